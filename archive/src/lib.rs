@@ -1,0 +1,53 @@
+//! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1, CDXJ and WACZ.
+//!
+//! Reading is lenient and writing is strict. Bodies live in a [`Store`] on disk, so a [`Record`]
+//! is small whatever it holds.
+//!
+//! ```
+//! use leanwarc_archive::{Head, Record, Store, WarcWriter};
+//!
+//! let dir = tempfile::tempdir()?;
+//! let store = Store::create(dir.path().join("bodies"))?;
+//! let date = "2024-04-01T12:00:00Z".parse()?;
+//! let body = store.put(b"hello")?;
+//! let record = Record::response("https://example.org/", date, Head::status(200), body);
+//!
+//! let path = dir.path().join("hello.warc.gz");
+//! let mut writer = WarcWriter::create(&path)?;
+//! writer.write(&record, &store)?;
+//! writer.finish()?;
+//!
+//! let contents = leanwarc_archive::read(&path, &store)?;
+//! assert_eq!(store.get(contents.records[0].payload)?, b"hello");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arc;
+mod body;
+mod cdxj;
+mod digest;
+mod error;
+mod gunzip;
+mod har;
+mod head;
+mod input;
+mod media;
+mod post_query;
+mod record;
+mod store;
+mod surt;
+mod wacz;
+mod warc_reader;
+mod warc_writer;
+
+pub use body::{chunk_framing, decode_response};
+pub use cdxj::{index_line, timestamp14};
+pub use digest::Digest;
+pub use error::Error;
+pub use head::Head;
+pub use input::{Contents, ListedPage, Skipped, read};
+pub use media::{MediaKind, declared_charset, meta_charset};
+pub use record::{AsRead, Record, request_of};
+pub use store::{Blob, BlobWriter, Store};
+pub use wacz::write_wacz;
+pub use warc_writer::{Placement, WarcWriter, compressed_len, gzip_len, serialized_heads};

@@ -1,0 +1,81 @@
+//! A request body as a query string. Replay tools tell two POSTs to one URL apart by this, under
+//! Webrecorder's request body canonicalization.
+
+use std::collections::HashMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use memchr::memmem;
+use serde_json::Value;
+use url::form_urlencoded::{Serializer, byte_serialize};
+
+const MAX_QUERY_CHARS: usize = 4096;
+
+pub(crate) fn post_query(content_type: &str, body: &[u8]) -> String {
+    let query = if content_type.starts_with("application/x-www-form-urlencoded") {
+        let form = str::from_utf8(body).ok().map(|form| form.replace('+', " "));
+        form.map(|form| percent_encoding::percent_decode_str(&form).decode_utf8_lossy().into_owned())
+    } else if content_type.starts_with("multipart/") {
+        content_type.split_once("boundary=").map(|(_, boundary)| multipart(boundary.trim_matches('"'), body))
+    } else if content_type.starts_with("application/json") {
+        Some(json(body).unwrap_or_default())
+    } else if content_type.starts_with("text/plain") {
+        json(body)
+    } else {
+        None
+    };
+    let query = query.unwrap_or_else(|| format!("__wb_post_data={}", STANDARD.encode(body)));
+    query.chars().take(MAX_QUERY_CHARS).collect()
+}
+
+fn json(body: &[u8]) -> Option<String> {
+    fn leaves(value: &Value, name: &str, seen: &mut HashMap<String, u32>, out: &mut Serializer<String>) {
+        // Spelt as Python prints them, since that is what pywb computes for a request.
+        let text = match value {
+            Value::Object(members) => return members.iter().for_each(|(name, v)| leaves(v, name, seen, out)),
+            Value::Array(items) => return items.iter().for_each(|item| leaves(item, name, seen, out)),
+            _ if name.is_empty() => return,
+            Value::String(text) => text.clone(),
+            Value::Number(number) => number.to_string(),
+            Value::Bool(true) => "True".into(),
+            Value::Bool(false) => "False".into(),
+            Value::Null => "None".into(),
+        };
+        match *seen.entry(name.into()).and_modify(|n| *n += 1).or_insert(1) {
+            1 => out.append_pair(name, &text),
+            n => out.append_pair(&format!("{name}.{n}_"), &text),
+        };
+    }
+    let (mut seen, mut out) = (HashMap::new(), Serializer::new(String::new()));
+    for value in serde_json::Deserializer::from_slice(body).into_iter() {
+        leaves(&value.ok()?, "", &mut seen, &mut out);
+    }
+    (!body.is_empty()).then(|| out.finish())
+}
+
+fn multipart(boundary: &str, body: &[u8]) -> String {
+    let delimiter = format!("--{boundary}");
+    let starts: Vec<_> = memmem::find_iter(body, &delimiter).collect();
+    let pairs = starts.windows(2).filter_map(|pair| {
+        let part = &body[pair[0] + delimiter.len()..pair[1]];
+        let (head, value) = part.split_at(memmem::find(part, b"\r\n\r\n")? + 4);
+        let name = str::from_utf8(head).ok()?.split_once(" name=\"")?.1.split('"').next()?;
+        let escaped = |bytes| byte_serialize(bytes).collect::<String>();
+        Some(format!("{}={}", escaped(name.as_bytes()), escaped(value.strip_suffix(b"\r\n")?)))
+    });
+    pairs.collect::<Vec<_>>().join("&")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::post_query;
+
+    #[test]
+    fn each_kind_of_body() {
+        assert_eq!(post_query("application/x-www-form-urlencoded", b"a=b+c%21"), "a=b c!");
+        assert_eq!(post_query("application/json", br#"{"a":[1,true],"b":{"a":"x y"}}"#), "a=1&a.2_=True&a.3_=x+y");
+        assert_eq!(post_query("text/plain", b"hi"), "__wb_post_data=aGk=");
+        let form = b"--B\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1 2\r\n--B--\r\n";
+        assert_eq!(post_query("multipart/form-data; boundary=B", form), "a=1+2");
+    }
+}

@@ -1,0 +1,162 @@
+//! One WARC record, whichever format it came from.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use percent_encoding::{CONTROLS, percent_encode};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::body::state_length;
+use crate::head::push_text;
+use crate::{Blob, Head, MediaKind};
+
+/// A record. Its length and digests are worked out when it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// The WARC fields.
+    pub warc: Head,
+    /// The HTTP head, if the block is an HTTP message.
+    pub http: Option<Head>,
+    /// What follows the HTTP head, decoded; or the whole block if there is none.
+    pub payload: Blob,
+    /// The exact bytes, if the record was read from a WARC.
+    pub as_read: Option<AsRead>,
+}
+
+/// A record exactly as its WARC held it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AsRead {
+    /// The WARC head, and the HTTP head if there is one.
+    pub heads: Vec<u8>,
+    /// The rest of the block, with any framing and coding.
+    pub body: Blob,
+}
+
+impl Record {
+    /// A record of type `kind` that holds no HTTP message, with a fresh ID.
+    pub fn new(kind: &str, uri: Option<&str>, date: Timestamp, content_type: &str, block: Blob) -> Self {
+        let mut warc = Head::new("WARC/1.1")
+            .with("WARC-Type", kind)
+            .with("WARC-Record-ID", format!("<{}>", Uuid::new_v4().urn()))
+            .with("WARC-Date", date);
+        if let Some(uri) = uri {
+            warc.push("WARC-Target-URI", ascii_uri(uri));
+        }
+        warc.push("Content-Type", content_type);
+        Self { warc, http: None, payload: block, as_read: None }
+    }
+
+    /// A `response` record. `payload` must be what `http` describes, but for its length.
+    pub fn response(uri: &str, date: Timestamp, mut http: Head, payload: Blob) -> Self {
+        state_length(&mut http, payload.len);
+        let record = Self::new("response", Some(uri), date, "application/http; msgtype=response", payload);
+        Self { http: Some(http), ..record }
+    }
+
+    /// The `request` record that led to this response, to be written right after it.
+    #[must_use]
+    pub fn with_request(&self, mut http: Head, body: Blob) -> Self {
+        if body.len > 0 || !matches!(http.method(), "GET" | "HEAD") {
+            state_length(&mut http, body.len);
+        }
+        let date = self.date().unwrap_or_default();
+        let mut record = Self::new("request", self.uri(), date, "application/http; msgtype=request", body);
+        record.warc.push("WARC-Concurrent-To", self.id());
+        Self { http: Some(http), ..record }
+    }
+
+    /// Whether `WARC-Type` is `kind`.
+    pub fn is(&self, kind: &str) -> bool {
+        self.warc.get("WARC-Type").is_some_and(|own| own.eq_ignore_ascii_case(kind))
+    }
+
+    /// `WARC-Record-ID`, with its angle brackets.
+    pub fn id(&self) -> &str {
+        self.warc.get("WARC-Record-ID").unwrap_or_default()
+    }
+
+    /// An ID that follows from this record's and from `purpose`, so that a rerun gives the same.
+    pub fn derived_id(&self, purpose: &str) -> String {
+        let name = format!("{} {purpose}", self.id());
+        format!("<{}>", Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).urn())
+    }
+
+    /// `WARC-Target-URI`.
+    pub fn uri(&self) -> Option<&str> {
+        self.warc.get("WARC-Target-URI")
+    }
+
+    /// `WARC-Date`.
+    pub fn date(&self) -> Option<Timestamp> {
+        self.warc.get("WARC-Date")?.parse().ok()
+    }
+
+    /// The HTTP status of a response or a revisit.
+    pub fn status(&self) -> Option<u16> {
+        self.http.as_ref()?.status_code()
+    }
+
+    /// The first value of an HTTP header.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.http.as_ref()?.get(name)
+    }
+
+    /// The type of the payload, as its server or its writer gave it.
+    pub fn content_type(&self) -> &str {
+        self.http.as_ref().unwrap_or(&self.warc).get("Content-Type").unwrap_or_default()
+    }
+
+    /// The kind of the payload.
+    pub fn media_kind(&self) -> MediaKind {
+        MediaKind::of(self.content_type())
+    }
+
+    /// Replaces the payload, and the HTTP length with it.
+    pub fn set_payload(&mut self, payload: Blob) {
+        self.payload = payload;
+        if let Some(http) = &mut self.http {
+            http.set("Content-Length", payload.len);
+        }
+    }
+}
+
+/// For each response or revisit of `records`, the index of its request.
+///
+/// Writers link the two in either direction, or only put them side by side, in either order.
+pub fn request_of(records: &[Record]) -> Vec<Option<usize>> {
+    let is_answer = |record: &Record| record.is("response") || record.is("revisit");
+    let mut by_id = HashMap::new();
+    let mut pairs = vec![None; records.len()];
+    let mut taken = vec![false; records.len()];
+    let mut pair = |a: usize, b: usize| {
+        let (answer, request) = if records[a].is("request") { (b, a) } else { (a, b) };
+        let fits = records[request].is("request")
+            && is_answer(&records[answer])
+            && records[request].uri() == records[answer].uri();
+        if fits && pairs[answer].is_none() && !taken[request] {
+            pairs[answer] = Some(request);
+            taken[request] = true;
+        }
+    };
+    for (index, record) in records.iter().enumerate() {
+        by_id.entry(record.id()).or_insert(index);
+    }
+    for (index, record) in records.iter().enumerate() {
+        for id in record.warc.all("WARC-Concurrent-To") {
+            by_id.get(id).into_iter().for_each(|&other| pair(index, other));
+        }
+    }
+    (1..records.len()).for_each(|index| pair(index - 1, index));
+    pairs
+}
+
+/// A URI as WARC 1.1 wants it: no angle brackets, no spaces, ASCII only.
+pub(crate) fn ascii_uri(uri: &str) -> String {
+    let bare = uri.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(uri);
+    // An international host name takes Punycode, not percent escapes.
+    let parsed = url::Url::parse(bare).ok().filter(|url| url.host_str().is_some_and(|host| host.contains("xn--")));
+    let mut bytes = Vec::new();
+    push_text(&mut bytes, parsed.as_ref().filter(|_| !bare.is_ascii()).map_or(bare, url::Url::as_str));
+    percent_encode(&bytes, &const { CONTROLS.add(b' ') }).to_string()
+}

@@ -1,0 +1,137 @@
+//! Bodies on disk, named by their digest, so that memory does not grow with the archive.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+use tempfile::NamedTempFile;
+
+use crate::Digest;
+
+/// A body in a [`Store`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Blob {
+    /// The digest of its bytes.
+    pub digest: Digest,
+    /// Its length in bytes.
+    pub len: u64,
+}
+
+impl Blob {
+    /// The name that `bytes` have in any store.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { digest: Digest::of(bytes), len: bytes.len() as u64 }
+    }
+}
+
+/// A folder of bodies. Equal bodies are stored once, and any number of threads may add to it.
+#[derive(Clone, Debug)]
+pub struct Store {
+    dir: PathBuf,
+}
+
+impl Store {
+    /// Opens the store in `dir`, creating the folder if need be.
+    pub fn create(dir: impl Into<PathBuf>) -> io::Result<Self> {
+        let store = Self { dir: dir.into() };
+        fs::create_dir_all(&store.dir)?;
+        store.put(b"")?;
+        Ok(store)
+    }
+
+    fn path(&self, blob: Blob) -> PathBuf {
+        let hex = blob.digest.hex();
+        self.dir.join(&hex[..2]).join(&hex[2..])
+    }
+
+    /// Whether the store holds `blob`.
+    pub fn contains(&self, blob: Blob) -> bool {
+        self.path(blob).exists()
+    }
+
+    /// Adds a body that is in memory.
+    pub fn put(&self, bytes: &[u8]) -> io::Result<Blob> {
+        let blob = Blob::of(bytes);
+        if !self.contains(blob) {
+            let mut file = NamedTempFile::new_in(&self.dir)?;
+            file.write_all(bytes)?;
+            self.adopt(file, blob)?;
+        }
+        Ok(blob)
+    }
+
+    /// Starts a body that arrives in pieces.
+    pub fn writer(&self) -> io::Result<BlobWriter<'_>> {
+        let file = BufWriter::with_capacity(1 << 16, NamedTempFile::new_in(&self.dir)?);
+        Ok(BlobWriter { store: self, file, hasher: Sha256::new(), len: 0 })
+    }
+
+    fn adopt(&self, file: NamedTempFile, blob: Blob) -> io::Result<()> {
+        let path = self.path(blob);
+        if let Some(parent) = path.parent() {
+            fs::create_dir_all(parent)?;
+        }
+        file.persist(path)?;
+        Ok(())
+    }
+
+    /// Reads a whole body into memory.
+    pub fn get(&self, blob: Blob) -> io::Result<Vec<u8>> {
+        fs::read(self.path(blob))
+    }
+
+    /// Opens a body as a stream.
+    pub fn open(&self, blob: Blob) -> io::Result<BufReader<File>> {
+        Ok(BufReader::with_capacity(1 << 16, File::open(self.path(blob))?))
+    }
+}
+
+/// A body on its way into a [`Store`]. Dropping it unfinished leaves nothing behind.
+pub struct BlobWriter<'a> {
+    store: &'a Store,
+    file: BufWriter<NamedTempFile>,
+    hasher: Sha256,
+    len: u64,
+}
+
+impl BlobWriter<'_> {
+    /// How many bytes it has taken.
+    pub fn written(&self) -> u64 {
+        self.len
+    }
+
+    /// Gives the body its name.
+    pub fn finish(self) -> io::Result<Blob> {
+        let blob = Blob { digest: Digest::finish(self.hasher), len: self.len };
+        self.store.adopt(self.file.into_inner()?, blob)?;
+        Ok(blob)
+    }
+
+    /// Copies all of `source`. The outer error is the store's and the inner one the source's,
+    /// since a damaged input and a full disk call for different answers.
+    pub(crate) fn fill(&mut self, mut source: impl io::Read) -> io::Result<io::Result<()>> {
+        let mut buffer = vec![0; 1 << 15];
+        loop {
+            match source.read(&mut buffer) {
+                Ok(0) => return Ok(Ok(())),
+                Ok(n) => self.write_all(&buffer[..n])?,
+                Err(fault) => return Ok(Err(fault)),
+            }
+        }
+    }
+}
+
+impl Write for BlobWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let n = self.file.write(bytes)?;
+        self.hasher.update(&bytes[..n]);
+        self.len += n as u64;
+        Ok(n)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

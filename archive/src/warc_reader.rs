@@ -1,0 +1,156 @@
+//! Reads WARC 1.0 and 1.1 records, and brings responses into the form that replay tools need.
+//!
+//! The `fastwarc` and `warc` crates hand over parsed heads only. Restoring needs each head's exact
+//! bytes, so the few lines of framing are ours.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use crate::gunzip::{self, Gunzip};
+use crate::head::{MAX_HEAD, read_raw};
+use crate::record::ascii_uri;
+use crate::{AsRead, Blob, Contents, Error, Head, Record, Store, decode_response};
+
+/// Why one record could not be read.
+pub(crate) enum Fault {
+    /// The input is bad here, but a later record may be found.
+    Garbled(String),
+    /// The input cannot be read past here.
+    Broken(io::Error),
+    /// Our own disk failed.
+    Staging(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Broken(error)
+    }
+}
+
+/// Adds the records of `source` to `contents`, each read by `next`, and notes any damage.
+pub(crate) fn read_all<R: Read>(
+    source: &mut BufReader<Gunzip<R>>,
+    file: &str,
+    contents: &mut Contents,
+    mut next: impl FnMut(&mut BufReader<Gunzip<R>>) -> Result<Record, Fault>,
+) -> Result<(), Error> {
+    let mut in_garbage = false;
+    loop {
+        let more = skip_line_ends(source);
+        let offset = gunzip::offset(source);
+        let damaged = |cause| Error::Damaged { file: file.to_owned(), offset, cause };
+        match more.map_err(Fault::Broken).and_then(|more| more.then(|| next(source)).transpose()) {
+            Ok(None) => return Ok(()),
+            Ok(Some(record)) => {
+                in_garbage = false;
+                contents.records.push(record);
+            }
+            Err(Fault::Garbled(cause)) => {
+                if !std::mem::replace(&mut in_garbage, true) {
+                    contents.damage.push(damaged(cause));
+                }
+            }
+            Err(Fault::Broken(cause)) => {
+                contents.damage.push(damaged(cause.to_string()));
+                return Ok(());
+            }
+            Err(Fault::Staging(cause)) => return Err(Error::Staging(cause)),
+        }
+    }
+}
+
+fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        match source.fill_buf()?.first() {
+            Some(b'\r' | b'\n') => source.consume(1),
+            next => return Ok(next.is_some()),
+        }
+    }
+}
+
+/// Reads the WARC record at the start of `source`.
+pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Record, Fault> {
+    let mut heads = Vec::new();
+    source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut heads)?;
+    if !heads.starts_with(b"WARC/") {
+        return Err(Fault::Garbled("a record should start here, but there is no WARC/ line".into()));
+    }
+    if !read_raw(source, &mut heads)? {
+        return Err(Fault::Garbled("the record's header is cut short, or longer than 1 MiB".into()));
+    }
+    let mut warc = Head::parse(&heads);
+    let Some(len) = warc.get("Content-Length").and_then(|len| len.parse().ok()) else {
+        return Err(Fault::Garbled("the record has no valid Content-Length".into()));
+    };
+    warc.first_line = "WARC/1.1".into();
+    for field in ["WARC-Target-URI", "WARC-Refers-To-Target-URI"] {
+        if let Some(uri) = warc.get(field).map(ascii_uri) {
+            warc.set(field, uri);
+        }
+    }
+    read_block(source, warc, heads, len, store)
+}
+
+/// Reads a block of `len` bytes into a record with the fields `warc`, which were read as `heads`.
+pub(crate) fn read_block(
+    source: &mut impl BufRead,
+    warc: Head,
+    mut heads: Vec<u8>,
+    len: u64,
+    store: &Store,
+) -> Result<Record, Fault> {
+    let mut record = Record { warc, http: None, payload: Blob::of(b""), as_read: None };
+    let mut block = source.take(len);
+    let mut start = Vec::new();
+    let is_web = record.uri().is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
+    if is_web && ["response", "request", "revisit"].iter().any(|kind| record.is(kind)) {
+        let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
+        let http = Head::parse(&start);
+        let is_message =
+            if record.is("request") { http.first_line.contains(" HTTP/") } else { http.status_code().is_some() };
+        if ended && is_message {
+            record.http = Some(http);
+            heads.append(&mut start);
+        }
+    }
+    let mut body = store.writer().map_err(Fault::Staging)?;
+    body.fill(start.chain(&mut block)).map_err(Fault::Staging)??;
+    if block.limit() > 0 {
+        let cause = format!("the file ends {} bytes before the record does", block.limit());
+        return Err(Fault::Broken(io::Error::new(io::ErrorKind::UnexpectedEof, cause)));
+    }
+    let body = body.finish().map_err(Fault::Staging)?;
+    record.payload = body;
+    record.as_read = Some(AsRead { heads, body });
+    // A first segment is only part of its body, so it is carried as it is.
+    let decode = record.is("response") && record.warc.get("WARC-Segment-Number").is_none();
+    if let Some(http) = &mut record.http {
+        as_http_1_1(http, &mut record.warc);
+        if decode {
+            record.payload = decode_response(http, body, store).map_err(Fault::Staging)?;
+        }
+    }
+    Ok(record)
+}
+
+/// pywb refuses any later version in a status line, so the real one moves to `WARC-Protocol`.
+fn as_http_1_1(http: &mut Head, warc: &mut Head) {
+    let Some(code) = http.status_code() else { return };
+    let mut words = http.first_line.splitn(3, ' ');
+    let version = words.next().unwrap_or_default();
+    if version != "HTTP/1.1" && warc.get("WARC-Protocol").is_none() {
+        warc.push("WARC-Protocol", protocol_id(version));
+    }
+    http.first_line = match words.nth(1).filter(|reason| !reason.is_empty()) {
+        Some(reason) => format!("HTTP/1.1 {code} {reason}"),
+        None => Head::status(code).first_line,
+    };
+}
+
+/// The `WARC-Protocol` name of an HTTP version, as a status line or a HAR spells it.
+pub(crate) fn protocol_id(version: &str) -> String {
+    match version.to_ascii_lowercase().as_str() {
+        "http/2" | "http/2.0" => "h2".into(),
+        "http/3" | "http/3.0" => "h3".into(),
+        other => other.into(),
+    }
+}
