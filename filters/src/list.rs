@@ -1,0 +1,61 @@
+//! A list in Adblock Plus syntax, and what a report says of any list.
+
+use adblock::lists::{FilterParseError, ParseOptions, RuleTypes, parse_filter};
+use data_encoding::HEXLOWER;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// A list in Adblock Plus syntax, such as EasyList or a user's own rules.
+#[derive(Clone, Debug)]
+pub struct List {
+    pub(crate) summary: ListSummary,
+    pub(crate) text: String,
+}
+
+/// What identifies a list, so that a run can be repeated.
+#[derive(Clone, Debug, Serialize)]
+pub struct ListSummary {
+    /// Its file, or `built-in:` and its kind.
+    pub name: String,
+    /// The SHA-256 of its bytes.
+    pub digest: String,
+    /// How many lines it has that are neither blank nor comments.
+    pub rules: usize,
+}
+
+impl ListSummary {
+    pub(crate) fn new(name: &str, bytes: &[u8], rules: usize) -> Self {
+        Self { name: name.into(), digest: format!("sha256:{}", HEXLOWER.encode(&Sha256::digest(bytes))), rules }
+    }
+}
+
+impl List {
+    /// A list from its bytes, which are UTF-8 unless a byte order mark says otherwise.
+    pub fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let text = encoding_rs::UTF_8.decode(bytes.as_ref()).0.replace("\r\n", "\n").replace('\r', "\n");
+        let rules = text.lines().filter(|line| is_rule(line)).count();
+        Self { summary: ListSummary::new(name, bytes.as_ref(), rules), text }
+    }
+
+    /// Its name, digest and size.
+    pub fn summary(&self) -> &ListSummary {
+        &self.summary
+    }
+
+    /// The numbers of the lines that look like rules for requests but are not valid ones.
+    pub fn invalid_lines(&self) -> Vec<usize> {
+        let invalid = |line: &str| {
+            is_rule(line) && matches!(parse_filter(line, false, network_rules()), Err(FilterParseError::Network(_)))
+        };
+        self.text.lines().zip(1..).filter(|(line, _)| invalid(line)).map(|(_, number)| number).collect()
+    }
+}
+
+pub(crate) fn network_rules() -> ParseOptions {
+    ParseOptions { rule_types: RuleTypes::NetworkOnly, ..ParseOptions::default() }
+}
+
+fn is_rule(line: &str) -> bool {
+    let line = line.trim();
+    !(line.is_empty() || line.starts_with(['!', '[']) || line.starts_with("# "))
+}
