@@ -1,0 +1,80 @@
+//! One browser process and the tab that it shows.
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use serde_json::json;
+
+use crate::connection::{BROWSER, Connection, Message};
+use crate::events::Watcher;
+use crate::launch::Process;
+use crate::{Error, Executable, PausedRequest, Tab, TabOptions};
+
+/// A running browser. Dropping it ends its processes.
+pub struct Browser {
+    connection: Connection,
+    current: Arc<Mutex<Weak<Watcher>>>,
+    /// The storage and cookies of the last tab.
+    context: Option<String>,
+    product: String,
+    _process: Process,
+}
+
+impl Browser {
+    /// Starts a browser.
+    pub async fn launch(executable: &Executable) -> Result<Self, Error> {
+        let failed = |cause: String| Error::Launch { path: executable.path().into(), cause };
+        let (process, commands, answers) = Process::spawn(executable).map_err(|cause| failed(cause.to_string()))?;
+        let current = Arc::<Mutex<Weak<Watcher>>>::default();
+        let routed = Arc::clone(&current);
+        let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
+            Some(watcher) => watcher.handle(event),
+            None if event.method == "Fetch.requestPaused" => PausedRequest::new(connection, &event.params).fail(),
+            None => {}
+        };
+        let connection = Connection::open(commands, answers, route).map_err(|cause| failed(cause.to_string()))?;
+        let Ok(version) = connection.call(BROWSER, "Browser.getVersion", json!({})).await else {
+            return Err(failed(process.last_words().unwrap_or_else(|| "it does not answer as Chromium does".into())));
+        };
+        connection.call(BROWSER, "Fetch.enable", json!({})).await?;
+        // Frames and dedicated workers attach through their page. No target may attach twice.
+        let filter = json!([{"type": "page"}, {"type": "shared_worker"}, {"type": "service_worker"}]);
+        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter});
+        connection.call(BROWSER, "Target.setAutoAttach", attach).await?;
+        let product = version["product"].as_str().unwrap_or_default().into();
+        Ok(Self { connection, current, context: None, product, _process: process })
+    }
+
+    /// Its name and version, as in `HeadlessChrome/156.0.1.2`.
+    pub fn product(&self) -> &str {
+        &self.product
+    }
+
+    /// Closes the last tab and opens a blank one with no cookies, storage or cache.
+    /// `on_request` gets every request, and must not block.
+    pub async fn open(
+        &mut self,
+        options: TabOptions,
+        on_request: impl Fn(PausedRequest) + Send + Sync + 'static,
+    ) -> Result<Tab, Error> {
+        self.close_tab().await?;
+        let created = self.connection.call(BROWSER, "Target.createBrowserContext", json!({})).await?;
+        let context = self.context.insert(created["browserContextId"].as_str().unwrap_or_default().into()).clone();
+        let deny = json!({"behavior": "deny", "browserContextId": context});
+        self.connection.send(BROWSER, "Browser.setDownloadBehavior", deny);
+        let watcher = Arc::new(Watcher::new(self.connection.clone(), context.clone(), options, Box::new(on_request)));
+        *self.current.lock() = Arc::downgrade(&watcher);
+        let blank = json!({"url": "about:blank", "browserContextId": context});
+        self.connection.call(BROWSER, "Target.createTarget", blank).await?;
+        Tab::attached(watcher).await
+    }
+
+    /// Closes the last tab, so that its page stops using the CPU.
+    pub async fn close_tab(&mut self) -> Result<(), Error> {
+        *self.current.lock() = Weak::new();
+        if let Some(context) = self.context.take() {
+            self.connection.call(BROWSER, "Target.disposeBrowserContext", json!({"browserContextId": context})).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Finds the browser and starts it with every route to a network closed.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use command_fds::{CommandFdExt, FdMapping};
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use tempfile::TempDir;
+
+use crate::Error;
+
+/// The shell comes first: it takes a third to a half of the full browser's CPU.
+const NAMES: [&str; 7] = [
+    "chromium-headless-shell",
+    "chrome-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    // A pipe leaves no port open, and the browser exits when our end closes, even after `kill -9`.
+    "--remote-debugging-pipe",
+    // What interception does not see (WebSockets, WebRTC, background traffic) meets a proxy whose
+    // name cannot resolve.
+    "--proxy-server=http://closed.invalid:9",
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--no-first-run",
+    "--no-default-browser-check",
+    // Debian's package of filter lists also installs an ad blocker.
+    "--disable-extensions",
+    // With all frames in one process, the coverage of a frame outlives the frame.
+    "--disable-site-isolation-trials",
+    "--disable-features=IsolateSandboxedIframes,BackForwardCache,HttpsUpgrades,LocalNetworkAccessChecks,\
+     MediaRouter,OptimizationHints,PaintHolding,Prerender2,SpareRendererForSitePerProcess,Translate",
+    // Replay serves a page and its parts under one scheme, so mixed content runs there.
+    "--allow-running-insecure-content",
+    // A headless browser claims to have no pointer; readers have one.
+    "--blink-settings=allowRunningOfInsecureContent=true,primaryHoverType=2,availableHoverTypes=2,\
+     primaryPointerType=4,availablePointerTypes=4",
+    "--allow-pre-commit-input",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-hang-monitor",
+    "--disable-smooth-scrolling",
+    "--disable-dev-shm-usage",
+    "--disable-gpu",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--lang=en-US",
+];
+
+/// A browser program on this machine.
+#[derive(Clone, Debug)]
+pub struct Executable(PathBuf);
+
+impl Executable {
+    /// The program `named`, or else the best one on `PATH`.
+    pub fn find(named: Option<&Path>) -> Result<Self, Error> {
+        let found = match named {
+            Some(path) => which::which(path)
+                .map_err(|_| Error::Launch { path: path.into(), cause: "there is no such program".into() }),
+            None => NAMES.iter().find_map(|name| which::which(name).ok()).ok_or(Error::NotFound),
+        };
+        found.map(Self)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+/// A running browser. Dropping it ends all its processes and removes its profile.
+pub(crate) struct Process {
+    child: Child,
+    profile: TempDir,
+}
+
+impl Process {
+    /// Starts the browser. Also gives the pipes to write commands to and to read answers from.
+    pub fn spawn(executable: &Executable) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let profile = tempfile::Builder::new().prefix("leanwarc-browser-").tempdir()?;
+        let ((its_input, commands), (answers, its_output)) = (io::pipe()?, io::pipe()?);
+        let pipes = vec![
+            FdMapping { parent_fd: its_input.into(), child_fd: 3 },
+            FdMapping { parent_fd: its_output.into(), child_fd: 4 },
+        ];
+        let child = Command::new(&executable.0)
+            .args(FLAGS)
+            // Chromium refuses to start its sandbox as root.
+            .args(geteuid().is_root().then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .env("TZ", "UTC")
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(profile.path().join("stderr"))?)
+            .process_group(0)
+            .fd_mappings(pipes)
+            .map_err(io::Error::other)?
+            .spawn()?;
+        Ok((Self { child, profile }, commands.into(), answers.into()))
+    }
+
+    /// The last thing that the browser printed, which says why it did not start.
+    pub fn last_words(&self) -> Option<String> {
+        let log = fs::read_to_string(self.profile.path().join("stderr")).ok()?;
+        let fatal = log.lines().find(|line| line.contains("FATAL"));
+        fatal.or_else(|| log.lines().rfind(|line| !line.trim().is_empty())).map(Into::into)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,36 @@
+//! Headless Chromium over the DevTools protocol.
+//!
+//! A [`Browser`] has no route to any network. It shows one [`Tab`] at a time, so every request of
+//! every frame and worker belongs to that tab, and a crash costs one page. Run several browsers to
+//! load several pages at once.
+//!
+//! ```no_run
+//! use leanwarc_browser::{Browser, Device, Executable, TabOptions};
+//!
+//! # async fn example() -> Result<(), leanwarc_browser::Error> {
+//! let mut browser = Browser::launch(&Executable::find(None)?).await?;
+//! let options = TabOptions { device: Device::DESKTOP, ..TabOptions::default() };
+//! let tab = browser.open(options, |request| request.respond(200, &[], b"<title>Hello</title>")).await?;
+//! tab.navigate("https://example.org/").await?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod browser;
+mod connection;
+mod coverage;
+mod error;
+mod events;
+mod input;
+mod launch;
+mod request;
+mod tab;
+
+pub use browser::Browser;
+pub use coverage::{Script, ScriptRun};
+pub use error::Error;
+pub use events::{Frame, Log};
+pub use input::{Input, Key, Point};
+pub use launch::Executable;
+pub use request::{Destination, PausedRequest};
+pub use tab::{Device, Tab, TabOptions};

@@ -1,0 +1,95 @@
+//! A request that the browser holds until we answer it.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use crate::connection::{BROWSER, Connection};
+
+/// Where a document would be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// The tab itself.
+    Page,
+    /// A frame in it.
+    Frame,
+    /// A new window, or a frame that a link or a form sends elsewhere.
+    Away,
+}
+
+/// A request of a page, a frame or a worker.
+pub struct PausedRequest {
+    connection: Connection,
+    /// Its ID.
+    pub id: String,
+    /// The ID of the request that was redirected to this one.
+    pub redirected_from: Option<String>,
+    /// Its URL, without a fragment.
+    pub url: String,
+    /// Its method.
+    pub method: String,
+    /// Its headers, with the tab's cookies.
+    pub headers: Vec<(String, String)>,
+    /// Its body.
+    pub body: Vec<u8>,
+    /// Its type as DevTools names it: `Document`, `Script`, `XHR` and so on.
+    pub resource_type: String,
+    /// Set for a document.
+    pub destination: Option<Destination>,
+    /// The ID of the frame that it is for.
+    pub frame: String,
+    /// Whether a service worker makes it.
+    pub is_background: bool,
+}
+
+impl PausedRequest {
+    pub(crate) fn new(connection: &Connection, event: &Value) -> Self {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let request = &event["request"];
+        let headers = request["headers"].as_object().into_iter().flatten();
+        let parts = request["postDataEntries"].as_array().into_iter().flatten();
+        Self {
+            connection: connection.clone(),
+            id: text(&event["requestId"]),
+            redirected_from: event["redirectedRequestId"].as_str().map(Into::into),
+            url: text(&request["url"]),
+            method: text(&request["method"]),
+            headers: headers.map(|(name, value)| (name.clone(), text(value))).collect(),
+            body: parts.filter_map(|part| STANDARD.decode(part["bytes"].as_str()?).ok()).flatten().collect(),
+            resource_type: text(&event["resourceType"]),
+            destination: None,
+            is_background: false,
+            frame: text(&event["frameId"]),
+        }
+    }
+
+    /// The value of a header.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Answers it. `body` has no content coding.
+    pub fn respond(self, status: u16, headers: &[(String, String)], body: &[u8]) {
+        // One malformed header would make the browser refuse the whole answer.
+        let is_token = |name: &str| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b));
+        let valid = headers
+            .iter()
+            .filter(|(name, value)| !name.is_empty() && is_token(name) && !value.contains(['\0', '\r', '\n']));
+        let headers: Vec<_> = valid.map(|(name, value)| json!({"name": name, "value": value})).collect();
+        let phrase = if status == 200 { "OK" } else { "Status" };
+        let mut answer =
+            json!({"requestId": self.id, "responseCode": status, "responsePhrase": phrase, "responseHeaders": headers});
+        answer["body"] = STANDARD.encode(body).into();
+        let answered = self.connection.call(BROWSER, "Fetch.fulfillRequest", answer);
+        tokio::spawn(async move {
+            if answered.await.is_err() {
+                self.fail();
+            }
+        });
+    }
+
+    /// Fails it as a network error would.
+    pub fn fail(self) {
+        self.connection.send(BROWSER, "Fetch.failRequest", json!({"requestId": self.id, "errorReason": "Failed"}));
+    }
+}

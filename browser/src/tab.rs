@@ -1,0 +1,184 @@
+//! A tab: loading a page, calling into its frames, and waiting for its requests.
+
+use std::mem::take;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::events::{State, Watcher};
+use crate::{Error, Frame, Log, Point};
+
+/// A window and its kind of input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Device {
+    /// Its width in CSS pixels.
+    pub width: u32,
+    /// Its height.
+    pub height: u32,
+    /// Whether it is a phone, with a touch screen and a zoomed viewport.
+    pub touch: bool,
+}
+
+impl Device {
+    /// A laptop's window.
+    pub const DESKTOP: Self = Self { width: 1366, height: 768, touch: false };
+    /// A phone.
+    pub const PHONE: Self = Self { width: 390, height: 844, touch: true };
+    /// A window of a phone's width, with a mouse.
+    pub const NARROW: Self = Self { touch: false, ..Self::PHONE };
+}
+
+impl Default for Device {
+    fn default() -> Self {
+        Self::DESKTOP
+    }
+}
+
+/// How a tab presents itself to pages.
+#[derive(Clone, Debug, Default)]
+pub struct TabOptions {
+    /// Its window.
+    pub device: Device,
+    /// Its `User-Agent`.
+    pub user_agent: String,
+    /// Runs in each frame before the frame's own code.
+    pub frame_script: String,
+    /// Runs in each worker before the worker's own code.
+    pub worker_script: String,
+}
+
+/// A tab with its frames and workers.
+pub struct Tab {
+    pub(crate) watcher: Arc<Watcher>,
+    pub(crate) session: String,
+}
+
+impl Tab {
+    pub(crate) async fn attached(watcher: Arc<Watcher>) -> Result<Self, Error> {
+        let mut tab = Self { watcher, session: String::new() };
+        tab.wait(Duration::from_secs(20), |state| state.top.is_some()).await;
+        tab.session = tab.watcher.state.lock().top.clone().ok_or(Error::Hung("Target.createTarget"))?.0;
+        tab.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true})).await?;
+        let device = tab.watcher.options.device;
+        if device.touch {
+            tab.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 5})).await?;
+        }
+        tab.resize(device).await?;
+        Ok(tab)
+    }
+
+    pub(crate) fn call(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<Value, Error>> + use<> {
+        let answer = self.check_alive().map(|()| self.watcher.connection.call(&self.session, method, params));
+        async { answer?.await }
+    }
+
+    pub(crate) fn check_alive(&self) -> Result<(), Error> {
+        if self.watcher.state.lock().crashed { Err(Error::Crashed) } else { Ok(()) }
+    }
+
+    async fn wait(&self, limit: Duration, is_done: impl Fn(&State) -> bool) -> bool {
+        let waiting = async {
+            loop {
+                let mut changed = pin!(self.watcher.changed.notified());
+                changed.as_mut().enable();
+                if self.check_alive().is_err() || is_done(&self.watcher.state.lock()) {
+                    return;
+                }
+                changed.await;
+            }
+        };
+        tokio::time::timeout(limit, waiting).await.is_ok()
+    }
+
+    /// Changes the window's size.
+    pub async fn resize(&self, Device { width, height, touch }: Device) -> Result<(), Error> {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});
+        self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
+    }
+
+    /// Goes to `url` and returns when its document has arrived. There is no time limit: the caller
+    /// answers that request itself.
+    pub async fn navigate(&self, url: &str) -> Result<(), Error> {
+        {
+            let mut state = self.watcher.state.lock();
+            state.loaded = false;
+            state.loading.clear();
+            state.scripts.forget();
+        }
+        let answer = self.watcher.connection.start(&self.session, "Page.navigate", json!({"url": url})).await?;
+        match answer["errorText"].as_str() {
+            Some(text) => Err(Error::Navigation(text.into())),
+            None => Ok(()),
+        }
+    }
+
+    /// Waits for the `load` event. False if `limit` passed first.
+    pub async fn loaded(&self, limit: Duration) -> bool {
+        self.wait(limit, |state| state.loaded).await
+    }
+
+    /// Makes the current page the only one in the history, so that going back cannot leave it.
+    pub async fn forget_history(&self) -> Result<(), Error> {
+        self.call("Page.resetNavigationHistory", json!({})).await.map(drop)
+    }
+
+    /// Waits until no request is open, giving up on those older than `patience`.
+    /// True if there was one to wait for.
+    pub async fn requests_done(&self, patience: Duration) -> bool {
+        let started = Instant::now();
+        let is_quiet = |state: &State| state.loading.values().all(|(sent, _)| sent.elapsed() >= patience);
+        if is_quiet(&self.watcher.state.lock()) {
+            return false;
+        }
+        while !self.wait(Duration::from_millis(100), is_quiet).await && started.elapsed() < patience {}
+        true
+    }
+
+    /// The frames that have a document, the top one first.
+    pub fn frames(&self) -> Vec<Frame> {
+        let mut frames = self.watcher.state.lock().frames.clone();
+        frames.sort_by_key(|frame| !frame.is_top);
+        frames
+    }
+
+    /// The value of `expression` in `frame`, awaited if it is a promise.
+    pub async fn evaluate(&self, frame: &Frame, expression: &str) -> Result<Value, Error> {
+        self.check_alive()?;
+        let params =
+            json!({"expression": expression, "contextId": frame.context, "returnByValue": true, "awaitPromise": true});
+        let answer = self.watcher.connection.call(&frame.session, "Runtime.evaluate", params);
+        // A promise in a frame that has been removed never settles.
+        let gone = async { while !self.wait(Duration::from_secs(60), |state| !state.frames.contains(frame)).await {} };
+        let mut answer = tokio::select! {
+            biased;
+            answer = answer => answer?,
+            () = gone => return self.check_alive().and(Err(Error::Refused("Runtime.evaluate", "its frame is gone".into()))),
+        };
+        match answer.get("exceptionDetails") {
+            Some(thrown) => Err(Error::Refused("Runtime.evaluate", thrown["exception"]["description"].to_string())),
+            None => Ok(answer["result"]["value"].take()),
+        }
+    }
+
+    /// Where a frame's top left corner is in the window.
+    pub async fn frame_origin(&self, frame: &Frame) -> Result<Point, Error> {
+        if frame.is_top {
+            return Ok(Point::default());
+        }
+        let owner = self.call("DOM.getFrameOwner", json!({"frameId": frame.id})).await?;
+        let boxes = self.call("DOM.getBoxModel", json!({"backendNodeId": owner["backendNodeId"]})).await?;
+        let corner = |index: usize| boxes["model"]["content"][index].as_f64().unwrap_or(0.0);
+        Ok(Point { x: corner(0), y: corner(1) })
+    }
+
+    /// The log since the last call.
+    pub fn take_log(&self) -> Log {
+        take(&mut self.watcher.state.lock().log)
+    }
+}
