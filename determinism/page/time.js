@@ -1,0 +1,78 @@
+// A clock that starts at the capture time and moves only for reasons that replay repeats: timers
+// that fall due, frames that are drawn, and a reader's input. How long a script or a download takes
+// does not move it, so a URL that is built from the time comes out the same.
+
+/** @param {{ epoch: number }} capture The time in seconds; it may be set again before page code runs. */
+function pinTime(capture) {
+  const realElapsed = performance.now.bind(performance);
+  const realStart = performance.timeOrigin;
+  let elapsed = 1;
+  let reads = 0;
+  /** @param {number} time */
+  const reach = (time) => {
+    elapsed = Math.max(elapsed, Math.round(time));
+    reads = 0;
+  };
+  const read = () => {
+    // A loop that waits for the clock has to end.
+    if (++reads > 1000) elapsed += 1;
+    return elapsed;
+  };
+  const now = () => capture.epoch * 1000 + read();
+
+  const RealDate = Date;
+  replaceMethod(RealDate, "now", now);
+  world.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+    apply: () => new RealDate(now()).toString(),
+    construct: (target, values, subclass) => Reflect.construct(target, values.length ? values : [now()], subclass),
+  });
+  replaceMethod(Performance.prototype, "now", read);
+  Object.defineProperty(Performance.prototype, "timeOrigin", { get: () => capture.epoch * 1000 });
+  Object.defineProperty(Event.prototype, "timeStamp", { get: read });
+
+  for (const name of ["setTimeout", "setInterval"]) {
+    replaceMethod(world, name, (schedule, _, [callback, delay, ...rest]) => {
+      let due = elapsed;
+      const tick = () => {
+        reach((due += Math.max(Number(delay) || 0, 1)));
+        Reflect.apply(callback, world, rest);
+      };
+      return Reflect.apply(schedule, world, [typeof callback === "function" ? tick : callback, delay]);
+    });
+  }
+  let frame = { real: -Infinity, shown: 0 };
+  replaceMethod(world, "requestAnimationFrame", (request, _, [callback]) => {
+    const asked = realElapsed();
+    /** @param {number} real */
+    const draw = (real) => {
+      const follows = asked - frame.real < 100;
+      if (real !== frame.real) reach(follows ? frame.shown + real - frame.real : elapsed + 16);
+      frame = { real, shown: real === frame.real ? frame.shown : elapsed };
+      callback(frame.shown);
+    };
+    return Reflect.apply(request, world, [typeof callback === "function" ? draw : callback]);
+  });
+  let input = { real: 0, shown: 0 };
+  /** @param {Event} event */
+  const catchUp = (event) => {
+    if (!event.isTrusted) return;
+    const real = realElapsed();
+    reach(input.shown + real - input.real);
+    input = { real, shown: elapsed };
+  };
+  for (const type of ["pointerdown", "pointermove", "pointerup", "touchmove", "keydown", "wheel", "scroll", "resize"]) {
+    world.addEventListener(type, catchUp, { capture: true, passive: true });
+  }
+
+  // The browser expires cookies by its own clock, so one that is set for a year after the capture
+  // would vanish at once. wombat makes the same correction itself.
+  const cookie = world.Document && Object.getOwnPropertyDescriptor(world.Document.prototype, "cookie");
+  if (!cookie || world.wbinfo) return;
+  /** @type {(whole: string, date: string) => string} */
+  const shift = (whole, date) => {
+    const shifted = RealDate.parse(date) + realStart - capture.epoch * 1000;
+    return shifted ? `; expires=${new RealDate(shifted).toUTCString()}` : whole;
+  };
+  replaceMethod(cookie, "set", (set, owner, [text]) => set.call(owner, `${text}`.replace(/;\s*expires=([^;]+)/i, shift)));
+  Object.defineProperty(world.Document.prototype, "cookie", cookie);
+}

@@ -1,0 +1,20 @@
+//! What makes a page take the same path at capture and at replay: a fixed client, pinned time and
+//! randomness, and a way to find the recording of a URL that differs a little. No I/O happens here.
+//!
+//! ```
+//! use leanwarc_determinism::{Closeness, UrlIndex};
+//!
+//! let mut index = UrlIndex::default();
+//! index.insert(&"http://example.org/list?page=2&_=1712000000000".parse()?, "recorded");
+//! let asked = "https://example.org/list?_=1799000000000&page=2".parse()?;
+//! assert_eq!(index.find(&asked).next(), Some((Closeness::Canonical, &"recorded")));
+//! # Ok::<(), url::ParseError>(())
+//! ```
+
+mod matching;
+mod pins;
+mod profile;
+
+pub use matching::{Closeness, UrlIndex, canonical};
+pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script};
+pub use profile::ClientProfile;
