@@ -1,0 +1,67 @@
+// Fires made-up events at every handler. It reaches what no input can: events of the window's life
+// cycle, a page's own event types, and elements that stay hidden.
+
+/** These have happened already, or would be taken for an order from another window. */
+const NOT_FIRED = /^(load|DOMContentLoaded|readystatechange|message|unhandledrejection|rejectionhandled)$/;
+/** A page takes itself apart on these, so they come last. */
+const FIRED_LAST = /^(beforeunload|unload|pagehide|freeze)$/;
+
+/**
+ * @param {string} type
+ * @param {EventTarget} target
+ * @returns {Event}
+ */
+function eventOf(type, target) {
+  const box = target instanceof Element ? target.getBoundingClientRect() : { x: 0, y: 0 };
+  const bubbles = !/^(focus|blur|scroll|error|mouseenter|mouseleave)$/.test(type);
+  const init = { bubbles, cancelable: true, composed: true, clientX: box.x + 1, clientY: box.y + 1 };
+  if (/^key/.test(type)) return new KeyboardEvent(type, { ...init, key: "Enter", code: "Enter", keyCode: 13 });
+  if (/^pointer/.test(type)) return new PointerEvent(type, { ...init, pointerType: "mouse", isPrimary: true });
+  if (/wheel$/.test(type)) return new WheelEvent(type, { ...init, deltaY: 100 });
+  if (/^mouse|click$|^contextmenu$/.test(type)) return new MouseEvent(type, init);
+  if (/^(drag|drop)/.test(type)) return new DragEvent(type, { ...init, dataTransfer: new DataTransfer() });
+  if (/^(copy|cut|paste)$/.test(type)) return new ClipboardEvent(type, { ...init, clipboardData: new DataTransfer() });
+  if (/^touch/.test(type)) {
+    const touches = [new Touch({ ...init, identifier: 0, target })];
+    return new TouchEvent(type, { ...init, touches, targetTouches: touches, changedTouches: touches });
+  }
+  return new CustomEvent(type, { ...init, detail: {} });
+}
+
+/** @type {{ target: EventTarget, type: string }[] | undefined} */
+let unfired;
+
+/** @param {boolean} broadly Whether to try each kind of element on the listeners around it too. */
+function listHandlers(broadly) {
+  const delegated = delegatedTypes();
+  /** @type {Set<EventTarget>} */
+  const targets = new OwnSet();
+  walk((element) => targets.add(element));
+  /** @type {Map<string, number>} */
+  const counts = new OwnMap();
+  const all = [];
+  for (const target of targets.add(document).add(realm)) {
+    const element = target instanceof Element ? target : null;
+    const shape = element ? shapeOf(element) + element.id.replace(/\d+/g, "") : `${target}`;
+    const inherited = element && broadly && !counts.has(shape) && document.body?.contains(element) ? inheritedTypes(element) : [];
+    counts.set(shape, 1);
+    for (const type of new OwnSet([...handledTypes(target), ...((element && delegated.get(element)) ?? []), ...inherited])) {
+      const group = `${type} ${shape}`;
+      const count = counts.get(group) ?? 0;
+      counts.set(group, count + 1);
+      if (count < 3 && !NOT_FIRED.test(type)) all.push({ target, type });
+    }
+  }
+  return all.sort((a, b) => Number(FIRED_LAST.test(a.type)) - Number(FIRED_LAST.test(b.type))).slice(0, 3000);
+}
+
+/**
+ * Fires the next few events.
+ * @param {boolean} broadly
+ * @returns {Promise<boolean>} Whether more are left.
+ */
+async function fire(broadly) {
+  unfired ??= listHandlers(broadly);
+  for (const { target, type } of unfired.splice(0, 60)) await asTask(() => target.dispatchEvent(eventOf(type, target)));
+  return unfired.length > 0;
+}

@@ -1,0 +1,118 @@
+// Finds the handlers of an element: its listeners, and those that a library runs on its behalf.
+
+/** @type {WeakMap<Element, ShadowRoot>} Closed ones too. */
+const shadowRoots = new OwnWeakMap();
+intercept(Element.prototype, "attachShadow", (attach, host, values) => {
+  const root = invoke(attach, host, values);
+  shadowRoots.set(host, root);
+  watchChanges(root);
+  return root;
+});
+
+const HANDLER_PROPERTIES = (
+  "click dblclick contextmenu mousedown mouseup mouseover mouseout mouseenter mouseleave mousemove pointerdown " +
+  "pointerup touchstart touchend keydown keyup keypress input change focus blur submit scroll wheel dragstart " +
+  "drop toggle resize hashchange popstate beforeunload unload pagehide error"
+).split(" ");
+
+/** @param {Element} element */
+const shadowOf = (element) => shadowRoots.get(element) ?? element.shadowRoot;
+
+/** @param {Element} element */
+function parentOf(element) {
+  return element.parentElement ?? (element.parentNode instanceof ShadowRoot ? element.parentNode.host : null);
+}
+
+/**
+ * Calls `visit` on every element in document order, but not on those below one for which it is false.
+ * @param {(element: Element) => unknown} visit
+ * @param {ParentNode} root
+ */
+function walk(visit, root = document) {
+  for (let element = root.firstElementChild; element; element = element.nextElementSibling) {
+    if (visit(element) === false) continue;
+    const shadow = shadowOf(element);
+    if (shadow) walk(visit, shadow);
+    walk(visit, element);
+  }
+}
+
+/**
+ * The handlers that jQuery holds for a target. It keeps them under a property that starts with its
+ * name, or before version 2 in a cache that the property indexes.
+ * @param {any} target
+ * @returns {{ type: string, selector: string | undefined, handler: Function }[]}
+ */
+function jQueryHandlers(target) {
+  const found = [];
+  for (const key of listeners.has(target) ? Object.getOwnPropertyNames(target) : []) {
+    if (!/^jQuery\d/.test(key)) continue;
+    const library = [realm.jQuery, realm.$].find((candidate) => candidate?.expando === key);
+    const events = target[key]?.events ?? library?.cache?.[target[key]]?.events ?? {};
+    for (const type of Object.keys(events)) {
+      for (let at = 0; at < events[type]?.length; at++) {
+        const { selector, handler } = events[type][at];
+        found.push({ type, selector, handler });
+      }
+    }
+  }
+  return found;
+}
+
+/**
+ * The types of event that a target itself handles. Their handlers are noted on the way.
+ * @param {any} target
+ * @returns {Set<string>}
+ */
+function handledTypes(target) {
+  const types = new OwnSet(listeners.get(target));
+  /** @type {(type: string, handler: unknown) => void} */
+  const add = (type, handler) => {
+    if (typeof handler !== "function") return;
+    types.add(type);
+    note("registered", handler);
+  };
+  // Reading a property compiles its attribute, which may throw.
+  for (const type of HANDLER_PROPERTIES) {
+    if (target.hasAttribute?.(`on${type}`)) types.add(type);
+    else add(type, target[`on${type}`]);
+  }
+  if (target.getAttribute?.("href")?.startsWith("javascript:")) types.add("click");
+  for (const { type, handler } of jQueryHandlers(target)) add(type, handler);
+  for (const key of target instanceof Element ? Object.keys(target) : []) {
+    if (!/^__react(Props|EventHandlers)/.test(key)) continue;
+    const props = /** @type {any} */ (target)[key] ?? {};
+    for (const name of Object.keys(props)) {
+      if (/^on[A-Z]/.test(name)) add(name.slice(2).toLowerCase().replace("double", "dbl"), props[name]);
+    }
+  }
+  return types;
+}
+
+/**
+ * The types of event that something around an element may handle on its behalf.
+ * @param {Element} element
+ */
+function inheritedTypes(element) {
+  const around = /** @type {EventTarget[]} */ ([realm, document]);
+  for (let above = parentOf(element); above; above = parentOf(above)) around.push(above);
+  const types = ["click", "dblclick", "contextmenu", "mousedown", "mouseover", "change", "keydown", "focusin"];
+  return types.filter((type) => around.some((target) => listeners.get(target)?.has(type) || /** @type {any} */ (target)[`on${type}`]));
+}
+
+/** @returns {Map<Element, Set<string>>} The types of event that jQuery delegates for each element. */
+function delegatedTypes() {
+  const found = new OwnMap();
+  for (const target of listeners.keys()) {
+    const root = target instanceof Element || target instanceof Document ? target : document;
+    for (const { type, selector } of jQueryHandlers(target)) {
+      try {
+        const matches = selector ? root.querySelectorAll(selector.replace(/^\s*>/, ":scope>")) : [];
+        for (const element of matches) found.set(element, (found.get(element) ?? new OwnSet()).add(type));
+      } catch {
+        // A selector in jQuery's own dialect. Its elements are still tried by their kind.
+      }
+    }
+  }
+  return found;
+}

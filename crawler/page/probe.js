@@ -1,0 +1,83 @@
+// What the driver may ask of a frame.
+
+/** Waits for the browser to draw, which is when scroll, resize and observer events are sent. */
+function drawn() {
+  return new OwnPromise((resolve) => {
+    // A frame outside the window is never drawn.
+    realTimeout(resolve, realm.top === realm ? 1000 : 0);
+    realFrame(() => asTask(() => resolve(undefined)));
+  });
+}
+
+/** @returns {number} How many CSS animations and transitions were brought to their end. */
+function finishAnimations() {
+  let count = 0;
+  for (const animation of document.getAnimations()) {
+    if (animation.playState !== "running" || !animation.playbackRate) continue;
+    if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) {
+      animation.finish();
+      count++;
+    } else {
+      // An endless one would keep the browser drawing, and show another place in each visit.
+      animation.pause();
+      animation.currentTime = 0;
+    }
+  }
+  return count;
+}
+
+/**
+ * Lets what an action started take effect.
+ * @param {number} duration Virtual milliseconds.
+ * @returns {Promise<boolean>} Whether the document changed since the last call.
+ */
+async function settle(duration) {
+  const before = changes.count;
+  if (duration >= 100) finishAnimations();
+  await drawn();
+  await advance(duration);
+  if (duration >= 100 && finishAnimations()) {
+    await drawn();
+    await advance(50);
+  }
+  const changed = before > 0 || changes.count > 0;
+  changes.count = 0;
+  return changed;
+}
+
+/** @returns {boolean} Whether the window moved down, by a little less than its height. */
+function scrollOn() {
+  const before = scrollY;
+  scrollBy({ top: innerHeight * 0.9, behavior: "instant" });
+  return scrollY > before;
+}
+
+/** @param {boolean} held Whether time passes only in `settle`. */
+function startProbe(held) {
+  clock.held = held;
+  const probe = {
+    settle,
+    survey,
+    aim,
+    inView,
+    fire,
+    snapshot,
+    breakpoints,
+    scrollOn,
+    scrollToTop: () => scrollTo({ top: 0, left: 0, behavior: "instant" }),
+    back: () => realm.navigation?.canGoBack !== false && history.back(),
+    forward: () => history.forward(),
+    /** Ends the load: from here on, where the page wants to go is a reader's doing. */
+    begin() {
+      stay.isUsed = true;
+      return { title: `${document.title}`, leadsTo: stay.leadsTo };
+    },
+    /** A page's own `console.warn` must stay, since a removed function calls it. */
+    end() {
+      for (const target of listeners.keys()) handledTypes(target);
+      sendNote(`charset ${document.characterSet}`);
+      console.warn("");
+    },
+  };
+  Object.defineProperty(realm, Symbol.for("leanwarc.probe"), { value: probe });
+}

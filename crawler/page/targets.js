@@ -1,0 +1,226 @@
+// Finds what a reader could use now, and where to point at it.
+
+/**
+ * @typedef {object} Target
+ * @property {string} path Finds the element again, in a later load too.
+ * @property {string} group The same for elements that are likely to behave alike.
+ * @property {"text" | "choice" | "control" | "link" | "pane" | "plain"} kind
+ * @property {string[]} types The events that it handles itself or by delegation.
+ * @property {string[]} inherited The events that something around it listens for.
+ * @property {string} inputType
+ */
+/** @typedef {{ x: number, y: number }} Point */
+
+const CONTROLS =
+  "button,input,summary,label,video,audio,area,[draggable=true],[tabindex],[aria-expanded],[aria-haspopup]," +
+  "[role=button],[role=tab],[role^=menuitem],[role=option],[role=switch],[role=checkbox],[role=slider],[role=treeitem]";
+const TEXT_FIELDS =
+  "textarea,[contenteditable]:not([contenteditable=false])," +
+  "input:not([type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file],[type=color],[type=range])";
+
+/** @type {WeakMap<Element, Element>} What was in the way when an element was last aimed at. */
+const obstacles = new OwnWeakMap();
+/** @type {WeakMap<Element, Target>} Targets that could not be reached yet, as they are now. */
+const waiting = new OwnWeakMap();
+const changes = { count: 0 };
+const changeWatcher = new MutationObserver((records) => {
+  changes.count += records.length;
+  for (const { target } of records) {
+    // An element in a new state is a new target, and so are the controls directly in it.
+    const element = /** @type {Element} */ (target);
+    const children = element.childElementCount < 8 ? element.children : [];
+    for (const changed of [element, ...children]) {
+      surveyed.delete(changed);
+      waiting.delete(changed);
+    }
+  }
+});
+/** @param {Node} root */
+function watchChanges(root) {
+  changeWatcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+watchChanges(document);
+
+/** @param {Element} element */
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+
+/**
+ * Whether the element or anything in it may have a box.
+ * @param {Element} element
+ */
+const isLaidOut = (element) => element.checkVisibility() || getComputedStyle(element).display === "contents";
+
+/** @param {Element} element */
+function pathOf(element) {
+  let path = "";
+  for (let step = /** @type {Element | null} */ (element); step; step = parentOf(step)) {
+    let index = 0;
+    for (let before = step; (before = /** @type {Element} */ (before.previousElementSibling)); ) {
+      if (before.localName === step.localName) index++;
+    }
+    path = `/${step.parentNode instanceof ShadowRoot ? "#" : ""}${step.localName} ${index}${path}`;
+  }
+  return path;
+}
+
+/**
+ * @param {string} path
+ * @returns {Element | undefined}
+ */
+function elementAt(path) {
+  /** @type {any} */
+  let element = document;
+  for (const step of path.split("/").slice(1)) {
+    const [name, index] = step.replace(/^#/, "").split(" ");
+    const parent = element && step[0] === "#" ? shadowOf(element) : element;
+    element = [...(parent?.children ?? [])].filter((child) => child.localName === name)[Number(index)];
+  }
+  return element;
+}
+
+/** @param {Element | null} element */
+function shapeOf(element) {
+  if (!element) return "";
+  const names = element.getAttributeNames().filter((name) => /^(data-|on|aria-(exp|sel|che|pre|has)|disabled|open)/.test(name));
+  const values = ["class", "role", "type", "aria-expanded"].map((name) => element.getAttribute(name));
+  // Code in an attribute tells elements apart by what it calls, not by its arguments.
+  const code = `${element.getAttribute("onclick")}${/^javascript:.*/.exec(element.getAttribute("href") ?? "")}`;
+  return `${element.localName}${[...values, ...names, ...(code.match(/[\w$]+\(/g) ?? [])]}`.replace(/\d+/g, "");
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<string> | undefined} delegated
+ * @returns {Target}
+ */
+function describe(element, delegated) {
+  const types = [...new OwnSet([...handledTypes(element), ...(delegated ?? [])])].sort();
+  const style = getComputedStyle(element);
+  const parent = parentOf(element);
+  const href = element.localName === "a" ? (element.getAttribute("href") ?? "#") : "";
+  const scrolls = /auto|scroll/.test(style.overflow) && parent?.parentElement;
+  /** @type {Target["kind"]} */
+  let kind = "plain";
+  if (element.matches(TEXT_FIELDS)) kind = "text";
+  else if (element.localName === "select") kind = "choice";
+  else if (element.matches(CONTROLS) || /^(#|javascript:)/.test(href)) kind = "control";
+  else if (href) kind = "link";
+  else if (scrolls && (element.scrollHeight > element.clientHeight + 9 || element.scrollWidth > element.clientWidth + 9)) kind = "pane";
+  else if (!/auto|default|text/.test(style.cursor) && parent && getComputedStyle(parent).cursor !== style.cursor) kind = "control";
+  // Code often tells its controls apart by these alone.
+  const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
+  const address = href && [/^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
+  const group = `${shapeOf(element)} ${types} ${`${own}`.replace(/\d+/g, "")} ${address} < ${shapeOf(parent)}`;
+  return { path: pathOf(element), group, kind, types, inherited: inheritedTypes(element), inputType: element.getAttribute("type") ?? "" };
+}
+
+/** @param {Point} point */
+function elementUnder({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+
+/**
+ * A point in the window at which the element gets the pointer, or else what is in the way, or
+ * nothing if the element is outside the window.
+ * @param {Element} element
+ * @returns {Point | Element | undefined}
+ */
+function pointOn(element) {
+  let obstacle;
+  for (const box of [...element.getClientRects()].slice(0, 2)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    for (const part of width >= 1 && height >= 1 ? [0.5, 0.15, 0.85] : []) {
+      const point = { x: left + width * part, y: top + height * part };
+      const hit = elementUnder(point);
+      for (let above = hit; above; above = above.assignedSlot ?? parentOf(above)) if (above === element) return point;
+      obstacle ??= hit ?? undefined;
+    }
+  }
+  return obstacle;
+}
+
+/**
+ * Whether scrolling alone could bring the element under the pointer.
+ * @param {Element} element
+ */
+function seemsReachable(element) {
+  const found = pointOn(element);
+  if (found) return !(found instanceof Element);
+  const obstacle = obstacles.get(element);
+  if (obstacle?.isConnected && isShown(obstacle)) return false;
+  const box = element.getBoundingClientRect();
+  for (let above = parentOf(element); above?.parentElement; above = parentOf(above)) {
+    const isFlat = above.clientHeight < 2 || above.clientWidth < 2;
+    if (isFlat && getComputedStyle(above).overflow !== "visible") return false;
+  }
+  return box.right > 0 && box.left < innerWidth && box.bottom + scrollY > 0;
+}
+
+/** @returns {Target[]} Those that have become usable, or have changed, since the last call. */
+function survey() {
+  const found = /** @type {Target[]} */ ([]);
+  /** @type {Map<string, number>} */
+  const counts = new OwnMap();
+  let delegated;
+  handledTypes(realm);
+  handledTypes(document);
+  walk((element) => {
+    if (surveyed.has(element)) return true;
+    if (!isLaidOut(element)) return false;
+    const box = element.getBoundingClientRect();
+    if (box.width < 2 || box.height < 2 || !isShown(element)) return true;
+    const target = waiting.get(element) ?? describe(element, (delegated ??= delegatedTypes()).get(element));
+    const isInert = target.kind === "plain" && !target.types.length;
+    const count = counts.get(target.group) ?? 0;
+    // Pointing at a mere container means pointing at something in it.
+    if ((isInert && element.firstElementChild) || count >= (isInert ? 1 : 24)) {
+      surveyed.add(element);
+    } else if (seemsReachable(element)) {
+      surveyed.add(element);
+      counts.set(target.group, count + 1);
+      found.push(target);
+    } else {
+      waiting.set(element, target);
+    }
+    return true;
+  });
+  return found;
+}
+
+/**
+ * Scrolls to an element, if need be.
+ * @param {string} path
+ * @returns {Point | null}
+ */
+function aim(path) {
+  const element = elementAt(path);
+  if (!element) return null;
+  let found = isShown(element) ? pointOn(element) : element;
+  if (found !== element && (!found || found instanceof Element || realm.top !== realm)) {
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    found = pointOn(element);
+  }
+  if (found && !(found instanceof Element)) return found;
+  if (found && found !== element && !found.contains(element)) obstacles.set(element, found);
+  surveyed.delete(element);
+  return null;
+}
+
+/** @returns {(Point & { kind: Target["kind"], inputType: string })[]} What is in the window now. */
+function inView() {
+  const found = /** @type {ReturnType<typeof inView>} */ ([]);
+  walk((element) => {
+    if (!isLaidOut(element)) return false;
+    const isText = element.matches(TEXT_FIELDS);
+    const isControl = isText || listeners.has(element) || element.matches(`${CONTROLS},select`);
+    const point = (isControl || element.localName === "a") && found.length < 200 && pointOn(element);
+    if (!point || point instanceof Element) return true;
+    const kind = isText ? "text" : isControl ? "control" : "link";
+    found.push({ ...point, kind: element.localName === "select" ? "choice" : kind, inputType: element.getAttribute("type") ?? "" });
+    return true;
+  });
+  return found;
+}

@@ -1,0 +1,71 @@
+// Notes, in frames and workers, what coverage cannot show: functions whose source the page reads,
+// and functions that wait for an event or a timer. The files of this folder run as one script.
+
+/** @type {any} */
+const realm = globalThis;
+// Pages replace these with their own.
+const { Map: OwnMap, Set: OwnSet, WeakMap: OwnWeakMap, WeakSet: OwnWeakSet, Promise: OwnPromise } = globalThis;
+const { apply: invoke } = Reflect;
+const sourceOf = Function.prototype.toString;
+/** @type {(text: string) => void} */
+const sendNote = realm.__leanwarcNote ?? (() => {});
+delete realm.__leanwarcNote;
+
+/**
+ * Replaces a method. A proxy still prints as native code, which libraries test for.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, receiver: any, values: any[]) => unknown} apply
+ */
+function intercept(owner, name, apply) {
+  if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply });
+}
+
+/** @type {Set<string>} */
+const notesSent = new OwnSet();
+/** @type {Record<"read" | "registered", WeakSet<object>>} */
+const noted = { read: new OwnWeakSet(), registered: new OwnWeakSet() };
+
+/**
+ * @param {"read" | "registered"} kind
+ * @param {unknown} callback
+ */
+function note(kind, callback) {
+  if (typeof callback !== "function" || noted[kind].has(callback)) return;
+  noted[kind].add(callback);
+  const text = `${kind} ${invoke(sourceOf, callback, [])}`;
+  if (notesSent.has(text) || text.endsWith("[native code] }")) return;
+  notesSent.add(text);
+  sendNote(text);
+}
+
+intercept(Function.prototype, "toString", (print, callback) => {
+  note("read", callback);
+  return invoke(print, callback, []);
+});
+
+/** @type {Map<EventTarget, Set<string>>} The types of event that each target listens for. */
+const listeners = new OwnMap();
+/** @type {WeakSet<EventTarget>} Elements that have been considered as targets, as they are now. */
+const surveyed = new OwnWeakSet();
+const listen = EventTarget.prototype.addEventListener;
+
+intercept(EventTarget.prototype, "addEventListener", (add, receiver, values) => {
+  const result = invoke(add, receiver, values);
+  const [target, type, callback] = [receiver ?? realm, String(values[0]), values[1]];
+  note("registered", typeof callback === "function" ? callback : callback?.handleEvent);
+  const types = listeners.get(target) ?? new OwnSet();
+  if (!types.has(type)) surveyed.delete(target);
+  listeners.set(target, types.add(type));
+  return result;
+});
+
+for (const owner of [realm, realm.Worker?.prototype, realm.MessagePort?.prototype]) {
+  const property = owner && Object.getOwnPropertyDescriptor(owner, "onmessage");
+  if (!property) continue;
+  intercept(property, "set", (set, receiver, values) => {
+    note("registered", values[0]);
+    return invoke(set, receiver, values);
+  });
+  Object.defineProperty(owner, "onmessage", property);
+}

@@ -1,0 +1,289 @@
+//! Uses a page as its readers will, on each kind of device, until nothing new runs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use leanwarc_browser::{Browser, Device, Error, Point};
+
+use crate::gesture::{PAUSE, dismissal, page_keys};
+use crate::leads::{Lead, Leads, Move, Outcome};
+use crate::visit::{Clock, Visit};
+use crate::wander::random_step;
+use crate::{Conditions, Failure, Notebook, Page, Reach, Setting, Use, VisitError};
+
+/// The most gestures on one device.
+const MAX_GESTURES: u32 = 400;
+const MAX_FRESH_LOADS: u32 = 5;
+/// Random steps in a row that must find nothing new.
+const QUIET_STEPS: u32 = 30;
+const MAX_RANDOM_STEPS: u32 = 300;
+/// A page that found new code this few gestures before its budget ended has more to find.
+const RECENT: u32 = 40;
+
+/// How a page is explored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// Scroll, and fire a made-up event at each handler once.
+    Once,
+    /// Real input, led by coverage, for at most this long.
+    Full(Duration),
+}
+
+/// How exploring went.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Explored {
+    /// How many gestures and random steps were made.
+    pub actions: u32,
+    /// How often the page was loaded.
+    pub loads: u32,
+    /// Whether the budget ended while new code was still being found.
+    pub cut_short: bool,
+}
+
+/// Explores a page under `conditions`, and under the variations of them that readers bring.
+pub async fn explore(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: &Conditions,
+    strategy: Strategy,
+    notebook: &Notebook,
+) -> Result<Explored, VisitError> {
+    let (leads, random) = (Leads::default(), Rng::with_seed(0));
+    let done = Explored::default();
+    let mut explorer =
+        Explorer { browser, setting, page, notebook, leads, random, done, last_find: 0, deadline: Instant::now() };
+    match strategy {
+        Strategy::Once => explorer.glance(conditions.clone()).await?,
+        Strategy::Full(budget) => explorer.all_devices(conditions, budget).await?,
+    }
+    Ok(explorer.done)
+}
+
+struct Explorer<'a> {
+    browser: &'a mut Browser,
+    setting: &'a Arc<Setting>,
+    page: &'a Page,
+    notebook: &'a Notebook,
+    leads: Leads,
+    random: Rng,
+    done: Explored,
+    /// The action at which new code last ran.
+    last_find: u32,
+    deadline: Instant,
+}
+
+impl Explorer<'_> {
+    async fn all_devices(&mut self, conditions: &Conditions, budget: Duration) -> Result<(), VisitError> {
+        let started = Instant::now();
+        let narrow = Conditions { device: Device::NARROW, failure: Failure::Aborted, ..conditions.clone() };
+        let phone = Conditions { device: Device::PHONE, ..conditions.clone() };
+        // Each device has its share of the time, and what the ones before it left over.
+        for (conditions, share) in [(conditions, 0.5), (&narrow, 0.75), (&phone, 1.0)] {
+            self.deadline = started + budget.mul_f64(share);
+            self.one_device(conditions).await?;
+        }
+        let recorded = Conditions { reach: Reach::Recorded, ..conditions.clone() };
+        if self.notebook.0.lock().served.iter().any(|(_, purpose)| *purpose == Use::Data) {
+            for failure in [Failure::NotFound, Failure::Aborted] {
+                self.glance(Conditions { withhold_data: true, failure, ..recorded.clone() }).await?;
+            }
+        }
+        if conditions.pinned {
+            // Pins do not reach every worker and frame at replay, nor a tool that blocks them.
+            self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;
+        }
+        Ok(())
+    }
+
+    async fn load(&mut self, conditions: Conditions) -> Result<Visit, VisitError> {
+        let mut visit =
+            Visit::open(self.browser, self.setting, self.page, conditions, Clock::Running, self.notebook).await?;
+        visit.load().await?;
+        self.done.loads += 1;
+        Ok(visit)
+    }
+
+    async fn glance(&mut self, conditions: Conditions) -> Result<(), VisitError> {
+        let mut visit = self.load(conditions).await?;
+        visit.scroll().await?;
+        visit.fire_handlers(false).await?;
+        Ok(visit.finish().await?)
+    }
+
+    async fn one_device(&mut self, conditions: &Conditions) -> Result<(), VisitError> {
+        let (device, mut gestures) = (conditions.device, MAX_GESTURES);
+        let mut visit = self.load(conditions.clone()).await?;
+        visit.scroll().await?;
+        self.leads.change_device(device);
+        self.survey(&visit).await?;
+        if !device.touch {
+            visit.act(&page_keys(device)).await?;
+        }
+        self.follow_leads(&visit, &mut gestures).await?;
+        for call in ["back()", "back()", "forward()"] {
+            visit.ask_top::<()>(call).await?;
+            visit.settle(PAUSE).await?;
+        }
+        // Carousels turn, sessions time out and polls repeat.
+        for duration in [5_000, 10_000, 45_000, 1_800_000] {
+            visit.settle(duration).await?;
+        }
+        self.resize(&visit, &mut gestures).await?;
+        self.wander(&visit).await?;
+
+        // A reader who comes back has the cookies and the storage of the first visit.
+        visit.reload().await?;
+        self.done.loads += 1;
+        self.survey(&visit).await?;
+        self.follow_leads(&visit, &mut gestures).await?;
+        for _ in 0..MAX_FRESH_LOADS {
+            if !self.has_budget(gestures) || !self.leads.reopen() {
+                break;
+            }
+            visit.finish().await?;
+            visit = self.load(conditions.clone()).await?;
+            self.survey(&visit).await?;
+            self.follow_leads(&visit, &mut gestures).await?;
+        }
+        visit.finish().await?;
+        visit = self.load(conditions.clone()).await?;
+        self.wander(&visit).await?;
+        visit.fire_handlers(!device.touch).await?;
+        tracing::debug!("{} at {device:?}: {:?}, last find at {}", self.page.url, self.done, self.last_find);
+        Ok(visit.finish().await?)
+    }
+
+    fn has_budget(&mut self, left: u32) -> bool {
+        let has_budget = left > 0 && Instant::now() < self.deadline;
+        self.done.cut_short |= !has_budget && self.done.actions - self.last_find < RECENT;
+        has_budget
+    }
+
+    /// Counts `actions`, and says whether they ran new code.
+    async fn took(&mut self, visit: &Visit, actions: u32) -> Result<bool, Error> {
+        self.done.actions += actions;
+        let found = visit.take_coverage().await? > 0;
+        if found {
+            self.last_find = self.done.actions;
+        }
+        Ok(found)
+    }
+
+    async fn survey(&mut self, visit: &Visit) -> Result<(), Error> {
+        self.leads.add(targets(visit).await?, &[]);
+        Ok(())
+    }
+
+    async fn follow_leads(&mut self, visit: &Visit, gestures: &mut u32) -> Result<(), Error> {
+        let device = visit.conditions().device;
+        visit.take_coverage().await?;
+        let mut may_be_covered = true;
+        while let Some(lead) = self.leads.next() {
+            if !self.has_budget(*gestures) {
+                break;
+            }
+            let mut point = reach(visit, &lead).await?;
+            if point.is_none() && std::mem::take(&mut may_be_covered) {
+                visit.act(&dismissal(device)).await?;
+                point = reach(visit, &lead).await?;
+            }
+            let Some(point) = point else {
+                self.leads.missed(lead);
+                continue;
+            };
+            let Move { target, gesture, .. } = &lead.action;
+            let changed_page = visit.act(&gesture.steps(target, point, device)).await?;
+            let (ran_new_code, revealed) = (self.took(visit, 1).await?, targets(visit).await?);
+            tracing::trace!(
+                "{gesture:?} new={ran_new_code} changed={changed_page} revealed={} {}",
+                revealed.len(),
+                target.group
+            );
+            self.leads.tried(lead, Outcome { ran_new_code, changed_page, revealed });
+            *gestures -= 1;
+            may_be_covered = true;
+        }
+        Ok(())
+    }
+
+    /// Takes the window through each range between the page's breakpoints, and back to its own size.
+    async fn resize(&mut self, visit: &Visit, gestures: &mut u32) -> Result<(), Error> {
+        let device = visit.conditions().device;
+        let sizes = if device == Device::DESKTOP {
+            let mut limits: BTreeSet<u32> = visit.ask_top("breakpoints()").await?.unwrap_or_default();
+            limits.retain(|width| (320..2400).contains(width));
+            limits.extend([320, 768, 1024, 2400]);
+            let ranges = limits.iter().zip(limits.iter().skip(1)).filter(|(low, high)| *high - *low > 30);
+            let widths: Vec<_> = ranges.map(|(low, high)| low.midpoint(*high)).collect();
+            widths.iter().rev().step_by(widths.len().div_ceil(10)).map(|&width| Device { width, ..device }).collect()
+        } else {
+            vec![Device { width: device.height, height: device.width, ..device }]
+        };
+        for size in sizes.into_iter().chain([device]) {
+            visit.tab.resize(size).await?;
+            visit.settle(PAUSE).await?;
+            // The narrow window has a visit of its own.
+            if size.width > 600 {
+                self.survey(visit).await?;
+                self.follow_leads(visit, gestures).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn wander(&mut self, visit: &Visit) -> Result<(), Error> {
+        const BATCH: u32 = 10;
+        visit.take_coverage().await?;
+        let (mut left, mut quiet) = (MAX_RANDOM_STEPS, 0);
+        while quiet < QUIET_STEPS && self.has_budget(left) {
+            for _ in 0..BATCH {
+                visit.act(&[random_step(visit, &mut self.random).await?]).await?;
+            }
+            left -= BATCH;
+            quiet = if self.took(visit, BATCH).await? { 0 } else { quiet + BATCH };
+        }
+        Ok(())
+    }
+}
+
+async fn targets(visit: &Visit) -> Result<Vec<(usize, crate::probe::Target)>, Error> {
+    let by_frame = visit.ask_all::<Vec<_>>("survey()").await?;
+    Ok(by_frame
+        .into_iter()
+        .flat_map(|(frame, targets)| targets.into_iter().map(move |target| (frame, target)))
+        .collect())
+}
+
+/// Where to point for a move, after scrolling to it.
+async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
+    let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else { return Ok(None) };
+    let call = format!("aim({})", serde_json::Value::from(action.target.path.as_str()));
+    let Some(point) = visit.ask::<Point>(&frame, &call).await? else { return Ok(None) };
+    match visit.tab.frame_origin(&frame).await {
+        Ok(origin) => Ok(Some(point.moved(origin.x, origin.y))),
+        Err(Error::Refused(..)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Aims at a lead, if need be by repeating what revealed it, from the last step that is in reach.
+async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
+    if let Some(point) = aim(visit, &lead.action).await? {
+        return Ok(Some(point));
+    }
+    let mut first = lead.openers.len();
+    for (at, opener) in lead.openers.iter().enumerate().rev() {
+        if aim(visit, opener).await?.is_some() {
+            first = at;
+            break;
+        }
+    }
+    for opener in &lead.openers[first..] {
+        let Some(point) = aim(visit, opener).await? else { continue };
+        visit.act(&opener.gesture.steps(&opener.target, point, visit.conditions().device)).await?;
+    }
+    if first == lead.openers.len() { Ok(None) } else { aim(visit, &lead.action).await }
+}

@@ -1,0 +1,100 @@
+//! What visits to a page have seen.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use leanwarc_archive::Digest;
+use leanwarc_browser::Log;
+use leanwarc_filters::Rule;
+use parking_lot::Mutex;
+use url::Url;
+
+use crate::RecordId;
+
+/// What a page wanted a response for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    /// As the page itself.
+    Page,
+    /// As the document of a frame.
+    Frame,
+    /// As a script.
+    Script,
+    /// As data that its code reads.
+    Data,
+    /// As an image, a style sheet or anything else.
+    Other,
+}
+
+/// The use made of one script text. Functions are ranges of UTF-16 units.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptUse {
+    /// The digest of its text in UTF-8. Only known for code that came from a file or a document.
+    pub text: Option<Digest>,
+    /// Where it came from.
+    pub urls: BTreeSet<String>,
+    /// Whether it ran as a module.
+    pub is_module: bool,
+    /// Whether it may have run code that we did not see.
+    pub is_incomplete: bool,
+    /// Functions that ran, at load or on real input.
+    pub ran: BTreeSet<(u32, u32)>,
+    /// Those of them that ran after the load.
+    pub active: BTreeSet<(u32, u32)>,
+    /// Functions that ran on made-up events.
+    pub forced: BTreeSet<(u32, u32)>,
+}
+
+/// What one or more visits saw.
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    /// The responses that were served.
+    pub served: BTreeSet<(RecordId, Use)>,
+    /// The requests that filters blocked.
+    pub blocked: BTreeMap<Url, Rule>,
+    /// The requests that had no answer, and why.
+    pub missing: BTreeMap<Url, String>,
+    /// The scripts, by V8's hash.
+    pub scripts: BTreeMap<String, ScriptUse>,
+    /// The charsets of its documents, which scripts without one of their own are decoded by.
+    pub charsets: BTreeSet<String>,
+    /// The text of each function whose source was read.
+    pub read: BTreeSet<String>,
+    /// The text of each function that was registered as a handler.
+    pub registered: BTreeSet<String>,
+    /// Uncaught errors.
+    pub errors: BTreeSet<String>,
+    /// Console warnings.
+    pub warnings: BTreeSet<String>,
+    /// For each URL, the URLs that led to its request.
+    pub initiators: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Observation {
+    pub(crate) fn add_log(&mut self, log: Log) {
+        for note in log.notes {
+            match note.split_once(' ') {
+                Some(("read", text)) => self.read.insert(text.into()),
+                Some(("registered", text)) => self.registered.insert(text.into()),
+                Some(("charset", name)) => self.charsets.insert(name.into()),
+                _ => false,
+            };
+        }
+        self.errors.extend(log.errors);
+        self.warnings.extend(log.warnings);
+        for (url, causes) in log.initiators {
+            self.initiators.entry(url).or_default().extend(causes);
+        }
+    }
+}
+
+/// An observation that visits add to as they go, so that one which fails still leaves what it saw.
+#[derive(Clone, Default)]
+pub struct Notebook(pub(crate) Arc<Mutex<Observation>>);
+
+impl Notebook {
+    /// Takes out what has been seen so far.
+    pub fn take(&self) -> Observation {
+        std::mem::take(&mut self.0.lock())
+    }
+}

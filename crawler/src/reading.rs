@@ -1,0 +1,104 @@
+//! Visits that are made to be compared. Their clock is held, so equal pages end up equal.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use leanwarc_browser::Browser;
+use url::Url;
+
+use crate::visit::{Clock, Visit};
+use crate::wander::random_step;
+use crate::{Conditions, Notebook, Page, RecordId, Setting, Step, View, VisitError};
+
+const STEPS: usize = 30;
+const STEPS_BETWEEN_VIEWS: usize = 5;
+
+/// A page as it is after loading and scrolling.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    /// Its document, after any redirects.
+    pub document: RecordId,
+    /// Its title.
+    pub title: String,
+    /// Where a script or a `<meta>` wanted to send the reader.
+    pub leads_to: Option<Url>,
+    /// What it shows.
+    pub view: View,
+    /// Its errors before any event was made up.
+    pub load_errors: BTreeSet<String>,
+}
+
+/// Loads and scrolls a page. With `fire`, each handler then gets an event, to bring out its errors.
+pub async fn preview(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: Conditions,
+    fire: bool,
+    notebook: &Notebook,
+) -> Result<Preview, VisitError> {
+    let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    let (document, arrival) = visit.load().await?;
+    visit.scroll().await?;
+    let view = visit.view().await?;
+    visit.take_coverage().await?;
+    let load_errors = notebook.0.lock().errors.clone();
+    if fire {
+        visit.fire_handlers(false).await?;
+    }
+    visit.finish().await?;
+    let leads_to =
+        arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
+    Ok(Preview { document, title: arrival.title, leads_to, view, load_errors })
+}
+
+/// What a reader does.
+#[derive(Clone, Copy)]
+pub enum Itinerary<'a> {
+    /// Random steps from this seed.
+    Random(u64),
+    /// The steps of an earlier reading.
+    Repeat(&'a Reading),
+}
+
+/// What a reader did and saw.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The input.
+    pub steps: Vec<Step>,
+    /// The page after the load, and after every few steps.
+    pub views: Vec<View>,
+}
+
+/// Loads a page and uses it for 30 steps.
+pub async fn read(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: Conditions,
+    itinerary: Itinerary<'_>,
+    notebook: &Notebook,
+) -> Result<Reading, VisitError> {
+    let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    visit.load().await?;
+    let mut reading = Reading { steps: Vec::new(), views: vec![visit.view().await?] };
+    let (mut random, given) = match itinerary {
+        Itinerary::Random(seed) => (Rng::with_seed(seed), &[][..]),
+        Itinerary::Repeat(earlier) => (Rng::with_seed(0), &earlier.steps[..]),
+    };
+    for at in 0..STEPS {
+        let step = match given.get(at) {
+            Some(step) => step.clone(),
+            None => random_step(&visit, &mut random).await?,
+        };
+        visit.act(std::slice::from_ref(&step)).await?;
+        reading.steps.push(step);
+        if (at + 1) % STEPS_BETWEEN_VIEWS == 0 {
+            visit.settle(500).await?;
+            reading.views.push(visit.view().await?);
+        }
+    }
+    visit.finish().await?;
+    Ok(reading)
+}

@@ -1,0 +1,38 @@
+//! The filters, less the URLs that a run has to keep.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use leanwarc_determinism::{PINS_URL, canonical};
+use leanwarc_filters::{Filters, Query, Rule, Verdict};
+use url::Url;
+
+/// Decides what is blocked. A URL that one page keeps is in the archive for every page, so it is
+/// spared everywhere.
+#[derive(Clone)]
+pub struct Screen {
+    filters: Arc<Filters>,
+    spared: HashSet<String>,
+}
+
+impl Screen {
+    /// Blocks all that `filters` block.
+    pub fn new(filters: Arc<Filters>) -> Self {
+        Self { filters, spared: HashSet::new() }
+    }
+
+    /// Lets `url` through, whatever the rules say.
+    pub fn spare(&mut self, url: &Url) {
+        self.spared.insert(canonical(url));
+    }
+
+    /// The rule that blocks a request, if one does.
+    pub fn blocks(&self, query: &Query) -> Option<Rule> {
+        match self.filters.check(query) {
+            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spared.contains(&canonical(query.url)) => {
+                Some(rule)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What all visits of a run share, and what differs from one visit to the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use leanwarc_archive::{Blob, Digest};
+use leanwarc_browser::Device;
+use leanwarc_determinism::ClientProfile;
+use parking_lot::Mutex;
+use url::Url;
+
+use crate::{Origin, Screen};
+
+/// One page at one time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Page {
+    /// Its URL.
+    pub url: Url,
+    /// When it was captured. Of several recordings of one URL, it gets the nearest.
+    pub date: Timestamp,
+}
+
+/// What all visits of a run share.
+pub struct Setting {
+    /// Where requests go.
+    pub origin: Origin,
+    /// The client that pages see.
+    pub profile: ClientProfile,
+    /// The digest of each script's text by V8's hash of it, so that a text is fetched once.
+    pub(crate) texts: Mutex<HashMap<String, Digest>>,
+}
+
+impl Setting {
+    /// A setting to share between visits.
+    pub fn new(origin: Origin, profile: ClientProfile) -> Arc<Self> {
+        Arc::new(Self { origin, profile, texts: Mutex::default() })
+    }
+}
+
+/// What a visit may send to a live origin. The rest is answered from what has been recorded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Nothing.
+    #[default]
+    Recorded,
+    /// `GET` and `HEAD`.
+    Safe,
+    /// Any method while the page loads, as for any reader; then `GET` and `HEAD`.
+    AnyAtLoad,
+    /// Any method.
+    Any,
+}
+
+/// How a request with no answer fails. Replay tools differ in this, and so do the paths of a page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Failure {
+    /// With a 404.
+    #[default]
+    NotFound,
+    /// With a network error.
+    Aborted,
+}
+
+/// The circumstances of one visit.
+#[derive(Clone, Default)]
+pub struct Conditions {
+    /// The window.
+    pub device: Device,
+    /// What to block.
+    pub screen: Option<Arc<Screen>>,
+    /// Whether to add pins to each frame and worker.
+    pub pinned: bool,
+    /// Bodies to serve in place of the recorded ones.
+    pub substitutes: Arc<HashMap<Blob, Blob>>,
+    /// What may be fetched live.
+    pub reach: Reach,
+    /// How requests with no answer fail.
+    pub failure: Failure,
+    /// Whether every request for data fails.
+    pub withhold_data: bool,
+}

@@ -1,0 +1,254 @@
+//! One tab with one page in it: loading, acting, waiting and taking coverage.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use leanwarc_archive::Digest;
+use leanwarc_browser::{Browser, Error, Frame, Tab, TabOptions};
+use leanwarc_determinism::{PINS_URL, pins_script};
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+
+use crate::gesture::Step;
+use crate::probe::{Arrival, PROBE, frame_script, worker_script};
+use crate::serve::Server;
+use crate::{Conditions, Notebook, Page, RecordId, Setting, View, VisitError};
+
+const LOAD_LIMIT: Duration = Duration::from_secs(30);
+/// A request that is open for longer than this, such as a long poll, is no longer waited for.
+const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+const MAX_SCREENS: usize = 40;
+const MAX_FRAMES: usize = 12;
+
+/// Whether time passes by itself, or only in [`Visit::settle`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Clock {
+    Running,
+    Held,
+}
+
+/// What makes code run now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Load,
+    Reader,
+    MadeUpEvents,
+}
+
+pub(crate) struct Visit {
+    pub tab: Tab,
+    server: Arc<Server>,
+    cause: Cause,
+}
+
+impl Visit {
+    /// Opens a tab with no cookies or storage. [`load`](Self::load) comes next.
+    pub async fn open(
+        browser: &mut Browser,
+        setting: &Arc<Setting>,
+        page: &Page,
+        conditions: Conditions,
+        clock: Clock,
+        notebook: &Notebook,
+    ) -> Result<Self, Error> {
+        let profile = &setting.profile;
+        let pins = if conditions.pinned { pins_script(profile, page.date.as_second()) } else { String::new() };
+        let is_bare_phone = conditions.device.touch && !conditions.pinned;
+        let options = TabOptions {
+            device: conditions.device,
+            user_agent: if is_bare_phone { profile.phone_user_agent() } else { profile.user_agent.clone() },
+            frame_script: frame_script(clock == Clock::Held, &pins),
+            worker_script: worker_script(&pins),
+        };
+        let (setting, notebook) = (Arc::clone(setting), notebook.clone());
+        let server = Arc::new(Server { setting, page: page.clone(), conditions, notebook, progress: Mutex::default() });
+        let serving = Arc::clone(&server);
+        let on_request = move |request| {
+            let server = Arc::clone(&serving);
+            tokio::spawn(async move { server.serve(request).await });
+        };
+        Ok(Self { tab: browser.open(options, on_request).await?, server, cause: Cause::Load })
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        &self.server.conditions
+    }
+
+    /// Loads the page and lets its first seconds pass.
+    pub async fn load(&mut self) -> Result<(RecordId, Arrival), VisitError> {
+        self.cause = Cause::Load;
+        let document = self.navigate().await?;
+        let started = Instant::now();
+        while !self.tab.loaded(Duration::from_secs(1)).await && started.elapsed() < LOAD_LIMIT {
+            // Finds out a script that never ends sooner than the limit would.
+            self.ask_top::<bool>("settle(0)").await?;
+        }
+        self.tab.requests_done(REQUEST_PATIENCE).await;
+        for duration in [50, 450, 2500] {
+            self.settle(duration).await?;
+        }
+        self.server.progress.lock().is_loaded = true;
+        self.tab.forget_history().await?;
+        let arrivals = self.ask_all::<Arrival>("begin()").await?;
+        self.take_coverage().await?;
+        self.tab.restart_coverage().await?;
+        self.cause = Cause::Reader;
+        Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))
+    }
+
+    /// Loads the page again with the cookies and storage that it has by now.
+    pub async fn reload(&mut self) -> Result<(), VisitError> {
+        self.finish().await?;
+        // Going to the same URL would only scroll if that has a fragment.
+        self.tab.navigate("about:blank").await?;
+        self.load().await.map(drop)
+    }
+
+    async fn navigate(&self) -> Result<RecordId, VisitError> {
+        self.server.progress.lock().awaits_page = true;
+        let mut navigation = pin!(self.tab.navigate(self.server.page.url.as_str()));
+        let outcome = loop {
+            match tokio::time::timeout(LOAD_LIMIT, &mut navigation).await {
+                Ok(outcome) => break outcome,
+                Err(_) if self.server.progress.lock().fetches_page => {}
+                Err(_) => break Err(Error::Hung("Page.navigate")),
+            }
+        };
+        match (self.server.progress.lock().document.take(), outcome) {
+            (Some(Err(error)), _) => Err(error),
+            (_, Err(error)) => Err(error.into()),
+            (Some(Ok(document)), Ok(())) => Ok(document),
+            (None, Ok(())) => Err(Error::Navigation("it made no request".into()).into()),
+        }
+    }
+
+    /// Calls a method of a frame's probe. `None` if the frame is gone or the page broke the call.
+    pub async fn ask<T: DeserializeOwned>(&self, frame: &Frame, call: &str) -> Result<Option<T>, Error> {
+        match self.tab.evaluate(frame, &format!("{PROBE}.{call}")).await {
+            Ok(value) => Ok(serde_json::from_value(value).ok()),
+            Err(Error::Refused(_, cause)) => {
+                tracing::debug!("{}: {call} failed: {cause}", self.server.page.url);
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub async fn ask_top<T: DeserializeOwned>(&self, call: &str) -> Result<Option<T>, Error> {
+        match self.tab.frames().first() {
+            Some(top) => self.ask(top, call).await,
+            None => Ok(None),
+        }
+    }
+
+    /// The answers of all frames, each with its place in [`Tab::frames`].
+    pub async fn ask_all<T: DeserializeOwned>(&self, call: &str) -> Result<Vec<(usize, T)>, Error> {
+        let frames = self.tab.frames();
+        let answers = join_all(frames.iter().take(MAX_FRAMES).map(|frame| self.ask(frame, call))).await;
+        let answers = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok(answers.into_iter().enumerate().filter_map(|(at, answer)| Some((at, answer?))).collect())
+    }
+
+    /// Lets `duration` virtual milliseconds pass and waits for the requests that this starts.
+    /// True if a document changed.
+    pub async fn settle(&self, mut duration: u32) -> Result<bool, Error> {
+        let mut changed = false;
+        for _ in 0..6 {
+            changed |= self.ask_all::<bool>(&format!("settle({duration})")).await?.iter().any(|(_, changed)| *changed);
+            if !self.tab.requests_done(REQUEST_PATIENCE).await {
+                break;
+            }
+            duration = duration.min(100);
+        }
+        Ok(changed)
+    }
+
+    /// True if a document changed.
+    pub async fn act(&self, steps: &[Step]) -> Result<bool, Error> {
+        let mut changed = false;
+        for step in steps {
+            for input in &step.inputs {
+                self.tab.perform(input).await?;
+            }
+            changed |= self.settle(step.pause).await?;
+        }
+        Ok(changed)
+    }
+
+    /// Scrolls to the end, a window at a time, and back.
+    pub async fn scroll(&self) -> Result<(), Error> {
+        for _ in 0..MAX_SCREENS {
+            if self.ask_top("scrollOn()").await? != Some(true) {
+                break;
+            }
+            self.settle(300).await?;
+        }
+        self.ask_top::<()>("scrollToTop()").await?;
+        self.settle(500).await.map(drop)
+    }
+
+    /// Fires a made-up event at every handler. The page is of no use afterwards.
+    pub async fn fire_handlers(&mut self, broadly: bool) -> Result<(), Error> {
+        self.take_coverage().await?;
+        self.cause = Cause::MadeUpEvents;
+        for frame in self.tab.frames().iter().take(MAX_FRAMES) {
+            let started = Instant::now();
+            while self.ask(frame, &format!("fire({broadly})")).await? == Some(true) && started.elapsed() < LOAD_LIMIT {
+                self.settle(200).await?;
+            }
+        }
+        self.settle(2000).await.map(drop)
+    }
+
+    pub async fn view(&self) -> Result<View, Error> {
+        let mut views = self.ask_all::<View>("snapshot()").await?.into_iter().map(|(_, view)| view);
+        let mut top = views.next().unwrap_or_default();
+        // Frames are listed in the order in which they happened to load.
+        let mut inner: Vec<_> = views.map(|view| (view.lines, view.layout)).collect();
+        inner.sort();
+        for (lines, layout) in inner {
+            top.lines.extend(lines);
+            top.layout = top.layout.wrapping_add(layout);
+        }
+        Ok(top)
+    }
+
+    /// Notes what has run, and says how many functions of files and documents are new to the notebook.
+    pub async fn take_coverage(&self) -> Result<usize, Error> {
+        let (texts, mut new) = (&self.server.setting.texts, 0);
+        for run in self.tab.take_coverage().await? {
+            let script = run.script;
+            let has_source = script.url.starts_with("http") && script.url != PINS_URL;
+            let mut text = texts.lock().get(&script.hash).copied();
+            if has_source && text.is_none() {
+                text = self.tab.source(&script).await.map(|source| Digest::of(source.as_bytes()));
+                texts.lock().extend(text.map(|text| (script.hash.clone(), text)));
+            }
+            // A page may evaluate the text of one of its scripts again, and that counts too.
+            if !has_source && text.is_none() {
+                continue;
+            }
+            let mut observation = self.server.notebook.0.lock();
+            let used = observation.scripts.entry(script.hash).or_default();
+            used.text = text;
+            used.urls.insert(script.url);
+            used.is_module |= script.is_module;
+            used.is_incomplete |= !run.is_complete;
+            new += run.functions.iter().filter(|function| !used.ran.contains(function)).count();
+            if self.cause == Cause::Reader {
+                used.active.extend(&run.functions);
+            }
+            if self.cause == Cause::MadeUpEvents { &mut used.forced } else { &mut used.ran }.extend(run.functions);
+        }
+        self.server.notebook.0.lock().add_log(self.tab.take_log());
+        Ok(new)
+    }
+
+    /// Notes all that is left to note.
+    pub async fn finish(&self) -> Result<(), Error> {
+        self.ask_all::<()>("end()").await?;
+        self.take_coverage().await.map(drop)
+    }
+}
