@@ -29,6 +29,7 @@ pub use error::VisitError;
 pub use explore::{Explored, Strategy, explore};
 pub use gesture::Step;
 pub use html::Markup;
+pub use live::download;
 pub use observation::{Notebook, Observation, ScriptUse, Use};
 pub use origin::Origin;
 pub use probe::View;

@@ -12,6 +12,8 @@ use reqwest::{Client, Method, Version};
 use tokio::time::{Instant, timeout_at};
 use url::{Host, Url};
 
+use crate::recording::redirect_of;
+
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 const EVENT_STREAM_LIMIT: Duration = Duration::from_secs(3);
@@ -163,6 +165,27 @@ impl LiveClient {
         let request = record.with_request(sent, store.put(outgoing.body)?);
         Ok(vec![record, request])
     }
+}
+
+/// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
+pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
+    let (client, mut url) = (LiveClient::new(&ClientProfile::for_browser(""))?, url.clone());
+    for _ in 0..10 {
+        let response =
+            match client.fetch(&url, "GET", &Outgoing { headers: &[], body: &[], is_page: false }, store).await {
+                Ok(mut records) => records.swap_remove(0),
+                Err(Fault::Network(cause)) => return Err(io::Error::other(cause)),
+                Err(Fault::Disk(fault)) => return Err(fault),
+            };
+        let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
+        match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
+            (Some(next), _) => url = next,
+            (None, 200) if is_whole => return store.get(response.payload),
+            (None, 200) => return Err(io::Error::other("the download broke off")),
+            (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
+        }
+    }
+    Err(io::Error::other("it redirects without end"))
 }
 
 /// By way of bytes, since a header's value need not be text.

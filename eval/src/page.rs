@@ -1,0 +1,73 @@
+//! The report as people read it.
+
+use std::fmt;
+
+use askama::Template;
+
+use crate::{Report, Size, Status};
+
+/// A size that prints in decimal units.
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes<T>(pub T);
+
+impl<T: Copy + Into<i128>> fmt::Display for Bytes<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = self.0.into() as f64;
+        let unit = [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)].into_iter().find(|(_, size)| bytes.abs() >= *size);
+        f.pad(&unit.map_or_else(|| format!("{bytes} B"), |(name, size)| format!("{:.1} {name}", bytes / size)))
+    }
+}
+
+impl Size {
+    /// The change in words, such as `41.2% less`.
+    pub fn change(&self) -> String {
+        let percent = self.before.abs_diff(self.after) as f64 * 100.0 / self.before as f64;
+        match (self.before, self.after) {
+            (before, after) if before == after => "no change".into(),
+            (0, _) => "all new".into(),
+            (before, after) => format!("{percent:.1}% {}", if after < before { "less" } else { "more" }),
+        }
+    }
+
+    /// What each stage did, such as `filtering -1.2 MB, pruning -300 B, pins and provenance +2.0 kB`.
+    pub fn stages(&self) -> String {
+        let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
+        let filtering = self.removed_by_filtering.map_or("not measured".into(), |bytes| signed(-bytes));
+        format!(
+            "filtering {filtering}, pruning {}, pins and provenance {}",
+            signed(-self.removed_by_pruning),
+            signed(self.added)
+        )
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ok => "ok",
+            Self::KeptWhole => "kept-whole",
+            Self::Failed => "failed",
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct ReportPage<'a> {
+    report: &'a Report,
+    sizes: [(&'static str, Size); 2],
+}
+
+impl ReportPage<'_> {
+    fn bytes(&self, bytes: &u64) -> Bytes<u64> {
+        Bytes(*bytes)
+    }
+}
+
+impl Report {
+    /// A page that opens from disk and loads nothing.
+    pub fn to_html(&self) -> std::io::Result<String> {
+        let sizes = [("Scripts", self.storage.js_bytes), ("Whole archive", self.storage.total_bytes)];
+        ReportPage { report: self, sizes }.render().map_err(std::io::Error::other)
+    }
+}

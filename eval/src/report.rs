@@ -1,0 +1,258 @@
+//! The fields of `report.json`. `docs/report.md` describes them for users.
+
+use serde::{Deserialize, Serialize};
+
+/// The version of the report's format. It changes when a field goes or changes its meaning.
+pub const REPORT_VERSION: u32 = 1;
+
+/// All that a run measured and decided.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// [`REPORT_VERSION`].
+    pub version: u32,
+    /// Our name and version.
+    pub software: String,
+    /// `crawl` or `reduce`.
+    pub command: String,
+    /// The browser's name and version, if one was needed.
+    pub browser: Option<String>,
+    /// How the run was set up.
+    pub settings: Settings,
+    /// The filter lists.
+    pub filter_lists: Vec<FilterList>,
+    /// The input files.
+    pub inputs: Vec<Input>,
+    /// Sizes before and after.
+    pub storage: Storage,
+    /// The pages.
+    pub pages: Vec<Page>,
+    /// Pages of the input that were not visited.
+    pub unobserved: Vec<Unobserved>,
+    /// Each distinct script file, and each inline script that was cut.
+    pub scripts: Vec<Script>,
+    /// The records that were left out.
+    pub dropped: Vec<Dropped>,
+}
+
+/// The choices that shape a run's result.
+#[derive(Clone, Debug, Serialize)]
+pub struct Settings {
+    /// Whether filters applied.
+    pub filter: bool,
+    /// The level of pruning, if there was any.
+    pub prune: Option<String>,
+    /// The way of exploring, if there was any.
+    pub explore: Option<String>,
+    /// Whether pages were verified.
+    pub verify: bool,
+    /// The client that pages were pinned to, if they were.
+    pub pins: Option<serde_json::Value>,
+}
+
+/// One filter list.
+#[derive(Clone, Debug, Serialize)]
+pub struct FilterList {
+    /// Its file or built-in name.
+    pub name: String,
+    /// The digest of its bytes.
+    pub digest: String,
+    /// How many rules it has.
+    pub rules: usize,
+}
+
+/// One input file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Input {
+    /// Its path, as given.
+    pub path: String,
+    /// How many records were read from it.
+    pub records: usize,
+    /// What could not be read.
+    pub errors: Vec<String>,
+    /// HAR entries that hold no response.
+    pub skipped: Vec<Missing>,
+}
+
+/// The sizes of a run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Storage {
+    /// The WARC files.
+    pub total_bytes: Size,
+    /// The distinct bodies that are served as JavaScript, each gzipped alone.
+    pub js_bytes: Size,
+    /// The remainder file, if one was written.
+    pub remainder_bytes: Option<u64>,
+}
+
+/// Compressed bytes. `before`, less what was removed, plus `added`, is `after`.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Size {
+    /// With nothing dropped or altered.
+    pub before: u64,
+    /// As written.
+    pub after: u64,
+    /// Unknown for a live crawl, which never fetches what it blocks.
+    pub removed_by_filtering: Option<i64>,
+    /// What cutting functions saved after that.
+    pub removed_by_pruning: i64,
+    /// What pins and provenance cost.
+    pub added: i64,
+}
+
+/// How a page fared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// It went through every stage.
+    Ok,
+    /// It is in the archive, but a check made some or all of its scripts stay whole.
+    KeptWhole,
+    /// It could not be loaded. What there is of it is in the archive, unaltered.
+    Failed,
+}
+
+/// One page.
+#[derive(Clone, Debug, Serialize)]
+pub struct Page {
+    /// Its URL.
+    pub url: String,
+    /// When it was captured: `20240401120000`, in UTC.
+    pub timestamp: String,
+    /// How it fared.
+    pub status: Status,
+    /// Why it is not `ok`.
+    pub reason: Option<String>,
+    /// Its title.
+    pub title: Option<String>,
+    /// The HTTP status of its document, after redirects.
+    pub http_status: Option<u16>,
+    /// The script bytes that stay whole on its account.
+    pub held_back_bytes: u64,
+    /// How it was explored.
+    pub explored: Option<Explored>,
+    /// How it was verified. There is nothing to verify if none of its scripts was cut.
+    pub verified: Option<Verified>,
+    /// Its requests that filters blocked.
+    pub blocked: Vec<Filtered>,
+    /// Scripts that filters match, but that it needs.
+    pub spared: Vec<Filtered>,
+    /// Its requests that had no answer.
+    pub missing: Vec<Missing>,
+}
+
+/// How a page was explored.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Explored {
+    /// Gestures and random steps.
+    pub actions: u32,
+    /// Loads.
+    pub loads: u32,
+    /// Whether the budget ended while new code was still being found.
+    pub cut_short: bool,
+}
+
+/// How a page was verified.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Verified {
+    /// Rounds of checking.
+    pub rounds: u32,
+    /// Visits of the reduced page that were compared with the unpruned one.
+    pub visits: u32,
+    /// Of those, the ones in which the unpruned page also differed from itself.
+    pub noisy_visits: u32,
+    /// Removed functions that were called, and so put back.
+    pub put_back: Vec<PutBack>,
+    /// The scripts that stay whole because this page failed its check.
+    pub kept_whole: Vec<String>,
+}
+
+/// A function that was put back.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct PutBack {
+    /// Its script.
+    pub url: String,
+    /// The byte at which its body starts.
+    pub offset: u32,
+}
+
+/// A URL that a rule matches.
+#[derive(Clone, Debug, Serialize)]
+pub struct Filtered {
+    /// The URL.
+    pub url: String,
+    /// The rule's list.
+    pub list: String,
+    /// The rule.
+    pub rule: String,
+    /// The rule's category.
+    pub category: String,
+    /// Why it is blocked, or why it is spared.
+    pub reason: String,
+}
+
+/// A request with no response.
+#[derive(Clone, Debug, Serialize)]
+pub struct Missing {
+    /// Its URL.
+    pub url: String,
+    /// Why.
+    pub reason: String,
+}
+
+/// A page of the input that was not visited.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unobserved {
+    /// Its URL.
+    pub url: String,
+    /// When it was captured.
+    pub timestamp: String,
+    /// The script bytes that stay whole on its account.
+    pub held_back_bytes: u64,
+}
+
+/// One distinct script.
+#[derive(Clone, Debug, Serialize)]
+pub struct Script {
+    /// One of its URLs, or its document's.
+    pub url: String,
+    /// The digest of its original bytes.
+    pub digest: String,
+    /// Whether it is part of a document.
+    pub inline: bool,
+    /// Its original size, gzipped.
+    pub before: u64,
+    /// Its stored size, gzipped.
+    pub after: u64,
+    /// How many function bodies were cut.
+    pub cuts: usize,
+    /// Why nothing could be cut.
+    pub kept_whole: Option<String>,
+}
+
+/// A response that was left out, with its request.
+#[derive(Clone, Debug, Serialize)]
+pub struct Dropped {
+    /// Its URL and the rule behind the drop.
+    #[serde(flatten)]
+    pub filtered: Filtered,
+    /// When it was captured.
+    pub timestamp: String,
+    /// Its `WARC-Record-ID`.
+    pub record_id: String,
+    /// The size of its body, gzipped.
+    pub bytes: u64,
+    /// The blocked script that loads it, if the rule matches that and not this URL.
+    pub loaded_by: Option<String>,
+}
+
+impl Report {
+    /// How many pages have `status`.
+    pub fn count(&self, status: Status) -> usize {
+        self.pages.iter().filter(|page| page.status == status).count()
+    }
+
+    /// Whether a page or an input failed.
+    pub fn has_failures(&self) -> bool {
+        self.count(Status::Failed) > 0 || self.inputs.iter().any(|input| !input.errors.is_empty())
+    }
+}

@@ -1,0 +1,117 @@
+//! Reads a page twice with the same input, unpruned and reduced, and says what differs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leanwarc_crawler::{Conditions, Itinerary, Notebook, Observation, Page, Reading, Setting, View, VisitError, read};
+
+use crate::pool::Worker;
+
+/// A reading with all that it saw.
+pub(crate) struct Witness {
+    pub reading: Reading,
+    pub seen: Observation,
+}
+
+pub(crate) async fn witness(
+    worker: &mut Worker,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: &Conditions,
+    itinerary: Itinerary<'_>,
+) -> Result<Witness, VisitError> {
+    let notebook = Notebook::default();
+    let reading = worker
+        .visit(async |browser| read(browser, setting, page, conditions.clone(), itinerary, &notebook).await)
+        .await?;
+    Ok(Witness { reading, seen: notebook.take() })
+}
+
+/// The unpruned page: one reading, and repeats of it that show what differs by chance.
+pub(crate) struct Reference<'a> {
+    pub setting: &'a Arc<Setting>,
+    pub page: &'a Page,
+    pub conditions: &'a Conditions,
+    pub readings: Vec<Witness>,
+}
+
+impl<'a> Reference<'a> {
+    pub async fn new(
+        worker: &mut Worker,
+        setting: &'a Arc<Setting>,
+        page: &'a Page,
+        conditions: &'a Conditions,
+        seed: u64,
+    ) -> Result<Self, VisitError> {
+        let first = witness(worker, setting, page, conditions, Itinerary::Random(seed)).await?;
+        Ok(Self { setting, page, conditions, readings: vec![first] })
+    }
+
+    /// The same input under other conditions.
+    pub async fn repeat(&self, worker: &mut Worker, conditions: &Conditions) -> Result<Witness, VisitError> {
+        witness(worker, self.setting, self.page, conditions, Itinerary::Repeat(&self.readings[0].reading)).await
+    }
+
+    /// What differs in `reduced`, a reading under `conditions`, and still does when both are read again.
+    pub async fn lasting_difference(
+        &mut self,
+        worker: &mut Worker,
+        conditions: &Conditions,
+        reduced: &Witness,
+    ) -> Result<Option<String>, VisitError> {
+        let mut difference = self.difference(reduced);
+        for _ in 0..2 {
+            if difference.is_some() {
+                self.readings.push(self.repeat(worker, self.conditions).await?);
+                difference = self.difference(reduced);
+            }
+            if difference.is_some() {
+                difference = self.difference(&self.repeat(worker, conditions).await?);
+            }
+        }
+        Ok(difference)
+    }
+
+    /// Whether the unpruned page has differed from itself.
+    pub fn is_noisy(&self) -> bool {
+        self.readings.iter().any(|other| other.reading.views != self.readings[0].reading.views)
+    }
+
+    /// The first thing in `reduced` that no reading of the unpruned page accounts for.
+    pub fn difference(&self, reduced: &Witness) -> Option<String> {
+        let all = || self.readings.iter().map(|witness| &witness.seen);
+        if let Some(error) = reduced.seen.errors.iter().find(|error| all().all(|seen| !seen.errors.contains(*error))) {
+            return Some(format!("it throws {error}"));
+        }
+        // Queries often hold the time or a count.
+        let place = |url: &url::Url| url[..url::Position::AfterPath].to_owned();
+        let missing: BTreeSet<_> = all().flat_map(|seen| seen.missing.keys().map(place)).collect();
+        if let Some(url) = reduced.seen.missing.keys().find(|url| !missing.contains(&place(url))) {
+            return Some(format!("its request for {url} fails"));
+        }
+        reduced.reading.views.iter().enumerate().find_map(|(at, view)| {
+            let views: Vec<_> = self.readings.iter().filter_map(|witness| witness.reading.views.get(at)).collect();
+            view_difference(view, &views)
+        })
+    }
+}
+
+/// Only what all the unpruned views agree on has to hold, so a clock or a carousel is no alarm.
+fn view_difference(view: &View, references: &[&View]) -> Option<String> {
+    let first = references.first()?;
+    let shown: Vec<BTreeSet<_>> = references.iter().map(|view| view.lines.iter().collect()).collect();
+    let own: BTreeSet<_> = view.lines.iter().collect();
+    let short = |line: &str| line.chars().take(80).collect::<String>();
+    if let Some(line) =
+        first.lines.iter().find(|line| !own.contains(line) && shown.iter().all(|lines| lines.contains(line)))
+    {
+        return Some(format!("it lacks the text {:?}", short(line)));
+    }
+    if references.iter().all(|other| other.lines == first.lines) && view.lines != first.lines {
+        let added = view.lines.iter().find(|line| !shown[0].contains(line));
+        return Some(
+            added.map_or("its text is in another order".into(), |line| format!("it adds the text {:?}", short(line))),
+        );
+    }
+    (references.iter().all(|other| other == first) && view.layout != first.layout).then(|| "its layout differs".into())
+}

@@ -1,0 +1,86 @@
+//! Decides which records are left out: blocked ones, and those that only blocked scripts load.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use leanwarc_archive::{MediaKind, Record};
+use leanwarc_crawler::{Origin, RecordId, Screen};
+use leanwarc_determinism::canonical;
+use leanwarc_filters::{Query, Rule};
+use url::Url;
+
+use crate::pages::PageRun;
+
+/// Why a record is left out.
+#[derive(Clone)]
+pub(crate) struct Cause {
+    pub rule: Rule,
+    /// The blocked script that loads it, if the rule matches that.
+    pub loaded_by: Option<String>,
+}
+
+pub(crate) type Drops = BTreeMap<RecordId, Cause>;
+
+fn url_of(record: &Record) -> Option<Url> {
+    record.uri().and_then(|uri| Url::parse(uri).ok()).filter(|url| url.scheme().starts_with("http"))
+}
+
+/// `held` is what pages that were not observed may use. A URL that any page needs stays, with all
+/// its recordings, since a replay tool may choose any of them.
+pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], held: &[RecordId]) -> Drops {
+    let recording = &origin.recording;
+    let used = pages.iter().flat_map(|run| run.served().map(|(id, _)| id).chain(run.document));
+    let needed: HashSet<_> =
+        used.chain(held.iter().copied()).filter_map(|id| Some(canonical(&url_of(&recording.get(id))?))).collect();
+    let mut drops = Drops::new();
+    let mut leave_out = |id: RecordId, cause: &Cause| {
+        if url_of(&recording.get(id)).is_some_and(|url| !needed.contains(&canonical(&url))) {
+            drops.entry(id).or_insert_with(|| cause.clone());
+        }
+    };
+
+    let mut blocked = HashMap::new();
+    for (url, rule) in pages.iter().flat_map(|run| &run.seen).flat_map(|seen| &seen.blocked) {
+        let cause = Cause { rule: rule.clone(), loaded_by: None };
+        recording.lookup_all(url).into_iter().for_each(|id| leave_out(id, &cause));
+        if !needed.contains(&canonical(url)) {
+            blocked.insert(url.to_string(), Cause { loaded_by: Some(url.to_string()), ..cause });
+        }
+    }
+    // A script that no visit asked for is judged as if the page nearest in time had.
+    let shown: Vec<_> = pages.iter().filter(|run| run.is_shown).collect();
+    for (at, record) in recording
+        .records()
+        .iter()
+        .enumerate()
+        .filter(|(_, record)| record.is("response") && record.media_kind() == MediaKind::Script)
+    {
+        let nearest =
+            shown.iter().min_by_key(|run| run.page.date.duration_since(record.date().unwrap_or_default()).abs());
+        let rule = nearest
+            .zip(url_of(record))
+            .and_then(|(run, url)| screen.blocks(&Query { url: &url, page: &run.page.url, kind: "script" }));
+        rule.into_iter().for_each(|rule| leave_out(RecordId(at), &Cause { rule, loaded_by: None }));
+    }
+    for trial in pages.iter().flat_map(|run| &run.trials) {
+        let mut traced = blocked.clone();
+        loop {
+            let untraced = trial.initiators.iter().filter(|(url, _)| !traced.contains_key(*url));
+            let found = untraced.filter(|(url, _)| Url::parse(url).is_ok_and(|url| !needed.contains(&canonical(&url))));
+            let found = found.filter_map(|(url, causes)| {
+                Some((url.clone(), causes.iter().find_map(|cause| traced.get(cause))?.clone()))
+            });
+            let found: Vec<_> = found.collect();
+            if found.is_empty() {
+                break;
+            }
+            traced.extend(found);
+        }
+        let traced: HashMap<_, _> =
+            traced.iter().filter_map(|(url, cause)| Some((canonical(&Url::parse(url).ok()?), cause))).collect();
+        for (id, _) in &trial.served {
+            let cause = url_of(&recording.get(*id)).and_then(|url| traced.get(&canonical(&url)));
+            cause.into_iter().for_each(|cause| leave_out(*id, cause));
+        }
+    }
+    drops
+}

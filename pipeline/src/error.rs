@@ -1,0 +1,38 @@
+//! Why a run could not be done at all. A bad page or input among good ones is a row in the report.
+
+use std::io;
+use std::path::PathBuf;
+
+/// A fault that ends a run. Each message names the cause and a remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The output would replace something.
+    #[error(
+        "{0} already exists and is not an empty folder. Nothing is overwritten: choose another with -o, or remove it"
+    )]
+    Occupied(PathBuf),
+    /// The remainder would replace something.
+    #[error("{0} already exists. Nothing is overwritten: choose another file with --remainder")]
+    RemainderExists(PathBuf),
+    /// An output cannot be created.
+    #[error("cannot create {0}: {1}. Choose a place that you can write to")]
+    Unwritable(PathBuf, io::Error),
+    /// No input holds a record. The faults have been reported one by one.
+    #[error("none of the inputs could be read. Give WARC, ARC, WACZ or HAR files")]
+    NoInput,
+    /// A folder is not the output of a run.
+    #[error("{0} is not a folder that leanwarc wrote ({1}). Give the folder that -o named")]
+    NotARun(PathBuf, String),
+    /// A remainder cannot be used.
+    #[error("cannot use the remainder {0}: {1}. Give the whole remainder file that was written with this archive")]
+    Remainder(PathBuf, String),
+    /// An archive cannot be read.
+    #[error(transparent)]
+    Archive(#[from] leanwarc_archive::Error),
+    /// The browser cannot be started.
+    #[error(transparent)]
+    Browser(#[from] leanwarc_browser::Error),
+    /// Our own files failed.
+    #[error("cannot use the output folder: {0}. Check its free space and permissions")]
+    Disk(#[from] io::Error),
+}

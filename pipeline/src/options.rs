@@ -1,0 +1,109 @@
+//! What a run is asked to do, and how it tells of its progress.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use leanwarc_crawler::Strategy;
+use leanwarc_filters::Filters;
+use leanwarc_js_prune::{Margin, Parser, Steps};
+use url::Url;
+
+/// Where the pages are.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// On the live web.
+    Live {
+        /// The pages.
+        seeds: Vec<Url>,
+        /// Whether scripts may send any method while a page is explored.
+        allow_post: bool,
+    },
+    /// In archives.
+    Archives {
+        /// WARC, ARC, WACZ or HAR files.
+        files: Vec<PathBuf>,
+        /// The pages to visit; all of them if this is empty.
+        pages: Vec<Url>,
+    },
+}
+
+/// How much stays beyond the code that was seen to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// All that kept code names, however indirectly.
+    Safe,
+    /// What lies near the code that a reader's input runs.
+    Default,
+    /// Only handlers, and functions whose source is read.
+    Max,
+}
+
+impl Level {
+    pub(crate) fn margin(self) -> Margin {
+        match self {
+            Self::Safe => Margin::FULL,
+            Self::Default => Margin {
+                from_load: Steps { calls: 0, mentions: 0 },
+                from_use: Steps { calls: 2, mentions: 1 },
+                from_handlers: 2,
+            },
+            Self::Max => Margin::NONE,
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Safe => "safe",
+            Self::Default => "default",
+            Self::Max => "max",
+        })
+    }
+}
+
+/// The browsers of a run.
+#[derive(Clone, Debug)]
+pub struct Workers {
+    /// The program; by default the best one on `PATH`.
+    pub browser: Option<PathBuf>,
+    /// How many pages are open at once.
+    pub count: NonZeroUsize,
+}
+
+/// How to run.
+#[derive(Clone)]
+pub struct Options {
+    /// The folder to write, which must be absent or empty.
+    pub output: PathBuf,
+    /// The filters, unless nothing is to be blocked.
+    pub filters: Option<Arc<Filters>>,
+    /// How to explore, unless pages are only loaded and scrolled.
+    pub explore: Option<Strategy>,
+    /// How to prune, unless scripts stay whole.
+    pub prune: Option<Level>,
+    /// Whether to check filtering and pruning, and undo what breaks a page.
+    pub verify: bool,
+    /// Whether to pin pages, at capture and in the archive.
+    pub pins: bool,
+    /// Whether to write a WACZ too.
+    pub wacz: bool,
+    /// Where to keep what is cut and dropped, unless it is to be thrown away.
+    pub remainder: Option<PathBuf>,
+    /// The browsers.
+    pub workers: Workers,
+    /// Where scripts are parsed.
+    pub parser: Parser,
+}
+
+/// Hears how a run is going.
+pub trait Progress: Sync {
+    /// A stage with `steps` steps begins.
+    fn stage(&self, name: &str, steps: usize);
+    /// One step is done.
+    fn step(&self);
+    /// Something went wrong that does not end the run.
+    fn warn(&self, message: &str);
+}

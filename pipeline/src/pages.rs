@@ -1,0 +1,170 @@
+//! Finds the pages of an archive, and holds what a run learns of each page.
+
+use std::collections::HashSet;
+use std::io::{self, Read};
+
+use leanwarc_archive::{ListedPage, MediaKind, Record, Store, request_of};
+use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Use};
+use leanwarc_eval::{Status, Verified};
+use leanwarc_filters::Rule;
+use url::Url;
+
+/// A script that filters match, but that a page needs.
+pub(crate) struct Spared {
+    pub url: Url,
+    pub rule: Rule,
+    pub because: String,
+}
+
+pub(crate) struct PageRun {
+    pub page: Page,
+    /// Whether it is only a guess that this document is a page and not a part of one.
+    pub is_guess: bool,
+    /// The response that it shows.
+    pub document: Option<RecordId>,
+    /// Whether the browser has shown it.
+    pub is_shown: bool,
+    pub title: Option<String>,
+    pub leads_to: Option<Url>,
+    pub status: Status,
+    pub reason: Option<String>,
+    /// Whether we cannot tell which code it needs.
+    pub holds_back: bool,
+    /// What its visits saw with the filters on.
+    pub seen: Vec<Observation>,
+    /// What visits saw with filters off, wholly or in part.
+    pub trials: Vec<Observation>,
+    pub spared: Vec<Spared>,
+    pub explored: Option<Explored>,
+    pub verified: Option<Verified>,
+}
+
+impl PageRun {
+    pub fn new(page: Page) -> Self {
+        Self {
+            page,
+            is_guess: false,
+            document: None,
+            is_shown: false,
+            title: None,
+            leads_to: None,
+            status: Status::Ok,
+            reason: None,
+            holds_back: false,
+            seen: Vec::new(),
+            trials: Vec::new(),
+            spared: Vec::new(),
+            explored: None,
+            verified: None,
+        }
+    }
+
+    /// Gives up on the page, so that all its scripts stay whole.
+    pub fn give_up(&mut self, status: Status, reason: String) {
+        (self.status, self.reason, self.holds_back) = (status, Some(reason), true);
+    }
+
+    pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {
+        self.seen.iter().flat_map(|observation| observation.served.iter().copied())
+    }
+}
+
+/// The pages to visit, and the other pages of the input. With nothing `asked`, all are visited.
+pub(crate) fn find_pages(
+    origin: &Origin,
+    listed: &[ListedPage],
+    asked: &[Url],
+) -> io::Result<(Vec<PageRun>, Vec<PageRun>)> {
+    let records = origin.recording.records();
+    let at = |url: Url, id: RecordId| {
+        let page = Page { url, date: records[id.0].date().unwrap_or_default() };
+        PageRun { document: Some(id), ..PageRun::new(page) }
+    };
+    let mut found = Vec::new();
+    for entry in listed {
+        let Ok(url) = Url::parse(&entry.url) else { continue };
+        let page = Page { url, date: entry.date.unwrap_or_default() };
+        found.extend(
+            origin
+                .recording
+                .lookup(&page.url, &page)
+                .map(|id| PageRun { title: entry.title.clone(), ..at(page.url, id) }),
+        );
+    }
+    let known: HashSet<_> = found.iter().filter_map(|run| run.document).collect();
+    for (index, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
+        if !known.contains(&RecordId(index))
+            && looks_like_page(record, request.map(|index| &records[index]), &origin.store)?
+        {
+            let url = record.uri().and_then(|uri| Url::parse(uri).ok()).filter(|url| url.scheme().starts_with("http"));
+            found.extend(url.map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) }));
+        }
+    }
+    let mut distinct = HashSet::new();
+    found.retain(|run| distinct.insert((run.page.url.clone(), run.page.date.as_second())));
+    if asked.is_empty() {
+        return Ok((found, Vec::new()));
+    }
+
+    let mut chosen = Vec::new();
+    for url in asked.iter().filter(|url| distinct.insert(((*url).clone(), i64::MIN))) {
+        let ids = origin.recording.lookup_all(url);
+        // Parameters may be in another order, or the scheme another, but the fragment is the user's.
+        chosen.extend(ids.iter().map(|&id| at(url.clone(), id)));
+        if ids.is_empty() {
+            chosen.push(PageRun::new(Page { url: url.clone(), date: jiff::Timestamp::default() }));
+        }
+    }
+    found.retain(|other| chosen.iter().all(|run| run.document != other.document));
+    Ok((chosen, found))
+}
+
+fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<bool> {
+    let asked = |name| request.and_then(|request| request.header(name));
+    let is_navigation = match asked("sec-fetch-dest") {
+        Some(destination) => Some(destination == "document"),
+        None if asked("x-requested-with").is_some() => Some(false),
+        None => asked("accept").filter(|types| types.starts_with("text/html")).map(|_| true),
+    };
+    let has_page_status = match record.status() {
+        Some(200 | 203) => true,
+        // Most error pages answer a request for a missing image.
+        Some(400..) => is_navigation == Some(true),
+        _ => record.is("resource"),
+    };
+    let is_get = request.and_then(|request| request.http.as_ref()).is_none_or(|http| http.method() == "GET");
+    let is_answer = record.is("response") || record.is("resource");
+    if !(is_answer
+        && is_get
+        && has_page_status
+        && is_navigation != Some(false)
+        && record.media_kind() == MediaKind::Html)
+    {
+        return Ok(false);
+    }
+    // Servers also call JSON, JSONP and scraps of markup `text/html`.
+    let mut start = Vec::new();
+    store.open(record.payload)?.take(8192).read_to_end(&mut start)?;
+    start.retain(|&byte| byte != 0 && byte.is_ascii());
+    let start = String::from_utf8_lossy(start.trim_ascii_start()).to_ascii_lowercase();
+    let tags = ["<!doctype", "<html", "<head", "<body", "<title", "<script", "<frameset", "<meta"];
+    Ok(is_navigation == Some(true) || (start.starts_with('<') && tags.iter().any(|tag| start.contains(tag))))
+}
+
+/// Takes out the guesses that proved to be parts of other pages, or where one of them redirects to.
+pub(crate) fn remove_parts(guesses: &mut Vec<PageRun>, pages: &[&PageRun], origin: &Origin) {
+    let mut parts = HashSet::new();
+    for run in pages.iter().copied().chain(guesses.iter()) {
+        let served = run.seen.iter().chain(&run.trials).flat_map(|observation| &observation.served);
+        for (id, purpose) in served {
+            let record = origin.recording.get(*id);
+            // A page may prefetch another page, or fetch it to show it in place.
+            let is_part = *purpose == Use::Frame || (*purpose == Use::Page && !run.is_guess);
+            parts.extend(is_part.then(|| (record.uri().map(String::from), record.payload)));
+        }
+    }
+    guesses.retain(|run| {
+        let record = run.document.map(|id| origin.recording.get(id));
+        !record.is_some_and(|record| parts.contains(&(record.uri().map(String::from), record.payload)))
+    });
+}

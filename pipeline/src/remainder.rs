@@ -1,0 +1,261 @@
+//! The remainder: all that an archive lacks of the records that it was made from.
+//!
+//! It is one zstd stream of JSON lines, some followed by raw bytes; `docs/format.md` lists them.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::Path;
+
+use leanwarc_archive::{Blob, Digest, Record, Store, chunk_framing, serialized_heads};
+use serde::{Deserialize, Serialize};
+
+use crate::rewriting::Patch;
+
+const VERSION: u32 = 1;
+const LEVEL: i32 = 12;
+const MAX_LINE: u64 = 256 << 20;
+
+/// Copy so many bytes of the base, pass over so many, then take so many from the stream.
+type Piece = (u64, u64, u64);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Item {
+    LeanwarcRemainder {
+        version: u32,
+    },
+    /// The original of a body that the archive holds with cuts or pins.
+    Original {
+        body: Blob,
+        base: Blob,
+        pieces: Vec<Piece>,
+    },
+    /// A body as it was sent, in chunks.
+    Framed {
+        body: Blob,
+        base: Blob,
+        pieces: Vec<Piece>,
+    },
+    /// A body that follows whole.
+    Whole(Blob),
+    /// The next record. So many bytes of heads follow.
+    Record {
+        heads: u64,
+        body: Blob,
+    },
+    /// The next record is in the archive as it was, under this ID.
+    Same(String),
+    /// The digest of all records' heads and bodies, chained.
+    End(Digest),
+}
+
+/// A record as its exact bytes.
+pub(crate) struct Exact {
+    pub heads: Vec<u8>,
+    pub body: Blob,
+}
+
+impl Exact {
+    fn of(record: &Record, store: &Store) -> io::Result<Self> {
+        Ok(match &record.as_read {
+            Some(read) => Self { heads: read.heads.clone(), body: read.body },
+            None => Self { heads: serialized_heads(record, store)?, body: record.payload },
+        })
+    }
+
+    fn chained(&self, before: Digest) -> Digest {
+        Digest::of(&[before.hex().as_bytes(), &self.heads, self.body.digest.hex().as_bytes()].concat())
+    }
+}
+
+struct Writer<'a> {
+    out: zstd::Encoder<'static, BufWriter<File>>,
+    store: &'a Store,
+    /// The bodies that a reader has by now.
+    known: HashSet<Blob>,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, item: &Item) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, item)?;
+        self.out.write_all(b"\n")
+    }
+
+    /// Writes the bytes of `body` that `pieces` take from the stream.
+    fn literals(&mut self, body: Blob, pieces: &[Piece]) -> io::Result<()> {
+        let mut source = self.store.open(body)?;
+        for &(copy, _, literal) in pieces {
+            source.seek_relative(copy as i64)?;
+            io::copy(&mut source.by_ref().take(literal), &mut self.out)?;
+        }
+        self.known.insert(body);
+        Ok(())
+    }
+
+    fn original(&mut self, base: Blob, patch: &Patch) -> io::Result<()> {
+        let ranges =
+            patch.cuts.iter().map(|cut| (cut.span.start.0.into()..cut.span.end.0.into(), cut.stub.len() as u64));
+        let pieces = pieces(ranges, patch.original);
+        self.item(&Item::Original { body: patch.original, base, pieces: pieces.clone() })?;
+        self.literals(patch.original, &pieces)
+    }
+
+    /// A body in gzip or Brotli cannot be made again from its payload, so it is kept whole.
+    fn body(&mut self, body: Blob, payload: Blob) -> io::Result<()> {
+        let framing =
+            if body != payload && self.known.contains(&payload) { chunk_framing(body, self.store)? } else { None };
+        let is_only_framed = |framing: &Vec<std::ops::Range<u64>>| {
+            framing.iter().map(|range| range.end - range.start).sum::<u64>() + payload.len == body.len
+        };
+        if let Some(framing) = framing.filter(is_only_framed) {
+            let pieces = pieces(framing.into_iter().map(|range| (range, 0)), body);
+            if self.copies(body, &pieces)? == payload {
+                self.item(&Item::Framed { body, base: payload, pieces: pieces.clone() })?;
+                return self.literals(body, &pieces);
+            }
+        }
+        self.item(&Item::Whole(body))?;
+        self.literals(body, &[(0, 0, body.len)])
+    }
+
+    /// The bytes of `body` that `pieces` would copy from a base.
+    fn copies(&self, body: Blob, pieces: &[Piece]) -> io::Result<Blob> {
+        let (mut source, mut out) = (self.store.open(body)?, self.store.writer()?);
+        for &(copy, _, literal) in pieces {
+            io::copy(&mut source.by_ref().take(copy), &mut out)?;
+            source.seek_relative(literal as i64)?;
+        }
+        out.finish()
+    }
+}
+
+/// The pieces of `body`, given the ranges of it that its base lacks, and what that has in their place.
+fn pieces(ranges: impl Iterator<Item = (std::ops::Range<u64>, u64)>, body: Blob) -> Vec<Piece> {
+    let mut at = 0;
+    let all = ranges.chain([(body.len..body.len, 0)]);
+    all.map(|(range, in_base)| (range.start - std::mem::replace(&mut at, range.end), in_base, range.end - range.start))
+        .collect()
+}
+
+/// Writes what `written` lacks of `originals`, and gives the file's size.
+pub(crate) fn write_remainder(
+    file: File,
+    originals: &[Record],
+    written: &[Record],
+    patches: &HashMap<Blob, Patch>,
+    store: &Store,
+) -> io::Result<u64> {
+    let mut out = zstd::Encoder::new(BufWriter::new(file), LEVEL)?;
+    out.include_checksum(true)?;
+    out.long_distance_matching(true)?;
+    let mut writer =
+        Writer { out, store, known: written.iter().map(|record| record.payload).chain([Blob::of(b"")]).collect() };
+    writer.item(&Item::LeanwarcRemainder { version: VERSION })?;
+    let mut patches: Vec<_> = patches.iter().collect();
+    patches.sort_by_key(|(base, _)| **base);
+    for (base, patch) in patches {
+        writer.original(*base, patch)?;
+    }
+    let by_id: HashMap<_, _> = written.iter().map(|record| (record.id(), record)).collect();
+    let mut chain = Digest::of(b"");
+    for record in originals {
+        let exact = Exact::of(record, store)?;
+        chain = exact.chained(chain);
+        if record.as_read.is_none() && by_id.get(record.id()) == Some(&record) {
+            writer.item(&Item::Same(record.id().into()))?;
+            continue;
+        }
+        if !writer.known.contains(&exact.body) {
+            writer.body(exact.body, record.payload)?;
+        }
+        writer.item(&Item::Record { heads: exact.heads.len() as u64, body: exact.body })?;
+        writer.out.write_all(&exact.heads)?;
+    }
+    writer.item(&Item::End(chain))?;
+    let mut file = writer.out.finish()?.into_inner()?;
+    file.sync_all()?;
+    file.stream_position()
+}
+
+/// What a remainder gives back. Its bodies are in the store.
+#[derive(Default)]
+pub(crate) struct Restored {
+    pub records: Vec<Exact>,
+    /// The original of each altered body.
+    pub originals: HashMap<Blob, Blob>,
+}
+
+/// Reads a remainder against the `archive` that it was written with, checking every digest.
+pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> io::Result<Restored> {
+    let mut source = BufReader::new(zstd::Decoder::new(File::open(path)?)?);
+    let by_id: HashMap<_, _> = archive.iter().map(|record| (record.id(), record)).collect();
+    match next_item(&mut source) {
+        Ok(Item::LeanwarcRemainder { version: VERSION }) => {}
+        Ok(Item::LeanwarcRemainder { version }) => {
+            return Err(io::Error::other(format!("its format {version} needs a later leanwarc")));
+        }
+        _ => return Err(io::Error::other("it is not a remainder")),
+    }
+    let (mut restored, mut chain) = (Restored::default(), Digest::of(b""));
+    loop {
+        let exact = match next_item(&mut source)? {
+            Item::Original { body, base, pieces } => {
+                rebuild(body, base, &pieces, &mut source, store)?;
+                restored.originals.insert(base, body);
+                continue;
+            }
+            Item::Framed { body, base, pieces } => {
+                rebuild(body, base, &pieces, &mut source, store)?;
+                continue;
+            }
+            Item::Whole(body) => {
+                rebuild(body, Blob::of(b""), &[(0, 0, body.len)], &mut source, store)?;
+                continue;
+            }
+            Item::Record { heads: len, body } => {
+                let mut heads = Vec::new();
+                source.by_ref().take(len).read_to_end(&mut heads)?;
+                Exact { heads, body: in_store(body, store)? }
+            }
+            Item::Same(id) => Exact::of(
+                by_id.get(id.as_str()).ok_or_else(|| io::Error::other(format!("the archive lacks record {id}")))?,
+                store,
+            )?,
+            Item::End(digest) if digest == chain => return Ok(restored),
+            Item::End(_) | Item::LeanwarcRemainder { .. } => {
+                return Err(io::Error::other("the records do not have the digest that it states"));
+            }
+        };
+        chain = exact.chained(chain);
+        restored.records.push(exact);
+    }
+}
+
+fn next_item(source: &mut impl BufRead) -> io::Result<Item> {
+    let mut line = Vec::new();
+    source.take(MAX_LINE).read_until(b'\n', &mut line)?;
+    serde_json::from_slice(&line).map_err(|_| io::Error::other("it is cut short or damaged"))
+}
+
+fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
+    if store.contains(body) {
+        Ok(body)
+    } else {
+        Err(io::Error::other(format!("the archive lacks the body {}", body.digest)))
+    }
+}
+
+fn rebuild(body: Blob, base: Blob, pieces: &[Piece], literals: &mut impl Read, store: &Store) -> io::Result<()> {
+    let (mut base, mut out) = (store.open(in_store(base, store)?)?, store.writer()?);
+    for &(copy, skip, literal) in pieces {
+        io::copy(&mut base.by_ref().take(copy), &mut out)?;
+        io::copy(&mut base.by_ref().take(skip), &mut io::sink())?;
+        io::copy(&mut literals.take(literal), &mut out)?;
+    }
+    if out.finish()? == body {
+        Ok(())
+    } else {
+        Err(io::Error::other(format!("the body {} does not come out with that digest", body.digest)))
+    }
+}

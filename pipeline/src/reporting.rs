@@ -1,0 +1,163 @@
+//! Works out the sizes and the rows of the report.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io;
+
+use leanwarc_archive::{Blob, MediaKind, Record, Store, gzip_len, timestamp14};
+use leanwarc_crawler::{Origin, RecordId};
+use leanwarc_eval as eval;
+use leanwarc_filters::Rule;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use url::Url;
+
+use crate::drops::Drops;
+use crate::pages::PageRun;
+use crate::verifying::Reduction;
+
+/// A size after each stage: as read, filtered, pruned, and as written.
+pub(crate) fn size([before, filtered, pruned, after]: [u64; 4], is_live: bool) -> eval::Size {
+    let less = |from: u64, to: u64| from as i64 - to as i64;
+    eval::Size {
+        // What a crawl drops, it fetched only to check a filter.
+        before: if is_live { filtered } else { before },
+        after,
+        removed_by_filtering: (!is_live).then(|| less(before, filtered)),
+        removed_by_pruning: less(filtered, pruned),
+        added: less(after, pruned),
+    }
+}
+
+fn is_script(record: &Record) -> bool {
+    (record.is("response") || record.is("resource"))
+        && record.media_kind() == MediaKind::Script
+        && record.payload.len > 0
+}
+
+fn filtered(url: &str, rule: &Rule) -> eval::Filtered {
+    let Rule { list, rule, category, reason } = rule.clone();
+    eval::Filtered { url: url.into(), list, rule, category, reason }
+}
+
+pub(crate) struct Reporter<'a> {
+    origin: &'a Origin,
+    store: &'a Store,
+    gzipped: Mutex<HashMap<Blob, u64>>,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(origin: &'a Origin) -> Self {
+        Self { origin, store: &origin.store, gzipped: Mutex::default() }
+    }
+
+    fn gzipped(&self, body: Blob) -> io::Result<u64> {
+        let known = self.gzipped.lock().get(&body).copied();
+        let len = known.map_or_else(|| gzip_len(body, self.store), Ok)?;
+        self.gzipped.lock().insert(body, len);
+        Ok(len)
+    }
+
+    /// The distinct bodies that `records` serve as JavaScript, each gzipped alone.
+    pub fn script_bytes<'r>(&self, records: impl IntoIterator<Item = &'r Record>) -> io::Result<u64> {
+        let bodies: BTreeSet<_> =
+            records.into_iter().filter(|record| is_script(record)).map(|record| record.payload).collect();
+        bodies.into_par_iter().map(|body| self.gzipped(body)).sum()
+    }
+
+    pub fn held_back_bytes(&self, held: &BTreeSet<RecordId>) -> io::Result<u64> {
+        let records: Vec<_> = held.iter().map(|id| self.origin.recording.get(*id)).collect();
+        self.script_bytes(records.iter().map(|record| &**record))
+    }
+
+    pub fn page(&self, run: &PageRun, held: &BTreeSet<RecordId>) -> io::Result<eval::Page> {
+        let document = run.document.map(|id| self.origin.recording.get(id));
+        let served: BTreeSet<_> =
+            run.served().filter_map(|(id, _)| Url::parse(self.origin.recording.get(id).uri()?).ok()).collect();
+        let unserved = |url: &&Url| !served.contains(url);
+        let blocked: BTreeMap<_, _> =
+            run.seen.iter().flat_map(|seen| &seen.blocked).filter(|(url, _)| unserved(url)).collect();
+        // Exploring provokes requests without end, so only those of the load are listed.
+        let missing = run.seen.iter().take(1).flat_map(|seen| &seen.missing).filter(|(url, _)| unserved(url));
+        let spared = run.spared.iter().map(|spared| eval::Filtered {
+            reason: spared.because.clone(),
+            ..filtered(spared.url.as_str(), &spared.rule)
+        });
+        let left_whole = run.verified.iter().flat_map(|verified| &verified.kept_whole);
+        let left_whole = left_whole.filter_map(|url| self.origin.recording.lookup(&Url::parse(url).ok()?, &run.page));
+        Ok(eval::Page {
+            url: run.page.url.to_string(),
+            timestamp: timestamp14(document.as_ref().and_then(|record| record.date()).unwrap_or(run.page.date)),
+            status: run.status,
+            reason: run.reason.clone(),
+            title: run.title.clone(),
+            http_status: document.and_then(|record| record.status()),
+            held_back_bytes: self.held_back_bytes(&held.iter().copied().chain(left_whole).collect())?,
+            explored: run.explored.map(|done| eval::Explored {
+                actions: done.actions,
+                loads: done.loads,
+                cut_short: done.cut_short,
+            }),
+            verified: run.verified.clone(),
+            blocked: blocked.into_iter().map(|(url, rule)| filtered(url.as_str(), rule)).collect(),
+            spared: spared.collect(),
+            missing: missing
+                .map(|(url, reason)| eval::Missing { url: url.to_string(), reason: reason.clone() })
+                .collect(),
+        })
+    }
+
+    /// Each script among the records that were `kept`, and each other one that was cut. Largest first.
+    pub fn scripts(&self, kept: &[Record], reduction: Option<&Reduction>) -> io::Result<Vec<eval::Script>> {
+        let mut rows = BTreeMap::new();
+        for record in kept.iter().filter(|record| is_script(record)) {
+            let (body, before) = (record.payload, self.gzipped(record.payload)?);
+            let kept_whole = reduction.and_then(|Reduction { scripts, .. }| {
+                let has_run = scripts.ran.contains_key(&crate::scripts::ScriptKey { body, inline: false });
+                scripts.whole.get(&body).cloned().or_else(|| (!has_run).then(|| "no page ran it".into()))
+            });
+            let (url, digest) = (record.uri().unwrap_or_default().into(), body.digest.to_string());
+            rows.entry((body, false)).or_insert(eval::Script {
+                url,
+                digest,
+                inline: false,
+                before,
+                after: before,
+                cuts: 0,
+                kept_whole,
+            });
+        }
+        for Reduction { scripts, pruner, .. } in reduction.into_iter() {
+            for (key, pruned) in &pruner.pruned {
+                let (url, digest) = (scripts.ran[key].url.clone(), key.body.digest.to_string());
+                let (before, after) = (self.gzipped(key.body)?, self.gzipped(pruned.body)?);
+                let row = eval::Script {
+                    url,
+                    digest,
+                    inline: key.inline,
+                    before,
+                    after,
+                    cuts: pruned.cuts.len(),
+                    kept_whole: None,
+                };
+                rows.insert((key.body, key.inline), row);
+            }
+        }
+        let mut rows: Vec<_> = rows.into_values().collect();
+        rows.sort_by_key(|row| std::cmp::Reverse(row.before));
+        Ok(rows)
+    }
+
+    pub fn dropped(&self, drops: &Drops) -> io::Result<Vec<eval::Dropped>> {
+        let rows = drops.iter().map(|(id, cause)| {
+            let record = self.origin.recording.get(*id);
+            Ok(eval::Dropped {
+                filtered: filtered(record.uri().unwrap_or_default(), &cause.rule),
+                timestamp: timestamp14(record.date().unwrap_or_default()),
+                record_id: record.id().into(),
+                bytes: self.gzipped(record.payload)?,
+                loaded_by: cause.loaded_by.clone(),
+            })
+        });
+        rows.collect()
+    }
+}

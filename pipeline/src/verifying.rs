@@ -1,0 +1,225 @@
+//! Merges and prunes, then checks each reduced page and heals it until it passes.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+use std::sync::Arc;
+
+use leanwarc_archive::Blob;
+use leanwarc_browser::Device;
+use leanwarc_crawler::{Conditions, Observation, Origin, Page, Setting, VisitError};
+use leanwarc_eval::{PutBack, Status};
+use leanwarc_js_prune::{Coverage, Margin, Parser, Span};
+
+use crate::Level;
+use crate::comparing::Reference;
+use crate::held::Holdings;
+use crate::observing::Observer;
+use crate::pages::PageRun;
+use crate::pool::Worker;
+use crate::pruning::{Pruner, edited_bodies};
+use crate::scripts::{ScriptKey, Scripts};
+
+/// Each round has new input. A page that reaches removed code in all of them is not understood.
+const MAX_ROUNDS: u32 = 4;
+const MAX_SUSPECTS: usize = 8;
+
+/// The scripts of a run, and their cuts.
+pub(crate) struct Reduction {
+    pub scripts: Scripts,
+    pub pruner: Pruner,
+    level: Level,
+    /// The scripts that ran on each page.
+    used: Vec<BTreeSet<ScriptKey>>,
+    /// How many of each page's observations have been merged.
+    merged: Vec<usize>,
+}
+
+/// What one round found on one page.
+#[derive(Default)]
+struct Findings {
+    visits: u32,
+    noisy_visits: u32,
+    unpruned: Vec<Observation>,
+    traces: Vec<(ScriptKey, Coverage, Vec<Span>)>,
+    /// A difference that no removed function explains, and the bodies that cause it.
+    fault: Option<(String, Vec<Blob>)>,
+}
+
+impl Reduction {
+    pub fn new(level: Level, parser: Parser, pages: usize) -> Self {
+        Self {
+            scripts: Scripts::default(),
+            pruner: Pruner::new(parser),
+            level,
+            used: vec![BTreeSet::new(); pages],
+            merged: vec![0; pages],
+        }
+    }
+
+    /// Merges what is new, and cuts.
+    pub fn update(&mut self, pages: &[PageRun], unobserved: &[PageRun], origin: &Origin) -> io::Result<()> {
+        for (at, run) in pages.iter().enumerate() {
+            for seen in &run.seen[std::mem::replace(&mut self.merged[at], run.seen.len())..] {
+                self.used[at].extend(self.scripts.add(seen, origin)?);
+            }
+        }
+        let holdings = Holdings::new(origin, pages);
+        for run in pages.iter().filter(|run| run.holds_back).chain(unobserved) {
+            for id in holdings.of(run)? {
+                let reason = format!("{} may use it, and that page was not fully observed", run.page.url);
+                self.scripts.keep_whole(origin.recording.get(id).payload, reason);
+            }
+        }
+        let mut groups = Vec::new();
+        for (run, keys) in pages.iter().zip(&self.used) {
+            let is_cut_short = run.explored.is_some_and(|explored| explored.cut_short);
+            groups.push((keys, if is_cut_short { Margin::FULL } else { self.level.margin() }));
+        }
+        self.pruner.prune(&mut self.scripts, &groups, &origin.store)
+    }
+
+    pub async fn verify(
+        &mut self,
+        observer: &mut Observer<'_>,
+        pages: &mut [PageRun],
+        unobserved: &[PageRun],
+    ) -> io::Result<()> {
+        let setting = Arc::clone(&observer.setting);
+        let origin = &setting.origin;
+        let mut pending: Vec<_> = (0..pages.len()).filter(|&at| pages[at].is_shown && !pages[at].holds_back).collect();
+        for round in 1..=MAX_ROUNDS {
+            let bodies = edited_bodies(&self.pruner.edits(&self.scripts, &origin.store)?, &origin.store)?;
+            let edited = |at: usize| -> HashMap<_, _> {
+                let served = pages[at].served().map(|(id, _)| origin.recording.get(id).payload);
+                served.filter_map(|body| Some((body, *bodies.get(&body)?))).collect()
+            };
+            pending.retain(|&at| !edited(at).is_empty());
+            let check = Check {
+                setting: &setting,
+                conditions: &observer.conditions,
+                pruner: &self.pruner,
+                bodies: Arc::new(bodies.clone()),
+                round,
+            };
+            let job = async |worker: &mut Worker, &at: &usize| {
+                check.page(worker, &pages[at].page, at, edited(at).into_keys().collect()).await
+            };
+            let stage = if round == 1 { "Verifying" } else { "Verifying again" };
+            let results = observer.pool.map((stage, observer.progress), &pending, job).await;
+
+            let mut again = Vec::new();
+            for (at, result) in pending.into_iter().zip(results) {
+                match result {
+                    Ok(findings) => again.extend(self.heal(&mut pages[at], findings, round, origin).then_some(at)),
+                    Err(error) => pages[at].give_up(Status::KeptWhole, format!("it could not be verified: {error}")),
+                }
+            }
+            pending = again;
+            self.update(pages, unobserved, origin)?;
+        }
+        Ok(())
+    }
+
+    /// Acts on a page's findings. True if it has to be checked again.
+    fn heal(&mut self, run: &mut PageRun, findings: Findings, round: u32, origin: &Origin) -> bool {
+        run.seen.extend(findings.unpruned);
+        let urls: HashMap<_, _> =
+            run.served().map(|(id, _)| origin.recording.get(id)).map(|record| (record.payload, record)).collect();
+        let verified = run.verified.get_or_insert_default();
+        verified.rounds = round;
+        verified.visits += findings.visits;
+        verified.noisy_visits += findings.noisy_visits;
+        let mut reached = Vec::new();
+        for (key, coverage, called) in findings.traces {
+            let Some(script) = self.scripts.ran.get_mut(&key) else { continue };
+            script.coverage.unite(&coverage);
+            verified
+                .put_back
+                .extend(called.iter().map(|body| PutBack { url: script.url.clone(), offset: body.start.0 }));
+            reached.extend((!called.is_empty()).then_some(key.body));
+        }
+        verified.put_back.sort();
+        verified.put_back.dedup();
+        let is_again = !reached.is_empty() || findings.fault.is_some();
+        let unhealed =
+            (round == MAX_ROUNDS && !reached.is_empty()).then(|| ("it kept reaching removed code".to_owned(), reached));
+        for (difference, bodies) in findings.fault.into_iter().chain(unhealed) {
+            for body in bodies {
+                self.scripts.keep_whole(body, format!("{} failed its check: {difference}", run.page.url));
+                let url = urls.get(&body).and_then(|record| record.uri()).unwrap_or(run.page.url.as_str());
+                verified.kept_whole.push(url.into());
+            }
+            (run.status, run.reason) = (Status::KeptWhole, Some(format!("when pruned, {difference}")));
+        }
+        is_again
+    }
+}
+
+struct Check<'a> {
+    setting: &'a Arc<Setting>,
+    conditions: &'a Conditions,
+    pruner: &'a Pruner,
+    bodies: Arc<HashMap<Blob, Blob>>,
+    round: u32,
+}
+
+impl Check<'_> {
+    /// `suspects` are the page's bodies that have cuts.
+    async fn page(
+        &self,
+        worker: &mut Worker,
+        page: &Page,
+        at: usize,
+        mut suspects: Vec<Blob>,
+    ) -> Result<Findings, VisitError> {
+        let mut findings = Findings::default();
+        let small = if (at as u32 + self.round).is_multiple_of(2) { Device::PHONE } else { Device::NARROW };
+        for device in [Device::DESKTOP, small] {
+            let unpruned = Conditions { device, ..self.conditions.clone() };
+            let reduced =
+                Conditions { substitutes: Arc::clone(&self.bodies), reach: Default::default(), ..unpruned.clone() };
+            let seed = (at as u64) << 32 | u64::from(self.round) << 16 | u64::from(device.width);
+            let mut reference = Reference::new(worker, self.setting, page, &unpruned, seed).await?;
+            let outcome = reference.repeat(worker, &reduced).await;
+            let traces = outcome.as_ref().map(|witness| self.pruner.trace(&witness.seen)).unwrap_or_default();
+            let difference = match &outcome {
+                Ok(_) if traces.iter().any(|(_, _, called)| !called.is_empty()) => None,
+                Ok(witness) => reference.lasting_difference(worker, &reduced, witness).await?,
+                Err(error) => Some(error.to_string()),
+            };
+            if let Some(difference) = difference {
+                suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
+                let culprit = self.culprit(worker, &reference, &reduced, &suspects).await;
+                findings.fault = Some((difference, culprit.map_or_else(|| suspects.clone(), |body| vec![body])));
+            }
+            findings.visits += 1;
+            findings.noisy_visits += u32::from(reference.is_noisy());
+            findings.traces.extend(traces);
+            findings.unpruned.extend(reference.readings.into_iter().map(|witness| witness.seen));
+            if findings.fault.is_some() {
+                break;
+            }
+        }
+        Ok(findings)
+    }
+
+    /// The one body that cures the page by being whole, if there is one.
+    async fn culprit(
+        &self,
+        worker: &mut Worker,
+        reference: &Reference<'_>,
+        reduced: &Conditions,
+        suspects: &[Blob],
+    ) -> Option<Blob> {
+        for suspect in suspects.iter().take(if suspects.len() > 1 { MAX_SUSPECTS } else { 0 }) {
+            let mut others = HashMap::clone(&self.bodies);
+            others.remove(suspect);
+            let trial =
+                reference.repeat(worker, &Conditions { substitutes: Arc::new(others), ..reduced.clone() }).await;
+            if trial.is_ok_and(|witness| reference.difference(&witness).is_none()) {
+                return Some(*suspect);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,136 @@
+//! Writes records as WARC files with an index, repeats as revisits; and says what that would take.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use leanwarc_archive::{
+    Blob, Digest, Head, Record, Store, WarcWriter, compressed_len, index_line, request_of, serialized_heads,
+    timestamp14,
+};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::rewriting::{FIELDS_TYPE, now};
+use crate::{Progress, SOFTWARE};
+
+/// The version of what we add to WARC. It changes when a reader would have to.
+const FORMAT_VERSION: u32 = 1;
+const ROLLOVER_BYTES: u64 = 1_000_000_000;
+const REVISIT_PROFILE: &str = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
+
+/// Makes each repeat of a body a revisit of its first response.
+pub(crate) fn dedupe(mut records: Vec<Record>) -> Vec<Record> {
+    let requests = request_of(&records);
+    let mut firsts = HashMap::new();
+    for at in 0..records.len() {
+        let record = &records[at];
+        // Replay tools find an original by a plain GET of its URL, and follow it if it redirects.
+        let is_get =
+            requests[at].and_then(|index| records[index].http.as_ref()).is_none_or(|http| http.method() == "GET");
+        let is_whole = ["WARC-Truncated", "WARC-Segment-Number"].iter().all(|field| record.warc.get(field).is_none());
+        let status = record.status().filter(|status| !matches!(status, 206 | 300..400));
+        if !(record.is("response")
+            && is_get
+            && is_whole
+            && status.is_some()
+            && record.payload.len > 0
+            && record.date().is_some())
+        {
+            continue;
+        }
+        let first = *firsts.entry((record.payload, status)).or_insert(at);
+        if first != at {
+            let (original, digest) = (records[first].warc.clone(), record.payload.digest);
+            let record = &mut records[at];
+            record.warc.set("WARC-Type", "revisit");
+            record.warc.set("WARC-Profile", REVISIT_PROFILE);
+            record.warc.set("WARC-Payload-Digest", digest);
+            for (link, field) in [
+                ("WARC-Refers-To", "WARC-Record-ID"),
+                ("WARC-Refers-To-Target-URI", "WARC-Target-URI"),
+                ("WARC-Refers-To-Date", "WARC-Date"),
+            ] {
+                record.warc.set(link, original.get(field).unwrap_or_default());
+            }
+            record.payload = Blob::of(b"");
+        }
+    }
+    records
+}
+
+/// Measures lists of records that mostly agree, compressing each distinct record once.
+#[derive(Default)]
+pub(crate) struct Scale(Mutex<HashMap<Digest, u64>>);
+
+impl Scale {
+    pub fn weigh(&self, records: &[Record], store: &Store) -> io::Result<u64> {
+        let weigh = |record: &Record| {
+            let key = Digest::of(&serialized_heads(record, store)?);
+            let known = self.0.lock().get(&key).copied();
+            let len = known.map_or_else(|| compressed_len(record, store), Ok)?;
+            self.0.lock().insert(key, len);
+            Ok(len)
+        };
+        records.par_iter().map(weigh).sum()
+    }
+}
+
+/// The WARC files of one folder, each starting with a `warcinfo` record.
+pub(crate) struct Series<'a> {
+    dir: &'a Path,
+    store: &'a Store,
+    stamp: String,
+    pub files: Vec<PathBuf>,
+    /// The bytes that their `warcinfo` records take.
+    pub overhead: u64,
+}
+
+impl<'a> Series<'a> {
+    pub fn create(dir: &'a Path, store: &'a Store) -> io::Result<Self> {
+        fs::create_dir(dir)?;
+        Ok(Self { dir, store, stamp: timestamp14(now()), files: Vec::new(), overhead: 0 })
+    }
+
+    fn next_file(&mut self) -> io::Result<(WarcWriter, String)> {
+        let name = format!("leanwarc-{}-{:05}.warc.gz", self.stamp, self.files.len());
+        let fields = Head::default()
+            .with("software", SOFTWARE)
+            .with("format", "WARC File Format 1.1")
+            .with("conformsTo", "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/")
+            .with("leanwarc-format", FORMAT_VERSION);
+        let mut info = Record::new("warcinfo", None, now(), FIELDS_TYPE, self.store.put(&fields.field_bytes())?);
+        info.warc.push("WARC-Filename", &name);
+        let mut writer = WarcWriter::create(&self.dir.join(&name))?;
+        self.overhead += writer.write(&info, self.store)?.len;
+        self.files.push(self.dir.join(&name));
+        Ok((writer, name))
+    }
+
+    /// Writes `records`, and their index to `index`.
+    pub fn write(&mut self, records: &[Record], index: &Path, progress: &dyn Progress) -> io::Result<()> {
+        let (requests, mut lines) = (request_of(records), Vec::new());
+        let (mut writer, mut name) = self.next_file()?;
+        for (at, record) in records.iter().enumerate() {
+            let follows_its_pair = at > 0 && (requests[at] == Some(at - 1) || requests[at - 1] == Some(at));
+            if writer.written() >= ROLLOVER_BYTES && !follows_its_pair {
+                writer.finish()?;
+                (writer, name) = self.next_file()?;
+            }
+            let place = writer.write(record, self.store)?;
+            lines.extend(index_line(record, requests[at].map(|index| &records[index]), &name, place, self.store)?);
+            progress.step();
+        }
+        writer.finish()?;
+        lines.sort();
+        write_new(index, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
+    }
+}
+
+/// Writes and syncs a file that must not exist yet.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}

@@ -1,0 +1,270 @@
+//! The command line, and how its flags become a run's options.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use leanwarc_crawler::Strategy;
+use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
+use url::Url;
+
+use crate::lists::ListFlags;
+use crate::seeds::parse_url;
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted.";
+
+/// Archives web pages without the JavaScript that they never use.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Archive live pages
+    #[command(after_help = "Example: leanwarc crawl https://example.org/ -o out")]
+    Crawl {
+        /// The pages; links are not followed
+        #[arg(value_name = "URL", value_parser = parse_url, required_unless_present = "seeds")]
+        urls: Vec<Url>,
+        /// Read more pages from a file, one URL a line
+        #[arg(long, value_name = "FILE")]
+        seeds: Option<PathBuf>,
+        /// Load, scroll and record, with no exploring, pruning or verifying
+        #[arg(long)]
+        capture_only: bool,
+        /// Let a page's scripts send POST and other methods while it is explored
+        #[arg(long)]
+        allow_post: bool,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Make existing archives smaller, offline
+    #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
+    Reduce {
+        /// WARC, ARC, WACZ or HAR files
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Visit only this page; the scripts of the others stay whole (repeatable)
+        #[arg(long = "page", value_name = "URL", value_parser = parse_url)]
+        pages: Vec<Url>,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Use each page of a finished archive at random, and report what pruning broke
+    Verify {
+        /// The output folder of a run
+        dir: PathBuf,
+        /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is there]
+        #[arg(long, value_name = "FILE")]
+        remainder: Option<PathBuf>,
+        /// Choose other actions
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Rebuild the original records from an archive and its remainder
+    Restore {
+        /// The output folder of a run
+        dir: PathBuf,
+        /// The remainder of that run [default: the one in DIR]
+        #[arg(long, value_name = "FILE")]
+        remainder: Option<PathBuf>,
+        /// The folder to write, which must be absent or empty
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Update, list or try the filter lists
+    #[command(subcommand)]
+    Filters(FiltersCommand),
+    /// Archive a small sample site that is built in
+    Demo {
+        /// The folder to write [default: a new one named leanwarc-demo]
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Parses standard input for a parent process.
+    #[command(hide = true, name = PARSE_COMMAND)]
+    ParseScript,
+}
+
+const PARSE_COMMAND: &str = "parse-script";
+
+#[derive(Subcommand)]
+pub enum FiltersCommand {
+    /// Download EasyList and EasyPrivacy for later runs
+    Update {
+        /// The folder on the web that holds easylist.txt and easyprivacy.txt
+        #[arg(long, value_name = "URL", default_value = "https://easylist.to/easylist/")]
+        from: Url,
+    },
+    /// Show the lists that a run would use
+    List {
+        /// Also show each built-in rule
+        #[arg(long)]
+        rules: bool,
+        #[command(flatten)]
+        lists: ListFlags,
+    },
+    /// Say whether a script at this URL is blocked, and by which rule
+    Check {
+        /// The script
+        #[arg(value_parser = parse_url)]
+        url: Url,
+        /// The page that loads it [default: one on another site]
+        #[arg(long, value_name = "URL", value_parser = parse_url)]
+        page: Option<Url>,
+        #[command(flatten)]
+        lists: ListFlags,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserFlags {
+    /// The Chromium or Chrome to use [default: the best one on PATH]
+    #[arg(long, value_name = "PROGRAM", env = "LEANWARC_BROWSER")]
+    browser: Option<PathBuf>,
+    /// How many pages to have open at once [default: two for each core, at most 16]
+    #[arg(long, value_name = "N")]
+    workers: Option<NonZeroUsize>,
+}
+
+impl BrowserFlags {
+    pub fn workers(self) -> Workers {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let count = self.workers.or(NonZeroUsize::new((cores * 2).min(16))).unwrap_or(NonZeroUsize::MIN);
+        Workers { browser: self.browser, count }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum PruneFlag {
+    /// Keep all that kept code names
+    Safe,
+    /// Keep what lies near the code that input runs
+    #[default]
+    Default,
+    /// Keep only what ran or was registered
+    Max,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum ExploreFlag {
+    /// Real input on three devices, until nothing new runs
+    #[default]
+    Full,
+    /// Fire each handler once; fast, and not safe
+    Once,
+}
+
+const EXPLORE_SECONDS: u32 = 300;
+
+/// What `crawl` and `reduce` share.
+#[derive(Args)]
+pub struct RunFlags {
+    /// The folder to write, which must be absent or empty
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Also write DIR/archive.wacz
+    #[arg(long)]
+    wacz: bool,
+    /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
+    #[arg(long, value_name = "FILE")]
+    remainder: Option<PathBuf>,
+    /// Throw away what is cut and dropped
+    #[arg(long, conflicts_with = "remainder")]
+    no_remainder: bool,
+
+    /// How much to cut
+    #[arg(long, value_name = "LEVEL", value_enum, default_value_t, help_heading = "Pruning")]
+    prune: PruneFlag,
+    /// Keep scripts whole
+    #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
+    no_prune: bool,
+    /// How to find the code that a page uses
+    #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Pruning")]
+    explore: ExploreFlag,
+    /// The most time to spend on exploring one page
+    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS, help_heading = "Pruning")]
+    explore_time: u32,
+    /// Do not check that pages work without what was filtered and cut
+    #[arg(long, help_heading = "Pruning")]
+    no_verify: bool,
+    /// Leave time, randomness and the client unpinned; implied by --no-filter with --no-prune
+    #[arg(long, help_heading = "Pruning")]
+    no_pins: bool,
+
+    /// Block nothing
+    #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
+    no_filter: bool,
+    /// Apply the rules to every type of request, not only to scripts
+    #[arg(long, help_heading = "Filters")]
+    filter_all_types: bool,
+    #[command(flatten)]
+    lists: ListFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+impl RunFlags {
+    /// What a user gets by giving only these.
+    pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
+        Self {
+            output,
+            wacz: false,
+            remainder: None,
+            no_remainder: false,
+            prune: PruneFlag::default(),
+            no_prune: false,
+            explore: ExploreFlag::default(),
+            explore_time: EXPLORE_SECONDS,
+            no_verify: false,
+            no_pins: false,
+            no_filter: false,
+            filter_all_types: false,
+            lists: ListFlags::default(),
+            browser,
+        }
+    }
+
+    pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
+        let filters = (!self.no_filter).then(|| self.lists.filters(self.filter_all_types, progress)).transpose()?;
+        let level = match self.prune {
+            PruneFlag::Safe => Level::Safe,
+            PruneFlag::Default => Level::Default,
+            PruneFlag::Max => Level::Max,
+        };
+        let strategy = match self.explore {
+            ExploreFlag::Full => Strategy::Full(Duration::from_secs(self.explore_time.into())),
+            ExploreFlag::Once => Strategy::Once,
+        };
+        let prune = (!self.no_prune && !capture_only).then_some(level);
+        Ok(Options {
+            pins: !self.no_pins && (filters.is_some() || prune.is_some()),
+            filters: filters.map(Arc::new),
+            explore: (!capture_only).then_some(strategy),
+            prune,
+            verify: !self.no_verify && !capture_only,
+            wacz: self.wacz,
+            remainder: (!self.no_remainder).then(|| self.remainder.unwrap_or_else(|| self.output.join(REMAINDER_NAME))),
+            output: self.output,
+            workers: self.browser.workers(),
+            parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
+        })
+    }
+}
+
+/// Where Linux offers it, a name that still works if the binary is replaced during a long run.
+fn own_program() -> std::io::Result<PathBuf> {
+    let link = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+    if link.exists() { Ok(link) } else { std::env::current_exe() }
+}
