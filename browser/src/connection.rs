@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -128,8 +128,13 @@ impl Connection {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<Value, Error>> + use<> {
-        let answer = self.start(session, method, params);
-        async move { tokio::time::timeout(TIME_LIMIT, answer).await.unwrap_or(Err(Error::Hung(method))) }
+        let detail = params["expression"].as_str().or(params["type"].as_str()).unwrap_or_default().to_owned();
+        let (started, answer) = (Instant::now(), self.start(session, method, params));
+        async move {
+            let answer = tokio::time::timeout(TIME_LIMIT, answer).await.unwrap_or(Err(Error::Hung(method)));
+            tracing::trace!("{} us {method} {detail}", started.elapsed().as_micros());
+            answer
+        }
     }
 
     /// Sends a command whose answer does not matter.

@@ -72,6 +72,8 @@ pub enum Input {
 
 type Command = (&'static str, Value);
 
+const KEY_EVENT: &str = "Input.dispatchKeyEvent";
+
 fn mouse(kind: &str, at: Point, button: &str, buttons: u8, count: u8) -> Command {
     let event = json!({"type": kind, "x": at.x, "y": at.y, "button": button, "buttons": buttons, "clickCount": count});
     ("Input.dispatchMouseEvent", event)
@@ -121,7 +123,7 @@ fn key_stroke(key: Key) -> [Command; 2] {
     };
     let event = |kind: &str, text: &str| {
         let event = json!({"type": kind, "key": name, "code": code, "windowsVirtualKeyCode": number, "modifiers": modifiers, "text": text});
-        ("Input.dispatchKeyEvent", event)
+        (KEY_EVENT, event)
     };
     [event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text), event("keyUp", "")]
 }
@@ -165,15 +167,23 @@ impl Input {
                     .collect()
             }
             Self::Press(key) => vec![key_stroke(key).into()],
-            Self::Type(ref text) => vec![text.chars().flat_map(|c| key_stroke(Key::Char(c))).collect()],
+            Self::Type(ref text) => text.chars().map(|c| key_stroke(Key::Char(c)).into()).collect(),
         }
     }
 }
 
 impl Tab {
-    /// Performs `input`, and returns when the page's handlers have run.
-    pub async fn perform(&self, input: &Input) -> Result<(), Error> {
-        for batch in input.batches() {
+    /// Performs `inputs`, and returns when the page's handlers have run.
+    pub async fn perform(&self, inputs: &[Input]) -> Result<(), Error> {
+        let mut batches = Vec::<Vec<Command>>::new();
+        for batch in inputs.iter().flat_map(Input::batches) {
+            // Keys keep their order among themselves, and sent together they cost one frame.
+            match batches.last_mut() {
+                Some(last) if last[0].0 == KEY_EVENT && batch[0].0 == KEY_EVENT => last.extend(batch),
+                _ => batches.push(batch),
+            }
+        }
+        for batch in batches {
             for outcome in join_all(batch.into_iter().map(|(method, params)| self.call(method, params))).await {
                 match outcome {
                     // Input outside the window, or for a frame that has just gone.

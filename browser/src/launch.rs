@@ -61,6 +61,8 @@ const FLAGS: &[&str] = &[
     "--disable-smooth-scrolling",
     "--disable-dev-shm-usage",
     "--disable-gpu",
+    // With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
+    "--force-gpu-mem-available-mb=0",
     "--hide-scrollbars",
     "--mute-audio",
     "--password-store=basic",

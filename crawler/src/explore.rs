@@ -15,7 +15,7 @@ use crate::{Conditions, Failure, Notebook, Page, Reach, Setting, Use, VisitError
 
 /// The most gestures on one device.
 const MAX_GESTURES: u32 = 400;
-const MAX_FRESH_LOADS: u32 = 5;
+const MAX_FRESH_LOADS: u32 = 3;
 /// Random steps in a row that must find nothing new.
 const QUIET_STEPS: u32 = 30;
 const MAX_RANDOM_STEPS: u32 = 300;
@@ -132,14 +132,14 @@ impl Explorer<'_> {
             visit.settle(duration).await?;
         }
         self.resize(&visit, &mut gestures).await?;
-        self.wander(&visit).await?;
-
-        // A reader who comes back has the cookies and the storage of the first visit.
-        visit.reload().await?;
-        self.done.loads += 1;
-        self.survey(&visit).await?;
-        self.follow_leads(&visit, &mut gestures).await?;
-        for _ in 0..MAX_FRESH_LOADS {
+        if device == Device::DESKTOP {
+            // A reader who comes back has the cookies and the storage of the first visit.
+            visit.reload().await?;
+            self.done.loads += 1;
+            self.survey(&visit).await?;
+            self.follow_leads(&visit, &mut gestures).await?;
+        }
+        for _ in 0..if device == Device::DESKTOP { MAX_FRESH_LOADS } else { 1 } {
             if !self.has_budget(gestures) || !self.leads.reopen() {
                 break;
             }
@@ -151,7 +151,7 @@ impl Explorer<'_> {
         visit.finish().await?;
         visit = self.load(conditions.clone()).await?;
         self.wander(&visit).await?;
-        visit.fire_handlers(!device.touch).await?;
+        visit.fire_handlers(device == Device::DESKTOP).await?;
         tracing::debug!("{} at {device:?}: {:?}, last find at {}", self.page.url, self.done, self.last_find);
         Ok(visit.finish().await?)
     }

@@ -140,19 +140,17 @@ impl Gesture {
         match self {
             Self::Hover => vec![Step::new([Move(at)], HASTE), Step::new([Move(at.moved(1.0, 0.0))], PAUSE)],
             Self::Click => vec![pressed(PAUSE)],
-            Self::Repeat => [HASTE, HASTE, PAUSE, PAUSE, PAUSE].map(pressed).into(),
+            Self::Repeat => [HASTE, PAUSE, PAUSE, PAUSE].map(pressed).into(),
             // It may be open or closed by now, so each way out is tried after a press of its own.
             Self::Dismiss => {
                 let outside = Step::new([self::press(device, edge(device))], PAUSE);
                 vec![outside.clone(), pressed(PAUSE), keyed(&[Escape], PAUSE), pressed(PAUSE), outside]
             }
             Self::Keys => vec![
-                pressed(PAUSE),
+                Step::new([press.clone(), Press(Char(' '))], PAUSE),
                 keyed(&[Enter], PAUSE),
-                keyed(&[Char(' ')], PAUSE),
-                keyed(&[ArrowDown, ArrowDown, ArrowUp, ArrowRight, ArrowLeft, End, Home, Char('a')], PAUSE),
-                keyed(&[ShiftTab, Tab, Tab, Tab, ArrowDown, ArrowUp, ShiftTab], PAUSE),
-                keyed(&[Escape], PAUSE),
+                keyed(&[ArrowDown, ArrowUp, ArrowRight, ArrowLeft, End, Home, Char('a')], PAUSE),
+                keyed(&[ShiftTab, Tab, Tab, Tab, ArrowDown, ShiftTab, Escape], PAUSE),
             ],
             Self::DoubleClick => vec![Step::new([DoubleClick(at)], PAUSE)],
             Self::RightClick => vec![Step::new([RightClick(at)], PAUSE)],

@@ -10,8 +10,11 @@ use crate::gesture::Gesture;
 use crate::probe::{Kind, Target};
 
 const MAX_DEPTH: usize = 6;
-/// How many guesses in a row may find nothing before guessing stops.
-const GUESS_PATIENCE: u32 = 20;
+/// How many guesses of one gesture in a row may find nothing before they stop: cheap ones, and others.
+const CLICK_PATIENCE: u32 = 15;
+const GESTURE_PATIENCE: u32 = 4;
+/// How often one element gets one gesture for nothing, in whatever states it goes through.
+const ELEMENT_PATIENCE: u32 = 2;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
 
@@ -30,6 +33,8 @@ pub(crate) struct Lead {
     /// What was done to reveal the element, from the page as it loads.
     pub openers: Vec<Move>,
     misses: u32,
+    /// Whether only its look, or what worked elsewhere, suggests that the element answers it.
+    is_guess: bool,
 }
 
 /// What came of a lead.
@@ -60,6 +65,7 @@ pub(crate) struct Leads {
     groups: HashSet<String>,
     tallies: HashMap<(String, Gesture), Tally>,
     barren_guesses: HashMap<Gesture, u32>,
+    barren_elements: HashMap<(String, Gesture), u32>,
 }
 
 impl Move {
@@ -67,13 +73,17 @@ impl Move {
         (self.target.group.clone(), self.gesture)
     }
 
-    /// Whether nothing but its look suggests that the element answers this gesture.
+    fn element(&self) -> (String, Gesture) {
+        (self.target.path.clone(), self.gesture)
+    }
+
     fn is_guess(&self) -> bool {
+        let target = &self.target;
         match self.gesture {
-            Gesture::Click => self.target.types.is_empty() && matches!(self.target.kind, Kind::Link | Kind::Plain),
-            Gesture::DoubleClick => !self.target.handles(&["dblclick"]),
-            Gesture::Repeat | Gesture::Dismiss | Gesture::Keys => {
-                self.target.kind != Kind::Control && self.target.types.is_empty()
+            Gesture::Click => target.types.is_empty() && matches!(target.kind, Kind::Link | Kind::Plain),
+            Gesture::DoubleClick => !target.handles(&["dblclick"]),
+            Gesture::Drag => {
+                !target.handles(&["dragstart", "touchstart", "pointerdown"]) && target.input_type != "range"
             }
             _ => false,
         }
@@ -87,6 +97,7 @@ impl Leads {
         self.open.clear();
         self.closed_off.clear();
         self.listed.clear();
+        self.barren_elements.clear();
         self.tallies.retain(|(_, gesture), tally| {
             !(tally.answers && matches!(gesture, Gesture::Click | Gesture::Drag | Gesture::Type))
         });
@@ -110,23 +121,25 @@ impl Leads {
             let target = Arc::new(target);
             for gesture in Gesture::first_for(&target, self.device).into_iter().rev() {
                 let action = Move { frame, target: Arc::clone(&target), gesture };
-                self.open.push(Lead { action, openers: openers.into(), misses: 0 });
+                self.open.push(Lead { is_guess: action.is_guess(), action, openers: openers.into(), misses: 0 });
             }
         }
         self.groups.len() > known
     }
 
-    fn is_worth_trying(&self, action: &Move) -> bool {
+    fn is_worth_trying(&self, Lead { action, is_guess, .. }: &Lead) -> bool {
         let tally = self.tallies.get(&action.kind()).copied().unwrap_or_default();
-        let patience = if action.gesture == Gesture::Click && tally.answers { 3 } else { 1 };
-        let is_tired =
-            action.is_guess() && self.barren_guesses.get(&action.gesture).is_some_and(|count| *count >= GUESS_PATIENCE);
-        tally.barren < patience && !is_tired
+        let kind_patience = if action.gesture == Gesture::Click && tally.answers { 3 } else { 1 };
+        let is_cheap = matches!(action.gesture, Gesture::Click | Gesture::DoubleClick);
+        let guess_patience = if is_cheap { CLICK_PATIENCE } else { GESTURE_PATIENCE };
+        tally.barren < kind_patience
+            && self.barren_elements.get(&action.element()).is_none_or(|count| *count < ELEMENT_PATIENCE)
+            && !(*is_guess && self.barren_guesses.get(&action.gesture).is_some_and(|count| *count >= guess_patience))
     }
 
     pub fn next(&mut self) -> Option<Lead> {
         while let Some(lead) = self.open.pop() {
-            if !self.is_worth_trying(&lead.action) {
+            if !self.is_worth_trying(&lead) {
                 continue;
             }
             if self.tallies.get(&lead.action.kind()).is_none_or(|tally| tally.missed < 3) {
@@ -138,21 +151,22 @@ impl Leads {
     }
 
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
-        let Lead { action, mut openers, .. } = lead;
+        let Lead { action, mut openers, is_guess, .. } = lead;
         let answers = outcome.ran_new_code || outcome.changed_page;
         for &gesture in action.gesture.sequels().iter().rev().filter(|_| answers) {
-            self.open.push(Lead { action: Move { gesture, ..action.clone() }, openers: openers.clone(), misses: 0 });
+            let action = Move { gesture, ..action.clone() };
+            self.open.push(Lead { action, openers: openers.clone(), misses: 0, is_guess: !outcome.ran_new_code });
         }
         openers.push(action.clone());
         let revealed_new_kind = self.add(outcome.revealed, &openers);
         let tally = self.tallies.entry(action.kind()).or_default();
         tally.answers |= answers;
         tally.barren = if outcome.ran_new_code || revealed_new_kind { 0 } else { tally.barren + 1 };
-        if outcome.ran_new_code {
-            self.barren_guesses.values_mut().for_each(|count| *count = count.saturating_sub(GUESS_PATIENCE / 4));
-        } else if action.is_guess() {
-            *self.barren_guesses.entry(action.gesture).or_default() += 1;
-        }
+        let guesses = self.barren_guesses.entry(action.gesture).or_default();
+        *guesses = if outcome.ran_new_code { 0 } else { *guesses + u32::from(is_guess) };
+        // An element that has changed the page may have more to show, and is tried until it has not.
+        let is_spent = !outcome.ran_new_code && (!revealed_new_kind || action.gesture != Gesture::Click);
+        *self.barren_elements.entry(action.element()).or_default() += u32::from(is_spent);
     }
 
     /// Puts aside a lead whose element is out of reach. A later action may reveal it anew.
@@ -169,9 +183,9 @@ impl Leads {
     /// Takes up what was out of reach, for a fresh load. False if nothing is worth one.
     pub fn reopen(&mut self) -> bool {
         let mut leads = std::mem::take(&mut self.closed_off);
-        leads.retain(|lead| self.is_worth_trying(&lead.action));
+        leads.retain(|lead| self.is_worth_trying(lead));
         self.tallies.values_mut().for_each(|tally| tally.missed = 0);
         self.open.extend(leads.into_iter().rev());
-        self.open.iter().any(|lead| !lead.action.is_guess())
+        self.open.iter().any(|lead| !lead.is_guess)
     }
 }

@@ -1,6 +1,6 @@
 //! What all visits of a run share, and what differs from one visit to the next.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -29,12 +29,15 @@ pub struct Setting {
     pub profile: ClientProfile,
     /// The digest of each script's text by V8's hash of it, so that a text is fetched once.
     pub(crate) texts: Mutex<HashMap<String, Digest>>,
+    /// The functions that have run on any page. Coverage is united, so only others are news, and
+    /// the later pages of a site take less exploring than its first.
+    pub(crate) ran: Mutex<HashSet<(Digest, (u32, u32))>>,
 }
 
 impl Setting {
     /// A setting to share between visits.
     pub fn new(origin: Origin, profile: ClientProfile) -> Arc<Self> {
-        Arc::new(Self { origin, profile, texts: Mutex::default() })
+        Arc::new(Self { origin, profile, texts: Mutex::default(), ran: Mutex::default() })
     }
 }
 

@@ -102,7 +102,10 @@ impl Visit {
     pub async fn reload(&mut self) -> Result<(), VisitError> {
         self.finish().await?;
         // Going to the same URL would only scroll if that has a fragment.
-        self.tab.navigate("about:blank").await?;
+        let leaving = tokio::time::timeout(LOAD_LIMIT, self.tab.navigate("about:blank"));
+        leaving.await.unwrap_or(Err(Error::Hung("Page.navigate")))?;
+        // A navigation that starts while the last one commits may never be answered.
+        self.tab.loaded(LOAD_LIMIT).await;
         self.load().await.map(drop)
     }
 
@@ -169,9 +172,7 @@ impl Visit {
     pub async fn act(&self, steps: &[Step]) -> Result<bool, Error> {
         let mut changed = false;
         for step in steps {
-            for input in &step.inputs {
-                self.tab.perform(input).await?;
-            }
+            self.tab.perform(&step.inputs).await?;
             changed |= self.settle(step.pause).await?;
         }
         Ok(changed)
@@ -215,7 +216,7 @@ impl Visit {
         Ok(top)
     }
 
-    /// Notes what has run, and says how many functions of files and documents are new to the notebook.
+    /// Notes what has run, and says how many functions of files and documents are new to the run.
     pub async fn take_coverage(&self) -> Result<usize, Error> {
         let (texts, mut new) = (&self.server.setting.texts, 0);
         for run in self.tab.take_coverage().await? {
@@ -236,7 +237,10 @@ impl Visit {
             used.urls.insert(script.url);
             used.is_module |= script.is_module;
             used.is_incomplete |= !run.is_complete;
-            new += run.functions.iter().filter(|function| !used.ran.contains(function)).count();
+            if let Some(text) = text.filter(|_| self.cause != Cause::MadeUpEvents) {
+                let mut ran = self.server.setting.ran.lock();
+                new += run.functions.iter().filter(|function| ran.insert((text, **function))).count();
+            }
             if self.cause == Cause::Reader {
                 used.active.extend(&run.functions);
             }

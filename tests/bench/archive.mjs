@@ -1,0 +1,84 @@
+// Reads a run's output by its index, as a replay tool does. It shares no code with leanwarc.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+const PINS_TAG = '<script src="https://leanwarc.invalid/pins.js"></script>';
+
+function splitHead(bytes) {
+  const end = bytes.indexOf("\r\n\r\n");
+  const [first, ...lines] = bytes.subarray(0, end).toString().split("\r\n");
+  const fields = lines.map((line) => [line.slice(0, line.indexOf(":")), line.slice(line.indexOf(":") + 1).trim()]);
+  const get = (name) => fields.find(([key]) => key.toLowerCase() === name)?.[1];
+  return { first, fields, get, rest: bytes.subarray(end + 4) };
+}
+
+const exactKey = (url) => url.replace(/^https?:|#.*/g, "");
+const looseKey = (url) => exactKey(url).replace(/(?<=\?.*)(0\.\d{6,}|\b[12]\d{12}\b|\b[12]\d{9}\b)/g, "");
+const seconds = (stamp) => Date.parse(stamp.replace(/(....)(..)(..)(..)(..)(..)/, "$1-$2-$3T$4:$5:$6Z")) / 1000;
+
+export class Archive {
+  /** @param {object[]} captures */
+  constructor(captures) {
+    this.captures = captures;
+    this.byUrl = new Map();
+    for (const capture of captures) {
+      const key = `${capture.method} ${looseKey(capture.url)}`;
+      this.byUrl.set(key, [...(this.byUrl.get(key) ?? []), capture]);
+    }
+  }
+
+  static read(dir) {
+    const files = new Map();
+    const captures = [];
+    for (const line of readFileSync(join(dir, "index.cdxj"), "utf8").split("\n").filter(Boolean)) {
+      const entry = JSON.parse(line.slice(line.indexOf(" {")));
+      if (!entry.status) continue;
+      if (!files.has(entry.filename)) files.set(entry.filename, readFileSync(join(dir, "archive", entry.filename)));
+      const member = files.get(entry.filename).subarray(+entry.offset, +entry.offset + +entry.length);
+      const warc = splitHead(gunzipSync(member));
+      const http = splitHead(warc.rest.subarray(0, +warc.get("content-length")));
+      captures.push({
+        url: entry.url,
+        method: entry.method ?? "GET",
+        time: seconds(line.split(" ")[1]),
+        status: +entry.status,
+        headers: http.fields,
+        location: http.get("location"),
+        digest: entry.digest,
+        original: warc.get("leanwarc-original-payload-digest"),
+        body: entry.mime === "warc/revisit" ? undefined : http.rest,
+      });
+    }
+    const bodies = new Map(captures.filter(({ body }) => body).map(({ digest, body }) => [digest, body]));
+    return new Archive(captures.map((capture) => ({ ...capture, body: bodies.get(capture.digest) })).filter(({ body }) => body));
+  }
+
+  find(url, method, timestamp) {
+    const time = seconds(timestamp);
+    const leadsBack = ({ location }) => location && URL.canParse(location, url) && new URL(location, url).href === url;
+    const cost = (capture) =>
+      Math.abs(capture.time - time) + 1e10 * (exactKey(capture.url) !== exactKey(url)) + 1e11 * [206, 304].includes(capture.status);
+    const fitting = (this.byUrl.get(`${method} ${looseKey(url)}`) ?? []).filter((capture) => !leadsBack(capture));
+    return fitting.sort((a, b) => cost(a) - cost(b))[0];
+  }
+
+  /** This archive with the scripts that `whole` has for it. Documents keep their pins. */
+  unpruned(whole) {
+    const originals = new Map(whole.captures.map(({ digest, body }) => [digest, body]));
+    const restore = (capture) => {
+      const body = originals.get(capture.original);
+      if (!body) throw new Error(`the original of ${capture.url} is missing`);
+      const at = capture.body.indexOf(PINS_TAG);
+      return { ...capture, body: at < 0 ? body : Buffer.concat([body.subarray(0, at), Buffer.from(PINS_TAG), body.subarray(at)]) };
+    };
+    return new Archive(this.captures.map((capture) => (capture.original ? restore(capture) : capture)));
+  }
+
+  /** This archive with the records of `whole` that it lacks. */
+  unfiltered(whole) {
+    const held = new Set(this.captures.map(({ url }) => url));
+    return new Archive([...this.captures, ...whole.captures.filter(({ url }) => !held.has(url))]);
+  }
+}

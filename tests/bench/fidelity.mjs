@@ -1,0 +1,143 @@
+// Reduces a corpus and the packaged apps, and counts the reader visits that stay intact.
+// docs/benchmarks.md has the method. Runs that are in the output folder already are used again.
+
+import { spawn } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { serveApps } from "./apps.mjs";
+import { Archive } from "./archive.mjs";
+import { newError, textDifference, visit } from "./reader.mjs";
+import { launch } from "./replay.mjs";
+import { todoFault } from "./todo.mjs";
+
+const ARMS = {
+  default: [],
+  once: ["--explore", "once", "--prune", "max", "--no-verify"],
+  safe: ["--prune", "safe"],
+  max: ["--prune", "max"],
+};
+const VISITS = ["desktop", "phone", "desktop", "narrow"];
+
+const text = (fallback) => ({ type: "string", default: fallback });
+const { values: flags } = parseArgs({
+  options: {
+    corpus: { type: "string" },
+    out: text("target/bench"),
+    leanwarc: text("target/release/leanwarc"),
+    sets: text("corpus,apps"),
+    arms: text("default,once"),
+    seed: text("1"),
+    tabs: text("4"),
+  },
+});
+const arms = [...new Set(["default", ...flags.arms.split(",")])];
+
+/** Runs leanwarc, unless it has written `dir` before. */
+async function leanwarc(dir, args, env) {
+  if (existsSync(dir)) return dir;
+  const child = spawn(flags.leanwarc, [...args, "-o", dir], { stdio: ["ignore", 2, 2], env: { ...process.env, ...env } });
+  const code = await new Promise((done) => child.on("exit", done));
+  if (code !== 0 && code !== 3) throw new Error(`leanwarc ${args[0]} ended with ${code}`);
+  return dir;
+}
+
+async function runArms(set) {
+  const apps = set === "apps" && (await serveApps(resolve(flags.out, "packages")));
+  const source = apps ? ["crawl", ...apps.seeds] : ["reduce", ...readdirSync(flags.corpus).map((name) => join(flags.corpus, name))];
+  const dirs = {};
+  for (const arm of arms) dirs[arm] = await leanwarc(join(flags.out, `${set}-${arm}`), [...source, ...ARMS[arm]], apps.env);
+  if (apps) apps.close();
+  const restored = await leanwarc(join(flags.out, `${set}-restored`), ["restore", dirs.default]);
+  const plain = ["reduce", join(restored, "archive/restored.warc.gz"), "--no-filter", "--no-prune", "--no-remainder"];
+  return { dirs, whole: Archive.read(await leanwarc(join(flags.out, `${set}-whole`), plain)) };
+}
+
+/**
+ * Why a visit is not intact. A removed function always counts. An error or a text counts unless the
+ * unpruned page, visited again, shows it too, or a second visit of the reduced page does not.
+ */
+async function faultOf(browser, archive, unpruned, plan, references) {
+  const repeat = (of) => visit(browser, of, plan, references[0].actions);
+  let result = await repeat(archive);
+  for (let tries = 0; ; tries++) {
+    if (result.removed.size) return { cause: "removed", detail: [...result.removed][0] };
+    const [error, difference] = [newError(result, references), textDifference(result, references)];
+    if (!error && !difference) return undefined;
+    if (tries === 3) return error ? { cause: "error", detail: error } : { cause: "text", detail: difference };
+    if (tries === 1) result = await repeat(archive);
+    else references.push(await repeat(unpruned));
+  }
+}
+
+async function measure(browser, set) {
+  const { dirs, whole } = await runArms(set);
+  const reportOf = (arm) => JSON.parse(readFileSync(join(dirs[arm], "report.json")));
+  const archives = Object.fromEntries(arms.map((arm) => [arm, Archive.read(dirs[arm])]));
+  const unpruned = archives.default.unpruned(whole);
+  const unfiltered = unpruned.unfiltered(whole);
+  const { pages } = reportOf("default");
+  const plans = pages.flatMap((page) => VISITS.map((device, at) => ({ page, device, seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}`, at })));
+  const rows = [];
+  const work = async () => {
+    for (let plan; (plan = plans.shift()); ) {
+      const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
+      const broke = (error) => ({ cause: "no result", detail: error.message.split("\n")[0] });
+      try {
+        const references = [await visit(browser, unpruned, plan)];
+        Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });
+        for (const arm of arms) row.faults[arm] = await faultOf(browser, archives[arm], unpruned, plan, references).catch(broke);
+        row.revisited = references.length > 1;
+        if (plan.at === 0 && plan.page.blocked.length && set === "corpus") {
+          const all = [await visit(browser, unfiltered, plan, references[0].actions)];
+          const lost = all[0].texts[0].filter((line) => !references[0].texts[0].includes(line));
+          row.unfiltered = { lost, error: newError(references[0], all) };
+        }
+      } catch (error) {
+        for (const arm of arms) if (!(arm in row.faults)) row.faults[arm] = broke(error);
+      }
+      rows.push(row);
+      const faults = Object.entries(row.faults).filter(([, fault]) => fault);
+      console.error(`${rows.length} ${row.url} ${row.device}`, ...faults.map(([arm, { cause, detail }]) => `| ${arm}: ${cause} ${detail}`));
+    }
+  };
+  await Promise.all(Array.from({ length: Number(flags.tabs) }, work));
+  const todo = {};
+  for (const page of pages.filter(({ url }) => url.includes("/todomvc/"))) {
+    todo[page.url.split("/").at(-2)] = (await todoFault(browser, archives.default, page)) ?? "works";
+  }
+  return { set, rows, todo, scripts: Object.fromEntries(arms.map((arm) => [arm, reportOf(arm).storage.js_bytes])) };
+}
+
+const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;
+
+function print({ set, rows, todo, scripts }) {
+  console.log(`\n${set}: ${rows.length / VISITS.length} pages, ${rows.length} visits\n`);
+  console.log("| Arm | Script bytes removed | Intact visits | Removed function | New error | Other text | No result |\n|---|---|---|---|---|---|---|");
+  for (const arm of arms) {
+    const count = (cause) => rows.filter(({ faults }) => faults[arm]?.cause === cause).length;
+    const { before, after } = scripts[arm];
+    const causes = ["removed", "error", "text", "no result"].map(count).join(" | ");
+    console.log(`| ${arm} | ${percent(before - after, before)} | ${count(undefined)} (${percent(count(undefined), rows.length)}) | ${causes} |`);
+  }
+  const sum = (field) => rows.reduce((total, row) => total + (row[field] ?? 0), 0);
+  console.log(`\nCode ran during ${sum("ranCode")} of ${sum("actions")} actions. ${sum("revisited")} visits were made again to tell a difference from chance.`);
+  const compared = rows.filter(({ unfiltered }) => unfiltered);
+  const differing = compared.filter(({ unfiltered }) => unfiltered.lost.length || unfiltered.error);
+  if (compared.length) console.log(`Of ${compared.length} pages with blocked scripts, ${differing.length} differ from their unfiltered form:`);
+  for (const { url, unfiltered } of differing) {
+    const lost = unfiltered.lost.length ? `lacks ${unfiltered.lost.length} lines, as in "${unfiltered.lost[0].slice(0, 60)}"` : "";
+    console.log(`  ${url} ${lost} ${unfiltered.error ? `throws ${unfiltered.error}` : ""}`);
+  }
+  for (const [name, verdict] of Object.entries(todo)) console.log(`TodoMVC ${name}: ${verdict}`);
+}
+
+if (flags.sets.includes("corpus") && !flags.corpus) throw new Error("give the folder of recordings with --corpus");
+mkdirSync(join(flags.out, "packages"), { recursive: true });
+const browser = await launch();
+for (const set of flags.sets.split(",")) {
+  const result = await measure(browser, set);
+  writeFileSync(join(flags.out, `${set}-visits.json`), JSON.stringify(result, null, 1));
+  print(result);
+}
+await browser.close();
