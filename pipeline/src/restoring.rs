@@ -42,3 +42,91 @@ pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, 
     output.finish();
     Ok((path, restored.records.len()))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::fs::File;
+
+    use fastrand::Rng;
+    use leanwarc_crawler::RecordId;
+    use leanwarc_filters::Rule;
+    use leanwarc_js_prune::{Cut, Span};
+
+    use super::*;
+    use crate::drops::{Cause, Drops};
+    use crate::remainder::write_remainder;
+    use crate::rewriting::{Changes, rewrite};
+    use crate::writing::dedupe;
+
+    /// Few distinct bodies, so that repeats are common; sent plain, in chunks or in zstd.
+    fn random_record(random: &mut Rng, id: usize) -> Vec<u8> {
+        let mut content = Rng::with_seed(random.u64(..4));
+        let payload: Vec<u8> = (0..content.usize(..300)).map(|_| content.u8(..)).collect();
+        let (header, body) = match random.u8(..3) {
+            0 => ("X-Plain: yes", payload),
+            1 => ("Content-Encoding: zstd", zstd::encode_all(&payload[..], 1).unwrap()),
+            _ => {
+                let chunks = payload.chunks(random.usize(1..100)).chain([&[][..]]);
+                let framed = chunks.map(|chunk| [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
+                ("Transfer-Encoding: chunked", framed.flatten().collect())
+            }
+        };
+        let block = [format!("HTTP/1.0 200 OK\n{header}\n\n").as_bytes(), &body].concat();
+        let head = format!(
+            "WARC/1.0\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:x:{id}>\r\nWARC-Date: 2020-01-01T00:00:00Z\r\n\
+             WARC-Target-URI: <http://a.test/{id}>\r\nContent-Length: {}\r\n\r\n",
+            block.len()
+        );
+        [head.as_bytes(), &block, b"\r\n\r\n"].concat()
+    }
+
+    fn random_cuts(random: &mut Rng, len: usize) -> Vec<Cut> {
+        let mut places: Vec<_> = (0..random.usize(..4) * 2).map(|_| random.usize(..=len)).collect();
+        places.sort();
+        places
+            .chunks(2)
+            .map(|pair| Cut { span: Span::of(pair[0]..pair[1]), stub: vec![b'!'; random.usize(..9)] })
+            .collect()
+    }
+
+    #[test]
+    fn any_cuts_and_drops_are_undone_to_the_byte() {
+        for seed in 0..60 {
+            let (mut random, home) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
+            let path = |name: &str| home.path().join(name);
+            let input: Vec<u8> = (0..8).flat_map(|id| random_record(&mut random, id)).collect();
+            fs::write(path("input"), &input).unwrap();
+            let store = Store::create(path("store")).unwrap();
+            let originals = read(&path("input"), &store).unwrap().records;
+            let edits: HashMap<_, _> = originals
+                .iter()
+                .map(|record| (record.payload, random_cuts(&mut random, record.payload.len as usize)))
+                .collect();
+            let rule =
+                Rule { list: "list".into(), rule: "rule".into(), category: "test".into(), reason: "chance".into() };
+            let drops: Drops = (0..8)
+                .filter(|_| random.u8(..4) == 0)
+                .map(|at| (RecordId(at), Cause { rule: rule.clone(), loaded_by: None }))
+                .collect();
+
+            let changes = Changes { drops: &drops, edits: &edits, pinning: None, with_provenance: true };
+            let rewritten = rewrite(&originals, changes, &store).unwrap();
+            let written = dedupe(rewritten.records);
+            fs::create_dir_all(path("out/archive")).unwrap();
+            let mut writer = WarcWriter::create(&path("out/archive/a.warc.gz")).unwrap();
+            for record in &written {
+                writer.write(record, &store).unwrap();
+            }
+            writer.finish().unwrap();
+            write_remainder(File::create(path("remainder")).unwrap(), &originals, &written, &rewritten.patches, &store)
+                .unwrap();
+
+            let (restored, _) = restore(&path("out"), &path("remainder"), &path("back")).unwrap();
+            let records = read(&restored, &store).unwrap().records.into_iter().map(|record| record.as_read.unwrap());
+            let bytes =
+                records.flat_map(|exact| [exact.heads, store.get(exact.body).unwrap(), b"\r\n\r\n".into()].concat());
+            assert!(bytes.eq(input), "seed {seed}");
+        }
+    }
+}

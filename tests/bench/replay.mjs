@@ -14,8 +14,12 @@ export const DEVICES = {
   narrow: { viewport: { width: 412, height: 800 } },
 };
 
+export function browserPath() {
+  const names = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  return process.env.LEANWARC_BROWSER ?? execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")]).toString().trim();
+}
+
 export function launch() {
-  const found = execFileSync("sh", ["-c", "command -v chromium-headless-shell || command -v chromium"]).toString().trim();
   const args = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--proxy-server=http://closed.invalid:9",
@@ -25,7 +29,7 @@ export function launch() {
     "--allow-running-insecure-content",
     "--blink-settings=allowRunningOfInsecureContent=true",
   ];
-  return chromium.launch({ executablePath: process.env.LEANWARC_BROWSER ?? found, args });
+  return chromium.launch({ executablePath: browserPath(), args });
 }
 
 function reply(capture, request, resourceType) {

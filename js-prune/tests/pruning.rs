@@ -1,0 +1,147 @@
+//! Prunes programs by V8's own coverage, and runs them again.
+#![allow(clippy::unwrap_used, missing_docs)]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use encoding_rs::UTF_8;
+use fastrand::Rng;
+use leanwarc_js_prune::*;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Run {
+    log: Vec<String>,
+    warnings: Vec<String>,
+    ran: Vec<(u32, u32)>,
+    idle: Vec<(u32, u32)>,
+}
+
+fn run(programs: &[String]) -> Vec<Run> {
+    let runner = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/run.mjs");
+    let mut node = Command::new("node")
+        .arg(runner)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("node, as `make test` installs it");
+    node.stdin.take().unwrap().write_all(&serde_json::to_vec(programs).unwrap()).unwrap();
+    serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap()
+}
+
+fn prune(
+    code: &str,
+    goal: Goal,
+    margin: Margin,
+    coverage: impl FnOnce(&Source) -> Coverage,
+) -> Result<String, Refusal> {
+    let source = Source::file(code.into(), UTF_8);
+    let outline = Parser::InProcess.outline(&source, goal)?;
+    let kept = select(&[Script { outline: &outline, coverage: &coverage(&source) }], margin).remove(0)?;
+    Ok(String::from_utf8(apply(source.bytes(), &cut(&source, &outline, &kept, &Parser::InProcess)?)).unwrap())
+}
+
+fn prune_all_but(code: &str, ranges: &[(u32, u32)], margin: Margin) -> String {
+    let coverage = |source: &Source| {
+        let ran = ranges.iter().map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end)));
+        Coverage { ran: ran.collect(), ..Coverage::default() }
+    };
+    prune(code, Goal::Script, margin, coverage).unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
+}
+
+#[test]
+fn each_case_loses_its_idle_functions_and_behaves_the_same() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
+        let code = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        let before = run(std::slice::from_ref(&code)).remove(0);
+        let pruned = prune_all_but(&code, &before.ran, Margin::NONE);
+        assert!(!pruned.contains("CUT"), "{pruned}");
+        assert_eq!(pruned.matches("KEEP").count(), code.matches("KEEP").count(), "{pruned}");
+        let after = run(&[pruned]).remove(0);
+        assert!(!before.log.iter().any(|line| line.starts_with("threw")), "{:?}", before.log);
+        assert_eq!((after.log, after.warnings), (before.log, vec![]));
+    }
+}
+
+/// Statements that declare functions in random forms, look at them, and call some.
+fn statements(random: &mut Rng, name: &str, depth: u32) -> String {
+    const FORMS: [&str; 13] = [
+        "function NAME(a, b) {BODY}",
+        "var NAME = function (a = () => 'a default that is long enough to be cut') {BODY};",
+        "const NAME = async (a) => {BODY};",
+        "const NAME = (a) => (() => {BODY})() ?? 'an expression body, long enough to be cut'\n",
+        "const NAME = ((a) => (b) => {BODY})(1);",
+        "const NAME = function () {'use strict'; BODY};",
+        "const NAME_all = function* () {BODY}, NAME = () => NAME_all().next();",
+        "const {NAME} = { async NAME(...all) {BODY} };",
+        "const NAME_of = { get 'é😀'() {BODY} }, NAME = () => NAME_of['é😀'];",
+        "const NAME = class { static /* c */ NAME() {BODY} x = 1 }.NAME;",
+        "const NAME = new (class { y = 2; NAME = () => {BODY} })().NAME;",
+        "class NAME_kind extends Object { constructor() { super(); BODY } }\nconst NAME = () => new NAME_kind();",
+        "const NAME = ((console) => function () {BODY})(null);",
+    ];
+    let mut code = String::new();
+    for index in 0..random.usize(1..4) {
+        let name = format!("{name}_{index}");
+        let inner = if depth > 0 { statements(random, &name, depth - 1) } else { String::new() };
+        let noise = random.choice(["", "/* } 漢字 */", "// {\r\n", "/}/.test(`${'}'}`);"]).unwrap();
+        let body = format!("{noise} log('{name} runs, and says so at some length'); {inner}");
+        code += &random.choice(FORMS).unwrap().replace("NAME", &name).replace("BODY", &body);
+        code +=
+            &format!("\nlog({name}.name, {name}.length, {name}.constructor.name, Object.getOwnPropertyNames({name}));");
+        if random.bool() {
+            code += &format!("{name}();");
+        }
+    }
+    code
+}
+
+#[test]
+fn cutting_any_set_of_uncalled_functions_changes_nothing() {
+    let programs: Vec<_> = (0..300).map(|seed| statements(&mut Rng::with_seed(seed), "f", 2)).collect();
+    let (before, mut random) = (run(&programs), Rng::with_seed(7));
+    let pruned = programs.iter().zip(&before).map(|(code, run)| {
+        let spared = run.idle.iter().filter(|_| random.u8(..3) == 0);
+        prune_all_but(code, &run.ran.iter().chain(spared).copied().collect::<Vec<_>>(), Margin::NONE)
+    });
+    let pruned: Vec<_> = pruned.collect();
+    assert!(pruned.iter().filter(|code| code.contains(PRUNED_MESSAGE)).count() > 200);
+    for ((before, after), code) in before.iter().zip(run(&pruned)).zip(&pruned) {
+        assert!(!before.log.iter().any(|line| line.starts_with("threw")), "{:?}\n{code}", before.log);
+        assert_eq!((&after.log, after.warnings.len()), (&before.log, 0), "{code}");
+    }
+}
+
+#[test]
+fn a_removed_function_says_so_and_returns() {
+    let code =
+        "class A extends Object { constructor() { super(); this.text = 'long enough to be worth cutting, by far'; } }
+        function f(console) { return 'its parameter hides the console, which it still reaches'; }
+        log(typeof new A(), f(null));";
+    let after = run(&[prune_all_but(code, &[], Margin::NONE)]).remove(0);
+    assert_eq!((after.log, after.warnings), (vec!["object ".to_owned()], vec![PRUNED_MESSAGE.to_owned(); 2]));
+}
+
+#[test]
+fn the_margin_follows_names_step_by_step() {
+    let code = "function ran(rare) { if (rare) near(); }
+        function near() { return far() + 'NEAR is one call from the code that ran'; }
+        function far() { return 'FAR is two calls from the code that ran'; }
+        function other() { function near() {} return 'OTHER is named by nothing at all'; }
+        ran();";
+    let ran = run(&[code.into()]).remove(0).ran;
+    let kept = |margin| ["NEAR", "FAR", "OTHER"].map(|word| prune_all_but(code, &ran, margin).contains(word));
+    assert_eq!(kept(Margin::NONE), [false, false, false]);
+    assert_eq!(kept(Margin { from_load: Steps { calls: 1, mentions: 0 }, ..Margin::NONE }), [true, false, false]);
+    assert_eq!(kept(Margin::FULL), [true, true, false]);
+}
+
+#[test]
+fn doubt_is_a_refusal() {
+    let none = |_: &Source| Coverage::default();
+    let module = "export default function () { return 'a module has to be parsed as a module'; }";
+    assert!(prune(module, Goal::Module, Margin::NONE, none).unwrap().contains(PRUNED_MESSAGE));
+    assert!(matches!(prune(module, Goal::Script, Margin::NONE, none), Err(Refusal::Syntax(_))));
+    let elsewhere = |_: &Source| Coverage { ran: [Span::of(1..9)].into(), ..Coverage::default() };
+    assert_eq!(prune(module, Goal::Module, Margin::NONE, elsewhere), Err(Refusal::Mismatch(1)));
+}

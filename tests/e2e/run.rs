@@ -1,0 +1,153 @@
+//! Runs the binary, and reads what it wrote with a WARC reader that is not ours.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use flate2::read::MultiGzDecoder;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Flags for tests that are not about exploring.
+pub const QUICK: [&str; 2] = ["--explore", "once"];
+
+/// A record as the `warc` crate reads it.
+pub struct Record {
+    pub fields: HashMap<String, String>,
+    pub block: Vec<u8>,
+}
+
+impl Record {
+    pub fn field(&self, name: &str) -> &str {
+        self.fields.get(&name.to_lowercase()).map_or("", String::as_str)
+    }
+
+    fn split(&self) -> (&[u8], &[u8]) {
+        self.block.split_at(self.block.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4)
+    }
+
+    pub fn http(&self) -> String {
+        String::from_utf8_lossy(self.split().0).into()
+    }
+
+    pub fn body(&self) -> &[u8] {
+        self.split().1
+    }
+}
+
+pub fn read_warc(path: &Path) -> Vec<Record> {
+    let reader = warc::WarcReader::new(BufReader::new(MultiGzDecoder::new(File::open(path).unwrap())));
+    let records = reader.iter_raw_records().map(Result::unwrap).map(|(head, block)| {
+        let fields = head
+            .headers
+            .into_iter()
+            .map(|(name, value)| (name.to_string().to_lowercase(), String::from_utf8(value).unwrap()));
+        Record { fields: fields.collect(), block }
+    });
+    records.collect()
+}
+
+/// The binary, with a home folder of its own and none of the machine's filter lists.
+pub fn command(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_leanwarc"));
+    command
+        .current_dir(home)
+        .env("XDG_DATA_HOME", home.join("data"))
+        .env("HOME", home)
+        .env("LEANWARC_SYSTEM_LISTS", home.join("system"));
+    command
+}
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+    pub home: TempDir,
+}
+
+/// Runs a command that writes the folder `out`.
+pub fn leanwarc(args: &[&str], more: &[&str]) -> Run {
+    Run::of(|command| command.args(args).args(more).args(["-o", "out"]))
+}
+
+impl Run {
+    pub fn of(prepare: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        Self::within(TempDir::new().unwrap(), prepare)
+    }
+
+    pub fn within(home: TempDir, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let output = prepare(&mut command(home.path())).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr), home }
+    }
+
+    /// Runs another command in the same home folder.
+    pub fn then(self, args: &[&str]) -> Self {
+        Self::within(self.home, |command| command.args(args))
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, parts: &[&str]) -> Self {
+        let said = format!("{}{}", self.stdout, self.stderr);
+        assert!(parts.iter().all(|part| said.contains(part)), "{parts:?} is not in:\n{said}");
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn warc(&self) -> String {
+        self.path("out/archive").read_dir().unwrap().next().unwrap().unwrap().path().display().to_string()
+    }
+
+    pub fn report(&self) -> Value {
+        serde_json::from_slice(&std::fs::read(self.path("out/report.json")).unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn page(&self, end: &str) -> Value {
+        let report = self.report();
+        report["pages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|page| page["url"].as_str().unwrap().ends_with(end))
+            .unwrap()
+            .clone()
+    }
+
+    pub fn records(&self) -> Vec<Record> {
+        read_warc(self.warc().as_ref())
+    }
+
+    /// The first capture of the URL that ends so.
+    pub fn capture(&self, end: &str) -> Option<Record> {
+        let is_capture = |record: &Record| matches!(record.field("WARC-Type"), "response" | "revisit");
+        self.records().into_iter().find(|record| is_capture(record) && record.field("WARC-Target-URI").ends_with(end))
+    }
+
+    #[track_caller]
+    pub fn text(&self, end: &str) -> String {
+        let capture = self.capture(end).unwrap_or_else(|| panic!("{end} is not in the archive"));
+        String::from_utf8_lossy(capture.body()).into()
+    }
+
+    /// Asserts that a fixture file has all its lines that say `KEEP`, and none that says `CUT`.
+    #[track_caller]
+    pub fn assert_pruned(&self, file: &str) {
+        let (original, stored) = (crate::site::fixture(file), self.text(&file[file.find('/').unwrap()..]));
+        assert!(original.contains("KEEP") || original.contains("CUT"));
+        let lost: Vec<_> = original.lines().filter(|line| line.contains("KEEP") && !stored.contains(line)).collect();
+        assert!(lost.is_empty(), "{file} lost {lost:#?}");
+        assert!(!stored.contains("CUT"), "{file} keeps too much: {:#}", self.report()["scripts"]);
+    }
+}

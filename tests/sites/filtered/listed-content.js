@@ -1,0 +1,1 @@
+document.write("<p>The timetable that readers come to this page for.</p>");

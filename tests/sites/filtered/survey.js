@@ -1,0 +1,1 @@
+document.documentElement.dataset.survey = "loaded by the tracker";

@@ -1,0 +1,1 @@
+function unused() { return "CUT since only a page that was observed has it"; }

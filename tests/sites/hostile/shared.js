@@ -1,0 +1,1 @@
+function idle() { return "KEEP since a page that failed may call this"; }
