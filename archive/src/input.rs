@@ -56,7 +56,8 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
     }
     let mut source = gunzip::open(signature.chain(file)).map_err(unreadable)?;
     let start = source.fill_buf().map_err(|cause| Error::Format { path: path.into(), cause: cause.to_string() })?;
-    if start.trim_ascii_start().starts_with(b"{") || encoding_rs::Encoding::for_bom(start).is_some() {
+    let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
+    if text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{') {
         return har::read(source, path, store);
     }
     let mut contents = Contents::default();

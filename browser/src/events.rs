@@ -241,7 +241,8 @@ impl State {
             self.loading.insert(text(&params["requestId"]).into(), (Instant::now(), text(&params["frameId"]).into()));
         }
         let initiator = &params["initiator"];
-        let stack = initiator["stack"]["callFrames"].as_array().into_iter().flatten().map(|call| &call["url"]);
+        let stacks = std::iter::successors(initiator.get("stack"), |stack| stack.get("parent"));
+        let stack = stacks.filter_map(|stack| stack["callFrames"].as_array()).flatten().map(|call| &call["url"]);
         let causes = stack.chain([&initiator["url"], &params["redirectResponse"]["url"], &params["documentURL"]]);
         let causes = causes.map(text).filter(|cause| !cause.is_empty() && *cause != url).map(String::from);
         self.log.initiators.entry(url.into()).or_default().extend(causes);

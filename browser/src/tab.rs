@@ -96,6 +96,12 @@ impl Tab {
         tokio::time::timeout(limit, waiting).await.is_ok()
     }
 
+    /// Makes [`Log::initiators`] follow images and promises back to the scripts that started them.
+    /// It slows the page down.
+    pub async fn trace_requests(&self) -> Result<(), Error> {
+        self.call("Debugger.setAsyncCallStackDepth", json!({"maxDepth": 4})).await.map(drop)
+    }
+
     /// Changes the window's size.
     pub async fn resize(&self, Device { width, height, touch }: Device) -> Result<(), Error> {
         let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});

@@ -198,6 +198,8 @@ function survey() {
 function aim(path) {
   const element = elementAt(path);
   if (!element) return null;
+  // Dragging selected text would move the text, not the mouse.
+  if (!document.activeElement?.matches(TEXT_FIELDS)) getSelection()?.removeAllRanges();
   let found = isShown(element) ? pointOn(element) : element;
   if (found !== element && (!found || found instanceof Element || realm.top !== realm)) {
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });

@@ -1,6 +1,7 @@
 //! Finds the scripts of a document, and the place for the pins, without changing a byte of it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use leanwarc_determinism::{PINS_TAG, PINS_URL};
@@ -15,6 +16,8 @@ pub struct Markup {
     pub script_urls: Vec<String>,
     /// The URLs of its frames, as written.
     pub frame_urls: Vec<String>,
+    /// The words in its `on...` attributes and `javascript:` links, which may name functions.
+    pub handler_words: BTreeSet<String>,
     /// Its `<base href>`.
     pub base: Option<String>,
     /// Before the first element that could run or load anything.
@@ -49,6 +52,14 @@ impl Markup {
                 "iframe" | "frame" => found.frame_urls.extend(value("src")),
                 "base" if found.base.is_none() => found.base = value("href"),
                 _ => {}
+            }
+            for (name, code) in element.attributes().iter().map(|attribute| (attribute.name(), attribute.value())) {
+                if name.starts_with("on") || code.trim_start().starts_with("javascript:") {
+                    let words = code.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'));
+                    found
+                        .handler_words
+                        .extend(words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).map(String::from));
+                }
             }
             let integrity = element.attributes().iter().filter(|attribute| attribute.name() == "integrity");
             found

@@ -48,6 +48,8 @@ pub struct ScriptUse {
 /// What one or more visits saw.
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
+    /// How often the page finished loading.
+    pub loads: u32,
     /// The responses that were served.
     pub served: BTreeSet<(RecordId, Use)>,
     /// The requests that filters blocked.

@@ -39,6 +39,9 @@ pub async fn preview(
     notebook: &Notebook,
 ) -> Result<Preview, VisitError> {
     let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    if fire {
+        visit.tab.trace_requests().await?;
+    }
     let (document, arrival) = visit.load().await?;
     visit.scroll().await?;
     let view = visit.view().await?;

@@ -95,6 +95,7 @@ impl Visit {
         self.take_coverage().await?;
         self.tab.restart_coverage().await?;
         self.cause = Cause::Reader;
+        self.server.notebook.0.lock().loads += 1;
         Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))
     }
 

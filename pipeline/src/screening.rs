@@ -125,6 +125,7 @@ impl Screening<'_> {
                 }
             }
             Err(VisitError::NotAPage) => {}
+            Err(error) if seen.loads > 0 => run.give_up(Status::KeptWhole, format!("after it had loaded, {error}")),
             Err(error) => run.give_up(Status::Failed, error.to_string()),
         }
     }

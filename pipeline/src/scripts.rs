@@ -31,6 +31,7 @@ pub(crate) struct Scripts {
     pub ran: BTreeMap<ScriptKey, Script>,
     /// The inline scripts of each document that was shown.
     pub documents: HashMap<Blob, Vec<(Range<usize>, ScriptKey)>>,
+    attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
 }
@@ -77,6 +78,7 @@ impl Scripts {
                 }
                 _ => continue,
             };
+            keys.extend(self.attribute_code.get(&record.payload));
             let encodings = encodings(&record, seen, origin)?;
             for key in candidates {
                 match self.identify(key, &record, &encodings, &by_text, origin)? {
@@ -105,14 +107,30 @@ impl Scripts {
 
     fn inline_scripts(&mut self, document: Blob, origin: &Origin) -> io::Result<Vec<ScriptKey>> {
         if !self.documents.contains_key(&document) {
-            let html = origin.store.get(document)?;
-            let mut scripts = Vec::new();
-            for range in Markup::scan(&html).inline_scripts {
+            let (html, mut scripts) = (origin.store.get(document)?, Vec::new());
+            let markup = Markup::scan(&html);
+            for range in markup.inline_scripts {
                 scripts.push((range.clone(), ScriptKey { body: origin.store.put(&html[range])?, inline: true }));
             }
             self.documents.insert(document, scripts);
+            self.add_attribute_code(document, &markup.handler_words);
         }
         Ok(self.documents[&document].iter().map(|(_, key)| *key).collect())
+    }
+
+    /// The code in a document's attributes is never cut, but what it names has to stay within the
+    /// margin. It counts as one handler that calls each of its words.
+    fn add_attribute_code(&mut self, document: Blob, words: &BTreeSet<String>) {
+        if words.is_empty() {
+            return;
+        }
+        let code = format!("()=>{{{}}}", words.iter().map(|word| format!("this.{word}();")).collect::<String>());
+        let key = ScriptKey { body: Blob::of(code.as_bytes()), inline: true };
+        let coverage = Coverage { registered: [Span::of(0..code.len())].into(), ..Coverage::default() };
+        let source = Source::inline(code.into(), UTF_8);
+        self.ran
+            .insert(key, Script { url: String::new(), source, text: key.body.digest, goal: Goal::Script, coverage });
+        self.attribute_code.insert(document, key);
     }
 
     /// Finds the decoding of a script that gives a text which ran.

@@ -115,8 +115,10 @@ fn redirects_cookies_codings_and_cut_bodies_are_recorded_as_they_are() {
 fn https_needs_a_certificate_that_the_system_trusts() {
     let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = rustls::pki_types::PrivateKeyDer::Pkcs8(certified.signing_key.serialize_der().into());
-    let tls =
-        rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certified.cert.der().clone()], key);
+    #[allow(deprecated, reason = "the provider that the crawler is built with")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
+    let tls = tls.with_no_client_auth().with_single_cert(vec![certified.cert.der().clone()], key);
     let site = Site::start("filtered", Arc::new(|_| None), Some(Arc::new(tls.unwrap())));
     let args = ["crawl", &site.url("/"), "--capture-only", "-o", "out"];
     let refused = Run::of(|command| command.args(args)).exits(3).says(&["certificate"]);

@@ -14,5 +14,6 @@ const seen = {
 };
 fetch(`echo?${new URLSearchParams(seen)}`).then(async (response) => {
   const [answer, asked] = [self.document?.getElementById("answer"), new URLSearchParams(await response.text())];
-  if (answer) answer.textContent = Object.entries(seen).every(([name, value]) => asked.get(name) === `${value}`) ? "Same values" : "Other values";
+  const other = Object.entries(seen).filter(([name, value]) => asked.get(name) !== `${value}`);
+  if (answer) answer.textContent = other.length ? `Other values: ${other} against ${asked}` : "Same values";
 });

@@ -77,4 +77,4 @@ fetch("data.json").then((response) => response.json()).catch(() => needs.failure
 
 function template() { return "READ a function whose source the page reads"; }
 show(`${template}`);
-new EventTarget().addEventListener("never", function () { show("WAITS a handler that no event can reach"); });
+new EventTarget().addEventListener("unheard", function () { show("WAITS a handler that no event can reach"); });
