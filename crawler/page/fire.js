@@ -3,6 +3,7 @@
 
 /** These have happened already, or would be taken for an order from another window. */
 const NOT_FIRED = /^(load|DOMContentLoaded|readystatechange|message|unhandledrejection|rejectionhandled)$/;
+const INPUT = /^(key|pointer|mouse(?!enter|leave)|touch|drag|focus(in|out)|(dbl|aux)?click|contextmenu|wheel|drop|change|input)/;
 /** A page takes itself apart on these, so they come last. */
 const FIRED_LAST = /^(beforeunload|unload|pagehide|freeze)$/;
 
@@ -49,7 +50,9 @@ function listHandlers(broadly) {
       const group = `${type} ${shape}`;
       const count = counts.get(group) ?? 0;
       counts.set(group, count + 1);
-      if (count < 3 && !NOT_FIRED.test(type)) all.push({ target, type });
+      // Handlers of input expect an element as its target, wherever they listen.
+      const receiver = element ?? (INPUT.test(type) ? document.body : null) ?? target;
+      if (count < 3 && !NOT_FIRED.test(type)) all.push({ target: receiver, type });
     }
   }
   return all.sort((a, b) => Number(FIRED_LAST.test(a.type)) - Number(FIRED_LAST.test(b.type))).slice(0, 3000);

@@ -22,6 +22,8 @@ const TEXT_FIELDS =
 const obstacles = new OwnWeakMap();
 /** @type {WeakMap<Element, Target>} Targets that could not be reached yet, as they are now. */
 const waiting = new OwnWeakMap();
+/** @type {Map<string, Element>} By path and group. A path goes stale when something before it is removed. */
+const reported = new OwnMap();
 const changes = { count: 0 };
 const changeWatcher = new MutationObserver((records) => {
   changes.count += records.length;
@@ -54,6 +56,8 @@ const isLaidOut = (element) => element.checkVisibility() || getComputedStyle(ele
 function pathOf(element) {
   let path = "";
   for (let step = /** @type {Element | null} */ (element); step; step = parentOf(step)) {
+    // An ID with a number in it may be made up anew in each load.
+    if (/^[a-z_-]+$/i.test(step.id) && document.getElementById(step.id) === step) return `${step.id}${path}`;
     let index = 0;
     for (let before = step; (before = /** @type {Element} */ (before.previousElementSibling)); ) {
       if (before.localName === step.localName) index++;
@@ -68,9 +72,10 @@ function pathOf(element) {
  * @returns {Element | undefined}
  */
 function elementAt(path) {
+  const [id, ...steps] = path.split("/");
   /** @type {any} */
-  let element = document;
-  for (const step of path.split("/").slice(1)) {
+  let element = id ? document.getElementById(id) : document;
+  for (const step of steps) {
     const [name, index] = step.replace(/^#/, "").split(" ");
     const parent = element && step[0] === "#" ? shadowOf(element) : element;
     element = [...(parent?.children ?? [])].filter((child) => child.localName === name)[Number(index)];
@@ -181,6 +186,7 @@ function survey() {
     } else if (seemsReachable(element)) {
       surveyed.add(element);
       counts.set(target.group, count + 1);
+      reported.set(target.path + target.group, element);
       found.push(target);
     } else {
       waiting.set(element, target);
@@ -193,10 +199,12 @@ function survey() {
 /**
  * Scrolls to an element, if need be.
  * @param {string} path
+ * @param {string} group
  * @returns {Point | null}
  */
-function aim(path) {
-  const element = elementAt(path);
+function aim(path, group) {
+  const known = reported.get(path + group);
+  const element = known?.isConnected ? known : elementAt(path);
   if (!element) return null;
   // Dragging selected text would move the text, not the mouse.
   if (!document.activeElement?.matches(TEXT_FIELDS)) getSelection()?.removeAllRanges();

@@ -260,7 +260,7 @@ async fn targets(visit: &Visit) -> Result<Vec<(usize, crate::probe::Target)>, Er
 /// Where to point for a move, after scrolling to it.
 async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
     let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else { return Ok(None) };
-    let call = format!("aim({})", serde_json::Value::from(action.target.path.as_str()));
+    let call = format!("aim(...{})", serde_json::json!([action.target.path, action.target.group]));
     let Some(point) = visit.ask::<Point>(&frame, &call).await? else { return Ok(None) };
     match visit.tab.frame_origin(&frame).await {
         Ok(origin) => Ok(Some(point.moved(origin.x, origin.y))),

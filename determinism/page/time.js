@@ -8,8 +8,11 @@ function pinTime(capture) {
   const realStart = performance.timeOrigin;
   let elapsed = 1;
   let reads = 0;
+  let isUsed = false;
   /** @param {number} time */
   const reach = (time) => {
+    // Whether a timer beats the next script's download is a race, so time waits for the parser.
+    if (world.document?.readyState === "loading" && !isUsed) return;
     elapsed = Math.max(elapsed, Math.round(time));
     reads = 0;
   };
@@ -55,7 +58,9 @@ function pinTime(capture) {
   let input = { real: 0, shown: 0 };
   /** @param {Event} event */
   const catchUp = (event) => {
-    if (!event.isTrusted) return;
+    isUsed ||= event.isTrusted && /down|wheel/.test(event.type);
+    // The browser scrolls and resizes a loading page by itself.
+    if (!event.isTrusted || !(isUsed || world.document?.readyState === "complete")) return;
     const real = realElapsed();
     reach(input.shown + real - input.real);
     input = { real, shown: elapsed };
