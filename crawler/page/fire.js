@@ -4,8 +4,7 @@
 /** These have happened already, or would be taken for an order from another window. */
 const NOT_FIRED = /^(load|DOMContentLoaded|readystatechange|message|unhandledrejection|rejectionhandled)$/;
 const INPUT = /^(key|pointer|mouse(?!enter|leave)|touch|drag|focus(in|out)|(dbl|aux)?click|contextmenu|wheel|drop|change|input)/;
-/** A page takes itself apart on these, so they come last. */
-const FIRED_LAST = /^(beforeunload|unload|pagehide|freeze)$/;
+const LEAVING = ["beforeunload", "visibilitychange", "pagehide", "unload"];
 
 /**
  * @param {string} type
@@ -55,7 +54,10 @@ function listHandlers(broadly) {
       if (count < 3 && !NOT_FIRED.test(type)) all.push({ target: receiver, type });
     }
   }
-  return all.sort((a, b) => Number(FIRED_LAST.test(a.type)) - Number(FIRED_LAST.test(b.type))).slice(0, 3000);
+  // A page's own types, such as "remove", may take apart what the others need.
+  /** @param {string} type */
+  const turn = (type) => (LEAVING.includes(type) ? 1 : `on${type}` in realm || INPUT.test(type) ? 0 : 2);
+  return all.sort((a, b) => turn(a.type) - turn(b.type)).slice(0, 3000);
 }
 
 /**
@@ -67,4 +69,18 @@ async function fire(broadly) {
   unfired ??= listHandlers(broadly);
   for (const { target, type } of unfired.splice(0, 60)) await asTask(() => target.dispatchEvent(eventOf(type, target)));
   return unfired.length > 0;
+}
+
+/** Tells the page what it hears when its reader follows a link, which no real link may do here. */
+async function depart() {
+  for (const type of LEAVING) {
+    const isHiding = type === "visibilitychange";
+    if (isHiding) {
+      for (const [name, value] of Object.entries({ visibilityState: "hidden", hidden: true })) {
+        Reflect.defineProperty(document, name, { value, configurable: true });
+      }
+    }
+    await asTask(() => (isHiding ? document : realm).dispatchEvent(eventOf(type, realm)));
+    await advance(1000);
+  }
 }

@@ -61,6 +61,7 @@ function startProbe(held) {
     aim,
     inView,
     fire,
+    depart,
     snapshot,
     breakpoints,
     scrollOn,

@@ -143,12 +143,12 @@ impl Explorer<'_> {
             if !self.has_budget(gestures) || !self.leads.reopen() {
                 break;
             }
-            visit.finish().await?;
+            visit.leave().await?;
             visit = self.load(conditions.clone()).await?;
             self.survey(&visit).await?;
             self.follow_leads(&visit, &mut gestures).await?;
         }
-        visit.finish().await?;
+        visit.leave().await?;
         visit = self.load(conditions.clone()).await?;
         self.wander(&visit).await?;
         visit.fire_handlers(device == Device::DESKTOP).await?;

@@ -15,6 +15,8 @@ const CLICK_PATIENCE: u32 = 15;
 const GESTURE_PATIENCE: u32 = 4;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
+/// After this many gestures with no new code, only elements and kinds that are wholly new are tried.
+const STALE: u32 = 40;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
 
@@ -66,6 +68,9 @@ pub(crate) struct Leads {
     tallies: HashMap<(String, Gesture), Tally>,
     barren_guesses: HashMap<Gesture, u32>,
     barren_elements: HashMap<(String, Gesture), u32>,
+    /// The paths and the groups that have had each gesture, on any device.
+    ever_tried: HashSet<(String, Gesture)>,
+    since_new_code: u32,
 }
 
 impl Move {
@@ -98,6 +103,7 @@ impl Leads {
         self.closed_off.clear();
         self.listed.clear();
         self.barren_elements.clear();
+        self.since_new_code = 0;
         self.tallies.retain(|(_, gesture), tally| {
             !(tally.answers && matches!(gesture, Gesture::Click | Gesture::Drag | Gesture::Type))
         });
@@ -132,7 +138,9 @@ impl Leads {
         let kind_patience = if action.gesture == Gesture::Click && tally.answers { 3 } else { 1 };
         let is_cheap = matches!(action.gesture, Gesture::Click | Gesture::DoubleClick);
         let guess_patience = if is_cheap { CLICK_PATIENCE } else { GESTURE_PATIENCE };
+        let is_novel = || !self.ever_tried.contains(&action.kind()) && !self.ever_tried.contains(&action.element());
         tally.barren < kind_patience
+            && (self.since_new_code < STALE || is_novel())
             && self.barren_elements.get(&action.element()).is_none_or(|count| *count < ELEMENT_PATIENCE)
             && !(*is_guess && self.barren_guesses.get(&action.gesture).is_some_and(|count| *count >= guess_patience))
     }
@@ -157,6 +165,8 @@ impl Leads {
             let action = Move { gesture, ..action.clone() };
             self.open.push(Lead { action, openers: openers.clone(), misses: 0, is_guess: !outcome.ran_new_code });
         }
+        self.ever_tried.extend([action.kind(), action.element()]);
+        self.since_new_code = if outcome.ran_new_code { 0 } else { self.since_new_code + 1 };
         openers.push(action.clone());
         let revealed_new_kind = self.add(outcome.revealed, &openers);
         let tally = self.tallies.entry(action.kind()).or_default();

@@ -101,7 +101,7 @@ impl Visit {
 
     /// Loads the page again with the cookies and storage that it has by now.
     pub async fn reload(&mut self) -> Result<(), VisitError> {
-        self.finish().await?;
+        self.leave().await?;
         // Going to the same URL would only scroll if that has a fragment.
         let leaving = tokio::time::timeout(LOAD_LIMIT, self.tab.navigate("about:blank"));
         leaving.await.unwrap_or(Err(Error::Hung("Page.navigate")))?;
@@ -249,6 +249,13 @@ impl Visit {
         }
         self.server.notebook.0.lock().add_log(self.tab.take_log());
         Ok(new)
+    }
+
+    /// Lets the page say its farewells, and finishes.
+    pub async fn leave(&self) -> Result<(), Error> {
+        self.ask_all::<()>("depart()").await?;
+        self.settle(100).await?;
+        self.finish().await
     }
 
     /// Notes all that is left to note.

@@ -55,8 +55,8 @@ pub(crate) struct Function {
     pub parent: Option<usize>,
     /// What may stand in for its body. With `None` it is never cut.
     pub stub: Option<Stub>,
-    /// Whether it is written as an argument of a call.
-    pub is_argument: bool,
+    /// Whether it is written as the argument of a call such as `.on()` or `.then()`.
+    pub is_subscriber: bool,
     pub known_as: Vec<NameId>,
     /// What its own code names, apart from its inner functions'.
     pub uses: Uses,

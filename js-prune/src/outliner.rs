@@ -15,6 +15,10 @@ use crate::scopes::{Reference, ScopeId, Scopes};
 /// Where the text starts for swc, to which position 0 means "nowhere".
 pub(crate) const START: BytePos = BytePos(1);
 
+/// The methods by which libraries and promises take a function to call when something happens.
+const SUBSCRIBING: &str = "on one once bind live delegate listen listenTo subscribe addListener addEventListener $on $watch \
+    then catch finally done fail always";
+
 pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     let mut walk = Walk {
         scopes: Scopes::new(),
@@ -161,6 +165,8 @@ impl Walk {
 
     fn call(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
         let name = self.name_of(callee);
+        let method = callee.as_member().and_then(|member| member.prop.as_ident());
+        let subscribes = method.is_some_and(|method| SUBSCRIBING.split(' ').any(|known| method.sym == known));
         self.references().called.extend(name);
         callee.visit_with(self);
         // What a wrapper such as `debounce(f)` returns leads to its arguments. After a string, as
@@ -169,10 +175,11 @@ impl Walk {
         for argument in arguments {
             let first = self.found.len();
             self.stored_as(names.clone(), |walk| argument.visit_with(walk));
-            if matches!(*argument.expr.unwrap_parens(), Expr::Fn(_) | Expr::Arrow(_))
+            if subscribes
+                && matches!(*argument.expr.unwrap_parens(), Expr::Fn(_) | Expr::Arrow(_))
                 && let Some(found) = self.found.get_mut(first)
             {
-                found.function.is_argument = true;
+                found.function.is_subscriber = true;
             }
             names.truncate(4);
             names.extend(string_name(&argument.expr));

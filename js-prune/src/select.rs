@@ -6,6 +6,9 @@ use std::collections::{HashMap, HashSet};
 use crate::outline::{Locator, NameId};
 use crate::{Coverage, Outline, Refusal, Span};
 
+/// A name that is given more values than this is ambiguous.
+const MAX_ALIASES: usize = 2;
+
 /// A script with all that pages did with it.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
@@ -33,6 +36,10 @@ pub struct Margin {
     pub from_use: Steps,
     /// From a handler that was registered but that no real input reached.
     pub from_handlers: u32,
+    /// Whether to follow a name that could mean many things: a property such as `get`, when a
+    /// function of that name has run, or a variable that is given many values. Such names lead to
+    /// most of any library.
+    pub follows_ambiguous: bool,
 }
 
 impl Margin {
@@ -43,7 +50,7 @@ impl Margin {
 
     const fn all(steps: u32) -> Self {
         let both = Steps { calls: steps, mentions: steps };
-        Self { from_load: both, from_use: both, from_handlers: steps }
+        Self { from_load: both, from_use: both, from_handlers: steps, follows_ambiguous: true }
     }
 }
 
@@ -90,8 +97,13 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
         }
         // A callback has no name to be found by.
         for (index, function) in outline.functions.iter().enumerate().filter(|(index, _)| !ran[at][*index]) {
-            let creator = function.parent.filter(|&parent| ran[at][parent] && (in_use[parent] || function.is_argument));
-            if let Some(steps @ 1..) = creator.map(|parent| steps_from(parent).mentions) {
+            let exists = function.parent.is_none_or(|parent| ran[at][parent]);
+            let steps = match function.parent {
+                _ if function.is_subscriber => margin.from_handlers,
+                Some(parent) if in_use[parent] => margin.from_use.mentions,
+                _ => 0,
+            };
+            if exists && steps > 0 {
                 graph.assume(at, index, one_less(steps), &mut work, &mut assumed);
             }
         }
@@ -111,8 +123,14 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
             continue;
         }
         reach.insert(name, steps);
-        work.extend(graph.aliases.get(&name).into_iter().flatten().map(|&alias| (alias, steps)));
-        for (at, index) in graph.functions.get(&name).cloned().unwrap_or_default() {
+        let named = graph.functions.get(&name).cloned().unwrap_or_default();
+        let aliases: Vec<_> = graph.aliases.get(&name).into_iter().flatten().map(|&alias| (alias, steps)).collect();
+        let is_accounted_for = matches!(name, Name::Shared(_)) && named.iter().any(|&(at, index)| ran[at][index]);
+        if !margin.follows_ambiguous && (is_accounted_for || aliases.len() > MAX_ALIASES) {
+            continue;
+        }
+        work.extend(aliases);
+        for (at, index) in named {
             // A function inside one that never ran does not exist yet, whatever its name.
             let exists = scripts[at].outline.functions[index].parent.is_none_or(|parent| ran[at][parent]);
             if exists && !ran[at][index] {

@@ -78,7 +78,9 @@ impl Observer<'_> {
         let (setting, conditions) = (&self.setting, &self.conditions);
         // A live page without scripts may still load other images at another width.
         let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
-        let chosen = pages.iter_mut().filter(|run| run.is_shown && has_more(run));
+        let mut chosen: Vec<_> = pages.iter_mut().filter(|run| run.is_shown && has_more(run)).collect();
+        // The heaviest first, so that no worker is left alone with one at the end.
+        chosen.sort_by_cached_key(|run| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
         let job = async |worker: &mut crate::pool::Worker, run: &mut PageRun| {
             let notebook = Notebook::default();
             match worker

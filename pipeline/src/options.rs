@@ -45,9 +45,10 @@ impl Level {
         match self {
             Self::Safe => Margin::FULL,
             Self::Default => Margin {
-                from_load: Steps { calls: 0, mentions: 0 },
-                from_use: Steps { calls: 2, mentions: 1 },
-                from_handlers: 2,
+                from_load: Steps { calls: 1, mentions: 0 },
+                from_use: Steps { calls: 9, mentions: 1 },
+                from_handlers: 9,
+                follows_ambiguous: false,
             },
             Self::Max => Margin::NONE,
         }

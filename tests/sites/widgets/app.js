@@ -22,6 +22,7 @@ var needs = {
   breakpoint() { show("KEEP what one narrow range of window widths runs"); },
   failure() { show("KEEP what a request that fails at replay runs"); },
   returning() { show("KEEP what a reader who comes back runs at load"); },
+  leaving() { show("KEEP what following a link runs before the page goes"); },
   never() { show("CUT a function that no input of any kind reaches"); },
 };
 
@@ -72,6 +73,9 @@ on("toggle", "touchstart", () => needs.touch());
 on(window, "resize", () => innerWidth > 1500 && innerWidth < 1600 && needs.breakpoint());
 on("lazy", "click", async () => show((await import("./more.js")).used()));
 on("vote", "click", () => fetch("vote", { method: "POST", body: "yes" }) && navigator.sendBeacon("vote"));
+const warn = () => needs.leaving();
+addEventListener("beforeunload", warn);
+document.body.addEventListener("destroy", () => removeEventListener("beforeunload", warn));
 setTimeout(() => needs.timer(), 30000);
 fetch("data.json").then((response) => response.json()).catch(() => needs.failure());
 
