@@ -7,7 +7,7 @@
  * @property {"text" | "choice" | "control" | "link" | "pane" | "plain"} kind
  * @property {string[]} types The events that it handles itself or by delegation.
  * @property {string[]} inherited The events that something around it listens for.
- * @property {string} inputType
+ * @property {string} inputType For a button of a form too.
  */
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -116,7 +116,8 @@ function describe(element, delegated) {
   const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
   const address = href && [/^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
   const group = `${shapeOf(element)} ${types} ${`${own}`.replace(/\d+/g, "")} ${address} < ${shapeOf(parent)}`;
-  return { path: pathOf(element), group, kind, types, inherited: inheritedTypes(element), inputType: element.getAttribute("type") ?? "" };
+  const inputType = element.getAttribute("type") ?? (element.matches("form button") ? "submit" : "");
+  return { path: pathOf(element), group, kind, types, inherited: inheritedTypes(element), inputType };
 }
 
 /** @param {Point} point */

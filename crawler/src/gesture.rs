@@ -36,6 +36,10 @@ pub(crate) enum Gesture {
     Keys,
     DoubleClick,
     RightClick,
+    /// Enters a field, leaves it as it is, and comes back.
+    Skip,
+    /// Submits a form before anything is filled in.
+    Rush,
     /// Types, and stays to see suggestions.
     Type,
     /// Types and presses Enter.
@@ -106,7 +110,7 @@ impl Gesture {
         let pointer = ["mousedown", "mousemove", "pointerdown", "pointermove", "touchstart", "touchmove", "dragstart"];
         let hovers = target.handles(&["mouseover", "mouseenter", "pointerover", "pointerenter", "mousemove"]);
         let mut gestures = match target.kind {
-            Kind::Text => vec![Self::Type, Self::Submit, Self::Clear, Self::Cancel, Self::Leave],
+            Kind::Text => vec![Self::Skip, Self::Type, Self::Submit, Self::Clear, Self::Cancel, Self::Leave],
             Kind::Choice => vec![Self::Choose],
             _ if hovers && !device.touch => vec![Self::Hover, Self::Click],
             _ => vec![Self::Click],
@@ -139,7 +143,8 @@ impl Gesture {
         let text = fitting_text(&target.input_type);
         match self {
             Self::Hover => vec![Step::new([Move(at)], HASTE), Step::new([Move(at.moved(1.0, 0.0))], PAUSE)],
-            Self::Click => vec![pressed(PAUSE)],
+            Self::Click | Self::Rush => vec![pressed(PAUSE)],
+            Self::Skip => vec![Step::new([press.clone(), Press(Tab)], PAUSE), pressed(PAUSE)],
             Self::Repeat => [HASTE, PAUSE, PAUSE, PAUSE].map(pressed).into(),
             // It may be open or closed by now, so each way out is tried after a press of its own.
             Self::Dismiss => {

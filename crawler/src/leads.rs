@@ -123,13 +123,19 @@ impl Leads {
         let known = self.groups.len();
         self.groups.extend(rows.into_keys());
         let openers = &openers[openers.len().saturating_sub(MAX_DEPTH)..];
+        let mut first = Vec::new();
         for (frame, target) in targets.into_iter().rev() {
             let target = Arc::new(target);
+            if target.input_type == "submit" {
+                let action = Move { frame, target: Arc::clone(&target), gesture: Gesture::Rush };
+                first.push(Lead { action, openers: openers.into(), misses: 0, is_guess: false });
+            }
             for gesture in Gesture::first_for(&target, self.device).into_iter().rev() {
                 let action = Move { frame, target: Arc::clone(&target), gesture };
                 self.open.push(Lead { is_guess: action.is_guess(), action, openers: openers.into(), misses: 0 });
             }
         }
+        self.open.extend(first);
         self.groups.len() > known
     }
 

@@ -19,6 +19,19 @@ function pinRandomness(capture) {
 }
 
 /**
+ * wombat replaces DOM methods with functions of its own. A library that finds them not to be native
+ * turns to fallbacks which never ran at capture, as jQuery does for every selector.
+ */
+function disguiseWombat() {
+  for (const { prototype } of [EventTarget, Node, Document, DocumentFragment, Element, HTMLElement]) {
+    for (const [name, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+      const isReplaced = writable && typeof value === "function" && !`${value}`.includes("[native code]");
+      if (isReplaced) Reflect.set(prototype, name, new Proxy(value, {}));
+    }
+  }
+}
+
+/**
  * @param {ClientProfile} profile
  * @param {number} fallback The capture time in seconds, if nothing else gives it.
  */
@@ -36,6 +49,7 @@ function pin(profile, fallback) {
   }
   const capture = { epoch, seed: epoch };
   Object.defineProperty(world, key, { value: capture });
+  if (world.wbinfo && world.document) disguiseWombat();
   pinClient(profile);
   pinRandomness(capture);
   pinTime(capture);

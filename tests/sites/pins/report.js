@@ -10,6 +10,7 @@ const seen = {
   agent: navigator.userAgent,
   language: navigator.language,
   cores: navigator.hardwareConcurrency,
+  native: self.document && /native code/.test(document.querySelectorAll),
   screen: self.screen?.width,
 };
 fetch(`echo?${new URLSearchParams(seen)}`).then(async (response) => {

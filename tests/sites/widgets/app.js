@@ -23,6 +23,7 @@ var needs = {
   failure() { show("KEEP what a request that fails at replay runs"); },
   returning() { show("KEEP what a reader who comes back runs at load"); },
   leaving() { show("KEEP what following a link runs before the page goes"); },
+  empty() { show("KEEP what submitting a form with nothing filled in runs"); },
   never() { show("CUT a function that no input of any kind reaches"); },
 };
 
@@ -73,6 +74,8 @@ on("toggle", "touchstart", () => needs.touch());
 on(window, "resize", () => innerWidth > 1500 && innerWidth < 1600 && needs.breakpoint());
 on("lazy", "click", async () => show((await import("./more.js")).used()));
 on("vote", "click", () => fetch("vote", { method: "POST", body: "yes" }) && navigator.sendBeacon("vote"));
+on("checked", "submit", ({ target }) => target[0].dataset.touched || needs.empty());
+on("checked", "focusin", ({ target }) => (target.dataset.touched = "yes"));
 const warn = () => needs.leaving();
 addEventListener("beforeunload", warn);
 document.body.addEventListener("destroy", () => removeEventListener("beforeunload", warn));
