@@ -153,18 +153,16 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
 
 /// Takes out the guesses that proved to be parts of other pages, or where one of them redirects to.
 pub(crate) fn remove_parts(guesses: &mut Vec<PageRun>, pages: &[&PageRun], origin: &Origin) {
-    let mut parts = HashSet::new();
+    let content = |id: RecordId| {
+        let record = origin.recording.get(id);
+        (record.uri().map(String::from), record.payload)
+    };
+    let mut frames = HashSet::new();
     for run in pages.iter().copied().chain(guesses.iter()) {
         let served = run.seen.iter().chain(&run.trials).flat_map(|observation| &observation.served);
-        for (id, purpose) in served {
-            let record = origin.recording.get(*id);
-            // A page may prefetch another page, or fetch it to show it in place.
-            let is_part = *purpose == Use::Frame || (*purpose == Use::Page && !run.is_guess);
-            parts.extend(is_part.then(|| (record.uri().map(String::from), record.payload)));
-        }
+        let framed = served.filter(|(_, purpose)| *purpose == Use::Frame).map(|(id, _)| content(*id));
+        frames.extend(framed.filter(|frame| run.document.map(content).as_ref() != Some(frame)));
     }
-    guesses.retain(|run| {
-        let record = run.document.map(|id| origin.recording.get(id));
-        !record.is_some_and(|record| parts.contains(&(record.uri().map(String::from), record.payload)))
-    });
+    let shown: HashSet<_> = pages.iter().filter_map(|run| run.document).collect();
+    guesses.retain(|run| !run.document.is_some_and(|id| shown.contains(&id) || frames.contains(&content(id))));
 }

@@ -76,7 +76,7 @@ impl<'a> Reporter<'a> {
         let unserved = |url: &&Url| !served.contains(url);
         let blocked: BTreeMap<_, _> =
             run.seen.iter().flat_map(|seen| &seen.blocked).filter(|(url, _)| unserved(url)).collect();
-        // Exploring provokes requests without end, so only those of the load are listed.
+        // Exploring provokes requests without end, so only those of the first visit are listed.
         let missing = run.seen.iter().take(1).flat_map(|seen| &seen.missing).filter(|(url, _)| unserved(url));
         let spared = run.spared.iter().map(|spared| eval::Filtered {
             reason: spared.because.clone(),

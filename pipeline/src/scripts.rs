@@ -1,6 +1,7 @@
 //! Ties the texts that V8 ran to the bytes that the archive holds, and unites their coverage.
 //! The order in which observations are added does not matter.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::ops::Range;
@@ -106,13 +107,13 @@ impl Scripts {
     }
 
     fn inline_scripts(&mut self, document: Blob, origin: &Origin) -> io::Result<Vec<ScriptKey>> {
-        if !self.documents.contains_key(&document) {
-            let (html, mut scripts) = (origin.store.get(document)?, Vec::new());
+        if let Entry::Vacant(entry) = self.documents.entry(document) {
+            let html = origin.store.get(document)?;
             let markup = Markup::scan(&html);
-            for range in markup.inline_scripts {
-                scripts.push((range.clone(), ScriptKey { body: origin.store.put(&html[range])?, inline: true }));
-            }
-            self.documents.insert(document, scripts);
+            let stage = |range: Range<usize>| {
+                Ok((range.clone(), ScriptKey { body: origin.store.put(&html[range])?, inline: true }))
+            };
+            entry.insert(markup.inline_scripts.into_iter().map(stage).collect::<io::Result<_>>()?);
             self.add_attribute_code(document, &markup.handler_words);
         }
         Ok(self.documents[&document].iter().map(|(_, key)| *key).collect())

@@ -58,10 +58,15 @@ impl Reduction {
 
     /// Merges what is new, and cuts.
     pub fn update(&mut self, pages: &[PageRun], unobserved: &[PageRun], origin: &Origin) -> io::Result<()> {
+        let explored: Option<BTreeSet<_>> =
+            self.merged.iter().any(|count| *count > 0).then(|| self.scripts.ran.keys().copied().collect());
         for (at, run) in pages.iter().enumerate() {
             for seen in &run.seen[std::mem::replace(&mut self.merged[at], run.seen.len())..] {
                 self.used[at].extend(self.scripts.add(seen, origin)?);
             }
+        }
+        for key in self.used.iter().flatten().filter(|key| explored.as_ref().is_some_and(|keys| !keys.contains(key))) {
+            self.scripts.keep_whole(key.body, "only a check loaded it, so it was never explored");
         }
         let holdings = Holdings::new(origin, pages);
         for run in pages.iter().filter(|run| run.holds_back).chain(unobserved) {
