@@ -2,13 +2,15 @@
 // warned of, and the ranges of its functions that ran and that did not.
 
 import { readFileSync } from "node:fs";
-import { Session } from "node:inspector/promises";
+import { Session } from "node:inspector";
+import { promisify } from "node:util";
 import { runInNewContext } from "node:vm";
 
 const session = new Session();
 session.connect();
-await session.post("Profiler.enable");
-await session.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
+const post = promisify(session.post.bind(session));
+await post("Profiler.enable");
+await post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
 
 const results = [];
 for (const [index, source] of JSON.parse(readFileSync(0, "utf8")).entries()) {
@@ -20,7 +22,7 @@ for (const [index, source] of JSON.parse(readFileSync(0, "utf8")).entries()) {
     result.log.push(`threw ${error}`);
   }
   await new Promise(setImmediate);
-  const scripts = (await session.post("Profiler.takePreciseCoverage")).result;
+  const scripts = (await post("Profiler.takePreciseCoverage")).result;
   for (const { functionName, ranges } of scripts.find(({ url }) => url === `program-${index}`)?.functions.slice(1) ?? []) {
     const [{ startOffset, endOffset, count }] = ranges;
     if (startOffset < endOffset && !functionName.startsWith("<")) result[count ? "ran" : "idle"].push([startOffset, endOffset]);
