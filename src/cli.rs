@@ -11,6 +11,7 @@ use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
 use url::Url;
 
 use crate::lists::ListFlags;
+use crate::replaying::ReplayFlags;
 use crate::seeds::parse_url;
 
 const EXIT_CODES: &str =
@@ -53,9 +54,15 @@ pub enum Command {
         /// Visit only this page; the scripts of the others stay whole (repeatable)
         #[arg(long = "page", value_name = "URL", value_parser = parse_url)]
         pages: Vec<Url>,
+        /// Keep what exploring finds in this file, and do not explore the pages that it holds again
+        #[arg(long, value_name = "FILE")]
+        coverage: Option<PathBuf>,
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Serve an archive on this machine, with a list of its pages
+    #[command(after_help = "Example: leanwarc replay out --open")]
+    Replay(ReplayFlags),
     /// Use each page of a finished archive at random, and report what pruning broke
     Verify {
         /// The output folder of a run
@@ -63,6 +70,9 @@ pub enum Command {
         /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is there]
         #[arg(long, value_name = "FILE")]
         remainder: Option<PathBuf>,
+        /// Check the pages as this Wayback-style server shows them, as in http://localhost:8080/collection/
+        #[arg(long, value_name = "URL", value_parser = parse_url, conflicts_with = "remainder")]
+        replayer: Option<Url>,
         /// Choose other actions
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
@@ -252,6 +262,7 @@ impl RunFlags {
             pins: !self.no_pins && (filters.is_some() || prune.is_some()),
             filters: filters.map(Arc::new),
             explore: (!capture_only).then_some(strategy),
+            coverage: None,
             prune,
             verify: !self.no_verify && !capture_only,
             wacz: self.wacz,

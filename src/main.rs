@@ -3,6 +3,7 @@
 mod cli;
 mod demo;
 mod lists;
+mod replaying;
 mod seeds;
 mod terminal;
 
@@ -56,11 +57,15 @@ fn main() -> ExitCode {
 #[tokio::main]
 async fn until_interrupted(command: Command) -> anyhow::Result<Exit> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let is_server = matches!(command, Command::Replay(_));
     tokio::select! {
         biased;
         _ = interrupt.recv() => {}
         _ = terminate.recv() => {}
         outcome = execute(command) => return outcome,
+    }
+    if is_server {
+        return Ok(Exit::Done);
     }
     eprintln!("Interrupted. Nothing was written.");
     Ok(Exit::Interrupted)
@@ -76,23 +81,31 @@ async fn execute(command: Command) -> anyhow::Result<Exit> {
             let exit = archive(&source, &run.options(capture_only, &terminal)?, terminal).await?;
             Ok(if bad_lines.is_empty() { exit } else { Exit::SomeFailed })
         }
-        Command::Reduce { files, pages, run } => {
-            archive(&Source::Archives { files, pages }, &run.options(false, &terminal)?, terminal).await
+        Command::Reduce { files, pages, coverage, run } => {
+            let options = Options { coverage, ..run.options(false, &terminal)? };
+            archive(&Source::Archives { files, pages }, &options, terminal).await
         }
+        Command::Replay(flags) => replaying::execute(flags, &terminal).await.map(|()| Exit::Done),
         Command::Demo { output, browser } => {
             let options =
                 RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser).options(false, &terminal)?;
             archive(&Source::Live { seeds: demo::serve().await?, allow_post: false }, &options, terminal).await
         }
-        Command::Verify { dir, remainder, seed, browser } => {
+        Command::Verify { dir, remainder, replayer, seed, browser } => {
             let remainder = remainder.or_else(|| Some(dir.join(REMAINDER_NAME)).filter(|path| path.exists()));
-            let pages =
-                leanwarc_pipeline::check(&dir, remainder.as_deref(), seed, &browser.workers(), &terminal).await?;
+            let workers = browser.workers();
+            let pages = match &replayer {
+                Some(server) => leanwarc_pipeline::check_through(&dir, server, seed, &workers, &terminal).await?,
+                None => leanwarc_pipeline::check(&dir, remainder.as_deref(), seed, &workers, &terminal).await?,
+            };
             drop(terminal);
             let broken: Vec<_> = pages.iter().filter_map(|page| Some((page, page.fault.as_ref()?))).collect();
             broken.iter().for_each(|(page, fault)| say(format!("{} ({}): {fault}", page.url, page.timestamp)));
-            let test =
-                if remainder.is_some() { "behave as their unpruned forms do" } else { "reach no removed function" };
+            let test = match (replayer, remainder) {
+                (Some(server), _) => format!("reach no removed function and show their text at {server}"),
+                (None, Some(_)) => "behave as their unpruned forms do".into(),
+                (None, None) => "reach no removed function".into(),
+            };
             say(format!("{} of {} pages {test}.", pages.len() - broken.len(), pages.len()));
             Ok(Exit::done(!broken.is_empty()))
         }

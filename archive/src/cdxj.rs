@@ -1,6 +1,6 @@
 //! Lines of a CDXJ index, as pywb and ReplayWeb.page read them.
 
-use std::io::{self, Read};
+use std::io;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -8,19 +8,17 @@ use jiff::tz::TimeZone;
 use serde_json::json;
 
 use crate::media::essence;
-use crate::post_query::post_query;
+use crate::post_query::{post_query, start_of};
 use crate::surt::surt;
 use crate::{Placement, Record, Store};
-
-/// Only the start of a request body reaches the key, so a huge upload need not be read.
-const MAX_POSTED: u64 = 16 << 20;
 
 /// A time as Wayback URLs and indexes spell it: `20240401120000`, in UTC.
 pub fn timestamp14(time: Timestamp) -> String {
     time.strftime("%Y%m%d%H%M%S").to_string()
 }
 
-pub(crate) fn parse_timestamp14(text: &str) -> Option<Timestamp> {
+/// The reverse of [`timestamp14`].
+pub fn parse_timestamp14(text: &str) -> Option<Timestamp> {
     let civil = DateTime::strptime("%Y%m%d%H%M%S", text).ok().filter(|_| text.len() == 14)?;
     TimeZone::UTC.to_timestamp(civil).ok()
 }
@@ -48,6 +46,9 @@ pub fn index_line(
     fields["length"] = place.len.to_string().into();
     fields["offset"] = place.offset.to_string().into();
     fields["filename"] = filename.into();
+    if let Some(referrer) = request.and_then(|request| request.header("referer")) {
+        fields["referrer"] = referrer.into();
+    }
 
     let mut keyed = uri.to_owned();
     let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
@@ -55,9 +56,7 @@ pub fn index_line(
         keyed += &format!("{}__wb_method={method}", if uri.contains('?') { '&' } else { '?' });
         fields["method"] = method.into();
         if matches!(method, "POST" | "PUT") {
-            let mut body = Vec::new();
-            store.open(request.payload)?.take(MAX_POSTED).read_to_end(&mut body)?;
-            let query = post_query(request.header("content-type").unwrap_or_default(), &body);
+            let query = post_query(request.content_type(), &start_of(request, store)?);
             if !query.is_empty() {
                 keyed += &format!("&{query}");
             }

@@ -140,7 +140,14 @@ fn text_of(bytes: &[u8]) -> String {
     text
 }
 
-pub(crate) fn push_text(out: &mut Vec<u8>, text: &str) {
+/// The bytes that a field's name or value was read from.
+pub fn field_bytes(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    push_text(&mut bytes, text);
+    bytes
+}
+
+fn push_text(out: &mut Vec<u8>, text: &str) {
     for c in text.chars() {
         match u32::from(c).checked_sub(RAW_BYTE_BASE + 0x80) {
             Some(low) => out.push(0x80 + low as u8),

@@ -24,6 +24,7 @@
 
 mod arc;
 mod body;
+mod catalog;
 mod cdxj;
 mod digest;
 mod error;
@@ -34,6 +35,7 @@ mod input;
 mod media;
 mod post_query;
 mod record;
+mod revisit;
 mod store;
 mod surt;
 mod wacz;
@@ -41,13 +43,16 @@ mod warc_reader;
 mod warc_writer;
 
 pub use body::{chunk_framing, decode_response};
-pub use cdxj::{index_line, timestamp14};
+pub use catalog::{Capture, Catalog};
+pub use cdxj::{index_line, parse_timestamp14, timestamp14};
 pub use digest::Digest;
 pub use error::Error;
-pub use head::Head;
+pub use head::{Head, field_bytes};
 pub use input::{Contents, ListedPage, Skipped, read};
 pub use media::{MediaKind, declared_charset, meta_charset};
+pub use post_query::posted;
 pub use record::{AsRead, Record, request_of};
+pub use revisit::resolve_revisits;
 pub use store::{Blob, BlobWriter, Store};
 pub use wacz::write_wacz;
 pub use warc_writer::{Placement, WarcWriter, compressed_len, gzip_len, serialized_heads};

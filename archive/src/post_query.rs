@@ -2,6 +2,7 @@
 //! Webrecorder's request body canonicalization.
 
 use std::collections::HashMap;
+use std::io::{self, Read};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,7 +10,30 @@ use memchr::memmem;
 use serde_json::Value;
 use url::form_urlencoded::{Serializer, byte_serialize};
 
+use crate::{Digest, Record, Store};
+
 const MAX_QUERY_CHARS: usize = 4096;
+/// Only the start of a request body reaches the query, so a huge upload need not be read.
+const MAX_POSTED: u64 = 16 << 20;
+
+pub(crate) fn start_of(request: &Record, store: &Store) -> io::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    store.open(request.payload)?.take(MAX_POSTED).read_to_end(&mut body)?;
+    Ok(body)
+}
+
+/// A request body as a query string. Where that cannot say all of it, a digest is added.
+pub fn posted(content_type: &str, body: &[u8]) -> String {
+    match post_query(content_type, body) {
+        _ if body.is_empty() => String::new(),
+        query if says_all(&query) => query,
+        query => format!("{query}&__body_id={}", Digest::of(body).hex()),
+    }
+}
+
+pub(crate) fn says_all(query: &str) -> bool {
+    (1..MAX_QUERY_CHARS).contains(&query.chars().count())
+}
 
 pub(crate) fn post_query(content_type: &str, body: &[u8]) -> String {
     let query = if content_type.starts_with("application/x-www-form-urlencoded") {

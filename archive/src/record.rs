@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::body::state_length;
-use crate::head::push_text;
-use crate::{Blob, Head, MediaKind};
+use crate::{Blob, Head, MediaKind, field_bytes};
 
 /// A record. Its length and digests are worked out when it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +86,11 @@ impl Record {
         self.warc.get("WARC-Target-URI")
     }
 
+    /// `WARC-Target-URI`, if it is on the web.
+    pub fn url(&self) -> Option<url::Url> {
+        url::Url::parse(self.uri()?).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    }
+
     /// `WARC-Date`.
     pub fn date(&self) -> Option<Timestamp> {
         self.warc.get("WARC-Date")?.parse().ok()
@@ -156,7 +160,6 @@ pub(crate) fn ascii_uri(uri: &str) -> String {
     let bare = uri.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(uri);
     // An international host name takes Punycode, not percent escapes.
     let parsed = url::Url::parse(bare).ok().filter(|url| url.host_str().is_some_and(|host| host.contains("xn--")));
-    let mut bytes = Vec::new();
-    push_text(&mut bytes, parsed.as_ref().filter(|_| !bare.is_ascii()).map_or(bare, url::Url::as_str));
+    let bytes = field_bytes(parsed.as_ref().filter(|_| !bare.is_ascii()).map_or(bare, url::Url::as_str));
     percent_encode(&bytes, &const { CONTROLS.add(b' ') }).to_string()
 }

@@ -1,5 +1,6 @@
 //! WACZ: a ZIP of WARCs with their index and a list of pages.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -22,9 +23,8 @@ pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, E
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
         let file = format!("{} ({name})", path.display());
-        let within = |folder: &str| name.split('/').rev().skip(1).any(|part| part == folder) && !name.ends_with('/');
-        let is_page_list = within("pages") && name.ends_with(".jsonl");
-        if !(within("archive") || is_page_list) || name.starts_with("__MACOSX") {
+        let is_page_list = lies_in(&name, "pages") && name.ends_with(".jsonl");
+        if !(lies_in(&name, "archive") || is_page_list) {
             continue;
         }
         let cause = match zip.by_index(index).map_err(io::Error::from).and_then(gunzip::open) {
@@ -44,6 +44,37 @@ pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, E
         return Err(invalid("it is a ZIP file with no readable WARC under archive/".into()));
     }
     Ok(contents)
+}
+
+fn lies_in(name: &str, folder: &str) -> bool {
+    name.split('/').rev().skip(1).any(|part| part == folder) && !name.ends_with('/') && !name.starts_with("__MACOSX")
+}
+
+/// What it takes to read a package's records where they lie.
+#[derive(Default)]
+pub(crate) struct Layout {
+    /// Where each WARC starts, by its file name.
+    pub warcs: HashMap<String, u64>,
+    pub index: Vec<String>,
+    pub pages: Vec<ListedPage>,
+}
+
+/// `None` if the file is no package, has no index, or has compressed its WARCs a second time.
+pub(crate) fn layout(path: &Path) -> Option<Layout> {
+    let (mut zip, mut layout) = (ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?, Layout::default());
+    for index in 0..zip.len() {
+        let name = zip.name_for_index(index)?.ok()?.into_owned();
+        let entry = zip.by_index(index).ok()?;
+        if lies_in(&name, "archive") {
+            let start = entry.data_start().filter(|_| entry.compression() == CompressionMethod::Stored)?;
+            layout.warcs.insert(name.rsplit('/').next()?.into(), start);
+        } else if lies_in(&name, "indexes") && name.contains(".cdx") {
+            layout.index.extend(gunzip::open(entry).ok()?.lines().collect::<Result<Vec<_>, _>>().ok()?);
+        } else if lies_in(&name, "pages") && name.ends_with(".jsonl") {
+            layout.pages.extend(BufReader::new(entry).lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
+        }
+    }
+    Some(layout).filter(|layout| layout.index.iter().any(|line| line.ends_with('}')))
 }
 
 fn listed_page(line: &str) -> Option<ListedPage> {

@@ -58,7 +58,7 @@ pub(crate) fn read_all<R: Read>(
     }
 }
 
-fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
+pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
         match source.fill_buf()?.first() {
             Some(b'\r' | b'\n') => source.consume(1),

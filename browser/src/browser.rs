@@ -21,10 +21,19 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts a browser.
+    /// Starts a browser that lays pages out, and saves the time that drawing them would take.
     pub async fn launch(executable: &Executable) -> Result<Self, Error> {
+        Self::start(executable, false).await
+    }
+
+    /// Starts a browser that can take pictures.
+    pub async fn launch_drawing(executable: &Executable) -> Result<Self, Error> {
+        Self::start(executable, true).await
+    }
+
+    async fn start(executable: &Executable, draws: bool) -> Result<Self, Error> {
         let failed = |cause: String| Error::Launch { path: executable.path().into(), cause };
-        let (process, commands, answers) = Process::spawn(executable).map_err(|cause| failed(cause.to_string()))?;
+        let (process, commands, answers) = Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
         let current = Arc::<Mutex<Weak<Watcher>>>::default();
         let routed = Arc::clone(&current);
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {

@@ -11,6 +11,12 @@ pub enum Error {
          chromium-headless-shell), or name it with --browser"
     )]
     NotFound,
+    /// Only a headless browser is installed, if any.
+    #[error(
+        "no Chromium or Chrome with a window was found on PATH. Install one (on Debian: apt-get \
+         install chromium), or name it with --browser"
+    )]
+    NoWindow,
     /// The program could not be started, or is no browser.
     #[error("cannot start the browser {path}: {cause}. Name a working Chromium or Chrome with --browser")]
     Launch {

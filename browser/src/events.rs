@@ -23,6 +23,8 @@ pub struct Log {
     pub warnings: BTreeSet<String>,
     /// What injected scripts passed to `__leanwarcNote`.
     pub notes: BTreeSet<String>,
+    /// The URLs that dedicated and shared workers were started from.
+    pub workers: BTreeSet<String>,
     /// For each URL, the URLs of the scripts, sheets, documents and redirects that led to it.
     pub initiators: BTreeMap<String, BTreeSet<String>>,
 }
@@ -153,6 +155,7 @@ impl Watcher {
         }
         match kind {
             "page" => state.top = Some((session.into(), id.into())),
+            "worker" | "shared_worker" => drop(state.log.workers.insert(text(&target["url"]).into())),
             "service_worker" => drop(state.service_workers.insert(id.into())),
             _ => {}
         }

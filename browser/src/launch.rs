@@ -24,15 +24,8 @@ const NAMES: [&str; 7] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-const FLAGS: &[&str] = &[
-    "--headless",
-    // A pipe leaves no port open, and the browser exits when our end closes, even after `kill -9`.
-    "--remote-debugging-pipe",
-    // What interception does not see (WebSockets, WebRTC, background traffic) meets a proxy whose
-    // name cannot resolve.
-    "--proxy-server=http://closed.invalid:9",
+const QUIET_FLAGS: &[&str] = &[
     "--proxy-bypass-list=<-loopback>",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
@@ -44,6 +37,18 @@ const FLAGS: &[&str] = &[
     "--no-default-browser-check",
     // Debian's package of filter lists also installs an ad blocker.
     "--disable-extensions",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    // A pipe leaves no port open, and the browser exits when our end closes, even after `kill -9`.
+    "--remote-debugging-pipe",
+    // What interception does not see (WebSockets, WebRTC, background traffic) meets a proxy whose
+    // name cannot resolve.
+    "--proxy-server=http://closed.invalid:9",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
     // With all frames in one process, the coverage of a frame outlives the frame.
     "--disable-site-isolation-trials",
     "--disable-features=IsolateSandboxedIframes,BackForwardCache,HttpsUpgrades,LocalNetworkAccessChecks,\
@@ -61,14 +66,13 @@ const FLAGS: &[&str] = &[
     "--disable-smooth-scrolling",
     "--disable-dev-shm-usage",
     "--disable-gpu",
-    // With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
-    "--force-gpu-mem-available-mb=0",
     "--hide-scrollbars",
     "--mute-audio",
-    "--password-store=basic",
-    "--use-mock-keychain",
     "--lang=en-US",
 ];
+
+/// With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
+const NO_PIXELS: &str = "--force-gpu-mem-available-mb=0";
 
 /// A browser program on this machine.
 #[derive(Clone, Debug)]
@@ -77,10 +81,19 @@ pub struct Executable(PathBuf);
 impl Executable {
     /// The program `named`, or else the best one on `PATH`.
     pub fn find(named: Option<&Path>) -> Result<Self, Error> {
+        Self::among(named, &NAMES)
+    }
+
+    /// The program `named`, or else the best one on `PATH` that has a window.
+    pub fn find_windowed(named: Option<&Path>) -> Result<Self, Error> {
+        Self::among(named, &NAMES[2..]).map_err(|error| if named.is_some() { error } else { Error::NoWindow })
+    }
+
+    fn among(named: Option<&Path>, names: &[&str]) -> Result<Self, Error> {
         let found = match named {
             Some(path) => which::which(path)
                 .map_err(|_| Error::Launch { path: path.into(), cause: "there is no such program".into() }),
-            None => NAMES.iter().find_map(|name| which::which(name).ok()).ok_or(Error::NotFound),
+            None => names.iter().find_map(|name| which::which(name).ok()).ok_or(Error::NotFound),
         };
         found.map(Self)
     }
@@ -98,16 +111,23 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts the browser. Also gives the pipes to write commands to and to read answers from.
-    pub fn spawn(executable: &Executable) -> io::Result<(Self, OwnedFd, OwnedFd)> {
-        let profile = tempfile::Builder::new().prefix("leanwarc-browser-").tempdir()?;
+    /// Starts a headless browser. Also gives the pipes to write commands to and to read answers from.
+    pub fn spawn(executable: &Executable, draws: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         let ((its_input, commands), (answers, its_output)) = (io::pipe()?, io::pipe()?);
         let pipes = vec![
             FdMapping { parent_fd: its_input.into(), child_fd: 3 },
             FdMapping { parent_fd: its_output.into(), child_fd: 4 },
         ];
-        let child = Command::new(&executable.0)
-            .args(FLAGS)
+        let mut command = Command::new(&executable.0);
+        command.args(FLAGS).args((!draws).then_some(NO_PIXELS)).fd_mappings(pipes).map_err(io::Error::other)?;
+        Ok((Self::start(command)?, commands.into(), answers.into()))
+    }
+
+    /// Starts a browser with a new profile and no route but the proxy that its flags name.
+    pub fn start(mut command: Command) -> io::Result<Self> {
+        let profile = tempfile::Builder::new().prefix("leanwarc-browser-").tempdir()?;
+        let child = command
+            .args(QUIET_FLAGS)
             // Chromium refuses to start its sandbox as root.
             .args(geteuid().is_root().then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
@@ -116,10 +136,13 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join("stderr"))?)
             .process_group(0)
-            .fd_mappings(pipes)
-            .map_err(io::Error::other)?
             .spawn()?;
-        Ok((Self { child, profile }, commands.into(), answers.into()))
+        Ok(Self { child, profile })
+    }
+
+    /// Whether it has ended well, once it has ended.
+    pub fn outcome(&mut self) -> Option<bool> {
+        self.child.try_wait().map_or(Some(false), |status| status.map(|status| status.success()))
     }
 
     /// The last thing that the browser printed, which says why it did not start.

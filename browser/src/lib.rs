@@ -25,6 +25,7 @@ mod input;
 mod launch;
 mod request;
 mod tab;
+mod window;
 
 pub use browser::Browser;
 pub use coverage::{Script, ScriptRun};
@@ -34,3 +35,4 @@ pub use input::{Input, Key, Point};
 pub use launch::Executable;
 pub use request::{Destination, PausedRequest};
 pub use tab::{Device, Tab, TabOptions};
+pub use window::Window;

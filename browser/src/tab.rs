@@ -5,6 +5,8 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use crate::events::{State, Watcher};
@@ -181,6 +183,16 @@ impl Tab {
         let boxes = self.call("DOM.getBoxModel", json!({"backendNodeId": owner["backendNodeId"]})).await?;
         let corner = |index: usize| boxes["model"]["content"][index].as_f64().unwrap_or(0.0);
         Ok(Point { x: corner(0), y: corner(1) })
+    }
+
+    /// The top of the page as a JPEG that is `width` pixels wide. It needs a browser that draws.
+    pub async fn thumbnail(&self, width: u32) -> Result<Vec<u8>, Error> {
+        let device = self.watcher.options.device;
+        let scale = f64::from(width) / f64::from(device.width);
+        let clip = json!({"x": 0, "y": 0, "width": device.width, "height": device.height, "scale": scale});
+        let shot = self.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 75, "clip": clip})).await?;
+        let picture = STANDARD.decode(shot["data"].as_str().unwrap_or_default());
+        picture.map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
     }
 
     /// The log since the last call.

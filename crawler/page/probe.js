@@ -57,6 +57,7 @@ function startProbe(held) {
   clock.held = held;
   const probe = {
     settle,
+    idle: () => asTask(() => {}),
     survey,
     aim,
     inView,

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use leanwarc_browser::{Browser, Device, Error, Point};
+use leanwarc_determinism::Closeness;
+use serde::{Deserialize, Serialize};
 
 use crate::gesture::{PAUSE, dismissal, page_keys};
 use crate::leads::{Lead, Leads, Move, Outcome};
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
-use crate::{Conditions, Failure, Notebook, Page, Reach, Setting, Use, VisitError};
+use crate::{Conditions, Failure, Notebook, Order, Page, Reach, Setting, Use, VisitError};
 
 /// The most gestures on one device.
 const MAX_GESTURES: u32 = 400;
@@ -32,7 +34,7 @@ pub enum Strategy {
 }
 
 /// How exploring went.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Explored {
     /// How many gestures and random steps were made.
     pub actions: u32,
@@ -78,7 +80,9 @@ struct Explorer<'a> {
 impl Explorer<'_> {
     async fn all_devices(&mut self, conditions: &Conditions, budget: Duration) -> Result<(), VisitError> {
         let started = Instant::now();
-        let narrow = Conditions { device: Device::NARROW, failure: Failure::Aborted, ..conditions.clone() };
+        // Replay tools differ in which near misses they answer.
+        let matching = Closeness::Canonical;
+        let narrow = Conditions { device: Device::NARROW, failure: Failure::Aborted, matching, ..conditions.clone() };
         let phone = Conditions { device: Device::PHONE, ..conditions.clone() };
         // Each device has its share of the time, and what the ones before it left over.
         for (conditions, share) in [(conditions, 0.5), (&narrow, 0.75), (&phone, 1.0)] {
@@ -91,8 +95,13 @@ impl Explorer<'_> {
                 self.glance(Conditions { withhold_data: true, failure, ..recorded.clone() }).await?;
             }
         }
+        if self.notebook.0.lock().served.iter().any(|(_, purpose)| matches!(purpose, Use::Script | Use::Data)) {
+            for order in [Order::FirstToLast, Order::LastToFirst] {
+                self.glance(Conditions { order, ..conditions.clone() }).await?;
+            }
+        }
         if conditions.pinned {
-            // Pins do not reach every worker and frame at replay, nor a tool that blocks them.
+            // A replay tool may block the pins.
             self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;
         }
         Ok(())

@@ -61,15 +61,25 @@ impl From<reqwest::Error> for Fault {
     }
 }
 
+/// Where requests may go.
+pub(crate) enum Route {
+    /// Anywhere, by `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` unless it is on this machine.
+    Web,
+    /// To one server.
+    Only(url::Origin),
+    /// To a replay proxy, which makes up its certificates.
+    Through(Url),
+}
+
 pub(crate) struct LiveClient {
-    /// Obeys `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`.
     remote: Client,
     local: Client,
+    route: Route,
     user_agent: String,
 }
 
 impl LiveClient {
-    pub fn new(profile: &ClientProfile) -> io::Result<Self> {
+    pub fn new(profile: &ClientProfile, route: Route) -> io::Result<Self> {
         #[allow(
             deprecated,
             reason = "the other provider adds only post-quantum key exchange, and minutes of C to each build"
@@ -79,10 +89,17 @@ impl LiveClient {
             let client = Client::builder().redirect(reqwest::redirect::Policy::none()).http1_title_case_headers();
             client.connect_timeout(CONNECT_LIMIT).read_timeout(SILENCE_LIMIT)
         };
-        let (remote, local) = (builder().build(), builder().no_proxy().build());
+        let proxied = |proxy: &Url| {
+            builder().proxy(reqwest::Proxy::all(proxy.as_str())?).tls_danger_accept_invalid_certs(true).build()
+        };
+        let (remote, local) = match &route {
+            Route::Through(proxy) => (proxied(proxy), proxied(proxy)),
+            _ => (builder().build(), builder().no_proxy().build()),
+        };
         Ok(Self {
             remote: remote.map_err(io::Error::other)?,
             local: local.map_err(io::Error::other)?,
+            route,
             user_agent: profile.user_agent.clone(),
         })
     }
@@ -95,6 +112,9 @@ impl LiveClient {
         outgoing: &Outgoing<'_>,
         store: &Store,
     ) -> Result<Vec<Record>, Fault> {
+        if matches!(&self.route, Route::Only(server) if *server != url.origin()) {
+            return Err(Fault::Network("it would leave the replay server".into()));
+        }
         let started = Instant::now();
         let first = self.attempt(url, method, outgoing, store).await;
         let broke = match &first {
@@ -105,6 +125,14 @@ impl LiveClient {
             return first;
         }
         self.attempt(url, method, outgoing, store).await.or(first)
+    }
+
+    async fn get(&self, url: &Url, store: &Store) -> io::Result<Record> {
+        match self.fetch(url, "GET", &Outgoing { headers: &[], body: &[], is_page: false }, store).await {
+            Ok(mut records) => Ok(records.swap_remove(0)),
+            Err(Fault::Network(cause)) => Err(io::Error::other(cause)),
+            Err(Fault::Disk(fault)) => Err(fault),
+        }
     }
 
     async fn attempt(
@@ -169,14 +197,9 @@ impl LiveClient {
 
 /// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
 pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
-    let (client, mut url) = (LiveClient::new(&ClientProfile::for_browser(""))?, url.clone());
+    let (client, mut url) = (LiveClient::new(&ClientProfile::for_browser(""), Route::Web)?, url.clone());
     for _ in 0..10 {
-        let response =
-            match client.fetch(&url, "GET", &Outgoing { headers: &[], body: &[], is_page: false }, store).await {
-                Ok(mut records) => records.swap_remove(0),
-                Err(Fault::Network(cause)) => return Err(io::Error::other(cause)),
-                Err(Fault::Disk(fault)) => return Err(fault),
-            };
+        let response = client.get(&url, store).await?;
         let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
         match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
             (Some(next), _) => url = next,
@@ -186,6 +209,12 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
         }
     }
     Err(io::Error::other("it redirects without end"))
+}
+
+/// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.
+pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
+    let client = LiveClient::new(&ClientProfile::for_browser(""), Route::Web)?;
+    Ok(client.get(url, store).await?.header("server").unwrap_or_default().into())
 }
 
 /// By way of bytes, since a header's value need not be text.

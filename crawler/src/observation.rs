@@ -7,12 +7,13 @@ use leanwarc_archive::Digest;
 use leanwarc_browser::Log;
 use leanwarc_filters::Rule;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::RecordId;
 
 /// What a page wanted a response for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Use {
     /// As the page itself.
     Page,
@@ -27,7 +28,7 @@ pub enum Use {
 }
 
 /// The use made of one script text. Functions are ranges of UTF-16 units.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ScriptUse {
     /// The digest of its text in UTF-8. Only known for code that came from a file or a document.
     pub text: Option<Digest>,
@@ -46,12 +47,16 @@ pub struct ScriptUse {
 }
 
 /// What one or more visits saw.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     /// How often the page finished loading.
     pub loads: u32,
     /// The responses that were served.
     pub served: BTreeSet<(RecordId, Use)>,
+    /// The URLs of the `GET` requests that had an answer.
+    pub answered: BTreeSet<Url>,
+    /// The URLs that workers were started from.
+    pub workers: BTreeSet<Url>,
     /// The requests that filters blocked.
     pub blocked: BTreeMap<Url, Rule>,
     /// The requests that had no answer, and why.
@@ -73,7 +78,26 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Adds what `other` has learnt of scripts and their functions.
+    pub fn unite_coverage(&mut self, other: &Self) {
+        for (hash, used) in &other.scripts {
+            let own = self.scripts.entry(hash.clone()).or_insert_with(|| used.clone());
+            own.is_incomplete |= used.is_incomplete;
+            own.ran.extend(&used.ran);
+            own.active.extend(&used.active);
+            own.forced.extend(&used.forced);
+        }
+        self.read.extend(other.read.iter().cloned());
+        self.registered.extend(other.registered.iter().cloned());
+    }
+
+    pub(crate) fn note_answer(&mut self, id: RecordId, purpose: Use, url: Option<Url>) {
+        self.served.insert((id, purpose));
+        self.answered.extend(url);
+    }
+
     pub(crate) fn add_log(&mut self, log: Log) {
+        self.workers.extend(log.workers.iter().filter_map(|url| url.split('#').next()?.parse().ok()));
         for note in log.notes {
             match note.split_once(' ') {
                 Some(("read", text)) => self.read.insert(text.into()),

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use leanwarc_archive::Store;
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
+use url::Url;
 
-use crate::live::{Fault, LiveClient, Outgoing};
+use crate::live::{Fault, LiveClient, Outgoing, Route};
 use crate::recording::Wanted;
 use crate::{Page, RecordId, Recording};
 
@@ -42,7 +43,13 @@ impl Origin {
 
     /// An origin that fetches and records.
     pub fn live(profile: &ClientProfile, store: Store) -> io::Result<Self> {
-        Ok(Self { live: Some(LiveClient::new(profile)?), ..Self::archive(Recording::default(), store) })
+        Ok(Self { live: Some(LiveClient::new(profile, Route::Web)?), ..Self::archive(Recording::default(), store) })
+    }
+
+    /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are.
+    pub fn replayer(profile: &ClientProfile, store: Store, server: &Url, is_proxy: bool) -> io::Result<Self> {
+        let route = if is_proxy { Route::Through(server.clone()) } else { Route::Only(server.origin()) };
+        Ok(Self { live: Some(LiveClient::new(profile, route)?), ..Self::archive(Recording::default(), store) })
     }
 
     /// Whether it can fetch.
@@ -69,7 +76,7 @@ impl Origin {
             return self.recording.best(wanted).ok_or_else(|| "it is not in the recording".into());
         };
         let _downloading = self.downloads.read().await;
-        let attempts = Arc::clone(self.attempts.lock().entry(format!("{} {}", wanted.method, wanted.url)).or_default());
+        let attempts = Arc::clone(self.attempts.lock().entry(format!("{} {}", wanted.request.method, wanted.request.url)).or_default());
         let mut failures = attempts.lock().await;
         if let Some(id) = self.recording.reusable(wanted) {
             return Ok(id);
@@ -77,8 +84,10 @@ impl Origin {
         if let Some(cause) = failures.get(wanted.page) {
             return Err(cause.clone());
         }
-        match live.fetch(wanted.url, wanted.method, &outgoing, &self.store).await {
-            Ok(records) => Ok(self.recording.add(records, Some(wanted.page))),
+        match live.fetch(wanted.request.url, wanted.request.method, &outgoing, &self.store).await {
+            Ok(records) => {
+                self.recording.add(records, Some(wanted.page), &self.store).map_err(|fault| self.note_disk_fault(fault))
+            }
             Err(Fault::Disk(fault)) => Err(self.note_disk_fault(fault)),
             Err(Fault::Network(cause)) => Err(failures.entry(wanted.page.clone()).or_insert(cause).clone()),
         }

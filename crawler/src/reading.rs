@@ -29,6 +29,19 @@ pub struct Preview {
     pub load_errors: BTreeSet<String>,
 }
 
+/// What a page shows when it has loaded.
+pub async fn look(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: Conditions,
+    notebook: &Notebook,
+) -> Result<View, VisitError> {
+    let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    visit.load().await?;
+    Ok(visit.view().await?)
+}
+
 /// Loads and scrolls a page. With `fire`, each handler then gets an event, to bring out its errors.
 pub async fn preview(
     browser: &mut Browser,

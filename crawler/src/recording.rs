@@ -1,31 +1,32 @@
 //! The records of a run, and which of them answers a request.
 
+use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Record, request_of};
-use leanwarc_determinism::{Closeness, UrlIndex};
+use leanwarc_archive::{Blob, Capture, Record, Store, request_of};
+use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
 use parking_lot::RwLock;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Page;
 
 /// A record's place in a [`Recording`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RecordId(pub usize);
 
 /// A request to find an answer for.
 pub(crate) struct Wanted<'a> {
-    pub url: &'a Url,
-    pub method: &'a str,
+    pub request: Request<'a>,
     pub body: Blob,
     pub page: &'a Page,
     /// The redirects that led here. A server may redirect to the same URL to set a cookie.
     pub passed: &'a [RecordId],
+    pub loosest: Closeness,
 }
 
 struct Entry {
     id: RecordId,
-    method: String,
     body: Blob,
     /// The page that it was fetched for, in a live crawl.
     owner: Option<Page>,
@@ -34,7 +35,7 @@ struct Entry {
 #[derive(Default)]
 struct Shelf {
     records: Vec<Arc<Record>>,
-    index: UrlIndex<Entry>,
+    matcher: Matcher<Entry>,
 }
 
 /// Records in the order in which they were read or fetched.
@@ -42,29 +43,37 @@ struct Shelf {
 pub struct Recording(RwLock<Shelf>);
 
 impl Recording {
-    /// A recording of `records`. Revisits among them answer nothing, so resolve them first.
-    pub fn new(records: Vec<Record>) -> Self {
+    /// A recording of `records`, whose bodies are in `store`. Revisits among them answer nothing, so
+    /// resolve them first.
+    pub fn new(records: Vec<Record>, store: &Store) -> io::Result<Self> {
         let recording = Self::default();
-        recording.add(records, None);
-        recording
+        recording.add(records, None, store)?;
+        Ok(recording)
     }
 
     /// Adds records that belong together, and gives the ID of the first.
-    pub(crate) fn add(&self, records: Vec<Record>, owner: Option<&Page>) -> RecordId {
+    pub(crate) fn add(&self, records: Vec<Record>, owner: Option<&Page>, store: &Store) -> io::Result<RecordId> {
+        let mut captures = Vec::new();
+        for (at, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
+            let request = request.map(|index| &records[index]);
+            let body = request.map_or(Blob::of(b""), |request| request.payload);
+            captures.extend(Capture::of(record, request, store)?.zip(record.url()).map(|found| (at, body, found)));
+        }
         let mut shelf = self.0.write();
         let first = shelf.records.len();
-        for (at, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
-            let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
-            let Some(url) = record.uri().filter(|_| is_answer).and_then(|uri| uri.parse().ok()) else { continue };
-            let request = request.map(|index| &records[index]);
-            let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
-            let body = request.filter(|_| method != "GET").map_or(Blob::of(b""), |request| request.payload);
-            shelf
-                .index
-                .insert(&url, Entry { id: RecordId(first + at), method: method.into(), body, owner: owner.cloned() });
+        for (at, body, (capture, url)) in captures {
+            let request = Request {
+                url: &url,
+                method: &capture.method,
+                posted: &capture.posted,
+                referrer: capture.referrer.as_deref(),
+                kind: Kind::of(&capture.content_type),
+                time: capture.date.as_millisecond(),
+            };
+            shelf.matcher.insert(&request, &capture.digest, Entry { id: RecordId(first + at), body, owner: owner.cloned() });
         }
         shelf.records.extend(records.into_iter().map(Arc::new));
-        RecordId(first)
+        Ok(RecordId(first))
     }
 
     /// One record.
@@ -77,47 +86,47 @@ impl Recording {
         self.0.read().records.iter().map(|record| Record::clone(record)).collect()
     }
 
-    /// The response that a `GET` of `url` has on `page`.
+    /// The response that a `GET` of `url` has on `page`, up to [`Closeness::Canonical`].
     pub fn lookup(&self, url: &Url, page: &Page) -> Option<RecordId> {
-        self.best(&Wanted { url, method: "GET", body: Blob::of(b""), page, passed: &[] })
+        let time = page.date.as_millisecond();
+        let request = Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time };
+        self.best(&Wanted { request, body: Blob::of(b""), page, passed: &[], loosest: Closeness::Canonical })
     }
 
     /// Every response that a `GET` of `url` may have, on any page.
     pub fn lookup_all(&self, url: &Url) -> Vec<RecordId> {
-        self.0.read().index.find(url).filter(|(_, entry)| entry.method == "GET").map(|(_, entry)| entry.id).collect()
+        self.0.read().matcher.all(url).into_iter().map(|(_, entry)| entry.id).collect()
     }
 
-    /// The best answer: the closest URL, the same request body, a whole body, the nearest time.
     pub(crate) fn best(&self, wanted: &Wanted) -> Option<RecordId> {
-        let shelf = self.0.read();
-        let ranked = shelf.index.find(wanted.url).filter_map(|(closeness, entry)| {
+        let (shelf, asked) = (self.0.read(), wanted.request.url);
+        let fit = |entry: &Entry| {
             let record = &shelf.records[entry.id.0];
-            let fits = entry.method == wanted.method || (wanted.method == "HEAD" && entry.method == "GET");
             // Under another scheme, the redirect from `http` to `https` would lead back to itself.
-            let loops = closeness != Closeness::Exact && redirect_of(record, wanted.url).as_ref() == Some(wanted.url);
-            let is_partial = matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some();
-            let distance = record.date().unwrap_or_default().duration_since(wanted.page.date).abs();
-            let is_foreign = entry.owner.as_ref() != Some(wanted.page);
-            let rank = (is_partial, closeness, entry.body != wanted.body, is_foreign, distance);
-            (fits && !loops && !wanted.passed.contains(&entry.id)).then_some((rank, entry.id))
-        });
-        ranked.min().map(|(_, id)| id)
+            let loops = redirect_of(record, asked).as_ref() == Some(asked) && record.url().as_ref() != Some(asked);
+            if loops || wanted.passed.contains(&entry.id) {
+                None
+            } else if matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some() {
+                Some(Fit::Poor)
+            } else {
+                Some(if entry.owner.as_ref() == Some(wanted.page) { Fit::Own } else { Fit::Plain })
+            }
+        };
+        let find = |method| shelf.matcher.best(&Request { method, ..wanted.request }, wanted.loosest, fit);
+        let found = find(wanted.request.method).or_else(|| find(Some("GET").filter(|_| wanted.request.method == "HEAD")?));
+        found.map(|(_, entry)| entry.id)
     }
 
     /// An answer that makes a live request needless: one that this page has had, or one that
     /// another page has had and that a browser would have cached.
     pub(crate) fn reusable(&self, wanted: &Wanted) -> Option<RecordId> {
         let shelf = self.0.read();
-        let same = shelf.index.find(wanted.url).filter(|(closeness, entry)| {
-            *closeness == Closeness::Exact
-                && (entry.method.as_str(), entry.body) == (wanted.method, wanted.body)
-                && !wanted.passed.contains(&entry.id)
-        });
-        let ranked = same.map(|(_, entry)| (entry.owner.as_ref() != Some(wanted.page), entry.id));
-        let fits = |&(is_foreign, id): &(bool, RecordId)| {
-            !is_foreign || (wanted.method == "GET" && is_shared(&shelf.records[id.0]))
+        let fit = |entry: &Entry| match entry.owner.as_ref() == Some(wanted.page) {
+            _ if entry.body != wanted.body || wanted.passed.contains(&entry.id) => None,
+            true => Some(Fit::Own),
+            false => (wanted.request.method == "GET" && is_shared(&shelf.records[entry.id.0])).then_some(Fit::Plain),
         };
-        ranked.filter(fits).min().map(|(_, id)| id)
+        shelf.matcher.best(&wanted.request, Closeness::Exact, fit).map(|(_, entry)| entry.id)
     }
 }
 

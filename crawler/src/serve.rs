@@ -3,36 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, MediaKind, Record};
+use leanwarc_archive::{Blob, MediaKind, Record, posted};
 use leanwarc_browser::{Destination, PausedRequest};
-use leanwarc_determinism::{PINS_URL, pins_script};
+use leanwarc_determinism::{Kind, Markup, PINS_URL, Request, is_withheld, open_to_all, pins_script};
 use leanwarc_filters::Query;
 use parking_lot::Mutex;
 use url::Url;
 
 use crate::live::Outgoing;
+use crate::ordering::Turnstile;
 use crate::recording::{Wanted, redirect_of};
-use crate::{Conditions, Failure, Markup, Notebook, Page, Reach, RecordId, Setting, Use, VisitError};
+use crate::{Conditions, Failure, Notebook, Page, Reach, RecordId, Setting, Use, VisitError};
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
 const MAX_SHOWN: u64 = 48 << 20;
 const MAX_SHOWN_MEDIA: u64 = 8 << 20;
-
-/// Replay tools take these off too. They would block altered scripts, frames and parts, move the
-/// page to another process, or ask for a password.
-const NOT_SERVED: [&str; 11] = [
-    "content-length",
-    "content-security-policy",
-    "content-security-policy-report-only",
-    "cross-origin-embedder-policy",
-    "cross-origin-opener-policy",
-    "cross-origin-resource-policy",
-    "integrity-policy",
-    "proxy-authenticate",
-    "transfer-encoding",
-    "www-authenticate",
-    "x-frame-options",
-];
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -55,6 +40,7 @@ pub(crate) struct Server {
     pub conditions: Conditions,
     pub notebook: Notebook,
     pub progress: Mutex<Progress>,
+    pub turnstile: Turnstile,
 }
 
 struct Reply {
@@ -73,18 +59,8 @@ impl Reply {
         Self::new(204, "text/plain", "")
     }
 
-    /// In replay all hosts share one origin, so nothing there fails for want of CORS headers.
     fn open_to(mut self, request: &PausedRequest) -> Self {
-        let Some(origin) = request.header("origin") else { return self };
-        self.headers.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("access-control-allow-"));
-        let asked = |name| request.header(name).unwrap_or("*");
-        let allowed = [
-            ("Origin", origin),
-            ("Credentials", "true"),
-            ("Methods", asked("access-control-request-method")),
-            ("Headers", asked("access-control-request-headers")),
-        ];
-        self.headers.extend(allowed.map(|(name, value)| (format!("Access-Control-Allow-{name}"), value.into())));
+        open_to_all(&mut self.headers, |name| request.header(name));
         self
     }
 }
@@ -107,9 +83,20 @@ fn purpose(request: &PausedRequest) -> (Use, &'static str) {
     }
 }
 
+/// A script may state any type for its data, and be sent another.
+fn kind_accepted(request: &PausedRequest) -> Kind {
+    let is_stated_by_script = matches!(request.resource_type.as_str(), "XHR" | "Fetch");
+    Kind::of(request.header("accept").filter(|_| !is_stated_by_script).unwrap_or_default())
+}
+
 impl Server {
-    pub async fn serve(&self, request: PausedRequest) {
-        match self.reply(&request).await {
+    /// `number` counts the requests of the visit.
+    pub async fn serve(&self, request: PausedRequest, number: usize) {
+        let reply = self.reply(&request).await;
+        if matches!(purpose(&request).0, Use::Script | Use::Data) && request.url != PINS_URL {
+            self.turnstile.pass(number).await;
+        }
+        match reply {
             Some(reply) => request.respond(reply.status, &reply.headers, &reply.body),
             None => request.fail(),
         }
@@ -153,18 +140,21 @@ impl Server {
             return self.failure(request);
         }
 
-        let wanted = Wanted {
+        let asked = Request {
             url: &url,
             method: &request.method,
-            body: Blob::of(&request.body),
-            page: &self.page,
-            passed: &passed,
+            posted: &posted(request.header("content-type").unwrap_or_default(), &request.body),
+            referrer: request.header("referer"),
+            kind: if purpose == Use::Script { Kind::Script } else { kind_accepted(request) },
+            time: self.page.date.as_millisecond(),
         };
+        let (body, loosest) = (Blob::of(&request.body), self.conditions.matching);
+        let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest };
         let outgoing = Outgoing { headers: &request.headers, body: &request.body, is_page: purpose == Use::Page };
         let answer = origin.answer(&wanted, may_send.then_some(outgoing)).await;
         let reply = answer.and_then(|id| {
             let record = origin.recording.get(id);
-            self.notebook.0.lock().served.insert((id, purpose));
+            self.notebook.0.lock().note_answer(id, purpose, (request.method == "GET").then(|| url.clone()));
             let reply = self.replay(&record, request).map_err(|fault| origin.note_disk_fault(fault))?;
             let mut progress = self.progress.lock();
             if redirect_of(&record, &url).is_some() {
@@ -206,12 +196,14 @@ impl Server {
         let body = if request.method == "HEAD" { Vec::new() } else { self.setting.origin.store.get(*payload)? };
         let mut reply = Reply::new(record.status().unwrap_or(200), record.content_type(), body);
         if let Some(http) = &record.http {
-            let served =
-                http.fields.iter().filter(|(name, _)| !NOT_SERVED.contains(&name.to_ascii_lowercase().as_str()));
-            reply.headers = served.cloned().collect();
+            reply.headers = http.fields.iter().filter(|(name, _)| !is_withheld(name)).cloned().collect();
         }
         if request.destination.is_some() && record.media_kind() == MediaKind::Html {
-            Markup::prepare(&mut reply.body, self.conditions.pinned);
+            let markup = Markup::scan(&reply.body);
+            markup.unlock(&mut reply.body);
+            if self.conditions.pinned {
+                markup.pin(&mut reply.body);
+            }
         }
         reply.headers.push(("Content-Length".into(), reply.body.len().to_string()));
         Ok(Some(reply))

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Digest};
 use leanwarc_browser::Device;
-use leanwarc_determinism::ClientProfile;
+use leanwarc_determinism::{ClientProfile, Closeness};
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::{Origin, Screen};
+use crate::{Order, Origin, Screen};
 
 /// One page at one time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -82,4 +82,8 @@ pub struct Conditions {
     pub failure: Failure,
     /// Whether every request for data fails.
     pub withhold_data: bool,
+    /// How far a recorded URL may be from the one that is asked for.
+    pub matching: Closeness,
+    /// In which order scripts and data arrive while the page loads.
+    pub order: Order,
 }

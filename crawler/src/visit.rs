@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -12,13 +13,15 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 
 use crate::gesture::Step;
+use crate::ordering::Turnstile;
 use crate::probe::{Arrival, PROBE, frame_script, worker_script};
 use crate::serve::Server;
-use crate::{Conditions, Notebook, Page, RecordId, Setting, View, VisitError};
+use crate::{Conditions, Notebook, Order, Page, RecordId, Setting, View, VisitError};
 
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+const TURN_PAUSE: Duration = Duration::from_millis(10);
 const MAX_SCREENS: usize = 40;
 const MAX_FRAMES: usize = 12;
 
@@ -63,11 +66,12 @@ impl Visit {
             worker_script: worker_script(&pins),
         };
         let (setting, notebook) = (Arc::clone(setting), notebook.clone());
-        let server = Arc::new(Server { setting, page: page.clone(), conditions, notebook, progress: Mutex::default() });
-        let serving = Arc::clone(&server);
+        let (page, progress, turnstile) = (page.clone(), Mutex::default(), Turnstile::new(conditions.order));
+        let server = Arc::new(Server { setting, page, conditions, notebook, progress, turnstile });
+        let (serving, count) = (Arc::clone(&server), AtomicUsize::new(0));
         let on_request = move |request| {
-            let server = Arc::clone(&serving);
-            tokio::spawn(async move { server.serve(request).await });
+            let (server, number) = (Arc::clone(&serving), count.fetch_add(1, Ordering::Relaxed));
+            tokio::spawn(async move { server.serve(request, number).await });
         };
         Ok(Self { tab: browser.open(options, on_request).await?, server, cause: Cause::Load })
     }
@@ -80,6 +84,22 @@ impl Visit {
     pub async fn load(&mut self) -> Result<(RecordId, Arrival), VisitError> {
         self.cause = Cause::Load;
         let document = self.navigate().await?;
+        tokio::select! {
+            outcome = self.first_seconds() => outcome?,
+            () = self.keep_order(), if self.conditions().order != Order::Any => {}
+        }
+        self.server.turnstile.open();
+        self.server.progress.lock().is_loaded = true;
+        self.tab.forget_history().await?;
+        let arrivals = self.ask_all::<Arrival>("begin()").await?;
+        self.take_coverage().await?;
+        self.tab.restart_coverage().await?;
+        self.cause = Cause::Reader;
+        self.server.notebook.0.lock().loads += 1;
+        Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))
+    }
+
+    async fn first_seconds(&self) -> Result<(), Error> {
         let started = Instant::now();
         while !self.tab.loaded(Duration::from_secs(1)).await && started.elapsed() < LOAD_LIMIT {
             // Finds out a script that never ends sooner than the limit would.
@@ -89,14 +109,19 @@ impl Visit {
         for duration in [50, 450, 2500] {
             self.settle(duration).await?;
         }
-        self.server.progress.lock().is_loaded = true;
-        self.tab.forget_history().await?;
-        let arrivals = self.ask_all::<Arrival>("begin()").await?;
-        self.take_coverage().await?;
-        self.tab.restart_coverage().await?;
-        self.cause = Cause::Reader;
-        self.server.notebook.0.lock().loads += 1;
-        Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))
+        Ok(())
+    }
+
+    /// Lets each response through when the page has had the time to run the last. It never ends.
+    async fn keep_order(&self) {
+        loop {
+            for _ in 0..2 {
+                tokio::time::sleep(TURN_PAUSE).await;
+                // A page that waits for a synchronous request gives no answer.
+                let _ = tokio::time::timeout(Duration::from_millis(500), self.ask_top::<()>("idle()")).await;
+            }
+            self.server.turnstile.turn();
+        }
     }
 
     /// Loads the page again with the cookies and storage that it has by now.

@@ -11,10 +11,17 @@
 //! # Ok::<(), url::ParseError>(())
 //! ```
 
+mod choosing;
+mod likeness;
+mod markup;
 mod matching;
 mod pins;
 mod profile;
+mod serving;
 
+pub use choosing::{Fit, Kind, Matcher, Request};
+pub use markup::Markup;
 pub use matching::{Closeness, UrlIndex, canonical};
-pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script};
+pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
+pub use serving::{is_withheld, open_to_all};

@@ -1,11 +1,14 @@
-//! Finds what was recorded for a URL, exactly or nearly. It refuses rather than guesses.
+//! Finds what was recorded for a URL, exactly or nearly, in a time that does not grow with the archive.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use url::{Position, Url};
 
+use crate::likeness::{is_fraction, is_time, skeleton};
+
 /// How well a recorded URL matches, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Closeness {
     /// The same but for the fragment.
     Exact,
@@ -13,41 +16,95 @@ pub enum Closeness {
     OtherScheme,
     /// The same but for the order of parameters and for cache-busters.
     Canonical,
+    /// The same but for parameters that select no content.
+    WithoutQuery,
+    /// The same but for a few characters that look random.
+    #[default]
+    Near,
+}
+
+/// What the URLs of a family have in common.
+#[derive(Clone, Copy)]
+pub(crate) enum Family {
+    Same,
+    Canonical,
+    Alike,
+}
+
+impl Family {
+    fn key(self, url: &Url) -> String {
+        match self {
+            Self::Same => without_scheme(url.as_str()).into(),
+            Self::Canonical => canonical(url),
+            Self::Alike => skeleton(url),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    url: Box<str>,
+    value: T,
+    /// The entry before it in each family. Chains take a third of the memory that lists would.
+    before: [Option<u32>; 3],
 }
 
 /// Values by URL.
 #[derive(Clone, Debug)]
 pub struct UrlIndex<T> {
-    by_canonical: HashMap<String, Vec<(Url, T)>>,
+    entries: Vec<Entry<T>>,
+    /// The last entry of each family, by the hash of its key.
+    last: HashMap<u64, u32>,
 }
 
 impl<T> Default for UrlIndex<T> {
     fn default() -> Self {
-        Self { by_canonical: HashMap::new() }
+        Self { entries: Vec::new(), last: HashMap::new() }
     }
 }
 
 impl<T> UrlIndex<T> {
-    /// Adds a value. A URL may have several.
-    pub fn insert(&mut self, url: &Url, value: T) {
-        self.by_canonical.entry(canonical(url)).or_default().push((url.clone(), value));
+    fn hash(&self, family: Family, url: &Url) -> u64 {
+        self.last.hasher().hash_one((family as u8, family.key(url)))
     }
 
-    /// Every value that may answer `url`, in the order of insertion.
+    /// Adds a value. A URL may have several.
+    pub fn insert(&mut self, url: &Url, value: T) {
+        let at = self.entries.len() as u32;
+        let before =
+            [Family::Same, Family::Canonical, Family::Alike].map(|family| self.last.insert(self.hash(family, url), at));
+        self.entries.push(Entry { url: url[..Position::AfterQuery].into(), value, before });
+    }
+
+    /// The URLs and values of one family, the last first.
+    pub(crate) fn family(&self, family: Family, url: &Url) -> impl Iterator<Item = (&str, &T)> + use<'_, T> {
+        let entry = |at: u32| &self.entries[at as usize];
+        let last = self.last.get(&self.hash(family, url)).copied().map(entry);
+        let chain = std::iter::successors(last, move |later| later.before[family as usize].map(entry));
+        chain.map(|entry| (&*entry.url, &entry.value))
+    }
+
+    /// Every value that may answer `url` up to [`Closeness::Canonical`], in the order of insertion.
     pub fn find<'a>(&'a self, url: &'a Url) -> impl Iterator<Item = (Closeness, &'a T)> {
-        self.by_canonical.get(&canonical(url)).into_iter().flatten().map(move |(recorded, value)| {
-            let closeness = match (without_scheme(recorded) == without_scheme(url), recorded.scheme() == url.scheme()) {
-                (true, true) => Closeness::Exact,
-                (true, false) => Closeness::OtherScheme,
-                (false, _) => Closeness::Canonical,
-            };
-            (closeness, value)
-        })
+        let found = self.family(Family::Canonical, url).map(|(recorded, value)| (sameness(recorded, url), value));
+        found.collect::<Vec<_>>().into_iter().rev()
     }
 }
 
-fn without_scheme(url: &Url) -> &str {
-    &url[Position::BeforeHost..Position::AfterQuery]
+/// How close two URLs are that have one canonical form.
+pub(crate) fn sameness(recorded: &str, asked: &Url) -> Closeness {
+    if recorded == &asked[..Position::AfterQuery] {
+        Closeness::Exact
+    } else if without_scheme(recorded) == without_scheme(asked.as_str()) {
+        Closeness::OtherScheme
+    } else {
+        Closeness::Canonical
+    }
+}
+
+fn without_scheme(url: &str) -> &str {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    rest.split('#').next().unwrap_or(rest)
 }
 
 /// What all URLs that match `url` have in common.
@@ -80,10 +137,7 @@ fn is_cache_buster(parameter: &str) -> bool {
         "rnd",
     ];
     let (name, value) = parameter.split_once('=').unwrap_or(("", parameter));
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_time = matches!(value.len(), 10 | 13) && value.starts_with(['1', '2']) && is_number(value);
-    let is_random = value.len() > 8 && value.strip_prefix("0.").is_some_and(is_number);
-    is_random || (is_time && NAMES.iter().any(|known| name.eq_ignore_ascii_case(known)))
+    is_fraction(value) || (is_time(value) && NAMES.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use adblock::request::Request;
 use adblock::sourcemap::FilterRuleDebugInfo;
 use adblock::{Engine, FilterSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::built_in::{self, BuiltInRule};
@@ -11,7 +11,7 @@ use crate::list::network_rules;
 use crate::{List, ListSummary};
 
 /// One rule, with all that a report says of it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
     /// The name of its list.
     pub list: String,

@@ -5,20 +5,20 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::tz::TimeZone;
-use leanwarc_archive::{Blob, Record, Store};
+use leanwarc_archive::{Blob, Store, parse_timestamp14, resolve_revisits};
 use leanwarc_browser::Device;
-use leanwarc_crawler::{Conditions, Itinerary, Markup, Origin, Page, Recording, Setting, VisitError};
-use leanwarc_determinism::{ClientProfile, PINS_TAG};
+use leanwarc_crawler::{Conditions, Itinerary, Origin, Page, Recording, Setting, VisitError};
+use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::Status;
-use leanwarc_js_prune::PRUNED_MESSAGE;
 use serde::Deserialize;
+use tempfile::TempDir;
 use url::Url;
 
-use crate::comparing::{Reference, witness};
-use crate::inputs::resolve_revisits;
+use crate::comparing::{Reference, Witness, witness};
 use crate::pool::{Pool, Worker};
-use crate::restoring::{open_remainder, read_archive};
+use crate::remainder::read_unpruned;
+use crate::replayer::Replayer;
+use crate::restoring::{read_archive, unusable};
 use crate::{Error, Progress, Workers};
 
 /// The verdict on one page.
@@ -49,54 +49,79 @@ pub async fn check(
     workers: &Workers,
     progress: &dyn Progress,
 ) -> Result<Vec<CheckedPage>, Error> {
-    let no_run = |cause: String| Error::NotARun(dir.into(), format!("report.json: {cause}"));
-    let report = fs::read(dir.join("report.json")).map_err(|fault| no_run(fault.to_string()))?;
-    let mut pages = serde_json::from_slice::<Listing>(&report).map_err(|fault| no_run(fault.to_string()))?.pages;
-    pages.retain(|page| page.status != Status::Failed);
-    let mut pool = Pool::start(workers).await?;
-    let scratch = tempfile::Builder::new().prefix("leanwarc-verify-").tempdir()?;
-    let store = Store::create(scratch.path())?;
-    let mut records = read_archive(dir, &store)?;
-    let unpruned = remainder.map(|path| unpruned_bodies(path, &records, &store)).transpose()?.map(Arc::new);
-    resolve_revisits(&mut records);
-    let setting =
-        Setting::new(Origin::archive(Recording::new(records), store), ClientProfile::for_browser(&pool.product));
-
-    let job = async |worker: &mut Worker, (at, row): (usize, &mut CheckedPage)| {
-        let date = jiff::civil::DateTime::strptime("%Y%m%d%H%M%S", &row.timestamp)
-            .and_then(|civil| TimeZone::UTC.to_timestamp(civil));
-        let page = Page { url: row.url.clone(), date: date.unwrap_or_default() };
-        for device in [Device::DESKTOP, Device::PHONE] {
-            let seed = seed.wrapping_add((at as u64) << 16 | u64::from(device.width));
-            row.fault = match fault_of(worker, &setting, &page, device, seed, unpruned.clone()).await {
-                Ok(fault) => fault,
-                Err(VisitError::NotAPage) => None,
-                Err(error) => Some(error.to_string()),
-            };
-            if row.fault.is_some() {
-                break;
-            }
-        }
-    };
-    pool.map(("Verifying", progress), pages.iter_mut().enumerate(), job).await;
-    setting.origin.drain().await?;
-    Ok(pages)
+    let stored = Stored::open(dir, workers).await?;
+    let setting = Arc::clone(&stored.setting);
+    let unpruned = remainder.map(|path| read_unpruned(path, &setting.origin.store, |_| Ok(())).map_err(unusable(path)));
+    let unpruned = unpruned.transpose()?.map(Arc::new);
+    let test = async |worker: &mut _, page: &_, device, seed| fault_of(worker, &setting, page, device, seed, unpruned.clone()).await;
+    stored.check(seed, progress, test).await
 }
 
-/// For each altered body, the one without its cuts. A document keeps its pins.
-fn unpruned_bodies(remainder: &Path, records: &[Record], store: &Store) -> Result<HashMap<Blob, Blob>, Error> {
-    let mut bodies = open_remainder(remainder, records, store)?.originals;
-    let is_pinned =
-        |record: &&Record| record.warc.all("Leanwarc-Altered").last().is_some_and(|ways| ways.contains("pinned"));
-    for record in records.iter().filter(is_pinned) {
-        let Some(original) = bodies.get_mut(&record.payload) else { continue };
-        let mut html = store.get(*original)?;
-        if let Some(at) = Markup::scan(&html).pins_place() {
-            html.splice(at..at, PINS_TAG.bytes());
-            *original = store.put(&html)?;
-        }
+/// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There it must
+/// reach no removed function, and have the text that it has in the archive.
+pub async fn check_through(
+    dir: &Path,
+    replayer: &Url,
+    seed: u64,
+    workers: &Workers,
+    progress: &dyn Progress,
+) -> Result<Vec<CheckedPage>, Error> {
+    let stored = Stored::open(dir, workers).await?;
+    let setting = Arc::clone(&stored.setting);
+    let replayer = Replayer::connect(replayer, setting.profile.clone(), setting.origin.store.clone()).await?;
+    let test = async |worker: &mut _, page: &_, device, seed| replayer.fault_of(worker, &setting, page, device, seed).await;
+    stored.check(seed, progress, test).await
+}
+
+/// A finished archive, with browsers to show it.
+struct Stored {
+    pages: Vec<CheckedPage>,
+    pool: Pool,
+    setting: Arc<Setting>,
+    _scratch: TempDir,
+}
+
+impl Stored {
+    async fn open(dir: &Path, workers: &Workers) -> Result<Self, Error> {
+        let no_run = |cause: String| Error::NotARun(dir.into(), format!("report.json: {cause}"));
+        let report = fs::read(dir.join("report.json")).map_err(|fault| no_run(fault.to_string()))?;
+        let mut pages = serde_json::from_slice::<Listing>(&report).map_err(|fault| no_run(fault.to_string()))?.pages;
+        pages.retain(|page| page.status != Status::Failed);
+        let pool = Pool::start(workers).await?;
+        let scratch = tempfile::Builder::new().prefix("leanwarc-verify-").tempdir()?;
+        let store = Store::create(scratch.path())?;
+        let mut records = read_archive(dir, &store)?;
+        resolve_revisits(&mut records);
+        let origin = Origin::archive(Recording::new(records, &store)?, store);
+        let setting = Setting::new(origin, ClientProfile::for_browser(&pool.product));
+        Ok(Self { pages, pool, setting, _scratch: scratch })
     }
-    Ok(bodies)
+
+    /// Gives `test` each page on a desktop and on a phone, with a seed for its input.
+    async fn check(
+        mut self,
+        seed: u64,
+        progress: &dyn Progress,
+        test: impl AsyncFn(&mut Worker, &Page, Device, u64) -> Result<Option<String>, VisitError>,
+    ) -> Result<Vec<CheckedPage>, Error> {
+        let job = async |worker: &mut Worker, (at, row): (usize, &mut CheckedPage)| {
+            let page = Page { url: row.url.clone(), date: parse_timestamp14(&row.timestamp).unwrap_or_default() };
+            for device in [Device::DESKTOP, Device::PHONE] {
+                let seed = seed.wrapping_add((at as u64) << 16 | u64::from(device.width));
+                row.fault = match test(worker, &page, device, seed).await {
+                    Ok(fault) => fault,
+                    Err(VisitError::NotAPage) => None,
+                    Err(error) => Some(error.to_string()),
+                };
+                if row.fault.is_some() {
+                    break;
+                }
+            }
+        };
+        self.pool.map(("Verifying", progress), self.pages.iter_mut().enumerate(), job).await;
+        self.setting.origin.drain().await?;
+        Ok(self.pages)
+    }
 }
 
 async fn fault_of(
@@ -108,19 +133,14 @@ async fn fault_of(
     unpruned: Option<Arc<HashMap<Blob, Blob>>>,
 ) -> Result<Option<String>, VisitError> {
     let stored = Conditions { device, ..Conditions::default() };
-    let reached = |seen: &leanwarc_crawler::Observation| {
-        seen.warnings
-            .iter()
-            .any(|warning| warning.starts_with(PRUNED_MESSAGE))
-            .then(|| "it calls a removed function".to_owned())
-    };
+    let reached = |witness: &Witness| witness.reached_removed().then(|| "it calls a removed function".to_owned());
     let Some(substitutes) = unpruned else {
-        return Ok(reached(&witness(worker, setting, page, &stored, Itinerary::Random(seed)).await?.seen));
+        return Ok(reached(&witness(worker, setting, page, &stored, Itinerary::Random(seed)).await?));
     };
     let whole = Conditions { substitutes, ..stored.clone() };
     let mut reference = Reference::new(worker, setting, page, &whole, seed).await?;
     let reduced = reference.repeat(worker, &stored).await?;
-    match reached(&reduced.seen) {
+    match reached(&reduced) {
         None => reference.lasting_difference(worker, &stored, &reduced).await,
         fault => Ok(fault),
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leanwarc_crawler::{Conditions, Itinerary, Notebook, Observation, Page, Reading, Setting, View, VisitError, read};
+use leanwarc_js_prune::PRUNED_MESSAGE;
 
 use crate::pool::Worker;
 
@@ -11,6 +12,12 @@ use crate::pool::Worker;
 pub(crate) struct Witness {
     pub reading: Reading,
     pub seen: Observation,
+}
+
+impl Witness {
+    pub fn reached_removed(&self) -> bool {
+        self.seen.warnings.iter().any(|warning| warning.starts_with(PRUNED_MESSAGE))
+    }
 }
 
 pub(crate) async fn witness(

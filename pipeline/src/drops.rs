@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use leanwarc_archive::{MediaKind, Record};
+use leanwarc_archive::MediaKind;
 use leanwarc_crawler::{Origin, RecordId, Screen};
 use leanwarc_determinism::canonical;
 use leanwarc_filters::{Query, Rule};
@@ -20,20 +20,16 @@ pub(crate) struct Cause {
 
 pub(crate) type Drops = BTreeMap<RecordId, Cause>;
 
-fn url_of(record: &Record) -> Option<Url> {
-    record.uri().and_then(|uri| Url::parse(uri).ok()).filter(|url| url.scheme().starts_with("http"))
-}
-
 /// `held` is what pages that were not observed may use. A URL that any page needs stays, with all
 /// its recordings, since a replay tool may choose any of them.
 pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], held: &[RecordId]) -> Drops {
     let recording = &origin.recording;
     let used = pages.iter().flat_map(|run| run.served().map(|(id, _)| id).chain(run.document));
     let needed: HashSet<_> =
-        used.chain(held.iter().copied()).filter_map(|id| Some(canonical(&url_of(&recording.get(id))?))).collect();
+        used.chain(held.iter().copied()).filter_map(|id| Some(canonical(&recording.get(id).url()?))).collect();
     let mut drops = Drops::new();
     let mut leave_out = |id: RecordId, cause: &Cause| {
-        if url_of(&recording.get(id)).is_some_and(|url| !needed.contains(&canonical(&url))) {
+        if recording.get(id).url().is_some_and(|url| !needed.contains(&canonical(&url))) {
             drops.entry(id).or_insert_with(|| cause.clone());
         }
     };
@@ -57,7 +53,7 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
         let nearest =
             shown.iter().min_by_key(|run| run.page.date.duration_since(record.date().unwrap_or_default()).abs());
         let rule = nearest
-            .zip(url_of(record))
+            .zip(record.url())
             .and_then(|(run, url)| screen.blocks(&Query { url: &url, page: &run.page.url, kind: "script" }));
         rule.into_iter().for_each(|rule| leave_out(RecordId(at), &Cause { rule, loaded_by: None }));
     }
@@ -78,7 +74,7 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
         let traced: HashMap<_, _> =
             traced.iter().filter_map(|(url, cause)| Some((canonical(&Url::parse(url).ok()?), cause))).collect();
         for (id, _) in &trial.served {
-            let cause = url_of(&recording.get(*id)).and_then(|url| traced.get(&canonical(&url)));
+            let cause = recording.get(*id).url().and_then(|url| traced.get(&canonical(&url)));
             cause.into_iter().for_each(|cause| leave_out(*id, cause));
         }
     }

@@ -26,6 +26,12 @@ pub enum Error {
     /// A remainder cannot be used.
     #[error("cannot use the remainder {0}: {1}. Give the whole remainder file that was written with this archive")]
     Remainder(PathBuf, String),
+    /// A coverage file cannot be used.
+    #[error("cannot use the coverage file {0}: {1}. Name one that --coverage wrote, or a new file")]
+    Coverage(PathBuf, String),
+    /// A replay server does not answer.
+    #[error("cannot reach the replay server {0}: {1}. Give what comes before the timestamp in its URLs")]
+    Replayer(String, String),
     /// An archive cannot be read.
     #[error(transparent)]
     Archive(#[from] leanwarc_archive::Error),

@@ -5,7 +5,6 @@ use std::io;
 
 use leanwarc_archive::{MediaKind, request_of};
 use leanwarc_crawler::{Markup, Origin, RecordId};
-use url::Url;
 
 use crate::pages::PageRun;
 
@@ -41,7 +40,7 @@ impl<'a> Holdings<'a> {
         let mut open: Vec<_> = run.served().map(|(id, _)| id).chain(run.document).collect();
         while let Some(id) = open.pop() {
             let record = recording.get(id);
-            let Some(url) = record.uri().and_then(|uri| Url::parse(uri).ok()).filter(|_| held.insert(id)) else {
+            let Some(url) = record.url().filter(|_| held.insert(id)) else {
                 continue;
             };
             let mut named = self.loads.get(url.as_str()).cloned().unwrap_or_default();

@@ -1,9 +1,8 @@
 //! Reads archives into one list of records, in which every revisit has its body.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
-use leanwarc_archive::{ListedPage, Record, Store, read};
+use leanwarc_archive::{ListedPage, Record, Store, read, resolve_revisits};
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
 
@@ -49,48 +48,4 @@ pub(crate) fn read_inputs(files: &[PathBuf], store: &Store, progress: &dyn Progr
     }
     resolve_revisits(&mut inputs.records);
     Ok(inputs)
-}
-
-/// Turns each revisit whose original is at hand into a response. The original may be dropped, cut
-/// or decoded, so the old link would not hold; the writer makes new ones.
-pub(crate) fn resolve_revisits(records: &mut [Record]) {
-    let mut originals = HashMap::new();
-    for (index, record) in
-        records.iter().enumerate().filter(|(_, record)| record.is("response") && record.http.is_some())
-    {
-        for name in names(record, ["WARC-Record-ID", "WARC-Payload-Digest", "WARC-Target-URI", "WARC-Date"]) {
-            originals.entry(name).or_insert(index);
-        }
-    }
-    for index in 0..records.len() {
-        let links = ["WARC-Refers-To", "WARC-Payload-Digest", "WARC-Refers-To-Target-URI", "WARC-Refers-To-Date"];
-        let found =
-            records[index].is("revisit").then(|| names(&records[index], links).find_map(|name| originals.get(&name)));
-        let Some(original) = found.flatten().map(|&at| records[at].clone()) else { continue };
-        let record = &mut records[index];
-        match &mut record.http {
-            Some(http) if http.status_code() != Some(304) => {
-                http.retire("transfer-encoding");
-                http.retire("content-encoding");
-                original
-                    .header("content-encoding")
-                    .into_iter()
-                    .for_each(|coding| http.push("Content-Encoding", coding));
-            }
-            _ => record.http = original.http.clone(),
-        }
-        record.set_payload(original.payload);
-        links.into_iter().chain(["WARC-Profile", "WARC-Truncated"]).for_each(|field| record.warc.remove(field));
-        original.warc.get("WARC-Truncated").into_iter().for_each(|why| record.warc.push("WARC-Truncated", why));
-        record.warc.set("WARC-Type", "response");
-        record.warc.set("Content-Type", "application/http; msgtype=response");
-    }
-}
-
-/// The ways in which a revisit names its original, surest first.
-fn names(record: &Record, [id, digest, uri, date]: [&str; 4]) -> impl Iterator<Item = String> + use<> {
-    let field = |name| record.warc.get(name);
-    let second = field(date).and_then(|date| date.parse::<jiff::Timestamp>().ok()).map(|date| date.as_second());
-    let capture = field(uri).zip(second).map(|(uri, second)| format!("{uri} {second}"));
-    [field(id).map(Into::into), field(digest).map(str::to_ascii_lowercase), capture].into_iter().flatten()
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use leanwarc_crawler::{Conditions, Notebook, Page, Setting, Strategy, explore};
 use leanwarc_eval::Status;
-use url::Url;
 
 use crate::Progress;
+use crate::explorations::Explorations;
 use crate::held::Holdings;
 use crate::pages::{PageRun, remove_parts};
 use crate::pool::Pool;
@@ -58,7 +58,7 @@ impl Observer<'_> {
         for run in pages.iter().filter(|run| run.holds_back).chain(unobserved.iter()) {
             kept.extend(holdings.of(run)?);
         }
-        let urls = kept.into_iter().filter_map(|id| Url::parse(setting.origin.recording.get(id).uri()?).ok());
+        let urls = kept.into_iter().filter_map(|id| setting.origin.recording.get(id).url());
         urls.for_each(|url| screen.spare(&url));
         Ok(())
     }
@@ -74,11 +74,12 @@ impl Observer<'_> {
         self.pool.map(("Loading", self.progress), pages, job).await;
     }
 
-    pub async fn explore(&mut self, pages: &mut [PageRun], strategy: Strategy) {
+    pub async fn explore(&mut self, pages: &mut [PageRun], strategy: Strategy, mut saved: Option<Explorations>) -> io::Result<()> {
         let (setting, conditions) = (&self.setting, &self.conditions);
+        saved.iter_mut().for_each(|saved| saved.recall(pages, &setting.origin));
         // A live page without scripts may still load other images at another width.
         let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
-        let mut chosen: Vec<_> = pages.iter_mut().filter(|run| run.is_shown && has_more(run)).collect();
+        let mut chosen: Vec<_> = pages.iter_mut().filter(|run| run.is_shown && run.explored.is_none() && has_more(run)).collect();
         // The heaviest first, so that no worker is left alone with one at the end.
         chosen.sort_by_cached_key(|run| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
         let job = async |worker: &mut crate::pool::Worker, run: &mut PageRun| {
@@ -90,8 +91,11 @@ impl Observer<'_> {
                 Ok(explored) => run.explored = Some(explored),
                 Err(error) => run.give_up(Status::KeptWhole, format!("exploring broke off: {error}")),
             }
-            run.seen.push(notebook.take());
+            let seen = notebook.take();
+            let outcome = saved.iter().try_for_each(|saved| saved.save(run, &seen, &setting.origin));
+            run.seen.push(seen);
+            outcome
         };
-        self.pool.map(("Exploring", self.progress), chosen, job).await;
+        self.pool.map(("Exploring", self.progress), chosen, job).await.into_iter().collect()
     }
 }

@@ -83,6 +83,8 @@ pub struct Options {
     pub filters: Option<Arc<Filters>>,
     /// How to explore, unless pages are only loaded and scrolled.
     pub explore: Option<Strategy>,
+    /// A file that keeps what exploring finds, and spares it for the pages that it holds.
+    pub coverage: Option<PathBuf>,
     /// How to prune, unless scripts stay whole.
     pub prune: Option<Level>,
     /// Whether to check filtering and pruning, and undo what breaks a page.

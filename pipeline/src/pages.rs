@@ -96,8 +96,7 @@ pub(crate) fn find_pages(
         if !known.contains(&RecordId(index))
             && looks_like_page(record, request.map(|index| &records[index]), &origin.store)?
         {
-            let url = record.uri().and_then(|uri| Url::parse(uri).ok()).filter(|url| url.scheme().starts_with("http"));
-            found.extend(url.map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) }));
+            found.extend(record.url().map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) }));
         }
     }
     let mut distinct = HashSet::new();

@@ -178,34 +178,49 @@ pub(crate) fn write_remainder(
     file.stream_position()
 }
 
-/// What a remainder gives back. Its bodies are in the store.
-#[derive(Default)]
-pub(crate) struct Restored {
-    pub records: Vec<Exact>,
-    /// The original of each altered body.
-    pub originals: HashMap<Blob, Blob>,
+fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
+    let mut source = BufReader::new(zstd::Decoder::new(File::open(path)?)?);
+    match next_item(&mut source) {
+        Ok(Item::LeanwarcRemainder { version: VERSION }) => Ok(source),
+        Ok(Item::LeanwarcRemainder { version }) => {
+            Err(io::Error::other(format!("its format {version} needs a later leanwarc")))
+        }
+        _ => Err(io::Error::other("it is not a remainder")),
+    }
 }
 
-/// Reads a remainder against the `archive` that it was written with, checking every digest.
-pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> io::Result<Restored> {
-    let mut source = BufReader::new(zstd::Decoder::new(File::open(path)?)?);
-    let by_id: HashMap<_, _> = archive.iter().map(|record| (record.id(), record)).collect();
-    match next_item(&mut source) {
-        Ok(Item::LeanwarcRemainder { version: VERSION }) => {}
-        Ok(Item::LeanwarcRemainder { version }) => {
-            return Err(io::Error::other(format!("its format {version} needs a later leanwarc")));
+/// For each altered body, the one that has its pins but not its cuts. `stage` puts a body of the
+/// archive into `store`.
+pub(crate) fn read_unpruned(
+    path: &Path,
+    store: &Store,
+    stage: impl Fn(Blob) -> io::Result<()>,
+) -> io::Result<HashMap<Blob, Blob>> {
+    let (mut source, mut bodies) = (open(path)?, HashMap::new());
+    while let Item::Original { body, base, pieces } = next_item(&mut source)? {
+        stage(base)?;
+        rebuild(body, base, &pieces, &mut source, store)?;
+        let mut whole = store.get(body)?;
+        // Pins are the one change that takes nothing away, and they come first.
+        if let Some(&(at, len, 0)) = pieces.first() {
+            let (at, altered) = (at as usize, store.get(base)?);
+            let pins = altered.get(at..at.saturating_add(len as usize)).filter(|_| at <= whole.len());
+            pins.into_iter().for_each(|pins| drop(whole.splice(at..at, pins.iter().copied())));
         }
-        _ => return Err(io::Error::other("it is not a remainder")),
+        bodies.insert(base, store.put(&whole)?);
     }
-    let (mut restored, mut chain) = (Restored::default(), Digest::of(b""));
+    Ok(bodies)
+}
+
+/// The original records, with their bodies in the store. It reads a remainder against the `archive`
+/// that it was written with, and checks every digest.
+pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> io::Result<Vec<Exact>> {
+    let mut source = open(path)?;
+    let by_id: HashMap<_, _> = archive.iter().map(|record| (record.id(), record)).collect();
+    let (mut restored, mut chain) = (Vec::new(), Digest::of(b""));
     loop {
         let exact = match next_item(&mut source)? {
-            Item::Original { body, base, pieces } => {
-                rebuild(body, base, &pieces, &mut source, store)?;
-                restored.originals.insert(base, body);
-                continue;
-            }
-            Item::Framed { body, base, pieces } => {
+            Item::Original { body, base, pieces } | Item::Framed { body, base, pieces } => {
                 rebuild(body, base, &pieces, &mut source, store)?;
                 continue;
             }
@@ -228,7 +243,7 @@ pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> 
             }
         };
         chain = exact.chained(chain);
-        restored.records.push(exact);
+        restored.push(exact);
     }
 }
 

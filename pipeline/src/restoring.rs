@@ -1,13 +1,15 @@
 //! Rebuilds the original records from a reduced archive and its remainder.
 
-use std::fs;
+use std::collections::HashMap;
+use std::{fs, io};
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::{Record, Store, WarcWriter, read};
+use leanwarc_archive::{Blob, Record, Store, WarcWriter, read};
+use leanwarc_replay::Library;
 
 use crate::Error;
 use crate::output::{Output, warcs_of};
-use crate::remainder::{Restored, read_remainder};
+use crate::remainder::{read_remainder, read_unpruned};
 
 /// The records of a finished run. Any damage is an error.
 pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
@@ -22,30 +24,35 @@ pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Err
     Ok(records)
 }
 
-pub(crate) fn open_remainder(path: &Path, archive: &[Record], store: &Store) -> Result<Restored, Error> {
-    read_remainder(path, archive, store).map_err(|fault| Error::Remainder(path.into(), fault.to_string()))
+pub(crate) fn unusable(remainder: &Path) -> impl Fn(io::Error) -> Error {
+    move |fault| Error::Remainder(remainder.into(), fault.to_string())
+}
+
+/// For each altered body of `library`, the one that has its pins but not its cuts.
+pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob, Blob>, Error> {
+    let stage = library.stager();
+    read_unpruned(remainder, library.store(), |body| stage(body).map_err(io::Error::other)).map_err(unusable(remainder))
 }
 
 /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as one
 /// WARC under `output`. Gives that file and the number of records.
 pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
     let mut output = Output::claim(output)?;
-    let restored = open_remainder(remainder, &read_archive(dir, &output.store)?, &output.store)?;
+    let restored = read_remainder(remainder, &read_archive(dir, &output.store)?, &output.store).map_err(unusable(remainder))?;
     let folder = output.path("archive");
     fs::create_dir(&folder)?;
     let path = folder.join("restored.warc.gz");
     let mut writer = WarcWriter::create(&path)?;
-    for record in &restored.records {
+    for record in &restored {
         writer.write_exact(&record.heads, record.body, &output.store)?;
     }
     writer.finish()?;
     output.finish();
-    Ok((path, restored.records.len()))
+    Ok((path, restored.len()))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
     use std::fs::File;
 
     use fastrand::Rng;

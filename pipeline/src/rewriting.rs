@@ -6,20 +6,15 @@ use std::io;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Head, MediaKind, Record, Store, request_of};
-use leanwarc_crawler::{Markup, RecordId};
-use leanwarc_determinism::{ClientProfile, PINS_TAG, PINS_URL, epoch_header, pins_script};
-use leanwarc_js_prune::{Cut, Span, apply};
+use leanwarc_crawler::RecordId;
+use leanwarc_determinism::{PINS_URL, epoch_header, pins_script};
+use leanwarc_js_prune::{Cut, apply};
 
 use crate::SOFTWARE;
 use crate::drops::Drops;
+use crate::pinning::Pinning;
 
 pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
-
-/// The pins of an archive, and the documents that get them.
-pub(crate) struct Pinning {
-    pub profile: ClientProfile,
-    pub documents: HashSet<RecordId>,
-}
 
 /// What is to change.
 #[derive(Clone, Copy)]
@@ -53,11 +48,8 @@ pub(crate) fn rewrite(originals: &[Record], changes: Changes, store: &Store) -> 
         let is_answer = original.is("response") || original.is("resource");
         let mut cuts = changes.edits.get(&original.payload).filter(|_| is_answer).cloned().unwrap_or_default();
         let cut_count = cuts.len();
-        if changes.pinning.is_some_and(|pinning| pinning.documents.contains(&RecordId(at)))
-            && original.media_kind() == MediaKind::Html
-        {
-            let place = Markup::scan(&store.get(original.payload)?).pins_place();
-            cuts.splice(0..0, place.map(|at| Cut { span: Span::of(at..at), stub: PINS_TAG.into() }));
+        if let Some(pinning) = changes.pinning {
+            cuts.splice(0..0, pinning.insertion(RecordId(at), original, store)?);
         }
         let mut record = original.clone();
         if !cuts.is_empty() {
@@ -65,7 +57,7 @@ pub(crate) fn rewrite(originals: &[Record], changes: Changes, store: &Store) -> 
             record.set_payload(store.put(&apply(&store.get(original.payload)?, &cuts))?);
             record.as_read = None;
             record.warc.remove("WARC-Payload-Digest");
-            if is_pinned {
+            if is_pinned && original.media_kind() == MediaKind::Html {
                 first_pinned = Some(first_pinned.map_or(date, |first| first.min(date)));
                 let (name, value) = epoch_header(date.as_second());
                 record.http.iter_mut().for_each(|http| http.push(name, &value));
@@ -121,7 +113,9 @@ fn details(record: &Record, original: &Record, cuts: usize, is_pinned: bool, sto
     if cuts > 0 {
         fields.push("pruned", format!("the bodies of {cuts} functions that no page was seen to run"));
     }
-    if is_pinned {
+    if is_pinned && original.media_kind() == MediaKind::Script {
+        fields.push("pinned", "the pins, before the first statement, since a worker runs this script");
+    } else if is_pinned {
         fields
             .push("pinned", format!("one tag that loads {PINS_URL}, and a Server-Timing header with the capture time"));
     }

@@ -7,20 +7,22 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use leanwarc_archive::{ListedPage, timestamp14, write_wacz};
-use leanwarc_crawler::{Conditions, Origin, Page, Reach, RecordId, Recording, Screen, Setting, Strategy, Use};
+use leanwarc_crawler::{Conditions, Origin, Page, Reach, RecordId, Recording, Screen, Setting, Strategy};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::{FilterList, Input, REPORT_VERSION, Report, Settings, Status, Storage, Unobserved};
 
 use crate::drops::{Drops, find_drops};
+use crate::explorations::Explorations;
 use crate::held::Holdings;
 use crate::inputs::read_inputs;
 use crate::observing::Observer;
 use crate::output::Output;
 use crate::pages::{PageRun, find_pages};
+use crate::pinning::Pinning;
 use crate::pool::Pool;
 use crate::remainder::write_remainder;
 use crate::reporting::{Reporter, size};
-use crate::rewriting::{Changes, Pinning, rewrite};
+use crate::rewriting::{Changes, rewrite};
 use crate::verifying::Reduction;
 use crate::writing::{Scale, Series, dedupe, write_new};
 use crate::{Error, Options, Progress, SOFTWARE, Source};
@@ -46,6 +48,8 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     let pool = if needs_browser { Some(Pool::start(&options.workers).await?) } else { None };
     let browser = pool.as_ref().map(|pool| pool.product.clone());
     let profile = ClientProfile::for_browser(browser.as_deref().unwrap_or_default());
+    let settings = format!("{}; {:?}; pins: {}", browser.as_deref().unwrap_or_default(), options.explore, options.pins);
+    let saved = options.coverage.as_ref().map(|path| Explorations::open(path, settings)).transpose()?;
 
     let (origin, inputs, (pages, unobserved)) = match source {
         Source::Live { seeds, .. } => {
@@ -54,7 +58,7 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
         }
         Source::Archives { files, pages } => {
             let inputs = read_inputs(files, &output.store, progress)?;
-            let origin = Origin::archive(Recording::new(inputs.records), output.store.clone());
+            let origin = Origin::archive(Recording::new(inputs.records, &output.store)?, output.store.clone());
             let pages = find_pages(&origin, &inputs.listed, pages)?;
             (origin, inputs.rows, pages)
         }
@@ -63,7 +67,7 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     let mut run = Run { options, progress, setting, browser, inputs, pages, unobserved, screen: None, reduction: None };
     if let Some(pool) = pool {
         let reach = if matches!(source, Source::Live { allow_post: true, .. }) { Reach::Any } else { Reach::Safe };
-        run.visit(pool, reach).await?;
+        run.visit(pool, reach, saved).await?;
     }
     run.setting.origin.drain().await?;
     let report = run.write(&mut output, remainder)?;
@@ -77,14 +81,14 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
 }
 
 impl Run<'_> {
-    async fn visit(&mut self, pool: Pool, reach: Reach) -> io::Result<()> {
+    async fn visit(&mut self, pool: Pool, reach: Reach, saved: Option<Explorations>) -> io::Result<()> {
         let Self { options, progress, pages, unobserved, .. } = self;
         let screen = options.filters.clone().map(|filters| Arc::new(Screen::new(filters)));
         let conditions = Conditions { screen, pinned: options.pins, reach, ..Conditions::default() };
         let mut observer = Observer { pool, setting: Arc::clone(&self.setting), conditions, progress: *progress };
         observer.screen(pages, unobserved, options.verify).await?;
         if let Some(strategy) = options.explore {
-            observer.explore(pages, strategy).await;
+            observer.explore(pages, strategy, saved).await?;
         }
         if let Some(level) = options.prune {
             progress.stage("Pruning", 1);
@@ -116,10 +120,7 @@ impl Run<'_> {
             self.screen.as_ref().map(|screen| find_drops(origin, screen, &self.pages, &unscreened)).unwrap_or_default();
         let edits = self.reduction.as_ref().map(|Reduction { scripts, pruner, .. }| pruner.edits(scripts, store));
         let edits = edits.transpose()?.unwrap_or_default();
-        let shown = self.pages.iter().filter(|run| run.is_shown).flat_map(PageRun::served);
-        let documents =
-            shown.filter(|(_, purpose)| matches!(purpose, Use::Page | Use::Frame)).map(|(id, _)| id).collect();
-        let pinning = self.options.pins.then(|| Pinning { profile: self.setting.profile.clone(), documents });
+        let pinning = self.options.pins.then(|| Pinning::new(self.setting.profile.clone(), &self.pages, origin));
 
         let originals = origin.recording.records();
         let all = Changes { drops: &drops, edits: &edits, pinning: pinning.as_ref(), with_provenance: true };

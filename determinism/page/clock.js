@@ -2,10 +2,13 @@
 // that fall due, frames that are drawn, and a reader's input. How long a script or a download takes
 // does not move it, so a URL that is built from the time comes out the same.
 
-/** @param {{ epoch: number }} capture The time in seconds; it may be set again before page code runs. */
-function pinTime(capture) {
-  const realElapsed = performance.now.bind(performance);
-  const realStart = performance.timeOrigin;
+/**
+ * @param {World} world
+ * @param {Capture} capture
+ * @returns {() => number} Reads the milliseconds since the capture time.
+ */
+function pinClock(world, capture) {
+  const realElapsed = world.performance.now.bind(world.performance);
   let elapsed = 1;
   let reads = 0;
   let isUsed = false;
@@ -21,17 +24,6 @@ function pinTime(capture) {
     if (++reads > 1000) elapsed += 1;
     return elapsed;
   };
-  const now = () => capture.epoch * 1000 + read();
-
-  const RealDate = Date;
-  replaceMethod(RealDate, "now", now);
-  world.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
-    apply: () => new RealDate(now()).toString(),
-    construct: (target, values, subclass) => Reflect.construct(target, values.length ? values : [now()], subclass),
-  });
-  replaceMethod(Performance.prototype, "now", read);
-  Object.defineProperty(Performance.prototype, "timeOrigin", { get: () => capture.epoch * 1000 });
-  Object.defineProperty(Event.prototype, "timeStamp", { get: read });
 
   for (const name of ["setTimeout", "setInterval"]) {
     replaceMethod(world, name, (schedule, _, [callback, delay, ...rest]) => {
@@ -68,16 +60,24 @@ function pinTime(capture) {
   for (const type of ["pointerdown", "pointermove", "pointerup", "touchmove", "keydown", "wheel", "scroll", "resize"]) {
     world.addEventListener(type, catchUp, { capture: true, passive: true });
   }
+  if (world.document && !world._wb_wombat) keepCookies(world, capture);
+  return read;
+}
 
-  // The browser expires cookies by its own clock, so one that is set for a year after the capture
-  // would vanish at once. wombat makes the same correction itself.
-  const cookie = world.Document && Object.getOwnPropertyDescriptor(world.Document.prototype, "cookie");
-  if (!cookie || world.wbinfo) return;
+/**
+ * The browser expires cookies by its own clock, so one that is set for a year after the capture
+ * would vanish at once. wombat makes the same correction itself.
+ * @param {World} world
+ * @param {Capture} capture
+ */
+function keepCookies(world, capture) {
+  const realStart = world.performance.timeOrigin;
+  const cookie = Object.getOwnPropertyDescriptor(world.Document.prototype, "cookie");
   /** @type {(whole: string, date: string) => string} */
   const shift = (whole, date) => {
-    const shifted = RealDate.parse(date) + realStart - capture.epoch * 1000;
-    return shifted ? `; expires=${new RealDate(shifted).toUTCString()}` : whole;
+    const shifted = Date.parse(date) + realStart - capture.epoch * 1000;
+    return shifted ? `; expires=${new Date(shifted).toUTCString()}` : whole;
   };
   replaceMethod(cookie, "set", (set, owner, [text]) => set.call(owner, `${text}`.replace(/;\s*expires=([^;]+)/i, shift)));
-  Object.defineProperty(world.Document.prototype, "cookie", cookie);
+  if (cookie) Object.defineProperty(world.Document.prototype, "cookie", cookie);
 }

@@ -1,11 +1,12 @@
-//! Finds the scripts of a document, and the place for the pins, without changing a byte of it.
+//! Finds the scripts of a document and the place for the pins, by byte and in any charset.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use leanwarc_determinism::{PINS_TAG, PINS_URL};
 use lol_html::{AsciiCompatibleEncoding, HtmlRewriter, Settings, element, text};
+
+use crate::{PINS_TAG, PINS_URL, is_withheld};
 
 /// What a document's markup says about scripts. Places are offsets in its bytes.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +23,9 @@ pub struct Markup {
     pub base: Option<String>,
     /// Before the first element that could run or load anything.
     first_active: Option<usize>,
-    integrity_attributes: Vec<usize>,
+    /// The names of the attributes that would block an altered script.
+    locks: Vec<usize>,
+    import_maps: Vec<usize>,
 }
 
 impl Markup {
@@ -43,6 +46,7 @@ impl Markup {
                 "script" => {
                     found.script_urls.extend(value("src"));
                     found.inline_scripts.push(place.end..place.end);
+                    found.import_maps.extend((value("type").as_deref() == Some("importmap")).then_some(place.end));
                 }
                 "link"
                     if value("rel").as_deref() == Some("modulepreload") || value("as").as_deref() == Some("script") =>
@@ -61,10 +65,10 @@ impl Markup {
                         .extend(words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).map(String::from));
                 }
             }
-            let integrity = element.attributes().iter().filter(|attribute| attribute.name() == "integrity");
-            found
-                .integrity_attributes
-                .extend(integrity.filter_map(|attribute| Some(attribute.name_source_location()?.bytes().start)));
+            let is_policy = value("http-equiv").is_some_and(|header| is_withheld(header.trim()));
+            let lock = if is_policy { "http-equiv" } else { "integrity" };
+            let locks = element.attributes().iter().filter(|attribute| attribute.name() == lock);
+            found.locks.extend(locks.filter_map(|attribute| Some(attribute.name_source_location()?.bytes().start)));
             Ok(())
         });
         let on_script_text = text!("script", |chunk| {
@@ -84,19 +88,30 @@ impl Markup {
         markup
     }
 
-    /// Where the pins' tag goes. A document with no script needs none.
-    pub fn pins_place(&self) -> Option<usize> {
-        let has_scripts = !(self.inline_scripts.is_empty() && self.script_urls.is_empty());
-        self.first_active.filter(|_| has_scripts && !self.script_urls.iter().any(|url| url == PINS_URL))
+    /// Before anything that can run. A document with no script has no such place.
+    pub fn before_scripts(&self) -> Option<usize> {
+        self.first_active.filter(|_| !(self.inline_scripts.is_empty() && self.script_urls.is_empty()))
     }
 
-    /// Makes `html` what a replay tool would show: no `integrity`, and with `pinned` the pins' tag.
-    pub(crate) fn prepare(html: &mut Vec<u8>, pinned: bool) {
-        let markup = Self::scan(html);
-        for &at in &markup.integrity_attributes {
-            html[at] = b'_';
+    /// Where the pins' tag goes, if the document needs one.
+    pub fn pins_place(&self) -> Option<usize> {
+        self.before_scripts().filter(|_| !self.script_urls.iter().any(|url| url == PINS_URL))
+    }
+
+    /// Takes `integrity` and the page's own policy out of force, as replay tools do. No byte moves.
+    pub fn unlock(&self, html: &mut [u8]) {
+        self.locks.iter().for_each(|&at| html[at] = b'_');
+        for script in &self.inline_scripts {
+            let text = &html[script.clone()];
+            // An import map has digests of its own.
+            let key = memchr::memmem::find(text, b"\"integrity\"").filter(|_| self.import_maps.contains(&script.start));
+            key.into_iter().for_each(|at| html[script.start + at + 1] = b'_');
         }
-        if let Some(at) = markup.pins_place().filter(|_| pinned) {
+    }
+
+    /// Adds the pins' tag to the document that was scanned, if it needs one.
+    pub fn pin(&self, html: &mut Vec<u8>) {
+        if let Some(at) = self.pins_place() {
             html.splice(at..at, PINS_TAG.bytes());
         }
     }
@@ -120,8 +135,9 @@ mod tests {
     #[test]
     fn pins_go_in_once_after_the_charset_and_only_beside_scripts() {
         let prepared = |html: &str| {
-            let mut bytes = html.into();
-            Markup::prepare(&mut bytes, true);
+            let (markup, mut bytes) = (Markup::scan(html.as_bytes()), Vec::from(html));
+            markup.unlock(&mut bytes);
+            markup.pin(&mut bytes);
             String::from_utf8(bytes).unwrap()
         };
         let pinned = prepared("<!doctype html><meta charset=x><link><script integrity=a src=b></script>");

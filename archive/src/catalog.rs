@@ -1,0 +1,221 @@
+//! Reads single captures of an archive, for replay. With an index they are read where they lie;
+//! without, all of the archive is staged first.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::post_query::{says_all, start_of};
+use crate::warc_reader::{Fault, next_record, skip_line_ends};
+use crate::{Error, ListedPage, Record, Store, gunzip, parse_timestamp14, posted, read, request_of, resolve_revisits, wacz};
+
+/// What is known of a response before it is read.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    /// Its URI.
+    pub uri: String,
+    /// When it was captured.
+    pub date: Timestamp,
+    /// The method of its request.
+    pub method: String,
+    /// The body of its request, as [`posted`] gives it.
+    pub posted: String,
+    /// The `Referer` of its request.
+    pub referrer: Option<String>,
+    /// Its media type.
+    pub content_type: String,
+    /// Its HTTP status.
+    pub status: u16,
+    /// The digest of its body, in whatever form the archive states it.
+    pub digest: String,
+}
+
+impl Capture {
+    /// `None` if `record` is no answer to a request.
+    pub fn of(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<Option<Self>> {
+        let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
+        let Some(uri) = record.uri().filter(|_| is_answer) else { return Ok(None) };
+        let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
+        let posted = match request.filter(|_| method != "GET") {
+            Some(request) => posted(request.content_type(), &start_of(request, store)?),
+            None => String::new(),
+        };
+        Ok(Some(Self {
+            uri: uri.into(),
+            date: record.date().unwrap_or_default(),
+            method: method.into(),
+            posted,
+            referrer: request.and_then(|request| request.header("referer")).map(Into::into),
+            content_type: record.content_type().into(),
+            status: record.status().unwrap_or(200),
+            digest: record.payload.digest.to_string(),
+        }))
+    }
+}
+
+enum Place {
+    Staged(Box<Record>),
+    /// A revisit names the capture that has its body.
+    Stored { file: u32, offset: u64, original: Option<u32> },
+}
+
+/// The captures of one archive.
+pub struct Catalog {
+    /// The pages that it lists.
+    pub pages: Vec<ListedPage>,
+    /// Places where it is cut or corrupt, as far as opening it has shown.
+    pub damage: Vec<Error>,
+    /// Where bodies are staged.
+    pub store: Store,
+    places: Vec<Place>,
+    files: Vec<PathBuf>,
+}
+
+impl Catalog {
+    /// Opens a file of any format, or a folder with `index.cdxj` and `archive/`. A capture's place in
+    /// the list is what [`record`](Self::record) takes.
+    pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
+        let mut catalog = Self { pages: Vec::new(), damage: Vec::new(), store, places: Vec::new(), files: Vec::new() };
+        let captures = if path.is_dir() {
+            let index = path.join("index.cdxj");
+            let unreadable = |cause| Error::Unreadable { path: index.clone(), cause };
+            let lines = BufReader::new(File::open(&index).map_err(unreadable)?).lines();
+            let lines = lines.map(|line| line.map_err(unreadable));
+            catalog.take_index(&index, lines, |name| Some((path.join("archive").join(name), 0)))?
+        } else if let Some(layout) = wacz::layout(path) {
+            catalog.pages = layout.pages;
+            let lines = layout.index.into_iter().map(Ok);
+            catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?
+        } else {
+            catalog.stage(path)?
+        };
+        Ok((catalog, captures))
+    }
+
+    fn stage(&mut self, path: &Path) -> Result<Vec<Capture>, Error> {
+        let mut contents = read(path, &self.store)?;
+        (self.pages, self.damage) = (contents.pages, contents.damage);
+        resolve_revisits(&mut contents.records);
+        let (records, mut captures) = (contents.records, Vec::new());
+        for (record, request) in records.iter().zip(request_of(&records)) {
+            let capture = Capture::of(record, request.map(|at| &records[at]), &self.store).map_err(Error::Staging)?;
+            self.places.extend(capture.is_some().then(|| Place::Staged(Box::new(record.clone()))));
+            captures.extend(capture);
+        }
+        Ok(captures)
+    }
+
+    /// `locate` gives the file that holds a WARC, and where in it that starts.
+    fn take_index(
+        &mut self,
+        index: &Path,
+        lines: impl Iterator<Item = Result<String, Error>>,
+        locate: impl Fn(&str) -> Option<(PathBuf, u64)>,
+    ) -> Result<Vec<Capture>, Error> {
+        let (mut captures, mut files, mut read) = (Vec::new(), HashMap::new(), 0);
+        for line in lines {
+            let line = line?;
+            let place = read;
+            read += line.len() as u64 + 1;
+            let Some((mut capture, name, offset)) = parse_line(&line) else {
+                if !line.trim().is_empty() && !line.starts_with('!') {
+                    let cause = "this line of the index cannot be read".into();
+                    self.damage.push(Error::Damaged { file: index.display().to_string(), offset: place, cause });
+                }
+                continue;
+            };
+            if !files.contains_key(&name) {
+                let lacking = || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
+                let (path, start) = locate(&name).ok_or_else(lacking)?;
+                File::open(&path).map_err(|cause| Error::Unreadable { path: path.clone(), cause })?;
+                files.insert(name.clone(), (self.files.len() as u32, start));
+                self.files.push(path);
+            }
+            let (file, offset) = (files[&name].0, files[&name].1.saturating_add(offset));
+            // The request follows its response, and has what the index left out of a long body.
+            if capture.method != "GET"
+                && !says_all(&capture.posted)
+                && let Ok([response, request]) = self.read(file, offset)
+                && request.is("request")
+                && let Ok(Some(whole)) = Capture::of(&response, Some(&request), &self.store)
+            {
+                capture.posted = whole.posted;
+            }
+            self.places.push(Place::Stored { file, offset, original: None });
+            captures.push(capture);
+        }
+
+        let is_revisit = |capture: &Capture| capture.content_type == "warc/revisit";
+        let originals = captures.iter().enumerate().filter(|(_, capture)| !is_revisit(capture));
+        let originals: HashMap<_, _> = originals.map(|(at, capture)| (capture.digest.clone(), at)).collect();
+        for at in 0..captures.len() {
+            if let (true, Some(&first), Place::Stored { original, .. }) =
+                (is_revisit(&captures[at]), originals.get(&captures[at].digest), &mut self.places[at])
+            {
+                *original = Some(first as u32);
+                captures[at].content_type = captures[first].content_type.clone();
+            }
+        }
+        Ok(captures)
+    }
+
+    fn read<const N: usize>(&self, file: u32, offset: u64) -> Result<[Record; N], Error> {
+        let path = &self.files[file as usize];
+        let records = || {
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start(offset))?;
+            let (mut source, mut records) = (gunzip::open(file)?, Vec::new());
+            loop {
+                match records.try_into() {
+                    Ok(all) => return Ok(all),
+                    Err(some) => records = some,
+                }
+                skip_line_ends(&mut source)?;
+                records.push(next_record(&mut source, &self.store)?);
+            }
+        };
+        let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
+        records().map_err(|fault| match fault {
+            Fault::Garbled(cause) => damaged(cause),
+            Fault::Broken(cause) => damaged(cause.to_string()),
+            Fault::Staging(cause) => Error::Staging(cause),
+        })
+    }
+
+    /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
+    pub fn record(&self, at: usize) -> Result<Record, Error> {
+        match self.places[at] {
+            Place::Staged(ref record) => Ok(Record::clone(record)),
+            Place::Stored { file, offset, original } => {
+                let mut pair = Vec::from(self.read::<1>(file, offset)?);
+                pair.extend(original.map(|at| self.record(at as usize)).transpose()?);
+                resolve_revisits(&mut pair);
+                Ok(pair.swap_remove(0))
+            }
+        }
+    }
+}
+
+/// A line's capture, and the name of its WARC and its offset there.
+fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
+    let (key, fields) = line.split_at(line.find(" {")?);
+    let fields: Value = serde_json::from_str(fields).ok()?;
+    let text = |name: &str| fields[name].as_str().map(String::from);
+    // Writers differ in whether they quote numbers.
+    let number = |name: &str| fields[name].as_u64().or_else(|| fields[name].as_str()?.parse().ok());
+    let capture = Capture {
+        uri: text("url")?,
+        date: parse_timestamp14(key.rsplit(' ').next()?.get(..14)?)?,
+        method: text("method").unwrap_or_else(|| "GET".into()),
+        posted: text("requestBody").unwrap_or_default(),
+        referrer: text("referrer"),
+        content_type: text("mime").unwrap_or_default(),
+        status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
+        digest: text("digest").unwrap_or_default(),
+    };
+    Some((capture, Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?))
+}

@@ -1,0 +1,45 @@
+//! How the headers of a recording change on their way to a browser, at capture and at replay alike.
+
+/// Replay tools take these off too. They would block altered scripts, frames and parts, move the
+/// page to another process, ask for a password, or outlast the visit.
+const WITHHELD: [&str; 20] = [
+    "alt-svc",
+    "clear-site-data",
+    "connection",
+    "content-length",
+    "content-security-policy",
+    "content-security-policy-report-only",
+    "cross-origin-embedder-policy",
+    "cross-origin-opener-policy",
+    "cross-origin-resource-policy",
+    "integrity-policy",
+    "keep-alive",
+    "nel",
+    "proxy-authenticate",
+    "report-to",
+    "reporting-endpoints",
+    "strict-transport-security",
+    "transfer-encoding",
+    "upgrade",
+    "www-authenticate",
+    "x-frame-options",
+];
+
+/// Whether a recorded header is kept from the browser.
+pub fn is_withheld(name: &str) -> bool {
+    WITHHELD.iter().any(|withheld| name.eq_ignore_ascii_case(withheld))
+}
+
+/// Lets any origin read a response, as in replay tools, where all hosts share one. `asked` gives
+/// the headers of the request.
+pub fn open_to_all<'a>(headers: &mut Vec<(String, String)>, asked: impl Fn(&str) -> Option<&'a str>) {
+    let Some(origin) = asked("origin") else { return };
+    headers.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("access-control-allow-"));
+    let allowed = [
+        ("Origin", origin),
+        ("Credentials", "true"),
+        ("Methods", asked("access-control-request-method").unwrap_or("*")),
+        ("Headers", asked("access-control-request-headers").unwrap_or("*")),
+    ];
+    headers.extend(allowed.map(|(name, value)| (format!("Access-Control-Allow-{name}"), value.into())));
+}

@@ -1,0 +1,49 @@
+//! Which records get pins, and where in their bodies.
+
+use std::collections::HashSet;
+use std::io;
+
+use leanwarc_archive::{MediaKind, Record, Store};
+use leanwarc_crawler::{Origin, RecordId, Use};
+use leanwarc_determinism::{ClientProfile, Markup, PINS_TAG, worker_pins};
+use leanwarc_js_prune::{Cut, Span};
+
+use crate::pages::PageRun;
+
+/// The pins of an archive, and the documents and the scripts of workers that get them.
+pub(crate) struct Pinning {
+    pub profile: ClientProfile,
+    records: HashSet<RecordId>,
+}
+
+impl Pinning {
+    pub fn new(profile: ClientProfile, pages: &[PageRun], origin: &Origin) -> Self {
+        let mut records = HashSet::new();
+        let mut read_as_text = HashSet::new();
+        for run in pages.iter().filter(|run| run.is_shown) {
+            let workers = run.seen.iter().flat_map(|seen| &seen.workers).flat_map(|url| origin.recording.lookup_all(url));
+            records.extend(workers.filter(|id| origin.recording.get(*id).media_kind() == MediaKind::Script));
+            for (id, purpose) in run.served() {
+                match (purpose, origin.recording.get(id).media_kind()) {
+                    (Use::Page | Use::Frame, MediaKind::Html) => records.insert(id),
+                    (Use::Data, MediaKind::Script) => read_as_text.insert(id),
+                    _ => false,
+                };
+            }
+        }
+        Self { profile, records: &records - &read_as_text }
+    }
+
+    /// What to add to a record's body, if anything.
+    pub fn insertion(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Option<Cut>> {
+        if !self.records.contains(&id) {
+            return Ok(None);
+        }
+        let body = store.get(record.payload)?;
+        let found = match record.media_kind() {
+            MediaKind::Html => Markup::scan(&body).pins_place().map(|at| (at, PINS_TAG.into())),
+            _ => worker_pins(&self.profile, &body),
+        };
+        Ok(found.map(|(at, text)| Cut { span: Span::of(at..at), stub: text.into() }))
+    }
+}

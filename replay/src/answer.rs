@@ -1,0 +1,188 @@
+//! Answers a request for an archived URL as the page's own server once did.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimePrinter;
+use leanwarc_archive::{Blob, Error, Head, MediaKind, Record, posted};
+use leanwarc_determinism::{Closeness, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all};
+use parking_lot::Mutex;
+use url::Url;
+
+use crate::library::get;
+use crate::moments::Moments;
+use crate::{Asked, Library, Reply};
+
+const UNLOCK: &str = include_str!("../page/unlock.js");
+
+/// Says how close the capture's URL is to the one asked for, or that there is none.
+const MATCH_HEADER: &str = "Leanwarc-Match";
+
+/// How to replay.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// How far a recorded URL may be from the one that is asked for.
+    pub matching: Closeness,
+    /// Whether to leave the archive's pins out.
+    pub no_pins: bool,
+    /// Bodies in the library's store, to serve in place of the archive's.
+    pub substitutes: HashMap<Blob, Blob>,
+}
+
+/// An archive that answers requests.
+pub struct Replay {
+    /// The archive.
+    pub library: Library,
+    pub(crate) settings: Settings,
+    pub(crate) moments: Mutex<Moments>,
+}
+
+pub(crate) fn http_date(time: Timestamp) -> String {
+    DateTimePrinter::new().timestamp_to_rfc9110_string(&time).unwrap_or_default()
+}
+
+/// The time that a Memento client asks for.
+pub(crate) fn accepted_time(asked: &Asked) -> Option<Timestamp> {
+    jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(asked.header("accept-datetime")?).ok()
+}
+
+pub(crate) fn request_of<'a>(asked: &'a Asked, url: &'a Url, posted: &'a str, time: Timestamp) -> Request<'a> {
+    // Browsers state the destination to secure origins only.
+    let kind = match asked.header("sec-fetch-dest") {
+        Some("script" | "worker" | "sharedworker") => Kind::Script,
+        Some("empty") => Kind::Other,
+        _ => Kind::of(asked.header("accept").unwrap_or_default()),
+    };
+    Request { method: &asked.method, posted, referrer: asked.header("referer"), kind, ..get(url, time) }
+}
+
+impl Replay {
+    /// Replays `library`.
+    pub fn new(library: Library, settings: Settings) -> Self {
+        Self { library, settings, moments: Mutex::default() }
+    }
+
+    /// Answers from the snapshot nearest to `time`. With none, from that of the page that asks.
+    pub fn answer(&self, asked: &Asked, time: Option<Timestamp>) -> Reply {
+        let mut reply = self.reply(asked, time.or_else(|| accepted_time(asked))).unwrap_or_else(|fault| {
+            tracing::warn!("{}: {fault}", asked.url);
+            Reply::text(500, fault)
+        });
+        open_to_all(&mut reply.head.fields, |name| asked.header(name));
+        reply
+    }
+
+    fn reply(&self, asked: &Asked, given: Option<Timestamp>) -> Result<Reply, Error> {
+        if asked.method == "OPTIONS" && asked.header("access-control-request-method").is_some() {
+            return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
+        }
+        // At capture, service workers were registered but saw no request of the page.
+        if asked.header("service-worker").is_some() || (self.settings.no_pins && asked.url.as_str() == PINS_URL) {
+            let inert = Reply::new(200, "text/javascript", "");
+            return Ok(inert.with("Service-Worker-Allowed", "/").with("Cache-Control", "no-cache"));
+        }
+        let time = given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
+        let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
+        let request = request_of(asked, &asked.url, &posted, time);
+        let Some((closeness, at)) = self.library.find(&request, self.settings.matching) else {
+            return Ok(miss(asked));
+        };
+        let record = self.library.record(at)?;
+        let (date, is_document) = (record.date().unwrap_or(time), is_navigation(asked));
+        let mut reply = self.as_stored(&record)?;
+        let is_plain = record.header("content-encoding").is_none();
+        if is_document && is_plain && record.media_kind() == MediaKind::Html {
+            reply = reply.changed(|html| unlock(html, record.content_type(), date))?;
+            if asked.url.scheme() == "https" {
+                // Many archives hold a secure page's parts under `http`, which a browser would block.
+                reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
+            }
+        } else if let Some((old, new)) = callbacks(&record, &asked.url).filter(|_| is_plain) {
+            reply = reply.changed(|code| replace_first(code, old.as_bytes(), new.as_bytes()))?;
+        }
+        if is_document && given.is_none() {
+            // A frame's parts belong to its page's snapshot, though the frame may be older.
+            let is_top = asked.header("sec-fetch-dest").map_or(request.referrer.is_none(), |to| to == "document");
+            self.moments.lock().show(&asked.url, if is_top { date } else { time });
+        }
+        // Another snapshot may have another body for this URL.
+        let reply = reply.with("Cache-Control", "private, no-cache").with(MATCH_HEADER, name_of(closeness));
+        reply.ranged(asked).map_err(Error::Staging)
+    }
+
+    pub(crate) fn as_stored(&self, record: &Record) -> Result<Reply, Error> {
+        let mut head = record.http.clone().unwrap_or_else(|| Head::default().with("Content-Type", record.content_type()));
+        head.fields.retain(|(name, _)| !is_withheld(name));
+        let date = http_date(record.date().unwrap_or_default());
+        // A browser reckons the life of a cookie from this.
+        if head.get("date").is_none() {
+            head.push("Date", &date);
+        }
+        head.set("Memento-Datetime", date);
+        let body = *self.settings.substitutes.get(&record.payload).unwrap_or(&record.payload);
+        Reply::of_blob(record.status().unwrap_or(200), head, body, self.library.store()).map_err(Error::Staging)
+    }
+}
+
+impl Reply {
+    fn changed(mut self, change: impl FnOnce(&mut Vec<u8>)) -> Result<Self, Error> {
+        let mut body = Vec::new();
+        std::io::Read::read_to_end(&mut self, &mut body).map_err(Error::Staging)?;
+        change(&mut body);
+        Ok(Self::of_bytes(self.status, self.head, body))
+    }
+}
+
+fn is_navigation(asked: &Asked) -> bool {
+    asked.header("upgrade-insecure-requests").is_some() || asked.header("sec-fetch-mode") == Some("navigate")
+}
+
+fn name_of(closeness: Closeness) -> &'static str {
+    match closeness {
+        Closeness::Exact => "exact",
+        Closeness::OtherScheme | Closeness::Canonical => "canonical",
+        Closeness::WithoutQuery => "without-query",
+        Closeness::Near => "near",
+    }
+}
+
+/// The browser keeps it, so a page that polls stops asking.
+pub(crate) fn miss(asked: &Asked) -> Reply {
+    tracing::debug!("not in the archive: {} {}", asked.method, asked.url);
+    let page = "<!doctype html><meta name=viewport content='width=device-width'><title>Not in the archive</title>\
+                <body style='font:16px system-ui;margin:2rem'><h1>Not in the archive</h1><p style='overflow-wrap:anywhere'>";
+    // A frame stays empty, as it was when the page was explored.
+    let is_frame = asked.header("sec-fetch-dest").map_or(asked.header("referer").is_some(), |to| to != "document");
+    let body = match is_navigation(asked) && !is_frame {
+        true => format!("{page}{}", html_escape::encode_text(asked.url.as_str())),
+        false => "<!doctype html>".into(),
+    };
+    let reply = Reply::new(404, "text/html; charset=utf-8", body).with("Cache-Control", "private, max-age=3600");
+    reply.with("Vary", "Origin, Accept").with(MATCH_HEADER, "none")
+}
+
+fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
+    let markup = Markup::scan(html);
+    markup.unlock(html);
+    let Some(at) = markup.before_scripts() else { return };
+    let code: String = UNLOCK.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+    let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
+    let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
+    html.splice(at..at, tag.into_bytes());
+}
+
+/// The function that a JSONP response calls, and the one that is waiting for it now.
+fn callbacks(record: &Record, asked: &Url) -> Option<(String, String)> {
+    let callback = |url: &Url| {
+        let is_callback = |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
+        url.query_pairs().find(|(name, _)| is_callback(name)).map(|(_, value)| value.into_owned())
+    };
+    Some((callback(&record.url()?)?, callback(asked)?)).filter(|(old, new)| old != new && !old.is_empty())
+}
+
+fn replace_first(code: &mut Vec<u8>, old: &[u8], new: &[u8]) {
+    let call = [old, b"("].concat();
+    if let Some(at) = code.windows(call.len()).take(200).position(|window| window == call) {
+        code.splice(at..at + old.len(), new.iter().copied());
+    }
+}

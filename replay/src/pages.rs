@@ -1,0 +1,57 @@
+//! Finds the pages of an archive: those that its run or its writer lists, or else its HTML documents.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use leanwarc_archive::{Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Report {
+    pages: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    url: String,
+    timestamp: String,
+    title: Option<String>,
+    http_status: Option<u16>,
+}
+
+pub(crate) fn list_pages(path: &Path, listed: Vec<ListedPage>, captures: &[Capture], catalog: &Catalog) -> Vec<ListedPage> {
+    let mut pages = reported(path).unwrap_or(listed);
+    if pages.is_empty() {
+        let is_page = |capture: &Capture| {
+            (capture.status, capture.method.as_str(), MediaKind::of(&capture.content_type)) == (200, "GET", MediaKind::Html)
+        };
+        let documents = captures.iter().enumerate().filter(|(_, capture)| is_page(capture));
+        let page = |(at, capture): (usize, &Capture)| ListedPage {
+            url: capture.uri.clone(),
+            date: Some(capture.date),
+            title: title(catalog, at),
+        };
+        pages = documents.map(page).collect();
+    }
+    let mut seen = HashSet::new();
+    pages.retain(|page| page.url.starts_with("http") && seen.insert((page.url.clone(), page.date)));
+    pages
+}
+
+fn reported(dir: &Path) -> Option<Vec<ListedPage>> {
+    let report: Report = serde_json::from_reader(BufReader::new(File::open(dir.join("report.json")).ok()?)).ok()?;
+    let held = report.pages.into_iter().filter(|row| row.http_status.is_some());
+    Some(held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title }).collect())
+}
+
+fn title(catalog: &Catalog, at: usize) -> Option<String> {
+    let (record, mut start) = (catalog.record(at).ok()?, Vec::new());
+    catalog.store.open(record.payload).ok()?.take(1 << 16).read_to_end(&mut start).ok()?;
+    let encoding = declared_charset(record.content_type()).or_else(|| meta_charset(&start));
+    let text = encoding.unwrap_or(encoding_rs::UTF_8).decode(&start).0;
+    let element = &text[text.to_ascii_lowercase().find("<title")?..];
+    let title = html_escape::decode_html_entities(element.split_once('>')?.1.split("</").next()?.trim());
+    Some(title.into_owned()).filter(|title| !title.is_empty())
+}
