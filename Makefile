@@ -1,8 +1,10 @@
-.PHONY: demo test lint bench-fidelity
+.PHONY: demo test lint bench-fidelity bench-replay
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
 BENCH_FLAGS ?=
+
+TOOLS = .venv/installed node_modules/.package-lock.json target/replaywebpage/package/sw.js
 
 demo:
 	.ci/setup run
@@ -10,7 +12,7 @@ demo:
 
 test:
 	.ci/setup test
-	$(MAKE) .venv/installed node_modules/.package-lock.json
+	$(MAKE) $(TOOLS)
 	cargo test --workspace --locked
 
 lint:
@@ -21,18 +23,25 @@ lint:
 	npx eslint --max-warnings 0 .
 	npx tsc --checkJs
 
-bench-fidelity:
+bench-fidelity: SCRIPT = fidelity
+bench-replay: SCRIPT = tools
+bench-fidelity bench-replay:
 	.ci/setup bench
-	$(MAKE) node_modules/.package-lock.json
+	$(MAKE) $(TOOLS)
 	cargo build --release --locked
 	rm -rf target/bench
-	node tests/bench/fidelity.mjs --corpus $(CORPUS) $(BENCH_FLAGS)
+	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) $(BENCH_FLAGS)
 
 # Other people's readers and replay tools, which the tests run as separate programs.
 .venv/installed: tests/requirements.txt
 	python3 -m venv .venv
 	.venv/bin/pip install --quiet --requirement $<
 	touch $@
+
+# Its package holds the two files that it runs from; installing it would fail.
+target/replaywebpage/package/sw.js:
+	mkdir -p target/replaywebpage
+	cd target/replaywebpage && tar xzf "$$(npm pack --silent replaywebpage@2.4.6)" package/sw.js package/ui.js
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

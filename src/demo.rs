@@ -18,13 +18,26 @@ use url::Url;
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const FILES: [(&str, &str, &str); 8] = [
+/// A tool that the site's authors call from the console, and no reader does. Our own page scripts stand in for its code.
+const INSPECTOR: &str = concat!(
+    "window.inspectPage = function () {\n",
+    include_str!("../crawler/page/watch.js"),
+    include_str!("../crawler/page/clock.js"),
+    include_str!("../crawler/page/handlers.js"),
+    include_str!("../crawler/page/targets.js"),
+    include_str!("../crawler/page/fire.js"),
+    include_str!("../crawler/page/snapshot.js"),
+    "};\n"
+);
+
+const FILES: [(&str, &str, &str); 9] = [
     ("/", HTML, include_str!("site/index.html")),
     ("/log.html", HTML, include_str!("site/log.html")),
     ("/style.css", "text/css", include_str!("site/style.css")),
     ("/birds.json", "application/json", include_str!("site/birds.json")),
     ("/widgets.js", SCRIPT, include_str!("site/widgets.js")),
     ("/formats.js", SCRIPT, include_str!("site/formats.js")),
+    ("/inspector.js", SCRIPT, INSPECTOR),
     ("/app.js", SCRIPT, include_str!("site/app.js")),
     ("/matomo.js", SCRIPT, include_str!("site/tracker.js")),
 ];

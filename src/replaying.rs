@@ -52,7 +52,9 @@ pub struct ReplayFlags {
 }
 
 fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
-    let Some(path) = dirs::data_dir().map(|dir| dir.join("leanwarc/replay-ca.key")) else { return Authority::temporary() };
+    let Some(path) = dirs::data_dir().map(|dir| dir.join("leanwarc/replay-ca.key")) else {
+        return Authority::temporary();
+    };
     Authority::kept_in(&path).or_else(|fault| {
         terminal.warn(&format!("cannot use {}: {fault}. The certificate will last for this run only", path.display()));
         Authority::temporary()
@@ -81,11 +83,16 @@ pub async fn execute(flags: ReplayFlags, terminal: &Terminal) -> anyhow::Result<
     let authority = authority(terminal)?;
     let key_digest = authority.key_digest();
     let server = Server::bind(port, replay, authority, thumbnailer.ok()).await;
-    let server = server.map_err(|fault| anyhow!("cannot listen on port {port}: {fault}. Choose another with --port"))?;
+    let server =
+        server.map_err(|fault| anyhow!("cannot listen on port {port}: {fault}. Choose another with --port"))?;
 
     let (address, list) = (server.address(), format!("http://{}/", server.address()));
-    say(format!("Pages      {count}, listed at {list}\nProxy      {address}, for HTTP and HTTPS; its certificate is {list}ca.pem"));
-    say(format!("Chromium   --proxy-server={address} --proxy-bypass-list='<-loopback>' --ignore-certificate-errors-spki-list={key_digest}"));
+    say(format!(
+        "Pages      {count}, listed at {list}\nProxy      {address}, for HTTP and HTTPS; its certificate is {list}ca.pem"
+    ));
+    say(format!(
+        "Chromium   --proxy-server={address} --proxy-bypass-list='<-loopback>' --ignore-certificate-errors-spki-list={key_digest}"
+    ));
     say("Ctrl-C stops it.");
     let Some(executable) = windowed else { match server.run().await {} };
     let window = Window::open(&executable, address, &key_digest, &list)?;

@@ -11,7 +11,9 @@ use serde_json::Value;
 
 use crate::post_query::{says_all, start_of};
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
-use crate::{Error, ListedPage, Record, Store, gunzip, parse_timestamp14, posted, read, request_of, resolve_revisits, wacz};
+use crate::{
+    Error, ListedPage, Record, Store, gunzip, parse_timestamp14, posted, read, request_of, resolve_revisits, wacz,
+};
 
 /// What is known of a response before it is read.
 #[derive(Clone, Debug)]
@@ -60,7 +62,11 @@ impl Capture {
 enum Place {
     Staged(Box<Record>),
     /// A revisit names the capture that has its body.
-    Stored { file: u32, offset: u64, original: Option<u32> },
+    Stored {
+        file: u32,
+        offset: u64,
+        original: Option<u32>,
+    },
 }
 
 /// The captures of one archive.
@@ -129,7 +135,8 @@ impl Catalog {
                 continue;
             };
             if !files.contains_key(&name) {
-                let lacking = || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
+                let lacking =
+                    || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
                 let (path, start) = locate(&name).ok_or_else(lacking)?;
                 File::open(&path).map_err(|cause| Error::Unreadable { path: path.clone(), cause })?;
                 files.insert(name.clone(), (self.files.len() as u32, start));

@@ -71,7 +71,9 @@ pub(crate) fn layout(path: &Path) -> Option<Layout> {
         } else if lies_in(&name, "indexes") && name.contains(".cdx") {
             layout.index.extend(gunzip::open(entry).ok()?.lines().collect::<Result<Vec<_>, _>>().ok()?);
         } else if lies_in(&name, "pages") && name.ends_with(".jsonl") {
-            layout.pages.extend(BufReader::new(entry).lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
+            layout
+                .pages
+                .extend(BufReader::new(entry).lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
         }
     }
     Some(layout).filter(|layout| layout.index.iter().any(|line| line.ends_with('}')))

@@ -33,7 +33,8 @@ impl Browser {
 
     async fn start(executable: &Executable, draws: bool) -> Result<Self, Error> {
         let failed = |cause: String| Error::Launch { path: executable.path().into(), cause };
-        let (process, commands, answers) = Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
+        let (process, commands, answers) =
+            Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
         let current = Arc::<Mutex<Weak<Watcher>>>::default();
         let routed = Arc::clone(&current);
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {

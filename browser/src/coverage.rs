@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use crate::{Error, Tab};
 
-/// Counting calls would give the same sets and slow hot loops four times as much.
+/// Counting slows hot loops, but without it each take makes V8 forget the functions that it has compiled
+/// and not yet run. It compiles those in parentheses early, so a bundle's lazy modules would never be listed.
 pub(crate) fn precise_coverage() -> Value {
-    json!({"callCount": false, "detailed": false})
+    json!({"callCount": true, "detailed": false})
 }
 
 /// A script that V8 compiled.
@@ -41,6 +42,8 @@ pub struct ScriptRun {
 #[derive(Default)]
 pub(crate) struct Scripts {
     known: HashMap<(String, String), Script>,
+    /// The functions of each script that have been given out.
+    listed: HashMap<(String, String), HashSet<(u32, u32)>>,
     /// Compiled or lost since the last take.
     news: Vec<ScriptRun>,
     /// Workers that did not answer a take. They are not asked again.
@@ -59,6 +62,7 @@ impl Scripts {
             url: text("embedderName"),
             is_module: event["isModule"] == true,
         };
+        self.listed.remove(&(session.clone(), script.id.clone()));
         self.known.insert((session, script.id.clone()), script.clone());
         self.news.push(ScriptRun { script, functions: Vec::new(), is_complete });
     }
@@ -66,6 +70,7 @@ impl Scripts {
     /// The page is being left on purpose, so the end of its workers loses nothing.
     pub fn forget(&mut self) {
         self.known.clear();
+        self.listed.clear();
     }
 
     pub fn lose(&mut self, session: &str) {
@@ -113,19 +118,16 @@ impl Tab {
             for entry in taken["result"].as_array().into_iter().flatten() {
                 let key = (session.clone(), entry["scriptId"].as_str().unwrap_or_default().into());
                 let Some(script) = scripts.known.get(&key).cloned() else { continue };
-                let listed = entry["functions"].as_array().into_iter().flatten();
-                let functions = listed.filter_map(|function| written_function(function, &script)).collect();
+                let ran = entry["functions"].as_array().into_iter().flatten();
+                let ran = ran.filter_map(|function| written_function(function, &script));
+                let listed = scripts.listed.entry(key).or_default();
+                let functions = ran.filter(|function| listed.insert(*function)).collect();
                 scripts.news.push(ScriptRun { script, functions, is_complete: true });
             }
         }
         let mut runs = take(&mut scripts.news);
         runs.iter_mut().for_each(|run| run.is_complete &= !scripts.silent.contains(&run.script.session));
         Ok(runs)
-    }
-
-    /// Makes the page's functions count as new when they run again. Take the coverage first.
-    pub async fn restart_coverage(&self) -> Result<(), Error> {
-        self.call("Profiler.startPreciseCoverage", precise_coverage()).await.map(drop)
     }
 
     /// The text of a script, unless its frame or worker is gone.

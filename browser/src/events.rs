@@ -151,7 +151,8 @@ impl Watcher {
             send("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
             send("Page.addScriptToEvaluateOnNewDocument", json!({"source": self.options.frame_script}));
         } else {
-            send("Runtime.evaluate", json!({"expression": self.options.worker_script}));
+            let script = format!("((workerUrl) => {{\n{}\n}})({})", self.options.worker_script, target["url"]);
+            send("Runtime.evaluate", json!({"expression": script}));
         }
         match kind {
             "page" => state.top = Some((session.into(), id.into())),

@@ -47,7 +47,7 @@ pub struct TabOptions {
     pub user_agent: String,
     /// Runs in each frame before the frame's own code.
     pub frame_script: String,
-    /// Runs in each worker before the worker's own code.
+    /// Runs in each worker before the worker's own code. It has the worker's URL as `workerUrl`.
     pub worker_script: String,
 }
 

@@ -57,6 +57,7 @@ function startProbe(held) {
   clock.held = held;
   const probe = {
     settle,
+    renew: () => watchChanges(document),
     idle: () => asTask(() => {}),
     survey,
     aim,

@@ -69,3 +69,11 @@ for (const owner of [realm, realm.Worker?.prototype, realm.MessagePort?.prototyp
   });
   Object.defineProperty(owner, "onmessage", property);
 }
+
+/**
+ * Tells a worker's pins the time of its page, which the page's pins have put in its URL.
+ * @param {string} url
+ */
+function noteEpoch(url) {
+  realm[Symbol.for("leanwarc.epoch")] = /#leanwarc=(\d+)$/.exec(url)?.[1];
+}

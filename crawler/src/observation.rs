@@ -40,7 +40,7 @@ pub struct ScriptUse {
     pub is_incomplete: bool,
     /// Functions that ran, at load or on real input.
     pub ran: BTreeSet<(u32, u32)>,
-    /// Those of them that ran after the load.
+    /// Those of them that first ran after the load.
     pub active: BTreeSet<(u32, u32)>,
     /// Functions that ran on made-up events.
     pub forced: BTreeSet<(u32, u32)>,

@@ -39,7 +39,11 @@ impl Turnstile {
     /// Lets one response through.
     pub fn turn(&self) {
         let (order, waiting) = &mut *self.0.lock();
-        if *order == Order::FirstToLast { waiting.pop_first() } else { waiting.pop_last() };
+        if *order == Order::FirstToLast {
+            waiting.pop_first()
+        } else {
+            waiting.pop_last()
+        };
     }
 
     /// Lets all through, from now on.

@@ -76,7 +76,9 @@ impl Origin {
             return self.recording.best(wanted).ok_or_else(|| "it is not in the recording".into());
         };
         let _downloading = self.downloads.read().await;
-        let attempts = Arc::clone(self.attempts.lock().entry(format!("{} {}", wanted.request.method, wanted.request.url)).or_default());
+        let attempts = Arc::clone(
+            self.attempts.lock().entry(format!("{} {}", wanted.request.method, wanted.request.url)).or_default(),
+        );
         let mut failures = attempts.lock().await;
         if let Some(id) = self.recording.reusable(wanted) {
             return Ok(id);

@@ -20,11 +20,13 @@ pub(crate) const PROBE: &str = "this[Symbol.for('leanwarc.probe')]";
 
 /// The probe lies beneath the pins, as a browser's own clock does at replay.
 pub(crate) fn frame_script(held: bool, pins: &str) -> String {
-    format!("(() => {{\n{WATCH}{}\nstartProbe({held});\n}})();\n{pins}", FOR_FRAMES.concat())
+    // A frame's first document keeps the window of the blank one before it, probe and all.
+    let once = format!("if ({PROBE}) return {PROBE}.renew();");
+    format!("(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held});\n}}\n}})();\n{pins}", FOR_FRAMES.concat())
 }
 
 pub(crate) fn worker_script(pins: &str) -> String {
-    format!("(() => {{\n{WATCH}\n}})();\n{pins}")
+    format!("(() => {{\n{WATCH}\nnoteEpoch(workerUrl);\n}})();\n{pins}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -70,7 +70,11 @@ impl Recording {
                 kind: Kind::of(&capture.content_type),
                 time: capture.date.as_millisecond(),
             };
-            shelf.matcher.insert(&request, &capture.digest, Entry { id: RecordId(first + at), body, owner: owner.cloned() });
+            shelf.matcher.insert(
+                &request,
+                &capture.digest,
+                Entry { id: RecordId(first + at), body, owner: owner.cloned() },
+            );
         }
         shelf.records.extend(records.into_iter().map(Arc::new));
         Ok(RecordId(first))
@@ -113,7 +117,8 @@ impl Recording {
             }
         };
         let find = |method| shelf.matcher.best(&Request { method, ..wanted.request }, wanted.loosest, fit);
-        let found = find(wanted.request.method).or_else(|| find(Some("GET").filter(|_| wanted.request.method == "HEAD")?));
+        let found =
+            find(wanted.request.method).or_else(|| find(Some("GET").filter(|_| wanted.request.method == "HEAD")?));
         found.map(|(_, entry)| entry.id)
     }
 

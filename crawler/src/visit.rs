@@ -93,7 +93,6 @@ impl Visit {
         self.tab.forget_history().await?;
         let arrivals = self.ask_all::<Arrival>("begin()").await?;
         self.take_coverage().await?;
-        self.tab.restart_coverage().await?;
         self.cause = Cause::Reader;
         self.server.notebook.0.lock().loads += 1;
         Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))

@@ -51,8 +51,9 @@ function pinClock(world, capture) {
   /** @param {Event} event */
   const catchUp = (event) => {
     isUsed ||= event.isTrusted && /down|wheel/.test(event.type);
-    // The browser scrolls and resizes a loading page by itself.
-    if (!event.isTrusted || !(isUsed || world.document?.readyState === "complete")) return;
+    // The browser scrolls a loading page by itself, and resizes a frame at any time.
+    const mayBeInput = event.type !== "resize" && world.document?.readyState === "complete";
+    if (!event.isTrusted || !(isUsed || mayBeInput)) return;
     const real = realElapsed();
     reach(input.shown + real - input.real);
     input = { real, shown: elapsed };

@@ -30,7 +30,7 @@ function pinRandomness(world, capture) {
  * @returns {string | number | undefined}
  */
 function statedEpoch(world) {
-  if (!world.document) return WORKER_EPOCH.exec(world.location.href)?.[1];
+  if (!world.document) return world[Symbol.for("leanwarc.epoch")];
   try {
     if (world.location.protocol === "about:") return world.parent[CAPTURE]?.epoch;
   } catch {
@@ -61,6 +61,8 @@ function pinWorld(world, profile, epoch, pins) {
   watchWorkers(world, capture, () => `(${pins})(${JSON.stringify(profile)}, ${capture.epoch});`);
   if (!world.document) return;
   watchFrames(world, (child) => unwrapped(child)[CAPTURE] ?? pinWorld(unwrapped(child), profile, capture.epoch, pins));
+  // wombat may come to a blank frame after us. By this it takes the clock to be set already.
+  if (world.location.protocol === "about:") world.__wb_Date_now ??= now;
   if (!world._wb_wombat) return;
   disguiseWombat(world);
   closeSockets(world);
@@ -81,7 +83,9 @@ function pin(profile, fallback, pins) {
   if (!fallback && (isPinned || !world.WorkerLocation)) return;
   // Pages that insert their scripts before the first one, or count them, must not see ours.
   world.document?.currentScript?.remove();
-  const epoch = Number(statedEpoch(world) ?? (fallback || Math.floor(Date.now() / 1000)));
+  // Before a worker's script has started, reading its location crashes the browser.
+  const own = () => WORKER_EPOCH.exec(world.location.href)?.[1] ?? Math.floor(Date.now() / 1000);
+  const epoch = Number(statedEpoch(world) ?? (fallback || own()));
   if (isPinned) Object.assign(world[CAPTURE], { epoch, seed: epoch });
   else pinWorld(world, profile, epoch, pins);
 }

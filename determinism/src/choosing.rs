@@ -64,7 +64,12 @@ impl Request<'_> {
             return Cow::Borrowed(self.url);
         }
         let mut url = self.url.clone();
-        url.set_query(Some(&format!("{}&__method_id={}&{}", self.url.query().unwrap_or_default(), self.method, self.posted)));
+        url.set_query(Some(&format!(
+            "{}&__method_id={}&{}",
+            self.url.query().unwrap_or_default(),
+            self.method,
+            self.posted
+        )));
         Cow::Owned(url)
     }
 
@@ -111,7 +116,8 @@ impl<T> Default for Matcher<T> {
 impl<T> Matcher<T> {
     /// Adds a recording. `content` is the same for equal bodies.
     pub fn insert(&mut self, request: &Request, content: impl Hash, value: T) {
-        let offer = Offer { value, kind: request.kind, time: request.time, page: request.page(), content: hash(content) };
+        let offer =
+            Offer { value, kind: request.kind, time: request.time, page: request.page(), content: hash(content) };
         self.0.insert(&request.key(), offer);
     }
 
@@ -125,7 +131,12 @@ impl<T> Matcher<T> {
 
     /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its time.
     /// `fit` rules a recording out with `None`.
-    pub fn best(&self, request: &Request, loosest: Closeness, fit: impl Fn(&T) -> Option<Fit>) -> Option<(Closeness, &T)> {
+    pub fn best(
+        &self,
+        request: &Request,
+        loosest: Closeness,
+        fit: impl Fn(&T) -> Option<Fit>,
+    ) -> Option<(Closeness, &T)> {
         let (key, page) = (request.key(), request.page());
         let rank = |offer: &Offer<T>| {
             // A site's pages all send one `Referer` to other hosts, and so do its snapshots. So time
@@ -156,7 +167,11 @@ impl<T> Matcher<T> {
             let likeness = likeness(&key, &Url::parse(url).ok()?).filter(|found| found.closeness <= loosest)?;
             let is_foreign = page.zip(offer.page).is_some_and(|(own, other)| own.1 != other.1);
             let is_guess = likeness.is_doubtful && (is_foreign || request.kind == Kind::Document);
-            (!is_guess).then_some(((likeness.closeness, likeness.is_doubtful, fit, rank(offer)), likeness.distance, offer))
+            (!is_guess).then_some((
+                (likeness.closeness, likeness.is_doubtful, fit, rank(offer)),
+                likeness.distance,
+                offer,
+            ))
         });
         let alike: Vec<_> = alike.collect();
         let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(_, usize, &Offer<T>)| {
@@ -164,7 +179,8 @@ impl<T> Matcher<T> {
         };
         let best = alike.iter().min_by_key(|found| (tier(found), found.1, found.0))?;
         // If URLs that differ in this way have had other bodies, the difference selects content.
-        let is_disproved = best.0.1 && alike.iter().any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
+        let is_disproved =
+            best.0.1 && alike.iter().any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
         (!is_disproved).then_some((best.0.0, &best.2.value))
     }
 }

@@ -166,7 +166,11 @@ pub(crate) fn likeness(asked: &Url, recorded: &Url) -> Option<Likeness> {
     let [a, b] = [asked, recorded].map(|url| &url[url::Position::BeforeHost..url::Position::AfterQuery]);
     let distance = edit_distance(a, b);
     let is_within_reach = distance <= a.len().max(b.len()) / 2;
-    (!is_near || is_within_reach).then_some(Likeness { closeness, is_doubtful: is_near || spare_a != spare_b, distance })
+    (!is_near || is_within_reach).then_some(Likeness {
+        closeness,
+        is_doubtful: is_near || spare_a != spare_b,
+        distance,
+    })
 }
 
 /// Levenshtein's, for ASCII.

@@ -45,7 +45,10 @@ pub fn pins_script(profile: &ClientProfile, epoch: i64) -> String {
 
 fn call(profile: &ClientProfile, epoch: i64) -> String {
     let profile = serde_json::to_string(profile).unwrap_or_default();
-    format!("{TITLE}(function pins(profile, epoch) {{\n{}\npin(profile, epoch, pins);\n}})({profile}, {epoch});\n", *CODE)
+    format!(
+        "{TITLE}(function pins(profile, epoch) {{\n{}\npin(profile, epoch, pins);\n}})({profile}, {epoch});\n",
+        *CODE
+    )
 }
 
 /// Where the pins go in the script of a worker, and their text. They are there whole, since no way of

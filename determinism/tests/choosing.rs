@@ -93,8 +93,11 @@ fn other_bodies_show_that_a_difference_matters() {
 #[test]
 fn the_closest_url_wins_and_then_the_same_page_of_the_same_snapshot() {
     check(&["a.test/a.js?v=1 at=0", "a.test/a.js?v=2 at=9000"], "a.test/a.js?v=2 at=0", Some((Exact, 1)));
-    let recorded =
-        ["a.test/x from=https://a.test/1 at=9", "a.test/x from=https://a.test/2 at=5", "a.test/x from=https://a.test/3 at=999999"];
+    let recorded = [
+        "a.test/x from=https://a.test/1 at=9",
+        "a.test/x from=https://a.test/2 at=5",
+        "a.test/x from=https://a.test/3 at=999999",
+    ];
     check(&recorded, "a.test/x from=https://a.test/1 at=4", Some((Exact, 0)));
     check(&recorded, "a.test/x from=https://a.test/3 at=4", Some((Exact, 1)));
     check(&["POST a.test/x posted=n=1", "POST a.test/x posted=n=2"], "POST a.test/x posted=n=2", Some((Exact, 1)));

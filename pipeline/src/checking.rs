@@ -53,7 +53,9 @@ pub async fn check(
     let setting = Arc::clone(&stored.setting);
     let unpruned = remainder.map(|path| read_unpruned(path, &setting.origin.store, |_| Ok(())).map_err(unusable(path)));
     let unpruned = unpruned.transpose()?.map(Arc::new);
-    let test = async |worker: &mut _, page: &_, device, seed| fault_of(worker, &setting, page, device, seed, unpruned.clone()).await;
+    let test = async |worker: &mut _, page: &_, device, seed| {
+        fault_of(worker, &setting, page, device, seed, unpruned.clone()).await
+    };
     stored.check(seed, progress, test).await
 }
 
@@ -69,7 +71,8 @@ pub async fn check_through(
     let stored = Stored::open(dir, workers).await?;
     let setting = Arc::clone(&stored.setting);
     let replayer = Replayer::connect(replayer, setting.profile.clone(), setting.origin.store.clone()).await?;
-    let test = async |worker: &mut _, page: &_, device, seed| replayer.fault_of(worker, &setting, page, device, seed).await;
+    let test =
+        async |worker: &mut _, page: &_, device, seed| replayer.fault_of(worker, &setting, page, device, seed).await;
     stored.check(seed, progress, test).await
 }
 

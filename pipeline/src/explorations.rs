@@ -116,8 +116,14 @@ impl Explorations {
         for run in pages.iter_mut().filter(|run| run.is_shown) {
             let Some(entry) = by_page.get(&(&run.page.url, timestamp14(run.page.date))) else { continue };
             let find = |(url, body, purpose): &(Url, Blob, Use)| {
-                let same = origin.recording.lookup_all(url).into_iter().filter(|id| origin.recording.get(*id).payload == *body);
-                let apart = |id: &RecordId| origin.recording.get(*id).date().map(|date| date.duration_since(run.page.date).abs());
+                let same = origin
+                    .recording
+                    .lookup_all(url)
+                    .into_iter()
+                    .filter(|id| origin.recording.get(*id).payload == *body);
+                let apart = |id: &RecordId| {
+                    origin.recording.get(*id).date().map(|date| date.duration_since(run.page.date).abs())
+                };
                 Some((same.min_by_key(apart)?, *purpose))
             };
             let had = |id| entry.responses.iter().any(|(_, body, _)| *body == origin.recording.get(id).payload);
@@ -134,7 +140,11 @@ impl Explorations {
             let scripts = all.scripts.extract_if(.., |hash, _| seen.scripts.contains_key(hash)).collect();
             let share = Observation { scripts, ..Observation::default() };
             if !share.scripts.is_empty() {
-                seen.unite_coverage(&Observation { read: all.read.clone(), registered: all.registered.clone(), ..share });
+                seen.unite_coverage(&Observation {
+                    read: all.read.clone(),
+                    registered: all.registered.clone(),
+                    ..share
+                });
             }
         }
     }

@@ -74,12 +74,18 @@ impl Observer<'_> {
         self.pool.map(("Loading", self.progress), pages, job).await;
     }
 
-    pub async fn explore(&mut self, pages: &mut [PageRun], strategy: Strategy, mut saved: Option<Explorations>) -> io::Result<()> {
+    pub async fn explore(
+        &mut self,
+        pages: &mut [PageRun],
+        strategy: Strategy,
+        mut saved: Option<Explorations>,
+    ) -> io::Result<()> {
         let (setting, conditions) = (&self.setting, &self.conditions);
         saved.iter_mut().for_each(|saved| saved.recall(pages, &setting.origin));
         // A live page without scripts may still load other images at another width.
         let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
-        let mut chosen: Vec<_> = pages.iter_mut().filter(|run| run.is_shown && run.explored.is_none() && has_more(run)).collect();
+        let mut chosen: Vec<_> =
+            pages.iter_mut().filter(|run| run.is_shown && run.explored.is_none() && has_more(run)).collect();
         // The heaviest first, so that no worker is left alone with one at the end.
         chosen.sort_by_cached_key(|run| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
         let job = async |worker: &mut crate::pool::Worker, run: &mut PageRun| {

@@ -21,7 +21,8 @@ impl Pinning {
         let mut records = HashSet::new();
         let mut read_as_text = HashSet::new();
         for run in pages.iter().filter(|run| run.is_shown) {
-            let workers = run.seen.iter().flat_map(|seen| &seen.workers).flat_map(|url| origin.recording.lookup_all(url));
+            let workers =
+                run.seen.iter().flat_map(|seen| &seen.workers).flat_map(|url| origin.recording.lookup_all(url));
             records.extend(workers.filter(|id| origin.recording.get(*id).media_kind() == MediaKind::Script));
             for (id, purpose) in run.served() {
                 match (purpose, origin.recording.get(id).media_kind()) {

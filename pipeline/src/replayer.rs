@@ -24,7 +24,9 @@ pub(crate) struct Replayer {
 
 impl Replayer {
     pub async fn connect(prefix: &Url, profile: ClientProfile, store: Store) -> Result<Self, Error> {
-        let name = server_name(prefix, &store).await.map_err(|fault| Error::Replayer(prefix.to_string(), fault.to_string()))?;
+        let name = server_name(prefix, &store)
+            .await
+            .map_err(|fault| Error::Replayer(prefix.to_string(), fault.to_string()))?;
         let is_proxy = name == SERVER_NAME;
         let setting = Setting::new(Origin::replayer(&profile, store, prefix, is_proxy)?, profile);
         Ok(Self { prefix: prefix.as_str().trim_end_matches('/').into(), is_proxy, setting })
@@ -40,13 +42,17 @@ impl Replayer {
         seed: u64,
     ) -> Result<Option<String>, VisitError> {
         // `if_` asks for the page without the server's frame and toolbar.
-        let (prefix, modifier) = if self.is_proxy { (format!("http://{DOOR}"), "") } else { (self.prefix.clone(), "if_") };
+        let (prefix, modifier) =
+            if self.is_proxy { (format!("http://{DOOR}"), "") } else { (self.prefix.clone(), "if_") };
         let url = format!("{prefix}/{}{modifier}/{}", timestamp14(page.date), page.url);
-        let there = Page { url: Url::parse(&url).map_err(|fault| VisitError::Unavailable(fault.to_string()))?, ..*page };
+        let there =
+            Page { url: Url::parse(&url).map_err(|fault| VisitError::Unavailable(fault.to_string()))?, ..*page };
         let conditions = Conditions { device, reach: Reach::Any, ..Conditions::default() };
         let expected = stored.origin.recording.lookup(&page.url, page).map(|id| stored.origin.recording.get(id));
         let shown = match witness(worker, &self.setting, &there, &conditions, Itinerary::Random(seed)).await {
-            Err(VisitError::NotAPage) if expected.as_ref().is_some_and(|record| record.media_kind() == MediaKind::Html) => {
+            Err(VisitError::NotAPage)
+                if expected.as_ref().is_some_and(|record| record.media_kind() == MediaKind::Html) =>
+            {
                 return Ok(Some(format!("the server answers {url} with no page")));
             }
             outcome => outcome?,
@@ -66,7 +72,9 @@ impl Replayer {
         let mut lacking = None::<Vec<String>>;
         for _ in 0..2 {
             let (conditions, notebook) = (Conditions { device, ..Conditions::default() }, Default::default());
-            let look = async |browser: &mut _| leanwarc_crawler::look(browser, stored, page, conditions.clone(), &notebook).await;
+            let look = async |browser: &mut _| {
+                leanwarc_crawler::look(browser, stored, page, conditions.clone(), &notebook).await
+            };
             let mut lines = worker.visit(look).await?.lines;
             lines.retain(|line| !shown.contains(line) && lacking.as_ref().is_none_or(|before| before.contains(line)));
             if lacking.insert(lines).is_empty() {

@@ -71,8 +71,7 @@ impl<'a> Reporter<'a> {
 
     pub fn page(&self, run: &PageRun, held: &BTreeSet<RecordId>) -> io::Result<eval::Page> {
         let document = run.document.map(|id| self.origin.recording.get(id));
-        let served: BTreeSet<_> =
-            run.served().filter_map(|(id, _)| self.origin.recording.get(id).url()).collect();
+        let served: BTreeSet<_> = run.served().filter_map(|(id, _)| self.origin.recording.get(id).url()).collect();
         let unserved = |url: &&Url| !served.contains(url);
         let blocked: BTreeMap<_, _> =
             run.seen.iter().flat_map(|seen| &seen.blocked).filter(|(url, _)| unserved(url)).collect();

@@ -1,8 +1,8 @@
 //! Rebuilds the original records from a reduced archive and its remainder.
 
 use std::collections::HashMap;
-use std::{fs, io};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use leanwarc_archive::{Blob, Record, Store, WarcWriter, read};
 use leanwarc_replay::Library;
@@ -38,7 +38,8 @@ pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob,
 /// WARC under `output`. Gives that file and the number of records.
 pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
     let mut output = Output::claim(output)?;
-    let restored = read_remainder(remainder, &read_archive(dir, &output.store)?, &output.store).map_err(unusable(remainder))?;
+    let restored =
+        read_remainder(remainder, &read_archive(dir, &output.store)?, &output.store).map_err(unusable(remainder))?;
     let folder = output.path("archive");
     fs::create_dir(&folder)?;
     let path = folder.join("restored.warc.gz");

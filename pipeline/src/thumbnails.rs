@@ -65,7 +65,8 @@ impl Thumbnails {
 
 fn serve(replay: &Replay, request: PausedRequest, time: Timestamp) {
     let Ok(url) = request.url.parse() else { return request.fail() };
-    let asked = Asked { url, method: request.method.clone(), headers: request.headers.clone(), body: request.body.clone() };
+    let asked =
+        Asked { url, method: request.method.clone(), headers: request.headers.clone(), body: request.body.clone() };
     let (mut reply, mut body) = (replay.answer(&asked, Some(time)), Vec::new());
     if reply.len <= MAX_SHOWN && reply.read_to_end(&mut body).is_ok() {
         request.respond(reply.status, &reply.head.fields, &body);
@@ -85,7 +86,8 @@ impl Thumbnailer for Thumbnails {
             let drawn = tokio::time::timeout(PAGE_LIMIT, self.draw(browser.take(), page)).await;
             let drawn = drawn.unwrap_or(Err(Error::Hung("Page.captureScreenshot")));
             let picture;
-            (*browser, picture) = drawn.inspect_err(|error| tracing::debug!("no thumbnail of {}: {error}", page.url)).ok().unzip();
+            (*browser, picture) =
+                drawn.inspect_err(|error| tracing::debug!("no thumbnail of {}: {error}", page.url)).ok().unzip();
             self.made.lock().insert(key, picture.clone());
             picture
         })

@@ -111,7 +111,8 @@ impl Replay {
     }
 
     pub(crate) fn as_stored(&self, record: &Record) -> Result<Reply, Error> {
-        let mut head = record.http.clone().unwrap_or_else(|| Head::default().with("Content-Type", record.content_type()));
+        let mut head =
+            record.http.clone().unwrap_or_else(|| Head::default().with("Content-Type", record.content_type()));
         head.fields.retain(|(name, _)| !is_withheld(name));
         let date = http_date(record.date().unwrap_or_default());
         // A browser reckons the life of a cookie from this.
@@ -174,7 +175,8 @@ fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
 /// The function that a JSONP response calls, and the one that is waiting for it now.
 fn callbacks(record: &Record, asked: &Url) -> Option<(String, String)> {
     let callback = |url: &Url| {
-        let is_callback = |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
+        let is_callback =
+            |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
         url.query_pairs().find(|(name, _)| is_callback(name)).map(|(_, value)| value.into_owned())
     };
     Some((callback(&record.url()?)?, callback(asked)?)).filter(|(old, new)| old != new && !old.is_empty())

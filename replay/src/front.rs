@@ -15,8 +15,7 @@ use crate::{Asked, Replay, Reply, SERVER_NAME};
 pub const DOOR: &str = "open.leanwarc.invalid";
 
 const PAGE_SIZE: usize = 48;
-const POLICY: &str =
-    "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
+const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
 const NO_PICTURE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 9'/>";
 
 /// Takes pictures of pages that the archive has none of.
@@ -56,15 +55,21 @@ struct List<'a> {
 /// Whether a page of another origin caused the request. Browsers let no script hide that.
 fn is_foreign(asked: &Asked) -> bool {
     let own = asked.url.origin();
-    let names_other = |header| asked.header(header).is_some_and(|url| url::Url::parse(url).map(|url| url.origin()) != Ok(own.clone()));
-    matches!(asked.header("sec-fetch-site"), Some("cross-site" | "same-site")) || names_other("origin") || names_other("referer")
+    let names_other = |header| {
+        asked.header(header).is_some_and(|url| url::Url::parse(url).map(|url| url.origin()) != Ok(own.clone()))
+    };
+    matches!(asked.header("sec-fetch-site"), Some("cross-site" | "same-site"))
+        || names_other("origin")
+        || names_other("referer")
 }
 
 impl Front {
     pub async fn answer(&self, asked: Asked, is_proxied: bool) -> Reply {
         let thumbnail = asked.url.path().strip_prefix("/thumbnail/").and_then(|number| number.parse().ok());
         let mut reply = match (asked.url.path(), thumbnail) {
-            _ if is_foreign(&asked) => Reply::text(403, "Other pages cannot use this address. Type it into the address bar."),
+            _ if is_foreign(&asked) => {
+                Reply::text(403, "Other pages cannot use this address. Type it into the address bar.")
+            }
             ("/", _) => self.list(&asked, is_proxied),
             ("/ca.pem", _) => Reply::new(200, "application/x-pem-file", self.certificate.as_str()),
             (_, Some(number)) => self.thumbnail(number).await,
@@ -121,7 +126,8 @@ impl Front {
             cards: cards.into_iter().skip(from).take(PAGE_SIZE).collect(),
             search,
         };
-        list.render().map_or_else(|fault| Reply::text(500, fault), |html| Reply::new(200, "text/html; charset=utf-8", html))
+        list.render()
+            .map_or_else(|fault| Reply::text(500, fault), |html| Reply::new(200, "text/html; charset=utf-8", html))
     }
 
     async fn thumbnail(&self, number: usize) -> Reply {
@@ -134,6 +140,9 @@ impl Front {
             (None, Some(thumbnailer)) => thumbnailer.picture(page).await,
             (stored, _) => stored,
         };
-        picture.map_or_else(|| Reply::new(200, "image/svg+xml", NO_PICTURE), |picture| Reply::new(200, "image/jpeg", picture))
+        picture.map_or_else(
+            || Reply::new(200, "image/svg+xml", NO_PICTURE),
+            |picture| Reply::new(200, "image/jpeg", picture),
+        )
     }
 }

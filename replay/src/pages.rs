@@ -21,11 +21,17 @@ struct Row {
     http_status: Option<u16>,
 }
 
-pub(crate) fn list_pages(path: &Path, listed: Vec<ListedPage>, captures: &[Capture], catalog: &Catalog) -> Vec<ListedPage> {
+pub(crate) fn list_pages(
+    path: &Path,
+    listed: Vec<ListedPage>,
+    captures: &[Capture],
+    catalog: &Catalog,
+) -> Vec<ListedPage> {
     let mut pages = reported(path).unwrap_or(listed);
     if pages.is_empty() {
         let is_page = |capture: &Capture| {
-            (capture.status, capture.method.as_str(), MediaKind::of(&capture.content_type)) == (200, "GET", MediaKind::Html)
+            (capture.status, capture.method.as_str(), MediaKind::of(&capture.content_type))
+                == (200, "GET", MediaKind::Html)
         };
         let documents = captures.iter().enumerate().filter(|(_, capture)| is_page(capture));
         let page = |(at, capture): (usize, &Capture)| ListedPage {
@@ -43,7 +49,10 @@ pub(crate) fn list_pages(path: &Path, listed: Vec<ListedPage>, captures: &[Captu
 fn reported(dir: &Path) -> Option<Vec<ListedPage>> {
     let report: Report = serde_json::from_reader(BufReader::new(File::open(dir.join("report.json")).ok()?)).ok()?;
     let held = report.pages.into_iter().filter(|row| row.http_status.is_some());
-    Some(held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title }).collect())
+    Some(
+        held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title })
+            .collect(),
+    )
 }
 
 fn title(catalog: &Catalog, at: usize) -> Option<String> {

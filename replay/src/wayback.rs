@@ -35,8 +35,11 @@ pub(crate) fn answer(replay: &Replay, asked: &Asked) -> Option<Reply> {
     }
     let (first, url) = split_route(route)?;
     let digits = first.strip_suffix("id_")?;
-    let time = if digits.is_empty() { Some(accepted_time(asked).unwrap_or_else(Timestamp::now)) } else { parse_time(digits) };
-    let Some(time) = time else { return Some(Reply::text(400, format!("{digits} is no time. Give it as 20240401120000"))) };
+    let time =
+        if digits.is_empty() { Some(accepted_time(asked).unwrap_or_else(Timestamp::now)) } else { parse_time(digits) };
+    let Some(time) = time else {
+        return Some(Reply::text(400, format!("{digits} is no time. Give it as 20240401120000")));
+    };
     Some(memento(replay, asked, base, &url, time, digits.is_empty()).unwrap_or_else(|fault| Reply::text(500, fault)))
 }
 
@@ -56,7 +59,14 @@ fn memento_link(base: &str, time: Timestamp, url: &str) -> String {
     format!("<{}>; rel=\"memento\"; datetime=\"{}\"", address(base, time, url), http_date(time))
 }
 
-fn memento(replay: &Replay, asked: &Asked, base: &str, url: &Url, time: Timestamp, is_gate: bool) -> Result<Reply, Error> {
+fn memento(
+    replay: &Replay,
+    asked: &Asked,
+    base: &str,
+    url: &Url,
+    time: Timestamp,
+    is_gate: bool,
+) -> Result<Reply, Error> {
     let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
     let request = Request { kind: Kind::Other, ..request_of(asked, url, &posted, time) };
     let Some((_, at)) = replay.library.find(&request, replay.settings.matching) else { return Ok(miss(asked)) };

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
-const PINS_TAG = '<script src="https://leanwarc.invalid/pins.js"></script>';
+const PINS = /<script src="https:\/\/leanwarc\.invalid\/pins\.js"><\/script>|\/\/ leanwarc pins[^]*?\n\}\)\(\{"user_agent.*\n/;
 
 function splitHead(bytes) {
   const end = bytes.indexOf("\r\n\r\n");
@@ -64,14 +64,14 @@ export class Archive {
     return fitting.sort((a, b) => cost(a) - cost(b))[0];
   }
 
-  /** This archive with the scripts that `whole` has for it. Documents keep their pins. */
+  /** This archive with the scripts that `whole` has for it. Documents and workers keep their pins. */
   unpruned(whole) {
     const originals = new Map(whole.captures.map(({ digest, body }) => [digest, body]));
     const restore = (capture) => {
       const body = originals.get(capture.original);
       if (!body) throw new Error(`the original of ${capture.url} is missing`);
-      const at = capture.body.indexOf(PINS_TAG);
-      return { ...capture, body: at < 0 ? body : Buffer.concat([body.subarray(0, at), Buffer.from(PINS_TAG), body.subarray(at)]) };
+      const { index: at = 0, 0: pins = "" } = PINS.exec(capture.body.toString("latin1")) ?? {};
+      return { ...capture, body: Buffer.concat([body.subarray(0, at), Buffer.from(pins), body.subarray(at)]) };
     };
     return new Archive(this.captures.map((capture) => (capture.original ? restore(capture) : capture)));
   }

@@ -1,12 +1,12 @@
 // Reduces a corpus and the packaged apps, and counts the reader visits that stay intact.
-// docs/benchmarks.md has the method. Runs that are in the output folder already are used again.
+// docs/benchmarks.md has the method.
 
-import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { serveApps } from "./apps.mjs";
 import { Archive } from "./archive.mjs";
+import { OPTIONS, inParallel, leanwarc, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
 import { newError, textDifference, visit } from "./reader.mjs";
 import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
@@ -19,38 +19,18 @@ const ARMS = {
 };
 const VISITS = ["desktop", "phone", "desktop", "narrow"];
 
-const text = (fallback) => ({ type: "string", default: fallback });
-const { values: flags } = parseArgs({
-  options: {
-    corpus: { type: "string" },
-    out: text("target/bench"),
-    leanwarc: text("target/release/leanwarc"),
-    sets: text("corpus,apps"),
-    arms: text("default,once"),
-    seed: text("1"),
-    tabs: text("4"),
-  },
-});
+const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1") } });
 const arms = [...new Set(["default", ...flags.arms.split(",")])];
-
-/** Runs leanwarc, unless it has written `dir` before. */
-async function leanwarc(dir, args, env) {
-  if (existsSync(dir)) return dir;
-  const child = spawn(flags.leanwarc, [...args, "-o", dir], { stdio: ["ignore", 2, 2], env: { ...process.env, ...env } });
-  const code = await new Promise((done) => child.on("exit", done));
-  if (code !== 0 && code !== 3) throw new Error(`leanwarc ${args[0]} ended with ${code}`);
-  return dir;
-}
 
 async function runArms(set) {
   const apps = set === "apps" && (await serveApps(resolve(flags.out, "packages")));
-  const source = apps ? ["crawl", ...apps.seeds] : ["reduce", ...readdirSync(flags.corpus).map((name) => join(flags.corpus, name))];
+  const crawl = (arm) => leanwarc(flags, `apps-${arm}`, ["crawl", ...apps.seeds, ...ARMS[arm]], apps.env);
   const dirs = {};
-  for (const arm of arms) dirs[arm] = await leanwarc(join(flags.out, `${set}-${arm}`), [...source, ...ARMS[arm]], apps.env);
+  for (const arm of arms) dirs[arm] = await (apps ? crawl(arm) : reduceCorpus(flags, arm, ARMS[arm]));
   if (apps) apps.close();
-  const restored = await leanwarc(join(flags.out, `${set}-restored`), ["restore", dirs.default]);
+  const restored = await leanwarc(flags, `${set}-restored`, ["restore", dirs.default]);
   const plain = ["reduce", join(restored, "archive/restored.warc.gz"), "--no-filter", "--no-prune", "--no-remainder"];
-  return { dirs, whole: Archive.read(await leanwarc(join(flags.out, `${set}-whole`), plain)) };
+  return { dirs, whole: Archive.read(await leanwarc(flags, `${set}-whole`, plain)) };
 }
 
 /**
@@ -72,44 +52,38 @@ async function faultOf(browser, archive, unpruned, plan, references) {
 
 async function measure(browser, set) {
   const { dirs, whole } = await runArms(set);
-  const reportOf = (arm) => JSON.parse(readFileSync(join(dirs[arm], "report.json")));
   const archives = Object.fromEntries(arms.map((arm) => [arm, Archive.read(dirs[arm])]));
   const unpruned = archives.default.unpruned(whole);
   const unfiltered = unpruned.unfiltered(whole);
-  const { pages } = reportOf("default");
+  const { pages } = reportOf(dirs.default);
   const plans = pages.flatMap((page) => VISITS.map((device, at) => ({ page, device, seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}`, at })));
   const rows = [];
-  const work = async () => {
-    for (let plan; (plan = plans.shift()); ) {
-      const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
-      const broke = (error) => ({ cause: "no result", detail: error.message.split("\n")[0] });
-      try {
-        const references = [await visit(browser, unpruned, plan)];
-        Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });
-        for (const arm of arms) row.faults[arm] = await faultOf(browser, archives[arm], unpruned, plan, references).catch(broke);
-        row.revisited = references.length > 1;
-        if (plan.at === 0 && plan.page.blocked.length && set === "corpus") {
-          const all = [await visit(browser, unfiltered, plan, references[0].actions)];
-          const lost = all[0].texts[0].filter((line) => !references[0].texts[0].includes(line));
-          row.unfiltered = { lost, error: newError(references[0], all) };
-        }
-      } catch (error) {
-        for (const arm of arms) if (!(arm in row.faults)) row.faults[arm] = broke(error);
+  await inParallel(flags.tabs, plans, async (plan) => {
+    const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
+    const broke = (error) => ({ cause: "no result", detail: error.message.split("\n")[0] });
+    try {
+      const references = [await visit(browser, unpruned, plan)];
+      Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });
+      for (const arm of arms) row.faults[arm] = await faultOf(browser, archives[arm], unpruned, plan, references).catch(broke);
+      row.revisited = references.length > 1;
+      if (plan.at === 0 && plan.page.blocked.length && set === "corpus") {
+        const all = [await visit(browser, unfiltered, plan, references[0].actions)];
+        const lost = all[0].texts[0].filter((line) => !references[0].texts[0].includes(line));
+        row.unfiltered = { lost, error: newError(references[0], all) };
       }
-      rows.push(row);
-      const faults = Object.entries(row.faults).filter(([, fault]) => fault);
-      console.error(`${rows.length} ${row.url} ${row.device}`, ...faults.map(([arm, { cause, detail }]) => `| ${arm}: ${cause} ${detail}`));
+    } catch (error) {
+      for (const arm of arms) if (!(arm in row.faults)) row.faults[arm] = broke(error);
     }
-  };
-  await Promise.all(Array.from({ length: Number(flags.tabs) }, work));
+    rows.push(row);
+    const faults = Object.entries(row.faults).filter(([, fault]) => fault);
+    console.error(`${rows.length} ${row.url} ${row.device}`, ...faults.map(([arm, { cause, detail }]) => `| ${arm}: ${cause} ${detail}`));
+  });
   const todo = {};
   for (const page of pages.filter(({ url }) => url.includes("/todomvc/"))) {
     todo[page.url.split("/").at(-2)] = (await todoFault(browser, archives.default, page)) ?? "works";
   }
-  return { set, rows, todo, scripts: Object.fromEntries(arms.map((arm) => [arm, reportOf(arm).storage.js_bytes])) };
+  return { set, rows, todo, scripts: Object.fromEntries(arms.map((arm) => [arm, reportOf(dirs[arm]).storage.js_bytes])) };
 }
-
-const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;
 
 function print({ set, rows, todo, scripts }) {
   console.log(`\n${set}: ${rows.length / VISITS.length} pages, ${rows.length} visits\n`);
@@ -132,7 +106,6 @@ function print({ set, rows, todo, scripts }) {
   for (const [name, verdict] of Object.entries(todo)) console.log(`TodoMVC ${name}: ${verdict}`);
 }
 
-if (flags.sets.includes("corpus") && !flags.corpus) throw new Error("give the folder of recordings with --corpus");
 mkdirSync(join(flags.out, "packages"), { recursive: true });
 const browser = await launch();
 for (const set of flags.sets.split(",")) {

@@ -49,13 +49,21 @@ async function choose(page, random, { width, height }) {
   return roll < 0.975 ? { kind: "double", at } : { kind: "drag", at, by: (random.next() - 0.5) * 300 };
 }
 
-async function perform({ mouse, keyboard, touchscreen }, action, { hasTouch }) {
+/** A reader's Enter comes some frames after the last letter, and code may count on that. */
+export async function type(page, text, enter) {
+  await page.keyboard.type(text);
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  if (enter) await page.keyboard.press("Enter");
+}
+
+async function perform(page, action, { hasTouch }) {
+  const { mouse, keyboard, touchscreen } = page;
   const { x, y } = action.at ?? {};
   if (action.kind === "key") return keyboard.press(action.key);
   if (action.kind === "double") return mouse.dblclick(x, y);
   if (action.kind === "click" || action.kind === "type") await (hasTouch ? touchscreen.tap(x, y) : mouse.click(x, y));
   else await mouse.move(x, y);
-  if (action.kind === "type") await keyboard.type(action.text + (action.enter ? "\n" : ""));
+  if (action.kind === "type") await type(page, action.text, action.enter);
   if (action.kind === "wheel") await mouse.wheel(0, action.by);
   if (action.kind === "drag") {
     await mouse.down();

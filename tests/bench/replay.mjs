@@ -26,6 +26,8 @@ export function launch() {
     "--proxy-bypass-list=<-loopback>",
     "--disable-site-isolation-trials",
     "--disable-gpu",
+    // Pages are laid out and hit-tested, but not turned into pixels.
+    "--force-gpu-mem-available-mb=0",
     "--allow-running-insecure-content",
     "--blink-settings=allowRunningOfInsecureContent=true",
   ];

@@ -1,5 +1,6 @@
 // Works through a TodoMVC app as its users do.
 
+import { type } from "./reader.mjs";
 import { open } from "./replay.mjs";
 
 /** The first step that fails, or nothing. */
@@ -9,15 +10,15 @@ export async function todoFault(browser, archive, listed) {
   const items = page.locator("#todo-list li:visible");
   const filter = (name) => page.locator("#filters a", { hasText: name }).click();
   const add = async (title) => {
-    await page.locator("#new-todo").pressSequentially(title);
-    await page.keyboard.press("Enter");
+    await page.locator("#new-todo").focus();
+    await type(page, title, true);
     await rest(100);
   };
   const edit = async () => {
     await items.nth(1).locator("label").dblclick();
     await rest(200);
     await page.keyboard.press("Control+a");
-    await page.keyboard.type("post\n");
+    await type(page, "post", true);
   };
   const remove = async () => {
     await items.first().hover();

@@ -40,15 +40,15 @@ fn pins_hold_in_the_page_its_frame_and_its_worker() {
     let site = Site::serve("pins");
     let run = leanwarc(&["crawl", &site.url("/"), "--capture-only"], &[]).exits(0);
     let echoes: Vec<_> = site.requests().into_iter().filter(|request| request.path.starts_with("/echo")).collect();
-    assert_eq!(echoes.len(), 3, "{echoes:#?}");
-    for echo in echoes {
+    assert_eq!(echoes.len(), 6, "{echoes:#?}");
+    for echo in echoes.iter().filter(|echo| !echo.path.contains("from=srcdoc")) {
         let url = url::Url::parse(&site.url(&echo.path)).unwrap();
         let value = |name| url.query_pairs().find(|(key, _)| key == name).unwrap().1.into_owned();
         let second = value("now").parse::<u64>().unwrap() / 1000;
         assert_eq!(value("random").parse(), Ok(((second * 9301 + 49297) % 233_280) as f64 / 233_280.0), "{url}");
         assert_eq!([value("elapsed"), value("cores"), value("language")], ["1", "4", "en-US"], "{url}");
         assert_eq!(value("agent"), echo.head.get("user-agent").unwrap());
-        if value("from") == "Pins" {
+        if value("from") == "page" {
             assert_eq!(run.capture("/").unwrap().field("WARC-Date")[..19], value("date")[..19]);
         }
     }

@@ -39,3 +39,24 @@ fn scripts_may_post_if_the_user_says_so() {
     assert!(site.requests().iter().any(|request| (&*request.method, &*request.path) == ("POST", "/vote")));
     assert!(!site.was_asked("/submitted"));
 }
+
+#[test]
+fn a_coverage_file_spares_a_second_run_the_exploring() {
+    let site = Site::serve("checked");
+    let crawled = leanwarc(&["crawl", &site.url("/heals.html"), "--capture-only", "--no-pins"], &[]).exits(0);
+    let file = crawled.path("coverage.gz").display().to_string();
+    let reduce =
+        |more: &[&str]| leanwarc(&["reduce", &crawled.warc(), "--coverage", &file, BARE[0], BARE[1], BARE[2]], more);
+    reduce(&[]).exits(0).says(&["Exploring"]).assert_pruned("checked/heals.js");
+    let again = reduce(&[]).exits(0);
+    assert!(!again.stderr.contains("Exploring"), "{}", again.stderr);
+    again.assert_pruned("checked/heals.js");
+
+    let saved = std::fs::read(&file).unwrap();
+    std::fs::write(&file, &saved[..saved.len() - 40]).unwrap();
+    reduce(&[]).exits(0).says(&["Exploring"]).assert_pruned("checked/heals.js");
+    reduce(&QUICK).exits(0).says(&["Exploring"]);
+    std::fs::write(&file, "notes").unwrap();
+    reduce(&[]).exits(1).says(&["it is not a coverage file"]);
+    assert_eq!(std::fs::read(&file).unwrap(), b"notes");
+}

@@ -7,6 +7,7 @@ mod failures;
 mod filtering;
 mod other_tools;
 mod reducing;
+mod replaying;
 mod run;
 mod site;
 mod verifying;

@@ -1,10 +1,14 @@
-//! Our output in other people's readers and in pywb, which `make test` installs into `.venv`.
+//! Our output in other people's readers, in pywb and in ReplayWeb.page, which `make test` installs.
 
-use std::io::{BufRead, BufReader};
+use std::collections::BTreeSet;
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
-use crate::run::{QUICK, Run, leanwarc};
+use serde_json::{Value, json};
+
+use crate::run::{QUICK, Run, Running, leanwarc};
 use crate::site::{Site, response};
 
 fn tool(name: &str, run: &Run) -> Command {
@@ -21,43 +25,99 @@ fn succeed(command: &mut Command) -> String {
     said
 }
 
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
 #[test]
-fn the_archive_passes_their_checks_and_replays_in_pywb_with_its_pins() {
-    let site = Site::with_routes("pins", |request| Some(response(200, "", request.path.strip_prefix("/echo?")?)));
-    let url = site.url("/");
-    let run = leanwarc(&["crawl", &url, &site.url("/index.html"), "--wacz"], &QUICK).exits(0);
-    drop(site);
+fn the_archive_passes_their_checks() {
+    let site = Site::serve("pins");
+    let run = leanwarc(&["crawl", &site.url("/"), &site.url("/index.html"), "--wacz"], &QUICK).exits(0);
     assert!(run.records().iter().any(|record| record.field("WARC-Type") == "revisit"));
     assert!(succeed(tool("warcio", &run).args(["check", "-v", &run.warc()])).contains("digest pass"));
     succeed(tool("fastwarc", &run).args(["check", "-p", "-q", &run.warc()]));
     succeed(tool("wacz", &run).args(["validate", "-f", "out/archive.wacz"]));
+}
 
-    let config = "framed_replay: false\ncollections:\n  lean:\n    index_paths: out/index.cdxj\n    archive_paths: out/archive/\n";
+/// What `tool` shows of a page in each load; `more` is the number of loads and a URL to delay.
+fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
+    let mut node = Command::new("node");
+    node.current_dir(run.home.path()).env("XDG_DATA_HOME", run.path("data"));
+    node.args([
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/show.mjs"),
+        env!("CARGO_BIN_EXE_leanwarc"),
+        "out",
+        tool,
+        url,
+    ]);
+    let loads: Vec<Value> =
+        succeed(node.args(more)).lines().map(|line| serde_json::from_str(line).expect(line)).collect();
+    for load in &loads {
+        assert_eq!([&load["removed"], &load["errors"], &load["failed"]], [&json!([]); 3], "{tool}: {load:#}");
+    }
+    loads
+}
+
+#[test]
+fn a_page_asks_for_the_same_urls_in_every_replay_and_every_tool() {
+    let site = Site::with_routes("pins", |request| Some(response(200, "", request.path.strip_prefix("/echo?")?)));
+    let urls = [site.url("/"), site.url("/index.html")];
+    let run = leanwarc(&["crawl", &urls[0], &urls[1], "--wacz"], &QUICK).exits(0);
+    let captured: BTreeSet<_> = site.requests().iter().map(|request| site.url(&request.path)).collect();
+    drop(site);
+    let replays = show(&run, "leanwarc", &urls[0], &["10"]);
+    assert_eq!(replays.len(), 10);
+    for load in &replays {
+        let echoes =
+            load["requested"].as_array().unwrap().iter().filter_map(Value::as_str).filter(|url| url.contains("/echo"));
+        assert_eq!(echoes.filter(|url| captured.contains(*url)).count(), 6, "{load:#}");
+    }
+    let stock = ["pywb", "replaywebpage"]
+        .into_iter()
+        .flat_map(|tool| urls.iter().flat_map(|url| show(&run, tool, url, &[])).collect::<Vec<_>>());
+    for load in stock.chain(replays) {
+        let text = load["texts"].to_string();
+        assert!(text.matches("Same values").count() == 6 && !text.contains("Other values"), "{load:#}");
+    }
+}
+
+#[test]
+fn two_scripts_that_race_work_in_either_order() {
+    // At capture the library is always late.
+    let site = Site::with_routes("pins", |request| {
+        (request.path == "/race-library.js").then(|| sleep(Duration::from_millis(300))).and(None)
+    });
+    let url = site.url("/race.html");
+    let run = leanwarc(&["crawl", &url, "--prune", "max", "--no-verify"], &[]).exits(0);
+    run.assert_pruned("pins/race-library.js");
+    for (late, expected) in [("race-library.js", "from the queue"), ("race-user.js", "at once")] {
+        let text = show(&run, "leanwarc", &url, &["1", late])[0]["texts"].to_string();
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn verify_checks_an_archive_through_pywb() {
+    let site = Site::serve("checked");
+    let weak = ["--explore", "once", "--prune", "max", "--no-verify"];
+    let run = leanwarc(&["crawl", &site.url("/heals.html"), &site.url("/inline.html")], &weak).exits(0);
+    drop(site);
+    let config = "collections:\n  lean:\n    index_paths: out/index.cdxj\n    archive_paths: out/archive/\n";
     std::fs::write(run.path("config.yaml"), config).unwrap();
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let server = format!("http://{address}/lean/");
+    let run = run.then(&["verify", "out", "--replayer", &server]).exits(1).says(&["cannot reach the replay server"]);
+
     let mut wayback = tool("wayback", &run);
-    let mut pywb = Server(
-        wayback.args(["-b", "127.0.0.1", "-p", &address.port().to_string()]).stderr(Stdio::piped()).spawn().unwrap(),
+    let mut pywb = Running(
+        wayback.args(["-b", "127.0.0.1", "-p", &address.port().to_string()]).stderr(Stdio::null()).spawn().unwrap(),
     );
-    let mut log = BufReader::new(pywb.0.stderr.take().unwrap()).lines();
-    assert!(log.any(|line| line.unwrap().contains("Starting")));
-    std::thread::spawn(move || log.count());
     while TcpStream::connect(address).is_err() {
         assert!(pywb.0.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(50));
+        sleep(Duration::from_millis(50));
     }
-    for page in [url.clone(), format!("{url}index.html")] {
-        let replayed = format!("http://{address}/lean/{}/{page}", run.page(&page)["timestamp"].as_str().unwrap());
-        let show = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/show.mjs");
-        let shown = succeed(Command::new("node").args([show, &replayed]));
-        assert!(shown.contains("Same values") && !shown.contains("leanwarc: pruned"), "{shown}");
-    }
+    let run = run.then(&["verify", "out", "--replayer", &server]).exits(3).says(&[
+        "heals.html",
+        "calls a removed function",
+        "1 of 2",
+    ]);
+    run.then(&["verify", "out", "--replayer", &format!("http://{address}/other/")])
+        .exits(3)
+        .says(&["answers 404", "0 of 2"]);
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
@@ -58,6 +58,16 @@ pub fn command(home: &Path) -> Command {
         .env("HOME", home)
         .env("LEANWARC_SYSTEM_LISTS", home.join("system"));
     command
+}
+
+/// A server that ends with its test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Asked to end, it cleans up after itself.
+        let _ = Command::new("kill").arg(self.0.id().to_string()).status().and_then(|_| self.0.wait());
+    }
 }
 
 pub struct Run {

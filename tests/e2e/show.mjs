@@ -1,16 +1,24 @@
-// Prints the text and the warnings of a page on loopback, as a reader with another browser set-up
-// sees it. With a second argument, it saves a screenshot there.
+// Prints what a replay tool shows of a run's page, as one line of JSON for each load. The reader has
+// a phone with another user agent, language and time zone.
+//
+// Usage: show.mjs LEANWARC DIR TOOL URL [TIMES] [the end of a URL to answer late]
 
-import { chromium } from "playwright-core";
-import { browserPath } from "../bench/replay.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { reportOf } from "../bench/commands.mjs";
+import { TOOLS, launchFor, newContext, show } from "../bench/viewers.mjs";
 
-const [url, screenshot] = process.argv.slice(2);
-const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"];
-const browser = await chromium.launch({ executablePath: browserPath(), args });
-const page = await browser.newPage({ userAgent: "Another/1.0", locale: "de-DE", timezoneId: "Asia/Tokyo" });
-page.on("console", (message) => message.type() === "warning" && console.log(message.text()));
-page.on("pageerror", (error) => console.log(`error: ${error.message}`));
-await page.goto(url, { waitUntil: "networkidle" });
-console.log(await page.innerText("body"));
-if (screenshot) await page.screenshot({ path: screenshot });
-await browser.close();
+const [program, dir, name, url, times = 1, late] = process.argv.slice(2);
+const tool = await TOOLS[name](dir, program);
+try {
+  const browser = await launchFor(tool);
+  const delay = (page) => late && page.route(`**/${late}`, (route) => sleep(700).then(() => route.continue()));
+  for (let count = 0; count < times; count++) {
+    const context = await newContext(browser, tool, "phone");
+    const seen = await show(context, tool, reportOf(dir).pages.find((page) => page.url === url), delay);
+    console.log(JSON.stringify(seen, (_, value) => (value instanceof Set ? [...value].sort() : value)));
+    await context.close();
+  }
+  await browser.close();
+} finally {
+  tool.stop();
+}

@@ -24,6 +24,7 @@ var needs = {
   returning() { show("KEEP what a reader who comes back runs at load"); },
   leaving() { show("KEEP what following a link runs before the page goes"); },
   empty() { show("KEEP what submitting a form with nothing filled in runs"); },
+  module: (function () { show("KEEP a module in parentheses, which V8 compiles long before it runs"); }),
   never() { show("CUT a function that no input of any kind reaches"); },
 };
 
@@ -46,6 +47,7 @@ for (const name of ["accept", "decline"]) {
   });
 }
 if (localStorage.answered) needs.returning();
+setTimeout(() => needs.module(), 20_000);
 on("hover", "mouseenter", ({ target }) => setTimeout(() => target.matches(":hover") && needs.hover(), 400));
 on("toggle", "click", ({ target }) => target.classList.toggle("on") || needs.secondClick());
 on("toggle", "keydown", ({ key }) => key === "ArrowDown" && needs.arrow());

@@ -1,0 +1,43 @@
+// Runs leanwarc for the benchmarks. A run that is in the output folder already is used again.
+
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+
+export const text = (fallback) => ({ type: "string", default: fallback });
+
+/** The flags that all benchmarks take. */
+export const OPTIONS = { corpus: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
+
+/** Writes the folder `name`, and gives its path. */
+export async function leanwarc(flags, name, args, env) {
+  const dir = join(flags.out, name);
+  if (existsSync(dir)) return dir;
+  const child = spawn(flags.leanwarc, [...args, "-o", dir], { stdio: ["ignore", 2, 2], env: { ...process.env, ...env } });
+  const code = await new Promise((done) => child.on("exit", done));
+  if (code !== 0 && code !== 3) throw new Error(`leanwarc ${args[0]} ended with ${code}`);
+  return dir;
+}
+
+export const coverageFile = (flags) => join(flags.out, "corpus-coverage.gz");
+
+/** Reduces the corpus. Runs that explore in the default way share one exploring. */
+export function reduceCorpus(flags, arm, args) {
+  if (!flags.corpus) throw new Error("give the folder of recordings with --corpus");
+  const files = readdirSync(flags.corpus).map((name) => join(flags.corpus, name));
+  const shared = args.includes("--explore") ? [] : ["--coverage", coverageFile(flags)];
+  return leanwarc(flags, `corpus-${arm}`, ["reduce", ...files, "--wacz", ...shared, ...args]);
+}
+
+export const reportOf = (dir) => JSON.parse(readFileSync(join(dir, "report.json")));
+
+export const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;
+
+/** Calls `work` on each item, so many at a time. */
+export async function inParallel(tabs, items, work) {
+  const left = [...items];
+  const shift = async (_, lane) => {
+    while (left.length) await work(left.shift(), lane);
+  };
+  await Promise.all(Array.from({ length: Number(tabs) }, shift));
+}
