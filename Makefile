@@ -1,4 +1,4 @@
-.PHONY: demo test lint bench-fidelity bench-replay
+.PHONY: demo test lint bench-fidelity bench-replay bench-lookup
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -25,7 +25,8 @@ lint:
 
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools
-bench-fidelity bench-replay:
+bench-lookup: SCRIPT = lookup
+bench-fidelity bench-replay bench-lookup:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

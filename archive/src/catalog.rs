@@ -143,9 +143,11 @@ impl Catalog {
                 self.files.push(path);
             }
             let (file, offset) = (files[&name].0, files[&name].1.saturating_add(offset));
-            // The request follows its response, and has what the index left out of a long body.
+            // An index cuts a long body short, and writers spell JSON's words in two ways. The
+            // request, which follows its response, has the body itself.
+            let has_word = ["=true", "=false", "=null"].iter().any(|word| capture.posted.contains(word));
             if capture.method != "GET"
-                && !says_all(&capture.posted)
+                && (has_word || !says_all(&capture.posted))
                 && let Ok([response, request]) = self.read(file, offset)
                 && request.is("request")
                 && let Ok(Some(whole)) = Capture::of(&response, Some(&request), &self.store)

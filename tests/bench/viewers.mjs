@@ -87,7 +87,7 @@ async function leanwarc(dir, program, flags = []) {
   const [address] = /http:\/\/[\d.:]+/.exec(said[0]) ?? [];
   if (!address) throw new Error("leanwarc replay did not start");
   const link = ({ url, timestamp }) => `http://open.leanwarc.invalid/${timestamp}/${url}`;
-  return { address, proxy: address, flags: said.join("\n").match(/--ignore-cert\S+/), link, content: /^http/, stop: () => child.kill() };
+  return { address, pid: child.pid, proxy: address, flags: said.join("\n").match(/--ignore-cert\S+/), link, content: /^http/, stop: () => child.kill() };
 }
 
 export const TOOLS = { pywb, replaywebpage, leanwarc };
