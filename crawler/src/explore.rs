@@ -100,11 +100,24 @@ impl Explorer<'_> {
                 self.glance(Conditions { order, ..conditions.clone() }).await?;
             }
         }
+        self.with_guesses(Conditions { guesses: true, ..recorded.clone() }).await?;
         if conditions.pinned {
             // A replay tool may block the pins.
             self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;
         }
         Ok(())
+    }
+
+    /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.
+    async fn with_guesses(&mut self, conditions: Conditions) -> Result<(), VisitError> {
+        let (notebook, recording) = (self.notebook, &self.setting.origin.recording);
+        if !notebook.0.lock().missing.keys().any(|url| recording.guess(url, self.page).is_some()) {
+            return Ok(());
+        }
+        let scripts = || notebook.0.lock().served.iter().filter(|(_, purpose)| *purpose == Use::Script).count();
+        let before = scripts();
+        self.glance(conditions.clone()).await?;
+        if scripts() > before { self.one_device(&conditions).await } else { Ok(()) }
     }
 
     async fn load(&mut self, conditions: Conditions) -> Result<Visit, VisitError> {

@@ -1,5 +1,6 @@
 //! The records of a run, and which of them answers a request.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use leanwarc_archive::{Blob, Capture, Record, Store, request_of};
 use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
 use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
-use url::Url;
+use url::{Position, Url};
 
 use crate::Page;
 
@@ -36,6 +37,8 @@ struct Entry {
 struct Shelf {
     records: Vec<Arc<Record>>,
     matcher: Matcher<Entry>,
+    /// The scripts and the data of each URL without its query.
+    by_path: HashMap<String, Vec<RecordId>>,
 }
 
 /// Records in the order in which they were read or fetched.
@@ -70,6 +73,9 @@ impl Recording {
                 kind: Kind::of(&capture.content_type),
                 time: capture.date.as_millisecond(),
             };
+            if capture.method == "GET" && !matches!(request.kind, Kind::Image | Kind::Style) {
+                shelf.by_path.entry(path_of(&url).into()).or_default().push(RecordId(first + at));
+            }
             shelf.matcher.insert(
                 &request,
                 &capture.digest,
@@ -122,6 +128,19 @@ impl Recording {
         found.map(|(_, entry)| entry.id)
     }
 
+    /// What a replay tool that never refuses would answer: the same path, with the most parameters in common.
+    pub(crate) fn guess(&self, url: &Url, page: &Page) -> Option<RecordId> {
+        let shelf = self.0.read();
+        let rank = |id: &&RecordId| {
+            let record = &shelf.records[id.0];
+            let shared = record
+                .url()
+                .map(|other| other.query_pairs().filter(|pair| url.query_pairs().any(|own| own == *pair)).count());
+            (std::cmp::Reverse(shared), record.date().unwrap_or_default().duration_since(page.date).abs())
+        };
+        shelf.by_path.get(path_of(url))?.iter().min_by_key(rank).copied()
+    }
+
     /// An answer that makes a live request needless: one that this page has had, or one that
     /// another page has had and that a browser would have cached.
     pub(crate) fn reusable(&self, wanted: &Wanted) -> Option<RecordId> {
@@ -133,6 +152,10 @@ impl Recording {
         };
         shelf.matcher.best(&wanted.request, Closeness::Exact, fit).map(|(_, entry)| entry.id)
     }
+}
+
+fn path_of(url: &Url) -> &str {
+    &url[Position::BeforeHost..Position::AfterPath]
 }
 
 /// Where a response redirects a request for `url`.

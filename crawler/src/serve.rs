@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leanwarc_archive::{Blob, MediaKind, Record, posted};
 use leanwarc_browser::{Destination, PausedRequest};
-use leanwarc_determinism::{Kind, Markup, PINS_URL, Request, is_withheld, open_to_all, pins_script};
+use leanwarc_determinism::{Callback, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all, pins_script};
 use leanwarc_filters::Query;
 use parking_lot::Mutex;
 use url::Url;
@@ -152,9 +152,16 @@ impl Server {
         let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest };
         let outgoing = Outgoing { headers: &request.headers, body: &request.body, is_page: purpose == Use::Page };
         let answer = origin.answer(&wanted, may_send.then_some(outgoing)).await;
+        let may_guess = self.conditions.guesses && request.method == "GET" && passed.is_empty();
+        let answer =
+            answer.or_else(|cause| may_guess.then(|| origin.recording.guess(&url, &self.page)).flatten().ok_or(cause));
         let reply = answer.and_then(|id| {
             let record = origin.recording.get(id);
-            self.notebook.0.lock().note_answer(id, purpose, (request.method == "GET").then(|| url.clone()));
+            self.notebook.0.lock().note_answer(
+                id,
+                purpose,
+                (request.method == "GET" && !self.conditions.guesses).then(|| url.clone()),
+            );
             let reply = self.replay(&record, request).map_err(|fault| origin.note_disk_fault(fault))?;
             let mut progress = self.progress.lock();
             if redirect_of(&record, &url).is_some() {
@@ -205,6 +212,9 @@ impl Server {
                 markup.pin(&mut reply.body);
             }
         }
+        let urls = record.url().zip(Url::parse(&request.url).ok());
+        urls.and_then(|(recorded, asked)| Callback::between(&recorded, &asked))
+            .inspect(|callback| callback.rename(&mut reply.body));
         reply.headers.push(("Content-Length".into(), reply.body.len().to_string()));
         Ok(Some(reply))
     }

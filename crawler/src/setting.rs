@@ -84,6 +84,8 @@ pub struct Conditions {
     pub withhold_data: bool,
     /// How far a recorded URL may be from the one that is asked for.
     pub matching: Closeness,
+    /// Whether a `GET` with no match gets what was recorded for its path under any query.
+    pub guesses: bool,
     /// In which order scripts and data arrive while the page loads.
     pub order: Order,
 }

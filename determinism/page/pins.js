@@ -63,9 +63,7 @@ function pinWorld(world, profile, epoch, pins) {
   watchFrames(world, (child) => unwrapped(child)[CAPTURE] ?? pinWorld(unwrapped(child), profile, capture.epoch, pins));
   // wombat may come to a blank frame after us. By this it takes the clock to be set already.
   if (world.location.protocol === "about:") world.__wb_Date_now ??= now;
-  if (!world._wb_wombat) return;
-  disguiseWombat(world);
-  closeSockets(world);
+  if (world._wb_wombat) undoWombat(world);
 }
 
 /** @type {(world: World) => World} wombat shows scripts a proxy of each window. */

@@ -1,18 +1,45 @@
 // Undoes what the script of pywb and ReplayWeb.page does to send a page down paths that it never took at capture.
 
+/** @param {World} world */
+function undoWombat(world) {
+  disguiseMethods(world);
+  compareAsWritten(world);
+  closeSockets(world);
+  // pywb gives scripts its proxy as the window, but under this name the real one, with pywb's own URL and frame.
+  world.globalThis = world._WB_wombat_obj_proxy ?? world;
+}
+
 /**
- * wombat replaces DOM methods with functions of its own. A library that finds them not to be native
+ * wombat replaces methods with functions of its own. A library that finds them not to be native
  * turns to fallbacks, as jQuery does for every selector.
  * @param {World} world
  */
-function disguiseWombat(world) {
-  for (const kind of ["EventTarget", "Node", "Document", "DocumentFragment", "Element", "HTMLElement"]) {
-    const { prototype } = world[kind];
-    for (const [name, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-      const isReplaced = writable && typeof value === "function" && !`${value}`.includes("[native code]");
-      if (isReplaced) Reflect.set(prototype, name, new Proxy(value, {}));
+function disguiseMethods(world) {
+  const kinds = "EventTarget Node Document DocumentFragment Element HTMLElement History XMLHttpRequest Navigator Function";
+  for (const owner of [world, world.Object, ...kinds.split(" ").map((kind) => world[kind].prototype)]) {
+    for (const [name, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      // Every call of a page passes through these two, and no library doubts them.
+      const isMethod = writable && typeof value === "function" && /^(?!apply$|call$)[a-z]/.test(name);
+      if (isMethod && !`${value}`.includes("[native code]")) Reflect.set(owner, name, new Proxy(value, {}));
     }
   }
+}
+
+/**
+ * A URL is rewritten one way in markup and another way by code, so a framework that compares the two
+ * would replace what it finds.
+ * @param {World} world
+ */
+function compareAsWritten(world) {
+  /** @param {Element} element */
+  const written = (element) => {
+    const names = element.getAttributeNames().filter((name) => !/^_|^(integrity|crossorigin)$/.test(name));
+    const values = names.sort().map((name) => [name, Reflect.get(element, /^(href|src)$/.test(name) ? name : "") ?? element.getAttribute(name)]);
+    return JSON.stringify([element.localName, values, element.innerHTML]);
+  };
+  replaceMethod(world.Node.prototype, "isEqualNode", (isEqual, node, [other]) => {
+    return isEqual.call(node, other) || (node.nodeType === 1 && other?.nodeType === 1 && written(node) === written(other));
+  });
 }
 
 /**

@@ -20,7 +20,7 @@ const IDENTIFYING: &str = "guid id ids key p q uid uuid v";
 const PASSING: &str = "buster cache cachebust cachebuster callback cb correlator csrf fbclid gclid jsessionid jsonp \
                        nocache nonce ord phpsessid rand random request rnd session sessionid sid timestamp token \
                        trace visitor xsrf";
-const OF_THE_READER: &str = "dpr screen utm viewport";
+const OF_THE_READER: &str = "dpr screen timezone tz utm viewport";
 const OF_A_FILE: &str = "build h hash height q quality rev t ts v ver version w width";
 
 fn lists(words: &str, word: &str) -> bool {

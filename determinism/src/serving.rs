@@ -1,4 +1,6 @@
-//! How the headers of a recording change on their way to a browser, at capture and at replay alike.
+//! How a recording changes on its way to a browser, at capture and at replay alike.
+
+use url::Url;
 
 /// Replay tools take these off too. They would block altered scripts, frames and parts, move the
 /// page to another process, ask for a password, or outlast the visit.
@@ -42,4 +44,31 @@ pub fn open_to_all<'a>(headers: &mut Vec<(String, String)>, asked: impl Fn(&str)
         ("Headers", asked("access-control-request-headers").unwrap_or("*")),
     ];
     headers.extend(allowed.map(|(name, value)| (format!("Access-Control-Allow-{name}"), value.into())));
+}
+
+/// The function that a JSONP response calls, and the other one that is waiting for it now.
+#[derive(Clone, Debug)]
+pub struct Callback {
+    recorded: String,
+    asked: String,
+}
+
+impl Callback {
+    /// `None` unless the two URLs name different functions.
+    pub fn between(recorded: &Url, asked: &Url) -> Option<Self> {
+        let name_in = |url: &Url| {
+            let is_callback =
+                |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
+            url.query_pairs().find(|(name, _)| is_callback(name)).map(|(_, value)| value.into_owned())
+        };
+        let (recorded, asked) = (name_in(recorded)?, name_in(asked)?);
+        (recorded != asked && !recorded.is_empty()).then_some(Self { recorded, asked })
+    }
+
+    /// Makes `code` call the function that is waiting.
+    pub fn rename(&self, code: &mut Vec<u8>) {
+        if let Some(at) = memchr::memmem::find(&code[..code.len().min(512)], format!("{}(", self.recorded).as_bytes()) {
+            code.splice(at..at + self.recorded.len(), self.asked.bytes());
+        }
+    }
 }

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 
 const WIDTH: u32 = 400;
 const LOAD_LIMIT: Duration = Duration::from_secs(8);
+const QUIET: Duration = Duration::from_millis(400);
 const PAGE_LIMIT: Duration = Duration::from_secs(30);
 const MAX_SHOWN: u64 = 16 << 20;
 
@@ -56,7 +57,13 @@ impl Thumbnails {
         let tab = browser.open(TabOptions { user_agent, ..TabOptions::default() }, on_request).await?;
         tab.navigate(&page.url).await?;
         tab.loaded(LOAD_LIMIT).await;
-        tab.requests_done(Duration::from_secs(2)).await;
+        // Many pages draw themselves only after a few more rounds of requests.
+        for _ in 0..5 {
+            tokio::time::sleep(QUIET).await;
+            if !tab.requests_done(QUIET).await {
+                break;
+            }
+        }
         let picture = tab.thumbnail(WIDTH).await?;
         browser.close_tab().await?;
         Ok((browser, picture))

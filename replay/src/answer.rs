@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimePrinter;
 use leanwarc_archive::{Blob, Error, Head, MediaKind, Record, posted};
-use leanwarc_determinism::{Closeness, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all};
+use leanwarc_determinism::{Callback, Closeness, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -97,8 +97,10 @@ impl Replay {
                 // Many archives hold a secure page's parts under `http`, which a browser would block.
                 reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
             }
-        } else if let Some((old, new)) = callbacks(&record, &asked.url).filter(|_| is_plain) {
-            reply = reply.changed(|code| replace_first(code, old.as_bytes(), new.as_bytes()))?;
+        } else if let Some(callback) =
+            record.url().and_then(|url| Callback::between(&url, &asked.url)).filter(|_| is_plain)
+        {
+            reply = reply.changed(|code| callback.rename(code))?;
         }
         if is_document && given.is_none() {
             // A frame's parts belong to its page's snapshot, though the frame may be older.
@@ -170,21 +172,4 @@ fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
     let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
     let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
     html.splice(at..at, tag.into_bytes());
-}
-
-/// The function that a JSONP response calls, and the one that is waiting for it now.
-fn callbacks(record: &Record, asked: &Url) -> Option<(String, String)> {
-    let callback = |url: &Url| {
-        let is_callback =
-            |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
-        url.query_pairs().find(|(name, _)| is_callback(name)).map(|(_, value)| value.into_owned())
-    };
-    Some((callback(&record.url()?)?, callback(asked)?)).filter(|(old, new)| old != new && !old.is_empty())
-}
-
-fn replace_first(code: &mut Vec<u8>, old: &[u8], new: &[u8]) {
-    let call = [old, b"("].concat();
-    if let Some(at) = code.windows(call.len()).take(200).position(|window| window == call) {
-        code.splice(at..at + old.len(), new.iter().copied());
-    }
 }

@@ -122,6 +122,9 @@ export async function newContext(browser, tool, reader) {
   return context;
 }
 
+/** The `innerText` of a frame that is not drawn is all its text, its scripts' too. */
+const shownText = () => (document.body?.checkVisibility() ? document.body.innerText : "");
+
 const framesUnder = (frame) => [frame, ...frame.childFrames().flatMap(framesUnder)];
 
 /** Loads a page until its requests have stopped, and gives its text, its stubs and its failed requests. */
@@ -150,7 +153,7 @@ export async function show(context, tool, listed, before) {
     await content().waitForLoadState("load", { timeout: 40_000 }).catch(() => {});
     await page.waitForTimeout(1000);
     for (let tries = 0; tries < 40 && Date.now() - lastEvent < 1000; tries++) await page.waitForTimeout(200);
-    const texts = await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(() => document.body?.innerText ?? "").catch(() => "")));
+    const texts = await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(shownText).catch(() => "")));
     seen.texts.push(texts.join("\n").split("\n").map((line) => line.trim()).filter(Boolean));
     if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
     return seen;
