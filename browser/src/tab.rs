@@ -148,6 +148,11 @@ impl Tab {
         true
     }
 
+    /// How many requests the page has made and is waiting for.
+    pub fn open_requests(&self) -> usize {
+        self.watcher.state.lock().loading.len()
+    }
+
     /// The frames that have a document, the top one first.
     pub fn frames(&self) -> Vec<Frame> {
         let mut frames = self.watcher.state.lock().frames.clone();

@@ -100,6 +100,11 @@ impl Explorer<'_> {
                 self.glance(Conditions { order, ..conditions.clone() }).await?;
             }
         }
+        let recording = &self.setting.origin.recording;
+        if self.notebook.0.lock().served.iter().any(|(id, _)| recording.cookies(*id).is_some()) {
+            // ReplayWeb.page gives a page these.
+            self.glance(Conditions { recorded_cookies: true, ..recorded.clone() }).await?;
+        }
         self.with_guesses(Conditions { guesses: true, ..recorded.clone() }).await?;
         if conditions.pinned {
             // A replay tool may block the pins.
@@ -111,7 +116,7 @@ impl Explorer<'_> {
     /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.
     async fn with_guesses(&mut self, conditions: Conditions) -> Result<(), VisitError> {
         let (notebook, recording) = (self.notebook, &self.setting.origin.recording);
-        if !notebook.0.lock().missing.keys().any(|url| recording.guess(url, self.page).is_some()) {
+        if !notebook.0.lock().missing.keys().any(|url| recording.guess(url, None, self.page).is_some()) {
             return Ok(());
         }
         let scripts = || notebook.0.lock().served.iter().filter(|(_, purpose)| *purpose == Use::Script).count();

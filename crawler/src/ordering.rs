@@ -14,40 +14,64 @@ pub enum Order {
     Any,
     /// As they were asked for, each when the one before it has run.
     FirstToLast,
-    /// Of those that are waiting, the one that was asked for last.
+    /// Of those that are waiting, the one that was asked for last. Images and fonts come after them all.
     LastToFirst,
 }
 
+/// How many turns with nothing to let through come before the images of [`Order::LastToFirst`].
+const IMAGE_DELAY: u32 = 10;
+
+#[derive(Default)]
+struct Queue {
+    order: Order,
+    /// Dropping a sender ends the wait.
+    code: BTreeMap<usize, oneshot::Sender<()>>,
+    images: Vec<oneshot::Sender<()>>,
+    idle_turns: u32,
+}
+
 /// Holds responses back until it is turned.
-pub(crate) struct Turnstile(Mutex<(Order, BTreeMap<usize, oneshot::Sender<()>>)>);
+pub(crate) struct Turnstile(Mutex<Queue>);
 
 impl Turnstile {
     pub fn new(order: Order) -> Self {
-        Self(Mutex::new((order, BTreeMap::new())))
+        Self(Mutex::new(Queue { order, ..Queue::default() }))
     }
 
-    /// Waits for the turn of the request with this number.
+    /// Waits for the turn of the script or the data whose request has this number.
     pub async fn pass(&self, number: usize) {
+        self.wait(|queue, turn| drop((queue.order != Order::Any).then(|| queue.code.insert(number, turn)))).await;
+    }
+
+    /// Waits for the turn of an image or a font.
+    pub async fn pass_image(&self) {
+        self.wait(|queue, turn| queue.images.extend((queue.order == Order::LastToFirst).then_some(turn))).await;
+    }
+
+    async fn wait(&self, line_up: impl FnOnce(&mut Queue, oneshot::Sender<()>)) {
         let (turn, wait) = oneshot::channel();
-        match &mut *self.0.lock() {
-            (Order::Any, _) => return,
-            (_, waiting) => waiting.insert(number, turn),
-        };
+        line_up(&mut self.0.lock(), turn);
         let _ = wait.await;
     }
 
-    /// Lets one response through.
+    /// Lets one script or one piece of data through, or the images if none has come for a while.
     pub fn turn(&self) {
-        let (order, waiting) = &mut *self.0.lock();
-        if *order == Order::FirstToLast {
-            waiting.pop_first()
-        } else {
-            waiting.pop_last()
-        };
+        let mut queue = self.0.lock();
+        let passed = if queue.order == Order::FirstToLast { queue.code.pop_first() } else { queue.code.pop_last() };
+        queue.idle_turns = if passed.is_some() { 0 } else { queue.idle_turns + 1 };
+        if queue.idle_turns >= IMAGE_DELAY {
+            queue.images.clear();
+        }
+    }
+
+    /// How many responses are waiting.
+    pub fn held(&self) -> usize {
+        let queue = self.0.lock();
+        queue.code.len() + queue.images.len()
     }
 
     /// Lets all through, from now on.
     pub fn open(&self) {
-        *self.0.lock() = (Order::Any, BTreeMap::new());
+        *self.0.lock() = Queue::default();
     }
 }

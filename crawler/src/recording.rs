@@ -37,8 +37,10 @@ struct Entry {
 struct Shelf {
     records: Vec<Arc<Record>>,
     matcher: Matcher<Entry>,
-    /// The scripts and the data of each URL without its query.
-    by_path: HashMap<String, Vec<RecordId>>,
+    /// The scripts and the data of each URL without its query, with their methods.
+    by_path: HashMap<String, Vec<(String, RecordId)>>,
+    /// The `Cookie` header that each document was asked for with.
+    cookies: HashMap<RecordId, String>,
 }
 
 /// Records in the order in which they were read or fetched.
@@ -60,11 +62,13 @@ impl Recording {
         for (at, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
             let request = request.map(|index| &records[index]);
             let body = request.map_or(Blob::of(b""), |request| request.payload);
-            captures.extend(Capture::of(record, request, store)?.zip(record.url()).map(|found| (at, body, found)));
+            let cookies = request.and_then(|request| request.header("cookie"));
+            captures
+                .extend(Capture::of(record, request, store)?.zip(record.url()).map(|found| (at, body, cookies, found)));
         }
         let mut shelf = self.0.write();
         let first = shelf.records.len();
-        for (at, body, (capture, url)) in captures {
+        for (at, body, cookies, (capture, url)) in captures {
             let request = Request {
                 url: &url,
                 method: &capture.method,
@@ -73,8 +77,15 @@ impl Recording {
                 kind: Kind::of(&capture.content_type),
                 time: capture.date.as_millisecond(),
             };
-            if capture.method == "GET" && !matches!(request.kind, Kind::Image | Kind::Style) {
-                shelf.by_path.entry(path_of(&url).into()).or_default().push(RecordId(first + at));
+            if let Some(cookies) = cookies.filter(|_| request.kind == Kind::Document) {
+                shelf.cookies.insert(RecordId(first + at), cookies.into());
+            }
+            if !matches!(request.kind, Kind::Image | Kind::Style) {
+                shelf
+                    .by_path
+                    .entry(path_of(&url).into())
+                    .or_default()
+                    .push((capture.method.clone(), RecordId(first + at)));
             }
             shelf.matcher.insert(
                 &request,
@@ -128,8 +139,12 @@ impl Recording {
         found.map(|(_, entry)| entry.id)
     }
 
+    pub(crate) fn cookies(&self, document: RecordId) -> Option<String> {
+        self.0.read().cookies.get(&document).cloned()
+    }
+
     /// What a replay tool that never refuses would answer: the same path, with the most parameters in common.
-    pub(crate) fn guess(&self, url: &Url, page: &Page) -> Option<RecordId> {
+    pub(crate) fn guess(&self, url: &Url, method: Option<&str>, page: &Page) -> Option<RecordId> {
         let shelf = self.0.read();
         let rank = |id: &&RecordId| {
             let record = &shelf.records[id.0];
@@ -138,7 +153,8 @@ impl Recording {
                 .map(|other| other.query_pairs().filter(|pair| url.query_pairs().any(|own| own == *pair)).count());
             (std::cmp::Reverse(shared), record.date().unwrap_or_default().duration_since(page.date).abs())
         };
-        shelf.by_path.get(path_of(url))?.iter().min_by_key(rank).copied()
+        let same = shelf.by_path.get(path_of(url))?.iter().filter(|(own, _)| method.is_none_or(|method| method == own));
+        same.map(|(_, id)| id).min_by_key(rank).copied()
     }
 
     /// An answer that makes a live request needless: one that this page has had, or one that

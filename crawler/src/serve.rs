@@ -93,8 +93,10 @@ impl Server {
     /// `number` counts the requests of the visit.
     pub async fn serve(&self, request: PausedRequest, number: usize) {
         let reply = self.reply(&request).await;
-        if matches!(purpose(&request).0, Use::Script | Use::Data) && request.url != PINS_URL {
-            self.turnstile.pass(number).await;
+        match purpose(&request) {
+            (Use::Script | Use::Data, _) if request.url != PINS_URL => self.turnstile.pass(number).await,
+            (_, "image" | "font") => self.turnstile.pass_image().await,
+            _ => {}
         }
         match reply {
             Some(reply) => request.respond(reply.status, &reply.headers, &reply.body),
@@ -152,9 +154,10 @@ impl Server {
         let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest };
         let outgoing = Outgoing { headers: &request.headers, body: &request.body, is_page: purpose == Use::Page };
         let answer = origin.answer(&wanted, may_send.then_some(outgoing)).await;
-        let may_guess = self.conditions.guesses && request.method == "GET" && passed.is_empty();
-        let answer =
-            answer.or_else(|cause| may_guess.then(|| origin.recording.guess(&url, &self.page)).flatten().ok_or(cause));
+        let may_guess = self.conditions.guesses && passed.is_empty();
+        let answer = answer.or_else(|cause| {
+            may_guess.then(|| origin.recording.guess(&url, Some(&request.method), &self.page)).flatten().ok_or(cause)
+        });
         let reply = answer.and_then(|id| {
             let record = origin.recording.get(id);
             self.notebook.0.lock().note_answer(
@@ -162,7 +165,12 @@ impl Server {
                 purpose,
                 (request.method == "GET" && !self.conditions.guesses).then(|| url.clone()),
             );
-            let reply = self.replay(&record, request).map_err(|fault| origin.note_disk_fault(fault))?;
+            let mut reply = self.replay(&record, request).map_err(|fault| origin.note_disk_fault(fault))?;
+            if let (true, Some(reply)) = (self.conditions.recorded_cookies, &mut reply) {
+                let cookies = origin.recording.cookies(id).unwrap_or_default();
+                let set = |cookie: &str| ("Set-Cookie".to_owned(), format!("{}; Path=/", cookie.trim()));
+                reply.headers.splice(0..0, cookies.split_terminator(';').map(set));
+            }
             let mut progress = self.progress.lock();
             if redirect_of(&record, &url).is_some() {
                 progress.chains.insert(request.id.clone(), [&passed[..], &[id]].concat());

@@ -84,8 +84,10 @@ pub struct Conditions {
     pub withhold_data: bool,
     /// How far a recorded URL may be from the one that is asked for.
     pub matching: Closeness,
-    /// Whether a `GET` with no match gets what was recorded for its path under any query.
+    /// Whether a request with no match gets what was recorded for its path, with any query and body.
     pub guesses: bool,
+    /// Whether the page gets the cookies that were sent for it when it was recorded.
+    pub recorded_cookies: bool,
     /// In which order scripts and data arrive while the page loads.
     pub order: Order,
 }

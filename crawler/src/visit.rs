@@ -111,15 +111,23 @@ impl Visit {
         Ok(())
     }
 
-    /// Lets each response through when the page has had the time to run the last. It never ends.
+    /// Lets each response through when the page has run the last, and all that it has asked for since
+    /// is in line. It never ends.
     async fn keep_order(&self) {
+        let turnstile = &self.server.turnstile;
         loop {
             for _ in 0..2 {
-                tokio::time::sleep(TURN_PAUSE).await;
+                // The browser holds some requests back itself, so this cannot be waited for without end.
+                for _ in 0..20 {
+                    tokio::time::sleep(TURN_PAUSE).await;
+                    if self.tab.open_requests() <= turnstile.held() {
+                        break;
+                    }
+                }
                 // A page that waits for a synchronous request gives no answer.
-                let _ = tokio::time::timeout(Duration::from_millis(500), self.ask_top::<()>("idle()")).await;
+                let _ = tokio::time::timeout(Duration::from_secs(1), self.ask_top::<()>("idle()")).await;
             }
-            self.server.turnstile.turn();
+            turnstile.turn();
         }
     }
 

@@ -112,19 +112,18 @@ impl Explorations {
             .filter(|entry| entry.settings == self.settings)
             .map(|entry| ((&entry.url, entry.timestamp.clone()), entry))
             .collect();
+        let mut held = HashMap::<_, Vec<_>>::new();
+        for (at, record) in origin.recording.records().iter().enumerate().filter(|(_, record)| !record.is("request")) {
+            record.url().into_iter().for_each(|url| held.entry((url, record.payload)).or_default().push(RecordId(at)));
+        }
         let mut recalled = Vec::new();
         for run in pages.iter_mut().filter(|run| run.is_shown) {
             let Some(entry) = by_page.get(&(&run.page.url, timestamp14(run.page.date))) else { continue };
             let find = |(url, body, purpose): &(Url, Blob, Use)| {
-                let same = origin
-                    .recording
-                    .lookup_all(url)
-                    .into_iter()
-                    .filter(|id| origin.recording.get(*id).payload == *body);
                 let apart = |id: &RecordId| {
                     origin.recording.get(*id).date().map(|date| date.duration_since(run.page.date).abs())
                 };
-                Some((same.min_by_key(apart)?, *purpose))
+                Some((held.get(&(url.clone(), *body))?.iter().copied().min_by_key(apart)?, *purpose))
             };
             let had = |id| entry.responses.iter().any(|(_, body, _)| *body == origin.recording.get(id).payload);
             let has_new_code = run.served().any(|(id, purpose)| matches!(purpose, Use::Page | Use::Script) && !had(id));

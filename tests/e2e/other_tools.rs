@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::run::{QUICK, Run, Running, leanwarc};
-use crate::site::{Site, response};
+use crate::site::{Site, fixture, response};
 
 fn tool(name: &str, run: &Run) -> Command {
     let mut command = Command::new(format!("{}/.venv/bin/{name}", env!("CARGO_MANIFEST_DIR")));
@@ -86,6 +86,7 @@ fn two_scripts_that_race_work_in_either_order() {
     let url = site.url("/race.html");
     let run = leanwarc(&["crawl", &url, "--prune", "max", "--no-verify"], &[]).exits(0);
     run.assert_pruned("pins/race-library.js");
+    assert_eq!(run.text("/race-picture.js"), fixture("pins/race-picture.js"));
     for (late, expected) in [("race-library.js", "from the queue"), ("race-user.js", "at once")] {
         let text = show(&run, "leanwarc", &url, &["1", late])[0]["texts"].to_string();
         assert!(text.contains(expected), "{text}");

@@ -163,3 +163,24 @@ fn a_shared_script_holds_what_any_page_uses_or_might() {
         .exits(3)
         .says(&["absent.html", "not in the recording"]);
 }
+
+#[test]
+fn what_a_lenient_replay_tool_leads_to_is_kept() {
+    let request = b"GET / HTTP/1.1\r\nCookie: other=1; known=yes\r\n\r\n";
+    let warc = [
+        record(
+            "response",
+            1,
+            "https://old.test/",
+            "",
+            &typed("html", "<!doctype html><script src=lenient.js></script>"),
+        ),
+        record("request", 2, "https://old.test/", "WARC-Concurrent-To: <urn:fixture:1>\r\n", request),
+        record("response", 3, "https://old.test/lenient.js", "", &typed("js", fixture("pins/lenient.js"))),
+        record("response", 4, "https://old.test/feed?period=1", "", &typed("json", "[]")),
+    ];
+    let home = TempDir::new().unwrap();
+    std::fs::write(home.path().join("old.warc"), warc.concat()).unwrap();
+    let args = ["reduce", "old.warc", "--prune", "max", "--no-verify", "-o", "out"];
+    Run::within(home, |command| command.args(args)).exits(0).assert_pruned("pins/lenient.js");
+}

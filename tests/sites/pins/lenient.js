@@ -1,0 +1,6 @@
+// These run only in a replay tool that is lenient with a recording.
+function greet() { document.title = "KEEP what a cookie of the first recorder leads to"; }
+function list() { document.title = "KEEP what an answer under another query leads to"; }
+function idle() { document.title = "CUT what no replay tool of any kind leads to"; }
+if (document.cookie.includes("known=yes")) greet();
+fetch("feed?period=2").then((response) => response.ok && list());
