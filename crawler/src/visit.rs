@@ -116,6 +116,7 @@ impl Visit {
     async fn keep_order(&self) {
         let turnstile = &self.server.turnstile;
         loop {
+            let in_line = turnstile.held();
             for _ in 0..2 {
                 // The browser holds some requests back itself, so this cannot be waited for without end.
                 for _ in 0..20 {
@@ -127,7 +128,9 @@ impl Visit {
                 // A page that waits for a synchronous request gives no answer.
                 let _ = tokio::time::timeout(Duration::from_secs(1), self.ask_top::<()>("idle()")).await;
             }
-            turnstile.turn();
+            if turnstile.held() == in_line {
+                turnstile.turn();
+            }
         }
     }
 

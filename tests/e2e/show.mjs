@@ -11,7 +11,8 @@ const [program, dir, name, url, times = 1, late] = process.argv.slice(2);
 const tool = await TOOLS[name](dir, program);
 try {
   const browser = await launchFor(tool);
-  const delay = (page) => late && page.route(`**/${late}`, (route) => sleep(700).then(() => route.continue()));
+  const parsed = (page) => page.waitForLoadState("domcontentloaded").then(() => sleep(2000));
+  const delay = (page) => late && page.route(`**/${late}`, (route) => parsed(page).then(() => route.continue()));
   for (let count = 0; count < times; count++) {
     const context = await newContext(browser, tool, "phone");
     const seen = await show(context, tool, reportOf(dir).pages.find((page) => page.url === url), delay);
