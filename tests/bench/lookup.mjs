@@ -11,11 +11,11 @@ const REQUESTS = 1000;
 const { values: flags } = parseArgs({ options: OPTIONS });
 
 /** Half of the URLs are one beacon with random values, which is the worst case for near matching. */
-const recorded = (at) => (at % 2 ? `http://a.test/collect/beacon?x=a${at}b7c` : `http://site${at % 500}.test/assets/${at}/app.js?v=1`);
+const recorded = (at) => (at % 2 ? `http://a.test/collect/beacon?x=a${at}b7c9` : `http://site${at % 500}.test/assets/${at}/app.js?v=1`);
 const KINDS = {
   exact: (at) => recorded(at),
   "without-query": (at) => recorded(at - (at % 2)).replace("v=1", "v=2"),
-  near: (at) => `http://a.test/collect/beacon?x=z${at}y7x`,
+  near: (at) => `http://a.test/collect/beacon?x=z${at}y7x9`,
   none: (at) => `http://a.test/item?id=${at}`,
 };
 
