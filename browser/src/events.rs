@@ -27,6 +27,8 @@ pub struct Log {
     pub workers: BTreeSet<String>,
     /// For each URL, the URLs of the scripts, sheets, documents and redirects that led to it.
     pub initiators: BTreeMap<String, BTreeSet<String>>,
+    /// The scripts that running code asked for, by `import()` or with a new element.
+    pub late_scripts: BTreeSet<String>,
 }
 
 /// A frame with a document in it.
@@ -245,6 +247,9 @@ impl State {
             self.loading.insert(text(&params["requestId"]).into(), (Instant::now(), text(&params["frameId"]).into()));
         }
         let initiator = &params["initiator"];
+        if params["type"] == "Script" && initiator.get("stack").is_some() {
+            self.log.late_scripts.insert(url.into());
+        }
         let stacks = std::iter::successors(initiator.get("stack"), |stack| stack.get("parent"));
         let stack = stacks.filter_map(|stack| stack["callFrames"].as_array()).flatten().map(|call| &call["url"]);
         let causes = stack.chain([&initiator["url"], &params["redirectResponse"]["url"], &params["documentURL"]]);

@@ -100,6 +100,9 @@ impl Explorer<'_> {
                 self.glance(Conditions { order, ..conditions.clone() }).await?;
             }
         }
+        for withheld in self.late_scripts() {
+            self.glance(Conditions { withheld, ..recorded.clone() }).await?;
+        }
         let recording = &self.setting.origin.recording;
         if self.notebook.0.lock().served.iter().any(|(id, _)| recording.cookies(*id).is_some()) {
             // ReplayWeb.page gives a page these.
@@ -111,6 +114,16 @@ impl Explorer<'_> {
             self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;
         }
         Ok(())
+    }
+
+    /// A tool that rewrites URLs misses some that code builds, and then the code's error path runs.
+    /// These are the scripts to fail for that: all that code asks for, and those that ask for no others.
+    fn late_scripts(&self) -> BTreeSet<BTreeSet<String>> {
+        let seen = self.notebook.0.lock();
+        let is_answered = |url: &&String| url.parse().is_ok_and(|url| seen.answered.contains(&url));
+        let all: BTreeSet<_> = seen.late_scripts.iter().filter(is_answered).cloned().collect();
+        let loaders = all.iter().filter_map(|url| seen.initiators.get(url)).flatten().cloned().collect();
+        [&all - &loaders, all].into_iter().filter(|urls| !urls.is_empty()).collect()
     }
 
     /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.

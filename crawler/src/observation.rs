@@ -75,6 +75,9 @@ pub struct Observation {
     pub warnings: BTreeSet<String>,
     /// For each URL, the URLs that led to its request.
     pub initiators: BTreeMap<String, BTreeSet<String>>,
+    /// The scripts that running code asked for.
+    #[serde(default)]
+    pub late_scripts: BTreeSet<String>,
 }
 
 impl Observation {
@@ -106,6 +109,7 @@ impl Observation {
                 _ => false,
             };
         }
+        self.late_scripts.extend(log.late_scripts);
         self.errors.extend(log.errors);
         self.warnings.extend(log.warnings);
         for (url, causes) in log.initiators {

@@ -133,10 +133,7 @@ impl Recording {
                 Some(if entry.owner.as_ref() == Some(wanted.page) { Fit::Own } else { Fit::Plain })
             }
         };
-        let find = |method| shelf.matcher.best(&Request { method, ..wanted.request }, wanted.loosest, fit);
-        let found =
-            find(wanted.request.method).or_else(|| find(Some("GET").filter(|_| wanted.request.method == "HEAD")?));
-        found.map(|(_, entry)| entry.id)
+        shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(_, entry)| entry.id)
     }
 
     pub(crate) fn cookies(&self, document: RecordId) -> Option<String> {

@@ -138,7 +138,7 @@ impl Server {
         if !may_send && request.method == "OPTIONS" && request.header("access-control-request-method").is_some() {
             return Some(Reply::stay().open_to(request));
         }
-        if purpose == Use::Data && self.conditions.withhold_data {
+        if (purpose == Use::Data && self.conditions.withhold_data) || self.conditions.withheld.contains(&request.url) {
             return self.failure(request);
         }
 

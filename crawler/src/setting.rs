@@ -1,6 +1,6 @@
 //! What all visits of a run share, and what differs from one visit to the next.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -82,6 +82,8 @@ pub struct Conditions {
     pub failure: Failure,
     /// Whether every request for data fails.
     pub withhold_data: bool,
+    /// URLs whose requests fail.
+    pub withheld: BTreeSet<String>,
     /// How far a recorded URL may be from the one that is asked for.
     pub matching: Closeness,
     /// Whether a request with no match gets what was recorded for its path, with any query and body.

@@ -130,12 +130,22 @@ impl<T> Matcher<T> {
     }
 
     /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its time.
-    /// `fit` rules a recording out with `None`.
+    /// `fit` rules a recording out with `None`. The recording of a `GET` also answers a `HEAD`.
     pub fn best(
         &self,
         request: &Request,
         loosest: Closeness,
         fit: impl Fn(&T) -> Option<Fit>,
+    ) -> Option<(Closeness, &T)> {
+        let find = |method| self.best_of_method(&Request { method, ..*request }, loosest, &fit);
+        find(request.method).or_else(|| find(Some("GET").filter(|_| request.method == "HEAD")?))
+    }
+
+    fn best_of_method(
+        &self,
+        request: &Request,
+        loosest: Closeness,
+        fit: &impl Fn(&T) -> Option<Fit>,
     ) -> Option<(Closeness, &T)> {
         let (key, page) = (request.key(), request.page());
         let rank = |offer: &Offer<T>| {

@@ -112,9 +112,7 @@ impl Library {
             206 => Some(Fit::Poor),
             _ => Some(Fit::Plain),
         };
-        let find = |method| self.matcher.best(&Request { method, ..*request }, loosest, fit);
-        let found = find(request.method).or_else(|| find(Some("GET").filter(|_| request.method == "HEAD")?));
-        found.map(|(closeness, at)| (closeness, *at))
+        self.matcher.best(request, loosest, fit).map(|(closeness, at)| (closeness, *at))
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {

@@ -178,6 +178,7 @@ fn what_a_lenient_replay_tool_leads_to_is_kept() {
         record("request", 2, "https://old.test/", "WARC-Concurrent-To: <urn:fixture:1>\r\n", request),
         record("response", 3, "https://old.test/lenient.js", "", &typed("js", fixture("pins/lenient.js"))),
         record("response", 4, "https://old.test/feed?period=1", "", &typed("json", "[]")),
+        record("response", 5, "https://old.test/late.js", "", &typed("js", "export {};")),
     ];
     let home = TempDir::new().unwrap();
     std::fs::write(home.path().join("old.warc"), warc.concat()).unwrap();

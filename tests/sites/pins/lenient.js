@@ -4,3 +4,5 @@ function list() { document.title = "KEEP what an answer under another query lead
 function idle() { document.title = "CUT what no replay tool of any kind leads to"; }
 if (document.cookie.includes("known=yes")) greet();
 fetch("feed?period=2").then((response) => response.ok && list());
+function excuse() { document.title = "KEEP what a module that the tool fails to load leads to"; }
+import("./late.js").catch(() => excuse());
