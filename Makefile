@@ -1,4 +1,4 @@
-.PHONY: demo test lint bench-fidelity bench-replay bench-lookup
+.PHONY: demo test lint bench-fidelity bench-replay bench-lookup bench-soak
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -26,7 +26,8 @@ lint:
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools
 bench-lookup: SCRIPT = lookup
-bench-fidelity bench-replay bench-lookup:
+bench-soak: SCRIPT = soak
+bench-fidelity bench-replay bench-lookup bench-soak:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

@@ -10,12 +10,14 @@ use leanwarc_crawler::Strategy;
 use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
 use url::Url;
 
+use crate::crawling::CrawlFlags;
 use crate::lists::ListFlags;
 use crate::replaying::ReplayFlags;
 use crate::seeds::parse_url;
+use crate::terminal::LogFormat;
+use crate::units::parse_size;
 
-const EXIT_CODES: &str =
-    "Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted.";
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted (--resume goes on).";
 
 /// Archives web pages without the JavaScript that they never use.
 #[derive(Parser)]
@@ -28,20 +30,12 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Archive live pages
-    #[command(after_help = "Example: leanwarc crawl https://example.org/ -o out")]
+    #[command(
+        after_help = "Examples:\n  leanwarc crawl https://example.org/ -o out\n  leanwarc crawl example.org --scope host --max-time 8h -o out --resume"
+    )]
     Crawl {
-        /// The pages; links are not followed
-        #[arg(value_name = "URL", value_parser = parse_url, required_unless_present = "seeds")]
-        urls: Vec<Url>,
-        /// Read more pages from a file, one URL a line
-        #[arg(long, value_name = "FILE")]
-        seeds: Option<PathBuf>,
-        /// Load, scroll and record, with no exploring, pruning or verifying
-        #[arg(long)]
-        capture_only: bool,
-        /// Let a page's scripts send POST and other methods while it is explored
-        #[arg(long)]
-        allow_post: bool,
+        #[command(flatten)]
+        crawl: Box<CrawlFlags>,
         #[command(flatten)]
         run: RunFlags,
     },
@@ -49,7 +43,7 @@ pub enum Command {
     #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
     Reduce {
         /// WARC, ARC, WACZ or HAR files
-        #[arg(value_name = "FILE", required = true)]
+        #[arg(value_name = "FILE", required_unless_present = "resume")]
         files: Vec<PathBuf>,
         /// Visit only this page; the scripts of the others stay whole (repeatable)
         #[arg(long = "page", value_name = "URL", value_parser = parse_url)]
@@ -107,6 +101,13 @@ pub enum Command {
 }
 
 const PARSE_COMMAND: &str = "parse-script";
+
+impl Command {
+    /// The flags of a command that can be resumed.
+    pub fn run_flags(&self) -> Option<&RunFlags> {
+        if let Self::Crawl { run, .. } | Self::Reduce { run, .. } = self { Some(run) } else { None }
+    }
+}
 
 #[derive(Subcommand)]
 pub enum FiltersCommand {
@@ -176,14 +177,28 @@ enum ExploreFlag {
     Once,
 }
 
+const ROLLOVER_BYTES: u64 = 1_000_000_000;
 const EXPLORE_SECONDS: u32 = 300;
 
 /// What `crawl` and `reduce` share.
 #[derive(Args)]
+#[command(next_help_heading = "Output")]
 pub struct RunFlags {
     /// The folder to write, which must be absent or empty
     #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
+    pub output: PathBuf,
+    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it began
+    #[arg(long)]
+    pub resume: bool,
+    /// Take further flags from a TOML file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// How to write progress and warnings to standard error
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    pub log_format: LogFormat,
+    /// Start a new WARC file after this size [default: 1GB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    rollover_size: Option<u64>,
     /// Also write DIR/archive.wacz
     #[arg(long)]
     wacz: bool,
@@ -230,6 +245,10 @@ impl RunFlags {
     pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
         Self {
             output,
+            resume: false,
+            config: None,
+            log_format: LogFormat::default(),
+            rollover_size: None,
             wacz: false,
             remainder: None,
             no_remainder: false,
@@ -244,6 +263,11 @@ impl RunFlags {
             lists: ListFlags::default(),
             browser,
         }
+    }
+
+    /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
+    pub fn unaltered(self) -> Self {
+        Self { no_filter: true, no_prune: true, ..self }
     }
 
     pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
@@ -265,6 +289,9 @@ impl RunFlags {
             coverage: None,
             prune,
             verify: !self.no_verify && !capture_only,
+            resume: self.resume,
+            command: Vec::new(),
+            rollover: self.rollover_size.unwrap_or(ROLLOVER_BYTES),
             wacz: self.wacz,
             remainder: (!self.no_remainder).then(|| self.remainder.unwrap_or_else(|| self.output.join(REMAINDER_NAME))),
             output: self.output,

@@ -1,29 +1,37 @@
 //! The `leanwarc` program: it parses flags, wires the crates together, and prints.
 
 mod cli;
+mod config;
+mod crawling;
 mod demo;
 mod lists;
 mod replaying;
 mod seeds;
+mod signals;
 mod terminal;
+mod units;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::ensure;
 use clap::Parser;
-use leanwarc_pipeline::{Options, Progress, REMAINDER_NAME, Source};
-use tokio::signal::unix::{SignalKind, signal};
+use leanwarc_pipeline::{Options, REMAINDER_NAME, Source, finished_with_failures};
+use serde_json::json;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::cli::{Cli, Command, RunFlags};
-use crate::terminal::{Terminal, say, summary};
+use crate::crawling::CrawlFlags;
+use crate::signals::unless_interrupted;
+use crate::terminal::{LogFormat, Terminal, say, summary};
 
-/// How the program ends. Bad usage, 2, is clap's to report.
+/// How the program ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {
     Done = 0,
     CouldNotRun = 1,
+    BadUsage = 2,
     SomeFailed = 3,
     Interrupted = 130,
 }
@@ -35,7 +43,15 @@ impl Exit {
 }
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let expanded = match config::expand(std::env::args_os().collect()) {
+        Ok(expanded) => expanded,
+        Err(error) => {
+            LogFormat::Text.tell("error", &error.to_string());
+            return ExitCode::from(Exit::BadUsage as u8);
+        }
+    };
+    let command = Cli::parse_from(expanded.args).command;
+    let format = command.run_flags().map(|run| run.log_format).unwrap_or_default();
     if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -44,52 +60,55 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::ParseScript => leanwarc_js_prune::serve_parser().map(|()| Exit::Done).map_err(Into::into),
-        command => until_interrupted(command),
+        command => until_interrupted(command, expanded.saved, format),
     };
     let exit = outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        format.tell("error", &error.to_string());
         Exit::CouldNotRun
     });
     ExitCode::from(exit as u8)
 }
 
-/// Dropping the command ends its browsers and removes its unfinished output.
 #[tokio::main]
-async fn until_interrupted(command: Command) -> anyhow::Result<Exit> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let is_server = matches!(command, Command::Replay(_));
-    tokio::select! {
-        biased;
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-        outcome = execute(command) => return outcome,
-    }
-    if is_server {
-        return Ok(Exit::Done);
-    }
-    eprintln!("Interrupted. Nothing was written.");
-    Ok(Exit::Interrupted)
+async fn until_interrupted(command: Command, saved: Vec<String>, format: LogFormat) -> anyhow::Result<Exit> {
+    let (is_server, is_resumable) = (matches!(command, Command::Replay(_)), command.run_flags().is_some());
+    let interrupted = move || {
+        let message = if is_resumable { "Interrupted. Add --resume to go on from here." } else { "Interrupted." };
+        format.log("interrupted", if is_server { "" } else { message }, json!({"message": message}));
+        if is_server { Exit::Done } else { Exit::Interrupted }
+    };
+    let give_up = move || leanwarc_browser::exit_now(interrupted() as i32);
+    let outcome = unless_interrupted(execute(command, saved, Terminal::new(format)), is_resumable, give_up).await?;
+    outcome.unwrap_or_else(|| Ok(interrupted()))
 }
 
-async fn execute(command: Command) -> anyhow::Result<Exit> {
-    let terminal = Terminal::new();
+async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> anyhow::Result<Exit> {
+    if let Some(run) = command.run_flags().filter(|run| run.resume)
+        && let Some(some_failed) = finished_with_failures(&run.output)
+    {
+        say(format!("The run in {} is finished; there is nothing to resume.", run.output.display()));
+        return Ok(Exit::done(some_failed));
+    }
     match command {
-        Command::Crawl { mut urls, seeds, capture_only, allow_post, run } => {
-            let bad_lines = seeds.map(|path| seeds::read_list(&path, &mut urls)).transpose()?.unwrap_or_default();
-            bad_lines.iter().for_each(|line| terminal.warn(line));
-            let source = Source::Live { seeds: seeds::distinct(urls)?, allow_post };
-            let exit = archive(&source, &run.options(capture_only, &terminal)?, terminal).await?;
-            Ok(if bad_lines.is_empty() { exit } else { Exit::SomeFailed })
+        Command::Crawl { crawl, run } => {
+            let (run, only_captures) =
+                if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
+            let (crawl, has_bad_lines) = crawl.crawl(&run.output, &terminal)?;
+            let options = Options { command: saved, ..run.options(only_captures, &terminal)? };
+            let exit = archive(&Source::Live(crawl.into()), &options, terminal).await?;
+            Ok(if has_bad_lines { Exit::SomeFailed } else { exit })
         }
         Command::Reduce { files, pages, coverage, run } => {
-            let options = Options { coverage, ..run.options(false, &terminal)? };
+            ensure!(!files.is_empty(), "{} holds no run to resume. Name the files to reduce", run.output.display());
+            let options = Options { coverage, command: saved, ..run.options(false, &terminal)? };
             archive(&Source::Archives { files, pages }, &options, terminal).await
         }
         Command::Replay(flags) => replaying::execute(flags, &terminal).await.map(|()| Exit::Done),
         Command::Demo { output, browser } => {
             let options =
                 RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser).options(false, &terminal)?;
-            archive(&Source::Live { seeds: demo::serve().await?, allow_post: false }, &options, terminal).await
+            let (crawl, _) = CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
+            archive(&Source::Live(crawl.into()), &options, terminal).await
         }
         Command::Verify { dir, remainder, replayer, seed, browser } => {
             let remainder = remainder.or_else(|| Some(dir.join(REMAINDER_NAME)).filter(|path| path.exists()));
@@ -122,7 +141,7 @@ async fn execute(command: Command) -> anyhow::Result<Exit> {
 
 async fn archive(source: &Source, options: &Options, terminal: Terminal) -> anyhow::Result<Exit> {
     let report = leanwarc_pipeline::run(source, options, &terminal).await?;
-    drop(terminal);
+    terminal.conclude(&report);
     say(summary(&report, options));
     Ok(Exit::done(report.has_failures()))
 }

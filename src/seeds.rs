@@ -31,14 +31,19 @@ pub fn parse_url(text: &str) -> Result<Url, String> {
     }
 }
 
-/// Adds the URLs of a list to `urls`, and gives a message for each bad line.
-pub fn read_list(path: &Path, urls: &mut Vec<Url>) -> anyhow::Result<Vec<String>> {
+/// A text file in UTF-8 or, with a BOM, in UTF-16; with any kind of line end.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = std::fs::read(path)
         .map_err(|cause| anyhow!("cannot read {}: {cause}. Check the path and its permissions", path.display()))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Adds the URLs of a list to `urls`, and gives a message for each bad line.
+pub fn read_list(path: &Path, urls: &mut Vec<Url>) -> anyhow::Result<Vec<String>> {
+    let text = read_text(path)?;
     let mut bad = Vec::new();
     for (line, number) in
-        text.split(['\n', '\r']).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
+        text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
     {
         match parse_url(line.trim_matches(['"', '\''])) {
             Ok(url) => urls.push(url),
@@ -50,7 +55,7 @@ pub fn read_list(path: &Path, urls: &mut Vec<Url>) -> anyhow::Result<Vec<String>
 
 /// The seeds without repeats, in order.
 pub fn distinct(mut urls: Vec<Url>) -> anyhow::Result<Vec<Url>> {
-    ensure!(!urls.is_empty(), "the seed list holds no URL. Give one URL a line");
+    ensure!(!urls.is_empty(), "there is no URL to start from. Name one, or give a seed list with one URL a line");
     let mut seen = HashSet::new();
     urls.retain(|url| seen.insert(url.clone()));
     Ok(urls)

@@ -4,43 +4,109 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
+use jiff::Timestamp;
 use leanwarc_pipeline::{Bytes, Options, Progress, Report, Status};
+use serde_json::{Value, json};
+use url::Url;
 
-/// A bar on a terminal; in a pipe or a log, one line for each stage.
-pub struct Terminal(ProgressBar);
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum LogFormat {
+    /// A bar on a terminal; elsewhere, a line for each stage and page
+    #[default]
+    Text,
+    /// One JSON object a line
+    Json,
+}
+
+impl LogFormat {
+    /// Writes an event to standard error: its `fields`, or its `text` if it has any.
+    pub fn log(self, event: &str, text: &str, fields: Value) {
+        let mut line = json!({"time": Timestamp::now(), "event": event});
+        line.as_object_mut().into_iter().for_each(|line| line.extend(fields.as_object().cloned().unwrap_or_default()));
+        let line = if self == Self::Json { line.to_string() } else { text.into() };
+        if !line.is_empty() {
+            let _ = std::io::stderr().write_all((line + "\n").as_bytes());
+        }
+    }
+
+    /// Writes a warning or an error.
+    pub fn tell(self, event: &str, message: &str) {
+        self.log(event, &format!("{event}: {message}"), json!({"message": message}));
+    }
+}
+
+/// Where a command tells how it is going.
+pub struct Terminal {
+    bar: ProgressBar,
+    format: LogFormat,
+}
 
 impl Terminal {
-    pub fn new() -> Self {
+    pub fn new(format: LogFormat) -> Self {
         let style = ProgressStyle::with_template("{msg:16} {wide_bar} {pos}/{len} {elapsed}");
-        Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+        let bar = if format == LogFormat::Json { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), format }
+    }
+
+    /// Logs how each page and the whole run have fared.
+    pub fn conclude(self, report: &Report) {
+        for page in &report.pages {
+            let (url, status, reason, missing) = (&page.url, page.status, &page.reason, &page.missing);
+            let fields = json!({"url": url, "status": status, "http_status": page.http_status, "reason": reason, "missing": missing});
+            self.format.log("page", "", fields);
+        }
+        let [ok, kept_whole, failed] =
+            [Status::Ok, Status::KeptWhole, Status::Failed].map(|status| report.count(status));
+        let pages = json!({"ok": ok, "kept_whole": kept_whole, "failed": failed, "left_out": report.left_out.len()});
+        self.format.log(
+            "done",
+            "",
+            json!({"pages": pages, "stopped_by": report.stopped_by, "storage": report.storage}),
+        );
     }
 }
 
 impl Progress for Terminal {
     fn stage(&self, name: &str, steps: usize) {
-        if self.0.is_hidden() {
-            let _ = writeln!(std::io::stderr(), "{name} ({steps})");
-            return;
+        if self.bar.is_hidden() {
+            return self.format.log("stage", &format!("{name} ({steps})"), json!({"stage": name, "steps": steps}));
         }
-        self.0.reset();
-        self.0.set_length(steps as u64);
-        self.0.set_message(name.to_owned());
-        self.0.enable_steady_tick(Duration::from_millis(500));
+        self.bar.reset();
+        self.bar.set_length(steps as u64);
+        self.bar.set_message(name.to_owned());
+        self.bar.enable_steady_tick(Duration::from_millis(500));
     }
 
     fn step(&self) {
-        self.0.inc(1);
+        self.bar.inc(1);
+    }
+
+    fn expect(&self, steps: usize) {
+        self.bar.set_length(self.bar.position() + steps as u64);
+    }
+
+    fn loaded(&self, url: &Url, status: Status, http_status: Option<u16>, reason: Option<&str>) {
+        if self.bar.is_hidden() {
+            let text =
+                format!("  {status:10} {:3} {url}", http_status.map(|code| code.to_string()).unwrap_or_default());
+            self.format.log(
+                "loaded",
+                &text,
+                json!({"url": url, "status": status, "http_status": http_status, "reason": reason}),
+            );
+        }
     }
 
     fn warn(&self, message: &str) {
-        let _ = self.0.suspend(|| writeln!(std::io::stderr(), "warning: {message}"));
+        self.bar.suspend(|| self.format.tell("warning", message));
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }
 
@@ -56,6 +122,13 @@ pub fn summary(report: &Report, options: &Options) -> String {
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, status)| format!("{count} {status}")).collect();
     let mut lines =
         vec![format!("Pages      {}", if counts.is_empty() { "none found".into() } else { counts.join(", ") })];
+    if !report.left_out.is_empty() {
+        let limit = report.stopped_by.map(|limit| format!("; the crawl stopped at {limit}")).unwrap_or_default();
+        lines.push(format!("Left out   pages: {}{limit}", report.left_out.len()));
+    }
+    if !report.truncated.is_empty() {
+        lines.push(format!("Truncated  responses: {}", report.truncated.len()));
+    }
     for (name, size) in [("Scripts", report.storage.js_bytes), ("Archive", report.storage.total_bytes)] {
         lines.push(format!(
             "{name:10} {} -> {}, {} ({})",

@@ -17,6 +17,11 @@ const MAX_DECODED: u64 = 8 << 30;
 ///
 /// A body whose coding is damaged or unknown is returned with that coding, and with its header.
 pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
+    decode_response_within(head, body, MAX_DECODED, store)
+}
+
+/// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
+pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Blob> {
     let mut payload = body;
     if head.all("transfer-encoding").any(|value| value.to_ascii_lowercase().contains("chunked")) {
         payload = dechunk(body, store)?.unwrap_or(body);
@@ -28,7 +33,7 @@ pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result
     let mut decoded = Some(payload);
     for coding in codings.iter().rev() {
         if let Some(coded) = decoded {
-            decoded = decode(coding, coded, store)?;
+            decoded = decode(coding, coded, most, store)?;
         }
     }
     if let Some(decoded) = decoded {
@@ -97,7 +102,7 @@ fn dechunk(body: Blob, store: &Store) -> io::Result<Option<Blob>> {
 }
 
 /// Undoes one coding. `None` means that the body has it, but it cannot be undone.
-fn decode(coding: &str, coded: Blob, store: &Store) -> io::Result<Option<Blob>> {
+fn decode(coding: &str, coded: Blob, most: u64, store: &Store) -> io::Result<Option<Blob>> {
     let mut source = store.open(coded)?;
     let start = source.fill_buf()?;
     let is_text = start.utf8_chunks().all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
@@ -116,11 +121,11 @@ fn decode(coding: &str, coded: Blob, store: &Store) -> io::Result<Option<Blob>> 
         _ => return Ok(Some(coded)),
     };
     let mut out = store.writer()?;
-    let outcome = out.fill(decoder.take(MAX_DECODED))?;
+    let outcome = out.fill(decoder.take(most.saturating_add(1)))?;
     match outcome {
         // Some text happens to begin like an empty Brotli stream.
         Ok(()) if out.written() == 0 && !signed && coded.len > 16 => Ok(Some(coded)),
-        Ok(()) if out.written() < MAX_DECODED => out.finish().map(Some),
+        Ok(()) if out.written() <= most => out.finish().map(Some),
         Err(_) if !signed && (is_text || out.written() == 0) => Ok(Some(coded)),
         _ => Ok(None),
     }

@@ -41,6 +41,25 @@ impl Store {
         Ok(store)
     }
 
+    /// Removes what a process or a machine that stopped has left half written.
+    pub fn sweep(&self) -> io::Result<()> {
+        for entry in fs::read_dir(&self.dir)? {
+            let path = entry?.path();
+            if path.is_file() {
+                fs::remove_file(path)?;
+                continue;
+            }
+            for body in fs::read_dir(path)? {
+                let (path, mut hasher) = (body?.path(), Sha256::new());
+                let len = io::copy(&mut File::open(&path)?, &mut hasher)?;
+                if self.path(Blob { digest: Digest::finish(hasher), len }) != path {
+                    fs::remove_file(path)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn path(&self, blob: Blob) -> PathBuf {
         let hex = blob.digest.hex();
         self.dir.join(&hex[..2]).join(&hex[2..])

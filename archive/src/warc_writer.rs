@@ -52,7 +52,8 @@ impl WarcWriter {
     /// Syncs the file and names it.
     pub fn finish(self) -> io::Result<()> {
         self.file.inner.into_inner()?.sync_all()?;
-        fs::rename(self.path.with_added_extension("open"), &self.path)
+        fs::rename(self.path.with_added_extension("open"), &self.path)?;
+        File::open(self.path.with_file_name("."))?.sync_all()
     }
 }
 

@@ -6,9 +6,12 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Once;
+use std::time::Duration;
 
 use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use parking_lot::Mutex;
+use rustix::process::{Pid, Signal, WaitOptions, geteuid, kill_process_group, waitpid};
 use tempfile::TempDir;
 
 use crate::Error;
@@ -74,6 +77,11 @@ const FLAGS: &[&str] = &[
 /// With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
 const NO_PIXELS: &str = "--force-gpu-mem-available-mb=0";
 
+const PROFILE_PREFIX: &str = "leanwarc-browser-";
+
+/// The process group and the profile of each browser.
+static RUNNING: Mutex<Vec<(Pid, PathBuf)>> = Mutex::new(Vec::new());
+
 /// A browser program on this machine.
 #[derive(Clone, Debug)]
 pub struct Executable(PathBuf);
@@ -125,7 +133,13 @@ impl Process {
 
     /// Starts a browser with a new profile and no route but the proxy that its flags name.
     pub fn start(mut command: Command) -> io::Result<Self> {
-        let profile = tempfile::Builder::new().prefix("leanwarc-browser-").tempdir()?;
+        static SWEPT: Once = Once::new();
+        SWEPT.call_once(remove_orphaned_profiles);
+        let mut running = RUNNING.lock();
+        let profile = tempfile::Builder::new().prefix(PROFILE_PREFIX).tempdir()?;
+        let log = File::create(profile.path().join("stderr"))?;
+        // The browser's processes inherit the lock, which lasts as long as they do.
+        let _ = log.try_lock();
         let child = command
             .args(QUIET_FLAGS)
             // Chromium refuses to start its sandbox as root.
@@ -134,9 +148,10 @@ impl Process {
             .env("TZ", "UTC")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
-            .stderr(File::create(profile.path().join("stderr"))?)
+            .stderr(log)
             .process_group(0)
             .spawn()?;
+        running.push((Pid::from_child(&child), profile.path().into()));
         Ok(Self { child, profile })
     }
 
@@ -156,6 +171,33 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        RUNNING.lock().retain(|(_, profile)| profile != self.profile.path());
         let _ = self.child.wait();
+    }
+}
+
+/// Ends all browsers, removes their profiles, and ends the process. It is for a program that cannot wait
+/// until they are dropped.
+pub fn exit_now(code: i32) -> ! {
+    let running = RUNNING.lock();
+    for (group, profile) in running.iter() {
+        let _ = kill_process_group(*group, Signal::KILL);
+        let _ = waitpid(Some(*group), WaitOptions::empty());
+        let _ = fs::remove_dir_all(profile);
+    }
+    std::process::exit(code)
+}
+
+/// A run that is killed leaves the profiles of its browsers behind.
+fn remove_orphaned_profiles() {
+    for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
+        let is_orphan = || {
+            let log = File::open(entry.path().join("stderr")).ok()?;
+            let age = log.metadata().ok()?.modified().ok()?.elapsed().ok()?;
+            Some(age > Duration::from_secs(60) && log.try_lock().is_ok())
+        };
+        if entry.file_name().to_string_lossy().starts_with(PROFILE_PREFIX) && is_orphan() == Some(true) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }

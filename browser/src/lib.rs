@@ -32,7 +32,7 @@ pub use coverage::{Script, ScriptRun};
 pub use error::Error;
 pub use events::{Frame, Log};
 pub use input::{Input, Key, Point};
-pub use launch::Executable;
+pub use launch::{Executable, exit_now};
 pub use request::{Destination, PausedRequest};
 pub use tab::{Device, Tab, TabOptions};
 pub use window::Window;

@@ -148,6 +148,11 @@ impl Tab {
         true
     }
 
+    /// Counts the open requests as sent just now.
+    pub fn renew_patience(&self) {
+        self.watcher.state.lock().loading.values_mut().for_each(|(sent, _)| *sent = Instant::now());
+    }
+
     /// How many requests the page has made and is waiting for.
     pub fn open_requests(&self) -> usize {
         self.watcher.state.lock().loading.len()
@@ -195,7 +200,19 @@ impl Tab {
         let device = self.watcher.options.device;
         let scale = f64::from(width) / f64::from(device.width);
         let clip = json!({"x": 0, "y": 0, "width": device.width, "height": device.height, "scale": scale});
-        let shot = self.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 75, "clip": clip})).await?;
+        self.capture(json!({"format": "jpeg", "quality": 75, "clip": clip})).await
+    }
+
+    /// The whole page as a PNG, down to 16,384 pixels. It needs a browser that draws.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, Error> {
+        let (device, metrics) = (self.watcher.options.device, self.call("Page.getLayoutMetrics", json!({})).await?);
+        let height = metrics["cssContentSize"]["height"].as_f64().unwrap_or(0.0).clamp(device.height.into(), 16_384.0);
+        let clip = json!({"x": 0, "y": 0, "width": device.width, "height": height.ceil(), "scale": 1});
+        self.capture(json!({"format": "png", "captureBeyondViewport": true, "clip": clip})).await
+    }
+
+    async fn capture(&self, how: Value) -> Result<Vec<u8>, Error> {
+        let shot = self.call("Page.captureScreenshot", how).await?;
         let picture = STANDARD.decode(shot["data"].as_str().unwrap_or_default());
         picture.map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
     }

@@ -45,13 +45,6 @@ async function settle(duration) {
   return changed;
 }
 
-/** @returns {boolean} Whether the window moved down, by a little less than its height. */
-function scrollOn() {
-  const before = scrollY;
-  scrollBy({ top: innerHeight * 0.9, behavior: "instant" });
-  return scrollY > before;
-}
-
 /** @param {boolean} held Whether time passes only in `settle`. */
 function startProbe(held) {
   clock.held = held;
@@ -67,7 +60,10 @@ function startProbe(held) {
     snapshot,
     breakpoints,
     scrollOn,
-    scrollToTop: () => scrollTo({ top: 0, left: 0, behavior: "instant" }),
+    scrollThrough,
+    scrollBack,
+    references,
+    shownText,
     back: () => realm.navigation?.canGoBack !== false && history.back(),
     forward: () => history.forward(),
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */

@@ -191,6 +191,7 @@ impl Explorer<'_> {
         visit.leave().await?;
         visit = self.load(conditions.clone()).await?;
         self.wander(&visit).await?;
+        visit.gather().await?;
         visit.fire_handlers(device == Device::DESKTOP).await?;
         tracing::debug!("{} at {device:?}: {:?}, last find at {}", self.page.url, self.done, self.last_find);
         Ok(visit.finish().await?)

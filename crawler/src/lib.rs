@@ -6,36 +6,49 @@
 //! |---|---|
 //! | [`look`] | Loads a page, to see what it shows |
 //! | [`preview`] | Loads and scrolls a page, to learn what it needs and shows |
+//! | [`portray`] | Loads and scrolls a page, for its picture and its text |
 //! | [`explore`] | Uses a page until nothing new runs |
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
+//!
+//! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks for.
 
 mod error;
 mod explore;
+mod fetcher;
 mod gesture;
 mod leads;
-mod live;
+mod links;
+mod net;
 mod observation;
 mod ordering;
 mod origin;
 mod probe;
 mod reading;
 mod recording;
+mod references;
 mod screen;
 mod serve;
 mod setting;
+mod sheets;
+mod showing;
+mod trust;
 mod visit;
 mod wander;
 
 pub use error::VisitError;
 pub use explore::{Explored, Strategy, explore};
+pub use fetcher::{Arrived, Fetcher, Parts, Stop};
 pub use gesture::Step;
 pub use leanwarc_determinism::Markup;
-pub use live::{download, server_name};
+pub use links::{Entry, Extent, Frontier, Onward, Robots, Scope, read_sitemaps};
+pub use net::{Credentials, Network, Resolver, Room, download, is_secret, server_name};
 pub use observation::{Notebook, Observation, ScriptUse, Use};
 pub use ordering::Order;
 pub use origin::Origin;
 pub use probe::View;
-pub use reading::{Itinerary, Preview, Reading, look, preview, read};
+pub use reading::{Itinerary, Portrait, Preview, Reading, look, portray, preview, read};
 pub use recording::{RecordId, Recording};
+pub use references::{Reference, Role};
 pub use screen::Screen;
 pub use setting::{Conditions, Failure, Page, Reach, Setting};
+pub use showing::is_page;

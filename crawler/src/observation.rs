@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::RecordId;
+use crate::{RecordId, Reference};
 
 /// What a page wanted a response for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -78,6 +78,9 @@ pub struct Observation {
     /// The scripts that running code asked for.
     #[serde(default)]
     pub late_scripts: BTreeSet<String>,
+    /// What the documents of a live page name, in their order. It is there to be taken and fetched.
+    #[serde(skip)]
+    pub references: Vec<Reference>,
 }
 
 impl Observation {

@@ -1,20 +1,18 @@
 //! Where requests go: to a recording, and to the live web for what that lacks.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use leanwarc_archive::Store;
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::live::{Fault, LiveClient, Outgoing, Route};
+use crate::net::{Client, Live, Outgoing};
 use crate::recording::Wanted;
-use crate::{Page, RecordId, Recording};
-
-/// Why a URL failed for each page, behind the lock that lets one request for it out at a time.
-type Attempts = Arc<tokio::sync::Mutex<HashMap<Page, String>>>;
+use crate::{Network, RecordId, Recording};
 
 /// The source of every response.
 pub struct Origin {
@@ -22,34 +20,33 @@ pub struct Origin {
     pub recording: Recording,
     /// Its bodies.
     pub store: Store,
-    live: Option<LiveClient>,
-    attempts: Mutex<HashMap<String, Attempts>>,
-    downloads: tokio::sync::RwLock<()>,
-    disk_fault: Mutex<Option<io::Error>>,
+    pub(crate) live: Option<Live>,
+    disk_fault: Mutex<Option<(io::ErrorKind, String)>>,
 }
 
 impl Origin {
     /// An origin that never touches the network.
     pub fn archive(recording: Recording, store: Store) -> Self {
-        Self {
-            recording,
-            store,
-            live: None,
-            attempts: Mutex::default(),
-            downloads: Default::default(),
-            disk_fault: Mutex::default(),
-        }
+        Self { recording, store, live: None, disk_fault: Mutex::default() }
     }
 
     /// An origin that fetches and records.
-    pub fn live(profile: &ClientProfile, store: Store) -> io::Result<Self> {
-        Ok(Self { live: Some(LiveClient::new(profile, Route::Web)?), ..Self::archive(Recording::default(), store) })
+    pub fn live(profile: &ClientProfile, network: Network, store: Store) -> io::Result<Self> {
+        Ok(Self { live: Some(Live::new(Client::new(profile, network)?)), ..Self::archive(Recording::default(), store) })
     }
 
-    /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are.
+    /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
+    /// and takes the certificates that the server makes up.
     pub fn replayer(profile: &ClientProfile, store: Store, server: &Url, is_proxy: bool) -> io::Result<Self> {
-        let route = if is_proxy { Route::Through(server.clone()) } else { Route::Only(server.origin()) };
-        Ok(Self { live: Some(LiveClient::new(profile, route)?), ..Self::archive(Recording::default(), store) })
+        let (proxy, only) = (is_proxy.then(|| server.clone()), (!is_proxy).then(|| server.origin()));
+        let network =
+            Network { proxy, only, is_insecure: is_proxy, allows_private: true, retries: 1, ..Network::default() };
+        Self::live(profile, network, store)
+    }
+
+    /// Notes all that is fetched in a journal at `path`, after taking up what that holds already.
+    pub fn keep_journal(&self, path: &Path) -> io::Result<()> {
+        self.live.iter().try_for_each(|live| live.keep_journal(path, &self.recording, &self.store))
     }
 
     /// Whether it can fetch.
@@ -57,41 +54,56 @@ impl Origin {
         self.live.is_some()
     }
 
-    /// Waits for the downloads that outlasted their pages. Fails if a body could not be staged or
-    /// read back at any time, since the visits then saw less than there is.
+    /// The bytes of all bodies that it has fetched.
+    pub fn fetched_bytes(&self) -> u64 {
+        self.live.as_ref().map_or(0, |live| live.bytes.load(Ordering::Relaxed))
+    }
+
+    /// Whether a host that has been asked for has a private address.
+    pub(crate) fn is_private(&self, url: &Url) -> bool {
+        self.live.as_ref().is_some_and(|live| live.client.is_private(url))
+    }
+
+    /// Why a public page may not have `url` fetched, if it may not.
+    pub async fn refusal(&self, url: &Url) -> Option<String> {
+        let client = &self.live.as_ref()?.client;
+        client.locate(url).await;
+        client.refusal(url)
+    }
+
+    /// Waits for the downloads of a page, and gives the requests that have failed since the last call.
+    pub async fn finish(&self, page: &Url) -> BTreeMap<Url, String> {
+        match &self.live {
+            Some(live) => live.finish(page).await,
+            None => BTreeMap::new(),
+        }
+    }
+
+    /// Waits for all downloads, and then makes the [disk check](Self::check_disk).
     pub async fn drain(&self) -> io::Result<()> {
-        drop(self.downloads.write().await);
-        self.disk_fault.lock().take().map_or(Ok(()), Err)
+        if let Some(live) = &self.live {
+            live.finish_all().await;
+        }
+        self.check_disk()
+    }
+
+    /// Fails if a body could not be staged or read back at any time, since the visits then saw less than there is.
+    pub fn check_disk(&self) -> io::Result<()> {
+        self.disk_fault.lock().clone().map_or(Ok(()), |(kind, text)| Err(io::Error::new(kind, text)))
     }
 
     pub(crate) fn note_disk_fault(&self, fault: io::Error) -> String {
-        let text = fault.to_string();
-        *self.disk_fault.lock() = Some(fault);
-        text
+        self.disk_fault.lock().get_or_insert((fault.kind(), fault.to_string())).1.clone()
     }
 
     /// The response to a request, or why there is none. `outgoing` is given if it may be sent.
     pub(crate) async fn answer(&self, wanted: &Wanted<'_>, outgoing: Option<Outgoing<'_>>) -> Result<RecordId, String> {
-        let (Some(live), Some(outgoing)) = (&self.live, outgoing) else {
-            return self.recording.best(wanted).ok_or_else(|| "it is not in the recording".into());
-        };
-        let _downloading = self.downloads.read().await;
-        let attempts = Arc::clone(
-            self.attempts.lock().entry(format!("{} {}", wanted.request.method, wanted.request.url)).or_default(),
-        );
-        let mut failures = attempts.lock().await;
-        if let Some(id) = self.recording.reusable(wanted) {
-            return Ok(id);
+        if let Some((live, outgoing)) = self.live.as_ref().zip(outgoing) {
+            let outcome = live.answer(wanted, outgoing, &self.recording, &self.store).await;
+            return outcome.map_err(|fault| self.note_disk_fault(fault))?;
         }
-        if let Some(cause) = failures.get(wanted.page) {
-            return Err(cause.clone());
-        }
-        match live.fetch(wanted.request.url, wanted.request.method, &outgoing, &self.store).await {
-            Ok(records) => {
-                self.recording.add(records, Some(wanted.page), &self.store).map_err(|fault| self.note_disk_fault(fault))
-            }
-            Err(Fault::Disk(fault)) => Err(self.note_disk_fault(fault)),
-            Err(Fault::Network(cause)) => Err(failures.entry(wanted.page.clone()).or_insert(cause).clone()),
-        }
+        let id = self.recording.best(wanted).ok_or("it is not in the recording")?;
+        let source = self.recording.get(id).url().filter(|_| !wanted.is_trusted);
+        self.live.as_ref().zip(source).and_then(|(live, url)| live.client.refusal(&url)).map_or(Ok(id), Err)
     }
 }

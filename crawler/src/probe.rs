@@ -5,13 +5,15 @@ use serde::Deserialize;
 
 const WATCH: &str = include_str!("../page/watch.js");
 
-const FOR_FRAMES: [&str; 7] = [
+const FOR_FRAMES: [&str; 9] = [
     include_str!("../page/clock.js"),
     include_str!("../page/guard.js"),
     include_str!("../page/handlers.js"),
     include_str!("../page/targets.js"),
     include_str!("../page/fire.js"),
     include_str!("../page/snapshot.js"),
+    include_str!("../page/scrolling.js"),
+    include_str!("../page/references.js"),
     include_str!("../page/probe.js"),
 ];
 
@@ -78,6 +80,13 @@ pub(crate) struct Spot {
 pub(crate) struct Arrival {
     pub title: String,
     pub leads_to: Option<String>,
+}
+
+/// What came of a step of scrolling. See `scrolling.js`.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub(crate) struct Scrolled {
+    pub moved: bool,
+    pub grew: bool,
 }
 
 /// What a page shows, in all its frames.

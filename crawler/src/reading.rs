@@ -56,7 +56,11 @@ pub async fn preview(
         visit.tab.trace_requests().await?;
     }
     let (document, arrival) = visit.load().await?;
-    visit.scroll().await?;
+    if setting.origin.is_live() {
+        visit.scroll_through().await?
+    } else {
+        visit.scroll().await?
+    }
     let view = visit.view().await?;
     visit.take_coverage().await?;
     let load_errors = notebook.0.lock().errors.clone();
@@ -67,6 +71,34 @@ pub async fn preview(
     let leads_to =
         arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
     Ok(Preview { document, title: arrival.title, leads_to, view, load_errors })
+}
+
+/// A page as a reader finds it.
+#[derive(Clone, Debug)]
+pub struct Portrait {
+    /// All of it as a PNG.
+    pub picture: Option<Vec<u8>>,
+    /// The text of all its frames.
+    pub text: String,
+}
+
+/// Loads and scrolls a page, and takes its text. For `with_picture`, the browser has to be one that draws.
+pub async fn portray(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: Conditions,
+    with_picture: bool,
+    notebook: &Notebook,
+) -> Result<Portrait, VisitError> {
+    let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    visit.load().await?;
+    visit.scroll_through().await?;
+    let texts = visit.ask_all::<String>("shownText()").await?.into_iter().map(|(_, text)| text);
+    let text = texts.filter(|text| !text.trim().is_empty()).map(|text| text + "\n").collect();
+    let picture = if with_picture { Some(visit.tab.screenshot().await?) } else { None };
+    visit.finish().await?;
+    Ok(Portrait { picture, text })
 }
 
 /// What a reader does.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Capture, Record, Store, request_of};
+use leanwarc_archive::{Blob, Capture, MediaKind, Record, Store, request_of};
 use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
 use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
@@ -24,13 +24,13 @@ pub(crate) struct Wanted<'a> {
     /// The redirects that led here. A server may redirect to the same URL to set a cookie.
     pub passed: &'a [RecordId],
     pub loosest: Closeness,
+    /// Whether the answer may come from a private address.
+    pub is_trusted: bool,
 }
 
 struct Entry {
     id: RecordId,
     body: Blob,
-    /// The page that it was fetched for, in a live crawl.
-    owner: Option<Page>,
 }
 
 #[derive(Default)]
@@ -41,6 +41,10 @@ struct Shelf {
     by_path: HashMap<String, Vec<(String, RecordId)>>,
     /// The `Cookie` header that each document was asked for with.
     cookies: HashMap<RecordId, String>,
+    /// The `Referer` and the URL of each script.
+    script_referrers: Vec<(String, String)>,
+    /// The page that each response was fetched for, in a live crawl.
+    owners: HashMap<RecordId, Url>,
 }
 
 /// Records in the order in which they were read or fetched.
@@ -57,7 +61,7 @@ impl Recording {
     }
 
     /// Adds records that belong together, and gives the ID of the first.
-    pub(crate) fn add(&self, records: Vec<Record>, owner: Option<&Page>, store: &Store) -> io::Result<RecordId> {
+    pub(crate) fn add(&self, records: Vec<Record>, owner: Option<&Url>, store: &Store) -> io::Result<RecordId> {
         let mut captures = Vec::new();
         for (at, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
             let request = request.map(|index| &records[index]);
@@ -80,6 +84,11 @@ impl Recording {
             if let Some(cookies) = cookies.filter(|_| request.kind == Kind::Document) {
                 shelf.cookies.insert(RecordId(first + at), cookies.into());
             }
+            if let Some(referrer) =
+                request.referrer.filter(|_| MediaKind::of(&capture.content_type) == MediaKind::Script)
+            {
+                shelf.script_referrers.push((referrer.into(), capture.uri.clone()));
+            }
             if !matches!(request.kind, Kind::Image | Kind::Style) {
                 shelf
                     .by_path
@@ -87,12 +96,9 @@ impl Recording {
                     .or_default()
                     .push((capture.method.clone(), RecordId(first + at)));
             }
-            shelf.matcher.insert(
-                &request,
-                &capture.digest,
-                Entry { id: RecordId(first + at), body, owner: owner.cloned() },
-            );
+            shelf.matcher.insert(&request, &capture.digest, Entry { id: RecordId(first + at), body });
         }
+        shelf.owners.extend(owner.map(|page| (RecordId(first), page.clone())));
         shelf.records.extend(records.into_iter().map(Arc::new));
         Ok(RecordId(first))
     }
@@ -111,12 +117,45 @@ impl Recording {
     pub fn lookup(&self, url: &Url, page: &Page) -> Option<RecordId> {
         let time = page.date.as_millisecond();
         let request = Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time };
-        self.best(&Wanted { request, body: Blob::of(b""), page, passed: &[], loosest: Closeness::Canonical })
+        self.best(&Wanted {
+            request,
+            body: Blob::of(b""),
+            page,
+            passed: &[],
+            loosest: Closeness::Canonical,
+            is_trusted: true,
+        })
     }
 
     /// Every response that a `GET` of `url` may have, on any page.
     pub fn lookup_all(&self, url: &Url) -> Vec<RecordId> {
         self.0.read().matcher.all(url).into_iter().map(|(_, entry)| entry.id).collect()
+    }
+
+    pub(crate) fn lookup_exact(&self, url: &Url) -> Vec<RecordId> {
+        let shelf = self.0.read();
+        let exact = shelf.matcher.all(url).into_iter().filter(|(closeness, _)| *closeness == Closeness::Exact);
+        exact.map(|(_, entry)| entry.id).collect()
+    }
+
+    /// The `Referer` and the URL of each script that was asked for with one.
+    pub fn script_referrers(&self) -> Vec<(String, String)> {
+        self.0.read().script_referrers.clone()
+    }
+
+    /// How many records there are.
+    pub fn count(&self) -> usize {
+        self.0.read().records.len()
+    }
+
+    /// The page that a response was fetched for, in a live crawl.
+    pub fn owner(&self, id: RecordId) -> Option<Url> {
+        self.0.read().owners.get(&id).cloned()
+    }
+
+    /// Whether a response was fetched for another page. The cookies that it sets are that page's.
+    pub(crate) fn is_foreign(&self, id: RecordId, page: &Url) -> bool {
+        self.0.read().owners.get(&id).is_some_and(|owner| owner != page)
     }
 
     pub(crate) fn best(&self, wanted: &Wanted) -> Option<RecordId> {
@@ -130,7 +169,7 @@ impl Recording {
             } else if matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some() {
                 Some(Fit::Poor)
             } else {
-                Some(if entry.owner.as_ref() == Some(wanted.page) { Fit::Own } else { Fit::Plain })
+                Some(if shelf.owners.get(&entry.id) == Some(&wanted.page.url) { Fit::Own } else { Fit::Plain })
             }
         };
         shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(_, entry)| entry.id)
@@ -154,14 +193,12 @@ impl Recording {
         same.map(|(_, id)| id).min_by_key(rank).copied()
     }
 
-    /// An answer that makes a live request needless: one that this page has had, or one that
-    /// another page has had and that a browser would have cached.
-    pub(crate) fn reusable(&self, wanted: &Wanted) -> Option<RecordId> {
+    /// The answer that the page has had to this very request.
+    pub(crate) fn own(&self, wanted: &Wanted) -> Option<RecordId> {
         let shelf = self.0.read();
-        let fit = |entry: &Entry| match entry.owner.as_ref() == Some(wanted.page) {
-            _ if entry.body != wanted.body || wanted.passed.contains(&entry.id) => None,
-            true => Some(Fit::Own),
-            false => (wanted.request.method == "GET" && is_shared(&shelf.records[entry.id.0])).then_some(Fit::Plain),
+        let fit = |entry: &Entry| {
+            let is_same = entry.body == wanted.body && !wanted.passed.contains(&entry.id);
+            (is_same && shelf.owners.get(&entry.id) == Some(&wanted.page.url)).then_some(Fit::Own)
         };
         shelf.matcher.best(&wanted.request, Closeness::Exact, fit).map(|(_, entry)| entry.id)
     }
@@ -174,16 +211,4 @@ fn path_of(url: &Url) -> &str {
 /// Where a response redirects a request for `url`.
 pub(crate) fn redirect_of(record: &Record, url: &Url) -> Option<Url> {
     url.join(record.header("location").filter(|_| matches!(record.status(), Some(301..=303 | 307 | 308)))?).ok()
-}
-
-fn is_shared(record: &Record) -> bool {
-    let says = |header: &str, words: &[&str]| {
-        let value = record.header(header).unwrap_or_default().to_ascii_lowercase();
-        value.split(',').any(|word| words.contains(&word.trim()))
-    };
-    record.status() == Some(200)
-        && record.warc.get("WARC-Truncated").is_none()
-        && record.header("set-cookie").is_none()
-        && !says("cache-control", &["no-store", "no-cache", "private", "max-age=0"])
-        && !says("vary", &["*", "cookie", "referer", "origin"])
 }

@@ -3,21 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, MediaKind, Record, posted};
+use leanwarc_archive::{Blob, posted};
 use leanwarc_browser::{Destination, PausedRequest};
-use leanwarc_determinism::{Callback, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all, pins_script};
+use leanwarc_determinism::{Kind, PINS_URL, Request, pins_script};
 use leanwarc_filters::Query;
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::live::Outgoing;
+use crate::net::{Outgoing, Urgency};
 use crate::ordering::Turnstile;
 use crate::recording::{Wanted, redirect_of};
-use crate::{Conditions, Failure, Notebook, Page, Reach, RecordId, Setting, Use, VisitError};
-
-/// A body reaches the browser in one message, so larger ones are recorded but not shown.
-const MAX_SHOWN: u64 = 48 << 20;
-const MAX_SHOWN_MEDIA: u64 = 8 << 20;
+use crate::sheets::{Imports, TOO_DEEP};
+use crate::showing::{Reply, is_page, show};
+use crate::trust::Trust;
+use crate::{Conditions, Failure, Notebook, Page, Reach, RecordId, Role, Setting, Use, VisitError};
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -32,6 +31,8 @@ pub(crate) struct Progress {
     chains: HashMap<String, Vec<RecordId>>,
     /// The capture time of each frame's document.
     epochs: HashMap<String, i64>,
+    pub trust: Trust,
+    imports: Imports,
 }
 
 pub(crate) struct Server {
@@ -41,28 +42,6 @@ pub(crate) struct Server {
     pub notebook: Notebook,
     pub progress: Mutex<Progress>,
     pub turnstile: Turnstile,
-}
-
-struct Reply {
-    status: u16,
-    headers: Vec<(String, String)>,
-    body: Vec<u8>,
-}
-
-impl Reply {
-    fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, headers: vec![("Content-Type".into(), content_type.into())], body: body.into() }
-    }
-
-    /// A frame that gets this stays as it is.
-    fn stay() -> Self {
-        Self::new(204, "text/plain", "")
-    }
-
-    fn open_to(mut self, request: &PausedRequest) -> Self {
-        open_to_all(&mut self.headers, |name| request.header(name));
-        self
-    }
 }
 
 /// What a request is for, and its type as filter lists name it.
@@ -151,38 +130,46 @@ impl Server {
             time: self.page.date.as_millisecond(),
         };
         let (body, loosest) = (Blob::of(&request.body), self.conditions.matching);
-        let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest };
-        let outgoing = Outgoing { headers: &request.headers, body: &request.body, is_page: purpose == Use::Page };
+        let is_private = |id: &RecordId| origin.recording.get(*id).url().is_some_and(|url| origin.is_private(&url));
+        // The crawl has checked the page's own URL.
+        let is_trusted = (purpose == Use::Page || self.progress.lock().trust.covers(Some(&request.frame)))
+            && passed.iter().all(is_private);
+        let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest, is_trusted };
+        let urgency = Urgency::of(&url, &self.page.url, purpose == Use::Page);
+        let outgoing = Outgoing { headers: &request.headers, body: &request.body, urgency };
+        let Some(import_depth) = self.progress.lock().imports.depth(&url) else {
+            self.notebook.0.lock().missing.insert(url, TOO_DEEP.into());
+            return self.failure(request);
+        };
         let answer = origin.answer(&wanted, may_send.then_some(outgoing)).await;
         let may_guess = self.conditions.guesses && passed.is_empty();
         let answer = answer.or_else(|cause| {
-            may_guess.then(|| origin.recording.guess(&url, Some(&request.method), &self.page)).flatten().ok_or(cause)
+            let guess = may_guess.then(|| origin.recording.guess(&url, Some(&request.method), &self.page));
+            guess.flatten().filter(|id| is_trusted || !is_private(id)).ok_or(cause)
         });
         let reply = answer.and_then(|id| {
+            let answered = (request.method == "GET" && !self.conditions.guesses).then(|| url.clone());
+            self.notebook.0.lock().note_answer(id, purpose, answered);
             let record = origin.recording.get(id);
-            self.notebook.0.lock().note_answer(
-                id,
-                purpose,
-                (request.method == "GET" && !self.conditions.guesses).then(|| url.clone()),
-            );
-            let mut reply = self.replay(&record, request).map_err(|fault| origin.note_disk_fault(fault))?;
-            if let (true, Some(reply)) = (self.conditions.recorded_cookies, &mut reply) {
-                let cookies = origin.recording.cookies(id).unwrap_or_default();
-                let set = |cookie: &str| ("Set-Cookie".to_owned(), format!("{}; Path=/", cookie.trim()));
-                reply.headers.splice(0..0, cookies.split_terminator(';').map(set));
+            let next = redirect_of(&record, &url);
+            if kind == "stylesheet" && origin.is_live() {
+                let named = self.setting.sheets.references(&record, "UTF-8", false, origin).into_iter();
+                let sheets = named.filter(|named| named.role == Role::Sheet).map(|sheet| sheet.url);
+                sheets.chain(next.clone()).for_each(|url| self.progress.lock().imports.note(url, import_depth + 1));
             }
-            let mut progress = self.progress.lock();
-            if redirect_of(&record, &url).is_some() {
-                progress.chains.insert(request.id.clone(), [&passed[..], &[id]].concat());
+            if next.is_some() {
+                self.progress.lock().chains.insert(request.id.clone(), [&passed[..], &[id]].concat());
             } else if request.destination.is_some() {
+                let mut progress = self.progress.lock();
                 progress.epochs.insert(request.frame.clone(), record.date().unwrap_or(self.page.date).as_second());
-                if purpose == Use::Page {
-                    let is_page = reply.as_ref().is_some_and(|reply| is_shown_as_page(&record, &reply.body));
-                    progress.arrive(if is_page { Ok(id) } else { Err(VisitError::NotAPage) });
-                    return Ok(reply.filter(|_| is_page).or(Some(Reply::stay())));
-                }
+                progress.trust.note_document(
+                    &request.frame,
+                    purpose == Use::Page,
+                    is_trusted && origin.is_private(&url),
+                );
             }
-            Ok(if origin.is_live() { reply } else { reply.map(|reply| reply.open_to(request)) })
+            let is_document = purpose == Use::Page && next.is_none();
+            self.deliver(id, is_document, request).map_err(|fault| origin.note_disk_fault(fault))
         });
         match reply {
             Ok(reply) => reply,
@@ -201,30 +188,34 @@ impl Server {
         }
     }
 
-    /// A record as the browser gets it, or `None` if it cannot be shown.
-    fn replay(&self, record: &Record, request: &PausedRequest) -> std::io::Result<Option<Reply>> {
-        let payload = self.conditions.substitutes.get(&record.payload).unwrap_or(&record.payload);
-        let limit = if request.resource_type == "Media" { MAX_SHOWN_MEDIA } else { MAX_SHOWN };
-        if payload.len > limit || record.header("content-encoding").is_some() {
-            return Ok(None);
+    fn deliver(&self, id: RecordId, is_document: bool, request: &PausedRequest) -> std::io::Result<Option<Reply>> {
+        let origin = &self.setting.origin;
+        let record = origin.recording.get(id);
+        if is_document && !is_page(&record, &origin.store)? {
+            self.progress.lock().arrive(Err(VisitError::NotAPage));
+            return Ok(Some(Reply::stay()));
         }
-        let body = if request.method == "HEAD" { Vec::new() } else { self.setting.origin.store.get(*payload)? };
-        let mut reply = Reply::new(record.status().unwrap_or(200), record.content_type(), body);
-        if let Some(http) = &record.http {
-            reply.headers = http.fields.iter().filter(|(name, _)| !is_withheld(name)).cloned().collect();
+        let Some(mut reply) = show(&record, request, &self.conditions, &origin.store)? else { return Ok(None) };
+        if origin.recording.is_foreign(id, &self.page.url) {
+            reply.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("set-cookie"));
         }
-        if request.destination.is_some() && record.media_kind() == MediaKind::Html {
-            let markup = Markup::scan(&reply.body);
-            markup.unlock(&mut reply.body);
-            if self.conditions.pinned {
-                markup.pin(&mut reply.body);
-            }
+        if self.conditions.recorded_cookies {
+            let cookies = origin.recording.cookies(id).unwrap_or_default();
+            let set = |cookie: &str| ("Set-Cookie".to_owned(), format!("{}; Path=/", cookie.trim()));
+            reply.headers.splice(0..0, cookies.split_terminator(';').map(set));
         }
-        let urls = record.url().zip(Url::parse(&request.url).ok());
-        urls.and_then(|(recorded, asked)| Callback::between(&recorded, &asked))
-            .inspect(|callback| callback.rename(&mut reply.body));
-        reply.headers.push(("Content-Length".into(), reply.body.len().to_string()));
-        Ok(Some(reply))
+        if is_document {
+            self.progress.lock().arrive(Ok(id));
+        }
+        Ok(Some(if origin.is_live() { reply } else { reply.open_to(request) }))
+    }
+
+    /// Waits for the requests that our client is holding back or trying again. True if there was one.
+    pub async fn unstalled(&self) -> bool {
+        match &self.setting.origin.live {
+            Some(live) => live.errands(&self.page.url).unstalled().await,
+            None => false,
+        }
     }
 }
 
@@ -232,13 +223,4 @@ impl Progress {
     fn arrive(&mut self, document: Result<RecordId, VisitError>) {
         (self.awaits_page, self.fetches_page, self.document) = (false, false, Some(document));
     }
-}
-
-fn is_shown_as_page(record: &Record, body: &[u8]) -> bool {
-    let is_download =
-        record.header("content-disposition").is_some_and(|how| how.trim_start().starts_with("attachment"));
-    let is_markup = record.media_kind() == MediaKind::Html
-        || record.content_type().starts_with("image/svg")
-        || (record.content_type().is_empty() && body.trim_ascii_start().starts_with(b"<"));
-    is_markup && !is_download && !body.is_empty()
 }

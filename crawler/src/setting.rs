@@ -8,12 +8,14 @@ use leanwarc_archive::{Blob, Digest};
 use leanwarc_browser::Device;
 use leanwarc_determinism::{ClientProfile, Closeness};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Order, Origin, Screen};
+use crate::sheets::Sheets;
+use crate::{Observation, Order, Origin, Screen};
 
 /// One page at one time.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Page {
     /// Its URL.
     pub url: Url,
@@ -32,12 +34,19 @@ pub struct Setting {
     /// The functions that have run on any page. Coverage is united, so only others are news, and
     /// the later pages of a site take less exploring than its first.
     pub(crate) ran: Mutex<HashSet<(Digest, (u32, u32))>>,
+    pub(crate) sheets: Sheets,
 }
 
 impl Setting {
     /// A setting to share between visits.
     pub fn new(origin: Origin, profile: ClientProfile) -> Arc<Self> {
-        Arc::new(Self { origin, profile, texts: Mutex::default(), ran: Mutex::default() })
+        Arc::new(Self { origin, profile, texts: Mutex::default(), ran: Mutex::default(), sheets: Sheets::default() })
+    }
+
+    /// Takes in what an earlier process saw, so that it is no news.
+    pub fn recall(&self, seen: &Observation) {
+        let scripts = seen.scripts.values().filter_map(|used| Some((used.text?, &used.ran)));
+        self.ran.lock().extend(scripts.flat_map(|(text, ran)| ran.iter().map(move |function| (text, *function))));
     }
 }
 

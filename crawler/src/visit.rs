@@ -14,7 +14,8 @@ use serde::de::DeserializeOwned;
 
 use crate::gesture::Step;
 use crate::ordering::Turnstile;
-use crate::probe::{Arrival, PROBE, frame_script, worker_script};
+use crate::probe::{Arrival, PROBE, Scrolled, frame_script, worker_script};
+use crate::references::Document;
 use crate::serve::Server;
 use crate::{Conditions, Notebook, Order, Page, RecordId, Setting, View, VisitError};
 
@@ -23,6 +24,8 @@ const LOAD_LIMIT: Duration = Duration::from_secs(30);
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
 const TURN_PAUSE: Duration = Duration::from_millis(10);
 const MAX_SCREENS: usize = 40;
+/// For a page that is long but does not grow without end.
+const MAX_STEPS: usize = 500;
 const MAX_FRAMES: usize = 12;
 
 /// Whether time passes by itself, or only in [`Visit::settle`].
@@ -99,16 +102,30 @@ impl Visit {
     }
 
     async fn first_seconds(&self) -> Result<(), Error> {
-        let started = Instant::now();
+        let mut started = Instant::now();
         while !self.tab.loaded(Duration::from_secs(1)).await && started.elapsed() < LOAD_LIMIT {
+            let stalled = Instant::now();
+            self.server.unstalled().await;
+            started += stalled.elapsed();
             // Finds out a script that never ends sooner than the limit would.
             self.ask_top::<bool>("settle(0)").await?;
         }
-        self.tab.requests_done(REQUEST_PATIENCE).await;
+        self.requests_done().await;
         for duration in [50, 450, 2500] {
             self.settle(duration).await?;
         }
         Ok(())
+    }
+
+    /// True if there was a request to wait for.
+    async fn requests_done(&self) -> bool {
+        let had_open = self.tab.requests_done(REQUEST_PATIENCE).await;
+        if !self.server.unstalled().await {
+            return had_open;
+        }
+        self.tab.renew_patience();
+        self.tab.requests_done(REQUEST_PATIENCE).await;
+        true
     }
 
     /// Lets each response through when the page has run the last, and all that it has asked for since
@@ -196,7 +213,7 @@ impl Visit {
         let mut changed = false;
         for _ in 0..6 {
             changed |= self.ask_all::<bool>(&format!("settle({duration})")).await?.iter().any(|(_, changed)| *changed);
-            if !self.tab.requests_done(REQUEST_PATIENCE).await {
+            if !self.requests_done().await {
                 break;
             }
             duration = duration.min(100);
@@ -222,8 +239,40 @@ impl Visit {
             }
             self.settle(300).await?;
         }
-        self.ask_top::<()>("scrollToTop()").await?;
+        self.ask_top::<()>("scrollBack()").await?;
         self.settle(500).await.map(drop)
+    }
+
+    /// Scrolls through all frames and the panes in them, and back, noting what they name on the way.
+    pub async fn scroll_through(&self) -> Result<(), Error> {
+        let mut growths = 0;
+        self.gather().await?;
+        for _ in 0..MAX_STEPS {
+            let steps = self.ask_all::<Scrolled>("scrollThrough()").await?;
+            growths += usize::from(steps.iter().any(|(_, step)| step.grew));
+            if growths > MAX_SCREENS || !steps.iter().any(|(_, step)| step.moved) {
+                break;
+            }
+            // A long list may hold only the rows that are in view.
+            if self.settle(300).await? {
+                self.gather().await?;
+            }
+        }
+        self.ask_all::<()>("scrollBack()").await?;
+        self.settle(500).await?;
+        self.gather().await
+    }
+
+    /// Notes what the documents of a live page name now.
+    pub async fn gather(&self) -> Result<(), Error> {
+        if !self.server.setting.origin.is_live() {
+            return Ok(());
+        }
+        for (at, document) in self.ask_all::<Document>("references()").await? {
+            let is_trusted = self.server.progress.lock().trust.covers((at > 0).then_some(""));
+            self.server.notebook.0.lock().references.extend(document.references(is_trusted));
+        }
+        Ok(())
     }
 
     /// Fires a made-up event at every handler. The page is of no use afterwards.
@@ -288,6 +337,7 @@ impl Visit {
 
     /// Lets the page say its farewells, and finishes.
     pub async fn leave(&self) -> Result<(), Error> {
+        self.gather().await?;
         self.ask_all::<()>("depart()").await?;
         self.settle(100).await?;
         self.finish().await

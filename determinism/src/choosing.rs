@@ -123,10 +123,7 @@ impl<T> Matcher<T> {
 
     /// Every recording of a request, up to [`Closeness::Canonical`] and in the order of insertion.
     pub fn all(&self, key: &Url) -> Vec<(Closeness, &T)> {
-        let found = self.0.family(Family::Canonical, key).map(|(url, offer)| (sameness(url, key), &offer.value));
-        let mut found: Vec<_> = found.collect();
-        found.reverse();
-        found
+        self.0.find(key).map(|(closeness, offer)| (closeness, &offer.value)).collect()
     }
 
     /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its time.

@@ -24,4 +24,4 @@ pub use markup::Markup;
 pub use matching::{Closeness, UrlIndex, canonical};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
-pub use serving::{Callback, is_withheld, open_to_all};
+pub use serving::{Callback, is_withheld, open_to_all, parse_range};

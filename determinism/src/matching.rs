@@ -85,7 +85,7 @@ impl<T> UrlIndex<T> {
     }
 
     /// Every value that may answer `url` up to [`Closeness::Canonical`], in the order of insertion.
-    pub fn find<'a>(&'a self, url: &'a Url) -> impl Iterator<Item = (Closeness, &'a T)> {
+    pub fn find(&self, url: &Url) -> impl Iterator<Item = (Closeness, &T)> + use<'_, T> {
         let found = self.family(Family::Canonical, url).map(|(recorded, value)| (sameness(recorded, url), value));
         found.collect::<Vec<_>>().into_iter().rev()
     }

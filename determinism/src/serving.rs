@@ -1,5 +1,7 @@
 //! How a recording changes on its way to a browser, at capture and at replay alike.
 
+use std::ops::Range;
+
 use url::Url;
 
 /// Replay tools take these off too. They would block altered scripts, frames and parts, move the
@@ -69,6 +71,20 @@ impl Callback {
     pub fn rename(&self, code: &mut Vec<u8>) {
         if let Some(at) = memchr::memmem::find(&code[..code.len().min(512)], format!("{}(", self.recorded).as_bytes()) {
             code.splice(at..at + self.recorded.len(), self.asked.bytes());
+        }
+    }
+}
+
+/// The bytes that a `Range` header asks for, of a body of `len`.
+///
+/// Empty if it lies past the end. `None` for a bad range or for several, which get the whole body.
+pub fn parse_range(header: &str, len: u64) -> Option<Range<u64>> {
+    match header.strip_prefix("bytes=")?.trim().split_once('-')? {
+        ("", count) => Some(len.saturating_sub(count.parse().ok()?)..len),
+        (first, "") => Some(first.parse().ok()?..len),
+        (first, last) => {
+            let (first, last): (u64, u64) = (first.parse().ok()?, last.parse().ok()?);
+            (first <= last).then(|| first..last.saturating_add(1).min(len))
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use askama::Template;
 
-use crate::{Report, Size, Status};
+use crate::{Limit, Report, Size, Status};
 
 /// A size that prints in decimal units.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +47,16 @@ impl fmt::Display for Status {
             Self::Ok => "ok",
             Self::KeptWhole => "kept-whole",
             Self::Failed => "failed",
+        })
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pages => "--max-pages",
+            Self::Bytes => "--max-bytes",
+            Self::Time => "--max-time",
         })
     }
 }

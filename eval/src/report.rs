@@ -28,10 +28,41 @@ pub struct Report {
     pub pages: Vec<Page>,
     /// Pages of the input that were not visited.
     pub unobserved: Vec<Unobserved>,
+    /// The limit that ended a crawl before it had run out of pages.
+    pub stopped_by: Option<Limit>,
+    /// The pages that a crawl knew of and did not visit.
+    pub left_out: Vec<Missing>,
+    /// The responses of which the archive has only a part.
+    pub truncated: Vec<Truncated>,
     /// Each distinct script file, and each inline script that was cut.
     pub scripts: Vec<Script>,
     /// The records that were left out.
     pub dropped: Vec<Dropped>,
+}
+
+/// A limit of a crawl.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Limit {
+    /// On the number of pages.
+    Pages,
+    /// On the bytes that are fetched.
+    Bytes,
+    /// On time.
+    Time,
+}
+
+/// A response that is marked as cut short.
+#[derive(Clone, Debug, Serialize)]
+pub struct Truncated {
+    /// Its URL.
+    pub url: String,
+    /// Why.
+    pub reason: String,
+    /// How much of its body there is.
+    pub bytes: u64,
+    /// The page that a crawl fetched it for.
+    pub page: Option<String>,
 }
 
 /// The choices that shape a run's result.
@@ -107,7 +138,7 @@ pub enum Status {
     Ok,
     /// It is in the archive, but a check made some or all of its scripts stay whole.
     KeptWhole,
-    /// It could not be loaded. What there is of it is in the archive, unaltered.
+    /// It could not be loaded whole, or its server failed. What there is of it is in the archive.
     Failed,
 }
 
@@ -126,6 +157,10 @@ pub struct Page {
     pub title: Option<String>,
     /// The HTTP status of its document, after redirects.
     pub http_status: Option<u16>,
+    /// The file with its picture, in the output folder.
+    pub screenshot: Option<String>,
+    /// The file with its text.
+    pub text: Option<String>,
     /// The script bytes that stay whole on its account.
     pub held_back_bytes: u64,
     /// How it was explored.

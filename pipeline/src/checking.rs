@@ -96,7 +96,7 @@ impl Stored {
         let mut records = read_archive(dir, &store)?;
         resolve_revisits(&mut records);
         let origin = Origin::archive(Recording::new(records, &store)?, store);
-        let setting = Setting::new(origin, ClientProfile::for_browser(&pool.product));
+        let setting = Setting::new(origin, ClientProfile::for_browser(pool.product.as_deref().unwrap_or_default()));
         Ok(Self { pages, pool, setting, _scratch: scratch })
     }
 
@@ -107,11 +107,11 @@ impl Stored {
         progress: &dyn Progress,
         test: impl AsyncFn(&mut Worker, &Page, Device, u64) -> Result<Option<String>, VisitError>,
     ) -> Result<Vec<CheckedPage>, Error> {
-        let job = async |worker: &mut Worker, (at, row): (usize, &mut CheckedPage)| {
+        let job = async |mut worker: Worker, (at, row): (usize, &mut CheckedPage)| {
             let page = Page { url: row.url.clone(), date: parse_timestamp14(&row.timestamp).unwrap_or_default() };
             for device in [Device::DESKTOP, Device::PHONE] {
                 let seed = seed.wrapping_add((at as u64) << 16 | u64::from(device.width));
-                row.fault = match test(worker, &page, device, seed).await {
+                row.fault = match test(&mut worker, &page, device, seed).await {
                     Ok(fault) => fault,
                     Err(VisitError::NotAPage) => None,
                     Err(error) => Some(error.to_string()),
@@ -120,8 +120,9 @@ impl Stored {
                     break;
                 }
             }
+            self.setting.origin.check_disk()
         };
-        self.pool.map(("Verifying", progress), self.pages.iter_mut().enumerate(), job).await;
+        self.pool.map(("Verifying", progress), self.pages.iter_mut().enumerate(), job).await?;
         self.setting.origin.drain().await?;
         Ok(self.pages)
     }

@@ -11,6 +11,28 @@ pub enum Error {
         "{0} already exists and is not an empty folder. Nothing is overwritten: choose another with -o, or remove it"
     )]
     Occupied(PathBuf),
+    /// The output holds a run that could go on.
+    #[error("{0} holds an unfinished run. Add --resume to go on with it, or choose another folder with -o")]
+    Unfinished(PathBuf),
+    /// Another process has the output.
+    #[error("another leanwarc is working in {0}. Wait for it, or choose another folder with -o")]
+    Busy(PathBuf),
+    /// A run cannot go on in another way than it began.
+    #[error("cannot resume the run in {0}: {1}. Give the flags and the inputs that it began with")]
+    Changed(PathBuf, String),
+    /// What an unfinished run has saved cannot be used.
+    #[error(
+        "cannot use what the run in {0} has saved: {1}. Check the folder's free space and permissions, or start in a new one"
+    )]
+    State(PathBuf, String),
+    /// Our own files failed in the middle of a run.
+    #[error(
+        "cannot use the output folder: {0}. Nothing is lost: check its free space and permissions, then add --resume"
+    )]
+    Stopped(io::Error),
+    /// The HTTP client cannot be set up.
+    #[error("cannot set up the HTTP client: {0}. Check --ca-cert, --proxy and the system's certificates")]
+    Network(io::Error),
     /// The remainder would replace something.
     #[error("{0} already exists. Nothing is overwritten: choose another file with --remainder")]
     RemainderExists(PathBuf),

@@ -3,10 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use leanwarc_archive::{MediaKind, request_of};
+use leanwarc_archive::MediaKind;
 use leanwarc_crawler::{Markup, Origin, RecordId};
 
 use crate::pages::PageRun;
+
+/// No browser is given a larger document.
+const MAX_SCANNED: u64 = 48 << 20;
 
 /// The links from one resource to the scripts that it may load.
 pub(crate) struct Holdings<'a> {
@@ -18,12 +21,8 @@ pub(crate) struct Holdings<'a> {
 impl<'a> Holdings<'a> {
     pub fn new(origin: &'a Origin, pages: &[PageRun]) -> Self {
         let mut loads = HashMap::<_, Vec<_>>::new();
-        let records = origin.recording.records();
-        for (record, request) in records.iter().zip(request_of(&records)) {
-            let referer = request.and_then(|index| records[index].header("referer"));
-            if let (Some(referer), Some(uri), MediaKind::Script) = (referer, record.uri(), record.media_kind()) {
-                loads.entry(referer.to_owned()).or_default().push(uri.to_owned());
-            }
+        for (referrer, script) in origin.recording.script_referrers() {
+            loads.entry(referrer).or_default().push(script);
         }
         for (url, causes) in
             pages.iter().flat_map(|run| run.seen.iter().chain(&run.trials)).flat_map(|seen| &seen.initiators)
@@ -46,7 +45,7 @@ impl<'a> Holdings<'a> {
             let mut named = self.loads.get(url.as_str()).cloned().unwrap_or_default();
             named.extend(record.header("location").map(String::from));
             let mut base = url;
-            if record.media_kind() == MediaKind::Html {
+            if record.media_kind() == MediaKind::Html && record.payload.len <= MAX_SCANNED {
                 let markup = Markup::scan(&self.origin.store.get(record.payload)?);
                 base = markup.base.and_then(|href| base.join(&href).ok()).unwrap_or(base);
                 named.extend(markup.script_urls.into_iter().chain(markup.frame_urls));

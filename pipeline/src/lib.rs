@@ -3,20 +3,25 @@
 //! | Stage | Module | Does |
 //! |---|---|---|
 //! | read | `inputs`, `pages` | Stages the inputs' records and finds their pages |
+//! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
 //! | screen | `screening` | Loads each page, and checks that it can do without what filters block |
 //! | observe | `observing`, `explorations` | Explores each page |
 //! | merge | `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
 //! | prune | `pruning` | Cuts each distinct script |
 //! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
-//! | write | `drops`, `pinning`, `rewriting`, `writing`, `remainder`, `reporting` | Writes the records, once |
+//! | write | `finishing`, `drops`, `pinning`, `rewriting`, `writing`, `remainder`, `reporting` | Writes the records, once |
+//!
+//! `terms` and `steps` keep what it takes to resume a run.
 //!
 //! [`restore`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
 
 mod checking;
 mod comparing;
+mod crawling;
 mod drops;
 mod error;
 mod explorations;
+mod finishing;
 mod held;
 mod inputs;
 mod observing;
@@ -25,6 +30,7 @@ mod output;
 mod pages;
 mod pinning;
 mod pool;
+mod portraits;
 mod pruning;
 mod remainder;
 mod replayer;
@@ -34,17 +40,20 @@ mod rewriting;
 mod run;
 mod screening;
 mod scripts;
+mod steps;
+mod terms;
 mod thumbnails;
 mod verifying;
 mod writing;
 
 pub use checking::{CheckedPage, check, check_through};
 pub use error::Error;
-pub use leanwarc_eval::{Bytes, Report, Status};
-pub use options::{Level, Options, Progress, Source, Workers};
-pub use output::REMAINDER_NAME;
+pub use leanwarc_eval::{Bytes, Limit, Report, Status};
+pub use options::{Crawl, Level, Options, Progress, Source, Workers};
+pub use output::{REMAINDER_NAME, finished_with_failures};
 pub use restoring::{restore, whole_bodies};
 pub use run::run;
+pub use terms::unfinished_command;
 pub use thumbnails::Thumbnails;
 
 /// Our name and version, as archives and reports give it.

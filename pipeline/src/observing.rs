@@ -1,107 +1,162 @@
 //! Visits all pages: each once, to settle what is blocked, and then each in depth.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
+use std::time::Instant;
 
-use jiff::Timestamp;
-use leanwarc_crawler::{Conditions, Notebook, Page, Setting, Strategy, explore};
+use leanwarc_crawler::{
+    Conditions, Explored, Fetcher, Notebook, Observation, Onward, Page, Parts, RecordId, Reference, Role, Setting,
+    Strategy, explore,
+};
 use leanwarc_eval::Status;
 
 use crate::Progress;
 use crate::explorations::Explorations;
 use crate::held::Holdings;
 use crate::pages::{PageRun, remove_parts};
-use crate::pool::Pool;
+use crate::pool::{Pool, Worker};
 use crate::screening::Screening;
+use crate::steps::{Step, Steps};
 
-/// How many times in a row a live page may send the reader on by script or by `<meta>`.
-const MAX_FORWARDS: usize = 3;
+pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
 
-/// The visits of a run, and the pages that they are about.
+/// The visits of a run.
 pub(crate) struct Observer<'a> {
     pub pool: Pool,
-    pub setting: Arc<Setting>,
+    pub setting: &'a Arc<Setting>,
+    pub steps: &'a Steps<'a>,
     pub conditions: Conditions,
+    pub checks_filters: bool,
+    /// When the last visit may start.
+    pub deadline: Option<Instant>,
     pub progress: &'a dyn Progress,
 }
 
 impl Observer<'_> {
-    /// Loads each page, sorts pages from their parts, and settles what stays blocked.
-    pub async fn screen(
-        &mut self,
-        pages: &mut Vec<PageRun>,
-        unobserved: &mut Vec<PageRun>,
-        checks_filters: bool,
-    ) -> io::Result<()> {
-        let setting = Arc::clone(&self.setting);
-        let mut guesses: Vec<_> = pages.extract_if(.., |run| run.is_guess).collect();
-        self.load(pages, checks_filters).await;
-        remove_parts(&mut guesses, &pages.iter().collect::<Vec<_>>(), &setting.origin);
-        self.load(&mut guesses, checks_filters).await;
-        remove_parts(&mut guesses, &[], &setting.origin);
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub fn screening(&self) -> Screening<'_> {
+        Screening { setting: self.setting, conditions: &self.conditions, checks_filters: self.checks_filters }
+    }
+
+    /// Saves a page that has had its first visit, and tells of it.
+    pub fn keep_loaded(&self, run: PageRun, onward: Onward) -> io::Result<PageRun> {
+        self.steps.save(&Step::Loaded { run: run.clone().into(), onward })?;
+        let (status, reason) = run.outcome();
+        let http_status = run.document.and_then(|id| self.setting.origin.recording.get(id).status());
+        self.progress.loaded(&run.page.url, status, http_status, reason);
+        Ok(run)
+    }
+
+    /// Loads each page of an archive, and sorts pages from their parts.
+    pub async fn load_recorded(&self, pages: &mut Vec<PageRun>, unobserved: &mut Vec<PageRun>) -> io::Result<()> {
+        let saved = std::mem::take(&mut self.steps.saved.lock().loaded);
+        let mut saved: HashMap<_, _> = saved.into_iter().map(|(run, _)| (run.page.clone(), run)).collect();
+        let mut load = async |pages: &mut [PageRun]| {
+            let new = pages.iter_mut().filter_map(|run| match saved.remove(&run.page) {
+                Some(loaded) => {
+                    *run = loaded;
+                    None
+                }
+                None => Some(run),
+            });
+            let job = async |mut worker: Worker, run: &mut PageRun| {
+                self.screening().screen(&mut worker, run).await;
+                self.keep_loaded(run.clone(), Onward::default()).map(drop)
+            };
+            self.pool.map(("Loading", self.progress), new, job).await
+        };
+        let (origin, mut guesses) =
+            (&self.setting.origin, pages.extract_if(.., |run| run.is_guess).collect::<Vec<_>>());
+        load(pages).await?;
+        remove_parts(&mut guesses, &pages.iter().collect::<Vec<_>>(), origin);
+        load(&mut guesses).await?;
+        remove_parts(&mut guesses, &[], origin);
         pages.extend(guesses);
-        remove_parts(unobserved, &pages.iter().collect::<Vec<_>>(), &setting.origin);
-
-        let mut known: HashSet<_> = pages.iter().map(|run| run.page.url.clone()).collect();
-        for _ in 0..if setting.origin.is_live() { MAX_FORWARDS } else { 0 } {
-            let onward = pages.iter().filter_map(|run| run.leads_to.clone()).filter(|url| known.insert(url.clone()));
-            let mut onward: Vec<_> = onward.map(|url| PageRun::new(Page { url, date: Timestamp::now() })).collect();
-            self.load(&mut onward, checks_filters).await;
-            pages.extend(onward);
-        }
-
-        // What is in the archive for one page will load on all, so all are explored with it.
-        let Some(screen) = self.conditions.screen.as_mut().map(Arc::make_mut) else { return Ok(()) };
-        let holdings = Holdings::new(&setting.origin, pages);
-        let mut kept: Vec<_> = pages.iter().flat_map(|run| run.served().map(|(id, _)| id)).collect();
-        for run in pages.iter().filter(|run| run.holds_back).chain(unobserved.iter()) {
-            kept.extend(holdings.of(run)?);
-        }
-        let urls = kept.into_iter().filter_map(|id| setting.origin.recording.get(id).url());
-        urls.for_each(|url| screen.spare(&url));
+        remove_parts(unobserved, &pages.iter().collect::<Vec<_>>(), origin);
         Ok(())
     }
 
-    async fn load(&mut self, pages: &mut [PageRun], checks_filters: bool) {
-        let screening = Screening { setting: &self.setting, conditions: &self.conditions, checks_filters };
-        let job = async |worker: &mut _, run: &mut PageRun| {
-            if self.setting.origin.is_live() {
-                run.page.date = Timestamp::now();
-            }
-            screening.screen(worker, run).await;
-        };
-        self.pool.map(("Loading", self.progress), pages, job).await;
+    /// What is in the archive for one page will load on all, so all are explored with it.
+    pub fn settle_filters(&mut self, pages: &[PageRun], unobserved: &[PageRun]) -> io::Result<()> {
+        let origin = &self.setting.origin;
+        let Some(screen) = self.conditions.screen.as_mut().map(Arc::make_mut) else { return Ok(()) };
+        let holdings = Holdings::new(origin, pages);
+        let mut kept: Vec<_> = pages.iter().flat_map(|run| run.served().map(|(id, _)| id)).collect();
+        for run in pages.iter().filter(|run| run.holds_back).chain(unobserved) {
+            kept.extend(holdings.of(run)?);
+        }
+        kept.into_iter().filter_map(|id| origin.recording.get(id).url()).for_each(|url| screen.spare(&url));
+        Ok(())
+    }
+
+    /// Fetches what a live page has `named` and not asked for, and waits for all its downloads. `served`
+    /// gives it its cookies.
+    pub async fn complete(&self, page: &Page, served: impl Iterator<Item = RecordId>, named: Vec<Reference>) -> Parts {
+        let fetcher = Fetcher::new(self.setting, page.clone());
+        fetcher.take_cookies(served);
+        let mut parts = fetcher.parts(named, self.conditions.screen.as_deref()).await;
+        parts.missing.extend(self.setting.origin.finish(&page.url).await);
+        parts
     }
 
     pub async fn explore(
-        &mut self,
+        &self,
         pages: &mut [PageRun],
         strategy: Strategy,
-        mut saved: Option<Explorations>,
+        mut shared: Option<Explorations>,
     ) -> io::Result<()> {
-        let (setting, conditions) = (&self.setting, &self.conditions);
-        saved.iter_mut().for_each(|saved| saved.recall(pages, &setting.origin));
+        let (setting, conditions) = (self.setting, &self.conditions);
+        for run in pages.iter_mut() {
+            if let Some((seen, outcome)) = self.steps.saved.lock().explored.remove(&run.page) {
+                setting.recall(&seen);
+                note_explored(run, seen, outcome);
+            }
+        }
+        shared.iter_mut().for_each(|shared| shared.recall(pages, &setting.origin));
         // A live page without scripts may still load other images at another width.
         let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
         let mut chosen: Vec<_> =
-            pages.iter_mut().filter(|run| run.is_shown && run.explored.is_none() && has_more(run)).collect();
+            pages.iter_mut().filter(|run| run.is_shown && !run.is_explored && has_more(run)).collect();
         // The heaviest first, so that no worker is left alone with one at the end.
         chosen.sort_by_cached_key(|run| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
-        let job = async |worker: &mut crate::pool::Worker, run: &mut PageRun| {
-            let notebook = Notebook::default();
-            match worker
-                .visit(async |browser| explore(browser, setting, &run.page, conditions, strategy, &notebook).await)
-                .await
-            {
-                Ok(explored) => run.explored = Some(explored),
-                Err(error) => run.give_up(Status::KeptWhole, format!("exploring broke off: {error}")),
+        let job = async |mut worker: Worker, run: &mut PageRun| {
+            if self.is_out_of_time() {
+                run.give_up(Status::KeptWhole, format!("it was not explored: {OUT_OF_TIME}"));
+                return Ok(());
             }
-            let seen = notebook.take();
-            let outcome = saved.iter().try_for_each(|saved| saved.save(run, &seen, &setting.origin));
-            run.seen.push(seen);
-            outcome
+            let notebook = Notebook::default();
+            let outcome = worker
+                .visit(async |browser| explore(browser, setting, &run.page, conditions, strategy, &notebook).await);
+            let outcome = outcome.await.map_err(|error| error.to_string());
+            drop(worker);
+            let mut seen = notebook.take();
+            let mut named = std::mem::take(&mut seen.references);
+            named.retain(|named| matches!(named.role, Role::Sheet | Role::Image | Role::Other));
+            self.complete(&run.page, seen.served.iter().map(|(id, _)| *id), named).await;
+            for (shared, explored) in shared.iter().zip(&outcome) {
+                shared.save(&run.page, *explored, &seen, &setting.origin)?;
+            }
+            self.steps.save(&Step::Explored {
+                page: run.page.clone(),
+                seen: seen.clone().into(),
+                outcome: outcome.clone(),
+            })?;
+            note_explored(run, seen, outcome);
+            Ok(())
         };
-        self.pool.map(("Exploring", self.progress), chosen, job).await.into_iter().collect()
+        self.pool.map(("Exploring", self.progress), chosen, job).await.map(drop)
+    }
+}
+
+fn note_explored(run: &mut PageRun, seen: Observation, outcome: Result<Explored, String>) {
+    run.is_explored = true;
+    run.seen.push(seen);
+    match outcome {
+        Ok(explored) => run.explored = Some(explored),
+        Err(error) => run.give_up(Status::KeptWhole, format!("exploring broke off: {error}")),
     }
 }

@@ -4,22 +4,54 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use leanwarc_crawler::Strategy;
+use leanwarc_crawler::{Network, Scope, Strategy};
+use leanwarc_eval::Status;
 use leanwarc_filters::Filters;
 use leanwarc_js_prune::{Margin, Parser, Steps};
 use url::Url;
 
+/// A crawl of the live web.
+#[derive(Clone)]
+pub struct Crawl {
+    /// The pages to start from.
+    pub seeds: Vec<Url>,
+    /// The links to follow.
+    pub scope: Scope,
+    /// The most links between a seed and a page.
+    pub depth: Option<u32>,
+    /// Sitemaps whose pages are added.
+    pub sitemaps: Vec<Url>,
+    /// Whether those of the seeds' sites are too.
+    pub finds_sitemaps: bool,
+    /// Whether robots.txt holds for the pages that are not seeds.
+    pub obeys_robots: bool,
+    /// No page starts after this many.
+    pub max_pages: Option<usize>,
+    /// No page starts after this many bytes of bodies.
+    pub max_bytes: Option<u64>,
+    /// No visit starts after this time.
+    pub max_time: Option<Duration>,
+    /// Whether pages are loaded in a browser. If not, their markup says what to fetch.
+    pub uses_browser: bool,
+    /// Whether scripts may send any method while a page is explored.
+    pub allows_post: bool,
+    /// Whether to save a picture of each page.
+    pub screenshots: bool,
+    /// Whether to save the text of each page.
+    pub text: bool,
+    /// The `User-Agent`, in place of a desktop browser's.
+    pub user_agent: Option<String>,
+    /// How requests go out.
+    pub network: Network,
+}
+
 /// Where the pages are.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Source {
     /// On the live web.
-    Live {
-        /// The pages.
-        seeds: Vec<Url>,
-        /// Whether scripts may send any method while a page is explored.
-        allow_post: bool,
-    },
+    Live(Box<Crawl>),
     /// In archives.
     Archives {
         /// WARC, ARC, WACZ or HAR files.
@@ -27,6 +59,12 @@ pub enum Source {
         /// The pages to visit; all of them if this is empty.
         pages: Vec<Url>,
     },
+}
+
+impl Source {
+    pub(crate) fn crawl(&self) -> Option<&Crawl> {
+        if let Self::Live(crawl) = self { Some(crawl) } else { None }
+    }
 }
 
 /// How much stays beyond the code that was seen to run.
@@ -79,6 +117,12 @@ pub struct Workers {
 pub struct Options {
     /// The folder to write, which must be absent or empty.
     pub output: PathBuf,
+    /// Whether it may also hold an unfinished run, to go on with.
+    pub resume: bool,
+    /// What to keep with an unfinished run, for the caller that resumes it. It must hold no secret.
+    pub command: Vec<String>,
+    /// A WARC file takes no further record once it has this size.
+    pub rollover: u64,
     /// The filters, unless nothing is to be blocked.
     pub filters: Option<Arc<Filters>>,
     /// How to explore, unless pages are only loaded and scrolled.
@@ -107,6 +151,10 @@ pub trait Progress: Sync {
     fn stage(&self, name: &str, steps: usize);
     /// One step is done.
     fn step(&self);
+    /// The stage has found out that it has so many steps left.
+    fn expect(&self, _steps: usize) {}
+    /// A page has had its first visit.
+    fn loaded(&self, _url: &Url, _status: Status, _http_status: Option<u16>, _reason: Option<&str>) {}
     /// Something went wrong that does not end the run.
     fn warn(&self, message: &str);
 }

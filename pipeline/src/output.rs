@@ -1,4 +1,4 @@
-//! The output folder. A run that does not finish leaves it as it was found.
+//! The output folder. While a run is unfinished, all that it has done is in a hidden folder there.
 
 use std::fs::{self, File};
 use std::io;
@@ -11,69 +11,117 @@ use crate::Error;
 /// The name of the remainder in an output folder.
 pub const REMAINDER_NAME: &str = "remainder.zst";
 
-const WORK_NAME: &str = ".work";
+pub(crate) const WORK_NAME: &str = ".work";
+/// The work folder of a run that is finished. Renaming is one step, and removing is many.
+const DONE_NAME: &str = ".done";
 
 pub(crate) struct Output {
     pub dir: PathBuf,
     /// Bodies are staged in the output's file system, which is known to have room for them.
     pub store: Store,
+    /// Whether the work folder stays if the run does not finish.
+    pub is_resumable: bool,
     /// What to remove if the run does not finish.
     created: Vec<PathBuf>,
+    _lock: File,
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    let outcome = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    outcome.or_else(|fault| if fault.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(fault) })
 }
 
 impl Output {
     /// Takes a folder that is absent or empty.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
-        let existed = dir.exists();
+        let (existed, work) = (dir.exists(), dir.join(WORK_NAME));
+        if work.exists() {
+            return Err(Error::Unfinished(dir.into()));
+        }
         if existed && fs::read_dir(dir).map_or(true, |mut entries| entries.next().is_some()) {
             return Err(Error::Occupied(dir.into()));
         }
-        let work = dir.join(WORK_NAME);
         // Of two runs that start at once, only one creates this.
         match fs::create_dir_all(dir).and_then(|()| fs::create_dir(&work)) {
             Err(fault) if fault.kind() == io::ErrorKind::AlreadyExists => return Err(Error::Occupied(dir.into())),
             outcome => outcome.map_err(|fault| Error::Unwritable(dir.into(), fault))?,
         }
-        Ok(Self {
-            dir: dir.into(),
-            store: Store::create(work)?,
-            created: Vec::from_iter((!existed).then(|| dir.into())),
-        })
+        let mut output = Self::lock(dir)?;
+        output.created.extend((!existed).then(|| dir.into()));
+        Ok(output)
     }
 
-    /// The path of something that is about to be written in the folder.
-    pub fn path(&mut self, name: &str) -> PathBuf {
-        self.created.push(self.dir.join(name));
-        self.dir.join(name)
+    /// Takes a folder with an unfinished run in it, or else one that is absent or empty.
+    pub fn resume(dir: &Path) -> Result<Self, Error> {
+        if !dir.join(WORK_NAME).exists() {
+            return Self::claim(dir);
+        }
+        let mut output = Self::lock(dir)?;
+        output.is_resumable = true;
+        output.store.sweep()?;
+        Ok(output)
+    }
+
+    fn lock(dir: &Path) -> Result<Self, Error> {
+        let work = dir.join(WORK_NAME);
+        let lock = File::create(work.join("lock")).map_err(|fault| Error::Unwritable(dir.into(), fault))?;
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(Error::Busy(dir.into()));
+        }
+        let store = Store::create(work.join("bodies"))?;
+        Ok(Self { dir: dir.into(), store, is_resumable: false, created: Vec::new(), _lock: lock })
+    }
+
+    /// The path of something in the work folder.
+    pub fn work(&self, name: &str) -> PathBuf {
+        self.dir.join(WORK_NAME).join(name)
+    }
+
+    /// The path of something that is about to be written in the folder. What an earlier process wrote there goes.
+    pub fn path(&mut self, name: &str) -> io::Result<PathBuf> {
+        let path = self.dir.join(name);
+        remove(&path)?;
+        self.created.push(path.clone());
+        Ok(path)
     }
 
     /// Creates the remainder now, so that a bad path does not end the run at its last step.
     pub fn claim_remainder(&mut self, path: &Path) -> Result<File, Error> {
-        let file = File::create_new(path).map_err(|fault| match fault.kind() {
-            io::ErrorKind::AlreadyExists => Error::RemainderExists(path.into()),
-            _ => Error::Unwritable(path.into(), fault),
-        })?;
+        let file = File::create(path).map_err(|fault| Error::Unwritable(path.into(), fault))?;
         self.created.push(path.into());
         Ok(file)
     }
 
     /// Keeps what has been written.
-    pub fn finish(mut self) {
+    pub fn finish(mut self) -> io::Result<()> {
+        let folder = File::open(&self.dir)?;
+        folder.sync_all()?;
+        fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;
         self.created.clear();
+        folder.sync_all()
     }
 }
 
 impl Drop for Output {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(self.dir.join(WORK_NAME));
+        let _ = remove(&self.dir.join(DONE_NAME));
+        if !self.is_resumable {
+            let _ = remove(&self.dir.join(WORK_NAME));
+        }
         for path in self.created.iter().rev() {
-            let _ = if *path == self.dir {
-                fs::remove_dir(path)
-            } else {
-                fs::remove_file(path).or_else(|_| fs::remove_dir_all(path))
-            };
+            let _ = if *path == self.dir { fs::remove_dir(path) } else { remove(path) };
         }
     }
+}
+
+/// If `dir` holds a finished run, whether a page or an input failed in it.
+pub fn finished_with_failures(dir: &Path) -> Option<bool> {
+    let report = fs::read(dir.join("report.json")).ok().filter(|_| !dir.join(WORK_NAME).exists())?;
+    let report: serde_json::Value = serde_json::from_slice(&report).ok()?;
+    let has_failed_page = report["pages"].as_array()?.iter().any(|page| page["status"] == "failed");
+    let has_bad_input = report["inputs"].as_array()?.iter().any(|input| !input["errors"][0].is_null());
+    let _ = remove(&dir.join(DONE_NAME));
+    Some(has_failed_page || has_bad_input)
 }
 
 /// The WARC files of a finished run, in order.

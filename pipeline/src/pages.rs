@@ -1,21 +1,26 @@
 //! Finds the pages of an archive, and holds what a run learns of each page.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Read};
 
 use leanwarc_archive::{ListedPage, MediaKind, Record, Store, request_of};
 use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Use};
 use leanwarc_eval::{Status, Verified};
 use leanwarc_filters::Rule;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::portraits::Portrayed;
+
 /// A script that filters match, but that a page needs.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Spared {
     pub url: Url,
     pub rule: Rule,
     pub because: String,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PageRun {
     pub page: Page,
     /// Whether it is only a guess that this document is a page and not a part of one.
@@ -35,7 +40,19 @@ pub(crate) struct PageRun {
     /// What visits saw with filters off, wholly or in part.
     pub trials: Vec<Observation>,
     pub spared: Vec<Spared>,
+    /// What is wrong with its document. It makes the page a failed one, though it may load.
+    pub fault: Option<String>,
+    /// The parts that a crawl could not get, and why.
+    pub missing: BTreeMap<Url, String>,
+    // What follows comes of later stages.
+    #[serde(skip)]
+    pub portrayed: Portrayed,
+    /// Whether exploring has ended, well or not.
+    #[serde(skip)]
+    pub is_explored: bool,
+    #[serde(skip)]
     pub explored: Option<Explored>,
+    #[serde(skip)]
     pub verified: Option<Verified>,
 }
 
@@ -54,6 +71,10 @@ impl PageRun {
             seen: Vec::new(),
             trials: Vec::new(),
             spared: Vec::new(),
+            fault: None,
+            missing: BTreeMap::new(),
+            portrayed: Portrayed::default(),
+            is_explored: false,
             explored: None,
             verified: None,
         }
@@ -62,6 +83,11 @@ impl PageRun {
     /// Gives up on the page, so that all its scripts stay whole.
     pub fn give_up(&mut self, status: Status, reason: String) {
         (self.status, self.reason, self.holds_back) = (status, Some(reason), true);
+    }
+
+    /// How it has fared so far, and why if not well.
+    pub fn outcome(&self) -> (Status, Option<&str>) {
+        self.fault.as_deref().map_or((self.status, self.reason.as_deref()), |fault| (Status::Failed, Some(fault)))
     }
 
     pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {

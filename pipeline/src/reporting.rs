@@ -13,6 +13,7 @@ use url::Url;
 
 use crate::drops::Drops;
 use crate::pages::PageRun;
+use crate::portraits::file_names;
 use crate::verifying::Reduction;
 
 /// A size after each stage: as read, filtered, pruned, and as written.
@@ -26,6 +27,16 @@ pub(crate) fn size([before, filtered, pruned, after]: [u64; 4], is_live: bool) -
         removed_by_pruning: less(filtered, pruned),
         added: less(after, pruned),
     }
+}
+
+/// Why a record holds only a part of its body, if it does.
+pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
+    Some(match record.warc.get("WARC-Truncated")? {
+        "length" => "it is larger than the limit",
+        "time" => "it did not end within the time limit",
+        "disconnect" => "the download broke off",
+        _ => "the server sent no more",
+    })
 }
 
 fn is_script(record: &Record) -> bool {
@@ -69,14 +80,16 @@ impl<'a> Reporter<'a> {
         self.script_bytes(records.iter().map(|record| &**record))
     }
 
-    pub fn page(&self, run: &PageRun, held: &BTreeSet<RecordId>) -> io::Result<eval::Page> {
+    pub fn page(&self, at: usize, run: &PageRun, held: &BTreeSet<RecordId>) -> io::Result<eval::Page> {
         let document = run.document.map(|id| self.origin.recording.get(id));
         let served: BTreeSet<_> = run.served().filter_map(|(id, _)| self.origin.recording.get(id).url()).collect();
         let unserved = |url: &&Url| !served.contains(url);
         let blocked: BTreeMap<_, _> =
             run.seen.iter().flat_map(|seen| &seen.blocked).filter(|(url, _)| unserved(url)).collect();
         // Exploring provokes requests without end, so only those of the first visit are listed.
-        let missing = run.seen.iter().take(1).flat_map(|seen| &seen.missing).filter(|(url, _)| unserved(url));
+        let missing = run.seen.iter().take(1).flat_map(|seen| &seen.missing).chain(&run.missing);
+        let missing: BTreeMap<_, _> = missing.filter(|(url, _)| unserved(url)).collect();
+        let ((status, reason), [screenshot, text]) = (run.outcome(), file_names(at, run.portrayed));
         let spared = run.spared.iter().map(|spared| eval::Filtered {
             reason: spared.because.clone(),
             ..filtered(spared.url.as_str(), &spared.rule)
@@ -86,8 +99,10 @@ impl<'a> Reporter<'a> {
         Ok(eval::Page {
             url: run.page.url.to_string(),
             timestamp: timestamp14(document.as_ref().and_then(|record| record.date()).unwrap_or(run.page.date)),
-            status: run.status,
-            reason: run.reason.clone(),
+            status,
+            reason: reason.map(Into::into),
+            screenshot,
+            text,
             title: run.title.clone(),
             http_status: document.and_then(|record| record.status()),
             held_back_bytes: self.held_back_bytes(&held.iter().copied().chain(left_whole).collect())?,
@@ -100,9 +115,20 @@ impl<'a> Reporter<'a> {
             blocked: blocked.into_iter().map(|(url, rule)| filtered(url.as_str(), rule)).collect(),
             spared: spared.collect(),
             missing: missing
+                .into_iter()
                 .map(|(url, reason)| eval::Missing { url: url.to_string(), reason: reason.clone() })
                 .collect(),
         })
+    }
+
+    pub fn truncated(&self) -> Vec<eval::Truncated> {
+        let recording = &self.origin.recording;
+        let rows = (0..recording.count()).map(RecordId).filter_map(|id| {
+            let record = recording.get(id);
+            let (reason, url) = (cut_because(&record).filter(|_| record.is("response"))?.into(), record.uri()?.into());
+            Some(eval::Truncated { url, reason, bytes: record.payload.len, page: recording.owner(id).map(Into::into) })
+        });
+        rows.collect()
     }
 
     /// Each script among the records that were `kept`, and each other one that was cut. Largest first.

@@ -40,7 +40,7 @@ pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, 
     let mut output = Output::claim(output)?;
     let restored =
         read_remainder(remainder, &read_archive(dir, &output.store)?, &output.store).map_err(unusable(remainder))?;
-    let folder = output.path("archive");
+    let folder = output.path("archive")?;
     fs::create_dir(&folder)?;
     let path = folder.join("restored.warc.gz");
     let mut writer = WarcWriter::create(&path)?;
@@ -48,7 +48,7 @@ pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, 
         writer.write_exact(&record.heads, record.body, &output.store)?;
     }
     writer.finish()?;
-    output.finish();
+    output.finish()?;
     Ok((path, restored.len()))
 }
 

@@ -10,9 +10,10 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use leanwarc_archive::{Blob, Digest, MediaKind, Record, declared_charset, meta_charset};
 use leanwarc_crawler::{Markup, Observation, Origin, ScriptUse, Use};
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
+use serde::{Deserialize, Serialize};
 
 /// A distinct script: the same bytes have the same key on every page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ScriptKey {
     pub body: Blob,
     pub inline: bool,

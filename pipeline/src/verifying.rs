@@ -9,15 +9,17 @@ use leanwarc_browser::Device;
 use leanwarc_crawler::{Conditions, Observation, Origin, Page, Setting, VisitError};
 use leanwarc_eval::{PutBack, Status};
 use leanwarc_js_prune::{Coverage, Margin, Parser, Span};
+use serde::{Deserialize, Serialize};
 
 use crate::Level;
 use crate::comparing::Reference;
 use crate::held::Holdings;
-use crate::observing::Observer;
+use crate::observing::{OUT_OF_TIME, Observer};
 use crate::pages::PageRun;
 use crate::pool::Worker;
 use crate::pruning::{Pruner, edited_bodies};
 use crate::scripts::{ScriptKey, Scripts};
+use crate::steps::Step;
 
 /// Each round has new input. A page that reaches removed code in all of them is not understood.
 const MAX_ROUNDS: u32 = 4;
@@ -35,8 +37,8 @@ pub(crate) struct Reduction {
 }
 
 /// What one round found on one page.
-#[derive(Default)]
-struct Findings {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Findings {
     visits: u32,
     noisy_visits: u32,
     unpruned: Vec<Observation>,
@@ -85,11 +87,11 @@ impl Reduction {
 
     pub async fn verify(
         &mut self,
-        observer: &mut Observer<'_>,
+        observer: &Observer<'_>,
         pages: &mut [PageRun],
         unobserved: &[PageRun],
     ) -> io::Result<()> {
-        let setting = Arc::clone(&observer.setting);
+        let setting = observer.setting;
         let origin = &setting.origin;
         let mut pending: Vec<_> = (0..pages.len()).filter(|&at| pages[at].is_shown && !pages[at].holds_back).collect();
         for round in 1..=MAX_ROUNDS {
@@ -100,17 +102,29 @@ impl Reduction {
             };
             pending.retain(|&at| !edited(at).is_empty());
             let check = Check {
-                setting: &setting,
+                setting,
                 conditions: &observer.conditions,
                 pruner: &self.pruner,
                 bodies: Arc::new(bodies.clone()),
                 round,
             };
-            let job = async |worker: &mut Worker, &at: &usize| {
-                check.page(worker, &pages[at].page, at, edited(at).into_keys().collect()).await
+            let job = async |mut worker: Worker, &at: &usize| {
+                let page = &pages[at].page;
+                let saved = observer.steps.saved.lock().verified.remove(&(page.clone(), round));
+                if let Some(outcome) = saved.or_else(|| observer.is_out_of_time().then(|| Err(OUT_OF_TIME.into()))) {
+                    return Ok(outcome);
+                }
+                let outcome = check.page(&mut worker, page, at, edited(at).into_keys().collect()).await;
+                let outcome = outcome.map_err(|error| error.to_string());
+                drop(worker);
+                origin.finish(&page.url).await;
+                observer
+                    .steps
+                    .save(&Step::Verified { page: page.clone(), round, outcome: outcome.clone() })
+                    .map(|()| outcome)
             };
             let stage = if round == 1 { "Verifying" } else { "Verifying again" };
-            let results = observer.pool.map((stage, observer.progress), &pending, job).await;
+            let results = observer.pool.map((stage, observer.progress), &pending, job).await?;
 
             let mut again = Vec::new();
             for (at, result) in pending.into_iter().zip(results) {

@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
-    Blob, Digest, Head, Record, Store, WarcWriter, compressed_len, index_line, request_of, serialized_heads,
-    timestamp14,
+    Blob, Digest, Head, Record, Store, WarcWriter, compressed_len, index_line, request_of, timestamp14,
 };
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -17,7 +16,6 @@ use crate::{Progress, SOFTWARE};
 
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
-const ROLLOVER_BYTES: u64 = 1_000_000_000;
 const REVISIT_PROFILE: &str = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
 
 /// Makes each repeat of a body a revisit of its first response.
@@ -65,9 +63,15 @@ pub(crate) fn dedupe(mut records: Vec<Record>) -> Vec<Record> {
 pub(crate) struct Scale(Mutex<HashMap<Digest, u64>>);
 
 impl Scale {
+    fn key(record: &Record) -> Digest {
+        let http = record.http.as_ref().map(Head::to_bytes).unwrap_or_default();
+        let rest = format!("{} {}", record.payload.digest, record.as_read.is_some());
+        Digest::of(&[record.warc.to_bytes(), http, rest.into()].concat())
+    }
+
     pub fn weigh(&self, records: &[Record], store: &Store) -> io::Result<u64> {
         let weigh = |record: &Record| {
-            let key = Digest::of(&serialized_heads(record, store)?);
+            let key = Self::key(record);
             let known = self.0.lock().get(&key).copied();
             let len = known.map_or_else(|| compressed_len(record, store), Ok)?;
             self.0.lock().insert(key, len);
@@ -82,15 +86,26 @@ pub(crate) struct Series<'a> {
     dir: &'a Path,
     store: &'a Store,
     stamp: String,
+    rollover: u64,
     pub files: Vec<PathBuf>,
     /// The bytes that their `warcinfo` records take.
     pub overhead: u64,
+    /// It knows the records that have been written.
+    pub scale: Scale,
 }
 
 impl<'a> Series<'a> {
-    pub fn create(dir: &'a Path, store: &'a Store) -> io::Result<Self> {
+    pub fn create(dir: &'a Path, rollover: u64, store: &'a Store) -> io::Result<Self> {
         fs::create_dir(dir)?;
-        Ok(Self { dir, store, stamp: timestamp14(now()), files: Vec::new(), overhead: 0 })
+        Ok(Self {
+            dir,
+            store,
+            stamp: timestamp14(now()),
+            rollover,
+            files: Vec::new(),
+            overhead: 0,
+            scale: Scale::default(),
+        })
     }
 
     fn next_file(&mut self) -> io::Result<(WarcWriter, String)> {
@@ -114,11 +129,12 @@ impl<'a> Series<'a> {
         let (mut writer, mut name) = self.next_file()?;
         for (at, record) in records.iter().enumerate() {
             let follows_its_pair = at > 0 && (requests[at] == Some(at - 1) || requests[at - 1] == Some(at));
-            if writer.written() >= ROLLOVER_BYTES && !follows_its_pair {
+            if at > 0 && writer.written() >= self.rollover && !follows_its_pair {
                 writer.finish()?;
                 (writer, name) = self.next_file()?;
             }
             let place = writer.write(record, self.store)?;
+            self.scale.0.lock().insert(Scale::key(record), place.len);
             lines.extend(index_line(record, requests[at].map(|index| &records[index]), &name, place, self.store)?);
             progress.step();
         }
@@ -128,9 +144,9 @@ impl<'a> Series<'a> {
     }
 }
 
-/// Writes and syncs a file that must not exist yet.
+/// Writes a file that has its name only once it is complete and synced.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    file.write_all(bytes)?;
-    file.sync_all()
+    let open = path.with_added_extension("open");
+    let written = File::create(&open).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&open, path)).inspect_err(|_| drop(fs::remove_file(&open)))
 }

@@ -1,9 +1,9 @@
 //! A request and its reply, apart from how they travel.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::ops::Range;
 
 use leanwarc_archive::{Blob, Head, Store};
+use leanwarc_determinism::parse_range;
 use url::Url;
 
 /// A browser's request.
@@ -92,17 +92,5 @@ impl Reply {
         self.source.seek(SeekFrom::Start(range.start))?;
         (self.status, self.len) = (206, range.end - range.start);
         Ok(self.with("Content-Range", format!("bytes {}-{}/{whole}", range.start, range.end - 1)))
-    }
-}
-
-/// Empty if it lies past the end. `None` for a bad range or for several, which get the whole body.
-fn parse_range(header: &str, len: u64) -> Option<Range<u64>> {
-    match header.strip_prefix("bytes=")?.trim().split_once('-')? {
-        ("", count) => Some(len.saturating_sub(count.parse().ok()?)..len),
-        (first, "") => Some(first.parse().ok()?..len),
-        (first, last) => {
-            let (first, last): (u64, u64) = (first.parse().ok()?, last.parse().ok()?);
-            (first <= last).then(|| first..last.saturating_add(1).min(len))
-        }
     }
 }

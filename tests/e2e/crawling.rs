@@ -1,12 +1,11 @@
 //! What a crawl sends and records.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use encoding_rs::WINDOWS_1251;
 use flate2::write::GzEncoder;
 
-use crate::run::{QUICK, Run, leanwarc};
+use crate::run::{QUICK, leanwarc};
 use crate::site::{Site, fixture, response, typed};
 
 #[test]
@@ -101,6 +100,7 @@ fn redirects_cookies_codings_and_cut_bodies_are_recorded_as_they_are() {
     assert_eq!(gates.map(|record| record.http()[9..12].to_owned()).collect::<Vec<_>>(), ["302", "200"]);
     assert_eq!(run.text("/app.js"), fixture("filtered/app.js"));
     assert_eq!(run.capture("/photo.svg").unwrap().field("WARC-Truncated"), "disconnect");
+    assert_eq!(site.asked("/photo.svg").len(), 5);
     assert_eq!(run.text("/paper.pdf"), "%PDF-1.4");
     assert_eq!([&run.page("/start")["http_status"], &run.page("/gone")["http_status"]], [200, 404]);
     assert!(run.records().iter().all(|record| record.field("Leanwarc-Altered").is_empty()));
@@ -109,20 +109,4 @@ fn redirects_cookies_codings_and_cut_bodies_are_recorded_as_they_are() {
         requests.iter().map(|request| request.connection).max().unwrap() + 1 < requests.len(),
         "no connection was used again"
     );
-}
-
-#[test]
-fn https_needs_a_certificate_that_the_system_trusts() {
-    let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let key = rustls::pki_types::PrivateKeyDer::Pkcs8(certified.signing_key.serialize_der().into());
-    #[allow(deprecated, reason = "the provider that the crawler is built with")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap();
-    let tls = tls.with_no_client_auth().with_single_cert(vec![certified.cert.der().clone()], key);
-    let site = Site::start("filtered", Arc::new(|_| None), Some(Arc::new(tls.unwrap())));
-    let args = ["crawl", &site.url("/"), "--capture-only", "-o", "out"];
-    let refused = Run::of(|command| command.args(args)).exits(3).says(&["certificate"]);
-    std::fs::write(refused.path("trusted.pem"), certified.cert.pem()).unwrap();
-    let run = Run::of(|command| command.args(args).env("SSL_CERT_FILE", refused.path("trusted.pem"))).exits(0);
-    assert_eq!(run.text("/app.js"), fixture("filtered/app.js"));
 }

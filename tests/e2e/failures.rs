@@ -1,11 +1,10 @@
 //! Bad set-ups get a cause and a remedy, and bad pages cost only themselves.
 
 use std::net::TcpListener;
-use std::process::Stdio;
 
 use tempfile::TempDir;
 
-use crate::run::{QUICK, Run, command, leanwarc};
+use crate::run::{QUICK, Run, leanwarc};
 use crate::site::{Site, typed};
 
 #[test]
@@ -47,8 +46,11 @@ fn bad_seeds_and_inputs_are_named_and_the_rest_goes_on() {
     let dead = format!("http://{}/", deaf.local_addr().unwrap());
     std::thread::spawn(move || deaf.incoming().for_each(drop));
     let home = TempDir::new().unwrap();
-    std::fs::write(home.path().join("seeds"), format!("\u{feff}{0}\r\n\r\nnot a url\r\n{dead}\r\n{0}", site.url("/")))
-        .unwrap();
+    std::fs::write(
+        home.path().join("seeds"),
+        format!("\u{feff}{}\r\n\r\nnot a url\r\n{dead}\r\n{}", &site.url("")[7..], site.url("/")),
+    )
+    .unwrap();
     let run = Run::within(home, |command| command.args(["crawl", "--seeds", "seeds", "--capture-only", "-o", "out"]));
     let run = run.exits(3).says(&["seeds line 3", &dead, "Check the URL", "1 ok, 1 failed"]);
 
@@ -96,21 +98,9 @@ fn the_parser_may_die_without_taking_its_caller_along() {
 }
 
 #[test]
-fn an_interrupted_run_leaves_nothing_behind() {
-    let (site, home) = (Site::serve("widgets"), TempDir::new().unwrap());
-    let mut crawl = command(home.path());
-    let mut child = crawl
-        .args(["crawl", &site.url("/"), "-o", "out"])
-        .env("TMPDIR", home.path())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    while !site.was_asked("/app.js") {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    let names = home.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    assert_eq!(names.filter(|name| name == "out" || name.starts_with("leanwarc")).count(), 0);
+fn events_that_a_later_browser_might_send_hang_nothing() {
+    let (site, browser) =
+        (Site::serve("filtered"), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/strange-browser.mjs"));
+    let run = leanwarc(&["crawl", &site.url("/"), "--browser", browser], &QUICK).exits(0).says(&["1 ok"]);
+    assert!(run.capture("/photo.svg").is_some());
 }

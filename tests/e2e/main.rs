@@ -1,13 +1,18 @@
 //! The real binary and a real browser against the sites in `tests/sites`, served on loopback.
 #![allow(clippy::unwrap_used)]
 
+mod capturing;
 mod crawling;
 mod exploring;
 mod failures;
 mod filtering;
+mod following;
+mod guarding;
+mod networking;
 mod other_tools;
 mod reducing;
 mod replaying;
+mod resuming;
 mod run;
 mod site;
 mod verifying;

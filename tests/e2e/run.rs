@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Output};
 
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
@@ -12,6 +12,8 @@ use tempfile::TempDir;
 
 /// Flags for tests that are not about exploring.
 pub const QUICK: [&str; 2] = ["--explore", "once"];
+/// The flag for tests that need no browser.
+pub const PLAIN: &str = "--no-browser";
 
 /// A record as the `warc` crate reads it.
 pub struct Record {
@@ -57,6 +59,9 @@ pub fn command(home: &Path) -> Command {
         .env("XDG_DATA_HOME", home.join("data"))
         .env("HOME", home)
         .env("LEANWARC_SYSTEM_LISTS", home.join("system"));
+    for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+        command.env_remove(name).env_remove(name.to_uppercase());
+    }
     command
 }
 
@@ -89,6 +94,10 @@ impl Run {
 
     pub fn within(home: TempDir, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let output = prepare(&mut command(home.path())).output().unwrap();
+        Self::ended(home, output)
+    }
+
+    pub fn ended(home: TempDir, output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr), home }
     }
@@ -115,8 +124,24 @@ impl Run {
         self.home.path().join(name)
     }
 
+    pub fn warcs(&self) -> Vec<PathBuf> {
+        let mut files: Vec<_> =
+            self.path("out/archive").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        files.sort();
+        files
+    }
+
     pub fn warc(&self) -> String {
-        self.path("out/archive").read_dir().unwrap().next().unwrap().unwrap().path().display().to_string()
+        self.warcs()[0].display().to_string()
+    }
+
+    /// The paths of the report's pages, in alphabetical order.
+    pub fn paths(&self) -> String {
+        let report = self.report();
+        let urls = report["pages"].as_array().unwrap().iter().map(|page| page["url"].as_str().unwrap());
+        let mut paths: Vec<_> = urls.map(|url| format!("/{}", url.splitn(4, '/').last().unwrap())).collect();
+        paths.sort();
+        paths.join(" ")
     }
 
     pub fn report(&self) -> Value {
@@ -136,13 +161,20 @@ impl Run {
     }
 
     pub fn records(&self) -> Vec<Record> {
-        read_warc(self.warc().as_ref())
+        self.warcs().iter().flat_map(|warc| read_warc(warc)).collect()
     }
 
-    /// The first capture of the URL that ends so.
-    pub fn capture(&self, end: &str) -> Option<Record> {
+    /// The captures of the URLs that end so.
+    pub fn captures(&self, end: &str) -> Vec<Record> {
         let is_capture = |record: &Record| matches!(record.field("WARC-Type"), "response" | "revisit");
-        self.records().into_iter().find(|record| is_capture(record) && record.field("WARC-Target-URI").ends_with(end))
+        self.records()
+            .into_iter()
+            .filter(|record| is_capture(record) && record.field("WARC-Target-URI").ends_with(end))
+            .collect()
+    }
+
+    pub fn capture(&self, end: &str) -> Option<Record> {
+        self.captures(end).into_iter().next()
     }
 
     #[track_caller]

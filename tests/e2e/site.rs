@@ -1,10 +1,11 @@
 //! A fixture server that notes every request.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use leanwarc_archive::Head;
 
@@ -14,10 +15,10 @@ pub struct Request {
     /// With its query.
     pub path: String,
     pub head: Head,
+    pub body: Vec<u8>,
     pub connection: usize,
+    pub time: Instant,
 }
-
-type Routes = dyn Fn(&Request) -> Option<Vec<u8>> + Send + Sync;
 
 pub struct Site {
     base: String,
@@ -40,6 +41,10 @@ pub fn content_type(path: &str) -> &'static str {
         Some("js") => "text/javascript",
         Some("svg") => "image/svg+xml",
         Some("json") => "application/json",
+        Some("css") => "text/css",
+        Some("png") => "image/png",
+        Some("pdf") => "application/pdf",
+        Some("txt" | "xml" | "gz" | "vtt" | "webm" | "woff2") => "application/octet-stream",
         _ => "text/html",
     }
 }
@@ -64,34 +69,41 @@ impl Site {
         folder: &'static str,
         routes: impl Fn(&Request) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        Self::start(folder, Arc::new(routes), None)
+        Self::with_streams(folder, move |request, out| {
+            let reply = routes(request)?;
+            let is_last = String::from_utf8_lossy(&reply[..reply.len().min(200)]).contains("Connection: close");
+            Some(out.write_all(&reply).and_then(|()| if is_last { Err(io::ErrorKind::Other.into()) } else { Ok(()) }))
+        })
     }
 
-    pub fn start(folder: &'static str, routes: Arc<Routes>, tls: Option<Arc<rustls::ServerConfig>>) -> Self {
+    /// `streams` may write an answer before the folder does. An error ends the connection.
+    pub fn with_streams(
+        folder: &'static str,
+        streams: impl Fn(&Request, &mut dyn Write) -> Option<io::Result<()>> + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let base = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr().unwrap());
-        let site = Self { base, log: Arc::default(), stopped: Arc::default() };
+        let site = Self {
+            base: format!("http://{}", listener.local_addr().unwrap()),
+            log: Arc::default(),
+            stopped: Arc::default(),
+        };
         let (log, stopped) = (Arc::clone(&site.log), Arc::clone(&site.stopped));
+        let answer = Arc::new(move |request: Request, out: &mut TcpStream| {
+            log.lock().unwrap().push(request.clone());
+            let path = request.path.split('?').next().unwrap();
+            let file = format!("{folder}{}", if path == "/" { "/index.html" } else { path });
+            let stored = || try_fixture(&file).map_or_else(|| response(404, "", ""), |body| typed(&file, body));
+            streams(&request, out).unwrap_or_else(|| out.write_all(&stored()))
+        });
         std::thread::spawn(move || {
             for (connection, stream) in
                 listener.incoming().flatten().enumerate().take_while(|_| !stopped.load(Ordering::SeqCst))
             {
-                let (log, routes, tls) = (Arc::clone(&log), Arc::clone(&routes), tls.clone());
-                let answer = move |request: Request| {
-                    log.lock().unwrap().push(request.clone());
-                    let path = request.path.split('?').next().unwrap();
-                    let file = format!("{folder}{}", if path == "/" { "/index.html" } else { path });
-                    routes(&request)
-                        .or_else(|| Some(typed(&file, try_fixture(&file)?)))
-                        .unwrap_or_else(|| response(404, "", ""))
-                };
-                std::thread::spawn(move || match tls {
-                    Some(tls) => converse(
-                        rustls::StreamOwned::new(rustls::ServerConnection::new(tls).unwrap(), stream),
-                        connection,
-                        answer,
-                    ),
-                    None => converse(stream, connection, answer),
+                let (answer, mut stream) = (Arc::clone(&answer), BufReader::new(stream));
+                std::thread::spawn(move || {
+                    while next_request(&mut stream, connection)
+                        .is_some_and(|request| answer(request, stream.get_mut()).is_ok())
+                    {}
                 });
             }
         });
@@ -106,8 +118,12 @@ impl Site {
         self.log.lock().unwrap().clone()
     }
 
+    pub fn asked(&self, start: &str) -> Vec<Request> {
+        self.requests().into_iter().filter(|request| request.path.starts_with(start)).collect()
+    }
+
     pub fn was_asked(&self, start: &str) -> bool {
-        self.requests().iter().any(|request| request.path.starts_with(start))
+        !self.asked(start).is_empty()
     }
 }
 
@@ -118,20 +134,14 @@ impl Drop for Site {
     }
 }
 
-fn converse(stream: impl Read + Write, connection: usize, answer: impl Fn(Request) -> Vec<u8>) -> Option<()> {
-    let mut stream = BufReader::new(stream);
-    loop {
-        let mut raw = Vec::new();
-        while !raw.ends_with(b"\r\n\r\n") {
-            stream.read_until(b'\n', &mut raw).ok().filter(|read| *read > 0)?;
-        }
-        let head = Head::parse(&raw);
-        stream.read_exact(&mut vec![0; head.get("content-length").map_or(0, |len| len.parse().unwrap())]).ok()?;
-        let path = head.first_line.split(' ').nth(1)?.to_owned();
-        let reply = answer(Request { method: head.method().into(), path, head, connection });
-        stream.get_mut().write_all(&reply).and_then(|()| stream.get_mut().flush()).ok()?;
-        if String::from_utf8_lossy(&reply).contains("Connection: close") {
-            return None;
-        }
+fn next_request(stream: &mut BufReader<TcpStream>, connection: usize) -> Option<Request> {
+    let mut raw = Vec::new();
+    while !raw.ends_with(b"\r\n\r\n") {
+        stream.read_until(b'\n', &mut raw).ok().filter(|read| *read > 0)?;
     }
+    let head = Head::parse(&raw);
+    let mut body = vec![0; head.get("content-length").map_or(0, |len| len.parse().unwrap())];
+    stream.read_exact(&mut body).ok()?;
+    let path = head.first_line.split(' ').nth(1)?.to_owned();
+    Some(Request { method: head.method().into(), path, head, body, connection, time: Instant::now() })
 }

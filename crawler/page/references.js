@@ -1,0 +1,41 @@
+// What a frame names and says, for a crawl to follow and to keep.
+
+const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type)$/;
+/** @type {Set<string>} */
+const reportedElements = new OwnSet();
+
+/**
+ * Scripts may add rules that no text holds.
+ * @param {CSSStyleSheet | null | undefined} sheet
+ */
+const rulesOf = (sheet) => [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("\n");
+
+/** The elements that may name URLs, and have not been given before as they are now. */
+function references() {
+  /** @type {{ name: string, attributes: Record<string, string>, text: string }[]} */
+  const elements = [];
+  /**
+   * @param {string} name
+   * @param {string[][]} pairs
+   * @param {string} text
+   */
+  const add = (name, pairs, text) => {
+    const key = `${name} ${pairs} ${text}`;
+    if (!reportedElements.has(key)) elements.push({ name, attributes: Object.fromEntries(pairs), text });
+    reportedElements.add(key);
+  };
+  /** @param {Document | ShadowRoot | null} root */
+  const addAdopted = (root) => root?.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));
+  addAdopted(document);
+  walk((element) => {
+    addAdopted(shadowOf(element));
+    if (element instanceof HTMLStyleElement) add("style", [], element.textContent?.trim() || rulesOf(element.sheet));
+    const pairs = element.getAttributeNames().filter((name) => NAMING.test(name)).map((name) => [name, element.getAttribute(name) ?? ""]);
+    const naming = pairs.filter(([name, value]) => !value.startsWith("data:") && (name !== "style" || /url\(|-set\(/i.test(value)));
+    if (naming.length) add(element.localName.toLowerCase(), naming, "");
+  });
+  return { base: document.baseURI, charset: document.characterSet, elements };
+}
+
+/** The `innerText` of a frame that is not drawn would be all its text, its scripts' too. */
+const shownText = () => (document.body?.checkVisibility() ? document.body.innerText : "");

@@ -1,0 +1,246 @@
+//! Fetches for a page without a browser: its document, and the parts that it names.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use leanwarc_archive::{Blob, MediaKind, Record};
+use leanwarc_determinism::{Closeness, Kind, PINS_URL, Request};
+use leanwarc_filters::Query;
+use url::{Position, Url};
+
+use crate::net::{Jar, Outgoing, Urgency};
+use crate::recording::{Wanted, redirect_of};
+use crate::references::Document;
+use crate::sheets::{MAX_IMPORT_DEPTH, MAX_SEARCHED, TOO_DEEP};
+use crate::{Page, RecordId, Reference, Role, Screen, Setting};
+
+const MAX_REDIRECTS: usize = 20;
+const MAX_PARTS: usize = 10_000;
+const PARTS_AT_ONCE: usize = 12;
+
+/// Where a request has led.
+#[derive(Clone, Debug)]
+pub struct Arrived {
+    /// The last URL.
+    pub url: Url,
+    /// Its response.
+    pub id: RecordId,
+    /// Whether it came by way of private addresses only, and so may name such ones.
+    pub is_trusted: bool,
+}
+
+/// Why a request has led nowhere.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    /// It failed, for this cause.
+    Failed(String),
+    /// It was not to go on, for this reason.
+    Refused(String),
+}
+
+impl Stop {
+    pub(crate) fn into_text(self) -> String {
+        let (Self::Failed(text) | Self::Refused(text)) = self;
+        text
+    }
+}
+
+/// What came of fetching parts.
+#[derive(Debug, Default)]
+pub struct Parts {
+    /// The responses.
+    pub got: Vec<RecordId>,
+    /// The URLs that have none, and why.
+    pub missing: BTreeMap<Url, String>,
+    /// The links of the frames among them.
+    pub links: Vec<Reference>,
+}
+
+/// The requests of one page, with cookies of its own.
+pub struct Fetcher<'a> {
+    setting: &'a Arc<Setting>,
+    page: Page,
+    jar: Jar,
+}
+
+fn accepted(role: Role) -> (&'static str, &'static str) {
+    const HTML: &str = "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8";
+    match role {
+        Role::Link | Role::Forward => (HTML, "document"),
+        Role::Frame => (HTML, "subdocument"),
+        Role::Script => ("*/*", "script"),
+        Role::Sheet => ("text/css,*/*;q=0.1", "stylesheet"),
+        Role::Image => ("image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8", "image"),
+        Role::Other => ("*/*", "other"),
+    }
+}
+
+/// The `Referer` that a browser sends by default.
+fn referrer(from: &Url, to: &Url) -> Option<String> {
+    let is_downgrade = from.scheme() == "https" && to.scheme() == "http";
+    let own = || from[..Position::AfterQuery].to_owned();
+    (!is_downgrade)
+        .then(|| if from.origin() == to.origin() { own() } else { format!("{}/", &from[..Position::AfterPort]) })
+}
+
+impl<'a> Fetcher<'a> {
+    /// A fetcher with no cookies.
+    pub fn new(setting: &'a Arc<Setting>, page: Page) -> Self {
+        Self { setting, page, jar: Jar::default() }
+    }
+
+    /// Takes the cookies that these responses set.
+    pub fn take_cookies(&self, ids: impl IntoIterator<Item = RecordId>) {
+        let recording = &self.setting.origin.recording;
+        let own = ids.into_iter().filter(|id| !recording.is_foreign(*id, &self.page.url));
+        own.for_each(|id| self.jar.take_from(&recording.get(id)));
+    }
+
+    /// Fetches the page's own URL. `check` may stop it before each request.
+    pub async fn document(
+        &self,
+        is_trusted: bool,
+        check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
+    ) -> Result<Arrived, Stop> {
+        self.follow(&self.page.url, Role::Link, None, is_trusted, check).await
+    }
+
+    /// Fetches a file that is no page, such as a sitemap.
+    pub async fn file(&self, is_trusted: bool) -> Result<Arrived, Stop> {
+        self.follow(&self.page.url, Role::Other, None, is_trusted, async |_, _| Ok(())).await
+    }
+
+    async fn follow(
+        &self,
+        url: &Url,
+        role: Role,
+        from: Option<&Url>,
+        mut is_trusted: bool,
+        check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
+    ) -> Result<Arrived, Stop> {
+        let (origin, mut url, mut passed) = (&self.setting.origin, url.clone(), Vec::new());
+        while passed.len() <= MAX_REDIRECTS {
+            url.set_fragment(None);
+            check(&url, is_trusted).await?;
+            let id = self.ask(url.clone(), role, from, is_trusted, passed.clone()).await.map_err(|cause| {
+                Stop::Failed(if passed.is_empty() { cause } else { format!("it redirects to {url}: {cause}") })
+            })?;
+            is_trusted &= origin.is_private(&url);
+            self.take_cookies([id]);
+            match redirect_of(&origin.recording.get(id), &url) {
+                None => return Ok(Arrived { url, id, is_trusted }),
+                Some(next) if matches!(next.scheme(), "http" | "https") => url = next,
+                Some(next) => return Err(Stop::Failed(format!("it redirects to a {}: URL", next.scheme()))),
+            }
+            passed.push(id);
+        }
+        Err(Stop::Failed(format!("it redirects more than {MAX_REDIRECTS} times")))
+    }
+
+    /// In a task of its own, since a large body is work for a core.
+    async fn ask(
+        &self,
+        url: Url,
+        role: Role,
+        from: Option<&Url>,
+        is_trusted: bool,
+        passed: Vec<RecordId>,
+    ) -> Result<RecordId, String> {
+        let (referrer, cookies) = (from.and_then(|from| referrer(from, &url)), self.jar.pairs(&url));
+        let headers = [
+            ("Accept", Some(accepted(role).0.to_owned())),
+            ("Accept-Language", Some("en-US,en;q=0.9".into())),
+            ("Upgrade-Insecure-Requests", matches!(role, Role::Link | Role::Frame).then(|| "1".into())),
+            ("Referer", referrer.clone()),
+            ("Cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
+        ];
+        let headers: Vec<_> = headers.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
+        let (setting, page) = (Arc::clone(self.setting), self.page.clone());
+        let asking = tokio::spawn(async move {
+            let (time, referrer) = (page.date.as_millisecond(), referrer.as_deref());
+            let request = Request { url: &url, method: "GET", posted: "", referrer, kind: Kind::Other, time };
+            let (body, loosest) = (Blob::of(b""), Closeness::Canonical);
+            let wanted = Wanted { request, body, page: &page, passed: &passed, loosest, is_trusted };
+            let urgency = Urgency::of(&url, &page.url, role == Role::Link);
+            setting.origin.answer(&wanted, Some(Outgoing { headers: &headers, body: &[], urgency })).await
+        });
+        asking.await.map_err(|fault| fault.to_string())?
+    }
+
+    /// The title of a document, and what its markup names.
+    pub fn read(&self, arrived: &Arrived) -> (Option<String>, Vec<Reference>) {
+        let origin = &self.setting.origin;
+        let record = origin.recording.get(arrived.id);
+        if !is_plain(&record) || !(record.media_kind() == MediaKind::Html || record.content_type().is_empty()) {
+            return (None, Vec::new());
+        }
+        let bytes = origin.store.get(record.payload).map_err(|fault| origin.note_disk_fault(fault)).unwrap_or_default();
+        let document = Document::parse(&bytes, &arrived.url, record.content_type(), record.header("refresh"));
+        (document.title(), document.references(arrived.is_trusted))
+    }
+
+    /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among them name.
+    pub async fn parts(&self, named: impl IntoIterator<Item = Reference>, screen: Option<&Screen>) -> Parts {
+        let origin = &self.setting.origin;
+        let mut open: VecDeque<_> = named.into_iter().map(|part| (part, self.page.url.clone(), 0)).collect();
+        let (mut parts, mut listed, mut running) = (Parts::default(), HashSet::new(), FuturesUnordered::new());
+        loop {
+            while running.len() < PARTS_AT_ONCE
+                && let Some((part, from, depth)) = open.pop_front()
+            {
+                let query = Query { url: &part.url, page: &self.page.url, kind: accepted(part.role).1 };
+                let is_blocked = || screen.is_some_and(|screen| screen.blocks(&query).is_some());
+                if matches!(part.role, Role::Link | Role::Forward) {
+                    parts.links.push(Reference { role: Role::Link, ..part });
+                } else if part.url.as_str() == PINS_URL || !listed.insert(part.url.clone()) || is_blocked() {
+                    continue;
+                } else if depth > MAX_IMPORT_DEPTH && matches!(part.role, Role::Sheet | Role::Frame) {
+                    parts.missing.insert(part.url, TOO_DEEP.into());
+                } else if listed.len() > MAX_PARTS {
+                    parts.missing.insert(part.url, format!("the page has more than {MAX_PARTS} parts"));
+                } else {
+                    running.push(async move { (self.part(&part, &from).await, part, depth) });
+                }
+            }
+            match running.next().await {
+                None => return parts,
+                Some((Err(stop), part, _)) => drop(parts.missing.insert(part.url, stop.into_text())),
+                Some((Ok(arrived), part, depth)) => {
+                    let record = origin.recording.get(arrived.id);
+                    let inner = match part.role {
+                        Role::Sheet => {
+                            self.setting.sheets.references(&record, part.charset, arrived.is_trusted, origin)
+                        }
+                        Role::Frame => self.read(&arrived).1,
+                        _ => Vec::new(),
+                    };
+                    open.extend(inner.into_iter().map(|inner| (inner, arrived.url.clone(), depth + 1)));
+                    parts.got.push(arrived.id);
+                }
+            }
+        }
+    }
+
+    /// Any whole recording of a part will do, since no code of this page has asked for it.
+    async fn part(&self, part: &Reference, from: &Url) -> Result<Arrived, Stop> {
+        let origin = &self.setting.origin;
+        let is_good = |id: &RecordId| {
+            let record = origin.recording.get(*id);
+            record.status() == Some(200) && record.warc.get("WARC-Truncated").is_none()
+        };
+        let is_private = origin.is_private(&part.url);
+        let held = origin.recording.lookup(&part.url, &self.page).filter(is_good);
+        match held
+            .filter(|id| origin.recording.get(*id).uri() == Some(part.url.as_str()) && (part.is_trusted || !is_private))
+        {
+            Some(id) => Ok(Arrived { url: part.url.clone(), id, is_trusted: part.is_trusted && is_private }),
+            None => self.follow(&part.url, part.role, Some(from), part.is_trusted, async |_, _| Ok(())).await,
+        }
+    }
+}
+
+fn is_plain(record: &Record) -> bool {
+    record.payload.len <= MAX_SEARCHED && record.header("content-encoding").is_none()
+}

@@ -1,0 +1,18 @@
+//! Which pages a crawl goes on to, and in which order.
+
+mod frontier;
+mod robots;
+mod scope;
+mod sitemap;
+
+pub use frontier::{Entry, Frontier, Onward};
+pub use robots::Robots;
+pub use scope::{Extent, Scope};
+pub use sitemap::read_sitemaps;
+use url::{Position, Url};
+
+/// A URL's host and port, without `www.`. A site is the same under either scheme.
+pub(crate) fn site_of(url: &Url) -> String {
+    let site = &url[Position::BeforeHost..Position::AfterPort];
+    site.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(site).into()
+}

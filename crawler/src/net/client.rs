@@ -1,0 +1,257 @@
+//! Our own HTTP client. It chooses a request's route, waits for its turn, and tries it again if it fails.
+
+use std::future::pending;
+use std::io;
+use std::time::Duration;
+
+use hyper_util::client::proxy::matcher::Matcher;
+use leanwarc_archive::{Head, Record, Store};
+use leanwarc_determinism::ClientProfile;
+use reqwest::{Certificate, ClientBuilder, Proxy};
+use tokio::sync::{RwLock, RwLockReadGuard};
+use tokio::time::sleep;
+use url::Url;
+
+use super::addresses::{Fence, PRIVATE, Zone, Zones, is_loopback};
+use super::hosts::Hosts;
+use super::transfer::{Fault, Transfer};
+use super::{Network, Outgoing, Urgency};
+use crate::recording::redirect_of;
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(15);
+const SILENCE_LIMIT: Duration = Duration::from_secs(30);
+const FIRST_BACKOFF: Duration = Duration::from_millis(250);
+/// After this, a request no longer counts against its host or holds up its page. Long polls and large
+/// downloads would take every slot.
+const SLOT_TIME: Duration = Duration::from_secs(10);
+/// How long a host may ask to be left alone before requests fail instead of waiting.
+const PATIENCE: Duration = Duration::from_secs(900);
+const FOREIGN_PATIENCE: Duration = Duration::from_secs(30);
+
+/// An archive needs whole bodies, never a range or a "not modified"; and we set the others.
+const NOT_FORWARDED: [&str; 10] = [
+    "range",
+    "if-range",
+    "if-none-match",
+    "if-modified-since",
+    "host",
+    "content-length",
+    "user-agent",
+    "accept-encoding",
+    "sec-ch-ua",
+    "sec-ch-ua-mobile",
+];
+
+pub(crate) struct Client {
+    pub network: Network,
+    pub hosts: Hosts,
+    zones: Zones,
+    user_agent: String,
+    environment: Matcher,
+    proxied: reqwest::Client,
+    public: reqwest::Client,
+    private: reqwest::Client,
+}
+
+/// One request, for all its tries.
+#[derive(Clone, Copy)]
+pub(crate) struct Errand<'a> {
+    pub url: &'a Url,
+    pub head: &'a Head,
+    pub outgoing: Outgoing<'a>,
+    /// Whether it may go to a private address.
+    pub is_trusted: bool,
+    pub retries: u32,
+    /// Held while the request is kept waiting by us, so that its page waits too.
+    pub stalls: &'a RwLock<()>,
+}
+
+impl Client {
+    pub fn new(profile: &ClientProfile, network: Network) -> io::Result<Self> {
+        #[allow(
+            deprecated,
+            reason = "the other provider adds only post-quantum key exchange, and minutes of C to each build"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let build = |is_private, route: &dyn Fn(ClientBuilder) -> reqwest::Result<ClientBuilder>| {
+            let client = ClientBuilder::new()
+                .redirect(reqwest::redirect::Policy::none())
+                .http1_title_case_headers()
+                .connect_timeout(CONNECT_LIMIT)
+                .read_timeout(SILENCE_LIMIT)
+                .tls_certs_merge(Certificate::from_pem_bundle(&network.authorities)?)
+                .tls_danger_accept_invalid_certs(network.is_insecure)
+                .dns_resolver(Fence { resolver: network.resolver.clone(), is_private });
+            route(client)?.build()
+        };
+        let direct =
+            |is_private| build(Some(is_private).filter(|_| !network.allows_private), &|client| Ok(client.no_proxy()));
+        let proxied = build(None, &|client| match &network.proxy {
+            Some(proxy) => Ok(client.proxy(Proxy::all(proxy.as_str())?)),
+            None => Ok(client),
+        });
+        Ok(Self {
+            proxied: proxied.map_err(io::Error::other)?,
+            public: direct(false).map_err(io::Error::other)?,
+            private: direct(true).map_err(io::Error::other)?,
+            hosts: Hosts::new(network.host_concurrency, network.delay),
+            zones: Zones::new(network.resolver.clone()),
+            user_agent: profile.user_agent.clone(),
+            environment: Matcher::from_env(),
+            network,
+        })
+    }
+
+    fn is_proxied(&self, url: &Url) -> bool {
+        let by_environment = || {
+            let server = url.origin().ascii_serialization().parse();
+            server.is_ok_and(|server| self.environment.intercept(&server).is_some())
+        };
+        self.network.proxy.is_some() || (!is_loopback(url) && by_environment())
+    }
+
+    async fn zone(&self, url: &Url) -> io::Result<Zone> {
+        if self.network.allows_private { Ok(Zone::Public) } else { self.zones.find(url, self.is_proxied(url)).await }
+    }
+
+    /// Whether a host that has been asked for is a private one.
+    pub fn is_private(&self, url: &Url) -> bool {
+        self.zones.known(url) == Some(Zone::Private)
+    }
+
+    /// Why a public page may not have `url`, as far as is known.
+    pub fn refusal(&self, url: &Url) -> Option<String> {
+        // We cannot choose among the addresses of a host for a proxy.
+        let is_closed = self.is_private(url) || (self.zones.known(url) == Some(Zone::Mixed) && self.is_proxied(url));
+        (is_closed && !self.network.allows_private).then(|| PRIVATE.into())
+    }
+
+    /// Learns where a host lies, if its name resolves.
+    pub async fn locate(&self, url: &Url) {
+        let _ = self.zone(url).await;
+    }
+
+    /// The head of a request, but for what the user adds.
+    pub fn head(&self, url: &Url, method: &str, headers: &[(String, String)]) -> Head {
+        let mut head = Head::request(method, url).with("User-Agent", &self.user_agent);
+        let forwarded = headers.iter().filter(|(name, _)| !NOT_FORWARDED.contains(&name.to_ascii_lowercase().as_str()));
+        forwarded.for_each(|(name, value)| head.push(name, value));
+        head.with("Accept-Encoding", "gzip, deflate, br, zstd")
+    }
+
+    /// The response record and its request record, of the last try. The inner error is why there is none.
+    pub async fn fetch(&self, errand: Errand<'_>, store: &Store) -> io::Result<Result<[Record; 2], String>> {
+        let mut left = if matches!(errand.head.method(), "GET" | "HEAD") { errand.retries } else { 0 };
+        let (mut backoff, mut stall, mut answered) = (FIRST_BACKOFF, None, None);
+        if errand.outgoing.urgency == Urgency::Page || self.network.room.is_critical() {
+            let _stall = errand.stalls.try_read();
+            self.network.room.wait_for(0).await;
+        }
+        loop {
+            let outcome = self.attempt(errand, left == 0, &mut stall, store).await;
+            stall = stall.or_else(|| errand.stalls.try_read().ok());
+            let cause = match outcome {
+                Ok(records) if !matches!(records[0].status(), Some(408 | 429 | 500 | 502..=504)) => {
+                    return Ok(Ok(records));
+                }
+                Ok(records) => {
+                    format!("the server answers {}", answered.insert(records)[0].status().unwrap_or_default())
+                }
+                Err(Fault::Passing(cause)) => cause,
+                Err(Fault::Slow(cause)) => {
+                    left = left.min(1);
+                    cause
+                }
+                Err(Fault::Lasting(cause)) => return Ok(answered.ok_or(cause)),
+                Err(Fault::NoRoom(bytes)) => {
+                    self.network.room.wait_for(bytes).await;
+                    continue;
+                }
+                Err(Fault::Disk(fault)) => return Err(fault),
+            };
+            if left == 0 {
+                return Ok(answered.ok_or(cause));
+            }
+            tracing::debug!("{} is tried again: {cause}", errand.url);
+            sleep(backoff.mul_f64(1.0 + fastrand::f64() / 4.0)).await;
+            (left, backoff) = (left - 1, (backoff * 2).min(SILENCE_LIMIT));
+        }
+    }
+
+    async fn attempt<'a>(
+        &self,
+        Errand { url, head, outgoing, is_trusted, stalls, .. }: Errand<'a>,
+        keeps_pieces: bool,
+        stall: &mut Option<RwLockReadGuard<'a, ()>>,
+        store: &Store,
+    ) -> Result<[Record; 2], Fault> {
+        if self.network.only.as_ref().is_some_and(|server| *server != url.origin()) {
+            return Err(Fault::Lasting("it would leave the replay server".into()));
+        }
+        let zone = self.zone(url).await.map_err(|fault| {
+            let kind = if fault.to_string().contains("Temporary") { Fault::Passing } else { Fault::Lasting };
+            kind(format!("its host name does not resolve ({fault})"))
+        })?;
+        if let Some(refusal) = self.refusal(url).filter(|_| !is_trusted) {
+            return Err(Fault::Lasting(refusal));
+        }
+        let is_proxied = self.is_proxied(url);
+        let client = match zone {
+            _ if is_proxied => &self.proxied,
+            Zone::Private => &self.private,
+            Zone::Public | Zone::Mixed => &self.public,
+        };
+
+        let (host, queued) = (self.hosts.of(url), stalls.try_read());
+        let patience = if outgoing.urgency == Urgency::Foreign { FOREIGN_PATIENCE } else { PATIENCE };
+        let slot = host.admit(outgoing.urgency == Urgency::Page, patience).await.map_err(|pause| {
+            Fault::Lasting(format!("its host has asked to be left alone for another {} s", pause.as_secs()))
+        })?;
+        drop(queued);
+        let transfer =
+            Transfer { client, is_proxied, network: &self.network, store, url, head, outgoing, keeps_pieces };
+        let mut slot = Some(slot);
+        let release = async {
+            sleep(SLOT_TIME).await;
+            (slot, *stall) = (None, None);
+            pending().await
+        };
+        let records = tokio::select! { outcome = transfer.run() => outcome, never = release => never }?;
+        match records[0].status() {
+            Some(429 | 503) => host.back_off(records[0].header("retry-after")),
+            _ => host.recover(),
+        }
+        drop(slot);
+        Ok(records)
+    }
+}
+
+/// A `GET` that the user has asked for by name. `store` is scratch space.
+async fn get(url: &Url, store: &Store) -> io::Result<Record> {
+    let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
+    let (head, stalls) = (client.head(url, "GET", &[]), RwLock::default());
+    let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign };
+    let errand = Errand { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
+    client.fetch(errand, store).await?.map(|[response, _]| response).map_err(io::Error::other)
+}
+
+/// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
+pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
+    let mut url = url.clone();
+    for _ in 0..10 {
+        let response = get(&url, store).await?;
+        let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
+        match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
+            (Some(next), _) => url = next,
+            (None, 200) if is_whole => return store.get(response.payload),
+            (None, 200) => return Err(io::Error::other("the download broke off")),
+            (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
+        }
+    }
+    Err(io::Error::other("it redirects without end"))
+}
+
+/// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.
+pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
+    Ok(get(url, store).await?.header("server").unwrap_or_default().into())
+}

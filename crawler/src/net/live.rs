@@ -1,0 +1,206 @@
+//! Adds to a recording from the web. It fetches only what the recording cannot answer as a cache, and
+//! keeps a journal from which a later process rebuilds the recording.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use leanwarc_archive::{Head, Journal, Record, Store};
+use leanwarc_determinism::Kind;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::sync::RwLock;
+use url::Url;
+
+use super::client::{Client, Errand};
+use super::{Outgoing, Urgency, cache};
+use crate::recording::Wanted;
+use crate::{RecordId, Recording};
+
+const FORMAT: (&str, u64) = ("leanwarc-fetched", 1);
+/// For so long, a part that has failed every try fails on other pages without one.
+const FAILURE_MEMORY: Duration = Duration::from_secs(60);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Line {
+    /// A response and its request, and the page that they were for.
+    Fetched { records: Box<[Record; 2]>, page: Url },
+    /// The server has said that a response still holds.
+    Confirmed { record: RecordId, date: Timestamp },
+}
+
+/// The requests of one page. Each holds a lock for reading, so taking it for writing waits for them all.
+#[derive(Default)]
+pub(crate) struct Errands {
+    open: RwLock<()>,
+    stalls: RwLock<()>,
+    failures: Mutex<BTreeMap<Url, String>>,
+}
+
+impl Errands {
+    /// Waits for the requests that are being held back or tried again. True if there was one.
+    pub async fn unstalled(&self) -> bool {
+        let mut has_waited = false;
+        // Waiting in line for the lock would keep further requests from taking it.
+        while self.stalls.try_write().is_err() {
+            has_waited = true;
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        has_waited
+    }
+}
+
+/// When and why a URL last failed, behind the lock that lets one request for it out at a time.
+type Turn = Arc<tokio::sync::Mutex<Option<(Instant, String)>>>;
+
+pub(crate) struct Live {
+    pub client: Client,
+    /// The bytes of all bodies.
+    pub bytes: AtomicU64,
+    journal: Mutex<Option<Journal>>,
+    confirmed: Mutex<HashMap<RecordId, Timestamp>>,
+    turns: Mutex<HashMap<String, Turn>>,
+    pages: Mutex<HashMap<Url, Arc<Errands>>>,
+}
+
+impl Live {
+    pub fn new(client: Client) -> Self {
+        let (journal, confirmed, turns, pages) = Default::default();
+        Self { client, bytes: AtomicU64::new(0), journal, confirmed, turns, pages }
+    }
+
+    /// Takes up what the journal at `path` holds, as far as `store` has its bodies, and adds to it from now on.
+    pub fn keep_journal(&self, path: &Path, recording: &Recording, store: &Store) -> io::Result<()> {
+        let take = |line| match &line {
+            Line::Fetched { records, .. } if !records.iter().all(|record| store.contains(record.payload)) => Ok(false),
+            _ => self.enter(line, recording, store).map(|_| true),
+        };
+        let journal = Journal::open(path, FORMAT, take)?;
+        *self.journal.lock() = Some(journal);
+        Ok(())
+    }
+
+    /// Under one lock, so that the journal has the order of the recording.
+    fn enter(&self, line: Line, recording: &Recording, store: &Store) -> io::Result<RecordId> {
+        let mut journal = self.journal.lock();
+        journal.iter_mut().try_for_each(|journal| journal.append(&line))?;
+        match line {
+            Line::Fetched { records, page } => {
+                self.bytes.fetch_add(records[0].payload.len, Ordering::Relaxed);
+                recording.add(Vec::from(*records), Some(&page), store)
+            }
+            Line::Confirmed { record, date } => {
+                self.confirmed.lock().insert(record, date);
+                Ok(record)
+            }
+        }
+    }
+
+    pub fn errands(&self, page: &Url) -> Arc<Errands> {
+        Arc::clone(self.pages.lock().entry(page.clone()).or_default())
+    }
+
+    /// Waits for the requests of a page, and gives those that have failed.
+    pub async fn finish(&self, page: &Url) -> BTreeMap<Url, String> {
+        let errands = self.errands(page);
+        drop(errands.open.write().await);
+        self.pages.lock().remove(page);
+        std::mem::take(&mut errands.failures.lock())
+    }
+
+    pub async fn finish_all(&self) {
+        let pages: Vec<_> = self.pages.lock().keys().cloned().collect();
+        for page in pages {
+            self.finish(&page).await;
+        }
+    }
+
+    /// The inner error is why there is no response.
+    pub async fn answer(
+        &self,
+        wanted: &Wanted<'_>,
+        outgoing: Outgoing<'_>,
+        recording: &Recording,
+        store: &Store,
+    ) -> io::Result<Result<RecordId, String>> {
+        let (url, errands) = (wanted.request.url, self.errands(&wanted.page.url));
+        let _open = errands.open.read().await;
+        let turn = Arc::clone(self.turns.lock().entry(format!("{} {url}", wanted.request.method)).or_default());
+        let mut failure = {
+            // Another page may be trying for a script that this one needs too.
+            let _stall = errands.stalls.try_read().ok().filter(|_| wanted.request.kind == Kind::Script);
+            turn.lock().await
+        };
+        self.client.locate(url).await;
+        if let Some(refusal) = self.client.refusal(url).filter(|_| !wanted.is_trusted) {
+            return Ok(Err(refusal));
+        }
+        if let Some(id) = recording.own(wanted) {
+            return Ok(Ok(id));
+        }
+        let mut head = self.client.head(url, wanted.request.method, outgoing.headers);
+        let stale = match self.cached(wanted, &head, recording) {
+            Ok(id) => return Ok(Ok(id)),
+            Err(stale) => stale,
+        };
+        let recent =
+            failure.as_ref().filter(|(at, _)| at.elapsed() < FAILURE_MEMORY && outgoing.urgency != Urgency::Page);
+        let known = errands.failures.lock().get(url).or(recent.map(|(_, cause)| cause)).cloned();
+
+        head.fields.extend(stale.into_iter().flat_map(|id| cache::conditions(&recording.get(id))));
+        let retries = if failure.is_some() { 0 } else { self.client.network.retries };
+        let errand =
+            Errand { url, head: &head, outgoing, is_trusted: wanted.is_trusted, retries, stalls: &errands.stalls };
+        let outcome = match known {
+            Some(cause) => Err(cause),
+            None => {
+                let outcome = self.client.fetch(errand, store).await?;
+                *failure = outcome.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
+                outcome
+            }
+        };
+        let line = match (outcome, stale) {
+            (Ok([response, _]), Some(record)) if response.status() == Some(304) => {
+                Line::Confirmed { record, date: Timestamp::now() }
+            }
+            (Ok(records), _) => Line::Fetched { records: records.into(), page: wanted.page.url.clone() },
+            (Err(cause), _) => {
+                errands.failures.lock().insert(url.clone(), cause.clone());
+                return Ok(Err(cause));
+            }
+        };
+        self.enter(line, recording, store).map(Ok)
+    }
+
+    /// The first response of another page that was fresh at the time of this one; or else the last stale one.
+    fn cached(&self, wanted: &Wanted, head: &Head, recording: &Recording) -> Result<RecordId, Option<RecordId>> {
+        let (url, mut stale) = (wanted.request.url, None);
+        let (_, head) = self.client.network.credentials.apply(url, head.clone());
+        let ids = if wanted.request.method == "GET" { recording.lookup_exact(url) } else { Vec::new() };
+        for id in ids.into_iter().filter(|id| !wanted.passed.contains(id)) {
+            let (response, request) = (recording.get(id), recording.get(RecordId(id.0 + 1)));
+            match response.warc.get("WARC-Truncated") {
+                Some("disconnect") => continue,
+                // It would run into the same limit again.
+                Some(_) if response.payload.len > 0 || response.header("x-orig-content-length").is_some() => {
+                    return Ok(id);
+                }
+                _ => {}
+            }
+            let Some(lifetime) = request.http.as_ref().and_then(|then| cache::lifetime(&response, then, &head)) else {
+                continue;
+            };
+            let checked = self.confirmed.lock().get(&id).copied().or(response.date()).unwrap_or_default();
+            if wanted.page.date.duration_since(checked) <= lifetime {
+                return Ok(id);
+            }
+            stale = Some(id);
+        }
+        Err(stale)
+    }
+}

@@ -1,0 +1,229 @@
+//! One try at one request. It follows no redirect, and streams the body to disk.
+
+use std::error::Error as _;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use leanwarc_archive::{BlobWriter, Head, Record, Store, decode_response_within, field_bytes};
+use reqwest::{Method, Response, Version};
+use tokio::time::{Instant, timeout_at};
+use url::Url;
+
+use super::Network;
+use super::addresses::Fenced;
+use crate::links::site_of;
+
+const EVENT_STREAM_TIME: Duration = Duration::from_secs(3);
+/// For a page, and for any body of a stated length. That gets more time, at the slowest rate.
+const DOWNLOAD_TIME: Duration = Duration::from_secs(1800);
+const SLOWEST_BYTES_A_SECOND: u64 = 20_000;
+/// How many bytes are written between two looks at the free space.
+const ROOM_STEP: u64 = 1 << 20;
+
+/// What a request is to its page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Urgency {
+    Page,
+    /// A part from the page's own site.
+    Own,
+    Foreign,
+}
+
+impl Urgency {
+    pub fn of(url: &Url, page: &Url, is_document: bool) -> Self {
+        match is_document {
+            true => Self::Page,
+            false if site_of(url) == site_of(page) => Self::Own,
+            false => Self::Foreign,
+        }
+    }
+}
+
+/// The rest of a request, as the browser made it or would.
+#[derive(Clone, Copy)]
+pub(crate) struct Outgoing<'a> {
+    pub headers: &'a [(String, String)],
+    pub body: &'a [u8],
+    pub urgency: Urgency,
+}
+
+pub(crate) enum Fault {
+    /// Another try may help.
+    Passing(String),
+    /// A time limit has passed, so another try is costly.
+    Slow(String),
+    Lasting(String),
+    /// So many bytes do not fit on the disk.
+    NoRoom(u64),
+    Disk(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(fault: io::Error) -> Self {
+        Self::Disk(fault)
+    }
+}
+
+impl From<reqwest::Error> for Fault {
+    fn from(fault: reqwest::Error) -> Self {
+        let fault = fault.without_url();
+        let root = std::iter::successors(fault.source(), |cause| (*cause).source()).last();
+        let cause = root.map_or_else(|| fault.to_string(), ToString::to_string);
+        if fault.is_timeout() {
+            Self::Slow("the server did not answer in time".into())
+        } else if cause.contains("certificate") {
+            Self::Lasting(format!("{cause} (--ca-cert adds an authority)"))
+        } else if fault.is_builder() || root.is_some_and(|root| root.is::<Fenced>()) {
+            Self::Lasting(cause)
+        } else {
+            Self::Passing(cause)
+        }
+    }
+}
+
+pub(crate) struct Transfer<'a> {
+    pub client: &'a reqwest::Client,
+    pub is_proxied: bool,
+    pub network: &'a Network,
+    pub store: &'a Store,
+    pub url: &'a Url,
+    /// The request's head, without what the user adds.
+    pub head: &'a Head,
+    pub outgoing: Outgoing<'a>,
+    /// Whether a body that breaks off is kept, and marked. Otherwise it is a fault.
+    pub keeps_pieces: bool,
+}
+
+/// The first and the last byte of a 206, and the length of the whole.
+fn content_range(response: &Response) -> Option<(u64, u64, u64)> {
+    let header = response.headers().get("content-range")?.to_str().ok().filter(|_| response.status() == 206)?;
+    let (range, len) = header.strip_prefix("bytes ")?.split_once('/')?;
+    let (first, last) = range.split_once('-')?;
+    Some((first.parse().ok()?, last.parse().ok()?, len.parse().ok()?))
+}
+
+impl Transfer<'_> {
+    /// The response record and its request record.
+    pub async fn run(&self) -> Result<[Record; 2], Fault> {
+        let (sent, recorded) = self.network.credentials.apply(self.url, self.head.clone());
+        let date = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
+        let mut response = self.send(&sent).await?;
+        let mut head = received_head(&response);
+        self.network.credentials.renew(self.url, &mut head);
+        let (address, version) = (response.remote_addr().filter(|_| !self.is_proxied), response.version());
+        let is_framed = response.content_length().is_some() || head.get("transfer-encoding").is_some();
+
+        let mut body = self.store.writer()?;
+        let whole = content_range(&response).filter(|(first, ..)| *first == 0 && sent.method() == "GET");
+        let stated = whole.map(|(.., len)| len).or(response.content_length());
+        let deadline = Instant::now() + self.time_for(&head, stated);
+        let mut truncated = self.receive(&mut response, &mut body, stated, deadline).await?;
+        // Some servers send a piece though the whole was asked for.
+        if let Some((.., len)) = whole {
+            while truncated.is_none() && body.written() < len {
+                let at = body.written();
+                let mut piece = self.send(&sent.clone().with("Range", format!("bytes={at}-"))).await?;
+                let is_same = |name| piece.headers().get(name) == response.headers().get(name);
+                let follows = content_range(&piece).is_some_and(|(first, _, whole)| (first, whole) == (at, len));
+                if follows && is_same("etag") && is_same("last-modified") {
+                    truncated = self.receive(&mut piece, &mut body, stated, deadline).await?;
+                }
+                truncated = truncated.or((body.written() == at).then_some("disconnect"));
+            }
+            head.first_line = Head::status(200).first_line;
+            head.retire("content-range");
+        } else if response.status() == 206 {
+            truncated = truncated.or(Some("unspecified"));
+        }
+        match truncated {
+            Some("disconnect") if !self.keeps_pieces => return Err(Fault::Passing("the download broke off".into())),
+            Some("silence") if !self.keeps_pieces && stated.is_some() => {
+                return Err(Fault::Slow("the download stalled".into()));
+            }
+            Some("silence") => truncated = Some("time"),
+            _ => {}
+        }
+
+        // The client has taken the chunk framing off already.
+        head.retire("transfer-encoding");
+        let payload = decode_response_within(&mut head, body.finish()?, self.network.max_body, self.store)?;
+        // Where only the end of the connection ends a body, only its coding can show that it is cut.
+        if !is_framed && version < Version::HTTP_2 && head.get("content-encoding").is_some() {
+            truncated = truncated.or(Some("disconnect"));
+        }
+        let mut record = Record::response(self.url.as_str(), date, head, payload);
+        address.into_iter().for_each(|address| record.warc.push("WARC-IP-Address", address.ip()));
+        match version {
+            Version::HTTP_2 => record.warc.push("WARC-Protocol", "h2"),
+            Version::HTTP_10 => record.warc.push("WARC-Protocol", "http/1.0"),
+            _ => {}
+        }
+        truncated.into_iter().for_each(|reason| record.warc.push("WARC-Truncated", reason));
+        let request = record.with_request(recorded, self.store.put(self.outgoing.body)?);
+        Ok([record, request])
+    }
+
+    async fn send(&self, head: &Head) -> Result<Response, Fault> {
+        let method = Method::from_bytes(head.method().as_bytes()).map_err(|cause| Fault::Lasting(cause.to_string()))?;
+        let mut request = self.client.request(method, self.url.clone());
+        for (name, value) in head.fields.iter().filter(|(name, _)| name != "Host") {
+            request = request.header(name, field_bytes(value));
+        }
+        if !matches!(head.method(), "GET" | "HEAD") {
+            request = request.header("Content-Length", self.outgoing.body.len()).body(self.outgoing.body.to_vec());
+        }
+        Ok(request.send().await?)
+    }
+
+    fn time_for(&self, head: &Head, stated: Option<u64>) -> Duration {
+        let is_events = head.get("content-type").is_some_and(|kind| kind.starts_with("text/event-stream"));
+        match stated {
+            _ if is_events => EVENT_STREAM_TIME.min(self.network.stream_time),
+            Some(len) => DOWNLOAD_TIME + Duration::from_secs(len.min(1 << 40) / SLOWEST_BYTES_A_SECOND),
+            None if self.outgoing.urgency == Urgency::Page => DOWNLOAD_TIME.max(self.network.stream_time),
+            None => self.network.stream_time,
+        }
+    }
+
+    /// Adds a response's body to `body`, and says why if that is not all of it.
+    async fn receive(
+        &self,
+        response: &mut Response,
+        body: &mut BlobWriter<'_>,
+        stated: Option<u64>,
+        deadline: Instant,
+    ) -> Result<Option<&'static str>, Fault> {
+        let most = self.network.max_body;
+        if stated.is_some_and(|len| len > most) {
+            return Ok(Some("length"));
+        }
+        // A timeout does not end a download whose next bytes are always at hand.
+        while Instant::now() < deadline {
+            let chunk = match timeout_at(deadline, response.chunk()).await {
+                Ok(Ok(Some(chunk))) => chunk,
+                Ok(Ok(None)) => return Ok(None),
+                Ok(Err(fault)) => return Ok(Some(if fault.is_timeout() { "silence" } else { "disconnect" })),
+                Err(_) => break,
+            };
+            let (before, fitting) = (body.written(), (most - body.written()).min(chunk.len() as u64));
+            body.write_all(&chunk[..fitting as usize])?;
+            if fitting < chunk.len() as u64 {
+                return Ok(Some("length"));
+            }
+            if before / ROOM_STEP != body.written() / ROOM_STEP && self.network.room.is_critical() {
+                return Err(Fault::NoRoom(stated.unwrap_or(body.written())));
+            }
+        }
+        Ok(Some("time"))
+    }
+}
+
+/// By way of bytes, since a header's value need not be text.
+fn received_head(response: &Response) -> Head {
+    let mut raw = format!("{}\n", Head::status(response.status().as_u16()).first_line).into_bytes();
+    for (name, value) in response.headers() {
+        raw.extend([name.as_ref(), &b": "[..], value.as_bytes(), b"\n"].concat());
+    }
+    Head::parse(&raw)
+}

@@ -1,0 +1,97 @@
+//! A record as the browser gets it.
+
+use std::io::{self, Read};
+
+use leanwarc_archive::{MediaKind, Record, Store};
+use leanwarc_browser::PausedRequest;
+use leanwarc_determinism::{Callback, Markup, is_withheld, open_to_all, parse_range};
+use url::Url;
+
+use crate::Conditions;
+
+/// A body reaches the browser in one message, so larger ones are recorded but not shown.
+const MAX_SHOWN: u64 = 48 << 20;
+const MAX_SHOWN_MEDIA: u64 = 8 << 20;
+
+pub(crate) struct Reply {
+    pub status: u16,
+    pub headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
+        Self { status, headers: vec![("Content-Type".into(), content_type.into())], body: body.into() }
+    }
+
+    /// A frame that gets this stays as it is.
+    pub fn stay() -> Self {
+        Self::new(204, "text/plain", "")
+    }
+
+    pub fn open_to(mut self, request: &PausedRequest) -> Self {
+        open_to_all(&mut self.headers, |name| request.header(name));
+        self
+    }
+}
+
+/// Whether a browser would show `record` as a page, and can be given it.
+pub fn is_page(record: &Record, store: &Store) -> io::Result<bool> {
+    let is_download =
+        record.header("content-disposition").is_some_and(|how| how.trim_start().starts_with("attachment"));
+    if is_download || !(1..=MAX_SHOWN).contains(&record.payload.len) || record.header("content-encoding").is_some() {
+        return Ok(false);
+    }
+    if !record.content_type().is_empty() {
+        return Ok(record.media_kind() == MediaKind::Html || record.content_type().starts_with("image/svg"));
+    }
+    let mut start = Vec::new();
+    store.open(record.payload)?.take(1024).read_to_end(&mut start)?;
+    Ok(start.trim_ascii_start().starts_with(b"<"))
+}
+
+/// `None` if it cannot be shown.
+pub(crate) fn show(
+    record: &Record,
+    request: &PausedRequest,
+    conditions: &Conditions,
+    store: &Store,
+) -> io::Result<Option<Reply>> {
+    let payload = *conditions.substitutes.get(&record.payload).unwrap_or(&record.payload);
+    let (is_media, status) = (request.resource_type == "Media", record.status().unwrap_or(200));
+    let range = request
+        .header("range")
+        .filter(|_| status == 200 && !is_media)
+        .and_then(|range| parse_range(range, payload.len));
+    let range = range.filter(|range| !range.is_empty());
+    let part = range.clone().unwrap_or(0..payload.len);
+    let len = part.end - part.start;
+    let sent = if request.method == "HEAD" { 0 } else { len };
+    if sent > if is_media { MAX_SHOWN_MEDIA } else { MAX_SHOWN } || record.header("content-encoding").is_some() {
+        return Ok(None);
+    }
+    let (mut reply, mut source) =
+        (Reply::new(status, record.content_type(), Vec::with_capacity(sent as usize)), store.open(payload)?);
+    source.seek_relative(part.start as i64)?;
+    source.take(sent).read_to_end(&mut reply.body)?;
+    if let Some(http) = &record.http {
+        reply.headers = http.fields.iter().filter(|(name, _)| !is_withheld(name)).cloned().collect();
+    }
+    if range.is_some() {
+        reply.status = 206;
+        reply.headers.push(("Content-Range".into(), format!("bytes {}-{}/{}", part.start, part.end - 1, payload.len)));
+    } else if request.destination.is_some() && record.media_kind() == MediaKind::Html {
+        let markup = Markup::scan(&reply.body);
+        markup.unlock(&mut reply.body);
+        if conditions.pinned {
+            markup.pin(&mut reply.body);
+        }
+    }
+    let urls = (record.uri() != Some(&request.url)).then(|| record.url().zip(Url::parse(&request.url).ok()));
+    urls.flatten()
+        .and_then(|(recorded, asked)| Callback::between(&recorded, &asked))
+        .inspect(|callback| callback.rename(&mut reply.body));
+    let stated = if request.method == "HEAD" { len } else { reply.body.len() as u64 };
+    reply.headers.push(("Content-Length".into(), stated.to_string()));
+    Ok(Some(reply))
+}

@@ -1,0 +1,110 @@
+//! The journal of a run's visits. A process that resumes the run goes through the same stages, and takes
+//! the outcome of each visit from here if it can. All else is worked out again.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use leanwarc_archive::{Digest, Journal};
+use leanwarc_crawler::{Explored, Observation, Onward, Origin, Page};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use crate::pages::PageRun;
+use crate::portraits::Portrayed;
+use crate::verifying::Findings;
+
+const FORMAT: (&str, u64) = ("leanwarc-steps", 1);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Step {
+    /// The digest of the inputs' records.
+    Read(Digest),
+    Loaded {
+        run: Box<PageRun>,
+        onward: Onward,
+    },
+    Portrayed {
+        page: Page,
+        outcome: Portrayed,
+    },
+    Explored {
+        page: Page,
+        seen: Box<Observation>,
+        outcome: Result<Explored, String>,
+    },
+    Verified {
+        page: Page,
+        round: u32,
+        outcome: Result<Findings, String>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<S> {
+    /// How many records there were. The step may refer to any of them.
+    records: usize,
+    step: S,
+}
+
+/// The steps of earlier processes that have not been taken up yet.
+#[derive(Default)]
+pub(crate) struct Saved {
+    pub read: Option<Digest>,
+    pub loaded: Vec<(PageRun, Onward)>,
+    pub portrayed: HashMap<Page, Portrayed>,
+    pub explored: HashMap<Page, (Observation, Result<Explored, String>)>,
+    pub verified: HashMap<(Page, u32), Result<Findings, String>>,
+}
+
+impl Saved {
+    /// A further page may change what is blocked, and further exploring changes what is cut.
+    fn forget_what_follows(&mut self, step: &Step) {
+        if matches!(step, Step::Loaded { .. }) {
+            self.explored.clear();
+        }
+        if matches!(step, Step::Loaded { .. } | Step::Explored { .. }) {
+            self.verified.clear();
+        }
+    }
+
+    fn add(&mut self, step: Step) {
+        self.forget_what_follows(&step);
+        match step {
+            Step::Read(digest) => self.read = Some(digest),
+            Step::Loaded { run, onward } => self.loaded.push((*run, onward)),
+            Step::Portrayed { page, outcome } => drop(self.portrayed.insert(page, outcome)),
+            Step::Explored { page, seen, outcome } => drop(self.explored.insert(page, (*seen, outcome))),
+            Step::Verified { page, round, outcome } => drop(self.verified.insert((page, round), outcome)),
+        }
+    }
+}
+
+pub(crate) struct Steps<'a> {
+    origin: &'a Origin,
+    journal: Mutex<Journal>,
+    pub saved: Mutex<Saved>,
+}
+
+impl<'a> Steps<'a> {
+    pub fn open(path: &Path, origin: &'a Origin) -> io::Result<Self> {
+        let (mut saved, count) = (Saved::default(), origin.recording.count());
+        let journal = Journal::open(path, FORMAT, |Line { records, step }| {
+            // Inputs that have changed are for the caller to refuse.
+            let is_usable = records <= count || !origin.is_live();
+            if is_usable {
+                saved.add(step);
+            }
+            Ok(is_usable)
+        })?;
+        Ok(Self { origin, journal: Mutex::new(journal), saved: Mutex::new(saved) })
+    }
+
+    /// A step is not saved if the disk has failed, since its visit may then have seen less than there is.
+    pub fn save(&self, step: &Step) -> io::Result<()> {
+        self.origin.check_disk()?;
+        self.saved.lock().forget_what_follows(step);
+        self.journal.lock().append(&Line { records: self.origin.recording.count(), step })
+    }
+}

@@ -1,0 +1,150 @@
+//! Flags that are not typed: those of a TOML file, and those that an unfinished run began with.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory};
+use leanwarc_crawler::is_secret;
+use toml::{Table, Value};
+
+use crate::cli::Cli;
+use crate::seeds::read_text;
+
+/// Stands in a saved command for a value that holds a secret.
+const WITHHELD: &str = "(secret)";
+
+/// The values of one argument. A switch has none.
+type Given = (Arg, Vec<String>);
+
+/// A command line with all that it stands for spelt out.
+pub struct Expanded {
+    pub args: Vec<OsString>,
+    /// Its arguments with no secret in them, to keep with the run.
+    pub saved: Vec<String>,
+}
+
+fn typed(command: &Command, matches: &ArgMatches) -> Vec<Given> {
+    let given = command
+        .get_arguments()
+        .filter(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine));
+    let values = |arg: &Arg| {
+        let raw = matches.get_raw(arg.get_id().as_str()).filter(|_| arg.get_action().takes_values());
+        raw.into_iter().flatten().map(|value| value.to_string_lossy().into_owned()).collect()
+    };
+    given.map(|arg| (arg.clone(), values(arg))).collect()
+}
+
+fn spell((arg, values): &Given) -> Vec<String> {
+    match arg.get_long() {
+        Some(name) if values.is_empty() => vec![format!("--{name}")],
+        Some(name) => values.iter().map(|value| format!("--{name}={value}")).collect(),
+        None => values
+            .iter()
+            .map(|value| if value.starts_with('-') { format!("./{value}") } else { value.clone() })
+            .collect(),
+    }
+}
+
+fn holds_secret(arg: &Arg, value: &str) -> bool {
+    let has_login =
+        || value.split_once("://").and_then(|(_, rest)| rest.split('/').next()).is_some_and(|host| host.contains('@'));
+    if arg.get_id() == "header" { is_secret(value.split(':').next().unwrap_or_default()) } else { has_login() }
+}
+
+/// Those of `below` that `above` neither replaces nor rules out.
+fn under(command: &Command, mut below: Vec<Given>, above: &[Given]) -> Vec<Given> {
+    let clash = |a: &Arg, b: &Arg| a == b || command.get_arg_conflicts_with(a).contains(&b);
+    below.retain(|(arg, _)| !above.iter().any(|(other, _)| clash(arg, other) || clash(other, arg)));
+    below
+}
+
+/// Adds the flags of `--config`; and for `--resume` with no pages or inputs named, those that the run began with.
+pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
+    let mut cli = Cli::command().ignore_errors(true);
+    cli.build();
+    let matches = cli.clone().try_get_matches_from(&args).unwrap_or_default();
+    let found = matches.subcommand().and_then(|(name, matches)| Some((cli.find_subcommand(name)?, matches)));
+    let Some((command, matches)) =
+        found.filter(|(command, _)| command.get_arguments().any(|arg| arg.get_id() == "config"))
+    else {
+        return Ok(Expanded { args, saved: Vec::new() });
+    };
+    let mut all = typed(command, matches);
+    let typed_count = all.len();
+    if let Some(path) = matches.get_one::<PathBuf>("config") {
+        all.extend(under(command, read_file(path, command, &cli)?, &all));
+    }
+    let value = |id: &str| all.iter().find(|(arg, _)| arg.get_id() == id).map(|(_, values)| values.first());
+    let names_pages = ["urls", "seeds", "files"].iter().any(|id| value(id).is_some());
+    if let Some(dir) = value("output").flatten().filter(|_| value("resume").is_some() && !names_pages).cloned() {
+        all.extend(under(command, begun_with(dir.as_ref(), command)?, &all));
+        let withheld = all.iter().find(|(_, values)| values.iter().any(|value| value == WITHHELD));
+        if let Some((arg, _)) = withheld {
+            bail!("the run in {dir} began with a secret in {arg}, which is not stored. Give that again");
+        }
+    }
+
+    let at = args.iter().position(|arg| arg == command.get_name()).map_or(args.len(), |at| at + 1);
+    args.splice(at..at, all[typed_count..].iter().flat_map(spell).map(OsString::from));
+    all.retain(|(arg, _)| !["config", "output", "resume"].contains(&arg.get_id().as_str()));
+    for (arg, values) in &mut all {
+        values.iter_mut().filter(|value| holds_secret(arg, value)).for_each(|value| *value = WITHHELD.into());
+    }
+    Ok(Expanded { args, saved: std::iter::once(command.get_name().into()).chain(all.iter().flat_map(spell)).collect() })
+}
+
+fn begun_with(dir: &Path, command: &Command) -> anyhow::Result<Vec<Given>> {
+    let Some(saved) = leanwarc_pipeline::unfinished_command(dir)? else { return Ok(Vec::new()) };
+    let name = saved.first().cloned().unwrap_or_default();
+    ensure!(name == command.get_name(), "the run in {} is a {name}. Resume it with leanwarc {name}", dir.display());
+    let given = command.get_arguments().filter_map(|arg| {
+        let flag = arg.get_long().map(|name| format!("--{name}"));
+        let own = saved[1..]
+            .iter()
+            .filter(|word| word.starts_with("--").then(|| word.split('=').next()).flatten() == flag.as_deref());
+        let own: Vec<_> = own.collect();
+        let values = own
+            .iter()
+            .filter_map(|word| if flag.is_some() { Some(word.split_once('=')?.1) } else { Some(word.as_str()) });
+        (!own.is_empty()).then(|| (arg.clone(), values.map(String::from).collect()))
+    });
+    Ok(given.collect())
+}
+
+fn read_file(path: &Path, command: &Command, cli: &Command) -> anyhow::Result<Vec<Given>> {
+    let name = path.display();
+    let mut table: Table = read_text(path)?.parse().map_err(|cause| anyhow!("{name} is not valid TOML: {cause}"))?;
+    let own = table.remove(command.get_name());
+    table.retain(|key, value| !(value.is_table() && cli.find_subcommand(key).is_some()));
+    table.extend(own.and_then(|own| own.as_table().cloned()).unwrap_or_default());
+    let entries = table.iter().filter_map(|(key, value)| read_entry(key, value, command).transpose());
+    entries.collect::<Result<_, _>>().map_err(|cause| anyhow!("{name}: {cause}"))
+}
+
+/// `None` for a switch that is off, and for an empty list.
+fn read_entry(key: &str, value: &Value, command: &Command) -> Result<Option<Given>, String> {
+    let key_of = |arg: &Arg| arg.get_long().unwrap_or(arg.get_id().as_str()).to_owned();
+    let wanted = if key == "seeds" && value.is_array() { "urls".into() } else { key.to_lowercase().replace('_', "-") };
+    let known = || command.get_arguments().filter(|arg| !["config", "help"].contains(&arg.get_id().as_str()));
+    let Some(arg) = known().find(|arg| key_of(arg) == wanted) else {
+        let nearest = known().map(key_of).min_by_key(|known| strsim::damerau_levenshtein(known, &wanted));
+        let hint = nearest.filter(|known| strsim::normalized_damerau_levenshtein(known, &wanted) >= 0.5);
+        let advice = hint.map_or_else(|| "Its --help lists them".into(), |known| format!("Did you mean {known:?}?"));
+        return Err(format!("{key:?} is no flag of leanwarc {}. {advice}", command.get_name()));
+    };
+    let text = |value: &Value| match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        _ => Err(format!("{key:?} takes text or a number, not {}", value.type_str())),
+    };
+    let values = match (arg.get_action(), value) {
+        (ArgAction::SetTrue, Value::Boolean(is_on)) => return Ok(is_on.then(|| (arg.clone(), Vec::new()))),
+        (ArgAction::SetTrue, _) => return Err(format!("{key:?} takes true or false, without quotes")),
+        (ArgAction::Append, Value::Array(items)) => items.iter().map(text).collect::<Result<_, _>>()?,
+        (_, value) => vec![text(value)?],
+    };
+    Ok((!values.is_empty()).then(|| (arg.clone(), values)))
+}

@@ -1,0 +1,241 @@
+//! A run that is stopped, however that happens, goes on with nothing lost and nothing done twice.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::run::{PLAIN, QUICK, Run, command, leanwarc, read_warc};
+use crate::site::{Site, fixture, typed};
+
+fn signal(name: &str, process: u32) {
+    assert!(Command::new("kill").args([name, &process.to_string()]).status().unwrap().success());
+}
+
+/// The processes below `parent`, each with its command line.
+fn descendants(parent: u32) -> Vec<(u32, String)> {
+    let listed = Command::new("ps").args(["-Aww", "-o", "pid=,ppid=,args="]).output().unwrap().stdout;
+    let all: Vec<_> = String::from_utf8_lossy(&listed).lines().map(String::from).collect();
+    let (mut found, mut open) = (Vec::new(), vec![parent]);
+    while let Some(parent) = open.pop() {
+        for line in &all {
+            let number = |at| line.split_whitespace().nth(at).and_then(|word| word.parse::<u32>().ok());
+            if number(1) == Some(parent) {
+                open.extend(number(0));
+                found.push((number(0).unwrap(), line.clone()));
+            }
+        }
+    }
+    found
+}
+
+fn start(home: &TempDir, args: &[&str]) -> Child {
+    let mut command = command(home.path());
+    command
+        .args(args)
+        .args(["-o", "out"])
+        .env("TMPDIR", home.path())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// Runs until `count` lines of the log have had `word` in them.
+fn start_until(home: &TempDir, args: &[&str], word: &str, count: usize) -> Child {
+    let mut child = start(home, args);
+    let lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.filter(|line| line.contains(word)).nth(count - 1).is_some(), "it ended before {word}");
+    child
+}
+
+fn kill(mut child: Child) {
+    child.kill().and_then(|()| child.wait()).unwrap();
+}
+
+/// Twelve pages that share a script, each with a part of its own.
+fn chain() -> Site {
+    Site::with_routes("hostile", |request| match request.path.strip_prefix("/page").map(str::parse::<u32>) {
+        Some(Ok(number)) => {
+            let links = format!("<a href=page{}>Next</a><a href=page{}>Far</a>", (number + 1) % 12, number * 5 % 12);
+            Some(typed("html", format!("<!doctype html><script src=shared.js></script><img src=part{number}>{links}")))
+        }
+        _ => request.path.starts_with("/part").then(|| typed("txt", noise(&request.path, 60_000))),
+    })
+}
+
+fn noise(seed: &str, len: usize) -> String {
+    let blocks = (0..len / 64).map(|at| leanwarc_archive::Digest::of(format!("{seed}{at}").as_bytes()).hex());
+    blocks.collect()
+}
+
+/// Each capture's URL and digest, with repeats.
+fn payloads(run: &Run) -> Vec<(String, String)> {
+    let captures = run.captures("").into_iter().filter(|record| record.field("Leanwarc-Added").is_empty());
+    let mut all: Vec<_> = captures
+        .map(|record| (record.field("WARC-Target-URI").into(), record.field("WARC-Payload-Digest").into()))
+        .collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn a_crawl_goes_on_after_ctrl_c_and_after_a_kill() {
+    let (site, home) = (chain(), TempDir::new().unwrap());
+    let args = ["crawl", &site.url("/page0"), "--scope=host", "--capture-only", "--header", "X-Token: SECRET"];
+    let mut child = start_until(&home, &args, "/page", 3);
+    let browsers = descendants(child.id());
+    let busy = Run::of(|command| command.args(args).args(["--resume", "-o"]).arg(home.path().join("out")));
+    signal("-INT", child.id());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    busy.exits(1).says(&["another leanwarc"]);
+    let is_running = |id: u32| fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| !line.is_empty());
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(!browsers.is_empty() && !browsers.iter().any(|(id, _)| is_running(*id)));
+    assert!(
+        home.path().read_dir().unwrap().all(|entry| !entry
+            .unwrap()
+            .file_name()
+            .to_string_lossy()
+            .starts_with("leanwarc"))
+    );
+    assert!(!fs::read_to_string(home.path().join("out/.work/run.json")).unwrap().contains("SECRET"));
+
+    kill(start_until(&home, &[&args[..], &["--resume"]].concat(), "/page", 2));
+    let run =
+        Run::within(home, |command| command.args(args).args(["-o", "out"])).exits(1).says(&["unfinished", "--resume"]);
+    let run = run.then(&["crawl", &site.url("/page0"), "--resume", "-o", "out"]).exits(1).says(&["exploring was off"]);
+    let run = run.then(&["crawl", "--resume", "-o", "out"]).exits(2).says(&["--header", "not stored"]);
+    let run = run.then(&["crawl", "--resume", "-o", "out", "--header", "X-Token: SECRET"]).exits(0).says(&["12 ok"]);
+    assert!(run.stderr.matches("/page").count() <= 7 && site.asked("/page0").len() == 1, "{}", run.stderr);
+    assert_eq!(payloads(&run), payloads(&leanwarc(&args, &[]).exits(0)));
+    assert!(!run.path("out/.work").exists());
+    run.then(&["crawl", "--resume", "-o", "out"]).exits(0).says(&["is finished"]);
+}
+
+#[test]
+fn reduce_goes_on_from_each_stage() {
+    let (site, home) = (chain(), TempDir::new().unwrap());
+    let crawled = leanwarc(&["crawl", &site.url("/page0"), "--depth=3", PLAIN], &[]).exits(0);
+    let (input, count) = (home.path().join("input.warc.gz"), crawled.report()["pages"].as_array().unwrap().len());
+    fs::copy(crawled.warc(), &input).unwrap();
+    let args = ["reduce", "input.warc.gz", QUICK[0], QUICK[1], "--workers=1", "--resume"];
+    for (word, lines) in [("/page", 2), ("Exploring", 1), ("Verifying", 1)] {
+        let child = start_until(&home, &args, word, lines);
+        let steps = || home.path().join("out/.work/steps.jsonl.gz").metadata().unwrap().len();
+        let before = steps();
+        while steps() == before {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        kill(child);
+    }
+    let other = leanwarc(&["crawl", &site.url("/page1"), PLAIN], &[]).exits(0);
+    fs::copy(other.warc(), &input).unwrap();
+    let run = Run::within(home, |command| command.args(args).args(["-o", "out"])).exits(1).says(&["the inputs differ"]);
+    fs::copy(crawled.warc(), &input).unwrap();
+    let run = run.then(&["reduce", "--resume", "-o", "out"]).exits(0).says(&[&format!("{count} ok")]);
+    assert!(!run.stderr.contains("Loading") && !run.stderr.contains("Exploring"), "{}", run.stderr);
+    assert_eq!(payloads(&run), payloads(&leanwarc(&["reduce", &crawled.warc()], &QUICK).exits(0)));
+    assert!(run.text("/shared.js") != fixture("hostile/shared.js"));
+    run.then(&["restore", "out", "-o", "back"]).exits(0);
+}
+
+#[test]
+fn a_crawl_goes_on_after_the_disk_has_refused_a_body_or_the_archive() {
+    let (site, mut home) = (chain(), TempDir::new().unwrap());
+    let args = ["crawl", &site.url("/page0"), "--scope=host", PLAIN, "--resume"];
+    // In blocks of 512 bytes: less than a part, and then less than the archive.
+    for blocks in ["64", "400"] {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\" -o out");
+        let mut shell = Command::new("sh");
+        let output = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_leanwarc")])
+            .args(args)
+            .current_dir(home.path())
+            .output()
+            .unwrap();
+        let run = Run::ended(home, output).exits(1).says(&["Nothing is lost", "--resume"]);
+        assert_eq!(run.stderr.contains("Writing"), blocks == "400");
+        home = run.home;
+    }
+    // A power cut may leave a body empty.
+    let part = leanwarc_archive::Digest::of(noise("/part7", 60_000).as_bytes()).hex();
+    fs::write(home.path().join("out/.work/bodies").join(&part[..2]).join(&part[2..]), "").unwrap();
+    let run = Run::within(home, |command| command.args(args).args(["-o", "out"])).exits(0).says(&["12 ok"]);
+    assert_eq!(payloads(&run), payloads(&leanwarc(&args, &[]).exits(0)));
+}
+
+#[test]
+fn a_stop_during_a_large_write_leaves_valid_files_that_each_start_with_warcinfo() {
+    let block = noise("large", 1 << 20);
+    let site = Site::with_routes("none", move |request| Some(typed("txt", request.path.clone() + &block.repeat(8))));
+    let (seeds, home) = ([1, 2, 3, 4].map(|number| site.url(&format!("/{number}"))), TempDir::new().unwrap());
+    let args = [&["crawl", PLAIN, "--rollover-size=1"][..], &seeds.each_ref().map(String::as_str)].concat();
+    let child = start_until(&home, &args, "Writing", 1);
+    let files = || {
+        home.path()
+            .join("out/archive")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+            .collect::<BTreeSet<_>>()
+    };
+    while files().len() < 2 {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    kill(child);
+    let (open, finished): (Vec<_>, Vec<_>) = files().into_iter().partition(|path| path.extension().unwrap() == "open");
+    assert!(
+        open.len() <= 1 && (1..4).contains(&finished.len()) && finished.iter().all(|file| read_warc(file).len() == 3)
+    );
+
+    let run = Run::within(home, |command| command.args(["crawl", "--resume", "-o", "out"])).exits(0);
+    let kinds = run.records().iter().map(|record| record.field("WARC-Type").to_owned() + " ").collect::<String>();
+    assert_eq!((run.warcs().len(), kinds), (4, "warcinfo response request ".repeat(4)));
+    assert_eq!(site.requests().len(), 4);
+}
+
+#[test]
+fn low_disk_space_pauses_a_crawl() {
+    let (site, home) = (chain(), TempDir::new().unwrap());
+    kill(start_until(&home, &["crawl", &site.url("/page0"), PLAIN, "--min-free-space=900PB"], "paused", 1));
+    assert!(site.requests().is_empty());
+    Run::within(home, |command| command.args(["crawl", "--resume", "-o", "out", "--min-free-space=0"]))
+        .exits(0)
+        .says(&["1 ok"]);
+}
+
+#[test]
+fn a_page_is_tried_again_when_its_renderer_or_its_browser_dies() {
+    static CRAWLER: Mutex<Option<u32>> = Mutex::new(None);
+    let site = Site::with_routes("none", |request| {
+        let Some(victim) = request.path.strip_prefix("/kill-") else {
+            let page = format!(
+                "<!doctype html><script src=kill-{}></script><script>document.title = 'whole'</script>",
+                &request.path[1..]
+            );
+            return Some(typed("html", page));
+        };
+        let processes = descendants(CRAWLER.lock().unwrap().unwrap());
+        let is_victim = |line: &str| {
+            if victim == "renderer" { line.contains("--type=renderer") } else { !line.contains("--type=") }
+        };
+        let victims: Vec<_> =
+            processes.into_iter().filter(|(_, line)| is_victim(line)).map(|(id, _)| id.to_string()).collect();
+        let has_killed = !victims.is_empty() && Command::new("kill").arg("-9").args(victims).status().is_ok();
+        Some(typed("js", format!("fetch('killed?{has_killed}')")))
+    });
+    let (home, mut crawler) = (TempDir::new().unwrap(), CRAWLER.lock().unwrap());
+    let child =
+        start(&home, &["crawl", &site.url("/renderer"), &site.url("/browser"), "--capture-only", "--workers=1"]);
+    *crawler = Some(child.id());
+    drop(crawler);
+    let run = Run::ended(home, child.wait_with_output().unwrap()).exits(0);
+    assert_eq!([&run.page("/renderer")["title"], &run.page("/browser")["title"]], ["whole", "whole"]);
+    assert!(site.was_asked("/killed?true") && !site.was_asked("/killed?false"));
+}
