@@ -108,7 +108,7 @@ impl Explorer<'_> {
             // ReplayWeb.page gives a page these.
             self.glance(Conditions { recorded_cookies: true, ..recorded.clone() }).await?;
         }
-        self.with_guesses(Conditions { guesses: true, ..recorded.clone() }).await?;
+        self.with_guesses(Conditions { guesses: true, recorded_cookies: true, ..recorded.clone() }).await?;
         if conditions.pinned {
             // A replay tool may block the pins.
             self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;

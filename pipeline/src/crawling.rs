@@ -95,8 +95,7 @@ impl Crawler<'_> {
             let is_private = origin.refusal(home).await.is_some();
             self.robots.sitemaps(home).await.into_iter().map(move |url| (url, is_private))
         };
-        let found =
-            futures_util::stream::iter(&homes).map(|home| of_home(home)).buffered(self.observer.pool.capacity());
+        let found = futures_util::stream::iter(&homes).map(of_home).buffered(self.observer.pool.capacity());
         sitemaps.extend(found.collect::<Vec<_>>().await.into_iter().flatten());
         let faults =
             read_sitemaps(self.observer.setting, sitemaps, |url, is_trusted| frontier.add_listed(url, is_trusted));

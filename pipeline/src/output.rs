@@ -87,7 +87,14 @@ impl Output {
 
     /// Creates the remainder now, so that a bad path does not end the run at its last step.
     pub fn claim_remainder(&mut self, path: &Path) -> Result<File, Error> {
-        let file = File::create(path).map_err(|fault| Error::Unwritable(path.into(), fault))?;
+        let unwritable = |fault| Error::Unwritable(path.into(), fault);
+        let file = File::options().write(true).create(true).truncate(false).open(path).map_err(unwritable)?;
+        // Since this run was stopped, another may have taken the path. Ours holds nothing until we write the archive.
+        let is_foreign = file.metadata()?.len() > 0 && !self.dir.join("archive").exists();
+        if is_foreign || matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(Error::RemainderExists(path.into()));
+        }
+        file.set_len(0)?;
         self.created.push(path.into());
         Ok(file)
     }

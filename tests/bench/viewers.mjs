@@ -153,8 +153,11 @@ export async function show(context, tool, listed, before) {
     await content().waitForLoadState("load", { timeout: 40_000 }).catch(() => {});
     await page.waitForTimeout(1000);
     for (let tries = 0; tries < 40 && Date.now() - lastEvent < 1000; tries++) await page.waitForTimeout(200);
-    const texts = await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(shownText).catch(() => "")));
-    seen.texts.push(texts.join("\n").split("\n").map((line) => line.trim()).filter(Boolean));
+    const read = async () => (await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(shownText).catch(() => "")))).join("\n");
+    // A page may be empty for a moment while it draws itself anew.
+    let [before, text] = [undefined, await read()];
+    for (let tries = 0; tries < 4 && text !== before; tries++) [before, text] = [text, await page.waitForTimeout(600).then(read)];
+    seen.texts.push(text.split("\n").map((line) => line.trim()).filter(Boolean));
     if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
     return seen;
   } finally {

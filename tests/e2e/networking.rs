@@ -32,7 +32,8 @@ fn https_is_checked_unless_the_user_says_otherwise_and_takes_http_2() {
     runtime.spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
             let Ok(stream) = acceptor.accept(stream).await else { continue };
-            let page = async |_| Ok::<_, Infallible>(hyper::Response::new(Full::new(Bytes::from("<html><img src=a.png>"))));
+            let page =
+                async |_| Ok::<_, Infallible>(hyper::Response::new(Full::new(Bytes::from("<html><img src=a.png>"))));
             let server = hyper::server::conn::http2::Builder::new(TokioExecutor::new());
             tokio::spawn(server.serve_connection(TokioIo::new(stream), hyper::service::service_fn(page)));
         }

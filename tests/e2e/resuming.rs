@@ -109,6 +109,9 @@ fn a_crawl_goes_on_after_ctrl_c_and_after_a_kill() {
     let run =
         Run::within(home, |command| command.args(args).args(["-o", "out"])).exits(1).says(&["unfinished", "--resume"]);
     let run = run.then(&["crawl", &site.url("/page0"), "--resume", "-o", "out"]).exits(1).says(&["exploring was off"]);
+    fs::write(run.path("out/remainder.zst"), "of another run").unwrap();
+    let run = run.then(&[&args[..], &["--resume", "-o", "out"]].concat()).exits(1).says(&["Nothing is overwritten"]);
+    fs::remove_file(run.path("out/remainder.zst")).unwrap();
     let run = run.then(&["crawl", "--resume", "-o", "out"]).exits(2).says(&["--header", "not stored"]);
     let run = run.then(&["crawl", "--resume", "-o", "out", "--header", "X-Token: SECRET"]).exits(0).says(&["12 ok"]);
     assert!(run.stderr.matches("/page").count() <= 7 && site.asked("/page0").len() == 1, "{}", run.stderr);

@@ -15,7 +15,7 @@ pub(crate) fn http_date(text: &str) -> Option<Timestamp> {
     DateTimeParser::new().relaxed_weekday(true).parse_timestamp(text).ok()
 }
 
-fn words<'a>(http: &'a Head, header: &str) -> impl Iterator<Item = String> {
+fn words(http: &Head, header: &str) -> impl Iterator<Item = String> {
     http.all(header).flat_map(|value| value.split(',')).map(|word| word.trim().to_ascii_lowercase())
 }
 

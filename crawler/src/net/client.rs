@@ -2,13 +2,13 @@
 
 use std::future::pending;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hyper_util::client::proxy::matcher::Matcher;
 use leanwarc_archive::{Head, Record, Store};
 use leanwarc_determinism::ClientProfile;
 use reqwest::{Certificate, ClientBuilder, Proxy};
-use tokio::sync::{RwLock, RwLockReadGuard};
 use tokio::time::sleep;
 use url::Url;
 
@@ -53,6 +53,9 @@ pub(crate) struct Client {
     private: reqwest::Client,
 }
 
+/// A request holds a clone of this while we keep it waiting, so that its page waits too.
+pub(crate) type Stall = Arc<()>;
+
 /// One request, for all its tries.
 #[derive(Clone, Copy)]
 pub(crate) struct Errand<'a> {
@@ -62,8 +65,7 @@ pub(crate) struct Errand<'a> {
     /// Whether it may go to a private address.
     pub is_trusted: bool,
     pub retries: u32,
-    /// Held while the request is kept waiting by us, so that its page waits too.
-    pub stalls: &'a RwLock<()>,
+    pub stalls: &'a Stall,
 }
 
 impl Client {
@@ -144,12 +146,12 @@ impl Client {
         let mut left = if matches!(errand.head.method(), "GET" | "HEAD") { errand.retries } else { 0 };
         let (mut backoff, mut stall, mut answered) = (FIRST_BACKOFF, None, None);
         if errand.outgoing.urgency == Urgency::Page || self.network.room.is_critical() {
-            let _stall = errand.stalls.try_read();
+            let _stall = Arc::clone(errand.stalls);
             self.network.room.wait_for(0).await;
         }
         loop {
             let outcome = self.attempt(errand, left == 0, &mut stall, store).await;
-            stall = stall.or_else(|| errand.stalls.try_read().ok());
+            stall = Some(Arc::clone(errand.stalls));
             let cause = match outcome {
                 Ok(records) if !matches!(records[0].status(), Some(408 | 429 | 500 | 502..=504)) => {
                     return Ok(Ok(records));
@@ -178,11 +180,11 @@ impl Client {
         }
     }
 
-    async fn attempt<'a>(
+    async fn attempt(
         &self,
-        Errand { url, head, outgoing, is_trusted, stalls, .. }: Errand<'a>,
+        Errand { url, head, outgoing, is_trusted, stalls, .. }: Errand<'_>,
         keeps_pieces: bool,
-        stall: &mut Option<RwLockReadGuard<'a, ()>>,
+        stall: &mut Option<Stall>,
         store: &Store,
     ) -> Result<[Record; 2], Fault> {
         if self.network.only.as_ref().is_some_and(|server| *server != url.origin()) {
@@ -202,7 +204,7 @@ impl Client {
             Zone::Public | Zone::Mixed => &self.public,
         };
 
-        let (host, queued) = (self.hosts.of(url), stalls.try_read());
+        let (host, queued) = (self.hosts.of(url), Arc::clone(stalls));
         let patience = if outgoing.urgency == Urgency::Foreign { FOREIGN_PATIENCE } else { PATIENCE };
         let slot = host.admit(outgoing.urgency == Urgency::Page, patience).await.map_err(|pause| {
             Fault::Lasting(format!("its host has asked to be left alone for another {} s", pause.as_secs()))
@@ -229,7 +231,7 @@ impl Client {
 /// A `GET` that the user has asked for by name. `store` is scratch space.
 async fn get(url: &Url, store: &Store) -> io::Result<Record> {
     let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
-    let (head, stalls) = (client.head(url, "GET", &[]), RwLock::default());
+    let (head, stalls) = (client.head(url, "GET", &[]), Stall::default());
     let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign };
     let errand = Errand { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
     client.fetch(errand, store).await?.map(|[response, _]| response).map_err(io::Error::other)

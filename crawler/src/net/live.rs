@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 use url::Url;
 
-use super::client::{Client, Errand};
+use super::client::{Client, Errand, Stall};
 use super::{Outgoing, Urgency, cache};
 use crate::recording::Wanted;
 use crate::{RecordId, Recording};
@@ -34,11 +34,12 @@ enum Line {
     Confirmed { record: RecordId, date: Timestamp },
 }
 
-/// The requests of one page. Each holds a lock for reading, so taking it for writing waits for them all.
+/// The requests of one page.
 #[derive(Default)]
 pub(crate) struct Errands {
+    /// Each holds it for reading, so taking it for writing waits for them all.
     open: RwLock<()>,
-    stalls: RwLock<()>,
+    stalls: Stall,
     failures: Mutex<BTreeMap<Url, String>>,
 }
 
@@ -46,8 +47,7 @@ impl Errands {
     /// Waits for the requests that are being held back or tried again. True if there was one.
     pub async fn unstalled(&self) -> bool {
         let mut has_waited = false;
-        // Waiting in line for the lock would keep further requests from taking it.
-        while self.stalls.try_write().is_err() {
+        while Arc::strong_count(&self.stalls) > 1 {
             has_waited = true;
             tokio::time::sleep(Duration::from_millis(5)).await;
         }
@@ -133,7 +133,7 @@ impl Live {
         let turn = Arc::clone(self.turns.lock().entry(format!("{} {url}", wanted.request.method)).or_default());
         let mut failure = {
             // Another page may be trying for a script that this one needs too.
-            let _stall = errands.stalls.try_read().ok().filter(|_| wanted.request.kind == Kind::Script);
+            let _stall = (wanted.request.kind == Kind::Script).then(|| Arc::clone(&errands.stalls));
             turn.lock().await
         };
         self.client.locate(url).await;

@@ -4,5 +4,7 @@ function list() { document.title = "KEEP what an answer under another query lead
 function idle() { document.title = "CUT what no replay tool of any kind leads to"; }
 if (document.cookie.includes("known=yes")) greet();
 fetch("feed?period=2").then((response) => response.ok && list());
+function thank() { document.title = "KEEP what both of these lead to"; }
+if (document.cookie.includes("known=yes")) fetch("feed?period=3").then((response) => response.ok && thank());
 function excuse() { document.title = "KEEP what a module that the tool fails to load leads to"; }
 import("./late.js").catch(() => excuse());
