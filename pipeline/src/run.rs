@@ -18,7 +18,7 @@ use crate::output::Output;
 use crate::pages::find_pages;
 use crate::pool::Pool;
 use crate::portraits::take_portraits;
-use crate::steps::{Step, Steps};
+use crate::steps::{STEPS_NAME, Step, Steps};
 use crate::terms::agree;
 use crate::verifying::Reduction;
 use crate::{Error, Options, Progress, Source};
@@ -36,7 +36,7 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     let browser = pool.product.clone();
     let mut profile = ClientProfile::for_browser(browser.as_deref().unwrap_or_default());
     profile.user_agent = live.and_then(|crawl| crawl.user_agent.clone()).unwrap_or(profile.user_agent);
-    let profile = agree(&output, source, options, profile)?;
+    let profile = agree(&output, source, options, profile, progress)?;
     let remainder = options.remainder.as_ref().map(|path| output.claim_remainder(path)).transpose()?;
     let settings = format!("{}; {:?}; pins: {}", browser.as_deref().unwrap_or_default(), options.explore, options.pins);
     let shared = options.coverage.as_ref().map(|path| Explorations::open(path, settings)).transpose()?;
@@ -56,7 +56,7 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
         }
     };
     let setting = Setting::new(origin, profile);
-    let steps = Steps::open(&output.work("steps.jsonl.gz"), &setting.origin).map_err(unusable)?;
+    let steps = Steps::open(&output.work(STEPS_NAME), &setting.origin).map_err(unusable)?;
     if live.is_none() {
         check_inputs(&steps, &setting.origin, options)?;
     }

@@ -14,6 +14,7 @@ use crate::pages::PageRun;
 use crate::portraits::Portrayed;
 use crate::verifying::Findings;
 
+pub(crate) const STEPS_NAME: &str = "steps.jsonl.gz";
 const FORMAT: (&str, u64) = ("leanwarc-steps", 1);
 
 #[derive(Serialize, Deserialize)]

@@ -1,16 +1,18 @@
 //! What a run began with. A process that resumes it has to agree on all that shapes the archive.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use leanwarc_crawler::Strategy;
 use leanwarc_determinism::ClientProfile;
 use serde::{Deserialize, Serialize};
 
 use crate::output::{Output, WORK_NAME};
+use crate::steps::STEPS_NAME;
 use crate::writing::write_new;
-use crate::{Error, Options, Source};
+use crate::{Error, Options, Progress, Source};
 
 const NAME: &str = "run.json";
 const VERSION: u32 = 1;
@@ -21,14 +23,14 @@ struct Terms {
     command: Vec<String>,
     /// By the flag that sets each.
     settings: BTreeMap<String, String>,
+    /// The digests of the filter lists.
+    lists: Vec<String>,
     profile: ClientProfile,
 }
 
 fn settings(source: &Source, options: &Options) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let crawl = source.crawl();
-    let lists =
-        options.filters.as_ref().map(|filters| filters.lists().into_iter().map(|list| list.digest).collect::<Vec<_>>());
     let explore = options.explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" });
     let remainder = options.remainder.as_ref().map(|path| {
         let own = path.strip_prefix(&options.output).map(Path::to_owned);
@@ -38,7 +40,7 @@ fn settings(source: &Source, options: &Options) -> BTreeMap<String, String> {
         ("the command", Some(if crawl.is_some() { "crawl" } else { "reduce" }.into())),
         ("--no-browser", Some(word(crawl.is_some_and(|crawl| !crawl.uses_browser)))),
         ("--user-agent", crawl.and_then(|crawl| crawl.user_agent.clone())),
-        ("the filter lists", lists.map(|digests| digests.join(" "))),
+        ("filtering", Some(word(options.filters.is_some()))),
         ("exploring", explore.map(Into::into)),
         ("pruning", options.prune.map(|level| level.to_string())),
         ("verifying", Some(word(options.verify))),
@@ -73,24 +75,35 @@ pub(crate) fn agree(
     source: &Source,
     options: &Options,
     profile: ClientProfile,
+    progress: &dyn Progress,
 ) -> Result<ClientProfile, Error> {
-    let settings = settings(source, options);
-    if let Some(terms) = read(&output.dir)? {
-        let changes = terms.settings.iter().filter_map(|(name, then)| {
-            let now = settings.get(name).filter(|now| *now != then)?;
-            Some(if then.len() + now.len() > 120 {
-                format!("{name} differ")
-            } else {
-                format!("{name} was {then} and is {now}")
-            })
+    let lists = options.filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    let mut terms = Terms {
+        version: VERSION,
+        command: options.command.clone(),
+        settings: settings(source, options),
+        lists,
+        profile,
+    };
+    if let Some(begun) = read(&output.dir)? {
+        let changes = begun.settings.iter().filter_map(|(name, then)| {
+            terms.settings.get(name).filter(|now| *now != then).map(|now| format!("{name} was {then} and is {now}"))
         });
-        let changes = changes.collect::<Vec<_>>().join("; ");
-        return if changes.is_empty() { Ok(terms.profile) } else { Err(Error::Changed(output.dir.clone(), changes)) };
-    }
-    if let Some(path) = options.remainder.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+        let changes: Vec<_> = changes.collect();
+        if !changes.is_empty() {
+            return Err(Error::Changed(output.dir.clone(), changes.join("; ")));
+        }
+        if begun.lists == terms.lists {
+            return Ok(begun.profile);
+        }
+        // An update may have replaced the lists, so this cannot be refused.
+        progress
+            .warn("the filter lists have changed, so all pages are visited again. What is stored is not fetched again");
+        File::create(output.work(STEPS_NAME))?;
+        terms.profile = begun.profile;
+    } else if let Some(path) = options.remainder.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::RemainderExists(path.clone()));
     }
-    let terms = Terms { version: VERSION, command: options.command.clone(), settings, profile };
     write_new(&output.work(NAME), &serde_json::to_vec_pretty(&terms).map_err(io::Error::other)?)?;
     Ok(terms.profile)
 }

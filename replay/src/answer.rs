@@ -11,6 +11,7 @@ use url::Url;
 
 use crate::library::get;
 use crate::moments::Moments;
+use crate::sizes::{fit_css, fit_html};
 use crate::{Asked, Library, Reply};
 
 const UNLOCK: &str = include_str!("../page/unlock.js");
@@ -91,12 +92,20 @@ impl Replay {
         let (date, is_document) = (record.date().unwrap_or(time), is_navigation(asked));
         let mut reply = self.as_stored(&record)?;
         let is_plain = record.header("content-encoding").is_none();
+        let holds = |base: &Url, name: &str| {
+            base.join(name).is_ok_and(|url| self.library.find(&get(&url, time), self.settings.matching).is_some())
+        };
         if is_document && is_plain && record.media_kind() == MediaKind::Html {
-            reply = reply.changed(|html| unlock(html, record.content_type(), date))?;
+            reply = reply.changed(|html| {
+                let base = unlock(html, record.content_type(), date).and_then(|href| asked.url.join(&href).ok());
+                fit_html(html, &|name| holds(base.as_ref().unwrap_or(&asked.url), name));
+            })?;
             if asked.url.scheme() == "https" {
                 // Many archives hold a secure page's parts under `http`, which a browser would block.
                 reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
             }
+        } else if is_plain && Kind::of(record.content_type()) == Kind::Style {
+            reply = reply.changed(|css| fit_css(css, &|name| holds(&asked.url, name)))?;
         } else if let Some(callback) =
             record.url().and_then(|url| Callback::between(&url, &asked.url)).filter(|_| is_plain)
         {
@@ -164,12 +173,14 @@ pub(crate) fn miss(asked: &Asked) -> Reply {
     reply.with("Vary", "Origin, Accept").with(MATCH_HEADER, "none")
 }
 
-fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
+/// Gives the document's `<base href>`.
+fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) -> Option<String> {
     let markup = Markup::scan(html);
     markup.unlock(html);
-    let Some(at) = markup.before_scripts() else { return };
+    let Some(at) = markup.before_scripts() else { return markup.base };
     let code: String = UNLOCK.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
     let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
     let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
     html.splice(at..at, tag.into_bytes());
+    markup.base
 }

@@ -22,6 +22,7 @@ mod message;
 mod moments;
 mod pages;
 mod server;
+mod sizes;
 mod wayback;
 
 pub use answer::{Replay, Settings};

@@ -10,7 +10,14 @@ import { OPTIONS, coverageFile, inParallel, percent, reduceCorpus, reportOf, tex
 import { textDifference } from "./reader.mjs";
 import { TOOLS, launchFor, newContext, show } from "./viewers.mjs";
 
-const SWITCHES = { "": [], "no matching": ["--match", "exact"], "no pins": ["--no-pins"], neither: ["--match", "exact", "--no-pins"] };
+/** The reader and the server's flags for each count of requests. */
+const SWITCHES = {
+  desktop: ["desktop"],
+  phone: ["phone"],
+  "no matching": ["desktop", "--match", "exact"],
+  "no pins": ["desktop", "--no-pins"],
+  neither: ["desktop", "--match", "exact", "--no-pins"],
+};
 const { values: flags } = parseArgs({
   options: { ...OPTIONS, tools: text("leanwarc,pywb,replaywebpage,leanwarc+firefox,pywb+firefox,requests"), only: text("") },
 });
@@ -74,18 +81,15 @@ async function compareRequests(dir, pages) {
   const explored = lines.map((line) => JSON.parse(line).page).filter(Boolean);
   const place = (url) => url.replace(/^https?:|[?#].*/g, "");
   const rows = [];
-  for (const [name, switches] of Object.entries(SWITCHES)) {
-    const [lanes, row] = [await startLanes("leanwarc", dir, switches), { name: `requests${name && ", "}${name}`, faults: [] }];
+  for (const [name, [reader, ...switches]] of Object.entries(SWITCHES)) {
+    const [lanes, row] = [await startLanes("leanwarc", dir, switches), { name: `requests, ${name}`, faults: [] }];
     await inParallel(flags.tabs, pages, async (page, lane) => {
       const { tool, load } = lanes.of(lane);
       const seen = explored.findLast(({ url, timestamp }) => url === page.url && timestamp === page.timestamp)?.seen;
       const known = [...Object.keys({ ...seen?.missing, ...seen?.blocked }), ...[...page.missing, ...page.blocked].map(({ url }) => url)];
       const [unanswered, answered] = [new Set(known.map(place)), seen?.answered ?? []];
-      const failed = [];
-      for (const reader of name ? ["desktop"] : ["desktop", "phone"]) {
-        const result = await load(page, reader, lane).catch((error) => ({ failed: [`http: no result: ${error.message}`] }));
-        failed.push(...[...result.failed].filter((url) => /^http/.test(url) && (answered.includes(url) || !unanswered.has(place(url)))));
-      }
+      const result = await load(page, reader, lane).catch((error) => ({ failed: [`http: no result: ${error.message}`] }));
+      const failed = [...result.failed].filter((url) => /^http/.test(url) && (answered.includes(url) || !unanswered.has(place(url))));
       const client = await request.newContext({ proxy: { server: tool.proxy }, ignoreHTTPSErrors: true });
       for (const url of answered) {
         const response = await client.get(url, { headers: { Range: "bytes=0-0" }, maxRedirects: 0 }).catch(() => undefined);

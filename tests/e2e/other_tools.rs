@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::run::{QUICK, Run, Running, leanwarc};
-use crate::site::{Site, fixture, response};
+use crate::run::{PLAIN, QUICK, Run, Running, leanwarc};
+use crate::site::{Site, fixture, response, typed};
 
 fn tool(name: &str, run: &Run) -> Command {
     let mut command = Command::new(format!("{}/.venv/bin/{name}", env!("CARGO_MANIFEST_DIR")));
@@ -75,6 +75,24 @@ fn a_page_asks_for_the_same_urls_in_every_replay_and_every_tool() {
         let text = load["texts"].to_string();
         assert!(text.matches("Same values").count() == 6 && !text.contains("Other values"), "{load:#}");
     }
+}
+
+#[test]
+fn a_dense_screen_gets_the_size_of_an_image_that_the_archive_holds() {
+    let site = Site::with_routes("none", |request| match request.path.as_str() {
+        "/" => {
+            Some(typed("html", "<!doctype html><link rel=stylesheet href=a.css><img src=a.png srcset='lost.png 2x'>"))
+        }
+        "/a.css" => Some(typed(
+            "css",
+            "body { background: url(b.png) } @media (min-resolution: 2x) { body { background: url(lost.png) } }",
+        )),
+        "/lost.png" => Some(b"Connection: close".into()),
+        _ => Some(typed("png", "")),
+    });
+    let run = leanwarc(&["crawl", &site.url("/"), PLAIN], &["--retries=0"]).exits(0);
+    let requested = show(&run, "leanwarc", &site.url("/"), &[])[0]["requested"].to_string();
+    assert!(requested.contains("/a.png") && requested.contains("/b.png"), "{requested}");
 }
 
 #[test]

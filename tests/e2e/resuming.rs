@@ -121,6 +121,15 @@ fn a_crawl_goes_on_after_ctrl_c_and_after_a_kill() {
 }
 
 #[test]
+fn new_filter_lists_have_the_pages_visited_again_but_not_fetched_again() {
+    let (site, home) = (chain(), TempDir::new().unwrap());
+    kill(start_until(&home, &["crawl", &site.url("/page0"), "--depth=4", "--capture-only"], "/page0", 1));
+    let run = Run::within(home, |command| command.args(["crawl", "--resume", "-o", "out", "--filter-rule=/shared.js"]));
+    let run = run.exits(0).says(&["lists have changed"]);
+    assert!(run.page("/page0")["blocked"][0]["rule"] == "/shared.js" && site.asked("/page0").len() == 1);
+}
+
+#[test]
 fn reduce_goes_on_from_each_stage() {
     let (site, home) = (chain(), TempDir::new().unwrap());
     let crawled = leanwarc(&["crawl", &site.url("/page0"), "--depth=3", PLAIN], &[]).exits(0);
@@ -241,4 +250,17 @@ fn a_page_is_tried_again_when_its_renderer_or_its_browser_dies() {
     let run = Run::ended(home, child.wait_with_output().unwrap()).exits(0);
     assert_eq!([&run.page("/renderer")["title"], &run.page("/browser")["title"]], ["whole", "whole"]);
     assert!(site.was_asked("/killed?true") && !site.was_asked("/killed?false"));
+}
+
+/// The folder holds the work of a crawl that was stopped as it began to write. It is never made anew.
+#[test]
+fn a_run_that_was_saved_in_the_first_format_goes_on() {
+    let (home, proxy) = (TempDir::new().unwrap(), Site::serve("none"));
+    fs::create_dir(home.path().join("out")).unwrap();
+    let saved = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/unfinished-1");
+    assert!(Command::new("cp").args(["-R", saved]).arg(home.path().join("out/.work")).status().unwrap().success());
+    let args = ["crawl", "--resume", "-o", "out", "--proxy", &proxy.url("")];
+    let run = Run::within(home, |command| command.args(args)).exits(0).says(&["2 ok"]);
+    assert!(proxy.requests().is_empty() && !run.stderr.contains("Exploring"), "{}", run.stderr);
+    assert!(run.text("/widgets.js").contains("leanwarc: pruned") && run.page("/log.html")["verified"]["visits"] == 2);
 }

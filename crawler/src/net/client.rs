@@ -143,7 +143,11 @@ impl Client {
 
     /// The response record and its request record, of the last try. The inner error is why there is none.
     pub async fn fetch(&self, errand: Errand<'_>, store: &Store) -> io::Result<Result<[Record; 2], String>> {
-        let mut left = if matches!(errand.head.method(), "GET" | "HEAD") { errand.retries } else { 0 };
+        let host = self.hosts.of(errand.url);
+        // A dead tracker with a new URL for each click would hold up every step of exploring.
+        let is_hopeless = errand.outgoing.urgency == Urgency::Foreign && host.is_down();
+        let tries = if matches!(errand.head.method(), "GET" | "HEAD") && !is_hopeless { errand.retries } else { 0 };
+        let mut left = tries;
         let (mut backoff, mut stall, mut answered) = (FIRST_BACKOFF, None, None);
         if errand.outgoing.urgency == Urgency::Page || self.network.room.is_critical() {
             let _stall = Arc::clone(errand.stalls);
@@ -172,6 +176,9 @@ impl Client {
                 Err(Fault::Disk(fault)) => return Err(fault),
             };
             if left == 0 {
+                if tries > 0 {
+                    host.give_up();
+                }
                 return Ok(answered.ok_or(cause));
             }
             tracing::debug!("{} is tried again: {cause}", errand.url);
@@ -221,6 +228,7 @@ impl Client {
         let records = tokio::select! { outcome = transfer.run() => outcome, never = release => never }?;
         match records[0].status() {
             Some(429 | 503) => host.back_off(records[0].header("retry-after")),
+            Some(408 | 500..) => {}
             _ => host.recover(),
         }
         drop(slot);

@@ -65,6 +65,9 @@ impl Credentials {
             let fields: Vec<_> =
                 if line.contains('\t') { line.split('\t').collect() } else { line.split_whitespace().collect() };
             let [domain, subdomains, path, secure, expires, name, value @ ..] = &fields[..] else { return Err(number) };
+            if fields.iter().any(|field| field.contains(char::is_control)) {
+                return Err(number);
+            }
             let url = Url::parse(&format!("https://{}/", domain.trim_start_matches('.'))).map_err(|_| number)?;
             let expires: f64 = if expires.is_empty() { 0.0 } else { expires.parse().map_err(|_| number)? };
             let mut header = format!("{name}={}; Path={path}", value.join(" ").trim());

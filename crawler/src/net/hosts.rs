@@ -23,6 +23,8 @@ struct Pace {
     paused_until: Instant,
     /// How many times in a row it has said that it is overloaded.
     strikes: u32,
+    /// Whether a request has failed all its tries, and none has succeeded since.
+    is_down: bool,
 }
 
 pub(crate) struct Host {
@@ -69,7 +71,16 @@ impl Host {
     }
 
     pub fn recover(&self) {
-        self.pace.lock().strikes = 0;
+        let mut pace = self.pace.lock();
+        (pace.strikes, pace.is_down) = (0, false);
+    }
+
+    pub fn give_up(&self) {
+        self.pace.lock().is_down = true;
+    }
+
+    pub fn is_down(&self) -> bool {
+        self.pace.lock().is_down
     }
 
     pub fn slow_to(&self, delay: Duration) {
@@ -91,7 +102,8 @@ impl Hosts {
 
     pub fn of(&self, url: &Url) -> Arc<Host> {
         let new = || {
-            let pace = Pace { delay: self.delay, last_page: None, paused_until: Instant::now(), strikes: 0 };
+            let pace =
+                Pace { delay: self.delay, last_page: None, paused_until: Instant::now(), strikes: 0, is_down: false };
             Arc::new(Host { slots: Arc::new(Semaphore::new(self.concurrency)), pace: Mutex::new(pace) })
         };
         Arc::clone(self.known.lock().entry(site_of(url)).or_insert_with(new))
