@@ -259,6 +259,7 @@ impl NetworkFlags {
             delay: self.delay.unwrap_or(default.delay),
             max_body: self.max_content_length.unwrap_or(default.max_body),
             stream_time: self.max_stream_time.unwrap_or(default.stream_time),
+            deadline: None,
             room: Room::at(output.into(), self.min_free_space.unwrap_or(MIN_FREE_SPACE)),
         })
     }

@@ -71,6 +71,10 @@ function startProbe(held) {
       stay.isUsed = true;
       return { title: `${document.title}`, leadsTo: stay.leadsTo };
     },
+    /** The reader leaves the page alone, so where it wants to go is its own doing again. */
+    rest() {
+      stay.isUsed = false;
+    },
     /** A page's own `console.warn` must stay, since a removed function calls it. */
     end() {
       for (const target of listeners.keys()) handledTypes(target);

@@ -1,6 +1,6 @@
 // What a frame names and says, for a crawl to follow and to keep.
 
-const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type)$/;
+const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type|http-equiv|content)$/;
 /** @type {Set<string>} */
 const reportedElements = new OwnSet();
 

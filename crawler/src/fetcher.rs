@@ -181,6 +181,12 @@ impl<'a> Fetcher<'a> {
         (document.title(), document.references(arrived.is_trusted))
     }
 
+    /// Where a document's `Refresh` header leads.
+    pub fn refresh(&self, arrived: &Arrived) -> Vec<Reference> {
+        let record = self.setting.origin.recording.get(arrived.id);
+        Document::parse(b"", &arrived.url, "", record.header("refresh")).references(arrived.is_trusted)
+    }
+
     /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among them name.
     pub async fn parts(&self, named: impl IntoIterator<Item = Reference>, screen: Option<&Screen>) -> Parts {
         let origin = &self.setting.origin;

@@ -7,10 +7,13 @@ use fastrand::Rng;
 use leanwarc_browser::Browser;
 use url::Url;
 
+use crate::probe::Arrival;
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
 use crate::{Conditions, Notebook, Page, RecordId, Setting, Step, View, VisitError};
 
+/// How many milliseconds a page may count down before it sends its reader on.
+const COUNTDOWN: u32 = 10_000;
 const STEPS: usize = 30;
 const STEPS_BETWEEN_VIEWS: usize = 5;
 
@@ -55,7 +58,7 @@ pub async fn preview(
     if fire {
         visit.tab.trace_requests().await?;
     }
-    let (document, arrival) = visit.load().await?;
+    let (document, mut arrival) = visit.load().await?;
     if setting.origin.is_live() {
         visit.scroll_through().await?
     } else {
@@ -64,6 +67,11 @@ pub async fn preview(
     let view = visit.view().await?;
     visit.take_coverage().await?;
     let load_errors = notebook.0.lock().errors.clone();
+    if setting.origin.is_live() && arrival.leads_to.is_none() {
+        visit.ask_top::<()>("rest()").await?;
+        visit.settle(COUNTDOWN).await?;
+        arrival.leads_to = visit.ask_top::<Arrival>("begin()").await?.and_then(|later| later.leads_to);
+    }
     if fire {
         visit.fire_handlers(false).await?;
     }

@@ -249,6 +249,7 @@ impl Crawler<'_> {
         let mut named: Vec<_> = run.seen.iter_mut().flat_map(|seen| std::mem::take(&mut seen.references)).collect();
         if run.is_shown {
             named.retain(|named| !matches!(named.role, Role::Script | Role::Frame));
+            named.extend(fetcher.refresh(&arrived));
         } else {
             // The markup has to stand in for a browser that has failed, too.
             (run.title, named) = fetcher.read(&arrived);

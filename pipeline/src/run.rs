@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use leanwarc_archive::Digest;
-use leanwarc_crawler::{Conditions, Origin, Reach, RecordId, Recording, Room, Screen, Setting};
+use leanwarc_crawler::{Conditions, Network, Origin, Reach, RecordId, Recording, Room, Screen, Setting};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::{Bytes, Report};
 
@@ -26,7 +26,8 @@ use crate::{Error, Options, Progress, Source};
 /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a later call
 /// with [`Options::resume`] goes on from there.
 pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) -> Result<Report, Error> {
-    let (started, live) = (Instant::now(), source.crawl());
+    let live = source.crawl();
+    let deadline = live.and_then(|crawl| Instant::now().checked_add(crawl.max_time?));
     let mut output = if options.resume { Output::resume(&options.output) } else { Output::claim(&options.output) }?;
     let alters = options.filters.is_some() || options.prune.is_some() || options.pins;
     let pool = match live.map_or(alters, |crawl| crawl.uses_browser) {
@@ -44,7 +45,8 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     let unusable = |fault: io::Error| Error::State(options.output.clone(), fault.to_string());
     let (origin, inputs, (pages, unobserved)) = match source {
         Source::Live(crawl) => {
-            let origin = Origin::live(&profile, crawl.network.clone(), output.store.clone()).map_err(Error::Network)?;
+            let origin = Origin::live(&profile, Network { deadline, ..crawl.network.clone() }, output.store.clone())
+                .map_err(Error::Network)?;
             origin.keep_journal(&output.work("fetched.jsonl.gz")).map_err(unusable)?;
             (origin, Vec::new(), Default::default())
         }
@@ -70,7 +72,7 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
         steps: &steps,
         conditions: Conditions { screen, pinned: options.pins, reach, ..Conditions::default() },
         checks_filters: options.verify,
-        deadline: live.and_then(|crawl| started.checked_add(crawl.max_time?)),
+        deadline,
         progress,
     };
     let (screen, reduction, ending) = (None, None, Ending::default());

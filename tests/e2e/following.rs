@@ -132,11 +132,15 @@ fn script_and_meta_redirects_are_followed_and_links_keep_their_charset() {
         encoding_rs::WINDOWS_1251.encode("<meta charset=windows-1251><a href='/я?я=да'>Link</a>").0.into_owned();
     let site = Site::with_routes("none", move |request| match request.path.as_str() {
         "/" => Some(typed("html", "<script>location.replace('/' + 'second')</script>")),
+        "/countdown" => Some(typed("html", "<script>setTimeout(() => location.assign('/' + 'slow'), 8000)</script>")),
+        "/slow" => Some(typed("html", "<meta http-equiv=refresh content='60;url=/header'>")),
+        "/header" => Some(response(200, "Content-Type: text/html\r\nRefresh: 60; url=/end\r\n", "Moved")),
         "/second" | "/plain" => Some(typed("html", "<meta http-equiv=refresh content='0;url=/third'>")),
         "/third" => Some(typed("html", &legacy)),
         _ => links(&[]),
     });
-    assert_eq!(leanwarc(&["crawl", &site.url("/"), "--capture-only"], &[]).exits(0).paths(), "/ /second /third");
+    let run = leanwarc(&["crawl", &site.url("/"), &site.url("/countdown"), "--capture-only"], &[]).exits(0);
+    assert_eq!(run.paths(), "/ /countdown /end /header /second /slow /third");
     for way in ["--capture-only", PLAIN] {
         let run = leanwarc(&["crawl", &site.url("/plain"), "--depth", "1"], &[way]).exits(0);
         assert_eq!(run.paths(), "/%D1%8F?%FF=%E4%E0 /plain /third", "{way}");

@@ -213,6 +213,7 @@ impl Client {
 
         let (host, queued) = (self.hosts.of(url), Arc::clone(stalls));
         let patience = if outgoing.urgency == Urgency::Foreign { FOREIGN_PATIENCE } else { PATIENCE };
+        let patience = self.network.time_left().map_or(patience, |left| patience.min(left + FOREIGN_PATIENCE));
         let slot = host.admit(outgoing.urgency == Urgency::Page, patience).await.map_err(|pause| {
             Fault::Lasting(format!("its host has asked to be left alone for another {} s", pause.as_secs()))
         })?;

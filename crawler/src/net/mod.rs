@@ -12,7 +12,7 @@ mod transfer;
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) use client::Client;
 pub use client::{download, server_name};
@@ -53,8 +53,16 @@ pub struct Network {
     pub max_body: u64,
     /// The most time for a part of a page whose length is not stated.
     pub stream_time: Duration,
+    /// When the crawl's time ends. No download goes on for long after that.
+    pub deadline: Option<Instant>,
     /// The free space that downloads leave.
     pub room: Room,
+}
+
+impl Network {
+    fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
 }
 
 impl Default for Network {
@@ -72,6 +80,7 @@ impl Default for Network {
             delay: Duration::ZERO,
             max_body: 4 << 30,
             stream_time: Duration::from_secs(120),
+            deadline: None,
             room: Room::default(),
         }
     }

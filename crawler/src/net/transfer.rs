@@ -15,9 +15,13 @@ use super::addresses::Fenced;
 use crate::links::site_of;
 
 const EVENT_STREAM_TIME: Duration = Duration::from_secs(3);
-/// For a page, and for any body of a stated length. That gets more time, at the slowest rate.
+/// For a body of a stated length, beside what that takes at the slowest rate.
 const DOWNLOAD_TIME: Duration = Duration::from_secs(1800);
 const SLOWEST_BYTES_A_SECOND: u64 = 20_000;
+/// How many times as long as a part a page may take, if it states no length.
+const PAGE_FACTOR: u32 = 15;
+/// For a download that outlasts the crawl's own time.
+const OVERTIME: Duration = Duration::from_secs(60);
 /// How many bytes are written between two looks at the free space.
 const ROOM_STEP: u64 = 1 << 20;
 
@@ -178,12 +182,13 @@ impl Transfer<'_> {
 
     fn time_for(&self, head: &Head, stated: Option<u64>) -> Duration {
         let is_events = head.get("content-type").is_some_and(|kind| kind.starts_with("text/event-stream"));
-        match stated {
+        let own = match stated {
             _ if is_events => EVENT_STREAM_TIME.min(self.network.stream_time),
             Some(len) => DOWNLOAD_TIME + Duration::from_secs(len.min(1 << 40) / SLOWEST_BYTES_A_SECOND),
-            None if self.outgoing.urgency == Urgency::Page => DOWNLOAD_TIME.max(self.network.stream_time),
+            None if self.outgoing.urgency == Urgency::Page => self.network.stream_time * PAGE_FACTOR,
             None => self.network.stream_time,
-        }
+        };
+        self.network.time_left().map_or(own, |left| own.min(left + OVERTIME))
     }
 
     /// Adds a response's body to `body`, and says why if that is not all of it.
