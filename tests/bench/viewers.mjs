@@ -155,8 +155,8 @@ export async function show(context, tool, listed, before) {
     for (let tries = 0; tries < 40 && Date.now() - lastEvent < 1000; tries++) await page.waitForTimeout(200);
     const read = async () => (await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(shownText).catch(() => "")))).join("\n");
     // A page may be empty for a moment while it draws itself anew.
-    let [before, text] = [undefined, await read()];
-    for (let tries = 0; tries < 4 && text !== before; tries++) [before, text] = [text, await page.waitForTimeout(600).then(read)];
+    let [earlier, text] = [undefined, await read()];
+    for (let tries = 0; tries < 4 && text !== earlier; tries++) [earlier, text] = [text, await page.waitForTimeout(600).then(read)];
     seen.texts.push(text.split("\n").map((line) => line.trim()).filter(Boolean));
     if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
     return seen;
