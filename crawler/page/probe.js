@@ -45,6 +45,18 @@ async function settle(duration) {
   return changed;
 }
 
+/** @type {[any, string[]][]} The language's own methods, by their owners. */
+const builtIns = [Object, Array, JSON, ...[Function, Object, Array, String, RegExp, Promise].map(({ prototype }) => prototype)].map((owner) => [
+  owner,
+  Object.getOwnPropertyNames(owner),
+]);
+const describeProperty = Object.getOwnPropertyDescriptor;
+
+/** A replay tool's script calls built-in methods, and so whatever the page has put in their place. */
+function noteReplacedBuiltIns() {
+  for (const [owner, names] of builtIns) for (const name of names) note("registered", describeProperty(owner, name)?.value);
+}
+
 /** @param {boolean} held Whether time passes only in `settle`. */
 function startProbe(held) {
   clock.held = held;
@@ -78,6 +90,7 @@ function startProbe(held) {
     /** A page's own `console.warn` must stay, since a removed function calls it. */
     end() {
       for (const target of listeners.keys()) handledTypes(target);
+      noteReplacedBuiltIns();
       sendNote(`charset ${document.characterSet}`);
       console.warn("");
     },

@@ -8,3 +8,5 @@ function thank() { document.title = "KEEP what both of these lead to"; }
 if (document.cookie.includes("known=yes")) fetch("feed?period=3").then((response) => response.ok && thank());
 function excuse() { document.title = "KEEP what a module that the tool fails to load leads to"; }
 import("./late.js").catch(() => excuse());
+Function.prototype.toString = function () { return "KEEP what stands in for a built-in that the tool calls"; };
+Array.prototype.extra = function () { return "CUT an addition to the built-ins that nothing calls"; };
