@@ -12,21 +12,25 @@ pub enum Order {
     /// As they are ready.
     #[default]
     Any,
-    /// As they were asked for, each when the one before it has run.
+    /// As they were asked for, each when the one before it has run. The end of the document comes after them all.
     FirstToLast,
     /// Of those that are waiting, the one that was asked for last. Images and fonts come after them all.
     LastToFirst,
 }
 
-/// How many turns with nothing to let through come before the images of [`Order::LastToFirst`].
-const IMAGE_DELAY: u32 = 10;
+/// How many turns with nothing to let through come before what is last.
+const LAST_DELAY: u32 = 10;
+
+/// A document reaches the browser in one piece. So an empty script at its end stands in for a slow server:
+/// the parser waits for it, and the page's other scripts find the document still loading.
+pub(crate) const END_URL: &str = "https://leanwarc.invalid/end-of-document.js";
 
 #[derive(Default)]
 struct Queue {
     order: Order,
     /// Dropping a sender ends the wait.
     code: BTreeMap<usize, oneshot::Sender<()>>,
-    images: Vec<oneshot::Sender<()>>,
+    last: Vec<oneshot::Sender<()>>,
     idle_turns: u32,
 }
 
@@ -43,9 +47,9 @@ impl Turnstile {
         self.wait(|queue, turn| drop((queue.order != Order::Any).then(|| queue.code.insert(number, turn)))).await;
     }
 
-    /// Waits for the turn of an image or a font.
-    pub async fn pass_image(&self) {
-        self.wait(|queue, turn| queue.images.extend((queue.order == Order::LastToFirst).then_some(turn))).await;
+    /// Waits for the turn of something that comes last in `order`.
+    pub async fn pass_last(&self, order: Order) {
+        self.wait(|queue, turn| queue.last.extend((queue.order == order).then_some(turn))).await;
     }
 
     async fn wait(&self, line_up: impl FnOnce(&mut Queue, oneshot::Sender<()>)) {
@@ -54,20 +58,20 @@ impl Turnstile {
         let _ = wait.await;
     }
 
-    /// Lets one script or one piece of data through, or the images if none has come for a while.
+    /// Lets one script or one piece of data through, or what is last if none has come for a while.
     pub fn turn(&self) {
         let mut queue = self.0.lock();
         let passed = if queue.order == Order::FirstToLast { queue.code.pop_first() } else { queue.code.pop_last() };
         queue.idle_turns = if passed.is_some() { 0 } else { queue.idle_turns + 1 };
-        if queue.idle_turns >= IMAGE_DELAY {
-            queue.images.clear();
+        if queue.idle_turns >= LAST_DELAY {
+            queue.last.clear();
         }
     }
 
     /// How many responses are waiting.
     pub fn held(&self) -> usize {
         let queue = self.0.lock();
-        queue.code.len() + queue.images.len()
+        queue.code.len() + queue.last.len()
     }
 
     /// Lets all through, from now on.

@@ -11,12 +11,12 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::net::{Outgoing, Urgency};
-use crate::ordering::Turnstile;
+use crate::ordering::{END_URL, Turnstile};
 use crate::recording::{Wanted, redirect_of};
 use crate::sheets::{Imports, TOO_DEEP};
 use crate::showing::{Reply, is_page, show};
 use crate::trust::Trust;
-use crate::{Conditions, Failure, Notebook, Page, Reach, RecordId, Role, Setting, Use, VisitError};
+use crate::{Conditions, Failure, Notebook, Order, Page, Reach, RecordId, Role, Setting, Use, VisitError};
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -71,10 +71,14 @@ fn kind_accepted(request: &PausedRequest) -> Kind {
 impl Server {
     /// `number` counts the requests of the visit.
     pub async fn serve(&self, request: PausedRequest, number: usize) {
+        if request.url == END_URL {
+            self.turnstile.pass_last(Order::FirstToLast).await;
+            return request.respond(200, &[], b"");
+        }
         let reply = self.reply(&request).await;
         match purpose(&request) {
             (Use::Script | Use::Data, _) if request.url != PINS_URL => self.turnstile.pass(number).await,
-            (_, "image" | "font") => self.turnstile.pass_image().await,
+            (_, "image" | "font") => self.turnstile.pass_last(Order::LastToFirst).await,
             _ => {}
         }
         match reply {

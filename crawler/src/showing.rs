@@ -7,7 +7,8 @@ use leanwarc_browser::PausedRequest;
 use leanwarc_determinism::{Callback, Markup, is_withheld, open_to_all, parse_range};
 use url::Url;
 
-use crate::Conditions;
+use crate::ordering::END_URL;
+use crate::{Conditions, Order};
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
 const MAX_SHOWN: u64 = 48 << 20;
@@ -85,6 +86,9 @@ pub(crate) fn show(
         markup.unlock(&mut reply.body);
         if conditions.pinned {
             markup.pin(&mut reply.body);
+        }
+        if conditions.order == Order::FirstToLast && !record.content_type().contains("xhtml") {
+            reply.body.extend(format!("<script src={END_URL}></script>").bytes());
         }
     }
     let urls = (record.uri() != Some(&request.url)).then(|| record.url().zip(Url::parse(&request.url).ok()));

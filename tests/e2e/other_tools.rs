@@ -97,13 +97,14 @@ fn a_dense_screen_gets_the_size_of_an_image_that_the_archive_holds() {
 
 #[test]
 fn two_scripts_that_race_work_in_either_order() {
-    // At capture the library is always late.
+    // At capture these two are always late.
     let site = Site::with_routes("pins", |request| {
-        (request.path == "/race-library.js").then(|| sleep(Duration::from_millis(300))).and(None)
+        ["/race-library.js", "/race-end.js"].contains(&&*request.path).then(|| sleep(Duration::from_millis(300))).and(None)
     });
     let url = site.url("/race.html");
-    let run = leanwarc(&["crawl", &url, "--prune", "max", "--no-verify"], &[]).exits(0);
+    let run = leanwarc(&["crawl", &url, &site.url("/race-end.html"), "--prune", "max", "--no-verify"], &[]).exits(0);
     run.assert_pruned("pins/race-library.js");
+    run.assert_pruned("pins/race-end.js");
     assert_eq!(run.text("/race-picture.js"), fixture("pins/race-picture.js"));
     for (late, expected) in [("race-library.js", "from the queue"), ("race-user.js", "at once")] {
         let text = show(&run, "leanwarc", &url, &["1", late])[0]["texts"].to_string();
