@@ -22,6 +22,7 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	npx eslint --max-warnings 0 .
 	npx tsc --checkJs
+	npx tsc --project eval/page
 
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools

@@ -7,7 +7,7 @@ export default [
   { ignores: ["target/", ".venv/", "leanwarc-demo*/", "out/"] },
   {
     // The files of each folder share one scope, so tsc is the one to find names that are not defined.
-    files: ["crawler/page/*.js", "determinism/page/*.js", "replay/page/*.js", "src/site/*.js"],
+    files: ["crawler/page/*.js", "determinism/page/*.js", "eval/page/*.js", "replay/page/*.js", "src/site/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { ...rules, "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

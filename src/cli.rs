@@ -11,6 +11,7 @@ use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
 use url::Url;
 
 use crate::crawling::CrawlFlags;
+use crate::evaluating::EvalFlags;
 use crate::lists::ListFlags;
 use crate::replaying::ReplayFlags;
 use crate::seeds::parse_url;
@@ -54,6 +55,11 @@ pub enum Command {
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Measure what filtering and pruning save, cost and break on a corpus
+    #[command(
+        after_help = "Examples:\n  leanwarc eval corpus/*.warc.gz -o out\n  leanwarc eval --seeds pages.txt --latency 100ms --repeats 5 -o out --resume"
+    )]
+    Eval(Box<EvalFlags>),
     /// Serve an archive on this machine, with a list of its pages
     #[command(after_help = "Example: leanwarc replay out --open")]
     Replay(ReplayFlags),
@@ -104,8 +110,12 @@ const PARSE_COMMAND: &str = "parse-script";
 
 impl Command {
     /// The flags of a command that can be resumed.
-    pub fn run_flags(&self) -> Option<&RunFlags> {
-        if let Self::Crawl { run, .. } | Self::Reduce { run, .. } = self { Some(run) } else { None }
+    pub fn folder_flags(&self) -> Option<&FolderFlags> {
+        match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => Some(&run.folder),
+            Self::Eval(flags) => Some(&flags.folder),
+            _ => None,
+        }
     }
 }
 
@@ -180,10 +190,10 @@ enum ExploreFlag {
 const ROLLOVER_BYTES: u64 = 1_000_000_000;
 const EXPLORE_SECONDS: u32 = 300;
 
-/// What `crawl` and `reduce` share.
-#[derive(Args)]
+/// What all commands that can be resumed share.
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
-pub struct RunFlags {
+pub struct FolderFlags {
     /// The folder to write, which must be absent or empty
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
@@ -196,6 +206,31 @@ pub struct RunFlags {
     /// How to write progress and warnings to standard error
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
     pub log_format: LogFormat,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pruning")]
+pub struct PruneFlags {
+    /// How much to cut
+    #[arg(long, value_name = "LEVEL", value_enum, default_value_t)]
+    prune: PruneFlag,
+    /// How to find the code that a page uses
+    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
+    explore: ExploreFlag,
+    /// The most time to spend on exploring one page
+    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS)]
+    explore_time: u32,
+    /// Do not check that pages work without what was filtered and cut
+    #[arg(long)]
+    no_verify: bool,
+}
+
+/// What `crawl` and `reduce` share.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub folder: FolderFlags,
     /// Start a new WARC file after this size [default: 1GB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     rollover_size: Option<u64>,
@@ -209,21 +244,11 @@ pub struct RunFlags {
     #[arg(long, conflicts_with = "remainder")]
     no_remainder: bool,
 
-    /// How much to cut
-    #[arg(long, value_name = "LEVEL", value_enum, default_value_t, help_heading = "Pruning")]
-    prune: PruneFlag,
+    #[command(flatten)]
+    pruning: PruneFlags,
     /// Keep scripts whole
     #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
     no_prune: bool,
-    /// How to find the code that a page uses
-    #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Pruning")]
-    explore: ExploreFlag,
-    /// The most time to spend on exploring one page
-    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS, help_heading = "Pruning")]
-    explore_time: u32,
-    /// Do not check that pages work without what was filtered and cut
-    #[arg(long, help_heading = "Pruning")]
-    no_verify: bool,
     /// Leave time, randomness and the client unpinned; implied by --no-filter with --no-prune
     #[arg(long, help_heading = "Pruning")]
     no_pins: bool,
@@ -244,25 +269,29 @@ impl RunFlags {
     /// What a user gets by giving only these.
     pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
         Self {
-            output,
-            resume: false,
-            config: None,
-            log_format: LogFormat::default(),
+            folder: FolderFlags { output, ..FolderFlags::default() },
             rollover_size: None,
             wacz: false,
             remainder: None,
             no_remainder: false,
-            prune: PruneFlag::default(),
+            pruning: PruneFlags {
+                prune: PruneFlag::default(),
+                explore: ExploreFlag::default(),
+                explore_time: EXPLORE_SECONDS,
+                no_verify: false,
+            },
             no_prune: false,
-            explore: ExploreFlag::default(),
-            explore_time: EXPLORE_SECONDS,
-            no_verify: false,
             no_pins: false,
             no_filter: false,
             filter_all_types: false,
             lists: ListFlags::default(),
             browser,
         }
+    }
+
+    /// The same with these too.
+    pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
+        Self { folder, pruning, lists, ..self }
     }
 
     /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
@@ -272,13 +301,13 @@ impl RunFlags {
 
     pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
         let filters = (!self.no_filter).then(|| self.lists.filters(self.filter_all_types, progress)).transpose()?;
-        let level = match self.prune {
+        let level = match self.pruning.prune {
             PruneFlag::Safe => Level::Safe,
             PruneFlag::Default => Level::Default,
             PruneFlag::Max => Level::Max,
         };
-        let strategy = match self.explore {
-            ExploreFlag::Full => Strategy::Full(Duration::from_secs(self.explore_time.into())),
+        let strategy = match self.pruning.explore {
+            ExploreFlag::Full => Strategy::Full(Duration::from_secs(self.pruning.explore_time.into())),
             ExploreFlag::Once => Strategy::Once,
         };
         let prune = (!self.no_prune && !capture_only).then_some(level);
@@ -288,13 +317,14 @@ impl RunFlags {
             explore: (!capture_only).then_some(strategy),
             coverage: None,
             prune,
-            verify: !self.no_verify && !capture_only,
-            resume: self.resume,
+            verify: !self.pruning.no_verify && !capture_only,
+            resume: self.folder.resume,
             command: Vec::new(),
             rollover: self.rollover_size.unwrap_or(ROLLOVER_BYTES),
             wacz: self.wacz,
-            remainder: (!self.no_remainder).then(|| self.remainder.unwrap_or_else(|| self.output.join(REMAINDER_NAME))),
-            output: self.output,
+            remainder: (!self.no_remainder)
+                .then(|| self.remainder.unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME))),
+            output: self.folder.output,
             workers: self.browser.workers(),
             parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
         })

@@ -60,7 +60,7 @@ enum ScopeFlag {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "What to crawl")]
-struct ReachFlags {
+pub struct ReachFlags {
     /// Which links to follow [default: page; host if --depth or a sitemap is given without --include]
     #[arg(long, value_enum)]
     scope: Option<ScopeFlag>,
@@ -95,7 +95,7 @@ struct ReachFlags {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Network")]
-struct NetworkFlags {
+pub struct NetworkFlags {
     /// The most requests to one host at once [default: 6]
     #[arg(long, value_name = "N")]
     host_concurrency: Option<NonZeroUsize>,
@@ -156,6 +156,11 @@ impl CrawlFlags {
     /// What a user gets by giving only these.
     pub fn plain(urls: Vec<Url>) -> Self {
         Self { urls, ..Self::default() }
+    }
+
+    /// The same for a seed list.
+    pub fn of_list(list: PathBuf, reach: ReachFlags, network: NetworkFlags) -> Self {
+        Self { seeds: Some(list), reach, network, ..Self::default() }
     }
 
     /// The crawl, and whether the seed list has bad lines.

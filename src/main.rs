@@ -4,6 +4,7 @@ mod cli;
 mod config;
 mod crawling;
 mod demo;
+mod evaluating;
 mod lists;
 mod replaying;
 mod seeds;
@@ -51,7 +52,7 @@ fn main() -> ExitCode {
         }
     };
     let command = Cli::parse_from(expanded.args).command;
-    let format = command.run_flags().map(|run| run.log_format).unwrap_or_default();
+    let format = command.folder_flags().map(|run| run.log_format).unwrap_or_default();
     if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -71,7 +72,7 @@ fn main() -> ExitCode {
 
 #[tokio::main]
 async fn until_interrupted(command: Command, saved: Vec<String>, format: LogFormat) -> anyhow::Result<Exit> {
-    let (is_server, is_resumable) = (matches!(command, Command::Replay(_)), command.run_flags().is_some());
+    let (is_server, is_resumable) = (matches!(command, Command::Replay(_)), command.folder_flags().is_some());
     let interrupted = move || {
         let message = if is_resumable { "Interrupted. Add --resume to go on from here." } else { "Interrupted." };
         format.log("interrupted", if is_server { "" } else { message }, json!({"message": message}));
@@ -83,7 +84,7 @@ async fn until_interrupted(command: Command, saved: Vec<String>, format: LogForm
 }
 
 async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> anyhow::Result<Exit> {
-    if let Some(run) = command.run_flags().filter(|run| run.resume)
+    if let Some(run) = command.folder_flags().filter(|run| run.resume)
         && let Some(some_failed) = finished_with_failures(&run.output)
     {
         say(format!("The run in {} is finished; there is nothing to resume.", run.output.display()));
@@ -93,16 +94,21 @@ async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> an
         Command::Crawl { crawl, run } => {
             let (run, only_captures) =
                 if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
-            let (crawl, has_bad_lines) = crawl.crawl(&run.output, &terminal)?;
+            let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, &terminal)?;
             let options = Options { command: saved, ..run.options(only_captures, &terminal)? };
             let exit = archive(&Source::Live(crawl.into()), &options, terminal).await?;
             Ok(if has_bad_lines { Exit::SomeFailed } else { exit })
         }
         Command::Reduce { files, pages, coverage, run } => {
-            ensure!(!files.is_empty(), "{} holds no run to resume. Name the files to reduce", run.output.display());
+            ensure!(
+                !files.is_empty(),
+                "{} holds no run to resume. Name the files to reduce",
+                run.folder.output.display()
+            );
             let options = Options { coverage, command: saved, ..run.options(false, &terminal)? };
             archive(&Source::Archives { files, pages }, &options, terminal).await
         }
+        Command::Eval(flags) => evaluating::execute(*flags, saved, terminal).await,
         Command::Replay(flags) => replaying::execute(flags, &terminal).await.map(|()| Exit::Done),
         Command::Demo { output, browser } => {
             let options =

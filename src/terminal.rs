@@ -45,7 +45,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(format: LogFormat) -> Self {
-        let style = ProgressStyle::with_template("{msg:16} {wide_bar} {pos}/{len} {elapsed}");
+        let style = ProgressStyle::with_template("{msg:22} {wide_bar} {pos}/{len} {elapsed}");
         let bar = if format == LogFormat::Json { ProgressBar::hidden() } else { ProgressBar::no_length() };
         Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), format }
     }

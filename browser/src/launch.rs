@@ -80,7 +80,7 @@ const NO_PIXELS: &str = "--force-gpu-mem-available-mb=0";
 const PROFILE_PREFIX: &str = "leanwarc-browser-";
 
 /// The process group and the profile of each browser.
-static RUNNING: Mutex<Vec<(Pid, PathBuf)>> = Mutex::new(Vec::new());
+pub(crate) static RUNNING: Mutex<Vec<(Pid, PathBuf)>> = Mutex::new(Vec::new());
 
 /// A browser program on this machine.
 #[derive(Clone, Debug)]
@@ -170,6 +170,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        crate::cpu::note_end(Pid::from_child(&self.child));
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         RUNNING.lock().retain(|(_, profile)| profile != self.profile.path());
         let _ = self.child.wait();

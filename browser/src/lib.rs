@@ -19,6 +19,7 @@
 mod browser;
 mod connection;
 mod coverage;
+mod cpu;
 mod error;
 mod events;
 mod input;
@@ -29,6 +30,7 @@ mod window;
 
 pub use browser::Browser;
 pub use coverage::{Script, ScriptRun};
+pub use cpu::cpu_time;
 pub use error::Error;
 pub use events::{Frame, Log};
 pub use input::{Input, Key, Point};

@@ -70,6 +70,7 @@ function startProbe(held) {
     fire,
     depart,
     snapshot,
+    layout,
     breakpoints,
     scrollOn,
     scrollThrough,

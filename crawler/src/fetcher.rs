@@ -8,6 +8,7 @@ use futures_util::stream::FuturesUnordered;
 use leanwarc_archive::{Blob, MediaKind, Record};
 use leanwarc_determinism::{Closeness, Kind, PINS_URL, Request};
 use leanwarc_filters::Query;
+use parking_lot::Mutex;
 use url::{Position, Url};
 
 use crate::net::{Jar, Outgoing, Urgency};
@@ -41,7 +42,8 @@ pub enum Stop {
 }
 
 impl Stop {
-    pub(crate) fn into_text(self) -> String {
+    /// Its cause or its reason.
+    pub fn into_text(self) -> String {
         let (Self::Failed(text) | Self::Refused(text)) = self;
         text
     }
@@ -63,6 +65,7 @@ pub struct Fetcher<'a> {
     setting: &'a Arc<Setting>,
     page: Page,
     jar: Jar,
+    answers: Mutex<Vec<RecordId>>,
 }
 
 fn accepted(role: Role) -> (&'static str, &'static str) {
@@ -88,7 +91,12 @@ fn referrer(from: &Url, to: &Url) -> Option<String> {
 impl<'a> Fetcher<'a> {
     /// A fetcher with no cookies.
     pub fn new(setting: &'a Arc<Setting>, page: Page) -> Self {
-        Self { setting, page, jar: Jar::default() }
+        Self { setting, page, jar: Jar::default(), answers: Mutex::default() }
+    }
+
+    /// The responses to all its requests, redirects too.
+    pub fn into_answers(self) -> Vec<RecordId> {
+        self.answers.into_inner()
     }
 
     /// Takes the cookies that these responses set.
@@ -129,6 +137,7 @@ impl<'a> Fetcher<'a> {
             })?;
             is_trusted &= origin.is_private(&url);
             self.take_cookies([id]);
+            self.answers.lock().push(id);
             match redirect_of(&origin.recording.get(id), &url) {
                 None => return Ok(Arrived { url, id, is_trusted }),
                 Some(next) if matches!(next.scheme(), "http" | "https") => url = next,
@@ -229,7 +238,7 @@ impl<'a> Fetcher<'a> {
         }
     }
 
-    /// Any whole recording of a part will do, since no code of this page has asked for it.
+    /// In a crawl, any whole recording of a part will do, since no code of this page has asked for it.
     async fn part(&self, part: &Reference, from: &Url) -> Result<Arrived, Stop> {
         let origin = &self.setting.origin;
         let is_good = |id: &RecordId| {
@@ -237,7 +246,7 @@ impl<'a> Fetcher<'a> {
             record.status() == Some(200) && record.warc.get("WARC-Truncated").is_none()
         };
         let is_private = origin.is_private(&part.url);
-        let held = origin.recording.lookup(&part.url, &self.page).filter(is_good);
+        let held = origin.recording.lookup(&part.url, &self.page).filter(|id| origin.is_live() && is_good(id));
         match held
             .filter(|id| origin.recording.get(*id).uri() == Some(part.url.as_str()) && (part.is_trusted || !is_private))
         {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use leanwarc_archive::Digest;
 use leanwarc_browser::Log;
+use leanwarc_determinism::Closeness;
 use leanwarc_filters::Rule;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -78,6 +79,9 @@ pub struct Observation {
     /// The scripts that running code asked for.
     #[serde(default)]
     pub late_scripts: BTreeSet<String>,
+    /// The kinds of URL matching that its answers needed.
+    #[serde(skip)]
+    pub matches: BTreeSet<Closeness>,
     /// What the documents of a live page name, in their order. It is there to be taken and fetched.
     #[serde(skip)]
     pub references: Vec<Reference>,

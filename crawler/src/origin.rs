@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use leanwarc_archive::Store;
@@ -12,7 +13,7 @@ use url::Url;
 
 use crate::net::{Client, Live, Outgoing};
 use crate::recording::Wanted;
-use crate::{Network, RecordId, Recording};
+use crate::{Network, RecordId, Recording, Wire};
 
 /// The source of every response.
 pub struct Origin {
@@ -21,13 +22,19 @@ pub struct Origin {
     /// Its bodies.
     pub store: Store,
     pub(crate) live: Option<Live>,
+    wire: Option<Arc<Wire>>,
     disk_fault: Mutex<Option<(io::ErrorKind, String)>>,
 }
 
 impl Origin {
     /// An origin that never touches the network.
     pub fn archive(recording: Recording, store: Store) -> Self {
-        Self { recording, store, live: None, disk_fault: Mutex::default() }
+        Self { recording, store, live: None, wire: None, disk_fault: Mutex::default() }
+    }
+
+    /// An archive whose answers take as long as they would over `wire`.
+    pub fn simulated(recording: Recording, store: Store, wire: Arc<Wire>) -> Self {
+        Self { wire: Some(wire), ..Self::archive(recording, store) }
     }
 
     /// An origin that fetches and records.
@@ -102,7 +109,11 @@ impl Origin {
             let outcome = live.answer(wanted, outgoing, &self.recording, &self.store).await;
             return outcome.map_err(|fault| self.note_disk_fault(fault))?;
         }
-        let id = self.recording.best(wanted).ok_or("it is not in the recording")?;
+        let found = self.recording.best(wanted);
+        if let Some(wire) = &self.wire {
+            wire.carry(found.map(|id| self.recording.get(id).payload)).await;
+        }
+        let id = found.ok_or("it is not in the recording")?;
         let source = self.recording.get(id).url().filter(|_| !wanted.is_trusted);
         self.live.as_ref().zip(source).and_then(|(live, url)| live.client.refusal(&url)).map_or(Ok(id), Err)
     }

@@ -5,13 +5,14 @@ use serde::Deserialize;
 
 const WATCH: &str = include_str!("../page/watch.js");
 
-const FOR_FRAMES: [&str; 9] = [
+const FOR_FRAMES: [&str; 10] = [
     include_str!("../page/clock.js"),
     include_str!("../page/guard.js"),
     include_str!("../page/handlers.js"),
     include_str!("../page/targets.js"),
     include_str!("../page/fire.js"),
     include_str!("../page/snapshot.js"),
+    include_str!("../page/layout.js"),
     include_str!("../page/scrolling.js"),
     include_str!("../page/references.js"),
     include_str!("../page/probe.js"),

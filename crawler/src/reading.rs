@@ -7,10 +7,11 @@ use fastrand::Rng;
 use leanwarc_browser::Browser;
 use url::Url;
 
+use crate::layout::Surveyor;
 use crate::probe::Arrival;
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
-use crate::{Conditions, Notebook, Page, RecordId, Setting, Step, View, VisitError};
+use crate::{Conditions, Layout, Notebook, Page, RecordId, Setting, Step, View, VisitError};
 
 /// How many milliseconds a page may count down before it sends its reader on.
 const COUNTDOWN: u32 = 10_000;
@@ -125,6 +126,8 @@ pub struct Reading {
     pub steps: Vec<Step>,
     /// The page after the load, and after every few steps.
     pub views: Vec<View>,
+    /// Its elements after the load and after each step, if the conditions ask for them.
+    pub layouts: Vec<Layout>,
 }
 
 /// Loads a page and uses it for 30 steps.
@@ -138,7 +141,9 @@ pub async fn read(
 ) -> Result<Reading, VisitError> {
     let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
     visit.load().await?;
-    let mut reading = Reading { steps: Vec::new(), views: vec![visit.view().await?] };
+    let (mut reading, mut surveyor) =
+        (Reading { views: vec![visit.view().await?], ..Reading::default() }, Surveyor::default());
+    reading.layouts.extend(surveyor.survey(&visit).await?);
     let (mut random, given) = match itinerary {
         Itinerary::Random(seed) => (Rng::with_seed(seed), &[][..]),
         Itinerary::Repeat(earlier) => (Rng::with_seed(0), &earlier.steps[..]),
@@ -150,6 +155,7 @@ pub async fn read(
         };
         visit.act(std::slice::from_ref(&step)).await?;
         reading.steps.push(step);
+        reading.layouts.extend(surveyor.survey(&visit).await?);
         if (at + 1) % STEPS_BETWEEN_VIEWS == 0 {
             visit.settle(500).await?;
             reading.views.push(visit.view().await?);

@@ -159,6 +159,10 @@ impl Recording {
     }
 
     pub(crate) fn best(&self, wanted: &Wanted) -> Option<RecordId> {
+        self.closest(wanted).map(|(_, id)| id)
+    }
+
+    pub(crate) fn closest(&self, wanted: &Wanted) -> Option<(Closeness, RecordId)> {
         let (shelf, asked) = (self.0.read(), wanted.request.url);
         let fit = |entry: &Entry| {
             let record = &shelf.records[entry.id.0];
@@ -172,7 +176,7 @@ impl Recording {
                 Some(if shelf.owners.get(&entry.id) == Some(&wanted.page.url) { Fit::Own } else { Fit::Plain })
             }
         };
-        shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(_, entry)| entry.id)
+        shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(closeness, entry)| (closeness, entry.id))
     }
 
     pub(crate) fn cookies(&self, document: RecordId) -> Option<String> {

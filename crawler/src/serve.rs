@@ -102,7 +102,8 @@ impl Server {
             }
             if request.url == PINS_URL && self.conditions.pinned {
                 let epoch = progress.epochs.get(&request.frame).copied().unwrap_or(self.page.date.as_second());
-                return Some(Reply::new(200, "text/javascript", pins_script(&self.setting.profile, epoch)));
+                let pins = pins_script(&self.setting.profile, epoch + self.conditions.time_shift);
+                return Some(Reply::new(200, "text/javascript", pins));
             }
             progress.fetches_page |= purpose == Use::Page;
             let needed = match (request.method.as_str(), progress.is_loaded) {
@@ -155,6 +156,13 @@ impl Server {
             let answered = (request.method == "GET" && !self.conditions.guesses).then(|| url.clone());
             self.notebook.0.lock().note_answer(id, purpose, answered);
             let record = origin.recording.get(id);
+            if record.uri() != Some(&request.url) || request.method != "GET" {
+                self.notebook
+                    .0
+                    .lock()
+                    .matches
+                    .extend(origin.recording.closest(&wanted).map(|(closeness, _)| closeness));
+            }
             let next = redirect_of(&record, &url);
             if kind == "stylesheet" && origin.is_live() {
                 let named = self.setting.sheets.references(&record, "UTF-8", false, origin).into_iter();

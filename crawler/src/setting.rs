@@ -101,4 +101,8 @@ pub struct Conditions {
     pub recorded_cookies: bool,
     /// In which order scripts and data arrive while the page loads.
     pub order: Order,
+    /// How many seconds after its capture the pins put the page. Its random numbers change with that.
+    pub time_shift: i64,
+    /// Whether a reading notes the page's elements after each step.
+    pub notes_layout: bool,
 }

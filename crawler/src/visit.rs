@@ -60,7 +60,8 @@ impl Visit {
         notebook: &Notebook,
     ) -> Result<Self, Error> {
         let profile = &setting.profile;
-        let pins = if conditions.pinned { pins_script(profile, page.date.as_second()) } else { String::new() };
+        let epoch = page.date.as_second() + conditions.time_shift;
+        let pins = if conditions.pinned { pins_script(profile, epoch) } else { String::new() };
         let is_bare_phone = conditions.device.touch && !conditions.pinned;
         let options = TabOptions {
             device: conditions.device,

@@ -1,4 +1,5 @@
-//! The report of a run: its figures as `report.json`, and as a page to read.
+//! The figures of a run, from what it saw: its [`Report`] as JSON, as CSV tables and as a page to read; and the
+//! scores of an [`Evaluation`]. No I/O happens here.
 //!
 //! ```
 //! use leanwarc_eval::{Bytes, Size};
@@ -7,8 +8,22 @@
 //! assert_eq!(format!("{} ({})", Bytes(size.after), size.change()), "500.0 kB (75.0% less)");
 //! ```
 
+mod evaluation;
+mod layout;
 mod page;
+mod pictures;
 mod report;
+mod savings;
+mod ssim;
+mod statistics;
+mod summary;
+mod tables;
 
+pub use evaluation::*;
+pub use layout::{Element, compare_layouts};
 pub use page::Bytes;
+pub use pictures::{compare_screenshots, draw_difference, shrink};
 pub use report::*;
+pub use savings::{RuleSaving, savings_by_category, savings_by_rule};
+pub use statistics::{Distribution, Estimate, Spread};
+pub use summary::*;

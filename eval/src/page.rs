@@ -61,23 +61,30 @@ impl fmt::Display for Limit {
     }
 }
 
+const STYLE: &str = include_str!("../page/report.css");
+/// These run as one script.
+const SCRIPT: &str = concat!(
+    include_str!("../page/elements.js"),
+    include_str!("../page/charts.js"),
+    include_str!("../page/table.js"),
+    include_str!("../page/overview.js"),
+    include_str!("../page/measures.js"),
+    include_str!("../page/details.js"),
+    include_str!("../page/report.js"),
+);
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct ReportPage<'a> {
     report: &'a Report,
-    sizes: [(&'static str, Size); 2],
-}
-
-impl ReportPage<'_> {
-    fn bytes(&self, bytes: &u64) -> Bytes<u64> {
-        Bytes(*bytes)
-    }
+    /// The report as JSON, with no `<` by which a title could end its element.
+    data: String,
 }
 
 impl Report {
-    /// A page that opens from disk and loads nothing.
+    /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
-        let sizes = [("Scripts", self.storage.js_bytes), ("Whole archive", self.storage.total_bytes)];
-        ReportPage { report: self, sizes }.render().map_err(std::io::Error::other)
+        let data = serde_json::to_string(self)?.replace('<', "\\u003c");
+        ReportPage { report: self, data }.render().map_err(std::io::Error::other)
     }
 }

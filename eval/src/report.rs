@@ -1,6 +1,10 @@
 //! The fields of `report.json`. `docs/report.md` describes them for users.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Evaluation, RuleSaving};
 
 /// The version of the report's format. It changes when a field goes or changes its meaning.
 pub const REPORT_VERSION: u32 = 1;
@@ -12,7 +16,7 @@ pub struct Report {
     pub version: u32,
     /// Our name and version.
     pub software: String,
-    /// `crawl` or `reduce`.
+    /// `crawl`, `reduce` or `eval`.
     pub command: String,
     /// The browser's name and version, if one was needed.
     pub browser: Option<String>,
@@ -38,10 +42,12 @@ pub struct Report {
     pub scripts: Vec<Script>,
     /// The records that were left out.
     pub dropped: Vec<Dropped>,
+    /// What only `eval` measures.
+    pub evaluation: Option<Evaluation>,
 }
 
 /// A limit of a crawl.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Limit {
     /// On the number of pages.
@@ -113,6 +119,45 @@ pub struct Storage {
     pub js_bytes: Size,
     /// The remainder file, if one was written.
     pub remainder_bytes: Option<u64>,
+    /// The WARC files, by the type of resource.
+    pub by_type: BTreeMap<ResourceType, Change>,
+    /// What each rule has dropped.
+    pub by_rule: Vec<RuleSaving>,
+    /// What each category of rules has dropped.
+    pub by_category: Vec<RuleSaving>,
+}
+
+/// What a record holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ResourceType {
+    /// A document, with its inline scripts.
+    Html,
+    /// JavaScript.
+    Script,
+    /// CSS.
+    Style,
+    /// A picture.
+    Image,
+    /// A font.
+    Font,
+    /// Audio or video.
+    Media,
+    /// JSON, XML or plain text.
+    Data,
+    /// Any other response.
+    Other,
+    /// A request, or a record about records.
+    Metadata,
+}
+
+/// Compressed bytes of a part of the archive.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Change {
+    /// With nothing dropped or altered.
+    pub before: u64,
+    /// As written.
+    pub after: u64,
 }
 
 /// Compressed bytes. `before`, less what was removed, plus `added`, is `after`.
@@ -147,6 +192,8 @@ pub enum Status {
 pub struct Page {
     /// Its URL.
     pub url: String,
+    /// The host of that.
+    pub site: String,
     /// When it was captured: `20240401120000`, in UTC.
     pub timestamp: String,
     /// How it fared.
@@ -161,6 +208,14 @@ pub struct Page {
     pub screenshot: Option<String>,
     /// The file with its text.
     pub text: Option<String>,
+    /// Its share of the WARC files.
+    pub total_bytes: Change,
+    /// Its share of the script bytes.
+    pub js_bytes: Change,
+    /// The places of its scripts among the report's, from 0.
+    pub scripts: Vec<usize>,
+    /// The places of its dropped records among the report's.
+    pub dropped: Vec<usize>,
     /// The script bytes that stay whole on its account.
     pub held_back_bytes: u64,
     /// How it was explored.
@@ -226,7 +281,7 @@ pub struct Filtered {
 }
 
 /// A request with no response.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Missing {
     /// Its URL.
     pub url: String,
@@ -276,6 +331,8 @@ pub struct Dropped {
     pub record_id: String,
     /// The size of its body, gzipped.
     pub bytes: u64,
+    /// What it and its request would take in the archive, which is little for a repeat.
+    pub stored_bytes: u64,
     /// The blocked script that loads it, if the rule matches that and not this URL.
     pub loaded_by: Option<String>,
 }
@@ -286,8 +343,11 @@ impl Report {
         self.pages.iter().filter(|page| page.status == status).count()
     }
 
-    /// Whether a page or an input failed.
+    /// Whether a page, an input or a measure failed.
     pub fn has_failures(&self) -> bool {
-        self.count(Status::Failed) > 0 || self.inputs.iter().any(|input| !input.errors.is_empty())
+        let mut unmeasured = self.evaluation.iter().flat_map(|evaluation| &evaluation.unmeasured);
+        unmeasured.any(|page| page.is_failure)
+            || self.count(Status::Failed) > 0
+            || self.inputs.iter().any(|input| !input.errors.is_empty())
     }
 }

@@ -1,11 +1,10 @@
 //! Checks a finished archive as it is stored, with its own pins and no filters.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Store, parse_timestamp14, resolve_revisits};
+use leanwarc_archive::{Blob, Store, parse_timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{Conditions, Itinerary, Origin, Page, Recording, Setting, VisitError};
 use leanwarc_determinism::ClientProfile;
@@ -15,10 +14,11 @@ use tempfile::TempDir;
 use url::Url;
 
 use crate::comparing::{Reference, Witness, witness};
+use crate::output::read_report;
 use crate::pool::{Pool, Worker};
 use crate::remainder::read_unpruned;
 use crate::replayer::Replayer;
-use crate::restoring::{read_archive, unusable};
+use crate::restoring::{read_resolved, unusable};
 use crate::{Error, Progress, Workers};
 
 /// The verdict on one page.
@@ -86,15 +86,12 @@ struct Stored {
 
 impl Stored {
     async fn open(dir: &Path, workers: &Workers) -> Result<Self, Error> {
-        let no_run = |cause: String| Error::NotARun(dir.into(), format!("report.json: {cause}"));
-        let report = fs::read(dir.join("report.json")).map_err(|fault| no_run(fault.to_string()))?;
-        let mut pages = serde_json::from_slice::<Listing>(&report).map_err(|fault| no_run(fault.to_string()))?.pages;
+        let mut pages = read_report::<Listing>(dir)?.pages;
         pages.retain(|page| page.status != Status::Failed);
         let pool = Pool::start(workers).await?;
         let scratch = tempfile::Builder::new().prefix("leanwarc-verify-").tempdir()?;
         let store = Store::create(scratch.path())?;
-        let mut records = read_archive(dir, &store)?;
-        resolve_revisits(&mut records);
+        let records = read_resolved(dir, &store)?;
         let origin = Origin::archive(Recording::new(records, &store)?, store);
         let setting = Setting::new(origin, ClientProfile::for_browser(pool.product.as_deref().unwrap_or_default()));
         Ok(Self { pages, pool, setting, _scratch: scratch })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use leanwarc_crawler::{Conditions, Itinerary, Notebook, Observation, Page, Reading, Setting, View, VisitError, read};
 use leanwarc_js_prune::PRUNED_MESSAGE;
+use url::{Position, Url};
 
 use crate::pool::Worker;
 
@@ -84,27 +85,51 @@ impl<'a> Reference<'a> {
         self.readings.iter().any(|other| other.reading.views != self.readings[0].reading.views)
     }
 
+    /// The errors of `reduced` that no reading of the unpruned page has.
+    pub fn new_errors<'w>(&self, reduced: &'w Witness) -> impl Iterator<Item = &'w String> {
+        reduced.seen.errors.iter().filter(|error| self.readings.iter().all(|own| !own.seen.errors.contains(*error)))
+    }
+
+    /// The same for requests that fail.
+    pub fn new_failures<'w>(&self, reduced: &'w Witness) -> Vec<&'w Url> {
+        let missing: BTreeSet<_> = self.readings.iter().flat_map(|own| own.seen.missing.keys().map(place)).collect();
+        reduced.seen.missing.keys().filter(|url| !missing.contains(&place(url))).collect()
+    }
+
+    /// The same for the first text that differs.
+    pub fn text_difference(&self, reduced: &Witness) -> Option<String> {
+        self.in_views(reduced, text_difference)
+    }
+
     /// The first thing in `reduced` that no reading of the unpruned page accounts for.
     pub fn difference(&self, reduced: &Witness) -> Option<String> {
-        let all = || self.readings.iter().map(|witness| &witness.seen);
-        if let Some(error) = reduced.seen.errors.iter().find(|error| all().all(|seen| !seen.errors.contains(*error))) {
-            return Some(format!("it throws {error}"));
-        }
-        // Queries often hold the time or a count.
-        let place = |url: &url::Url| url[..url::Position::AfterPath].to_owned();
-        let missing: BTreeSet<_> = all().flat_map(|seen| seen.missing.keys().map(place)).collect();
-        if let Some(url) = reduced.seen.missing.keys().find(|url| !missing.contains(&place(url))) {
-            return Some(format!("its request for {url} fails"));
-        }
+        let error = self.new_errors(reduced).next().map(|error| format!("it throws {error}"));
+        let fault = error.or_else(|| Some(format!("its request for {} fails", self.new_failures(reduced).first()?)));
+        fault.or_else(|| {
+            self.in_views(reduced, |view, own| text_difference(view, own).or_else(|| layout_difference(view, own)))
+        })
+    }
+
+    fn in_views(&self, reduced: &Witness, differ: impl Fn(&View, &[&View]) -> Option<String>) -> Option<String> {
         reduced.reading.views.iter().enumerate().find_map(|(at, view)| {
             let views: Vec<_> = self.readings.iter().filter_map(|witness| witness.reading.views.get(at)).collect();
-            view_difference(view, &views)
+            differ(view, &views)
         })
     }
 }
 
+/// A URL without its query, which often holds the time or a count.
+pub(crate) fn place(url: &Url) -> String {
+    url[..Position::AfterPath].into()
+}
+
+fn layout_difference(view: &View, references: &[&View]) -> Option<String> {
+    let first = references.first()?;
+    (references.iter().all(|other| other == first) && view.layout != first.layout).then(|| "its layout differs".into())
+}
+
 /// Only what all the unpruned views agree on has to hold, so a clock or a carousel is no alarm.
-fn view_difference(view: &View, references: &[&View]) -> Option<String> {
+fn text_difference(view: &View, references: &[&View]) -> Option<String> {
     let first = references.first()?;
     let shown: Vec<BTreeSet<_>> = references.iter().map(|view| view.lines.iter().collect()).collect();
     let own: BTreeSet<_> = view.lines.iter().collect();
@@ -114,11 +139,8 @@ fn view_difference(view: &View, references: &[&View]) -> Option<String> {
     {
         return Some(format!("it lacks the text {:?}", short(line)));
     }
-    if references.iter().all(|other| other.lines == first.lines) && view.lines != first.lines {
+    (references.iter().all(|other| other.lines == first.lines) && view.lines != first.lines).then(|| {
         let added = view.lines.iter().find(|line| !shown[0].contains(line));
-        return Some(
-            added.map_or("its text is in another order".into(), |line| format!("it adds the text {:?}", short(line))),
-        );
-    }
-    (references.iter().all(|other| other == first) && view.layout != first.layout).then(|| "its layout differs".into())
+        added.map_or("its text is in another order".into(), |line| format!("it adds the text {:?}", short(line)))
+    })
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use jiff::Timestamp;
+use leanwarc_archive::Record;
 use leanwarc_crawler::{
     Arrived, Entry, Fetcher, Frontier, Observation, Onward, Page, RecordId, Robots, Role, Stop, Use, is_page,
     read_sitemaps,
@@ -77,6 +78,13 @@ pub(crate) async fn crawl(crawl: &Crawl, observer: &Observer<'_>) -> io::Result<
         Missing { url: url.to_string(), reason: reason.unwrap_or_default() }
     });
     Ok((pages, Ending { stopped_by, left_out: left_out.collect() }))
+}
+
+/// What is wrong with a page's document, if anything.
+fn fault_of(document: &Record) -> Option<String> {
+    let refusal = document.status().filter(|status| matches!(status, 408 | 429 | 500..));
+    let fault = refusal.map(|status| format!("the server answers {status}; it is archived as that"));
+    fault.or_else(|| Some(format!("only a part of it is archived: {}", cut_because(document)?)))
 }
 
 fn with_fragment(url: &Url, of: &Url) -> Url {
@@ -178,7 +186,8 @@ impl Crawler<'_> {
         let outcome = match (arrived, known) {
             (Ok(arrived), _) => self.load(run, &fetcher, arrived, worker).await,
             (_, Some((page, document))) => {
-                run.document = Some(document);
+                (run.document, run.fault) =
+                    (Some(document), fault_of(&self.observer.setting.origin.recording.get(document)));
                 Ok(Outcome::Loaded(run, Onward { forward: Some((page, false)), ..Onward::default() }))
             }
             (Err(Stop::Refused(reason)), _) => Ok(Outcome::LeftOut(reason)),
@@ -229,9 +238,7 @@ impl Crawler<'_> {
         let document = origin.recording.get(arrived.id);
         self.note_document(&run.page.url, arrived.id);
         (run.document, run.page.date) = (Some(arrived.id), document.date().unwrap_or(run.page.date));
-        let refusal = document.status().filter(|status| matches!(status, 408 | 429 | 500..));
-        run.fault = refusal.map(|status| format!("the server answers {status}; it is archived as that"));
-        run.fault = run.fault.or(cut_because(&document).map(|cause| format!("only a part of it is archived: {cause}")));
+        run.fault = fault_of(&document);
         if !is_page(&document, &origin.store)? {
             return Ok(Outcome::Loaded(run, Onward::default()));
         }

@@ -5,20 +5,25 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{ListedPage, timestamp14, write_wacz};
+use leanwarc_archive::{Digest, ListedPage, Record, timestamp14, write_wacz};
 use leanwarc_crawler::{RecordId, Screen, Setting, Strategy};
-use leanwarc_eval::{FilterList, Input, REPORT_VERSION, Report, Settings, Status, Storage, Unobserved};
+use leanwarc_eval::{
+    Breakdown, FilterList, Input, REPORT_VERSION, Report, Settings, Status, Storage, Unobserved, savings_by_category,
+    savings_by_rule,
+};
 
 use crate::crawling::Ending;
 use crate::drops::{Drops, find_drops};
 use crate::held::Holdings;
+use crate::ledger::Ledger;
 use crate::output::Output;
 use crate::pages::PageRun;
 use crate::pinning::Pinning;
 use crate::portraits::{self, write_portraits};
 use crate::remainder::write_remainder;
-use crate::reporting::{Reporter, size};
+use crate::reporting::{Reporter, link_pages, set_shares, size};
 use crate::rewriting::{Changes, rewrite};
+use crate::run::Purpose;
 use crate::verifying::Reduction;
 use crate::writing::{Series, dedupe, write_new};
 use crate::{Options, Progress, SOFTWARE};
@@ -27,7 +32,8 @@ use crate::{Options, Progress, SOFTWARE};
 pub(crate) struct Run<'a> {
     pub options: &'a Options,
     pub progress: &'a dyn Progress,
-    pub setting: &'a Setting,
+    pub purpose: Purpose<'a>,
+    pub setting: &'a Arc<Setting>,
     pub browser: Option<String>,
     pub inputs: Vec<Input>,
     pub pages: Vec<PageRun>,
@@ -37,24 +43,34 @@ pub(crate) struct Run<'a> {
     pub ending: Ending,
 }
 
-impl Run<'_> {
-    pub fn finish(&self, mut output: Output, remainder: Option<File>) -> io::Result<Report> {
-        let (json, html) = (output.path("report.json")?, output.path("report.html")?);
-        let report = self.write(&mut output, remainder)?;
-        write_new(&html, report.to_html()?.as_bytes())?;
-        write_new(&json, (serde_json::to_string_pretty(&report)? + "\n").as_bytes())?;
-        output.finish()?;
-        Ok(report)
-    }
+/// What went into the archive, for an evaluation to make its other arms from.
+pub(crate) struct Written {
+    pub originals: Vec<Record>,
+    pub drops: Drops,
+    pub pinning: Option<Pinning>,
+    pub ledger: Ledger,
+    pub stored: Breakdown,
+    /// The digest of all its bodies.
+    pub bodies: Digest,
+}
 
+/// Writes the report, which ends a run.
+pub(crate) fn finish(report: &Report, mut output: Output) -> io::Result<()> {
+    write_new(&output.path("report.html")?, report.to_html()?.as_bytes())?;
+    write_new(&output.path("report.json")?, (serde_json::to_string_pretty(report)? + "\n").as_bytes())?;
+    output.finish()
+}
+
+impl Run<'_> {
     /// The records that each page holds back: first the visited pages', then the others'.
-    fn held(&self) -> io::Result<Vec<BTreeSet<RecordId>>> {
+    pub fn held(&self) -> io::Result<Vec<BTreeSet<RecordId>>> {
         let holdings = Holdings::new(&self.setting.origin, &self.pages);
         let visited = self.pages.iter().map(|run| if run.holds_back { holdings.of(run) } else { Ok(BTreeSet::new()) });
         visited.chain(self.unobserved.iter().map(|run| holdings.of(run))).collect()
     }
 
-    fn write(&self, output: &mut Output, remainder: Option<File>) -> io::Result<Report> {
+    /// Writes the archive, and gives its report.
+    pub fn write(&self, output: &mut Output, remainder: Option<File>) -> io::Result<(Report, Written)> {
         let (origin, held) = (&self.setting.origin, self.held()?);
         let store = &origin.store;
         // A page that was loaded has had its filters checked, whatever went wrong later.
@@ -64,7 +80,8 @@ impl Run<'_> {
             self.screen.as_ref().map(|screen| find_drops(origin, screen, &self.pages, &unscreened)).unwrap_or_default();
         let edits = self.reduction.as_ref().map(|Reduction { scripts, pruner, .. }| pruner.edits(scripts, store));
         let edits = edits.transpose()?.unwrap_or_default();
-        let pinning = self.options.pins.then(|| Pinning::new(self.setting.profile.clone(), &self.pages, origin));
+        let stores_pins = self.options.pins && !matches!(self.purpose, Purpose::Record);
+        let pinning = stores_pins.then(|| Pinning::new(self.setting.profile.clone(), &self.pages, origin));
 
         let mut originals = origin.recording.records();
         output.path(portraits::FOLDER)?;
@@ -86,21 +103,36 @@ impl Run<'_> {
             write_wacz(&package, &series.files, &index, &self.listed_pages(), SOFTWARE)?;
         }
 
-        let (reporter, scale) = (Reporter::new(origin), &series.scale);
+        let (reporter, ledger) =
+            (Reporter::new(origin), Ledger::new(origin, &originals, &self.pages, &self.unobserved));
+        let weigh = |records: &Vec<Record>| series.weigh_each(&dedupe(records.clone()));
+        let sizes = [weigh(&originals)?, weigh(&filtered)?, weigh(&pruned)?];
         let (mut total, mut scripts) = ([0; 4], [0; 4]);
         for (stage, records) in [&originals, &filtered, &pruned].into_iter().enumerate() {
-            total[stage] = series.overhead + scale.weigh(&dedupe(records.clone()), store)?;
+            total[stage] = series.overhead + sizes[stage].iter().sum::<u64>();
             scripts[stage] = reporter.script_bytes(records)?;
         }
         total[3] = series.files.iter().map(|file| Ok(file.metadata()?.len())).sum::<io::Result<_>>()?;
         scripts[3] = reporter.script_bytes(&finished.records)?;
+        let dropped = reporter.dropped(&drops, &originals, &sizes[0])?;
         let storage = Storage {
             total_bytes: size(total, origin.is_live()),
             js_bytes: size(scripts, origin.is_live()),
             remainder_bytes,
+            by_type: Default::default(),
+            by_rule: savings_by_rule(&dropped),
+            by_category: savings_by_category(&dropped),
         };
         let scripts = reporter.scripts(&filtered, self.reduction.as_ref())?;
-        Ok(Report { scripts, ..self.report(&reporter, storage, &held, &drops)? })
+        let mut report = Report { scripts, dropped, ..self.report(&reporter, storage, &held)? };
+        let before = ledger.tally(if origin.is_live() { &filtered } else { &originals }, &series, &reporter, false)?;
+        let stored =
+            ledger.tally(&finished.records, &series, &reporter, matches!(self.purpose, Purpose::Evaluate(_)))?;
+        set_shares(&mut report, &before, &stored);
+        link_pages(&mut report, &ledger, &originals, &drops, self.reduction.as_ref());
+        let bodies =
+            Digest::of(written.iter().map(|record| record.payload.digest.hex()).collect::<String>().as_bytes());
+        Ok((report, Written { originals, drops, pinning, ledger, stored, bodies }))
     }
 
     fn listed_pages(&self) -> Vec<ListedPage> {
@@ -111,13 +143,7 @@ impl Run<'_> {
         listed.collect()
     }
 
-    fn report(
-        &self,
-        reporter: &Reporter,
-        storage: Storage,
-        held: &[BTreeSet<RecordId>],
-        drops: &Drops,
-    ) -> io::Result<Report> {
+    fn report(&self, reporter: &Reporter, storage: Storage, held: &[BTreeSet<RecordId>]) -> io::Result<Report> {
         let options = self.options;
         let lists = options.filters.iter().flat_map(|filters| filters.lists());
         let unobserved = self.unobserved.iter().zip(&held[self.pages.len()..]).map(|(run, held)| {
@@ -148,7 +174,7 @@ impl Run<'_> {
         Ok(Report {
             version: REPORT_VERSION,
             software: SOFTWARE.into(),
-            command: if self.setting.origin.is_live() { "crawl" } else { "reduce" }.into(),
+            command: self.purpose.command(self.setting.origin.is_live()).into(),
             browser: self.browser.clone(),
             settings: Settings {
                 filter: options.filters.is_some(),
@@ -168,7 +194,8 @@ impl Run<'_> {
             left_out: self.ending.left_out.clone(),
             truncated,
             scripts: Vec::new(),
-            dropped: reporter.dropped(drops)?,
+            dropped: Vec::new(),
+            evaluation: None,
         })
     }
 }

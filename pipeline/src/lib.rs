@@ -9,7 +9,8 @@
 //! | merge | `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
 //! | prune | `pruning` | Cuts each distinct script |
 //! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
-//! | write | `finishing`, `drops`, `pinning`, `rewriting`, `writing`, `remainder`, `reporting` | Writes the records, once |
+//! | write | `finishing`, `drops`, `pinning`, `rewriting`, `writing`, `remainder`, `reporting`, `ledger` | Writes the records, once |
+//! | evaluate | `evaluating` | For [`evaluate`] only: writes the other arms, times them, and compares their pages |
 //!
 //! `terms` and `steps` keep what it takes to resume a run.
 //!
@@ -20,10 +21,12 @@ mod comparing;
 mod crawling;
 mod drops;
 mod error;
+mod evaluating;
 mod explorations;
 mod finishing;
 mod held;
 mod inputs;
+mod ledger;
 mod observing;
 mod options;
 mod output;
@@ -48,11 +51,12 @@ mod writing;
 
 pub use checking::{CheckedPage, check, check_through};
 pub use error::Error;
+pub use evaluating::Plan;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status};
 pub use options::{Crawl, Level, Options, Progress, Source, Workers};
 pub use output::{REMAINDER_NAME, finished_with_failures};
 pub use restoring::{restore, whole_bodies};
-pub use run::run;
+pub use run::{evaluate, run};
 pub use terms::unfinished_command;
 pub use thumbnails::Thumbnails;
 

@@ -52,7 +52,12 @@ impl Observer<'_> {
     }
 
     /// Loads each page of an archive, and sorts pages from their parts.
-    pub async fn load_recorded(&self, pages: &mut Vec<PageRun>, unobserved: &mut Vec<PageRun>) -> io::Result<()> {
+    pub async fn load_recorded(
+        &self,
+        stage: &str,
+        pages: &mut Vec<PageRun>,
+        unobserved: &mut Vec<PageRun>,
+    ) -> io::Result<()> {
         let saved = std::mem::take(&mut self.steps.saved.lock().loaded);
         let mut saved: HashMap<_, _> = saved.into_iter().map(|(run, _)| (run.page.clone(), run)).collect();
         let mut load = async |pages: &mut [PageRun]| {
@@ -67,7 +72,7 @@ impl Observer<'_> {
                 self.screening().screen(&mut worker, run).await;
                 self.keep_loaded(run.clone(), Onward::default()).map(drop)
             };
-            self.pool.map(("Loading", self.progress), new, job).await
+            self.pool.map((stage, self.progress), new, job).await
         };
         let (origin, mut guesses) =
             (&self.setting.origin, pages.extract_if(.., |run| run.is_guess).collect::<Vec<_>>());

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::Store;
+use serde::de::DeserializeOwned;
 
 use crate::Error;
 
@@ -121,14 +122,20 @@ impl Drop for Output {
     }
 }
 
-/// If `dir` holds a finished run, whether a page or an input failed in it.
+/// The fields of a run's report that `T` has.
+pub(crate) fn read_report<T: DeserializeOwned>(dir: &Path) -> Result<T, Error> {
+    let report = fs::read(dir.join("report.json")).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+    report.map_err(|fault| Error::NotARun(dir.into(), format!("report.json: {fault}")))
+}
+
+/// If `dir` holds a finished run, whether a page, an input or a measure failed in it.
 pub fn finished_with_failures(dir: &Path) -> Option<bool> {
-    let report = fs::read(dir.join("report.json")).ok().filter(|_| !dir.join(WORK_NAME).exists())?;
-    let report: serde_json::Value = serde_json::from_slice(&report).ok()?;
+    let report: serde_json::Value = read_report(dir).ok().filter(|_| !dir.join(WORK_NAME).exists())?;
+    let mut unmeasured = report["evaluation"]["unmeasured"].as_array().into_iter().flatten();
     let has_failed_page = report["pages"].as_array()?.iter().any(|page| page["status"] == "failed");
     let has_bad_input = report["inputs"].as_array()?.iter().any(|input| !input["errors"][0].is_null());
     let _ = remove(&dir.join(DONE_NAME));
-    Some(has_failed_page || has_bad_input)
+    Some(has_failed_page || has_bad_input || unmeasured.any(|page| page["is_failure"] == true))
 }
 
 /// The WARC files of a finished run, in order.

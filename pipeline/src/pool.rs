@@ -98,8 +98,13 @@ impl Pool {
 
     /// Browsers that can take pictures, in place of these.
     pub fn drawing(&self) -> Self {
-        self.idle.lock().clear();
+        self.close_idle();
         Self { draws: true, idle: Arc::default(), ..self.clone() }
+    }
+
+    /// Ends the browsers that no worker has.
+    pub fn close_idle(&self) {
+        self.idle.lock().clear();
     }
 
     async fn launch(&self) -> Result<Browser, Error> {

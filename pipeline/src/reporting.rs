@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
-use leanwarc_archive::{Blob, MediaKind, Record, Store, gzip_len, timestamp14};
+use leanwarc_archive::{Blob, MediaKind, Record, Store, gzip_len, request_of, timestamp14};
 use leanwarc_crawler::{Origin, RecordId};
 use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use crate::drops::Drops;
+use crate::ledger::{Ledger, site_of};
 use crate::pages::PageRun;
 use crate::portraits::file_names;
 use crate::verifying::Reduction;
@@ -29,6 +30,46 @@ pub(crate) fn size([before, filtered, pruned, after]: [u64; 4], is_live: bool) -
     }
 }
 
+/// Gives each type of resource and each page its bytes.
+pub(crate) fn set_shares(report: &mut eval::Report, before: &eval::Breakdown, after: &eval::Breakdown) {
+    let bytes = |all: &eval::Breakdown, kind| all.by_type.get(kind).map_or(0, |stored| stored.bytes);
+    let types = before.by_type.keys().chain(after.by_type.keys());
+    report.storage.by_type =
+        types.map(|kind| (*kind, eval::Change { before: bytes(before, kind), after: bytes(after, kind) })).collect();
+    for (page, (before, after)) in report.pages.iter_mut().zip(before.by_page.iter().zip(&after.by_page)) {
+        page.total_bytes = eval::Change { before: before.bytes, after: after.bytes };
+        page.js_bytes = eval::Change { before: before.js_bytes, after: after.js_bytes };
+    }
+}
+
+/// Tells each page which of the report's scripts and dropped records are its own.
+pub(crate) fn link_pages(
+    report: &mut eval::Report,
+    ledger: &Ledger,
+    records: &[Record],
+    drops: &Drops,
+    reduction: Option<&Reduction>,
+) {
+    let rows: HashMap<_, _> =
+        report.scripts.iter().enumerate().map(|(at, row)| ((row.digest.clone(), row.inline), at)).collect();
+    let files =
+        records.iter().enumerate().filter(|(at, record)| is_script(record) && !drops.contains_key(&RecordId(*at)));
+    let files = files.flat_map(|(_, record)| ledger.pages_of(record).map(|page| (page, record.payload, false)));
+    let ran = reduction.into_iter().flat_map(|reduction| reduction.used.iter().enumerate());
+    let ran = ran.flat_map(|(page, keys)| keys.iter().map(move |key| (page, key.body, key.inline)));
+    let links = files
+        .chain(ran)
+        .filter_map(|(page, body, inline)| Some((page, *rows.get(&(body.digest.to_string(), inline))?)));
+    for (page, row) in links.collect::<BTreeSet<_>>() {
+        report.pages.get_mut(page).into_iter().for_each(|page| page.scripts.push(row));
+    }
+    for (row, page) in
+        drops.keys().enumerate().flat_map(|(row, id)| ledger.pages_of(&records[id.0]).map(move |page| (row, page)))
+    {
+        report.pages.get_mut(page).into_iter().for_each(|page| page.dropped.push(row));
+    }
+}
+
 /// Why a record holds only a part of its body, if it does.
 pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
     Some(match record.warc.get("WARC-Truncated")? {
@@ -39,7 +80,7 @@ pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
     })
 }
 
-fn is_script(record: &Record) -> bool {
+pub(crate) fn is_script(record: &Record) -> bool {
     (record.is("response") || record.is("resource"))
         && record.media_kind() == MediaKind::Script
         && record.payload.len > 0
@@ -61,7 +102,7 @@ impl<'a> Reporter<'a> {
         Self { origin, store: &origin.store, gzipped: Mutex::default() }
     }
 
-    fn gzipped(&self, body: Blob) -> io::Result<u64> {
+    pub fn gzipped(&self, body: Blob) -> io::Result<u64> {
         let known = self.gzipped.lock().get(&body).copied();
         let len = known.map_or_else(|| gzip_len(body, self.store), Ok)?;
         self.gzipped.lock().insert(body, len);
@@ -98,6 +139,11 @@ impl<'a> Reporter<'a> {
         let left_whole = left_whole.filter_map(|url| self.origin.recording.lookup(&Url::parse(url).ok()?, &run.page));
         Ok(eval::Page {
             url: run.page.url.to_string(),
+            site: site_of(&run.page.url).into(),
+            total_bytes: eval::Change::default(),
+            js_bytes: eval::Change::default(),
+            scripts: Vec::new(),
+            dropped: Vec::new(),
             timestamp: timestamp14(document.as_ref().and_then(|record| record.date()).unwrap_or(run.page.date)),
             status,
             reason: reason.map(Into::into),
@@ -172,7 +218,9 @@ impl<'a> Reporter<'a> {
         Ok(rows)
     }
 
-    pub fn dropped(&self, drops: &Drops) -> io::Result<Vec<eval::Dropped>> {
+    /// `sizes` are those of `records` in an archive that has them all.
+    pub fn dropped(&self, drops: &Drops, records: &[Record], sizes: &[u64]) -> io::Result<Vec<eval::Dropped>> {
+        let requests = request_of(records);
         let rows = drops.iter().map(|(id, cause)| {
             let record = self.origin.recording.get(*id);
             Ok(eval::Dropped {
@@ -180,6 +228,7 @@ impl<'a> Reporter<'a> {
                 timestamp: timestamp14(record.date().unwrap_or_default()),
                 record_id: record.id().into(),
                 bytes: self.gzipped(record.payload)?,
+                stored_bytes: sizes[id.0] + requests[id.0].map_or(0, |request| sizes[request]),
                 loaded_by: cause.loaded_by.clone(),
             })
         });

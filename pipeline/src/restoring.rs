@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use leanwarc_archive::{Blob, Record, Store, WarcWriter, read};
+use leanwarc_archive::{Blob, Record, Store, WarcWriter, read, resolve_revisits};
 use leanwarc_replay::Library;
 
 use crate::Error;
@@ -12,7 +12,7 @@ use crate::output::{Output, warcs_of};
 use crate::remainder::{read_remainder, read_unpruned};
 
 /// The records of a finished run. Any damage is an error.
-pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
+fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
     for warc in warcs_of(dir)? {
         let contents = read(&warc, store)?;
@@ -21,6 +21,13 @@ pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Err
         }
         records.extend(contents.records);
     }
+    Ok(records)
+}
+
+/// The same, with a body for each revisit.
+pub(crate) fn read_resolved(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
+    let mut records = read_archive(dir, store)?;
+    resolve_revisits(&mut records);
     Ok(records)
 }
 

@@ -1,17 +1,18 @@
-//! One `crawl` or `reduce`, stage by stage.
+//! One `crawl`, `reduce` or `eval`, stage by stage.
 
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use leanwarc_archive::Digest;
-use leanwarc_crawler::{Conditions, Network, Origin, Reach, RecordId, Recording, Room, Screen, Setting};
+use leanwarc_archive::{Digest, Record};
+use leanwarc_crawler::{Conditions, Network, Origin, Reach, Recording, Room, Screen, Setting};
 use leanwarc_determinism::ClientProfile;
-use leanwarc_eval::{Bytes, Report};
+use leanwarc_eval::{Bytes, Report, Stage};
 
 use crate::crawling::{Ending, crawl};
+use crate::evaluating::{self, Measures, Recorded, record, timed};
 use crate::explorations::Explorations;
-use crate::finishing::Run;
+use crate::finishing::{Run, finish};
 use crate::inputs::read_inputs;
 use crate::observing::Observer;
 use crate::output::Output;
@@ -21,15 +22,55 @@ use crate::portraits::take_portraits;
 use crate::steps::{STEPS_NAME, Step, Steps};
 use crate::terms::agree;
 use crate::verifying::Reduction;
-use crate::{Error, Options, Progress, Source};
+use crate::{Error, Options, Plan, Progress, Source};
+
+/// What a run is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Archive,
+    /// The recording of an evaluation. Pages are pinned, so that they ask for what they will in its arms, but
+    /// they are stored as they came.
+    Record,
+    Evaluate(&'a Plan),
+}
+
+impl Purpose<'_> {
+    pub fn command(self, is_live: bool) -> &'static str {
+        match self {
+            Self::Evaluate(_) => "eval",
+            _ if is_live => "crawl",
+            _ => "reduce",
+        }
+    }
+}
 
 /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a later call
 /// with [`Options::resume`] goes on from there.
 pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) -> Result<Report, Error> {
-    let live = source.crawl();
-    let deadline = live.and_then(|crawl| Instant::now().checked_add(crawl.max_time?));
+    run_for(Purpose::Archive, source, options, progress).await
+}
+
+/// Archives the pages of `source` as [`run`] does, and measures that against other ways of keeping them.
+/// Live pages are recorded first, with nothing blocked. It can be resumed too.
+pub async fn evaluate(
+    source: &Source,
+    options: &Options,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
+    run_for(Purpose::Evaluate(plan), source, options, progress).await
+}
+
+pub(crate) async fn run_for(
+    purpose: Purpose<'_>,
+    source: &Source,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
+    let (live, started) = (source.crawl(), Instant::now());
+    let plan = if let Purpose::Evaluate(plan) = purpose { Some(plan) } else { None };
     let mut output = if options.resume { Output::resume(&options.output) } else { Output::claim(&options.output) }?;
-    let alters = options.filters.is_some() || options.prune.is_some() || options.pins;
+    let alters = options.filters.is_some() || options.prune.is_some() || options.pins || plan.is_some();
     let pool = match live.map_or(alters, |crawl| crawl.uses_browser) {
         true => Pool::start(&options.workers).await?,
         false => Pool::without_browser(&options.workers),
@@ -37,11 +78,22 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     let browser = pool.product.clone();
     let mut profile = ClientProfile::for_browser(browser.as_deref().unwrap_or_default());
     profile.user_agent = live.and_then(|crawl| crawl.user_agent.clone()).unwrap_or(profile.user_agent);
-    let profile = agree(&output, source, options, profile, progress)?;
+    let profile = agree(&output, (purpose.command(live.is_some()), source), options, profile, progress)?;
     let remainder = options.remainder.as_ref().map(|path| output.claim_remainder(path)).transpose()?;
     let settings = format!("{}; {:?}; pins: {}", browser.as_deref().unwrap_or_default(), options.explore, options.pins);
     let shared = options.coverage.as_ref().map(|path| Explorations::open(path, settings)).transpose()?;
 
+    let seeds = live.iter().flat_map(|crawl| &crawl.seeds).map(ToString::to_string).collect();
+    let mut recorded = None;
+    if plan.is_some() && live.is_some() {
+        output.is_resumable = true;
+        recorded = Some(record(source, options, progress).await?);
+    }
+    let recording =
+        recorded.as_ref().map(|recorded| Source::Archives { files: recorded.files.clone(), pages: Vec::new() });
+    let source = recording.as_ref().unwrap_or(source);
+    let live = source.crawl();
+    let deadline = live.and_then(|crawl| started.checked_add(crawl.max_time?));
     let unusable = |fault: io::Error| Error::State(options.output.clone(), fault.to_string());
     let (origin, inputs, (pages, unobserved)) = match source {
         Source::Live(crawl) => {
@@ -53,7 +105,10 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
         Source::Archives { files, pages } => {
             let inputs = read_inputs(files, &output.store, progress)?;
             let origin = Origin::archive(Recording::new(inputs.records, &output.store)?, output.store.clone());
-            let pages = find_pages(&origin, &inputs.listed, pages)?;
+            let pages = match &recorded {
+                Some(recorded) => (recorded.pages(&origin), Vec::new()),
+                None => find_pages(&origin, &inputs.listed, pages)?,
+            };
             (origin, inputs.rows, pages)
         }
     };
@@ -62,11 +117,13 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
     if live.is_none() {
         check_inputs(&steps, &setting.origin, options)?;
     }
+    let measures =
+        plan.map(|_| Measures::open(&output.work("measures.jsonl.gz"), options)).transpose().map_err(unusable)?;
     output.is_resumable = true;
 
     let screen = options.filters.clone().map(|filters| Arc::new(Screen::new(filters)));
     let reach = if live.is_some_and(|crawl| crawl.allows_post) { Reach::Any } else { Reach::Safe };
-    let observer = Observer {
+    let mut observer = Observer {
         pool,
         setting: &setting,
         steps: &steps,
@@ -75,27 +132,41 @@ pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) ->
         deadline,
         progress,
     };
-    let (screen, reduction, ending) = (None, None, Ending::default());
+    let ending =
+        recorded.map(|Recorded { stopped_by, left_out, .. }| Ending { stopped_by, left_out }).unwrap_or_default();
+    let (setting, screen, reduction) = (&setting, None, None);
     let mut run =
-        Run { options, progress, setting: &setting, browser, inputs, pages, unobserved, screen, reduction, ending };
+        Run { purpose, options, progress, setting, browser, inputs, pages, unobserved, screen, reduction, ending };
     let visiting = async {
-        visit(&mut run, observer, source, shared).await?;
+        visit(&mut run, &mut observer, source, shared, measures.as_ref()).await?;
         setting.origin.drain().await
     };
     tokio::select! {
         outcome = visiting => outcome.map_err(Error::Stopped)?,
         () = watch_room(live.map(|crawl| crawl.network.room.clone()).unwrap_or_default(), progress) => {}
     }
-    run.finish(output, remainder).map_err(Error::Stopped)
+    if plan.is_none() {
+        observer.pool.close_idle();
+    }
+    let (mut report, written) = run.write(&mut output, remainder).map_err(Error::Stopped)?;
+    if let Some(terms) = plan.zip(measures.as_ref()) {
+        let evaluating = evaluating::evaluate(terms, seeds, &run, &observer, (&mut report, written), &mut output);
+        Box::pin(evaluating).await.map_err(Error::Stopped)?;
+    }
+    finish(&report, output).map_err(Error::Stopped)?;
+    Ok(report)
+}
+
+/// Stands for the URIs, the dates and the bodies of `records`, in their order.
+pub(crate) fn digest_of(records: &[Record]) -> Digest {
+    records.iter().fold(Digest::of(b""), |before, record| {
+        Digest::of(format!("{before} {:?} {:?} {}", record.uri(), record.date(), record.payload.digest).as_bytes())
+    })
 }
 
 /// Saved steps name records by their places, so the inputs have to be the same to the record.
 fn check_inputs(steps: &Steps, origin: &Origin, options: &Options) -> Result<(), Error> {
-    let records = (0..origin.recording.count()).map(|at| origin.recording.get(RecordId(at)));
-    let digest = records.fold(Digest::of(b""), |before, record| {
-        Digest::of(format!("{before} {:?} {:?} {}", record.uri(), record.date(), record.payload.digest).as_bytes())
-    });
-    let saved = steps.saved.lock().read;
+    let (digest, saved) = (digest_of(&origin.recording.records()), steps.saved.lock().read);
     match saved {
         Some(saved) if saved != digest => Err(Error::Changed(options.output.clone(), "the inputs differ".into())),
         Some(_) => Ok(()),
@@ -105,33 +176,36 @@ fn check_inputs(steps: &Steps, origin: &Origin, options: &Options) -> Result<(),
 
 async fn visit(
     run: &mut Run<'_>,
-    mut observer: Observer<'_>,
+    observer: &mut Observer<'_>,
     source: &Source,
     shared: Option<Explorations>,
+    measures: Option<&Measures>,
 ) -> io::Result<()> {
     let Run { options, pages, unobserved, .. } = run;
     match source.crawl() {
-        Some(live) => (*pages, run.ending) = crawl(live, &observer).await?,
-        None if run.browser.is_some() => observer.load_recorded(pages, unobserved).await?,
+        Some(live) => (*pages, run.ending) = crawl(live, observer).await?,
+        None if run.browser.is_some() => {
+            timed(measures, Stage::Screening, observer.load_recorded("Loading", pages, unobserved)).await?
+        }
         None => return Ok(()),
     }
     observer.settle_filters(pages, unobserved)?;
     if let Some(live) = source.crawl() {
-        take_portraits(live, &observer, pages).await?;
+        take_portraits(live, observer, pages).await?;
     }
     if let Some(strategy) = options.explore {
-        observer.explore(pages, strategy, shared).await?;
+        timed(measures, Stage::Exploring, observer.explore(pages, strategy, shared)).await?;
     }
     if let Some(level) = options.prune {
         run.progress.stage("Pruning", 1);
         let reduction = run.reduction.insert(Reduction::new(level, options.parser.clone(), pages.len()));
-        reduction.update(pages, unobserved, &run.setting.origin)?;
+        timed(measures, Stage::Pruning, async { reduction.update(pages, unobserved, &run.setting.origin) }).await?;
         run.progress.step();
         if options.verify {
-            reduction.verify(&observer, pages, unobserved).await?;
+            timed(measures, Stage::Verifying, reduction.verify(observer, pages, unobserved)).await?;
         }
     }
-    run.screen = observer.conditions.screen;
+    run.screen = observer.conditions.screen.clone();
     Ok(())
 }
 

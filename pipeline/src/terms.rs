@@ -5,8 +5,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use leanwarc_archive::Digest;
 use leanwarc_crawler::Strategy;
 use leanwarc_determinism::ClientProfile;
+use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
 
 use crate::output::{Output, WORK_NAME};
@@ -28,7 +30,13 @@ struct Terms {
     profile: ClientProfile,
 }
 
-fn settings(source: &Source, options: &Options) -> BTreeMap<String, String> {
+/// A short name for a set of lists.
+pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
+    let digests: String = filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    Digest::of(digests.as_bytes()).hex()[..16].into()
+}
+
+fn settings(command: &str, source: &Source, options: &Options) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let crawl = source.crawl();
     let explore = options.explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" });
@@ -37,7 +45,7 @@ fn settings(source: &Source, options: &Options) -> BTreeMap<String, String> {
         own.or_else(|_| std::path::absolute(path)).unwrap_or_default().display().to_string()
     });
     let all = [
-        ("the command", Some(if crawl.is_some() { "crawl" } else { "reduce" }.into())),
+        ("the command", Some(command.into())),
         ("--no-browser", Some(word(crawl.is_some_and(|crawl| !crawl.uses_browser)))),
         ("--user-agent", crawl.and_then(|crawl| crawl.user_agent.clone())),
         ("filtering", Some(word(options.filters.is_some()))),
@@ -72,7 +80,7 @@ pub fn unfinished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
 /// Checks the terms of a run that has begun, or sets those of a new one. Gives the run's profile.
 pub(crate) fn agree(
     output: &Output,
-    source: &Source,
+    (command, source): (&str, &Source),
     options: &Options,
     profile: ClientProfile,
     progress: &dyn Progress,
@@ -81,7 +89,7 @@ pub(crate) fn agree(
     let mut terms = Terms {
         version: VERSION,
         command: options.command.clone(),
-        settings: settings(source, options),
+        settings: settings(command, source, options),
         lists,
         profile,
     };

@@ -31,7 +31,7 @@ pub(crate) struct Reduction {
     pub pruner: Pruner,
     level: Level,
     /// The scripts that ran on each page.
-    used: Vec<BTreeSet<ScriptKey>>,
+    pub used: Vec<BTreeSet<ScriptKey>>,
     /// How many of each page's observations have been merged.
     merged: Vec<usize>,
 }

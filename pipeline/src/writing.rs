@@ -60,7 +60,7 @@ pub(crate) fn dedupe(mut records: Vec<Record>) -> Vec<Record> {
 
 /// Measures lists of records that mostly agree, compressing each distinct record once.
 #[derive(Default)]
-pub(crate) struct Scale(Mutex<HashMap<Digest, u64>>);
+struct Scale(Mutex<HashMap<Digest, u64>>);
 
 impl Scale {
     fn key(record: &Record) -> Digest {
@@ -69,7 +69,7 @@ impl Scale {
         Digest::of(&[record.warc.to_bytes(), http, rest.into()].concat())
     }
 
-    pub fn weigh(&self, records: &[Record], store: &Store) -> io::Result<u64> {
+    fn weigh(&self, records: &[Record], store: &Store) -> io::Result<Vec<u64>> {
         let weigh = |record: &Record| {
             let key = Self::key(record);
             let known = self.0.lock().get(&key).copied();
@@ -77,7 +77,7 @@ impl Scale {
             self.0.lock().insert(key, len);
             Ok(len)
         };
-        records.par_iter().map(weigh).sum()
+        records.par_iter().map(weigh).collect()
     }
 }
 
@@ -91,7 +91,7 @@ pub(crate) struct Series<'a> {
     /// The bytes that their `warcinfo` records take.
     pub overhead: u64,
     /// It knows the records that have been written.
-    pub scale: Scale,
+    scale: Scale,
 }
 
 impl<'a> Series<'a> {
@@ -106,6 +106,11 @@ impl<'a> Series<'a> {
             overhead: 0,
             scale: Scale::default(),
         })
+    }
+
+    /// The bytes that each of `records` takes in it, or would take.
+    pub fn weigh_each(&self, records: &[Record]) -> io::Result<Vec<u64>> {
+        self.scale.weigh(records, self.store)
     }
 
     fn next_file(&mut self) -> io::Result<(WarcWriter, String)> {

@@ -19,6 +19,7 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
     let mut files: Vec<_> = run.path("out").read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
     files.sort();
     assert_eq!(files, ["archive", "index.cdxj", "remainder.zst", "report.html", "report.json"]);
+    run.assert_report_works();
     run.then(&["verify", "out"]).exits(0).says(&["2 of 2 pages"]);
 }
 

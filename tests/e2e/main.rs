@@ -3,6 +3,7 @@
 
 mod capturing;
 mod crawling;
+mod evaluating;
 mod exploring;
 mod failures;
 mod filtering;

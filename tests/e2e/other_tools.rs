@@ -99,7 +99,10 @@ fn a_dense_screen_gets_the_size_of_an_image_that_the_archive_holds() {
 fn two_scripts_that_race_work_in_either_order() {
     // At capture these two are always late.
     let site = Site::with_routes("pins", |request| {
-        ["/race-library.js", "/race-end.js"].contains(&&*request.path).then(|| sleep(Duration::from_millis(300))).and(None)
+        ["/race-library.js", "/race-end.js"]
+            .contains(&&*request.path)
+            .then(|| sleep(Duration::from_millis(300)))
+            .and(None)
     });
     let url = site.url("/race.html");
     let run = leanwarc(&["crawl", &url, &site.url("/race-end.html"), "--prune", "max", "--no-verify"], &[]).exits(0);

@@ -46,14 +46,14 @@ fn start(home: &TempDir, args: &[&str]) -> Child {
 }
 
 /// Runs until `count` lines of the log have had `word` in them.
-fn start_until(home: &TempDir, args: &[&str], word: &str, count: usize) -> Child {
+pub fn start_until(home: &TempDir, args: &[&str], word: &str, count: usize) -> Child {
     let mut child = start(home, args);
     let lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
     assert!(lines.filter(|line| line.contains(word)).nth(count - 1).is_some(), "it ended before {word}");
     child
 }
 
-fn kill(mut child: Child) {
+pub fn kill(mut child: Child) {
     child.kill().and_then(|()| child.wait()).unwrap();
 }
 
@@ -68,7 +68,7 @@ fn chain() -> Site {
     })
 }
 
-fn noise(seed: &str, len: usize) -> String {
+pub fn noise(seed: &str, len: usize) -> String {
     let blocks = (0..len / 64).map(|at| leanwarc_archive::Digest::of(format!("{seed}{at}").as_bytes()).hex());
     blocks.collect()
 }

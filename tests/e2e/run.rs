@@ -183,6 +183,14 @@ impl Run {
         String::from_utf8_lossy(capture.body()).into()
     }
 
+    /// Uses `report.html` in a browser.
+    #[track_caller]
+    pub fn assert_report_works(&self) {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/report.mjs");
+        let output = Command::new("node").arg(script).arg(self.path("out")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
     /// Asserts that a fixture file has all its lines that say `KEEP`, and none that says `CUT`.
     #[track_caller]
     pub fn assert_pruned(&self, file: &str) {

@@ -1,0 +1,103 @@
+// The top of the report: its headline figures, where the bytes went, and how the pages differ.
+
+/** @type {Record<string, string>} */
+const TYPES = { html: "HTML", script: "Scripts", style: "CSS", image: "Images", font: "Fonts", media: "Media", data: "Data", other: "Other", metadata: "Requests and notes" };
+
+/**
+ * @param {string} title
+ * @param {string} figure
+ * @param {...Content} notes
+ */
+const card = (title, figure, ...notes) => element("div", { class: "card" }, element("h2", {}, title), element("strong", {}, figure), notes.map(aside));
+
+/** @param {Estimate | null | undefined} estimate */
+const confidence = (estimate) => interval(estimate) && `95% interval: ${interval(estimate)}`;
+
+/**
+ * @param {string} title
+ * @param {Size} size
+ * @param {Estimate | null | undefined} estimate
+ */
+function sizeCard(title, size, estimate) {
+  const share = saved(size);
+  const figure = share ? `${percent(Math.abs(share))} ${share > 0 ? "less" : "more"}` : size.after > size.before ? "All new" : "No change";
+  return card(title, figure, `${bytes(size.before)} to ${bytes(size.after)}`, confidence(estimate));
+}
+
+function headline() {
+  const { storage, behaviour, throughput } = evaluation?.summary ?? {};
+  const [pruned, speedup] = [storage?.find(({ arm }) => arm === "pruned"), throughput?.find(({ arm }) => arm === "all-lists")?.speedup];
+  const visits = behaviour?.find(({ comparison }) => comparison === "pruning");
+  const verified = report.pages.filter((page) => page.verified);
+  const putBack = verified.reduce((count, page) => count + (page.verified?.put_back.length ?? 0), 0);
+  return element(
+    "div",
+    { class: "cards" },
+    sizeCard("Scripts", report.storage.js_bytes, pruned?.js_saving),
+    sizeCard("Whole archive", report.storage.total_bytes, pruned?.saving),
+    visits && card("Intact after pruning", percent(visits.intact.value), `${visits.intact_visits} of ${counted(visits.visits, "reader visit")}`, confidence(visits.intact)),
+    speedup && card("Capture with filters", `${decimal(speedup.median, 2)} times`, "the baseline's speed", `${decimal(speedup.min, 2)} to ${decimal(speedup.max, 2)} in ${counted(evaluation?.method.repeats ?? 0, "round")}`),
+    !visits && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),
+  );
+}
+
+/** All that makes the figures less than the whole truth. */
+function warnings() {
+  const failed = report.pages.filter(({ status }) => status === "failed").length;
+  const unmeasured = new Set(evaluation?.unmeasured.map(({ page }) => page)).size;
+  const texts = [
+    ...report.inputs.flatMap(({ errors }) => errors),
+    failed && `${counted(failed, "page")} failed. They come first in the table of pages.`,
+    unmeasured && `Not every measure could be taken of ${counted(unmeasured, "page")}. They are listed under Gaps.`,
+    report.stopped_by && `The crawl stopped at --max-${report.stopped_by}.`,
+    report.truncated.length && `The archive has only a part of ${counted(report.truncated.length, "response")}. They are listed under Gaps.`,
+  ];
+  return texts.map((text) => text && element("p", { class: "warning" }, text));
+}
+
+function whereBytesWent() {
+  const { js_bytes: scripts, total_bytes: total, by_type: types } = report.storage;
+  /** @type {[string, Size][]} */
+  const sizes = [["Scripts", scripts], ["Whole archive", total]];
+  const fates = sizes.map(([name, { before, after, added, removed_by_filtering: filtered, removed_by_pruning: cut }]) => ({
+    name,
+    figure: `${filtered === null ? "" : `${bytes(filtered)} dropped, `}${bytes(cut)} cut`,
+    values: [after - added, cut, filtered ?? 0, added],
+    of: before + Math.max(added, 0),
+  }));
+  /** @type {[string, (type: string) => number | undefined][]} */
+  const forms = evaluation?.storage.map(({ arm, by_type: own }) => [arm, (type) => own[type]?.bytes]) ?? [
+    ["Before", (type) => types[type]?.before],
+    ["After", (type) => types[type]?.after],
+  ];
+  const bars = forms.map(([name, sizeOf]) => {
+    const values = Object.keys(TYPES).map((type) => sizeOf(type) ?? 0);
+    return { name, figure: bytes(values.reduce((a, b) => a + b)), values };
+  });
+  const isLive = total.removed_by_filtering === null;
+  return section(
+    "Where the bytes went",
+    element("p", { class: "note" }, "Sizes are compressed, and equal bodies count once.", isLive && " A crawl never fetches what it blocks, so what filtering saved is not measured."),
+    element(
+      "div",
+      { class: "charts" },
+      barChart("What became of the bytes", ["Kept", "Cut by pruning", "Dropped by filters", "Added pins and notes"], fates, bytes),
+      barChart("Bytes on disk by type", Object.values(TYPES), bars, bytes),
+    ),
+  );
+}
+
+function distributions() {
+  /** @type {Comparison[]} */
+  const comparisons = ["filtering", "pruning", "noise"];
+  /** @param {Comparison} comparison */
+  const changed = (comparison) => evaluation?.pages.map(({ screenshots }) => screenshots.find((shot) => shot.comparison === comparison)?.changed) ?? [];
+  const charts = [
+    cumulativeChart("Savings of each page", "Share of the page's bytes that is saved", [
+      ["Scripts", report.pages.map((page) => saved(page.js_bytes))],
+      ["All bytes", report.pages.map((page) => saved(page.total_bytes))],
+    ]),
+    cumulativeChart("Screenshot of each page", "Share of its pixels that has changed", comparisons.map((comparison) => [COMPARISONS[comparison], changed(comparison)])),
+  ];
+  return charts.some(Boolean) && section("Distributions", element("div", { class: "charts" }, charts));
+}

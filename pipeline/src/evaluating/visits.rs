@@ -1,0 +1,209 @@
+//! Gives each form of a page the input of its reference, and scores its layout and its behaviour.
+
+use std::io;
+
+use leanwarc_browser::Device;
+use leanwarc_crawler::{Conditions, Itinerary, Page, VisitError};
+use leanwarc_determinism::{Closeness, PINS_URL};
+use leanwarc_eval::{Behaviour, Comparison, LayoutScore, PageScores, SwitchScore, VisitScore, compare_layouts};
+
+use super::Evaluator;
+use super::forms::{FURTHER_LOADS, Form, Forms};
+use crate::comparing::{Reference, Witness, place, witness};
+use crate::pages::PageRun;
+use crate::pool::Worker;
+
+/// Each kind of matching includes those after it.
+const MATCHING: [(Closeness, &str); 5] = [
+    (Closeness::Near, "near"),
+    (Closeness::WithoutQuery, "without-query"),
+    (Closeness::Canonical, "canonical"),
+    (Closeness::OtherScheme, "other-scheme"),
+    (Closeness::Exact, "exact"),
+];
+
+type Scores = (Vec<VisitScore>, Vec<SwitchScore>);
+
+impl Evaluator<'_> {
+    pub(super) async fn score_visits(&self, forms: &Forms, scores: &mut [PageScores]) -> io::Result<()> {
+        let job = async |mut worker: Worker, (at, run, visit): (usize, &PageRun, u32)| {
+            let key = format!("visit {at} {visit} {} {}", self.plan.seed, self.subject);
+            if let Some(saved) = self.measures.get::<Result<Scores, String>>(&key) {
+                return Ok((at, visit, saved));
+            }
+            // Verifying has healed what its own seeds reach, and none of those has the top bit.
+            let seed =
+                1 << 63 | self.plan.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ ((at as u64) << 16 | u64::from(visit));
+            let mut reader = Reader { worker: &mut worker, forms, page: &run.page };
+            let outcome = reader.visit(visit, seed).await.map_err(|error| error.to_string());
+            forms.check_disk()?;
+            self.measures.save(&key, &outcome).map(|()| (at, visit, outcome))
+        };
+        let mut visits: Vec<_> =
+            self.shown().flat_map(|(at, run)| (1..=self.plan.visits).map(move |visit| (at, run, visit))).collect();
+        // The heaviest first, so that no worker is left alone with one at the end.
+        visits.sort_by_key(|(_, run, _)| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
+        for (at, visit, outcome) in self.observer.pool.map(("Comparing visits", self.run.progress), visits, job).await?
+        {
+            match outcome {
+                Ok((visits, switches)) => {
+                    scores[at].visits.extend(visits);
+                    scores[at].switches.extend(switches);
+                }
+                Err(reason) => self.note_unmeasured(at, &format!("visit {visit}"), reason),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A visit against its references.
+#[derive(Clone)]
+struct Judged {
+    layout: LayoutScore,
+    behaviour: Behaviour,
+    /// The loosest matching that any of its answers needed.
+    needs: Closeness,
+}
+
+impl Judged {
+    /// Whether further loads could put its faults down to chance. A removed function always counts.
+    fn is_doubtful(&self) -> bool {
+        self.faults() != (false, 0, 0) && !self.behaviour.reached_removed
+    }
+
+    fn faults(&self) -> (bool, usize, usize) {
+        let layout = self.layout.missing + self.layout.moved + self.layout.added;
+        (!self.behaviour.is_intact(), layout, self.behaviour.new_failed_requests.len())
+    }
+
+    /// Of two visits to one form, the one that counts.
+    fn or(self, second: Self) -> Self {
+        if second.behaviour.reached_removed || second.faults() < self.faults() { second } else { self }
+    }
+}
+
+struct Reader<'a> {
+    worker: &'a mut Worker,
+    forms: &'a Forms,
+    page: &'a Page,
+}
+
+impl Reader<'_> {
+    /// It fails if a reference does. A form that fails where its reference does not is not intact.
+    async fn visit(&mut self, visit: u32, seed: u64) -> Result<Scores, VisitError> {
+        let (device, name) = if visit % 2 == 1 { (Device::DESKTOP, "desktop") } else { (Device::PHONE, "phone") };
+        let [baseline, filtered, pruned] = [&self.forms.baseline, &self.forms.filtered, &self.forms.pruned]
+            .map(|form| form.with(|conditions| Conditions { device, notes_layout: true, ..conditions }));
+        let row = |comparison, Judged { layout, behaviour, .. }| VisitScore {
+            comparison,
+            visit,
+            device: name.into(),
+            layout,
+            behaviour,
+        };
+
+        let mut whole = Reference::new(self.worker, &baseline.setting, self.page, &baseline.conditions, seed).await?;
+        let again = Ok(whole.repeat(self.worker, &baseline.conditions).await?);
+        let noise = self.judge(&whole, &again);
+        whole.readings.extend(again);
+        let filtering = self.compare(&mut whole, &baseline, &filtered).await?;
+        drop(whole);
+
+        // Its own input, since a notice that filters remove may have taken all of the baseline's.
+        let mut unpruned =
+            Reference::new(self.worker, &filtered.setting, self.page, &filtered.conditions, seed).await?;
+        let pruning = self.compare(&mut unpruned, &filtered, &pruned).await?;
+        let switches = if visit == 1 { self.switch(&unpruned, &pruned, &pruning).await } else { Vec::new() };
+        let visits = vec![
+            row(Comparison::Noise, noise),
+            row(Comparison::Filtering, filtering),
+            row(Comparison::Pruning, pruning),
+        ];
+        Ok((visits, switches))
+    }
+
+    async fn repeat(&mut self, reference: &Reference<'_>, form: &Form) -> Result<Witness, VisitError> {
+        let itinerary = Itinerary::Repeat(&reference.readings[0].reading);
+        witness(self.worker, &form.setting, self.page, &form.conditions, itinerary).await
+    }
+
+    fn judge(&self, reference: &Reference, outcome: &Result<Witness, VisitError>) -> Judged {
+        let own = match outcome {
+            Ok(own) => own,
+            Err(error) => {
+                let behaviour = Behaviour { broke_off: Some(error.to_string()), ..Behaviour::default() };
+                let layout = LayoutScore { differing_moments: 1, ..LayoutScore::default() };
+                return Judged { layout, behaviour, needs: Closeness::Near };
+            }
+        };
+        let layouts: Vec<_> = reference.readings.iter().map(|witness| &witness.reading.layouts[..]).collect();
+        let failures = reference.new_failures(own).into_iter().filter(|url| !self.forms.dropped.contains(&place(url)));
+        let behaviour = Behaviour {
+            reached_removed: own.reached_removed(),
+            new_errors: reference.new_errors(own).cloned().collect(),
+            text_difference: reference.text_difference(own),
+            broke_off: None,
+            failed_requests: own.seen.missing.len(),
+            new_failed_requests: failures.map(ToString::to_string).collect(),
+        };
+        let needs = own.seen.matches.last().copied().unwrap_or(Closeness::Exact);
+        Judged { layout: compare_layouts(&layouts, &own.reading.layouts), behaviour, needs }
+    }
+
+    /// A difference counts if further loads of the reference do not explain it, and a second visit has it too.
+    async fn compare(&mut self, reference: &mut Reference<'_>, of: &Form, form: &Form) -> Result<Judged, VisitError> {
+        let outcome = self.repeat(reference, form).await;
+        let mut judged = self.judge(reference, &outcome);
+        for load in 1..=FURTHER_LOADS {
+            if judged.is_doubtful() {
+                reference.readings.push(reference.repeat(self.worker, &of.further(load)).await?);
+                judged = self.judge(reference, &outcome);
+            }
+        }
+        if judged.is_doubtful() {
+            let second = self.repeat(reference, form).await;
+            judged = judged.or(self.judge(reference, &second));
+        }
+        Ok(judged)
+    }
+
+    /// The pruned page with less and less matching, with its pins and without. To turn off a kind of matching
+    /// that a visit did not need would give the same visit, so that one stands.
+    async fn switch(&mut self, reference: &Reference<'_>, pruned: &Form, with_all: &Judged) -> Vec<SwitchScore> {
+        let mut rows = Vec::new();
+        for pins in [true, false] {
+            let mut last = pins.then(|| with_all.clone());
+            for (matching, name) in MATCHING {
+                let judged = match last {
+                    Some(last) if last.needs <= matching => last,
+                    _ => {
+                        let withheld = (!pins).then(|| PINS_URL.into()).into_iter().collect();
+                        let form = pruned.with(|conditions| Conditions {
+                            matching,
+                            withheld,
+                            notes_layout: false,
+                            ..conditions
+                        });
+                        let was_intact = last.as_ref().unwrap_or(with_all).behaviour.is_intact();
+                        self.try_setting(reference, &form, was_intact).await
+                    }
+                };
+                rows.push(SwitchScore { pins, matching: name.into(), behaviour: judged.behaviour.clone() });
+                last = Some(judged);
+            }
+        }
+        rows
+    }
+
+    /// The setting that first breaks a page has to do so twice.
+    async fn try_setting(&mut self, reference: &Reference<'_>, form: &Form, was_intact: bool) -> Judged {
+        let outcome = self.repeat(reference, form).await;
+        let judged = self.judge(reference, &outcome);
+        if !was_intact || judged.behaviour.is_intact() || !judged.is_doubtful() {
+            return judged;
+        }
+        let second = self.repeat(reference, form).await;
+        judged.or(self.judge(reference, &second))
+    }
+}

@@ -1,0 +1,1 @@
+document.getElementById("right").style.marginLeft = "40px";
