@@ -58,9 +58,6 @@ const FLAGS: &[&str] = &[
      MediaRouter,OptimizationHints,PaintHolding,Prerender2,SpareRendererForSitePerProcess,Translate",
     // Replay serves a page and its parts under one scheme, so mixed content runs there.
     "--allow-running-insecure-content",
-    // A headless browser claims to have no pointer; readers have one.
-    "--blink-settings=allowRunningOfInsecureContent=true,primaryHoverType=2,availableHoverTypes=2,\
-     primaryPointerType=4,availablePointerTypes=4",
     "--allow-pre-commit-input",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
@@ -73,6 +70,14 @@ const FLAGS: &[&str] = &[
     "--mute-audio",
     "--lang=en-US",
 ];
+
+/// A headless browser claims to have no pointer; readers have one.
+const SETTINGS: &str = "--blink-settings=allowRunningOfInsecureContent=true,primaryHoverType=2,availableHoverTypes=2,\
+                        primaryPointerType=4,availablePointerTypes=4";
+
+/// A screenshot can then reach below the window. `captureBeyondViewport` does that too, but it shrinks the window
+/// for a moment, and the picture shows whatever the page has made of that.
+const WHOLE_PAGE: &str = ",mainFrameClipsContent=false";
 
 /// With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
 const NO_PIXELS: &str = "--force-gpu-mem-available-mb=0";
@@ -127,6 +132,7 @@ impl Process {
             FdMapping { parent_fd: its_output.into(), child_fd: 4 },
         ];
         let mut command = Command::new(&executable.0);
+        command.arg(format!("{SETTINGS}{}", if draws { WHOLE_PAGE } else { "" }));
         command.args(FLAGS).args((!draws).then_some(NO_PIXELS)).fd_mappings(pipes).map_err(io::Error::other)?;
         Ok((Self::start(command)?, commands.into(), answers.into()))
     }

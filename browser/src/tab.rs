@@ -208,7 +208,7 @@ impl Tab {
         let (device, metrics) = (self.watcher.options.device, self.call("Page.getLayoutMetrics", json!({})).await?);
         let height = metrics["cssContentSize"]["height"].as_f64().unwrap_or(0.0).clamp(device.height.into(), 16_384.0);
         let clip = json!({"x": 0, "y": 0, "width": device.width, "height": height.ceil(), "scale": 1});
-        self.capture(json!({"format": "png", "captureBeyondViewport": true, "clip": clip})).await
+        self.capture(json!({"format": "png", "clip": clip})).await
     }
 
     async fn capture(&self, how: Value) -> Result<Vec<u8>, Error> {

@@ -45,6 +45,19 @@ async function settle(duration) {
   return changed;
 }
 
+const scrolls = { count: 0 };
+invoke(listen, realm, ["scroll", () => scrolls.count++, { capture: true, passive: true }]);
+
+/** Waits for what takes real time, and so would differ from visit to visit: scrolling, and CSS animations. */
+async function calm() {
+  for (let frame = 0, before = -1; frame < 12; frame++) {
+    const ended = finishAnimations();
+    await drawn();
+    if (!ended && scrolls.count === before) return;
+    before = scrolls.count;
+  }
+}
+
 /** @type {[any, string[]][]} The language's own methods, by their owners. */
 const builtIns = [Object, Array, JSON, ...[Function, Object, Array, String, RegExp, Promise].map(({ prototype }) => prototype)].map((owner) => [
   owner,
@@ -62,6 +75,7 @@ function startProbe(held) {
   clock.held = held;
   const probe = {
     settle,
+    calm,
     renew: () => watchChanges(document),
     idle: () => asTask(() => {}),
     survey,

@@ -31,6 +31,7 @@ impl Surveyor {
         if !visit.conditions().notes_layout {
             return Ok(None);
         }
+        visit.calm().await?;
         let mut elements = Vec::new();
         for (_, answer) in visit.ask_all::<Answer>("layout()").await? {
             let names: Vec<_> = answer.names.iter().map(|name| self.shared(name)).collect();

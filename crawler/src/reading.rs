@@ -103,6 +103,7 @@ pub async fn portray(
     let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
     visit.load().await?;
     visit.scroll_through().await?;
+    visit.calm().await?;
     let texts = visit.ask_all::<String>("shownText()").await?.into_iter().map(|(_, text)| text);
     let text = texts.filter(|text| !text.trim().is_empty()).map(|text| text + "\n").collect();
     let picture = if with_picture { Some(visit.tab.screenshot().await?) } else { None };

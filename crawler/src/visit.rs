@@ -227,9 +227,24 @@ impl Visit {
         let mut changed = false;
         for step in steps {
             self.tab.perform(&step.inputs).await?;
+            // The page's timers then start at the same virtual time in each visit.
+            if self.conditions().notes_layout {
+                self.calm().await?;
+            }
             changed |= self.settle(step.pause).await?;
         }
         Ok(changed)
+    }
+
+    /// Waits until the page is at rest, while no virtual time passes.
+    pub async fn calm(&self) -> Result<(), Error> {
+        for _ in 0..4 {
+            self.ask_all::<()>("calm()").await?;
+            if !self.requests_done().await {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Scrolls to the end, a window at a time, and back.

@@ -64,7 +64,7 @@ const scriptsTable = (scripts) =>
     "Scripts",
     scripts,
     [
-      { title: "Script", value: ({ url }) => url, show: ({ url, inline, kept_whole: why }) => [url, aside(inline && "Inline"), aside(why && `Whole: ${why}`)], kind: "wide" },
+      { title: "Script", value: ({ url }) => url, show: ({ url, inline, kept_whole: why }) => [clipped(url), aside(inline && "Inline"), aside(why && `Whole: ${why}`)], kind: "wide" },
       bytesColumn("Before", ({ before }) => before),
       bytesColumn("After", ({ after }) => after, "minor"),
       shareColumn("Cut", saved),
@@ -82,8 +82,8 @@ const filteredTable = (name, requests) =>
     name,
     requests,
     [
-      { title: "Request", value: ({ url }) => url, show: ({ url, loaded_by: by }) => [url, aside(by && `Loaded only by ${by}`)], kind: "wide" },
-      { title: "Rule", value: ({ rule }) => rule, show: ({ rule, list, reason }) => [rule, aside(`${list.replace(/.*\//, "")}: ${reason}`)], kind: "wide" },
+      { title: "Request", value: ({ url }) => url, show: ({ url, loaded_by: by }) => [clipped(url), aside(by && `Loaded only by ${by}`)], kind: "wide" },
+      { title: "Rule", value: ({ rule }) => rule, show: ({ rule, list, reason }) => [clipped(rule), aside(`${list.replace(/.*\//, "")}: ${reason}`)], kind: "wide" },
       { title: "Size", value: (row) => row.stored_bytes, show: ({ stored_bytes: size }) => size !== undefined && bytes(size), kind: "minor" },
     ],
     { text: ({ url, rule }) => `${url} ${rule}` },

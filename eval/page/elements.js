@@ -40,6 +40,12 @@ function button(label, action, attributes = {}) {
 const aside = (text) => text && element("small", {}, text);
 
 /**
+ * A long text shows its first lines, and all of itself once it is chosen.
+ * @param {string} text
+ */
+const clipped = (text) => (text.length < 60 ? text : element("span", { class: "clipped", tabindex: 0, title: text }, text));
+
+/**
  * @param {string} title
  * @param {...(Content | Content[])} contents
  */

@@ -27,7 +27,7 @@ function sizeCard(title, size, estimate) {
 function headline() {
   const { storage, behaviour, throughput } = evaluation?.summary ?? {};
   const [pruned, speedup] = [storage?.find(({ arm }) => arm === "pruned"), throughput?.find(({ arm }) => arm === "all-lists")?.speedup];
-  const visits = behaviour?.find(({ comparison }) => comparison === "pruning");
+  const [filtered, visits] = ["filtering", "pruning"].map((cause) => behaviour?.find(({ comparison }) => comparison === cause));
   const verified = report.pages.filter((page) => page.verified);
   const putBack = verified.reduce((count, page) => count + (page.verified?.put_back.length ?? 0), 0);
   return element(
@@ -35,8 +35,8 @@ function headline() {
     { class: "cards" },
     sizeCard("Scripts", report.storage.js_bytes, pruned?.js_saving),
     sizeCard("Whole archive", report.storage.total_bytes, pruned?.saving),
-    visits && card("Intact after pruning", percent(visits.intact.value), `${visits.intact_visits} of ${counted(visits.visits, "reader visit")}`, confidence(visits.intact)),
-    speedup && card("Capture with filters", `${decimal(speedup.median, 2)} times`, "the baseline's speed", `${decimal(speedup.min, 2)} to ${decimal(speedup.max, 2)} in ${counted(evaluation?.method.repeats ?? 0, "round")}`),
+    visits && card("Intact after pruning", percent(visits.intact.value), `${visits.intact_visits} of ${counted(visits.visits, "visit")}; ${filtered?.intact_visits} after filtering`, confidence(visits.intact)),
+    speedup && card("Capture with filters", `${decimal(speedup.median, 2)} times`, "the baseline's speed", speedup.min < speedup.max && `${decimal(speedup.min, 2)} to ${decimal(speedup.max, 2)} in ${counted(evaluation?.method.repeats ?? 0, "round")}`),
     !visits && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),
   );
 }

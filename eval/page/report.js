@@ -9,7 +9,7 @@ function savingsSection() {
     bytesColumn("Bytes that they load", (row) => row.loaded_bytes),
   ];
   /** @type {Column<RuleSaving>} */
-  const rule = { title: "Rule", value: (row) => row.rule, show: (row) => [row.rule, aside(`${row.list?.replace(/.*\//, "")}: ${row.category}`)], kind: "wide" };
+  const rule = { title: "Rule", value: (row) => row.rule, show: (row) => [clipped(row.rule ?? ""), aside(`${row.list?.replace(/.*\//, "")}: ${row.category}`)], kind: "wide" };
   const sites = [...Map.groupBy(report.pages, ({ site }) => site)].map(([site, pages]) => {
     const [before, after] = pages.reduce(([before, after], { total_bytes: own }) => [before + own.before, after + own.after], [0, 0]);
     return { site, pages: pages.length, before, after };

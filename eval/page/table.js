@@ -62,7 +62,7 @@ function table(name, rows, columns, { text, views } = {}) {
 }
 
 /** @param {string | number | null | undefined} value */
-const written = (value) => (typeof value === "number" ? decimal(value) : value);
+const written = (value) => (typeof value === "number" ? decimal(value) : value && clipped(value));
 
 /**
  * @template Row

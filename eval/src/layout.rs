@@ -62,6 +62,20 @@ struct Moment<'a> {
     set_aside: usize,
 }
 
+impl Moment<'_> {
+    /// Keeps what differs in `other` too.
+    fn meet(mut self, other: Self) -> Self {
+        for (own, other) in
+            [(&mut self.missing, other.missing), (&mut self.moved, other.moved), (&mut self.added, other.added)]
+        {
+            let other: HashMap<_, _> = other.into_iter().collect();
+            own.iter_mut().for_each(|(name, count)| *count = other.get(name).map_or(0, |other| *other.min(count)));
+            own.retain(|(_, count)| *count > 0);
+        }
+        self
+    }
+}
+
 fn compare<'a>(references: &[&'a [Element]], candidate: &'a [Element]) -> Moment<'a> {
     let (references, own): (Vec<_>, _) =
         (references.iter().map(|layout| by_name(layout)).collect(), by_name(candidate));
@@ -110,31 +124,29 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Scores the layouts of a visit, one after the load and one after each step, against the same of each reference.
-pub fn compare_layouts(references: &[&[Arc<[Element]>]], candidate: &[Arc<[Element]>]) -> LayoutScore {
+/// Scores visits with the same input, each with a layout after the load and one after each step. What counts is
+/// what all `references` have and all `candidates` lack, or the other way round.
+pub fn compare_layouts(references: &[&[Arc<[Element]>]], candidates: &[&[Arc<[Element]>]]) -> LayoutScore {
     let (mut score, [mut missing, mut moved, mut added]) = (LayoutScore::default(), <[Tally; 3]>::default());
-    let mut last: Option<(Vec<&[Element]>, &[Element], bool)> = None;
-    for (step, own) in candidate.iter().enumerate() {
-        let others: Vec<_> = references.iter().filter_map(|layouts| Some(&**layouts.get(step)?)).collect();
+    let (all, mut differs) = (|| references.iter().chain(candidates), false);
+    for step in 0..all().map(|layouts| layouts.len()).min().unwrap_or(0) {
+        let others: Vec<_> = references.iter().map(|layouts| &*layouts[step]).collect();
         // Most steps change nothing.
-        let known = last.take().filter(|(before, earlier, _)| {
-            std::ptr::eq(*earlier, &**own) && before.iter().zip(&others).all(|(a, b)| std::ptr::eq(*a, *b))
-        });
-        let differs = known.map(|(.., differs)| differs).unwrap_or_else(|| {
-            let moment = compare(&others, own);
+        if step == 0 || !all().all(|layouts| Arc::ptr_eq(&layouts[step - 1], &layouts[step])) {
+            let moments = candidates.iter().map(|layouts| compare(&others, &layouts[step]));
+            let moment = moments.reduce(Moment::meet).unwrap_or_default();
             missing.add(step, &moment.missing);
             moved.add(step, &moment.moved);
             added.add(step, &moment.added);
             score.set_aside = score.set_aside.max(moment.set_aside);
-            [moment.missing, moment.moved, moment.added].iter().any(|names| !names.is_empty())
-        });
+            differs = [moment.missing, moment.moved, moment.added].iter().any(|names| !names.is_empty());
+        }
         if step == 0 {
             score.elements = others.first().map_or(0, |layout| layout.len());
             (score.missing_at_load, score.moved_at_load) = (missing.count(), moved.count());
         }
         score.moments += 1;
         score.differing_moments += usize::from(differs);
-        last = Some((others, own, differs));
     }
     LayoutScore {
         missing: missing.count(),
@@ -158,9 +170,12 @@ mod tests {
     }
 
     #[track_caller]
-    fn check(references: &[&str], candidate: &str, expect: &str) {
+    fn check(references: &[&str], candidates: &str, expect: &str) {
         let references: Vec<_> = references.iter().map(|text| visit(text)).collect();
-        let score = compare_layouts(&references.iter().map(Vec::as_slice).collect::<Vec<_>>(), &visit(candidate));
+        let candidates: Vec<_> = candidates.split(" and ").map(visit).collect();
+        let [references, candidates] =
+            [&references, &candidates].map(|all| all.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let score = compare_layouts(&references, &candidates);
         let names = |rows: &[NamedElement]| {
             rows.iter().map(|row| format!("{}x{} at {};", row.count, row.name, row.step)).collect::<String>()
         };
@@ -173,6 +188,11 @@ mod tests {
         check(&["li@0,li@10,li@20"], "li@0,li@21", "missing 1xli at 0; moved  added 0 aside 0");
         check(&["div@0,div@300"], "div@0,div@340", "missing  moved 1xdiv at 0; added 0 aside 0");
         check(&["b@0|b@0,a@0|b@0,a@0"], "b@0|b@0|b@0,i@0", "missing 1xa at 1; moved  added 1 aside 0");
+    }
+
+    #[test]
+    fn a_difference_has_to_be_in_each_visit() {
+        check(&["a@0,b@0,i@0"], "a@9,i@0 and a@0,i@9", "missing 1xb at 0; moved  added 0 aside 0");
     }
 
     #[test]

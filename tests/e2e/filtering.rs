@@ -59,6 +59,10 @@ fn a_reduction_drops_blocked_scripts_and_what_only_they_load() {
     }
     let report = run.report();
     assert!(report["dropped"].as_array().unwrap().iter().all(|dropped| dropped["rule"] == "matomo.js"));
+    let saving = &report["storage"]["by_rule"][0];
+    assert!(saving["loaded_records"].as_u64() >= Some(2) && saving["loaded_bytes"].as_u64() > Some(0), "{saving}");
+    let dropped = saving["bytes"].as_u64().unwrap() + saving["loaded_bytes"].as_u64().unwrap();
+    assert_eq!(report["storage"]["total_bytes"]["removed_by_filtering"], dropped);
     assert!(run.page("/content.html")["spared"][0]["reason"].as_str().unwrap().contains("timetable"));
     assert!(run.page("/needs.html")["spared"][0]["reason"].as_str().unwrap().contains("listedLibrary is not defined"));
     assert!(report["filter_lists"].as_array().unwrap().iter().all(|list| list["digest"].as_str().unwrap().len() == 71));

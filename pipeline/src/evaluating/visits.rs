@@ -69,19 +69,16 @@ struct Judged {
 impl Judged {
     /// Whether further loads could put its faults down to chance. A removed function always counts.
     fn is_doubtful(&self) -> bool {
-        self.faults() != (false, 0, 0) && !self.behaviour.reached_removed
-    }
-
-    fn faults(&self) -> (bool, usize, usize) {
-        let layout = self.layout.missing + self.layout.moved + self.layout.added;
-        (!self.behaviour.is_intact(), layout, self.behaviour.new_failed_requests.len())
-    }
-
-    /// Of two visits to one form, the one that counts.
-    fn or(self, second: Self) -> Self {
-        if second.behaviour.reached_removed || second.faults() < self.faults() { second } else { self }
+        (faults(&self.behaviour) != (false, 0) || self.layout.differing_moments > 0) && !self.behaviour.reached_removed
     }
 }
+
+fn faults(behaviour: &Behaviour) -> (bool, usize) {
+    (!behaviour.is_intact(), behaviour.new_failed_requests.len())
+}
+
+/// A visit to a form, or why it broke off.
+type Attempt = Result<Witness, VisitError>;
 
 struct Reader<'a> {
     worker: &'a mut Worker,
@@ -104,9 +101,9 @@ impl Reader<'_> {
         };
 
         let mut whole = Reference::new(self.worker, &baseline.setting, self.page, &baseline.conditions, seed).await?;
-        let again = Ok(whole.repeat(self.worker, &baseline.conditions).await?);
+        let again = [Ok(whole.repeat(self.worker, &baseline.conditions).await?)];
         let noise = self.judge(&whole, &again);
-        whole.readings.extend(again);
+        whole.readings.extend(again.into_iter().flatten());
         let filtering = self.compare(&mut whole, &baseline, &filtered).await?;
         drop(whole);
 
@@ -123,47 +120,55 @@ impl Reader<'_> {
         Ok((visits, switches))
     }
 
-    async fn repeat(&mut self, reference: &Reference<'_>, form: &Form) -> Result<Witness, VisitError> {
+    async fn repeat(&mut self, reference: &Reference<'_>, form: &Form) -> Attempt {
         let itinerary = Itinerary::Repeat(&reference.readings[0].reading);
         witness(self.worker, &form.setting, self.page, &form.conditions, itinerary).await
     }
 
-    fn judge(&self, reference: &Reference, outcome: &Result<Witness, VisitError>) -> Judged {
-        let own = match outcome {
-            Ok(own) => own,
-            Err(error) => {
-                let behaviour = Behaviour { broke_off: Some(error.to_string()), ..Behaviour::default() };
-                let layout = LayoutScore { differing_moments: 1, ..LayoutScore::default() };
-                return Judged { layout, behaviour, needs: Closeness::Near };
-            }
+    /// Of two `attempts` the better counts, unless either calls a removed function.
+    fn judge(&self, reference: &Reference, attempts: &[Attempt]) -> Judged {
+        let behaviours = attempts.iter().map(|attempt| self.behaviour(reference, attempt));
+        let behaviour = behaviours.min_by_key(|own| (!own.reached_removed, faults(own))).unwrap_or_default();
+        let visits = || attempts.iter().flatten();
+        let references: Vec<_> = reference.readings.iter().map(|witness| &witness.reading.layouts[..]).collect();
+        let layouts: Vec<_> = visits().map(|witness| &witness.reading.layouts[..]).collect();
+        let layout = match layouts.is_empty() {
+            true => LayoutScore { differing_moments: 1, ..LayoutScore::default() },
+            false => compare_layouts(&references, &layouts),
         };
-        let layouts: Vec<_> = reference.readings.iter().map(|witness| &witness.reading.layouts[..]).collect();
+        let needs = visits().map(|own| own.seen.matches.last().copied().unwrap_or(Closeness::Exact)).max();
+        Judged { layout, behaviour, needs: needs.unwrap_or(Closeness::Near) }
+    }
+
+    fn behaviour(&self, reference: &Reference, attempt: &Attempt) -> Behaviour {
+        let own = match attempt {
+            Ok(own) => own,
+            Err(error) => return Behaviour { broke_off: Some(error.to_string()), ..Behaviour::default() },
+        };
         let failures = reference.new_failures(own).into_iter().filter(|url| !self.forms.dropped.contains(&place(url)));
-        let behaviour = Behaviour {
+        Behaviour {
             reached_removed: own.reached_removed(),
             new_errors: reference.new_errors(own).cloned().collect(),
             text_difference: reference.text_difference(own),
             broke_off: None,
             failed_requests: own.seen.missing.len(),
             new_failed_requests: failures.map(ToString::to_string).collect(),
-        };
-        let needs = own.seen.matches.last().copied().unwrap_or(Closeness::Exact);
-        Judged { layout: compare_layouts(&layouts, &own.reading.layouts), behaviour, needs }
+        }
     }
 
     /// A difference counts if further loads of the reference do not explain it, and a second visit has it too.
     async fn compare(&mut self, reference: &mut Reference<'_>, of: &Form, form: &Form) -> Result<Judged, VisitError> {
-        let outcome = self.repeat(reference, form).await;
-        let mut judged = self.judge(reference, &outcome);
+        let mut attempts = vec![self.repeat(reference, form).await];
+        let mut judged = self.judge(reference, &attempts);
         for load in 1..=FURTHER_LOADS {
             if judged.is_doubtful() {
                 reference.readings.push(reference.repeat(self.worker, &of.further(load)).await?);
-                judged = self.judge(reference, &outcome);
+                judged = self.judge(reference, &attempts);
             }
-        }
-        if judged.is_doubtful() {
-            let second = self.repeat(reference, form).await;
-            judged = judged.or(self.judge(reference, &second));
+            if judged.is_doubtful() && load == 1 {
+                attempts.push(self.repeat(reference, form).await);
+                judged = self.judge(reference, &attempts);
+            }
         }
         Ok(judged)
     }
@@ -179,12 +184,7 @@ impl Reader<'_> {
                     Some(last) if last.needs <= matching => last,
                     _ => {
                         let withheld = (!pins).then(|| PINS_URL.into()).into_iter().collect();
-                        let form = pruned.with(|conditions| Conditions {
-                            matching,
-                            withheld,
-                            notes_layout: false,
-                            ..conditions
-                        });
+                        let form = pruned.with(|conditions| Conditions { matching, withheld, ..conditions });
                         let was_intact = last.as_ref().unwrap_or(with_all).behaviour.is_intact();
                         self.try_setting(reference, &form, was_intact).await
                     }
@@ -198,12 +198,11 @@ impl Reader<'_> {
 
     /// The setting that first breaks a page has to do so twice.
     async fn try_setting(&mut self, reference: &Reference<'_>, form: &Form, was_intact: bool) -> Judged {
-        let outcome = self.repeat(reference, form).await;
-        let judged = self.judge(reference, &outcome);
-        if !was_intact || judged.behaviour.is_intact() || !judged.is_doubtful() {
-            return judged;
+        let mut attempts = vec![self.repeat(reference, form).await];
+        let first = self.behaviour(reference, &attempts[0]);
+        if was_intact && !first.is_intact() && !first.reached_removed {
+            attempts.push(self.repeat(reference, form).await);
         }
-        let second = self.repeat(reference, form).await;
-        judged.or(self.judge(reference, &second))
+        self.judge(reference, &attempts)
     }
 }
