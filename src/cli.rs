@@ -98,6 +98,9 @@ pub enum Command {
         /// The folder to write [default: a new one named leanwarc-demo]
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
+        /// Evaluate it, as eval does
+        #[arg(long)]
+        eval: bool,
         #[command(flatten)]
         browser: BrowserFlags,
     },

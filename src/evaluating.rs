@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::ensure;
-use clap::Args;
-use leanwarc_eval::{Bytes, Comparison, Estimate, Evaluation};
+use clap::{Args, Parser};
+use leanwarc_eval::{Bytes, Estimate, Evaluation};
 use leanwarc_filters::Filters;
 use leanwarc_pipeline::{Options, Plan, Source, evaluate};
 
@@ -26,6 +26,28 @@ pub struct EvalFlags {
     /// Record the live pages of this list, one URL a line, and evaluate that recording
     #[arg(long, value_name = "FILE")]
     seeds: Option<PathBuf>,
+    /// Keep what exploring finds in this file, and do not explore the pages that it holds again
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
+    #[command(flatten)]
+    measures: MeasureFlags,
+    #[command(flatten)]
+    pub folder: FolderFlags,
+    #[command(flatten)]
+    pruning: PruneFlags,
+    #[command(flatten)]
+    lists: ListFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+    #[command(flatten)]
+    reach: ReachFlags,
+    #[command(flatten)]
+    network: NetworkFlags,
+}
+
+#[derive(Parser)]
+#[command(next_help_heading = "Measures")]
+pub struct MeasureFlags {
     /// How often to time each arm's capture; 0 times none
     #[arg(long, value_name = "N", default_value_t = 3)]
     repeats: u32,
@@ -41,21 +63,30 @@ pub struct EvalFlags {
     /// Choose other actions for those visits
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Keep what exploring finds in this file, and do not explore the pages that it holds again
-    #[arg(long, value_name = "FILE")]
-    coverage: Option<PathBuf>,
-    #[command(flatten)]
-    pub folder: FolderFlags,
-    #[command(flatten)]
-    pruning: PruneFlags,
-    #[command(flatten)]
-    lists: ListFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
-    #[command(flatten)]
-    reach: ReachFlags,
-    #[command(flatten)]
-    network: NetworkFlags,
+}
+
+impl MeasureFlags {
+    /// What a user gets by giving none.
+    pub fn plain() -> Self {
+        Self::parse_from(["eval"])
+    }
+
+    /// Evaluates `source`, and prints the figures.
+    pub async fn measure(self, source: &Source, options: &Options, terminal: Terminal) -> anyhow::Result<Exit> {
+        let plan = Plan {
+            own_filters: Arc::new(Filters::new(Vec::new(), false)),
+            repeats: self.repeats,
+            latency: self.latency,
+            bytes_a_second: Some(self.bandwidth).filter(|rate| *rate > 0),
+            visits: self.visits,
+            seed: self.seed,
+        };
+        let report = evaluate(source, options, &plan, &terminal).await?;
+        terminal.conclude(&report);
+        report.evaluation.iter().for_each(|evaluation| say(tables(evaluation)));
+        say(summary(&report, options));
+        Ok(Exit::done(report.has_failures()))
+    }
 }
 
 pub async fn execute(flags: EvalFlags, saved: Vec<String>, terminal: Terminal) -> anyhow::Result<Exit> {
@@ -77,19 +108,8 @@ pub async fn execute(flags: EvalFlags, saved: Vec<String>, terminal: Terminal) -
     };
     let run = RunFlags::plain(output, flags.browser).with(flags.folder, flags.pruning, flags.lists);
     let options = Options { coverage: flags.coverage, command: saved, ..run.options(false, &terminal)? };
-    let plan = Plan {
-        own_filters: Arc::new(Filters::new(Vec::new(), false)),
-        repeats: flags.repeats,
-        latency: flags.latency,
-        bytes_a_second: Some(flags.bandwidth).filter(|rate| *rate > 0),
-        visits: flags.visits,
-        seed: flags.seed,
-    };
-    let report = evaluate(&source, &options, &plan, &terminal).await?;
-    terminal.conclude(&report);
-    report.evaluation.iter().for_each(|evaluation| say(tables(evaluation)));
-    say(summary(&report, &options));
-    Ok(Exit::done(report.has_failures() || has_bad_lines))
+    let exit = flags.measures.measure(&source, &options, terminal).await?;
+    Ok(if has_bad_lines { Exit::SomeFailed } else { exit })
 }
 
 fn tables(evaluation: &Evaluation) -> String {
@@ -113,18 +133,16 @@ fn tables(evaluation: &Evaluation) -> String {
     }
     for (visits, layout) in summary.behaviour.iter().zip(&summary.layout) {
         let shots = summary.screenshots.iter().find(|shots| shots.comparison == visits.comparison);
-        let name = match visits.comparison {
-            Comparison::Noise => "noise",
-            Comparison::Filtering => "filtering",
-            Comparison::Pruning => "pruning",
-        };
         text += &line([
-            name,
+            visits.comparison.name(),
             &format!("{} of {}", visits.summary.intact_visits, visits.summary.visits),
             &format!("{} of {}", layout.visits - layout.differing_visits, layout.visits),
             &shots.map_or("-".into(), |shots| format!("{} of {}", shots.pages - shots.differing_pages, shots.pages)),
             &shots.map_or("-".into(), |shots| format!("{:.4}", shots.ssim.median.value)),
         ]);
+    }
+    if let Some(speed) = summary.pruning_pages_a_minute {
+        text += &format!("\nSpeed      {speed:.1} pages a minute with screening, exploring, pruning and verifying");
     }
     if !evaluation.unmeasured.is_empty() {
         text +=

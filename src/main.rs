@@ -24,6 +24,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::cli::{Cli, Command, RunFlags};
 use crate::crawling::CrawlFlags;
+use crate::evaluating::MeasureFlags;
 use crate::signals::unless_interrupted;
 use crate::terminal::{LogFormat, Terminal, say, summary};
 
@@ -110,11 +111,18 @@ async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> an
         }
         Command::Eval(flags) => evaluating::execute(*flags, saved, terminal).await,
         Command::Replay(flags) => replaying::execute(flags, &terminal).await.map(|()| Exit::Done),
-        Command::Demo { output, browser } => {
+        Command::Demo { output, eval, browser } => {
             let options =
                 RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser).options(false, &terminal)?;
             let (crawl, _) = CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
-            archive(&Source::Live(crawl.into()), &options, terminal).await
+            let source = Source::Live(crawl.into());
+            match eval {
+                true => {
+                    let options = Options { command: vec!["demo".into(), "--eval".into()], ..options };
+                    MeasureFlags::plain().measure(&source, &options, terminal).await
+                }
+                false => archive(&source, &options, terminal).await,
+            }
         }
         Command::Verify { dir, remainder, replayer, seed, browser } => {
             let remainder = remainder.or_else(|| Some(dir.join(REMAINDER_NAME)).filter(|path| path.exists()));

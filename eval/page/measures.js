@@ -48,7 +48,7 @@ function storageSection({ summary }) {
 }
 
 /** @param {Evaluation} evaluation */
-function throughputSection({ summary: { throughput }, method, stages }) {
+function throughputSection({ summary: { throughput, pruning_pages_a_minute: speed }, method, stages }) {
   const line = method.bytes_a_second ? `${decimal(method.bytes_a_second / 125_000, 1)} Mbit/s` : "no limit on bandwidth";
   const bars = throughput.map(({ arm, pages_a_minute: { median, min, max } }) => ({ name: arm, figure: decimal(median, 1), values: [median], range: [min, max] }));
   const terms = `${counted(method.workers, "page")} at once, a latency of ${method.latency_ms} ms and ${line}`;
@@ -77,7 +77,7 @@ function throughputSection({ summary: { throughput }, method, stages }) {
           { title: "Seconds", value: ({ cost }) => cost?.seconds, show: ({ cost }) => (cost ? decimal(cost.seconds, 1) : "not measured") },
           { title: "CPU seconds", value: ({ cost }) => cost?.cpu_seconds, show: ({ cost }) => typeof cost?.cpu_seconds === "number" && decimal(cost.cpu_seconds, 1) },
         ]),
-        "For all pages, once, with no simulated network. Screening loads each page and checks its filters.",
+        `For all pages, once, with no simulated network${speed ? `: ${decimal(speed, 1)} pages a minute in all` : ""}. Screening loads each page and checks its filters.`,
       ),
     ),
   );

@@ -67,6 +67,7 @@ interface BehaviourSummary {
 
 interface Summary {
   resampled: string;
+  pruning_pages_a_minute: number | null;
   storage: (Stored & { arm: string; saving: Estimate | null; js_saving: Estimate | null; page_saving: Distribution | null })[];
   throughput: { arm: string; pages_a_minute: Spread; speedup: Spread | null; cpu_seconds: Spread | null; requests: Spread; fetched_bytes: Spread }[];
   screenshots: { comparison: Comparison; pages: number; differing_pages: number; changed: Distribution; ssim: Distribution }[];

@@ -213,6 +213,15 @@ pub enum Comparison {
 impl Comparison {
     /// Each of them.
     pub const ALL: [Self; 3] = [Self::Noise, Self::Filtering, Self::Pruning];
+
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Noise => "noise",
+            Self::Filtering => "filtering",
+            Self::Pruning => "pruning",
+        }
+    }
 }
 
 /// How two screenshots differ.
@@ -363,7 +372,7 @@ pub struct PageScores {
 impl PageScores {
     /// Sets `alarms` from the scores.
     pub fn raise_alarms(&mut self) {
-        for (comparison, name) in [(Comparison::Pruning, "pruning"), (Comparison::Filtering, "filtering")] {
+        for comparison in [Comparison::Pruning, Comparison::Filtering] {
             let visits = || self.visits.iter().filter(|visit| visit.comparison == comparison);
             let raised = [
                 ("behaviour", visits().any(|visit| !visit.behaviour.is_intact())),
@@ -373,8 +382,12 @@ impl PageScores {
                     self.screenshots.iter().any(|shot| shot.comparison == comparison && shot.score.differs()),
                 ),
             ];
-            self.alarms
-                .extend(raised.iter().filter(|(_, is_raised)| *is_raised).map(|(score, _)| format!("{name}: {score}")));
+            self.alarms.extend(
+                raised
+                    .iter()
+                    .filter(|(_, is_raised)| *is_raised)
+                    .map(|(score, _)| format!("{}: {score}", comparison.name())),
+            );
         }
     }
 }

@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::statistics::{Bootstrap, saving};
-use crate::{Arm, ArmStorage, Behaviour, Comparison, Distribution, Estimate, Evaluation, Page, Spread, Stored, Trial};
+use crate::{
+    Arm, ArmStorage, Behaviour, Comparison, Distribution, Estimate, Evaluation, Page, Spread, Status, Stored, Trial,
+};
 
 /// An evaluation in short. Shares run from 0 to 1.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -14,6 +16,8 @@ pub struct Summary {
     pub storage: Vec<StorageSummary>,
     /// For each arm that was timed.
     pub throughput: Vec<ThroughputSummary>,
+    /// The pages that did not fail, over the time of all stages of the pruned arm.
+    pub pruning_pages_a_minute: Option<f64>,
     /// For each comparison.
     pub screenshots: Vec<ScreenshotSummary>,
     /// For each comparison.
@@ -199,7 +203,10 @@ impl Evaluation {
             let summary = behaviour(&same.map(|switch| &switch.behaviour).collect::<Vec<_>>())?;
             Some(SwitchedBehaviour { pins: setting.pins, matching: setting.matching.clone(), summary })
         });
+        let seconds = self.stages.iter().map(|stage| Some(stage.cost?.seconds)).sum::<Option<f64>>();
+        let done = pages.iter().filter(|page| page.status != Status::Failed).count();
         self.summary = Summary {
+            pruning_pages_a_minute: seconds.filter(|_| done > 0).map(|seconds| done as f64 * 60.0 / seconds),
             resampled: if bootstrap.draws_sites { "sites" } else { "pages" },
             storage: self.storage.iter().filter_map(|arm| Some(storage(arm, baseline?, &bootstrap))).collect(),
             throughput: self.storage.iter().filter_map(|arm| self.throughput(arm.arm)).collect(),
