@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use leanwarc_archive::Codec;
 use leanwarc_crawler::Strategy;
 use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
 use url::Url;
@@ -90,6 +91,20 @@ pub enum Command {
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
     },
+    /// Write an archive again as .warc.gz, as .warc.zst or as a WACZ
+    #[command(
+        after_help = "Examples:\n  leanwarc convert out --wacz -o out-gz\n  leanwarc convert old.warc.gz --compress zstd -o cold"
+    )]
+    Convert {
+        /// The output folder of a run, or a WARC, ARC, WACZ or HAR file
+        #[arg(value_name = "DIR|FILE")]
+        input: PathBuf,
+        /// The folder to write, which must be absent or empty
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        packing: PackingFlags,
+    },
     /// Update, list or try the filter lists
     #[command(subcommand)]
     Filters(FiltersCommand),
@@ -112,6 +127,18 @@ pub enum Command {
 const PARSE_COMMAND: &str = "parse-script";
 
 impl Command {
+    /// What is wrong with its flags, beyond what their parser can tell.
+    pub fn misuse(&self) -> Option<&'static str> {
+        let packing = match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => &run.packing,
+            Self::Convert { packing, .. } => packing,
+            _ => return None,
+        };
+        (packing.wacz && packing.codec() == Codec::Zstd).then_some(
+            "--wacz needs gzip, since replay tools read no other. Leave it out, and later run leanwarc convert --wacz",
+        )
+    }
+
     /// The flags of a command that can be resumed.
     pub fn folder_flags(&self) -> Option<&FolderFlags> {
         match self {
@@ -190,6 +217,31 @@ enum ExploreFlag {
     Once,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum CompressFlag {
+    /// .warc.gz, which every tool reads
+    #[default]
+    Gzip,
+    /// .warc.zst with a trained dictionary: smaller, but other replay tools need it converted
+    Zstd,
+}
+
+#[derive(Args, Default)]
+pub struct PackingFlags {
+    /// How to compress the WARC files
+    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
+    compress: CompressFlag,
+    /// Also write DIR/archive.wacz
+    #[arg(long)]
+    pub wacz: bool,
+}
+
+impl PackingFlags {
+    pub fn codec(&self) -> Codec {
+        if self.compress == CompressFlag::Zstd { Codec::Zstd } else { Codec::Gzip }
+    }
+}
+
 const ROLLOVER_BYTES: u64 = 1_000_000_000;
 const EXPLORE_SECONDS: u32 = 300;
 
@@ -237,9 +289,8 @@ pub struct RunFlags {
     /// Start a new WARC file after this size [default: 1GB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     rollover_size: Option<u64>,
-    /// Also write DIR/archive.wacz
-    #[arg(long)]
-    wacz: bool,
+    #[command(flatten)]
+    packing: PackingFlags,
     /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
     #[arg(long, value_name = "FILE")]
     remainder: Option<PathBuf>,
@@ -274,7 +325,7 @@ impl RunFlags {
         Self {
             folder: FolderFlags { output, ..FolderFlags::default() },
             rollover_size: None,
-            wacz: false,
+            packing: PackingFlags::default(),
             remainder: None,
             no_remainder: false,
             pruning: PruneFlags {
@@ -324,7 +375,8 @@ impl RunFlags {
             resume: self.folder.resume,
             command: Vec::new(),
             rollover: self.rollover_size.unwrap_or(ROLLOVER_BYTES),
-            wacz: self.wacz,
+            codec: self.packing.codec(),
+            wacz: self.packing.wacz,
             remainder: (!self.no_remainder)
                 .then(|| self.remainder.unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME))),
             output: self.folder.output,

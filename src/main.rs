@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use clap::Parser;
-use leanwarc_pipeline::{Options, REMAINDER_NAME, Source, finished_with_failures};
+use leanwarc_pipeline::{Bytes, Options, REMAINDER_NAME, Source, finished_with_failures};
 use serde_json::json;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -54,6 +54,10 @@ fn main() -> ExitCode {
     };
     let command = Cli::parse_from(expanded.args).command;
     let format = command.folder_flags().map(|run| run.log_format).unwrap_or_default();
+    if let Some(misuse) = command.misuse() {
+        format.tell("error", misuse);
+        return ExitCode::from(Exit::BadUsage as u8);
+    }
     if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -147,6 +151,18 @@ async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> an
             let (path, count) = leanwarc_pipeline::restore(&dir, &remainder, &output)?;
             say(format!("Restored {count} records to {}; all digests match.", path.display()));
             Ok(Exit::Done)
+        }
+        Command::Convert { input, output, packing } => {
+            let done = leanwarc_pipeline::convert(&input, &output, packing.codec(), packing.wacz, &terminal)?;
+            drop(terminal);
+            say(format!(
+                "Wrote {} records to {}: {} -> {}.",
+                done.records,
+                output.display(),
+                Bytes(done.before),
+                Bytes(done.after)
+            ));
+            Ok(Exit::done(done.is_damaged))
         }
         Command::Filters(command) => lists::execute(command, &terminal).await.map(|()| Exit::Done),
         Command::ParseScript => Ok(Exit::Done),

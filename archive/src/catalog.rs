@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::post_query::{says_all, start_of};
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
 use crate::{
-    Error, ListedPage, Record, Store, gunzip, parse_timestamp14, posted, read, request_of, resolve_revisits, wacz,
+    Error, ListedPage, Record, Store, parse_timestamp14, posted, read, request_of, resolve_revisits, unpacking, wacz,
 };
 
 /// What is known of a response before it is read.
@@ -175,9 +175,7 @@ impl Catalog {
     fn read<const N: usize>(&self, file: u32, offset: u64) -> Result<[Record; N], Error> {
         let path = &self.files[file as usize];
         let records = || {
-            let mut file = File::open(path)?;
-            file.seek(SeekFrom::Start(offset))?;
-            let (mut source, mut records) = (gunzip::open(file)?, Vec::new());
+            let (mut source, mut records) = (unpacking::open_at(File::open(path)?, offset)?, Vec::new());
             loop {
                 match records.try_into() {
                     Ok(all) => return Ok(all),

@@ -32,6 +32,29 @@ pub fn index_line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
+    let stated = record.warc.get("WARC-Payload-Digest").filter(|_| record.is("revisit") || record.http.is_none());
+    line(record, stated, request, filename, place, store)
+}
+
+/// The same for a record that is written as it was read. Its revisits know it by the digest that it states.
+pub fn copied_index_line(
+    record: &Record,
+    request: Option<&Record>,
+    filename: &str,
+    place: Placement,
+    store: &Store,
+) -> io::Result<Option<String>> {
+    line(record, record.warc.get("WARC-Payload-Digest"), request, filename, place, store)
+}
+
+fn line(
+    record: &Record,
+    digest: Option<&str>,
+    request: Option<&Record>,
+    filename: &str,
+    place: Placement,
+    store: &Store,
+) -> io::Result<Option<String>> {
     let is_capture = ["response", "revisit", "resource"].iter().any(|kind| record.is(kind));
     let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else { return Ok(None) };
     let mut fields = json!({"url": uri});
@@ -39,10 +62,7 @@ pub fn index_line(
     if let Some(status) = record.status() {
         fields["status"] = status.to_string().into();
     }
-    fields["digest"] = match record.warc.get("WARC-Payload-Digest") {
-        Some(stated) if record.is("revisit") || record.http.is_none() => stated.into(),
-        _ => record.payload.digest.to_string().into(),
-    };
+    fields["digest"] = digest.map_or_else(|| record.payload.digest.to_string(), String::from).into();
     fields["length"] = place.len.to_string().into();
     fields["offset"] = place.offset.to_string().into();
     fields["filename"] = filename.into();

@@ -30,7 +30,7 @@ pub enum Error {
     Damaged {
         /// The input, and the entry within it if it is a package.
         file: String,
-        /// Where the bad record, or the gzip member that holds it, starts.
+        /// Where the bad record, or the gzip member or zstd frame that holds it, starts.
         offset: u64,
         /// What is wrong there.
         cause: String,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::gunzip::{self, Gunzip};
+use crate::unpacking::{self, Unpacked};
 use crate::{Error, Record, Store, arc, har, wacz, warc_reader};
 
 /// What one input holds.
@@ -54,8 +54,9 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
         file.rewind().map_err(unreadable)?;
         return wacz::read(file, path, store);
     }
-    let mut source = gunzip::open(signature.chain(file)).map_err(unreadable)?;
-    let start = source.fill_buf().map_err(|cause| Error::Format { path: path.into(), cause: cause.to_string() })?;
+    let invalid = |cause: std::io::Error| Error::Format { path: path.into(), cause: cause.to_string() };
+    let mut source = unpacking::open(signature.chain(file)).map_err(invalid)?;
+    let start = source.fill_buf().map_err(invalid)?;
     let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
     if text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{') {
         return har::read(source, path, store);
@@ -70,7 +71,7 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
 
 /// Reads a WARC or an ARC into `contents`. False if `source` is neither.
 pub(crate) fn read_records<R: Read>(
-    source: &mut BufReader<Gunzip<R>>,
+    source: &mut BufReader<Unpacked<R>>,
     file: &str,
     store: &Store,
     contents: &mut Contents,

@@ -1,4 +1,4 @@
-//! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1, CDXJ and WACZ.
+//! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1 in gzip or zstd, CDXJ and WACZ.
 //!
 //! Reading is lenient and writing is strict. Bodies live in a [`Store`] on disk, so a [`Record`]
 //! is small whatever it holds.
@@ -26,9 +26,9 @@ mod arc;
 mod body;
 mod catalog;
 mod cdxj;
+mod compression;
 mod digest;
 mod error;
-mod gunzip;
 mod har;
 mod head;
 mod input;
@@ -39,13 +39,15 @@ mod record;
 mod revisit;
 mod store;
 mod surt;
+mod unpacking;
 mod wacz;
 mod warc_reader;
 mod warc_writer;
 
 pub use body::{chunk_framing, decode_response, decode_response_within};
 pub use catalog::{Capture, Catalog};
-pub use cdxj::{index_line, parse_timestamp14, timestamp14};
+pub use cdxj::{copied_index_line, index_line, parse_timestamp14, timestamp14};
+pub use compression::{Codec, Compression};
 pub use digest::Digest;
 pub use error::Error;
 pub use head::{Head, field_bytes};

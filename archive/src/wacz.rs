@@ -13,7 +13,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::cdxj::parse_timestamp14;
 use crate::input::read_records;
-use crate::{Contents, Digest, Error, ListedPage, Store, gunzip};
+use crate::{Contents, Digest, Error, ListedPage, Store, unpacking};
 
 pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, Error> {
     let invalid = |cause| Error::Format { path: path.into(), cause };
@@ -27,7 +27,7 @@ pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, E
         if !(lies_in(&name, "archive") || is_page_list) {
             continue;
         }
-        let cause = match zip.by_index(index).map_err(io::Error::from).and_then(gunzip::open) {
+        let cause = match zip.by_index(index).map_err(io::Error::from).and_then(unpacking::open) {
             Ok(entry) if is_page_list => {
                 contents.pages.extend(entry.lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
                 continue;
@@ -69,7 +69,7 @@ pub(crate) fn layout(path: &Path) -> Option<Layout> {
             let start = entry.data_start().filter(|_| entry.compression() == CompressionMethod::Stored)?;
             layout.warcs.insert(name.rsplit('/').next()?.into(), start);
         } else if lies_in(&name, "indexes") && name.contains(".cdx") {
-            layout.index.extend(gunzip::open(entry).ok()?.lines().collect::<Result<Vec<_>, _>>().ok()?);
+            layout.index.extend(unpacking::open(entry).ok()?.lines().collect::<Result<Vec<_>, _>>().ok()?);
         } else if lies_in(&name, "pages") && name.ends_with(".jsonl") {
             layout
                 .pages

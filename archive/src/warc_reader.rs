@@ -5,9 +5,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::gunzip::{self, Gunzip};
 use crate::head::{MAX_HEAD, read_raw};
 use crate::record::ascii_uri;
+use crate::unpacking::{self, Unpacked};
 use crate::{AsRead, Blob, Contents, Error, Head, Record, Store, decode_response};
 
 /// Why one record could not be read.
@@ -28,15 +28,15 @@ impl From<io::Error> for Fault {
 
 /// Adds the records of `source` to `contents`, each read by `next`, and notes any damage.
 pub(crate) fn read_all<R: Read>(
-    source: &mut BufReader<Gunzip<R>>,
+    source: &mut BufReader<Unpacked<R>>,
     file: &str,
     contents: &mut Contents,
-    mut next: impl FnMut(&mut BufReader<Gunzip<R>>) -> Result<Record, Fault>,
+    mut next: impl FnMut(&mut BufReader<Unpacked<R>>) -> Result<Record, Fault>,
 ) -> Result<(), Error> {
     let mut in_garbage = false;
     loop {
         let more = skip_line_ends(source);
-        let offset = gunzip::offset(source);
+        let offset = unpacking::offset(source);
         let damaged = |cause| Error::Damaged { file: file.to_owned(), offset, cause };
         match more.map_err(Fault::Broken).and_then(|more| more.then(|| next(source)).transpose()) {
             Ok(None) => return Ok(()),

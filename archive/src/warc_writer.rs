@@ -1,35 +1,42 @@
-//! Writes WARC 1.1, one gzip member a record.
+//! Writes WARC 1.1, each record compressed on its own.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use sha2::{Digest as _, Sha256};
 
-use crate::{Blob, Digest, Head, Record, Store};
+use crate::{Blob, Compression, Digest, Head, Record, Store};
 
 /// Where a record lies in its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
-    /// The first byte of its gzip member.
+    /// The first byte of its gzip member or zstd frame.
     pub offset: u64,
-    /// The length of that member.
+    /// The length of that.
     pub len: u64,
 }
 
-/// One `.warc.gz` file. It has its final name only once it is complete and synced.
+/// One WARC file. It has its final name only once it is complete and synced.
 pub struct WarcWriter {
     file: Counting<BufWriter<File>>,
     path: PathBuf,
+    compression: Arc<Compression>,
 }
 
 impl WarcWriter {
-    /// Starts the file that will be called `path`.
+    /// Starts the `.warc.gz` file that will be called `path`.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let file = BufWriter::with_capacity(1 << 16, File::create_new(path.with_added_extension("open"))?);
-        Ok(Self { file: Counting { inner: file, len: 0 }, path: path.into() })
+        Self::compressed(path, Arc::default())
+    }
+
+    /// The same in any compression.
+    pub fn compressed(path: &Path, compression: Arc<Compression>) -> io::Result<Self> {
+        let inner = BufWriter::with_capacity(1 << 16, File::create_new(path.with_added_extension("open"))?);
+        let mut file = Counting { inner, len: 0 };
+        file.write_all(compression.preamble())?;
+        Ok(Self { file, path: path.into(), compression })
     }
 
     /// The bytes written so far.
@@ -39,14 +46,24 @@ impl WarcWriter {
 
     /// Appends a record.
     pub fn write(&mut self, record: &Record, store: &Store) -> io::Result<Placement> {
-        let offset = self.file.len;
-        gzip(record_bytes(record, store)?, &mut self.file)?;
-        Ok(Placement { offset, len: self.file.len - offset })
+        self.append(Some(record), record_bytes(record, store)?)
     }
 
     /// Appends a record given as its exact heads and body.
     pub fn write_exact(&mut self, heads: &[u8], body: Blob, store: &Store) -> io::Result<()> {
-        gzip(heads.chain(store.open(body)?).chain(RECORD_END), &mut self.file)
+        self.append(None, framed(heads.into(), body, store)?).map(drop)
+    }
+
+    /// Appends a record byte for byte as a WARC held it. `None` if it did not come from one.
+    pub fn copy(&mut self, record: &Record, store: &Store) -> io::Result<Option<Placement>> {
+        let exact = record.as_read.as_ref().filter(|exact| exact.heads.starts_with(b"WARC/"));
+        exact.map(|exact| self.append(Some(record), framed(exact.heads.clone(), exact.body, store)?)).transpose()
+    }
+
+    fn append(&mut self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<Placement> {
+        let offset = self.file.len;
+        self.compression.pack(record, len, bytes, &mut self.file)?;
+        Ok(Placement { offset, len: self.file.len - offset })
     }
 
     /// Syncs the file and names it.
@@ -59,31 +76,36 @@ impl WarcWriter {
 
 const RECORD_END: &[u8] = b"\r\n\r\n";
 
-/// The bytes that [`WarcWriter::write`] would add for `record`.
+impl Compression {
+    /// The bytes that [`WarcWriter::write`] would add for `record`.
+    pub fn len_of(&self, record: &Record, store: &Store) -> io::Result<u64> {
+        self.counted(Some(record), record_bytes(record, store)?)
+    }
+
+    fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {
+        let mut sink = Counting { inner: io::sink(), len: 0 };
+        self.pack(record, len, bytes, &mut sink).map(|()| sink.len)
+    }
+}
+
+/// The bytes that `record` takes in a `.warc.gz`.
 pub fn compressed_len(record: &Record, store: &Store) -> io::Result<u64> {
-    counted_gzip(record_bytes(record, store)?)
+    Compression::default().len_of(record, store)
 }
 
-/// The size of a body alone under the writer's compression.
+/// The size of a body alone under the same gzip.
 pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
-    counted_gzip(store.open(body)?)
+    Compression::default().counted(None, (body.len, store.open(body)?))
 }
 
-fn counted_gzip(source: impl Read) -> io::Result<u64> {
-    let mut sink = Counting { inner: io::sink(), len: 0 };
-    gzip(source, &mut sink)?;
-    Ok(sink.len)
+/// The length and the bytes of a whole record.
+fn framed(heads: Vec<u8>, body: Blob, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+    let len = (heads.len() + RECORD_END.len()) as u64 + body.len;
+    Ok((len, io::Cursor::new(heads).chain(store.open(body)?).chain(RECORD_END)))
 }
 
-fn gzip(mut source: impl Read, out: &mut impl Write) -> io::Result<()> {
-    // An archive is written once and kept for decades, so the slowest level pays.
-    let mut member = GzEncoder::new(out, Compression::best());
-    io::copy(&mut source, &mut member)?;
-    member.finish().map(drop)
-}
-
-fn record_bytes(record: &Record, store: &Store) -> io::Result<impl Read> {
-    Ok(io::Cursor::new(serialized_heads(record, store)?).chain(store.open(record.payload)?).chain(RECORD_END))
+pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+    framed(serialized_heads(record, store)?, record.payload, store)
 }
 
 /// All that is written of `record` before its payload, with a true length and digests.

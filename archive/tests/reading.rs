@@ -128,6 +128,27 @@ fn what_is_not_an_archive_is_explained() {
 }
 
 #[test]
+fn zstd_is_read_by_frame_or_as_a_whole_and_a_cut_is_placed() {
+    let record = response("", b"hello");
+    let frame = zstd::encode_all(&record[..], 1).unwrap();
+    let extension = [0x50, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, 7];
+    for file in [[&frame[..], &extension, &frame].concat(), zstd::encode_all(&record.repeat(2)[..], 1).unwrap()] {
+        let contents = open(&file).0.unwrap();
+        assert_eq!((contents.records.len(), contents.damage.len()), (2, 0));
+    }
+    for len in 1..frame.len() {
+        let contents = open(&[&frame[..], &frame[..len]].concat()).0.unwrap();
+        assert!(
+            matches!(contents.damage[..], [Error::Damaged { offset, .. }] if offset == frame.len() as u64),
+            "{len}"
+        );
+    }
+    let bomb = zstd::encode_all(&vec![0; 9 << 20][..], 1).unwrap();
+    let file = [&[0x5d, 0x2a, 0x4d, 0x18][..], &(bomb.len() as u32).to_le_bytes(), &bomb].concat();
+    assert!(open(&file).0.unwrap_err().to_string().contains("larger than 8 MiB"));
+}
+
+#[test]
 fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
     let whole = response("Transfer-Encoding: chunked\r\n", b"5\r\nhello\r\n0\r\n\r\n").repeat(3);
     let mut random = fastrand::Rng::with_seed(7);

@@ -74,6 +74,8 @@ pub struct Truncated {
 /// The choices that shape a run's result.
 #[derive(Clone, Debug, Serialize)]
 pub struct Settings {
+    /// `gzip` or `zstd`.
+    pub compression: String,
     /// Whether filters applied.
     pub filter: bool,
     /// The level of pruning, if there was any.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Digest, ListedPage, Record, timestamp14, write_wacz};
+use leanwarc_archive::{Compression, Digest, ListedPage, Record, timestamp14, write_wacz};
 use leanwarc_crawler::{RecordId, Screen, Setting, Strategy};
 use leanwarc_eval::{
     Breakdown, FilterList, Input, REPORT_VERSION, Report, Settings, Status, Storage, Unobserved, savings_by_category,
@@ -95,7 +95,8 @@ impl Run<'_> {
         self.progress.stage("Writing", written.len());
         let (folder, index, package) =
             (output.path("archive")?, output.path("index.cdxj")?, output.path("archive.wacz")?);
-        let mut series = Series::create(&folder, self.options.rollover, store)?;
+        let compression = Compression::new(self.options.codec, &written, store)?;
+        let mut series = Series::create(&folder, self.options.rollover, compression, store)?;
         series.write(&written, &index, self.progress)?;
         let remainder_bytes =
             remainder.map(|file| write_remainder(file, &originals, &written, &finished.patches, store)).transpose()?;
@@ -177,6 +178,7 @@ impl Run<'_> {
             command: self.purpose.command(self.setting.origin.is_live()).into(),
             browser: self.browser.clone(),
             settings: Settings {
+                compression: options.codec.name().into(),
                 filter: options.filters.is_some(),
                 prune: options.prune.map(|level| level.to_string()),
                 explore: explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" }.into()),

@@ -14,10 +14,11 @@
 //!
 //! `terms` and `steps` keep what it takes to resume a run.
 //!
-//! [`restore`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
+//! [`restore`], [`convert`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
 
 mod checking;
 mod comparing;
+mod converting;
 mod crawling;
 mod drops;
 mod error;
@@ -50,6 +51,7 @@ mod verifying;
 mod writing;
 
 pub use checking::{CheckedPage, check, check_through};
+pub use converting::{Converted, convert};
 pub use error::Error;
 pub use evaluating::Plan;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use leanwarc_archive::Codec;
 use leanwarc_crawler::{Network, Scope, Strategy};
 use leanwarc_eval::Status;
 use leanwarc_filters::Filters;
@@ -123,6 +124,8 @@ pub struct Options {
     pub command: Vec<String>,
     /// A WARC file takes no further record once it has this size.
     pub rollover: u64,
+    /// How the WARC files are compressed. A package needs gzip.
+    pub codec: Codec,
     /// The filters, unless nothing is to be blocked.
     pub filters: Option<Arc<Filters>>,
     /// How to explore, unless pages are only loaded and scrolled.

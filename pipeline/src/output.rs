@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::Store;
+use leanwarc_archive::{Codec, Store};
 use serde::de::DeserializeOwned;
 
 use crate::Error;
@@ -145,7 +145,9 @@ pub(crate) fn warcs_of(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut warcs: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())
-        .filter(|path| path.to_string_lossy().ends_with(".warc.gz"))
+        .filter(|path| {
+            [Codec::Gzip, Codec::Zstd].iter().any(|codec| path.to_string_lossy().ends_with(codec.extension()))
+        })
         .collect();
     warcs.sort();
     if warcs.is_empty() { Err(Error::NotARun(dir.into(), "archive/ holds no WARC".into())) } else { Ok(warcs) }

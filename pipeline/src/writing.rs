@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use leanwarc_archive::{
-    Blob, Digest, Head, Record, Store, WarcWriter, compressed_len, index_line, request_of, timestamp14,
+    Blob, Compression, Digest, Head, Record, Store, WarcWriter, index_line, request_of, timestamp14,
 };
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -69,11 +70,11 @@ impl Scale {
         Digest::of(&[record.warc.to_bytes(), http, rest.into()].concat())
     }
 
-    fn weigh(&self, records: &[Record], store: &Store) -> io::Result<Vec<u64>> {
+    fn weigh(&self, records: &[Record], compression: &Compression, store: &Store) -> io::Result<Vec<u64>> {
         let weigh = |record: &Record| {
             let key = Self::key(record);
             let known = self.0.lock().get(&key).copied();
-            let len = known.map_or_else(|| compressed_len(record, store), Ok)?;
+            let len = known.map_or_else(|| compression.len_of(record, store), Ok)?;
             self.0.lock().insert(key, len);
             Ok(len)
         };
@@ -87,21 +88,23 @@ pub(crate) struct Series<'a> {
     store: &'a Store,
     stamp: String,
     rollover: u64,
+    compression: Arc<Compression>,
     pub files: Vec<PathBuf>,
-    /// The bytes that their `warcinfo` records take.
+    /// The bytes that their dictionaries and `warcinfo` records take.
     pub overhead: u64,
     /// It knows the records that have been written.
     scale: Scale,
 }
 
 impl<'a> Series<'a> {
-    pub fn create(dir: &'a Path, rollover: u64, store: &'a Store) -> io::Result<Self> {
+    pub fn create(dir: &'a Path, rollover: u64, compression: Compression, store: &'a Store) -> io::Result<Self> {
         fs::create_dir(dir)?;
         Ok(Self {
             dir,
             store,
             stamp: timestamp14(now()),
             rollover,
+            compression: Arc::new(compression),
             files: Vec::new(),
             overhead: 0,
             scale: Scale::default(),
@@ -110,11 +113,11 @@ impl<'a> Series<'a> {
 
     /// The bytes that each of `records` takes in it, or would take.
     pub fn weigh_each(&self, records: &[Record]) -> io::Result<Vec<u64>> {
-        self.scale.weigh(records, self.store)
+        self.scale.weigh(records, &self.compression, self.store)
     }
 
     fn next_file(&mut self) -> io::Result<(WarcWriter, String)> {
-        let name = format!("leanwarc-{}-{:05}.warc.gz", self.stamp, self.files.len());
+        let name = format!("leanwarc-{}-{:05}{}", self.stamp, self.files.len(), self.compression.codec().extension());
         let fields = Head::default()
             .with("software", SOFTWARE)
             .with("format", "WARC File Format 1.1")
@@ -122,8 +125,9 @@ impl<'a> Series<'a> {
             .with("leanwarc-format", FORMAT_VERSION);
         let mut info = Record::new("warcinfo", None, now(), FIELDS_TYPE, self.store.put(&fields.field_bytes())?);
         info.warc.push("WARC-Filename", &name);
-        let mut writer = WarcWriter::create(&self.dir.join(&name))?;
-        self.overhead += writer.write(&info, self.store)?.len;
+        let mut writer = WarcWriter::compressed(&self.dir.join(&name), Arc::clone(&self.compression))?;
+        writer.write(&info, self.store)?;
+        self.overhead += writer.written();
         self.files.push(self.dir.join(&name));
         Ok((writer, name))
     }
@@ -144,9 +148,13 @@ impl<'a> Series<'a> {
             progress.step();
         }
         writer.finish()?;
-        lines.sort();
-        write_new(index, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
+        write_index(index, lines)
     }
+}
+
+pub(crate) fn write_index(path: &Path, mut lines: Vec<String>) -> io::Result<()> {
+    lines.sort();
+    write_new(path, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
 }
 
 /// Writes a file that has its name only once it is complete and synced.

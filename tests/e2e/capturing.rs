@@ -45,6 +45,14 @@ fn what_other_readers_would_need_is_stored_with_a_picture_and_the_text() {
 }
 
 #[test]
+fn a_screenshot_reaches_the_end_of_a_page_that_does_not_notice_it() {
+    let site = Site::serve("complete");
+    let run = leanwarc(&["crawl", &site.url("/tall.html"), "--capture-only", "--screenshots"], &[]).exits(0);
+    let picture = image::open(run.path("out/pages/000001.png")).unwrap().into_rgb8();
+    assert_eq!((picture.height(), picture[(5, 2999)].0), (3000, [0, 128, 0]));
+}
+
+#[test]
 fn without_a_browser_the_markup_says_what_to_fetch_and_nothing_is_altered() {
     let site = complete();
     let args = ["crawl", &site.url("/"), PLAIN, "-o", "out"];

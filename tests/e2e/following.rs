@@ -127,6 +127,17 @@ fn a_redirect_to_www_stays_in_scope_and_one_elsewhere_does_not_widen_it() {
 }
 
 #[test]
+fn a_page_that_redirects_to_a_failed_one_has_failed_too() {
+    let site = Site::with_routes("none", |request| match request.path.as_str() {
+        "/broken" => Some(response(500, "Content-Type: text/html\r\n", "<a href=/alias>Try again</a>")),
+        _ => Some(response(302, "Location: /broken\r\n", "")),
+    });
+    let flags = ["--scope", "host", "--ignore-robots", "--retries", "0"];
+    let run = leanwarc(&["crawl", &site.url("/broken"), PLAIN], &flags).exits(3);
+    assert_eq!(run.page("/alias")["status"], "failed");
+}
+
+#[test]
 fn script_and_meta_redirects_are_followed_and_links_keep_their_charset() {
     let legacy =
         encoding_rs::WINDOWS_1251.encode("<meta charset=windows-1251><a href='/я?я=да'>Link</a>").0.into_owned();

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod capturing;
+mod compressing;
 mod crawling;
 mod evaluating;
 mod exploring;

@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 use crate::run::{PLAIN, QUICK, Run, Running, leanwarc};
 use crate::site::{Site, fixture, response, typed};
 
-fn tool(name: &str, run: &Run) -> Command {
+pub fn tool(name: &str, run: &Run) -> Command {
     let mut command = Command::new(format!("{}/.venv/bin/{name}", env!("CARGO_MANIFEST_DIR")));
     command.current_dir(run.home.path()).env("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "");
     command
 }
 
 #[track_caller]
-fn succeed(command: &mut Command) -> String {
+pub fn succeed(command: &mut Command) -> String {
     let output = command.output().expect("a tool that `make test` installs");
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{command:?}: {said}");
@@ -36,7 +36,7 @@ fn the_archive_passes_their_checks() {
 }
 
 /// What `tool` shows of a page in each load; `more` is the number of loads and a URL to delay.
-fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
+pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
     let mut node = Command::new("node");
     node.current_dir(run.home.path()).env("XDG_DATA_HOME", run.path("data"));
     node.args([

@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Record, request_of};
+use leanwarc_archive::{Compression, Record, request_of};
 use leanwarc_crawler::{Conditions, Fetcher, Page, RecordId, Screen, Setting};
 use leanwarc_eval::{Arm, ArmStorage, Report};
 
@@ -53,7 +53,8 @@ impl Evaluator<'_> {
             progress.stage(&format!("Writing {}", arm.name()), deduped.len());
             fs::create_dir_all(&dir)?;
             let folder = dir.join("archive");
-            let mut series = Series::create(&folder, self.run.options.rollover, &origin.store)?;
+            let compression = Compression::new(self.run.options.codec, &deduped, &origin.store)?;
+            let mut series = Series::create(&folder, self.run.options.rollover, compression, &origin.store)?;
             series.write(&deduped, &dir.join("index.cdxj"), progress)?;
             let stored = ledger.tally(records, &series, &reporter, true)?;
             io::Result::Ok(ArmStorage { arm, folder: format!("{FOLDER}/{}/archive", arm.name()), stored })

@@ -1,0 +1,158 @@
+//! How each record of a WARC is compressed: as a gzip member, or as a zstd frame by the IIPC's proposal for `.warc.zst`.
+
+use std::io::{self, BufRead, Read, Write};
+
+use flate2::write::GzEncoder;
+use zstd::dict::EncoderDictionary;
+
+use crate::warc_writer::record_bytes;
+use crate::{Record, Store};
+
+/// Starts the skippable frame that holds a file's dictionary.
+pub(crate) const DICTIONARY_MAGIC: [u8; 4] = 0x184D_2A5D_u32.to_le_bytes();
+pub(crate) const FRAME_MAGIC: [u8; 4] = 0xFD2F_B528_u32.to_le_bytes();
+/// Every reader has to take a dictionary and a window of this size, and none has to take more.
+const MAX_DICTIONARY: u64 = 8 << 20;
+
+/// An archive is written once and kept for decades, so the slowest level whose window is within the limit pays.
+const THOROUGH: i32 = 19;
+/// For media, which are compressed already, and for a body that would take minutes.
+const QUICK: i32 = 3;
+const MAX_THOROUGH_LEN: u64 = 64 << 20;
+
+/// The dictionary learns from the start of a record: its heads, and what the pages of a site begin with.
+const SAMPLE_LEN: u64 = 32 << 10;
+const MAX_SAMPLES: usize = 4000;
+/// Each file has a copy, so it may be only a small part of what it serves.
+const SAMPLE_BYTES_A_BYTE: usize = 25;
+const DICTIONARY_LENS: std::ops::RangeInclusive<usize> = 1 << 10..=1 << 20;
+
+/// The formats of compression.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Codec {
+    /// What every tool reads.
+    #[default]
+    Gzip,
+    /// Smaller, and for cold storage: no common replay tool reads it.
+    Zstd,
+}
+
+impl Codec {
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        if self == Self::Gzip { "gzip" } else { "zstd" }
+    }
+
+    /// What the names of its files end in.
+    pub fn extension(self) -> &'static str {
+        if self == Self::Gzip { ".warc.gz" } else { ".warc.zst" }
+    }
+}
+
+/// A codec with all that it needs to compress. By default it is gzip.
+#[derive(Default)]
+pub struct Compression(Option<Zstd>);
+
+struct Zstd {
+    /// What a file starts with. It is empty if there is no dictionary.
+    preamble: Vec<u8>,
+    thorough: EncoderDictionary<'static>,
+    quick: EncoderDictionary<'static>,
+}
+
+fn is_media(record: &Record) -> bool {
+    let stated = record.content_type().to_ascii_lowercase();
+    let kinds = ["image/jp", "image/png", "image/gif", "image/webp", "image/avif", "video/", "audio/", "woff", "zip"];
+    kinds.iter().any(|kind| stated.contains(kind))
+}
+
+impl Compression {
+    /// For zstd, this trains a dictionary on `records`, unless they are too few to learn from.
+    pub fn new(codec: Codec, records: &[Record], store: &Store) -> io::Result<Self> {
+        if codec == Codec::Gzip {
+            return Ok(Self::default());
+        }
+        // An odd stride takes requests and responses alike.
+        let sampled = records.iter().step_by((records.len() / MAX_SAMPLES) | 1).map(|record| {
+            let (len, bytes) = record_bytes(record, store)?;
+            let mut sample = Vec::new();
+            let wanted = if is_media(record) { len - record.payload.len } else { len };
+            bytes.take(wanted.min(SAMPLE_LEN)).read_to_end(&mut sample).map(|_| sample)
+        });
+        let samples = sampled.collect::<io::Result<Vec<_>>>()?;
+        let len = (samples.iter().map(Vec::len).sum::<usize>() / SAMPLE_BYTES_A_BYTE).min(*DICTIONARY_LENS.end());
+        let trained = DICTIONARY_LENS.contains(&len).then(|| zstd::dict::from_samples(&samples, len).ok());
+        let (dictionary, mut preamble) = (trained.flatten().unwrap_or_default(), Vec::new());
+        if !dictionary.is_empty() {
+            let mut packed = Vec::new();
+            frame(zstd::Encoder::new(&mut packed, THOROUGH)?, dictionary.len() as u64, &dictionary[..])?;
+            preamble = [&DICTIONARY_MAGIC[..], &(packed.len() as u32).to_le_bytes(), &packed].concat();
+        }
+        let [thorough, quick] = [THOROUGH, QUICK].map(|level| EncoderDictionary::copy(&dictionary, level));
+        Ok(Self(Some(Zstd { preamble, thorough, quick })))
+    }
+
+    /// Its format.
+    pub fn codec(&self) -> Codec {
+        if self.0.is_some() { Codec::Zstd } else { Codec::Gzip }
+    }
+
+    pub(crate) fn preamble(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |zstd| &zstd.preamble)
+    }
+
+    /// Compresses the `len` bytes of `source` on their own. `record` is what they are of, if that is known.
+    pub(crate) fn pack(
+        &self,
+        record: Option<&Record>,
+        len: u64,
+        mut source: impl Read,
+        out: impl Write,
+    ) -> io::Result<()> {
+        let Some(zstd) = &self.0 else {
+            let mut member = GzEncoder::new(out, flate2::Compression::best());
+            io::copy(&mut source, &mut member)?;
+            return member.finish().map(drop);
+        };
+        let is_quick = len > MAX_THOROUGH_LEN || record.is_some_and(is_media);
+        let encoder = match (zstd.preamble.is_empty(), is_quick) {
+            (true, _) => zstd::Encoder::new(out, if is_quick { QUICK } else { THOROUGH }),
+            (false, true) => zstd::Encoder::with_prepared_dictionary(out, &zstd.quick),
+            (false, false) => zstd::Encoder::with_prepared_dictionary(out, &zstd.thorough),
+        };
+        frame(encoder?, len, source)
+    }
+}
+
+/// The proposal wants each frame to state its size and its checksum.
+fn frame(mut encoder: zstd::Encoder<'_, impl Write>, len: u64, mut source: impl Read) -> io::Result<()> {
+    encoder.include_checksum(true)?;
+    encoder.set_pledged_src_size(Some(len))?;
+    io::copy(&mut source, &mut encoder)?;
+    encoder.finish().map(drop)
+}
+
+/// Takes the dictionary from the start of a file. It is empty if the file has none.
+pub(crate) fn read_dictionary(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    if !file.fill_buf()?.starts_with(&DICTIONARY_MAGIC) {
+        return Ok(Vec::new());
+    }
+    let limited = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(MAX_DICTIONARY + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_DICTIONARY { Err(io::Error::other("it is larger than 8 MiB")) } else { Ok(bytes) }
+    };
+    let mut read = || {
+        let mut head = [0; 8];
+        file.read_exact(&mut head)?;
+        let len = u64::from(u32::from_le_bytes([head[4], head[5], head[6], head[7]]));
+        match limited(&mut file.by_ref().take(len))? {
+            stored if (stored.len() as u64) < len => Err(io::Error::other("the file ends in it")),
+            stored if stored.starts_with(&FRAME_MAGIC) => limited(&mut zstd::Decoder::with_buffer(&stored[..])?),
+            stored => Ok(stored),
+        }
+    };
+    read().map_err(|cause: io::Error| {
+        io::Error::new(io::ErrorKind::InvalidData, format!("its zstd dictionary is unusable ({cause})"))
+    })
+}

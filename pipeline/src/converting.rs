@@ -1,0 +1,157 @@
+//! Writes an archive again in another compression, or as a package. No record's content changes.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use leanwarc_archive::{
+    Codec, Compression, Contents, ListedPage, Record, Store, WarcWriter, copied_index_line, index_line,
+    parse_timestamp14, read, request_of, resolve_revisits, write_wacz,
+};
+use leanwarc_crawler::{Origin, Recording};
+use serde_json::{Value, json};
+
+use crate::output::{Output, read_report, warcs_of};
+use crate::pages::find_pages;
+use crate::writing::{write_index, write_new};
+use crate::{Error, Progress, REMAINDER_NAME, SOFTWARE};
+
+/// What a run's report and `restore` need beside its WARCs.
+const COMPANIONS: [&str; 4] = ["report.html", REMAINDER_NAME, "pages", "pictures"];
+
+/// What has been converted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Converted {
+    /// How many records.
+    pub records: usize,
+    /// The size of the files that they were in.
+    pub before: u64,
+    /// The size of the new WARC files.
+    pub after: u64,
+    /// Whether an input is cut or corrupt. What was readable is converted.
+    pub is_damaged: bool,
+}
+
+/// Converts a run's folder or one archive file into the folder `output`, file by file. A package needs gzip.
+pub fn convert(
+    input: &Path,
+    output: &Path,
+    codec: Codec,
+    wacz: bool,
+    progress: &dyn Progress,
+) -> Result<Converted, Error> {
+    let files = if input.is_dir() { warcs_of(input)? } else { vec![input.into()] };
+    let report = input.join("report.json").exists().then(|| read_report::<Value>(input)).transpose()?;
+    let mut output = Output::claim(output)?;
+    let (folder, store) = (output.path("archive")?, output.store.clone());
+    fs::create_dir(&folder)?;
+    let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Vec::new());
+    let mut pages = report.as_ref().map(pages_of_report).unwrap_or_default();
+    for file in files {
+        let contents = read(&file, &store)?;
+        contents.damage.iter().for_each(|damage| progress.warn(&damage.to_string()));
+        let path = new_path(&file, &folder, codec);
+        lines.extend(copy(&contents.records, &file, &path, codec, &store, progress)?);
+        done.records += contents.records.len();
+        done.before += file.metadata()?.len();
+        done.after += path.metadata()?.len();
+        done.is_damaged |= !contents.damage.is_empty();
+        if wacz && report.is_none() {
+            pages.extend(pages_of_file(contents, &store)?);
+        }
+        warcs.push(path);
+    }
+    if done.records == 0 {
+        return Err(Error::NoInput);
+    }
+    let index = output.path("index.cdxj")?;
+    write_index(&index, lines)?;
+    if wacz {
+        write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
+    }
+    if let Some(Value::Object(mut report)) = report {
+        COMPANIONS.iter().try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
+        report.insert("converted".into(), json!({"compression": codec.name(), "total_bytes": done.after}));
+        write_new(&output.path("report.json")?, format!("{:#}\n", Value::Object(report)).as_bytes())?;
+    }
+    output.finish()?;
+    Ok(done)
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+/// The old name with the new ending, and a number if two files would get the same.
+fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
+    let name = name_of(old);
+    let stem = [".gz", ".zst", ".warc", ".wacz", ".arc", ".har"]
+        .iter()
+        .fold(&*name, |name, end| name.strip_suffix(end).unwrap_or(name));
+    let marks = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
+    marks
+        .map(|mark| folder.join(format!("{stem}{mark}{}", codec.extension())))
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}
+
+/// Gives the lines of the index.
+fn copy(
+    records: &[Record],
+    from: &Path,
+    to: &Path,
+    codec: Codec,
+    store: &Store,
+    progress: &dyn Progress,
+) -> io::Result<Vec<String>> {
+    progress.stage("Converting", records.len());
+    let mut writer = WarcWriter::compressed(to, Arc::new(Compression::new(codec, records, store)?))?;
+    let (old_name, name, mut lines) = (name_of(from), name_of(to), Vec::new());
+    for (record, request) in records.iter().zip(request_of(records)) {
+        let request = request.map(|at| &records[at]);
+        if record.is("warcinfo") && record.warc.get("WARC-Filename") == Some(&old_name) {
+            let mut info = record.clone();
+            info.warc.set("WARC-Filename", &name);
+            writer.write(&info, store)?;
+        } else if let Some(place) = writer.copy(record, store)? {
+            lines.extend(copied_index_line(record, request, &name, place, store)?);
+        } else {
+            lines.extend(index_line(record, request, &name, writer.write(record, store)?, store)?);
+        }
+        progress.step();
+    }
+    writer.finish().map(|()| lines)
+}
+
+fn pages_of_report(report: &Value) -> Vec<ListedPage> {
+    let stored = report["pages"].as_array().into_iter().flatten().filter(|page| !page["http_status"].is_null());
+    let listed = stored.filter_map(|page| {
+        let date = page["timestamp"].as_str().and_then(parse_timestamp14);
+        Some(ListedPage { url: page["url"].as_str()?.into(), date, title: page["title"].as_str().map(Into::into) })
+    });
+    listed.collect()
+}
+
+/// Those that it lists, or else each document that may be a page.
+fn pages_of_file(mut contents: Contents, store: &Store) -> io::Result<Vec<ListedPage>> {
+    if !contents.pages.is_empty() {
+        return Ok(contents.pages);
+    }
+    resolve_revisits(&mut contents.records);
+    let (found, _) = find_pages(&Origin::archive(Recording::new(contents.records, store)?, store.clone()), &[], &[])?;
+    Ok(found
+        .into_iter()
+        .map(|run| ListedPage { url: run.page.url.into(), date: Some(run.page.date), title: None })
+        .collect())
+}
+
+/// Copies a file or a folder of files, if it is there.
+fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    if !from.is_dir() {
+        return if from.exists() { fs::copy(from, to).and_then(|_| fs::File::open(to)?.sync_all()) } else { Ok(()) };
+    }
+    fs::create_dir(to)?;
+    fs::read_dir(from)?
+        .try_for_each(|entry| entry.and_then(|entry| fs::copy(entry.path(), to.join(entry.file_name())).map(drop)))
+}
