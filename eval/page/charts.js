@@ -98,7 +98,7 @@ function cumulativeChart(title, axis, series) {
     const y = bottom - share * (bottom - 6);
     return [shape("path", { d: `M${left} ${y}H${right}`, stroke: "#e1e5ea" }), caption(left - 6, y + 4, percent(share, 0), "end")];
   });
-  for (let tick = low ? -1 : 0; tick <= 5; tick++) marks.push(caption(place(tick * step), bottom + 16, percent(tick * step, step < 0.01 ? 1 : 0), "middle"));
+  for (let tick = low ? -1 : 0; tick <= 5; tick++) marks.push(caption(place(tick * step), bottom + 16, (tick < 0 ? "≤" : "") + percent(tick * step, step < 0.01 ? 1 : 0), "middle"));
   marks.push(caption((left + right) / 2, bottom + 34, axis, "middle"));
   marks.push(shape("text", { transform: `translate(8 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, "Pages with at most that"));
   for (const [at, { values }] of drawn.entries()) {

@@ -108,7 +108,7 @@ function picturesOf({ page, scores }) {
 
 /** @param {PageScores["visits"]} visits */
 function findingsTable(visits) {
-  const rows = visits.filter(({ comparison }) => comparison !== "noise").flatMap(({ comparison, visit, device, layout, behaviour }) => {
+  const rows = visits.flatMap(({ comparison, visit, device, layout, behaviour }) => {
     /** @param {string} change */
     const named = (change) => (/** @type {NamedElement} */ { name, step, count }) => `${change} ${step ? `after action ${step}` : "at load"}: ${name}${count > 1 ? ` (${count})` : ""}`;
     const findings = [

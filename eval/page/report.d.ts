@@ -46,6 +46,7 @@ interface PageScores {
   alarms: string[];
   screenshots: { comparison: Comparison; changed: number; ssim: number; pixels_beyond_noise: number }[];
   pictures: { before: string; after: string; difference: string } | null;
+  /** Only those in which filtering or pruning has made a difference. */
   visits: {
     comparison: Comparison;
     visit: number;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use askama::Template;
 
-use crate::{Limit, Report, Size, Status};
+use crate::{ArmStorage, Comparison, Limit, Report, Size, Status, VisitScore};
 
 /// A size that prints in decimal units.
 #[derive(Clone, Copy, Debug)]
@@ -82,9 +82,27 @@ struct ReportPage<'a> {
 }
 
 impl Report {
+    /// Without the rows that the page only sums up. They are most of a large evaluation.
+    fn shown(&self) -> Self {
+        let mut report = self.clone();
+        if let Some(evaluation) = &mut report.evaluation {
+            for ArmStorage { stored, .. } in &mut evaluation.storage {
+                (stored.by_page, stored.by_site) = Default::default();
+            }
+            for page in &mut evaluation.pages {
+                page.switches.clear();
+                page.visits.retain(|VisitScore { comparison, layout, behaviour, .. }| {
+                    let is_sound = behaviour.is_intact() && behaviour.new_failed_requests.is_empty();
+                    *comparison != Comparison::Noise && !(is_sound && layout.differing_moments == 0)
+                });
+            }
+        }
+        report
+    }
+
     /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
-        let data = serde_json::to_string(self)?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
         ReportPage { report: self, data }.render().map_err(std::io::Error::other)
     }
 }
