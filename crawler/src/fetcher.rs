@@ -246,7 +246,7 @@ impl<'a> Fetcher<'a> {
             record.status() == Some(200) && record.warc.get("WARC-Truncated").is_none()
         };
         let is_private = origin.is_private(&part.url);
-        let held = origin.recording.lookup(&part.url, &self.page).filter(|id| origin.is_live() && is_good(id));
+        let held = origin.is_live().then(|| origin.recording.lookup(&part.url, &self.page)).flatten().filter(is_good);
         match held
             .filter(|id| origin.recording.get(*id).uri() == Some(part.url.as_str()) && (part.is_trusted || !is_private))
         {

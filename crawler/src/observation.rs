@@ -79,7 +79,7 @@ pub struct Observation {
     /// The scripts that running code asked for.
     #[serde(default)]
     pub late_scripts: BTreeSet<String>,
-    /// The kinds of URL matching that its answers needed.
+    /// The kinds of URL matching that its answers needed, if the conditions ask for that.
     #[serde(skip)]
     pub matches: BTreeSet<Closeness>,
     /// What the documents of a live page name, in their order. It is there to be taken and fetched.

@@ -156,12 +156,9 @@ impl Server {
             let answered = (request.method == "GET" && !self.conditions.guesses).then(|| url.clone());
             self.notebook.0.lock().note_answer(id, purpose, answered);
             let record = origin.recording.get(id);
-            if record.uri() != Some(&request.url) || request.method != "GET" {
-                self.notebook
-                    .0
-                    .lock()
-                    .matches
-                    .extend(origin.recording.closest(&wanted).map(|(closeness, _)| closeness));
+            if self.conditions.notes_layout && (record.uri() != Some(&request.url) || request.method != "GET") {
+                let closeness = origin.recording.closest(&wanted).map(|(closeness, _)| closeness);
+                self.notebook.0.lock().matches.extend(closeness);
             }
             let next = redirect_of(&record, &url);
             if kind == "stylesheet" && origin.is_live() {

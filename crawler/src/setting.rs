@@ -103,6 +103,6 @@ pub struct Conditions {
     pub order: Order,
     /// How many seconds after its capture the pins put the page. Its random numbers change with that.
     pub time_shift: i64,
-    /// Whether a reading notes the page's elements after each step.
+    /// Whether a reading notes the page's elements after each step, and the URL matching that it needs.
     pub notes_layout: bool,
 }

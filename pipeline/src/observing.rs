@@ -126,8 +126,7 @@ impl Observer<'_> {
         let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
         let mut chosen: Vec<_> =
             pages.iter_mut().filter(|run| run.is_shown && !run.is_explored && has_more(run)).collect();
-        // The heaviest first, so that no worker is left alone with one at the end.
-        chosen.sort_by_cached_key(|run| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
+        chosen.sort_by_cached_key(|run| run.heaviest_first());
         let job = async |mut worker: Worker, run: &mut PageRun| {
             if self.is_out_of_time() {
                 run.give_up(Status::KeptWhole, format!("it was not explored: {OUT_OF_TIME}"));

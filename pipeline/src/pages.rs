@@ -1,5 +1,6 @@
 //! Finds the pages of an archive, and holds what a run learns of each page.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Read};
 
@@ -88,6 +89,11 @@ impl PageRun {
     /// How it has fared so far, and why if not well.
     pub fn outcome(&self) -> (Status, Option<&str>) {
         self.fault.as_deref().map_or((self.status, self.reason.as_deref()), |fault| (Status::Failed, Some(fault)))
+    }
+
+    /// Sorts the pages with the most handlers first, so that no worker is left alone with one at the end.
+    pub fn heaviest_first(&self) -> Reverse<Option<usize>> {
+        Reverse(self.seen.first().map(|seen| seen.registered.len()))
     }
 
     pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {

@@ -41,8 +41,7 @@ impl Evaluator<'_> {
         };
         let mut visits: Vec<_> =
             self.shown().flat_map(|(at, run)| (1..=self.plan.visits).map(move |visit| (at, run, visit))).collect();
-        // The heaviest first, so that no worker is left alone with one at the end.
-        visits.sort_by_key(|(_, run, _)| std::cmp::Reverse(run.seen.first().map(|seen| seen.registered.len())));
+        visits.sort_by_key(|(_, run, _)| run.heaviest_first());
         for (at, visit, outcome) in self.observer.pool.map(("Comparing visits", self.run.progress), visits, job).await?
         {
             match outcome {
