@@ -1,4 +1,4 @@
-.PHONY: demo test lint bench-fidelity bench-replay bench-lookup bench-soak
+.PHONY: demo test test-cluster lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -24,11 +24,14 @@ lint:
 	npx tsc --checkJs
 	npx tsc --project eval/page
 
+bench: SCRIPT = speed
+bench-growth: SCRIPT = growth
+bench-since: SCRIPT = since
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools
 bench-lookup: SCRIPT = lookup
 bench-soak: SCRIPT = soak
-bench-fidelity bench-replay bench-lookup bench-soak:
+bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

@@ -210,9 +210,11 @@ enum PruneFlag {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum ExploreFlag {
-    /// Real input on three devices, until nothing new runs
+    /// Real input on three devices, until nothing new runs; pages of one template share what is found
     #[default]
     Full,
+    /// The same on every page, however alike they are
+    EveryPage,
     /// Fire each handler once; fast, and not safe
     Once,
 }
@@ -361,7 +363,9 @@ impl RunFlags {
             PruneFlag::Max => Level::Max,
         };
         let strategy = match self.pruning.explore {
-            ExploreFlag::Full => Strategy::Full(Duration::from_secs(self.pruning.explore_time.into())),
+            ExploreFlag::Full | ExploreFlag::EveryPage => {
+                Strategy::Full(Duration::from_secs(self.pruning.explore_time.into()))
+            }
             ExploreFlag::Once => Strategy::Once,
         };
         let prune = (!self.no_prune && !capture_only).then_some(level);
@@ -369,6 +373,7 @@ impl RunFlags {
             pins: !self.no_pins && (filters.is_some() || prune.is_some()),
             filters: filters.map(Arc::new),
             explore: (!capture_only).then_some(strategy),
+            shares_exploring: !matches!(self.pruning.explore, ExploreFlag::EveryPage),
             coverage: None,
             prune,
             verify: !self.pruning.no_verify && !capture_only,

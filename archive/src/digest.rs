@@ -22,6 +22,11 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
+    /// Its first 64 bits, for a table in which a collision can only cost time or is too unlikely to matter.
+    pub fn short(&self) -> u64 {
+        self.0.first_chunk().copied().map_or(0, u64::from_be_bytes)
+    }
+
     /// The value without its label.
     pub fn hex(&self) -> String {
         HEXLOWER.encode(&self.0)

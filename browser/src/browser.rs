@@ -14,8 +14,8 @@ use crate::{Error, Executable, PausedRequest, Tab, TabOptions};
 pub struct Browser {
     connection: Connection,
     current: Arc<Mutex<Weak<Watcher>>>,
-    /// The storage and cookies of the last tab.
-    context: Option<String>,
+    /// The last tab, with its storage and its cookies.
+    last: Option<Arc<Watcher>>,
     product: String,
     _process: Process,
 }
@@ -52,7 +52,7 @@ impl Browser {
         let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter});
         connection.call(BROWSER, "Target.setAutoAttach", attach).await?;
         let product = version["product"].as_str().unwrap_or_default().into();
-        Ok(Self { connection, current, context: None, product, _process: process })
+        Ok(Self { connection, current, last: None, product, _process: process })
     }
 
     /// Its name and version, as in `HeadlessChrome/156.0.1.2`.
@@ -60,30 +60,46 @@ impl Browser {
         &self.product
     }
 
-    /// Closes the last tab and opens a blank one with no cookies, storage or cache.
+    /// Closes the last tab and opens one with no cookies or storage.
     /// `on_request` gets every request, and must not block.
     pub async fn open(
         &mut self,
         options: TabOptions,
         on_request: impl Fn(PausedRequest) + Send + Sync + 'static,
     ) -> Result<Tab, Error> {
-        self.close_tab().await?;
+        if let Some(earlier) = self.last.take_if(|last| last.suits(&options)) {
+            let watcher = Watcher::new(self.connection.clone(), earlier.context.clone(), options, Box::new(on_request));
+            *watcher.state.lock() = earlier.state.lock().for_next_page();
+            return Tab::inherited(self.follow(watcher), &earlier).await;
+        }
+        self.discard_tab().await?;
         let created = self.connection.call(BROWSER, "Target.createBrowserContext", json!({})).await?;
-        let context = self.context.insert(created["browserContextId"].as_str().unwrap_or_default().into()).clone();
+        let context = created["browserContextId"].as_str().unwrap_or_default().to_owned();
         let deny = json!({"behavior": "deny", "browserContextId": context});
         self.connection.send(BROWSER, "Browser.setDownloadBehavior", deny);
-        let watcher = Arc::new(Watcher::new(self.connection.clone(), context.clone(), options, Box::new(on_request)));
-        *self.current.lock() = Arc::downgrade(&watcher);
+        let watcher =
+            self.follow(Watcher::new(self.connection.clone(), context.clone(), options, Box::new(on_request)));
         let blank = json!({"url": "about:blank", "browserContextId": context});
         self.connection.call(BROWSER, "Target.createTarget", blank).await?;
         Tab::attached(watcher).await
     }
 
-    /// Closes the last tab, so that its page stops using the CPU.
+    fn follow(&mut self, watcher: Watcher) -> Arc<Watcher> {
+        let watcher = self.last.insert(Arc::new(watcher));
+        *self.current.lock() = Arc::downgrade(watcher);
+        Arc::clone(watcher)
+    }
+
+    /// Closes the last tab, so that its page stops using the CPU, unless it was [offered](Tab::offer).
     pub async fn close_tab(&mut self) -> Result<(), Error> {
+        if self.last.as_ref().is_some_and(|last| last.suits(&last.options)) { Ok(()) } else { self.discard_tab().await }
+    }
+
+    async fn discard_tab(&mut self) -> Result<(), Error> {
         *self.current.lock() = Weak::new();
-        if let Some(context) = self.context.take() {
-            self.connection.call(BROWSER, "Target.disposeBrowserContext", json!({"browserContextId": context})).await?;
+        if let Some(last) = self.last.take() {
+            let context = json!({"browserContextId": last.context});
+            self.connection.call(BROWSER, "Target.disposeBrowserContext", context).await?;
         }
         Ok(())
     }

@@ -95,7 +95,9 @@ impl Tab {
         let sessions: Vec<_> = {
             let state = self.watcher.state.lock();
             let asked = |(session, kind): &(&String, &String)| {
-                *kind != "service_worker" && !state.scripts.silent.contains(*session)
+                !self.watcher.options.skips_coverage
+                    && *kind != "service_worker"
+                    && !state.scripts.silent.contains(*session)
             };
             state.sessions.iter().filter(asked).map(|(session, _)| session.clone()).collect()
         };

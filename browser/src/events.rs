@@ -13,6 +13,8 @@ use crate::{Destination, Error, PausedRequest, TabOptions};
 
 /// The global function through which injected scripts add to [`Log::notes`].
 const BINDING: &str = "__leanwarcNote";
+/// A process that has shown so many pages has gathered enough garbage.
+const MAX_PAGES_A_TAB: u32 = 100;
 
 /// What a tab's pages and workers said and did.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +31,8 @@ pub struct Log {
     pub initiators: BTreeMap<String, BTreeSet<String>>,
     /// The scripts that running code asked for, by `import()` or with a new element.
     pub late_scripts: BTreeSet<String>,
+    /// What came from a [shared cache](crate::Kin::shares_cache) and was not asked for, and whether it is a script.
+    pub reused: BTreeSet<(String, bool)>,
 }
 
 /// A frame with a document in it.
@@ -54,6 +58,16 @@ pub(crate) struct State {
     pub loaded: bool,
     pub crashed: bool,
     pub log: Log,
+    /// The ID of the script that runs in each new document.
+    pub frame_script: String,
+    /// Those of its documents.
+    pub origins: BTreeSet<String>,
+    pub is_offered: bool,
+    /// Whether something has started that could outlive its page.
+    has_offspring: bool,
+    earlier_pages: u32,
+    /// The URL of the last request, and whether it is for a script. The cache answers at once.
+    last_request: (String, bool),
     popups: HashSet<String>,
     service_workers: HashSet<String>,
     leaving: HashSet<String>,
@@ -64,7 +78,7 @@ pub(crate) struct Watcher {
     pub options: TabOptions,
     pub state: Mutex<State>,
     pub changed: Notify,
-    context: String,
+    pub context: String,
     on_request: Box<dyn Fn(PausedRequest) + Send + Sync>,
 }
 
@@ -86,9 +100,22 @@ impl Watcher {
         Self { connection, options, state: Mutex::default(), changed: Notify::new(), context, on_request }
     }
 
+    /// Whether the next page can have this tab. What the frames of other origins have stored is hard to find.
+    pub fn suits(&self, next: &TabOptions) -> bool {
+        let (own, state) = (&self.options, self.state.lock());
+        let terms = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
+        let is_clean = state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
+        is_clean
+            && state.earlier_pages < MAX_PAGES_A_TAB
+            && own.kin.is_some()
+            && own.kin == next.kin
+            && terms(own) == terms(next)
+    }
+
     pub fn handle(&self, Message { method, params, session, .. }: Message) {
         let mut state = self.state.lock();
         match method.as_str() {
+            "Fetch.requestPaused" if state.is_offered => return PausedRequest::new(&self.connection, &params).fail(),
             "Fetch.requestPaused" => {
                 let mut request = PausedRequest::new(&self.connection, &params);
                 request.destination = (request.resource_type == "Document").then(|| state.destination(&request.frame));
@@ -125,6 +152,7 @@ impl Watcher {
         let send = |method, params| self.connection.send(session, method, params);
         let (kind, id) = (text(&target["type"]), text(&target["targetId"]));
         let is_popup = kind == "page" && state.top.is_some();
+        state.has_offspring |= state.top.is_some();
         if is_popup || target["browserContextId"].as_str().is_some_and(|context| context != self.context) {
             send("Runtime.runIfWaitingForDebugger", json!({}));
             if is_popup {
@@ -132,6 +160,9 @@ impl Watcher {
                 self.connection.send(BROWSER, "Target.closeTarget", json!({"targetId": id}));
             }
             return;
+        }
+        if let Some((top, _)) = state.top.as_ref().filter(|_| kind == "service_worker") {
+            self.connection.send(top, "Network.setBypassServiceWorker", json!({"bypass": true}));
         }
         state.sessions.insert(session.into(), kind.into());
         send("Runtime.enable", json!({}));
@@ -141,17 +172,25 @@ impl Watcher {
             "Network.setUserAgentOverride",
             json!({"userAgent": self.options.user_agent, "acceptLanguage": "en-US,en"}),
         );
-        send("Debugger.enable", json!({}));
-        send("Debugger.setBreakpointsActive", json!({"active": false}));
-        send("Profiler.enable", json!({}));
-        send("Profiler.startPreciseCoverage", precise_coverage());
+        if !self.options.skips_coverage {
+            send("Debugger.enable", json!({}));
+            send("Debugger.setBreakpointsActive", json!({"active": false}));
+            send("Profiler.enable", json!({}));
+            send("Profiler.startPreciseCoverage", precise_coverage());
+        }
         if matches!(kind, "page" | "iframe") {
             send("Page.enable", json!({}));
             // Replay tools do the same: they run no service worker and enforce no page's policy.
-            send("Network.setBypassServiceWorker", json!({"bypass": true}));
+            // That turns the cache off, so a tab that shares one waits until there is a worker to pass by.
+            if state.has_offspring || !self.options.kin.as_ref().is_some_and(|kin| kin.shares_cache) {
+                send("Network.setBypassServiceWorker", json!({"bypass": true}));
+            }
             send("Page.setBypassCSP", json!({"enabled": true}));
             send("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
-            send("Page.addScriptToEvaluateOnNewDocument", json!({"source": self.options.frame_script}));
+            // The tab adds its own, since it has to know the script's ID.
+            if kind == "iframe" {
+                send("Page.addScriptToEvaluateOnNewDocument", json!({"source": self.options.frame_script}));
+            }
         } else {
             let script = format!("((workerUrl) => {{\n{}\n}})({})", self.options.worker_script, target["url"]);
             send("Runtime.evaluate", json!({"expression": script}));
@@ -172,6 +211,11 @@ impl Watcher {
 }
 
 impl State {
+    pub fn for_next_page(&self) -> Self {
+        let (top, sessions) = (self.top.clone(), self.sessions.clone());
+        Self { top, sessions, earlier_pages: self.earlier_pages + 1, ..Self::default() }
+    }
+
     fn destination(&mut self, frame: &str) -> Destination {
         if self.top.as_ref().is_some_and(|(_, top)| top == frame) {
             Destination::Page
@@ -199,6 +243,8 @@ impl State {
             "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
                 let id = text(&params["context"]["auxData"]["frameId"]).to_owned();
                 let is_top = self.top.as_ref().is_some_and(|(_, top)| *top == id);
+                let origin = text(&params["context"]["origin"]);
+                self.origins.extend(origin.starts_with("http").then(|| origin.into()));
                 self.frames.retain(|frame| frame.id != id);
                 self.frames.push(Frame { session, id, context: params["context"]["id"].as_i64().unwrap_or(0), is_top });
             }
@@ -224,6 +270,7 @@ impl State {
             }
             "Page.frameDetached" => self.loading.retain(|_, (_, frame)| params["frameId"] != **frame),
             "Network.requestWillBeSent" => self.request_sent(params),
+            "Network.requestServedFromCache" => drop(self.log.reused.insert(self.last_request.clone())),
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 drop(self.loading.remove(text(&params["requestId"])))
             }
@@ -239,6 +286,8 @@ impl State {
 
     fn request_sent(&mut self, params: &Value) {
         let url = text(&params["request"]["url"]);
+        self.last_request =
+            (if url.starts_with("http") { url.into() } else { String::new() }, params["type"] == "Script");
         if !url.starts_with("http") {
             return;
         }

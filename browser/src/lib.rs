@@ -36,5 +36,5 @@ pub use events::{Frame, Log};
 pub use input::{Input, Key, Point};
 pub use launch::{Executable, exit_now};
 pub use request::{Destination, PausedRequest};
-pub use tab::{Device, Tab, TabOptions};
+pub use tab::{Device, Kin, Tab, TabOptions};
 pub use window::Window;

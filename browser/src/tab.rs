@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
+use crate::connection::BROWSER;
 use crate::events::{State, Watcher};
 use crate::{Error, Frame, Log, Point};
 
@@ -49,6 +51,20 @@ pub struct TabOptions {
     pub frame_script: String,
     /// Runs in each worker before the worker's own code. It has the worker's URL as `workerUrl`.
     pub worker_script: String,
+    /// Whether to leave V8 alone. The tab then has no coverage, and its scripts run faster.
+    pub skips_coverage: bool,
+    /// With this, it may be a tab that was [offered](Tab::offer) with the same.
+    pub kin: Option<Kin>,
+}
+
+/// What the visits have in common that may follow each other in one tab. A new tab needs a new process, which
+/// costs as much as loading a small page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kin {
+    /// Any text.
+    pub name: String,
+    /// Whether a page may get what earlier ones got, as far as its headers allow. See [`Log::reused`].
+    pub shares_cache: bool,
 }
 
 /// A tab with its frames and workers.
@@ -67,8 +83,42 @@ impl Tab {
         if device.touch {
             tab.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 5})).await?;
         }
+        if let Some(kin) = &tab.watcher.options.kin {
+            tab.call("Network.setCacheDisabled", json!({"cacheDisabled": !kin.shares_cache})).await?;
+        }
         tab.resize(device).await?;
+        tab.add_frame_script().await.map(|()| tab)
+    }
+
+    /// The tab of `earlier`, without the cookies and the storage of its page.
+    pub(crate) async fn inherited(watcher: Arc<Watcher>, earlier: &Watcher) -> Result<Self, Error> {
+        let (session, origins, script) = {
+            let state = earlier.state.lock();
+            (state.top.clone().unwrap_or_default().0, state.origins.clone(), state.frame_script.clone())
+        };
+        let tab = Self { watcher, session };
+        let cookies = json!({"browserContextId": tab.watcher.context});
+        let clearing = tab.watcher.connection.call(BROWSER, "Storage.clearCookies", cookies);
+        let kinds = "local_storage,indexeddb,cache_storage,file_systems,storage_buckets";
+        let calls = origins
+            .iter()
+            .map(|origin| tab.call("Storage.clearDataForOrigin", json!({"origin": origin, "storageTypes": kinds})));
+        let removing = tab.call("Page.removeScriptToEvaluateOnNewDocument", json!({"identifier": script}));
+        tokio::try_join!(try_join_all(calls), clearing, removing, tab.add_frame_script())?;
         Ok(tab)
+    }
+
+    async fn add_frame_script(&self) -> Result<(), Error> {
+        let source = json!({"source": self.watcher.options.frame_script});
+        let added = self.call("Page.addScriptToEvaluateOnNewDocument", source).await?;
+        self.watcher.state.lock().frame_script = added["identifier"].as_str().unwrap_or_default().into();
+        Ok(())
+    }
+
+    /// Lets a later page of the same [`Kin`] have this tab. The caller has silenced its page, and has emptied
+    /// what only the page can reach: its session storage and the window's name.
+    pub fn offer(&self) {
+        self.watcher.state.lock().is_offered = true;
     }
 
     pub(crate) fn call(

@@ -42,10 +42,12 @@ function listHandlers(broadly) {
   const all = [];
   for (const target of targets.add(document).add(realm)) {
     const element = target instanceof Element ? target : null;
+    const own = [...handledTypes(target), ...((element && delegated.get(element)) ?? [])];
+    if (!own.length && !broadly) continue;
     const shape = element ? shapeOf(element) + element.id.replace(/\d+/g, "") : `${target}`;
     const inherited = element && broadly && !counts.has(shape) && document.body?.contains(element) ? inheritedTypes(element) : [];
     counts.set(shape, 1);
-    for (const type of new OwnSet([...handledTypes(target), ...((element && delegated.get(element)) ?? []), ...inherited])) {
+    for (const type of new OwnSet([...own, ...inherited])) {
       const group = `${type} ${shape}`;
       const count = counts.get(group) ?? 0;
       counts.set(group, count + 1);

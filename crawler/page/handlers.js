@@ -2,10 +2,12 @@
 
 /** @type {WeakMap<Element, ShadowRoot>} Closed ones too. */
 const shadowRoots = new OwnWeakMap();
+const shadows = { count: 0 };
 intercept(Element.prototype, "attachShadow", (attach, host, values) => {
   const root = invoke(attach, host, values);
   shadowRoots.set(host, root);
   watchChanges(root);
+  shadows.count++;
   return root;
 });
 
@@ -15,8 +17,26 @@ const HANDLER_PROPERTIES = (
   "drop toggle resize hashchange popstate beforeunload unload pagehide error"
 ).split(" ");
 
+/** @type {WeakSet<EventTarget>} Elements whose handler properties have been set. Reading all of them all is slow. */
+const assigned = new OwnWeakSet();
+/** @type {Set<string>} */
+const assignedTypes = new OwnSet();
+for (const { prototype } of [HTMLElement, SVGElement, HTMLBodyElement]) {
+  for (const type of HANDLER_PROPERTIES) {
+    interceptSetter(prototype, `on${type}`, (element) => {
+      assigned.add(element);
+      assignedTypes.add(type);
+      surveyed.delete(element);
+    });
+  }
+}
+
 /** @param {Element} element */
 const shadowOf = (element) => shadowRoots.get(element) ?? element.shadowRoot;
+
+const { getAttributeNames } = Element.prototype;
+/** @type {(element: Element) => string[]} A form's fields may hide its methods. */
+const attributesOf = (element) => invoke(getAttributeNames, element, []);
 
 /** @param {Element} element */
 function parentOf(element) {
@@ -73,11 +93,14 @@ function handledTypes(target) {
     note("registered", handler);
   };
   // Reading a property compiles its attribute, which may throw.
-  for (const type of HANDLER_PROPERTIES) {
-    if (target.hasAttribute?.(`on${type}`)) types.add(type);
-    else add(type, target[`on${type}`]);
+  const attributes = target instanceof Element ? attributesOf(target) : undefined;
+  for (const name of attributes ?? []) {
+    if (name.startsWith("on") && HANDLER_PROPERTIES.includes(name.slice(2))) types.add(name.slice(2));
+    if (name === "href" && target.getAttribute(name).startsWith("javascript:")) types.add("click");
   }
-  if (target.getAttribute?.("href")?.startsWith("javascript:")) types.add("click");
+  for (const type of !attributes || assigned.has(target) ? HANDLER_PROPERTIES : []) {
+    if (!attributes?.includes(`on${type}`)) add(type, target[`on${type}`]);
+  }
   for (const { type, handler } of jQueryHandlers(target)) add(type, handler);
   for (const key of target instanceof Element ? Object.keys(target) : []) {
     if (!/^__react(Props|EventHandlers)/.test(key)) continue;
@@ -115,4 +138,15 @@ function delegatedTypes() {
     }
   }
   return found;
+}
+
+/**
+ * The types of event that an element handles itself or by delegation, sorted.
+ * @param {Element} element
+ * @param {Map<Element, Set<string>>} delegated
+ */
+function typesOf(element, delegated) {
+  const types = handledTypes(element);
+  delegated.get(element)?.forEach((type) => types.add(type));
+  return types.size ? [...types].sort() : [];
 }

@@ -70,13 +70,38 @@ function noteReplacedBuiltIns() {
   for (const [owner, names] of builtIns) for (const name of names) note("registered", describeProperty(owner, name)?.value);
 }
 
+const life = { isOver: false, isPinned: false };
+for (const type of [...LEAVING, "freeze", "pageswap"]) {
+  invoke(listen, realm, [type, (/** @type {Event} */ event) => life.isOver && event.stopImmediatePropagation(), true]);
+}
+
+/**
+ * Makes way for another page in this tab: this one hears nothing of its end, and leaves nothing in the window.
+ * @returns {boolean} False if it would go on using the CPU.
+ */
+function retire() {
+  life.isOver = true;
+  realm.sessionStorage.clear();
+  realm.name = "";
+  return realm.name === "" && !document.querySelector("video,audio");
+}
+
 /** @param {boolean} held Whether time passes only in `settle`. */
 function startProbe(held) {
   clock.held = held;
   const probe = {
     settle,
     calm,
-    renew: () => watchChanges(document),
+    heedsScrolling,
+    features,
+    poke,
+    outward,
+    retire,
+    /** What listens by now is the pins, and no part of the page. */
+    pinned() {
+      if (!life.isPinned) listeners.clear();
+      life.isPinned = true;
+    },
     idle: () => asTask(() => {}),
     survey,
     aim,
@@ -96,6 +121,7 @@ function startProbe(held) {
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */
     begin() {
       stay.isUsed = true;
+      watchDocument();
       return { title: `${document.title}`, leadsTo: stay.leadsTo };
     },
     /** The reader leaves the page alone, so where it wants to go is its own doing again. */

@@ -1,6 +1,10 @@
 // What a frame names and says, for a crawl to follow and to keep.
 
 const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type|http-equiv|content)$/;
+/** @param {string} name */
+const isNaming = (name) => name !== "class" && NAMING.test(name);
+/** @type {{ changes: number, roots: (Document | ShadowRoot)[], styles: HTMLStyleElement[] }} Rules change unobserved. */
+const searched = { changes: -1, roots: [], styles: [] };
 /** @type {Set<string>} */
 const reportedElements = new OwnSet();
 
@@ -24,16 +28,19 @@ function references() {
     if (!reportedElements.has(key)) elements.push({ name, attributes: Object.fromEntries(pairs), text });
     reportedElements.add(key);
   };
-  /** @param {Document | ShadowRoot | null} root */
-  const addAdopted = (root) => root?.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));
-  addAdopted(document);
-  walk((element) => {
-    addAdopted(shadowOf(element));
-    if (element instanceof HTMLStyleElement) add("style", [], element.textContent?.trim() || rulesOf(element.sheet));
-    const pairs = element.getAttributeNames().filter((name) => NAMING.test(name)).map((name) => [name, element.getAttribute(name) ?? ""]);
-    const naming = pairs.filter(([name, value]) => !value.startsWith("data:") && (name !== "style" || /url\(|-set\(/i.test(value)));
-    if (naming.length) add(element.localName.toLowerCase(), naming, "");
-  });
+  if (watchDocument() || searched.changes !== changes.total) {
+    Object.assign(searched, { changes: changes.total, roots: [document], styles: [] });
+    walk((element) => {
+      const shadow = shadowOf(element);
+      if (shadow) searched.roots.push(shadow);
+      if (element instanceof HTMLStyleElement) searched.styles.push(element);
+      const pairs = attributesOf(element).filter(isNaming).map((name) => [name, element.getAttribute(name) ?? ""]);
+      const naming = pairs.filter(([name, value]) => !value.startsWith("data:") && (name !== "style" || /url\(|-set\(/i.test(value)));
+      if (naming.length) add(element.localName.toLowerCase(), naming, "");
+    });
+  }
+  for (const root of searched.roots) root.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));
+  for (const style of searched.styles) add("style", [], style.textContent?.trim() || rulesOf(style.sheet));
   return { base: document.baseURI, charset: document.characterSet, elements };
 }
 

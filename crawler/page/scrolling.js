@@ -7,6 +7,21 @@ const paneSteps = new OwnWeakMap();
 /** @type {{ height: number, list: Element[] }} The panes, as they were when the document had that height. */
 const panes = { height: -1, list: [] };
 
+const SCROLLING = ["scroll", "scrollend", "scrollsnapchange", "contentvisibilityautostatechange"];
+const observing = { count: 0 };
+intercept(IntersectionObserver.prototype, "observe", (observe, observer, values) => {
+  observing.count++;
+  return invoke(observe, observer, values);
+});
+
+/** Whether scrolling could run code or load anything. A timer may poll the position. */
+function heedsScrolling() {
+  const listens = [...listeners.values(), assignedTypes].some((types) => SCROLLING.some((type) => types.has(type)));
+  const isLazy = document.querySelector("[loading=lazy i],[onscroll],[onscrollend],iframe,object,embed,video,template[shadowrootmode]");
+  const hasShadows = shadows.count > 0 || document.querySelector(":not(:defined)");
+  return Boolean(listens || isLazy || hasShadows || observing.count || timers.size || realm.onscroll || document.onscroll);
+}
+
 /** @returns {boolean} Whether the window moved down. */
 function scrollOn() {
   const before = scrollY;

@@ -22,10 +22,12 @@ function snapshot() {
     const { width, height, x } = element.getBoundingClientRect();
     for (const value of [width, height, x]) shot.layout = (Math.imul(shot.layout, 31) + Math.round(value)) | 0;
     if (!floats && width * height > 10000 && /^(img|canvas|svg)$/.test(element.localName)) shot.images++;
-    for (const node of [...element.childNodes, ...(shadowOf(element)?.childNodes ?? [])]) {
-      const text = node instanceof Text ? node.data.replace(/\s+/g, " ").trim() : "";
-      if (text) shot.lines.push(text);
-      if (text && !floats) shot.content.push(text);
+    for (const parent of [element, shadowOf(element)]) {
+      for (let node = parent?.firstChild; node; node = node.nextSibling) {
+        const text = node instanceof Text ? node.data.replace(/\s+/g, " ").trim() : "";
+        if (text) shot.lines.push(text);
+        if (text && !floats) shot.content.push(text);
+      }
     }
     return true;
   });

@@ -4,11 +4,13 @@
  * @typedef {object} Target
  * @property {string} path Finds the element again, in a later load too.
  * @property {string} group The same for elements that are likely to behave alike.
+ * @property {number} feature The same for alike elements on other pages too.
  * @property {"text" | "choice" | "control" | "link" | "pane" | "plain"} kind
  * @property {string[]} types The events that it handles itself or by delegation.
  * @property {string[]} inherited The events that something around it listens for.
  * @property {string} inputType For a button of a form too.
  */
+/** @typedef {Pick<Target, "group" | "kind" | "types">} Sketch */
 /** @typedef {{ x: number, y: number }} Point */
 
 const CONTROLS =
@@ -20,13 +22,15 @@ const TEXT_FIELDS =
 
 /** @type {WeakMap<Element, Element>} What was in the way when an element was last aimed at. */
 const obstacles = new OwnWeakMap();
-/** @type {WeakMap<Element, Target>} Targets that could not be reached yet, as they are now. */
+/** @type {WeakMap<Element, Sketch>} Targets that could not be reached yet, as they are now. */
 const waiting = new OwnWeakMap();
 /** @type {Map<string, Element>} By path and group. A path goes stale when something before it is removed. */
 const reported = new OwnMap();
-const changes = { count: 0 };
+/** Since the last step, and in all. */
+const changes = { count: 0, total: 0 };
 const changeWatcher = new MutationObserver((records) => {
   changes.count += records.length;
+  changes.total += records.length;
   for (const { target } of records) {
     // An element in a new state is a new target, and so are the controls directly in it.
     const element = /** @type {Element} */ (target);
@@ -41,7 +45,15 @@ const changeWatcher = new MutationObserver((records) => {
 function watchChanges(root) {
   changeWatcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
-watchChanges(document);
+/** @type {WeakSet<Document>} */
+const watched = new OwnWeakSet();
+/** Not before it is needed, since the parser's every node would be a change. True if it starts now. */
+function watchDocument() {
+  if (watched.has(document)) return false;
+  watched.add(document);
+  watchChanges(document);
+  return true;
+}
 
 /** @param {Element} element */
 const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
@@ -83,10 +95,23 @@ function elementAt(path) {
   return element;
 }
 
+/** @type {Map<string, string>} Most elements have a class and no other attribute. */
+const plainShapes = new OwnMap();
+
 /** @param {Element | null} element */
 function shapeOf(element) {
   if (!element) return "";
-  const names = element.getAttributeNames().filter((name) => /^(data-|on|aria-(exp|sel|che|pre|has)|disabled|open)/.test(name));
+  const names = attributesOf(element);
+  if (names.length > 1 || (names[0] ?? "class") !== "class") return spellShape(element);
+  const key = `${element.localName} ${element.getAttribute("class")}`;
+  const shape = plainShapes.get(key) ?? spellShape(element);
+  plainShapes.set(key, shape);
+  return shape;
+}
+
+/** @param {Element} element */
+function spellShape(element) {
+  const names = attributesOf(element).filter((name) => /^(data-|on|aria-(exp|sel|che|pre|has)|disabled|open)/.test(name));
   const values = ["class", "role", "type", "aria-expanded"].map((name) => element.getAttribute(name));
   // Code in an attribute tells elements apart by what it calls, not by its arguments.
   const code = `${element.getAttribute("onclick")}${/^javascript:.*/.exec(element.getAttribute("href") ?? "")}`;
@@ -95,11 +120,10 @@ function shapeOf(element) {
 
 /**
  * @param {Element} element
- * @param {Set<string> | undefined} delegated
- * @returns {Target}
+ * @param {string[]} types
+ * @returns {Sketch}
  */
-function describe(element, delegated) {
-  const types = [...new OwnSet([...handledTypes(element), ...(delegated ?? [])])].sort();
+function sketch(element, types) {
   const style = getComputedStyle(element);
   const parent = parentOf(element);
   const href = element.localName === "a" ? (element.getAttribute("href") ?? "#") : "";
@@ -116,8 +140,17 @@ function describe(element, delegated) {
   const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
   const address = href && [/^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
   const group = `${shapeOf(element)} ${types} ${`${own}`.replace(/\d+/g, "")} ${address} < ${shapeOf(parent)}`;
+  return { group, kind, types };
+}
+
+/**
+ * @param {Element} element
+ * @param {Sketch} sketched
+ * @returns {Target}
+ */
+function describe(element, sketched) {
   const inputType = element.getAttribute("type") ?? (element.matches("form button") ? "submit" : "");
-  return { path: pathOf(element), group, kind, types, inherited: inheritedTypes(element), inputType };
+  return { ...sketched, path: pathOf(element), feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType };
 }
 
 /** @param {Point} point */
@@ -165,20 +198,26 @@ function seemsReachable(element) {
   return box.right > 0 && box.left < innerWidth && box.bottom + scrollY > 0;
 }
 
-/** @returns {Target[]} Those that have become usable, or have changed, since the last call. */
-function survey() {
+/**
+ * @param {number[]} [wanted] With these features, the elements that are shown now and have others are passed over.
+ * @returns {Target[]} Those that have become usable, or have changed, since the last call.
+ */
+function survey(wanted) {
   const found = /** @type {Target[]} */ ([]);
   /** @type {Map<string, number>} */
   const counts = new OwnMap();
   let delegated;
+  watchDocument();
   handledTypes(realm);
   handledTypes(document);
   walk((element) => {
     if (surveyed.has(element)) return true;
     if (!isLaidOut(element)) return false;
+    const types = waiting.get(element)?.types ?? typesOf(element, (delegated ??= delegatedTypes()));
+    if (wanted && !wanted.includes(featureOf(element, types))) return isShown(element) ? surveyed.add(element) : true;
     const box = element.getBoundingClientRect();
     if (box.width < 2 || box.height < 2 || !isShown(element)) return true;
-    const target = waiting.get(element) ?? describe(element, (delegated ??= delegatedTypes()).get(element));
+    const target = waiting.get(element) ?? sketch(element, types);
     const isInert = target.kind === "plain" && !target.types.length;
     const count = counts.get(target.group) ?? 0;
     // Pointing at a mere container means pointing at something in it.
@@ -187,8 +226,9 @@ function survey() {
     } else if (seemsReachable(element)) {
       surveyed.add(element);
       counts.set(target.group, count + 1);
-      reported.set(target.path + target.group, element);
-      found.push(target);
+      const described = describe(element, target);
+      reported.set(described.path + target.group, element);
+      found.push(described);
     } else {
       waiting.set(element, target);
     }
@@ -223,7 +263,11 @@ function aim(path, group) {
 /** @returns {(Point & { kind: Target["kind"], inputType: string })[]} What is in the window now. */
 function inView() {
   const found = /** @type {ReturnType<typeof inView>} */ ([]);
+  const usable = `${TEXT_FIELDS},${CONTROLS},select,a`;
+  const inDocument = new OwnSet(document.querySelectorAll(usable));
   walk((element) => {
+    const mayBeUsable = inDocument.has(element) || listeners.has(element) || element.getRootNode() !== document;
+    if (!mayBeUsable) return true;
     if (!isLaidOut(element)) return false;
     const isText = element.matches(TEXT_FIELDS);
     const isControl = isText || listeners.has(element) || element.matches(`${CONTROLS},select`);

@@ -60,14 +60,24 @@ intercept(EventTarget.prototype, "addEventListener", (add, receiver, values) => 
   return result;
 });
 
-for (const owner of [realm, realm.Worker?.prototype, realm.MessagePort?.prototype]) {
-  const property = owner && Object.getOwnPropertyDescriptor(owner, "onmessage");
-  if (!property) continue;
+/**
+ * Calls `hear` before each assignment to a property.
+ * @param {object | undefined} owner
+ * @param {string} name
+ * @param {(receiver: any, value: unknown) => void} hear
+ */
+function interceptSetter(owner, name, hear) {
+  const property = owner && Object.getOwnPropertyDescriptor(owner, name);
+  if (!property) return;
   intercept(property, "set", (set, receiver, values) => {
-    note("registered", values[0]);
+    hear(receiver, values[0]);
     return invoke(set, receiver, values);
   });
-  Object.defineProperty(owner, "onmessage", property);
+  Object.defineProperty(owner, name, property);
+}
+
+for (const owner of [realm, realm.Worker?.prototype, realm.MessagePort?.prototype]) {
+  interceptSetter(owner, "onmessage", (_, callback) => note("registered", callback));
 }
 
 /**

@@ -13,10 +13,12 @@ use crate::gesture::{PAUSE, dismissal, page_keys};
 use crate::leads::{Lead, Leads, Move, Outcome};
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
-use crate::{Conditions, Failure, Notebook, Order, Page, Reach, Setting, Use, VisitError};
+use crate::{Conditions, Failure, Feature, Notebook, Order, Page, Reach, Setting, Use, VisitError};
 
 /// The most gestures on one device.
 const MAX_GESTURES: u32 = 400;
+const HALF_AN_HOUR: u32 = 1_800_000;
+const BRIEF_SERIES: u32 = u32::MAX;
 const MAX_FRESH_LOADS: u32 = 3;
 /// Random steps in a row that must find nothing new.
 const QUIET_STEPS: u32 = 30;
@@ -42,6 +44,24 @@ pub struct Explored {
     pub loads: u32,
     /// Whether the budget ended while new code was still being found.
     pub cut_short: bool,
+    /// How much of the page was tried.
+    #[serde(default)]
+    pub thoroughness: Thoroughness,
+}
+
+/// How much of a page was tried, least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Thoroughness {
+    /// Nothing, since all that it has was tried on other pages.
+    Shared,
+    /// Some features, but a widget among them was out of reach.
+    Thwarted,
+    /// Some features.
+    Brief,
+    /// All of it.
+    #[default]
+    Full,
 }
 
 /// Explores a page under `conditions`, and under the variations of them that readers bring.
@@ -53,15 +73,45 @@ pub async fn explore(
     strategy: Strategy,
     notebook: &Notebook,
 ) -> Result<Explored, VisitError> {
-    let (leads, random) = (Leads::default(), Rng::with_seed(0));
-    let done = Explored::default();
-    let mut explorer =
-        Explorer { browser, setting, page, notebook, leads, random, done, last_find: 0, deadline: Instant::now() };
+    let mut explorer = Explorer::new(browser, setting, page, notebook, Duration::ZERO);
     match strategy {
         Strategy::Once => explorer.glance(conditions.clone()).await?,
         Strategy::Full(budget) => explorer.all_devices(conditions, budget).await?,
     }
     Ok(explorer.done)
+}
+
+/// Tries the elements that have `features`, and what they reveal: on a desktop, and on a phone if that shows more.
+pub async fn explore_features(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: &Conditions,
+    (features, budget): (&BTreeSet<Feature>, Duration),
+    notebook: &Notebook,
+) -> Result<Explored, VisitError> {
+    let (mut explorer, mut unmet) = (Explorer::new(browser, setting, page, notebook, budget), features.clone());
+    notebook.0.lock().features = Some(features.clone());
+    for device in [Device::DESKTOP, Device::PHONE] {
+        let conditions = Conditions { device, series: Some(BRIEF_SERIES), ..conditions.clone() };
+        let (visit, mut gestures) = (explorer.load(conditions).await?, MAX_GESTURES);
+        visit.scroll().await?;
+        let wanted = if explorer.last_find > 0 { features } else { &unmet };
+        let found =
+            targets(&visit, &format!("{:?}", Vec::from_iter(wanted.iter().map(|feature| feature.hash)))).await?;
+        unmet.retain(|feature| found.iter().all(|(_, target)| target.feature != feature.hash));
+        explorer.leads.change_device(device);
+        explorer.leads.add(found, &[]);
+        explorer.follow_leads(&visit, &mut gestures).await?;
+        visit.settle(HALF_AN_HOUR).await?;
+        visit.leave().await?;
+        visit.retire().await?;
+        // What has run new code may run more on a touch screen.
+        if !unmet.iter().any(|feature| feature.is_widget) && (device.touch || explorer.last_find == 0) {
+            return Ok(Explored { thoroughness: Thoroughness::Brief, ..explorer.done });
+        }
+    }
+    Ok(Explored { thoroughness: Thoroughness::Thwarted, ..explorer.done })
 }
 
 struct Explorer<'a> {
@@ -77,7 +127,18 @@ struct Explorer<'a> {
     deadline: Instant,
 }
 
-impl Explorer<'_> {
+impl<'a> Explorer<'a> {
+    fn new(
+        browser: &'a mut Browser,
+        setting: &'a Arc<Setting>,
+        page: &'a Page,
+        notebook: &'a Notebook,
+        budget: Duration,
+    ) -> Self {
+        let (leads, random, done) = (Leads::default(), Rng::with_seed(0), Explored::default());
+        Self { browser, setting, page, notebook, leads, random, done, last_find: 0, deadline: Instant::now() + budget }
+    }
+
     async fn all_devices(&mut self, conditions: &Conditions, budget: Duration) -> Result<(), VisitError> {
         let started = Instant::now();
         // Replay tools differ in which near misses they answer.
@@ -168,7 +229,7 @@ impl Explorer<'_> {
             visit.settle(PAUSE).await?;
         }
         // Carousels turn, sessions time out and polls repeat.
-        for duration in [5_000, 10_000, 45_000, 1_800_000] {
+        for duration in [5_000, 10_000, 45_000, HALF_AN_HOUR] {
             visit.settle(duration).await?;
         }
         self.resize(&visit, &mut gestures).await?;
@@ -214,7 +275,7 @@ impl Explorer<'_> {
     }
 
     async fn survey(&mut self, visit: &Visit) -> Result<(), Error> {
-        self.leads.add(targets(visit).await?, &[]);
+        self.leads.add(targets(visit, "").await?, &[]);
         Ok(())
     }
 
@@ -237,7 +298,7 @@ impl Explorer<'_> {
             };
             let Move { target, gesture, .. } = &lead.action;
             let changed_page = visit.act(&gesture.steps(target, point, device)).await?;
-            let (ran_new_code, revealed) = (self.took(visit, 1).await?, targets(visit).await?);
+            let (ran_new_code, revealed) = (self.took(visit, 1).await?, targets(visit, "").await?);
             tracing::trace!(
                 "{gesture:?} new={ran_new_code} changed={changed_page} revealed={} {}",
                 revealed.len(),
@@ -290,8 +351,9 @@ impl Explorer<'_> {
     }
 }
 
-async fn targets(visit: &Visit) -> Result<Vec<(usize, crate::probe::Target)>, Error> {
-    let by_frame = visit.ask_all::<Vec<_>>("survey()").await?;
+/// `wanted` is empty, or lists the hashes of features.
+async fn targets(visit: &Visit, wanted: &str) -> Result<Vec<(usize, crate::probe::Target)>, Error> {
+    let by_frame = visit.ask_all::<Vec<_>>(&format!("survey({wanted})")).await?;
     Ok(by_frame
         .into_iter()
         .flat_map(|(frame, targets)| targets.into_iter().map(move |target| (frame, target)))

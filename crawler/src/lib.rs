@@ -8,12 +8,14 @@
 //! | [`preview`] | Loads and scrolls a page, to learn what it needs and shows |
 //! | [`portray`] | Loads and scrolls a page, for its picture and its text |
 //! | [`explore`] | Uses a page until nothing new runs |
+//! | [`explore_features`] | Uses some of its elements |
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
 //!
 //! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks for.
 
 mod error;
 mod explore;
+mod features;
 mod fetcher;
 mod gesture;
 mod layout;
@@ -38,7 +40,8 @@ mod wander;
 mod wire;
 
 pub use error::VisitError;
-pub use explore::{Explored, Strategy, explore};
+pub use explore::{Explored, Strategy, Thoroughness, explore, explore_features};
+pub use features::Feature;
 pub use fetcher::{Arrived, Fetcher, Parts, Stop};
 pub use gesture::Step;
 pub use layout::Layout;
@@ -49,7 +52,7 @@ pub use observation::{Notebook, Observation, ScriptUse, Use};
 pub use ordering::Order;
 pub use origin::Origin;
 pub use probe::View;
-pub use reading::{Itinerary, Portrait, Preview, Reading, look, portray, preview, read};
+pub use reading::{Itinerary, Portrait, Preview, Reading, Scrutiny, look, portray, preview, read};
 pub use recording::{RecordId, Recording};
 pub use references::{Reference, Role};
 pub use screen::Screen;

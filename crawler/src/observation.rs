@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{RecordId, Reference};
+use crate::{Feature, RecordId, Reference};
 
 /// What a page wanted a response for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,6 +79,9 @@ pub struct Observation {
     /// The scripts that running code asked for.
     #[serde(default)]
     pub late_scripts: BTreeSet<String>,
+    /// What a first visit found that a reader could use, or what a brief exploring was to try.
+    #[serde(default)]
+    pub features: Option<BTreeSet<Feature>>,
     /// The kinds of URL matching that its answers needed, if the conditions ask for that.
     #[serde(skip)]
     pub matches: BTreeSet<Closeness>,
@@ -88,6 +91,11 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// With all its details.
+    pub fn whole(&self, _: &leanwarc_archive::Store) -> std::io::Result<std::borrow::Cow<'_, Self>> {
+        Ok(std::borrow::Cow::Borrowed(self))
+    }
+
     /// Adds what `other` has learnt of scripts and their functions.
     pub fn unite_coverage(&mut self, other: &Self) {
         for (hash, used) in &other.scripts {

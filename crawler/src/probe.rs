@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 const WATCH: &str = include_str!("../page/watch.js");
 
-const FOR_FRAMES: [&str; 10] = [
+const FOR_FRAMES: [&str; 11] = [
     include_str!("../page/clock.js"),
     include_str!("../page/guard.js"),
     include_str!("../page/handlers.js"),
@@ -15,6 +15,7 @@ const FOR_FRAMES: [&str; 10] = [
     include_str!("../page/layout.js"),
     include_str!("../page/scrolling.js"),
     include_str!("../page/references.js"),
+    include_str!("../page/features.js"),
     include_str!("../page/probe.js"),
 ];
 
@@ -24,8 +25,11 @@ pub(crate) const PROBE: &str = "this[Symbol.for('leanwarc.probe')]";
 /// The probe lies beneath the pins, as a browser's own clock does at replay.
 pub(crate) fn frame_script(held: bool, pins: &str) -> String {
     // A frame's first document keeps the window of the blank one before it, probe and all.
-    let once = format!("if ({PROBE}) return {PROBE}.renew();");
-    format!("(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held});\n}}\n}})();\n{pins}", FOR_FRAMES.concat())
+    let once = format!("if ({PROBE}) return;");
+    format!(
+        "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held});\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
+        FOR_FRAMES.concat()
+    )
 }
 
 pub(crate) fn worker_script(pins: &str) -> String {
@@ -49,6 +53,7 @@ pub(crate) enum Kind {
 pub(crate) struct Target {
     pub path: String,
     pub group: String,
+    pub feature: u64,
     pub kind: Kind,
     pub types: Vec<String>,
     pub inherited: Vec<String>,

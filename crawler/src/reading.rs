@@ -27,10 +27,25 @@ pub struct Preview {
     pub title: String,
     /// Where a script or a `<meta>` wanted to send the reader.
     pub leads_to: Option<Url>,
-    /// What it shows.
-    pub view: View,
+    /// What it shows, if that was asked for.
+    pub view: Option<View>,
+    /// A hash of its text and its size, if that was asked for.
+    pub outward: Option<i64>,
     /// Its errors before any event was made up.
     pub load_errors: BTreeSet<String>,
+}
+
+/// What a preview finds out beyond what the page asks for. Each part takes time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scrutiny {
+    /// Whether to take [`Preview::view`], even if nothing was blocked.
+    pub view: bool,
+    /// Whether to take [`Preview::outward`].
+    pub outward: bool,
+    /// Whether to note its [features](crate::Observation::features).
+    pub features: bool,
+    /// Whether each handler gets an event, to bring out its errors. If something was blocked, the view is taken too.
+    pub fire: bool,
 }
 
 /// What a page shows when it has loaded.
@@ -46,17 +61,18 @@ pub async fn look(
     Ok(visit.view().await?)
 }
 
-/// Loads and scrolls a page. With `fire`, each handler then gets an event, to bring out its errors.
+/// Loads and scrolls a page.
 pub async fn preview(
     browser: &mut Browser,
     setting: &Arc<Setting>,
     page: &Page,
     conditions: Conditions,
-    fire: bool,
+    scrutiny: Scrutiny,
     notebook: &Notebook,
 ) -> Result<Preview, VisitError> {
     let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
-    if fire {
+    // Only a visit with less blocked can tell what the blocked scripts would load.
+    if scrutiny.view {
         visit.tab.trace_requests().await?;
     }
     let (document, mut arrival) = visit.load().await?;
@@ -65,21 +81,30 @@ pub async fn preview(
     } else {
         visit.scroll().await?
     }
-    let view = visit.view().await?;
-    visit.take_coverage().await?;
+    let wants_view = scrutiny.view || (scrutiny.fire && !notebook.0.lock().blocked.is_empty());
+    let view = if wants_view { Some(visit.view().await?) } else { None };
+    let outward = if scrutiny.outward { Some(visit.outward().await?) } else { None };
+    if scrutiny.fire {
+        visit.take_coverage().await?;
+    }
     let load_errors = notebook.0.lock().errors.clone();
     if setting.origin.is_live() && arrival.leads_to.is_none() {
         visit.ask_top::<()>("rest()").await?;
         visit.settle(COUNTDOWN).await?;
         arrival.leads_to = visit.ask_top::<Arrival>("begin()").await?.and_then(|later| later.leads_to);
     }
-    if fire {
+    let listed = if scrutiny.features { visit.list_features().await? } else { None };
+    if scrutiny.fire || listed.is_some() {
         visit.fire_handlers(false).await?;
     }
+    if let Some(listed) = listed {
+        visit.note_features(&listed, notebook).await?;
+    }
     visit.finish().await?;
+    visit.retire().await?;
     let leads_to =
         arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
-    Ok(Preview { document, title: arrival.title, leads_to, view, load_errors })
+    Ok(Preview { document, title: arrival.title, leads_to, view, outward, load_errors })
 }
 
 /// A page as a reader finds it.

@@ -26,12 +26,15 @@ impl Screen {
         self.spared.insert(canonical(url));
     }
 
+    /// Whether `url` is let through.
+    pub fn spares(&self, url: &Url) -> bool {
+        self.spared.contains(&canonical(url))
+    }
+
     /// The rule that blocks a request, if one does.
     pub fn blocks(&self, query: &Query) -> Option<Rule> {
         match self.filters.check(query) {
-            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spared.contains(&canonical(query.url)) => {
-                Some(rule)
-            }
+            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => Some(rule),
             _ => None,
         }
     }

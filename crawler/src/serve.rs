@@ -1,6 +1,6 @@
 //! Answers the requests of one visit, as a replay tool would.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use leanwarc_archive::{Blob, posted};
@@ -208,6 +208,10 @@ impl Server {
         if origin.recording.is_foreign(id, &self.page.url) {
             reply.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("set-cookie"));
         }
+        if self.conditions.series.is_some() && (300..400).contains(&reply.status) {
+            // The cache would not tell where it has led.
+            reply.headers.push(("Cache-Control".into(), "no-store".into()));
+        }
         if self.conditions.recorded_cookies {
             let cookies = origin.recording.cookies(id).unwrap_or_default();
             let set = |cookie: &str| ("Set-Cookie".to_owned(), format!("{}; Path=/", cookie.trim()));
@@ -217,6 +221,18 @@ impl Server {
             self.progress.lock().arrive(Ok(id));
         }
         Ok(Some(if origin.is_live() { reply } else { reply.open_to(request) }))
+    }
+
+    /// Notes what the tab had from an earlier page as if it had been asked for.
+    pub fn note_reused(&self, reused: &BTreeSet<(String, bool)>) {
+        for (url, is_script) in reused.iter().filter(|_| self.conditions.series.is_some()) {
+            let Some(url) = Url::parse(url).ok().filter(|url| !self.notebook.0.lock().answered.contains(url)) else {
+                continue;
+            };
+            if let Some(id) = self.setting.origin.recording.lookup(&url, &self.page) {
+                self.notebook.0.lock().note_answer(id, if *is_script { Use::Script } else { Use::Other }, Some(url));
+            }
+        }
     }
 
     /// Waits for the requests that our client is holding back or trying again. True if there was one.

@@ -33,7 +33,7 @@ pub struct Setting {
     pub(crate) texts: Mutex<HashMap<String, Digest>>,
     /// The functions that have run on any page. Coverage is united, so only others are news, and
     /// the later pages of a site take less exploring than its first.
-    pub(crate) ran: Mutex<HashSet<(Digest, (u32, u32))>>,
+    pub(crate) ran: Mutex<HashSet<u64>>,
     pub(crate) sheets: Sheets,
 }
 
@@ -46,8 +46,15 @@ impl Setting {
     /// Takes in what an earlier process saw, so that it is no news.
     pub fn recall(&self, seen: &Observation) {
         let scripts = seen.scripts.values().filter_map(|used| Some((used.text?, &used.ran)));
-        self.ran.lock().extend(scripts.flat_map(|(text, ran)| ran.iter().map(move |function| (text, *function))));
+        self.ran
+            .lock()
+            .extend(scripts.flat_map(|(text, ran)| ran.iter().map(move |function| function_key(text, *function))));
     }
+}
+
+/// Stands for one function of one script.
+pub(crate) fn function_key(text: Digest, (start, end): (u32, u32)) -> u64 {
+    text.short() ^ (u64::from(start) << 32 | u64::from(end))
 }
 
 /// What a visit may send to a live origin. The rest is answered from what has been recorded.
@@ -105,4 +112,9 @@ pub struct Conditions {
     pub time_shift: i64,
     /// Whether a reading notes the page's elements after each step, and the URL matching that it needs.
     pub notes_layout: bool,
+    /// Whether to save the time that noting which functions run would take.
+    pub skips_coverage: bool,
+    /// Previews of one series may follow each other in a tab, and live ones share its cache. So all of a series must
+    /// block and substitute alike.
+    pub series: Option<u32>,
 }

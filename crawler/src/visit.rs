@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use leanwarc_archive::Digest;
-use leanwarc_browser::{Browser, Error, Frame, Tab, TabOptions};
+use leanwarc_browser::{Browser, Error, Frame, Kin, Tab, TabOptions};
 use leanwarc_determinism::{PINS_URL, pins_script};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -17,6 +17,7 @@ use crate::ordering::Turnstile;
 use crate::probe::{Arrival, PROBE, Scrolled, frame_script, worker_script};
 use crate::references::Document;
 use crate::serve::Server;
+use crate::setting::function_key;
 use crate::{Conditions, Notebook, Order, Page, RecordId, Setting, View, VisitError};
 
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
@@ -63,7 +64,15 @@ impl Visit {
         let epoch = page.date.as_second() + conditions.time_shift;
         let pins = if conditions.pinned { pins_script(profile, epoch) } else { String::new() };
         let is_bare_phone = conditions.device.touch && !conditions.pinned;
+        // Going to a URL with a fragment might only scroll the last page.
+        let kin = conditions.series.filter(|_| page.url.fragment().is_none()).map(|series| Kin {
+            name: format!("{series} {}", page.url.origin().ascii_serialization()),
+            // In an archive, the time of a page chooses among the recordings of a URL.
+            shares_cache: setting.origin.is_live(),
+        });
         let options = TabOptions {
+            kin,
+            skips_coverage: conditions.skips_coverage,
             device: conditions.device,
             user_agent: if is_bare_phone { profile.phone_user_agent() } else { profile.user_agent.clone() },
             frame_script: frame_script(clock == Clock::Held, &pins),
@@ -119,7 +128,7 @@ impl Visit {
     }
 
     /// True if there was a request to wait for.
-    async fn requests_done(&self) -> bool {
+    pub async fn requests_done(&self) -> bool {
         let had_open = self.tab.requests_done(REQUEST_PATIENCE).await;
         if !self.server.unstalled().await {
             return had_open;
@@ -247,8 +256,16 @@ impl Visit {
         Ok(())
     }
 
+    /// A long page takes a hundred frames to scroll, which is most of its visit.
+    async fn heeds_scrolling(&self) -> Result<bool, Error> {
+        Ok(self.tab.frames().len() > 1 || self.ask_top("heedsScrolling()").await? != Some(false))
+    }
+
     /// Scrolls to the end, a window at a time, and back.
     pub async fn scroll(&self) -> Result<(), Error> {
+        if !self.heeds_scrolling().await? {
+            return Ok(());
+        }
         for _ in 0..MAX_SCREENS {
             if self.ask_top("scrollOn()").await? != Some(true) {
                 break;
@@ -263,6 +280,9 @@ impl Visit {
     pub async fn scroll_through(&self) -> Result<(), Error> {
         let mut growths = 0;
         self.gather().await?;
+        if !self.heeds_scrolling().await? {
+            return Ok(());
+        }
         for _ in 0..MAX_STEPS {
             let steps = self.ask_all::<Scrolled>("scrollThrough()").await?;
             growths += usize::from(steps.iter().any(|(_, step)| step.grew));
@@ -340,14 +360,16 @@ impl Visit {
             used.is_incomplete |= !run.is_complete;
             if let Some(text) = text.filter(|_| self.cause != Cause::MadeUpEvents) {
                 let mut ran = self.server.setting.ran.lock();
-                new += run.functions.iter().filter(|function| ran.insert((text, **function))).count();
+                new += run.functions.iter().filter(|function| ran.insert(function_key(text, **function))).count();
             }
             if self.cause == Cause::Reader {
                 used.active.extend(&run.functions);
             }
             if self.cause == Cause::MadeUpEvents { &mut used.forced } else { &mut used.ran }.extend(run.functions);
         }
-        self.server.notebook.0.lock().add_log(self.tab.take_log());
+        let log = self.tab.take_log();
+        self.server.note_reused(&log.reused);
+        self.server.notebook.0.lock().add_log(log);
         Ok(new)
     }
 
@@ -357,6 +379,17 @@ impl Visit {
         self.ask_all::<()>("depart()").await?;
         self.settle(100).await?;
         self.finish().await
+    }
+
+    /// Leaves the tab to the next page of its series, if that is safe.
+    pub async fn retire(self) -> Result<(), Error> {
+        if self.conditions().series.is_some()
+            && self.tab.frames().len() == 1
+            && self.ask_top("retire()").await? == Some(true)
+        {
+            self.tab.offer();
+        }
+        Ok(())
     }
 
     /// Notes all that is left to note.

@@ -138,7 +138,8 @@ function showPage(row) {
   const facts = [
     `Captured ${dateOf(page.timestamp)} UTC.`,
     `${bytes(total.before)} to ${bytes(total.after)}, of which scripts ${bytes(scripts.before)} to ${bytes(scripts.after)}.`,
-    explored && `Explored with ${counted(explored.actions, "action")} in ${counted(explored.loads, "load")}${explored.cut_short ? ", until its budget ended" : ""}.`,
+    explored && explored.extent !== "full" && `${explored.extent === "shared" ? "All" : "Most"} of its widgets were explored on other pages with the same scripts.`,
+    explored && explored.extent !== "shared" && `Explored with ${counted(explored.actions, "action")} in ${counted(explored.loads, "load")}${explored.cut_short ? ", until its budget ended" : ""}.`,
     verified && `Checked in ${counted(verified.visits, "visit")}, with ${counted(verified.put_back.length, "function")} put back.`,
   ];
   /** @type {HTMLDialogElement} */

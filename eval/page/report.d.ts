@@ -25,7 +25,7 @@ interface Page {
   js_bytes: Change;
   scripts: number[];
   dropped: number[];
-  explored: { actions: number; loads: number; cut_short: boolean } | null;
+  explored: { actions: number; loads: number; cut_short: boolean; extent: "full" | "brief" | "shared" } | null;
   verified: { visits: number; put_back: unknown[] } | null;
   blocked: Filtered[];
   spared: Filtered[];

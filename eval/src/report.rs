@@ -241,6 +241,20 @@ pub struct Explored {
     pub loads: u32,
     /// Whether the budget ended while new code was still being found.
     pub cut_short: bool,
+    /// How much of it was tried.
+    pub extent: Extent,
+}
+
+/// How much of a page was explored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extent {
+    /// All of it.
+    Full,
+    /// The elements that the explored pages of its template lack.
+    Brief,
+    /// Nothing, since all that it has was explored on other pages of its template.
+    Shared,
 }
 
 /// How a page was verified.
@@ -252,6 +266,8 @@ pub struct Verified {
     pub visits: u32,
     /// Of those, the ones in which the unpruned page also differed from itself.
     pub noisy_visits: u32,
+    /// Of those, the ones that only loaded and scrolled it.
+    pub loads_only: u32,
     /// Removed functions that were called, and so put back.
     pub put_back: Vec<PutBack>,
     /// The scripts that stay whole because this page failed its check.

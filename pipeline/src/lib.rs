@@ -5,7 +5,7 @@
 //! | read | `inputs`, `pages` | Stages the inputs' records and finds their pages |
 //! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
 //! | screen | `screening` | Loads each page, and checks that it can do without what filters block |
-//! | observe | `observing`, `explorations` | Explores each page |
+//! | observe | `observing`, `templates`, `exploring`, `explorations` | Explores each page for what is untried in its template |
 //! | merge | `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
 //! | prune | `pruning` | Cuts each distinct script |
 //! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
@@ -24,6 +24,7 @@ mod drops;
 mod error;
 mod evaluating;
 mod explorations;
+mod exploring;
 mod finishing;
 mod held;
 mod inputs;
@@ -45,6 +46,7 @@ mod run;
 mod screening;
 mod scripts;
 mod steps;
+mod templates;
 mod terms;
 mod thumbnails;
 mod verifying;

@@ -1,18 +1,13 @@
-//! Visits all pages: each once, to settle what is blocked, and then each in depth.
+//! Visits each page once, and settles what is blocked.
 
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
-use leanwarc_crawler::{
-    Conditions, Explored, Fetcher, Notebook, Observation, Onward, Page, Parts, RecordId, Reference, Role, Setting,
-    Strategy, explore,
-};
-use leanwarc_eval::Status;
+use leanwarc_crawler::{Conditions, Fetcher, Onward, Page, Parts, RecordId, Reference, Setting};
 
 use crate::Progress;
-use crate::explorations::Explorations;
 use crate::held::Holdings;
 use crate::pages::{PageRun, remove_parts};
 use crate::pool::{Pool, Worker};
@@ -28,6 +23,7 @@ pub(crate) struct Observer<'a> {
     pub steps: &'a Steps<'a>,
     pub conditions: Conditions,
     pub checks_filters: bool,
+    pub explores: bool,
     /// When the last visit may start.
     pub deadline: Option<Instant>,
     pub progress: &'a dyn Progress,
@@ -39,7 +35,8 @@ impl Observer<'_> {
     }
 
     pub fn screening(&self) -> Screening<'_> {
-        Screening { setting: self.setting, conditions: &self.conditions, checks_filters: self.checks_filters }
+        let Self { setting, checks_filters, explores, .. } = *self;
+        Screening { setting, conditions: &self.conditions, checks_filters, explores }
     }
 
     /// Saves a page that has had its first visit, and tells of it.
@@ -106,61 +103,5 @@ impl Observer<'_> {
         let mut parts = fetcher.parts(named, self.conditions.screen.as_deref()).await;
         parts.missing.extend(self.setting.origin.finish(&page.url).await);
         parts
-    }
-
-    pub async fn explore(
-        &self,
-        pages: &mut [PageRun],
-        strategy: Strategy,
-        mut shared: Option<Explorations>,
-    ) -> io::Result<()> {
-        let (setting, conditions) = (self.setting, &self.conditions);
-        for run in pages.iter_mut() {
-            if let Some((seen, outcome)) = self.steps.saved.lock().explored.remove(&run.page) {
-                setting.recall(&seen);
-                note_explored(run, seen, outcome);
-            }
-        }
-        shared.iter_mut().for_each(|shared| shared.recall(pages, &setting.origin));
-        // A live page without scripts may still load other images at another width.
-        let has_more = |run: &PageRun| setting.origin.is_live() || run.seen.iter().any(|seen| !seen.scripts.is_empty());
-        let mut chosen: Vec<_> =
-            pages.iter_mut().filter(|run| run.is_shown && !run.is_explored && has_more(run)).collect();
-        chosen.sort_by_cached_key(|run| run.heaviest_first());
-        let job = async |mut worker: Worker, run: &mut PageRun| {
-            if self.is_out_of_time() {
-                run.give_up(Status::KeptWhole, format!("it was not explored: {OUT_OF_TIME}"));
-                return Ok(());
-            }
-            let notebook = Notebook::default();
-            let outcome = worker
-                .visit(async |browser| explore(browser, setting, &run.page, conditions, strategy, &notebook).await);
-            let outcome = outcome.await.map_err(|error| error.to_string());
-            drop(worker);
-            let mut seen = notebook.take();
-            let mut named = std::mem::take(&mut seen.references);
-            named.retain(|named| matches!(named.role, Role::Sheet | Role::Image | Role::Other));
-            self.complete(&run.page, seen.served.iter().map(|(id, _)| *id), named).await;
-            for (shared, explored) in shared.iter().zip(&outcome) {
-                shared.save(&run.page, *explored, &seen, &setting.origin)?;
-            }
-            self.steps.save(&Step::Explored {
-                page: run.page.clone(),
-                seen: seen.clone().into(),
-                outcome: outcome.clone(),
-            })?;
-            note_explored(run, seen, outcome);
-            Ok(())
-        };
-        self.pool.map(("Exploring", self.progress), chosen, job).await.map(drop)
-    }
-}
-
-fn note_explored(run: &mut PageRun, seen: Observation, outcome: Result<Explored, String>) {
-    run.is_explored = true;
-    run.seen.push(seen);
-    match outcome {
-        Ok(explored) => run.explored = Some(explored),
-        Err(error) => run.give_up(Status::KeptWhole, format!("exploring broke off: {error}")),
     }
 }

@@ -130,6 +130,8 @@ pub struct Options {
     pub filters: Option<Arc<Filters>>,
     /// How to explore, unless pages are only loaded and scrolled.
     pub explore: Option<Strategy>,
+    /// Whether what has been explored on one page is passed over on others with the same scripts.
+    pub shares_exploring: bool,
     /// A file that keeps what exploring finds, and spares it for the pages that it holds.
     pub coverage: Option<PathBuf>,
     /// How to prune, unless scripts stay whole.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Read};
 
 use leanwarc_archive::{ListedPage, MediaKind, Record, Store, request_of};
-use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Use};
+use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Thoroughness, Use};
 use leanwarc_eval::{Status, Verified};
 use leanwarc_filters::Rule;
 use serde::{Deserialize, Serialize};
@@ -45,10 +45,13 @@ pub(crate) struct PageRun {
     pub fault: Option<String>,
     /// The parts that a crawl could not get, and why.
     pub missing: BTreeMap<Url, String>,
+    /// A hash of what its first visit showed.
+    #[serde(default)]
+    pub outward: Option<i64>,
     // What follows comes of later stages.
     #[serde(skip)]
     pub portrayed: Portrayed,
-    /// Whether exploring has ended, well or not.
+    /// Whether it has been explored in full, or that has broken off.
     #[serde(skip)]
     pub is_explored: bool,
     #[serde(skip)]
@@ -74,6 +77,7 @@ impl PageRun {
             spared: Vec::new(),
             fault: None,
             missing: BTreeMap::new(),
+            outward: None,
             portrayed: Portrayed::default(),
             is_explored: false,
             explored: None,
@@ -91,9 +95,18 @@ impl PageRun {
         self.fault.as_deref().map_or((self.status, self.reason.as_deref()), |fault| (Status::Failed, Some(fault)))
     }
 
-    /// Sorts the pages with the most handlers first, so that no worker is left alone with one at the end.
-    pub fn heaviest_first(&self) -> Reverse<Option<usize>> {
-        Reverse(self.seen.first().map(|seen| seen.registered.len()))
+    pub fn document_len(&self, origin: &Origin) -> u64 {
+        self.document.map_or(0, |id| origin.recording.get(id).payload.len)
+    }
+
+    /// Sorts the pages that take longest first, so that no worker is left alone with one at the end.
+    pub fn heaviest_first(&self, origin: &Origin) -> Reverse<u64> {
+        let handlers = self.seen.first().map_or(0, |seen| seen.registered.len());
+        Reverse(handlers as u64 * 10_000 + self.document_len(origin))
+    }
+
+    pub fn is_explored_in_full(&self) -> bool {
+        self.explored.is_none_or(|explored| explored.thoroughness == Thoroughness::Full)
     }
 
     pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {

@@ -14,9 +14,6 @@ use rayon::prelude::*;
 
 use crate::scripts::{ScriptKey, Scripts, coverage_of};
 
-/// Smaller inline scripts save less than the provenance of their document costs.
-const MIN_INLINE_BYTES: u64 = 2048;
-
 /// A script with cuts in it.
 pub(crate) struct Pruned {
     pub cuts: Vec<Cut>,
@@ -59,9 +56,7 @@ impl Pruner {
         let (grown, refusals) = self.choose(scripts, groups);
         refuse(scripts, refusals);
 
-        let is_cut = |key: &ScriptKey| {
-            !scripts.whole.contains_key(&key.body) && (!key.inline || key.body.len >= MIN_INLINE_BYTES)
-        };
+        let is_cut = |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
         self.pruned.retain(|key, _| is_cut(key) && !grown.contains(key));
         let results = grown
             .par_iter()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use leanwarc_archive::{Blob, MediaKind, Record, Store, gzip_len, request_of, timestamp14};
-use leanwarc_crawler::{Origin, RecordId};
+use leanwarc_crawler::{Origin, RecordId, Thoroughness};
 use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
 use parking_lot::Mutex;
@@ -156,6 +156,11 @@ impl<'a> Reporter<'a> {
                 actions: done.actions,
                 loads: done.loads,
                 cut_short: done.cut_short,
+                extent: match done.thoroughness {
+                    Thoroughness::Full => eval::Extent::Full,
+                    Thoroughness::Brief | Thoroughness::Thwarted => eval::Extent::Brief,
+                    Thoroughness::Shared => eval::Extent::Shared,
+                },
             }),
             verified: run.verified.clone(),
             blocked: blocked.into_iter().map(|(url, rule)| filtered(url.as_str(), rule)).collect(),

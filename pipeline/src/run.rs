@@ -129,6 +129,7 @@ pub(crate) async fn run_for(
         steps: &steps,
         conditions: Conditions { screen, pinned: options.pins, reach, ..Conditions::default() },
         checks_filters: options.verify,
+        explores: options.explore.is_some(),
         deadline,
         progress,
     };
@@ -194,7 +195,8 @@ async fn visit(
         take_portraits(live, observer, pages).await?;
     }
     if let Some(strategy) = options.explore {
-        timed(measures, Stage::Exploring, observer.explore(pages, strategy, shared)).await?;
+        timed(measures, Stage::Exploring, observer.explore(pages, (strategy, options.shares_exploring), shared))
+            .await?;
     }
     if let Some(level) = options.prune {
         run.progress.stage("Pruning", 1);

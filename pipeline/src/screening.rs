@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    Conditions, Notebook, Observation, Page, Preview, Reach, Screen, Setting, Use, VisitError, preview,
+    Conditions, Notebook, Observation, Page, Reach, Screen, Scrutiny, Setting, Use, View, VisitError, preview,
 };
 use leanwarc_eval::Status;
 use leanwarc_filters::Rule;
@@ -22,7 +22,9 @@ const MAX_TRIALS: usize = 12;
 const MIN_LOST_CHARACTERS: usize = 20;
 
 struct Load {
-    preview: Preview,
+    view: View,
+    /// Its errors before any event was made up.
+    load_errors: BTreeSet<String>,
     seen: Observation,
 }
 
@@ -39,7 +41,7 @@ impl Harm {
     /// What `filtered` has lost against `whole`. Text that floats over the page or speaks of cookies
     /// is not content: removing such notices is what filters are for.
     fn between(filtered: &Load, whole: &Load) -> Self {
-        let (view, whole_view) = (&filtered.preview.view, &whole.preview.view);
+        let (view, whole_view) = (&filtered.view, &whole.view);
         let shown: HashSet<_> = view.lines.iter().collect();
         let mut lost_text: Vec<_> = whole_view.content.iter().filter(|line| !shown.contains(line)).cloned().collect();
         let is_notice = lost_text.iter().any(|line| line.to_lowercase().contains("cookie"));
@@ -61,16 +63,16 @@ impl Harm {
         let lacks = |error: &&String| {
             let lacks_member =
                 error.starts_with("TypeError") && (error.contains("undefined") || error.contains("not a function"));
-            error.starts_with("ReferenceError") || (lacks_member && filtered.preview.load_errors.contains(*error))
+            error.starts_with("ReferenceError") || (lacks_member && filtered.load_errors.contains(*error))
         };
-        let view = &filtered.preview.view;
+        let view = &filtered.view;
         let errors = filtered.seen.errors.iter().filter(lacks).cloned().collect();
         Self { errors, is_blank: view.lines.is_empty() && view.images == 0, ..Self::default() }
     }
 
     /// What is left of this harm in `load`.
     fn left_in(&self, load: &Load) -> Self {
-        let view = &load.preview.view;
+        let view = &load.view;
         Self {
             errors: self.errors.intersection(&load.seen.errors).cloned().collect(),
             lost_text: self.lost_text.iter().filter(|line| !view.lines.contains(line)).cloned().collect(),
@@ -100,15 +102,19 @@ pub(crate) struct Screening<'a> {
     pub setting: &'a Arc<Setting>,
     pub conditions: &'a Conditions,
     pub checks_filters: bool,
+    /// Whether the page will be explored.
+    pub explores: bool,
 }
 
 impl Screening<'_> {
     pub async fn screen(&self, worker: &mut Worker, run: &mut PageRun) {
         let (notebook, page) = (Notebook::default(), run.page.clone());
-        let conditions = Conditions { reach: self.conditions.reach.max(Reach::AnyAtLoad), ..self.conditions.clone() };
-        let checks = self.checks_filters && conditions.screen.is_some();
+        let checks = self.checks_filters && self.conditions.screen.is_some();
+        let (reach, skips_coverage) = (self.conditions.reach.max(Reach::AnyAtLoad), !checks && !self.explores);
+        let conditions = Conditions { reach, skips_coverage, series: Some(0), ..self.conditions.clone() };
+        let scrutiny = Scrutiny { view: false, outward: self.explores, features: self.explores, fire: checks };
         let outcome = worker
-            .visit(async |browser| preview(browser, self.setting, &page, conditions.clone(), checks, &notebook).await)
+            .visit(async |browser| preview(browser, self.setting, &page, conditions.clone(), scrutiny, &notebook).await)
             .await;
         let seen = notebook.take();
         let recording = &self.setting.origin.recording;
@@ -118,10 +124,16 @@ impl Screening<'_> {
         run.seen.push(seen.clone());
         match outcome {
             Ok(preview) => {
-                (run.is_shown, run.leads_to) = (true, preview.leads_to.clone());
-                run.title = Some(preview.title.clone()).filter(|title| !title.is_empty());
-                if let Some(screen) = conditions.screen.filter(|_| checks) {
-                    self.check_filters(worker, run, &screen, Load { preview, seen }).await;
+                (run.is_shown, run.leads_to, run.outward) = (true, preview.leads_to, preview.outward);
+                run.title = Some(preview.title).filter(|title| !title.is_empty());
+                let Some(screen) = conditions.screen.filter(|_| checks && !seen.blocked.is_empty()) else { return };
+                let filtered = match preview.view {
+                    Some(view) => Some(Load { view, load_errors: preview.load_errors, seen }),
+                    // Only a handler has asked for what is blocked.
+                    None => self.load(worker, &page, Some(Screen::clone(&screen))).await,
+                };
+                if let Some(filtered) = filtered {
+                    self.check_filters(worker, run, &screen, filtered).await;
                 }
             }
             Err(VisitError::NotAPage) => {}
@@ -133,9 +145,11 @@ impl Screening<'_> {
     async fn load(&self, worker: &mut Worker, page: &Page, screen: Option<Screen>) -> Option<Load> {
         let (notebook, conditions) =
             (Notebook::default(), Conditions { screen: screen.map(Arc::new), ..self.conditions.clone() });
+        let scrutiny = Scrutiny { view: true, fire: true, ..Scrutiny::default() };
         let outcome = worker
-            .visit(async |browser| preview(browser, self.setting, page, conditions.clone(), true, &notebook).await);
-        Some(Load { preview: outcome.await.ok()?, seen: notebook.take() })
+            .visit(async |browser| preview(browser, self.setting, page, conditions.clone(), scrutiny, &notebook).await);
+        let preview = outcome.await.ok()?;
+        Some(Load { view: preview.view?, load_errors: preview.load_errors, seen: notebook.take() })
     }
 
     /// The blocked requests that could be answered.

@@ -19,6 +19,13 @@ pub(crate) struct ScriptKey {
     pub inline: bool,
 }
 
+impl ScriptKey {
+    /// A small inline script saves less than the provenance of its document costs.
+    pub fn is_worth_cutting(&self) -> bool {
+        !self.inline || self.body.len >= 2048
+    }
+}
+
 /// A script that ran.
 pub(crate) struct Script {
     pub url: String,

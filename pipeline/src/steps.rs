@@ -49,20 +49,26 @@ struct Line<S> {
     step: S,
 }
 
+/// What one exploring of a page saw, and how it ended.
+pub(crate) type Exploring = (Observation, Result<Explored, String>);
+
 /// The steps of earlier processes that have not been taken up yet.
 #[derive(Default)]
 pub(crate) struct Saved {
     pub read: Option<Digest>,
+    /// How many records there were when the last page had been loaded.
+    pub loaded_records: usize,
     pub loaded: Vec<(PageRun, Onward)>,
     pub portrayed: HashMap<Page, Portrayed>,
-    pub explored: HashMap<Page, (Observation, Result<Explored, String>)>,
+    pub explored: HashMap<Page, Vec<Exploring>>,
     pub verified: HashMap<(Page, u32), Result<Findings, String>>,
 }
 
 impl Saved {
     /// A further page may change what is blocked, and further exploring changes what is cut.
-    fn forget_what_follows(&mut self, step: &Step) {
+    fn forget_what_follows(&mut self, step: &Step, records: usize) {
         if matches!(step, Step::Loaded { .. }) {
+            self.loaded_records = records;
             self.explored.clear();
         }
         if matches!(step, Step::Loaded { .. } | Step::Explored { .. }) {
@@ -70,13 +76,13 @@ impl Saved {
         }
     }
 
-    fn add(&mut self, step: Step) {
-        self.forget_what_follows(&step);
+    fn add(&mut self, step: Step, records: usize) {
+        self.forget_what_follows(&step, records);
         match step {
             Step::Read(digest) => self.read = Some(digest),
             Step::Loaded { run, onward } => self.loaded.push((*run, onward)),
             Step::Portrayed { page, outcome } => drop(self.portrayed.insert(page, outcome)),
-            Step::Explored { page, seen, outcome } => drop(self.explored.insert(page, (*seen, outcome))),
+            Step::Explored { page, seen, outcome } => self.explored.entry(page).or_default().push((*seen, outcome)),
             Step::Verified { page, round, outcome } => drop(self.verified.insert((page, round), outcome)),
         }
     }
@@ -95,7 +101,7 @@ impl<'a> Steps<'a> {
             // Inputs that have changed are for the caller to refuse.
             let is_usable = records <= count || !origin.is_live();
             if is_usable {
-                saved.add(step);
+                saved.add(step, records);
             }
             Ok(is_usable)
         })?;
@@ -105,7 +111,8 @@ impl<'a> Steps<'a> {
     /// A step is not saved if the disk has failed, since its visit may then have seen less than there is.
     pub fn save(&self, step: &Step) -> io::Result<()> {
         self.origin.check_disk()?;
-        self.saved.lock().forget_what_follows(step);
-        self.journal.lock().append(&Line { records: self.origin.recording.count(), step })
+        let records = self.origin.recording.count();
+        self.saved.lock().forget_what_follows(step, records);
+        self.journal.lock().append(&Line { records, step })
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use leanwarc_archive::Blob;
 use leanwarc_browser::Device;
-use leanwarc_crawler::{Conditions, Observation, Origin, Page, Setting, VisitError};
+use leanwarc_crawler::{Conditions, Notebook, Observation, Origin, Scrutiny, Setting, VisitError, preview};
 use leanwarc_eval::{PutBack, Status};
 use leanwarc_js_prune::{Coverage, Margin, Parser, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::Level;
-use crate::comparing::Reference;
+use crate::comparing::{Reference, place};
 use crate::held::Holdings;
 use crate::observing::{OUT_OF_TIME, Observer};
 use crate::pages::PageRun;
@@ -41,6 +41,8 @@ pub(crate) struct Reduction {
 pub(crate) struct Findings {
     visits: u32,
     noisy_visits: u32,
+    #[serde(default)]
+    loads_only: u32,
     unpruned: Vec<Observation>,
     traces: Vec<(ScriptKey, Coverage, Vec<Span>)>,
     /// A difference that no removed function explains, and the bodies that cause it.
@@ -70,6 +72,11 @@ impl Reduction {
         for key in self.used.iter().flatten().filter(|key| explored.as_ref().is_some_and(|keys| !keys.contains(key))) {
             self.scripts.keep_whole(key.body, "only a check loaded it, so it was never explored");
         }
+        let in_full = pages.iter().zip(&self.used).filter(|(run, _)| run.is_explored_in_full());
+        let in_full: BTreeSet<_> = in_full.flat_map(|(_, keys)| keys).collect();
+        for key in self.used.iter().flatten().filter(|key| key.is_worth_cutting() && !in_full.contains(key)) {
+            self.scripts.keep_whole(key.body, "no page that runs it was explored in full");
+        }
         let holdings = Holdings::new(origin, pages);
         for run in pages.iter().filter(|run| run.holds_back).chain(unobserved) {
             for id in holdings.of(run)? {
@@ -94,6 +101,7 @@ impl Reduction {
         let setting = observer.setting;
         let origin = &setting.origin;
         let mut pending: Vec<_> = (0..pages.len()).filter(|&at| pages[at].is_shown && !pages[at].holds_back).collect();
+        pending.sort_by_cached_key(|&at| (!pages[at].is_explored_in_full(), pages[at].heaviest_first(origin)));
         for round in 1..=MAX_ROUNDS {
             let bodies = edited_bodies(&self.pruner.edits(&self.scripts, &origin.store)?, &origin.store)?;
             let edited = |at: usize| -> HashMap<_, _> {
@@ -114,7 +122,7 @@ impl Reduction {
                 if let Some(outcome) = saved.or_else(|| observer.is_out_of_time().then(|| Err(OUT_OF_TIME.into()))) {
                     return Ok(outcome);
                 }
-                let outcome = check.page(&mut worker, page, at, edited(at).into_keys().collect()).await;
+                let outcome = check.page(&mut worker, &pages[at], at, edited(at).into_keys().collect()).await;
                 let outcome = outcome.map_err(|error| error.to_string());
                 drop(worker);
                 origin.finish(&page.url).await;
@@ -148,6 +156,7 @@ impl Reduction {
         verified.rounds = round;
         verified.visits += findings.visits;
         verified.noisy_visits += findings.noisy_visits;
+        verified.loads_only += findings.loads_only;
         let mut reached = Vec::new();
         for (key, coverage, called) in findings.traces {
             let Some(script) = self.scripts.ran.get_mut(&key) else { continue };
@@ -187,11 +196,14 @@ impl Check<'_> {
     async fn page(
         &self,
         worker: &mut Worker,
-        page: &Page,
+        run: &PageRun,
         at: usize,
         mut suspects: Vec<Blob>,
     ) -> Result<Findings, VisitError> {
-        let mut findings = Findings::default();
+        let (mut findings, page) = (Findings::default(), &run.page);
+        if self.round == 1 && !run.is_explored_in_full() && self.loads_as_before(worker, run, &mut findings).await {
+            return Ok(findings);
+        }
         let small = if (at as u32 + self.round).is_multiple_of(2) { Device::PHONE } else { Device::NARROW };
         for device in [Device::DESKTOP, small] {
             let unpruned = Conditions { device, ..self.conditions.clone() };
@@ -220,6 +232,27 @@ impl Check<'_> {
             }
         }
         Ok(findings)
+    }
+
+    /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
+    /// input on the pages that they were explored on.
+    async fn loads_as_before(&self, worker: &mut Worker, run: &PageRun, findings: &mut Findings) -> bool {
+        let (substitutes, series) = (Arc::clone(&self.bodies), Some(self.round));
+        let reduced = Conditions { substitutes, series, reach: Default::default(), ..self.conditions.clone() };
+        let (notebook, scrutiny) = (Notebook::default(), Scrutiny { outward: true, ..Scrutiny::default() });
+        let visit = async |browser: &mut _| {
+            preview(browser, self.setting, &run.page, reduced.clone(), scrutiny, &notebook).await
+        };
+        let (Ok(preview), Some(first)) = (worker.visit(visit).await, run.seen.first()) else { return false };
+        let seen = notebook.take();
+        findings.traces = self.pruner.trace(&seen);
+        findings.traces.retain(|(_, _, called)| !called.is_empty());
+        (findings.visits, findings.loads_only) = (1, 1);
+        let missing: BTreeSet<_> = first.missing.keys().map(place).collect();
+        findings.traces.is_empty()
+            && preview.outward == run.outward
+            && seen.errors.is_subset(&first.errors)
+            && seen.missing.keys().all(|url| missing.contains(&place(url)))
     }
 
     /// The one body that cures the page by being whole, if there is one.

@@ -29,6 +29,7 @@ export function reduceCorpus(flags, arm, args) {
   return leanwarc(flags, `corpus-${arm}`, ["reduce", ...files, "--wacz", ...shared, ...args]);
 }
 
+export const warcsOf = (dir) => readdirSync(join(dir, "archive")).map((name) => join(dir, "archive", name));
 export const reportOf = (dir) => JSON.parse(readFileSync(join(dir, "report.json")));
 
 export const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;

@@ -7,7 +7,8 @@ import { parseArgs } from "node:util";
 import { serveApps } from "./apps.mjs";
 import { Archive } from "./archive.mjs";
 import { OPTIONS, inParallel, leanwarc, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
-import { newError, textDifference, visit } from "./reader.mjs";
+import { VISITS, broke, faultOf, wholeOf } from "./intact.mjs";
+import { newError, visit } from "./reader.mjs";
 import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
 
@@ -17,7 +18,6 @@ const ARMS = {
   safe: ["--prune", "safe"],
   max: ["--prune", "max"],
 };
-const VISITS = ["desktop", "phone", "desktop", "narrow"];
 
 const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1") } });
 const arms = [...new Set(["default", ...flags.arms.split(",")])];
@@ -28,26 +28,7 @@ async function runArms(set) {
   const dirs = {};
   for (const arm of arms) dirs[arm] = await (apps ? crawl(arm) : reduceCorpus(flags, arm, ARMS[arm]));
   if (apps) apps.close();
-  const restored = await leanwarc(flags, `${set}-restored`, ["restore", dirs.default]);
-  const plain = ["reduce", join(restored, "archive/restored.warc.gz"), "--no-filter", "--no-prune", "--no-remainder"];
-  return { dirs, whole: Archive.read(await leanwarc(flags, `${set}-whole`, plain)) };
-}
-
-/**
- * Why a visit is not intact. A removed function always counts. An error or a text counts unless the
- * unpruned page, visited again, shows it too, or a second visit of the reduced page does not.
- */
-async function faultOf(browser, archive, unpruned, plan, references) {
-  const repeat = (of) => visit(browser, of, plan, references[0].actions);
-  let result = await repeat(archive);
-  for (let tries = 0; ; tries++) {
-    if (result.removed.size) return { cause: "removed", detail: [...result.removed][0] };
-    const [error, difference] = [newError(result, references), textDifference(result, references)];
-    if (!error && !difference) return undefined;
-    if (tries === 3) return error ? { cause: "error", detail: error } : { cause: "text", detail: difference };
-    if (tries === 1) result = await repeat(archive);
-    else references.push(await repeat(unpruned));
-  }
+  return { dirs, whole: await wholeOf(flags, set, dirs.default) };
 }
 
 async function measure(browser, set) {
@@ -60,7 +41,6 @@ async function measure(browser, set) {
   const rows = [];
   await inParallel(flags.tabs, plans, async (plan) => {
     const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
-    const broke = (error) => ({ cause: "no result", detail: error.message.split("\n")[0] });
     try {
       const references = [await visit(browser, unpruned, plan)];
       Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });

@@ -4,21 +4,21 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable, pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { OPTIONS, reportOf, text } from "./commands.mjs";
+import { OPTIONS, reportOf, text, warcsOf } from "./commands.mjs";
+import { documents, fileAt } from "./docs.mjs";
+import { childrenOf, peakOf } from "./usage.mjs";
 
-const DOCS = "/usr/share/doc/python3.11/html";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png" };
 const [FAILING, KILLS, MOST_MEGABYTES] = [0.05, 20, 300];
 const { values: flags } = parseArgs({ options: { ...OPTIONS, crawl: text("--capture-only"), only: text("") } });
 
-const pages = readdirSync(DOCS, { recursive: true }).filter((name) => name.endsWith(".html") && name.includes(flags.only));
+const pages = documents().filter((name) => name.includes(flags.only));
 const served = { rate: 0, all: 0, failed: 0 };
 const block = randomBytes(1_000_000);
 
@@ -33,15 +33,14 @@ function answer(request, response) {
     "/sitemap.xml": () => `<urlset>${pages.map((name) => `<url><loc>${address}/${name}</loc></url>`).join("")}</urlset>`,
     "/videos.html": () => [1, 2, 3, 4, 5].map((number) => `<video src=large-100-${number}></video>`).join(""),
   };
-  const file = join(DOCS, path.endsWith("/") ? `${path}index.html` : path);
-  const body = made[path] ? Buffer.from(made[path]()) : existsSync(file) && statSync(file).isFile() && readFileSync(file);
+  const { type = "text/plain", body } = made[path] ? { type: path.endsWith("html") ? "text/html" : undefined, body: Buffer.from(made[path]()) } : (fileAt(path) ?? {});
   const fault = Math.random() < served.rate ? 1 + Math.floor(Math.random() * 4) : 0;
   served.all++;
   served.failed += Math.sign(fault);
   if (fault === 1 || fault === 2) return response.writeHead(fault === 1 ? 500 : 503).end("Try again");
   if (fault === 3 || (fault && !body)) return request.socket.destroy();
   if (!body) return response.writeHead(404).end();
-  response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain", "Content-Length": body.length });
+  response.writeHead(200, { "Content-Type": type, "Content-Length": body.length });
   return fault ? response.write(body.subarray(0, body.length >> 1), () => request.socket.destroy()) : response.end(body);
 }
 
@@ -49,19 +48,8 @@ const server = createServer(answer);
 await once(server.listen(0, "127.0.0.1"), "listening");
 const address = `http://127.0.0.1:${server.address().port}`;
 
-function readOr(file, fallback) {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return fallback;
-  }
-}
-
 /** The browsers of a run are its children, and each leads a process group. */
-function browsersOf(id) {
-  const stats = readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((name) => [name, readOr(`/proc/${name}/stat`, "").split(") ")[1]?.split(" ")]);
-  return stats.filter(([name, stat]) => stat?.[0] !== "Z" && stat?.[1] === `${id}` && stat[2] === name).map(([name]) => Number(name));
-}
+const browsersOf = (run) => childrenOf(run).filter(({ id, parent, state, group }) => parent === run && state !== "Z" && group === id).map(({ id }) => id);
 
 /** Runs a crawl to its end. A kill comes a random time after each of `kills` pages have been loaded. */
 async function crawl(name, args, kills = []) {
@@ -78,8 +66,7 @@ async function crawl(name, args, kills = []) {
     });
     const closed = once(child, "close");
     while (child.exitCode === null && !child.killed) {
-      const peak = /VmHWM:\s*(\d+)/.exec(readOr(`/proc/${child.pid}/status`, ""))?.[1] ?? 0;
-      run.megabytes = Math.max(run.megabytes, Math.round((peak * 1024) / 1e6));
+      run.megabytes = Math.max(run.megabytes, peakOf(child.pid));
       if (run.loaded.length >= kills[0]) {
         await sleep(Math.random() * 500);
         const browsers = kills.length % 2 ? browsersOf(child.pid) : [];
@@ -93,7 +80,7 @@ async function crawl(name, args, kills = []) {
     [code] = await closed;
     if (code) throw new Error(`${name} ended with ${code}`);
   }
-  const warcs = readdirSync(join(dir, "archive")).map((file) => join(dir, "archive", file));
+  const warcs = warcsOf(dir);
   execFileSync(".venv/bin/warcio", ["check", ...warcs]);
   for (const warc of warcs) execFileSync(".venv/bin/fastwarc", ["check", "-p", "-q", warc]);
   const index = readFileSync(join(dir, "index.cdxj"), "utf8").trim().split("\n").map((line) => JSON.parse(line.slice(line.indexOf(" {"))));

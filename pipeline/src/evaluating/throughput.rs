@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use leanwarc_archive::{Blob, compressed_len, gzip_len};
-use leanwarc_crawler::{Conditions, Notebook, Origin, RecordId, Recording, Screen, Setting, Wire, preview};
+use leanwarc_crawler::{Conditions, Notebook, Origin, RecordId, Recording, Screen, Scrutiny, Setting, Wire, preview};
 use leanwarc_eval::{Arm, Trial};
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -75,15 +75,17 @@ impl Evaluator<'_> {
             Origin::simulated(recording, own.origin.store.clone(), Arc::clone(&wire)),
             own.profile.clone(),
         );
-        let (conditions, stored) =
-            (Conditions { screen, pinned: true, ..Conditions::default() }, Mutex::new(HashSet::new()));
+        let (conditions, stored) = (
+            Conditions { screen, pinned: true, skips_coverage: true, series: Some(0), ..Conditions::default() },
+            Mutex::new(HashSet::new()),
+        );
         let job = async |mut worker: Worker, (at, run): (usize, &PageRun)| {
             let (mut answers, fault) = if arm == Arm::NoBrowser {
                 fetch_plainly(&setting, &run.page).await
             } else {
                 let notebook = Notebook::default();
                 let visit = async |browser: &mut _| {
-                    preview(browser, &setting, &run.page, conditions.clone(), false, &notebook).await
+                    preview(browser, &setting, &run.page, conditions.clone(), Scrutiny::default(), &notebook).await
                 };
                 let fault = worker.visit(visit).await.err().map(|error| error.to_string());
                 (notebook.take().served.into_iter().map(|(id, _)| id).collect(), fault)

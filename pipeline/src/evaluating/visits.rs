@@ -41,7 +41,7 @@ impl Evaluator<'_> {
         };
         let mut visits: Vec<_> =
             self.shown().flat_map(|(at, run)| (1..=self.plan.visits).map(move |visit| (at, run, visit))).collect();
-        visits.sort_by_key(|(_, run, _)| run.heaviest_first());
+        visits.sort_by_key(|(_, run, _)| run.heaviest_first(&self.run.setting.origin));
         for (at, visit, outcome) in self.observer.pool.map(("Comparing visits", self.run.progress), visits, job).await?
         {
             match outcome {

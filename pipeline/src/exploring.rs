@@ -1,0 +1,106 @@
+//! Explores the pages of a run in waves, until each of them has nothing left that is untried.
+
+use std::io;
+use std::time::Duration;
+
+use leanwarc_crawler::{Explored, Notebook, Role, Strategy, Thoroughness, explore, explore_features};
+use leanwarc_eval::Status;
+
+use crate::explorations::Explorations;
+use crate::observing::{OUT_OF_TIME, Observer};
+use crate::pages::PageRun;
+use crate::pool::Worker;
+use crate::steps::{Exploring, Step};
+use crate::templates::{Task, Templates};
+
+impl Observer<'_> {
+    /// With `shares`, what has been tried on one page of a template is not tried again on the others.
+    pub async fn explore(
+        &self,
+        pages: &mut [PageRun],
+        (strategy, shares): (Strategy, bool),
+        mut file: Option<Explorations>,
+    ) -> io::Result<()> {
+        let origin = &self.setting.origin;
+        let loaded_records = self.steps.saved.lock().loaded_records;
+        let shares = shares && strategy != Strategy::Once;
+        let mut templates = Templates::new(origin, pages, self.conditions.screen.as_deref(), loaded_records, shares)?;
+        for run in pages.iter_mut() {
+            let saved = self.steps.saved.lock().explored.remove(&run.page);
+            for exploring in saved.into_iter().flatten() {
+                self.setting.recall(&exploring.0);
+                note_explored(run, exploring);
+            }
+        }
+        file.iter_mut().for_each(|file| file.recall(pages, origin));
+        while let mut tasks = templates.next_wave(pages)?
+            && !tasks.is_empty()
+        {
+            let chosen = pages.iter_mut().enumerate().filter_map(|(at, run)| Some((run, tasks.remove(&at)?)));
+            let mut chosen: Vec<_> = chosen.collect();
+            chosen.sort_by_cached_key(|(run, task)| (*task != Task::All, run.heaviest_first(origin)));
+            let job = async |worker, (run, task)| self.explore_page(worker, run, (task, strategy), file.as_ref()).await;
+            self.pool.map(("Exploring", self.progress), chosen, job).await?;
+        }
+        let shared = Explored { thoroughness: Thoroughness::Shared, ..Explored::default() };
+        for at in templates.candidates() {
+            let run = &mut pages[at];
+            run.explored = run.explored.or((!run.is_explored).then_some(shared));
+        }
+        Ok(())
+    }
+
+    async fn explore_page(
+        &self,
+        mut worker: Worker,
+        run: &mut PageRun,
+        (task, strategy): (Task, Strategy),
+        file: Option<&Explorations>,
+    ) -> io::Result<()> {
+        if self.is_out_of_time() {
+            run.is_explored = true;
+            run.give_up(Status::KeptWhole, format!("it was not explored: {OUT_OF_TIME}"));
+            return Ok(());
+        }
+        let (setting, conditions, notebook) = (self.setting, &self.conditions, Notebook::default());
+        let budget = if let Strategy::Full(budget) = strategy { budget } else { Duration::ZERO };
+        let outcome = worker.visit(async |browser| match &task {
+            Task::All => explore(browser, setting, &run.page, conditions, strategy, &notebook).await,
+            Task::Only(features) => {
+                explore_features(browser, setting, &run.page, conditions, (features, budget), &notebook).await
+            }
+        });
+        let outcome = outcome.await.map_err(|error| error.to_string());
+        drop(worker);
+        let mut seen = notebook.take();
+        let mut named = std::mem::take(&mut seen.references);
+        named.retain(|named| matches!(named.role, Role::Sheet | Role::Image | Role::Other));
+        self.complete(&run.page, seen.served.iter().map(|(id, _)| *id), named).await;
+        if let (Some(file), Ok(explored), Task::All) = (file, &outcome, task) {
+            file.save(&run.page, *explored, &seen, &setting.origin)?;
+        }
+        self.steps.save(&Step::Explored {
+            page: run.page.clone(),
+            seen: seen.clone().into(),
+            outcome: outcome.clone(),
+        })?;
+        note_explored(run, (seen, outcome));
+        Ok(())
+    }
+}
+
+fn note_explored(run: &mut PageRun, (seen, outcome): Exploring) {
+    run.seen.push(seen);
+    match outcome {
+        Ok(explored) => {
+            let before = run.explored.unwrap_or_default();
+            run.is_explored = explored.thoroughness == Thoroughness::Full;
+            let (actions, loads) = (before.actions + explored.actions, before.loads + explored.loads);
+            run.explored = Some(Explored { actions, loads, ..explored });
+        }
+        Err(error) => {
+            run.is_explored = true;
+            run.give_up(Status::KeptWhole, format!("exploring broke off: {error}"));
+        }
+    }
+}

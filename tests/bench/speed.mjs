@@ -1,0 +1,80 @@
+// Times crawls beside the floor, and visits what they wrote. docs/benchmarks.md has the method.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { OPTIONS, leanwarc, percent, reportOf, text } from "./commands.mjs";
+import { documents, serveDocs } from "./docs.mjs";
+import { faultsOf } from "./intact.mjs";
+import { browserPath, launch } from "./replay.mjs";
+import { measured } from "./usage.mjs";
+import { TOOLS } from "./viewers.mjs";
+
+const { values: flags } = parseArgs({
+  options: { ...OPTIONS, sets: text("docs-24,docs-200,corpus"), runs: text("capture-only,full,peer"), visits: text("100") },
+});
+const FLOOR = fileURLToPath(new URL("floor.mjs", import.meta.url));
+
+/** So many pages, evenly from the whole list. */
+async function docs(count) {
+  const [{ address, close }, all] = [await serveDocs(), documents()];
+  const seeds = Array.from({ length: count }, (_, at) => `${address}/${all[Math.floor((at * all.length) / count)]}`);
+  return { seeds, proxy: address, servers: [], close };
+}
+
+/** A replay of the recordings stands in for the web. */
+async function corpus() {
+  if (!flags.corpus) throw new Error("give the folder of recordings with --corpus");
+  const files = readdirSync(flags.corpus).map((name) => join(flags.corpus, name));
+  const dir = await leanwarc(flags, "speed-web", ["reduce", ...files, "--no-filter", "--no-prune", "--no-remainder"]);
+  const { proxy, pid, stop } = await TOOLS.leanwarc(dir, flags.leanwarc);
+  return { seeds: [...new Set(reportOf(dir).pages.map(({ url }) => url))], proxy, servers: [pid], close: stop };
+}
+
+/** The distinct URLs that have a good response in any WARC under `dir`. */
+function urlsIn(dir) {
+  const warcs = readdirSync(dir, { recursive: true }).filter((name) => /\.warc(\.gz)?$/.test(name)).map((name) => join(dir, name));
+  const index = execFileSync(".venv/bin/warcio", ["index", "-f", "warc-target-uri,http:status", ...warcs], { maxBuffer: 1 << 30 });
+  const good = `${index}`.trim().split("\n").map((line) => JSON.parse(line)).filter((record) => record["http:status"] < 400);
+  return new Set(good.map((record) => record["warc-target-uri"]).filter((url) => !url.includes("leanwarc.invalid"))).size;
+}
+
+async function measure(set) {
+  const { seeds, proxy, servers, close } = await (set === "corpus" ? corpus() : docs(Number(set.split("-")[1])));
+  const list = resolve(flags.out, `${set}.txt`);
+  writeFileSync(list, `${seeds.join("\n")}\n`);
+  const crawl = (dir, ...more) => [flags.leanwarc, ["crawl", "--seeds", list, "--workers", flags.tabs, "--proxy", proxy, "--insecure", "--allow-private", ...more, "-o", dir]];
+  const commands = { "capture-only": (dir) => crawl(dir, "--capture-only"), full: crawl, peer: () => ["sh", ["-c", process.env.PEER]] };
+  const floor = () => measured("node", [FLOOR, browserPath(), list, flags.tabs, proxy], { servers });
+  const [floors, rows] = [[await floor(), await floor()], []];
+  for (const name of flags.runs.split(",").filter((run) => run !== "peer" || process.env.PEER)) {
+    const dir = resolve(flags.out, `${set}-${name}`);
+    for (const end of ["", "-restored", "-whole"]) rmSync(dir + end, { recursive: true, force: true });
+    const env = { SEEDS: list, OUT: dir, TABS: flags.tabs, PROXY: proxy, BROWSER: browserPath() };
+    rows.push({ name, dir, ...(await measured(...commands[name](dir), { env, servers })), urls: urlsIn(dir) });
+  }
+  floors.push(await floor());
+  close();
+  return { pages: seeds.length, floors: floors.sort((a, b) => a.seconds - b.seconds), rows };
+}
+
+mkdirSync(flags.out, { recursive: true });
+for (const set of flags.sets.split(",")) {
+  const { pages, floors, rows } = await measure(set);
+  console.log(`\n${set}: ${pages} pages; the floor took ${floors.map(({ seconds }) => seconds.toFixed(1)).join(", ")} s\n`);
+  console.log("| Run | Seconds | Over the floor | CPU seconds | Peak memory | Of that, the program | URLs |\n|---|---|---|---|---|---|---|");
+  for (const { name, seconds, cpuSeconds, megabytes, ownMegabytes, urls = "" } of [{ name: "floor", ...floors[1] }, ...rows]) {
+    const own = ["floor", "peer"].includes(name) ? "" : `${ownMegabytes} MB`;
+    console.log(`| ${name} | ${seconds.toFixed(1)} | ${(seconds / floors[1].seconds).toFixed(2)} | ${cpuSeconds.toFixed(0)} | ${megabytes} MB | ${own} | ${urls} |`);
+  }
+  const [full, count] = [rows.find(({ name }) => name === "full"), Math.min(Number(flags.visits), pages * 2)];
+  if (!full || !count) continue;
+  const browser = await launch();
+  const faults = await faultsOf(browser, flags, `${set}-full`, full.dir, count);
+  await browser.close();
+  const { before, after } = reportOf(full.dir).storage.js_bytes;
+  console.log(`\nThe full run cut ${percent(before - after, before)} of the script bytes. Intact visits: ${count - faults.length} of ${count}.`);
+  for (const fault of faults) console.log(`  ${fault}`);
+}
