@@ -11,6 +11,7 @@ use leanwarc_crawler::Strategy;
 use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
 use url::Url;
 
+use crate::cluster::ClusterCommand;
 use crate::crawling::CrawlFlags;
 use crate::evaluating::EvalFlags;
 use crate::lists::ListFlags;
@@ -44,7 +45,7 @@ pub enum Command {
     /// Make existing archives smaller, offline
     #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
     Reduce {
-        /// WARC, ARC, WACZ or HAR files
+        /// WARC, ARC, WACZ or HAR files, or folders of them
         #[arg(value_name = "FILE", required_unless_present = "resume")]
         files: Vec<PathBuf>,
         /// Visit only this page; the scripts of the others stay whole (repeatable)
@@ -105,6 +106,12 @@ pub enum Command {
         #[command(flatten)]
         packing: PackingFlags,
     },
+    /// Run a crawl or a reduce in shards, on many machines
+    #[command(
+        subcommand,
+        after_help = "Example: leanwarc cluster slurm --shards 200 -- crawl --seeds pages.txt -o /shared/out"
+    )]
+    Cluster(ClusterCommand),
     /// Update, list or try the filter lists
     #[command(subcommand)]
     Filters(FiltersCommand),
@@ -293,6 +300,9 @@ pub struct RunFlags {
     rollover_size: Option<u64>,
     #[command(flatten)]
     packing: PackingFlags,
+    /// Build on the finished run in this folder: what that holds is not stored again
+    #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
+    since: Option<PathBuf>,
     /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
     #[arg(long, value_name = "FILE")]
     remainder: Option<PathBuf>,
@@ -328,6 +338,7 @@ impl RunFlags {
             folder: FolderFlags { output, ..FolderFlags::default() },
             rollover_size: None,
             packing: PackingFlags::default(),
+            since: None,
             remainder: None,
             no_remainder: false,
             pruning: PruneFlags {
@@ -375,6 +386,7 @@ impl RunFlags {
             explore: (!capture_only).then_some(strategy),
             shares_exploring: !matches!(self.pruning.explore, ExploreFlag::EveryPage),
             coverage: None,
+            since: self.since,
             prune,
             verify: !self.pruning.no_verify && !capture_only,
             resume: self.folder.resume,

@@ -23,6 +23,7 @@ pub struct Expanded {
     pub args: Vec<OsString>,
     /// Its arguments with no secret in them, to keep with the run.
     pub saved: Vec<String>,
+    pub has_typed_secret: bool,
 }
 
 fn typed(command: &Command, matches: &ArgMatches) -> Vec<Given> {
@@ -69,10 +70,11 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let Some((command, matches)) =
         found.filter(|(command, _)| command.get_arguments().any(|arg| arg.get_id() == "config"))
     else {
-        return Ok(Expanded { args, saved: Vec::new() });
+        return Ok(Expanded { args, saved: Vec::new(), has_typed_secret: false });
     };
     let mut all = typed(command, matches);
     let typed_count = all.len();
+    let has_typed_secret = all.iter().any(|(arg, values)| values.iter().any(|value| holds_secret(arg, value)));
     if let Some(path) = matches.get_one::<PathBuf>("config") {
         all.extend(under(command, read_file(path, command, &cli)?, &all));
     }
@@ -92,7 +94,11 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     for (arg, values) in &mut all {
         values.iter_mut().filter(|value| holds_secret(arg, value)).for_each(|value| *value = WITHHELD.into());
     }
-    Ok(Expanded { args, saved: std::iter::once(command.get_name().into()).chain(all.iter().flat_map(spell)).collect() })
+    Ok(Expanded {
+        args,
+        has_typed_secret,
+        saved: std::iter::once(command.get_name().into()).chain(all.iter().flat_map(spell)).collect(),
+    })
 }
 
 fn begun_with(dir: &Path, command: &Command) -> anyhow::Result<Vec<Given>> {

@@ -1,6 +1,7 @@
 //! The `leanwarc` program: it parses flags, wires the crates together, and prints.
 
 mod cli;
+mod cluster;
 mod config;
 mod crawling;
 mod demo;
@@ -9,15 +10,16 @@ mod lists;
 mod replaying;
 mod seeds;
 mod signals;
+mod slurm;
 mod terminal;
 mod units;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::Parser;
-use leanwarc_pipeline::{Bytes, Options, REMAINDER_NAME, Source, finished_with_failures};
+use leanwarc_pipeline::{Bytes, Options, Progress, REMAINDER_NAME, Source, finished_with_failures};
 use serde_json::json;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -41,6 +43,38 @@ enum Exit {
 impl Exit {
     fn done(some_failed: bool) -> Self {
         if some_failed { Self::SomeFailed } else { Self::Done }
+    }
+}
+
+/// What a `crawl` or a `reduce` is to do.
+struct Job {
+    source: Source,
+    options: Options,
+    /// Whether its seed list has lines that are passed over.
+    has_bad_lines: bool,
+}
+
+impl Job {
+    fn of(command: Command, saved: Vec<String>, progress: &dyn Progress) -> anyhow::Result<Self> {
+        match command {
+            Command::Crawl { crawl, run } => {
+                let (run, only_captures) =
+                    if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
+                let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, progress)?;
+                let options = Options { command: saved, ..run.options(only_captures, progress)? };
+                Ok(Self { source: Source::Live(crawl.into()), options, has_bad_lines })
+            }
+            Command::Reduce { files, pages, coverage, run } => {
+                ensure!(
+                    !files.is_empty(),
+                    "{} holds no run to resume. Name the files to reduce",
+                    run.folder.output.display()
+                );
+                let options = Options { coverage, command: saved, ..run.options(false, progress)? };
+                Ok(Self { source: Source::Archives { files, pages }, options, has_bad_lines: false })
+            }
+            _ => bail!("only a crawl or a reduce can be run in shards"),
+        }
     }
 }
 
@@ -96,23 +130,12 @@ async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -> an
         return Ok(Exit::done(some_failed));
     }
     match command {
-        Command::Crawl { crawl, run } => {
-            let (run, only_captures) =
-                if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
-            let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, &terminal)?;
-            let options = Options { command: saved, ..run.options(only_captures, &terminal)? };
-            let exit = archive(&Source::Live(crawl.into()), &options, terminal).await?;
-            Ok(if has_bad_lines { Exit::SomeFailed } else { exit })
+        Command::Crawl { .. } | Command::Reduce { .. } => {
+            let job = Job::of(command, saved, &terminal)?;
+            let exit = archive(&job.source, &job.options, terminal).await?;
+            Ok(if job.has_bad_lines { Exit::SomeFailed } else { exit })
         }
-        Command::Reduce { files, pages, coverage, run } => {
-            ensure!(
-                !files.is_empty(),
-                "{} holds no run to resume. Name the files to reduce",
-                run.folder.output.display()
-            );
-            let options = Options { coverage, command: saved, ..run.options(false, &terminal)? };
-            archive(&Source::Archives { files, pages }, &options, terminal).await
-        }
+        Command::Cluster(command) => cluster::execute(command, terminal).await,
         Command::Eval(flags) => evaluating::execute(*flags, saved, terminal).await,
         Command::Replay(flags) => replaying::execute(flags, &terminal).await.map(|()| Exit::Done),
         Command::Demo { output, eval, browser } => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
-use leanwarc_pipeline::{Bytes, Options, Progress, Report, Status};
+use leanwarc_pipeline::{Bytes, Options, Progress, Report, Status, Storage};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -115,13 +115,25 @@ pub fn say(line: impl Display) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }
 
+/// The closing line on pages.
+pub fn counts(pages: [(usize, Status); 3]) -> String {
+    let counts: Vec<_> =
+        pages.iter().filter(|(count, _)| *count > 0).map(|(count, status)| format!("{count} {status}")).collect();
+    format!("Pages      {}", if counts.is_empty() { "none found".into() } else { counts.join(", ") })
+}
+
+/// The closing lines on sizes.
+pub fn sizes(storage: &Storage) -> String {
+    let lines = [("Scripts", storage.js_bytes), ("Archive", storage.total_bytes)].map(|(name, size)| {
+        format!("{name:10} {} -> {}, {} ({})", Bytes(size.before), Bytes(size.after), size.change(), size.stages())
+    });
+    lines.join("\n")
+}
+
 /// The closing lines of a run.
 pub fn summary(report: &Report, options: &Options) -> String {
-    let counts = [Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (report.count(status), status));
-    let counts: Vec<_> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, status)| format!("{count} {status}")).collect();
     let mut lines =
-        vec![format!("Pages      {}", if counts.is_empty() { "none found".into() } else { counts.join(", ") })];
+        vec![counts([Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (report.count(status), status)))];
     if !report.left_out.is_empty() {
         let limit = report.stopped_by.map(|limit| format!("; the crawl stopped at {limit}")).unwrap_or_default();
         lines.push(format!("Left out   pages: {}{limit}", report.left_out.len()));
@@ -129,15 +141,10 @@ pub fn summary(report: &Report, options: &Options) -> String {
     if !report.truncated.is_empty() {
         lines.push(format!("Truncated  responses: {}", report.truncated.len()));
     }
-    for (name, size) in [("Scripts", report.storage.js_bytes), ("Archive", report.storage.total_bytes)] {
-        lines.push(format!(
-            "{name:10} {} -> {}, {} ({})",
-            Bytes(size.before),
-            Bytes(size.after),
-            size.change(),
-            size.stages()
-        ));
-    }
+    lines.push(sizes(&report.storage));
+    lines.extend(
+        options.since.iter().map(|dir| format!("Builds on  {}; keep that, since this archive needs it", dir.display())),
+    );
     if options.filters.is_some() {
         let blocked: usize = report.pages.iter().map(|page| page.blocked.len()).sum();
         lines.push(format!("Filters    requests blocked: {blocked}, records dropped: {}", report.dropped.len()));

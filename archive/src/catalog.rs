@@ -10,9 +10,11 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::post_query::{says_all, start_of};
+use crate::revisit::resolve;
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
 use crate::{
-    Error, ListedPage, Record, Store, parse_timestamp14, posted, read, request_of, resolve_revisits, unpacking, wacz,
+    Error, ListedPage, Record, Shelved, Store, ancestors, parse_timestamp14, posted, read, request_of,
+    resolve_revisits, unpacking, wacz,
 };
 
 /// What is known of a response before it is read.
@@ -60,7 +62,7 @@ impl Capture {
 }
 
 enum Place {
-    Staged(Box<Record>),
+    Staged(Shelved<Record>),
     /// A revisit names the capture that has its body.
     Stored {
         file: u32,
@@ -82,34 +84,40 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Opens a file of any format, or a folder with `index.cdxj` and `archive/`. A capture's place in
+    /// Opens a file of any format, or a folder with `index.cdxj` and `archive/` and those that it builds on.
+    /// A capture's place in
     /// the list is what [`record`](Self::record) takes.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
         let mut catalog = Self { pages: Vec::new(), damage: Vec::new(), store, places: Vec::new(), files: Vec::new() };
-        let captures = if path.is_dir() {
-            let index = path.join("index.cdxj");
-            let unreadable = |cause| Error::Unreadable { path: index.clone(), cause };
-            let lines = BufReader::new(File::open(&index).map_err(unreadable)?).lines();
-            let lines = lines.map(|line| line.map_err(unreadable));
-            catalog.take_index(&index, lines, |name| Some((path.join("archive").join(name), 0)))?
+        let mut captures = Vec::new();
+        if path.is_dir() {
+            for dir in [path.into()].into_iter().chain(ancestors(path)?) {
+                let index = dir.join("index.cdxj");
+                captures.extend(
+                    catalog
+                        .take_index(&index, index_lines(&index)?, |name| Some((dir.join("archive").join(name), 0)))?,
+                );
+            }
         } else if let Some(layout) = wacz::layout(path) {
             catalog.pages = layout.pages;
             let lines = layout.index.into_iter().map(Ok);
-            catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?
+            captures = catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?;
         } else {
-            catalog.stage(path)?
-        };
+            captures = catalog.stage(path)?;
+        }
+        catalog.link_revisits(&mut captures);
         Ok((catalog, captures))
     }
 
     fn stage(&mut self, path: &Path) -> Result<Vec<Capture>, Error> {
         let mut contents = read(path, &self.store)?;
         (self.pages, self.damage) = (contents.pages, contents.damage);
-        resolve_revisits(&mut contents.records);
+        resolve_revisits(&mut contents.records, None);
         let (records, mut captures) = (contents.records, Vec::new());
-        for (record, request) in records.iter().zip(request_of(&records)) {
-            let capture = Capture::of(record, request.map(|at| &records[at]), &self.store).map_err(Error::Staging)?;
-            self.places.extend(capture.is_some().then(|| Place::Staged(Box::new(record.clone()))));
+        for (record, request) in records.iter().zip(request_of(records.iter())) {
+            let capture = Capture::of(&record, request.map(|at| records.get(at)).as_ref(), &self.store)
+                .map_err(Error::Staging)?;
+            self.places.extend(capture.is_some().then(|| Place::Staged(self.store.shelve(&record))));
             captures.extend(capture);
         }
         Ok(captures)
@@ -148,7 +156,7 @@ impl Catalog {
             let has_word = ["=true", "=false", "=null"].iter().any(|word| capture.posted.contains(word));
             if capture.method != "GET"
                 && (has_word || !says_all(&capture.posted))
-                && let Ok([response, request]) = self.read(file, offset)
+                && let Ok([response, request]) = read_at(&self.files[file as usize], offset, &self.store)
                 && request.is("request")
                 && let Ok(Some(whole)) = Capture::of(&response, Some(&request), &self.store)
             {
@@ -158,6 +166,10 @@ impl Catalog {
             captures.push(capture);
         }
 
+        Ok(captures)
+    }
+
+    fn link_revisits(&mut self, captures: &mut [Capture]) {
         let is_revisit = |capture: &Capture| capture.content_type == "warc/revisit";
         let originals = captures.iter().enumerate().filter(|(_, capture)| !is_revisit(capture));
         let originals: HashMap<_, _> = originals.map(|(at, capture)| (capture.digest.clone(), at)).collect();
@@ -169,46 +181,54 @@ impl Catalog {
                 captures[at].content_type = captures[first].content_type.clone();
             }
         }
-        Ok(captures)
-    }
-
-    fn read<const N: usize>(&self, file: u32, offset: u64) -> Result<[Record; N], Error> {
-        let path = &self.files[file as usize];
-        let records = || {
-            let (mut source, mut records) = (unpacking::open_at(File::open(path)?, offset)?, Vec::new());
-            loop {
-                match records.try_into() {
-                    Ok(all) => return Ok(all),
-                    Err(some) => records = some,
-                }
-                skip_line_ends(&mut source)?;
-                records.push(next_record(&mut source, &self.store)?);
-            }
-        };
-        let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
-        records().map_err(|fault| match fault {
-            Fault::Garbled(cause) => damaged(cause),
-            Fault::Broken(cause) => damaged(cause.to_string()),
-            Fault::Staging(cause) => Error::Staging(cause),
-        })
     }
 
     /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
     pub fn record(&self, at: usize) -> Result<Record, Error> {
         match self.places[at] {
-            Place::Staged(ref record) => Ok(Record::clone(record)),
+            Place::Staged(record) => {
+                let record = self.store.unshelve(record);
+                self.store.check().map(|()| record).map_err(Error::Staging)
+            }
             Place::Stored { file, offset, original } => {
-                let mut pair = Vec::from(self.read::<1>(file, offset)?);
-                pair.extend(original.map(|at| self.record(at as usize)).transpose()?);
-                resolve_revisits(&mut pair);
-                Ok(pair.swap_remove(0))
+                let [mut record] = read_at(&self.files[file as usize], offset, &self.store)?;
+                if let Some(at) = original {
+                    resolve(&mut record, &self.record(at as usize)?);
+                }
+                Ok(record)
             }
         }
     }
 }
 
+pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
+    let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
+    Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
+}
+
+/// The next records from a place in a file.
+pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -> Result<[Record; N], Error> {
+    let records = || {
+        let (mut source, mut records) = (unpacking::open_at(File::open(path)?, offset)?, Vec::new());
+        loop {
+            match records.try_into() {
+                Ok(all) => return Ok(all),
+                Err(some) => records = some,
+            }
+            skip_line_ends(&mut source)?;
+            records.push(next_record(&mut source, store)?);
+        }
+    };
+    let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
+    records().map_err(|fault| match fault {
+        Fault::Garbled(cause) => damaged(cause),
+        Fault::Broken(cause) => damaged(cause.to_string()),
+        Fault::Staging(cause) => Error::Staging(cause),
+    })
+}
+
 /// A line's capture, and the name of its WARC and its offset there.
-fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
+pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
     let (key, fields) = line.split_at(line.find(" {")?);
     let fields: Value = serde_json::from_str(fields).ok()?;
     let text = |name: &str| fields[name].as_str().map(String::from);

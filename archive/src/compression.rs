@@ -6,7 +6,7 @@ use flate2::write::GzEncoder;
 use zstd::dict::EncoderDictionary;
 
 use crate::warc_writer::record_bytes;
-use crate::{Record, Store};
+use crate::{Record, Records};
 
 /// Starts the skippable frame that holds a file's dictionary.
 pub(crate) const DICTIONARY_MAGIC: [u8; 4] = 0x184D_2A5D_u32.to_le_bytes();
@@ -68,12 +68,13 @@ fn is_media(record: &Record) -> bool {
 
 impl Compression {
     /// For zstd, this trains a dictionary on `records`, unless they are too few to learn from.
-    pub fn new(codec: Codec, records: &[Record], store: &Store) -> io::Result<Self> {
+    pub fn new(codec: Codec, records: &Records) -> io::Result<Self> {
         if codec == Codec::Gzip {
             return Ok(Self::default());
         }
         // An odd stride takes requests and responses alike.
-        let sampled = records.iter().step_by((records.len() / MAX_SAMPLES) | 1).map(|record| {
+        let sampled = (0..records.len()).step_by((records.len() / MAX_SAMPLES) | 1).map(|at| {
+            let (record, store) = (&records.get(at), records.store());
             let (len, bytes) = record_bytes(record, store)?;
             let mut sample = Vec::new();
             let wanted = if is_media(record) { len - record.payload.len } else { len };

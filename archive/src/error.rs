@@ -35,6 +35,16 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+    /// A folder needs an earlier one that is not there.
+    #[error(
+        "{note} names the earlier run {named:?}, which is not there. Put that back, or write its place in that file"
+    )]
+    NoAncestor {
+        /// The file that names it.
+        note: PathBuf,
+        /// What that says.
+        named: String,
+    },
     /// Our own staging folder failed, which is no fault of the input.
     #[error("cannot stage a body on disk: {0}. Free some space in the output folder's file system")]
     Staging(io::Error),

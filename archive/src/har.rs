@@ -104,7 +104,7 @@ pub(crate) fn read(mut source: impl Read, path: &Path, store: &Store) -> Result<
     };
     let har: Har = serde_json::from_str(&json).map_err(|cause| invalid(format!("it is not a whole HAR ({cause})")))?;
 
-    let mut contents = Contents::default();
+    let mut contents = Contents::new(store);
     let mut pages_found = HashSet::new();
     let mut bodiless = 0;
     for mut entry in har.log.entries {

@@ -11,7 +11,7 @@ pub(crate) const MAX_HEAD: u64 = 1 << 20;
 const RAW_BYTE_BASE: u32 = 0x10_FF00;
 
 /// A head, with its fields in order and repeats kept.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Head {
     /// `WARC/1.1`, a status line or a request line.
     pub first_line: String,

@@ -7,19 +7,25 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use crate::unpacking::{self, Unpacked};
-use crate::{Error, Record, Store, arc, har, wacz, warc_reader};
+use crate::{Error, Records, Store, arc, har, wacz, warc_reader};
 
 /// What one input holds.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Contents {
     /// Its records, in order.
-    pub records: Vec<Record>,
+    pub records: Records,
     /// The pages that it lists. A bare WARC lists none.
     pub pages: Vec<ListedPage>,
     /// HAR entries that cannot be records.
     pub skipped: Vec<Skipped>,
     /// Places where it is cut or corrupt.
     pub damage: Vec<Error>,
+}
+
+impl Contents {
+    pub(crate) fn new(store: &Store) -> Self {
+        Self { records: Records::new(store), pages: Vec::new(), skipped: Vec::new(), damage: Vec::new() }
+    }
 }
 
 /// A page that a WACZ or a HAR lists.
@@ -61,7 +67,7 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
     if text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{') {
         return har::read(source, path, store);
     }
-    let mut contents = Contents::default();
+    let mut contents = Contents::new(store);
     if !read_records(&mut source, &path.display().to_string(), store, &mut contents)? {
         let cause = if signature.is_empty() { "it is empty" } else { "it is not a web archive" };
         return Err(Error::Format { path: path.into(), cause: cause.into() });

@@ -1,7 +1,7 @@
 //! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1 in gzip or zstd, CDXJ and WACZ.
 //!
 //! Reading is lenient and writing is strict. Bodies live in a [`Store`] on disk, so a [`Record`]
-//! is small whatever it holds.
+//! is small whatever it holds, and a list of [`Records`] lies there too.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
@@ -18,7 +18,7 @@
 //! writer.finish()?;
 //!
 //! let contents = leanwarc_archive::read(&path, &store)?;
-//! assert_eq!(store.get(contents.records[0].payload)?, b"hello");
+//! assert_eq!(store.get(contents.records.get(0).payload)?, b"hello");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -29,14 +29,19 @@ mod cdxj;
 mod compression;
 mod digest;
 mod error;
+mod files;
 mod har;
 mod head;
+mod indexing;
 mod input;
 mod journal;
+mod lineage;
 mod media;
 mod post_query;
 mod record;
+mod records;
 mod revisit;
+mod shelf;
 mod store;
 mod surt;
 mod unpacking;
@@ -48,15 +53,20 @@ pub use body::{chunk_framing, decode_response, decode_response_within};
 pub use catalog::{Capture, Catalog};
 pub use cdxj::{copied_index_line, index_line, parse_timestamp14, timestamp14};
 pub use compression::{Codec, Compression};
-pub use digest::Digest;
+pub use digest::{Digest, fingerprint};
 pub use error::Error;
+pub use files::write_whole;
 pub use head::{Head, field_bytes};
+pub use indexing::Index;
 pub use input::{Contents, ListedPage, Skipped, read};
 pub use journal::Journal;
+pub use lineage::{BUILDS_ON_NAME, ancestors, note_builds_on, read_responses};
 pub use media::{MediaKind, declared_charset, meta_charset};
 pub use post_query::posted;
 pub use record::{AsRead, Record, request_of};
+pub use records::Records;
 pub use revisit::resolve_revisits;
+pub use shelf::Shelved;
 pub use store::{Blob, BlobWriter, Store};
 pub use wacz::write_wacz;
 pub use warc_writer::{Placement, WarcWriter, compressed_len, gzip_len, serialized_heads};

@@ -1,5 +1,6 @@
 //! One WARC record, whichever format it came from.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
@@ -8,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::body::state_length;
-use crate::{Blob, Head, MediaKind, field_bytes};
+use crate::{Blob, Head, MediaKind, field_bytes, fingerprint};
 
 /// A record. Its length and digests are worked out when it is written.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     /// The WARC fields.
     pub warc: Head,
@@ -128,30 +129,23 @@ impl Record {
 /// For each response or revisit of `records`, the index of its request.
 ///
 /// Writers link the two in either direction, or only put them side by side, in either order.
-pub fn request_of(records: &[Record]) -> Vec<Option<usize>> {
-    let is_answer = |record: &Record| record.is("response") || record.is("revisit");
-    let mut by_id = HashMap::new();
-    let mut pairs = vec![None; records.len()];
-    let mut taken = vec![false; records.len()];
-    let mut pair = |a: usize, b: usize| {
-        let (answer, request) = if records[a].is("request") { (b, a) } else { (a, b) };
-        let fits = records[request].is("request")
-            && is_answer(&records[answer])
-            && records[request].uri() == records[answer].uri();
-        if fits && pairs[answer].is_none() && !taken[request] {
-            pairs[answer] = Some(request);
-            taken[request] = true;
-        }
-    };
-    for (index, record) in records.iter().enumerate() {
-        by_id.entry(record.id()).or_insert(index);
+pub fn request_of(records: impl IntoIterator<Item = impl Borrow<Record>>) -> Vec<Option<usize>> {
+    let (mut by_id, mut links, mut sides) = (HashMap::new(), Vec::new(), Vec::new());
+    for (index, record) in records.into_iter().enumerate() {
+        let record = record.borrow();
+        by_id.entry(fingerprint(record.id())).or_insert(index);
+        links.extend(record.warc.all("WARC-Concurrent-To").map(|id| (index, fingerprint(id))));
+        sides.push((record.is("request"), record.is("response") || record.is("revisit"), fingerprint(record.uri())));
     }
-    for (index, record) in records.iter().enumerate() {
-        for id in record.warc.all("WARC-Concurrent-To") {
-            by_id.get(id).into_iter().for_each(|&other| pair(index, other));
+    let (mut pairs, mut taken) = (vec![None; sides.len()], vec![false; sides.len()]);
+    let linked = links.into_iter().filter_map(|(index, id)| Some((index, *by_id.get(&id)?)));
+    for (a, b) in linked.chain((1..sides.len()).map(|index| (index - 1, index))) {
+        let (answer, request) = if sides[a].0 { (b, a) } else { (a, b) };
+        let ((is_request, _, asked), (_, is_answer, answered)) = (sides[request], sides[answer]);
+        if is_request && is_answer && asked == answered && pairs[answer].is_none() && !taken[request] {
+            (pairs[answer], taken[request]) = (Some(request), true);
         }
     }
-    (1..records.len()).for_each(|index| pair(index - 1, index));
     pairs
 }
 

@@ -2,42 +2,49 @@
 
 use std::collections::HashMap;
 
-use crate::Record;
+use crate::{Record, Records, fingerprint};
+
+const LINKS: [&str; 4] = ["WARC-Refers-To", "WARC-Payload-Digest", "WARC-Refers-To-Target-URI", "WARC-Refers-To-Date"];
 
 /// Turns each revisit whose original is at hand into a response. The original may be dropped, cut
 /// or decoded, so the old link would not hold; the writer makes new ones.
-pub fn resolve_revisits(records: &mut [Record]) {
+/// The originals are sought in `records`, and then in `further`.
+pub fn resolve_revisits(records: &mut Records, further: Option<&Records>) {
+    let revisits: Vec<_> =
+        records.iter().enumerate().filter(|(_, record)| record.is("revisit")).map(|(at, _)| at).collect();
+    let mut all = records.clone();
+    further.into_iter().for_each(|further| all.append(further));
     let mut originals = HashMap::new();
-    for (index, record) in
-        records.iter().enumerate().filter(|(_, record)| record.is("response") && record.http.is_some())
-    {
-        for name in names(record, ["WARC-Record-ID", "WARC-Payload-Digest", "WARC-Target-URI", "WARC-Date"]) {
-            originals.entry(name).or_insert(index);
-        }
-    }
-    for index in 0..records.len() {
-        let links = ["WARC-Refers-To", "WARC-Payload-Digest", "WARC-Refers-To-Target-URI", "WARC-Refers-To-Date"];
-        let found =
-            records[index].is("revisit").then(|| names(&records[index], links).find_map(|name| originals.get(&name)));
-        let Some(original) = found.flatten().map(|&at| records[at].clone()) else { continue };
-        let record = &mut records[index];
-        match &mut record.http {
-            Some(http) if http.status_code() != Some(304) => {
-                http.retire("transfer-encoding");
-                http.retire("content-encoding");
-                original
-                    .header("content-encoding")
-                    .into_iter()
-                    .for_each(|coding| http.push("Content-Encoding", coding));
+    for (index, record) in all.iter().enumerate().take_while(|_| !revisits.is_empty()) {
+        if record.is("response") && record.http.is_some() {
+            for name in names(&record, ["WARC-Record-ID", "WARC-Payload-Digest", "WARC-Target-URI", "WARC-Date"]) {
+                originals.entry(fingerprint(name)).or_insert(index);
             }
-            _ => record.http = original.http.clone(),
         }
-        record.set_payload(original.payload);
-        links.into_iter().chain(["WARC-Profile", "WARC-Truncated"]).for_each(|field| record.warc.remove(field));
-        original.warc.get("WARC-Truncated").into_iter().for_each(|why| record.warc.push("WARC-Truncated", why));
-        record.warc.set("WARC-Type", "response");
-        record.warc.set("Content-Type", "application/http; msgtype=response");
     }
+    for at in revisits {
+        let mut record = records.get(at);
+        if let Some(&original) = names(&record, LINKS).find_map(|name| originals.get(&fingerprint(name))) {
+            resolve(&mut record, &all.get(original));
+            records.set(at, &record);
+        }
+    }
+}
+
+pub(crate) fn resolve(record: &mut Record, original: &Record) {
+    match &mut record.http {
+        Some(http) if http.status_code() != Some(304) => {
+            http.retire("transfer-encoding");
+            http.retire("content-encoding");
+            original.header("content-encoding").into_iter().for_each(|coding| http.push("Content-Encoding", coding));
+        }
+        _ => record.http = original.http.clone(),
+    }
+    record.set_payload(original.payload);
+    LINKS.into_iter().chain(["WARC-Profile", "WARC-Truncated"]).for_each(|field| record.warc.remove(field));
+    original.warc.get("WARC-Truncated").into_iter().for_each(|why| record.warc.push("WARC-Truncated", why));
+    record.warc.set("WARC-Type", "response");
+    record.warc.set("Content-Type", "application/http; msgtype=response");
 }
 
 /// The ways in which a revisit names its original, surest first.

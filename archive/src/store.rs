@@ -3,12 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::Digest;
+use crate::shelf::Shelf;
+use crate::{Digest, Shelved};
 
 /// A body in a [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -17,6 +20,12 @@ pub struct Blob {
     pub digest: Digest,
     /// Its length in bytes.
     pub len: u64,
+}
+
+impl Default for Blob {
+    fn default() -> Self {
+        Self::of(b"")
+    }
 }
 
 impl Blob {
@@ -30,15 +39,31 @@ impl Blob {
 #[derive(Clone, Debug)]
 pub struct Store {
     dir: PathBuf,
+    shelf: Arc<Shelf>,
 }
 
 impl Store {
     /// Opens the store in `dir`, creating the folder if need be.
     pub fn create(dir: impl Into<PathBuf>) -> io::Result<Self> {
-        let store = Self { dir: dir.into() };
+        let store = Self { dir: dir.into(), shelf: Arc::default() };
         fs::create_dir_all(&store.dir)?;
         store.put(b"")?;
         Ok(store)
+    }
+
+    /// Puts a value aside, for this store and its clones. A fault of the disk shows in [`check`](Self::check).
+    pub fn shelve<T: Serialize>(&self, value: &T) -> Shelved<T> {
+        self.shelf.put(value, &self.dir)
+    }
+
+    /// A copy of a shelved value. If the disk fails, it is the default and [`check`](Self::check) fails.
+    pub fn unshelve<T: DeserializeOwned + Default>(&self, shelved: Shelved<T>) -> T {
+        self.shelf.get(shelved)
+    }
+
+    /// Fails if shelving ever has. Nothing that was worked out from shelved values may be kept before this passes.
+    pub fn check(&self) -> io::Result<()> {
+        self.shelf.check()
     }
 
     /// Removes what a process or a machine that stopped has left half written.

@@ -19,7 +19,7 @@ pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, E
     let invalid = |cause| Error::Format { path: path.into(), cause };
     let mut zip = ZipArchive::new(BufReader::new(file))
         .map_err(|cause| invalid(format!("it is not a whole ZIP file ({cause})")))?;
-    let mut contents = Contents::default();
+    let mut contents = Contents::new(store);
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
         let file = format!("{} ({name})", path.display());

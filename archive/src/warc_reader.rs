@@ -42,7 +42,7 @@ pub(crate) fn read_all<R: Read>(
             Ok(None) => return Ok(()),
             Ok(Some(record)) => {
                 in_garbage = false;
-                contents.records.push(record);
+                contents.records.push(&record);
             }
             Err(Fault::Garbled(cause)) => {
                 if !std::mem::replace(&mut in_garbage, true) {

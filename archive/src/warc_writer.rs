@@ -49,6 +49,12 @@ impl WarcWriter {
         self.append(Some(record), record_bytes(record, store)?)
     }
 
+    /// Appends what [`Compression::packed`] gave.
+    pub fn write_packed(&mut self, packed: &[u8]) -> io::Result<Placement> {
+        let offset = self.file.len;
+        self.file.write_all(packed).map(|()| Placement { offset, len: packed.len() as u64 })
+    }
+
     /// Appends a record given as its exact heads and body.
     pub fn write_exact(&mut self, heads: &[u8], body: Blob, store: &Store) -> io::Result<()> {
         self.append(None, framed(heads.into(), body, store)?).map(drop)
@@ -80,6 +86,12 @@ impl Compression {
     /// The bytes that [`WarcWriter::write`] would add for `record`.
     pub fn len_of(&self, record: &Record, store: &Store) -> io::Result<u64> {
         self.counted(Some(record), record_bytes(record, store)?)
+    }
+
+    /// Those bytes, so that several threads can compress for one file.
+    pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
+        let ((len, bytes), mut packed) = (record_bytes(record, store)?, Vec::new());
+        self.pack(Some(record), len, bytes, &mut packed).map(|()| packed)
     }
 
     fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {

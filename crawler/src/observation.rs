@@ -79,6 +79,9 @@ pub struct Observation {
     /// The scripts that running code asked for.
     #[serde(default)]
     pub late_scripts: BTreeSet<String>,
+    /// The scripts among the requests that were blocked or had no answer.
+    #[serde(default)]
+    pub lacking_scripts: BTreeSet<Url>,
     /// What a first visit found that a reader could use, or what a brief exploring was to try.
     #[serde(default)]
     pub features: Option<BTreeSet<Feature>>,
@@ -91,11 +94,6 @@ pub struct Observation {
 }
 
 impl Observation {
-    /// With all its details.
-    pub fn whole(&self, _: &leanwarc_archive::Store) -> std::io::Result<std::borrow::Cow<'_, Self>> {
-        Ok(std::borrow::Cow::Borrowed(self))
-    }
-
     /// Adds what `other` has learnt of scripts and their functions.
     pub fn unite_coverage(&mut self, other: &Self) {
         for (hash, used) in &other.scripts {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use leanwarc_archive::Store;
+use leanwarc_archive::{Records, Store};
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
 use url::Url;
@@ -39,7 +39,10 @@ impl Origin {
 
     /// An origin that fetches and records.
     pub fn live(profile: &ClientProfile, network: Network, store: Store) -> io::Result<Self> {
-        Ok(Self { live: Some(Live::new(Client::new(profile, network)?)), ..Self::archive(Recording::default(), store) })
+        Ok(Self {
+            live: Some(Live::new(Client::new(profile, network)?)),
+            ..Self::archive(Recording::new(&Records::new(&store))?, store)
+        })
     }
 
     /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
@@ -96,10 +99,12 @@ impl Origin {
 
     /// Fails if a body could not be staged or read back at any time, since the visits then saw less than there is.
     pub fn check_disk(&self) -> io::Result<()> {
+        self.store.check()?;
         self.disk_fault.lock().clone().map_or(Ok(()), |(kind, text)| Err(io::Error::new(kind, text)))
     }
 
-    pub(crate) fn note_disk_fault(&self, fault: io::Error) -> String {
+    /// Makes the [disk check](Self::check_disk) fail from now on, and gives its message.
+    pub fn note_disk_fault(&self, fault: io::Error) -> String {
         self.disk_fault.lock().get_or_insert((fault.kind(), fault.to_string())).1.clone()
     }
 

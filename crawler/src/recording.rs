@@ -1,16 +1,19 @@
 //! The records of a run, and which of them answers a request.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Capture, MediaKind, Record, Store, request_of};
+use leanwarc_archive::{Blob, Capture, MediaKind, Record, Records, Shelved, fingerprint, request_of};
 use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
 use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use crate::Page;
+
+/// A beacon may have been recorded with any number of queries. So many of them are weighed.
+const MAX_GUESSES: usize = 500;
 
 /// A record's place in a [`Recording`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -30,87 +33,96 @@ pub(crate) struct Wanted<'a> {
 
 struct Entry {
     id: RecordId,
-    body: Blob,
+    /// The fingerprints of its request's body, and of the page that it was fetched for.
+    body: u64,
+    owner: Option<u64>,
+    is_redirect: bool,
+    is_partial: bool,
 }
 
-#[derive(Default)]
 struct Shelf {
-    records: Vec<Arc<Record>>,
+    records: Records,
     matcher: Matcher<Entry>,
-    /// The scripts and the data of each URL without its query, with their methods.
-    by_path: HashMap<String, Vec<(String, RecordId)>>,
+    /// The scripts and the data of each URL without its query, with their methods. Both are fingerprints.
+    by_path: HashMap<u64, Vec<(u64, RecordId)>>,
     /// The `Cookie` header that each document was asked for with.
-    cookies: HashMap<RecordId, String>,
+    cookies: HashMap<RecordId, Shelved<String>>,
     /// The `Referer` and the URL of each script.
-    script_referrers: Vec<(String, String)>,
+    script_referrers: Vec<Shelved<(String, String)>>,
     /// The page that each response was fetched for, in a live crawl.
-    owners: HashMap<RecordId, Url>,
+    owners: HashMap<RecordId, Arc<Url>>,
+    pages: HashSet<Arc<Url>>,
+}
+
+impl Shelf {
+    /// Makes a response answer requests.
+    fn enter(&mut self, id: RecordId, record: &Record, asked: Option<&Record>, owner: Option<&Url>) -> io::Result<()> {
+        let store = self.records.store();
+        let Some((capture, url)) = Capture::of(record, asked, store)?.zip(record.url()) else { return Ok(()) };
+        let request = Request {
+            url: &url,
+            method: &capture.method,
+            posted: &capture.posted,
+            referrer: capture.referrer.as_deref(),
+            kind: Kind::of(&capture.content_type),
+            time: capture.date.as_millisecond(),
+        };
+        if let Some(cookies) = asked.and_then(|asked| asked.header("cookie")).filter(|_| request.kind == Kind::Document)
+        {
+            self.cookies.insert(id, store.shelve(&cookies.into()));
+        }
+        if let Some(referrer) = request.referrer.filter(|_| record.media_kind() == MediaKind::Script) {
+            self.script_referrers.push(store.shelve(&(referrer.into(), capture.uri.clone())));
+        }
+        if !matches!(request.kind, Kind::Image | Kind::Style) {
+            self.by_path.entry(path_of(&url)).or_default().push((fingerprint(request.method), id));
+        }
+        let entry = Entry {
+            id,
+            body: fingerprint(asked.map(|asked| asked.payload).unwrap_or_default()),
+            owner: owner.map(fingerprint),
+            is_redirect: redirect_of(record, &url).is_some(),
+            is_partial: matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some(),
+        };
+        self.matcher.insert(&request, &capture.digest, entry);
+        Ok(())
+    }
 }
 
 /// Records in the order in which they were read or fetched.
-#[derive(Default)]
 pub struct Recording(RwLock<Shelf>);
 
 impl Recording {
-    /// A recording of `records`, whose bodies are in `store`. Revisits among them answer nothing, so
-    /// resolve them first.
-    pub fn new(records: Vec<Record>, store: &Store) -> io::Result<Self> {
-        let recording = Self::default();
-        recording.add(records, None, store)?;
-        Ok(recording)
+    /// A recording of `records`. Revisits among them answer nothing, so resolve them first.
+    pub fn new(records: &Records) -> io::Result<Self> {
+        let (matcher, by_path, cookies, script_referrers, owners, pages) = Default::default();
+        let mut shelf = Shelf { records: records.clone(), matcher, by_path, cookies, script_referrers, owners, pages };
+        for (at, (record, request)) in records.iter().zip(request_of(records.iter())).enumerate() {
+            shelf.enter(RecordId(at), &record, request.map(|at| records.get(at)).as_ref(), None)?;
+        }
+        Ok(Self(RwLock::new(shelf)))
     }
 
-    /// Adds records that belong together, and gives the ID of the first.
-    pub(crate) fn add(&self, records: Vec<Record>, owner: Option<&Url>, store: &Store) -> io::Result<RecordId> {
-        let mut captures = Vec::new();
-        for (at, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
-            let request = request.map(|index| &records[index]);
-            let body = request.map_or(Blob::of(b""), |request| request.payload);
-            let cookies = request.and_then(|request| request.header("cookie"));
-            captures
-                .extend(Capture::of(record, request, store)?.zip(record.url()).map(|found| (at, body, cookies, found)));
-        }
+    /// Adds a response and its request, which were fetched for the page `owner`.
+    pub(crate) fn add(&self, [response, request]: &[Record; 2], owner: &Url) -> io::Result<RecordId> {
         let mut shelf = self.0.write();
-        let first = shelf.records.len();
-        for (at, body, cookies, (capture, url)) in captures {
-            let request = Request {
-                url: &url,
-                method: &capture.method,
-                posted: &capture.posted,
-                referrer: capture.referrer.as_deref(),
-                kind: Kind::of(&capture.content_type),
-                time: capture.date.as_millisecond(),
-            };
-            if let Some(cookies) = cookies.filter(|_| request.kind == Kind::Document) {
-                shelf.cookies.insert(RecordId(first + at), cookies.into());
-            }
-            if let Some(referrer) =
-                request.referrer.filter(|_| MediaKind::of(&capture.content_type) == MediaKind::Script)
-            {
-                shelf.script_referrers.push((referrer.into(), capture.uri.clone()));
-            }
-            if !matches!(request.kind, Kind::Image | Kind::Style) {
-                shelf
-                    .by_path
-                    .entry(path_of(&url).into())
-                    .or_default()
-                    .push((capture.method.clone(), RecordId(first + at)));
-            }
-            shelf.matcher.insert(&request, &capture.digest, Entry { id: RecordId(first + at), body });
-        }
-        shelf.owners.extend(owner.map(|page| (RecordId(first), page.clone())));
-        shelf.records.extend(records.into_iter().map(Arc::new));
-        Ok(RecordId(first))
+        let id = RecordId(shelf.records.len());
+        shelf.enter(id, response, Some(request), Some(owner))?;
+        let page = shelf.pages.get(owner).cloned().unwrap_or_else(|| owner.clone().into());
+        shelf.pages.insert(Arc::clone(&page));
+        shelf.owners.insert(id, page);
+        shelf.records.extend([response, request]);
+        Ok(id)
     }
 
     /// One record.
-    pub fn get(&self, id: RecordId) -> Arc<Record> {
-        Arc::clone(&self.0.read().records[id.0])
+    pub fn get(&self, id: RecordId) -> Record {
+        self.0.read().records.get(id.0)
     }
 
     /// All records so far. A [`RecordId`] is an index into them.
-    pub fn records(&self) -> Vec<Record> {
-        self.0.read().records.iter().map(|record| Record::clone(record)).collect()
+    pub fn records(&self) -> Records {
+        self.0.read().records.clone()
     }
 
     /// The response that a `GET` of `url` has on `page`, up to [`Closeness::Canonical`].
@@ -140,7 +152,8 @@ impl Recording {
 
     /// The `Referer` and the URL of each script that was asked for with one.
     pub fn script_referrers(&self) -> Vec<(String, String)> {
-        self.0.read().script_referrers.clone()
+        let shelf = self.0.read();
+        shelf.script_referrers.iter().map(|pair| shelf.records.store().unshelve(*pair)).collect()
     }
 
     /// How many records there are.
@@ -150,12 +163,12 @@ impl Recording {
 
     /// The page that a response was fetched for, in a live crawl.
     pub fn owner(&self, id: RecordId) -> Option<Url> {
-        self.0.read().owners.get(&id).cloned()
+        self.0.read().owners.get(&id).map(|page| Url::clone(page))
     }
 
     /// Whether a response was fetched for another page. The cookies that it sets are that page's.
     pub(crate) fn is_foreign(&self, id: RecordId, page: &Url) -> bool {
-        self.0.read().owners.get(&id).is_some_and(|owner| owner != page)
+        self.0.read().owners.get(&id).is_some_and(|owner| **owner != *page)
     }
 
     pub(crate) fn best(&self, wanted: &Wanted) -> Option<RecordId> {
@@ -163,53 +176,59 @@ impl Recording {
     }
 
     pub(crate) fn closest(&self, wanted: &Wanted) -> Option<(Closeness, RecordId)> {
-        let (shelf, asked) = (self.0.read(), wanted.request.url);
+        let (shelf, asked, page) = (self.0.read(), wanted.request.url, fingerprint(&wanted.page.url));
+        // Under another scheme, the redirect from `http` to `https` would lead back to itself.
+        let loops = |record: Record| {
+            redirect_of(&record, asked).as_ref() == Some(asked) && record.url().as_ref() != Some(asked)
+        };
         let fit = |entry: &Entry| {
-            let record = &shelf.records[entry.id.0];
-            // Under another scheme, the redirect from `http` to `https` would lead back to itself.
-            let loops = redirect_of(record, asked).as_ref() == Some(asked) && record.url().as_ref() != Some(asked);
-            if loops || wanted.passed.contains(&entry.id) {
+            if wanted.passed.contains(&entry.id) || (entry.is_redirect && loops(shelf.records.get(entry.id.0))) {
                 None
-            } else if matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some() {
+            } else if entry.is_partial {
                 Some(Fit::Poor)
             } else {
-                Some(if shelf.owners.get(&entry.id) == Some(&wanted.page.url) { Fit::Own } else { Fit::Plain })
+                Some(if entry.owner == Some(page) { Fit::Own } else { Fit::Plain })
             }
         };
         shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(closeness, entry)| (closeness, entry.id))
     }
 
     pub(crate) fn cookies(&self, document: RecordId) -> Option<String> {
-        self.0.read().cookies.get(&document).cloned()
+        let shelf = self.0.read();
+        shelf.cookies.get(&document).map(|cookies| shelf.records.store().unshelve(*cookies))
     }
 
     /// What a replay tool that never refuses would answer: the same path, with the most parameters in common.
     pub(crate) fn guess(&self, url: &Url, method: Option<&str>, page: &Page) -> Option<RecordId> {
         let shelf = self.0.read();
         let rank = |id: &&RecordId| {
-            let record = &shelf.records[id.0];
+            let record = shelf.records.get(id.0);
             let shared = record
                 .url()
                 .map(|other| other.query_pairs().filter(|pair| url.query_pairs().any(|own| own == *pair)).count());
             (std::cmp::Reverse(shared), record.date().unwrap_or_default().duration_since(page.date).abs())
         };
-        let same = shelf.by_path.get(path_of(url))?.iter().filter(|(own, _)| method.is_none_or(|method| method == own));
-        same.map(|(_, id)| id).min_by_key(rank).copied()
+        let same = shelf
+            .by_path
+            .get(&path_of(url))?
+            .iter()
+            .filter(|(own, _)| method.is_none_or(|method| fingerprint(method) == *own));
+        let same: Vec<_> = same.map(|(_, id)| id).collect();
+        same.iter().copied().step_by(same.len().div_ceil(MAX_GUESSES).max(1)).min_by_key(rank).copied()
     }
 
     /// The answer that the page has had to this very request.
     pub(crate) fn own(&self, wanted: &Wanted) -> Option<RecordId> {
-        let shelf = self.0.read();
+        let (shelf, own) = (self.0.read(), (fingerprint(wanted.body), Some(fingerprint(&wanted.page.url))));
         let fit = |entry: &Entry| {
-            let is_same = entry.body == wanted.body && !wanted.passed.contains(&entry.id);
-            (is_same && shelf.owners.get(&entry.id) == Some(&wanted.page.url)).then_some(Fit::Own)
+            ((entry.body, entry.owner) == own && !wanted.passed.contains(&entry.id)).then_some(Fit::Own)
         };
         shelf.matcher.best(&wanted.request, Closeness::Exact, fit).map(|(_, entry)| entry.id)
     }
 }
 
-fn path_of(url: &Url) -> &str {
-    &url[Position::BeforeHost..Position::AfterPath]
+fn path_of(url: &Url) -> u64 {
+    fingerprint(&url[Position::BeforeHost..Position::AfterPath])
 }
 
 /// Where a response redirects a request for `url`.

@@ -26,6 +26,11 @@ impl Screen {
         self.spared.insert(canonical(url));
     }
 
+    /// The same for all URLs that have this [`canonical`] form.
+    pub fn spare_canonical(&mut self, form: String) {
+        self.spared.insert(form);
+    }
+
     /// Whether `url` is let through.
     pub fn spares(&self, url: &Url) -> bool {
         self.spared.contains(&canonical(url))

@@ -116,6 +116,7 @@ impl Server {
         };
         let query = Query { url: &url, page: &self.page.url, kind };
         if let Some(rule) = self.conditions.screen.as_ref().and_then(|screen| screen.blocks(&query)) {
+            self.note_lacking(&url, purpose);
             self.notebook.0.lock().blocked.insert(url, rule);
             return self.failure(request);
         }
@@ -191,10 +192,15 @@ impl Server {
                 Some(Reply::stay())
             }
             Err(cause) => {
+                self.note_lacking(&url, purpose);
                 self.notebook.0.lock().missing.insert(url, cause);
                 self.failure(request)
             }
         }
+    }
+
+    fn note_lacking(&self, url: &Url, purpose: Use) {
+        self.notebook.0.lock().lacking_scripts.extend((purpose == Use::Script).then(|| url.clone()));
     }
 
     fn deliver(&self, id: RecordId, is_document: bool, request: &PausedRequest) -> std::io::Result<Option<Reply>> {

@@ -59,10 +59,10 @@ function whereBytesWent() {
   const { js_bytes: scripts, total_bytes: total, by_type: types } = report.storage;
   /** @type {[string, Size][]} */
   const sizes = [["Scripts", scripts], ["Whole archive", total]];
-  const fates = sizes.map(([name, { before, after, added, removed_by_filtering: filtered, removed_by_pruning: cut }]) => ({
+  const fates = sizes.map(([name, { before, after, added, removed_by_filtering: filtered, removed_by_pruning: cut, removed_by_earlier_run: earlier }]) => ({
     name,
-    figure: `${filtered === null ? "" : `${bytes(filtered)} dropped, `}${bytes(cut)} cut`,
-    values: [after - added, cut, filtered ?? 0, added],
+    figure: `${filtered === null ? "" : `${bytes(filtered)} dropped, `}${bytes(cut)} cut${earlier ? `, ${bytes(earlier)} of the rest in the earlier run` : ""}`,
+    values: [after + earlier - added, cut, filtered ?? 0, added],
     of: before + Math.max(added, 0),
   }));
   /** @type {[string, (type: string) => number | undefined][]} */

@@ -1,7 +1,7 @@
 // The fields of report.json that the page reads. `eval/src` defines them.
 
 type Change = { before: number; after: number };
-type Size = Change & { removed_by_filtering: number | null; removed_by_pruning: number; added: number };
+type Size = Change & { removed_by_filtering: number | null; removed_by_pruning: number; added: number; removed_by_earlier_run: number };
 type Estimate = { value: number; low: number | null; high: number | null };
 type Distribution = { mean: Estimate; median: Estimate; min: number; max: number };
 type Spread = { median: number; min: number; max: number };

@@ -33,10 +33,13 @@ impl Size {
     pub fn stages(&self) -> String {
         let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
         let filtering = self.removed_by_filtering.map_or("not measured".into(), |bytes| signed(-bytes));
+        let earlier = (self.removed_by_earlier_run != 0)
+            .then(|| format!(", the earlier run {}", signed(-self.removed_by_earlier_run)));
         format!(
-            "filtering {filtering}, pruning {}, pins and provenance {}",
+            "filtering {filtering}, pruning {}, pins and provenance {}{}",
             signed(-self.removed_by_pruning),
-            signed(self.added)
+            signed(self.added),
+            earlier.unwrap_or_default()
         )
     }
 }

@@ -1,16 +1,18 @@
 //! The fields of `report.json`. `docs/report.md` describes them for users.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::savings::summed;
 use crate::{Evaluation, RuleSaving};
 
 /// The version of the report's format. It changes when a field goes or changes its meaning.
 pub const REPORT_VERSION: u32 = 1;
 
 /// All that a run measured and decided.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// [`REPORT_VERSION`].
     pub version: u32,
@@ -43,6 +45,7 @@ pub struct Report {
     /// The records that were left out.
     pub dropped: Vec<Dropped>,
     /// What only `eval` measures.
+    #[serde(skip_deserializing)]
     pub evaluation: Option<Evaluation>,
 }
 
@@ -59,7 +62,7 @@ pub enum Limit {
 }
 
 /// A response that is marked as cut short.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Truncated {
     /// Its URL.
     pub url: String,
@@ -72,7 +75,7 @@ pub struct Truncated {
 }
 
 /// The choices that shape a run's result.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
     /// `gzip` or `zstd`.
     pub compression: String,
@@ -84,12 +87,14 @@ pub struct Settings {
     pub explore: Option<String>,
     /// Whether pages were verified.
     pub verify: bool,
+    /// The folder of the earlier run that it builds on, as given.
+    pub since: Option<String>,
     /// The client that pages were pinned to, if they were.
     pub pins: Option<serde_json::Value>,
 }
 
 /// One filter list.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FilterList {
     /// Its file or built-in name.
     pub name: String,
@@ -100,7 +105,7 @@ pub struct FilterList {
 }
 
 /// One input file.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Input {
     /// Its path, as given.
     pub path: String,
@@ -113,7 +118,7 @@ pub struct Input {
 }
 
 /// The sizes of a run.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Storage {
     /// The WARC files.
     pub total_bytes: Size,
@@ -130,7 +135,7 @@ pub struct Storage {
 }
 
 /// What a record holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ResourceType {
     /// A document, with its inline scripts.
@@ -154,7 +159,7 @@ pub enum ResourceType {
 }
 
 /// Compressed bytes of a part of the archive.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Change {
     /// With nothing dropped or altered.
     pub before: u64,
@@ -163,7 +168,7 @@ pub struct Change {
 }
 
 /// Compressed bytes. `before`, less what was removed, plus `added`, is `after`.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Size {
     /// With nothing dropped or altered.
     pub before: u64,
@@ -175,6 +180,34 @@ pub struct Size {
     pub removed_by_pruning: i64,
     /// What pins and provenance cost.
     pub added: i64,
+    /// What is not stored because an earlier run holds it.
+    pub removed_by_earlier_run: i64,
+}
+
+impl AddAssign for Size {
+    fn add_assign(&mut self, other: Self) {
+        self.before += other.before;
+        self.after += other.after;
+        self.removed_by_filtering =
+            self.removed_by_filtering.zip(other.removed_by_filtering).map(|(own, more)| own + more);
+        self.removed_by_pruning += other.removed_by_pruning;
+        self.added += other.added;
+        self.removed_by_earlier_run += other.removed_by_earlier_run;
+    }
+}
+
+impl AddAssign for Storage {
+    fn add_assign(&mut self, other: Self) {
+        self.total_bytes += other.total_bytes;
+        self.js_bytes += other.js_bytes;
+        self.remainder_bytes = self.remainder_bytes.zip(other.remainder_bytes).map(|(own, more)| own + more);
+        for (kind, more) in other.by_type {
+            let own = self.by_type.entry(kind).or_default();
+            *own = Change { before: own.before + more.before, after: own.after + more.after };
+        }
+        self.by_rule = summed(self.by_rule.drain(..).chain(other.by_rule));
+        self.by_category = summed(self.by_category.drain(..).chain(other.by_category));
+    }
 }
 
 /// How a page fared.
@@ -190,7 +223,7 @@ pub enum Status {
 }
 
 /// One page.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Page {
     /// Its URL.
     pub url: String,
@@ -233,7 +266,7 @@ pub struct Page {
 }
 
 /// How a page was explored.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Explored {
     /// Gestures and random steps.
     pub actions: u32,
@@ -246,7 +279,7 @@ pub struct Explored {
 }
 
 /// How much of a page was explored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Extent {
     /// All of it.
@@ -258,7 +291,7 @@ pub enum Extent {
 }
 
 /// How a page was verified.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Verified {
     /// Rounds of checking.
     pub rounds: u32,
@@ -275,7 +308,7 @@ pub struct Verified {
 }
 
 /// A function that was put back.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PutBack {
     /// Its script.
     pub url: String,
@@ -284,7 +317,7 @@ pub struct PutBack {
 }
 
 /// A URL that a rule matches.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Filtered {
     /// The URL.
     pub url: String,
@@ -308,7 +341,7 @@ pub struct Missing {
 }
 
 /// A page of the input that was not visited.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unobserved {
     /// Its URL.
     pub url: String,
@@ -319,7 +352,7 @@ pub struct Unobserved {
 }
 
 /// One distinct script.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Script {
     /// One of its URLs, or its document's.
     pub url: String,
@@ -338,7 +371,7 @@ pub struct Script {
 }
 
 /// A response that was left out, with its request.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
     /// Its URL and the rule behind the drop.
     #[serde(flatten)]

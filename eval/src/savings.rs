@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Dropped;
 
 /// The records that a rule or a category has dropped, and their bytes on disk.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RuleSaving {
     /// The category.
     pub category: String,
@@ -38,21 +38,26 @@ pub fn savings_by_category(dropped: &[Dropped]) -> Vec<RuleSaving> {
 }
 
 fn group(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
-    let mut rows = BTreeMap::new();
-    for Dropped { filtered, stored_bytes, loaded_by, .. } in dropped {
-        let (list, rule) = by_rule.then_some((&filtered.list, &filtered.rule)).unzip();
-        let row = rows.entry((&filtered.category, list, rule)).or_insert_with(|| RuleSaving {
-            category: filtered.category.clone(),
-            list: list.cloned(),
-            rule: rule.cloned(),
-            ..RuleSaving::default()
-        });
-        let (records, bytes) = match loaded_by {
-            Some(_) => (&mut row.loaded_records, &mut row.loaded_bytes),
-            None => (&mut row.records, &mut row.bytes),
+    summed(dropped.iter().map(|Dropped { filtered, stored_bytes, loaded_by, .. }| {
+        let (list, rule) = by_rule.then(|| (filtered.list.clone(), filtered.rule.clone())).unzip();
+        let row = RuleSaving { category: filtered.category.clone(), list, rule, ..RuleSaving::default() };
+        match loaded_by {
+            Some(_) => RuleSaving { loaded_records: 1, loaded_bytes: *stored_bytes, ..row },
+            None => RuleSaving { records: 1, bytes: *stored_bytes, ..row },
+        }
+    }))
+}
+
+/// One row for each rule or category, the largest first.
+pub(crate) fn summed(all: impl Iterator<Item = RuleSaving>) -> Vec<RuleSaving> {
+    let mut rows = BTreeMap::<_, RuleSaving>::new();
+    for row in all {
+        let add = |sum: &mut RuleSaving| {
+            (sum.records, sum.bytes) = (sum.records + row.records, sum.bytes + row.bytes);
+            sum.loaded_records += row.loaded_records;
+            sum.loaded_bytes += row.loaded_bytes;
         };
-        *records += 1;
-        *bytes += stored_bytes;
+        rows.entry((row.category.clone(), row.list.clone(), row.rule.clone())).and_modify(add).or_insert(row);
     }
     let mut rows: Vec<_> = rows.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.bytes + row.loaded_bytes));

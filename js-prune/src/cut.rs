@@ -1,4 +1,6 @@
-//! Replaces the bodies of functions that do not stay, and checks the result.
+//! Replaces the bodies of functions that do not stay, shortens the gaps between tokens, and checks the result.
+
+use serde::{Deserialize, Serialize};
 
 use crate::outline::{Locator, Stub};
 use crate::{ByteOffset, Kept, Outline, Parser, Refusal, Source, Span};
@@ -6,13 +8,23 @@ use crate::{ByteOffset, Kept, Outline, Parser, Refusal, Source, Span};
 /// What a removed function says on the console when it is called.
 pub const PRUNED_MESSAGE: &str = "leanwarc: pruned";
 
+/// Gaps are left alone unless they are one in so many of the bytes that stay.
+const MIN_GAP_SHARE: usize = 200;
+
 /// One replacement in a script's stored bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cut {
     /// The bytes that go.
     pub span: Span,
     /// The bytes that take their place.
     pub stub: Vec<u8>,
+}
+
+impl Cut {
+    /// Whether a cut that [`cut`] gave is of a function's body, and not of comments or white space.
+    pub fn is_of_function(&self) -> bool {
+        self.stub.len() > PRUNED_MESSAGE.len()
+    }
 }
 
 /// Stubs carry no ID: they are all alike so that they compress to almost nothing, and the stack of
@@ -30,7 +42,9 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
     let mut gone = vec![false; outline.functions.len()];
     let mut cuts = Vec::new();
     for (index, function) in outline.functions.iter().enumerate() {
-        let Some(stub) = function.stub.filter(|_| !kept.0[index] && !gone[index]).map(stub_text) else { continue };
+        let Some(stub) = function.stub.filter(|_| kept.lets_go(function.body) && !gone[index]).map(stub_text) else {
+            continue;
+        };
         if source.text_range(function.body).len() > stub.len() {
             // Functions among the parameters are not in the body, and are judged on their own.
             for inner in outline.with_inner(index).skip(1) {
@@ -39,24 +53,52 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
             cuts.push((function.body, stub));
         }
     }
-    if cuts.is_empty() {
-        return Ok(Vec::new());
-    }
     cuts.sort();
+    let (bodies, shape) = if cuts.is_empty() {
+        (Vec::new(), outline.shape)
+    } else {
+        let (bodies, reparsed) = checked(source, outline, &cuts, parser)?;
+        if reparsed.functions.len() != gone.iter().filter(|gone| !**gone).count() {
+            return Err(Refusal::Unsound("it has another number of functions".into()));
+        }
+        (bodies, reparsed.shape)
+    };
+
+    let is_verbatim = kept.is_verbatim();
+    let is_cut = |gap: Span| {
+        cuts[..cuts.partition_point(|(body, _)| body.start <= gap.start)]
+            .last()
+            .is_some_and(|(body, _)| body.contains(gap))
+    };
+    let gaps = outline.gaps.iter().filter(|gap| !is_cut(gap.span) && !is_verbatim(gap.span));
+    let gaps: Vec<_> = gaps.map(|gap| (gap.span, String::from_iter(gap.filler))).collect();
+    let saving =
+        |cuts: &[(Span, String)]| cuts.iter().map(|(span, stub)| span.range().len() - stub.len()).sum::<usize>();
+    if saving(&gaps) * MIN_GAP_SHARE <= source.bytes().len() - saving(&cuts) {
+        return Ok(bodies);
+    }
+    cuts.extend(gaps);
+    cuts.sort();
+    let trimmed = checked(source, outline, &cuts, parser).ok().filter(|(_, reparsed)| reparsed.shape == shape);
+    Ok(trimmed.map_or(bodies, |(all, _)| all))
+}
+
+/// The cuts in the script's encoding, and the outline of what they leave.
+fn checked(
+    source: &Source,
+    outline: &Outline,
+    cuts: &[(Span, String)],
+    parser: &Parser,
+) -> Result<(Vec<Cut>, Outline), Refusal> {
     let in_text =
         cuts.iter().map(|(span, stub)| Cut { span: Span::of(source.text_range(*span)), stub: stub.clone().into() });
     let expected_text = apply(source.text().as_bytes(), &in_text.collect::<Vec<_>>());
-    let cuts: Vec<_> = cuts.into_iter().map(|(span, stub)| Cut { span, stub: source.encode(&stub) }).collect();
-
+    let cuts: Vec<_> = cuts.iter().map(|(span, stub)| Cut { span: *span, stub: source.encode(stub) }).collect();
     let result = source.with_bytes(apply(source.bytes(), &cuts));
     if result.text().as_bytes() != expected_text {
         return Err(Refusal::Unsound("it decodes to other text".into()));
     }
-    let reparsed = parser.outline(&result, outline.goal).map_err(|refusal| Refusal::Unsound(refusal.to_string()))?;
-    if reparsed.functions.len() != gone.iter().filter(|gone| !**gone).count() {
-        return Err(Refusal::Unsound("it has another number of functions".into()));
-    }
-    Ok(cuts)
+    Ok((cuts, parser.outline(&result, outline.goal).map_err(|refusal| Refusal::Unsound(refusal.to_string()))?))
 }
 
 /// `bytes` with `cuts` made. The cuts are in order and do not overlap.
@@ -71,16 +113,22 @@ pub fn apply(bytes: &[u8], cuts: &[Cut]) -> Vec<u8> {
     out
 }
 
-/// Where a place in the pruned script, outside any stub, lies in the original.
-pub fn original_offset(cuts: &[Cut], pruned: ByteOffset) -> ByteOffset {
-    let mut offset = i64::from(pruned.0);
-    for cut in cuts {
-        if offset <= i64::from(cut.span.start.0) {
-            break;
-        }
-        offset += cut.span.range().len() as i64 - cut.stub.len() as i64;
-    }
-    ByteOffset(offset as u32)
+/// Gives a function from the range of a function in the pruned script to its range in the original.
+pub fn original_spans(cuts: &[Cut]) -> impl Fn(Span) -> Span {
+    let mut removed = 0;
+    let stub_ends = cuts.iter().map(|cut| {
+        removed += cut.span.range().len() as i64 - cut.stub.len() as i64;
+        (i64::from(cut.span.end.0) - removed, removed, cut.stub.is_empty())
+    });
+    let stub_ends: Vec<_> = stub_ends.collect();
+    // Where a gap has left nothing, a function starts after it and ends before it.
+    let back = move |offset: ByteOffset, is_end: bool| {
+        let offset = i64::from(offset.0);
+        let passed =
+            stub_ends.partition_point(|&(end, _, is_empty)| end < offset || (end == offset && !(is_end && is_empty)));
+        ByteOffset((offset + stub_ends[..passed].last().map_or(0, |(_, removed, _)| *removed)) as u32)
+    };
+    move |span| Span { start: back(span.start, false), end: back(span.end, true) }
 }
 
 /// The bodies among `cuts` whose functions have their range in `ran`.

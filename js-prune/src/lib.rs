@@ -1,7 +1,7 @@
 //! Source and coverage in, smaller source out. This crate knows no browser.
 //!
 //! A script is decoded into a [`Source`], parsed once into an [`Outline`], and then cut as often as
-//! its [`Coverage`] grows. Only function bodies go; every other byte stays as it was. Where anything
+//! its [`Coverage`] grows. Only function bodies, comments and white space go. Where anything
 //! is in doubt the answer is a [`Refusal`], and the caller keeps the script whole.
 //!
 //! ```
@@ -13,12 +13,14 @@
 //! let script = Script { outline: &outline, coverage: &Coverage::default() };
 //! let kept = select(&[script], Margin::NONE).remove(0)?;
 //! let cuts = cut(&source, &outline, &kept, &Parser::InProcess)?;
-//! assert_eq!(apply(code, &cuts), br#"function idle(a) {console.warn("leanwarc: pruned")}"#);
+//! assert_eq!(apply(code, &cuts), br#"function idle(a){console.warn("leanwarc: pruned")}"#);
 //! # Ok::<(), leanwarc_js_prune::Refusal>(())
 //! ```
 
 mod coverage;
 mod cut;
+mod gaps;
+mod kept;
 mod outline;
 mod outliner;
 mod parser;
@@ -27,8 +29,9 @@ mod select;
 mod source;
 
 pub use coverage::{ByteOffset, Coverage, Span, Utf16Offset};
-pub use cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_offset};
+pub use cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans};
+pub use kept::Kept;
 pub use outline::{Goal, Outline};
 pub use parser::{Parser, Refusal, serve_parser};
-pub use select::{Kept, Margin, Script, Steps, select};
+pub use select::{Margin, Script, Steps, select};
 pub use source::Source;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gaps::Gap;
 use crate::{ByteOffset, Span};
 
 /// How a script is parsed.
@@ -31,6 +32,9 @@ pub struct Outline {
     pub(crate) aliases: Vec<(NameId, NameId)>,
     /// What the code outside all functions names.
     pub(crate) top_level: Uses,
+    pub(crate) gaps: Vec<Gap>,
+    /// The same for two texts that differ only in their gaps.
+    pub(crate) shape: u64,
 }
 
 impl Outline {

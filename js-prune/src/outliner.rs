@@ -51,7 +51,7 @@ pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     }
     let aliases = aliases.into_iter().map(|(to, from)| (scopes.resolve(to), scopes.resolve(from))).collect();
     let top_level = top_level.resolve(&mut scopes);
-    Outline { goal, functions, aliases, top_level, names: scopes.names }
+    Outline { goal, functions, aliases, top_level, names: scopes.names, ..Outline::default() }
 }
 
 #[derive(Default)]

@@ -14,6 +14,7 @@ use swc_common::input::StringInput;
 use swc_ecma_ast::Program;
 use swc_ecma_parser::{EsSyntax, Syntax};
 
+use crate::gaps::gaps_and_shape;
 use crate::outliner::{self, START};
 use crate::{Goal, Outline, Source};
 
@@ -76,6 +77,7 @@ impl Parser {
             function.whole = source.span_of_text(function.whole.range());
             function.body = source.span_of_text(function.body.range());
         }
+        outline.gaps.iter_mut().for_each(|gap| gap.span = source.span_of_text(gap.span.range()));
         Ok(outline)
     }
 }
@@ -119,7 +121,11 @@ fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {
         Goal::Module => parser.parse_module().map(Program::Module),
     };
     match (parsed, parser.take_errors().into_iter().next()) {
-        (Ok(program), None) => Ok(outliner::outline(&program, goal)),
+        (Ok(program), None) => {
+            let outline = outliner::outline(&program, goal);
+            let (gaps, shape) = gaps_and_shape(program, text);
+            Ok(Outline { gaps, shape, ..outline })
+        }
         (Err(error), _) | (_, Some(error)) => Err(Refusal::Syntax(error.kind().msg().into_owned())),
     }
 }

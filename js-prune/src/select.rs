@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::outline::{Locator, NameId};
-use crate::{Coverage, Outline, Refusal, Span};
+use crate::{Coverage, Kept, Outline, Refusal, Span};
 
 /// A name that is given more values than this is ambiguous.
 const MAX_ALIASES: usize = 2;
@@ -19,7 +19,7 @@ pub struct Script<'a> {
 }
 
 /// How far to follow names from some code, in steps from a function to the functions that it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Steps {
     /// From its calls. A call whose target never ran marks a branch that was not taken.
     pub calls: u32,
@@ -28,7 +28,7 @@ pub struct Steps {
 }
 
 /// What stays beyond the code that ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Margin {
     /// From code that ran only while the page loaded.
     pub from_load: Steps,
@@ -51,17 +51,6 @@ impl Margin {
     const fn all(steps: u32) -> Self {
         let both = Steps { calls: steps, mentions: steps };
         Self { from_load: both, from_use: both, from_handlers: steps, follows_ambiguous: true }
-    }
-}
-
-/// Which functions of one script stay.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Kept(pub(crate) Vec<bool>);
-
-impl Kept {
-    /// Also keeps what `other`, a choice for the same script, keeps.
-    pub fn unite(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(kept, other)| *kept |= other);
     }
 }
 
@@ -143,7 +132,10 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
             keep_with_outer(scripts[at].outline, kept, index);
         }
     }
-    kept.into_iter().map(|kept| kept.map(Kept)).collect()
+    kept.into_iter()
+        .zip(scripts)
+        .map(|(stays, script)| Ok(Kept::new(script.outline, &stays?, &script.coverage.read)))
+        .collect()
 }
 
 /// The functions whose bodies lie in `span`, outermost first.

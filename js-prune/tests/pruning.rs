@@ -145,3 +145,53 @@ fn doubt_is_a_refusal() {
     let elsewhere = |_: &Source| Coverage { ran: [Span::of(1..9)].into(), ..Coverage::default() };
     assert_eq!(prune(module, Goal::Module, Margin::NONE, elsewhere), Err(Refusal::Mismatch(1)));
 }
+
+#[test]
+fn comments_and_white_space_go_unless_they_matter() {
+    let trimmed = |code: &str| prune(code, Goal::Script, Margin::NONE, |_| Coverage::default()).unwrap();
+    for (code, expected) in [
+        ("a = b + + c ; // note\n\n  d ( 'x // y' , `  ${ e }  ` )\n", "a=b+ +c;d('x // y',`  ${e}  `)"),
+        ("a /* \n */ ++ \n\n b ; c = d /  /  e/ . f", "a\n++\nb;c=d / /  e/ . f"),
+        ("#!/bin/x  y\n  a  < !  -- b ; while ( i --> 0 ) ;", "#!/bin/x  y\na< ! --b;while(i-->0);"),
+        (
+            "/*! mine */\n a  ( ) // MIT License\n b ( )\n//# sourceMappingURL=licence.map",
+            "/*! mine */\n a() // MIT License\n b()",
+        ),
+        ("a  ( ) <!-- it's  old\n b ( )", "a  ( ) <!-- it's  old\n b ( )"),
+        ("a  ( ) // x\u{2028} b  ( )", "a()\u{2028} b()"),
+    ] {
+        assert_eq!(trimmed(code), expected);
+    }
+    let code = "f  = function () { /* is read */ } ;  g ( )";
+    let read = |_: &Source| Coverage { read: [Span::of(5..34)].into(), ..Coverage::default() };
+    assert_eq!(prune(code, Goal::Script, Margin::NONE, read).unwrap(), "f=function () { /* is read */ };g()");
+}
+
+#[test]
+fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
+    let programs: Vec<_> = (0..60).map(|seed| statements(&mut Rng::with_seed(seed), "f", 2)).collect();
+    let (mut random, mut pruned, mut expected) = (Rng::with_seed(1), Vec::new(), Vec::new());
+    let spans = |source: &Source, ranges: &[(u32, u32)]| {
+        Vec::from_iter(ranges.iter().map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end))))
+    };
+    for (code, before) in programs.iter().zip(run(&programs)) {
+        let source = Source::file(code.clone().into(), UTF_8);
+        let (outline, ran) = (Parser::InProcess.outline(&source, Goal::Script).unwrap(), spans(&source, &before.ran));
+        let choose = |ran: &[Span]| {
+            let coverage = Coverage { ran: ran.iter().copied().collect(), ..Coverage::default() };
+            select(&[Script { outline: &outline, coverage: &coverage }], Margin::NONE).remove(0).unwrap()
+        };
+        let (some, others): (Vec<_>, Vec<_>) = ran.iter().partition(|_| random.bool());
+        let mut kept = choose(&some);
+        kept.unite(&choose(&others));
+        assert_eq!(kept, choose(&ran), "{code}");
+        let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
+        assert!(cuts.iter().any(|cut| !cut.is_of_function()), "{code}");
+        pruned.push(String::from_utf8(apply(source.bytes(), &cuts)).unwrap());
+        expected.push((cuts, ran));
+    }
+    for ((code, after), (cuts, ran)) in pruned.iter().zip(run(&pruned)).zip(expected) {
+        let back = spans(&Source::file(code.clone().into(), UTF_8), &after.ran).into_iter().map(original_spans(&cuts));
+        assert_eq!(Vec::from_iter(back), ran, "{code}");
+    }
+}

@@ -92,7 +92,7 @@ impl Stored {
         let scratch = tempfile::Builder::new().prefix("leanwarc-verify-").tempdir()?;
         let store = Store::create(scratch.path())?;
         let records = read_resolved(dir, &store)?;
-        let origin = Origin::archive(Recording::new(records, &store)?, store);
+        let origin = Origin::archive(Recording::new(&records)?, store);
         let setting = Setting::new(origin, ClientProfile::for_browser(pool.product.as_deref().unwrap_or_default()));
         Ok(Self { pages, pool, setting, _scratch: scratch })
     }

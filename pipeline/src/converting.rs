@@ -6,19 +6,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use leanwarc_archive::{
-    Codec, Compression, Contents, ListedPage, Record, Store, WarcWriter, copied_index_line, index_line,
-    parse_timestamp14, read, request_of, resolve_revisits, write_wacz,
+    BUILDS_ON_NAME, Codec, Compression, Contents, Index, ListedPage, Records, Store, WarcWriter, ancestors,
+    copied_index_line, index_line, note_builds_on, parse_timestamp14, read, request_of, resolve_revisits, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use serde_json::{Value, json};
 
 use crate::output::{Output, read_report, warcs_of};
 use crate::pages::find_pages;
-use crate::writing::{write_index, write_new};
+use crate::verdicts::VERDICTS_NAME;
+use crate::writing::write_new;
 use crate::{Error, Progress, REMAINDER_NAME, SOFTWARE};
 
 /// What a run's report and `restore` need beside its WARCs.
-const COMPANIONS: [&str; 4] = ["report.html", REMAINDER_NAME, "pages", "pictures"];
+const COMPANIONS: [&str; 5] = ["report.html", VERDICTS_NAME, REMAINDER_NAME, "pages", "pictures"];
 
 /// What has been converted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,16 +44,21 @@ pub fn convert(
 ) -> Result<Converted, Error> {
     let files = if input.is_dir() { warcs_of(input)? } else { vec![input.into()] };
     let report = input.join("report.json").exists().then(|| read_report::<Value>(input)).transpose()?;
+    let earlier = ancestors(input)?;
+    if wacz && !earlier.is_empty() {
+        return Err(Error::NotSelfContained(input.into()));
+    }
     let mut output = Output::claim(output)?;
     let (folder, store) = (output.path("archive")?, output.store.clone());
     fs::create_dir(&folder)?;
-    let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Vec::new());
+    let index = output.path("index.cdxj")?;
+    let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Index::new(&index));
     let mut pages = report.as_ref().map(pages_of_report).unwrap_or_default();
     for file in files {
         let contents = read(&file, &store)?;
         contents.damage.iter().for_each(|damage| progress.warn(&damage.to_string()));
         let path = new_path(&file, &folder, codec);
-        lines.extend(copy(&contents.records, &file, &path, codec, &store, progress)?);
+        copy(&contents.records, &file, &path, codec, &mut lines, progress)?;
         done.records += contents.records.len();
         done.before += file.metadata()?.len();
         done.after += path.metadata()?.len();
@@ -65,8 +71,11 @@ pub fn convert(
     if done.records == 0 {
         return Err(Error::NoInput);
     }
-    let index = output.path("index.cdxj")?;
-    write_index(&index, lines)?;
+    lines.finish()?;
+    if let Some(earlier) = earlier.first() {
+        output.path(BUILDS_ON_NAME)?;
+        note_builds_on(&output.dir, earlier)?;
+    }
     if wacz {
         write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
     }
@@ -96,35 +105,35 @@ fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
         .unwrap_or_default()
 }
 
-/// Gives the lines of the index.
 fn copy(
-    records: &[Record],
+    records: &Records,
     from: &Path,
     to: &Path,
     codec: Codec,
-    store: &Store,
+    index: &mut Index,
     progress: &dyn Progress,
-) -> io::Result<Vec<String>> {
+) -> io::Result<()> {
     progress.stage("Converting", records.len());
-    let mut writer = WarcWriter::compressed(to, Arc::new(Compression::new(codec, records, store)?))?;
-    let (old_name, name, mut lines) = (name_of(from), name_of(to), Vec::new());
-    for (record, request) in records.iter().zip(request_of(records)) {
-        let request = request.map(|at| &records[at]);
+    let mut writer = WarcWriter::compressed(to, Arc::new(Compression::new(codec, records)?))?;
+    let (old_name, name, store) = (name_of(from), name_of(to), records.store());
+    for (record, request) in records.iter().zip(request_of(records.iter())) {
+        let request = request.map(|at| records.get(at));
+        let (record, request) = (&record, request.as_ref());
         if record.is("warcinfo") && record.warc.get("WARC-Filename") == Some(&old_name) {
             let mut info = record.clone();
             info.warc.set("WARC-Filename", &name);
             writer.write(&info, store)?;
         } else if let Some(place) = writer.copy(record, store)? {
-            lines.extend(copied_index_line(record, request, &name, place, store)?);
+            index.add(copied_index_line(record, request, &name, place, store)?)?;
         } else {
-            lines.extend(index_line(record, request, &name, writer.write(record, store)?, store)?);
+            index.add(index_line(record, request, &name, writer.write(record, store)?, store)?)?;
         }
         progress.step();
     }
-    writer.finish().map(|()| lines)
+    writer.finish()
 }
 
-fn pages_of_report(report: &Value) -> Vec<ListedPage> {
+pub(crate) fn pages_of_report(report: &Value) -> Vec<ListedPage> {
     let stored = report["pages"].as_array().into_iter().flatten().filter(|page| !page["http_status"].is_null());
     let listed = stored.filter_map(|page| {
         let date = page["timestamp"].as_str().and_then(parse_timestamp14);
@@ -138,8 +147,8 @@ fn pages_of_file(mut contents: Contents, store: &Store) -> io::Result<Vec<Listed
     if !contents.pages.is_empty() {
         return Ok(contents.pages);
     }
-    resolve_revisits(&mut contents.records);
-    let (found, _) = find_pages(&Origin::archive(Recording::new(contents.records, store)?, store.clone()), &[], &[])?;
+    resolve_revisits(&mut contents.records, None);
+    let (found, _) = find_pages(&Origin::archive(Recording::new(&contents.records)?, store.clone()), &[], &[])?;
     Ok(found
         .into_iter()
         .map(|run| ListedPage { url: run.page.url.into(), date: Some(run.page.date), title: None })

@@ -15,6 +15,7 @@ use leanwarc_crawler::{
 };
 use leanwarc_eval::{Limit, Missing, Status};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Crawl;
@@ -27,7 +28,7 @@ use crate::reporting::cut_because;
 const BRIEF: Duration = Duration::from_millis(500);
 
 /// Where a crawl ended.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Ending {
     pub stopped_by: Option<Limit>,
     pub left_out: Vec<Missing>,
@@ -52,12 +53,19 @@ struct Crawler<'a> {
 pub(crate) async fn crawl(crawl: &Crawl, observer: &Observer<'_>) -> io::Result<(Vec<PageRun>, Ending)> {
     let crawler = Crawler { crawl, observer, robots: Robots::new(observer.setting), documents: Mutex::default() };
     let mut frontier = Frontier::new(&crawl.seeds, &crawl.scope, crawl.depth, observer.pool.size * 2);
-    crawler.add_sitemaps(&mut frontier).await;
+    let ended = observer.steps.saved.lock().ended.take();
+    if ended.is_none() {
+        crawler.add_sitemaps(&mut frontier).await;
+    }
     let mut pages = Vec::new();
     for (run, onward) in std::mem::take(&mut observer.steps.saved.lock().loaded) {
         run.document.into_iter().for_each(|document| crawler.note_document(&run.page.url, document));
-        frontier.finish(&run.page.url, &onward);
+        frontier.finish(&run.page.url, &observer.setting.origin.store.unshelve(onward));
         pages.push(run);
+    }
+    if let Some(ending) = ended {
+        pages.sort_by_key(|run| frontier.place(&run.page.url));
+        return Ok((pages, ending));
     }
 
     observer.progress.stage("Loading", frontier.waiting());
@@ -252,8 +260,7 @@ impl Crawler<'_> {
         } else {
             drop(worker);
         }
-        run.trials.iter_mut().for_each(|trial| trial.references = Vec::new());
-        let mut named: Vec<_> = run.seen.iter_mut().flat_map(|seen| std::mem::take(&mut seen.references)).collect();
+        let mut named = std::mem::take(&mut run.named);
         if run.is_shown {
             named.retain(|named| !matches!(named.role, Role::Script | Role::Frame));
             named.extend(fetcher.refresh(&arrived));
@@ -268,7 +275,7 @@ impl Crawler<'_> {
         run.missing = parts.missing;
         if !self.crawl.uses_browser {
             let served = parts.got.into_iter().map(|id| (id, Use::Other)).chain([(arrived.id, Use::Page)]).collect();
-            run.seen.push(Observation { served, ..Observation::default() });
+            run.note(Observation { served, ..Observation::default() }, &origin.store);
         }
         let mut distinct = BTreeSet::new();
         let links = parts.links.into_iter().map(|link| (link.url, link.is_trusted));

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use leanwarc_archive::MediaKind;
+use leanwarc_archive::{MediaKind, fingerprint};
 use leanwarc_crawler::{Origin, RecordId, Screen};
 use leanwarc_determinism::canonical;
 use leanwarc_filters::{Query, Rule};
 use url::Url;
 
-use crate::pages::PageRun;
+use crate::pages::{PageRun, Timeline};
 
 /// Why a record is left out.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ pub(crate) type Drops = BTreeMap<RecordId, Cause>;
 pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], held: &[RecordId]) -> Drops {
     let recording = &origin.recording;
     let used = pages.iter().flat_map(|run| run.served().map(|(id, _)| id).chain(run.document));
-    let needed: HashSet<_> =
-        used.chain(held.iter().copied()).filter_map(|id| Some(canonical(&recording.get(id).url()?))).collect();
+    let used: HashSet<_> = used.chain(held.iter().copied()).collect();
+    let needed: HashSet<_> = used.into_iter().filter_map(|id| Some(canonical(&recording.get(id).url()?))).collect();
     let mut drops = Drops::new();
     let mut leave_out = |id: RecordId, cause: &Cause| {
         if recording.get(id).url().is_some_and(|url| !needed.contains(&canonical(&url))) {
@@ -34,31 +34,34 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
         }
     };
 
-    let mut blocked = HashMap::new();
-    for (url, rule) in pages.iter().flat_map(|run| &run.seen).flat_map(|seen| &seen.blocked) {
-        let cause = Cause { rule: rule.clone(), loaded_by: None };
-        recording.lookup_all(url).into_iter().for_each(|id| leave_out(id, &cause));
-        if !needed.contains(&canonical(url)) {
-            blocked.insert(url.to_string(), Cause { loaded_by: Some(url.to_string()), ..cause });
-        }
+    let (mut blocked, mut judged) = (HashMap::new(), HashSet::new());
+    let all_blocked = pages.iter().flat_map(|run| run.observations(&origin.store)).flat_map(|seen| seen.blocked);
+    for (url, rule) in
+        all_blocked.filter(|(url, _)| judged.insert(fingerprint(url)) && !needed.contains(&canonical(url)))
+    {
+        let cause = Cause { rule, loaded_by: None };
+        recording.lookup_all(&url).into_iter().for_each(|id| leave_out(id, &cause));
+        blocked.insert(url.to_string(), Cause { loaded_by: Some(url.into()), ..cause });
     }
+
     // A script that no visit asked for is judged as if the page nearest in time had.
-    let shown: Vec<_> = pages.iter().filter(|run| run.is_shown).collect();
+    let timeline = Timeline::of(pages.iter().enumerate().filter(|(_, run)| run.is_shown));
     for (at, record) in recording
         .records()
         .iter()
         .enumerate()
         .filter(|(_, record)| record.is("response") && record.media_kind() == MediaKind::Script)
     {
-        let nearest =
-            shown.iter().min_by_key(|run| run.page.date.duration_since(record.date().unwrap_or_default()).abs());
+        let nearest = timeline.nearest(record.date().unwrap_or_default()).map(|at| &pages[at]);
         let rule = nearest
             .zip(record.url())
             .and_then(|(run, url)| screen.blocks(&Query { url: &url, page: &run.page.url, kind: "script" }));
         rule.into_iter().for_each(|rule| leave_out(RecordId(at), &Cause { rule, loaded_by: None }));
     }
-    for trial in pages.iter().flat_map(|run| &run.trials) {
-        let mut traced = blocked.clone();
+    for trial in pages.iter().flat_map(|run| &run.trials).map(|trial| origin.store.unshelve(*trial)) {
+        let named = trial.initiators.iter().flat_map(|(url, causes)| causes.iter().chain([url]));
+        let mut traced: HashMap<_, _> =
+            named.filter_map(|url| Some((url.clone(), blocked.get(url)?.clone()))).collect();
         loop {
             let untraced = trial.initiators.iter().filter(|(url, _)| !traced.contains_key(*url));
             let found = untraced.filter(|(url, _)| Url::parse(url).is_ok_and(|url| !needed.contains(&canonical(&url))));

@@ -14,6 +14,22 @@ pub enum Error {
     /// The output holds a run that could go on.
     #[error("{0} holds an unfinished run. Add --resume to go on with it, or choose another folder with -o")]
     Unfinished(PathBuf),
+    /// The output holds a run in shards.
+    #[error("{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o")]
+    Clustered(PathBuf),
+    /// A stage of a cluster cannot be done. The text has the cause and a remedy.
+    #[error("{0}: {1}")]
+    Cluster(PathBuf, String),
+    /// An earlier run cannot be built on.
+    #[error(
+        "cannot build on {0}: {1}. Give --since the whole output folder of a crawl or a reduce, and -o a folder beside it"
+    )]
+    Since(PathBuf, String),
+    /// A package would lack what an earlier run holds.
+    #[error(
+        "{0} needs an earlier run, and a WACZ has to stand alone. Make one of all their folders with leanwarc reduce --no-filter --no-prune --wacz"
+    )]
+    NotSelfContained(PathBuf),
     /// Another process has the output.
     #[error("another leanwarc is working in {0}. Wait for it, or choose another folder with -o")]
     Busy(PathBuf),

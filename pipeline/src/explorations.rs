@@ -1,6 +1,6 @@
 //! The coverage file: what exploring found on each page, kept so that a later run need not explore again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
 
@@ -81,7 +81,7 @@ impl Explorations {
         for (at, record) in origin.recording.records().iter().enumerate().filter(|(_, record)| !record.is("request")) {
             record.url().into_iter().for_each(|url| held.entry((url, record.payload)).or_default().push(RecordId(at)));
         }
-        let mut recalled = Vec::new();
+
         for run in pages.iter_mut().filter(|run| run.is_shown && !run.is_explored) {
             let Some(entry) = by_page.get(&(&run.page.url, timestamp14(run.page.date))) else { continue };
             let find = |(url, body, purpose): &(Url, Blob, Use)| {
@@ -96,20 +96,19 @@ impl Explorations {
                 continue;
             };
             (run.is_explored, run.explored) = (true, Some(entry.explored));
-            run.seen.push(Observation { served, ..entry.seen.clone() });
-            recalled.extend(run.seen.last_mut());
-        }
-        // Coverage is united by script later, so one page can carry a script's for all.
-        for seen in recalled {
-            let scripts = all.scripts.extract_if(.., |hash, _| seen.scripts.contains_key(hash)).collect();
-            let share = Observation { scripts, ..Observation::default() };
-            if !share.scripts.is_empty() {
+            let mut seen = Observation { served, ..entry.seen.clone() };
+            // Coverage is united by script later, so one page can carry a script's for all.
+            let scripts: BTreeMap<_, _> =
+                all.scripts.extract_if(.., |hash, _| seen.scripts.contains_key(hash)).collect();
+            if !scripts.is_empty() {
                 seen.unite_coverage(&Observation {
+                    scripts,
                     read: all.read.clone(),
                     registered: all.registered.clone(),
-                    ..share
+                    ..Observation::default()
                 });
             }
+            run.note(seen, &origin.store);
         }
     }
 }

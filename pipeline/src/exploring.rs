@@ -10,7 +10,7 @@ use crate::explorations::Explorations;
 use crate::observing::{OUT_OF_TIME, Observer};
 use crate::pages::PageRun;
 use crate::pool::Worker;
-use crate::steps::{Exploring, Step};
+use crate::steps::Step;
 use crate::templates::{Task, Templates};
 
 impl Observer<'_> {
@@ -24,16 +24,20 @@ impl Observer<'_> {
         let origin = &self.setting.origin;
         let loaded_records = self.steps.saved.lock().loaded_records;
         let shares = shares && strategy != Strategy::Once;
-        let mut templates = Templates::new(origin, pages, self.conditions.screen.as_deref(), loaded_records, shares)?;
+        let mut templates = Templates::new(origin, pages, self.conditions.screen.as_deref(), loaded_records, shares);
         for run in pages.iter_mut() {
             let saved = self.steps.saved.lock().explored.remove(&run.page);
-            for exploring in saved.into_iter().flatten() {
-                self.setting.recall(&exploring.0);
-                note_explored(run, exploring);
+            for (seen, outcome) in saved.into_iter().flatten() {
+                let seen = origin.store.unshelve(seen);
+                self.setting.recall(&seen);
+                run.note(seen, &origin.store);
+                note_outcome(run, outcome);
             }
         }
         file.iter_mut().for_each(|file| file.recall(pages, origin));
-        while let mut tasks = templates.next_wave(pages)?
+        let is_over = self.steps.saved.lock().is_explored;
+        while !is_over
+            && let mut tasks = templates.next_wave(pages)
             && !tasks.is_empty()
         {
             let chosen = pages.iter_mut().enumerate().filter_map(|(at, run)| Some((run, tasks.remove(&at)?)));
@@ -41,6 +45,9 @@ impl Observer<'_> {
             chosen.sort_by_cached_key(|(run, task)| (*task != Task::All, run.heaviest_first(origin)));
             let job = async |worker, (run, task)| self.explore_page(worker, run, (task, strategy), file.as_ref()).await;
             self.pool.map(("Exploring", self.progress), chosen, job).await?;
+        }
+        if !is_over && !self.is_out_of_time() {
+            self.steps.save(&Step::AllExplored)?;
         }
         let shared = Explored { thoroughness: Thoroughness::Shared, ..Explored::default() };
         for at in templates.candidates() {
@@ -84,13 +91,13 @@ impl Observer<'_> {
             seen: seen.clone().into(),
             outcome: outcome.clone(),
         })?;
-        note_explored(run, (seen, outcome));
+        run.note(seen, &setting.origin.store);
+        note_outcome(run, outcome);
         Ok(())
     }
 }
 
-fn note_explored(run: &mut PageRun, (seen, outcome): Exploring) {
-    run.seen.push(seen);
+fn note_outcome(run: &mut PageRun, outcome: Result<Explored, String>) {
     match outcome {
         Ok(explored) => {
             let before = run.explored.unwrap_or_default();

@@ -1,9 +1,10 @@
 //! What a page may use when we could not watch it. All of that stays whole.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use leanwarc_archive::MediaKind;
+use leanwarc_archive::{MediaKind, fingerprint};
 use leanwarc_crawler::{Markup, Origin, RecordId};
 
 use crate::pages::PageRun;
@@ -14,22 +15,27 @@ const MAX_SCANNED: u64 = 48 << 20;
 /// The links from one resource to the scripts that it may load.
 pub(crate) struct Holdings<'a> {
     origin: &'a Origin,
-    /// By the `Referer` of recorded requests, and by what other pages' scripts were seen to load.
-    loads: HashMap<String, Vec<String>>,
+    pages: &'a [PageRun],
+    loads: OnceCell<HashMap<u64, BTreeSet<String>>>,
 }
 
 impl<'a> Holdings<'a> {
-    pub fn new(origin: &'a Origin, pages: &[PageRun]) -> Self {
-        let mut loads = HashMap::<_, Vec<_>>::new();
-        for (referrer, script) in origin.recording.script_referrers() {
-            loads.entry(referrer).or_default().push(script);
+    pub fn new(origin: &'a Origin, pages: &'a [PageRun]) -> Self {
+        Self { origin, pages, loads: OnceCell::new() }
+    }
+
+    /// By the `Referer` of recorded requests, and by what other pages' scripts were seen to load.
+    fn loads(&self) -> HashMap<u64, BTreeSet<String>> {
+        let (recording, mut loads) = (&self.origin.recording, HashMap::<_, BTreeSet<_>>::new());
+        for (referrer, script) in recording.script_referrers() {
+            loads.entry(fingerprint(referrer)).or_default().insert(script);
         }
         for (url, causes) in
-            pages.iter().flat_map(|run| run.seen.iter().chain(&run.trials)).flat_map(|seen| &seen.initiators)
+            self.pages.iter().flat_map(|run| run.with_trials(&self.origin.store)).flat_map(|seen| seen.initiators)
         {
-            causes.iter().for_each(|cause| loads.entry(cause.clone()).or_default().push(url.clone()));
+            causes.iter().for_each(|cause| _ = loads.entry(fingerprint(cause)).or_default().insert(url.clone()));
         }
-        Self { origin, loads }
+        loads
     }
 
     /// The page's documents, and the scripts that they and their scripts may load.
@@ -42,7 +48,8 @@ impl<'a> Holdings<'a> {
             let Some(url) = record.url().filter(|_| held.insert(id)) else {
                 continue;
             };
-            let mut named = self.loads.get(url.as_str()).cloned().unwrap_or_default();
+            let mut named =
+                self.loads.get_or_init(|| self.loads()).get(&fingerprint(url.as_str())).cloned().unwrap_or_default();
             named.extend(record.header("location").map(String::from));
             let mut base = url;
             if record.media_kind() == MediaKind::Html && record.payload.len <= MAX_SCANNED {

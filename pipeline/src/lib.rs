@@ -6,21 +6,26 @@
 //! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
 //! | screen | `screening` | Loads each page, and checks that it can do without what filters block |
 //! | observe | `observing`, `templates`, `exploring`, `explorations` | Explores each page for what is untried in its template |
-//! | merge | `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
+//! | merge | `reduction`, `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
 //! | prune | `pruning` | Cuts each distinct script |
 //! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
-//! | write | `finishing`, `drops`, `pinning`, `rewriting`, `writing`, `remainder`, `reporting`, `ledger` | Writes the records, once |
+//! | write | `finishing`, `drafts`, `drops`, `pinning`, `rewriting`, `deduping`, `writing`, `remainder`, `reporting`, `ledger` | Writes the records, once |
 //! | evaluate | `evaluating` | For [`evaluate`] only: writes the other arms, times them, and compares their pages |
 //!
-//! `terms` and `steps` keep what it takes to resume a run.
+//! `visiting` has the order of the stages that use a browser. `terms` and `steps` keep what it takes to resume a run.
+//! `verdicts` and `sharing` tie a run to an `earlier` one, and to the other shards of a [`Cluster`].
 //!
 //! [`restore`], [`convert`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
 
 mod checking;
+mod cluster;
 mod comparing;
 mod converting;
 mod crawling;
+mod deduping;
+mod drafts;
 mod drops;
+mod earlier;
 mod error;
 mod evaluating;
 mod explorations;
@@ -37,6 +42,7 @@ mod pinning;
 mod pool;
 mod portraits;
 mod pruning;
+mod reduction;
 mod remainder;
 mod replayer;
 mod reporting;
@@ -45,18 +51,22 @@ mod rewriting;
 mod run;
 mod screening;
 mod scripts;
+mod sharing;
 mod steps;
 mod templates;
 mod terms;
 mod thumbnails;
+mod verdicts;
 mod verifying;
+mod visiting;
 mod writing;
 
 pub use checking::{CheckedPage, check, check_through};
+pub use cluster::{Cluster, ClusterPlan, Combined, Phase};
 pub use converting::{Converted, convert};
 pub use error::Error;
 pub use evaluating::Plan;
-pub use leanwarc_eval::{Bytes, Limit, Report, Status};
+pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
 pub use options::{Crawl, Level, Options, Progress, Source, Workers};
 pub use output::{REMAINDER_NAME, finished_with_failures};
 pub use restoring::{restore, whole_bodies};

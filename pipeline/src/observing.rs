@@ -12,7 +12,7 @@ use crate::held::Holdings;
 use crate::pages::{PageRun, remove_parts};
 use crate::pool::{Pool, Worker};
 use crate::screening::Screening;
-use crate::steps::{Step, Steps};
+use crate::steps::{Loaded, Step, Steps};
 
 pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
 
@@ -41,7 +41,7 @@ impl Observer<'_> {
 
     /// Saves a page that has had its first visit, and tells of it.
     pub fn keep_loaded(&self, run: PageRun, onward: Onward) -> io::Result<PageRun> {
-        self.steps.save(&Step::Loaded { run: run.clone().into(), onward })?;
+        self.steps.save(&Step::Loaded { run: Loaded::of(&run, &self.setting.origin.store), onward })?;
         let (status, reason) = run.outcome();
         let http_status = run.document.and_then(|id| self.setting.origin.recording.get(id).status());
         self.progress.loaded(&run.page.url, status, http_status, reason);
@@ -91,6 +91,8 @@ impl Observer<'_> {
         for run in pages.iter().filter(|run| run.holds_back).chain(unobserved) {
             kept.extend(holdings.of(run)?);
         }
+        kept.sort();
+        kept.dedup();
         kept.into_iter().filter_map(|id| origin.recording.get(id).url()).for_each(|url| screen.spare(&url));
         Ok(())
     }

@@ -80,7 +80,13 @@ pub enum Level {
 }
 
 impl Level {
-    pub(crate) fn margin(self) -> Margin {
+    /// For a page whose exploring was still finding code when it had to end.
+pub(crate) fn wide_margin(self) -> Margin {
+let v: Vec<u32> = std::env::var("LW_WIDE").unwrap_or("9,1,99,2,99,0".into()).split(',').flat_map(str::parse).collect();
+Margin { from_load: Steps { calls: v[0], mentions: v[1] }, from_use: Steps { calls: v[2], mentions: v[3] }, from_handlers: v[4], follows_ambiguous: v[5] == 1 }
+}
+
+pub(crate) fn margin(self) -> Margin {
         match self {
             Self::Safe => Margin::FULL,
             Self::Default => Margin {
@@ -134,6 +140,8 @@ pub struct Options {
     pub shares_exploring: bool,
     /// A file that keeps what exploring finds, and spares it for the pages that it holds.
     pub coverage: Option<PathBuf>,
+    /// The folder of an earlier run to build on. What that holds is not stored again.
+    pub since: Option<PathBuf>,
     /// How to prune, unless scripts stay whole.
     pub prune: Option<Level>,
     /// Whether to check filtering and pruning, and undo what breaks a page.

@@ -5,9 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{Codec, Store};
-use serde::de::DeserializeOwned;
+use leanwarc_eval::Status;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::Error;
+use crate::cluster::PLAN_NAME;
 
 /// The name of the remainder in an output folder.
 pub const REMAINDER_NAME: &str = "remainder.zst";
@@ -36,6 +39,9 @@ impl Output {
     /// Takes a folder that is absent or empty.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
         let (existed, work) = (dir.exists(), dir.join(WORK_NAME));
+        if work.join(PLAN_NAME).exists() {
+            return Err(Error::Clustered(dir.into()));
+        }
         if work.exists() {
             return Err(Error::Unfinished(dir.into()));
         }
@@ -54,7 +60,7 @@ impl Output {
 
     /// Takes a folder with an unfinished run in it, or else one that is absent or empty.
     pub fn resume(dir: &Path) -> Result<Self, Error> {
-        if !dir.join(WORK_NAME).exists() {
+        if !dir.join(WORK_NAME).exists() || dir.join(WORK_NAME).join(PLAN_NAME).exists() {
             return Self::claim(dir);
         }
         let mut output = Self::lock(dir)?;
@@ -63,7 +69,8 @@ impl Output {
         Ok(output)
     }
 
-    fn lock(dir: &Path) -> Result<Self, Error> {
+    /// Takes a folder that has its work folder.
+    pub fn lock(dir: &Path) -> Result<Self, Error> {
         let work = dir.join(WORK_NAME);
         let lock = File::create(work.join("lock")).map_err(|fault| Error::Unwritable(dir.into(), fault))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
@@ -102,6 +109,7 @@ impl Output {
 
     /// Keeps what has been written.
     pub fn finish(mut self) -> io::Result<()> {
+        self.store.check()?;
         let folder = File::open(&self.dir)?;
         folder.sync_all()?;
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;
@@ -124,18 +132,38 @@ impl Drop for Output {
 
 /// The fields of a run's report that `T` has.
 pub(crate) fn read_report<T: DeserializeOwned>(dir: &Path) -> Result<T, Error> {
-    let report = fs::read(dir.join("report.json")).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+    let report =
+        File::open(dir.join("report.json")).and_then(|file| Ok(serde_json::from_reader(io::BufReader::new(file))?));
     report.map_err(|fault| Error::NotARun(dir.into(), format!("report.json: {fault}")))
 }
 
 /// If `dir` holds a finished run, whether a page, an input or a measure failed in it.
 pub fn finished_with_failures(dir: &Path) -> Option<bool> {
-    let report: serde_json::Value = read_report(dir).ok().filter(|_| !dir.join(WORK_NAME).exists())?;
-    let mut unmeasured = report["evaluation"]["unmeasured"].as_array().into_iter().flatten();
-    let has_failed_page = report["pages"].as_array()?.iter().any(|page| page["status"] == "failed");
-    let has_bad_input = report["inputs"].as_array()?.iter().any(|input| !input["errors"][0].is_null());
+    /// The fields that tell of a failure, in whichever rows have them.
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Row {
+        status: Option<Status>,
+        errors: Vec<IgnoredAny>,
+        is_failure: bool,
+    }
+    #[derive(Deserialize)]
+    struct Measured {
+        unmeasured: Vec<Row>,
+    }
+    #[derive(Deserialize)]
+    struct Outcome {
+        pages: Vec<Row>,
+        inputs: Vec<Row>,
+        evaluation: Option<Measured>,
+    }
+
+    let report: Outcome =
+        Some(dir).filter(|dir| !dir.join(WORK_NAME).exists()).and_then(|dir| read_report(dir).ok())?;
     let _ = remove(&dir.join(DONE_NAME));
-    Some(has_failed_page || has_bad_input || unmeasured.any(|page| page["is_failure"] == true))
+    let mut rows =
+        report.pages.iter().chain(&report.inputs).chain(report.evaluation.iter().flat_map(|all| &all.unmeasured));
+    Some(rows.any(|row| row.status == Some(Status::Failed) || !row.errors.is_empty() || row.is_failure))
 }
 
 /// The WARC files of a finished run, in order.

@@ -1,11 +1,12 @@
 //! Finds the pages of an archive, and holds what a run learns of each page.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Read};
 
-use leanwarc_archive::{ListedPage, MediaKind, Record, Store, request_of};
-use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Thoroughness, Use};
+use jiff::Timestamp;
+use leanwarc_archive::{ListedPage, MediaKind, Record, Shelved, Store, request_of};
+use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Reference, Thoroughness, Use};
 use leanwarc_eval::{Status, Verified};
 use leanwarc_filters::Rule;
 use serde::{Deserialize, Serialize};
@@ -36,10 +37,17 @@ pub(crate) struct PageRun {
     pub reason: Option<String>,
     /// Whether we cannot tell which code it needs.
     pub holds_back: bool,
-    /// What its visits saw with the filters on.
-    pub seen: Vec<Observation>,
+    /// What its visits saw with the filters on, and all that they were served.
+    #[serde(skip)]
+    pub seen: Vec<Shelved<Observation>>,
+    #[serde(skip)]
+    pub served: Vec<(RecordId, Use)>,
     /// What visits saw with filters off, wholly or in part.
-    pub trials: Vec<Observation>,
+    #[serde(skip)]
+    pub trials: Vec<Shelved<Observation>>,
+    /// What its documents name, until a crawl takes that.
+    #[serde(skip)]
+    pub named: Vec<Reference>,
     pub spared: Vec<Spared>,
     /// What is wrong with its document. It makes the page a failed one, though it may load.
     pub fault: Option<String>,
@@ -73,6 +81,8 @@ impl PageRun {
             reason: None,
             holds_back: false,
             seen: Vec::new(),
+            served: Vec::new(),
+            named: Vec::new(),
             trials: Vec::new(),
             spared: Vec::new(),
             fault: None,
@@ -83,6 +93,10 @@ impl PageRun {
             explored: None,
             verified: None,
         }
+    }
+
+    pub fn at(page: Page, document: Option<RecordId>) -> Self {
+        Self { document, ..Self::new(page) }
     }
 
     /// Gives up on the page, so that all its scripts stay whole.
@@ -101,7 +115,7 @@ impl PageRun {
 
     /// Sorts the pages that take longest first, so that no worker is left alone with one at the end.
     pub fn heaviest_first(&self, origin: &Origin) -> Reverse<u64> {
-        let handlers = self.seen.first().map_or(0, |seen| seen.registered.len());
+        let handlers = self.first_seen(&origin.store).registered.len();
         Reverse(handlers as u64 * 10_000 + self.document_len(origin))
     }
 
@@ -110,7 +124,41 @@ impl PageRun {
     }
 
     pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {
-        self.seen.iter().flat_map(|observation| observation.served.iter().copied())
+        self.served.iter().copied()
+    }
+
+    /// Adds what a visit saw with the filters on.
+    pub fn note(&mut self, mut seen: Observation, store: &Store) {
+        self.named.append(&mut seen.references);
+        self.seen.push(store.shelve(&seen));
+        seen.served.extend(self.served());
+        self.served = seen.served.into_iter().collect();
+    }
+
+    pub fn first_seen(&self, store: &Store) -> Observation {
+        self.observations(store).next().unwrap_or_default()
+    }
+
+    pub fn observations(&self, store: &Store) -> impl Iterator<Item = Observation> {
+        self.seen.iter().map(|seen| store.unshelve(*seen))
+    }
+
+    pub fn with_trials(&self, store: &Store) -> impl Iterator<Item = Observation> {
+        self.seen.iter().chain(&self.trials).map(|seen| store.unshelve(*seen))
+    }
+}
+
+/// The places of pages, by their time.
+pub(crate) struct Timeline(BTreeSet<(Timestamp, usize)>);
+
+impl Timeline {
+    pub fn of<'a>(pages: impl Iterator<Item = (usize, &'a PageRun)>) -> Self {
+        Self(pages.map(|(at, run)| (run.page.date, at)).collect())
+    }
+
+    pub fn nearest(&self, date: Timestamp) -> Option<usize> {
+        let around = [self.0.range(..(date, 0)).next_back(), self.0.range((date, 0)..).next()];
+        around.into_iter().flatten().min_by_key(|(other, _)| other.duration_since(date).abs()).map(|(_, at)| *at)
     }
 }
 
@@ -122,8 +170,8 @@ pub(crate) fn find_pages(
 ) -> io::Result<(Vec<PageRun>, Vec<PageRun>)> {
     let records = origin.recording.records();
     let at = |url: Url, id: RecordId| {
-        let page = Page { url, date: records[id.0].date().unwrap_or_default() };
-        PageRun { document: Some(id), ..PageRun::new(page) }
+        let page = Page { url, date: records.get(id.0).date().unwrap_or_default() };
+        PageRun::at(page, Some(id))
     };
     let mut found = Vec::new();
     for entry in listed {
@@ -137,9 +185,9 @@ pub(crate) fn find_pages(
         );
     }
     let known: HashSet<_> = found.iter().filter_map(|run| run.document).collect();
-    for (index, (record, request)) in records.iter().zip(request_of(&records)).enumerate() {
+    for (index, (record, request)) in records.iter().zip(request_of(records.iter())).enumerate() {
         if !known.contains(&RecordId(index))
-            && looks_like_page(record, request.map(|index| &records[index]), &origin.store)?
+            && looks_like_page(&record, request.map(|index| records.get(index)).as_ref(), &origin.store)?
         {
             found.extend(record.url().map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) }));
         }
@@ -156,7 +204,7 @@ pub(crate) fn find_pages(
         // Parameters may be in another order, or the scheme another, but the fragment is the user's.
         chosen.extend(ids.iter().map(|&id| at(url.clone(), id)));
         if ids.is_empty() {
-            chosen.push(PageRun::new(Page { url: url.clone(), date: jiff::Timestamp::default() }));
+            chosen.push(PageRun::new(Page { url: url.clone(), date: Timestamp::default() }));
         }
     }
     found.retain(|other| chosen.iter().all(|run| run.document != other.document));
@@ -203,8 +251,8 @@ pub(crate) fn remove_parts(guesses: &mut Vec<PageRun>, pages: &[&PageRun], origi
     };
     let mut frames = HashSet::new();
     for run in pages.iter().copied().chain(guesses.iter()) {
-        let served = run.seen.iter().chain(&run.trials).flat_map(|observation| &observation.served);
-        let framed = served.filter(|(_, purpose)| *purpose == Use::Frame).map(|(id, _)| content(*id));
+        let served = run.with_trials(&origin.store).flat_map(|observation| observation.served);
+        let framed = served.filter(|(_, purpose)| *purpose == Use::Frame).map(|(id, _)| content(id));
         frames.extend(framed.filter(|frame| run.document.map(content).as_ref() != Some(frame)));
     }
     let shown: HashSet<_> = pages.iter().filter_map(|run| run.document).collect();

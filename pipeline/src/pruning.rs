@@ -1,75 +1,89 @@
 //! Cuts each distinct script, and cuts it again when its coverage has grown. What has stayed once
 //! stays for good, so a page that has passed its check is not put at risk by a later round.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 
-use leanwarc_archive::{Blob, Digest, Store};
+use leanwarc_archive::{Blob, Digest, Shelved, Store, fingerprint};
 use leanwarc_crawler::{Markup, Observation};
 use leanwarc_js_prune::{
-    ByteOffset, Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Source, Span, apply, called_cuts, cut,
-    original_offset, select,
+    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, Span, apply, called_cuts, cut, original_spans,
+    select,
 };
 use rayon::prelude::*;
 
 use crate::scripts::{ScriptKey, Scripts, coverage_of};
 
-/// A script with cuts in it.
-pub(crate) struct Pruned {
-    pub cuts: Vec<Cut>,
+/// So many pages' choices are in memory at once.
+const GROUPS_AT_ONCE: usize = 64;
+
+/// The cuts in a body.
+#[derive(Clone, Copy)]
+pub(crate) struct Edit {
+    pub cuts: Shelved<Vec<Cut>>,
+    /// How many of them are of functions.
+    pub functions: usize,
+    /// What they leave.
     pub body: Blob,
-    source: Source,
-    text: Digest,
 }
+
+impl Edit {
+    pub fn new(bytes: &[u8], cuts: Vec<Cut>, store: &Store) -> io::Result<Self> {
+        let functions = cuts.iter().filter(|cut| cut.is_of_function()).count();
+        Ok(Self { cuts: store.shelve(&cuts), functions, body: store.put(&apply(bytes, &cuts))? })
+    }
+}
+
+/// By the original body.
+pub(crate) type Edits = HashMap<Blob, Edit>;
 
 pub(crate) struct Pruner {
     parser: Parser,
-    outlines: HashMap<ScriptKey, Outline>,
-    kept: HashMap<ScriptKey, Kept>,
-    pub pruned: BTreeMap<ScriptKey, Pruned>,
+    store: Store,
+    keeps_layout: bool,
+    outlines: HashMap<ScriptKey, Shelved<Outline>>,
+    /// The fingerprints of the groups that have been chosen for.
+    chosen: HashSet<u64>,
+    pub kept: BTreeMap<ScriptKey, Shelved<Kept>>,
+    /// The scripts that keep more than when they were last cut.
+    outdated: BTreeSet<ScriptKey>,
+    pub pruned: BTreeMap<ScriptKey, Edit>,
+    by_text: HashMap<Digest, BTreeSet<(ScriptKey, Blob)>>,
 }
 
 impl Pruner {
-    pub fn new(parser: Parser) -> Self {
-        Self { parser, outlines: HashMap::new(), kept: HashMap::new(), pruned: BTreeMap::new() }
+    pub fn new(parser: Parser, store: &Store, keeps_layout: bool) -> Self {
+        let (outlines, chosen, kept, outdated, pruned, by_text) = Default::default();
+        Self { parser, store: store.clone(), keeps_layout, outlines, chosen, kept, outdated, pruned, by_text }
+    }
+
+    /// Adds to what a script keeps.
+    pub fn keep(&mut self, key: ScriptKey, mut kept: Kept) {
+        let before = self.kept.get(&key).map(|before| self.store.unshelve(*before));
+        before.iter().for_each(|before| kept.unite(before));
+        if self.keeps_layout {
+            kept.keep_layout();
+        }
+        if before.as_ref() != Some(&kept) {
+            self.kept.insert(key, self.store.shelve(&kept));
+            self.outdated.insert(key);
+        }
     }
 
     /// Brings the cuts up to date. Each of `groups` is the scripts of a page, which may name each other.
-    pub fn prune(
-        &mut self,
-        scripts: &mut Scripts,
-        groups: &[(&BTreeSet<ScriptKey>, Margin)],
-        store: &Store,
-    ) -> io::Result<()> {
-        let unparsed = scripts.ran.par_iter().filter(|(key, _)| !self.outlines.contains_key(key));
-        let parsed: Vec<_> =
-            unparsed.map(|(key, script)| (*key, self.parser.outline(&script.source, script.goal))).collect();
-        let mut refusals = Vec::new();
-        for (key, outline) in parsed {
-            refusals.extend(outline.as_ref().err().map(|refusal| (key, refusal.clone())));
-            self.outlines.insert(key, outline.unwrap_or_default());
-        }
-        let refuse = |scripts: &mut Scripts, refusals: Vec<(ScriptKey, Refusal)>| {
-            refusals.into_iter().for_each(|(key, refusal)| scripts.keep_whole(key.body, refusal.to_string()));
-        };
-        refuse(scripts, refusals);
-        let (grown, refusals) = self.choose(scripts, groups);
-        refuse(scripts, refusals);
-
+    pub fn prune(&mut self, scripts: &mut Scripts, groups: &[(&[ScriptKey], Margin)]) -> io::Result<()> {
+        self.parse(scripts)?;
+        self.choose(scripts, groups);
         let is_cut = |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
-        self.pruned.retain(|key, _| is_cut(key) && !grown.contains(key));
-        let results = grown
-            .par_iter()
-            .filter(|key| is_cut(key))
-            .map(|key| (*key, cut(&scripts.ran[key].source, &self.outlines[key], &self.kept[key], &self.parser)));
-        for (key, result) in results.collect::<Vec<_>>() {
+        let outdated = std::mem::take(&mut self.outdated);
+        self.pruned.retain(|key, _| is_cut(key) && !outdated.contains(key));
+        let results = outdated.into_par_iter().filter(is_cut).map(|key| Ok((key, self.cut(key, scripts)?)));
+        for (key, result) in results.collect::<io::Result<Vec<_>>>()? {
             match result {
-                Ok(cuts) if cuts.is_empty() => {}
-                Ok(cuts) => {
-                    let original = &scripts.ran[&key].source;
-                    let source = original.with_bytes(apply(original.bytes(), &cuts));
-                    let (body, text) = (store.put(source.bytes())?, Digest::of(source.text().as_bytes()));
-                    self.pruned.insert(key, Pruned { cuts, body, source, text });
+                Ok(None) => {}
+                Ok(Some((edit, text))) => {
+                    self.by_text.entry(text).or_default().insert((key, edit.body));
+                    self.pruned.insert(key, edit);
                 }
                 Err(refusal) => scripts.keep_whole(key.body, refusal.to_string()),
             }
@@ -77,51 +91,76 @@ impl Pruner {
         Ok(())
     }
 
-    /// Adds to what each script keeps, and gives the scripts for which that has changed.
-    fn choose(
-        &mut self,
-        scripts: &Scripts,
-        groups: &[(&BTreeSet<ScriptKey>, Margin)],
-    ) -> (BTreeSet<ScriptKey>, Vec<(ScriptKey, Refusal)>) {
-        let choices = groups.par_iter().flat_map_iter(|(keys, margin)| {
-            let view =
-                |key| leanwarc_js_prune::Script { outline: &self.outlines[key], coverage: &scripts.ran[key].coverage };
-            keys.iter().copied().zip(select(&keys.iter().map(view).collect::<Vec<_>>(), *margin))
+    fn parse(&mut self, scripts: &mut Scripts) -> io::Result<()> {
+        let unparsed = scripts.ran.par_iter().filter(|(key, _)| !self.outlines.contains_key(key));
+        let parsed = unparsed.map(|(key, script)| {
+            let outcome = self.parser.outline(&script.reading.source(key.body, &self.store)?, script.reading.goal);
+            Ok((*key, outcome.as_ref().err().cloned(), self.store.shelve(&outcome.unwrap_or_default())))
         });
-        let (mut grown, mut refusals) = (BTreeSet::new(), Vec::new());
-        for (key, choice) in choices.collect::<Vec<_>>() {
-            match choice {
-                Ok(mut kept) => {
-                    self.kept.get(&key).into_iter().for_each(|before| kept.unite(before));
-                    grown.extend((self.kept.get(&key) != Some(&kept)).then_some(key));
-                    self.kept.insert(key, kept);
+        for (key, refusal, outline) in parsed.collect::<io::Result<Vec<_>>>()? {
+            refusal.into_iter().for_each(|refusal| scripts.keep_whole(key.body, refusal.to_string()));
+            self.outlines.insert(key, outline);
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, scripts: &mut Scripts, groups: &[(&[ScriptKey], Margin)]) {
+        let (grown, mut distinct) = (std::mem::take(&mut scripts.grown), HashSet::new());
+        let is_due = |group: &&(&[ScriptKey], Margin)| {
+            let mark = fingerprint(group);
+            distinct.insert(mark) && (self.chosen.insert(mark) || group.0.iter().any(|key| grown.contains(key)))
+        };
+        for batch in Vec::from_iter(groups.iter().filter(is_due)).chunks(GROUPS_AT_ONCE) {
+            let choices = batch.par_iter().flat_map_iter(|(keys, margin)| {
+                let load =
+                    |key| (self.store.unshelve(self.outlines[key]), self.store.unshelve(scripts.ran[key].coverage));
+                let loaded: Vec<_> = keys.iter().map(load).collect();
+                let views: Vec<_> = loaded.iter().map(|(outline, coverage)| Script { outline, coverage }).collect();
+                keys.iter().copied().zip(select(&views, *margin))
+            });
+            for (key, choice) in choices.collect::<Vec<_>>() {
+                match choice {
+                    Ok(kept) => self.keep(key, kept),
+                    Err(refusal) => scripts.keep_whole(key.body, refusal.to_string()),
                 }
-                Err(refusal) => refusals.push((key, refusal)),
             }
         }
-        (grown, refusals)
+    }
+
+    /// The cuts of a script if it has any, and the digest of the text that they leave.
+    fn cut(&self, key: ScriptKey, scripts: &Scripts) -> io::Result<Result<Option<(Edit, Digest)>, Refusal>> {
+        let (store, reading) = (&self.store, &scripts.ran[&key].reading);
+        let source = reading.source(key.body, store)?;
+        let cuts =
+            match cut(&source, &store.unshelve(self.outlines[&key]), &store.unshelve(self.kept[&key]), &self.parser) {
+                Ok(cuts) if !cuts.is_empty() => cuts,
+                outcome => return Ok(outcome.map(|_| None)),
+            };
+        let edit = Edit::new(source.bytes(), cuts, store)?;
+        Ok(Ok(Some((edit, Digest::of(reading.source(edit.body, store)?.text().as_bytes())))))
     }
 
     /// The cuts in each body: in script files, and in the inline scripts of documents.
-    pub fn edits(&self, scripts: &Scripts, store: &Store) -> io::Result<HashMap<Blob, Vec<Cut>>> {
+    pub fn edits(&self, scripts: &Scripts) -> io::Result<Edits> {
         let files = self.pruned.iter().filter(|(key, _)| !key.inline);
-        let mut edits: HashMap<_, _> = files.map(|(key, pruned)| (key.body, pruned.cuts.clone())).collect();
+        let mut edits: Edits = files.map(|(key, edit)| (key.body, *edit)).collect();
         for (document, inline) in scripts.documents.iter().filter(|(document, _)| !scripts.whole.contains_key(document))
         {
             let cuts = inline.iter().filter_map(|(range, key)| Some((range.start, self.pruned.get(key)?)));
-            let cuts = cuts.flat_map(|(start, pruned)| {
+            let cuts = cuts.flat_map(|(start, edit)| {
                 let moved = move |span: Span| Span::of(start + span.range().start..start + span.range().end);
-                pruned.cuts.iter().map(move |cut| Cut { span: moved(cut.span), stub: cut.stub.clone() })
+                self.store.unshelve(edit.cuts).into_iter().map(move |cut| Cut { span: moved(cut.span), ..cut })
             });
             let cuts: Vec<_> = cuts.collect();
             if cuts.is_empty() {
                 continue;
             }
             // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's end.
-            let html = apply(&store.get(*document)?, &cuts);
+            let original = self.store.get(*document)?;
+            let html = apply(&original, &cuts);
             let found = Markup::scan(&html).inline_scripts.into_iter().map(|range| Blob::of(&html[range]));
-            if found.eq(inline.iter().map(|(_, key)| self.pruned.get(key).map_or(key.body, |pruned| pruned.body))) {
-                edits.insert(*document, cuts);
+            if found.eq(inline.iter().map(|(_, key)| self.pruned.get(key).map_or(key.body, |edit| edit.body))) {
+                edits.insert(*document, Edit::new(&original, cuts, &self.store)?);
             }
         }
         Ok(edits)
@@ -129,23 +168,20 @@ impl Pruner {
 
     /// What ran in the pruned scripts of a visit, in the offsets of their originals, with the
     /// removed bodies that were called.
-    pub fn trace(&self, seen: &Observation) -> Vec<(ScriptKey, Coverage, Vec<Span>)> {
-        let by_text: HashMap<_, _> = seen.scripts.values().filter_map(|used| Some((used.text?, used))).collect();
-        let traces = self.pruned.iter().filter_map(|(key, pruned)| {
-            let coverage = coverage_of(by_text.get(&pruned.text)?, &pruned.source);
-            let back = |offset: ByteOffset| original_offset(&pruned.cuts, offset);
-            let moved = |spans: BTreeSet<Span>| {
-                spans.into_iter().map(|span| Span { start: back(span.start), end: back(span.end) }).collect()
-            };
-            let coverage = Coverage { ran: moved(coverage.ran), active: moved(coverage.active), ..Coverage::default() };
-            let called = called_cuts(&self.outlines[key], &pruned.cuts, &coverage.ran);
-            Some((*key, coverage, called))
-        });
-        traces.collect()
+    pub fn trace(&self, seen: &Observation, scripts: &Scripts) -> io::Result<Vec<(ScriptKey, Coverage, Vec<Span>)>> {
+        let mut traces = Vec::new();
+        for used in seen.scripts.values() {
+            for (key, body) in used.text.and_then(|text| self.by_text.get(&text)).into_iter().flatten() {
+                let Some(edit) = self.pruned.get(key).filter(|edit| edit.body == *body) else { continue };
+                let coverage = coverage_of(used, &scripts.ran[key].reading.source(*body, &self.store)?);
+                let cuts = self.store.unshelve(edit.cuts);
+                let back = original_spans(&cuts);
+                let [ran, active] = [coverage.ran, coverage.active].map(|spans| spans.into_iter().map(&back).collect());
+                let coverage = Coverage { ran, active, ..Coverage::default() };
+                let called = called_cuts(&self.store.unshelve(self.outlines[key]), &cuts, &coverage.ran);
+                traces.push((*key, coverage, called));
+            }
+        }
+        Ok(traces)
     }
-}
-
-/// Each edited body by its original.
-pub(crate) fn edited_bodies(edits: &HashMap<Blob, Vec<Cut>>, store: &Store) -> io::Result<HashMap<Blob, Blob>> {
-    edits.par_iter().map(|(body, cuts)| Ok((*body, store.put(&apply(&store.get(*body)?, cuts))?))).collect()
 }

@@ -1,19 +1,21 @@
 //! The remainder: all that an archive lacks of the records that it was made from.
 //!
-//! It is one zstd stream of JSON lines, some followed by raw bytes; `docs/format.md` lists them.
+//! It is one zstd stream of JSON lines, some followed by raw bytes; `docs/format.md` lists them. The remainder of a cluster
+//! is those of its shards, one after the other.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
-use leanwarc_archive::{Blob, Digest, Record, Store, chunk_framing, serialized_heads};
+use leanwarc_archive::{Blob, Digest, Record, Records, Store, chunk_framing, fingerprint, serialized_heads};
 use serde::{Deserialize, Serialize};
 
-use crate::rewriting::Patch;
+use crate::rewriting::{Patch, Rewritten};
 
 const VERSION: u32 = 1;
 const LEVEL: i32 = 12;
+const WINDOW_LOG: u32 = 26;
 const MAX_LINE: u64 = 256 << 20;
 
 /// Copy so many bytes of the base, pass over so many, then take so many from the stream.
@@ -50,7 +52,22 @@ enum Item {
     End(Digest),
 }
 
+impl Item {
+    /// How many raw bytes follow its line.
+    fn raw_len(&self) -> u64 {
+        match self {
+            Self::Original { pieces, .. } | Self::Framed { pieces, .. } => {
+                pieces.iter().fold(0, |sum, piece| sum.saturating_add(piece.2))
+            }
+            Self::Whole(body) => body.len,
+            Self::Record { heads, .. } => *heads,
+            _ => 0,
+        }
+    }
+}
+
 /// A record as its exact bytes.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Exact {
     pub heads: Vec<u8>,
     pub body: Blob,
@@ -67,6 +84,10 @@ impl Exact {
     fn chained(&self, before: Digest) -> Digest {
         Digest::of(&[before.hex().as_bytes(), &self.heads, self.body.digest.hex().as_bytes()].concat())
     }
+}
+
+fn places_by_id(records: &Records) -> HashMap<u64, usize> {
+    records.iter().enumerate().map(|(at, record)| (fingerprint(record.id()), at)).collect()
 }
 
 struct Writer<'a> {
@@ -94,8 +115,8 @@ impl Writer<'_> {
     }
 
     fn original(&mut self, base: Blob, patch: &Patch) -> io::Result<()> {
-        let ranges =
-            patch.cuts.iter().map(|cut| (cut.span.start.0.into()..cut.span.end.0.into(), cut.stub.len() as u64));
+        let cuts = self.store.unshelve(patch.cuts);
+        let ranges = cuts.iter().map(|cut| (cut.span.start.0.into()..cut.span.end.0.into(), cut.stub.len() as u64));
         let pieces = pieces(ranges, patch.original);
         self.item(&Item::Original { body: patch.original, base, pieces: pieces.clone() })?;
         self.literals(patch.original, &pieces)
@@ -138,31 +159,36 @@ fn pieces(ranges: impl Iterator<Item = (std::ops::Range<u64>, u64)>, body: Blob)
         .collect()
 }
 
-/// Writes what `written` lacks of `originals`, and gives the file's size.
+/// Writes what the archive lacks of `originals`, and gives the file's size.
 pub(crate) fn write_remainder(
     file: File,
-    originals: &[Record],
-    written: &[Record],
-    patches: &HashMap<Blob, Patch>,
-    store: &Store,
+    originals: &Records,
+    finished: &Rewritten,
+    written: &Records,
 ) -> io::Result<u64> {
+    let store = originals.store();
     let mut out = zstd::Encoder::new(BufWriter::new(file), LEVEL)?;
     out.include_checksum(true)?;
     out.long_distance_matching(true)?;
-    let mut writer =
-        Writer { out, store, known: written.iter().map(|record| record.payload).chain([Blob::of(b"")]).collect() };
+    out.window_log(WINDOW_LOG)?;
+    let mut writer = Writer {
+        out,
+        store,
+        known: finished.records.iter().map(|record| record.payload).chain([Blob::of(b"")]).collect(),
+    };
     writer.item(&Item::LeanwarcRemainder { version: VERSION })?;
-    let mut patches: Vec<_> = patches.iter().collect();
+    let mut patches: Vec<_> = finished.patches.iter().collect();
     patches.sort_by_key(|(base, _)| **base);
     for (base, patch) in patches {
         writer.original(*base, patch)?;
     }
-    let by_id: HashMap<_, _> = written.iter().map(|record| (record.id(), record)).collect();
+    let by_id = places_by_id(written);
     let mut chain = Digest::of(b"");
-    for record in originals {
-        let exact = Exact::of(record, store)?;
+    for record in originals.iter() {
+        let exact = Exact::of(&record, store)?;
         chain = exact.chained(chain);
-        if record.as_read.is_none() && by_id.get(record.id()) == Some(&record) {
+        if record.as_read.is_none() && by_id.get(&fingerprint(record.id())).is_some_and(|at| written.get(*at) == record)
+        {
             writer.item(&Item::Same(record.id().into()))?;
             continue;
         }
@@ -180,8 +206,12 @@ pub(crate) fn write_remainder(
 
 fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     let mut source = BufReader::new(zstd::Decoder::new(File::open(path)?)?);
-    match next_item(&mut source) {
-        Ok(Item::LeanwarcRemainder { version: VERSION }) => Ok(source),
+    check_version(&mut source).map(|()| source)
+}
+
+fn check_version(source: &mut impl BufRead) -> io::Result<()> {
+    match next_item(source) {
+        Ok(Item::LeanwarcRemainder { version: VERSION }) => Ok(()),
         Ok(Item::LeanwarcRemainder { version }) => {
             Err(io::Error::other(format!("its format {version} needs a later leanwarc")))
         }
@@ -197,7 +227,12 @@ pub(crate) fn read_unpruned(
     stage: impl Fn(Blob) -> io::Result<()>,
 ) -> io::Result<HashMap<Blob, Blob>> {
     let (mut source, mut bodies) = (open(path)?, HashMap::new());
-    while let Item::Original { body, base, pieces } = next_item(&mut source)? {
+    while !source.fill_buf()?.is_empty() {
+        let item = next_item(&mut source)?;
+        let Item::Original { body, base, pieces } = item else {
+            io::copy(&mut source.by_ref().take(item.raw_len()), &mut io::sink())?;
+            continue;
+        };
         stage(base)?;
         rebuild(body, base, &pieces, &mut source, store)?;
         let mut whole = store.get(body)?;
@@ -212,12 +247,11 @@ pub(crate) fn read_unpruned(
     Ok(bodies)
 }
 
-/// The original records, with their bodies in the store. It reads a remainder against the `archive`
+/// Gives `take` the original records, with their bodies in the store. It reads a remainder against the `archive`
 /// that it was written with, and checks every digest.
-pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> io::Result<Vec<Exact>> {
-    let mut source = open(path)?;
-    let by_id: HashMap<_, _> = archive.iter().map(|record| (record.id(), record)).collect();
-    let (mut restored, mut chain) = (Vec::new(), Digest::of(b""));
+pub(crate) fn read_remainder(path: &Path, archive: &Records, mut take: impl FnMut(Exact)) -> io::Result<()> {
+    let (mut source, store, by_id) = (open(path)?, archive.store(), places_by_id(archive));
+    let mut chain = Digest::of(b"");
     loop {
         let exact = match next_item(&mut source)? {
             Item::Original { body, base, pieces } | Item::Framed { body, base, pieces } => {
@@ -233,17 +267,24 @@ pub(crate) fn read_remainder(path: &Path, archive: &[Record], store: &Store) -> 
                 source.by_ref().take(len).read_to_end(&mut heads)?;
                 Exact { heads, body: in_store(body, store)? }
             }
-            Item::Same(id) => Exact::of(
-                by_id.get(id.as_str()).ok_or_else(|| io::Error::other(format!("the archive lacks record {id}")))?,
-                store,
-            )?,
-            Item::End(digest) if digest == chain => return Ok(restored),
+            Item::Same(id) => {
+                let at = by_id
+                    .get(&fingerprint(&id))
+                    .ok_or_else(|| io::Error::other(format!("the archive lacks record {id}")))?;
+                Exact::of(&archive.get(*at), store)?
+            }
+            Item::End(digest) if digest == chain && source.fill_buf()?.is_empty() => return Ok(()),
+            Item::End(digest) if digest == chain => {
+                check_version(&mut source)?;
+                chain = Digest::of(b"");
+                continue;
+            }
             Item::End(_) | Item::LeanwarcRemainder { .. } => {
                 return Err(io::Error::other("the records do not have the digest that it states"));
             }
         };
         chain = exact.chained(chain);
-        restored.push(exact);
+        take(exact);
     }
 }
 

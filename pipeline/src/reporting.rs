@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
-use leanwarc_archive::{Blob, MediaKind, Record, Store, gzip_len, request_of, timestamp14};
+use leanwarc_archive::{Blob, MediaKind, Record, Records, Store, gzip_len, request_of, timestamp14};
 use leanwarc_crawler::{Origin, RecordId, Thoroughness};
 use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
@@ -11,14 +11,15 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use url::Url;
 
+use crate::deduping::{AS_SCRIPT, Elsewhere};
 use crate::drops::Drops;
 use crate::ledger::{Ledger, site_of};
 use crate::pages::PageRun;
 use crate::portraits::file_names;
-use crate::verifying::Reduction;
+use crate::reduction::Reduction;
 
-/// A size after each stage: as read, filtered, pruned, and as written.
-pub(crate) fn size([before, filtered, pruned, after]: [u64; 4], is_live: bool) -> eval::Size {
+/// A size after each stage: as read, filtered, pruned, finished, and as written beside an earlier run.
+pub(crate) fn size([before, filtered, pruned, finished, after]: [u64; 5], is_live: bool) -> eval::Size {
     let less = |from: u64, to: u64| from as i64 - to as i64;
     eval::Size {
         // What a crawl drops, it fetched only to check a filter.
@@ -26,7 +27,8 @@ pub(crate) fn size([before, filtered, pruned, after]: [u64; 4], is_live: bool) -
         after,
         removed_by_filtering: (!is_live).then(|| less(before, filtered)),
         removed_by_pruning: less(filtered, pruned),
-        added: less(after, pruned),
+        added: less(finished, pruned),
+        removed_by_earlier_run: less(finished, after),
     }
 }
 
@@ -46,7 +48,7 @@ pub(crate) fn set_shares(report: &mut eval::Report, before: &eval::Breakdown, af
 pub(crate) fn link_pages(
     report: &mut eval::Report,
     ledger: &Ledger,
-    records: &[Record],
+    records: &Records,
     drops: &Drops,
     reduction: Option<&Reduction>,
 ) {
@@ -54,7 +56,8 @@ pub(crate) fn link_pages(
         report.scripts.iter().enumerate().map(|(at, row)| ((row.digest.clone(), row.inline), at)).collect();
     let files =
         records.iter().enumerate().filter(|(at, record)| is_script(record) && !drops.contains_key(&RecordId(*at)));
-    let files = files.flat_map(|(_, record)| ledger.pages_of(record).map(|page| (page, record.payload, false)));
+    let files = files
+        .flat_map(|(_, record)| Vec::from_iter(ledger.pages_of(&record).map(|page| (page, record.payload, false))));
     let ran = reduction.into_iter().flat_map(|reduction| reduction.used.iter().enumerate());
     let ran = ran.flat_map(|(page, keys)| keys.iter().map(move |key| (page, key.body, key.inline)));
     let links = files
@@ -63,8 +66,10 @@ pub(crate) fn link_pages(
     for (page, row) in links.collect::<BTreeSet<_>>() {
         report.pages.get_mut(page).into_iter().for_each(|page| page.scripts.push(row));
     }
-    for (row, page) in
-        drops.keys().enumerate().flat_map(|(row, id)| ledger.pages_of(&records[id.0]).map(move |page| (row, page)))
+    for (row, page) in drops
+        .keys()
+        .enumerate()
+        .flat_map(|(row, id)| Vec::from_iter(ledger.pages_of(&records.get(id.0)).map(|page| (row, page))))
     {
         report.pages.get_mut(page).into_iter().for_each(|page| page.dropped.push(row));
     }
@@ -110,15 +115,17 @@ impl<'a> Reporter<'a> {
     }
 
     /// The distinct bodies that `records` serve as JavaScript, each gzipped alone.
-    pub fn script_bytes<'r>(&self, records: impl IntoIterator<Item = &'r Record>) -> io::Result<u64> {
-        let bodies: BTreeSet<_> =
-            records.into_iter().filter(|record| is_script(record)).map(|record| record.payload).collect();
-        bodies.into_par_iter().map(|body| self.gzipped(body)).sum()
+    pub fn script_bytes(&self, records: impl Iterator<Item = Record>, elsewhere: &Elsewhere) -> io::Result<u64> {
+        let bodies: BTreeSet<_> = records.filter(is_script).map(|record| record.payload).collect();
+        bodies
+            .into_par_iter()
+            .filter(|body| !elsewhere.contains_key(&(*body, AS_SCRIPT)))
+            .map(|body| self.gzipped(body))
+            .sum()
     }
 
     pub fn held_back_bytes(&self, held: &BTreeSet<RecordId>) -> io::Result<u64> {
-        let records: Vec<_> = held.iter().map(|id| self.origin.recording.get(*id)).collect();
-        self.script_bytes(records.iter().map(|record| &**record))
+        self.script_bytes(held.iter().map(|id| self.origin.recording.get(*id)), &Elsewhere::new())
     }
 
     pub fn page(&self, at: usize, run: &PageRun, held: &BTreeSet<RecordId>) -> io::Result<eval::Page> {
@@ -126,9 +133,10 @@ impl<'a> Reporter<'a> {
         let served: BTreeSet<_> = run.served().filter_map(|(id, _)| self.origin.recording.get(id).url()).collect();
         let unserved = |url: &&Url| !served.contains(url);
         let blocked: BTreeMap<_, _> =
-            run.seen.iter().flat_map(|seen| &seen.blocked).filter(|(url, _)| unserved(url)).collect();
+            run.observations(self.store).flat_map(|seen| seen.blocked).filter(|(url, _)| unserved(&url)).collect();
         // Exploring provokes requests without end, so only those of the first visit are listed.
-        let missing = run.seen.iter().take(1).flat_map(|seen| &seen.missing).chain(&run.missing);
+        let first = run.first_seen(self.store);
+        let missing = first.missing.iter().chain(&run.missing);
         let missing: BTreeMap<_, _> = missing.filter(|(url, _)| unserved(url)).collect();
         let ((status, reason), [screenshot, text]) = (run.outcome(), file_names(at, run.portrayed));
         let spared = run.spared.iter().map(|spared| eval::Filtered {
@@ -163,7 +171,7 @@ impl<'a> Reporter<'a> {
                 },
             }),
             verified: run.verified.clone(),
-            blocked: blocked.into_iter().map(|(url, rule)| filtered(url.as_str(), rule)).collect(),
+            blocked: blocked.into_iter().map(|(url, rule)| filtered(url.as_str(), &rule)).collect(),
             spared: spared.collect(),
             missing: missing
                 .into_iter()
@@ -183,9 +191,9 @@ impl<'a> Reporter<'a> {
     }
 
     /// Each script among the records that were `kept`, and each other one that was cut. Largest first.
-    pub fn scripts(&self, kept: &[Record], reduction: Option<&Reduction>) -> io::Result<Vec<eval::Script>> {
+    pub fn scripts(&self, kept: &Records, reduction: Option<&Reduction>) -> io::Result<Vec<eval::Script>> {
         let mut rows = BTreeMap::new();
-        for record in kept.iter().filter(|record| is_script(record)) {
+        for record in kept.iter().filter(is_script) {
             let (body, before) = (record.payload, self.gzipped(record.payload)?);
             let kept_whole = reduction.and_then(|Reduction { scripts, .. }| {
                 let has_run = scripts.ran.contains_key(&crate::scripts::ScriptKey { body, inline: false });
@@ -212,7 +220,7 @@ impl<'a> Reporter<'a> {
                     inline: key.inline,
                     before,
                     after,
-                    cuts: pruned.cuts.len(),
+                    cuts: pruned.functions,
                     kept_whole: None,
                 };
                 rows.insert((key.body, key.inline), row);
@@ -224,8 +232,8 @@ impl<'a> Reporter<'a> {
     }
 
     /// `sizes` are those of `records` in an archive that has them all.
-    pub fn dropped(&self, drops: &Drops, records: &[Record], sizes: &[u64]) -> io::Result<Vec<eval::Dropped>> {
-        let requests = request_of(records);
+    pub fn dropped(&self, drops: &Drops, records: &Records, sizes: &[u64]) -> io::Result<Vec<eval::Dropped>> {
+        let requests = request_of(records.iter());
         let rows = drops.iter().map(|(id, cause)| {
             let record = self.origin.recording.get(*id);
             Ok(eval::Dropped {

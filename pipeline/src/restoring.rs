@@ -1,33 +1,42 @@
 //! Rebuilds the original records from a reduced archive and its remainder.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use leanwarc_archive::{Blob, Record, Store, WarcWriter, read, resolve_revisits};
+use leanwarc_archive::{
+    Blob, Capture, Records, Store, WarcWriter, ancestors, fingerprint, read, read_responses, resolve_revisits,
+};
 use leanwarc_replay::Library;
 
 use crate::Error;
 use crate::output::{Output, warcs_of};
 use crate::remainder::{read_remainder, read_unpruned};
 
-/// The records of a finished run. Any damage is an error.
-fn read_archive(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
-    let mut records = Vec::new();
+/// The records of a finished run, and the originals that its revisits have in earlier runs. Any damage is an error.
+fn read_archive(dir: &Path, store: &Store) -> Result<(Records, Records), Error> {
+    let (mut records, mut earlier) = (Records::new(store), Records::new(store));
     for warc in warcs_of(dir)? {
         let contents = read(&warc, store)?;
         if let Some(damage) = contents.damage.into_iter().next() {
             return Err(damage.into());
         }
-        records.extend(contents.records);
+        records.append(&contents.records);
     }
-    Ok(records)
+    let revisits = records.iter().filter(|record| record.is("revisit"));
+    let mut sought: HashSet<_> =
+        revisits.filter_map(|record| record.warc.get("WARC-Payload-Digest").map(fingerprint)).collect();
+    for dir in ancestors(dir)? {
+        let wants = |capture: &Capture| sought.remove(&fingerprint(&capture.digest));
+        read_responses(&dir, store, wants, |record| record.map(|record| earlier.push(&record)))?;
+    }
+    Ok((records, earlier))
 }
 
-/// The same, with a body for each revisit.
-pub(crate) fn read_resolved(dir: &Path, store: &Store) -> Result<Vec<Record>, Error> {
-    let mut records = read_archive(dir, store)?;
-    resolve_revisits(&mut records);
+/// The records of a finished run, with a body for each revisit.
+pub(crate) fn read_resolved(dir: &Path, store: &Store) -> Result<Records, Error> {
+    let (mut records, earlier) = read_archive(dir, store)?;
+    resolve_revisits(&mut records, Some(&earlier));
     Ok(records)
 }
 
@@ -45,13 +54,14 @@ pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob,
 /// WARC under `output`. Gives that file and the number of records.
 pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
     let mut output = Output::claim(output)?;
-    let restored =
-        read_remainder(remainder, &read_archive(dir, &output.store)?, &output.store).map_err(unusable(remainder))?;
+    let (store, mut restored) = (output.store.clone(), Vec::new());
+    read_remainder(remainder, &read_archive(dir, &store)?.0, |exact| restored.push(store.shelve(&exact)))
+        .map_err(unusable(remainder))?;
     let folder = output.path("archive")?;
     fs::create_dir(&folder)?;
     let path = folder.join("restored.warc.gz");
     let mut writer = WarcWriter::create(&path)?;
-    for record in &restored {
+    for record in restored.iter().map(|exact| store.unshelve(*exact)) {
         writer.write_exact(&record.heads, record.body, &output.store)?;
     }
     writer.finish()?;
@@ -69,10 +79,11 @@ mod tests {
     use leanwarc_js_prune::{Cut, Span};
 
     use super::*;
+    use crate::deduping::dedupe;
     use crate::drops::{Cause, Drops};
+    use crate::pruning::Edit;
     use crate::remainder::write_remainder;
     use crate::rewriting::{Changes, rewrite};
-    use crate::writing::dedupe;
 
     /// Few distinct bodies, so that repeats are common; sent plain, in chunks or in zstd.
     fn random_record(random: &mut Rng, id: usize) -> Vec<u8> {
@@ -116,7 +127,10 @@ mod tests {
             let originals = read(&path("input"), &store).unwrap().records;
             let edits: HashMap<_, _> = originals
                 .iter()
-                .map(|record| (record.payload, random_cuts(&mut random, record.payload.len as usize)))
+                .map(|record| {
+                    let cuts = random_cuts(&mut random, record.payload.len as usize);
+                    (record.payload, Edit::new(&store.get(record.payload).unwrap(), cuts, &store).unwrap())
+                })
                 .collect();
             let rule =
                 Rule { list: "list".into(), rule: "rule".into(), category: "test".into(), reason: "chance".into() };
@@ -126,19 +140,19 @@ mod tests {
                 .collect();
 
             let changes = Changes { drops: &drops, edits: &edits, pinning: None, with_provenance: true };
-            let rewritten = rewrite(&originals, changes, &store).unwrap();
-            let written = dedupe(rewritten.records);
+            let rewritten = rewrite(&originals, changes).unwrap();
+            let written = dedupe(&rewritten.records, &HashMap::new());
             fs::create_dir_all(path("out/archive")).unwrap();
             let mut writer = WarcWriter::create(&path("out/archive/a.warc.gz")).unwrap();
-            for record in &written {
-                writer.write(record, &store).unwrap();
+            for record in written.iter() {
+                writer.write(&record, &store).unwrap();
             }
             writer.finish().unwrap();
-            write_remainder(File::create(path("remainder")).unwrap(), &originals, &written, &rewritten.patches, &store)
-                .unwrap();
+            write_remainder(File::create(path("remainder")).unwrap(), &originals, &rewritten, &written).unwrap();
 
             let (restored, _) = restore(&path("out"), &path("remainder"), &path("back")).unwrap();
-            let records = read(&restored, &store).unwrap().records.into_iter().map(|record| record.as_read.unwrap());
+            let records = read(&restored, &store).unwrap().records;
+            let records = records.iter().map(|record| record.as_read.unwrap());
             let bytes =
                 records.flat_map(|exact| [exact.heads, store.get(exact.body).unwrap(), b"\r\n\r\n".into()].concat());
             assert!(bytes.eq(input), "seed {seed}");

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Head, MediaKind, Record, Store, request_of};
+use leanwarc_archive::{Blob, Head, MediaKind, Record, Records, Shelved, Store, request_of};
 use leanwarc_crawler::RecordId;
 use leanwarc_determinism::{PINS_URL, epoch_header, pins_script};
 use leanwarc_js_prune::{Cut, apply};
@@ -13,6 +13,7 @@ use leanwarc_js_prune::{Cut, apply};
 use crate::SOFTWARE;
 use crate::drops::Drops;
 use crate::pinning::Pinning;
+use crate::pruning::Edits;
 
 pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
 
@@ -20,7 +21,7 @@ pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
 #[derive(Clone, Copy)]
 pub(crate) struct Changes<'a> {
     pub drops: &'a Drops,
-    pub edits: &'a HashMap<Blob, Vec<Cut>>,
+    pub edits: &'a Edits,
     pub pinning: Option<&'a Pinning>,
     /// Left off to measure a stage alone.
     pub with_provenance: bool,
@@ -29,57 +30,60 @@ pub(crate) struct Changes<'a> {
 /// A body that was changed: what it was, and the cuts that gave the new one.
 pub(crate) struct Patch {
     pub original: Blob,
-    pub cuts: Vec<Cut>,
+    pub cuts: Shelved<Vec<Cut>>,
 }
 
-#[derive(Default)]
 pub(crate) struct Rewritten {
-    pub records: Vec<Record>,
+    pub records: Records,
     /// By the new body.
     pub patches: HashMap<Blob, Patch>,
 }
 
-pub(crate) fn rewrite(originals: &[Record], changes: Changes, store: &Store) -> io::Result<Rewritten> {
-    let requests = request_of(originals);
+pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewritten> {
+    let (store, requests) = (originals.store(), request_of(originals.iter()));
     let left_out: HashSet<_> = changes.drops.keys().flat_map(|id| [Some(id.0), requests[id.0]]).flatten().collect();
-    let (mut out, mut new_ids, mut notes) = (Rewritten::default(), HashMap::new(), Vec::new());
-    let mut first_pinned = None::<Timestamp>;
+    let mut out = Rewritten { records: Records::new(store), patches: HashMap::new() };
+    let (mut new_ids, mut notes, mut has_pinned_document) = (HashMap::new(), Records::new(store), false);
     for (at, original) in originals.iter().enumerate().filter(|(at, _)| !left_out.contains(at)) {
-        let is_answer = original.is("response") || original.is("resource");
-        let mut cuts = changes.edits.get(&original.payload).filter(|_| is_answer).cloned().unwrap_or_default();
-        let cut_count = cuts.len();
-        if let Some(pinning) = changes.pinning {
-            cuts.splice(0..0, pinning.insertion(RecordId(at), original, store)?);
-        }
-        let mut record = original.clone();
-        if !cuts.is_empty() {
-            let (is_pinned, date) = (cuts.len() > cut_count, original.date().unwrap_or_default());
-            record.set_payload(store.put(&apply(&store.get(original.payload)?, &cuts))?);
-            record.as_read = None;
-            record.warc.remove("WARC-Payload-Digest");
-            if is_pinned && original.media_kind() == MediaKind::Html {
-                first_pinned = Some(first_pinned.map_or(date, |first| first.min(date)));
-                let (name, value) = epoch_header(date.as_second());
-                record.http.iter_mut().for_each(|http| http.push(name, &value));
+        let edit = changes.edits.get(&original.payload).filter(|_| original.is("response") || original.is("resource"));
+        let pins =
+            changes.pinning.map(|pinning| pinning.insertion(RecordId(at), &original, store)).transpose()?.flatten();
+        let (mut record, is_pinned) = (original.clone(), pins.is_some());
+        let (body, cuts) = match (edit, pins) {
+            (None, None) => {
+                out.records.take_from(originals, [at]);
+                continue;
             }
-            let is_new = out.patches.insert(record.payload, Patch { original: original.payload, cuts }).is_none();
-            if changes.with_provenance {
-                mark_altered(&mut record, original, cut_count > 0, is_pinned);
-                new_ids.insert(original.id(), record.id().to_owned());
-                if is_new {
-                    notes.push(details(&record, original, cut_count, is_pinned, store)?);
-                }
+            (Some(edit), None) => (edit.body, edit.cuts),
+            (_, Some(pins)) => {
+                let cuts = Vec::from_iter(
+                    [pins].into_iter().chain(edit.into_iter().flat_map(|edit| store.unshelve(edit.cuts))),
+                );
+                (store.put(&apply(&store.get(original.payload)?, &cuts))?, store.shelve(&cuts))
+            }
+        };
+        record.set_payload(body);
+        record.as_read = None;
+        record.warc.remove("WARC-Payload-Digest");
+        if is_pinned && original.media_kind() == MediaKind::Html {
+            has_pinned_document = true;
+            let (name, value) = epoch_header(original.date().unwrap_or_default().as_second());
+            record.http.iter_mut().for_each(|http| http.push(name, &value));
+        }
+        let is_new = out.patches.insert(body, Patch { original: original.payload, cuts }).is_none();
+        if changes.with_provenance {
+            mark_altered(&mut record, &original, edit.is_some(), is_pinned);
+            new_ids.insert(original.id().to_owned(), record.id().to_owned());
+            if is_new {
+                notes.push(&details(&record, &original, edit.map(|edit| edit.functions), is_pinned, store)?);
             }
         }
-        out.records.push(record);
+        out.records.push(&record);
     }
-    let links = out.records.iter_mut().flat_map(|record| &mut record.warc.fields);
-    for (_, id) in links
-        .filter(|(name, _)| ["WARC-Concurrent-To", "WARC-Refers-To"].iter().any(|link| name.eq_ignore_ascii_case(link)))
+    relink(&mut out.records, &new_ids);
+    if let Some((pinning, date)) =
+        changes.pinning.filter(|_| has_pinned_document).and_then(|pinning| Some((pinning, pinning.first_date?)))
     {
-        new_ids.get(id.as_str()).into_iter().for_each(|new| id.clone_from(new));
-    }
-    if let (Some(pinning), Some(date)) = (changes.pinning, first_pinned) {
         let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
         let mut pins = Record::response(
             PINS_URL,
@@ -88,14 +92,26 @@ pub(crate) fn rewrite(originals: &[Record], changes: Changes, store: &Store) -> 
             store.put(pins_script(&pinning.profile, date.as_second()).as_bytes())?,
         );
         pins.warc.push("Leanwarc-Added", "pins");
-        out.records.push(pins);
+        out.records.push(&pins);
     }
     // After all captures, so that each request stays beside its response.
-    out.records.extend(notes);
+    out.records.append(&notes);
     if changes.with_provenance && !changes.drops.is_empty() {
-        out.records.push(drop_list(originals, changes.drops, store)?);
+        out.records.push(&drop_list(originals, changes.drops, store)?);
     }
     Ok(out)
+}
+
+fn relink(records: &mut Records, new_ids: &HashMap<String, String>) {
+    let is_link =
+        |name: &str| ["WARC-Concurrent-To", "WARC-Refers-To"].iter().any(|link| name.eq_ignore_ascii_case(link));
+    for at in (0..records.len()).take_while(|_| !new_ids.is_empty()) {
+        let mut record = records.get(at);
+        let links = record.warc.fields.iter_mut().filter(|(name, _)| is_link(name));
+        if links.filter_map(|(_, id)| new_ids.get(id).map(|new| id.clone_from(new))).count() > 0 {
+            records.set(at, &record);
+        }
+    }
 }
 
 fn mark_altered(record: &mut Record, original: &Record, is_pruned: bool, is_pinned: bool) {
@@ -107,11 +123,22 @@ fn mark_altered(record: &mut Record, original: &Record, is_pruned: bool, is_pinn
     record.warc.push("Leanwarc-Original-Length", original.payload.len);
 }
 
-fn details(record: &Record, original: &Record, cuts: usize, is_pinned: bool, store: &Store) -> io::Result<Record> {
+fn details(
+    record: &Record,
+    original: &Record,
+    cuts: Option<usize>,
+    is_pinned: bool,
+    store: &Store,
+) -> io::Result<Record> {
     let mut fields =
         Head::default().with("software", SOFTWARE).with("original-payload-digest", original.payload.digest);
-    if cuts > 0 {
-        fields.push("pruned", format!("the bodies of {cuts} functions that no page was seen to run"));
+    if let Some(cuts) = cuts {
+        fields.push(
+            "pruned",
+            format!(
+                "the bodies of {cuts} functions that no page was seen to run, and perhaps comments and white space"
+            ),
+        );
     }
     if is_pinned && original.media_kind() == MediaKind::Script {
         fields.push("pinned", "the pins, before the first statement, since a worker runs this script");
@@ -132,10 +159,10 @@ fn details(record: &Record, original: &Record, cuts: usize, is_pinned: bool, sto
 }
 
 /// The archive itself says what it lacks, should it ever be parted from its report.
-fn drop_list(originals: &[Record], drops: &Drops, store: &Store) -> io::Result<Record> {
+fn drop_list(originals: &Records, drops: &Drops, store: &Store) -> io::Result<Record> {
     let mut list = String::new();
     for (id, cause) in drops {
-        let record = &originals[id.0];
+        let record = originals.get(id.0);
         let (url, date, rule) = (record.uri(), record.date(), &cause.rule);
         let line = serde_json::json!({"url": url, "date": date, "digest": record.payload.digest, "rule": rule, "loaded_by": cause.loaded_by});
         list += &format!("{line}\n");

@@ -4,13 +4,15 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use leanwarc_archive::{Digest, Record};
+use leanwarc_archive::{Digest, Records};
 use leanwarc_crawler::{Conditions, Network, Origin, Reach, Recording, Room, Screen, Setting};
 use leanwarc_determinism::ClientProfile;
-use leanwarc_eval::{Bytes, Report, Stage};
+use leanwarc_eval::{Bytes, Report};
 
-use crate::crawling::{Ending, crawl};
-use crate::evaluating::{self, Measures, Recorded, record, timed};
+use crate::cluster::{Phase, Shard};
+use crate::crawling::Ending;
+use crate::earlier::Earlier;
+use crate::evaluating::{self, Measures, Recorded, record};
 use crate::explorations::Explorations;
 use crate::finishing::{Run, finish};
 use crate::inputs::read_inputs;
@@ -18,10 +20,9 @@ use crate::observing::Observer;
 use crate::output::Output;
 use crate::pages::find_pages;
 use crate::pool::Pool;
-use crate::portraits::take_portraits;
 use crate::steps::{STEPS_NAME, Step, Steps};
 use crate::terms::agree;
-use crate::verifying::Reduction;
+use crate::visiting::visit;
 use crate::{Error, Options, Plan, Progress, Source};
 
 /// What a run is for.
@@ -32,9 +33,15 @@ pub(crate) enum Purpose<'a> {
     /// they are stored as they came.
     Record,
     Evaluate(&'a Plan),
+    /// One phase of one shard of a cluster.
+    Shard(&'a Shard<'a>),
 }
 
-impl Purpose<'_> {
+impl<'a> Purpose<'a> {
+    pub fn shard(self) -> Option<&'a Shard<'a>> {
+        if let Self::Shard(shard) = self { Some(shard) } else { None }
+    }
+
     pub fn command(self, is_live: bool) -> &'static str {
         match self {
             Self::Evaluate(_) => "eval",
@@ -47,7 +54,7 @@ impl Purpose<'_> {
 /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a later call
 /// with [`Options::resume`] goes on from there.
 pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) -> Result<Report, Error> {
-    run_for(Purpose::Archive, source, options, progress).await
+    run_to_end(Purpose::Archive, source, options, progress).await
 }
 
 /// Archives the pages of `source` as [`run`] does, and measures that against other ways of keeping them.
@@ -58,15 +65,28 @@ pub async fn evaluate(
     plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    run_for(Purpose::Evaluate(plan), source, options, progress).await
+    run_to_end(Purpose::Evaluate(plan), source, options, progress).await
 }
 
-pub(crate) async fn run_for(
+async fn run_to_end(
     purpose: Purpose<'_>,
     source: &Source,
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
+    run_for(purpose, source, options, progress)
+        .await?
+        .ok_or_else(|| io::Error::other("the run has written no report").into())
+}
+
+/// Only a shard stops before it has a report.
+pub(crate) async fn run_for(
+    purpose: Purpose<'_>,
+    source: &Source,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Option<Report>, Error> {
+    let earlier = options.since.as_ref().map(|dir| Earlier::open(dir, &options.output)).transpose()?;
     let (live, started) = (source.crawl(), Instant::now());
     let plan = if let Purpose::Evaluate(plan) = purpose { Some(plan) } else { None };
     let mut output = if options.resume { Output::resume(&options.output) } else { Output::claim(&options.output) }?;
@@ -104,7 +124,7 @@ pub(crate) async fn run_for(
         }
         Source::Archives { files, pages } => {
             let inputs = read_inputs(files, &output.store, progress)?;
-            let origin = Origin::archive(Recording::new(inputs.records, &output.store)?, output.store.clone());
+            let origin = Origin::archive(Recording::new(&inputs.records)?, output.store.clone());
             let pages = match &recorded {
                 Some(recorded) => (recorded.pages(&origin), Vec::new()),
                 None => find_pages(&origin, &inputs.listed, pages)?,
@@ -136,30 +156,57 @@ pub(crate) async fn run_for(
     let ending =
         recorded.map(|Recorded { stopped_by, left_out, .. }| Ending { stopped_by, left_out }).unwrap_or_default();
     let (setting, screen, reduction) = (&setting, None, None);
-    let mut run =
-        Run { purpose, options, progress, setting, browser, inputs, pages, unobserved, screen, reduction, ending };
-    let visiting = async {
-        visit(&mut run, &mut observer, source, shared, measures.as_ref()).await?;
-        setting.origin.drain().await
+    let mut run = Run {
+        purpose,
+        options,
+        progress,
+        setting,
+        browser,
+        inputs,
+        pages,
+        unobserved,
+        screen,
+        reduction,
+        ending,
+        earlier,
+        first_date: None,
     };
-    tokio::select! {
-        outcome = visiting => outcome.map_err(Error::Stopped)?,
-        () = watch_room(live.map(|crawl| crawl.network.room.clone()).unwrap_or_default(), progress) => {}
-    }
+    let stopped = |fault: io::Error| match purpose.shard() {
+        Some(_) if fault.kind() == io::ErrorKind::InvalidInput => {
+            Error::Cluster(options.output.clone(), fault.to_string())
+        }
+        Some(_) => Error::Disk(fault),
+        None => Error::Stopped(fault),
+    };
+    let visiting = async {
+        let goes_on = visit(&mut run, &mut observer, source, shared, measures.as_ref()).await?;
+        setting.origin.drain().await.map(|()| goes_on)
+    };
+    let goes_on = tokio::select! {
+        outcome = visiting => outcome.map_err(stopped)?,
+        () = watch_room(live.map(|crawl| crawl.network.room.clone()).unwrap_or_default(), progress) => false,
+    };
     if plan.is_none() {
         observer.pool.close_idle();
     }
-    let (mut report, written) = run.write(&mut output, remainder).map_err(Error::Stopped)?;
+    if let Some(shard) = purpose.shard().filter(|shard| shard.phase != Phase::Write) {
+        let share = |output| match goes_on {
+            true => run.drafts(&run.drops(&run.held()?), output)?.0.write_list(shard.index, &shard.share()),
+            false => run.write_share(&shard.share()),
+        };
+        return share(&mut output).map(|()| None).map_err(stopped);
+    }
+    let (mut report, written) = run.write(&mut output, remainder).map_err(stopped)?;
     if let Some(terms) = plan.zip(measures.as_ref()) {
         let evaluating = evaluating::evaluate(terms, seeds, &run, &observer, (&mut report, written), &mut output);
         Box::pin(evaluating).await.map_err(Error::Stopped)?;
     }
     finish(&report, output).map_err(Error::Stopped)?;
-    Ok(report)
+    Ok(Some(report))
 }
 
 /// Stands for the URIs, the dates and the bodies of `records`, in their order.
-pub(crate) fn digest_of(records: &[Record]) -> Digest {
+pub(crate) fn digest_of(records: &Records) -> Digest {
     records.iter().fold(Digest::of(b""), |before, record| {
         Digest::of(format!("{before} {:?} {:?} {}", record.uri(), record.date(), record.payload.digest).as_bytes())
     })
@@ -173,42 +220,6 @@ fn check_inputs(steps: &Steps, origin: &Origin, options: &Options) -> Result<(),
         Some(_) => Ok(()),
         None => Ok(steps.save(&Step::Read(digest))?),
     }
-}
-
-async fn visit(
-    run: &mut Run<'_>,
-    observer: &mut Observer<'_>,
-    source: &Source,
-    shared: Option<Explorations>,
-    measures: Option<&Measures>,
-) -> io::Result<()> {
-    let Run { options, pages, unobserved, .. } = run;
-    match source.crawl() {
-        Some(live) => (*pages, run.ending) = crawl(live, observer).await?,
-        None if run.browser.is_some() => {
-            timed(measures, Stage::Screening, observer.load_recorded("Loading", pages, unobserved)).await?
-        }
-        None => return Ok(()),
-    }
-    observer.settle_filters(pages, unobserved)?;
-    if let Some(live) = source.crawl() {
-        take_portraits(live, observer, pages).await?;
-    }
-    if let Some(strategy) = options.explore {
-        timed(measures, Stage::Exploring, observer.explore(pages, (strategy, options.shares_exploring), shared))
-            .await?;
-    }
-    if let Some(level) = options.prune {
-        run.progress.stage("Pruning", 1);
-        let reduction = run.reduction.insert(Reduction::new(level, options.parser.clone(), pages.len()));
-        timed(measures, Stage::Pruning, async { reduction.update(pages, unobserved, &run.setting.origin) }).await?;
-        run.progress.step();
-        if options.verify {
-            timed(measures, Stage::Verifying, reduction.verify(observer, pages, unobserved)).await?;
-        }
-    }
-    run.screen = observer.conditions.screen.clone();
-    Ok(())
 }
 
 /// Says when downloads wait for disk space, and when they go on. It never ends.

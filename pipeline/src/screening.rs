@@ -121,7 +121,7 @@ impl Screening<'_> {
         let documents = seen.served.iter().filter(|(_, purpose)| *purpose == Use::Page).map(|(id, _)| *id);
         let is_redirect = |id: &_| matches!(recording.get(*id).status(), Some(300..400));
         run.document = documents.min_by_key(is_redirect).or(run.document);
-        run.seen.push(seen.clone());
+        run.note(seen.clone(), &self.setting.origin.store);
         match outcome {
             Ok(preview) => {
                 (run.is_shown, run.leads_to, run.outward) = (true, preview.leads_to, preview.outward);
@@ -164,7 +164,7 @@ impl Screening<'_> {
     }
 
     async fn check_filters(&self, worker: &mut Worker, run: &mut PageRun, screen: &Screen, filtered: Load) {
-        let page = &run.page;
+        let (page, store) = (&run.page.clone(), &self.setting.origin.store);
         let mut suspects = self.available(&filtered, page);
         if suspects.is_empty() {
             return;
@@ -174,7 +174,7 @@ impl Screening<'_> {
             && let Some(whole) = self.load(worker, page, None).await
         {
             harm = Harm::between(&filtered, &whole);
-            run.trials.push(whole.seen);
+            run.trials.push(store.shelve(&whole.seen));
         }
         if harm.size() == 0 {
             return;
@@ -182,7 +182,7 @@ impl Screening<'_> {
         // What a page does only now and then is not the filters' doing.
         if let Some(again) = self.load(worker, page, Some(screen.clone())).await {
             harm = harm.left_in(&again);
-            run.seen.push(again.seen);
+            run.note(again.seen, store);
         }
         let sparing = |urls: &mut dyn Iterator<Item = &Url>| {
             let mut screen = screen.clone();
@@ -201,7 +201,7 @@ impl Screening<'_> {
             };
             suspects.extend(self.available(&trial, page));
             let left = harm.left_in(&trial);
-            run.trials.push(trial.seen.clone());
+            run.trials.push(store.shelve(&trial.seen));
             if left.size() < rest.size() {
                 (rest, best) = (left, Some((tried.len(), trial)));
             }
@@ -217,7 +217,7 @@ impl Screening<'_> {
                 cured = trial;
             }
         }
-        run.seen.push(cured.seen);
+        run.note(cured.seen, store);
         run.spared = tried.into_iter().map(|(url, rule)| Spared { url, rule, because: harm.describe(&rest) }).collect();
     }
 }

@@ -2,15 +2,17 @@
 //! The order in which observations are added does not matter.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use leanwarc_archive::{Blob, Digest, MediaKind, Record, declared_charset, meta_charset};
+use leanwarc_archive::{Blob, Digest, MediaKind, Record, Shelved, Store, declared_charset, fingerprint, meta_charset};
 use leanwarc_crawler::{Markup, Observation, Origin, ScriptUse, Use};
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
 use serde::{Deserialize, Serialize};
+
+pub(crate) const READ_DIFFERENTLY: &str = "pages decode it in different charsets, or run it in different ways";
 
 /// A distinct script: the same bytes have the same key on every page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,23 +28,41 @@ impl ScriptKey {
     }
 }
 
+/// What it takes to read a script as a browser did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Reading {
+    pub inline: bool,
+    pub charset: String,
+    pub goal: Goal,
+}
+
+impl Reading {
+    pub fn source(&self, body: Blob, store: &Store) -> io::Result<Source> {
+        let encoding = Encoding::for_label(self.charset.as_bytes()).unwrap_or(UTF_8);
+        Ok(if self.inline { Source::inline } else { Source::file }(store.get(body)?, encoding))
+    }
+}
+
 /// A script that ran.
 pub(crate) struct Script {
     pub url: String,
-    pub source: Source,
+    pub reading: Reading,
     text: Digest,
-    pub goal: Goal,
-    pub coverage: Coverage,
+    pub coverage: Shelved<Coverage>,
 }
 
 #[derive(Default)]
 pub(crate) struct Scripts {
     pub ran: BTreeMap<ScriptKey, Script>,
+    /// Those whose coverage has grown since this was last emptied.
+    pub grown: HashSet<ScriptKey>,
     /// The inline scripts of each document that was shown.
     pub documents: HashMap<Blob, Vec<(Range<usize>, ScriptKey)>>,
     attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
+    /// The fingerprints of the uses that have been noted. The pages of a template mostly repeat them.
+    noted: HashSet<u64>,
 }
 
 /// Coverage in the offsets of `source`'s bytes.
@@ -69,7 +89,7 @@ impl Scripts {
     /// Adds what visits of the recorded bodies saw, and gives the scripts that ran in them.
     pub fn add(&mut self, seen: &Observation, origin: &Origin) -> io::Result<BTreeSet<ScriptKey>> {
         let by_text: HashMap<_, _> = seen.scripts.values().filter_map(|used| Some((used.text?, used))).collect();
-        let mut keys = BTreeSet::new();
+        let (mut keys, texts) = (BTreeSet::new(), fingerprint((&seen.read, &seen.registered)));
         for &(id, purpose) in &seen.served {
             let record = origin.recording.get(id);
             let is_markup = record.media_kind() == MediaKind::Html;
@@ -90,9 +110,9 @@ impl Scripts {
             keys.extend(self.attribute_code.get(&record.payload));
             let encodings = encodings(&record, seen, origin)?;
             for key in candidates {
-                match self.identify(key, &record, &encodings, &by_text, origin)? {
+                match self.identify(key, &record, &encodings, &by_text, &origin.store)? {
                     Some(used) => {
-                        self.note(key, used, seen);
+                        self.note(key, used, (seen, texts), &origin.store)?;
                         keys.insert(key);
                     }
                     None if !key.inline
@@ -122,24 +142,51 @@ impl Scripts {
                 Ok((range.clone(), ScriptKey { body: origin.store.put(&html[range])?, inline: true }))
             };
             entry.insert(markup.inline_scripts.into_iter().map(stage).collect::<io::Result<_>>()?);
-            self.add_attribute_code(document, &markup.handler_words);
+            self.add_attribute_code(document, &markup.handler_words, &origin.store)?;
         }
         Ok(self.documents[&document].iter().map(|(_, key)| *key).collect())
     }
 
     /// The code in a document's attributes is never cut, but what it names has to stay within the
     /// margin. It counts as one handler that calls each of its words.
-    fn add_attribute_code(&mut self, document: Blob, words: &BTreeSet<String>) {
+    fn add_attribute_code(&mut self, document: Blob, words: &BTreeSet<String>, store: &Store) -> io::Result<()> {
         if words.is_empty() {
-            return;
+            return Ok(());
         }
         let code = format!("()=>{{{}}}", words.iter().map(|word| format!("this.{word}();")).collect::<String>());
-        let key = ScriptKey { body: Blob::of(code.as_bytes()), inline: true };
-        let coverage = Coverage { registered: [Span::of(0..code.len())].into(), ..Coverage::default() };
-        let source = Source::inline(code.into(), UTF_8);
-        self.ran
-            .insert(key, Script { url: String::new(), source, text: key.body.digest, goal: Goal::Script, coverage });
+        let key = ScriptKey { body: store.put(code.as_bytes())?, inline: true };
+        self.enter(key.body, "", Reading { inline: true, charset: UTF_8.name().into(), goal: Goal::Script }, store)?;
+        self.unite(key, &Coverage { registered: [Span::of(0..code.len())].into(), ..Coverage::default() }, store);
         self.attribute_code.insert(document, key);
+        Ok(())
+    }
+
+    /// Notes that a script has run, here or elsewhere.
+    pub fn enter(&mut self, body: Blob, url: &str, reading: Reading, store: &Store) -> io::Result<ScriptKey> {
+        let key = ScriptKey { body, inline: reading.inline };
+        match self.ran.get(&key) {
+            Some(known) if known.reading != reading => self.keep_whole(body, READ_DIFFERENTLY),
+            Some(_) => {}
+            None => {
+                let text = Digest::of(reading.source(body, store)?.text().as_bytes());
+                self.ran.insert(
+                    key,
+                    Script { url: url.into(), reading, text, coverage: store.shelve(&Coverage::default()) },
+                );
+            }
+        }
+        Ok(key)
+    }
+
+    pub fn unite(&mut self, key: ScriptKey, more: &Coverage, store: &Store) {
+        let Some(script) = self.ran.get_mut(&key) else { return };
+        let before = store.unshelve(script.coverage);
+        let mut coverage = before.clone();
+        coverage.unite(more);
+        if coverage != before {
+            script.coverage = store.shelve(&coverage);
+            self.grown.insert(key);
+        }
     }
 
     /// Finds the decoding of a script that gives a text which ran.
@@ -149,39 +196,45 @@ impl Scripts {
         record: &Record,
         encodings: &[&'static Encoding],
         by_text: &HashMap<Digest, &'a ScriptUse>,
-        origin: &Origin,
+        store: &Store,
     ) -> io::Result<Option<&'a ScriptUse>> {
         if let Some(used) = self.ran.get(&key).and_then(|known| by_text.get(&known.text)) {
             return Ok(Some(used));
         }
-        let bytes = origin.store.get(key.body)?;
-        for encoding in &encodings[..if bytes.is_ascii() { 1 } else { encodings.len() }] {
+        let bytes = store.get(key.body)?;
+        // ASCII reads the same in nearly all charsets, and all runs have to name the same one for it.
+        let candidates = bytes.is_ascii().then_some(UTF_8).into_iter().chain(encodings.iter().copied());
+        for encoding in candidates.take(if bytes.is_ascii() { 2 } else { usize::MAX }) {
             let source = if key.inline { Source::inline } else { Source::file }(bytes.clone(), encoding);
-            let text = Digest::of(source.text().as_bytes());
-            let Some(used) = by_text.get(&text) else { continue };
-            if self.ran.contains_key(&key) {
-                self.keep_whole(key.body, "pages decode it in different charsets");
-                return Ok(None);
-            }
-            let goal = if used.is_module { Goal::Module } else { Goal::Script };
-            let url = record.uri().unwrap_or_default().into();
-            self.ran.insert(key, Script { url, source, text, goal, coverage: Coverage::default() });
-            return Ok(Some(used));
+            let Some(used) = by_text.get(&Digest::of(source.text().as_bytes())) else { continue };
+            let (is_known, goal) =
+                (self.ran.contains_key(&key), if used.is_module { Goal::Module } else { Goal::Script });
+            let reading = Reading { inline: key.inline, charset: source.encoding().name().into(), goal };
+            self.enter(key.body, record.uri().unwrap_or_default(), reading, store)?;
+            return Ok((!is_known).then_some(used));
         }
         Ok(None)
     }
 
-    fn note(&mut self, key: ScriptKey, used: &ScriptUse, seen: &Observation) {
-        let Some(script) = self.ran.get_mut(&key) else { return };
-        let (read, registered) =
-            (occurrences(&seen.read, &script.source), occurrences(&seen.registered, &script.source));
-        script.coverage.unite(&Coverage { read, registered, ..coverage_of(used, &script.source) });
+    fn note(
+        &mut self,
+        key: ScriptKey,
+        used: &ScriptUse,
+        (seen, texts): (&Observation, u64),
+        store: &Store,
+    ) -> io::Result<()> {
         if used.is_incomplete {
             self.keep_whole(
                 key.body,
                 "it runs in a service worker, or in a worker that ended before its coverage was taken",
             );
         }
+        if self.noted.insert(fingerprint((key, &used.ran, &used.active, &used.forced, texts))) {
+            let source = self.ran[&key].reading.source(key.body, store)?;
+            let (read, registered) = (occurrences(&seen.read, &source), occurrences(&seen.registered, &source));
+            self.unite(key, &Coverage { read, registered, ..coverage_of(used, &source) }, store);
+        }
+        Ok(())
     }
 }
 

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
-use leanwarc_archive::{Digest, Journal};
+use leanwarc_archive::{Digest, Journal, Shelved, Store};
 use leanwarc_crawler::{Explored, Observation, Onward, Origin, Page};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::crawling::Ending;
 use crate::pages::PageRun;
 use crate::portraits::Portrayed;
 use crate::verifying::Findings;
@@ -23,9 +24,11 @@ pub(crate) enum Step {
     /// The digest of the inputs' records.
     Read(Digest),
     Loaded {
-        run: Box<PageRun>,
+        run: Box<Loaded>,
         onward: Onward,
     },
+    /// A shard has loaded its last page.
+    Ended(Ending),
     Portrayed {
         page: Page,
         outcome: Portrayed,
@@ -35,11 +38,35 @@ pub(crate) enum Step {
         seen: Box<Observation>,
         outcome: Result<Explored, String>,
     },
+    /// No page has anything left to try.
+    AllExplored,
     Verified {
         page: Page,
         round: u32,
         outcome: Result<Findings, String>,
     },
+}
+
+/// A page after its first visit.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Loaded {
+    #[serde(flatten)]
+    run: PageRun,
+    seen: Vec<Observation>,
+    trials: Vec<Observation>,
+}
+
+impl Loaded {
+    pub fn of(run: &PageRun, store: &Store) -> Box<Self> {
+        let trials = run.trials.iter().map(|trial| store.unshelve(*trial)).collect();
+        Box::new(Self { run: run.clone(), seen: run.observations(store).collect(), trials })
+    }
+
+    fn into_run(mut self, store: &Store) -> PageRun {
+        self.seen.into_iter().for_each(|seen| self.run.note(seen, store));
+        self.run.trials = self.trials.iter().map(|trial| store.shelve(trial)).collect();
+        self.run
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,7 +77,7 @@ struct Line<S> {
 }
 
 /// What one exploring of a page saw, and how it ended.
-pub(crate) type Exploring = (Observation, Result<Explored, String>);
+pub(crate) type Exploring = (Shelved<Observation>, Result<Explored, String>);
 
 /// The steps of earlier processes that have not been taken up yet.
 #[derive(Default)]
@@ -58,17 +85,19 @@ pub(crate) struct Saved {
     pub read: Option<Digest>,
     /// How many records there were when the last page had been loaded.
     pub loaded_records: usize,
-    pub loaded: Vec<(PageRun, Onward)>,
+    pub loaded: Vec<(PageRun, Shelved<Onward>)>,
+    pub ended: Option<Ending>,
     pub portrayed: HashMap<Page, Portrayed>,
     pub explored: HashMap<Page, Vec<Exploring>>,
-    pub verified: HashMap<(Page, u32), Result<Findings, String>>,
+    pub is_explored: bool,
+    pub verified: HashMap<(Page, u32), Result<Shelved<Findings>, String>>,
 }
 
 impl Saved {
     /// A further page may change what is blocked, and further exploring changes what is cut.
     fn forget_what_follows(&mut self, step: &Step, records: usize) {
         if matches!(step, Step::Loaded { .. }) {
-            self.loaded_records = records;
+            (self.loaded_records, self.ended, self.is_explored) = (records, None, false);
             self.explored.clear();
         }
         if matches!(step, Step::Loaded { .. } | Step::Explored { .. }) {
@@ -76,14 +105,20 @@ impl Saved {
         }
     }
 
-    fn add(&mut self, step: Step, records: usize) {
+    fn add(&mut self, step: Step, records: usize, store: &Store) {
         self.forget_what_follows(&step, records);
         match step {
             Step::Read(digest) => self.read = Some(digest),
-            Step::Loaded { run, onward } => self.loaded.push((*run, onward)),
+            Step::Loaded { run, onward } => self.loaded.push((run.into_run(store), store.shelve(&onward))),
+            Step::AllExplored => self.is_explored = true,
+            Step::Ended(ending) => self.ended = Some(ending),
             Step::Portrayed { page, outcome } => drop(self.portrayed.insert(page, outcome)),
-            Step::Explored { page, seen, outcome } => self.explored.entry(page).or_default().push((*seen, outcome)),
-            Step::Verified { page, round, outcome } => drop(self.verified.insert((page, round), outcome)),
+            Step::Explored { page, seen, outcome } => {
+                self.explored.entry(page).or_default().push((store.shelve(&*seen), outcome))
+            }
+            Step::Verified { page, round, outcome } => {
+                drop(self.verified.insert((page, round), outcome.map(|findings| store.shelve(&findings))))
+            }
         }
     }
 }
@@ -101,7 +136,7 @@ impl<'a> Steps<'a> {
             // Inputs that have changed are for the caller to refuse.
             let is_usable = records <= count || !origin.is_live();
             if is_usable {
-                saved.add(step, records);
+                saved.add(step, records, &origin.store);
             }
             Ok(is_usable)
         })?;

@@ -8,7 +8,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, RandomState};
-use std::io;
 
 use leanwarc_crawler::{Feature, Observation, Origin, RecordId, Screen, Thoroughness, Use};
 
@@ -85,14 +84,14 @@ impl<'a> Templates<'a> {
         screen: Option<&Screen>,
         loaded_records: usize,
         shares: bool,
-    ) -> io::Result<Self> {
+    ) -> Self {
         let known = pages.iter().flat_map(|run| run.served().map(|(id, _)| id)).collect();
         let (hasher, members, settled) = Default::default();
         let mut all = Self { origin, hasher, members, settled, known, loaded_records, waves: 0 };
         let (mut sizes, mut members) = (HashMap::<_, usize>::new(), Vec::new());
         for (at, run) in pages.iter().enumerate().filter(|(_, run)| run.is_shown) {
             let Some(first) = run.seen.first() else { continue };
-            let first = first.whole(&origin.store)?;
+            let first = origin.store.unshelve(*first);
             // A live page without scripts may still load other images at another width.
             if !origin.is_live() && first.scripts.is_empty() && run.seen.len() == 1 {
                 continue;
@@ -111,7 +110,7 @@ impl<'a> Templates<'a> {
         }
         members.sort_by_key(|(weight, _)| *weight);
         all.members = members.into_iter().map(|(_, member)| member).collect();
-        Ok(all)
+        all
     }
 
     /// The places of the pages that there is something to explore on.
@@ -152,13 +151,14 @@ impl<'a> Templates<'a> {
         is_fruitful
     }
 
-    fn learn(&mut self, pages: &[PageRun]) -> io::Result<()> {
+    fn learn(&mut self, pages: &[PageRun]) {
         for index in 0..self.members.len() {
             let Member { at, template, learnt, .. } = self.members[index];
             let run = &pages[at];
             self.members[index].learnt = run.seen.len();
             let news = &run.seen[learnt..];
-            let is_fruitful = news.iter().filter(|seen| self.is_fruitful(seen)).count() > 0;
+            let is_fruitful =
+                news.iter().filter(|seen| self.is_fruitful(&self.origin.store.unshelve(**seen))).count() > 0;
             let is_over = run
                 .explored
                 .is_some_and(|explored| !explored.cut_short && explored.thoroughness >= Thoroughness::Brief);
@@ -167,20 +167,19 @@ impl<'a> Templates<'a> {
                 continue;
             };
             for (index, seen) in run.seen.iter().enumerate() {
-                let seen = seen.whole(&self.origin.store)?;
+                let seen = self.origin.store.unshelve(*seen);
                 let (code, functions) = self.code_of(template, &seen);
                 let tried = seen.features.iter().flatten().filter(|_| run.is_explored || index >= learnt);
                 let tried: Vec<_> = tried.map(|feature| self.key(template, feature)).collect();
                 self.settled.extend(code.into_iter().filter(|_| run.is_explored).chain(functions).chain(tried));
             }
         }
-        Ok(())
     }
 
-    fn open_traits(&self, member: &Member, template: u64, run: &PageRun) -> io::Result<Open> {
+    fn open_traits(&self, member: &Member, template: u64, run: &PageRun) -> Open {
         let (mut open, mut all_functions) = (Open::default(), HashSet::new());
         for (index, seen) in run.seen.iter().enumerate() {
-            let (seen, is_first) = (seen.whole(&self.origin.store)?, index < member.screened);
+            let (seen, is_first) = (self.origin.store.unshelve(*seen), index < member.screened);
             let (code, functions) = self.code_of(template, &seen);
             open.code.extend(code);
             all_functions.extend(functions.into_iter().filter(|_| is_first));
@@ -200,12 +199,12 @@ impl<'a> Templates<'a> {
                 open.functions = unsettled;
             }
         }
-        Ok(open)
+        open
     }
 
     /// What to do next, by the place of the page. Nothing is left once this is empty.
-    pub fn next_wave(&mut self, pages: &[PageRun]) -> io::Result<BTreeMap<usize, Task>> {
-        self.learn(pages)?;
+    pub fn next_wave(&mut self, pages: &[PageRun]) -> BTreeMap<usize, Task> {
+        self.learn(pages);
         // So many pages are explored for one trait. The first of most sites fetches the scripts that are loaded on
         // demand, and the second finds them there.
         let width = 2_u32.saturating_pow(self.waves.saturating_sub(1));
@@ -223,7 +222,7 @@ impl<'a> Templates<'a> {
                 tasks.insert(at, Task::All);
                 continue;
             };
-            let Open { code, functions, mut features, widgets } = self.open_traits(member, template, run)?;
+            let Open { code, functions, mut features, widgets } = self.open_traits(member, template, run);
             self.members[index].is_done = code.is_empty() && functions.is_empty() && features.is_empty();
             let is_free = |key: &u64| takers.get(key).is_none_or(|count| *count < width);
             let wants_all = code.iter().any(is_free);
@@ -242,6 +241,6 @@ impl<'a> Templates<'a> {
             }
         }
         self.waves += 1;
-        Ok(tasks)
+        tasks
     }
 }

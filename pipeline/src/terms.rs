@@ -54,6 +54,7 @@ fn settings(command: &str, source: &Source, options: &Options) -> BTreeMap<Strin
         ("verifying", Some(word(options.verify))),
         ("pinning", Some(word(options.pins))),
         ("--remainder", remainder),
+        ("--since", options.since.as_ref().map(|dir| dir.canonicalize().unwrap_or_default().display().to_string())),
     ];
     all.into_iter().map(|(name, value)| (name.into(), value.unwrap_or_else(|| "off".into()))).collect()
 }

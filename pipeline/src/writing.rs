@@ -1,13 +1,14 @@
-//! Writes records as WARC files with an index, repeats as revisits; and says what that would take.
+//! Writes records as WARC files with an index, and says what that would take.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use leanwarc_archive::{
-    Blob, Compression, Digest, Head, Record, Store, WarcWriter, index_line, request_of, timestamp14,
+    Compression, Head, Index, Record, Records, Store, WarcWriter, fingerprint, index_line, request_of, timestamp14,
+    write_whole,
 };
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -17,68 +18,28 @@ use crate::{Progress, SOFTWARE};
 
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
-const REVISIT_PROFILE: &str = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
-
-/// Makes each repeat of a body a revisit of its first response.
-pub(crate) fn dedupe(mut records: Vec<Record>) -> Vec<Record> {
-    let requests = request_of(&records);
-    let mut firsts = HashMap::new();
-    for at in 0..records.len() {
-        let record = &records[at];
-        // Replay tools find an original by a plain GET of its URL, and follow it if it redirects.
-        let is_get =
-            requests[at].and_then(|index| records[index].http.as_ref()).is_none_or(|http| http.method() == "GET");
-        let is_whole = ["WARC-Truncated", "WARC-Segment-Number"].iter().all(|field| record.warc.get(field).is_none());
-        let status = record.status().filter(|status| !matches!(status, 206 | 300..400));
-        if !(record.is("response")
-            && is_get
-            && is_whole
-            && status.is_some()
-            && record.payload.len > 0
-            && record.date().is_some())
-        {
-            continue;
-        }
-        let first = *firsts.entry((record.payload, status)).or_insert(at);
-        if first != at {
-            let (original, digest) = (records[first].warc.clone(), record.payload.digest);
-            let record = &mut records[at];
-            record.warc.set("WARC-Type", "revisit");
-            record.warc.set("WARC-Profile", REVISIT_PROFILE);
-            record.warc.set("WARC-Payload-Digest", digest);
-            for (link, field) in [
-                ("WARC-Refers-To", "WARC-Record-ID"),
-                ("WARC-Refers-To-Target-URI", "WARC-Target-URI"),
-                ("WARC-Refers-To-Date", "WARC-Date"),
-            ] {
-                record.warc.set(link, original.get(field).unwrap_or_default());
-            }
-            record.payload = Blob::of(b"");
-        }
-    }
-    records
-}
+/// So many records are compressed side by side, unless they are larger than that.
+const BATCH: usize = 64;
+const MAX_PACKED: u64 = 1 << 20;
 
 /// Measures lists of records that mostly agree, compressing each distinct record once.
 #[derive(Default)]
-struct Scale(Mutex<HashMap<Digest, u64>>);
+struct Scale(Mutex<HashMap<u64, u64>>);
 
 impl Scale {
-    fn key(record: &Record) -> Digest {
-        let http = record.http.as_ref().map(Head::to_bytes).unwrap_or_default();
-        let rest = format!("{} {}", record.payload.digest, record.as_read.is_some());
-        Digest::of(&[record.warc.to_bytes(), http, rest.into()].concat())
+    fn key(record: &Record) -> u64 {
+        fingerprint((&record.warc, &record.http, record.payload, record.as_read.is_some()))
     }
 
-    fn weigh(&self, records: &[Record], compression: &Compression, store: &Store) -> io::Result<Vec<u64>> {
-        let weigh = |record: &Record| {
-            let key = Self::key(record);
+    fn weigh(&self, records: &Records, compression: &Compression) -> io::Result<Vec<u64>> {
+        let weigh = |record: Record| {
+            let key = Self::key(&record);
             let known = self.0.lock().get(&key).copied();
-            let len = known.map_or_else(|| compression.len_of(record, store), Ok)?;
+            let len = known.map_or_else(|| compression.len_of(&record, records.store()), Ok)?;
             self.0.lock().insert(key, len);
             Ok(len)
         };
-        records.par_iter().map(weigh).collect()
+        (0..records.len()).into_par_iter().map(|at| weigh(records.get(at))).collect()
     }
 }
 
@@ -86,7 +47,8 @@ impl Scale {
 pub(crate) struct Series<'a> {
     dir: &'a Path,
     store: &'a Store,
-    stamp: String,
+    /// What their names have before their numbers.
+    pub stamp: String,
     rollover: u64,
     compression: Arc<Compression>,
     pub files: Vec<PathBuf>,
@@ -112,8 +74,8 @@ impl<'a> Series<'a> {
     }
 
     /// The bytes that each of `records` takes in it, or would take.
-    pub fn weigh_each(&self, records: &[Record]) -> io::Result<Vec<u64>> {
-        self.scale.weigh(records, &self.compression, self.store)
+    pub fn weigh_each(&self, records: &Records) -> io::Result<Vec<u64>> {
+        self.scale.weigh(records, &self.compression)
     }
 
     fn next_file(&mut self) -> io::Result<(WarcWriter, String)> {
@@ -133,33 +95,42 @@ impl<'a> Series<'a> {
     }
 
     /// Writes `records`, and their index to `index`.
-    pub fn write(&mut self, records: &[Record], index: &Path, progress: &dyn Progress) -> io::Result<()> {
-        let (requests, mut lines) = (request_of(records), Vec::new());
+    pub fn write(&mut self, records: &Records, index: &Path, progress: &dyn Progress) -> io::Result<()> {
+        let (requests, mut index, store) = (request_of(records.iter()), Index::new(index), self.store);
         let (mut writer, mut name) = self.next_file()?;
-        for (at, record) in records.iter().enumerate() {
-            let follows_its_pair = at > 0 && (requests[at] == Some(at - 1) || requests[at - 1] == Some(at));
-            if at > 0 && writer.written() >= self.rollover && !follows_its_pair {
-                writer.finish()?;
-                (writer, name) = self.next_file()?;
+        for start in (0..records.len()).step_by(BATCH) {
+            let batch = (start..records.len().min(start + BATCH)).into_par_iter().map(|at| {
+                let record = records.get(at);
+                let packed = (record.payload.len <= MAX_PACKED).then(|| self.compression.packed(&record, store));
+                Ok((at, record, packed.transpose()?))
+            });
+            for (at, record, packed) in batch.collect::<io::Result<Vec<_>>>()? {
+                let follows_its_pair = at > 0 && (requests[at] == Some(at - 1) || requests[at - 1] == Some(at));
+                if at > 0 && writer.written() >= self.rollover && !follows_its_pair {
+                    writer.finish()?;
+                    (writer, name) = self.next_file()?;
+                }
+                let place = match packed {
+                    Some(packed) => writer.write_packed(&packed),
+                    None => writer.write(&record, store),
+                }?;
+                self.scale.0.lock().insert(Scale::key(&record), place.len);
+                index.add(index_line(
+                    &record,
+                    requests[at].map(|at| records.get(at)).as_ref(),
+                    &name,
+                    place,
+                    store,
+                )?)?;
+                progress.step();
             }
-            let place = writer.write(record, self.store)?;
-            self.scale.0.lock().insert(Scale::key(record), place.len);
-            lines.extend(index_line(record, requests[at].map(|index| &records[index]), &name, place, self.store)?);
-            progress.step();
         }
         writer.finish()?;
-        write_index(index, lines)
+        index.finish()
     }
-}
-
-pub(crate) fn write_index(path: &Path, mut lines: Vec<String>) -> io::Result<()> {
-    lines.sort();
-    write_new(path, lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
 }
 
 /// Writes a file that has its name only once it is complete and synced.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let open = path.with_added_extension("open");
-    let written = File::create(&open).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&open, path)).inspect_err(|_| drop(fs::remove_file(&open)))
+    write_whole(path, |out| out.write_all(bytes))
 }

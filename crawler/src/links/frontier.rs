@@ -65,13 +65,14 @@ pub struct Frontier<'a> {
     sites: HashMap<String, Site>,
     /// The first waiting page of each site that may have another taken.
     ready: BTreeSet<usize>,
+    waiting: usize,
 }
 
 impl<'a> Frontier<'a> {
     /// A frontier of `seeds` that hands out at most `per_site` pages of one site at a time.
     pub fn new(seeds: &[Url], scope: &'a Scope, max_depth: Option<u32>, per_site: usize) -> Self {
         let (nodes, known, sites, ready) = Default::default();
-        let mut frontier = Self { scope, max_depth, per_site, nodes, known, sites, ready };
+        let mut frontier = Self { scope, max_depth, per_site, nodes, known, sites, ready, waiting: 0 };
         for url in seeds {
             frontier.offer(Entry { url: url.clone(), is_seed: true, is_trusted: true, depth: 0, forwards: 0 });
         }
@@ -92,6 +93,7 @@ impl<'a> Frontier<'a> {
         site.taken = site.taken + usize::from(state == State::Taken) - usize::from(node.state == State::Taken);
         let _ = if state == State::Waiting { site.waiting.insert(at) } else { site.waiting.remove(&at) };
         self.ready.extend(site.waiting.first().filter(|_| site.taken < self.per_site));
+        self.waiting = self.waiting + usize::from(state == State::Waiting) - usize::from(node.state == State::Waiting);
         node.state = state;
     }
 
@@ -174,7 +176,7 @@ impl<'a> Frontier<'a> {
 
     /// How many pages are waiting.
     pub fn waiting(&self) -> usize {
-        self.sites.values().map(|site| site.waiting.len()).sum()
+        self.waiting
     }
 
     /// The pages that were left out, each with the reason; and those that are waiting, with none.

@@ -40,6 +40,12 @@ impl Scope {
         Self { extent, roots: roots.collect(), include, exclude }
     }
 
+    /// The same rules around other seeds.
+    #[must_use]
+    pub fn around(&self, seeds: &[Url]) -> Self {
+        Self::new(seeds, self.extent, self.include.clone(), self.exclude.clone())
+    }
+
     /// Whether `url` matches an exclusion.
     pub fn excludes(&self, url: &Url) -> bool {
         self.exclude.iter().any(|pattern| pattern.is_match(url.as_str()))

@@ -21,6 +21,8 @@ use super::{Outgoing, Urgency, cache};
 use crate::recording::Wanted;
 use crate::{RecordId, Recording};
 
+/// So many of the last responses for a URL may answer from the cache.
+const MAX_VERSIONS: usize = 16;
 const FORMAT: (&str, u64) = ("leanwarc-fetched", 1);
 /// For so long, a part that has failed every try fails on other pages without one.
 const FAILURE_MEMORY: Duration = Duration::from_secs(60);
@@ -78,7 +80,7 @@ impl Live {
     pub fn keep_journal(&self, path: &Path, recording: &Recording, store: &Store) -> io::Result<()> {
         let take = |line| match &line {
             Line::Fetched { records, .. } if !records.iter().all(|record| store.contains(record.payload)) => Ok(false),
-            _ => self.enter(line, recording, store).map(|_| true),
+            _ => self.enter(line, recording).map(|_| true),
         };
         let journal = Journal::open(path, FORMAT, take)?;
         *self.journal.lock() = Some(journal);
@@ -86,13 +88,13 @@ impl Live {
     }
 
     /// Under one lock, so that the journal has the order of the recording.
-    fn enter(&self, line: Line, recording: &Recording, store: &Store) -> io::Result<RecordId> {
+    fn enter(&self, line: Line, recording: &Recording) -> io::Result<RecordId> {
         let mut journal = self.journal.lock();
         journal.iter_mut().try_for_each(|journal| journal.append(&line))?;
         match line {
             Line::Fetched { records, page } => {
                 self.bytes.fetch_add(records[0].payload.len, Ordering::Relaxed);
-                recording.add(Vec::from(*records), Some(&page), store)
+                recording.add(&records, &page)
             }
             Line::Confirmed { record, date } => {
                 self.confirmed.lock().insert(record, date);
@@ -174,7 +176,7 @@ impl Live {
                 return Ok(Err(cause));
             }
         };
-        self.enter(line, recording, store).map(Ok)
+        self.enter(line, recording).map(Ok)
     }
 
     /// The first response of another page that was fresh at the time of this one; or else the last stale one.
@@ -182,7 +184,9 @@ impl Live {
         let (url, mut stale) = (wanted.request.url, None);
         let (_, head) = self.client.network.credentials.apply(url, head.clone());
         let ids = if wanted.request.method == "GET" { recording.lookup_exact(url) } else { Vec::new() };
-        for id in ids.into_iter().filter(|id| !wanted.passed.contains(id)) {
+        // What may not be cached has a response for each page.
+        for id in ids[ids.len().saturating_sub(MAX_VERSIONS)..].iter().copied().filter(|id| !wanted.passed.contains(id))
+        {
             let (response, request) = (recording.get(id), recording.get(RecordId(id.0 + 1)));
             match response.warc.get("WARC-Truncated") {
                 Some("disconnect") => continue,

@@ -5,11 +5,12 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Compression, Record, request_of};
+use leanwarc_archive::{Compression, Records, request_of};
 use leanwarc_crawler::{Conditions, Fetcher, Page, RecordId, Screen, Setting};
 use leanwarc_eval::{Arm, ArmStorage, Report};
 
 use super::Evaluator;
+use crate::deduping::{Elsewhere, dedupe};
 use crate::drops::{Drops, find_drops};
 use crate::finishing::Written;
 use crate::observing::Observer;
@@ -19,7 +20,7 @@ use crate::reporting::{Reporter, set_shares};
 use crate::rewriting::{Changes, rewrite};
 use crate::steps::Steps;
 use crate::terms::lists_digest;
-use crate::writing::{Series, dedupe};
+use crate::writing::Series;
 
 pub(super) const FOLDER: &str = "arms";
 
@@ -48,20 +49,20 @@ impl Evaluator<'_> {
         let (origin, progress) = (&self.run.setting.origin, self.run.progress);
         let (own_drops, own_screen) = self.screen_with_own_lists(output).await?;
         let (home, reporter) = (output.path(FOLDER)?, Reporter::new(origin));
-        let write = |arm: Arm, records: &[Record]| {
-            let (dir, deduped) = (home.join(arm.name()), dedupe(records.to_vec()));
+        let write = |arm: Arm, records: &Records| {
+            let (dir, deduped) = (home.join(arm.name()), dedupe(records, &Elsewhere::new()));
             progress.stage(&format!("Writing {}", arm.name()), deduped.len());
             fs::create_dir_all(&dir)?;
             let folder = dir.join("archive");
-            let compression = Compression::new(self.run.options.codec, &deduped, &origin.store)?;
+            let compression = Compression::new(self.run.options.codec, &deduped)?;
             let mut series = Series::create(&folder, self.run.options.rollover, compression, &origin.store)?;
             series.write(&deduped, &dir.join("index.cdxj"), progress)?;
-            let stored = ledger.tally(records, &series, &reporter, true)?;
+            let stored = ledger.tally((records, &Elsewhere::new()), &series, &reporter, true)?;
             io::Result::Ok(ArmStorage { arm, folder: format!("{FOLDER}/{}/archive", arm.name()), stored })
         };
         let filtered = |drops: &Drops| {
             let changes = Changes { drops, edits: &HashMap::new(), pinning: pinning.as_ref(), with_provenance: true };
-            rewrite(&originals, changes, &origin.store).map(|rewritten| rewritten.records)
+            rewrite(&originals, changes).map(|rewritten| rewritten.records)
         };
         let plain = write(Arm::NoBrowser, &self.plain_records(&originals).await)?;
         let baseline = write(Arm::Baseline, &originals)?;
@@ -78,13 +79,15 @@ impl Evaluator<'_> {
         ))
     }
 
-    async fn plain_records(&self, originals: &[Record]) -> Vec<Record> {
-        let (requests, mut kept) = (request_of(originals), BTreeSet::new());
+    async fn plain_records(&self, originals: &Records) -> Records {
+        let (requests, mut kept) = (request_of(originals.iter()), BTreeSet::new());
         for run in &self.run.pages {
             let (answers, _) = fetch_plainly(self.run.setting, &run.page).await;
             kept.extend(answers.into_iter().flat_map(|id| [Some(id.0), requests[id.0]]).flatten());
         }
-        kept.into_iter().map(|at| originals[at].clone()).collect()
+        let mut records = Records::new(originals.store());
+        records.take_from(originals, kept);
+        records
     }
 
     /// The pages are not explored again, so all that exploring has seen them use stays.
@@ -94,7 +97,7 @@ impl Evaluator<'_> {
         let screen = Some(Arc::new(Screen::new(Arc::clone(filters))));
         let conditions = Conditions { screen, ..self.observer.conditions.clone() };
         let mut observer = Observer { pool: self.observer.pool.clone(), steps: &steps, conditions, ..*self.observer };
-        let fresh = |run: &PageRun| PageRun { document: run.document, ..PageRun::new(run.page.clone()) };
+        let fresh = |run: &PageRun| PageRun::at(run.page.clone(), run.document);
         let mut pages: Vec<_> = self.shown().map(|(_, run)| fresh(run)).collect();
         observer.load_recorded("Loading own-lists", &mut pages, &mut Vec::new()).await?;
         observer.settle_filters(&pages, &[])?;

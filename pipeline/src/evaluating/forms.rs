@@ -53,8 +53,7 @@ impl Forms {
         let stored = |dir: &Path| {
             let store = recording.origin.store.clone();
             let records = read_resolved(dir, &store).map_err(io::Error::other)?;
-            let setting =
-                Setting::new(Origin::archive(Recording::new(records, &store)?, store), recording.profile.clone());
+            let setting = Setting::new(Origin::archive(Recording::new(&records)?, store), recording.profile.clone());
             io::Result::Ok(Form { setting, conditions: Conditions::default() })
         };
         let rules = report

@@ -57,7 +57,8 @@ impl Recorded {
         let run = |row: &RecordedPage| {
             let page = Page { url: row.url.clone(), date: parse_timestamp14(&row.timestamp).unwrap_or_default() };
             let fault = row.reason.clone().filter(|_| row.status == Status::Failed);
-            PageRun { document: origin.recording.lookup(&page.url, &page), fault, ..PageRun::new(page) }
+            let document = origin.recording.lookup(&page.url, &page);
+            PageRun { fault, ..PageRun::at(page, document) }
         };
         self.pages.iter().map(run).collect()
     }

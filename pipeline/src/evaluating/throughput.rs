@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         let (pool, own) = (&self.observer.pool, self.run.setting);
         let wire = Arc::new(Wire::new(self.plan.latency, self.plan.bytes_a_second, Arc::clone(sizes)));
         // A setting remembers the scripts that it has seen, so each trial has a new one.
-        let recording = Recording::new(own.origin.recording.records(), &own.origin.store)?;
+        let recording = Recording::new(&own.origin.recording.records())?;
         let setting = Setting::new(
             Origin::simulated(recording, own.origin.store.clone(), Arc::clone(&wire)),
             own.profile.clone(),
