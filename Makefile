@@ -15,6 +15,11 @@ test:
 	$(MAKE) $(TOOLS)
 	cargo test --workspace --locked
 
+test-cluster:
+	.ci/setup cluster
+	cargo build --release --locked
+	node tests/cluster/slurm.mjs
+
 lint:
 	.ci/setup lint
 	$(MAKE) node_modules/.package-lock.json

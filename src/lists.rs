@@ -40,7 +40,8 @@ impl ListFlags {
                  update`, install Debian's webext-ublock-origin-chromium, or give --filter-list",
             );
         }
-        let mut lists = standard.iter().map(|path| read_list(path)).collect::<anyhow::Result<Vec<_>>>()?;
+        let ranked = |list: List| if self.filter_list.is_empty() { list.under_built_in() } else { list };
+        let mut lists = standard.iter().map(|path| read_list(path).map(ranked)).collect::<anyhow::Result<Vec<_>>>()?;
         for path in &self.extra_list {
             let list = read_list(path)?;
             for line in list.invalid_lines() {

@@ -47,6 +47,10 @@ pub(crate) fn rules() -> Vec<BuiltInRule> {
     parsed.collect()
 }
 
+pub(crate) fn has_domain(rules: &[BuiltInRule], host: &str) -> bool {
+    rules.iter().any(|rule| matches!(rule.kind, Kind::Domain) && rule.glob.matches(&format!(".{host}")))
+}
+
 /// The first of `rules` that matches `url` on `page`.
 pub(crate) fn find<'a>(rules: &'a [BuiltInRule], url: &Url, page: &Url) -> Option<&'a Rule> {
     let dotted = |url: &Url| format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));

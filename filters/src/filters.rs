@@ -115,6 +115,22 @@ impl Filters {
 mod tests {
     use super::*;
 
+    #[test]
+    fn an_installed_list_lifts_a_built_in_domain_only_for_named_sites() {
+        let list =
+            || List::new("list", "@@||hotjar.com/a.js\n@@||hotjar.com/b.js$domain=a.test\n||c.test^\n@@||c.test/c.js");
+        let is_blocked = |list: List, url: &str| {
+            let (url, page) = (url.parse().unwrap(), "https://a.test/".parse().unwrap());
+            matches!(
+                Filters::new(vec![list], false).check(&Query { url: &url, page: &page, kind: "script" }),
+                Verdict::Block(_)
+            )
+        };
+        let urls = ["https://hotjar.com/a.js", "https://hotjar.com/b.js", "https://c.test/c.js"];
+        assert_eq!(urls.map(|url| is_blocked(list(), url)), [false; 3]);
+        assert_eq!(urls.map(|url| is_blocked(list().under_built_in(), url)), [true, false, false]);
+    }
+
     fn check(all_types: bool, kind: &str, url: &str, page: &str) -> String {
         let lists = vec![List::new("first", "! note\r\n||ads.test^\r\n"), List::new("second", "/promo.\n@@/keep/*")];
         let (url, page) = (url.parse().unwrap(), page.parse().unwrap());

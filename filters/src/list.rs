@@ -5,6 +5,8 @@ use data_encoding::HEXLOWER;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::built_in;
+
 /// A list in Adblock Plus syntax, such as EasyList or a user's own rules.
 #[derive(Clone, Debug)]
 pub struct List {
@@ -35,6 +37,18 @@ impl List {
         let text = encoding_rs::UTF_8.decode(bytes.as_ref()).0.replace("\r\n", "\n").replace('\r', "\n");
         let rules = text.lines().filter(|line| is_rule(line)).count();
         Self { summary: ListSummary::new(name, bytes.as_ref(), rules), text }
+    }
+
+    /// Leaves out its exceptions that lift a built-in domain rule on all sites. A list for the live web has those for
+    /// services that some pages need; in an archive, a check decides that page by page.
+    #[must_use]
+    pub fn under_built_in(self) -> Self {
+        let rules = built_in::rules();
+        let lifts = |line: &&str| {
+            let host = line.strip_prefix("@@||").and_then(|rest| rest.split(['/', '^', '$']).next());
+            !line.contains("domain=") && host.is_some_and(|host| built_in::has_domain(&rules, host))
+        };
+        Self { text: self.text.lines().filter(|line| !lifts(line)).collect::<Vec<_>>().join("\n"), ..self }
     }
 
     /// Its name, digest and size.

@@ -81,12 +81,17 @@ pub enum Level {
 
 impl Level {
     /// For a page whose exploring was still finding code when it had to end.
-pub(crate) fn wide_margin(self) -> Margin {
-let v: Vec<u32> = std::env::var("LW_WIDE").unwrap_or("9,1,99,2,99,0".into()).split(',').flat_map(str::parse).collect();
-Margin { from_load: Steps { calls: v[0], mentions: v[1] }, from_use: Steps { calls: v[2], mentions: v[3] }, from_handlers: v[4], follows_ambiguous: v[5] == 1 }
-}
+    pub(crate) fn wide_margin(self) -> Margin {
+        let wide = Margin {
+            from_load: Steps { calls: 2, mentions: 0 },
+            from_use: Steps { calls: u32::MAX, mentions: 1 },
+            from_handlers: u32::MAX,
+            follows_ambiguous: false,
+        };
+        if self == Self::Safe { Margin::FULL } else { wide }
+    }
 
-pub(crate) fn margin(self) -> Margin {
+    pub(crate) fn margin(self) -> Margin {
         match self {
             Self::Safe => Margin::FULL,
             Self::Default => Margin {

@@ -28,6 +28,15 @@ struct Load {
     seen: Observation,
 }
 
+impl Load {
+    /// A made-up event may have a target that no real one has, and no script would have given that these methods.
+    fn is_our_doing(&self, error: &str) -> bool {
+        let lacks = |method: &&str| error.ends_with(&format!(".{method} is not a function"));
+        !self.load_errors.contains(error)
+            && ["closest", "matches", "getAttribute", "hasAttribute", "getBoundingClientRect"].iter().any(lacks)
+    }
+}
+
 /// What a page suffers from the filters.
 #[derive(Default)]
 struct Harm {
@@ -49,7 +58,13 @@ impl Harm {
             lost_text.clear();
         }
         Self {
-            errors: filtered.seen.errors.difference(&whole.seen.errors).cloned().collect(),
+            errors: filtered
+                .seen
+                .errors
+                .difference(&whole.seen.errors)
+                .filter(|error| !filtered.is_our_doing(error))
+                .cloned()
+                .collect(),
             lost_text,
             // One image is most often an ad, unless the page has no other.
             lost_images: if view.images == 0 { whole_view.images } else { 0 },

@@ -32,9 +32,11 @@ async function listen(server) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-async function pywb(dir) {
+/** Several folders are one collection. */
+async function pywb(dirs) {
   const home = mkdtempSync(join(tmpdir(), "pywb-"));
-  const paths = { index_paths: resolve(dir, "index.cdxj"), archive_paths: `${resolve(dir, "archive")}/` };
+  const within = (name) => [dirs].flat().map((dir) => resolve(dir, name));
+  const paths = { index_group: { ...within("index.cdxj") }, archive_paths: within("archive").map((folder) => `${folder}/`) };
   writeFileSync(join(home, "config.yaml"), JSON.stringify({ collections: { lean: paths } }));
   const probe = createServer();
   const address = await listen(probe);

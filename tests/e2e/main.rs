@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod capturing;
+mod clustering;
 mod compressing;
 mod crawling;
 mod evaluating;
@@ -13,8 +14,10 @@ mod guarding;
 mod networking;
 mod other_tools;
 mod reducing;
+mod repeating;
 mod replaying;
 mod resuming;
 mod run;
 mod site;
+mod templates;
 mod verifying;

@@ -1,7 +1,7 @@
 //! Our output in other people's readers, in pywb and in ReplayWeb.page, which `make test` installs.
 
 use std::collections::BTreeSet;
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -115,19 +115,12 @@ fn two_scripts_that_race_work_in_either_order() {
     }
 }
 
-#[test]
-fn verify_checks_an_archive_through_pywb() {
-    let site = Site::serve("checked");
-    let weak = ["--explore", "once", "--prune", "max", "--no-verify"];
-    let run = leanwarc(&["crawl", &site.url("/heals.html"), &site.url("/inline.html")], &weak).exits(0);
-    drop(site);
-    let config = "collections:\n  lean:\n    index_paths: out/index.cdxj\n    archive_paths: out/archive/\n";
-    std::fs::write(run.path("config.yaml"), config).unwrap();
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let server = format!("http://{address}/lean/");
-    let run = run.then(&["verify", "out", "--replayer", &server]).exits(1).says(&["cannot reach the replay server"]);
-
-    let mut wayback = tool("wayback", &run);
+/// Serves the folders `dirs` as the collection `lean`.
+fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
+    let indexes = Value::from_iter(dirs.iter().map(|dir| (*dir, format!("{dir}/index.cdxj"))));
+    let paths = json!({"index_group": indexes, "archive_paths": Vec::from_iter(dirs.iter().map(|dir| format!("{dir}/archive/")))});
+    std::fs::write(run.path("config.yaml"), json!({"collections": {"lean": paths}}).to_string()).unwrap();
+    let mut wayback = tool("wayback", run);
     let mut pywb = Running(
         wayback.args(["-b", "127.0.0.1", "-p", &address.port().to_string()]).stderr(Stdio::null()).spawn().unwrap(),
     );
@@ -135,6 +128,27 @@ fn verify_checks_an_archive_through_pywb() {
         assert!(pywb.0.try_wait().unwrap().is_none());
         sleep(Duration::from_millis(50));
     }
+    pywb
+}
+
+pub fn assert_works_in_pywb(run: Run, dirs: &[&str]) -> Run {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let _pywb = start_pywb(&run, dirs, address);
+    dirs.iter()
+        .fold(run, |run, dir| run.then(&["verify", dir, "--replayer", &format!("http://{address}/lean/")]).exits(0))
+}
+
+#[test]
+fn verify_checks_an_archive_through_pywb() {
+    let site = Site::serve("checked");
+    let weak = ["--explore", "once", "--prune", "max", "--no-verify"];
+    let run = leanwarc(&["crawl", &site.url("/heals.html"), &site.url("/inline.html")], &weak).exits(0);
+    drop(site);
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let server = format!("http://{address}/lean/");
+    let run = run.then(&["verify", "out", "--replayer", &server]).exits(1).says(&["cannot reach the replay server"]);
+
+    let _pywb = start_pywb(&run, &["out"], address);
     let run = run.then(&["verify", "out", "--replayer", &server]).exits(3).says(&[
         "heals.html",
         "calls a removed function",

@@ -191,12 +191,14 @@ impl Run {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 
-    /// Asserts that a fixture file has all its lines that say `KEEP`, and none that says `CUT`.
+    /// Asserts that a fixture file has the code of all its lines that say `KEEP`, and none that says `CUT`.
     #[track_caller]
     pub fn assert_pruned(&self, file: &str) {
         let (original, stored) = (crate::site::fixture(file), self.text(&file[file.find('/').unwrap()..]));
         assert!(original.contains("KEEP") || original.contains("CUT"));
-        let lost: Vec<_> = original.lines().filter(|line| line.contains("KEEP") && !stored.contains(line)).collect();
+        let dense = |code: &str| String::from_iter(code.split_whitespace());
+        let is_there = |line: &str| dense(&stored).contains(&dense(line.split(" // ").next().unwrap()));
+        let lost: Vec<_> = original.lines().filter(|line| line.contains("KEEP") && !is_there(line)).collect();
         assert!(lost.is_empty(), "{file} lost {lost:#?}");
         assert!(!stored.contains("CUT"), "{file} keeps too much: {:#}", self.report()["scripts"]);
     }
