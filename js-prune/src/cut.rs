@@ -10,6 +10,8 @@ pub const PRUNED_MESSAGE: &str = "leanwarc: pruned";
 
 /// Gaps are left alone unless they are one in so many of the bytes that stay.
 const MIN_GAP_SHARE: usize = 200;
+/// Less than this does not pay for the provenance of a script that is otherwise unaltered.
+const MIN_GAP_BYTES: usize = 2048;
 
 /// One replacement in a script's stored bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +76,9 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
     let gaps: Vec<_> = gaps.map(|gap| (gap.span, String::from_iter(gap.filler))).collect();
     let saving =
         |cuts: &[(Span, String)]| cuts.iter().map(|(span, stub)| span.range().len() - stub.len()).sum::<usize>();
-    if saving(&gaps) * MIN_GAP_SHARE <= source.bytes().len() - saving(&cuts) {
+    let least =
+        ((source.bytes().len() - saving(&cuts)) / MIN_GAP_SHARE).max(if cuts.is_empty() { MIN_GAP_BYTES } else { 0 });
+    if saving(&gaps) <= least {
         return Ok(bodies);
     }
     cuts.extend(gaps);

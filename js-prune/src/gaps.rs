@@ -110,6 +110,6 @@ fn filler(left: char, right: char, has_line_end: bool) -> Option<char> {
     if has_line_end && !"{([;,:=&|?".contains(left) && !"})];,:?".contains(right) {
         return Some('\n');
     }
-    let is_plain = [left, right].into_iter().any(|side| "{}()[];,:=".contains(side));
+    let is_plain = [left, right].into_iter().any(|side| "{}()[];,:=\n".contains(side));
     (!(is_plain || (is_operator(left) && is_operand(right)) || (is_operand(left) && is_operator(right)))).then_some(' ')
 }

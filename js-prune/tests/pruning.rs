@@ -148,7 +148,8 @@ fn doubt_is_a_refusal() {
 
 #[test]
 fn comments_and_white_space_go_unless_they_matter() {
-    let trimmed = |code: &str| prune(code, Goal::Script, Margin::NONE, |_| Coverage::default()).unwrap();
+    let padded = |code: &str| format!("{code}\n{}", " ".repeat(3000));
+    let trimmed = |code: &str| prune(&padded(code), Goal::Script, Margin::NONE, |_| Coverage::default()).unwrap();
     for (code, expected) in [
         ("a = b + + c ; // note\n\n  d ( 'x // y' , `  ${ e }  ` )\n", "a=b+ +c;d('x // y',`  ${e}  `)"),
         ("a /* \n */ ++ \n\n b ; c = d /  /  e/ . f", "a\n++\nb;c=d / /  e/ . f"),
@@ -157,14 +158,14 @@ fn comments_and_white_space_go_unless_they_matter() {
             "/*! mine */\n a  ( ) // MIT License\n b ( )\n//# sourceMappingURL=licence.map",
             "/*! mine */\n a() // MIT License\n b()",
         ),
-        ("a  ( ) <!-- it's  old\n b ( )", "a  ( ) <!-- it's  old\n b ( )"),
+        ("a  ( ) <!-- it's  old\n b ( )", &padded("a  ( ) <!-- it's  old\n b ( )")),
         ("a  ( ) // x\u{2028} b  ( )", "a()\u{2028} b()"),
     ] {
         assert_eq!(trimmed(code), expected);
     }
     let code = "f  = function () { /* is read */ } ;  g ( )";
     let read = |_: &Source| Coverage { read: [Span::of(5..34)].into(), ..Coverage::default() };
-    assert_eq!(prune(code, Goal::Script, Margin::NONE, read).unwrap(), "f=function () { /* is read */ };g()");
+    assert_eq!(prune(&padded(code), Goal::Script, Margin::NONE, read).unwrap(), "f=function () { /* is read */ };g()");
 }
 
 #[test]
@@ -186,7 +187,7 @@ fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
         kept.unite(&choose(&others));
         assert_eq!(kept, choose(&ran), "{code}");
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
-        assert!(cuts.iter().any(|cut| !cut.is_of_function()), "{code}");
+        assert!(cuts.is_empty() || cuts.iter().any(|cut| !cut.is_of_function()), "{code}");
         pruned.push(String::from_utf8(apply(source.bytes(), &cuts)).unwrap());
         expected.push((cuts, ran));
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Blob, Journal, timestamp14};
-use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Use};
+use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Screen, Use};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -67,7 +67,7 @@ impl Explorations {
     }
 
     /// Gives each page its saved exploring, if that saw the bodies that the page has now.
-    pub fn recall(&mut self, pages: &mut [PageRun], origin: &Origin) {
+    pub fn recall(&mut self, pages: &mut [PageRun], origin: &Origin, screen: Option<&Screen>) {
         let entries = std::mem::take(&mut self.entries);
         // Exploring stops at code that another page has run, so a page's share is not enough.
         let mut all = Observation::default();
@@ -92,7 +92,14 @@ impl Explorations {
             };
             let had = |id| entry.responses.iter().any(|(_, body, _)| *body == origin.recording.get(id).payload);
             let has_new_code = run.served().any(|(id, purpose)| matches!(purpose, Use::Page | Use::Script) && !had(id));
-            let Some(served) = entry.responses.iter().map(find).collect::<Option<_>>().filter(|_| !has_new_code) else {
+            let blocked = run.first_seen(&origin.store).blocked;
+            let has_lost_code = entry
+                .responses
+                .iter()
+                .any(|(url, ..)| blocked.contains_key(url) && screen.is_some_and(|screen| !screen.spares(url)));
+            let Some(served) =
+                entry.responses.iter().map(find).collect::<Option<_>>().filter(|_| !has_new_code && !has_lost_code)
+            else {
                 continue;
             };
             (run.is_explored, run.explored) = (true, Some(entry.explored));

@@ -34,7 +34,7 @@ impl Observer<'_> {
                 note_outcome(run, outcome);
             }
         }
-        file.iter_mut().for_each(|file| file.recall(pages, origin));
+        file.iter_mut().for_each(|file| file.recall(pages, origin, self.conditions.screen.as_deref()));
         let is_over = self.steps.saved.lock().is_explored;
         while !is_over
             && let mut tasks = templates.next_wave(pages)

@@ -79,16 +79,19 @@ pub enum Level {
     Max,
 }
 
+/// About what a page takes whose exploring comes to an end. After fewer, coverage says too little to cut by.
+const MANY_ACTIONS: u32 = 300;
+
 impl Level {
-    /// For a page whose exploring was still finding code when it had to end.
-    pub(crate) fn wide_margin(self) -> Margin {
+    /// For a page whose exploring was still finding code when it had to end, after so many `actions`.
+    pub(crate) fn wide_margin(self, actions: u32) -> Margin {
         let wide = Margin {
             from_load: Steps { calls: 2, mentions: 0 },
             from_use: Steps { calls: u32::MAX, mentions: 1 },
             from_handlers: u32::MAX,
             follows_ambiguous: false,
         };
-        if self == Self::Safe { Margin::FULL } else { wide }
+        if self == Self::Safe || actions < MANY_ACTIONS { Margin::FULL } else { wide }
     }
 
     pub(crate) fn margin(self) -> Margin {

@@ -58,8 +58,11 @@ impl Reduction {
         }
         let mut groups = Vec::new();
         for (run, keys) in pages.iter().zip(&self.used) {
-            let is_cut_short = run.explored.is_some_and(|explored| explored.cut_short);
-            groups.push((&keys[..], if is_cut_short { self.level.wide_margin() } else { self.level.margin() }));
+            let cut_short = run.explored.filter(|explored| explored.cut_short);
+            groups.push((
+                &keys[..],
+                cut_short.map_or(self.level.margin(), |explored| self.level.wide_margin(explored.actions)),
+            ));
         }
         self.pruner.prune(&mut self.scripts, &groups)
     }

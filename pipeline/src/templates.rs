@@ -228,7 +228,10 @@ impl<'a> Templates<'a> {
             let wants_all = code.iter().any(is_free);
             let wants_widgets = functions.iter().filter(|key| is_free(key)).count() >= FEW_FUNCTIONS;
             features.retain(|feature| wants_all || is_free(&self.key(template, feature)));
-            features.extend(widgets.into_iter().filter(|_| wants_widgets));
+            // A settled widget may be out of reach without harm.
+            features.extend(
+                widgets.into_iter().filter(|_| wants_widgets).map(|widget| Feature { is_widget: false, ..widget }),
+            );
             let taken = code
                 .into_iter()
                 .filter(|_| wants_all)

@@ -25,6 +25,11 @@ export async function serveDocs() {
     response.writeHead(200, { "Content-Type": file.type, "Content-Length": file.body.length, "Last-Modified": "Mon, 01 Jan 2024 00:00:00 GMT" });
     return response.end(file.body);
   });
+  server.on("connect", (request, socket) => {
+    if (`http://${request.url}` !== address) return socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    return server.emit("connection", socket);
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const address = `http://127.0.0.1:${server.address().port}`;
   return { address, close: () => server.close().closeAllConnections() };

@@ -18,7 +18,7 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
     assert!(storage["js_bytes"]["removed_by_filtering"].is_null());
     let mut files: Vec<_> = run.path("out").read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
     files.sort();
-    assert_eq!(files, ["archive", "index.cdxj", "remainder.zst", "report.html", "report.json"]);
+    assert_eq!(files, ["archive", "index.cdxj", "remainder.zst", "report.html", "report.json", "verdicts.jsonl.gz"]);
     run.assert_report_works();
     run.then(&["verify", "out"]).exits(0).says(&["2 of 2 pages"]);
 }
@@ -69,10 +69,10 @@ fn scripts_in_other_charsets_lose_only_the_idle_body() {
         _ => None,
     });
     let run = leanwarc(&["crawl", &site.url("/")], &QUICK).exits(0);
-    let idle = "{ return \"CUT а эту функцию никто и никогда не вызывает\"; }";
-    let expected = fixture("charset/legacy.js").replace(idle, "{console.warn(\"leanwarc: pruned\")}");
-    assert_eq!(run.capture("/legacy.js").unwrap().body(), legacy(&expected));
-    assert_eq!(run.capture("/wide.js").unwrap().body(), wide(&(expected + "// 😀")));
+    let expected = "function used(){return \"KEEP эта функция вызывается при загрузке\";}\n\
+        function idle(){console.warn(\"leanwarc: pruned\")}\ndocument.title=used();";
+    assert_eq!(run.capture("/legacy.js").unwrap().body(), legacy(expected));
+    assert_eq!(run.capture("/wide.js").unwrap().body(), wide(expected));
 }
 
 #[test]

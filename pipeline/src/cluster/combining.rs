@@ -44,7 +44,7 @@ struct Rows {
 
 /// The shards' files stay until the end, so that a process which is stopped loses nothing.
 fn link(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to.with_file_name("."))?;
+    to.parent().into_iter().try_for_each(fs::create_dir_all)?;
     fs::hard_link(from, to).or_else(|_| write_whole(to, |out| io::copy(&mut File::open(from)?, out).map(drop)))
 }
 
