@@ -64,19 +64,50 @@ pub enum Thoroughness {
     Full,
 }
 
+/// What to do of a full exploring. Two browsers can share one: first a kind of device each, and then one the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Portion {
+    /// All of it.
+    Whole,
+    /// Input on a desktop.
+    Desktop,
+    /// Input in a narrow window and on a phone.
+    Small,
+    /// Loads under other circumstances, which follow from what the notebook has by then.
+    Rest,
+}
+
+impl Explored {
+    /// This and what was done after it or beside it.
+    #[must_use]
+    pub fn and(self, more: Self) -> Self {
+        Self {
+            actions: self.actions + more.actions,
+            loads: self.loads + more.loads,
+            cut_short: self.cut_short || more.cut_short,
+            ..more
+        }
+    }
+}
+
 /// Explores a page under `conditions`, and under the variations of them that readers bring.
 pub async fn explore(
     browser: &mut Browser,
     setting: &Arc<Setting>,
     page: &Page,
     conditions: &Conditions,
-    strategy: Strategy,
+    (strategy, portion): (Strategy, Portion),
     notebook: &Notebook,
 ) -> Result<Explored, VisitError> {
     let mut explorer = Explorer::new(browser, setting, page, notebook, Duration::ZERO);
     match strategy {
         Strategy::Once => explorer.glance(conditions.clone()).await?,
-        Strategy::Full(budget) => explorer.all_devices(conditions, budget).await?,
+        Strategy::Full(budget) => {
+            explorer.devices(conditions, budget, portion).await?;
+            if matches!(portion, Portion::Whole | Portion::Rest) {
+                explorer.circumstances(conditions).await?;
+            }
+        }
     }
     Ok(explorer.done)
 }
@@ -139,17 +170,28 @@ impl<'a> Explorer<'a> {
         Self { browser, setting, page, notebook, leads, random, done, last_find: 0, deadline: Instant::now() + budget }
     }
 
-    async fn all_devices(&mut self, conditions: &Conditions, budget: Duration) -> Result<(), VisitError> {
+    async fn devices(&mut self, conditions: &Conditions, budget: Duration, portion: Portion) -> Result<(), VisitError> {
         let started = Instant::now();
         // Replay tools differ in which near misses they answer.
         let matching = Closeness::Canonical;
         let narrow = Conditions { device: Device::NARROW, failure: Failure::Aborted, matching, ..conditions.clone() };
         let phone = Conditions { device: Device::PHONE, ..conditions.clone() };
         // Each device has its share of the time, and what the ones before it left over.
-        for (conditions, share) in [(conditions, 0.5), (&narrow, 0.75), (&phone, 1.0)] {
-            self.deadline = started + budget.mul_f64(share);
+        let shares = match portion {
+            Portion::Whole => &[(conditions, 0.5), (&narrow, 0.75), (&phone, 1.0)][..],
+            Portion::Desktop => &[(conditions, 1.0)],
+            Portion::Small => &[(&narrow, 0.5), (&phone, 1.0)],
+            Portion::Rest => &[],
+        };
+        for (conditions, share) in shares {
+            self.deadline = started + budget.mul_f64(*share);
             self.one_device(conditions).await?;
         }
+        self.deadline = started + if portion == Portion::Rest { budget / 4 } else { budget };
+        Ok(())
+    }
+
+    async fn circumstances(&mut self, conditions: &Conditions) -> Result<(), VisitError> {
         let recorded = Conditions { reach: Reach::Recorded, ..conditions.clone() };
         if self.notebook.0.lock().served.iter().any(|(_, purpose)| *purpose == Use::Data) {
             for failure in [Failure::NotFound, Failure::Aborted] {

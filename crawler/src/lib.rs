@@ -40,7 +40,7 @@ mod wander;
 mod wire;
 
 pub use error::VisitError;
-pub use explore::{Explored, Strategy, Thoroughness, explore, explore_features};
+pub use explore::{Explored, Portion, Strategy, Thoroughness, explore, explore_features};
 pub use features::Feature;
 pub use fetcher::{Arrived, Fetcher, Parts, Stop};
 pub use gesture::Step;

@@ -1,9 +1,8 @@
 //! Explores the pages of a run in waves, until each of them has nothing left that is untried.
 
 use std::io;
-use std::time::Duration;
 
-use leanwarc_crawler::{Explored, Notebook, Role, Strategy, Thoroughness, explore, explore_features};
+use leanwarc_crawler::{Explored, Notebook, Portion, Role, Strategy, Thoroughness, explore, explore_features};
 use leanwarc_eval::Status;
 
 use crate::explorations::Explorations;
@@ -43,7 +42,11 @@ impl Observer<'_> {
             let chosen = pages.iter_mut().enumerate().filter_map(|(at, run)| Some((run, tasks.remove(&at)?)));
             let mut chosen: Vec<_> = chosen.collect();
             chosen.sort_by_cached_key(|(run, task)| (*task != Task::All, run.heaviest_first(origin)));
-            let job = async |worker, (run, task)| self.explore_page(worker, run, (task, strategy), file.as_ref()).await;
+            // Exploring mostly waits for the browser, so a few pages leave room for two browsers each.
+            let has_helper = chosen.iter().filter(|(_, task)| *task == Task::All).count() * 4 <= self.pool.size;
+            let job = async |worker, (run, task)| {
+                self.explore_page(worker, run, (task, strategy, has_helper), file.as_ref()).await
+            };
             self.pool.map(("Exploring", self.progress), chosen, job).await?;
         }
         if !is_over && !self.is_out_of_time() {
@@ -61,7 +64,7 @@ impl Observer<'_> {
         &self,
         mut worker: Worker,
         run: &mut PageRun,
-        (task, strategy): (Task, Strategy),
+        (task, strategy, has_helper): (Task, Strategy, bool),
         file: Option<&Explorations>,
     ) -> io::Result<()> {
         if self.is_out_of_time() {
@@ -70,14 +73,33 @@ impl Observer<'_> {
             return Ok(());
         }
         let (setting, conditions, notebook) = (self.setting, &self.conditions, Notebook::default());
-        let budget = if let Strategy::Full(budget) = strategy { budget } else { Duration::ZERO };
-        let outcome = worker.visit(async |browser| match &task {
-            Task::All => explore(browser, setting, &run.page, conditions, strategy, &notebook).await,
-            Task::Only(features) => {
-                explore_features(browser, setting, &run.page, conditions, (features, budget), &notebook).await
+        let explore = async |worker: &mut Worker, portion| {
+            worker
+                .visit(async |browser| {
+                    explore(browser, setting, &run.page, conditions, (strategy, portion), &notebook).await
+                })
+                .await
+        };
+        let outcome = match (&task, strategy) {
+            (Task::Only(features), Strategy::Full(budget)) => {
+                worker
+                    .visit(async |browser| {
+                        explore_features(browser, setting, &run.page, conditions, (features, budget), &notebook).await
+                    })
+                    .await
             }
-        });
-        let outcome = outcome.await.map_err(|error| error.to_string());
+            (_, Strategy::Full(_)) if has_helper => {
+                let small = async { explore(&mut self.pool.worker().await, Portion::Small).await };
+                match tokio::join!(explore(&mut worker, Portion::Desktop), small) {
+                    (Ok(desktop), Ok(small)) => {
+                        explore(&mut worker, Portion::Rest).await.map(|rest| desktop.and(small).and(rest))
+                    }
+                    (Err(error), _) | (_, Err(error)) => Err(error),
+                }
+            }
+            _ => explore(&mut worker, Portion::Whole).await,
+        };
+        let outcome = outcome.map_err(|error| error.to_string());
         drop(worker);
         let mut seen = notebook.take();
         let mut named = std::mem::take(&mut seen.references);
@@ -102,8 +124,7 @@ fn note_outcome(run: &mut PageRun, outcome: Result<Explored, String>) {
         Ok(explored) => {
             let before = run.explored.unwrap_or_default();
             run.is_explored = explored.thoroughness == Thoroughness::Full;
-            let (actions, loads) = (before.actions + explored.actions, before.loads + explored.loads);
-            run.explored = Some(Explored { actions, loads, ..explored });
+            run.explored = Some(Explored { cut_short: explored.cut_short, ..before.and(explored) });
         }
         Err(error) => {
             run.is_explored = true;
