@@ -30,6 +30,10 @@ use crate::evaluating::MeasureFlags;
 use crate::signals::unless_interrupted;
 use crate::terminal::{LogFormat, Terminal, say, summary};
 
+/// With glibc's, the aligned buffers of each gzip member leave holes that add up to 170 kB a page.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How the program ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {

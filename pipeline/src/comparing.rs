@@ -17,8 +17,12 @@ pub(crate) struct Witness {
 
 impl Witness {
     pub fn reached_removed(&self) -> bool {
-        self.seen.warnings.iter().any(|warning| warning.starts_with(PRUNED_MESSAGE))
+        reached_removed(&self.seen)
     }
+}
+
+pub(crate) fn reached_removed(seen: &Observation) -> bool {
+    seen.warnings.iter().any(|warning| warning.starts_with(PRUNED_MESSAGE))
 }
 
 pub(crate) async fn witness(

@@ -229,7 +229,11 @@ impl Run<'_> {
                 compression: options.codec.name().into(),
                 filter: options.filters.is_some(),
                 prune: options.prune.map(|level| level.to_string()),
-                explore: explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" }.into()),
+                explore: explore.map(|strategy| match strategy {
+                    Strategy::Once => "once".into(),
+                    _ if options.shares_exploring => "full".into(),
+                    _ => "every-page".into(),
+                }),
                 verify: options.verify && self.browser.is_some(),
                 since: options.since.as_ref().map(|dir| dir.display().to_string()),
                 pins: serde_json::to_value(&self.setting.profile).ok().filter(|_| options.pins),

@@ -17,7 +17,6 @@ use crate::finishing::Run;
 use crate::pinning::first_date;
 use crate::reporting::is_script;
 use crate::scripts::ScriptKey;
-use crate::terms::lists_digest;
 use crate::verdicts::{self, Line, Lines, Verdict};
 
 /// The scripts that a run holds, and those that it lacks, by their canonical URLs.
@@ -74,14 +73,14 @@ impl Run<'_> {
     /// Writes what other shards have to know.
     pub fn write_share(&self, path: &Path) -> io::Result<()> {
         let (urls, origin) = (self.urls(&self.drops(&self.held()?)), &self.setting.origin);
-        let (profile, lists) = (self.setting.profile.clone(), lists_digest(self.options.filters.as_deref()));
+        let profile = self.setting.profile.clone();
         let records = origin.recording.records();
         let revisits = records.iter().filter(|record| record.is("revisit"));
         let sought: BTreeSet<_> =
             revisits.flat_map(|record| Vec::from_iter(names(&record, "WARC-Refers-To"))).collect();
         let mut sources = self.script_lines();
         sources.extend([
-            Box::new([Ok(Line::Terms { profile, lists, first_date: first_date(&self.pages) })].into_iter()) as Lines,
+            Box::new([Ok(Line::Terms { profile, first_date: first_date(&self.pages) })].into_iter()) as Lines,
             Box::new(urls.held.into_keys().map(|url| Ok(Line::Url { url, held: true, lacked: false }))),
             Box::new(urls.lacked.into_keys().map(|url| Ok(Line::Url { url, held: false, lacked: true }))),
             Box::new(sought.into_iter().map(|name| Ok(Line::Sought(name)))),

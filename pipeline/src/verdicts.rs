@@ -20,7 +20,8 @@ use crate::scripts::{READ_DIFFERENTLY, Reading};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
 const VERSION: u32 = 1;
-const OPEN_FILES: usize = 200;
+/// Most systems let a process have 1,024.
+const OPEN_FILES: usize = 900;
 
 /// What may be done to a body.
 #[derive(Serialize, Deserialize)]
@@ -43,7 +44,7 @@ pub(crate) enum Line {
     /// What all shards have to agree on, and the time of their first page.
     Terms {
         profile: ClientProfile,
-        lists: String,
+
         first_date: Option<Timestamp>,
     },
     Script {
@@ -85,12 +86,9 @@ impl Line {
 
     fn unite(&mut self, other: Self) -> io::Result<()> {
         match (self, other) {
-            (
-                Self::Terms { profile, lists, first_date },
-                Self::Terms { profile: client, lists: rules, first_date: date },
-            ) => {
-                if (&*profile, &*lists) != (&client, &rules) {
-                    return Err(io::Error::other("the shards have different browsers or filter lists"));
+            (Self::Terms { profile, first_date }, Self::Terms { profile: client, first_date: date }) => {
+                if *profile != client {
+                    return Err(io::Error::other("the shards have different browsers"));
                 }
                 *first_date = first_date.iter().copied().chain(date).min();
             }
@@ -161,17 +159,21 @@ pub(crate) fn write(path: &Path, sources: Vec<Lines>, wanted: impl Fn(&Line) -> 
 
 /// Merges any number of files. A body that only one shard has is of no use to the others.
 pub(crate) fn merge(files: &[PathBuf], path: &Path) -> io::Result<()> {
+    merge_within(OPEN_FILES, files, path)
+}
+
+fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result<()> {
     let open = |files: &[PathBuf]| files.iter().map(|file| read(file)).collect::<io::Result<Vec<_>>>();
-    if files.len() <= OPEN_FILES {
+    if files.len() <= open_files {
         return write(path, open(files)?, |line| !matches!(line, Line::Stored { shared: false, .. }));
     }
     let (scratch, mut parts) = (tempfile::tempdir_in(path.with_file_name("."))?, Vec::new());
-    for batch in files.chunks(OPEN_FILES) {
+    for batch in files.chunks(open_files) {
         let part = scratch.path().join(parts.len().to_string());
         write(&part, open(batch)?, |_| true)?;
         parts.push(part);
     }
-    merge(&parts, path)
+    merge_within(open_files, &parts, path)
 }
 
 #[cfg(test)]
@@ -198,7 +200,7 @@ mod tests {
             path
         };
         let files: Vec<_> = (0..=450).rev().map(share).collect();
-        merge(&files, &merged).unwrap();
+        merge_within(20, &files, &merged).unwrap();
         let lines: Vec<_> = read(&merged).unwrap().map(Result::unwrap).collect();
         assert!(matches!(
             &lines[..],

@@ -11,7 +11,7 @@ use leanwarc_eval::{PutBack, Status};
 use leanwarc_js_prune::{Coverage, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::comparing::{Reference, place};
+use crate::comparing::{Reference, place, reached_removed};
 use crate::observing::{OUT_OF_TIME, Observer};
 use crate::pages::PageRun;
 use crate::pool::Worker;
@@ -142,8 +142,11 @@ impl Check<'_> {
         mut suspects: Vec<Blob>,
     ) -> Result<Findings, VisitError> {
         let (mut findings, page) = (Findings::default(), &run.page);
-        if self.round == 1 && !run.is_explored_in_full() && self.loads_as_before(worker, run, &mut findings).await? {
-            return Ok(findings);
+        if self.round == 1 && !run.is_explored_in_full() {
+            (findings.visits, findings.loads_only) = (1, 1);
+            if self.loads_as_before(worker, run).await {
+                return Ok(findings);
+            }
         }
         let small = if (at as u32 + self.round).is_multiple_of(2) { Device::PHONE } else { Device::NARROW };
         for device in [Device::DESKTOP, small] {
@@ -177,28 +180,28 @@ impl Check<'_> {
 
     /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
     /// input on the pages that they were explored on.
-    async fn loads_as_before(
-        &self,
-        worker: &mut Worker,
-        run: &PageRun,
-        findings: &mut Findings,
-    ) -> Result<bool, VisitError> {
+    async fn loads_as_before(&self, worker: &mut Worker, run: &PageRun) -> bool {
         let (substitutes, series) = (Arc::clone(&self.bodies), Some(self.round));
-        let reduced = Conditions { substitutes, series, reach: Default::default(), ..self.conditions.clone() };
+        let reduced = Conditions {
+            substitutes,
+            series,
+            skips_coverage: true,
+            reach: Default::default(),
+            ..self.conditions.clone()
+        };
         let (notebook, scrutiny) = (Notebook::default(), Scrutiny { outward: true, ..Scrutiny::default() });
         let visit = async |browser: &mut _| {
             preview(browser, self.setting, &run.page, reduced.clone(), scrutiny, &notebook).await
         };
-        let Ok(preview) = worker.visit(visit).await else { return Ok(false) };
+        let Ok(preview) = worker.visit(visit).await else { return false };
         let (first, seen) = (run.first_seen(&self.setting.origin.store), notebook.take());
-        findings.traces = self.trace(&seen)?;
-        findings.traces.retain(|(_, _, called)| !called.is_empty());
-        (findings.visits, findings.loads_only) = (1, 1);
         let missing: BTreeSet<_> = first.missing.keys().map(place).collect();
-        Ok(findings.traces.is_empty()
+        // A visit ends with an empty warning. A page that swallows that would swallow those of removed functions too.
+        seen.warnings.contains("")
+            && !reached_removed(&seen)
             && preview.outward == run.outward
             && seen.errors.is_subset(&first.errors)
-            && seen.missing.keys().all(|url| missing.contains(&place(url))))
+            && seen.missing.keys().all(|url| missing.contains(&place(url)))
     }
 
     fn trace(&self, seen: &Observation) -> Result<Vec<(ScriptKey, Coverage, Vec<Span>)>, VisitError> {

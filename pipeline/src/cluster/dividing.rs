@@ -7,7 +7,8 @@ use leanwarc_archive::Digest;
 use url::Url;
 
 use crate::inputs::files_in;
-use crate::{Crawl, Source};
+use crate::terms::lists_digest;
+use crate::{Crawl, Options, Source};
 
 /// What no shard splits, with its weight: a site and its seeds, or an input and its bytes.
 pub(super) type Units = BTreeMap<String, u64>;
@@ -31,8 +32,9 @@ pub(super) fn units(source: &Source) -> Units {
     units
 }
 
-pub(super) fn digest(units: &Units) -> Digest {
-    Digest::of(format!("{units:?}").as_bytes())
+/// Stands for what all shards have to read alike, in every phase.
+pub(super) fn digest(units: &Units, options: &Options) -> Digest {
+    Digest::of(format!("{units:?} {}", lists_digest(options.filters.as_deref())).as_bytes())
 }
 
 /// The units of one shard. Each goes to the shard that has the least so far, the heaviest first.

@@ -68,7 +68,7 @@ pub struct ClusterPlan {
     pub folder: PathBuf,
     /// What the caller needs to make the source and the options again. It must hold no secret.
     pub command: Vec<String>,
-    /// Stands for the seeds or the inputs.
+    /// Stands for the seeds or the inputs, and the filter lists.
     source: Digest,
 }
 
@@ -108,7 +108,7 @@ impl Cluster {
             shards,
             folder: std::env::current_dir()?,
             command,
-            source: dividing::digest(&units),
+            source: dividing::digest(&units, options),
         };
         if !dir.join(WORK_NAME).join(PLAN_NAME).exists() {
             options.since.iter().try_for_each(|since| Earlier::open(since, dir).map(drop))?;
@@ -124,7 +124,7 @@ impl Cluster {
         let cluster = Self::open(dir)?;
         if cluster.plan != plan {
             return Err(
-                cluster.refusal("it holds a run with other pages, flags or shards. Give the same, or another folder")
+                cluster.refusal("it holds a run with other pages, flags or shards, or other filter lists. Give the same, or another folder")
             );
         }
         Ok(cluster)
@@ -203,8 +203,10 @@ impl Cluster {
             return Err(self.refusal(format!("{phase} cannot start before {} is done and merged", self.next_phase())));
         }
         let units = dividing::units(source);
-        if dividing::digest(&units) != self.plan.source {
-            return Err(self.refusal("its seeds or its inputs have changed. Put back those that it was planned with"));
+        if dividing::digest(&units, options) != self.plan.source {
+            return Err(self.refusal(
+                "its seeds, inputs or filter lists are others here. Put back those that it was planned with",
+            ));
         }
         fs::create_dir_all(self.work(phase.to_string()))?;
         let output = self.shard_dir(index);
