@@ -119,8 +119,10 @@ impl Run<'_> {
     pub fn write(&self, output: &mut Output, remainder: Option<File>) -> io::Result<(Report, Written)> {
         let (origin, held) = (&self.setting.origin, self.held()?);
         let drops = self.drops(&held);
-        let (drafts, pinning) = self.drafts(&drops, output)?;
-        let ((peers, elsewhere), Drafts { originals, finished, .. }) = (self.elsewhere(&drafts)?, &drafts);
+        let (mut drafts, pinning) = self.drafts(&drops, output)?;
+        let (peers, elsewhere) = self.elsewhere(&drafts)?;
+        drafts.finished.drop_notes(&elsewhere);
+        let Drafts { originals, finished, .. } = &drafts;
         let written = dedupe(&finished.records, &elsewhere);
 
         self.progress.stage("Writing", written.len());

@@ -11,6 +11,7 @@ use leanwarc_determinism::{PINS_URL, epoch_header, pins_script};
 use leanwarc_js_prune::{Cut, apply};
 
 use crate::SOFTWARE;
+use crate::deduping::{Content, Elsewhere};
 use crate::drops::Drops;
 use crate::pinning::Pinning;
 use crate::pruning::Edits;
@@ -37,13 +38,27 @@ pub(crate) struct Rewritten {
     pub records: Records,
     /// By the new body.
     pub patches: HashMap<Blob, Patch>,
+    /// What each note is about, by its place.
+    notes: HashMap<usize, Content>,
+}
+
+impl Rewritten {
+    /// A body that is stored elsewhere has its note there.
+    pub fn drop_notes(&mut self, elsewhere: &Elsewhere) {
+        let (notes, mut records) = (std::mem::take(&mut self.notes), Records::new(self.records.store()));
+        records.take_from(
+            &self.records,
+            (0..self.records.len()).filter(|at| notes.get(at).is_none_or(|content| !elsewhere.contains_key(content))),
+        );
+        self.records = records;
+    }
 }
 
 pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewritten> {
     let (store, requests) = (originals.store(), request_of(originals.iter()));
     let left_out: HashSet<_> = changes.drops.keys().flat_map(|id| [Some(id.0), requests[id.0]]).flatten().collect();
-    let mut out = Rewritten { records: Records::new(store), patches: HashMap::new() };
-    let (mut new_ids, mut notes, mut has_pinned_document) = (HashMap::new(), Records::new(store), false);
+    let mut out = Rewritten { records: Records::new(store), patches: HashMap::new(), notes: HashMap::new() };
+    let (mut new_ids, mut notes, mut has_pinned_document) = (HashMap::new(), Vec::new(), false);
     for (at, original) in originals.iter().enumerate().filter(|(at, _)| !left_out.contains(at)) {
         let edit = changes.edits.get(&original.payload).filter(|_| original.is("response") || original.is("resource"));
         let pins =
@@ -75,7 +90,8 @@ pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewri
             mark_altered(&mut record, &original, edit.is_some(), is_pinned);
             new_ids.insert(original.id().to_owned(), record.id().to_owned());
             if is_new {
-                notes.push(&details(&record, &original, edit.map(|edit| edit.functions), is_pinned, store)?);
+                let note = details(&record, &original, edit.map(|edit| edit.functions), is_pinned, store)?;
+                notes.push((store.shelve(&note), (body, record.status().unwrap_or(200))));
             }
         }
         out.records.push(&record);
@@ -95,7 +111,10 @@ pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewri
         out.records.push(&pins);
     }
     // After all captures, so that each request stays beside its response.
-    out.records.append(&notes);
+    for (note, content) in notes {
+        out.notes.insert(out.records.len(), content);
+        out.records.push(&store.unshelve(note));
+    }
     if changes.with_provenance && !changes.drops.is_empty() {
         out.records.push(&drop_list(originals, changes.drops, store)?);
     }

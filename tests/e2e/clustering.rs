@@ -58,8 +58,12 @@ fn shards_end_with_one_body_for_a_script_and_one_archive() {
         assert_eq!(kinds, ["response", "revisit"].into(), "{end}");
         assert_eq!(copies[0].field("WARC-Payload-Digest"), copies[1].field("WARC-Payload-Digest"), "{end}");
     }
-    assert!(run.text("/matomo.js").contains("TRACKED") && !run.text("/library.js").contains("NEVER"));
-    assert_eq!(run.text("/library.js"), single.text("/library.js"));
+    let stored =
+        |end| String::from_utf8(run.captures(end).iter().flat_map(|record| record.body().to_vec()).collect()).unwrap();
+    assert!(stored("/matomo.js").contains("TRACKED") && !stored("/library.js").contains("NEVER"));
+    let notes = run.records().into_iter().filter(|record| record.field("WARC-Type") == "metadata");
+    assert_eq!(notes.filter(|note| note.field("WARC-Target-URI").ends_with("/library.js")).count(), 1);
+    assert_eq!(stored("/library.js"), single.text("/library.js"));
 
     let (report, stored) = (run.report(), run.warcs().iter().map(|warc| warc.metadata().unwrap().len()).sum::<u64>());
     assert_eq!(report["storage"]["total_bytes"]["after"], stored);
