@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand};
 use leanwarc_pipeline::{Cluster, Options, Phase, Progress, Source, finished_with_failures};
 
 use crate::cli::{Cli, Command};
-use crate::terminal::{LogFormat, Terminal, counts, say, sizes};
+use crate::terminal::{Terminal, counts, say, sizes};
 use crate::{Exit, Job, config, slurm};
 
 #[derive(Args)]
@@ -164,8 +164,8 @@ async fn run_shard(
         dir.display(),
         cluster.plan.shards
     );
-    let format = parse(&cluster.plan.command)?.0.folder_flags().map_or(LogFormat::Text, |flags| flags.log_format);
-    let is_new = cluster.run((phase, index), &job.source, &job.options, &Terminal::new(format)).await?;
+
+    let is_new = cluster.run((phase, index), &job.source, &job.options, &Terminal::new(job.log_format)).await?;
     say(format!("Shard {index} {} {phase}.", if is_new { "has finished" } else { "had finished" }));
     Ok(Exit::Done)
 }

@@ -56,17 +56,19 @@ struct Job {
     options: Options,
     /// Whether its seed list has lines that are passed over.
     has_bad_lines: bool,
+    log_format: LogFormat,
 }
 
 impl Job {
     fn of(command: Command, saved: Vec<String>, progress: &dyn Progress) -> anyhow::Result<Self> {
+        let log_format = command.folder_flags().map(|flags| flags.log_format).unwrap_or_default();
         match command {
             Command::Crawl { crawl, run } => {
                 let (run, only_captures) =
                     if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
                 let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, progress)?;
                 let options = Options { command: saved, ..run.options(only_captures, progress)? };
-                Ok(Self { source: Source::Live(crawl.into()), options, has_bad_lines })
+                Ok(Self { source: Source::Live(crawl.into()), options, has_bad_lines, log_format })
             }
             Command::Reduce { files, pages, coverage, run } => {
                 ensure!(
@@ -75,7 +77,7 @@ impl Job {
                     run.folder.output.display()
                 );
                 let options = Options { coverage, command: saved, ..run.options(false, progress)? };
-                Ok(Self { source: Source::Archives { files, pages }, options, has_bad_lines: false })
+                Ok(Self { source: Source::Archives { files, pages }, options, has_bad_lines: false, log_format })
             }
             _ => bail!("only a crawl or a reduce can be run in shards"),
         }

@@ -65,7 +65,7 @@ pub use media::{MediaKind, declared_charset, meta_charset};
 pub use post_query::posted;
 pub use record::{AsRead, Record, request_of};
 pub use records::Records;
-pub use revisit::resolve_revisits;
+pub use revisit::{own_names, resolve_revisits, sought_names};
 pub use shelf::Shelved;
 pub use store::{Blob, BlobWriter, Store};
 pub use wacz::write_wacz;

@@ -17,14 +17,14 @@ pub fn resolve_revisits(records: &mut Records, further: Option<&Records>) {
     let mut originals = HashMap::new();
     for (index, record) in all.iter().enumerate().take_while(|_| !revisits.is_empty()) {
         if record.is("response") && record.http.is_some() {
-            for name in names(&record, ["WARC-Record-ID", "WARC-Payload-Digest", "WARC-Target-URI", "WARC-Date"]) {
+            for name in own_names(&record) {
                 originals.entry(fingerprint(name)).or_insert(index);
             }
         }
     }
     for at in revisits {
         let mut record = records.get(at);
-        if let Some(&original) = names(&record, LINKS).find_map(|name| originals.get(&fingerprint(name))) {
+        if let Some(&original) = sought_names(&record).find_map(|name| originals.get(&fingerprint(name))) {
             resolve(&mut record, &all.get(original));
             records.set(at, &record);
         }
@@ -48,6 +48,15 @@ pub(crate) fn resolve(record: &mut Record, original: &Record) {
 }
 
 /// The ways in which a revisit names its original, surest first.
+pub fn sought_names(revisit: &Record) -> impl Iterator<Item = String> + use<> {
+    names(revisit, LINKS)
+}
+
+/// The names by which a revisit may seek a response.
+pub fn own_names(response: &Record) -> impl Iterator<Item = String> + use<> {
+    names(response, ["WARC-Record-ID", "WARC-Payload-Digest", "WARC-Target-URI", "WARC-Date"])
+}
+
 fn names(record: &Record, [id, digest, uri, date]: [&str; 4]) -> impl Iterator<Item = String> + use<> {
     let field = |name| record.warc.get(name);
     let second = field(date).and_then(|date| date.parse::<jiff::Timestamp>().ok()).map(|date| date.as_second());

@@ -15,6 +15,8 @@ use crate::{Destination, Error, PausedRequest, TabOptions};
 const BINDING: &str = "__leanwarcNote";
 /// A process that has shown so many pages has gathered enough garbage.
 const MAX_PAGES_A_TAB: u32 = 100;
+/// Under coverage V8 keeps all earlier pages alive, and each take and each collection goes through them.
+const MAX_COVERED_PAGES_A_TAB: u32 = 12;
 
 /// What a tab's pages and workers said and did.
 #[derive(Clone, Debug, Default)]
@@ -105,11 +107,8 @@ impl Watcher {
         let (own, state) = (&self.options, self.state.lock());
         let terms = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
         let is_clean = state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
-        is_clean
-            && state.earlier_pages < MAX_PAGES_A_TAB
-            && own.kin.is_some()
-            && own.kin == next.kin
-            && terms(own) == terms(next)
+        let most = if own.skips_coverage { MAX_PAGES_A_TAB } else { MAX_COVERED_PAGES_A_TAB };
+        is_clean && state.earlier_pages < most && own.kin.is_some() && own.kin == next.kin && terms(own) == terms(next)
     }
 
     pub fn handle(&self, Message { method, params, session, .. }: Message) {

@@ -56,6 +56,8 @@ const FLAGS: &[&str] = &[
     "--disable-site-isolation-trials",
     "--disable-features=IsolateSandboxedIframes,BackForwardCache,HttpsUpgrades,LocalNetworkAccessChecks,\
      MediaRouter,OptimizationHints,PaintHolding,Prerender2,SpareRendererForSitePerProcess,Translate",
+    // It carries no traffic, and a process of its own would only add messages.
+    "--enable-features=NetworkServiceInProcess2",
     // Replay serves a page and its parts under one scheme, so mixed content runs there.
     "--allow-running-insecure-content",
     "--allow-pre-commit-input",

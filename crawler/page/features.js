@@ -45,8 +45,11 @@ function features() {
   const controls = new OwnSet(document.querySelectorAll(`${CONTROLS},${TEXT_FIELDS},select${followsLinks ? ",a" : ""}`));
   /** @type {Set<Element | null>} */
   const heard = new OwnSet(points(around) ? [null] : []);
+  walked.handling = [];
+  walked.changes = changes.total;
   walk((element) => {
     const types = typesOf(element, delegated);
+    if (types.length) walked.handling.push(element);
     const isHeard = heard.size > 0 && heard.has(parentOf(element));
     if (isHeard || shadowOf(element) || (types.length && points(types))) heard.add(element);
     if (types.length) widgets.add(featureOf(element, types));

@@ -31,12 +31,16 @@ function eventOf(type, target) {
 /** @type {{ target: EventTarget, type: string }[] | undefined} */
 let unfired;
 
+/** @type {{ changes: number, handling: Element[] }} The elements with handlers, if a walk has just found them. */
+const walked = { changes: -1, handling: [] };
+
 /** @param {boolean} broadly Whether to try each kind of element on the listeners around it too. */
 function listHandlers(broadly) {
   const delegated = delegatedTypes();
   /** @type {Set<EventTarget>} */
   const targets = new OwnSet();
-  walk((element) => targets.add(element));
+  if (!broadly && walked.changes === changes.total) walked.handling.forEach((element) => targets.add(element));
+  else walk((element) => targets.add(element));
   /** @type {Map<string, number>} */
   const counts = new OwnMap();
   const all = [];

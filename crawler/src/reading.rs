@@ -84,9 +84,7 @@ pub async fn preview(
     let wants_view = scrutiny.view || (scrutiny.fire && !notebook.0.lock().blocked.is_empty());
     let view = if wants_view { Some(visit.view().await?) } else { None };
     let outward = if scrutiny.outward { Some(visit.outward().await?) } else { None };
-    if scrutiny.fire {
-        visit.take_coverage().await?;
-    }
+    visit.take_log();
     let load_errors = notebook.0.lock().errors.clone();
     if setting.origin.is_live() && arrival.leads_to.is_none() {
         visit.ask_top::<()>("rest()").await?;

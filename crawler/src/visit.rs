@@ -18,7 +18,7 @@ use crate::probe::{Arrival, PROBE, Scrolled, frame_script, worker_script};
 use crate::references::Document;
 use crate::serve::Server;
 use crate::setting::function_key;
-use crate::{Conditions, Notebook, Order, Page, RecordId, Setting, View, VisitError};
+use crate::{Conditions, Notebook, Order, Page, Reach, RecordId, Setting, View, VisitError};
 
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
@@ -299,9 +299,9 @@ impl Visit {
         self.gather().await
     }
 
-    /// Notes what the documents of a live page name now.
+    /// Notes what the documents of a live page name now, if that may be fetched.
     pub async fn gather(&self) -> Result<(), Error> {
-        if !self.server.setting.origin.is_live() {
+        if !self.server.setting.origin.is_live() || self.conditions().reach == Reach::Recorded {
             return Ok(());
         }
         for (at, document) in self.ask_all::<Document>("references()").await? {
@@ -367,10 +367,15 @@ impl Visit {
             }
             if self.cause == Cause::MadeUpEvents { &mut used.forced } else { &mut used.ran }.extend(run.functions);
         }
+        self.take_log();
+        Ok(new)
+    }
+
+    /// Notes what the page has said and asked for.
+    pub fn take_log(&self) {
         let log = self.tab.take_log();
         self.server.note_reused(&log.reused);
         self.server.notebook.0.lock().add_log(log);
-        Ok(new)
     }
 
     /// Lets the page say its farewells, and finishes.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use leanwarc_archive::Records;
 
+use crate::cluster::Refusal;
 use crate::deduping::{AS_SCRIPT, Content, Elsewhere, Original, repeatable};
 use crate::drops::Drops;
 use crate::pinning::Pinning;
@@ -76,7 +77,7 @@ impl Drafts {
                 (true, false) if draft == FINISHED => {
                     let cause =
                         "this shard no longer has a body that it listed for the others. Start again in a new folder";
-                    return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+                    return Err(io::Error::other(Refusal(cause.into())));
                 }
                 _ => {}
             }

@@ -9,7 +9,7 @@ use leanwarc_crawler::{Conditions, Network, Origin, Reach, Recording, Room, Scre
 use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::{Bytes, Report};
 
-use crate::cluster::{Phase, Shard};
+use crate::cluster::{Phase, Refusal, Shard};
 use crate::crawling::Ending;
 use crate::earlier::Earlier;
 use crate::evaluating::{self, Measures, Recorded, record};
@@ -172,7 +172,7 @@ pub(crate) async fn run_for(
         first_date: None,
     };
     let stopped = |fault: io::Error| match purpose.shard() {
-        Some(_) if fault.kind() == io::ErrorKind::InvalidInput => {
+        Some(_) if fault.get_ref().is_some_and(|cause| cause.is::<Refusal>()) => {
             Error::Cluster(options.output.clone(), fault.to_string())
         }
         Some(_) => Error::Disk(fault),

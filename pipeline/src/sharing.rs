@@ -7,11 +7,12 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Record, fingerprint};
+use leanwarc_archive::{Blob, fingerprint, own_names, sought_names};
 use leanwarc_crawler::{RecordId, Use};
 use leanwarc_determinism::canonical;
 use leanwarc_eval::Status;
 
+use crate::cluster::Refusal;
 use crate::drops::Drops;
 use crate::finishing::Run;
 use crate::pinning::first_date;
@@ -27,30 +28,32 @@ struct Urls {
     lacked: BTreeMap<String, Vec<usize>>,
 }
 
-/// The ways in which a revisit may name a response.
-fn names(record: &Record, id: &str) -> impl Iterator<Item = String> {
-    [id, "WARC-Payload-Digest"].into_iter().filter_map(|field| Some(record.warc.get(field)?.to_ascii_lowercase()))
-}
-
 impl Run<'_> {
-    fn urls(&self, drops: &Drops) -> Urls {
-        let (origin, mut urls) = (&self.setting.origin, Urls::default());
+    fn held_scripts(&self, drops: &Drops) -> BTreeMap<String, BTreeSet<Blob>> {
+        let (origin, mut held) = (&self.setting.origin, BTreeMap::<_, BTreeSet<_>>::new());
         let served = self.pages.iter().flat_map(|run| run.served()).filter(|(_, purpose)| *purpose == Use::Script);
         let served: HashSet<_> = served.map(|(id, _)| id).collect();
         for (id, record) in (0..).map(RecordId).zip(origin.recording.records().iter()) {
             let is_code = is_script(&record) || (served.contains(&id) && record.status() < Some(400));
             if let Some(url) = record.url().filter(|_| is_code && !drops.contains_key(&id)) {
-                urls.held.entry(canonical(&url)).or_default().insert(record.payload);
+                held.entry(canonical(&url)).or_default().insert(record.payload);
             }
         }
+        held
+    }
+
+    fn urls(&self) -> io::Result<Urls> {
+        let mut urls = Urls { held: self.held_scripts(&self.drops(&self.held()?)), ..Urls::default() };
         for (at, run) in self.pages.iter().enumerate() {
-            let asked =
-                run.observations(&origin.store).flat_map(|seen| seen.lacking_scripts).map(|url| canonical(&url));
+            let asked = run
+                .observations(&self.setting.origin.store)
+                .flat_map(|seen| seen.lacking_scripts)
+                .map(|url| canonical(&url));
             for url in BTreeSet::from_iter(asked.filter(|url| !urls.held.contains_key(url))) {
                 urls.lacked.entry(url).or_default().push(at);
             }
         }
-        urls
+        Ok(urls)
     }
 
     fn script_lines(&self) -> Vec<Lines<'_>> {
@@ -72,12 +75,11 @@ impl Run<'_> {
 
     /// Writes what other shards have to know.
     pub fn write_share(&self, path: &Path) -> io::Result<()> {
-        let (urls, origin) = (self.urls(&self.drops(&self.held()?)), &self.setting.origin);
+        let (urls, origin) = (self.urls()?, &self.setting.origin);
         let profile = self.setting.profile.clone();
         let records = origin.recording.records();
         let revisits = records.iter().filter(|record| record.is("revisit"));
-        let sought: BTreeSet<_> =
-            revisits.flat_map(|record| Vec::from_iter(names(&record, "WARC-Refers-To"))).collect();
+        let sought: BTreeSet<_> = revisits.flat_map(|record| sought_names(&record)).collect();
         let mut sources = self.script_lines();
         sources.extend([
             Box::new([Ok(Line::Terms { profile, first_date: first_date(&self.pages) })].into_iter()) as Lines,
@@ -91,7 +93,7 @@ impl Run<'_> {
 
     /// Writes what a later run has to know: of this one, and of the `earlier` that it builds on.
     pub fn write_verdicts(&self, path: &Path, drops: &Drops, earlier: Option<&Path>) -> io::Result<()> {
-        let held = self.urls(drops).held;
+        let held = self.held_scripts(drops);
         let is_cut = |body: Blob| {
             self.reduction
                 .as_ref()
@@ -108,11 +110,10 @@ impl Run<'_> {
 
     /// Before pages are explored: lets through what the filters block here and `path` says is held.
     pub fn follow_filters(&mut self, path: &Path) -> io::Result<()> {
-        let lacked = self.urls(&self.drops(&self.held()?)).lacked;
+        let lacked = self.urls()?.lacked;
         let (records, mut originals) = (self.setting.origin.recording.records(), None);
         let responses = || records.iter().filter(|record| record.is("response") && record.http.is_some());
-        let all_names =
-            || responses().flat_map(|record| Vec::from_iter(names(&record, "WARC-Record-ID").map(fingerprint)));
+        let all_names = || responses().flat_map(|record| own_names(&record).map(fingerprint));
         for line in verdicts::read(path)? {
             match line? {
                 Line::Url { url, held: true, .. } if lacked.contains_key(&url) => {
@@ -126,7 +127,7 @@ impl Run<'_> {
                     let cause = format!(
                         "another shard has a revisit of {name}, which this one holds. Give files that refer to each other as one folder"
                     );
-                    return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+                    return Err(io::Error::other(Refusal(cause)));
                 }
                 _ => {}
             }
@@ -136,7 +137,7 @@ impl Run<'_> {
 
     /// After pages are explored: keeps all that `path` keeps, and cuts the scripts that only others have run.
     pub fn follow_verdicts(&mut self, path: &Path) -> io::Result<()> {
-        let (urls, origin) = (self.urls(&self.drops(&self.held()?)), &self.setting.origin);
+        let (urls, origin) = (self.urls()?, &self.setting.origin);
         // The URL of each script, and none for any other body.
         let mut bodies = HashMap::<_, Option<String>>::new();
         for record in origin.recording.records().iter().filter(|record| !record.is("request")) {

@@ -233,3 +233,8 @@ impl Cluster {
         Ok(Some(phase))
     }
 }
+
+/// Why a shard cannot go on, with a remedy. It passes through the stages inside an [`io::Error`](std::io::Error).
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Refusal(pub String);
