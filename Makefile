@@ -1,4 +1,4 @@
-.PHONY: demo test test-cluster lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak
+.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -15,6 +15,38 @@ test:
 	$(MAKE) $(TOOLS)
 	cargo test --workspace --locked
 
+DIST = leanwarc-$(shell cargo pkgid leanwarc | sed 's/.*[#@]//')-$(shell rustc --print host-tuple)
+
+dist:
+	.ci/setup build
+	cargo build --release --locked
+	rm -rf target/dist && mkdir -p target/dist/$(DIST)
+	cd target/dist/$(DIST) && mkdir -p bin share/doc/leanwarc share/bash-completion/completions share/zsh/site-functions share/fish/vendor_completions.d && \
+		cp ../../release/leanwarc bin/ && strip bin/leanwarc && \
+		bin/leanwarc man -o share/man/man1 && \
+		bin/leanwarc completions bash > share/bash-completion/completions/leanwarc && \
+		bin/leanwarc completions zsh > share/zsh/site-functions/_leanwarc && \
+		bin/leanwarc completions fish > share/fish/vendor_completions.d/leanwarc.fish
+	cp -R README.md LICENSE-* docs target/dist/$(DIST)/share/doc/leanwarc/
+	cd target/dist && tar czf $(DIST).tar.gz $(DIST) && rm -r $(DIST) && shasum -a 256 $(DIST).tar.gz > $(DIST).tar.gz.sha256
+	@echo target/dist/$(DIST).tar.gz
+
+test-install: dist
+	.ci/setup run
+	tests/install.sh target/dist/$(DIST).tar.gz
+
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.rs)))
+FUZZ_SECONDS ?= 600
+
+# With -j, several targets run side by side. The code has no `unsafe` for a sanitizer to watch.
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+fuzz-%: fuzz-samples
+	cargo fuzz run --fuzz-dir tests/fuzz --features libfuzzer --sanitizer none --no-cfg-fuzzing --codegen-units 16 --target-dir target/fuzz $* target/fuzz/corpus/$* \
+		-- -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=target/fuzz/$*-
+fuzz-samples:
+	cargo fuzz --version || cargo install cargo-fuzz --locked
+	cargo run --locked --package leanwarc-fuzz --example samples -- target/fuzz/corpus
+
 test-cluster:
 	.ci/setup cluster
 	cargo build --release --locked
@@ -24,7 +56,7 @@ lint:
 	.ci/setup lint
 	$(MAKE) node_modules/.package-lock.json
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	npx eslint --max-warnings 0 .
 	npx tsc --checkJs
 	npx tsc --project eval/page

@@ -1,14 +1,11 @@
-//! The command line, and how its flags become a run's options.
+//! The commands.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
 use leanwarc_archive::Codec;
-use leanwarc_crawler::Strategy;
-use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
+use leanwarc_crawler::parse_seed;
 use url::Url;
 
 use crate::cluster::ClusterCommand;
@@ -16,15 +13,19 @@ use crate::crawling::CrawlFlags;
 use crate::evaluating::EvalFlags;
 use crate::lists::ListFlags;
 use crate::replaying::ReplayFlags;
-use crate::seeds::parse_url;
-use crate::terminal::LogFormat;
-use crate::units::parse_size;
+use crate::run_flags::{BrowserFlags, FolderFlags, PackingFlags, RunFlags};
 
-const EXIT_CODES: &str = "Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted (--resume goes on).";
+const AFTER_HELP: &str = "Examples:
+  leanwarc demo
+  leanwarc crawl https://example.org/ -o out
+  leanwarc reduce old.warc.gz -o out
+  leanwarc replay out --open
+
+Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted (--resume goes on).";
 
 /// Archives web pages without the JavaScript that they never use.
 #[derive(Parser)]
-#[command(version, after_help = EXIT_CODES)]
+#[command(version, after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -34,8 +35,8 @@ pub struct Cli {
 pub enum Command {
     /// Archive live pages
     #[command(
-        after_help = "Examples:\n  leanwarc crawl https://example.org/ -o out\n  leanwarc crawl example.org --scope host --max-time 8h -o out --resume"
-    )]
+        after_help = "Examples:\n  leanwarc crawl https://example.org/ -o out\n  leanwarc crawl example.org --scope host --max-time 8h -o out --resume\n  leanwarc crawl --seeds top-1m.csv --dry-run",
+mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").default_value_if("dry_run", "true", ".")) )]
     Crawl {
         #[command(flatten)]
         crawl: Box<CrawlFlags>,
@@ -49,7 +50,7 @@ pub enum Command {
         #[arg(value_name = "FILE", required_unless_present = "resume")]
         files: Vec<PathBuf>,
         /// Visit only this page; the scripts of the others stay whole (repeatable)
-        #[arg(long = "page", value_name = "URL", value_parser = parse_url)]
+        #[arg(long = "page", value_name = "URL", value_parser = parse_seed)]
         pages: Vec<Url>,
         /// Keep what exploring finds in this file, and do not explore the pages that it holds again
         #[arg(long, value_name = "FILE")]
@@ -66,6 +67,9 @@ pub enum Command {
     #[command(after_help = "Example: leanwarc replay out --open")]
     Replay(ReplayFlags),
     /// Use each page of a finished archive at random, and report what pruning broke
+    #[command(
+        after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
+    )]
     Verify {
         /// The output folder of a run
         dir: PathBuf,
@@ -73,7 +77,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         remainder: Option<PathBuf>,
         /// Check the pages as this Wayback-style server shows them, as in http://localhost:8080/collection/
-        #[arg(long, value_name = "URL", value_parser = parse_url, conflicts_with = "remainder")]
+        #[arg(long, value_name = "URL", value_parser = parse_seed, conflicts_with = "remainder")]
         replayer: Option<Url>,
         /// Choose other actions
         #[arg(long, value_name = "N", default_value_t = 1)]
@@ -82,6 +86,7 @@ pub enum Command {
         browser: BrowserFlags,
     },
     /// Rebuild the original records from an archive and its remainder
+    #[command(after_help = "Example: leanwarc restore out -o original")]
     Restore {
         /// The output folder of a run
         dir: PathBuf,
@@ -113,9 +118,13 @@ pub enum Command {
     )]
     Cluster(ClusterCommand),
     /// Update, list or try the filter lists
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  leanwarc filters update\n  leanwarc filters check https://www.googletagmanager.com/gtm.js"
+    )]
     Filters(FiltersCommand),
     /// Archive a small sample site that is built in
+    #[command(after_help = "Example: leanwarc demo --eval")]
     Demo {
         /// The folder to write [default: a new one named leanwarc-demo]
         #[arg(short, long, value_name = "DIR")]
@@ -126,12 +135,36 @@ pub enum Command {
         #[command(flatten)]
         browser: BrowserFlags,
     },
+    /// Check that the browser, the filter lists and the disk are ready for a run
+    #[command(after_help = "Example: leanwarc doctor /data/crawls")]
+    Doctor {
+        /// The folder that outputs will go in
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        #[command(flatten)]
+        lists: ListFlags,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Print the completions for a shell
+    #[command(after_help = "Example: leanwarc completions bash > ~/.local/share/bash-completion/completions/leanwarc")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+    /// Print the man page, or write one for each command
+    #[command(after_help = "Examples:\n  leanwarc man | man -l -\n  leanwarc man -o ~/.local/share/man/man1")]
+    Man {
+        /// The folder to write them to
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
     /// Parses standard input for a parent process.
     #[command(hide = true, name = PARSE_COMMAND)]
     ParseScript,
 }
 
-const PARSE_COMMAND: &str = "parse-script";
+pub const PARSE_COMMAND: &str = "parse-script";
 
 impl Command {
     /// What is wrong with its flags, beyond what their parser can tell.
@@ -175,236 +208,12 @@ pub enum FiltersCommand {
     /// Say whether a script at this URL is blocked, and by which rule
     Check {
         /// The script
-        #[arg(value_parser = parse_url)]
+        #[arg(value_parser = parse_seed)]
         url: Url,
         /// The page that loads it [default: one on another site]
-        #[arg(long, value_name = "URL", value_parser = parse_url)]
+        #[arg(long, value_name = "URL", value_parser = parse_seed)]
         page: Option<Url>,
         #[command(flatten)]
         lists: ListFlags,
     },
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Browser")]
-pub struct BrowserFlags {
-    /// The Chromium or Chrome to use [default: the best one on PATH]
-    #[arg(long, value_name = "PROGRAM", env = "LEANWARC_BROWSER")]
-    browser: Option<PathBuf>,
-    /// How many pages to have open at once [default: two for each core, at most 16]
-    #[arg(long, value_name = "N")]
-    workers: Option<NonZeroUsize>,
-}
-
-impl BrowserFlags {
-    pub fn workers(self) -> Workers {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let count = self.workers.or(NonZeroUsize::new((cores * 2).min(16))).unwrap_or(NonZeroUsize::MIN);
-        Workers { browser: self.browser, count }
-    }
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum PruneFlag {
-    /// Keep all that kept code names
-    Safe,
-    /// Keep what lies near the code that input runs
-    #[default]
-    Default,
-    /// Keep only what ran or was registered
-    Max,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum ExploreFlag {
-    /// Real input on three devices, until nothing new runs; pages of one template share what is found
-    #[default]
-    Full,
-    /// The same on every page, however alike they are
-    EveryPage,
-    /// Fire each handler once; fast, and not safe
-    Once,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum CompressFlag {
-    /// .warc.gz, which every tool reads
-    #[default]
-    Gzip,
-    /// .warc.zst with a trained dictionary: smaller, but other replay tools need it converted
-    Zstd,
-}
-
-#[derive(Args, Default)]
-pub struct PackingFlags {
-    /// How to compress the WARC files
-    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
-    compress: CompressFlag,
-    /// Also write DIR/archive.wacz
-    #[arg(long)]
-    pub wacz: bool,
-}
-
-impl PackingFlags {
-    pub fn codec(&self) -> Codec {
-        if self.compress == CompressFlag::Zstd { Codec::Zstd } else { Codec::Gzip }
-    }
-}
-
-const ROLLOVER_BYTES: u64 = 1_000_000_000;
-const EXPLORE_SECONDS: u32 = 300;
-
-/// What all commands that can be resumed share.
-#[derive(Args, Default)]
-#[command(next_help_heading = "Output")]
-pub struct FolderFlags {
-    /// The folder to write, which must be absent or empty
-    #[arg(short, long, value_name = "DIR")]
-    pub output: PathBuf,
-    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it began
-    #[arg(long)]
-    pub resume: bool,
-    /// Take further flags from a TOML file
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// How to write progress and warnings to standard error
-    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
-    pub log_format: LogFormat,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Pruning")]
-pub struct PruneFlags {
-    /// How much to cut
-    #[arg(long, value_name = "LEVEL", value_enum, default_value_t)]
-    prune: PruneFlag,
-    /// How to find the code that a page uses
-    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
-    explore: ExploreFlag,
-    /// The most time to spend on exploring one page
-    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS)]
-    explore_time: u32,
-    /// Do not check that pages work without what was filtered and cut
-    #[arg(long)]
-    no_verify: bool,
-}
-
-/// What `crawl` and `reduce` share.
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct RunFlags {
-    #[command(flatten)]
-    pub folder: FolderFlags,
-    /// Start a new WARC file after this size [default: 1GB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    rollover_size: Option<u64>,
-    #[command(flatten)]
-    packing: PackingFlags,
-    /// Build on the finished run in this folder: what that holds is not stored again
-    #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
-    since: Option<PathBuf>,
-    /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
-    #[arg(long, value_name = "FILE")]
-    remainder: Option<PathBuf>,
-    /// Throw away what is cut and dropped
-    #[arg(long, conflicts_with = "remainder")]
-    no_remainder: bool,
-
-    #[command(flatten)]
-    pruning: PruneFlags,
-    /// Keep scripts whole
-    #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
-    no_prune: bool,
-    /// Leave time, randomness and the client unpinned; implied by --no-filter with --no-prune
-    #[arg(long, help_heading = "Pruning")]
-    no_pins: bool,
-
-    /// Block nothing
-    #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
-    no_filter: bool,
-    /// Apply the rules to every type of request, not only to scripts
-    #[arg(long, help_heading = "Filters")]
-    filter_all_types: bool,
-    #[command(flatten)]
-    lists: ListFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
-}
-
-impl RunFlags {
-    /// What a user gets by giving only these.
-    pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
-        Self {
-            folder: FolderFlags { output, ..FolderFlags::default() },
-            rollover_size: None,
-            packing: PackingFlags::default(),
-            since: None,
-            remainder: None,
-            no_remainder: false,
-            pruning: PruneFlags {
-                prune: PruneFlag::default(),
-                explore: ExploreFlag::default(),
-                explore_time: EXPLORE_SECONDS,
-                no_verify: false,
-            },
-            no_prune: false,
-            no_pins: false,
-            no_filter: false,
-            filter_all_types: false,
-            lists: ListFlags::default(),
-            browser,
-        }
-    }
-
-    /// The same with these too.
-    pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
-        Self { folder, pruning, lists, ..self }
-    }
-
-    /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
-    pub fn unaltered(self) -> Self {
-        Self { no_filter: true, no_prune: true, ..self }
-    }
-
-    pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
-        let filters = (!self.no_filter).then(|| self.lists.filters(self.filter_all_types, progress)).transpose()?;
-        let level = match self.pruning.prune {
-            PruneFlag::Safe => Level::Safe,
-            PruneFlag::Default => Level::Default,
-            PruneFlag::Max => Level::Max,
-        };
-        let strategy = match self.pruning.explore {
-            ExploreFlag::Full | ExploreFlag::EveryPage => {
-                Strategy::Full(Duration::from_secs(self.pruning.explore_time.into()))
-            }
-            ExploreFlag::Once => Strategy::Once,
-        };
-        let prune = (!self.no_prune && !capture_only).then_some(level);
-        Ok(Options {
-            pins: !self.no_pins && (filters.is_some() || prune.is_some()),
-            filters: filters.map(Arc::new),
-            explore: (!capture_only).then_some(strategy),
-            shares_exploring: !matches!(self.pruning.explore, ExploreFlag::EveryPage),
-            coverage: None,
-            since: self.since,
-            prune,
-            verify: !self.pruning.no_verify && !capture_only,
-            resume: self.folder.resume,
-            command: Vec::new(),
-            rollover: self.rollover_size.unwrap_or(ROLLOVER_BYTES),
-            codec: self.packing.codec(),
-            wacz: self.packing.wacz,
-            remainder: (!self.no_remainder)
-                .then(|| self.remainder.unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME))),
-            output: self.folder.output,
-            workers: self.browser.workers(),
-            parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
-        })
-    }
-}
-
-/// Where Linux offers it, a name that still works if the binary is replaced during a long run.
-fn own_program() -> std::io::Result<PathBuf> {
-    let link = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-    if link.exists() { Ok(link) } else { std::env::current_exe() }
 }

@@ -9,8 +9,10 @@ use clap::{Args, Parser, Subcommand};
 use leanwarc_pipeline::{Cluster, Options, Phase, Progress, Source, finished_with_failures};
 
 use crate::cli::{Cli, Command};
+use crate::commands::Job;
 use crate::terminal::{Terminal, counts, say, sizes};
-use crate::{Exit, Job, config, slurm};
+use crate::text::is_stdin;
+use crate::{Exit, config, slurm};
 
 #[derive(Args)]
 pub struct PlanFlags {
@@ -124,6 +126,10 @@ fn parse(command: &[String]) -> anyhow::Result<(Command, Vec<String>)> {
 
 fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Job> {
     let (command, saved) = parse(command)?;
+    if let Command::Crawl { crawl, .. } = &command {
+        ensure!(!crawl.dry_run, "a cluster takes no --dry-run. Try the crawl alone with that");
+        ensure!(!crawl.seeds.as_deref().is_some_and(is_stdin), "each shard has to read the seeds. Give --seeds a file");
+    }
     let job = Job::of(command, saved, progress)?;
     match (&job.source, &job.options) {
         (Source::Live(crawl), _) if crawl.max_time.is_some() => {

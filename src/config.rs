@@ -3,20 +3,19 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory};
+use clap::{Arg, ArgMatches, Command, CommandFactory};
 use leanwarc_crawler::is_secret;
-use toml::{Table, Value};
 
 use crate::cli::Cli;
-use crate::seeds::read_text;
+use crate::config_file::read_file;
 
 /// Stands in a saved command for a value that holds a secret.
 const WITHHELD: &str = "(secret)";
 
 /// The values of one argument. A switch has none.
-type Given = (Arg, Vec<String>);
+pub type Given = (Arg, Vec<String>);
 
 /// A command line with all that it stands for spelt out.
 pub struct Expanded {
@@ -82,6 +81,11 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let names_pages = ["urls", "seeds", "files"].iter().any(|id| value(id).is_some());
     if let Some(dir) = value("output").flatten().filter(|_| value("resume").is_some() && !names_pages).cloned() {
         all.extend(under(command, begun_with(dir.as_ref(), command)?, &all));
+        let is_piped = |(arg, values): &Given| arg.get_id() == "seeds" && values == &["-"];
+        ensure!(
+            !all.iter().any(is_piped),
+            "the run in {dir} read its seeds from standard input. Give its whole command again, with --resume"
+        );
         let withheld = all.iter().find(|(_, values)| values.iter().any(|value| value == WITHHELD));
         if let Some((arg, _)) = withheld {
             bail!("the run in {dir} began with a secret in {arg}, which is not stored. Give that again");
@@ -117,40 +121,4 @@ fn begun_with(dir: &Path, command: &Command) -> anyhow::Result<Vec<Given>> {
         (!own.is_empty()).then(|| (arg.clone(), values.map(String::from).collect()))
     });
     Ok(given.collect())
-}
-
-fn read_file(path: &Path, command: &Command, cli: &Command) -> anyhow::Result<Vec<Given>> {
-    let name = path.display();
-    let mut table: Table = read_text(path)?.parse().map_err(|cause| anyhow!("{name} is not valid TOML: {cause}"))?;
-    let own = table.remove(command.get_name());
-    table.retain(|key, value| !(value.is_table() && cli.find_subcommand(key).is_some()));
-    table.extend(own.and_then(|own| own.as_table().cloned()).unwrap_or_default());
-    let entries = table.iter().filter_map(|(key, value)| read_entry(key, value, command).transpose());
-    entries.collect::<Result<_, _>>().map_err(|cause| anyhow!("{name}: {cause}"))
-}
-
-/// `None` for a switch that is off, and for an empty list.
-fn read_entry(key: &str, value: &Value, command: &Command) -> Result<Option<Given>, String> {
-    let key_of = |arg: &Arg| arg.get_long().unwrap_or(arg.get_id().as_str()).to_owned();
-    let wanted = if key == "seeds" && value.is_array() { "urls".into() } else { key.to_lowercase().replace('_', "-") };
-    let known = || command.get_arguments().filter(|arg| !["config", "help"].contains(&arg.get_id().as_str()));
-    let Some(arg) = known().find(|arg| key_of(arg) == wanted) else {
-        let nearest = known().map(key_of).min_by_key(|known| strsim::damerau_levenshtein(known, &wanted));
-        let hint = nearest.filter(|known| strsim::normalized_damerau_levenshtein(known, &wanted) >= 0.5);
-        let advice = hint.map_or_else(|| "Its --help lists them".into(), |known| format!("Did you mean {known:?}?"));
-        return Err(format!("{key:?} is no flag of leanwarc {}. {advice}", command.get_name()));
-    };
-    let text = |value: &Value| match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Integer(number) => Ok(number.to_string()),
-        Value::Float(number) => Ok(number.to_string()),
-        _ => Err(format!("{key:?} takes text or a number, not {}", value.type_str())),
-    };
-    let values = match (arg.get_action(), value) {
-        (ArgAction::SetTrue, Value::Boolean(is_on)) => return Ok(is_on.then(|| (arg.clone(), Vec::new()))),
-        (ArgAction::SetTrue, _) => return Err(format!("{key:?} takes true or false, without quotes")),
-        (ArgAction::Append, Value::Array(items)) => items.iter().map(text).collect::<Result<_, _>>()?,
-        (_, value) => vec![text(value)?],
-    };
-    Ok((!values.is_empty()).then(|| (arg.clone(), values)))
 }

@@ -9,22 +9,26 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use clap::{Args, ValueEnum};
 use hyper::header::{HeaderName, HeaderValue};
-use leanwarc_crawler::{Credentials, Extent, Network, Room, Scope};
+use leanwarc_crawler::{Credentials, Extent, Network, Room, Scope, parse_seed};
 use leanwarc_pipeline::{Crawl, Progress};
 use regex::Regex;
 use url::Url;
 
-use crate::seeds::{self, parse_url, read_text};
+use crate::seeds;
+use crate::text::read_text;
 use crate::units::{parse_size, parse_time};
 
 #[derive(Args, Default)]
 pub struct CrawlFlags {
     /// The pages to start from
-    #[arg(value_name = "URL", value_parser = parse_url, required_unless_present_any = ["seeds", "resume"])]
+    #[arg(value_name = "URL", value_parser = parse_seed, required_unless_present_any = ["seeds", "resume"])]
     urls: Vec<Url>,
-    /// Read more pages from a file, one URL a line
+    /// Read more pages from a list: lines, CSV, TSV or JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
-    seeds: Option<PathBuf>,
+    pub seeds: Option<PathBuf>,
+    /// Print the seeds as they are understood, and fetch nothing
+    #[arg(long)]
+    pub dry_run: bool,
     /// Load, scroll and record, with no exploring, pruning or verifying
     #[arg(long)]
     pub capture_only: bool,
@@ -77,7 +81,7 @@ pub struct ReachFlags {
     #[arg(long)]
     sitemap: bool,
     /// Add the pages in scope that this sitemap lists (repeatable)
-    #[arg(long, value_name = "URL", value_parser = parse_url)]
+    #[arg(long, value_name = "URL", value_parser = parse_seed)]
     sitemap_url: Vec<Url>,
     /// Follow links that robots.txt disallows
     #[arg(long)]
@@ -143,7 +147,7 @@ pub struct NetworkFlags {
     allow_private: bool,
 }
 
-const MIN_FREE_SPACE: u64 = 500_000_000;
+pub const MIN_FREE_SPACE: u64 = 500_000_000;
 
 fn parse_address(text: &str) -> Result<(String, IpAddr), String> {
     let parsed = text.split_once('=').and_then(|(host, address)| {
@@ -165,8 +169,7 @@ impl CrawlFlags {
 
     /// The crawl, and whether the seed list has bad lines.
     pub fn crawl(mut self, output: &Path, progress: &dyn Progress) -> anyhow::Result<(Crawl, bool)> {
-        let bad_lines = self.seeds.map(|path| seeds::read_list(&path, &mut self.urls)).transpose()?.unwrap_or_default();
-        bad_lines.iter().for_each(|line| progress.warn(line));
+        let has_bad_lines = self.seeds.map_or(Ok(false), |path| seeds::read_list(&path, &mut self.urls, progress))?;
         let (user_agent, mut reach) = (self.network.user_agent.clone(), self.reach);
         ensure!(
             user_agent.as_ref().is_none_or(|text| HeaderValue::from_str(text).is_ok()),
@@ -200,7 +203,7 @@ impl CrawlFlags {
             user_agent,
             network,
         };
-        Ok((crawl, !bad_lines.is_empty()))
+        Ok((crawl, has_bad_lines))
     }
 }
 

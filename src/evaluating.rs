@@ -11,9 +11,9 @@ use leanwarc_filters::Filters;
 use leanwarc_pipeline::{Options, Plan, Source, evaluate};
 
 use crate::Exit;
-use crate::cli::{BrowserFlags, FolderFlags, PruneFlags, RunFlags};
 use crate::crawling::{CrawlFlags, NetworkFlags, ReachFlags};
 use crate::lists::ListFlags;
+use crate::run_flags::{BrowserFlags, FolderFlags, PruneFlags, RunFlags};
 use crate::terminal::{Terminal, say, summary};
 use crate::units::{parse_rate, parse_time};
 
@@ -23,7 +23,7 @@ pub struct EvalFlags {
     #[arg(value_name = "FILE", required_unless_present_any = ["seeds", "resume"])]
     #[arg(conflicts_with_all = ["seeds", "ReachFlags", "NetworkFlags"])]
     files: Vec<PathBuf>,
-    /// Record the live pages of this list, one URL a line, and evaluate that recording
+    /// Record the live pages of this seed list, and evaluate that recording
     #[arg(long, value_name = "FILE")]
     seeds: Option<PathBuf>,
     /// Keep what exploring finds in this file, and do not explore the pages that it holds again

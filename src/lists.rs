@@ -13,8 +13,11 @@ use url::Url;
 
 use crate::cli::FiltersCommand;
 use crate::terminal::say;
+use crate::text::read_bytes;
 
 const NAMES: [&str; 2] = ["easylist.txt", "easyprivacy.txt"];
+pub const NO_LISTS: &str = "EasyList and EasyPrivacy were not found, so only the built-in rules apply. Run `leanwarc filters \
+    update`, install Debian's webext-ublock-origin-chromium, or give --filter-list";
 const DEBIAN_FOLDER: &str = "/usr/share/chromium/extensions/ublock-origin/assets/thirdparties/easylist";
 
 #[derive(Args, Default)]
@@ -32,22 +35,23 @@ pub struct ListFlags {
 }
 
 impl ListFlags {
+    /// EasyList and EasyPrivacy, or what takes their place.
+    pub fn standard(&self) -> Vec<PathBuf> {
+        if self.filter_list.is_empty() { installed_lists() } else { self.filter_list.clone() }
+    }
+
     pub fn filters(&self, all_types: bool, progress: &dyn Progress) -> anyhow::Result<Filters> {
-        let standard = if self.filter_list.is_empty() { installed_lists() } else { self.filter_list.clone() };
+        let (standard, mut lists) = (self.standard(), Vec::new());
         if standard.is_empty() {
-            progress.warn(
-                "EasyList and EasyPrivacy were not found, so only the built-in rules apply. Run `leanwarc filters \
-                 update`, install Debian's webext-ublock-origin-chromium, or give --filter-list",
-            );
+            progress.warn(NO_LISTS);
         }
-        let ranked = |list: List| if self.filter_list.is_empty() { list.under_built_in() } else { list };
-        let mut lists = standard.iter().map(|path| read_list(path).map(ranked)).collect::<anyhow::Result<Vec<_>>>()?;
-        for path in &self.extra_list {
+        for path in standard.iter().chain(&self.extra_list) {
             let list = read_list(path)?;
-            for line in list.invalid_lines() {
-                progress.warn(&format!("{} line {line} is not a valid rule, and is left out", path.display()));
+            let is_named = self.filter_list.contains(path) || self.extra_list.contains(path);
+            if is_named {
+                faults_of(&list).into_iter().for_each(|fault| progress.warn(&format!("{} {fault}", path.display())));
             }
-            lists.push(list);
+            lists.push(if is_named { list } else { list.under_built_in() });
         }
         if !self.filter_rule.is_empty() {
             for rule in &self.filter_rule {
@@ -63,10 +67,24 @@ impl ListFlags {
 }
 
 fn read_list(path: &Path) -> anyhow::Result<List> {
-    let name = path.display().to_string();
-    let bytes = fs::read(path)
-        .map_err(|cause| anyhow!("cannot read the filter list {name}: {cause}. Check the path and its permissions"))?;
-    Ok(List::new(&name, bytes))
+    let list = List::new(
+        &path.display().to_string(),
+        read_bytes(path).map_err(|fault| anyhow!("a filter list is unusable: {fault}"))?,
+    );
+    ensure!(!list.is_markup(), "{} is a web page, not a filter list. Save the list itself, as text", path.display());
+    Ok(list)
+}
+
+fn faults_of(list: &List) -> Option<String> {
+    const SHOWN: usize = 20;
+    let lines = list.invalid_lines();
+    let numbers = Vec::from_iter(lines.iter().take(SHOWN).map(ToString::to_string)).join(", ");
+    match lines.len() {
+        0 => (list.summary().rules == 0).then(|| "holds no rule".into()),
+        1 => Some(format!("line {numbers} is not a valid rule, and is left out")),
+        2..=SHOWN => Some(format!("lines {numbers} are not valid rules, and are left out")),
+        count => Some(format!("lines {numbers} and {} more are not valid rules, and are left out", count - SHOWN)),
+    }
 }
 
 fn saved_folder() -> Option<PathBuf> {
@@ -120,7 +138,8 @@ async fn update(from: &Url) -> anyhow::Result<()> {
             )
         };
         let bytes = leanwarc_crawler::download(&url, &store).await.map_err(|cause| failed(cause.to_string()))?;
-        if List::new(name, &bytes).summary().rules == 0 || bytes.trim_ascii_start().starts_with(b"<") {
+        let list = List::new(name, &bytes);
+        if list.summary().rules == 0 || list.is_markup() {
             return Err(failed("it is not a filter list".into()));
         }
         arrived.push((folder.join(name), bytes));

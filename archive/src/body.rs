@@ -8,16 +8,19 @@ use std::ops::Range;
 
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
+use crate::limits::MAX_RATIO;
 use crate::{Blob, Head, Store};
 
-/// A body that would decode to more than this stays as it was sent.
-const MAX_DECODED: u64 = 8 << 30;
+/// A body may decode to this much, beyond [`MAX_RATIO`] times its size.
+const FREE_BYTES: u64 = 64 << 20;
+const MAX_CODINGS: usize = 4;
 
 /// Decodes `body`, and makes `head` true of the result.
 ///
-/// A body whose coding is damaged or unknown is returned with that coding, and with its header.
+/// A body whose coding is damaged or unknown, or would give more than 64 MiB and 200 times its size, is returned
+/// with that coding, and with its header.
 pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
-    decode_response_within(head, body, MAX_DECODED, store)
+    decode_response_within(head, body, u64::MAX, store)
 }
 
 /// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
@@ -30,7 +33,8 @@ pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &St
 
     let codings = head.all("content-encoding").flat_map(|value| value.split(','));
     let codings: Vec<_> = codings.map(|coding| coding.trim().to_ascii_lowercase()).collect();
-    let mut decoded = Some(payload);
+    let most = most.min(payload.len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES));
+    let mut decoded = Some(payload).filter(|_| codings.len() <= MAX_CODINGS);
     for coding in codings.iter().rev() {
         if let Some(coded) = decoded {
             decoded = decode(coding, coded, most, store)?;

@@ -221,7 +221,7 @@ pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -
     };
     let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
     records().map_err(|fault| match fault {
-        Fault::Garbled(cause) => damaged(cause),
+        Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
         Fault::Broken(cause) => damaged(cause.to_string()),
         Fault::Staging(cause) => Error::Staging(cause),
     })

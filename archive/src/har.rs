@@ -1,242 +1,140 @@
-//! Reads a HAR, the JSON log of a browser's requests, as WARC records.
+//! Reads a HAR, the JSON log of a browser's requests, one entry at a time.
 
+use std::cell::Cell;
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use encoding_rs::{Encoding, UTF_8};
-use jiff::Timestamp;
-use serde::Deserialize;
-use serde::de::{Deserializer, Visitor};
-use url::Url;
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
-use crate::media::essence;
-use crate::warc_reader::protocol_id;
-use crate::{
-    Contents, Error, Head, ListedPage, MediaKind, Record, Skipped, Store, declared_charset, decode_response,
-    meta_charset,
-};
+use crate::har_entry::{Entry, NO_BODY, convert};
+use crate::limits::{Allowance, ITEM_COST};
+use crate::{Contents, Error, ListedPage, MediaKind, Skipped, Store};
 
-/// Request headers that would put the recorder's own login into an archive.
-const SECRET_HEADERS: [&str; 3] = ["cookie", "authorization", "proxy-authorization"];
+/// An entry is in memory whole, with its body.
+const MAX_ENTRY: u64 = 256 << 20;
 
-#[derive(Deserialize)]
-struct Har {
-    log: Log,
-}
-
-#[derive(Deserialize)]
-struct Log {
-    entries: Vec<Entry>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Entry {
-    pageref: Option<String>,
-    started_date_time: Option<String>,
-    request: Option<Message>,
-    response: Option<Message>,
-    #[serde(rename = "serverIPAddress")]
-    server_ip_address: Option<String>,
-}
-
-/// A request or a response. Writers leave out, or set to null, whatever they like.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Message {
-    method: Option<String>,
-    url: Option<String>,
-    status: Option<i64>,
-    http_version: Option<String>,
-    headers: Option<Vec<Field>>,
-    #[serde(rename = "redirectURL")]
-    redirect_url: Option<String>,
-    #[serde(alias = "postData")]
-    content: Option<Content>,
-}
-
-#[derive(Deserialize)]
-struct Field {
-    name: String,
-    value: Option<Text>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Content {
-    size: Option<f64>,
-    mime_type: Option<String>,
-    text: Option<Text>,
-    encoding: Option<String>,
-    params: Option<Vec<Field>>,
-}
-
-/// A JSON string that may hold lone surrogates, which browsers do write and `String` refuses.
+/// How many bytes of text have been read, and how many by the end of the last entry.
 #[derive(Default)]
-struct Text(String);
+struct Places {
+    read: Cell<u64>,
+    entry: Cell<u64>,
+}
 
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Lossy;
-        impl Visitor<'_> for Lossy {
-            type Value = Text;
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("a string")
-            }
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
-                Ok(Text(String::from_utf8_lossy(bytes).into_owned()))
-            }
+struct Metered<'a, R>(BufReader<R>, &'a Places);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let Places { read, entry } = self.1;
+        if read.get() - entry.get() > MAX_ENTRY {
+            return Err(io::Error::other("an entry is longer than the limit of 256 MiB"));
         }
-        deserializer.deserialize_bytes(Lossy)
+        self.0.read(out).inspect(|count| read.set(read.get() + *count as u64))
     }
 }
 
-pub(crate) fn read(mut source: impl Read, path: &Path, store: &Store) -> Result<Contents, Error> {
-    let invalid = |cause| Error::Format { path: path.into(), cause };
-    let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes).map_err(|cause| Error::Unreadable { path: path.into(), cause })?;
-    let json = match Encoding::for_bom(&bytes) {
-        Some(_) => UTF_8.decode(&bytes).0,
-        None => String::from_utf8_lossy(&bytes),
-    };
-    let har: Har = serde_json::from_str(&json).map_err(|cause| invalid(format!("it is not a whole HAR ({cause})")))?;
+struct Log<'a> {
+    file: String,
+    places: &'a Places,
+    allowance: &'a Allowance,
+    contents: Contents,
+    pages_found: HashSet<String>,
+    has_entries: bool,
+    disk_fault: Option<io::Error>,
+}
 
-    let mut contents = Contents::new(store);
-    let mut pages_found = HashSet::new();
-    let mut bodiless = 0;
-    for mut entry in har.log.entries {
-        let (url, pageref) = (entry.request.as_ref().and_then(|r| r.url.clone()), entry.pageref.take());
-        match convert(entry, store).map_err(Error::Staging)? {
+impl Log<'_> {
+    fn take(&mut self, text: Box<RawValue>) -> io::Result<()> {
+        let offset = self.places.entry.replace(self.places.read.get());
+        let mut entry: Entry = match serde_json::from_str(text.get()) {
+            Ok(entry) => entry,
+            Err(cause) => {
+                self.contents.note_damage(&self.file, offset, format!("this entry cannot be read ({cause} of it)"));
+                return Ok(());
+            }
+        };
+        drop(text);
+        let (url, pageref) = (entry.url().unwrap_or_default().chars().take(2000).collect(), entry.pageref.take());
+        match convert(entry, self.contents.records.store())? {
             Ok([response, request]) => {
                 let is_document = response.status() == Some(200) && response.media_kind() == MediaKind::Html;
-                if is_document && pageref.is_some() && pages_found.insert(pageref) {
+                if is_document && pageref.is_some_and(|page| self.pages_found.insert(page)) {
                     let url = response.uri().unwrap_or_default().to_owned();
-                    contents.pages.push(ListedPage { url, date: response.date(), title: None });
+                    self.contents.pages.push(ListedPage { url, date: response.date(), title: None });
                 }
-                contents.records.extend([response, request]);
+                self.contents.records.extend([response, request]);
             }
-            Err(reason) => {
-                bodiless += usize::from(reason == NO_BODY);
-                let url = url.unwrap_or_default().chars().take(2000).collect();
-                contents.skipped.push(Skipped { url, reason });
+            Err(reason) => self.contents.skipped.push(Skipped { url, reason }),
+        }
+        Ok(())
+    }
+}
+
+/// Goes down by these keys to the list of entries.
+struct Descent<'a, 'b>(&'static [&'static str], &'a mut Log<'b>);
+
+impl<'de> DeserializeSeed<'de> for Descent<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
+        if self.0.is_empty() { source.deserialize_seq(self) } else { source.deserialize_map(self) }
+    }
+}
+
+impl<'de> Visitor<'de> for Descent<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a log with a list of entries")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        while let Some(key) = members.next_key::<String>()? {
+            match self.0.split_first() {
+                Some((wanted, rest)) if key == *wanted => members.next_value_seed(Descent(rest, self.1))?,
+                _ => members.next_value::<IgnoredAny>().map(drop)?,
             }
         }
+        Ok(())
     }
-    if bodiless > 0 && contents.records.iter().all(|record| !record.is("response") || record.payload.len == 0) {
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let log = self.1;
+        log.has_entries = true;
+        log.places.entry.set(log.places.read.get());
+        while let Some(text) = entries.next_element()? {
+            log.allowance.spend(ITEM_COST).map_err(de::Error::custom)?;
+            log.take(text).map_err(|fault| de::Error::custom(log.disk_fault.insert(fault)))?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn read(source: impl BufRead, allowance: &Allowance, path: &Path, store: &Store) -> Result<Contents, Error> {
+    let invalid = |cause| Error::Format { path: path.into(), cause };
+    let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(source);
+    let (places, file, contents) = (&Places::default(), path.display().to_string(), Contents::new(store));
+    let mut log =
+        Log { file, places, allowance, contents, pages_found: HashSet::new(), has_entries: false, disk_fault: None };
+    let mut json = serde_json::Deserializer::from_reader(Metered(BufReader::with_capacity(1 << 16, text), places));
+    let outcome = Descent(&["log", "entries"], &mut log).deserialize(&mut json).and_then(|()| json.end());
+    let Log { file, mut contents, has_entries, disk_fault, .. } = log;
+    match (outcome, disk_fault) {
+        (_, Some(fault)) => return Err(Error::Staging(fault)),
+        (Err(cause), _) if contents.records.is_empty() => {
+            return Err(invalid(format!("it is not a whole HAR after byte {} ({cause})", places.entry.get())));
+        }
+        (Err(cause), _) => contents.note_damage(&file, places.entry.get(), cause),
+        (Ok(()), _) if !has_entries => return Err(invalid("it is JSON, but has no log.entries as a HAR does".into())),
+        (Ok(()), _) => {}
+    }
+    let is_bodiless = contents.records.iter().all(|record| !record.is("response") || record.payload.len == 0);
+    if is_bodiless && contents.skipped.iter().any(|entry| entry.reason == NO_BODY) {
         return Err(invalid("this HAR was saved without bodies; export it again with content".into()));
     }
     Ok(contents)
-}
-
-const NO_BODY: &str = "the HAR does not hold this response's body";
-
-/// The response and request records of an entry, or the reason why it has none.
-fn convert(entry: Entry, store: &Store) -> io::Result<Result<[Record; 2], &'static str>> {
-    let (request, mut response) = (entry.request.unwrap_or_default(), entry.response.unwrap_or_default());
-    let url = request.url.as_deref().and_then(|url| Url::parse(url).ok());
-    let Some(mut url) = url.filter(|url| matches!(url.scheme(), "http" | "https")) else {
-        return Ok(Err("not an http or https URL"));
-    };
-    url.set_fragment(None);
-    // These cannot fail on an http URL.
-    let _ = (url.set_username(""), url.set_password(None));
-    let Some(mut status) = response.status.and_then(|s| u16::try_from(s).ok()).filter(|s| (200..1000).contains(s))
-    else {
-        return Ok(Err("the request got no final response"));
-    };
-    let Some(date) = entry.started_date_time.and_then(|date| date.parse::<Timestamp>().ok()) else {
-        return Ok(Err("the entry has no valid startedDateTime"));
-    };
-    let method = request.method.as_deref().unwrap_or("GET");
-    let content = response.content.take().unwrap_or_default();
-    let mut http = with_fields(Head::default(), &response);
-    if let (None, Some(mime)) =
-        (http.get("content-type"), content.mime_type.as_ref().filter(|m| !m.starts_with("x-unknown") && !m.is_empty()))
-    {
-        http.push("Content-Type", mime);
-    }
-    if let (None, Some(target)) = (http.get("location"), response.redirect_url.as_ref().filter(|url| !url.is_empty())) {
-        http.push("Location", target);
-    }
-    let Some(bytes) = body_bytes(&content, &mut http) else {
-        return Ok(Err("the body is not valid base64"));
-    };
-    let stated_len = http.get("content-length").and_then(|len| len.parse::<u64>().ok());
-    let had_body = content.size.is_some_and(|size| size > 0.0)
-        || (content.text.is_none() && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)));
-    if bytes.is_empty() && method != "HEAD" && (status == 304 || (matches!(status, 200 | 206) && had_body)) {
-        return Ok(Err(NO_BODY));
-    }
-    // The browser logs a revalidated or fully ranged body whole, and replay needs a plain 200.
-    let whole_range = format!("bytes 0-{}/{}", bytes.len().saturating_sub(1), bytes.len());
-    if status == 304 || (status == 206 && http.get("content-range") == Some(&whole_range)) {
-        status = 200;
-        http.retire("content-range");
-    }
-    http.first_line = Head::status(status).first_line;
-    http.retire("transfer-encoding");
-    // A HAR's bodies are decoded by definition, but some proxies log gzip as it was sent.
-    if !bytes.starts_with(b"\x1f\x8b") {
-        http.retire("content-encoding");
-    }
-    let payload = decode_response(&mut http, store.put(&bytes)?, store)?;
-
-    let mut answer = Record::response(url.as_str(), date, http, payload);
-    if let Some(version) = response.http_version.filter(|version| version.starts_with(['h', 'H'])) {
-        answer.warc.push("WARC-Protocol", protocol_id(&version));
-    }
-    if let Some(address) = entry.server_ip_address.filter(|address| !address.is_empty()) {
-        answer.warc.push("WARC-IP-Address", address.trim_matches(['[', ']']));
-    }
-    let mut asked = with_fields(Head::request(method, &url), &request);
-    SECRET_HEADERS.iter().for_each(|name| asked.remove(name));
-    let asked = answer.with_request(asked, store.put(&posted_bytes(request.content.unwrap_or_default()))?);
-    Ok(Ok([answer, asked]))
-}
-
-fn with_fields(mut head: Head, message: &Message) -> Head {
-    for field in message.headers.iter().flatten() {
-        if !field.name.starts_with(':') && !field.name.eq_ignore_ascii_case("host") {
-            // Chrome joins repeated headers with line feeds.
-            let value = field.value.as_ref().map_or("", |value| &value.0);
-            value.split('\n').for_each(|value| head.push(&field.name, value));
-        }
-    }
-    head
-}
-
-fn base64_bytes(text: &str) -> Option<Vec<u8>> {
-    STANDARD_NO_PAD.decode(text.replace(['=', '\r', '\n', ' '], "")).ok()
-}
-
-/// A HAR holds text already decoded. It goes back into the charset that its response declares, or
-/// stays UTF-8 with a header that says so.
-fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
-    let text = content.text.as_ref().map_or("", |text| &text.0);
-    if content.encoding.as_deref() == Some("base64") {
-        return base64_bytes(text);
-    }
-    let content_type = http.get("content-type").unwrap_or_default();
-    let in_markup = || (MediaKind::of(content_type) == MediaKind::Html).then(|| meta_charset(text.as_bytes()))?;
-    let charset = declared_charset(content_type).or_else(in_markup).unwrap_or(UTF_8);
-    let (bytes, used, lossy) = charset.encode(text);
-    if lossy || used != charset {
-        http.set("Content-Type", format!("{}; charset=utf-8", essence(content_type)));
-        return Some(text.into());
-    }
-    Some(bytes.into_owned())
-}
-
-fn posted_bytes(content: Content) -> Vec<u8> {
-    match content.text.filter(|text| !text.0.is_empty()) {
-        Some(text) if content.encoding.as_deref() == Some("base64") => base64_bytes(&text.0).unwrap_or(text.0.into()),
-        Some(text) => text.0.into(),
-        None => {
-            let pairs = content.params.into_iter().flatten().map(|p| (p.name, p.value.unwrap_or_default().0));
-            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish().into()
-        }
-    }
 }

@@ -1,13 +1,16 @@
 //! Opens an input of any format, which is told by its content and never by its name.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::unpacking::{self, Unpacked};
-use crate::{Error, Records, Store, arc, har, wacz, warc_reader};
+use crate::limits::Allowance;
+use crate::salvage::read_records;
+use crate::{Error, Records, Store, har, unpacking, wacz};
+
+const MAX_DAMAGE: usize = 100;
 
 /// What one input holds.
 #[derive(Debug)]
@@ -25,6 +28,15 @@ pub struct Contents {
 impl Contents {
     pub(crate) fn new(store: &Store) -> Self {
         Self { records: Records::new(store), pages: Vec::new(), skipped: Vec::new(), damage: Vec::new() }
+    }
+
+    pub(crate) fn note_damage(&mut self, file: &str, offset: u64, cause: impl ToString) {
+        let cause = match self.damage.len() {
+            ..MAX_DAMAGE => cause.to_string(),
+            MAX_DAMAGE => "this and any further places are not described".into(),
+            _ => return,
+        };
+        self.damage.push(Error::Damaged { file: file.into(), offset, cause });
     }
 }
 
@@ -54,41 +66,25 @@ pub struct Skipped {
 pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
     let unreadable = |cause| Error::Unreadable { path: path.into(), cause };
     let mut file = File::open(path).map_err(unreadable)?;
-    let mut signature = Vec::new();
+    let (mut signature, allowance) = (Vec::new(), Allowance::of(&file));
     file.by_ref().take(4096).read_to_end(&mut signature).map_err(unreadable)?;
     if signature.starts_with(b"PK") {
         file.rewind().map_err(unreadable)?;
-        return wacz::read(file, path, store);
+        return wacz::read(&file, path, store);
     }
     let invalid = |cause: std::io::Error| Error::Format { path: path.into(), cause: cause.to_string() };
-    let mut source = unpacking::open(signature.chain(file)).map_err(invalid)?;
-    let start = source.fill_buf().map_err(invalid)?;
-    let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
-    if text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{') {
-        return har::read(source, path, store);
-    }
+    let mut source = unpacking::open(signature.chain(file), &allowance).map_err(invalid)?;
     let mut contents = Contents::new(store);
-    if !read_records(&mut source, &path.display().to_string(), store, &mut contents)? {
+    let is_json = |start: &[u8]| {
+        let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
+        text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{')
+    };
+    if !read_records(&mut source, &path.display().to_string(), &mut contents)? {
+        if is_json(source.buffer()) {
+            return har::read(source, &allowance, path, store);
+        }
         let cause = if signature.is_empty() { "it is empty" } else { "it is not a web archive" };
         return Err(Error::Format { path: path.into(), cause: cause.into() });
     }
     Ok(contents)
-}
-
-/// Reads a WARC or an ARC into `contents`. False if `source` is neither.
-pub(crate) fn read_records<R: Read>(
-    source: &mut BufReader<Unpacked<R>>,
-    file: &str,
-    store: &Store,
-    contents: &mut Contents,
-) -> Result<bool, Error> {
-    let start = source.fill_buf().unwrap_or_default().trim_ascii_start();
-    if start.starts_with(b"WARC/") {
-        warc_reader::read_all(source, file, contents, |source| warc_reader::next_record(source, store))?;
-    } else if start.starts_with(b"filedesc:") {
-        warc_reader::read_all(source, file, contents, |source| arc::next_record(source, store))?;
-    } else {
-        return Ok(false);
-    }
-    Ok(true)
 }

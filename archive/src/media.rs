@@ -28,7 +28,7 @@ impl MediaKind {
 }
 
 /// The type and subtype, in lower case.
-pub(crate) fn essence(content_type: &str) -> String {
+pub fn essence(content_type: &str) -> String {
     content_type.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 

@@ -102,6 +102,11 @@ impl Record {
         self.http.as_ref()?.status_code()
     }
 
+    /// Whether its status says that the server could not answer just then.
+    pub fn is_server_failure(&self) -> bool {
+        matches!(self.status(), Some(408 | 429 | 500..))
+    }
+
     /// The first value of an HTTP header.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.http.as_ref()?.get(name)

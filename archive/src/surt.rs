@@ -4,6 +4,9 @@
 use percent_encoding::{CONTROLS, percent_decode, percent_encode};
 use url::Url;
 
+/// Each level takes a pass over the whole URL.
+const MAX_ESCAPE_DEPTH: usize = 32;
+
 /// `https://www.Example.org/A/?b&a` becomes `org,example)/a?a&b`.
 pub(crate) fn surt(uri: &str) -> String {
     let Some((url, host)) = Url::parse(uri).ok().and_then(|url| {
@@ -43,14 +46,14 @@ pub(crate) fn surt(uri: &str) -> String {
 /// Unescapes until nothing changes, escapes only what must be, and lowers the case.
 fn normal_escapes(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    loop {
+    for _ in 0..MAX_ESCAPE_DEPTH {
         let decoded: Vec<_> = percent_decode(&bytes).collect();
         if decoded.len() == bytes.len() {
-            let escaped = percent_encode(&bytes, &const { CONTROLS.add(b' ').add(b'#').add(b'%') });
-            return escaped.to_string().to_ascii_lowercase();
+            break;
         }
         bytes = decoded;
     }
+    percent_encode(&bytes, &const { CONTROLS.add(b' ').add(b'#').add(b'%') }).to_string().to_ascii_lowercase()
 }
 
 fn is_token(text: &str, len: usize) -> bool {
@@ -69,7 +72,7 @@ fn is_asp_session(segment: &str) -> bool {
 fn without_sessions(mut query: String) -> String {
     let mut strip = |name: &str, value_len: &dyn Fn(&[&str]) -> Option<usize>| {
         let found = query.rmatch_indices(name).find_map(|(at, _)| {
-            let rest: Vec<_> = query[at + name.len()..].splitn(3, '&').collect();
+            let rest: Vec<_> = query[at + name.len()..query.floor_char_boundary(at + 1024)].splitn(3, '&').collect();
             Some(at..query.len().min(at + name.len() + value_len(&rest)? + 1))
         });
         if let Some(range) = found {

@@ -1,49 +1,124 @@
-//! WACZ: a ZIP of WARCs with their index and a list of pages.
+//! Reads a WACZ: a ZIP of WARCs with their index and a list of pages. No name in it is ever used as a path.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 
-use jiff::Timestamp;
-use serde_json::{Value, json};
-use sha2::{Digest as _, Sha256};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use flate2::read::DeflateDecoder;
+use serde_json::Value;
+use zip::{CompressionMethod, ZipArchive};
 
 use crate::cdxj::parse_timestamp14;
-use crate::input::read_records;
-use crate::{Contents, Digest, Error, ListedPage, Store, unpacking};
+use crate::limits::{Allowance, ITEM_COST};
+use crate::salvage::read_records;
+use crate::tape::Tape;
+use crate::{Contents, Error, ListedPage, Store, unpacking};
 
-pub(crate) fn read(file: File, path: &Path, store: &Store) -> Result<Contents, Error> {
+const MAX_ENTRIES: usize = 100_000;
+
+struct Package<'a> {
+    path: &'a Path,
+    allowance: Allowance,
+    contents: Contents,
+}
+
+pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, Error> {
     let invalid = |cause| Error::Format { path: path.into(), cause };
-    let mut zip = ZipArchive::new(BufReader::new(file))
-        .map_err(|cause| invalid(format!("it is not a whole ZIP file ({cause})")))?;
-    let mut contents = Contents::new(store);
-    for index in 0..zip.len() {
-        let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
-        let file = format!("{} ({name})", path.display());
-        let is_page_list = lies_in(&name, "pages") && name.ends_with(".jsonl");
-        if !(lies_in(&name, "archive") || is_page_list) {
-            continue;
+    let mut package = Package { path, allowance: Allowance::of(file), contents: Contents::new(store) };
+    let lack = match ZipArchive::new(BufReader::new(file)) {
+        Ok(zip) if zip.len() > MAX_ENTRIES => {
+            return Err(invalid(format!("it has {} entries, and the limit is {MAX_ENTRIES}", zip.len())));
         }
-        let cause = match zip.by_index(index).map_err(io::Error::from).and_then(unpacking::open) {
-            Ok(entry) if is_page_list => {
-                contents.pages.extend(entry.lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
-                continue;
+        Ok(mut zip) => {
+            for index in 0..zip.len() {
+                let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+                package.take(&name, zip.by_index(index).map_err(io::Error::from))?;
             }
-            Ok(mut entry) => match read_records(&mut entry, &file, store, &mut contents)? {
-                true => continue,
-                false => "it is not a WARC".to_owned(),
-            },
-            Err(cause) => cause.to_string(),
+            "it is a ZIP file with no readable WARC under archive/".to_owned()
+        }
+        Err(cause) => {
+            let lack = format!("it is not a whole ZIP file ({cause})");
+            let len = file.metadata().map_or(0, |about| about.len());
+            package.contents.note_damage(&path.display().to_string(), len, &lack);
+            package.take_unlisted(file)?;
+            lack
+        }
+    };
+    match package.contents.damage.last() {
+        _ if !package.contents.records.is_empty() => Ok(package.contents),
+        Some(Error::Damaged { file, offset, cause }) if *cause != lack => {
+            Err(invalid(format!("{lack}; {file} is damaged at byte {offset}: {cause}")))
+        }
+        _ => Err(invalid(lack)),
+    }
+}
+
+impl Package<'_> {
+    fn take(&mut self, name: &str, entry: io::Result<impl Read>) -> Result<(), Error> {
+        if self.allowance.is_spent() || !(lies_in(name, "archive") || is_page_list(name)) {
+            return Ok(());
+        }
+        let file = format!("{} ({name})", self.path.display());
+        let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
+            Ok(entry) if is_page_list(name) => {
+                self.allowance.lines(entry, |line| self.contents.pages.extend(listed_page(line)))
+            }
+            Ok(mut entry) => read_records(&mut entry, &file, &mut self.contents)?
+                .then_some(())
+                .ok_or(io::Error::other("it is not a WARC")),
+            Err(cause) => Err(cause),
         };
-        contents.damage.push(Error::Damaged { file, offset: 0, cause });
+        outcome.err().into_iter().for_each(|cause| self.contents.note_damage(&file, 0, cause));
+        Ok(())
     }
-    if contents.records.is_empty() {
-        return Err(invalid("it is a ZIP file with no readable WARC under archive/".into()));
+
+    /// A ZIP file lists its entries at its end, so one that is cut has only the header before each.
+    fn take_unlisted(&mut self, mut file: &File) -> Result<(), Error> {
+        let entries = local_headers(file, &self.allowance);
+        let entries = entries.map_err(|cause| Error::Unreadable { path: self.path.into(), cause })?;
+        for (at, entry) in entries.iter().enumerate() {
+            let len = entries.get(at + 1).map_or(u64::MAX, |next| next.header.saturating_sub(entry.data));
+            let data = file.seek(SeekFrom::Start(entry.data)).map(|_| file.take(len));
+            match entry.is_stored {
+                true => self.take(&entry.name, data),
+                false => self.take(&entry.name, data.map(DeflateDecoder::new)),
+            }?;
+        }
+        Ok(())
     }
-    Ok(contents)
+}
+
+struct Unlisted {
+    name: String,
+    is_stored: bool,
+    /// Where its header starts, and its data.
+    header: u64,
+    data: u64,
+}
+
+/// The `zip` crate finds a header only by the size of the entry before it, which streaming writers state too late.
+fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlisted>> {
+    file.rewind()?;
+    let (mut tape, mut entries, mut from) = (Tape::new(file), Vec::new(), 0);
+    while entries.len() < MAX_ENTRIES && tape.find(b"PK\x03\x04", from)? && allowance.spend(ITEM_COST).is_ok() {
+        let (header, mut fixed, mut name) = (tape.place(), [0; 30], String::new());
+        from = header + 1;
+        if tape.read_exact(&mut fixed).is_err() {
+            break;
+        }
+        let [method, name_len, extra_len] =
+            [8, 26, 28].map(|at| u64::from(u16::from_le_bytes([fixed[at], fixed[at + 1]])));
+        if matches!(method, 0 | 8) && name_len < 1024 && tape.by_ref().take(name_len).read_to_string(&mut name).is_ok()
+        {
+            entries.push(Unlisted { name, is_stored: method == 0, header, data: tape.place() + extra_len });
+        }
+    }
+    Ok(entries)
+}
+
+fn is_page_list(name: &str) -> bool {
+    lies_in(name, "pages") && name.ends_with(".jsonl")
 }
 
 fn lies_in(name: &str, folder: &str) -> bool {
@@ -61,7 +136,9 @@ pub(crate) struct Layout {
 
 /// `None` if the file is no package, has no index, or has compressed its WARCs a second time.
 pub(crate) fn layout(path: &Path) -> Option<Layout> {
-    let (mut zip, mut layout) = (ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?, Layout::default());
+    let file = File::open(path).ok()?;
+    let (allowance, mut layout) = (Allowance::of(&file), Layout::default());
+    let mut zip = ZipArchive::new(BufReader::new(file)).ok().filter(|zip| zip.len() <= MAX_ENTRIES)?;
     for index in 0..zip.len() {
         let name = zip.name_for_index(index)?.ok()?.into_owned();
         let entry = zip.by_index(index).ok()?;
@@ -69,11 +146,11 @@ pub(crate) fn layout(path: &Path) -> Option<Layout> {
             let start = entry.data_start().filter(|_| entry.compression() == CompressionMethod::Stored)?;
             layout.warcs.insert(name.rsplit('/').next()?.into(), start);
         } else if lies_in(&name, "indexes") && name.contains(".cdx") {
-            layout.index.extend(unpacking::open(entry).ok()?.lines().collect::<Result<Vec<_>, _>>().ok()?);
-        } else if lies_in(&name, "pages") && name.ends_with(".jsonl") {
-            layout
-                .pages
-                .extend(BufReader::new(entry).lines().map_while(Result::ok).filter_map(|line| listed_page(&line)));
+            allowance.lines(unpacking::open(entry, &allowance).ok()?, |line| layout.index.push(line.into())).ok()?;
+        } else if is_page_list(&name) {
+            allowance
+                .lines(unpacking::open(entry, &allowance).ok()?, |line| layout.pages.extend(listed_page(line)))
+                .ok()?;
         }
     }
     Some(layout).filter(|layout| layout.index.iter().any(|line| line.ends_with('}')))
@@ -83,52 +160,4 @@ fn listed_page(line: &str) -> Option<ListedPage> {
     let page: Value = serde_json::from_str(line).ok()?;
     let date = page["ts"].as_str().and_then(|ts| parse_timestamp14(ts).or_else(|| ts.parse().ok()));
     Some(ListedPage { url: page["url"].as_str()?.into(), date, title: page["title"].as_str().map(Into::into) })
-}
-
-/// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
-pub fn write_wacz(
-    path: &Path,
-    warcs: &[PathBuf],
-    index: &Path,
-    pages: &[ListedPage],
-    software: &str,
-) -> io::Result<()> {
-    let mut zip = ZipWriter::new(BufWriter::new(File::create_new(path)?));
-    // Replay reads records by byte range, so nothing may be compressed a second time.
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    let mut add = |name: &str, len: u64, source: &mut dyn Read| -> io::Result<Value> {
-        zip.start_file(name, stored.large_file(len >= u64::from(u32::MAX)))?;
-        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
-        while let n @ 1.. = source.read(&mut buffer)? {
-            hasher.update(&buffer[..n]);
-            zip.write_all(&buffer[..n])?;
-        }
-        Ok(json!({"name": name.rsplit('/').next(), "path": name, "hash": Digest::finish(hasher), "bytes": len}))
-    };
-
-    let mut list = json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
-    for (id, page) in pages.iter().enumerate() {
-        let title = page.title.as_ref().unwrap_or(&page.url);
-        list +=
-            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title}).to_string() + "\n");
-    }
-    let mut resources = vec![add("pages/pages.jsonl", list.len() as u64, &mut list.as_bytes())?];
-    let named = warcs
-        .iter()
-        .map(|warc| (format!("archive/{}", warc.file_name().unwrap_or_default().display()), warc.as_path()));
-    for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index)]) {
-        resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
-    }
-    let package = json!({
-        "profile": "data-package",
-        "wacz_version": "1.1.1",
-        "software": software,
-        "created": Timestamp::now().strftime("%FT%TZ").to_string(),
-        "resources": resources,
-    })
-    .to_string();
-    let listed = add("datapackage.json", package.len() as u64, &mut package.as_bytes())?;
-    let digest = json!({"path": "datapackage.json", "hash": listed["hash"]}).to_string();
-    add("datapackage-digest.json", digest.len() as u64, &mut digest.as_bytes())?;
-    zip.finish()?.into_inner()?.sync_all()
 }

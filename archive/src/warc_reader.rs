@@ -3,12 +3,11 @@
 //! The `fastwarc` and `warc` crates hand over parsed heads only. Restoring needs each head's exact
 //! bytes, so the few lines of framing are ours.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 use crate::head::{MAX_HEAD, read_raw};
 use crate::record::ascii_uri;
-use crate::unpacking::{self, Unpacked};
-use crate::{AsRead, Blob, Contents, Error, Head, Record, Store, decode_response};
+use crate::{AsRead, Blob, Head, Record, Store, decode_response};
 
 /// Why one record could not be read.
 pub(crate) enum Fault {
@@ -16,6 +15,8 @@ pub(crate) enum Fault {
     Garbled(String),
     /// The input cannot be read past here.
     Broken(io::Error),
+    /// The file is cut, or the record states too much and has taken in these bytes of the records after it.
+    Overlong(String, Blob),
     /// Our own disk failed.
     Staging(io::Error),
 }
@@ -26,56 +27,33 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// Adds the records of `source` to `contents`, each read by `next`, and notes any damage.
-pub(crate) fn read_all<R: Read>(
-    source: &mut BufReader<Unpacked<R>>,
-    file: &str,
-    contents: &mut Contents,
-    mut next: impl FnMut(&mut BufReader<Unpacked<R>>) -> Result<Record, Fault>,
-) -> Result<(), Error> {
-    let mut in_garbage = false;
-    loop {
-        let more = skip_line_ends(source);
-        let offset = unpacking::offset(source);
-        let damaged = |cause| Error::Damaged { file: file.to_owned(), offset, cause };
-        match more.map_err(Fault::Broken).and_then(|more| more.then(|| next(source)).transpose()) {
-            Ok(None) => return Ok(()),
-            Ok(Some(record)) => {
-                in_garbage = false;
-                contents.records.push(&record);
-            }
-            Err(Fault::Garbled(cause)) => {
-                if !std::mem::replace(&mut in_garbage, true) {
-                    contents.damage.push(damaged(cause));
-                }
-            }
-            Err(Fault::Broken(cause)) => {
-                contents.damage.push(damaged(cause.to_string()));
-                return Ok(());
-            }
-            Err(Fault::Staging(cause)) => return Err(Error::Staging(cause)),
-        }
-    }
-}
+/// What a record starts with.
+pub(crate) const MARK: &[u8] = b"WARC/";
 
+/// False at the end.
 pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
-        match source.fill_buf()?.first() {
-            Some(b'\r' | b'\n') => source.consume(1),
-            next => return Ok(next.is_some()),
+        let bytes = source.fill_buf()?;
+        match bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count() {
+            0 => return Ok(!bytes.is_empty()),
+            count => source.consume(count),
         }
     }
 }
 
 /// Reads the WARC record at the start of `source`.
 pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Record, Fault> {
-    let mut heads = Vec::new();
-    source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut heads)?;
-    if !heads.starts_with(b"WARC/") {
-        return Err(Fault::Garbled("a record should start here, but there is no WARC/ line".into()));
+    // Byte by byte, since the first that is wrong may start a record.
+    for expected in MARK {
+        if source.fill_buf()?.first() != Some(expected) {
+            return Err(Fault::Garbled("a record should start here, but there is no WARC/ line".into()));
+        }
+        source.consume(1);
     }
+    let mut heads = MARK.to_vec();
+    source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut heads)?;
     if !read_raw(source, &mut heads)? {
-        return Err(Fault::Garbled("the record's header is cut short, or longer than 1 MiB".into()));
+        return Err(Fault::Garbled("the record's header is cut short, or longer than the limit of 1 MiB".into()));
     }
     let mut warc = Head::parse(&heads);
     let Some(len) = warc.get("Content-Length").and_then(|len| len.parse().ok()) else {
@@ -116,7 +94,7 @@ pub(crate) fn read_block(
     body.fill(start.chain(&mut block)).map_err(Fault::Staging)??;
     if block.limit() > 0 {
         let cause = format!("the file ends {} bytes before the record does", block.limit());
-        return Err(Fault::Broken(io::Error::new(io::ErrorKind::UnexpectedEof, cause)));
+        return Err(Fault::Overlong(cause, body.finish().map_err(Fault::Staging)?));
     }
     let body = body.finish().map_err(Fault::Staging)?;
     record.payload = body;

@@ -23,7 +23,7 @@ const MAX_COVERED_PAGES_A_TAB: u32 = 12;
 pub struct Log {
     /// The first line of each uncaught error.
     pub errors: BTreeSet<String>,
-    /// The first argument of each `console.warn`.
+    /// The first argument of each `console.warn`, and where that was called unless it is empty.
     pub warnings: BTreeSet<String>,
     /// What injected scripts passed to `__leanwarcNote`.
     pub notes: BTreeSet<String>,
@@ -253,7 +253,13 @@ impl State {
             "Runtime.executionContextsCleared" => self.frames.retain(|frame| frame.session != session),
             "Runtime.bindingCalled" => drop(self.log.notes.insert(text(&params["payload"]).into())),
             "Runtime.consoleAPICalled" if params["type"] == "warning" => {
-                self.log.warnings.insert(first_line(&params["args"][0]["value"]));
+                let (said, call) = (first_line(&params["args"][0]["value"]), &params["stackTrace"]["callFrames"][0]);
+                let [line, column] = ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
+                self.log.warnings.insert(if said.is_empty() {
+                    said
+                } else {
+                    format!("{said} at {}:{line}:{column}", text(&call["url"]))
+                });
             }
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];

@@ -4,14 +4,16 @@
 //! every frame and worker belongs to that tab, and a crash costs one page. Run several browsers to
 //! load several pages at once.
 //!
-//! ```no_run
+//! ```
 //! use leanwarc_browser::{Browser, Device, Executable, TabOptions};
 //!
-//! # async fn example() -> Result<(), leanwarc_browser::Error> {
+//! # #[tokio::main] async fn main() -> Result<(), leanwarc_browser::Error> {
 //! let mut browser = Browser::launch(&Executable::find(None)?).await?;
 //! let options = TabOptions { device: Device::DESKTOP, ..TabOptions::default() };
 //! let tab = browser.open(options, |request| request.respond(200, &[], b"<title>Hello</title>")).await?;
-//! tab.navigate("https://example.org/").await?;
+//! tab.navigate("https://a.example/").await?;
+//! tab.loaded(std::time::Duration::from_secs(30)).await;
+//! assert_eq!(tab.evaluate(&tab.frames()[0], "document.title").await?, "Hello");
 //! # Ok(())
 //! # }
 //! ```

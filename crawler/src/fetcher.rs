@@ -13,11 +13,11 @@ use url::{Position, Url};
 
 use crate::net::{Jar, Outgoing, Urgency};
 use crate::recording::{Wanted, redirect_of};
-use crate::references::Document;
+use crate::references::{Document, MAX_URL_BYTES, URL_TOO_LONG};
 use crate::sheets::{MAX_IMPORT_DEPTH, MAX_SEARCHED, TOO_DEEP};
 use crate::{Page, RecordId, Reference, Role, Screen, Setting};
 
-const MAX_REDIRECTS: usize = 20;
+pub(crate) const MAX_REDIRECTS: usize = 20;
 const MAX_PARTS: usize = 10_000;
 const PARTS_AT_ONCE: usize = 12;
 
@@ -131,6 +131,9 @@ impl<'a> Fetcher<'a> {
         let (origin, mut url, mut passed) = (&self.setting.origin, url.clone(), Vec::new());
         while passed.len() <= MAX_REDIRECTS {
             url.set_fragment(None);
+            if url.as_str().len() > MAX_URL_BYTES {
+                return Err(Stop::Failed(format!("it leads to {URL_TOO_LONG}")));
+            }
             check(&url, is_trusted).await?;
             let id = self.ask(url.clone(), role, from, is_trusted, passed.clone()).await.map_err(|cause| {
                 Stop::Failed(if passed.is_empty() { cause } else { format!("it redirects to {url}: {cause}") })

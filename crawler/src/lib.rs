@@ -12,6 +12,29 @@
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
 //!
 //! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks for.
+//!
+//! ```
+//! use leanwarc_archive::{Head, Record, Records, Store};
+//! use leanwarc_browser::{Browser, Executable};
+//! use leanwarc_crawler::{Conditions, Notebook, Origin, Page, Recording, Setting, look};
+//! use leanwarc_determinism::ClientProfile;
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let dir = tempfile::tempdir()?;
+//! let store = Store::create(dir.path())?;
+//! let page = Page { url: "https://a.example/".parse()?, date: "2024-04-01T12:00:00Z".parse()? };
+//! let head = Head::status(200).with("Content-Type", "text/html");
+//! let body = store.put(b"<p><script>document.write(6 * 7)</script>")?;
+//! let mut records = Records::new(&store);
+//! records.push(&Record::response(page.url.as_str(), page.date, head, body));
+//!
+//! let mut browser = Browser::launch(&Executable::find(None)?).await?;
+//! let origin = Origin::archive(Recording::new(&records)?, store);
+//! let setting = Setting::new(origin, ClientProfile::for_browser(browser.product()));
+//! let view = look(&mut browser, &setting, &page, Conditions::default(), &Notebook::default()).await?;
+//! assert_eq!(view.lines, ["42"]);
+//! # Ok(()) }
+//! ```
 
 mod error;
 mod explore;
@@ -46,16 +69,16 @@ pub use fetcher::{Arrived, Fetcher, Parts, Stop};
 pub use gesture::Step;
 pub use layout::Layout;
 pub use leanwarc_determinism::Markup;
-pub use links::{Entry, Extent, Frontier, Onward, Robots, Scope, read_sitemaps};
-pub use net::{Credentials, Network, Resolver, Room, download, is_secret, server_name};
+pub use links::{Entry, Extent, Frontier, Onward, Robots, Scope, SeedList, parse_seed, read_sitemaps, sitemap_urls};
+pub use net::{Credentials, Network, Resolver, Room, download, free_space, is_secret, server_name};
 pub use observation::{Notebook, Observation, ScriptUse, Use};
 pub use ordering::Order;
 pub use origin::Origin;
 pub use probe::View;
 pub use reading::{Itinerary, Portrait, Preview, Reading, Scrutiny, look, portray, preview, read};
 pub use recording::{RecordId, Recording};
-pub use references::{Reference, Role};
+pub use references::{Reference, Role, named_in_html};
 pub use screen::Screen;
 pub use setting::{Conditions, Failure, Page, Reach, Setting};
-pub use showing::is_page;
+pub use showing::{MAX_SHOWN, is_page};
 pub use wire::Wire;

@@ -11,7 +11,7 @@ use crate::ordering::END_URL;
 use crate::{Conditions, Order};
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
-const MAX_SHOWN: u64 = 48 << 20;
+pub const MAX_SHOWN: u64 = 48 << 20;
 const MAX_SHOWN_MEDIA: u64 = 8 << 20;
 
 pub(crate) struct Reply {

@@ -46,7 +46,7 @@ function warnings() {
   const failed = report.pages.filter(({ status }) => status === "failed").length;
   const unmeasured = new Set(evaluation?.unmeasured.map(({ page }) => page)).size;
   const texts = [
-    ...report.inputs.flatMap(({ errors }) => errors),
+    ...report.inputs.flatMap(({ errors, warnings = [] }) => [...errors, ...warnings]),
     failed && `${counted(failed, "page")} failed. They come first in the table of pages.`,
     unmeasured && `Not every measure could be taken of ${counted(unmeasured, "page")}. They are listed under Gaps.`,
     report.stopped_by && `The crawl stopped at --max-${report.stopped_by}.`,

@@ -113,6 +113,9 @@ pub struct Input {
     pub records: usize,
     /// What could not be read.
     pub errors: Vec<String>,
+    /// What is worth knowing of it, and no failure.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     /// HAR entries that hold no response.
     pub skipped: Vec<Missing>,
 }

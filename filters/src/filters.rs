@@ -173,6 +173,22 @@ mod tests {
     }
 
     #[test]
+    fn a_rule_counts_however_it_was_saved() {
+        for text in [
+            "\u{feff} ||ADS.test^ \r",
+            "\"||ads.test^\"",
+            "# hosts\n127.0.0.1 localhost\n0.0.0.0\tads.test",
+            "||ads.test^ # ads",
+            "ads.test",
+        ] {
+            let (url, page) = ("https://ads.test/a.js".parse().unwrap(), "https://a.test/".parse().unwrap());
+            let verdict =
+                Filters::new(vec![List::new("", text)], false).check(&Query { url: &url, page: &page, kind: "script" });
+            assert!(matches!(verdict, Verdict::Block(_)), "{text}");
+        }
+    }
+
+    #[test]
     fn invalid_lines_are_numbered() {
         assert_eq!(List::new("x", "! a\n/ok.js\n/bad$no-such-option\na.test##.ad").invalid_lines(), [3]);
     }

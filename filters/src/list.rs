@@ -1,5 +1,7 @@
 //! A list in Adblock Plus syntax, and what a report says of any list.
 
+use std::borrow::Cow;
+
 use adblock::lists::{FilterParseError, ParseOptions, RuleTypes, parse_filter};
 use data_encoding::HEXLOWER;
 use serde::Serialize;
@@ -35,6 +37,7 @@ impl List {
     /// A list from its bytes, which are UTF-8 unless a byte order mark says otherwise.
     pub fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
         let text = encoding_rs::UTF_8.decode(bytes.as_ref()).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = Vec::from_iter(text.lines().map(as_meant)).join("\n");
         let rules = text.lines().filter(|line| is_rule(line)).count();
         Self { summary: ListSummary::new(name, bytes.as_ref(), rules), text }
     }
@@ -51,6 +54,11 @@ impl List {
         Self { text: self.text.lines().filter(|line| !lifts(line)).collect::<Vec<_>>().join("\n"), ..self }
     }
 
+    /// Whether it is a page that was saved in place of a list.
+    pub fn is_markup(&self) -> bool {
+        self.text.trim_start().starts_with('<')
+    }
+
     /// Its name, digest and size.
     pub fn summary(&self) -> &ListSummary {
         &self.summary
@@ -62,6 +70,27 @@ impl List {
             is_rule(line) && matches!(parse_filter(line, false, network_rules()), Err(FilterParseError::Network(_)))
         };
         self.text.lines().zip(1..).filter(|(line, _)| invalid(line)).map(|(_, number)| number).collect()
+    }
+}
+
+/// A line without what an editor or a spreadsheet has put around it. One of a hosts file becomes a rule for its host.
+fn as_meant(line: &str) -> Cow<'_, str> {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
+        .into_iter()
+        .find_map(|(open, close)| line.strip_prefix(open)?.strip_suffix(close));
+    let line = quoted.unwrap_or(line).trim();
+    let mut words = line.split_whitespace();
+    match (words.next(), words.next()) {
+        (Some("0.0.0.0" | "127.0.0.1" | "::1"), Some(host)) => {
+            if host.contains('.') && host != "0.0.0.0" {
+                format!("||{host}^").into()
+            } else {
+                "".into()
+            }
+        }
+        (Some(rule), Some("#" | "!")) if is_rule(rule) && !rule.contains('#') => rule.into(),
+        _ => line.into(),
     }
 }
 

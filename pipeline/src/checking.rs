@@ -13,7 +13,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 use url::Url;
 
-use crate::comparing::{Reference, Witness, witness};
+use crate::comparing::{Reference, witness};
 use crate::output::read_report;
 use crate::pool::{Pool, Worker};
 use crate::remainder::read_unpruned;
@@ -134,14 +134,14 @@ async fn fault_of(
     unpruned: Option<Arc<HashMap<Blob, Blob>>>,
 ) -> Result<Option<String>, VisitError> {
     let stored = Conditions { device, ..Conditions::default() };
-    let reached = |witness: &Witness| witness.reached_removed().then(|| "it calls a removed function".to_owned());
+
     let Some(substitutes) = unpruned else {
-        return Ok(reached(&witness(worker, setting, page, &stored, Itinerary::Random(seed)).await?));
+        return Ok(witness(worker, setting, page, &stored, Itinerary::Random(seed)).await?.removed_call());
     };
     let whole = Conditions { substitutes, ..stored.clone() };
     let mut reference = Reference::new(worker, setting, page, &whole, seed).await?;
     let reduced = reference.repeat(worker, &stored).await?;
-    match reached(&reduced) {
+    match reduced.removed_call() {
         None => reference.lasting_difference(worker, &stored, &reduced).await,
         fault => Ok(fault),
     }

@@ -19,6 +19,12 @@ impl Witness {
     pub fn reached_removed(&self) -> bool {
         reached_removed(&self.seen)
     }
+
+    /// Says where it has called a removed function, if it has.
+    pub fn removed_call(&self) -> Option<String> {
+        let place = self.seen.warnings.iter().find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
+        place.map(|place| format!("it calls a removed function{place}"))
+    }
 }
 
 pub(crate) fn reached_removed(seen: &Observation) -> bool {

@@ -90,7 +90,7 @@ pub(crate) async fn crawl(crawl: &Crawl, observer: &Observer<'_>) -> io::Result<
 
 /// What is wrong with a page's document, if anything.
 fn fault_of(document: &Record) -> Option<String> {
-    let refusal = document.status().filter(|status| matches!(status, 408 | 429 | 500..));
+    let refusal = document.status().filter(|_| document.is_server_failure());
     let fault = refusal.map(|status| format!("the server answers {status}; it is archived as that"));
     fault.or_else(|| Some(format!("only a part of it is archived: {}", cut_because(document)?)))
 }

@@ -5,12 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use leanwarc_archive::{MediaKind, fingerprint};
-use leanwarc_crawler::{Markup, Origin, RecordId};
+use leanwarc_crawler::{MAX_SHOWN, Markup, Origin, RecordId};
 
 use crate::pages::PageRun;
-
-/// No browser is given a larger document.
-const MAX_SCANNED: u64 = 48 << 20;
 
 /// The links from one resource to the scripts that it may load.
 pub(crate) struct Holdings<'a> {
@@ -52,7 +49,7 @@ impl<'a> Holdings<'a> {
                 self.loads.get_or_init(|| self.loads()).get(&fingerprint(url.as_str())).cloned().unwrap_or_default();
             named.extend(record.header("location").map(String::from));
             let mut base = url;
-            if record.media_kind() == MediaKind::Html && record.payload.len <= MAX_SCANNED {
+            if record.media_kind() == MediaKind::Html && record.payload.len <= MAX_SHOWN {
                 let markup = Markup::scan(&self.origin.store.get(record.payload)?);
                 base = markup.base.and_then(|href| base.join(&href).ok()).unwrap_or(base);
                 named.extend(markup.script_urls.into_iter().chain(markup.frame_urls));

@@ -20,7 +20,7 @@ pub(crate) fn site_of(url: &Url) -> &str {
 }
 
 fn type_of(record: &Record) -> ResourceType {
-    let stated = record.content_type().split(';').next().unwrap_or_default().to_ascii_lowercase();
+    let stated = leanwarc_archive::essence(record.content_type());
     let path = record.uri().and_then(|uri| uri.split(['?', '#']).next()).unwrap_or_default();
     let has = |words: &[&str]| words.iter().any(|word| stated.contains(word));
     let is_capture = record.is("response") || record.is("revisit") || record.is("resource");

@@ -16,6 +16,25 @@
 //! `verdicts` and `sharing` tie a run to an `earlier` one, and to the other shards of a [`Cluster`].
 //!
 //! [`restore`], [`convert`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
+//!
+//! ```
+//! use leanwarc_archive::{Head, Record, Store, WarcWriter};
+//! use leanwarc_pipeline::{Options, Silent, Source, Status, run};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let dir = tempfile::tempdir()?;
+//! let (store, input) = (Store::create(dir.path().join("bodies"))?, dir.path().join("in.warc.gz"));
+//! let (head, body) = (Head::status(200).with("Content-Type", "text/html"), store.put(b"<title>Hello</title>")?);
+//! let mut writer = WarcWriter::create(&input)?;
+//! writer.write(&Record::response("https://a.example/", "2024-04-01T12:00:00Z".parse()?, head, body), &store)?;
+//! writer.finish()?;
+//!
+//! let source = Source::Archives { files: vec![input], pages: Vec::new() };
+//! let options = Options { pins: true, ..Options::unaltered(dir.path().join("out")) };
+//! let report = run(&source, &options, &Silent).await?;
+//! assert_eq!(report.count(Status::Ok), 1);
+//! # Ok(()) }
+//! ```
 
 mod checking;
 mod cluster;
@@ -67,7 +86,7 @@ pub use converting::{Converted, convert};
 pub use error::Error;
 pub use evaluating::Plan;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
-pub use options::{Crawl, Level, Options, Progress, Source, Workers};
+pub use options::{Crawl, Level, Options, Progress, Silent, Source, Workers};
 pub use output::{REMAINDER_NAME, finished_with_failures};
 pub use restoring::{restore, whole_bodies};
 pub use run::{evaluate, run};

@@ -166,6 +166,40 @@ pub struct Options {
     pub parser: Parser,
 }
 
+impl Options {
+    /// Options that change no payload, and write no remainder.
+    pub fn unaltered(output: PathBuf) -> Self {
+        Self {
+            output,
+            resume: false,
+            command: Vec::new(),
+            rollover: 1_000_000_000,
+            codec: Codec::Gzip,
+            filters: None,
+            explore: None,
+            shares_exploring: true,
+            coverage: None,
+            since: None,
+            prune: None,
+            verify: false,
+            pins: false,
+            wacz: false,
+            remainder: None,
+            workers: Workers { browser: None, count: NonZeroUsize::MIN },
+            parser: Parser::InProcess,
+        }
+    }
+}
+
+/// Hears of a run, and tells nobody.
+pub struct Silent;
+
+impl Progress for Silent {
+    fn stage(&self, _: &str, _: usize) {}
+    fn step(&self) {}
+    fn warn(&self, _: &str) {}
+}
+
 /// Hears how a run is going.
 pub trait Progress: Sync {
     /// A stage with `steps` steps begins.

@@ -57,8 +57,8 @@ impl Replayer {
             }
             outcome => outcome?,
         };
-        if shown.reached_removed() {
-            return Ok(Some("it calls a removed function".into()));
+        if let Some(fault) = shown.removed_call() {
+            return Ok(Some(fault));
         }
         let documents = shown.seen.served.iter().filter(|(_, purpose)| *purpose == Use::Page);
         let status = documents.filter_map(|(id, _)| self.setting.origin.recording.get(*id).status()).max();

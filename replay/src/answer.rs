@@ -73,6 +73,11 @@ impl Replay {
         reply
     }
 
+    /// Answers on the Wayback-style routes. `None` if the request is for none of them.
+    pub fn answer_route(&self, asked: &Asked) -> Option<Reply> {
+        crate::wayback::answer(self, asked)
+    }
+
     fn reply(&self, asked: &Asked, given: Option<Timestamp>) -> Result<Reply, Error> {
         if asked.method == "OPTIONS" && asked.header("access-control-request-method").is_some() {
             return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));

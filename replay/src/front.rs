@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use leanwarc_archive::{ListedPage, timestamp14};
 use url::Position;
 
-use crate::wayback::{self, parse_time, split_route};
+use crate::wayback::{parse_time, split_route};
 use crate::{Asked, Replay, Reply, SERVER_NAME};
 
 /// The host through which the list opens a page. Only the proxy answers for it, so a browser that
@@ -73,7 +73,7 @@ impl Front {
             ("/", _) => self.list(&asked, is_proxied),
             ("/ca.pem", _) => Reply::new(200, "application/x-pem-file", self.certificate.as_str()),
             (_, Some(number)) => self.thumbnail(number).await,
-            _ => tokio::task::block_in_place(|| wayback::answer(&self.replay, &asked))
+            _ => tokio::task::block_in_place(|| self.replay.answer_route(&asked))
                 .unwrap_or_else(|| Reply::text(404, "There is no such route. Captures are at /<timestamp>id_/<url>.")),
         };
         if reply.head.get("content-security-policy").is_none() {

@@ -1,17 +1,23 @@
 //! Serves an archive on loopback. Pages keep their own URLs, since the server is the browser's HTTP and
 //! HTTPS proxy; it has no client, so nothing can pass through it to the live web.
 //!
-//! ```no_run
-//! use leanwarc_archive::Store;
-//! use leanwarc_replay::{Authority, Library, Replay, Server, Settings};
+//! [`Server`] does that for a [`Replay`], which answers one request at a time:
 //!
-//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! let library = Library::open("out".as_ref(), Store::create("scratch")?)?;
-//! let replay = Replay::new(library, Settings::default()).into();
-//! let server = Server::bind(8080, replay, Authority::temporary()?, None).await?;
-//! server.run().await;
-//! # Ok(())
-//! # }
+//! ```
+//! use leanwarc_archive::{Head, Record, Store, WarcWriter};
+//! use leanwarc_replay::{Asked, Library, Replay, Settings};
+//!
+//! let dir = tempfile::tempdir()?;
+//! let (store, path) = (Store::create(dir.path().join("bodies"))?, dir.path().join("a.warc.gz"));
+//! let date = "2024-04-01T12:00:00Z".parse()?;
+//! let mut writer = WarcWriter::create(&path)?;
+//! writer.write(&Record::response("http://a.example/", date, Head::status(200), store.put(b"hello")?), &store)?;
+//! writer.finish()?;
+//!
+//! let replay = Replay::new(Library::open(&path, store)?, Settings::default());
+//! let asked = Asked { url: "https://a.example/".parse()?, method: "GET".into(), headers: vec![], body: vec![] };
+//! assert_eq!(std::io::read_to_string(replay.answer(&asked, None))?, "hello");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod answer;

@@ -22,7 +22,7 @@ fn verify_finds_what_an_unverified_run_broke() {
     drop(site);
     let run = run.then(&["verify", "out"]).exits(3).says(&["calls a removed function", "lacks the text", "0 of 2"]);
     std::fs::remove_file(run.path("out/remainder.zst")).unwrap();
-    run.then(&["verify", "out"]).exits(3).says(&["calls a removed function", "1 of 2"]);
+    run.then(&["verify", "out"]).exits(3).says(&["calls a removed function at", "/heals.js:", "1 of 2"]);
 }
 
 #[test]

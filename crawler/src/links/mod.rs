@@ -3,12 +3,17 @@
 mod frontier;
 mod robots;
 mod scope;
+mod seed;
+mod seed_list;
+mod seed_table;
 mod sitemap;
 
 pub use frontier::{Entry, Frontier, Onward};
 pub use robots::Robots;
 pub use scope::{Extent, Scope};
-pub use sitemap::read_sitemaps;
+pub use seed::parse_seed;
+pub use seed_list::SeedList;
+pub use sitemap::{read_sitemaps, sitemap_urls};
 use url::{Position, Url};
 
 /// A URL's host and port, without `www.`. A site is the same under either scheme.

@@ -62,6 +62,12 @@ fn parse(text: &str) -> Listing {
     }
 }
 
+/// The pages and the further sitemaps that the text of a sitemap lists, as they are written.
+pub fn sitemap_urls(text: &str) -> [Vec<String>; 2] {
+    let listing = parse(text);
+    [listing.pages, listing.sitemaps]
+}
+
 fn text_of(mut body: impl BufRead) -> io::Result<String> {
     let mut bytes = Vec::new();
     if body.fill_buf()?.starts_with(b"\x1f\x8b") {

@@ -41,7 +41,7 @@ pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<Sig
     let stated = max_age.or(expires).map(|lifetime| lifetime - http.get("age").map(seconds).unwrap_or_default());
     let is_lasting = matches!(response.status()?, 200 | 203 | 204 | 300 | 301 | 308 | 404 | 405 | 410 | 414);
     match stated {
-        _ if matches!(response.status()?, 408 | 429 | 500..) => None,
+        _ if response.status().is_none() || response.is_server_failure() => None,
         _ if says("no-cache") || (directives.is_empty() && http.get("pragma") == Some("no-cache")) => {
             Some(SignedDuration::ZERO)
         }

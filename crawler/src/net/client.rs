@@ -16,6 +16,7 @@ use super::addresses::{Fence, PRIVATE, Zone, Zones, is_loopback};
 use super::hosts::Hosts;
 use super::transfer::{Fault, Transfer};
 use super::{Network, Outgoing, Urgency};
+use crate::fetcher::MAX_REDIRECTS;
 use crate::recording::redirect_of;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
@@ -229,7 +230,7 @@ impl Client {
         let records = tokio::select! { outcome = transfer.run() => outcome, never = release => never }?;
         match records[0].status() {
             Some(429 | 503) => host.back_off(records[0].header("retry-after")),
-            Some(408 | 500..) => {}
+            _ if records[0].is_server_failure() => {}
             _ => host.recover(),
         }
         drop(slot);
@@ -249,7 +250,7 @@ async fn get(url: &Url, store: &Store) -> io::Result<Record> {
 /// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
 pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
     let mut url = url.clone();
-    for _ in 0..10 {
+    for _ in 0..=MAX_REDIRECTS {
         let response = get(&url, store).await?;
         let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
         match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
@@ -259,7 +260,7 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
             (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
         }
     }
-    Err(io::Error::other("it redirects without end"))
+    Err(io::Error::other(format!("it redirects more than {MAX_REDIRECTS} times")))
 }
 
 /// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.

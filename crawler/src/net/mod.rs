@@ -19,7 +19,7 @@ pub use client::{download, server_name};
 pub(crate) use cookies::Jar;
 pub use credentials::{Credentials, is_secret};
 pub(crate) use live::Live;
-pub use room::Room;
+pub use room::{Room, free_space};
 pub(crate) use transfer::{Outgoing, Urgency};
 use url::Url;
 

@@ -1,11 +1,17 @@
 //! Keeps downloads from filling the disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(200);
+
+/// The free bytes of the file system that holds `folder`, if it tells.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
 
 /// The free space that a crawl leaves. Below it no page starts; below a quarter of it no download goes on.
 #[derive(Clone)]
@@ -29,10 +35,7 @@ impl Room {
 
     /// On the file system of `folder`. One that does not tell its free space counts as having enough.
     pub fn at(folder: PathBuf, minimum: u64) -> Self {
-        Self::new(minimum, move || {
-            let disk = rustix::fs::statvfs(&folder).ok().filter(|disk| disk.f_blocks > 0);
-            disk.map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize))
-        })
+        Self::new(minimum, move || free_space(&folder).unwrap_or(u64::MAX))
     }
 
     /// The free bytes that there are and that are waited for, if a request is waiting.

@@ -154,6 +154,9 @@ impl Transfer<'_> {
         let payload = decode_response_within(&mut head, body.finish()?, self.network.max_body, self.store)?;
         // Where only the end of the connection ends a body, only its coding can show that it is cut.
         if !is_framed && version < Version::HTTP_2 && head.get("content-encoding").is_some() {
+            if truncated.is_none() && !self.keeps_pieces && head.get("content-encoding") == Some("gzip") {
+                return Err(Fault::Passing("the download broke off".into()));
+            }
             truncated = truncated.or(Some("disconnect"));
         }
         let mut record = Record::response(self.url.as_str(), date, head, payload);

@@ -11,7 +11,8 @@ pub(crate) use html::Document;
 use url::Url;
 
 /// Longer URLs are not followed.
-const MAX_URL_BYTES: usize = 8192;
+pub(crate) const MAX_URL_BYTES: usize = 32 << 10;
+pub(crate) const URL_TOO_LONG: &str = "a URL that is longer than the limit of 32 KiB";
 
 /// What a URL is named as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +44,11 @@ pub struct Reference {
     pub is_trusted: bool,
     /// The charset of what names it.
     pub(crate) charset: &'static str,
+}
+
+/// What the markup of a document at `url` names, with its styles.
+pub fn named_in_html(html: &[u8], url: &Url) -> Vec<Reference> {
+    Document::parse(html, url, "", None).references(false)
 }
 
 /// Where URLs are named.
