@@ -13,9 +13,11 @@ use crate::post_query::{says_all, start_of};
 use crate::revisit::resolve;
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
 use crate::{
-    Error, ListedPage, Record, Shelved, Store, ancestors, parse_timestamp14, posted, read, request_of,
-    resolve_revisits, unpacking, wacz,
+    Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, parse_timestamp14, posted, read,
+    request_of, resolve_revisits, unpacking, wacz,
 };
+
+const EMPTY_SHA1: &str = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ";
 
 /// What is known of a response before it is read.
 #[derive(Clone, Debug)]
@@ -39,6 +41,14 @@ pub struct Capture {
 }
 
 impl Capture {
+    /// Whether it is a document, a script or data with no body. Recorders write those for what came from a cache.
+    pub fn is_hollow(&self) -> bool {
+        let is_empty = [EMPTY_SHA1, &Digest::of(b"").hex()].iter().any(|empty| self.digest.ends_with(empty));
+        let is_text =
+            MediaKind::of(&self.content_type) != MediaKind::Other || essence(&self.content_type).ends_with("json");
+        (self.status, self.method.as_str()) == (200, "GET") && is_text && is_empty
+    }
+
     /// `None` if `record` is no answer to a request.
     pub fn of(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<Option<Self>> {
         let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");

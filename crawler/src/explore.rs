@@ -172,9 +172,15 @@ impl<'a> Explorer<'a> {
 
     async fn devices(&mut self, conditions: &Conditions, budget: Duration, portion: Portion) -> Result<(), VisitError> {
         let started = Instant::now();
-        // Replay tools differ in which near misses they answer.
+        // Replay tools differ in which near misses they answer, and in which of two captures they choose.
         let matching = Closeness::Canonical;
-        let narrow = Conditions { device: Device::NARROW, failure: Failure::Aborted, matching, ..conditions.clone() };
+        let narrow = Conditions {
+            device: Device::NARROW,
+            failure: Failure::Aborted,
+            matching,
+            takes_hollow: true,
+            ..conditions.clone()
+        };
         let phone = Conditions { device: Device::PHONE, ..conditions.clone() };
         // Each device has its share of the time, and what the ones before it left over.
         let shares = match portion {

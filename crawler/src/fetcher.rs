@@ -174,7 +174,8 @@ impl<'a> Fetcher<'a> {
             let (time, referrer) = (page.date.as_millisecond(), referrer.as_deref());
             let request = Request { url: &url, method: "GET", posted: "", referrer, kind: Kind::Other, time };
             let (body, loosest) = (Blob::of(b""), Closeness::Canonical);
-            let wanted = Wanted { request, body, page: &page, passed: &passed, loosest, is_trusted };
+            let wanted =
+                Wanted { request, body, page: &page, passed: &passed, loosest, is_trusted, takes_hollow: false };
             let urgency = Urgency::of(&url, &page.url, role == Role::Link);
             setting.origin.answer(&wanted, Some(Outgoing { headers: &headers, body: &[], urgency })).await
         });

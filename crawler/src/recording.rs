@@ -29,6 +29,8 @@ pub(crate) struct Wanted<'a> {
     pub loosest: Closeness,
     /// Whether the answer may come from a private address.
     pub is_trusted: bool,
+    /// Whether a [hollow](Capture::is_hollow) response is as good as any.
+    pub takes_hollow: bool,
 }
 
 struct Entry {
@@ -38,6 +40,7 @@ struct Entry {
     owner: Option<u64>,
     is_redirect: bool,
     is_partial: bool,
+    is_hollow: bool,
 }
 
 struct Shelf {
@@ -82,6 +85,7 @@ impl Shelf {
             body: fingerprint(asked.map(|asked| asked.payload).unwrap_or_default()),
             owner: owner.map(fingerprint),
             is_redirect: redirect_of(record, &url).is_some(),
+            is_hollow: owner.is_none() && capture.is_hollow(),
             is_partial: matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some(),
         };
         self.matcher.insert(&request, &capture.digest, entry);
@@ -136,6 +140,7 @@ impl Recording {
             passed: &[],
             loosest: Closeness::Canonical,
             is_trusted: true,
+            takes_hollow: false,
         })
     }
 
@@ -184,7 +189,7 @@ impl Recording {
         let fit = |entry: &Entry| {
             if wanted.passed.contains(&entry.id) || (entry.is_redirect && loops(shelf.records.get(entry.id.0))) {
                 None
-            } else if entry.is_partial {
+            } else if entry.is_partial || (entry.is_hollow && !wanted.takes_hollow) {
                 Some(Fit::Poor)
             } else {
                 Some(if entry.owner == Some(page) { Fit::Own } else { Fit::Plain })

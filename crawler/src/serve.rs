@@ -140,7 +140,15 @@ impl Server {
         // The crawl has checked the page's own URL.
         let is_trusted = (purpose == Use::Page || self.progress.lock().trust.covers(Some(&request.frame)))
             && passed.iter().all(is_private);
-        let wanted = Wanted { request: asked, body, page: &self.page, passed: &passed, loosest, is_trusted };
+        let wanted = Wanted {
+            request: asked,
+            body,
+            page: &self.page,
+            passed: &passed,
+            loosest,
+            is_trusted,
+            takes_hollow: self.conditions.takes_hollow,
+        };
         let urgency = Urgency::of(&url, &self.page.url, purpose == Use::Page);
         let outgoing = Outgoing { headers: &request.headers, body: &request.body, urgency };
         let Some(import_depth) = self.progress.lock().imports.depth(&url) else {

@@ -104,6 +104,8 @@ pub struct Conditions {
     pub matching: Closeness,
     /// Whether a request with no match gets what was recorded for its path, with any query and body.
     pub guesses: bool,
+    /// Whether a capture that lacks its body may answer though another has it, as in replay tools that go by time alone.
+    pub takes_hollow: bool,
     /// Whether the page gets the cookies that were sent for it when it was recorded.
     pub recorded_cookies: bool,
     /// In which order scripts and data arrive while the page loads.

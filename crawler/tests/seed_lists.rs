@@ -18,6 +18,7 @@ fn each_form_gives_the_seeds_of_the_clean_list() {
         "'a.test'\n<https://bücher.test>",
         "Our sites, as of May\n\nURL\n\"a.test\"\nURL\nbücher.test\n",
         "1,a.test\n2,bücher.test",
+        "#N/A,a.test\n#2,c.test\n3,bücher.test",
         "1 a.test\n2   bücher.test",
         "#,Site\n1,a.test\n2,bücher.test",
         "rank,domain\n1, \"a.test\"\n,\n2,bücher.test",

@@ -110,6 +110,7 @@ impl Library {
             304 | ..200 => None,
             300..400 if !may_redirect => None,
             206 => Some(Fit::Poor),
+            _ if self.captures[at].is_hollow() => Some(Fit::Poor),
             _ => Some(Fit::Plain),
         };
         self.matcher.best(request, loosest, fit).map(|(closeness, at)| (closeness, *at))

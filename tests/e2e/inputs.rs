@@ -206,3 +206,24 @@ fn all_faults_of_a_config_or_a_filter_list_are_named_at_once() {
         .exits(1)
         .says(&["is a web page"]);
 }
+
+#[test]
+fn a_capture_that_lacks_its_body_does_not_hide_the_one_that_has_it() {
+    let typed = |name, kind, body| {
+        record("response", name, "", format!("HTTP/1.1 200 OK\nContent-Type: {kind}\n\n{body}").as_bytes())
+    };
+    let script = "var routes = { a() { document.title = 'the route that the data names'; }, b() { document.title = 'a route that nothing names'; } };\n\
+        fetch('data').then((reply) => reply.json()).then((key) => routes[key](), () => {})";
+    let page = typed("page", "text/html", "<!doctype html><script src=app></script>");
+    let warc = [
+        page,
+        typed("app", "text/javascript", script),
+        typed("data", "application/json", ""),
+        typed("data", "application/json", "\"a\""),
+    ];
+    let run = Run::within(home_with(&[("x", &warc.concat())]), |command| {
+        command.args(["reduce", "in", "--prune", "max", "-o", "out"])
+    });
+    let stored = run.exits(0).text("/app");
+    assert!(stored.contains("the data names") && !stored.contains("nothing names"), "{stored}");
+}

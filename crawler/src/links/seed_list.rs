@@ -34,7 +34,10 @@ fn is_padding(c: char) -> bool {
 fn is_blank_or_comment(line: &str) -> bool {
     let start = line.trim_start_matches(|c| is_padding(c) || c == '"');
     let is_blank = start.chars().all(|c| is_padding(c) || ",;|\"".contains(c));
-    is_blank || ["#", "// ", "sep="].iter().any(|mark| start.starts_with(mark))
+    let is_failed_formula = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"]
+        .iter()
+        .any(|mark| start.starts_with(mark));
+    is_blank || (!is_failed_formula && ["#", "// ", "sep="].iter().any(|mark| start.starts_with(mark)))
 }
 
 pub(super) fn seed_in(cell: &str) -> Result<Url, String> {
