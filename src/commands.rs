@@ -10,7 +10,7 @@ use crate::crawling::CrawlFlags;
 use crate::evaluating::MeasureFlags;
 use crate::run_flags::RunFlags;
 use crate::terminal::{LogFormat, Terminal, say, summary};
-use crate::{Exit, cluster, demo, doctor, evaluating, lists, manual, replaying};
+use crate::{Exit, cluster, demo, doctor, evaluating, filtering, manual, replaying};
 
 /// What a `crawl` or a `reduce` is to do.
 pub struct Job {
@@ -117,7 +117,7 @@ pub async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -
             ));
             Ok(Exit::done(done.is_damaged))
         }
-        Command::Filters(command) => lists::execute(command, &terminal).await.map(|()| Exit::Done),
+        Command::Filters(command) => filtering::execute(command, &terminal).await.map(|()| Exit::Done),
         Command::Doctor { dir, lists, browser } => {
             Ok(doctor::execute(&dir, &lists, browser.workers().browser.as_deref()).await)
         }

@@ -9,6 +9,7 @@ mod crawling;
 mod demo;
 mod doctor;
 mod evaluating;
+mod filtering;
 mod lists;
 mod manual;
 mod replaying;

@@ -3,18 +3,18 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use serde_json::Value;
 
+use crate::cdxj::{index_lines, parse_line};
 use crate::post_query::{says_all, start_of};
 use crate::revisit::resolve;
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
 use crate::{
-    Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, parse_timestamp14, posted, read,
-    request_of, resolve_revisits, unpacking, wacz,
+    Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, posted, read, request_of,
+    resolve_revisits, unpacking, wacz,
 };
 
 const EMPTY_SHA1: &str = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ";
@@ -43,10 +43,10 @@ pub struct Capture {
 impl Capture {
     /// Whether it is a document, a script or data with no body. Recorders write those for what came from a cache.
     pub fn is_hollow(&self) -> bool {
-        let is_empty = [EMPTY_SHA1, &Digest::of(b"").hex()].iter().any(|empty| self.digest.ends_with(empty));
+        let is_empty = || [EMPTY_SHA1, &Digest::of(b"").hex()].iter().any(|empty| self.digest.ends_with(empty));
         let is_text =
-            MediaKind::of(&self.content_type) != MediaKind::Other || essence(&self.content_type).ends_with("json");
-        (self.status, self.method.as_str()) == (200, "GET") && is_text && is_empty
+            || MediaKind::of(&self.content_type) != MediaKind::Other || essence(&self.content_type).ends_with("json");
+        (self.status, self.method.as_str()) == (200, "GET") && is_text() && is_empty()
     }
 
     /// `None` if `record` is no answer to a request.
@@ -211,11 +211,6 @@ impl Catalog {
     }
 }
 
-pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
-    let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
-    Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
-}
-
 /// The next records from a place in a file.
 pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -> Result<[Record; N], Error> {
     let records = || {
@@ -235,24 +230,4 @@ pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -
         Fault::Broken(cause) => damaged(cause.to_string()),
         Fault::Staging(cause) => Error::Staging(cause),
     })
-}
-
-/// A line's capture, and the name of its WARC and its offset there.
-pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
-    let (key, fields) = line.split_at(line.find(" {")?);
-    let fields: Value = serde_json::from_str(fields).ok()?;
-    let text = |name: &str| fields[name].as_str().map(String::from);
-    // Writers differ in whether they quote numbers.
-    let number = |name: &str| fields[name].as_u64().or_else(|| fields[name].as_str()?.parse().ok());
-    let capture = Capture {
-        uri: text("url")?,
-        date: parse_timestamp14(key.rsplit(' ').next()?.get(..14)?)?,
-        method: text("method").unwrap_or_else(|| "GET".into()),
-        posted: text("requestBody").unwrap_or_default(),
-        referrer: text("referrer"),
-        content_type: text("mime").unwrap_or_default(),
-        status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
-        digest: text("digest").unwrap_or_default(),
-    };
-    Some((capture, Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?))
 }

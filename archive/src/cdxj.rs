@@ -1,16 +1,18 @@
 //! Lines of a CDXJ index, as pywb and ReplayWeb.page read them.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::media::essence;
 use crate::post_query::{post_query, start_of};
 use crate::surt::surt;
-use crate::{Placement, Record, Store};
+use crate::{Capture, Error, Placement, Record, Store};
 
 /// A time as Wayback URLs and indexes spell it: `20240401120000`, in UTC.
 pub fn timestamp14(time: Timestamp) -> String {
@@ -84,4 +86,29 @@ fn line(
         }
     }
     Ok(Some(format!("{} {} {fields}", surt(&keyed), timestamp14(date))))
+}
+
+/// A line's capture, and the name of its WARC and its offset there.
+pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
+    let (key, fields) = line.split_at(line.find(" {")?);
+    let fields: Value = serde_json::from_str(fields).ok()?;
+    let text = |name: &str| fields[name].as_str().map(String::from);
+    // Writers differ in whether they quote numbers.
+    let number = |name: &str| fields[name].as_u64().or_else(|| fields[name].as_str()?.parse().ok());
+    let capture = Capture {
+        uri: text("url")?,
+        date: parse_timestamp14(key.rsplit(' ').next()?.get(..14)?)?,
+        method: text("method").unwrap_or_else(|| "GET".into()),
+        posted: text("requestBody").unwrap_or_default(),
+        referrer: text("referrer"),
+        content_type: text("mime").unwrap_or_default(),
+        status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
+        digest: text("digest").unwrap_or_default(),
+    };
+    Some((capture, Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?))
+}
+
+pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
+    let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
+    Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
 }

@@ -4,7 +4,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::catalog::{index_lines, parse_line, read_at};
+use crate::catalog::read_at;
+use crate::cdxj::{index_lines, parse_line};
 use crate::{Capture, Error, Record, Store, write_whole};
 
 /// The file that names the earlier folder.

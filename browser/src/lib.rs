@@ -27,6 +27,7 @@ mod events;
 mod input;
 mod launch;
 mod request;
+mod state;
 mod tab;
 mod window;
 
@@ -34,9 +35,9 @@ pub use browser::Browser;
 pub use coverage::{Script, ScriptRun};
 pub use cpu::cpu_time;
 pub use error::Error;
-pub use events::{Frame, Log};
 pub use input::{Input, Key, Point};
 pub use launch::{Executable, exit_now};
 pub use request::{Destination, PausedRequest};
+pub use state::{Frame, Log};
 pub use tab::{Device, Kin, Tab, TabOptions};
 pub use window::Window;

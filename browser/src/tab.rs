@@ -11,7 +11,8 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use crate::connection::BROWSER;
-use crate::events::{State, Watcher};
+use crate::events::Watcher;
+use crate::state::State;
 use crate::{Error, Frame, Log, Point};
 
 /// A window and its kind of input.

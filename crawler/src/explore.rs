@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use leanwarc_browser::{Browser, Device, Error, Point};
+use leanwarc_browser::{Browser, Device, Error};
 use leanwarc_determinism::Closeness;
 use serde::{Deserialize, Serialize};
 
+use crate::aiming::{reach, targets};
 use crate::gesture::{PAUSE, dismissal, page_keys};
-use crate::leads::{Lead, Leads, Move, Outcome};
+use crate::leads::{Leads, Move, Outcome};
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
 use crate::{Conditions, Failure, Feature, Notebook, Order, Page, Reach, Setting, Use, VisitError};
@@ -397,44 +398,4 @@ impl<'a> Explorer<'a> {
         }
         Ok(())
     }
-}
-
-/// `wanted` is empty, or lists the hashes of features.
-async fn targets(visit: &Visit, wanted: &str) -> Result<Vec<(usize, crate::probe::Target)>, Error> {
-    let by_frame = visit.ask_all::<Vec<_>>(&format!("survey({wanted})")).await?;
-    Ok(by_frame
-        .into_iter()
-        .flat_map(|(frame, targets)| targets.into_iter().map(move |target| (frame, target)))
-        .collect())
-}
-
-/// Where to point for a move, after scrolling to it.
-async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
-    let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else { return Ok(None) };
-    let call = format!("aim(...{})", serde_json::json!([action.target.path, action.target.group]));
-    let Some(point) = visit.ask::<Point>(&frame, &call).await? else { return Ok(None) };
-    match visit.tab.frame_origin(&frame).await {
-        Ok(origin) => Ok(Some(point.moved(origin.x, origin.y))),
-        Err(Error::Refused(..)) => Ok(None),
-        Err(error) => Err(error),
-    }
-}
-
-/// Aims at a lead, if need be by repeating what revealed it, from the last step that is in reach.
-async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
-    if let Some(point) = aim(visit, &lead.action).await? {
-        return Ok(Some(point));
-    }
-    let mut first = lead.openers.len();
-    for (at, opener) in lead.openers.iter().enumerate().rev() {
-        if aim(visit, opener).await?.is_some() {
-            first = at;
-            break;
-        }
-    }
-    for opener in &lead.openers[first..] {
-        let Some(point) = aim(visit, opener).await? else { continue };
-        visit.act(&opener.gesture.steps(&opener.target, point, visit.conditions().device)).await?;
-    }
-    if first == lead.openers.len() { Ok(None) } else { aim(visit, &lead.action).await }
 }

@@ -36,6 +36,7 @@
 //! # Ok(()) }
 //! ```
 
+mod aiming;
 mod error;
 mod explore;
 mod features;

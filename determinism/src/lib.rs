@@ -17,6 +17,7 @@ mod markup;
 mod matching;
 mod pins;
 mod profile;
+mod scanning;
 mod serving;
 
 pub use choosing::{Fit, Kind, Matcher, Request};
@@ -24,4 +25,5 @@ pub use markup::Markup;
 pub use matching::{Closeness, UrlIndex, canonical};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
+pub use scanning::{BYTEWISE, scan_html, srcset_candidates};
 pub use serving::{Callback, is_withheld, open_to_all, parse_range};

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use lol_html::{AsciiCompatibleEncoding, HtmlRewriter, Settings, element, text};
+use lol_html::{element, text};
 
-use crate::{PINS_TAG, PINS_URL, is_withheld};
+use crate::{BYTEWISE, PINS_TAG, PINS_URL, is_withheld, scan_html};
 
 /// What a document's markup says about scripts. Places are offsets in its bytes.
 #[derive(Clone, Debug, Default)]
@@ -31,8 +31,6 @@ pub struct Markup {
 impl Markup {
     /// Scans a document in any charset in which markup is ASCII. In others it finds nothing.
     pub fn scan(html: &[u8]) -> Self {
-        // One character for each byte, whatever the real charset is.
-        let Some(bytewise) = AsciiCompatibleEncoding::new(encoding_rs::WINDOWS_1252) else { return Self::default() };
         let found = RefCell::new(Self::default());
         let on_element = element!("*", |element| {
             let (mut found, place) = (found.borrow_mut(), element.source_location().bytes());
@@ -77,12 +75,7 @@ impl Markup {
             }
             Ok(())
         });
-        let settings = Settings::new().with_encoding(bytewise).with_strict(false);
-        let settings =
-            settings.append_element_content_handler(on_element).append_element_content_handler(on_script_text);
-        let mut scanner = HtmlRewriter::new(settings, |_: &[u8]| {});
-        // What was found before an error still holds.
-        let _ = scanner.write(html).and_then(|()| scanner.end());
+        scan_html(html, BYTEWISE, [on_element, on_script_text]);
         let mut markup = found.into_inner();
         markup.inline_scripts.retain(|script| !script.is_empty() && script.end <= html.len());
         markup

@@ -73,7 +73,7 @@ pub fn worker_pins(profile: &ClientProfile, script: &[u8]) -> Option<(usize, Str
 }
 
 fn after<'a>(text: &'a [u8], end: &[u8]) -> Option<&'a [u8]> {
-    Some(&text[text.windows(end.len()).position(|window| window == end)? + end.len()..])
+    Some(&text[memchr::memmem::find(text, end)? + end.len()..])
 }
 
 /// The response header that tells the pins when their document was captured. It is the one header

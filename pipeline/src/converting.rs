@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use leanwarc_archive::{
     BUILDS_ON_NAME, Codec, Compression, Contents, Index, ListedPage, Records, Store, WarcWriter, ancestors,
-    copied_index_line, index_line, note_builds_on, parse_timestamp14, read, request_of, resolve_revisits, write_wacz,
+    copied_index_line, index_line, note_builds_on, read, request_of, resolve_revisits, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
+use leanwarc_replay::reported_pages;
 use serde_json::{Value, json};
 
+use crate::finding::find_pages;
 use crate::output::{Output, read_report, warcs_of};
-use crate::pages::find_pages;
 use crate::verdicts::VERDICTS_NAME;
 use crate::writing::write_new;
 use crate::{Error, Progress, REMAINDER_NAME, SOFTWARE};
@@ -53,7 +54,7 @@ pub fn convert(
     fs::create_dir(&folder)?;
     let index = output.path("index.cdxj")?;
     let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Index::new(&index));
-    let mut pages = report.as_ref().map(pages_of_report).unwrap_or_default();
+    let mut pages = report.as_ref().map(|_| reported_pages(input)).transpose()?.unwrap_or_default();
     for file in files {
         let contents = read(&file, &store)?;
         contents.damage.iter().for_each(|damage| progress.warn(&damage.to_string()));
@@ -131,15 +132,6 @@ fn copy(
         progress.step();
     }
     writer.finish()
-}
-
-pub(crate) fn pages_of_report(report: &Value) -> Vec<ListedPage> {
-    let stored = report["pages"].as_array().into_iter().flatten().filter(|page| !page["http_status"].is_null());
-    let listed = stored.filter_map(|page| {
-        let date = page["timestamp"].as_str().and_then(parse_timestamp14);
-        Some(ListedPage { url: page["url"].as_str()?.into(), date, title: page["title"].as_str().map(Into::into) })
-    });
-    listed.collect()
 }
 
 /// Those that it lists, or else each document that may be a page.

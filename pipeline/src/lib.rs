@@ -2,7 +2,7 @@
 //!
 //! | Stage | Module | Does |
 //! |---|---|---|
-//! | read | `inputs`, `pages` | Stages the inputs' records and finds their pages |
+//! | read | `inputs`, `finding` | Stages the inputs' records and finds their pages |
 //! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
 //! | screen | `screening` | Loads each page, and checks that it can do without what filters block |
 //! | observe | `observing`, `templates`, `exploring`, `explorations` | Explores each page for what is untried in its template |
@@ -49,6 +49,7 @@ mod error;
 mod evaluating;
 mod explorations;
 mod exploring;
+mod finding;
 mod finishing;
 mod held;
 mod inputs;

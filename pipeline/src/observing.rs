@@ -8,8 +8,9 @@ use std::time::Instant;
 use leanwarc_crawler::{Conditions, Fetcher, Onward, Page, Parts, RecordId, Reference, Setting};
 
 use crate::Progress;
+use crate::finding::remove_parts;
 use crate::held::Holdings;
-use crate::pages::{PageRun, remove_parts};
+use crate::pages::PageRun;
 use crate::pool::{Pool, Worker};
 use crate::screening::Screening;
 use crate::steps::{Loaded, Step, Steps};

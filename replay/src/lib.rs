@@ -36,6 +36,7 @@ pub use authority::Authority;
 pub use front::{DOOR, Thumbnailer};
 pub use library::Library;
 pub use message::{Asked, Reply};
+pub use pages::reported_pages;
 pub use server::Server;
 
 /// The `Server` header of the list and of the Wayback routes, by which a client can tell this server.

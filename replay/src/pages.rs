@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use leanwarc_archive::{Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14};
@@ -27,7 +27,7 @@ pub(crate) fn list_pages(
     captures: &[Capture],
     catalog: &Catalog,
 ) -> Vec<ListedPage> {
-    let mut pages = reported(path).unwrap_or(listed);
+    let mut pages = reported_pages(path).unwrap_or(listed);
     if pages.is_empty() {
         let is_page = |capture: &Capture| {
             (capture.status, capture.method.as_str(), MediaKind::of(&capture.content_type))
@@ -46,13 +46,11 @@ pub(crate) fn list_pages(
     pages
 }
 
-fn reported(dir: &Path) -> Option<Vec<ListedPage>> {
-    let report: Report = serde_json::from_reader(BufReader::new(File::open(dir.join("report.json")).ok()?)).ok()?;
+/// The pages that the run in `dir` has stored, by its report.
+pub fn reported_pages(dir: &Path) -> io::Result<Vec<ListedPage>> {
+    let report: Report = serde_json::from_reader(BufReader::new(File::open(dir.join("report.json"))?))?;
     let held = report.pages.into_iter().filter(|row| row.http_status.is_some());
-    Some(
-        held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title })
-            .collect(),
-    )
+    Ok(held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title }).collect())
 }
 
 fn title(catalog: &Catalog, at: usize) -> Option<String> {

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use lol_html::{AsciiCompatibleEncoding, HtmlRewriter, Settings, element, text};
+use leanwarc_determinism::{BYTEWISE, scan_html, srcset_candidates};
+use lol_html::{element, text};
 use regex::bytes::Regex;
 
 /// Whether the archive holds a URL, as it is written.
@@ -16,7 +17,6 @@ fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i-u){text}")).unwrap()
 }
 
-static IN_SRCSET: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?"));
 static IMAGE_SET: LazyLock<Regex> = LazyLock::new(|| pattern(r"image-set\(((?:[^()]|\([^()]*\))*)\)"));
 static IN_IMAGE_SET: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:url\(\s*["']?|["'])([^"')\s]+)["']?\s*\)?(?:[^,()]|\([^()]*\))*"#));
@@ -24,10 +24,16 @@ static DENSITY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"min-(?:device-pixel-ratio|resolution)\s*:\s*([\d.]+)\s*(dpi|dpcm)?"));
 static URL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"url\(\s*["']?([^"')\s]+)"#));
 
-/// Each candidate of a list, and whether its URL is held.
+/// Each of the candidates, which come with their URLs, and whether it is held.
+fn judged<'a>(found: impl IntoIterator<Item = (&'a [u8], &'a [u8])>, holds: Holds) -> Vec<(&'a [u8], bool)> {
+    found
+        .into_iter()
+        .map(|(whole, url)| (whole, url.starts_with(b"data:") || holds(&String::from_utf8_lossy(url))))
+        .collect()
+}
+
 fn candidates<'a>(list: &'a [u8], pattern: &Regex, holds: Holds) -> Vec<(&'a [u8], bool)> {
-    let found = pattern.captures_iter(list).map(|found| found.extract());
-    found.map(|(whole, [url])| (whole, url.starts_with(b"data:") || holds(&String::from_utf8_lossy(url)))).collect()
+    judged(pattern.captures_iter(list).map(|found| found.extract()).map(|(whole, [url])| (whole, url)), holds)
 }
 
 /// The list with only its held candidates, unless that is all of them.
@@ -84,8 +90,6 @@ struct Places {
 }
 
 fn places(html: &[u8]) -> Places {
-    // One character for each byte, whatever the real charset is.
-    let Some(bytewise) = AsciiCompatibleEncoding::new(encoding_rs::WINDOWS_1252) else { return Places::default() };
     let found = RefCell::new(Places::default());
     let on_element = element!("img, source, style", |element| {
         let (found, end) = (&mut *found.borrow_mut(), element.source_location().bytes().end);
@@ -102,10 +106,7 @@ fn places(html: &[u8]) -> Places {
         found.borrow_mut().styles.last_mut().into_iter().for_each(|style| style.end += chunk.as_str().chars().count());
         Ok(())
     });
-    let settings = Settings::new().with_encoding(bytewise).with_strict(false);
-    let settings = settings.append_element_content_handler(on_element).append_element_content_handler(on_style);
-    let mut scanner = HtmlRewriter::new(settings, |_: &[u8]| {});
-    let _ = scanner.write(html).and_then(|()| scanner.end());
+    scan_html(html, BYTEWISE, [on_element, on_style]);
     found.into_inner()
 }
 
@@ -116,7 +117,8 @@ pub(crate) fn fit_html(html: &mut Vec<u8>, holds: Holds) {
     for (src, sets) in images {
         // An attribute without quotes cannot be left empty, or take a space.
         let quoted = sets.into_iter().filter(|set| html.get(set.end).is_some_and(|quote| b"\"'".contains(quote)));
-        let sets: Vec<_> = quoted.map(|set| (set.clone(), candidates(&html[set], &IN_SRCSET, &in_attribute))).collect();
+        let sets: Vec<_> =
+            quoted.map(|set| (set.clone(), judged(srcset_candidates(&html[set]), &in_attribute))).collect();
         let is_held = |(url, is_held): &(&[u8], bool)| *is_held && !url.starts_with(b"data:");
         if sets.iter().any(|(_, set)| set.iter().any(is_held))
             || (!sets.is_empty() && src.is_some_and(|src| in_attribute(&src)))

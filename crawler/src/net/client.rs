@@ -16,8 +16,6 @@ use super::addresses::{Fence, PRIVATE, Zone, Zones, is_loopback};
 use super::hosts::Hosts;
 use super::transfer::{Fault, Transfer};
 use super::{Network, Outgoing, Urgency};
-use crate::fetcher::MAX_REDIRECTS;
-use crate::recording::redirect_of;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
@@ -236,34 +234,4 @@ impl Client {
         drop(slot);
         Ok(records)
     }
-}
-
-/// A `GET` that the user has asked for by name. `store` is scratch space.
-async fn get(url: &Url, store: &Store) -> io::Result<Record> {
-    let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
-    let (head, stalls) = (client.head(url, "GET", &[]), Stall::default());
-    let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign };
-    let errand = Errand { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
-    client.fetch(errand, store).await?.map(|[response, _]| response).map_err(io::Error::other)
-}
-
-/// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
-pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
-    let mut url = url.clone();
-    for _ in 0..=MAX_REDIRECTS {
-        let response = get(&url, store).await?;
-        let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
-        match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
-            (Some(next), _) => url = next,
-            (None, 200) if is_whole => return store.get(response.payload),
-            (None, 200) => return Err(io::Error::other("the download broke off")),
-            (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
-        }
-    }
-    Err(io::Error::other(format!("it redirects more than {MAX_REDIRECTS} times")))
-}
-
-/// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.
-pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
-    Ok(get(url, store).await?.header("server").unwrap_or_default().into())
 }

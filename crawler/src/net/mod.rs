@@ -5,6 +5,7 @@ mod cache;
 mod client;
 mod cookies;
 mod credentials;
+mod download;
 mod hosts;
 mod live;
 mod room;
@@ -15,9 +16,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use client::Client;
-pub use client::{download, server_name};
 pub(crate) use cookies::Jar;
 pub use credentials::{Credentials, is_secret};
+pub use download::{download, server_name};
 pub(crate) use live::Live;
 pub use room::{Room, free_space};
 pub(crate) use transfer::{Outgoing, Urgency};

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use leanwarc_archive::{declared_charset, meta_charset};
-use lol_html::{HtmlRewriter, Settings, element, text};
+use leanwarc_determinism::{scan_html, srcset_candidates};
+use lol_html::{element, text};
 use serde::Deserialize;
 use url::Url;
 
@@ -25,20 +26,6 @@ pub(crate) struct Document {
     base: String,
     charset: String,
     elements: Vec<Element>,
-}
-
-/// The URLs of a `srcset`, by the HTML Standard: they may have commas in them.
-fn candidates(mut list: &str) -> Vec<&str> {
-    let mut urls = Vec::new();
-    loop {
-        list = list.trim_start_matches(|c: char| c == ',' || c.is_ascii_whitespace());
-        let (url, rest) = list.split_at(list.find(|c: char| c.is_ascii_whitespace()).unwrap_or(list.len()));
-        if url.is_empty() {
-            return urls;
-        }
-        urls.push(url.trim_end_matches(','));
-        list = if url.ends_with(',') { rest } else { rest.split_once(',').map_or("", |(_, next)| next) };
-    }
 }
 
 /// The URL in a `Refresh` header or its `<meta>`.
@@ -78,7 +65,8 @@ impl Element {
         let mut found: Vec<_> = names.iter().filter_map(|name| Some((role, get(name)?))).collect();
         found.extend(["poster", "background"].into_iter().filter_map(|name| Some((Role::Image, get(name)?))));
         let sets = ["srcset", "imagesrcset", "data-srcset"].into_iter().filter_map(get);
-        found.extend(sets.flat_map(candidates).map(|url| (Role::Image, url)));
+        let candidates = sets.flat_map(|set| srcset_candidates(set.as_bytes()));
+        found.extend(candidates.filter_map(|(_, url)| Some((Role::Image, str::from_utf8(url).ok()?))));
         if get("http-equiv").is_some_and(|header| header.eq_ignore_ascii_case("refresh")) {
             found.extend(get("content").and_then(refresh_target).map(|url| (Role::Forward, url)));
         }
@@ -105,11 +93,7 @@ fn elements_of(html: &str) -> Vec<Element> {
         elements.borrow_mut().last_mut().into_iter().for_each(|last| last.text += chunk.as_str());
         Ok(())
     });
-    let settings = Settings::new().with_strict(false);
-    let settings = settings.append_element_content_handler(on_element).append_element_content_handler(on_text);
-    let mut scanner = HtmlRewriter::new(settings, |_: &[u8]| {});
-    // What was found before an error still holds.
-    let _ = scanner.write(html.as_bytes()).and_then(|()| scanner.end());
+    scan_html(html.as_bytes(), UTF_8, [on_element, on_text]);
     elements.into_inner()
 }
 

@@ -8,10 +8,10 @@ use std::path::Path;
 use itertools::Itertools;
 use leanwarc_archive::{BUILDS_ON_NAME, Index, Shelved, Store, fingerprint, note_builds_on, write_wacz, write_whole};
 use leanwarc_eval::{Report, Status, Storage};
+use leanwarc_replay::reported_pages;
 use serde::Serialize;
 
 use super::{Cluster, Phase};
-use crate::converting::pages_of_report;
 use crate::output::{Output, read_report, warcs_of};
 use crate::portraits::FOLDER;
 use crate::verdicts::{self, VERDICTS_NAME};
@@ -126,8 +126,7 @@ impl Cluster {
         }
         let combined = self.write_report(&mut output)?;
         if options.wacz {
-            let pages: Vec<_> =
-                dirs.iter().map(|dir| read_report(dir).map(|report| pages_of_report(&report))).try_collect()?;
+            let pages: Vec<_> = dirs.iter().map(|dir| reported_pages(dir)).try_collect()?;
             write_wacz(&output.path("archive.wacz")?, &warcs, &index_path, &pages.concat(), SOFTWARE)?;
         }
         output.finish()?;

@@ -14,14 +14,16 @@ use crate::{Crawl, Options, Source};
 pub(super) type Units = BTreeMap<String, u64>;
 
 /// The domain that a host is registered under.
-fn site_of(url: &Url) -> &str {
+fn registered_domain(url: &Url) -> &str {
     url.domain().and_then(psl::domain_str).or(url.host_str()).unwrap_or_default()
 }
 
 pub(super) fn units(source: &Source) -> Units {
     let mut units = Units::new();
     match source {
-        Source::Live(crawl) => crawl.seeds.iter().for_each(|seed| *units.entry(site_of(seed).into()).or_default() += 1),
+        Source::Live(crawl) => {
+            crawl.seeds.iter().for_each(|seed| *units.entry(registered_domain(seed).into()).or_default() += 1)
+        }
         Source::Archives { files, .. } => units.extend(files.iter().map(|path| {
             (
                 path.display().to_string(),
@@ -54,9 +56,11 @@ pub(super) fn part(source: &Source, units: &Units, index: u32, shards: u32) -> S
     let own = units_of(units, index, shards);
     match source {
         Source::Live(crawl) => {
-            let seeds: Vec<_> = crawl.seeds.iter().filter(|seed| own.contains(site_of(seed))).cloned().collect();
+            let seeds: Vec<_> =
+                crawl.seeds.iter().filter(|seed| own.contains(registered_domain(seed))).cloned().collect();
             // A sitemap may lie on a host of no seed, and list the pages of any.
-            let is_ours = |url: &&Url| own.contains(site_of(url)) || !units.contains_key(site_of(url));
+            let is_ours =
+                |url: &&Url| own.contains(registered_domain(url)) || !units.contains_key(registered_domain(url));
             let sitemaps = crawl.sitemaps.iter().filter(is_ours).cloned().collect();
             Source::Live(Box::new(Crawl { scope: crawl.scope.around(&seeds), seeds, sitemaps, ..Crawl::clone(crawl) }))
         }
@@ -73,7 +77,7 @@ mod tests {
 
     #[test]
     fn a_site_is_in_one_shard_and_shards_weigh_alike() {
-        let site = |url: &str| site_of(&url.parse().unwrap()).to_owned();
+        let site = |url: &str| registered_domain(&url.parse().unwrap()).to_owned();
         assert_eq!(site("https://a.b.example.co.uk:8/"), site("http://example.co.uk/x"));
         assert_ne!(site("https://a.co.uk/"), site("https://b.co.uk/"));
         assert_ne!(site("http://10.0.0.1/"), site("http://11.0.0.1/"));
