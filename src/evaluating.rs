@@ -83,7 +83,9 @@ impl MeasureFlags {
         };
         let report = evaluate(source, options, &plan, &terminal).await?;
         terminal.conclude(&report);
-        report.evaluation.iter().for_each(|evaluation| say(tables(evaluation)));
+        if let Some(evaluation) = &report.evaluation {
+            say(tables(evaluation));
+        }
         say(summary(&report, options));
         Ok(Exit::done(report.has_failures()))
     }

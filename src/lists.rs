@@ -42,8 +42,8 @@ impl ListFlags {
         for path in standard.iter().chain(&self.extra_list) {
             let list = read_list(path)?;
             let is_named = self.filter_list.contains(path) || self.extra_list.contains(path);
-            if is_named {
-                faults_of(&list).into_iter().for_each(|fault| progress.warn(&format!("{} {fault}", path.display())));
+            if is_named && let Some(fault) = faults_of(&list) {
+                progress.warn(&format!("{} {fault}", path.display()));
             }
             lists.push(if is_named { list } else { list.under_built_in() });
         }

@@ -14,7 +14,9 @@ use crate::text::{is_stdin, read_text};
 pub fn read_list(path: &Path, urls: &mut Vec<Url>, progress: &dyn Progress) -> anyhow::Result<bool> {
     let (list, name) =
         (SeedList::parse(&read_text(path)?), if is_stdin(path) { "standard input".as_ref() } else { path });
-    list.doubt.iter().for_each(|doubt| progress.warn(&format!("{}: {doubt}", name.display())));
+    if let Some(doubt) = &list.doubt {
+        progress.warn(&format!("{}: {doubt}", name.display()));
+    }
     list.bad_lines
         .iter()
         .for_each(|(number, fault)| progress.warn(&format!("{} line {number}: {fault}", name.display())));

@@ -24,7 +24,9 @@ impl LogFormat {
     /// Writes an event to standard error: its `fields`, or its `text` if it has any.
     pub fn log(self, event: &str, text: &str, fields: Value) {
         let mut line = json!({"time": Timestamp::now(), "event": event});
-        line.as_object_mut().into_iter().for_each(|line| line.extend(fields.as_object().cloned().unwrap_or_default()));
+        if let Some(line) = line.as_object_mut() {
+            line.extend(fields.as_object().cloned().unwrap_or_default());
+        }
         let line = if self == Self::Json { line.to_string() } else { text.into() };
         if !line.is_empty() {
             let _ = std::io::stderr().write_all((line + "\n").as_bytes());

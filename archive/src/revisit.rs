@@ -13,7 +13,9 @@ pub fn resolve_revisits(records: &mut Records, further: Option<&Records>) {
     let revisits: Vec<_> =
         records.iter().enumerate().filter(|(_, record)| record.is("revisit")).map(|(at, _)| at).collect();
     let mut all = records.clone();
-    further.into_iter().for_each(|further| all.append(further));
+    if let Some(further) = further {
+        all.append(further);
+    }
     let mut originals = HashMap::new();
     for (index, record) in all.iter().enumerate().take_while(|_| !revisits.is_empty()) {
         if record.is("response") && record.http.is_some() {
@@ -36,13 +38,17 @@ pub(crate) fn resolve(record: &mut Record, original: &Record) {
         Some(http) if http.status_code() != Some(304) => {
             http.retire("transfer-encoding");
             http.retire("content-encoding");
-            original.header("content-encoding").into_iter().for_each(|coding| http.push("Content-Encoding", coding));
+            if let Some(coding) = original.header("content-encoding") {
+                http.push("Content-Encoding", coding);
+            }
         }
         _ => record.http = original.http.clone(),
     }
     record.set_payload(original.payload);
     LINKS.into_iter().chain(["WARC-Profile", "WARC-Truncated"]).for_each(|field| record.warc.remove(field));
-    original.warc.get("WARC-Truncated").into_iter().for_each(|why| record.warc.push("WARC-Truncated", why));
+    if let Some(why) = original.warc.get("WARC-Truncated") {
+        record.warc.push("WARC-Truncated", why);
+    }
     record.warc.set("WARC-Type", "response");
     record.warc.set("Content-Type", "application/http; msgtype=response");
 }

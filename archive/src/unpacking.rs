@@ -78,7 +78,9 @@ impl<R: Read> Unpacked<R> {
         match std::mem::replace(&mut self.state, State::Ended) {
             _ if self.allowance.is_spent() => {}
             State::Member(member) => {
-                found(member.into_inner(), MEMBER_MAGIC).into_iter().for_each(|file| self.start_member(file))
+                if let Some(file) = found(member.into_inner(), MEMBER_MAGIC) {
+                    self.start_member(file);
+                }
             }
             State::Frames { file, mut decoder, .. } => {
                 if let Some(file) = found(file, &FRAME_MAGIC).filter(|_| decoder.reinit().is_ok()) {

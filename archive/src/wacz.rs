@@ -69,7 +69,9 @@ impl Package<'_> {
                 .ok_or(io::Error::other("it is not a WARC")),
             Err(cause) => Err(cause),
         };
-        outcome.err().into_iter().for_each(|cause| self.contents.note_damage(&file, 0, cause));
+        if let Err(cause) = outcome {
+            self.contents.note_damage(&file, 0, cause);
+        }
         Ok(())
     }
 

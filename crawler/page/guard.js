@@ -1,4 +1,4 @@
-// Keeps the page where it is, and lets altered scripts load as they do in replay tools.
+// Keeps the page where it is.
 
 /** @type {{ isUsed: boolean, leadsTo: string | null }} Where the page wanted to go by itself. */
 const stay = { isUsed: false, leadsTo: null };
@@ -29,10 +29,3 @@ const armLast = () => {
 invoke(listen, realm, ["click", armLast, true]);
 
 for (const name of ["print", "close"]) intercept(realm, name, () => {});
-
-for (const element of [HTMLScriptElement, HTMLLinkElement]) {
-  Object.defineProperty(element.prototype, "integrity", { set() {} });
-}
-intercept(Element.prototype, "setAttribute", (set, element, values) => {
-  return values[0] === "integrity" ? undefined : invoke(set, element, values);
-});

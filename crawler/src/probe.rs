@@ -1,13 +1,15 @@
 //! The scripts in `page/` that run in each frame and worker, and the answers that they give.
 
 use leanwarc_browser::Point;
+use leanwarc_determinism::DROP_INTEGRITY;
 use serde::Deserialize;
 
 const WATCH: &str = include_str!("../page/watch.js");
 
-const FOR_FRAMES: [&str; 11] = [
+const FOR_FRAMES: [&str; 12] = [
     include_str!("../page/clock.js"),
     include_str!("../page/guard.js"),
+    DROP_INTEGRITY,
     include_str!("../page/handlers.js"),
     include_str!("../page/targets.js"),
     include_str!("../page/fire.js"),

@@ -21,7 +21,7 @@ mod scanning;
 mod serving;
 
 pub use choosing::{Fit, Kind, Matcher, Request};
-pub use markup::Markup;
+pub use markup::{DROP_INTEGRITY, Markup};
 pub use matching::{Closeness, UrlIndex, canonical};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;

@@ -8,6 +8,9 @@ use lol_html::{element, text};
 
 use crate::{BYTEWISE, PINS_TAG, PINS_URL, is_withheld, scan_html};
 
+/// A script that does for the elements that a page makes what [`Markup::unlock`] does for those in its markup.
+pub const DROP_INTEGRITY: &str = include_str!("../page/integrity.js");
+
 /// What a document's markup says about scripts. Places are offsets in its bytes.
 #[derive(Clone, Debug, Default)]
 pub struct Markup {
@@ -98,7 +101,9 @@ impl Markup {
             let text = &html[script.clone()];
             // An import map has digests of its own.
             let key = memchr::memmem::find(text, b"\"integrity\"").filter(|_| self.import_maps.contains(&script.start));
-            key.into_iter().for_each(|at| html[script.start + at + 1] = b'_');
+            if let Some(at) = key {
+                html[script.start + at + 1] = b'_';
+            }
         }
     }
 

@@ -258,7 +258,9 @@ impl Visit for Walk {
 
     fn visit_fn_expr(&mut self, node: &FnExpr) {
         self.in_block(|walk| {
-            node.ident.iter().for_each(|ident| walk.scopes.declare(ident, false));
+            if let Some(ident) = &node.ident {
+                walk.scopes.declare(ident, false);
+            }
             node.function.visit_with(walk);
         });
     }
@@ -270,7 +272,9 @@ impl Visit for Walk {
 
     fn visit_class_expr(&mut self, node: &ClassExpr) {
         self.in_block(|walk| {
-            node.ident.iter().for_each(|ident| walk.scopes.declare(ident, false));
+            if let Some(ident) = &node.ident {
+                walk.scopes.declare(ident, false);
+            }
             node.class.visit_with(walk);
         });
     }
@@ -436,7 +440,9 @@ impl Visit for Walk {
 
     fn visit_catch_clause(&mut self, node: &CatchClause) {
         self.in_block(|walk| {
-            node.param.iter().for_each(|parameter| walk.declare(parameter, false));
+            if let Some(parameter) = &node.param {
+                walk.declare(parameter, false);
+            }
             node.body.visit_with(walk);
         });
     }

@@ -59,7 +59,9 @@ pub(crate) async fn crawl(crawl: &Crawl, observer: &Observer<'_>) -> io::Result<
     }
     let mut pages = Vec::new();
     for (run, onward) in std::mem::take(&mut observer.steps.saved.lock().loaded) {
-        run.document.into_iter().for_each(|document| crawler.note_document(&run.page.url, document));
+        if let Some(document) = run.document {
+            crawler.note_document(&run.page.url, document);
+        }
         frontier.finish(&run.page.url, &observer.setting.origin.store.unshelve(onward));
         pages.push(run);
     }
@@ -232,7 +234,9 @@ impl Crawler<'_> {
 
     fn note_document(&self, page: &Url, document: RecordId) {
         let url = self.observer.setting.origin.recording.get(document).url().map(|url| with_fragment(&url, page));
-        url.into_iter().for_each(|url| _ = self.documents.lock().entry(url).or_insert((page.clone(), document)));
+        if let Some(url) = url {
+            self.documents.lock().entry(url).or_insert((page.clone(), document));
+        }
     }
 
     async fn load(

@@ -64,7 +64,9 @@ pub(crate) fn dedupe(records: &Records, elsewhere: &Elsewhere) -> Records {
         record.warc.set("WARC-Profile", REVISIT_PROFILE);
         record.warc.set("WARC-Payload-Digest", record.payload.digest);
         record.warc.remove("WARC-Refers-To");
-        original.id.into_iter().for_each(|id| record.warc.set("WARC-Refers-To", id));
+        if let Some(id) = original.id {
+            record.warc.set("WARC-Refers-To", id);
+        }
         record.warc.set("WARC-Refers-To-Target-URI", original.uri);
         record.warc.set("WARC-Refers-To-Date", original.date);
         record.payload = Blob::default();

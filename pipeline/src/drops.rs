@@ -56,7 +56,9 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
         let rule = nearest
             .zip(record.url())
             .and_then(|(run, url)| screen.blocks(&Query { url: &url, page: &run.page.url, kind: "script" }));
-        rule.into_iter().for_each(|rule| leave_out(RecordId(at), &Cause { rule, loaded_by: None }));
+        if let Some(rule) = rule {
+            leave_out(RecordId(at), &Cause { rule, loaded_by: None });
+        }
     }
     for trial in pages.iter().flat_map(|run| &run.trials).map(|trial| origin.store.unshelve(*trial)) {
         let named = trial.initiators.iter().flat_map(|(url, causes)| causes.iter().chain([url]));
@@ -78,7 +80,9 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
             traced.iter().filter_map(|(url, cause)| Some((canonical(&Url::parse(url).ok()?), cause))).collect();
         for (id, _) in &trial.served {
             let cause = recording.get(*id).url().and_then(|url| traced.get(&canonical(&url)));
-            cause.into_iter().for_each(|cause| leave_out(*id, cause));
+            if let Some(cause) = cause {
+                leave_out(*id, cause);
+            }
         }
     }
     drops

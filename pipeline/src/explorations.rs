@@ -79,7 +79,9 @@ impl Explorations {
             .collect();
         let mut held = HashMap::<_, Vec<_>>::new();
         for (at, record) in origin.recording.records().iter().enumerate().filter(|(_, record)| !record.is("request")) {
-            record.url().into_iter().for_each(|url| held.entry((url, record.payload)).or_default().push(RecordId(at)));
+            if let Some(url) = record.url() {
+                held.entry((url, record.payload)).or_default().push(RecordId(at));
+            }
         }
 
         for run in pages.iter_mut().filter(|run| run.is_shown && !run.is_explored) {

@@ -98,7 +98,9 @@ impl Pruner {
             Ok((*key, outcome.as_ref().err().cloned(), self.store.shelve(&outcome.unwrap_or_default())))
         });
         for (key, refusal, outline) in parsed.collect::<io::Result<Vec<_>>>()? {
-            refusal.into_iter().for_each(|refusal| scripts.keep_whole(key.body, refusal.to_string()));
+            if let Some(refusal) = refusal {
+                scripts.keep_whole(key.body, refusal.to_string());
+            }
             self.outlines.insert(key, outline);
         }
         Ok(())

@@ -64,14 +64,18 @@ pub(crate) fn link_pages(
         .chain(ran)
         .filter_map(|(page, body, inline)| Some((page, *rows.get(&(body.digest.to_string(), inline))?)));
     for (page, row) in links.collect::<BTreeSet<_>>() {
-        report.pages.get_mut(page).into_iter().for_each(|page| page.scripts.push(row));
+        if let Some(page) = report.pages.get_mut(page) {
+            page.scripts.push(row);
+        }
     }
     for (row, page) in drops
         .keys()
         .enumerate()
         .flat_map(|(row, id)| Vec::from_iter(ledger.pages_of(&records.get(id.0)).map(|page| (row, page))))
     {
-        report.pages.get_mut(page).into_iter().for_each(|page| page.dropped.push(row));
+        if let Some(page) = report.pages.get_mut(page) {
+            page.dropped.push(row);
+        }
     }
 }
 

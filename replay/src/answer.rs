@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimePrinter;
 use leanwarc_archive::{Blob, Error, Head, MediaKind, Record, posted};
-use leanwarc_determinism::{Callback, Closeness, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all};
+use leanwarc_determinism::{
+    Callback, Closeness, DROP_INTEGRITY, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all,
+};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -14,7 +16,7 @@ use crate::moments::Moments;
 use crate::sizes::{fit_css, fit_html};
 use crate::{Asked, Library, Reply};
 
-const UNLOCK: &str = include_str!("../page/unlock.js");
+const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
 
 /// Says how close the capture's URL is to the one asked for, or that there is none.
 const MATCH_HEADER: &str = "Leanwarc-Match";
@@ -183,7 +185,8 @@ fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) -> Option<Str
     let markup = Markup::scan(html);
     markup.unlock(html);
     let Some(at) = markup.before_scripts() else { return markup.base };
-    let code: String = UNLOCK.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+    let lines = FIRST_SCRIPTS.iter().flat_map(|script| script.lines()).map(str::trim);
+    let code: String = lines.filter(|line| !line.starts_with("//")).collect();
     let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
     let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
     html.splice(at..at, tag.into_bytes());

@@ -103,7 +103,9 @@ fn places(html: &[u8]) -> Places {
         Ok(())
     });
     let on_style = text!("style", |chunk| {
-        found.borrow_mut().styles.last_mut().into_iter().for_each(|style| style.end += chunk.as_str().chars().count());
+        if let Some(style) = found.borrow_mut().styles.last_mut() {
+            style.end += chunk.as_str().chars().count();
+        }
         Ok(())
     });
     scan_html(html, BYTEWISE, [on_element, on_style]);

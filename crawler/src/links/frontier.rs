@@ -161,12 +161,16 @@ impl<'a> Frontier<'a> {
 
     /// Notes that a page is not to be visited.
     pub fn leave_out(&mut self, url: &Url, reason: String) {
-        self.known.get(url).copied().into_iter().for_each(|at| self.set(at, State::LeftOut(reason.clone())));
+        if let Some(at) = self.known.get(url).copied() {
+            self.set(at, State::LeftOut(reason.clone()));
+        }
     }
 
     /// Makes a page wait again.
     pub fn put_back(&mut self, url: &Url) {
-        self.known.get(url).copied().into_iter().for_each(|at| self.set(at, State::Waiting));
+        if let Some(at) = self.known.get(url).copied() {
+            self.set(at, State::Waiting);
+        }
     }
 
     /// A page's place in the order in which pages were found.

@@ -1,6 +1,7 @@
 //! A list of seeds as people save it: plain lines, a table with a column of URLs, or JSON. No I/O happens here.
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 use url::Url;
 
 use super::parse_seed;
@@ -12,7 +13,7 @@ const NAMES: [&str; 14] = [
     "hostname", "site",
 ];
 /// So many lines decide what kind of list it is.
-pub(super) const SAMPLE: usize = 200;
+const SAMPLE: usize = 200;
 
 /// What a seed list holds.
 #[derive(Debug, Default)]
@@ -77,44 +78,60 @@ fn seed_of_json(value: &Value) -> Option<Result<Url, String>> {
     }
 }
 
+fn is_json(line: &str) -> bool {
+    let is_escaped_string = line.starts_with("\"http") && line.contains("\\/");
+    line.trim_start_matches(is_padding).starts_with('{') || is_escaped_string
+}
+
+/// Whether a line is the name of a single column, such as `Page URL`.
+fn names_seeds(line: &str) -> bool {
+    line.split_whitespace().count() <= 2 && !line.contains([':', '/', '.']) && rank_of(line).is_some()
+}
+
 impl SeedList {
     /// Reads a list whose lines end in LF.
     pub fn parse(text: &str) -> Self {
-        let (mut list, all) = (Self::default(), Vec::from_iter((1..).zip(text.lines())));
-        if let Ok(items) = serde_json::from_str::<Vec<&serde_json::value::RawValue>>(text) {
-            let (mut number, mut at) = (1, 0);
-            for item in items.iter().map(|item| item.get()) {
-                let start = item.as_ptr().addr() - text.as_ptr().addr();
-                number += text[std::mem::replace(&mut at, start)..start].matches('\n').count();
-                list.add_json((number, item));
-            }
+        let mut list = Self::default();
+        if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) {
+            list.add_array(text, &items);
             return list;
         }
-        let is_json = |line: &str| {
-            line.trim_start_matches(is_padding).starts_with('{') || line.starts_with("\"http") && line.contains("\\/")
-        };
+        let all = Vec::from_iter((1..).zip(text.lines()));
         let lines: Vec<_> = all.iter().copied().filter(|(_, line)| !is_blank_or_comment(line)).collect();
-        match Some(&lines)
-            .filter(|lines| !lines.iter().take(SAMPLE).any(|(_, line)| line.trim_start().starts_with("{\"")))
-            .and_then(|lines| Table::of(lines, &mut list.doubt))
-        {
-            Some(table) => list.add_table(&table, &all, table.header.map(|at| lines[at])),
-            None => {
-                let is_header = |line: &str| {
-                    line.split_whitespace().count() <= 2 && !line.contains([':', '/', '.']) && rank_of(line).is_some()
-                };
-                let title = lines.iter().take_while(|(_, line)| seed_in(line).is_err() && !is_json(line)).count();
-                let header = lines[..title].iter().rposition(|(_, line)| is_header(line));
-                for &(number, line) in &lines[header.map_or(0, |at| at + 1)..] {
-                    match is_json(line) {
-                        true => list.add_json((number, line)),
-                        false if header.is_some_and(|at| lines[at].1 == line) => {}
-                        false => list.add((number, line), seed_in(line)),
-                    }
-                }
+        let sample = &lines[..lines.len().min(SAMPLE)];
+        let has_objects = sample.iter().any(|(_, line)| line.trim_start().starts_with("{\""));
+        match Table::of(sample).filter(|_| !has_objects) {
+            Some(table) => {
+                list.add_table(&table, &all, table.header.map(|at| lines[at]));
+                list.doubt = table.doubt;
             }
+            None => list.add_lines(&lines),
         }
         list
+    }
+
+    /// `items` are slices of `text`, whose places give their lines.
+    fn add_array(&mut self, text: &str, items: &[&RawValue]) {
+        let (mut number, mut counted) = (1, 0);
+        for item in items.iter().map(|item| item.get()) {
+            let start = item.as_ptr().addr() - text.as_ptr().addr();
+            number += text[counted..start].matches('\n').count();
+            counted = start;
+            self.add_json((number, item));
+        }
+    }
+
+    /// One seed a line, as text or as JSON. A header may stand above them, and a title above that.
+    fn add_lines(&mut self, lines: &[Line]) {
+        let first_seed = lines.iter().take_while(|(_, line)| seed_in(line).is_err() && !is_json(line)).count();
+        let header = lines[..first_seed].iter().rposition(|(_, line)| names_seeds(line));
+        for &(number, line) in &lines[header.map_or(0, |at| at + 1)..] {
+            if is_json(line) {
+                self.add_json((number, line));
+            } else if header.is_none_or(|at| lines[at].1 != line) {
+                self.add((number, line), seed_in(line));
+            }
+        }
     }
 
     fn add_table(&mut self, table: &Table, all: &[Line], header: Option<Line>) {
@@ -134,7 +151,9 @@ impl SeedList {
         let value = serde_json::from_str(line.1.trim_matches(|c| is_padding(c) || c == ','));
         let seed =
             value.map_or_else(|_| Some(Err("it is not one whole JSON object".into())), |value| seed_of_json(&value));
-        seed.into_iter().for_each(|seed| self.add(line, seed));
+        if let Some(seed) = seed {
+            self.add(line, seed);
+        }
     }
 
     fn add(&mut self, (number, line): Line, seed: Result<Url, String>) {

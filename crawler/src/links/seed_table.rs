@@ -6,9 +6,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use url::Url;
 
-use super::seed_list::{Line, SAMPLE, rank_of, seed_in};
+use super::seed_list::{Line, rank_of, seed_in};
 
 const DELIMITERS: [u8; 5] = *b"\t,;| ";
+const MAX_COLUMNS: usize = 500;
 const MAX_LINES_A_ROW: usize = 100;
 
 pub(super) struct Table {
@@ -17,6 +18,8 @@ pub(super) struct Table {
     width: usize,
     /// The place of its header among the lines. What is above that is a title.
     pub header: Option<usize>,
+    /// Why it may have been meant as a plain list.
+    pub doubt: Option<String>,
 }
 
 fn cells(row: &str, delimiter: u8) -> Vec<Cow<'_, str>> {
@@ -34,71 +37,113 @@ fn cells(row: &str, delimiter: u8) -> Vec<Cow<'_, str>> {
     reader.records().next().and_then(Result::ok).iter().flatten().map(|cell| cell.to_owned().into()).collect()
 }
 
-impl Table {
-    /// The reading of `lines` with this delimiter, and how many of them it gives a seed.
-    fn with(delimiter: u8, lines: &[Line]) -> Option<(Self, usize)> {
-        let rows: Vec<_> = lines.iter().map(|(_, line)| cells(line, delimiter)).collect();
-        let seeds: Vec<Vec<_>> =
-            rows.iter().map(|row| row.iter().take(500).map(|cell| seed_in(cell).is_ok()).collect()).collect();
-        let count = |column: usize| seeds.iter().filter(|row| row.len() > 1 && row.get(column) == Some(&true)).count();
-        let widths = rows.iter().map(Vec::len).filter(|len| *len > 1).counts();
-        let (width, _) = widths.into_iter().max_by_key(|(len, count)| (*count, Reverse(*len)))?;
-        // A title may name a site, but it does not fill a row.
-        let filled = |at: usize| rows[at].iter().filter(|cell| !cell.trim().is_empty()).count();
-        let is_data = |at: usize| seeds[at].contains(&true) && (filled(at) > 1 || lines[at].1.contains("://"));
-        let first = (0..rows.len()).find(|at| is_data(*at) && rows[*at].len() * 2 > width)?;
-        let named = |at: usize| {
-            let columns = rows[at].iter().enumerate().filter(|(column, _)| count(*column) > 0);
-            let ranked = columns.filter_map(|(column, name)| Some((rank_of(name)?, column)));
-            ranked.min().filter(|_| filled(at) > 1 && delimiter != b' ').map(|(_, column)| (at, column))
-        };
-        let table = match (0..first).rev().find_map(named) {
-            Some((at, column)) => Self { delimiter, column, width: rows[at].len(), header: Some(at) },
-            None => {
-                let full = |column: usize| {
-                    rows.iter().filter(|row| row.get(column).is_some_and(|cell| cell.contains("://"))).count()
-                };
-                let column = (0..width.min(500)).rev().max_by_key(|column| count(*column) + full(*column))?;
-                let is_header = |at: &usize| {
-                    filled(*at) > 1
-                        && rows[*at].len() == width
-                        && !lines[*at].1.contains(|c: char| c.is_ascii_digit() || c == '/')
-                };
-                Self {
-                    delimiter,
-                    column,
-                    width,
-                    header: first.checked_sub(1).filter(is_header).filter(|_| delimiter != b' '),
-                }
-            }
-        };
-        let count = count(table.column);
-        Some((table, count))
+/// The first lines of a list, as one delimiter divides them.
+struct Reading<'a> {
+    delimiter: u8,
+    rows: Vec<Row<'a>>,
+}
+
+struct Row<'a> {
+    line: &'a str,
+    cells: Vec<Cow<'a, str>>,
+    /// Which of its cells are seeds.
+    seeds: Vec<bool>,
+}
+
+impl Row<'_> {
+    fn has_several_values(&self) -> bool {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 1
     }
 
-    /// `None` for a plain list, whose URLs may have commas in them.
-    pub fn of(lines: &[Line], doubt: &mut Option<String>) -> Option<Self> {
-        let lines = &lines[..lines.len().min(SAMPLE)];
-        let readings = DELIMITERS.into_iter().rev().filter_map(|delimiter| Self::with(delimiter, lines));
-        let (table, count) =
-            readings.max_by_key(|(table, count)| (*count, table.header.is_some(), table.delimiter != b' '))?;
-        let is_plain = |line: &str| {
-            seed_in(line).is_ok_and(|_| !line.contains("\",") && !line.contains(", ") && !line.contains("; "))
+    /// A title may name a site, but it does not fill a row.
+    fn is_data(&self, width: usize) -> bool {
+        let is_filled = self.has_several_values() || self.line.contains("://");
+        self.seeds.contains(&true) && is_filled && self.cells.len() * 2 > width
+    }
+
+    /// For a header in a language whose names we do not know.
+    fn looks_like_header(&self, width: usize) -> bool {
+        let has_only_words = !self.line.contains(|c: char| c.is_ascii_digit() || c == '/');
+        self.has_several_values() && self.cells.len() == width && has_only_words
+    }
+}
+
+impl<'a> Reading<'a> {
+    fn new(delimiter: u8, lines: &[Line<'a>]) -> Self {
+        let rows = lines.iter().map(|&(_, line)| {
+            let cells = cells(line, delimiter);
+            Row { line, seeds: cells.iter().take(MAX_COLUMNS).map(|cell| seed_in(cell).is_ok()).collect(), cells }
+        });
+        Self { delimiter, rows: rows.collect() }
+    }
+
+    fn seed_count(&self, column: usize) -> usize {
+        self.rows.iter().filter(|row| row.cells.len() > 1 && row.seeds.get(column) == Some(&true)).count()
+    }
+
+    fn usual_width(&self) -> Option<usize> {
+        let widths = self.rows.iter().map(|row| row.cells.len()).filter(|len| *len > 1).counts();
+        widths.into_iter().max_by_key(|(len, count)| (*count, Reverse(*len))).map(|(len, _)| len)
+    }
+
+    /// The column of seeds that `header` has the likeliest name for.
+    fn named_column(&self, header: &Row) -> Option<usize> {
+        let columns = header.cells.iter().enumerate().filter(|(column, _)| self.seed_count(*column) > 0);
+        let (_, column) = columns.filter_map(|(column, name)| Some((rank_of(name)?, column))).min()?;
+        header.has_several_values().then_some(column)
+    }
+
+    /// The first column with the most seeds. A whole URL counts for more than a bare name.
+    fn fullest_column(&self, width: usize) -> Option<usize> {
+        let url_count = |column: usize| {
+            self.rows.iter().filter(|row| row.cells.get(column).is_some_and(|cell| cell.contains("://"))).count()
         };
-        let plain = lines.iter().filter(|(_, line)| is_plain(line)).count();
-        if count > plain || (table.header.is_some() && count * 2 > plain) {
+        (0..width.min(MAX_COLUMNS)).rev().max_by_key(|column| self.seed_count(*column) + url_count(*column))
+    }
+
+    /// The table, and how many of the rows give it a seed.
+    fn table(&self) -> Option<(Table, usize)> {
+        let width = self.usual_width()?;
+        let first = self.rows.iter().position(|row| row.is_data(width))?;
+        // Any title has spaces, so a table of spaces has no header.
+        let above = if self.delimiter == b' ' { &[] } else { &self.rows[..first] };
+        let named = above.iter().enumerate().rev().find_map(|(at, row)| Some((at, self.named_column(row)?)));
+        let (header, column, width) = match named {
+            Some((at, column)) => (Some(at), column, above[at].cells.len()),
+            None => {
+                let header = above.last().filter(|row| row.looks_like_header(width)).map(|_| first - 1);
+                (header, self.fullest_column(width)?, width)
+            }
+        };
+        Some((Table { delimiter: self.delimiter, column, width, header, doubt: None }, self.seed_count(column)))
+    }
+}
+
+fn is_one_url(line: &str) -> bool {
+    seed_in(line).is_ok() && !["\",", ", ", "; "].iter().any(|mark| line.contains(mark))
+}
+
+impl Table {
+    /// What the first `lines` of a list show. `None` for a plain list, whose URLs may have commas in them.
+    pub fn of(lines: &[Line]) -> Option<Self> {
+        let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| Reading::new(delimiter, lines).table());
+        let (table, count) =
+            tables.max_by_key(|(table, count)| (*count, table.header.is_some(), table.delimiter != b' '))?;
+        let plain_count = lines.iter().filter(|(_, line)| is_one_url(line)).count();
+        if count > plain_count || (table.header.is_some() && count * 2 > plain_count) {
             return Some(table);
         }
         let is_even = |(_, line): &Line| {
             let row = cells(line, table.delimiter);
             row.len() == table.width && !row[0].contains('?') && row[1..].iter().any(|cell| !cell.trim().is_empty())
         };
-        let is_table = count > 1 && table.delimiter != b' ' && lines.iter().all(is_even);
-        *doubt = is_table.then(|| {
+        (count > 1 && table.delimiter != b' ' && lines.iter().all(is_even)).then(|| {
             let delimiter = char::from(table.delimiter);
-            format!("each line has a {delimiter:?}, so it is read as a table. If that is part of the URLs, put them in quotes")
-        });
-        is_table.then_some(table)
+            let doubt = format!(
+                "each line has a {delimiter:?}, so it is read as a table. If that is part of the URLs, put them in quotes"
+            );
+            Self { doubt: Some(doubt), ..table }
+        })
     }
 
     pub fn seed_in(&self, row: &str) -> Result<Url, String> {
@@ -115,17 +160,17 @@ impl Table {
     /// The row that starts with the first of `lines`, and how many it takes: a cell in quotes may have line breaks.
     pub fn row<'a>(&self, lines: &[Line<'a>]) -> (Cow<'a, str>, usize) {
         let has_odd_quotes = |(_, line): &Line| line.matches('"').count() % 2 == 1;
-        let more = has_odd_quotes(&lines[0]).then(|| lines[1..].iter().take(MAX_LINES_A_ROW).position(has_odd_quotes));
-        let joined = more
-            .flatten()
-            .map(|more| (Vec::from_iter(lines[..more + 2].iter().map(|(_, line)| *line)).join("\n"), more + 2));
+        let single = (lines[0].1.into(), 1);
+        if !has_odd_quotes(&lines[0]) {
+            return single;
+        }
+        let Some(inner_count) = lines[1..].iter().take(MAX_LINES_A_ROW).position(has_odd_quotes) else { return single };
+        let last = inner_count + 1;
+        let joined = lines[..=last].iter().map(|(_, line)| line).join("\n");
         // Two stray quotes must not hide the rows between them.
         let is_row = |line: &str| cells(line, self.delimiter).len() >= self.width && self.seed_in(line).is_ok();
-        let joined = joined.filter(|(row, count)| {
-            is_row(row)
-                && !lines[1..*count - 1].iter().any(|(_, line)| is_row(line))
-                && !(is_row(lines[0].1) && is_row(lines[*count - 1].1))
-        });
-        joined.map_or((lines[0].1.into(), 1), |(row, count)| (row.into(), count))
+        let hides_rows =
+            lines[1..last].iter().any(|(_, line)| is_row(line)) || (is_row(lines[0].1) && is_row(lines[last].1));
+        if is_row(&joined) && !hides_rows { (joined.into(), last + 1) } else { single }
     }
 }

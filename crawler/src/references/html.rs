@@ -90,7 +90,9 @@ fn elements_of(html: &str) -> Vec<Element> {
         Ok(())
     });
     let on_text = text!("style, title, noscript", |chunk| {
-        elements.borrow_mut().last_mut().into_iter().for_each(|last| last.text += chunk.as_str());
+        if let Some(last) = elements.borrow_mut().last_mut() {
+            last.text += chunk.as_str();
+        }
         Ok(())
     });
     scan_html(html.as_bytes(), UTF_8, [on_element, on_text]);
