@@ -94,7 +94,7 @@ const filteredTable = (name, requests) =>
  * @param {Missing[]} rows
  */
 const reasonsTable = (name, rows) =>
-  table(name, rows, [{ title: "URL", value: ({ url }) => url, kind: "wide" }, { title: "Why", value: ({ reason }) => reason, kind: "wide" }], { text: ({ url, reason }) => `${url} ${reason}` });
+  table(name, rows, [{ title: "Where", value: ({ url }) => url, kind: "wide" }, { title: "Why", value: ({ reason }) => reason, kind: "wide" }], { text: ({ url, reason }) => `${url} ${reason}` });
 
 /** @param {PageRow} row */
 function picturesOf({ page, scores }) {

@@ -41,12 +41,22 @@ function headline() {
   );
 }
 
+const FAULTS_SHOWN = 3;
+
+/** What is wrong with the inputs: first their errors, then their warnings. */
+const inputFaults = () => [
+  ...report.inputs.flatMap(({ path, errors }) => errors.map((reason) => ({ url: path, reason }))),
+  ...report.inputs.flatMap(({ path, warnings = [] }) => warnings.map((reason) => ({ url: path, reason }))),
+];
+
 /** All that makes the figures less than the whole truth. */
 function warnings() {
+  const faults = inputFaults();
   const failed = report.pages.filter(({ status }) => status === "failed").length;
   const unmeasured = new Set(evaluation?.unmeasured.map(({ page }) => page)).size;
   const texts = [
-    ...report.inputs.flatMap(({ errors, warnings = [] }) => [...errors, ...warnings]),
+    ...faults.slice(0, FAULTS_SHOWN).map(({ reason }) => reason),
+    faults.length > FAULTS_SHOWN && `The inputs have ${decimal(faults.length)} errors and warnings in all. They are listed under Gaps.`,
     failed && `${counted(failed, "page")} failed. They come first in the table of pages.`,
     unmeasured && `Not every measure could be taken of ${counted(unmeasured, "page")}. They are listed under Gaps.`,
     report.stopped_by && `The crawl stopped at --max-${report.stopped_by}.`,

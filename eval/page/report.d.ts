@@ -101,7 +101,7 @@ interface RunReport {
   command: string;
   browser: string | null;
   filter_lists: { name: string; digest: string; rules: number }[];
-  inputs: { errors: string[]; warnings?: string[] }[];
+  inputs: { path: string; errors: string[]; warnings?: string[] }[];
   storage: { total_bytes: Size; js_bytes: Size; by_type: Record<string, Change>; by_rule: RuleSaving[]; by_category: RuleSaving[] };
   pages: Page[];
   unobserved: unknown[];

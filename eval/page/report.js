@@ -37,7 +37,7 @@ function savingsSection() {
 
 function gapsSection() {
   const unmeasured = (evaluation?.unmeasured ?? []).map(({ url, measure, reason }) => ({ url, reason: `${measure}: ${reason}` }));
-  const parts = Object.entries({ "Not measured": unmeasured, "Archived in part": report.truncated, "Pages left out": report.left_out });
+  const parts = Object.entries({ Inputs: inputFaults(), "Not measured": unmeasured, "Archived in part": report.truncated, "Pages left out": report.left_out });
   const tables = parts.map(([title, rows]) => titled(title, reasonsTable(title, rows)));
   return tables.some(Boolean) && section("Gaps", tables);
 }
