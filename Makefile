@@ -1,4 +1,4 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak
+.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -38,10 +38,11 @@ test-install: dist
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.rs)))
 FUZZ_SECONDS ?= 600
 
-# With -j, several targets run side by side. The code has no `unsafe` for a sanitizer to watch.
+# With -j, several targets run side by side. The code has no `unsafe` for a sanitizer to watch. Overflows are checked, but
+# debug assertions are off: we have none, and those of swc fail on bad code that it otherwise refuses.
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: fuzz-samples
-	cargo fuzz run --fuzz-dir tests/fuzz --features libfuzzer --sanitizer none --no-cfg-fuzzing --codegen-units 16 --target-dir target/fuzz $* target/fuzz/corpus/$* \
+	CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true cargo fuzz run --release --fuzz-dir tests/fuzz --features libfuzzer --sanitizer none --no-cfg-fuzzing --codegen-units 16 --target-dir target/fuzz $* target/fuzz/corpus/$* \
 		-- -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=target/fuzz/$*-
 fuzz-samples:
 	cargo fuzz --version || cargo install cargo-fuzz --locked
@@ -67,8 +68,9 @@ bench-since: SCRIPT = since
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools
 bench-lookup: SCRIPT = lookup
+bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
-bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-soak:
+bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

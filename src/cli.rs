@@ -102,7 +102,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         after_help = "Examples:\n  leanwarc convert out --wacz -o out-gz\n  leanwarc convert old.warc.gz --compress zstd -o cold"
     )]
     Convert {
-        /// The output folder of a run, or a WARC, ARC, WACZ or HAR file
+        /// The output folder of a run; a WARC, ARC, WACZ or HAR file; or a folder of those
         #[arg(value_name = "DIR|FILE")]
         input: PathBuf,
         /// The folder to write, which must be absent or empty

@@ -36,7 +36,7 @@ fn typed(command: &Command, matches: &ArgMatches) -> Vec<Given> {
     given.map(|arg| (arg.clone(), values(arg))).collect()
 }
 
-fn spell((arg, values): &Given) -> Vec<String> {
+pub fn spell((arg, values): &Given) -> Vec<String> {
     match arg.get_long() {
         Some(name) if values.is_empty() => vec![format!("--{name}")],
         Some(name) => values.iter().map(|value| format!("--{name}={value}")).collect(),

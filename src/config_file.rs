@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command};
 use toml::{Table, Value};
 
-use crate::config::Given;
+use crate::config::{Given, spell};
 use crate::text::read_text;
 
 pub fn read_file(path: &Path, command: &Command, cli: &Command) -> anyhow::Result<Vec<Given>> {
@@ -76,11 +77,27 @@ fn read_entry(key: &str, value: &Value, command: &Command) -> Result<Option<Give
         Value::Float(number) => Ok(number.to_string()),
         _ => Err(format!("{key:?} takes text or a number, not {}", value.type_str())),
     };
-    let values = match (arg.get_action(), value) {
+    let values: Vec<_> = match (arg.get_action(), value) {
         (ArgAction::SetTrue, Value::Boolean(is_on)) => return Ok(is_on.then(|| (arg.clone(), Vec::new()))),
         (ArgAction::SetTrue, _) => return Err(format!("{key:?} takes true or false, without quotes")),
         (ArgAction::Append, Value::Array(items)) => items.iter().map(text).collect::<Result<_, _>>()?,
         (_, value) => vec![text(value)?],
     };
+    let values: Vec<_> = values.into_iter().map(|value| checked(value, arg, command)).collect::<Result<_, _>>()?;
     Ok((!values.is_empty()).then(|| (arg.clone(), values)))
+}
+
+/// A value as its flag takes it. Left to the command line's parser, only the first bad one would be named, and not its line.
+fn checked(value: String, arg: &Arg, command: &Command) -> Result<String, String> {
+    let choice = arg.get_possible_values().into_iter().find(|choice| choice.matches(value.trim(), true));
+    let value = choice.map_or(value, |choice| choice.get_name().into());
+    let words = spell(&(arg.clone(), vec![value.clone()]));
+    match command.clone().ignore_errors(false).no_binary_name(true).try_get_matches_from(words) {
+        Err(fault) if matches!(fault.kind(), ErrorKind::InvalidValue | ErrorKind::ValueValidation) => {
+            let text = fault.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\nFor more").next().unwrap_or_default();
+            Err(Vec::from_iter(cause.split_whitespace()).join(" "))
+        }
+        _ => Ok(value),
+    }
 }

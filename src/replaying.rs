@@ -28,7 +28,7 @@ enum MatchFlag {
 
 #[derive(Args)]
 pub struct ReplayFlags {
-    /// The output folder of a run, or a WARC, ARC, WACZ or HAR file
+    /// The output folder of a run; a WARC, ARC, WACZ or HAR file; or a folder of those
     #[arg(value_name = "DIR|FILE")]
     archive: PathBuf,
     /// The port on 127.0.0.1; 0 takes any [default: 8080, or any if that is taken]

@@ -4,11 +4,12 @@ use std::io::{BufRead, Read};
 
 use crate::cdxj::parse_timestamp14;
 use crate::head::MAX_HEAD;
+use crate::limits::Allowance;
 use crate::warc_reader::{Fault, read_block};
 use crate::{Blob, Record, Store};
 
 /// Reads the ARC record at the start of `source`: `URL address date type ... length`, then a block.
-pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Record, Fault> {
+pub(crate) fn next_record(source: &mut impl BufRead, allowance: &Allowance, store: &Store) -> Result<Record, Fault> {
     let mut line = Vec::new();
     source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut line)?;
     let line = String::from_utf8_lossy(&line);
@@ -25,6 +26,6 @@ pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Re
         _ => ("resource", words[at + 1]),
     };
     let warc = Record::new(kind, Some(&url), date, content_type, Blob::of(b"")).warc;
-    let record = read_block(source, warc.with("WARC-IP-Address", words[at - 1]), Vec::new(), len, store)?;
+    let record = read_block(source, warc.with("WARC-IP-Address", words[at - 1]), Vec::new(), len, allowance, store)?;
     Ok(Record { as_read: None, ..record })
 }

@@ -25,7 +25,12 @@ pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result
 
 /// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
 pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Blob> {
-    let mut payload = body;
+    decode_counting(head, body, most, store).map(|(payload, _)| payload)
+}
+
+/// Also gives how many bytes came out of decoders, whether or not they were of use.
+pub(crate) fn decode_counting(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<(Blob, u64)> {
+    let (mut payload, mut work) = (body, 0);
     if head.all("transfer-encoding").any(|value| value.to_ascii_lowercase().contains("chunked")) {
         payload = dechunk(body, store)?.unwrap_or(body);
     }
@@ -37,7 +42,7 @@ pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &St
     let mut decoded = Some(payload).filter(|_| codings.len() <= MAX_CODINGS);
     for coding in codings.iter().rev() {
         if let Some(coded) = decoded {
-            decoded = decode(coding, coded, most, store)?;
+            decoded = decode(coding, coded, most, &mut work, store)?;
         }
     }
     if let Some(decoded) = decoded {
@@ -45,7 +50,7 @@ pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &St
         head.retire("content-encoding");
     }
     state_length(head, payload.len);
-    Ok(payload)
+    Ok((payload, work))
 }
 
 /// Gives `head` a true `Content-Length`, keeping a different earlier one on record.
@@ -95,7 +100,7 @@ fn end_framing(framing: &mut Vec<Range<u64>>, start: u64, body: Blob) -> u64 {
 
 fn dechunk(body: Blob, store: &Store) -> io::Result<Option<Blob>> {
     let Some(framing) = chunk_framing(body, store)? else { return Ok(None) };
-    let (mut source, mut out) = (store.open(body)?, store.writer()?);
+    let (mut source, mut out) = (store.open(body)?, store.writer());
     for frame in framing {
         let data = frame.start - source.stream_position()?;
         io::copy(&mut source.by_ref().take(data), &mut out)?;
@@ -106,7 +111,7 @@ fn dechunk(body: Blob, store: &Store) -> io::Result<Option<Blob>> {
 }
 
 /// Undoes one coding. `None` means that the body has it, but it cannot be undone.
-fn decode(coding: &str, coded: Blob, most: u64, store: &Store) -> io::Result<Option<Blob>> {
+fn decode(coding: &str, coded: Blob, most: u64, work: &mut u64, store: &Store) -> io::Result<Option<Blob>> {
     let mut source = store.open(coded)?;
     let start = source.fill_buf()?;
     let is_text = start.utf8_chunks().all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
@@ -124,8 +129,12 @@ fn decode(coding: &str, coded: Blob, most: u64, store: &Store) -> io::Result<Opt
         "br" => (Box::new(brotli_decompressor::Decompressor::new(source, 1 << 15)), false),
         _ => return Ok(Some(coded)),
     };
-    let mut out = store.writer()?;
+    if most == 0 {
+        return Ok(None);
+    }
+    let mut out = store.writer();
     let outcome = out.fill(decoder.take(most.saturating_add(1)))?;
+    *work += out.written();
     match outcome {
         // Some text happens to begin like an empty Brotli stream.
         Ok(()) if out.written() == 0 && !signed && coded.len > 16 => Ok(Some(coded)),

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use crate::cdxj::{index_lines, parse_line};
+use crate::folder::read_folder;
 use crate::post_query::{says_all, start_of};
 use crate::revisit::resolve;
 use crate::warc_reader::{Fault, next_record, skip_line_ends};
 use crate::{
-    Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, posted, read, request_of,
-    resolve_revisits, unpacking, wacz,
+    Contents, Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, posted, read,
+    request_of, resolve_revisits, unpacking, wacz,
 };
 
 const EMPTY_SHA1: &str = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ";
@@ -94,13 +95,14 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Opens a file of any format, or a folder with `index.cdxj` and `archive/` and those that it builds on.
-    /// A capture's place in
-    /// the list is what [`record`](Self::record) takes.
+    /// Opens a file of any format, a folder of such, or one with `index.cdxj` and `archive/` and those that it builds on.
+    /// A capture's place in the list is what [`record`](Self::record) takes.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
         let mut catalog = Self { pages: Vec::new(), damage: Vec::new(), store, places: Vec::new(), files: Vec::new() };
         let mut captures = Vec::new();
-        if path.is_dir() {
+        if path.is_dir() && !path.join("index.cdxj").exists() {
+            captures = catalog.stage(read_folder(path, &catalog.store)?)?;
+        } else if path.is_dir() {
             for dir in [path.into()].into_iter().chain(ancestors(path)?) {
                 let index = dir.join("index.cdxj");
                 captures.extend(
@@ -113,14 +115,13 @@ impl Catalog {
             let lines = layout.index.into_iter().map(Ok);
             captures = catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?;
         } else {
-            captures = catalog.stage(path)?;
+            captures = catalog.stage(read(path, &catalog.store)?)?;
         }
         catalog.link_revisits(&mut captures);
         Ok((catalog, captures))
     }
 
-    fn stage(&mut self, path: &Path) -> Result<Vec<Capture>, Error> {
-        let mut contents = read(path, &self.store)?;
+    fn stage(&mut self, mut contents: Contents) -> Result<Vec<Capture>, Error> {
         (self.pages, self.damage) = (contents.pages, contents.damage);
         resolve_revisits(&mut contents.records, None);
         let (records, mut captures) = (contents.records, Vec::new());
@@ -215,13 +216,14 @@ impl Catalog {
 pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -> Result<[Record; N], Error> {
     let records = || {
         let (mut source, mut records) = (unpacking::open_at(File::open(path)?, offset)?, Vec::new());
+        let allowance = source.get_ref().allowance.clone();
         loop {
             match records.try_into() {
                 Ok(all) => return Ok(all),
                 Err(some) => records = some,
             }
             skip_line_ends(&mut source)?;
-            records.push(next_record(&mut source, store)?);
+            records.push(next_record(&mut source, &allowance, store)?);
         }
     };
     let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };

@@ -59,7 +59,7 @@ impl Log<'_> {
         };
         drop(text);
         let (url, pageref) = (entry.url().unwrap_or_default().chars().take(2000).collect(), entry.pageref.take());
-        match convert(entry, self.contents.records.store())? {
+        match convert(entry, self.allowance, self.contents.records.store())? {
             Ok([response, request]) => {
                 let is_document = response.status() == Some(200) && response.media_kind() == MediaKind::Html;
                 if is_document && pageref.is_some_and(|page| self.pages_found.insert(page)) {

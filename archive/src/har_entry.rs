@@ -8,11 +8,13 @@ use encoding_rs::UTF_8;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
+use serde_json::Value;
 use url::Url;
 
+use crate::limits::Allowance;
 use crate::media::essence;
 use crate::warc_reader::protocol_id;
-use crate::{Head, MediaKind, Record, Store, declared_charset, decode_response, meta_charset};
+use crate::{Head, MediaKind, Record, Store, declared_charset, meta_charset};
 
 /// Request headers that would put the recorder's own login into an archive.
 const SECRET_HEADERS: [&str; 3] = ["cookie", "authorization", "proxy-authorization"];
@@ -40,7 +42,8 @@ impl Entry {
 struct Message {
     method: Option<String>,
     url: Option<String>,
-    status: Option<i64>,
+    #[serde(deserialize_with = "number")]
+    status: Option<f64>,
     http_version: Option<String>,
     headers: Option<Vec<Field>>,
     #[serde(rename = "redirectURL")]
@@ -58,11 +61,18 @@ struct Field {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Content {
+    #[serde(deserialize_with = "number")]
     size: Option<f64>,
     mime_type: Option<String>,
     text: Option<Text>,
     encoding: Option<String>,
     params: Option<Vec<Field>>,
+}
+
+/// Some writers put a number in quotes, or give a whole one a point.
+fn number<'de, D: Deserializer<'de>>(source: D) -> Result<Option<f64>, D::Error> {
+    let value = Value::deserialize(source)?;
+    Ok(value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()))
 }
 
 /// A JSON string that may hold lone surrogates, which browsers do write and `String` refuses.
@@ -88,7 +98,11 @@ impl<'de> Deserialize<'de> for Text {
 pub(crate) const NO_BODY: &str = "the HAR does not hold this response's body";
 
 /// The response and request records of an entry, or the reason why it has none.
-pub(crate) fn convert(entry: Entry, store: &Store) -> io::Result<Result<[Record; 2], &'static str>> {
+pub(crate) fn convert(
+    entry: Entry,
+    allowance: &Allowance,
+    store: &Store,
+) -> io::Result<Result<[Record; 2], &'static str>> {
     let (request, mut response) = (entry.request.unwrap_or_default(), entry.response.unwrap_or_default());
     let url = request.url.as_deref().and_then(|url| Url::parse(url).ok());
     let Some(mut url) = url.filter(|url| matches!(url.scheme(), "http" | "https")) else {
@@ -97,14 +111,13 @@ pub(crate) fn convert(entry: Entry, store: &Store) -> io::Result<Result<[Record;
     url.set_fragment(None);
     // These cannot fail on an http URL.
     let _ = (url.set_username(""), url.set_password(None));
-    let Some(mut status) = response.status.and_then(|s| u16::try_from(s).ok()).filter(|s| (200..1000).contains(s))
-    else {
+    let Some(mut status) = response.status.map(|code| code as u16).filter(|code| (200..1000).contains(code)) else {
         return Ok(Err("the request got no final response"));
     };
     let Some(date) = entry.started_date_time.and_then(|date| date.parse::<Timestamp>().ok()) else {
         return Ok(Err("the entry has no valid startedDateTime"));
     };
-    let method = request.method.as_deref().unwrap_or("GET");
+    let method = &request.method.as_deref().unwrap_or("GET").trim().to_ascii_uppercase();
     let content = response.content.take().unwrap_or_default();
     let mut http = with_fields(Head::default(), &response);
     if let (None, Some(mime)) =
@@ -136,7 +149,7 @@ pub(crate) fn convert(entry: Entry, store: &Store) -> io::Result<Result<[Record;
     if !bytes.starts_with(b"\x1f\x8b") {
         http.retire("content-encoding");
     }
-    let payload = decode_response(&mut http, store.put(&bytes)?, store)?;
+    let payload = allowance.decode(&mut http, store.put(&bytes)?, store)?;
 
     let mut answer = Record::response(url.as_str(), date, http, payload);
     if let Some(version) = response.http_version.filter(|version| version.starts_with(['h', 'H'])) {

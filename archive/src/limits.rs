@@ -6,6 +6,9 @@ use std::io::{self, BufRead, Read};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::body::decode_counting;
+use crate::{Blob, Head, Store};
+
 /// Markup shrinks about ten times, and very repetitive data a hundred times.
 pub(crate) const MAX_RATIO: u64 = 200;
 /// What a record, a line of an index or a stretch of garbage counts as beside its bytes, since each is work.
@@ -22,17 +25,29 @@ pub fn allow_unpacking(bytes: u64) {
 
 /// What is left for one file. Its clones share that.
 #[derive(Clone)]
-pub(crate) struct Allowance(Rc<Cell<u64>>);
+pub(crate) struct Allowance {
+    file: Rc<Cell<u64>>,
+    /// Its bodies may decode to as much again. That is counted apart, since a body that stays coded is not lost.
+    bodies: Rc<Cell<u64>>,
+}
 
 impl Allowance {
     /// The size of a pipe is not known, so it has no limit.
     pub fn of(file: &File) -> Self {
         let len = file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len());
-        Self(Rc::new(len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES.load(Ordering::Relaxed)).into()))
+        let bytes = len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES.load(Ordering::Relaxed));
+        Self { file: Rc::new(bytes.into()), bodies: Rc::new(bytes.into()) }
+    }
+
+    /// As [`decode_response`](crate::decode_response), with what the file's other bodies have left.
+    pub fn decode(&self, head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
+        let (payload, work) = decode_counting(head, body, self.bodies.get(), store)?;
+        self.bodies.set(self.bodies.get().saturating_sub(work));
+        Ok(payload)
     }
 
     pub fn spend(&self, bytes: u64) -> io::Result<()> {
-        self.0.set(self.0.get().saturating_sub(bytes));
+        self.file.set(self.file.get().saturating_sub(bytes));
         if !self.is_spent() {
             return Ok(());
         }
@@ -43,7 +58,7 @@ impl Allowance {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.get() == 0
+        self.file.get() == 0
     }
 
     /// Gives `take` each line of `source`.

@@ -46,8 +46,8 @@ fn read_all<R: Read>(
         let offset = unpacking::offset(source);
         let outcome = match more.and_then(|more| allowance.spend(ITEM_COST).map(|()| more)) {
             Ok(false) => return Ok(()),
-            Ok(true) if is_arc => arc::next_record(source, &store),
-            Ok(true) => warc_reader::next_record(source, &store),
+            Ok(true) if is_arc => arc::next_record(source, &allowance, &store),
+            Ok(true) => warc_reader::next_record(source, &allowance, &store),
             Err(cause) => Err(Fault::Broken(cause)),
         };
         let (cause, goes_on) = match outcome {
@@ -94,7 +94,7 @@ fn read_all<R: Read>(
 fn read_taken(taken: Blob, allowance: &Allowance, records: &mut Records) -> io::Result<()> {
     let mut source = records.store().open(taken)?;
     while skip_garbage(&mut source)? && allowance.spend(ITEM_COST).is_ok() {
-        match warc_reader::next_record(&mut source, records.store()) {
+        match warc_reader::next_record(&mut source, allowance, records.store()) {
             Ok(record) => records.push(&record),
             Err(Fault::Overlong(_, rest)) if allowance.spend(rest.len).is_ok() => {
                 source = records.store().open(rest)?

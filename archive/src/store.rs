@@ -13,6 +13,8 @@ use tempfile::NamedTempFile;
 use crate::shelf::Shelf;
 use crate::{Digest, Shelved};
 
+const BUFFER_BYTES: usize = 1 << 16;
+
 /// A body in a [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Blob {
@@ -97,7 +99,10 @@ impl Store {
 
     /// Adds a body that is in memory.
     pub fn put(&self, bytes: &[u8]) -> io::Result<Blob> {
-        let blob = Blob::of(bytes);
+        self.put_as(Blob::of(bytes), bytes)
+    }
+
+    fn put_as(&self, blob: Blob, bytes: &[u8]) -> io::Result<Blob> {
         if !self.contains(blob) {
             let mut file = NamedTempFile::new_in(&self.dir)?;
             file.write_all(bytes)?;
@@ -107,9 +112,8 @@ impl Store {
     }
 
     /// Starts a body that arrives in pieces.
-    pub fn writer(&self) -> io::Result<BlobWriter<'_>> {
-        let file = BufWriter::with_capacity(1 << 16, NamedTempFile::new_in(&self.dir)?);
-        Ok(BlobWriter { store: self, file, hasher: Sha256::new(), len: 0 })
+    pub fn writer(&self) -> BlobWriter<'_> {
+        BlobWriter { store: self, start: Vec::new(), file: None, hasher: Sha256::new(), len: 0 }
     }
 
     fn adopt(&self, file: NamedTempFile, blob: Blob) -> io::Result<()> {
@@ -128,14 +132,16 @@ impl Store {
 
     /// Opens a body as a stream.
     pub fn open(&self, blob: Blob) -> io::Result<BufReader<File>> {
-        Ok(BufReader::with_capacity(1 << 16, File::open(self.path(blob))?))
+        Ok(BufReader::with_capacity(BUFFER_BYTES, File::open(self.path(blob))?))
     }
 }
 
 /// A body on its way into a [`Store`]. Dropping it unfinished leaves nothing behind.
 pub struct BlobWriter<'a> {
     store: &'a Store,
-    file: BufWriter<NamedTempFile>,
+    /// Its bytes while they are few. Most bodies of a WARC are empty or repeats, and making a file costs more than they do.
+    start: Vec<u8>,
+    file: Option<BufWriter<NamedTempFile>>,
     hasher: Sha256,
     len: u64,
 }
@@ -149,8 +155,10 @@ impl BlobWriter<'_> {
     /// Gives the body its name.
     pub fn finish(self) -> io::Result<Blob> {
         let blob = Blob { digest: Digest::finish(self.hasher), len: self.len };
-        self.store.adopt(self.file.into_inner()?, blob)?;
-        Ok(blob)
+        match self.file {
+            Some(file) => self.store.adopt(file.into_inner()?, blob).map(|()| blob),
+            None => self.store.put_as(blob, &self.start),
+        }
     }
 
     /// Copies all of `source`. The outer error is the store's and the inner one the source's,
@@ -169,13 +177,22 @@ impl BlobWriter<'_> {
 
 impl Write for BlobWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let n = self.file.write(bytes)?;
+        let n = match &mut self.file {
+            Some(file) => file.write(bytes)?,
+            None if self.start.len() + bytes.len() <= BUFFER_BYTES => self.start.write(bytes)?,
+            None => {
+                let file =
+                    self.file.insert(BufWriter::with_capacity(BUFFER_BYTES, NamedTempFile::new_in(&self.store.dir)?));
+                file.write_all(&std::mem::take(&mut self.start))?;
+                file.write(bytes)?
+            }
+        };
         self.hasher.update(&bytes[..n]);
         self.len += n as u64;
         Ok(n)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.file.as_mut().map_or(Ok(()), Write::flush)
     }
 }

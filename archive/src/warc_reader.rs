@@ -6,8 +6,9 @@
 use std::io::{self, BufRead, Read};
 
 use crate::head::{MAX_HEAD, read_raw};
+use crate::limits::Allowance;
 use crate::record::ascii_uri;
-use crate::{AsRead, Blob, Head, Record, Store, decode_response};
+use crate::{AsRead, Blob, Head, Record, Store};
 
 /// Why one record could not be read.
 pub(crate) enum Fault {
@@ -42,7 +43,7 @@ pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
 }
 
 /// Reads the WARC record at the start of `source`.
-pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Record, Fault> {
+pub(crate) fn next_record(source: &mut impl BufRead, allowance: &Allowance, store: &Store) -> Result<Record, Fault> {
     // Byte by byte, since the first that is wrong may start a record.
     for expected in MARK {
         if source.fill_buf()?.first() != Some(expected) {
@@ -65,7 +66,7 @@ pub(crate) fn next_record(source: &mut impl BufRead, store: &Store) -> Result<Re
             warc.set(field, uri);
         }
     }
-    read_block(source, warc, heads, len, store)
+    read_block(source, warc, heads, len, allowance, store)
 }
 
 /// Reads a block of `len` bytes into a record with the fields `warc`, which were read as `heads`.
@@ -74,6 +75,7 @@ pub(crate) fn read_block(
     warc: Head,
     mut heads: Vec<u8>,
     len: u64,
+    allowance: &Allowance,
     store: &Store,
 ) -> Result<Record, Fault> {
     let mut record = Record { warc, http: None, payload: Blob::of(b""), as_read: None };
@@ -90,7 +92,7 @@ pub(crate) fn read_block(
             heads.append(&mut start);
         }
     }
-    let mut body = store.writer().map_err(Fault::Staging)?;
+    let mut body = store.writer();
     body.fill(start.chain(&mut block)).map_err(Fault::Staging)??;
     if block.limit() > 0 {
         let cause = format!("the file ends {} bytes before the record does", block.limit());
@@ -104,7 +106,7 @@ pub(crate) fn read_block(
     if let Some(http) = &mut record.http {
         as_http_1_1(http, &mut record.warc);
         if decode {
-            record.payload = decode_response(http, body, store).map_err(Fault::Staging)?;
+            record.payload = allowance.decode(http, body, store).map_err(Fault::Staging)?;
         }
     }
     Ok(record)

@@ -1,12 +1,12 @@
 //! Runs swc, in a child process where it matters: deep nesting overflows its stack, which aborts
-//! the process, and some shapes of code take it far more than linear time.
+//! the process, and some shapes of code take it far more than linear time, or a hundred times their size in memory.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use swc_common::BytePos;
@@ -21,6 +21,7 @@ use crate::{Goal, Outline, Source};
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
 const STACK_BYTES: usize = 128 << 20;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
+const MAX_MEMORY_KIB: u64 = 2 << 20;
 
 /// Why a script has to stay whole.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub enum Refusal {
     /// The parser ran out of time.
     #[error("it takes more than 10 s to parse")]
     TooSlow,
+    /// The parser ran out of memory.
+    #[error("it takes more than 2 GiB of memory to parse")]
+    TooDense,
     /// The parser's process could not be started.
     #[error("the parser could not be run: {0}")]
     NoParser(String),
@@ -95,7 +99,7 @@ fn ask(command: &mut Command, text: &str, goal: Goal) -> io::Result<Result<Outli
 }
 
 /// The child's side of [`Parser::Child`]: parses standard input and answers on standard output.
-/// The process must exit afterwards, since a parse that ran out of time is still running.
+/// The process must exit afterwards, since a parse that ran into a limit is still running.
 pub fn serve_parser() -> io::Result<()> {
     let mut input = String::new();
     io::stdin().read_to_string(&mut input)?;
@@ -103,12 +107,24 @@ pub fn serve_parser() -> io::Result<()> {
     let (sender, receiver) = mpsc::channel();
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
     thread.spawn(move || sender.send(parse(input.get(1..).unwrap_or_default(), goal)).is_ok())?;
-    let answer = receiver.recv_timeout(TIME_LIMIT).unwrap_or_else(|fault| match fault {
-        mpsc::RecvTimeoutError::Timeout => Err(Refusal::TooSlow),
-        mpsc::RecvTimeoutError::Disconnected => Err(Refusal::Syntax("the parser gave up".into())),
-    });
+    let started = Instant::now();
+    let answer = loop {
+        match receiver.recv_timeout(Duration::from_millis(50)) {
+            Ok(answer) => break answer,
+            Err(RecvTimeoutError::Disconnected) => break Err(Refusal::Syntax("the parser gave up".into())),
+            Err(RecvTimeoutError::Timeout) if started.elapsed() > TIME_LIMIT => break Err(Refusal::TooSlow),
+            Err(RecvTimeoutError::Timeout) if resident_kib() > Some(MAX_MEMORY_KIB) => break Err(Refusal::TooDense),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+    };
     io::stdout().write_all(&serde_json::to_vec(&answer)?)?;
     io::stdout().flush()
+}
+
+/// Watched and not capped with `setrlimit`: a failed allocation aborts, and could not be told from deep nesting.
+fn resident_kib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
 }
 
 fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use leanwarc_archive::{
-    BUILDS_ON_NAME, Codec, Compression, Contents, Index, ListedPage, Records, Store, WarcWriter, ancestors,
-    copied_index_line, index_line, note_builds_on, read, request_of, resolve_revisits, write_wacz,
+    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Records, Store, WarcWriter,
+    ancestors, copied_index_line, files_in, index_line, is_run_folder, note_builds_on, passed_over, read, request_of,
+    resolve_revisits, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
@@ -35,7 +36,7 @@ pub struct Converted {
     pub is_damaged: bool,
 }
 
-/// Converts a run's folder or one archive file into the folder `output`, file by file. A package needs gzip.
+/// Converts a run's folder, an archive file or a folder of those into the folder `output`, file by file. A package needs gzip.
 pub fn convert(
     input: &Path,
     output: &Path,
@@ -43,8 +44,9 @@ pub fn convert(
     wacz: bool,
     progress: &dyn Progress,
 ) -> Result<Converted, Error> {
-    let files = if input.is_dir() { warcs_of(input)? } else { vec![input.into()] };
-    let report = input.join("report.json").exists().then(|| read_report::<Value>(input)).transpose()?;
+    let is_run = is_run_folder(input);
+    let files = if is_run { warcs_of(input)? } else { files_in(input) };
+    let report = (is_run && input.join("report.json").exists()).then(|| read_report::<Value>(input)).transpose()?;
     let earlier = ancestors(input)?;
     if wacz && !earlier.is_empty() {
         return Err(Error::NotSelfContained(input.into()));
@@ -56,7 +58,17 @@ pub fn convert(
     let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Index::new(&index));
     let mut pages = report.as_ref().map(|_| reported_pages(input)).transpose()?.unwrap_or_default();
     for file in files {
-        let contents = read(&file, &store)?;
+        let contents = match read(&file, &store) {
+            Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. }))
+                if !is_run && file != input =>
+            {
+                let warning = passed_over(&fault);
+                done.is_damaged |= warning.is_none();
+                progress.warn(&warning.unwrap_or_else(|| fault.to_string()));
+                continue;
+            }
+            outcome => outcome?,
+        };
         contents.damage.iter().for_each(|damage| progress.warn(&damage.to_string()));
         let path = new_path(&file, &folder, codec);
         copy(&contents.records, &file, &path, codec, &mut lines, progress)?;

@@ -1,11 +1,14 @@
 //! Reads archives into one list of records, in which every revisit has its body.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::PathBuf;
 
-use leanwarc_archive::{Error as ArchiveError, ListedPage, Record, Records, Store, read, resolve_revisits};
+use leanwarc_archive::{
+    Error as ArchiveError, ListedPage, Record, Records, Store, files_in, passed_over, read, resolve_revisits,
+};
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use crate::{Error, Progress};
 
@@ -15,49 +18,26 @@ pub(crate) struct Inputs {
     pub rows: Vec<Input>,
 }
 
-/// The WARC files of a run's folder, or all files in another folder that are not hidden. What cannot be listed stands
-/// for itself, so that reading it tells why.
-pub(crate) fn files_in(path: &Path) -> Vec<PathBuf> {
-    let folder = if path.join("index.cdxj").exists() && path.join("archive").is_dir() {
-        path.join("archive")
+/// Why no page can be given a record.
+fn flaw_of(record: Record) -> Option<(&'static str, String)> {
+    let kind = if record.is("revisit") {
+        "revisits have their originals in no input, and are kept as they are"
+    } else if record.is("response") && record.header("content-encoding").is_some() {
+        "bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit"
     } else {
-        path.into()
+        return None;
     };
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let entries =
-        entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let files = entries.filter_map(|entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),
-        Err(fault) => fault.path().filter(|_| fault.loop_ancestor().is_none()).map(Into::into),
-    });
-    files.collect()
+    Some((kind, record.uri().unwrap_or_default().into()))
 }
 
-/// A folder of archives also holds indexes, logs and notes. A name never says what a file is, only what it should have been.
-fn should_be_archive(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.split('.').skip(1).any(|part| ["warc", "arc", "wacz", "har"].contains(&part))
-}
-
-/// What `records` hold that no page can be given.
-fn warnings_on(path: &str, records: impl Iterator<Item = Record>) -> Vec<String> {
-    let kinds = [
-        "revisits have their originals in no input, and are kept as they are",
-        "bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit",
-    ];
-    let mut found = [(0, None), (0, None)];
-    for record in records {
-        let is_kind = [record.is("revisit"), record.is("response") && record.header("content-encoding").is_some()];
-        for ((count, first), _) in found.iter_mut().zip(is_kind).filter(|(_, is_kind)| *is_kind) {
-            *count += 1;
-            first.get_or_insert_with(|| record.uri().unwrap_or_default().chars().take(200).collect::<String>());
-        }
+/// One warning for each kind of flaw, which are given with their URLs.
+fn warnings_on(path: &str, flaws: impl Iterator<Item = (impl Ord + Display, String)>) -> Vec<String> {
+    let mut found = BTreeMap::new();
+    for (kind, url) in flaws {
+        let (count, _) = found.entry(kind).or_insert_with(|| (0, String::from_iter(url.chars().take(200))));
+        *count += 1;
     }
-    let told = kinds
-        .iter()
-        .zip(found)
-        .filter_map(|(kind, (count, first))| Some(format!("{path}: {kind}: {count}, the first for {}", first?)));
-    told.collect()
+    found.into_iter().map(|(kind, (count, first))| format!("{path}: {kind}: {count}, the first for {first}")).collect()
 }
 
 pub(crate) fn read_inputs(named: &[PathBuf], store: &Store, progress: &dyn Progress) -> Result<Inputs, Error> {
@@ -76,6 +56,9 @@ pub(crate) fn read_inputs(named: &[PathBuf], store: &Store, progress: &dyn Progr
                     .into_iter()
                     .map(|entry| Missing { url: entry.url, reason: entry.reason.into() })
                     .collect();
+                let left_out =
+                    |entry: &Missing| (format!("entries are left out ({})", entry.reason), entry.url.clone());
+                row.warnings = warnings_on(&row.path, row.skipped.iter().map(left_out));
                 if row.records == 0 && row.errors.is_empty() {
                     let cause = row.skipped.first().map_or(String::new(), |entry| format!(" ({})", entry.reason));
                     row.errors.push(format!("{} holds no response{cause}. Record it again, with bodies", row.path));
@@ -84,10 +67,10 @@ pub(crate) fn read_inputs(named: &[PathBuf], store: &Store, progress: &dyn Progr
                 inputs.listed.extend(contents.pages);
             }
             Err(fault @ ArchiveError::Staging(_)) => return Err(fault.into()),
-            Err(ArchiveError::Format { cause, .. }) if !should_be_archive(file) && !named.contains(file) => {
-                row.warnings.push(format!("{} is passed over: {cause}", row.path));
-            }
-            Err(fault) => row.errors.push(fault.to_string()),
+            Err(fault) => match passed_over(&fault).filter(|_| !named.contains(file)) {
+                Some(warning) => row.warnings.push(warning),
+                None => row.errors.push(fault.to_string()),
+            },
         }
         row.errors.iter().chain(&row.warnings).for_each(|message| progress.warn(message));
         inputs.rows.push(row);
@@ -98,7 +81,7 @@ pub(crate) fn read_inputs(named: &[PathBuf], store: &Store, progress: &dyn Progr
     resolve_revisits(&mut inputs.records, None);
     let mut records = inputs.records.iter();
     for row in &mut inputs.rows {
-        let warnings = warnings_on(&row.path, records.by_ref().take(row.records));
+        let warnings = warnings_on(&row.path, records.by_ref().take(row.records).filter_map(flaw_of));
         row.warnings.extend(warnings.into_iter().inspect(|message| progress.warn(message)));
     }
     drop(records);

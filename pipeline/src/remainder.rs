@@ -142,7 +142,7 @@ impl Writer<'_> {
 
     /// The bytes of `body` that `pieces` would copy from a base.
     fn copies(&self, body: Blob, pieces: &[Piece]) -> io::Result<Blob> {
-        let (mut source, mut out) = (self.store.open(body)?, self.store.writer()?);
+        let (mut source, mut out) = (self.store.open(body)?, self.store.writer());
         for &(copy, _, literal) in pieces {
             io::copy(&mut source.by_ref().take(copy), &mut out)?;
             source.seek_relative(literal as i64)?;
@@ -240,7 +240,9 @@ pub(crate) fn read_unpruned(
         if let Some(&(at, len, 0)) = pieces.first() {
             let (at, altered) = (at as usize, store.get(base)?);
             let pins = altered.get(at..at.saturating_add(len as usize)).filter(|_| at <= whole.len());
-            pins.into_iter().for_each(|pins| drop(whole.splice(at..at, pins.iter().copied())));
+            if let Some(pins) = pins {
+                whole.splice(at..at, pins.iter().copied());
+            }
         }
         bodies.insert(base, store.put(&whole)?);
     }
@@ -303,7 +305,7 @@ fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
 }
 
 fn rebuild(body: Blob, base: Blob, pieces: &[Piece], literals: &mut impl Read, store: &Store) -> io::Result<()> {
-    let (mut base, mut out) = (store.open(in_store(base, store)?)?, store.writer()?);
+    let (mut base, mut out) = (store.open(in_store(base, store)?)?, store.writer());
     for &(copy, skip, literal) in pieces {
         io::copy(&mut base.by_ref().take(copy), &mut out)?;
         io::copy(&mut base.by_ref().take(skip), &mut io::sink())?;

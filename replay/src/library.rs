@@ -32,7 +32,7 @@ pub(crate) fn get(url: &Url, time: Timestamp) -> Request<'_> {
 }
 
 impl Library {
-    /// Opens a run's folder, or a WARC, ARC, WACZ or HAR file. Bodies that are read go to `store`.
+    /// Opens a run's folder, an archive file or a folder of those. Bodies that are read go to `store`.
     pub fn open(path: &Path, store: Store) -> Result<Self, Error> {
         let (mut catalog, captures) = Catalog::open(path, store)?;
         let (mut matcher, mut pictures) = (Matcher::default(), HashMap::<_, Vec<_>>::new());

@@ -34,8 +34,8 @@ function busyTicks(bystanders) {
   return bystanders.map(statOf).reduce((ticks, stat) => ticks - stat[11] - stat[12], user + nice + system + interrupts + soft);
 }
 
-/** Runs a command to its end. `servers` are the IDs of the processes that serve it. */
-export async function measured(program, args, { env, servers = [] } = {}) {
+/** Runs a command to its end. `servers` are the IDs of the processes that serve it, and `codes` how it may end. */
+export async function measured(program, args, { env, servers = [], codes = [0, 3] } = {}) {
   const bystanders = [process.pid, ...servers];
   const [started, ticks] = [performance.now(), busyTicks(bystanders)];
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], env: { ...process.env, ...env } });
@@ -48,6 +48,6 @@ export async function measured(program, args, { env, servers = [] } = {}) {
   ];
   const [code] = await once(child, "exit");
   watchers.forEach(clearInterval);
-  if (code !== 0 && code !== 3) throw new Error(`${program} ${args[0]} ended with ${code}:\n${cost.said}`);
+  if (!codes.includes(code)) throw new Error(`${program} ${args[0]} ended with ${code}:\n${cost.said}`);
   return { ...cost, seconds: (performance.now() - started) / 1000, cpuSeconds: (busyTicks(bystanders) - ticks) / TICKS_A_SECOND };
 }

@@ -9,8 +9,8 @@ use zstd::zstd_safe::{
 };
 
 use crate::other_tools::{show, succeed, tool};
-use crate::resuming::noise;
 use crate::run::{PLAIN, QUICK, Run, leanwarc, read_warc};
+use crate::samples::noise;
 use crate::site::{Site, typed};
 
 /// The records of a file, read by the words of the proposal and with none of our code.

@@ -1,11 +1,9 @@
 //! What a crawl sends and records.
 
-use std::io::Write;
-
 use encoding_rs::WINDOWS_1251;
-use flate2::write::GzEncoder;
 
 use crate::run::{QUICK, leanwarc};
+use crate::samples::gzip;
 use crate::site::{Site, fixture, response, typed};
 
 #[test]
@@ -82,9 +80,8 @@ fn redirects_cookies_codings_and_cut_bodies_are_recorded_as_they_are() {
         ("/gate", None) => Some(response(302, "Location: /gate\r\nSet-Cookie: pass=1\r\n", "")),
         ("/gate", Some("pass=1")) => Some(typed("html", fixture("filtered/index.html"))),
         ("/app.js", _) => {
-            let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-            gzip.write_all(fixture("filtered/app.js").as_bytes()).unwrap();
-            Some(response(200, "Content-Type: text/javascript\r\nContent-Encoding: gzip\r\n", gzip.finish().unwrap()))
+            let packed = gzip(fixture("filtered/app.js").as_bytes());
+            Some(response(200, "Content-Type: text/javascript\r\nContent-Encoding: gzip\r\n", packed))
         }
         ("/photo.svg", _) => {
             Some(b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 1000000\r\n\r\n<svg".into())

@@ -113,7 +113,7 @@ fn assert_storage_is_that_of_the_files(run: &Run) {
 #[test]
 fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
     // Two URLs have one large body, which the baseline holds once.
-    let sheet = crate::resuming::noise("sheet", 50_000);
+    let sheet = crate::samples::noise("sheet", 50_000);
     let site = Site::with_routes("scored", move |request| {
         request.path.starts_with("/column.css").then(|| typed("css", &sheet))
     });

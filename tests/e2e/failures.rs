@@ -85,19 +85,6 @@ fn pages_that_hang_and_scripts_that_do_not_parse_cost_only_themselves() {
 }
 
 #[test]
-fn the_parser_may_die_without_taking_its_caller_along() {
-    use leanwarc_js_prune::{Goal, Parser, Refusal, Source};
-    let parser = Parser::Child { program: env!("CARGO_BIN_EXE_leanwarc").into(), args: vec!["parse-script".into()] };
-    let parse = |code: String| {
-        parser
-            .outline(&Source::file(code.into(), encoding_rs::UTF_8), Goal::Script)
-            .map(|outline| outline.function_count())
-    };
-    assert_eq!(parse("(() => 1)".into()), Ok(1));
-    assert_eq!(parse("(".repeat(2_000_000)), Err(Refusal::TooDeep));
-}
-
-#[test]
 fn events_that_a_later_browser_might_send_hang_nothing() {
     let (site, browser) =
         (Site::serve("filtered"), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/strange-browser.mjs"));

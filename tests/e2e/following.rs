@@ -1,11 +1,7 @@
 //! Which pages a crawl comes to.
 
-use std::io::Write;
-
-use flate2::write::GzEncoder;
-use tempfile::TempDir;
-
-use crate::run::{PLAIN, Run, leanwarc};
+use crate::run::{PLAIN, leanwarc};
+use crate::samples::gzip;
 use crate::site::{Site, response, typed};
 
 fn links(targets: &[&str]) -> Option<Vec<u8>> {
@@ -15,7 +11,7 @@ fn links(targets: &[&str]) -> Option<Vec<u8>> {
     ))
 }
 
-fn tree() -> Site {
+pub fn tree() -> Site {
     Site::with_routes("none", |request| match request.path.as_str() {
         "/robots.txt" => {
             Some(typed("txt", "User-agent: *\nDisallow: /\n\nUser-agent: leanwarc\nDisallow: /docs/closed\n"))
@@ -92,9 +88,7 @@ fn sitemaps_are_read_through_indexes_and_gzip() {
                 Some(typed("xml", list("sitemapindex", "sitemap", &["/index.xml", "/one.xml.gz", "/gone.xml"])))
             }
             "/one.xml.gz" => {
-                let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-                gzip.write_all(list("urlset", "url", &["/in/a?x=1&amp;y=2", "/in/closed", "/out"]).as_bytes()).unwrap();
-                Some(typed("gz", gzip.finish().unwrap()))
+                Some(typed("gz", gzip(list("urlset", "url", &["/in/a?x=1&amp;y=2", "/in/closed", "/out"]).as_bytes())))
             }
             "/gone.xml" => None,
             _ => links(&[]),
@@ -155,30 +149,5 @@ fn script_and_meta_redirects_are_followed_and_links_keep_their_charset() {
     for way in ["--capture-only", PLAIN] {
         let run = leanwarc(&["crawl", &site.url("/plain"), "--depth", "1"], &[way]).exits(0);
         assert_eq!(run.paths(), "/%D1%8F?%FF=%E4%E0 /plain /third", "{way}");
-    }
-}
-
-#[test]
-fn a_config_file_holds_any_flag_and_typed_ones_win() {
-    let (site, home) = (tree(), TempDir::new().unwrap());
-    let config = format!(
-        "\u{feff}seeds = ['{}']\r\noutput = 'out'\r\nno_browser = true\r\nwacz = false\r\n\
-         [crawl]\r\ndepth = 5\r\nexclude = ['pdf', 'news']\r\n[reduce]\r\npage = 'x'\r\n",
-        site.url("/docs/")
-    );
-    for (name, text) in
-        [("good", &*config), ("typo", "max-pgaes = 3"), ("type", "wacz = 'yes'"), ("broken", "depth = ")]
-    {
-        std::fs::write(home.path().join(name), text).unwrap();
-    }
-    let mut run = Run::within(home, |command| command.args(["crawl", "--config", "good", "--depth", "1"])).exits(0);
-    assert_eq!(run.paths(), "/docs/ /docs/a");
-    for (name, says) in [
-        ("typo", "Did you mean \"max-pages\""),
-        ("type", "true or false"),
-        ("broken", "line 1"),
-        ("absent", "cannot read"),
-    ] {
-        run = run.then(&["crawl", "--config", name]).exits(2).says(&[name, says]);
     }
 }

@@ -1,56 +1,21 @@
-//! Archives and lists as people have them, and those that are built to do harm.
+//! Archives as people have them, whole or damaged.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use serde_json::json;
-use tempfile::TempDir;
 
-use crate::run::{PLAIN, Run};
-use crate::site::Site;
+use crate::run::{Run, home_with};
+use crate::samples::{gzip, record, stored_response as response, zip};
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut out = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    out.write_all(bytes).and_then(|()| out.finish()).unwrap()
-}
-
-fn record(kind: &str, name: &str, fields: &str, block: &[u8]) -> Vec<u8> {
-    let head = format!(
-        "WARC/1.0\nWARC-Type: {kind}\nWARC-Record-ID: <urn:x:{name}>\nWARC-Target-URI: <http://a.test/{name}>\n\
-         WARC-Date: 2020-01-02T03:04:05Z\n{fields}Content-Length: {}\n\n",
-        block.len()
-    );
-    [head.as_bytes(), block, b"\n\n"].concat()
-}
-
-fn response(name: &str) -> Vec<u8> {
-    record("response", name, "", format!("HTTP/1.1 200 OK\n\nthe body of {name}").as_bytes())
-}
-
-fn zip(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
-    // As a stream, so that each entry's size follows it.
-    let mut zip = zip::ZipWriter::new_stream(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
-        zip.start_file(
-            name,
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-        )
-        .unwrap();
-        zip.write_all(&bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner().into_inner()
-}
-
-fn home_with(files: &[(&str, &[u8])]) -> TempDir {
-    let home = TempDir::new().unwrap();
-    std::fs::create_dir(home.path().join("in")).unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(home.path().join("in").join(name), bytes).unwrap());
-    home
-}
-
-/// Reduces a folder of files, with little room to unpack and a cap on the size of any file that it writes.
-fn reduce(files: &[(&str, &[u8])]) -> Run {
+/// Reduces a folder of files, with little room to unpack and caps on its files, its memory and its CPU time.
+pub fn reduce(files: &[(&str, &[u8])]) -> Run {
     let home = home_with(files);
-    let capped = ["-c", "ulimit -f 400000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_leanwarc")];
+    let capped = [
+        "-c",
+        "ulimit -f 400000 && ulimit -d 1500000 && ulimit -t 120 && exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_leanwarc"),
+    ];
     let mut command = std::process::Command::new("sh");
     command
         .args(capped)
@@ -61,7 +26,7 @@ fn reduce(files: &[(&str, &[u8])]) -> Run {
 }
 
 #[track_caller]
-fn assert_holds(run: &Run, names: &[&str]) {
+pub fn assert_holds(run: &Run, names: &[&str]) {
     names.iter().for_each(|name| assert_eq!(run.text(&format!("/{name}")), format!("the body of {name}")));
 }
 
@@ -137,77 +102,6 @@ fn a_cut_package_or_har_gives_what_lies_before_the_cut() {
 }
 
 #[test]
-fn each_limit_is_named_and_costs_only_its_input() {
-    let zeros = |len| zstd::encode_all(std::io::Read::take(std::io::repeat(0), len), 1).unwrap();
-    let head = b"WARC/1.1\r\nWARC-Type: resource\r\nContent-Length: 900000000\r\n\r\n";
-    let many = zip((0..100_001).map(|number| (number.to_string(), Vec::new())));
-    let long = record("resource", "long", &format!("X: {}\n", "x".repeat(2 << 20)), b"");
-    for (bytes, limit) in [
-        ([zstd::encode_all(&head[..], 1).unwrap(), zeros(900_000_000)].concat(), "200 times its size and 8 MiB"),
-        (zstd::encode_all(&b"WARC/1.1\nContent-Length: 0\n\n".repeat(500_000)[..], 1).unwrap(), "200 times its size"),
-        (many, "the limit is 100000"),
-        (long, "limit of 1 MiB"),
-    ] {
-        let run = reduce(&[("bad.warc", &bytes), ("good", &response("a"))]).exits(3).says(&[limit]);
-        assert!(std::fs::read_to_string(run.path("out/index.cdxj")).unwrap().contains("a.test/a"));
-    }
-    let bomb = zeros(900_000_000);
-    let coded = record("response", "bomb", "", &[b"HTTP/1.1 200 OK\nContent-Encoding: zstd\n\n", &bomb[..]].concat());
-    let run = reduce(&[("x", &coded)]).exits(0).says(&["kept as they were sent", "a.test/bomb"]);
-    assert!(run.capture("/bomb").unwrap().body() == bomb);
-}
-
-#[test]
-fn no_name_in_a_package_is_a_path() {
-    let elsewhere = TempDir::new().unwrap();
-    let names = ["archive/../../a.warc".into(), format!("{}/archive/b.warc", elsewhere.path().display())];
-    let run = reduce(&[("x", &zip(names.into_iter().zip(["a", "b"].map(response))))]).exits(0);
-    assert_holds(&run, &["a", "b"]);
-    let run = run.then(&["convert", "in/x", "--wacz", "-o", "again"]).exits(0);
-    assert_eq!([run.home.path(), elsewhere.path()].map(|dir| dir.read_dir().unwrap().count()), [3, 0]);
-}
-
-#[test]
-fn a_saved_table_gives_the_crawl_of_a_clean_list() {
-    let site = Site::serve("filtered");
-    let table = format!(
-        "Our pages;\r\n\r\nRank;URL\r\n1; {}\r\n2;no such\r\n3;\"{}\"\r\n4;{}\r\n5;",
-        site.url("/").to_uppercase(),
-        site.url("/other.html"),
-        &site.url("")[7..]
-    );
-    let utf16: Vec<_> = format!("\u{feff}{table}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let home = home_with(&[("list", &utf16), ("packed", &gzip(b"a.test"))]);
-    let list = std::fs::File::open(home.path().join("in/list")).unwrap();
-    let run = Run::within(home, |command| command.args(["crawl", "--seeds", "-", "--dry-run"]).stdin(list));
-    let run = run.exits(3).says(&["standard input line 5", "standard input line 8"]);
-    assert_eq!(run.stdout, format!("{}\n{}\n", site.url("/"), site.url("/other.html")));
-    assert!(site.requests().is_empty() && run.home.path().read_dir().unwrap().count() == 1);
-    let run = run.then(&["crawl", "--seeds", "in/list", PLAIN, "-o", "out"]).exits(3);
-    assert_eq!(run.paths(), "/ /other.html");
-    run.then(&["crawl", "--seeds", "in/packed", "--dry-run"])
-        .exits(1)
-        .says(&["is not text"])
-        .then(&["crawl", "a.test"])
-        .exits(2);
-}
-
-#[test]
-fn all_faults_of_a_config_or_a_filter_list_are_named_at_once() {
-    let config = b"\xef\xbb\xbfmax-page = 1\r\nWACZ = true\r\n\r\n[crawll]\r\n[Crawl]\r\nsitemap = 'yes'\r\n";
-    let home = home_with(&[("config", config), ("list", b"/a$no-such\r\n/b.js\r\n/c$nor-this"), ("page", b"<html>")]);
-    Run::within(home, |command| command.args(["crawl", "--config", "in/config"]))
-        .exits(2)
-        .says(&["line 1: \"max-page\"", "\"max-pages\"?", "line 4: [crawll]", "\"crawl\"?", "line 6"])
-        .then(&["filters", "list", "--filter-list", "in/list"])
-        .exits(0)
-        .says(&["in/list lines 1, 3 are not valid"])
-        .then(&["filters", "list", "--extra-list", "in/page"])
-        .exits(1)
-        .says(&["is a web page"]);
-}
-
-#[test]
 fn a_capture_that_lacks_its_body_does_not_hide_the_one_that_has_it() {
     let typed = |name, kind, body| {
         record("response", name, "", format!("HTTP/1.1 200 OK\nContent-Type: {kind}\n\n{body}").as_bytes())
@@ -226,4 +120,34 @@ fn a_capture_that_lacks_its_body_does_not_hide_the_one_that_has_it() {
     });
     let stored = run.exits(0).text("/app");
     assert!(stored.contains("the data names") && !stored.contains("nothing names"), "{stored}");
+}
+
+#[test]
+fn convert_takes_a_folder_of_any_archives() {
+    let home = home_with(&[("a", &response("a")), ("b.warc.gz", &gzip(&response("b"))), ("notes.md", b"Hello")]);
+    let run = Run::within(home, |command| command.args(["convert", "in", "-o", "out"]));
+    let run = run.exits(0).says(&["notes.md is passed over", "2 records"]);
+    let uris = ["a", "b"]
+        .map(|name| std::fs::read_to_string(run.path("out/index.cdxj")).unwrap().contains(&format!("a.test/{name}")));
+    assert_eq!((uris, run.warcs().len()), ([true; 2], 2));
+    std::fs::write(run.path("in/c.warc"), "Hello").unwrap();
+    run.then(&["convert", "in", "-o", "again"]).exits(3).says(&["c.warc", "2 records"]);
+}
+
+#[test]
+fn a_har_is_read_however_it_spells_numbers_and_says_which_bodies_it_lacks() {
+    let entry = |name, status, content| {
+        let request = json!({"method": "get", "url": format!("http://a.test/{name}")});
+        json!({"startedDateTime": "2020-01-02T03:04:05Z", "request": request, "response": {"status": status, "content": content}})
+    };
+    let lacking = entry("c", json!(200), json!({"size": "13"}));
+    let [a, b] = [("a", json!("200")), ("b", json!(200.0))]
+        .map(|(name, status)| entry(name, status, json!({"text": format!("the body of {name}")})));
+    let har = |entries| json!({"log": {"entries": entries}}).to_string();
+    let run = reduce(&[("x", har(json!([a, b, lacking])).as_bytes())])
+        .exits(0)
+        .says(&["does not hold", "1, the first for http://a.test/c"]);
+    assert_holds(&run, &["a", "b"]);
+    assert!(!std::fs::read_to_string(run.path("out/index.cdxj")).unwrap().contains("method"));
+    reduce(&[("x.har", har(json!([lacking])).as_bytes())]).exits(1).says(&["saved without bodies"]);
 }

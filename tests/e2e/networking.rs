@@ -11,6 +11,7 @@ use hyper_util::rt::{TokioExecutor, TokioIo};
 use tempfile::TempDir;
 
 use crate::run::{PLAIN, Run, leanwarc};
+use crate::samples::gzip;
 use crate::site::{Site, response, typed};
 
 fn self_signed() -> (rustls::ServerConfig, String) {
@@ -110,6 +111,19 @@ fn failures_are_tried_again_and_retry_after_is_obeyed() {
     let page = events.iter().find(|event| event["event"] == "page").unwrap();
     assert!(page["status"] == "failed" && page["reason"].as_str().unwrap().contains("503"), "{page}");
     assert_eq!(events.last().unwrap()["pages"]["failed"], 1);
+}
+
+#[test]
+fn a_body_that_only_its_coding_shows_to_be_cut_is_tried_again() {
+    let tries = AtomicUsize::new(0);
+    let site = Site::with_routes("none", move |_| {
+        let (head, body) =
+            (b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Encoding: gzip\r\n\r\n", gzip(b"all of it"));
+        let lacking = if tries.fetch_add(1, Ordering::SeqCst) == 0 { 12 } else { 0 };
+        Some([head, &body[..body.len() - lacking]].concat())
+    });
+    let run = leanwarc(&["crawl", &site.url("/a"), PLAIN], &[]).exits(0);
+    assert_eq!((run.text("/a"), site.requests().len()), ("all of it".into(), 2));
 }
 
 #[test]

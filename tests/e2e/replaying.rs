@@ -109,7 +109,7 @@ fn recorded(query: &str) -> TempDir {
 async fn a_warc_a_folder_and_a_wacz_answer_alike_through_the_proxy() {
     let plain = ["reduce", "site.warc.gz", "--no-filter", "--no-prune", "--wacz", "-o", "out"];
     let run = Run::within(recorded(""), |command| command.args(plain)).exits(0);
-    for archive in ["site.warc.gz", "out", "out/archive.wacz"] {
+    for archive in ["site.warc.gz", "out", "out/archive.wacz", "out/archive"] {
         let replay = Replay::start(run.home.path(), &[archive]).await;
         let get = |url| replay.proxied.get(url);
         for (stamp, edition) in [("20240401120000", "April"), ("20241001120000", "October")] {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::run::{PLAIN, QUICK, Run, command, leanwarc, read_warc};
+use crate::samples::noise;
 use crate::site::{Site, fixture, typed};
 
 fn signal(name: &str, process: u32) {
@@ -66,11 +67,6 @@ fn chain() -> Site {
         }
         _ => request.path.starts_with("/part").then(|| typed("txt", noise(&request.path, 60_000))),
     })
-}
-
-pub fn noise(seed: &str, len: usize) -> String {
-    let blocks = (0..len / 64).map(|at| leanwarc_archive::Digest::of(format!("{seed}{at}").as_bytes()).hex());
-    blocks.collect()
 }
 
 /// Each capture's URL and digest, with repeats.

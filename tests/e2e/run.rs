@@ -65,6 +65,14 @@ pub fn command(home: &Path) -> Command {
     command
 }
 
+/// A home folder with these files in `in/`.
+pub fn home_with(files: &[(&str, &[u8])]) -> TempDir {
+    let home = TempDir::new().unwrap();
+    std::fs::create_dir(home.path().join("in")).unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(home.path().join("in").join(name), bytes).unwrap());
+    home
+}
+
 /// A server that ends with its test.
 pub struct Running(pub Child);
 

@@ -118,7 +118,7 @@ impl Transfer<'_> {
         let (address, version) = (response.remote_addr().filter(|_| !self.is_proxied), response.version());
         let is_framed = response.content_length().is_some() || head.get("transfer-encoding").is_some();
 
-        let mut body = self.store.writer()?;
+        let mut body = self.store.writer();
         let whole = content_range(&response).filter(|(first, ..)| *first == 0 && sent.method() == "GET");
         let stated = whole.map(|(.., len)| len).or(response.content_length());
         let deadline = Instant::now() + self.time_for(&head, stated);
@@ -160,13 +160,17 @@ impl Transfer<'_> {
             truncated = truncated.or(Some("disconnect"));
         }
         let mut record = Record::response(self.url.as_str(), date, head, payload);
-        address.into_iter().for_each(|address| record.warc.push("WARC-IP-Address", address.ip()));
+        if let Some(address) = address {
+            record.warc.push("WARC-IP-Address", address.ip());
+        }
         match version {
             Version::HTTP_2 => record.warc.push("WARC-Protocol", "h2"),
             Version::HTTP_10 => record.warc.push("WARC-Protocol", "http/1.0"),
             _ => {}
         }
-        truncated.into_iter().for_each(|reason| record.warc.push("WARC-Truncated", reason));
+        if let Some(reason) = truncated {
+            record.warc.push("WARC-Truncated", reason);
+        }
         let request = record.with_request(recorded, self.store.put(self.outgoing.body)?);
         Ok([record, request])
     }

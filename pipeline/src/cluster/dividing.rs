@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
-use leanwarc_archive::Digest;
+use leanwarc_archive::{Digest, files_in};
 use url::Url;
 
-use crate::inputs::files_in;
 use crate::terms::lists_digest;
 use crate::{Crawl, Options, Source};
 
