@@ -47,7 +47,7 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
         let Some(stub) = function.stub.filter(|_| kept.lets_go(function.body) && !gone[index]).map(stub_text) else {
             continue;
         };
-        if source.text_range(function.body).len() > stub.len() {
+        if function.body.range().len() > source.encode(&stub).len() {
             // Functions among the parameters are not in the body, and are judged on their own.
             for inner in outline.with_inner(index).skip(1) {
                 gone[inner] |= function.body.contains(outline.functions[inner].whole);

@@ -196,3 +196,11 @@ fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
         assert_eq!(Vec::from_iter(back), ran, "{code}");
     }
 }
+
+#[test]
+fn a_body_is_weighed_in_the_bytes_that_are_stored() {
+    let source = Source::file([&b"function idle() { '"[..], &[0xff; 20], b"' }"].concat(), encoding_rs::UTF_8);
+    let outline = Parser::InProcess.outline(&source, Goal::Script).unwrap();
+    let kept = select(&[Script { outline: &outline, coverage: &Coverage::default() }], Margin::NONE).remove(0).unwrap();
+    assert_eq!(cut(&source, &outline, &kept, &Parser::InProcess), Ok(Vec::new()));
+}
