@@ -14,14 +14,18 @@ use crate::post_query::{post_query, start_of};
 use crate::surt::surt;
 use crate::{Capture, Error, Placement, Record, Store};
 
+/// The start of the year 0. Fourteen digits have no room for a sign.
+const EARLIEST: Timestamp = Timestamp::constant(-62_167_219_200, 0);
+
 /// A time as Wayback URLs and indexes spell it: `20240401120000`, in UTC.
 pub fn timestamp14(time: Timestamp) -> String {
-    time.strftime("%Y%m%d%H%M%S").to_string()
+    time.max(EARLIEST).strftime("%Y%m%d%H%M%S").to_string()
 }
 
 /// The reverse of [`timestamp14`].
 pub fn parse_timestamp14(text: &str) -> Option<Timestamp> {
-    let civil = DateTime::strptime("%Y%m%d%H%M%S", text).ok().filter(|_| text.len() == 14)?;
+    let is_digits = text.len() == 14 && text.bytes().all(|byte| byte.is_ascii_digit());
+    let civil = DateTime::strptime("%Y%m%d%H%M%S", text).ok().filter(|_| is_digits)?;
     TimeZone::UTC.to_timestamp(civil).ok()
 }
 
@@ -111,4 +115,16 @@ pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
 pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
     let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
     Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timestamp_is_fourteen_digits_in_any_year() {
+        assert_eq!(parse_timestamp14("-0001123023595"), None);
+        let written = timestamp14("-000001-12-30T23:59:05Z".parse().unwrap());
+        assert_eq!((written.as_str(), parse_timestamp14(&written)), ("00000101000000", Some(EARLIEST)));
+    }
 }
