@@ -63,7 +63,7 @@ console.log("| Input | Seconds | Our peak memory |\n|---|---|---|");
 for (const [name, refusal, prepare] of CASES.filter(([name]) => name.includes(flags.only))) {
   const args = prepare();
   const { said, seconds, ownMegabytes } = await measured(flags.leanwarc, args, { codes: [0, 1, 3] });
-  console.log(`| ${name} | ${seconds.toFixed(1)} | ${ownMegabytes} MB |`);
+  console.log(`| ${name} | ${seconds.toFixed(1)} | ${ownMegabytes ? `${ownMegabytes} MB` : "Too short to sample"} |`);
   assert.match(args[0] === "reduce" ? said + readFileSync(join(out, "report.json")) : said, refusal);
   assert.ok(seconds < MOST_SECONDS && ownMegabytes < MOST_MEGABYTES);
   rmSync(out, { recursive: true, force: true });
