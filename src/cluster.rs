@@ -187,7 +187,8 @@ fn plan(
     }
     let cluster = Cluster::create(&job.source, &job.options, flags.shards.get(), flags.command)?;
     if cluster.plan.shards < flags.shards.get() {
-        terminal.warn(&format!("there are only enough sites or inputs for {} shards", cluster.plan.shards));
+        let shards = if cluster.plan.shards == 1 { "shard" } else { "shards" };
+        terminal.warn(&format!("there are only enough sites or inputs for {} {shards}", cluster.plan.shards));
     }
     then(&cluster)
 }
