@@ -30,6 +30,7 @@ mod compression;
 mod digest;
 mod error;
 mod files;
+mod fixity;
 mod folder;
 mod har;
 mod har_entry;

@@ -2,14 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use data_encoding::{BASE32_NOPAD, HEXLOWER_PERMISSIVE};
 use memchr::memmem;
-use sha2::digest::DynDigest;
 
+use crate::fixity::belied_digest;
 use crate::limits::{Allowance, ITEM_COST};
 use crate::unpacking::{self, Unpacked};
 use crate::warc_reader::{Fault, MARK, skip_line_ends};
-use crate::{Blob, Contents, Error, Record, Records, Store, arc, warc_reader};
+use crate::{Blob, Contents, Error, Records, arc, warc_reader};
 
 /// Reads a WARC or an ARC into `contents`. False if `source` is neither.
 pub(crate) fn read_records<R: Read>(
@@ -58,12 +57,11 @@ fn read_all<R: Read>(
                 if !(is_corrupt && unpacking::offset(source) == offset && last_offset != Some(offset)) {
                     contents.records.push(&record);
                 }
-                if source.get_ref().is_plain() && belies_digest(&record, &store).map_err(Error::Staging)? {
-                    contents.note_damage(
-                        file,
-                        offset,
-                        "the record does not have its WARC-Block-Digest, and is kept as it is",
-                    );
+                if source.get_ref().is_plain()
+                    && let Some(field) = belied_digest(&record, &store).map_err(Error::Staging)?
+                {
+                    let cause = format!("the record does not have its {field}, and is kept as it is");
+                    contents.note_damage(file, offset, cause);
                 }
                 (in_garbage, last_offset) = (false, Some(offset));
                 continue;
@@ -117,28 +115,4 @@ fn skip_garbage(source: &mut impl BufRead) -> io::Result<bool> {
             return Ok(len > 0);
         }
     }
-}
-
-/// Whether a record states a SHA-1 or a SHA-256 of its block, and has another. Payload digests are no test, since
-/// writers disagree on what a payload is.
-fn belies_digest(record: &Record, store: &Store) -> io::Result<bool> {
-    let stated = record.warc.get("WARC-Block-Digest").and_then(|digest| digest.split_once(':'));
-    let (Some((name, value)), Some(exact)) = (stated, &record.as_read) else { return Ok(false) };
-    let mut hasher: Box<dyn DynDigest> = match name.to_ascii_lowercase().replace('-', "").as_str() {
-        "sha1" => Box::new(sha1::Sha1::default()),
-        "sha256" => Box::new(sha2::Sha256::default()),
-        _ => return Ok(false),
-    };
-    let value = value.trim_end_matches('=').to_ascii_uppercase();
-    let mut readings =
-        [HEXLOWER_PERMISSIVE, BASE32_NOPAD].into_iter().filter_map(|code| code.decode(value.as_bytes()).ok());
-    let Some(stated) = readings.find(|bytes| bytes.len() == hasher.output_size()) else { return Ok(false) };
-    let mut block = exact.heads.chain(store.open(exact.body)?);
-    crate::head::read_raw(&mut block, &mut Vec::new())?;
-    while let bytes @ [_, ..] = block.fill_buf()? {
-        let len = bytes.len();
-        hasher.update(bytes);
-        block.consume(len);
-    }
-    Ok(*hasher.finalize() != stated)
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use leanwarc_archive::Digest;
 use serde_json::json;
 
 use crate::run::{Run, home_with};
@@ -81,6 +82,28 @@ fn the_records_after_a_corrupt_one_are_kept() {
     let digest = |value| record("resource", "d", &format!("WARC-Block-Digest: sha1:{value}\n"), b"");
     reduce(&[("x", &digest("3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"))]).exits(0);
     reduce(&[("x", &digest("AI42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"))]).exits(3).says(&["WARC-Block-Digest"]);
+}
+
+#[test]
+fn a_response_that_has_only_a_payload_digest_is_checked_by_it() {
+    let (body, changed) = (b"the body of d", b"the bodx of d");
+    let stating = |digested: &[u8], fields: &str, sent: &[u8]| {
+        let block = [format!("HTTP/1.1 200 OK\n{fields}\n").as_bytes(), sent].concat();
+        reduce(&[("x", &record("response", "d", &format!("WARC-Payload-Digest: {}\n", Digest::of(digested)), &block))])
+    };
+    let (coded, chunked) = ("Content-Encoding: gzip\n", "Transfer-Encoding: chunked\nContent-Encoding: gzip\n");
+    let packed = gzip(body);
+    let chunks = [format!("{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat();
+    for run in [
+        stating(body, "", body),
+        stating(body, coded, &packed),
+        stating(&packed, coded, &packed),
+        stating(&packed, chunked, &chunks),
+    ] {
+        assert_holds(&run.exits(0), &["d"]);
+    }
+    let run = stating(body, "", changed).exits(3).says(&["at byte 0", "WARC-Payload-Digest"]);
+    assert_eq!(run.text("/d").as_bytes(), changed);
 }
 
 #[test]
