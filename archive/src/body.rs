@@ -3,17 +3,28 @@
 //! Replay tools cannot be trusted with Brotli or zstd, and one payload must have one digest however
 //! it was sent. Headers often misstate a body, so the bytes have the last word.
 
-use std::io::{self, BufRead, Read, Seek};
-use std::ops::Range;
+use std::io;
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
-
+use crate::chunks::{Chunking, without_framing};
+use crate::codings::{Checksums, Undone, is_known, undo};
 use crate::limits::MAX_RATIO;
-use crate::{Blob, Head, Store};
+use crate::{Blob, ContentRange, Head, Store};
 
 /// A body may decode to this much, beyond [`MAX_RATIO`] times its size.
 const FREE_BYTES: u64 = 64 << 20;
 const MAX_CODINGS: usize = 4;
+
+/// A body after decoding.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Decoded {
+    /// Its bytes. The head says if they still have a coding.
+    pub payload: Blob,
+    /// Whether its chunks or its coding show that it ends early.
+    pub is_cut: bool,
+    /// How many bytes came out of decoders, whether or not they were of use.
+    pub(crate) work: u64,
+}
 
 /// Decodes `body`, and makes `head` true of the result.
 ///
@@ -25,32 +36,100 @@ pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result
 
 /// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
 pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Blob> {
-    decode_counting(head, body, most, store).map(|(payload, _)| payload)
+    let as_sent = head.clone();
+    let decoded = decode(head, body, most, Checksums::Checked, store)?;
+    if decoded.is_cut {
+        // The caller could not tell the part from a whole.
+        *head = as_sent;
+        state_length(head, body.len);
+        return Ok(body);
+    }
+    Ok(decoded.payload)
 }
 
-/// Also gives how many bytes came out of decoders, whether or not they were of use.
-pub(crate) fn decode_counting(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<(Blob, u64)> {
-    let (mut payload, mut work) = (body, 0);
-    if head.all("transfer-encoding").any(|value| value.to_ascii_lowercase().contains("chunked")) {
-        payload = dechunk(body, store)?.unwrap_or(body);
-    }
-    head.retire("transfer-encoding");
+/// As [`decode_response_within`], for a body that a server has just sent. It decodes all that Chromium does: a body
+/// that ends early as far as it goes, and one whose checksum is wrong.
+pub fn decode_body(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Decoded> {
+    decode(head, body, most, Checksums::Ignored, store)
+}
 
-    let codings = head.all("content-encoding").flat_map(|value| value.split(','));
-    let codings: Vec<_> = codings.map(|coding| coding.trim().to_ascii_lowercase()).collect();
-    let most = most.min(payload.len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES));
-    let mut decoded = Some(payload).filter(|_| codings.len() <= MAX_CODINGS);
-    for coding in codings.iter().rev() {
-        if let Some(coded) = decoded {
-            decoded = decode(coding, coded, most, &mut work, store)?;
+pub(crate) fn decode(
+    head: &mut Head,
+    body: Blob,
+    most: u64,
+    checksums: Checksums,
+    store: &Store,
+) -> io::Result<Decoded> {
+    let mut decoded = Decoded { payload: body, is_cut: false, work: 0 };
+    let mut transfer_codings = head.words("transfer-encoding");
+    if transfer_codings.iter().any(|coding| coding == "chunked") {
+        let chunking = Chunking::of(body, store)?;
+        decoded.is_cut = matches!(chunking, Chunking::Cut(_));
+        match chunking {
+            Chunking::Absent => {}
+            Chunking::Malformed => {
+                state_length(head, body.len);
+                return Ok(decoded);
+            }
+            Chunking::Whole(framing) | Chunking::Cut(framing) => {
+                decoded.payload = without_framing(body, &framing, store)?;
+            }
         }
     }
-    if let Some(decoded) = decoded {
-        payload = decoded;
+    head.retire("transfer-encoding");
+    transfer_codings.retain(|coding| is_known(coding));
+    if !decoded.undo_all(&transfer_codings, most, checksums, store)? {
+        // No browser undoes these as transfer codings, and every one does as content codings.
+        head.push("Content-Encoding", transfer_codings.join(", "));
+    } else if !is_piece(head) && decoded.undo_all(&head.words("content-encoding"), most, checksums, store)? {
         head.retire("content-encoding");
     }
-    state_length(head, payload.len);
-    Ok((payload, work))
+    state_length(head, decoded.payload.len);
+    Ok(decoded)
+}
+
+/// A range counts the bytes of the coded body, so a part of that cannot be decoded alone.
+fn is_piece(head: &Head) -> bool {
+    head.status_code() == Some(206) && !ContentRange::of(head).is_some_and(|range| range.is_whole())
+}
+
+impl Decoded {
+    /// Undoes all of `codings`, the last first, or else none of them.
+    fn undo_all(&mut self, codings: &[String], most: u64, checksums: Checksums, store: &Store) -> io::Result<bool> {
+        if codings.len() > MAX_CODINGS {
+            return Ok(false);
+        }
+        let most = most.min(self.payload.len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES));
+        let mut payload = self.payload;
+        for coding in codings.iter().rev().filter(|coding| *coding != "identity") {
+            match undo(coding, payload, most, checksums, &mut self.work, store)? {
+                Undone::Already => {}
+                // A stream that has its end is whole, even if the chunks around it have not.
+                Undone::Whole(whole) => (payload, self.is_cut) = (whole, false),
+                Undone::Cut(Some(part)) => (payload, self.is_cut) = (part, true),
+                Undone::Cut(None) => {
+                    self.is_cut = true;
+                    return Ok(false);
+                }
+                Undone::Failed => return Ok(false),
+            }
+        }
+        self.payload = payload;
+        Ok(true)
+    }
+}
+
+/// Whether a body of `len` bytes is only the start of what `head` announces.
+///
+/// Recorders that decode a body often leave the length of the coded one, and write no body at all for `HEAD` or for
+/// what came from a cache. Neither is a cut.
+pub(crate) fn is_short(head: &Head, len: u64) -> bool {
+    let tells_of_coding = head.fields.iter().any(|(name, _)| {
+        let name = name.to_ascii_lowercase();
+        name.ends_with("content-encoding") || name.ends_with("transfer-encoding")
+    });
+    let stated = head.get("content-length").and_then(|stated| stated.parse::<u64>().ok());
+    len > 0 && !tells_of_coding && stated.is_some_and(|stated| len < stated)
 }
 
 /// Gives `head` a true `Content-Length`, keeping a different earlier one on record.
@@ -59,87 +138,4 @@ pub(crate) fn state_length(head: &mut Head, len: u64) {
         head.retire("content-length");
     }
     head.set("Content-Length", len);
-}
-
-/// Where the framing of a chunked body lies, or `None` if it is not validly chunked.
-pub fn chunk_framing(body: Blob, store: &Store) -> io::Result<Option<Vec<Range<u64>>>> {
-    let mut source = store.open(body)?;
-    let mut framing = Vec::new();
-    let mut at = 0;
-    while at < body.len {
-        let start = at;
-        let mut line = Vec::new();
-        // After a chunk's data comes its line end, and then the next size.
-        for _ in 0..if start == 0 { 1 } else { 2 } {
-            if !line.trim_ascii().is_empty() {
-                return Ok(None);
-            }
-            line.clear();
-            at += source.by_ref().take(256).read_until(b'\n', &mut line)? as u64;
-        }
-        let digits = line.split(|&byte| byte == b';').next().unwrap_or_default().trim_ascii();
-        let size = str::from_utf8(digits).ok().and_then(|hex| u64::from_str_radix(hex, 16).ok());
-        match size {
-            Some(size) if size > 0 && size <= body.len - at && line.ends_with(b"\n") => {
-                framing.push(start..at);
-                at += size;
-                source.seek_relative(size as i64)?;
-            }
-            Some(0) if line.ends_with(b"\n") => at = end_framing(&mut framing, start, body),
-            None if line.is_empty() && start > 0 => at = end_framing(&mut framing, start, body),
-            _ => return Ok(None),
-        }
-    }
-    Ok(Some(framing))
-}
-
-fn end_framing(framing: &mut Vec<Range<u64>>, start: u64, body: Blob) -> u64 {
-    framing.push(start..body.len);
-    body.len
-}
-
-fn dechunk(body: Blob, store: &Store) -> io::Result<Option<Blob>> {
-    let Some(framing) = chunk_framing(body, store)? else { return Ok(None) };
-    let (mut source, mut out) = (store.open(body)?, store.writer());
-    for frame in framing {
-        let data = frame.start - source.stream_position()?;
-        io::copy(&mut source.by_ref().take(data), &mut out)?;
-        source.seek_relative((frame.end - frame.start) as i64)?;
-    }
-    io::copy(&mut source, &mut out)?;
-    out.finish().map(Some)
-}
-
-/// Undoes one coding. `None` means that the body has it, but it cannot be undone.
-fn decode(coding: &str, coded: Blob, most: u64, work: &mut u64, store: &Store) -> io::Result<Option<Blob>> {
-    let mut source = store.open(coded)?;
-    let start = source.fill_buf()?;
-    let is_text = start.utf8_chunks().all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
-        && !start.iter().take(64).any(|&byte| byte < 9);
-    let is_zlib = matches!(start, [a, b, ..] if a & 0x0f == 8 && u16::from_be_bytes([*a, *b]) % 31 == 0);
-    // Brotli and raw deflate have no signature; they show themselves only by decoding.
-    let (decoder, signed): (Box<dyn Read>, bool) = match coding {
-        "compress" | "dcb" | "dcz" | "sdch" => return Ok(None),
-        "gzip" | "x-gzip" | "deflate" | "br" | "zstd" if start.starts_with(b"\x1f\x8b") => {
-            (Box::new(MultiGzDecoder::new(source)), true)
-        }
-        "zstd" if start.starts_with(b"\x28\xb5\x2f\xfd") => (Box::new(zstd::Decoder::with_buffer(source)?), true),
-        "deflate" if is_zlib => (Box::new(ZlibDecoder::new(source)), false),
-        "deflate" => (Box::new(DeflateDecoder::new(source)), false),
-        "br" => (Box::new(brotli_decompressor::Decompressor::new(source, 1 << 15)), false),
-        _ => return Ok(Some(coded)),
-    };
-    if most == 0 {
-        return Ok(None);
-    }
-    let mut out = store.writer();
-    let outcome = out.fill(decoder.take(most.saturating_add(1)))?;
-    *work += out.written();
-    match outcome {
-        // Some text happens to begin like an empty Brotli stream.
-        Ok(()) if out.written() == 0 && !signed && coded.len > 16 => Ok(Some(coded)),
-        Ok(()) if out.written() <= most => out.finish().map(Some),
-        Err(_) if !signed && (is_text || out.written() == 0) => Ok(Some(coded)),
-        _ => Ok(None),
-    }
 }

@@ -3,83 +3,39 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use jiff::Timestamp;
+use parking_lot::Mutex;
 
 use crate::cdxj::{index_lines, parse_line};
 use crate::folder::read_folder;
-use crate::post_query::{says_all, start_of};
-use crate::revisit::resolve;
-use crate::warc_reader::{Fault, next_record, skip_line_ends};
+use crate::post_query::start_of;
+use crate::revisit::{Originals, resolve};
+use crate::warc_reader::read_at;
 use crate::{
-    Contents, Digest, Error, ListedPage, MediaKind, Record, Shelved, Store, ancestors, essence, posted, read,
-    request_of, resolve_revisits, unpacking, wacz,
+    Capture, Contents, Error, ListedPage, Record, Records, Shelved, StatedDigest, Store, ancestors, join_segments,
+    posted, read, request_of, resolve_revisits, wacz,
 };
 
-const EMPTY_SHA1: &str = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ";
-
-/// What is known of a response before it is read.
-#[derive(Clone, Debug)]
-pub struct Capture {
-    /// Its URI.
-    pub uri: String,
-    /// When it was captured.
-    pub date: Timestamp,
-    /// The method of its request.
-    pub method: String,
-    /// The body of its request, as [`posted`] gives it.
-    pub posted: String,
-    /// The `Referer` of its request.
-    pub referrer: Option<String>,
-    /// Its media type.
-    pub content_type: String,
-    /// Its HTTP status.
-    pub status: u16,
-    /// The digest of its body, in whatever form the archive states it.
-    pub digest: String,
+/// Where an indexed record lies.
+#[derive(Clone, Copy)]
+struct Stored {
+    file: u32,
+    offset: u64,
+    /// Where the next record starts, if the index says so.
+    end: Option<u64>,
+    has_status: bool,
+    /// For a revisit, the capture that has its body.
+    original: Option<u32>,
 }
 
-impl Capture {
-    /// Whether it is a document, a script or data with no body. Recorders write those for what came from a cache.
-    pub fn is_hollow(&self) -> bool {
-        let is_empty = || [EMPTY_SHA1, &Digest::of(b"").hex()].iter().any(|empty| self.digest.ends_with(empty));
-        let is_text =
-            || MediaKind::of(&self.content_type) != MediaKind::Other || essence(&self.content_type).ends_with("json");
-        (self.status, self.method.as_str()) == (200, "GET") && is_text() && is_empty()
-    }
-
-    /// `None` if `record` is no answer to a request.
-    pub fn of(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<Option<Self>> {
-        let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
-        let Some(uri) = record.uri().filter(|_| is_answer) else { return Ok(None) };
-        let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
-        let posted = match request.filter(|_| method != "GET") {
-            Some(request) => posted(request.content_type(), &start_of(request, store)?),
-            None => String::new(),
-        };
-        Ok(Some(Self {
-            uri: uri.into(),
-            date: record.date().unwrap_or_default(),
-            method: method.into(),
-            posted,
-            referrer: request.and_then(|request| request.header("referer")).map(Into::into),
-            content_type: record.content_type().into(),
-            status: record.status().unwrap_or(200),
-            digest: record.payload.digest.to_string(),
-        }))
-    }
-}
+/// A record, once it has been read. Whoever holds the lock reads it, and the others wait for that.
+type Slot = Arc<Mutex<Option<Shelved<Record>>>>;
 
 enum Place {
-    Staged(Shelved<Record>),
-    /// A revisit names the capture that has its body.
-    Stored {
-        file: u32,
-        offset: u64,
-        original: Option<u32>,
-    },
+    Staged { response: Shelved<Record>, request: Option<Shelved<Record>> },
+    Stored(Stored),
 }
 
 /// The captures of one archive.
@@ -90,25 +46,28 @@ pub struct Catalog {
     pub damage: Vec<Error>,
     /// Where bodies are staged.
     pub store: Store,
+    path: PathBuf,
     places: Vec<Place>,
     files: Vec<PathBuf>,
+    read: Mutex<HashMap<usize, Slot>>,
+    /// The records that are in segments, each joined, once one of them has been asked for.
+    joined: Mutex<Option<Records>>,
 }
 
 impl Catalog {
     /// Opens a file of any format, a folder of such, or one with `index.cdxj` and `archive/` and those that it builds on.
-    /// A capture's place in the list is what [`record`](Self::record) takes.
+    /// A capture's place in the list is what [`record`](Self::record) takes. Those of one WARC are in its order.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
-        let mut catalog = Self { pages: Vec::new(), damage: Vec::new(), store, places: Vec::new(), files: Vec::new() };
+        let (pages, damage, places, files, read_so_far, joined) = Default::default();
+        let mut catalog = Self { pages, damage, store, path: path.into(), places, files, read: read_so_far, joined };
         let mut captures = Vec::new();
         if path.is_dir() && !path.join("index.cdxj").exists() {
             captures = catalog.stage(read_folder(path, &catalog.store)?)?;
         } else if path.is_dir() {
             for dir in [path.into()].into_iter().chain(ancestors(path)?) {
                 let index = dir.join("index.cdxj");
-                captures.extend(
-                    catalog
-                        .take_index(&index, index_lines(&index)?, |name| Some((dir.join("archive").join(name), 0)))?,
-                );
+                let locate = |name: &str| Some((dir.join("archive").join(name), 0));
+                captures.extend(catalog.take_index(&index, index_lines(&index)?, locate)?);
             }
         } else if let Some(layout) = wacz::layout(path) {
             catalog.pages = layout.pages;
@@ -117,19 +76,23 @@ impl Catalog {
         } else {
             captures = catalog.stage(read(path, &catalog.store)?)?;
         }
+        catalog.read_posted(&mut captures);
         catalog.link_revisits(&mut captures);
         Ok((catalog, captures))
     }
 
     fn stage(&mut self, mut contents: Contents) -> Result<Vec<Capture>, Error> {
         (self.pages, self.damage) = (contents.pages, contents.damage);
+        join_segments(&mut contents.records).map_err(Error::Staging)?;
         resolve_revisits(&mut contents.records, None);
         let (records, mut captures) = (contents.records, Vec::new());
         for (record, request) in records.iter().zip(request_of(records.iter())) {
-            let capture = Capture::of(&record, request.map(|at| records.get(at)).as_ref(), &self.store)
-                .map_err(Error::Staging)?;
-            self.places.extend(capture.is_some().then(|| Place::Staged(self.store.shelve(&record))));
-            captures.extend(capture);
+            let request = request.map(|at| records.get(at));
+            if let Some(capture) = Capture::of(&record, request.as_ref(), &self.store).map_err(Error::Staging)? {
+                let request = request.map(|request| self.store.shelve(&request));
+                self.places.push(Place::Staged { response: self.store.shelve(&record), request });
+                captures.push(capture);
+            }
         }
         Ok(captures)
     }
@@ -141,18 +104,19 @@ impl Catalog {
         lines: impl Iterator<Item = Result<String, Error>>,
         locate: impl Fn(&str) -> Option<(PathBuf, u64)>,
     ) -> Result<Vec<Capture>, Error> {
-        let (mut captures, mut files, mut read) = (Vec::new(), HashMap::new(), 0);
+        let (mut found, mut files, mut read) = (Vec::new(), HashMap::new(), 0);
         for line in lines {
             let line = line?;
             let place = read;
             read += line.len() as u64 + 1;
-            let Some((mut capture, name, offset)) = parse_line(&line) else {
+            let Some(entry) = parse_line(&line) else {
                 if !line.trim().is_empty() && !line.starts_with('!') {
                     let cause = "this line of the index cannot be read".into();
                     self.damage.push(Error::Damaged { file: index.display().to_string(), offset: place, cause });
                 }
                 continue;
             };
+            let name = entry.file;
             if !files.contains_key(&name) {
                 let lacking =
                     || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
@@ -161,75 +125,151 @@ impl Catalog {
                 files.insert(name.clone(), (self.files.len() as u32, start));
                 self.files.push(path);
             }
-            let (file, offset) = (files[&name].0, files[&name].1.saturating_add(offset));
-            // An index cuts a long body short, and writers spell JSON's words in two ways. The
-            // request, which follows its response, has the body itself.
-            let has_word = ["=true", "=false", "=null"].iter().any(|word| capture.posted.contains(word));
-            if capture.method != "GET"
-                && (has_word || !says_all(&capture.posted))
-                && let Ok([response, request]) = read_at(&self.files[file as usize], offset, &self.store)
-                && request.is("request")
-                && let Ok(Some(whole)) = Capture::of(&response, Some(&request), &self.store)
-            {
-                capture.posted = whole.posted;
-            }
-            self.places.push(Place::Stored { file, offset, original: None });
-            captures.push(capture);
+            let (file, start) = files[&name];
+            let (offset, end) = (start.saturating_add(entry.offset), entry.end.map(|end| start.saturating_add(end)));
+            found.push((Stored { file, offset, end, has_status: entry.has_status, original: None }, entry.capture));
         }
-
-        Ok(captures)
+        // An index has dates to the second, so only this order tells which of two answers came first.
+        let mut names: Vec<_> = files.into_iter().map(|(name, (file, _))| (name, file)).collect();
+        names.sort();
+        let ranks: HashMap<_, _> = names.into_iter().enumerate().map(|(rank, (_, file))| (file, rank)).collect();
+        found.sort_unstable_by_key(|(stored, _)| (ranks[&stored.file], stored.offset));
+        self.places.extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
+        Ok(found.into_iter().map(|(_, capture)| capture).collect())
     }
 
-    fn link_revisits(&mut self, captures: &mut [Capture]) {
-        let is_revisit = |capture: &Capture| capture.content_type == "warc/revisit";
-        let originals = captures.iter().enumerate().filter(|(_, capture)| !is_revisit(capture));
-        let originals: HashMap<_, _> = originals.map(|(at, capture)| (capture.digest.clone(), at)).collect();
-        for at in 0..captures.len() {
-            if let (true, Some(&first), Place::Stored { original, .. }) =
-                (is_revisit(&captures[at]), originals.get(&captures[at].digest), &mut self.places[at])
+    fn stored(&self, at: usize) -> Option<Stored> {
+        if let Place::Stored(stored) = self.places.get(at)? { Some(*stored) } else { None }
+    }
+
+    /// An index cuts a long request body short, and its writers have spelt JSON in several ways. The request record
+    /// has the body itself.
+    fn read_posted(&self, captures: &mut [Capture]) {
+        for (at, capture) in captures.iter_mut().enumerate() {
+            if capture.method != "GET"
+                && self.stored(at).is_some()
+                && let Some(request) = self.request(at, capture)
+                && let Ok(body) = start_of(&request, &self.store)
             {
-                *original = Some(first as u32);
-                captures[at].content_type = captures[first].content_type.clone();
+                capture.posted = posted(request.content_type(), &body);
             }
         }
+    }
+
+    /// Gives each indexed revisit its original, if the archive holds that.
+    fn link_revisits(&mut self, captures: &mut [Capture]) {
+        let mut revisits: Vec<_> = (0..captures.len()).filter(|at| captures[*at].is_revisit()).collect();
+        if revisits.is_empty() {
+            return;
+        }
+        revisits.sort_by_key(|at| captures[*at].date);
+        let digest_of =
+            |capture: &Capture| StatedDigest::parse(&capture.digest).filter(|digest| !digest.is_of_nothing());
+        let mut originals = Originals::default();
+        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
+            originals.insert(at, &capture.uri, capture.date, digest_of(capture).as_slice());
+        }
+        for at in revisits {
+            let Some(stored) = self.stored(at) else { continue };
+            let capture = &captures[at];
+            // Most revisits need only a body, which the index finds by its digest. Any other has to be read.
+            let has_own_head = stored.has_status && capture.status != 304;
+            let by_digest = digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
+            let original = by_digest.filter(|_| has_own_head).or_else(|| {
+                let revisit = self.read_stored(stored).ok()?;
+                originals.find(&revisit, |at| self.record(at).ok())
+            });
+            let Some(original) = original else {
+                if let Some(empty) = self.record(at).ok().filter(|record| record.is("response")) {
+                    captures[at].content_type = empty.content_type().into();
+                }
+                continue;
+            };
+            captures[at].content_type = captures[original].content_type.clone();
+            captures[at].digest = captures[original].digest.clone();
+            if !has_own_head {
+                captures[at].status = captures[original].status;
+            }
+            // A revisit that refers to this one gets the same body, without a chain of reads.
+            let first = self.stored(original).and_then(|stored| stored.original).filter(|_| has_own_head);
+            self.places[at] = Place::Stored(Stored { original: first.or(Some(original as u32)), ..stored });
+            originals.insert(at, &captures[at].uri, captures[at].date, &[]);
+        }
+    }
+
+    fn read_stored(&self, stored: Stored) -> Result<Record, Error> {
+        read_at(&self.files[stored.file as usize], stored.offset, &self.store)
     }
 
     /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
+    /// However many threads ask for it, it is unpacked once.
     pub fn record(&self, at: usize) -> Result<Record, Error> {
-        match self.places[at] {
-            Place::Staged(record) => {
-                let record = self.store.unshelve(record);
-                self.store.check().map(|()| record).map_err(Error::Staging)
-            }
-            Place::Stored { file, offset, original } => {
-                let [mut record] = read_at(&self.files[file as usize], offset, &self.store)?;
-                if let Some(at) = original {
-                    resolve(&mut record, &self.record(at as usize)?);
+        let shelved = match self.places[at] {
+            Place::Staged { response, .. } => response,
+            Place::Stored(stored) => {
+                let slot = Arc::clone(self.read.lock().entry(at).or_default());
+                let mut slot = slot.lock();
+                match *slot {
+                    Some(shelved) => shelved,
+                    None => *slot.insert(self.store.shelve(&self.read_whole(stored)?)),
                 }
-                Ok(record)
             }
+        };
+        let record = self.store.unshelve(shelved);
+        self.store.check().map(|()| record).map_err(Error::Staging)
+    }
+
+    fn read_whole(&self, stored: Stored) -> Result<Record, Error> {
+        let mut record = self.read_stored(stored)?;
+        if record.is("revisit") {
+            let original = stored.original.map(|at| self.record(at as usize)).transpose()?;
+            resolve(&mut record, original.as_ref());
+        } else if record.is_unresolved() {
+            record = self.join(&record)?.unwrap_or(record);
+        }
+        Ok(record)
+    }
+
+    /// The whole record that a first segment begins. An index does not list continuations, so all files are read.
+    fn join(&self, first: &Record) -> Result<Option<Record>, Error> {
+        let mut joined = self.joined.lock();
+        if joined.is_none() {
+            let mut segments = Records::new(&self.store);
+            let all = read_folder(&self.path, &self.store)?.records;
+            segments.extend(all.iter().filter(|record| record.warc.get("WARC-Segment-Number").is_some()));
+            join_segments(&mut segments).map_err(Error::Staging)?;
+            *joined = Some(segments);
+        }
+        Ok(joined.iter().flat_map(Records::iter).find(|record| record.id() == first.id()))
+    }
+
+    /// The request of `capture`, which is at the place `at`, if the archive has it.
+    pub fn request(&self, at: usize, capture: &Capture) -> Option<Record> {
+        let stored = match self.places[at] {
+            Place::Staged { request, .. } => return request.map(|request| self.store.unshelve(request)),
+            Place::Stored(stored) => stored,
+        };
+        // Writers put a request right after its response, or right before it.
+        let previous = at.checked_sub(1).and_then(|at| self.stored(at)).filter(|other| other.file == stored.file);
+        let before = previous.and_then(|other| other.end).filter(|end| *end < stored.offset);
+        let is_next_indexed = self.stored(at + 1).is_some_and(|next| Some(next.offset) == stored.end);
+        let after = stored.end.filter(|_| !is_next_indexed);
+        let requests = [after, before].map(|offset| {
+            let record = self.read_stored(Stored { offset: offset?, ..stored }).ok()?;
+            let has_method = record.http.as_ref().is_some_and(|http| http.method() == capture.method);
+            (record.is("request") && has_method && record.uri() == Some(&capture.uri)).then_some(record)
+        });
+        match requests {
+            // One of the two belongs to the neighbouring capture of the same URI.
+            [Some(after), Some(before)] => {
+                let response = self.read_stored(stored).ok()?;
+                let is_linked = |request: &Record| {
+                    request.warc.all("WARC-Concurrent-To").any(|id| id == response.id())
+                        || response.warc.all("WARC-Concurrent-To").any(|id| id == request.id())
+                };
+                Some(if is_linked(&before) { before } else { after })
+            }
+            [after, before] => after.or(before),
         }
     }
-}
-
-/// The next records from a place in a file.
-pub(crate) fn read_at<const N: usize>(path: &Path, offset: u64, store: &Store) -> Result<[Record; N], Error> {
-    let records = || {
-        let (mut source, mut records) = (unpacking::open_at(File::open(path)?, offset)?, Vec::new());
-        let allowance = source.get_ref().allowance.clone();
-        loop {
-            match records.try_into() {
-                Ok(all) => return Ok(all),
-                Err(some) => records = some,
-            }
-            skip_line_ends(&mut source)?;
-            records.push(next_record(&mut source, &allowance, store)?);
-        }
-    };
-    let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
-    records().map_err(|fault| match fault {
-        Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
-        Fault::Broken(cause) => damaged(cause.to_string()),
-        Fault::Staging(cause) => Error::Staging(cause),
-    })
 }

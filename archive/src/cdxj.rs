@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::media::essence;
 use crate::post_query::{post_query, start_of};
 use crate::surt::surt;
-use crate::{Capture, Error, Placement, Record, Store};
+use crate::{Capture, Error, Placement, Record, Store, payload_digest};
 
 /// The start of the year 0. Fourteen digits have no room for a sign.
 const EARLIEST: Timestamp = Timestamp::constant(-62_167_219_200, 0);
@@ -38,8 +38,12 @@ pub fn index_line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let stated = record.warc.get("WARC-Payload-Digest").filter(|_| record.is("revisit") || record.http.is_none());
-    line(record, stated, request, filename, place, store)
+    let digest = if record.is("response") && record.http.is_some() {
+        Some(payload_digest(record, store)?)
+    } else {
+        record.warc.get("WARC-Payload-Digest").map(String::from)
+    };
+    line(record, digest.as_deref(), request, filename, place, store)
 }
 
 /// The same for a record that is written as it was read. Its revisits know it by the digest that it states.
@@ -68,7 +72,11 @@ fn line(
     if let Some(status) = record.status() {
         fields["status"] = status.to_string().into();
     }
-    fields["digest"] = digest.map_or_else(|| record.payload.digest.to_string(), String::from).into();
+    match digest {
+        Some(digest) => fields["digest"] = digest.into(),
+        None if record.is_unresolved() => {}
+        None => fields["digest"] = record.payload.digest.to_string().into(),
+    }
     fields["length"] = place.len.to_string().into();
     fields["offset"] = place.offset.to_string().into();
     fields["filename"] = filename.into();
@@ -92,8 +100,18 @@ fn line(
     Ok(Some(format!("{} {} {fields}", surt(&keyed), timestamp14(date))))
 }
 
-/// A line's capture, and the name of its WARC and its offset there.
-pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
+/// What a line of an index says.
+pub(crate) struct IndexEntry {
+    pub capture: Capture,
+    /// Whether it states a status. A revisit without an HTTP head has none.
+    pub has_status: bool,
+    /// The name of the WARC, and where the record starts and ends in it.
+    pub file: String,
+    pub offset: u64,
+    pub end: Option<u64>,
+}
+
+pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
     let (key, fields) = line.split_at(line.find(" {")?);
     let fields: Value = serde_json::from_str(fields).ok()?;
     let text = |name: &str| fields[name].as_str().map(String::from);
@@ -109,7 +127,9 @@ pub(crate) fn parse_line(line: &str) -> Option<(Capture, String, u64)> {
         status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
         digest: text("digest").unwrap_or_default(),
     };
-    Some((capture, Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?))
+    let (file, offset) = (Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?);
+    let end = number("length").and_then(|len| offset.checked_add(len));
+    Some(IndexEntry { capture, has_status: number("status").is_some(), file, offset, end })
 }
 
 pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {

@@ -5,7 +5,8 @@ use std::io::{self, BufRead, Read, Write};
 use flate2::write::GzEncoder;
 use zstd::dict::EncoderDictionary;
 
-use crate::warc_writer::record_bytes;
+use crate::limits::MAX_RATIO;
+use crate::warc_writer::{Counting, record_bytes};
 use crate::{Record, Records};
 
 /// Starts the skippable frame that holds a file's dictionary.
@@ -13,6 +14,13 @@ pub(crate) const DICTIONARY_MAGIC: [u8; 4] = 0x184D_2A5D_u32.to_le_bytes();
 pub(crate) const FRAME_MAGIC: [u8; 4] = 0xFD2F_B528_u32.to_le_bytes();
 /// Every reader has to take a dictionary and a window of this size, and none has to take more.
 const MAX_DICTIONARY: u64 = 8 << 20;
+
+/// Starts a zstd frame that readers pass over.
+const PADDING_MAGIC: [u8; 4] = 0x184D_2A50_u32.to_le_bytes();
+/// A stored block of no bytes, which may stand at any byte boundary of a deflate stream.
+const EMPTY_DEFLATE_BLOCK: &[u8] = b"\0\0\0\xff\xff";
+/// The IDs and digests in a record's head do not shrink, and they keep a shorter record within the limit.
+const MIN_PADDED_LEN: u64 = 32 << 10;
 
 /// An archive is written once and kept for decades, so the slowest level whose window is within the limit pays.
 const THOROUGH: i32 = 19;
@@ -110,19 +118,40 @@ impl Compression {
         mut source: impl Read,
         out: impl Write,
     ) -> io::Result<()> {
+        let mut out = Counting { inner: out, len: 0 };
         let Some(zstd) = &self.0 else {
             let mut member = GzEncoder::new(out, flate2::Compression::best());
             io::copy(&mut source, &mut member)?;
+            if shortfall(len, member.get_ref().len) > 0 {
+                member.flush()?;
+                let blocks = shortfall(len, member.get_ref().len).div_ceil(EMPTY_DEFLATE_BLOCK.len() as u64);
+                (0..blocks).try_for_each(|_| member.get_mut().write_all(EMPTY_DEFLATE_BLOCK))?;
+            }
             return member.finish().map(drop);
         };
         let is_quick = len > MAX_THOROUGH_LEN || record.is_some_and(is_media);
         let encoder = match (zstd.preamble.is_empty(), is_quick) {
-            (true, _) => zstd::Encoder::new(out, if is_quick { QUICK } else { THOROUGH }),
-            (false, true) => zstd::Encoder::with_prepared_dictionary(out, &zstd.quick),
-            (false, false) => zstd::Encoder::with_prepared_dictionary(out, &zstd.thorough),
+            (true, _) => zstd::Encoder::new(&mut out, if is_quick { QUICK } else { THOROUGH }),
+            (false, true) => zstd::Encoder::with_prepared_dictionary(&mut out, &zstd.quick),
+            (false, false) => zstd::Encoder::with_prepared_dictionary(&mut out, &zstd.thorough),
         };
-        frame(encoder?, len, source)
+        frame(encoder?, len, source)?;
+        let padding = u32::try_from(shortfall(len, out.len)).unwrap_or(u32::MAX);
+        if padding > 0 {
+            out.write_all(&[PADDING_MAGIC, padding.to_le_bytes()].concat())?;
+            io::copy(&mut io::repeat(0).take(padding.into()), &mut out)?;
+        }
+        Ok(())
     }
+}
+
+/// How many bytes of padding a record of `len` bytes needs, when it has shrunk to `packed`.
+///
+/// We refuse a file that unpacks to more than [`MAX_RATIO`] times its size, and a disk image of zeros shrinks a
+/// thousand times. With the padding, we can read whatever we write.
+fn shortfall(len: u64, packed: u64) -> u64 {
+    const OVERHEAD: u64 = 64;
+    if len < MIN_PADDED_LEN { 0 } else { (len / MAX_RATIO + OVERHEAD).saturating_sub(packed) }
 }
 
 /// The proposal wants each frame to state its size and its checksum.

@@ -22,6 +22,10 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// Its first 64 bits, for a table in which a collision can only cost time or is too unlikely to matter.
     pub fn short(&self) -> u64 {
         self.0.first_chunk().copied().map_or(0, u64::from_be_bytes)

@@ -11,6 +11,7 @@ use serde::de::{Deserializer, Visitor};
 use serde_json::Value;
 use url::Url;
 
+use crate::body::is_short;
 use crate::limits::Allowance;
 use crate::media::essence;
 use crate::warc_reader::protocol_id;
@@ -118,6 +119,9 @@ pub(crate) fn convert(
         return Ok(Err("the entry has no valid startedDateTime"));
     };
     let method = &request.method.as_deref().unwrap_or("GET").trim().to_ascii_uppercase();
+    if http::Method::from_bytes(method.as_bytes()).is_err() {
+        return Ok(Err("the request's method is not valid"));
+    }
     let content = response.content.take().unwrap_or_default();
     let mut http = with_fields(Head::default(), &response);
     if let (None, Some(mime)) =
@@ -149,9 +153,13 @@ pub(crate) fn convert(
     if !bytes.starts_with(b"\x1f\x8b") {
         http.retire("content-encoding");
     }
-    let payload = allowance.decode(&mut http, store.put(&bytes)?, store)?;
+    let is_short = content.size.is_none_or(|size| size <= 0.0) && is_short(&http, bytes.len() as u64);
+    let decoded = allowance.decode(&mut http, store.put(&bytes)?, store)?;
 
-    let mut answer = Record::response(url.as_str(), date, http, payload);
+    let mut answer = Record::response(url.as_str(), date, http, decoded.payload);
+    if is_short || decoded.is_cut || (method != "HEAD" && holds_less_than_its_size(&content, &answer)) {
+        answer.mark_truncated("unspecified");
+    }
     if let Some(version) = response.http_version.filter(|version| version.starts_with(['h', 'H'])) {
         answer.warc.push("WARC-Protocol", protocol_id(&version));
     }
@@ -162,6 +170,16 @@ pub(crate) fn convert(
     SECRET_HEADERS.iter().for_each(|name| asked.remove(name));
     let asked = answer.with_request(asked, store.put(&posted_bytes(request.content.unwrap_or_default()))?);
     Ok(Ok([answer, asked]))
+}
+
+/// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of all of it.
+fn holds_less_than_its_size(content: &Content, response: &Record) -> bool {
+    const BYTE_ORDER_MARK_LEN: u64 = 3;
+    let Some(text) = content.text.as_ref().filter(|text| !text.0.is_empty()) else { return false };
+    let size = content.size.unwrap_or(0.0) as u64;
+    // Some writers give the size of the text as they hold it: in Base64, in UTF-8 or in UTF-16.
+    let is_size_of_text = size == text.0.len() as u64 || size.abs_diff(2 * text.0.encode_utf16().count() as u64) <= 2;
+    size > response.payload.len + BYTE_ORDER_MARK_LEN && !is_size_of_text && !response.is_coded()
 }
 
 fn with_fields(mut head: Head, message: &Message) -> Head {

@@ -65,6 +65,12 @@ impl Head {
         named.map(|(_, value)| value.as_str())
     }
 
+    /// The items of a field that is a list, such as `Vary`, in lower case.
+    pub fn words(&self, name: &str) -> Vec<String> {
+        let items = self.all(name).flat_map(|value| value.split(',')).map(str::trim);
+        items.filter(|item| !item.is_empty()).map(str::to_ascii_lowercase).collect()
+    }
+
     /// Adds a field at the end. Line breaks become spaces, so a value cannot forge a field.
     pub fn push(&mut self, name: &str, value: impl ToString) {
         let one_line = |text: &str| text.replace(['\r', '\n'], " ");
@@ -154,6 +160,11 @@ fn push_text(out: &mut Vec<u8>, text: &str) {
             None => out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
         }
     }
+}
+
+/// A header's value as a browser reads a URL from it: each byte that is not ASCII becomes a percent escape.
+pub fn escaped_url(value: &str) -> String {
+    percent_encoding::percent_encode(&field_bytes(value), percent_encoding::CONTROLS).to_string()
 }
 
 /// Appends lines to `raw` up to and with the first blank one. False if none came within the limit.

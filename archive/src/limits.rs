@@ -6,8 +6,9 @@ use std::io::{self, BufRead, Read};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::body::decode_counting;
-use crate::{Blob, Head, Store};
+use crate::body::decode;
+use crate::codings::Checksums;
+use crate::{Blob, Decoded, Head, Store};
 
 /// Markup shrinks about ten times, and very repetitive data a hundred times.
 pub(crate) const MAX_RATIO: u64 = 200;
@@ -34,16 +35,19 @@ pub(crate) struct Allowance {
 impl Allowance {
     /// The size of a pipe is not known, so it has no limit.
     pub fn of(file: &File) -> Self {
-        let len = file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len());
+        Self::of_len(file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len()))
+    }
+
+    pub fn of_len(len: u64) -> Self {
         let bytes = len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES.load(Ordering::Relaxed));
         Self { file: Rc::new(bytes.into()), bodies: Rc::new(bytes.into()) }
     }
 
-    /// As [`decode_response`](crate::decode_response), with what the file's other bodies have left.
-    pub fn decode(&self, head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
-        let (payload, work) = decode_counting(head, body, self.bodies.get(), store)?;
-        self.bodies.set(self.bodies.get().saturating_sub(work));
-        Ok(payload)
+    /// Decodes a stored body with what the file's other bodies have left.
+    pub fn decode(&self, head: &mut Head, body: Blob, store: &Store) -> io::Result<Decoded> {
+        let decoded = decode(head, body, self.bodies.get(), Checksums::Checked, store)?;
+        self.bodies.set(self.bodies.get().saturating_sub(decoded.work));
+        Ok(decoded)
     }
 
     pub fn spend(&self, bytes: u64) -> io::Result<()> {

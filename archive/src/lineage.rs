@@ -1,12 +1,13 @@
 //! A folder whose revisits refer to the records of an earlier one.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::catalog::read_at;
 use crate::cdxj::{index_lines, parse_line};
-use crate::{Capture, Error, Record, Store, write_whole};
+use crate::warc_reader::read_at;
+use crate::{Capture, Error, Record, Records, StatedDigest, Store, write_whole};
 
 /// The file that names the earlier folder.
 pub const BUILDS_ON_NAME: &str = "builds-on.txt";
@@ -43,10 +44,26 @@ pub fn read_responses(
     mut take: impl FnMut(Result<Record, Error>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     for line in index_lines(&dir.join("index.cdxj"))? {
-        let Some((capture, name, offset)) = parse_line(&line?) else { continue };
-        if capture.content_type != "warc/revisit" && wants(&capture) {
-            take(read_at(&dir.join("archive").join(name), offset, store).map(|[record]| record))?;
+        let Some(entry) = parse_line(&line?) else { continue };
+        if !entry.capture.is_revisit() && wants(&entry.capture) {
+            take(read_at(&dir.join("archive").join(entry.file), entry.offset, store))?;
         }
     }
     Ok(())
+}
+
+/// The originals that the revisits among `records` have in the folders that `dir` builds on.
+pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error> {
+    let (dirs, mut originals) = (ancestors(dir)?, Records::new(records.store()));
+    if dirs.is_empty() {
+        return Ok(originals);
+    }
+    let revisits = records.iter().filter(|record| record.is("revisit"));
+    let mut sought: HashSet<_> = revisits.filter_map(|record| StatedDigest::of_payload(&record)).collect();
+    for dir in dirs {
+        let wants =
+            |capture: &Capture| StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest));
+        read_responses(&dir, records.store(), wants, |record| record.map(|record| originals.push(&record)))?;
+    }
+    Ok(originals)
 }

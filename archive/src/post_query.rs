@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use memchr::memmem;
-use serde_json::Value;
+use serde_json::{Number, Value};
 use url::form_urlencoded::{Serializer, byte_serialize};
 
 use crate::{Digest, Record, Store};
@@ -31,7 +31,7 @@ pub fn posted(content_type: &str, body: &[u8]) -> String {
     }
 }
 
-pub(crate) fn says_all(query: &str) -> bool {
+fn says_all(query: &str) -> bool {
     (1..MAX_QUERY_CHARS).contains(&query.chars().count())
 }
 
@@ -54,16 +54,13 @@ pub(crate) fn post_query(content_type: &str, body: &[u8]) -> String {
 
 fn json(body: &[u8]) -> Option<String> {
     fn leaves(value: &Value, name: &str, seen: &mut HashMap<String, u32>, out: &mut Serializer<String>) {
-        // Spelt as Python prints them, since that is what pywb computes for a request.
         let text = match value {
             Value::Object(members) => return members.iter().for_each(|(name, v)| leaves(v, name, seen, out)),
             Value::Array(items) => return items.iter().for_each(|item| leaves(item, name, seen, out)),
             _ if name.is_empty() => return,
             Value::String(text) => text.clone(),
-            Value::Number(number) => number.to_string(),
-            Value::Bool(true) => "True".into(),
-            Value::Bool(false) => "False".into(),
-            Value::Null => "None".into(),
+            Value::Number(number) => spell_number(number),
+            Value::Bool(_) | Value::Null => value.to_string(),
         };
         match *seen.entry(name.into()).and_modify(|n| *n += 1).or_insert(1) {
             1 => out.append_pair(name, &text),
@@ -71,10 +68,22 @@ fn json(body: &[u8]) -> Option<String> {
         };
     }
     let (mut seen, mut out) = (HashMap::new(), Serializer::new(String::new()));
-    for value in serde_json::Deserializer::from_slice(body).into_iter() {
-        leaves(&value.ok()?, "", &mut seen, &mut out);
+    leaves(&serde_json::from_slice(body).ok()?, "", &mut seen, &mut out);
+    Some(out.finish())
+}
+
+/// As pywb and ReplayWeb.page spell it: `2.0` is `2`. They differ on very small numbers, where this follows pywb,
+/// which has no other way to find the request.
+fn spell_number(number: &Number) -> String {
+    let Some(float) = number.as_f64().filter(|_| number.is_f64()) else { return number.to_string() };
+    if float == 0.0 {
+        return "0".into();
     }
-    (!body.is_empty()).then(|| out.finish())
+    match format!("{float:e}").split_once("e-") {
+        Some((digits, exponent)) if float.abs() < 1e-4 => format!("{digits}e-{exponent:0>2}"),
+        _ if float.fract() == 0.0 => format!("{float:.0}"),
+        _ => float.to_string(),
+    }
 }
 
 fn multipart(boundary: &str, body: &[u8]) -> String {
@@ -97,7 +106,10 @@ mod tests {
     #[test]
     fn each_kind_of_body() {
         assert_eq!(post_query("application/x-www-form-urlencoded", b"a=b+c%21"), "a=b c!");
-        assert_eq!(post_query("application/json", br#"{"a":[1,true],"b":{"a":"x y"}}"#), "a=1&a.2_=True&a.3_=x+y");
+        assert_eq!(post_query("application/json", br#"{"a":[1,true],"b":{"a":"x y"}}"#), "a=1&a.2_=true&a.3_=x+y");
+        let numbers = br#"{"a":null,"b":2.0,"c":0.25,"d":1e3,"e":-0.0,"f":0.000015}"#;
+        assert_eq!(post_query("application/json", numbers), "a=null&b=2&c=0.25&d=1000&e=0&f=1.5e-05");
+        assert_eq!(post_query("application/json", b"{\"a\":1}\n{\"a\":2}"), "");
         assert_eq!(post_query("text/plain", b"hi"), "__wb_post_data=aGk=");
         let form = b"--B\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1 2\r\n--B--\r\n";
         assert_eq!(post_query("multipart/form-data; boundary=B", form), "a=1+2");

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::body::state_length;
-use crate::{Blob, Head, MediaKind, field_bytes, fingerprint};
+use crate::dates::parse_date;
+use crate::{Blob, Head, MediaKind, codings, escaped_url, field_bytes, fingerprint};
 
 /// A record. Its length and digests are worked out when it is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,7 +95,7 @@ impl Record {
 
     /// `WARC-Date`.
     pub fn date(&self) -> Option<Timestamp> {
-        self.warc.get("WARC-Date")?.parse().ok()
+        parse_date(self.warc.get("WARC-Date")?)
     }
 
     /// The HTTP status of a response or a revisit.
@@ -110,6 +111,35 @@ impl Record {
     /// The first value of an HTTP header.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.http.as_ref()?.get(name)
+    }
+
+    /// Where its `Location` header leads a request for `url`, whatever its status.
+    pub fn location(&self, url: &url::Url) -> Option<url::Url> {
+        url.join(&escaped_url(self.header("location")?)).ok()
+    }
+
+    /// Whether the payload still has a coding or chunks, and so cannot be read as its type.
+    pub fn is_coded(&self) -> bool {
+        let Some(http) = &self.http else { return false };
+        http.get("transfer-encoding").is_some()
+            || http.words("content-encoding").iter().any(|coding| codings::is_known(coding))
+    }
+
+    /// Whether it is marked as holding only the start of its body.
+    pub fn is_truncated(&self) -> bool {
+        self.warc.get("WARC-Truncated").is_some()
+    }
+
+    /// Marks it as holding only the start of its body, unless it has a reason for that already.
+    pub fn mark_truncated(&mut self, reason: &str) {
+        if !self.is_truncated() {
+            self.warc.push("WARC-Truncated", reason);
+        }
+    }
+
+    /// Whether it is a response or a revisit whose body other records hold, or hold the rest of.
+    pub fn is_unresolved(&self) -> bool {
+        self.is("revisit") || (self.is("response") && self.warc.get("WARC-Segment-Number").is_some())
     }
 
     /// The type of the payload, as its server or its writer gave it.

@@ -125,6 +125,11 @@ impl Store {
         Ok(())
     }
 
+    /// A file without a name on the store's disk.
+    pub(crate) fn scratch_file(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.dir)
+    }
+
     /// Reads a whole body into memory.
     pub fn get(&self, blob: Blob) -> io::Result<Vec<u8>> {
         fs::read(self.path(blob))
@@ -161,16 +166,21 @@ impl BlobWriter<'_> {
         }
     }
 
-    /// Copies all of `source`. The outer error is the store's and the inner one the source's,
-    /// since a damaged input and a full disk call for different answers.
-    pub(crate) fn fill(&mut self, mut source: impl io::Read) -> io::Result<io::Result<()>> {
-        let mut buffer = vec![0; 1 << 15];
-        loop {
-            match source.read(&mut buffer) {
-                Ok(0) => return Ok(Ok(())),
-                Ok(n) => self.write_all(&buffer[..n])?,
-                Err(fault) => return Ok(Err(fault)),
-            }
+    /// As [`copy_all`].
+    pub(crate) fn fill(&mut self, source: impl io::Read) -> io::Result<io::Result<()>> {
+        copy_all(source, self)
+    }
+}
+
+/// Copies all of `source`. The outer error is that of `out` and the inner one the source's,
+/// since a damaged input and a full disk call for different answers.
+pub(crate) fn copy_all(mut source: impl io::Read, out: &mut impl Write) -> io::Result<io::Result<()>> {
+    let mut buffer = vec![0; 1 << 15];
+    loop {
+        match source.read(&mut buffer) {
+            Ok(0) => return Ok(Ok(())),
+            Ok(n) => out.write_all(&buffer[..n])?,
+            Err(fault) => return Ok(Err(fault)),
         }
     }
 }

@@ -9,42 +9,30 @@ use flate2::read::DeflateDecoder;
 use serde_json::Value;
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::cdxj::parse_timestamp14;
+use crate::aliases::ALIASES_NAME;
+use crate::dates::parse_date;
 use crate::limits::{Allowance, ITEM_COST};
 use crate::salvage::read_records;
+use crate::store::copy_all;
 use crate::tape::Tape;
 use crate::{Contents, Error, ListedPage, Store, unpacking};
 
 const MAX_ENTRIES: usize = 100_000;
 
-struct Package<'a> {
-    path: &'a Path,
+struct Package {
+    /// What messages call it.
+    name: String,
+    /// Whether it lies in another package. Browsertrix gives a whole crawl as a ZIP of WACZ files.
+    is_part: bool,
     allowance: Allowance,
     contents: Contents,
 }
 
 pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, Error> {
     let invalid = |cause| Error::Format { path: path.into(), cause };
-    let mut package = Package { path, allowance: Allowance::of(file), contents: Contents::new(store) };
-    let lack = match ZipArchive::new(BufReader::new(file)) {
-        Ok(zip) if zip.len() > MAX_ENTRIES => {
-            return Err(invalid(format!("it has {} entries, and the limit is {MAX_ENTRIES}", zip.len())));
-        }
-        Ok(mut zip) => {
-            for index in 0..zip.len() {
-                let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
-                package.take(&name, zip.by_index(index).map_err(io::Error::from))?;
-            }
-            "it is a ZIP file with no readable WARC under archive/".to_owned()
-        }
-        Err(cause) => {
-            let lack = format!("it is not a whole ZIP file ({cause})");
-            let len = file.metadata().map_or(0, |about| about.len());
-            package.contents.note_damage(&path.display().to_string(), len, &lack);
-            package.take_unlisted(file)?;
-            lack
-        }
-    };
+    let (name, allowance) = (path.display().to_string(), Allowance::of(file));
+    let mut package = Package { name, is_part: false, allowance, contents: Contents::new(store) };
+    let lack = package.take_all(file)?;
     match package.contents.damage.last() {
         _ if !package.contents.records.is_empty() => Ok(package.contents),
         Some(Error::Damaged { file, offset, cause }) if *cause != lack => {
@@ -54,12 +42,63 @@ pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, 
     }
 }
 
-impl Package<'_> {
+impl Package {
+    /// Reads each entry. Gives what to say of the file if none of them has held a record.
+    fn take_all(&mut self, file: &File) -> Result<String, Error> {
+        match ZipArchive::new(BufReader::new(file)) {
+            Ok(zip) if zip.len() > MAX_ENTRIES => {
+                Ok(format!("it has {} entries, and the limit is {MAX_ENTRIES}", zip.len()))
+            }
+            Ok(mut zip) => {
+                for index in 0..zip.len() {
+                    let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+                    self.take(&name, zip.by_index(index).map_err(io::Error::from))?;
+                }
+                Ok("it is a ZIP file with no readable WARC under archive/".into())
+            }
+            Err(cause) => {
+                let lack = format!("it is not a whole ZIP file ({cause})");
+                self.contents.note_damage(&self.name, file.metadata().map_or(0, |about| about.len()), &lack);
+                self.take_unlisted(file).map(|()| lack)
+            }
+        }
+    }
+
+    /// Reads a package that lies in this one. A ZIP file is read from its end, so it is copied out first.
+    fn take_part(&mut self, name: String, entry: io::Result<impl Read>) -> Result<(), Error> {
+        let mut copy = self.contents.records.store().scratch_file().map_err(Error::Staging)?;
+        let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
+            Ok(source) => copy_all(source, &mut copy).map_err(Error::Staging)?,
+            Err(cause) => Err(cause),
+        };
+        if let Err(cause) = outcome {
+            self.contents.note_damage(&name, 0, cause);
+        }
+        let (outer, count) = (std::mem::replace(&mut self.name, name), self.contents.records.len());
+        self.is_part = true;
+        let lack = self.take_all(&copy)?;
+        if self.contents.records.len() == count {
+            self.contents.note_damage(&self.name, 0, lack);
+        }
+        (self.name, self.is_part) = (outer, false);
+        Ok(())
+    }
+
     fn take(&mut self, name: &str, entry: io::Result<impl Read>) -> Result<(), Error> {
-        if self.allowance.is_spent() || !(lies_in(name, "archive") || is_page_list(name)) {
+        let file = format!("{} ({name})", self.name);
+        if self.allowance.is_spent() || name.starts_with("__MACOSX") || name.ends_with(ALIASES_NAME) {
             return Ok(());
         }
-        let file = format!("{} ({name})", self.path.display());
+        if name.to_ascii_lowercase().ends_with(".wacz") {
+            if self.is_part {
+                self.contents.note_damage(&file, 0, "packages lie three deep; unzip the outer one");
+                return Ok(());
+            }
+            return self.take_part(file, entry);
+        }
+        if !(lies_in(name, "archive") || is_page_list(name)) {
+            return Ok(());
+        }
         let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
             Ok(entry) if is_page_list(name) => {
                 self.allowance.lines(entry, |line| self.contents.pages.extend(listed_page(line)))
@@ -78,7 +117,7 @@ impl Package<'_> {
     /// A ZIP file lists its entries at its end, so one that is cut has only the header before each.
     fn take_unlisted(&mut self, mut file: &File) -> Result<(), Error> {
         let entries = local_headers(file, &self.allowance);
-        let entries = entries.map_err(|cause| Error::Unreadable { path: self.path.into(), cause })?;
+        let entries = entries.map_err(|cause| Error::Unreadable { path: self.name.as_str().into(), cause })?;
         for (at, entry) in entries.iter().enumerate() {
             let len = entries.get(at + 1).map_or(u64::MAX, |next| next.header.saturating_sub(entry.data));
             let data = file.seek(SeekFrom::Start(entry.data)).map(|_| file.take(len));
@@ -155,11 +194,12 @@ pub(crate) fn layout(path: &Path) -> Option<Layout> {
                 .ok()?;
         }
     }
+    layout.index.retain(|line| !line.contains(ALIASES_NAME));
     Some(layout).filter(|layout| layout.index.iter().any(|line| line.ends_with('}')))
 }
 
 fn listed_page(line: &str) -> Option<ListedPage> {
     let page: Value = serde_json::from_str(line).ok()?;
-    let date = page["ts"].as_str().and_then(|ts| parse_timestamp14(ts).or_else(|| ts.parse().ok()));
+    let date = page["ts"].as_str().and_then(parse_date);
     Some(ListedPage { url: page["url"].as_str()?.into(), date, title: page["title"].as_str().map(Into::into) })
 }

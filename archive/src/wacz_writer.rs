@@ -10,7 +10,8 @@ use sha2::{Digest as _, Sha256};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::{Digest, ListedPage};
+use crate::aliases::{ALIASES_NAME, write_aliases};
+use crate::{Digest, Index, ListedPage};
 
 /// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
 pub fn write_wacz(
@@ -20,6 +21,19 @@ pub fn write_wacz(
     pages: &[ListedPage],
     software: &str,
 ) -> io::Result<()> {
+    let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
+    let locate = |name: &str| warcs.iter().map(PathBuf::as_path).find(|warc| warc.ends_with(name));
+    let alias_lines = write_aliases(index, locate, pages, scratch.path())?;
+    let (mut warcs, mut index) = (warcs.to_vec(), index.to_owned());
+    if !alias_lines.is_empty() {
+        warcs.push(scratch.path().join(ALIASES_NAME));
+        let own = File::open(std::mem::replace(&mut index, scratch.path().join("index")))?;
+        let mut merged = Index::new(&index);
+        merged.add_sorted(own)?;
+        merged.add(alias_lines)?;
+        merged.finish()?;
+    }
+
     let mut zip = ZipWriter::new(BufWriter::new(File::create_new(path)?));
     // Replay reads records by byte range, so nothing may be compressed a second time.
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -43,7 +57,7 @@ pub fn write_wacz(
     let named = warcs
         .iter()
         .map(|warc| (format!("archive/{}", warc.file_name().unwrap_or_default().display()), warc.as_path()));
-    for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index)]) {
+    for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index.as_path())]) {
         resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
     }
     let package = json!({

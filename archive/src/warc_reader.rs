@@ -3,12 +3,15 @@
 //! The `fastwarc` and `warc` crates hand over parsed heads only. Restoring needs each head's exact
 //! bytes, so the few lines of framing are ours.
 
+use std::fs::File;
 use std::io::{self, BufRead, Read};
+use std::path::Path;
 
+use crate::body::is_short;
 use crate::head::{MAX_HEAD, read_raw};
 use crate::limits::Allowance;
 use crate::record::ascii_uri;
-use crate::{AsRead, Blob, Head, Record, Store};
+use crate::{AsRead, Blob, Error, Head, Record, Store, unpacking};
 
 /// Why one record could not be read.
 pub(crate) enum Fault {
@@ -69,6 +72,22 @@ pub(crate) fn next_record(source: &mut impl BufRead, allowance: &Allowance, stor
     read_block(source, warc, heads, len, allowance, store)
 }
 
+/// Reads the record at `offset` in a file.
+pub(crate) fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record, Error> {
+    let record = || {
+        let mut source = unpacking::open_at(File::open(path)?, offset)?;
+        let allowance = source.get_ref().allowance.clone();
+        skip_line_ends(&mut source)?;
+        next_record(&mut source, &allowance, store)
+    };
+    let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
+    record().map_err(|fault| match fault {
+        Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
+        Fault::Broken(cause) => damaged(cause.to_string()),
+        Fault::Staging(cause) => Error::Staging(cause),
+    })
+}
+
 /// Reads a block of `len` bytes into a record with the fields `warc`, which were read as `heads`.
 pub(crate) fn read_block(
     source: &mut impl BufRead,
@@ -82,14 +101,24 @@ pub(crate) fn read_block(
     let mut block = source.take(len);
     let mut start = Vec::new();
     let is_web = record.uri().is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
-    if is_web && ["response", "request", "revisit"].iter().any(|kind| record.is(kind)) {
-        let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
-        let http = Head::parse(&start);
-        let is_message =
-            if record.is("request") { http.first_line.contains(" HTTP/") } else { http.status_code().is_some() };
-        if ended && is_message {
+    // A segment has to stay as it is to the byte, unless it is joined to the others.
+    let is_segment = record.warc.get("WARC-Segment-Number").is_some();
+    if is_web && !is_segment && ["response", "request", "revisit"].iter().any(|kind| record.is(kind)) {
+        loop {
+            let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
+            let http = Head::parse(&start);
+            let is_message =
+                if record.is("request") { http.first_line.contains(" HTTP/") } else { http.status_code().is_some() };
+            if !(ended && is_message) {
+                break;
+            }
+            // Heads such as `100 Continue` and `103 Early Hints` come before the response's own.
+            let is_interim = matches!(http.status_code(), Some(100 | 102..200)) && (heads.len() as u64) < MAX_HEAD;
             record.http = Some(http);
             heads.append(&mut start);
+            if !is_interim {
+                break;
+            }
         }
     }
     let mut body = store.writer();
@@ -101,12 +130,16 @@ pub(crate) fn read_block(
     let body = body.finish().map_err(Fault::Staging)?;
     record.payload = body;
     record.as_read = Some(AsRead { heads, body });
-    // A first segment is only part of its body, so it is carried as it is.
-    let decode = record.is("response") && record.warc.get("WARC-Segment-Number").is_none();
+    let is_response = record.is("response");
     if let Some(http) = &mut record.http {
         as_http_1_1(http, &mut record.warc);
-        if decode {
-            record.payload = allowance.decode(http, body, store).map_err(Fault::Staging)?;
+        if is_response {
+            let is_short = is_short(http, body.len);
+            let decoded = allowance.decode(http, body, store).map_err(Fault::Staging)?;
+            record.payload = decoded.payload;
+            if is_short || decoded.is_cut {
+                record.mark_truncated("unspecified");
+            }
         }
     }
     Ok(record)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sha2::{Digest as _, Sha256};
 
-use crate::{Blob, Compression, Digest, Head, Record, Store};
+use crate::{Blob, Compression, Digest, Head, Record, Store, payload_digest};
 
 /// Where a record lies in its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,15 +133,16 @@ pub fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
     let has_payload_digest =
         record.is("response") || (record.is("request") && warc.get("WARC-Payload-Digest").is_some());
     if record.http.is_some() && has_payload_digest && warc.get("WARC-Segment-Number").is_none() {
-        warc.set("WARC-Payload-Digest", record.payload.digest);
+        warc.set("WARC-Payload-Digest", payload_digest(record, store)?);
     }
     warc.set("Content-Length", http.len() as u64 + record.payload.len);
     Ok([warc.to_bytes(), http].concat())
 }
 
-struct Counting<W> {
-    inner: W,
-    len: u64,
+/// A writer that counts its bytes.
+pub(crate) struct Counting<W> {
+    pub inner: W,
+    pub len: u64,
 }
 
 impl<W: Write> Write for Counting<W> {
