@@ -60,6 +60,8 @@ function pinWorld(world, profile, epoch, pins) {
   pinRandomness(world, capture);
   watchWorkers(world, capture, () => `(${pins})(${JSON.stringify(profile)}, ${capture.epoch});`);
   if (!world.document) return;
+  pinMedia(world, profile);
+  dropIntegrity(world);
   watchFrames(world, (child) => unwrapped(child)[CAPTURE] ?? pinWorld(unwrapped(child), profile, capture.epoch, pins));
   // wombat may come to a blank frame after us. By this it takes the clock to be set already.
   if (world.location.protocol === "about:") world.__wb_Date_now ??= now;

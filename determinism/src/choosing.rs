@@ -11,6 +11,13 @@ use crate::{Closeness, UrlIndex};
 
 /// A beacon may be recorded under a million URLs that are all alike. So many of them are weighed.
 const MAX_CANDIDATES: usize = 200;
+/// Telling a variant takes reading its record, so only the likeliest few are looked at.
+const MAX_VARIANTS: usize = 24;
+
+/// Answers to one request of a page that follow each other within so many milliseconds are given in turn.
+pub const MAX_TURN_GAP: u64 = 60_000;
+/// About the length of a crawl, in milliseconds. Recordings that lie further apart belong to other snapshots.
+const HOUR: u64 = 3_600_000;
 
 /// The types of resource that cannot stand in for each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +90,9 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
+/// A recording that answers a request, with its URL.
+type Found<'a, T> = (Closeness, &'a str, &'a Offer<T>);
+
 #[derive(Clone, Debug)]
 struct Offer<T> {
     value: T,
@@ -90,6 +100,16 @@ struct Offer<T> {
     time: i64,
     page: Option<(u64, u64)>,
     content: u64,
+}
+
+impl<T> Offer<T> {
+    /// How well it suits a request by its time and its page. Less is better.
+    fn rank(&self, request: &Request, page: Option<(u64, u64)>) -> (u64, bool, u64) {
+        // A site's pages all send one `Referer` to other hosts, and so do its snapshots. So time
+        // decides first, in steps of about a crawl's length.
+        let apart = self.time.abs_diff(request.time);
+        (apart / HOUR, page.is_none() || self.page != page, apart)
+    }
 }
 
 /// What a caller knows of a recording, best first.
@@ -134,7 +154,57 @@ impl<T> Matcher<T> {
         loosest: Closeness,
         fit: impl Fn(&T) -> Option<Fit>,
     ) -> Option<(Closeness, &T)> {
-        let find = |method| self.best_of_method(&Request { method, ..*request }, loosest, &fit);
+        self.find(request, loosest, &fit).map(|(closeness, _, offer)| (closeness, &offer.value))
+    }
+
+    /// As [`best`](Self::best), for a URL that has had several answers in one crawl.
+    ///
+    /// A recording that is the `variant` asked for comes before one that is not. If the reader `has_had` the answer
+    /// already, it gets the next one that its page got at capture, and in the end the last one again.
+    pub fn best_in_turn(
+        &self,
+        request: &Request,
+        loosest: Closeness,
+        fit: impl Fn(&T) -> Option<Fit>,
+        variant: impl Fn(&T) -> bool,
+        has_had: impl Fn(&T) -> bool,
+    ) -> Option<(Closeness, &T)> {
+        let (closeness, url, best) = self.find(request, loosest, &fit)?;
+        let (page, is_poor) = (request.page(), fit(&best.value) == Some(Fit::Poor));
+        let is_sibling = |(other, offer): &(&str, &Offer<T>)| {
+            *other == url
+                && offer.time.abs_diff(best.time) < HOUR
+                && fit(&offer.value).is_some_and(|fit| is_poor || fit != Fit::Poor)
+        };
+        let mut siblings: Vec<_> =
+            self.0.family(Family::Same, &Url::parse(url).ok()?).filter(is_sibling).map(|(_, offer)| offer).collect();
+        if siblings.len() < 2 {
+            return Some((closeness, &best.value));
+        }
+        siblings.reverse();
+        siblings.sort_by_key(|offer| offer.time);
+
+        let mut ranked: Vec<_> = (0..siblings.len()).collect();
+        ranked.sort_by_cached_key(|at| (fit(&siblings[*at].value), siblings[*at].rank(request, page)));
+        let suited = ranked.iter().take(MAX_VARIANTS).find(|at| variant(&siblings[**at].value));
+        let start = *suited.unwrap_or(&ranked[0]);
+        let (first, mut answer) = (siblings[start], siblings[start]);
+        // A crawl fetches a document before a browser is free for it, so the page may reload itself much later.
+        let longest_gap = if first.kind == Kind::Document { HOUR } else { MAX_TURN_GAP };
+        for next in &siblings[start + 1..] {
+            if !has_had(&answer.value) || next.time.abs_diff(answer.time) > longest_gap {
+                break;
+            }
+            let is_of_page = [first.page, page].contains(&next.page) && fit(&next.value) == fit(&first.value);
+            if is_of_page && (suited.is_none() || variant(&next.value)) {
+                answer = next;
+            }
+        }
+        Some((closeness, &answer.value))
+    }
+
+    fn find(&self, request: &Request, loosest: Closeness, fit: &impl Fn(&T) -> Option<Fit>) -> Option<Found<'_, T>> {
+        let find = |method| self.best_of_method(&Request { method, ..*request }, loosest, fit);
         find(request.method).or_else(|| find(Some("GET").filter(|_| request.method == "HEAD")?))
     }
 
@@ -143,27 +213,24 @@ impl<T> Matcher<T> {
         request: &Request,
         loosest: Closeness,
         fit: &impl Fn(&T) -> Option<Fit>,
-    ) -> Option<(Closeness, &T)> {
+    ) -> Option<Found<'_, T>> {
         let (key, page) = (request.key(), request.page());
-        let rank = |offer: &Offer<T>| {
-            // A site's pages all send one `Referer` to other hosts, and so do its snapshots. So time
-            // decides first, in steps of about a crawl's length.
-            let apart = offer.time.abs_diff(request.time);
-            (apart / 3_600_000, page.is_none() || offer.page != page, apart)
-        };
+        let rank = |offer: &Offer<T>| offer.rank(request, page);
         let same = |family, limit| {
             let found = self.0.family(family, &key).take(limit).filter_map(|(url, offer)| {
                 let closeness = Some(sameness(url, &key)).filter(|closeness| *closeness <= loosest)?;
                 let fit = fit(&offer.value)?;
-                Some(((fit == Fit::Poor, closeness, fit, rank(offer)), offer))
+                Some(((fit == Fit::Poor, closeness, fit, rank(offer)), url, offer))
             });
             // Of equals, the last in the chain is the first that was recorded.
             found.reduce(|best, next| if next.0 <= best.0 { next } else { best })
         };
         let exact = same(Family::Same, usize::MAX);
-        let whole = exact.filter(|((is_poor, ..), _)| !is_poor);
-        if let Some(((_, closeness, ..), offer)) = whole.or_else(|| same(Family::Canonical, MAX_CANDIDATES)).or(exact) {
-            return Some((closeness, &offer.value));
+        let whole = exact.filter(|((is_poor, ..), ..)| !is_poor);
+        if let Some(((_, closeness, ..), url, offer)) =
+            whole.or_else(|| same(Family::Canonical, MAX_CANDIDATES)).or(exact)
+        {
+            return Some((closeness, url, offer));
         }
         if loosest <= Closeness::Canonical {
             return None;
@@ -178,16 +245,17 @@ impl<T> Matcher<T> {
                 (likeness.closeness, likeness.is_doubtful, fit, rank(offer)),
                 likeness.distance,
                 offer,
+                url,
             ))
         });
         let alike: Vec<_> = alike.collect();
-        let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(_, usize, &Offer<T>)| {
+        let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(_, usize, &Offer<T>, &str)| {
             (closeness, is_doubtful, fit, hours, is_other_page)
         };
         let best = alike.iter().min_by_key(|found| (tier(found), found.1, found.0))?;
         // If URLs that differ in this way have had other bodies, the difference selects content.
         let is_disproved =
             best.0.1 && alike.iter().any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
-        (!is_disproved).then_some((best.0.0, &best.2.value))
+        (!is_disproved).then_some((best.0.0, best.3, best.2))
     }
 }

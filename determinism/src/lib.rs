@@ -20,10 +20,10 @@ mod profile;
 mod scanning;
 mod serving;
 
-pub use choosing::{Fit, Kind, Matcher, Request};
+pub use choosing::{Fit, Kind, MAX_TURN_GAP, Matcher, Request};
 pub use markup::{DROP_INTEGRITY, Markup};
 pub use matching::{Closeness, UrlIndex, canonical};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
 pub use scanning::{BYTEWISE, scan_html, srcset_candidates};
-pub use serving::{Callback, is_withheld, open_to_all, parse_range};
+pub use serving::{Callback, is_same_variant, is_withheld, open_to_all, parse_range};

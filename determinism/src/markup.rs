@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use lol_html::{element, text};
 
-use crate::{BYTEWISE, PINS_TAG, PINS_URL, is_withheld, scan_html};
+use crate::{BYTEWISE, PINS_TAG, PINS_URL, scan_html};
 
 /// A script that does for the elements that a page makes what [`Markup::unlock`] does for those in its markup.
-pub const DROP_INTEGRITY: &str = include_str!("../page/integrity.js");
+pub const DROP_INTEGRITY: &str =
+    concat!("(() => {\n", include_str!("../page/integrity.js"), "dropIntegrity(globalThis);\n})();\n");
 
 /// What a document's markup says about scripts. Places are offsets in its bytes.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +67,8 @@ impl Markup {
                         .extend(words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).map(String::from));
                 }
             }
-            let is_policy = value("http-equiv").is_some_and(|header| is_withheld(header.trim()));
+            let is_policy =
+                value("http-equiv").is_some_and(|header| header.trim().eq_ignore_ascii_case("content-security-policy"));
             let lock = if is_policy { "http-equiv" } else { "integrity" };
             let locks = element.attributes().iter().filter(|attribute| attribute.name() == lock);
             found.locks.extend(locks.filter_map(|attribute| Some(attribute.name_source_location()?.bytes().start)));
@@ -94,17 +96,21 @@ impl Markup {
         self.before_scripts().filter(|_| !self.script_urls.iter().any(|url| url == PINS_URL))
     }
 
+    /// What [`unlock`](Self::unlock) puts in the place of a lock's first letter.
+    pub const UNLOCKED: u8 = b'_';
+
+    /// Where the name of each `integrity` starts in the document that was scanned, and of its own policy's `http-equiv`.
+    pub fn lock_places(&self, html: &[u8]) -> Vec<usize> {
+        let import_maps = self.inline_scripts.iter().filter(|script| self.import_maps.contains(&script.start));
+        // An import map has digests of its own.
+        let keys = import_maps
+            .filter_map(|map| Some(map.start + memchr::memmem::find(&html[map.clone()], b"\"integrity\"")? + 1));
+        self.locks.iter().copied().chain(keys).collect()
+    }
+
     /// Takes `integrity` and the page's own policy out of force, as replay tools do. No byte moves.
     pub fn unlock(&self, html: &mut [u8]) {
-        self.locks.iter().for_each(|&at| html[at] = b'_');
-        for script in &self.inline_scripts {
-            let text = &html[script.clone()];
-            // An import map has digests of its own.
-            let key = memchr::memmem::find(text, b"\"integrity\"").filter(|_| self.import_maps.contains(&script.start));
-            if let Some(at) = key {
-                html[script.start + at + 1] = b'_';
-            }
-        }
+        self.lock_places(html).into_iter().for_each(|at| html[at] = Self::UNLOCKED);
     }
 
     /// Adds the pins' tag to the document that was scanned, if it needs one.
