@@ -82,12 +82,18 @@ impl Filters {
         self.built_in.iter().map(|rule| &rule.rule)
     }
 
-    /// Judges a request. An exception in any list overrides the built-in rules too.
+    /// Judges a request of a page's top frame. An exception in any list overrides the built-in rules too.
     pub fn check(&self, query: &Query) -> Verdict {
+        self.check_in_frame(query, query.page)
+    }
+
+    /// Judges a request of the frame that shows `frame`. A list's `$third-party` and `$domain=` refer to that frame.
+    /// The built-in rules go by the page, since a service that is only framed there cannot work in an archive either.
+    pub fn check_in_frame(&self, query: &Query, frame: &Url) -> Verdict {
         if query.kind == "document" || !(self.all_types || query.kind == "script") {
             return Verdict::Allow;
         }
-        let Ok(request) = Request::new(query.url.as_str(), query.page.as_str(), query.kind, "GET") else {
+        let Ok(request) = Request::new(query.url.as_str(), frame.as_str(), query.kind, "GET") else {
             return Verdict::Allow;
         };
         let ours = built_in::find(&self.built_in, query.url, query.page);
@@ -191,5 +197,8 @@ mod tests {
     #[test]
     fn invalid_lines_are_numbered() {
         assert_eq!(List::new("x", "! a\n/ok.js\n/bad$no-such-option\na.test##.ad").invalid_lines(), [3]);
+        let of_other_things =
+            "||a.test^$popup\n@@||b.test^$third-party,~popup\n||c.test^$popup,no-such-option\n/a$elemhide";
+        assert_eq!(List::new("x", of_other_things).invalid_lines(), [3]);
     }
 }

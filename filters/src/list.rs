@@ -67,10 +67,38 @@ impl List {
     /// The numbers of the lines that look like rules for requests but are not valid ones.
     pub fn invalid_lines(&self) -> Vec<usize> {
         let invalid = |line: &str| {
-            is_rule(line) && matches!(parse_filter(line, false, network_rules()), Err(FilterParseError::Network(_)))
+            let rule = without_unused_options(line);
+            is_rule(line) && matches!(parse_filter(&rule, false, network_rules()), Err(FilterParseError::Network(_)))
         };
         self.text.lines().zip(1..).filter(|(line, _)| invalid(line)).map(|(_, number)| number).collect()
     }
+}
+
+/// Options that ad blockers know and the engine does not. They are about windows, styles and the like, so a rule that
+/// has one is valid, and blocks no request here.
+const UNUSED_OPTIONS: [&str; 12] = [
+    "cname",
+    "ehide",
+    "elemhide",
+    "genericblock",
+    "inline-font",
+    "inline-script",
+    "popunder",
+    "popup",
+    "rewrite",
+    "shide",
+    "specifichide",
+    "webrtc",
+];
+
+/// A rule with a plain option in the place of each [unused](UNUSED_OPTIONS) one, so that the rest can be checked.
+fn without_unused_options(rule: &str) -> String {
+    let Some((pattern, options)) = rule.rsplit_once('$') else { return rule.into() };
+    let options = options.split(',').map(|option| {
+        let name = option.trim_start_matches('~').split('=').next().unwrap_or_default();
+        if UNUSED_OPTIONS.contains(&name) { "other" } else { option }
+    });
+    format!("{pattern}${}", Vec::from_iter(options).join(","))
 }
 
 /// A line without what an editor or a spreadsheet has put around it. One of a hosts file becomes a rule for its host.
