@@ -51,6 +51,7 @@ impl Watcher {
             "Fetch.requestPaused" => {
                 let mut request = PausedRequest::new(&self.connection, &params);
                 request.destination = (request.resource_type == "Document").then(|| state.destination(&request.frame));
+                request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
                 drop(state);
                 return (self.on_request)(request);
@@ -133,7 +134,9 @@ impl Watcher {
             "service_worker" => drop(state.service_workers.insert(id.into())),
             _ => {}
         }
-        let filter = json!([{"type": "iframe"}, {"type": "worker"}]);
+        // A worklet waits for us like any other target of its page, whether or not we ask to attach to it.
+        let filter = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
+        let filter = filter.map(|kind| json!({"type": kind}));
         send(
             "Target.setAutoAttach",
             json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}),

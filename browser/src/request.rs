@@ -20,6 +20,7 @@ pub enum Destination {
 /// A request of a page, a frame or a worker.
 pub struct PausedRequest {
     connection: Connection,
+    pub(crate) ancestors: Vec<String>,
     /// Its ID.
     pub id: String,
     /// The ID of the request that was redirected to this one.
@@ -50,6 +51,7 @@ impl PausedRequest {
         let parts = request["postDataEntries"].as_array().into_iter().flatten();
         Self {
             connection: connection.clone(),
+            ancestors: Vec::new(),
             id: text(&event["requestId"]),
             redirected_from: event["redirectedRequestId"].as_str().map(Into::into),
             url: text(&request["url"]),
@@ -61,6 +63,11 @@ impl PausedRequest {
             is_background: false,
             frame: text(&event["frameId"]),
         }
+    }
+
+    /// The IDs of the frames around its [frame](Self::frame), from the parent outwards.
+    pub fn ancestors(&self) -> &[String] {
+        &self.ancestors
     }
 
     /// The value of a header.

@@ -63,6 +63,8 @@ pub(crate) struct State {
     pub popups: HashSet<String>,
     pub service_workers: HashSet<String>,
     leaving: HashSet<String>,
+    /// The frame that each other one lies in.
+    parents: HashMap<String, String>,
 }
 
 pub(crate) fn text(value: &Value) -> &str {
@@ -89,6 +91,12 @@ impl State {
         }
     }
 
+    /// The IDs of the frames around `frame`, from its parent outwards.
+    pub fn ancestors(&self, frame: &str) -> Vec<String> {
+        let outwards = std::iter::successors(self.parents.get(frame), |inner| self.parents.get(*inner));
+        outwards.take(self.parents.len()).cloned().collect()
+    }
+
     pub fn detach(&mut self, session: &str) {
         self.crashed |= self.top.as_ref().is_some_and(|(top, _)| top == session);
         self.sessions.remove(session);
@@ -99,8 +107,10 @@ impl State {
     pub fn note(&mut self, method: &str, params: &Value, session: String) {
         match method {
             "Debugger.scriptParsed" => {
-                let is_served =
-                    matches!(self.sessions[&session].as_str(), "page" | "iframe" | "worker" | "shared_worker");
+                let is_served = matches!(
+                    self.sessions[&session].as_str(),
+                    "page" | "iframe" | "worker" | "shared_worker" | "worklet"
+                );
                 self.scripts.parsed(session, params, is_served);
             }
             "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
@@ -136,6 +146,9 @@ impl State {
                 if reason == "anchorClick" || reason.starts_with("formSubmission") {
                     self.leaving.insert(text(&params["frameId"]).into());
                 }
+            }
+            "Page.frameAttached" => {
+                self.parents.insert(text(&params["frameId"]).into(), text(&params["parentFrameId"]).into());
             }
             "Page.frameDetached" => self.loading.retain(|_, (_, frame)| params["frameId"] != **frame),
             "Network.requestWillBeSent" => self.request_sent(params),

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::connection::BROWSER;
 use crate::events::Watcher;
-use crate::state::State;
+use crate::state::{State, text};
 use crate::{Error, Frame, Log, Point};
 
 /// A window and its kind of input.
@@ -159,6 +159,32 @@ impl Tab {
     pub async fn resize(&self, Device { width, height, touch }: Device) -> Result<(), Error> {
         let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});
         self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
+    }
+
+    /// Sets the reader's preferences, such as `prefers-color-scheme` to `dark`, and whether the page is being printed.
+    /// The features that are not named go back to their defaults.
+    pub async fn emulate_media(&self, features: &[(&str, &str)], is_print: bool) -> Result<(), Error> {
+        let features: Vec<_> = features.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+        let media = json!({"media": if is_print { "print" } else { "" }, "features": features});
+        self.call("Emulation.setEmulatedMedia", media).await.map(drop)
+    }
+
+    /// The tab's cookies. Each comes as a URL, and the `Set-Cookie` header by which that URL would set it.
+    pub async fn cookies(&self) -> Result<Vec<(String, String)>, Error> {
+        let context = json!({"browserContextId": self.watcher.context});
+        let answer = self.watcher.connection.call(BROWSER, "Storage.getCookies", context).await?;
+        let cookies = answer["cookies"].as_array().into_iter().flatten().map(|cookie| {
+            let [name, value, domain, path] = ["name", "value", "domain", "path"].map(|field| text(&cookie[field]));
+            let mut header = format!("{name}={value}; Path={path}");
+            if let Some(parent) = domain.strip_prefix('.') {
+                header += &format!("; Domain={parent}");
+            }
+            if cookie["secure"] == true {
+                header += "; Secure";
+            }
+            (format!("https://{}/", domain.trim_start_matches('.')), header)
+        });
+        Ok(cookies.collect())
     }
 
     /// Goes to `url` and returns when its document has arrived. There is no time limit: the caller
