@@ -14,6 +14,7 @@ use url::Url;
 use crate::library::get;
 use crate::moments::Moments;
 use crate::sizes::{fit_css, fit_html};
+use crate::turns::Turns;
 use crate::{Asked, Library, Reply};
 
 const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
@@ -38,6 +39,7 @@ pub struct Replay {
     pub library: Library,
     pub(crate) settings: Settings,
     pub(crate) moments: Mutex<Moments>,
+    turns: Mutex<Turns>,
 }
 
 pub(crate) fn http_date(time: Timestamp) -> String {
@@ -62,7 +64,7 @@ pub(crate) fn request_of<'a>(asked: &'a Asked, url: &'a Url, posted: &'a str, ti
 impl Replay {
     /// Replays `library`.
     pub fn new(library: Library, settings: Settings) -> Self {
-        Self { library, settings, moments: Mutex::default() }
+        Self { library, settings, moments: Mutex::default(), turns: Mutex::default() }
     }
 
     /// Answers from the snapshot nearest to `time`. With none, from that of the page that asks.
@@ -92,13 +94,24 @@ impl Replay {
         let time = given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
         let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
         let request = request_of(asked, &asked.url, &posted, time);
-        let Some((closeness, at)) = self.library.find(&request, self.settings.matching) else {
+        let is_document = is_navigation(asked);
+        // A client that names a time asks for that capture, however often.
+        let takes_turns = given.is_none();
+        if takes_turns && is_document {
+            self.turns.lock().open_page(&asked.url, request.referrer);
+        }
+        let has_had = |at: usize| takes_turns && self.turns.lock().has_had(at, request.referrer);
+        let Some((closeness, at)) = self.library.find_for(asked, &request, self.settings.matching, &has_had) else {
             return Ok(miss(asked));
         };
-        let record = self.library.record(at)?;
-        let (date, is_document) = (record.date().unwrap_or(time), is_navigation(asked));
+        let Some(record) = self.library.record_for(asked, at)? else { return Ok(miss(asked)) };
+        let page = if is_document { Some(asked.url.as_str()) } else { request.referrer };
+        if let Some(page) = page.filter(|_| takes_turns) {
+            self.turns.lock().note(at, page);
+        }
+        let date = record.date().unwrap_or(time);
         let mut reply = self.as_stored(&record)?;
-        let is_plain = record.header("content-encoding").is_none();
+        let is_plain = !record.is_coded() && record.status() != Some(206);
         let holds = |base: &Url, name: &str| {
             base.join(name).is_ok_and(|url| self.library.find(&get(&url, time), self.settings.matching).is_some())
         };
@@ -152,7 +165,7 @@ impl Reply {
     }
 }
 
-fn is_navigation(asked: &Asked) -> bool {
+pub(crate) fn is_navigation(asked: &Asked) -> bool {
     asked.header("upgrade-insecure-requests").is_some() || asked.header("sec-fetch-mode") == Some("navigate")
 }
 
@@ -186,7 +199,7 @@ fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) -> Option<Str
     markup.unlock(html);
     let Some(at) = markup.before_scripts() else { return markup.base };
     let lines = FIRST_SCRIPTS.iter().flat_map(|script| script.lines()).map(str::trim);
-    let code: String = lines.filter(|line| !line.starts_with("//")).collect();
+    let code: String = lines.filter(|line| !line.starts_with("//") && !line.starts_with("/**")).collect();
     let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
     let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
     html.splice(at..at, tag.into_bytes());

@@ -29,6 +29,7 @@ mod moments;
 mod pages;
 mod server;
 mod sizes;
+mod turns;
 mod wayback;
 
 pub use answer::{Replay, Settings};

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Record, Store};
-use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
+use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
+use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, is_same_variant, parse_range};
 use parking_lot::Mutex;
 use url::Url;
 
+use crate::Asked;
+use crate::answer::is_navigation;
 use crate::pages::list_pages;
 
 const MAX_REDIRECTS: usize = 20;
@@ -23,7 +24,8 @@ pub struct Library {
     pub(crate) pictures: HashMap<String, Vec<usize>>,
     catalog: Catalog,
     matcher: Matcher<usize>,
-    read: Mutex<HashMap<usize, Arc<Record>>>,
+    /// The bodies that have been joined from pieces, by the place of a piece. `None` if the pieces leave a gap.
+    joined: Mutex<HashMap<usize, Option<Record>>>,
 }
 
 /// A plain `GET`.
@@ -36,7 +38,7 @@ impl Library {
     pub fn open(path: &Path, store: Store) -> Result<Self, Error> {
         let (mut catalog, captures) = Catalog::open(path, store)?;
         let (mut matcher, mut pictures) = (Matcher::default(), HashMap::<_, Vec<_>>::new());
-        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| capture.content_type != "warc/revisit") {
+        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
             if let Some(page) = capture.uri.strip_prefix("urn:thumbnail:") {
                 pictures.entry(page.into()).or_default().push(at);
             } else if let Some(url) = Url::parse(&capture.uri).ok().filter(|url| url.scheme().starts_with("http")) {
@@ -47,7 +49,7 @@ impl Library {
         }
         let pages = list_pages(path, std::mem::take(&mut catalog.pages), &captures, &catalog);
         let name = path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        Ok(Self { name, pages, captures, pictures, catalog, matcher, read: Mutex::default() })
+        Ok(Self { name, pages, captures, pictures, catalog, matcher, joined: Mutex::default() })
     }
 
     /// Its pages.
@@ -72,13 +74,34 @@ impl Library {
         move |body| places.get(body.digest.to_string().as_str()).map_or(Ok(()), |&at| self.record(at).map(drop))
     }
 
-    pub(crate) fn record(&self, at: usize) -> Result<Arc<Record>, Error> {
-        if let Some(record) = self.read.lock().get(&at) {
-            return Ok(Arc::clone(record));
+    pub(crate) fn record(&self, at: usize) -> Result<Record, Error> {
+        self.catalog.record(at)
+    }
+
+    /// The record that answers `asked` with the capture at `at`. If that is a piece of a body, the answer is made of all
+    /// the pieces, and there is none if they lack the range that is asked for.
+    pub(crate) fn record_for(&self, asked: &Asked, at: usize) -> Result<Option<Record>, Error> {
+        let record = self.record(at)?;
+        if self.captures[at].status != 206 {
+            return Ok(Some(record).filter(|record| !record.is_unresolved()));
         }
-        let record = Arc::new(self.catalog.record(at)?);
-        self.read.lock().insert(at, Arc::clone(&record));
-        Ok(record)
+        let mut joined = self.joined.lock();
+        if let Some(Some(whole)) = joined.get(&at) {
+            return Ok(Some(whole.clone()));
+        }
+        let captures = record.url().map(|url| self.matcher.all(&url)).unwrap_or_default().into_iter();
+        let others = captures
+            .filter(|(closeness, other)| *closeness == Closeness::Exact && self.captures[**other].status == 206);
+        let others = others.map(|(_, other)| self.record(*other)).collect::<Result<Vec<_>, _>>()?;
+        let Some(pieces) = Pieces::around(&record, others) else { return Ok(Some(record)) };
+        let whole = pieces.whole(self.store()).map_err(Error::Staging)?;
+        joined.insert(at, whole.clone());
+        drop(joined);
+        match (whole, asked.header("range").and_then(|range| parse_range(range, pieces.total()))) {
+            (Some(whole), _) => Ok(Some(whole)),
+            (None, Some(range)) => pieces.range(range, self.store()).map_err(Error::Staging),
+            (None, None) => Ok(Some(record)),
+        }
     }
 
     /// Every capture of a `GET` of this very URL, under either scheme, oldest first.
@@ -89,10 +112,42 @@ impl Library {
         captures
     }
 
-    /// The capture that answers a request. A server may have led a browser in a circle, to set a
-    /// cookie; then the answer is the one that ended the circle.
+    /// The capture that answers a plain request.
     pub(crate) fn find(&self, request: &Request, loosest: Closeness) -> Option<(Closeness, usize)> {
-        let first = self.nearest(request, loosest, true)?;
+        self.out_of_circle(self.nearest(request, loosest, true)?, request, loosest)
+    }
+
+    /// The capture that answers a client, by the headers that it has `asked` with and by the captures that it `has_had`.
+    pub(crate) fn find_for(
+        &self,
+        asked: &Asked,
+        request: &Request,
+        loosest: Closeness,
+        has_had: &dyn Fn(usize) -> bool,
+    ) -> Option<(Closeness, usize)> {
+        let variant = |&at: &usize| {
+            let capture = &self.captures[at];
+            let Some(then) = self.catalog.request(at, capture) else {
+                return !is_navigation(asked)
+                    || capture.status != 200
+                    || Kind::of(&capture.content_type) == Kind::Document;
+            };
+            let vary = self.record(at).ok().and_then(|record| Some(record.http?.words("vary"))).unwrap_or_default();
+            is_same_variant(&vary, |name| then.header(name), |name| asked.header(name))
+        };
+        let (fit, has_had) = (|at: &usize| self.fit(*at, true), |at: &usize| has_had(*at));
+        let (closeness, at) = self.matcher.best_in_turn(request, loosest, fit, variant, has_had)?;
+        self.out_of_circle((closeness, *at), request, loosest)
+    }
+
+    /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts one, the answer is
+    /// the one that ended it.
+    fn out_of_circle(
+        &self,
+        first: (Closeness, usize),
+        request: &Request,
+        loosest: Closeness,
+    ) -> Option<(Closeness, usize)> {
         let (mut at, mut url) = (first.1, request.url.clone());
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = self.redirect(at, &url) else { break };
@@ -105,19 +160,22 @@ impl Library {
         Some(first)
     }
 
-    fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<(Closeness, usize)> {
-        let fit = |&at: &usize| match self.captures[at].status {
+    fn fit(&self, at: usize, may_redirect: bool) -> Option<Fit> {
+        match self.captures[at].status {
             304 | ..200 => None,
             300..400 if !may_redirect => None,
             206 => Some(Fit::Poor),
             _ if self.captures[at].is_hollow() => Some(Fit::Poor),
             _ => Some(Fit::Plain),
-        };
-        self.matcher.best(request, loosest, fit).map(|(closeness, at)| (closeness, *at))
+        }
+    }
+
+    fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<(Closeness, usize)> {
+        self.matcher.best(request, loosest, |at| self.fit(*at, may_redirect)).map(|(closeness, at)| (closeness, *at))
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {
         let record = Some(at).filter(|_| (300..400).contains(&self.captures[at].status)).map(|at| self.record(at));
-        from.join(record?.ok()?.header("location")?).ok()
+        record?.ok()?.location(from)
     }
 }

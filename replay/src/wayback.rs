@@ -69,16 +69,18 @@ fn memento(
 ) -> Result<Reply, Error> {
     let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
     let request = Request { kind: Kind::Other, ..request_of(asked, url, &posted, time) };
-    let Some((_, at)) = replay.library.find(&request, replay.settings.matching) else { return Ok(miss(asked)) };
+    let found = replay.library.find_for(asked, &request, replay.settings.matching, &|_| false);
+    let Some((_, at)) = found else { return Ok(miss(asked)) };
     let capture = &replay.library.captures[at];
     let own = address(base, capture.date, &capture.uri);
     let mut reply = if is_gate {
         Reply::redirect(own).with("Vary", "accept-datetime")
     } else {
-        let mut reply = replay.as_stored(&*replay.library.record(at)?)?;
+        let Some(record) = replay.library.record_for(asked, at)? else { return Ok(miss(asked)) };
+        let mut reply = replay.as_stored(&record)?;
         NOT_OURS.iter().for_each(|name| reply.head.retire(name));
         reply.head.fields.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("access-control-"));
-        if let Some(target) = reply.head.get("location").and_then(|location| url.join(location).ok()) {
+        if let Some(target) = record.location(url) {
             reply.head.set("Location", address(base, capture.date, target));
         }
         reply.with("Content-Location", own).with("Content-Security-Policy", INERT)
