@@ -47,7 +47,7 @@ function listHandlers(broadly) {
   for (const target of targets.add(document).add(realm)) {
     const element = target instanceof Element ? target : null;
     const own = [...handledTypes(target), ...((element && delegated.get(element)) ?? [])];
-    if (!own.length && !broadly) continue;
+    if ((!own.length && !broadly) || isNeverClicked(element)) continue;
     const shape = element ? shapeOf(element) + element.id.replace(/\d+/g, "") : `${target}`;
     const inherited = element && broadly && !counts.has(shape) && document.body?.contains(element) ? inheritedTypes(element) : [];
     counts.set(shape, 1);

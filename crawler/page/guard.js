@@ -1,4 +1,4 @@
-// Keeps the page where it is.
+// Keeps the page where it is, and input away from the elements that the user has named.
 
 /** @type {{ isUsed: boolean, leadsTo: string | null }} Where the page wanted to go by itself. */
 const stay = { isUsed: false, leadsTo: null };
@@ -29,3 +29,29 @@ const armLast = () => {
 invoke(listen, realm, ["click", armLast, true]);
 
 for (const name of ["print", "close"]) intercept(realm, name, () => {});
+
+/** @type {string[]} */
+const neverClicked = [];
+const PRESSES = "click dblclick auxclick contextmenu mousedown mouseup pointerdown pointerup touchstart touchend dragstart submit";
+const EDITS = "keydown keypress keyup beforeinput input change";
+
+/** @param {unknown} node */
+const isNeverClicked = (node) => node instanceof Element && neverClicked.some((selector) => node.closest(selector));
+
+/**
+ * These listeners come before any of the page's, so no press reaches such an element, however it was made.
+ * @param {string[]} selectors
+ */
+function neverClick(selectors) {
+  neverClicked.push(...selectors);
+  /** @param {Event} event */
+  const stop = (event) => {
+    if (!event.composedPath().some(isNeverClicked)) return;
+    event.stopImmediatePropagation();
+    // Tab has to lead on from it. Enter leads to a click, which is stopped in its turn.
+    if (!event.type.startsWith("key")) event.preventDefault();
+  };
+  for (const type of selectors.length ? `${PRESSES} ${EDITS}`.split(" ") : []) {
+    invoke(listen, realm, [type, stop, { capture: true, passive: false }]);
+  }
+}

@@ -86,9 +86,13 @@ function retire() {
   return realm.name === "" && !document.querySelector("video,audio");
 }
 
-/** @param {boolean} held Whether time passes only in `settle`. */
-function startProbe(held) {
+/**
+ * @param {boolean} held Whether time passes only in `settle`.
+ * @param {string[]} spared The selectors of the elements that get no input.
+ */
+function startProbe(held, spared) {
   clock.held = held;
+  neverClick(spared);
   const probe = {
     settle,
     calm,
@@ -109,6 +113,7 @@ function startProbe(held) {
     fire,
     depart,
     snapshot,
+    isObstructed,
     layout,
     breakpoints,
     scrollOn,

@@ -3,6 +3,8 @@
 const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type|http-equiv|content)$/;
 /** @param {string} name */
 const isNaming = (name) => name !== "class" && NAMING.test(name);
+/** @type {(name: string, value: string) => boolean} A `srcset` may go on to real URLs after a placeholder. */
+const isInline = (name, value) => value.startsWith("data:") && !name.endsWith("srcset");
 /** @type {{ changes: number, roots: (Document | ShadowRoot)[], styles: HTMLStyleElement[] }} Rules change unobserved. */
 const searched = { changes: -1, roots: [], styles: [] };
 /** @type {Set<string>} */
@@ -35,13 +37,13 @@ function references() {
       if (shadow) searched.roots.push(shadow);
       if (element instanceof HTMLStyleElement) searched.styles.push(element);
       const pairs = attributesOf(element).filter(isNaming).map((name) => [name, element.getAttribute(name) ?? ""]);
-      const naming = pairs.filter(([name, value]) => !value.startsWith("data:") && (name !== "style" || /url\(|-set\(/i.test(value)));
+      const naming = pairs.filter(([name, value]) => !isInline(name, value) && (name !== "style" || /url\(|-set\(/i.test(value)));
       if (naming.length) add(element.localName.toLowerCase(), naming, "");
     });
   }
   for (const root of searched.roots) root.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));
   for (const style of searched.styles) add("style", [], style.textContent?.trim() || rulesOf(style.sheet));
-  return { base: document.baseURI, charset: document.characterSet, elements };
+  return { url: document.URL, base: document.baseURI, charset: document.characterSet, elements };
 }
 
 /** The `innerText` of a frame that is not drawn would be all its text, its scripts' too. */

@@ -25,7 +25,13 @@ function heedsScrolling() {
 /** @returns {boolean} Whether the window moved down. */
 function scrollOn() {
   const before = scrollY;
-  scrollBy({ top: innerHeight * STRIDE, behavior: "instant" });
+  const step = () => scrollBy({ top: innerHeight * STRIDE, behavior: "instant" });
+  step();
+  // A slider that fills the window looks like a lock too, but nothing lies over it.
+  if (scrollY === before && (isCovered() || findLocks().some((lock) => lock.matches("html,body")))) {
+    openLocks();
+    step();
+  }
   return scrollY > before;
 }
 
@@ -76,4 +82,5 @@ function scrollThrough() {
 
 function scrollBack() {
   for (const pane of [...panes.list, realm]) pane.scrollTo({ top: 0, left: 0, behavior: "instant" });
+  closeLocks();
 }

@@ -1,4 +1,4 @@
-// Notes, in frames and workers, what coverage cannot show: functions whose source the page reads,
+// Notes, in frames, workers and worklets, what coverage cannot show: functions whose source the page reads,
 // and functions that wait for an event or a timer. The files of this folder run as one script.
 
 /** @type {any} */
@@ -48,9 +48,10 @@ intercept(Function.prototype, "toString", (print, callback) => {
 const listeners = new OwnMap();
 /** @type {WeakSet<EventTarget>} Elements that have been considered as targets, as they are now. */
 const surveyed = new OwnWeakSet();
-const listen = EventTarget.prototype.addEventListener;
+// Most worklets have no events.
+const listen = globalThis.EventTarget?.prototype.addEventListener;
 
-intercept(EventTarget.prototype, "addEventListener", (add, receiver, values) => {
+intercept(globalThis.EventTarget?.prototype, "addEventListener", (add, receiver, values) => {
   const result = invoke(add, receiver, values);
   const [target, type, callback] = [receiver ?? realm, String(values[0]), values[1]];
   note("registered", typeof callback === "function" ? callback : callback?.handleEvent);
@@ -78,6 +79,17 @@ function interceptSetter(owner, name, hear) {
 
 for (const owner of [realm, realm.Worker?.prototype, realm.MessagePort?.prototype]) {
   interceptSetter(owner, "onmessage", (_, callback) => note("registered", callback));
+}
+
+// The browser calls the methods of a worklet's class when it plays sound or paints, which it may never do here.
+for (const name of ["registerProcessor", "registerPaint", "registerLayout", "registerAnimator"]) {
+  intercept(realm, name, (register, receiver, values) => {
+    for (let owner = values[1]; owner?.prototype; owner = Object.getPrototypeOf(owner)) {
+      const members = [owner, owner.prototype].flatMap((part) => Object.values(Object.getOwnPropertyDescriptors(part)));
+      for (const { value, get } of members) note("registered", value ?? get);
+    }
+    return invoke(register, receiver, values);
+  });
 }
 
 /**

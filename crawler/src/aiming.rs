@@ -2,8 +2,9 @@
 
 use leanwarc_browser::{Error, Point};
 
+use crate::gesture::Gesture;
 use crate::leads::{Lead, Move};
-use crate::probe::Target;
+use crate::probe::{Kind, Target};
 use crate::visit::Visit;
 
 /// `wanted` is empty, or lists the hashes of features.
@@ -25,6 +26,40 @@ async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
         Err(Error::Refused(..)) => Ok(None),
         Err(error) => Err(error),
     }
+}
+
+impl Visit {
+    /// Whether the page is covered, hidden or locked. See `obstacles.js`.
+    pub async fn is_obstructed(&self) -> Result<bool, Error> {
+        Ok(self.ask_top("isObstructed()").await? == Some(true))
+    }
+}
+
+/// Whether an obstructed page stays so when a reader waits, and then presses what is in reach.
+pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
+    const PATIENCE: u32 = 10_000;
+    const MAX_TRIES: usize = 40;
+    const MAX_PRESSES: usize = 10;
+    visit.settle(PATIENCE).await?;
+    let (mut open, mut presses) = (Vec::new(), 0);
+    for _ in 0..MAX_TRIES {
+        if !visit.is_obstructed().await? {
+            return Ok(false);
+        }
+        let mut found = targets(visit, "").await?;
+        found.retain(|(_, target)| matches!(target.kind, Kind::Control | Kind::Link) || target.handles(&["click"]));
+        // The last is next: what the latest press has revealed, and buttons before links.
+        found.reverse();
+        found.sort_by_key(|(_, target)| target.kind != Kind::Link);
+        open.extend(found);
+        let Some((frame, target)) = open.pop().filter(|_| presses < MAX_PRESSES) else { break };
+        let action = Move { frame, target: target.into(), gesture: Gesture::Click };
+        if let Some(point) = aim(visit, &action).await? {
+            visit.act(&action.gesture.steps(&action.target, point, visit.conditions().device)).await?;
+            presses += 1;
+        }
+    }
+    visit.is_obstructed().await
 }
 
 /// Aims at a lead, if need be by repeating what revealed it, from the last step that is in reach.

@@ -1,5 +1,7 @@
 //! Uses a page as its readers will, on each kind of device, until nothing new runs.
 
+mod circumstances;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,9 +14,10 @@ use serde::{Deserialize, Serialize};
 use crate::aiming::{reach, targets};
 use crate::gesture::{PAUSE, dismissal, page_keys};
 use crate::leads::{Leads, Move, Outcome};
+use crate::preferences::Preference;
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
-use crate::{Conditions, Failure, Feature, Notebook, Order, Page, Reach, Setting, Use, VisitError};
+use crate::{Conditions, Failure, Feature, Notebook, Page, Setting, VisitError};
 
 /// The most gestures on one device.
 const MAX_GESTURES: u32 = 400;
@@ -102,11 +105,18 @@ pub async fn explore(
 ) -> Result<Explored, VisitError> {
     let mut explorer = Explorer::new(browser, setting, page, notebook, Duration::ZERO);
     match strategy {
-        Strategy::Once => explorer.glance(conditions.clone()).await?,
+        Strategy::Once => {
+            explorer.glance(conditions.clone()).await?;
+            explorer.with_preferences(conditions).await?;
+            if explorer.has_saved_storage() {
+                explorer.glance(Conditions { recorded_cookies: true, ..conditions.clone() }).await?;
+            }
+        }
         Strategy::Full(budget) => {
             explorer.devices(conditions, budget, portion).await?;
             if matches!(portion, Portion::Whole | Portion::Rest) {
                 explorer.circumstances(conditions).await?;
+                explorer.with_saved_storage(conditions, budget / 2).await?;
             }
         }
     }
@@ -198,59 +208,20 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    async fn circumstances(&mut self, conditions: &Conditions) -> Result<(), VisitError> {
-        let recorded = Conditions { reach: Reach::Recorded, ..conditions.clone() };
-        if self.notebook.0.lock().served.iter().any(|(_, purpose)| *purpose == Use::Data) {
-            for failure in [Failure::NotFound, Failure::Aborted] {
-                self.glance(Conditions { withhold_data: true, failure, ..recorded.clone() }).await?;
-            }
-        }
-        if self.notebook.0.lock().served.iter().any(|(_, purpose)| matches!(purpose, Use::Script | Use::Data)) {
-            for order in [Order::FirstToLast, Order::LastToFirst] {
-                self.glance(Conditions { order, ..conditions.clone() }).await?;
-            }
-        }
-        for withheld in self.late_scripts() {
-            self.glance(Conditions { withheld, ..recorded.clone() }).await?;
-        }
-        let recording = &self.setting.origin.recording;
-        if self.notebook.0.lock().served.iter().any(|(id, _)| recording.cookies(*id).is_some()) {
-            // ReplayWeb.page gives a page these.
-            self.glance(Conditions { recorded_cookies: true, ..recorded.clone() }).await?;
-        }
-        self.with_guesses(Conditions { guesses: true, recorded_cookies: true, ..recorded.clone() }).await?;
-        if conditions.pinned {
-            // A replay tool may block the pins.
-            self.glance(Conditions { pinned: false, device: Device::PHONE, ..recorded }).await?;
-        }
-        Ok(())
-    }
-
-    /// A tool that rewrites URLs misses some that code builds, and then the code's error path runs.
-    /// These are the scripts to fail for that: all that code asks for, and those that ask for no others.
-    fn late_scripts(&self) -> BTreeSet<BTreeSet<String>> {
-        let seen = self.notebook.0.lock();
-        let is_answered = |url: &&String| url.parse().is_ok_and(|url| seen.answered.contains(&url));
-        let all: BTreeSet<_> = seen.late_scripts.iter().filter(is_answered).cloned().collect();
-        let loaders = all.iter().filter_map(|url| seen.initiators.get(url)).flatten().cloned().collect();
-        [&all - &loaders, all].into_iter().filter(|urls| !urls.is_empty()).collect()
-    }
-
-    /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.
-    async fn with_guesses(&mut self, conditions: Conditions) -> Result<(), VisitError> {
-        let (notebook, recording) = (self.notebook, &self.setting.origin.recording);
-        if !notebook.0.lock().missing.keys().any(|url| recording.guess(url, None, self.page).is_some()) {
-            return Ok(());
-        }
-        let scripts = || notebook.0.lock().served.iter().filter(|(_, purpose)| *purpose == Use::Script).count();
-        let before = scripts();
-        self.glance(conditions.clone()).await?;
-        if scripts() > before { self.one_device(&conditions).await } else { Ok(()) }
-    }
-
     async fn load(&mut self, conditions: Conditions) -> Result<Visit, VisitError> {
+        self.load_preferring(conditions, &[]).await
+    }
+
+    async fn load_preferring(
+        &mut self,
+        conditions: Conditions,
+        preferences: &[Preference],
+    ) -> Result<Visit, VisitError> {
         let mut visit =
             Visit::open(self.browser, self.setting, self.page, conditions, Clock::Running, self.notebook).await?;
+        if !preferences.is_empty() {
+            visit.tab.emulate_media(preferences, false).await?;
+        }
         visit.load().await?;
         self.done.loads += 1;
         Ok(visit)

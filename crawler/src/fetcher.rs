@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use leanwarc_archive::{Blob, MediaKind, Record};
-use leanwarc_determinism::{Closeness, Kind, PINS_URL, Request};
+use leanwarc_archive::{MediaKind, Record};
+use leanwarc_determinism::PINS_URL;
 use leanwarc_filters::Query;
 use parking_lot::Mutex;
 use url::{Position, Url};
 
-use crate::net::{Jar, Outgoing, Urgency};
+use crate::net::{Cookie, Jar, Outgoing, Urgency, cookies_set_by};
 use crate::recording::{Wanted, redirect_of};
 use crate::references::{Document, MAX_URL_BYTES, URL_TOO_LONG};
 use crate::sheets::{MAX_IMPORT_DEPTH, MAX_SEARCHED, TOO_DEEP};
@@ -66,6 +66,39 @@ pub struct Fetcher<'a> {
     page: Page,
     jar: Jar,
     answers: Mutex<Vec<RecordId>>,
+    source: Option<Arc<LinkSource>>,
+}
+
+/// A page that has links, with the cookies that it was given.
+pub struct LinkSource {
+    url: Url,
+    jar: Jar,
+}
+
+impl LinkSource {
+    /// `None` for a page without cookies, whose links need nothing of it.
+    pub fn new(url: &Url, cookies: &[Cookie]) -> Option<Arc<Self>> {
+        let jar = Jar::default();
+        cookies.iter().for_each(|(sender, header)| _ = jar.set(header, sender));
+        (!jar.is_empty()).then(|| Arc::new(Self { url: url.clone(), jar }))
+    }
+
+    /// Whether a click on a link to `url` sends any of its cookies.
+    pub fn has_cookies_for(&self, url: &Url) -> bool {
+        !self.jar.pairs(url).is_empty()
+    }
+}
+
+/// The headers that a browser sends for a URL in this role.
+fn headers_of(role: Role, referrer: Option<String>, cookies: &[String]) -> Vec<(String, String)> {
+    let headers = [
+        ("Accept", Some(accepted(role).0.to_owned())),
+        ("Accept-Language", Some("en-US,en;q=0.9".into())),
+        ("Upgrade-Insecure-Requests", matches!(role, Role::Link | Role::Frame).then(|| "1".into())),
+        ("Referer", referrer),
+        ("Cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
+    ];
+    headers.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
 }
 
 fn accepted(role: Role) -> (&'static str, &'static str) {
@@ -91,7 +124,18 @@ fn referrer(from: &Url, to: &Url) -> Option<String> {
 impl<'a> Fetcher<'a> {
     /// A fetcher with no cookies.
     pub fn new(setting: &'a Arc<Setting>, page: Page) -> Self {
-        Self { setting, page, jar: Jar::default(), answers: Mutex::default() }
+        Self { setting, page, jar: Jar::default(), answers: Mutex::default(), source: None }
+    }
+
+    /// Lets it fetch its page with the cookies of `source`, if that proves to be a download or is refused without them.
+    #[must_use]
+    pub fn linked_from(self, source: Option<Arc<LinkSource>>) -> Self {
+        Self { source, ..self }
+    }
+
+    /// The cookies that the responses to its requests have set.
+    pub fn cookies(&self) -> Vec<Cookie> {
+        self.answers.lock().iter().flat_map(|id| cookies_set_by(&self.setting.origin.recording.get(*id))).collect()
     }
 
     /// The responses to all its requests, redirects too.
@@ -160,24 +204,23 @@ impl<'a> Fetcher<'a> {
         is_trusted: bool,
         passed: Vec<RecordId>,
     ) -> Result<RecordId, String> {
-        let (referrer, cookies) = (from.and_then(|from| referrer(from, &url)), self.jar.pairs(&url));
-        let headers = [
-            ("Accept", Some(accepted(role).0.to_owned())),
-            ("Accept-Language", Some("en-US,en;q=0.9".into())),
-            ("Upgrade-Insecure-Requests", matches!(role, Role::Link | Role::Frame).then(|| "1".into())),
-            ("Referer", referrer.clone()),
-            ("Cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
-        ];
-        let headers: Vec<_> = headers.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
+        let source = self.source.as_ref().filter(|source| role == Role::Link && source.has_cookies_for(&url));
+        let as_linked = source.map(|source| {
+            let mut cookies = self.jar.pairs(&url);
+            let name = |cookie: &str| cookie.split('=').next().map(String::from);
+            let own: HashSet<_> = cookies.iter().map(|cookie| name(cookie)).collect();
+            cookies.extend(source.jar.pairs(&url).into_iter().filter(|cookie| !own.contains(&name(cookie))));
+            headers_of(role, referrer(&source.url, &url), &cookies)
+        });
+        let referrer = from.and_then(|from| referrer(from, &url));
+        let headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
         let (setting, page) = (Arc::clone(self.setting), self.page.clone());
         let asking = tokio::spawn(async move {
-            let (time, referrer) = (page.date.as_millisecond(), referrer.as_deref());
-            let request = Request { url: &url, method: "GET", posted: "", referrer, kind: Kind::Other, time };
-            let (body, loosest) = (Blob::of(b""), Closeness::Canonical);
-            let wanted =
-                Wanted { request, body, page: &page, passed: &passed, loosest, is_trusted, takes_hollow: false };
+            let mut wanted = Wanted { passed: &passed, is_trusted, ..Wanted::plain(&url, &page) };
+            wanted.request.referrer = referrer.as_deref();
             let urgency = Urgency::of(&url, &page.url, role == Role::Link);
-            setting.origin.answer(&wanted, Some(Outgoing { headers: &headers, body: &[], urgency })).await
+            let outgoing = Outgoing { headers: &headers, body: &[], urgency, as_linked: as_linked.as_deref() };
+            setting.origin.answer(&wanted, Some(outgoing)).await
         });
         asking.await.map_err(|fault| fault.to_string())?
     }
@@ -210,7 +253,8 @@ impl<'a> Fetcher<'a> {
                 && let Some((part, from, depth)) = open.pop_front()
             {
                 let query = Query { url: &part.url, page: &self.page.url, kind: accepted(part.role).1 };
-                let is_blocked = || screen.is_some_and(|screen| screen.blocks(&query).is_some());
+                let frame = part.frame.as_deref().unwrap_or(&self.page.url);
+                let is_blocked = || screen.is_some_and(|screen| screen.blocks_in(frame, &query).is_some());
                 if matches!(part.role, Role::Link | Role::Forward) {
                     parts.links.push(Reference { role: Role::Link, ..part });
                 } else if part.url.as_str() == PINS_URL || !listed.insert(part.url.clone()) || is_blocked() {
@@ -235,7 +279,10 @@ impl<'a> Fetcher<'a> {
                         Role::Frame => self.read(&arrived).1,
                         _ => Vec::new(),
                     };
-                    open.extend(inner.into_iter().map(|inner| (inner, arrived.url.clone(), depth + 1)));
+                    // What a sheet names, the sheet's frame asks for.
+                    let inner =
+                        inner.into_iter().map(|inner| Reference { frame: inner.frame.or(part.frame.clone()), ..inner });
+                    open.extend(inner.map(|inner| (inner, arrived.url.clone(), depth + 1)));
                     parts.got.push(arrived.id);
                 }
             }
@@ -247,7 +294,7 @@ impl<'a> Fetcher<'a> {
         let origin = &self.setting.origin;
         let is_good = |id: &RecordId| {
             let record = origin.recording.get(*id);
-            record.status() == Some(200) && record.warc.get("WARC-Truncated").is_none()
+            record.status() == Some(200) && !record.is_truncated()
         };
         let is_private = origin.is_private(&part.url);
         let held = origin.is_live().then(|| origin.recording.lookup(&part.url, &self.page)).flatten().filter(is_good);
@@ -255,11 +302,16 @@ impl<'a> Fetcher<'a> {
             .filter(|id| origin.recording.get(*id).uri() == Some(part.url.as_str()) && (part.is_trusted || !is_private))
         {
             Some(id) => Ok(Arrived { url: part.url.clone(), id, is_trusted: part.is_trusted && is_private }),
-            None => self.follow(&part.url, part.role, Some(from), part.is_trusted, async |_, _| Ok(())).await,
+            None => {
+                let check = async |url: &Url, _| {
+                    origin.restrictions.refusal_of_part(url).map(Stop::Refused).map_or(Ok(()), Err)
+                };
+                self.follow(&part.url, part.role, Some(from), part.is_trusted, check).await
+            }
         }
     }
 }
 
 fn is_plain(record: &Record) -> bool {
-    record.payload.len <= MAX_SEARCHED && record.header("content-encoding").is_none()
+    record.payload.len <= MAX_SEARCHED && !record.is_coded()
 }

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`look`] | Loads a page, to see what it shows |
 //! | [`preview`] | Loads and scrolls a page, to learn what it needs and shows |
+//! | [`inspect`] | The same, and tells whether filters have left it covered |
 //! | [`portray`] | Loads and scrolls a page, for its picture and its text |
 //! | [`explore`] | Uses a page until nothing new runs |
 //! | [`explore_features`] | Uses some of its elements |
@@ -49,10 +50,13 @@ mod net;
 mod observation;
 mod ordering;
 mod origin;
+mod preferences;
 mod probe;
 mod reading;
 mod recording;
 mod references;
+mod restrictions;
+mod saved_storage;
 mod screen;
 mod serve;
 mod setting;
@@ -66,20 +70,24 @@ mod wire;
 pub use error::VisitError;
 pub use explore::{Explored, Portion, Strategy, Thoroughness, explore, explore_features};
 pub use features::Feature;
-pub use fetcher::{Arrived, Fetcher, Parts, Stop};
+pub use fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
 pub use gesture::Step;
 pub use layout::Layout;
 pub use leanwarc_determinism::Markup;
 pub use links::{Entry, Extent, Frontier, Onward, Robots, Scope, SeedList, parse_seed, read_sitemaps, sitemap_urls};
-pub use net::{Credentials, Network, Resolver, Room, download, free_space, is_secret, server_name};
+pub use net::{
+    Cookie, Credentials, Network, Resolver, Room, cookies_set_by, download, free_space, is_secret, server_name,
+};
 pub use observation::{Notebook, Observation, ScriptUse, Use};
 pub use ordering::Order;
 pub use origin::Origin;
-pub use probe::View;
-pub use reading::{Itinerary, Portrait, Preview, Reading, Scrutiny, look, portray, preview, read};
+pub use probe::{FrameView, View};
+pub use reading::{Inspection, Itinerary, Portrait, Preview, Reading, Scrutiny, inspect, look, portray, preview, read};
 pub use recording::{RecordId, Recording};
 pub use references::{Reference, Role, named_in_html};
+pub use restrictions::invalid_selector;
+pub use saved_storage::has_saved_storage;
 pub use screen::Screen;
 pub use setting::{Conditions, Failure, Page, Reach, Setting};
-pub use showing::{MAX_SHOWN, is_page};
+pub use showing::{MAX_SHOWN, is_page, is_readable};
 pub use wire::Wire;

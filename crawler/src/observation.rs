@@ -133,7 +133,11 @@ impl Observation {
 
 /// An observation that visits add to as they go, so that one which fails still leaves what it saw.
 #[derive(Clone, Default)]
-pub struct Notebook(pub(crate) Arc<Mutex<Observation>>);
+pub struct Notebook(
+    pub(crate) Arc<Mutex<Observation>>,
+    /// The media queries about a reader's preferences that scripts have made.
+    pub(crate) Arc<Mutex<BTreeSet<String>>>,
+);
 
 impl Notebook {
     /// Takes out what has been seen so far.

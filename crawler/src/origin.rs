@@ -13,7 +13,8 @@ use url::Url;
 
 use crate::net::{Client, Live, Outgoing};
 use crate::recording::Wanted;
-use crate::{Network, RecordId, Recording, Wire};
+use crate::restrictions::Restrictions;
+use crate::{Network, RecordId, Recording, Scope, Wire};
 
 /// The source of every response.
 pub struct Origin {
@@ -22,6 +23,7 @@ pub struct Origin {
     /// Its bodies.
     pub store: Store,
     pub(crate) live: Option<Live>,
+    pub(crate) restrictions: Restrictions,
     wire: Option<Arc<Wire>>,
     disk_fault: Mutex<Option<(io::ErrorKind, String)>>,
 }
@@ -29,7 +31,14 @@ pub struct Origin {
 impl Origin {
     /// An origin that never touches the network.
     pub fn archive(recording: Recording, store: Store) -> Self {
-        Self { recording, store, live: None, wire: None, disk_fault: Mutex::default() }
+        Self {
+            recording,
+            store,
+            live: None,
+            restrictions: Restrictions::default(),
+            wire: None,
+            disk_fault: Mutex::default(),
+        }
     }
 
     /// An archive whose answers take as long as they would over `wire`.
@@ -43,6 +52,18 @@ impl Origin {
             live: Some(Live::new(Client::new(profile, network)?)),
             ..Self::archive(Recording::new(&Records::new(&store))?, store)
         })
+    }
+
+    /// Holds a live origin to what `scope` forbids, and to what a crawl with credentials must not do.
+    #[must_use]
+    pub fn within(self, scope: &Scope) -> Self {
+        let has_credentials = self.live.as_ref().is_some_and(|live| live.client.network.credentials.has_secrets());
+        Self { restrictions: scope.restrictions(has_credentials), ..self }
+    }
+
+    /// Why `url` is never requested, if it is not.
+    pub fn prohibition(&self, url: &Url) -> Option<String> {
+        self.restrictions.refusal(url)
     }
 
     /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
@@ -110,6 +131,9 @@ impl Origin {
 
     /// The response to a request, or why there is none. `outgoing` is given if it may be sent.
     pub(crate) async fn answer(&self, wanted: &Wanted<'_>, outgoing: Option<Outgoing<'_>>) -> Result<RecordId, String> {
+        if let Some(reason) = self.prohibition(wanted.request.url) {
+            return Err(reason);
+        }
         if let Some((live, outgoing)) = self.live.as_ref().zip(outgoing) {
             let outcome = live.answer(wanted, outgoing, &self.recording, &self.store).await;
             return outcome.map_err(|fault| self.note_disk_fault(fault))?;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 const WATCH: &str = include_str!("../page/watch.js");
 
-const FOR_FRAMES: [&str; 12] = [
+const FOR_FRAMES: [&str; 13] = [
     include_str!("../page/clock.js"),
     include_str!("../page/guard.js"),
     DROP_INTEGRITY,
@@ -15,6 +15,7 @@ const FOR_FRAMES: [&str; 12] = [
     include_str!("../page/fire.js"),
     include_str!("../page/snapshot.js"),
     include_str!("../page/layout.js"),
+    include_str!("../page/obstacles.js"),
     include_str!("../page/scrolling.js"),
     include_str!("../page/references.js"),
     include_str!("../page/features.js"),
@@ -25,17 +26,19 @@ const FOR_FRAMES: [&str; 12] = [
 pub(crate) const PROBE: &str = "this[Symbol.for('leanwarc.probe')]";
 
 /// The probe lies beneath the pins, as a browser's own clock does at replay.
-pub(crate) fn frame_script(held: bool, pins: &str) -> String {
+pub(crate) fn frame_script(held: bool, never_clicked: &[String], pins: &str) -> String {
+    let selectors = serde_json::json!(never_clicked);
     // A frame's first document keeps the window of the blank one before it, probe and all.
     let once = format!("if ({PROBE}) return;");
     format!(
-        "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held});\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
+        "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held}, {selectors});\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
         FOR_FRAMES.concat()
     )
 }
 
+/// A worklet has no pins at replay, so it gets none here.
 pub(crate) fn worker_script(pins: &str) -> String {
-    format!("(() => {{\n{WATCH}\nnoteEpoch(workerUrl);\n}})();\n{pins}")
+    format!("(() => {{\n{WATCH}\nnoteEpoch(workerUrl);\n}})();\nif (globalThis.WorkerGlobalScope) {{\n{pins}\n}}")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -108,4 +111,38 @@ pub struct View {
     pub layout: i64,
     /// How many large images and canvases are part of the top frame.
     pub images: usize,
+}
+
+/// What one frame shows. See `snapshot.js`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FrameView {
+    /// The URL of its document.
+    pub url: String,
+    /// Whether it has room to show anything.
+    pub is_large: bool,
+    /// The URLs of its script elements.
+    pub scripts: Vec<String>,
+    /// The text of its notices about cookies.
+    pub notices: Vec<String>,
+    /// What it shows, without the frames in it.
+    #[serde(flatten)]
+    pub view: View,
+}
+
+impl View {
+    /// `frames` start with the top one.
+    pub(crate) fn of(frames: &[FrameView]) -> Self {
+        let Some((top, inner)) = frames.split_first() else { return Self::default() };
+        let mut whole = top.view.clone();
+        // Frames are listed in the order in which they happened to load.
+        let mut inner: Vec<_> = inner.iter().map(|frame| (&frame.view.lines, frame.view.layout)).collect();
+        inner.sort();
+        for (lines, layout) in inner {
+            whole.lines.extend_from_slice(lines);
+            whole.layout = whole.layout.wrapping_add(layout);
+        }
+        whole
+    }
 }

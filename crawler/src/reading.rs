@@ -7,14 +7,12 @@ use fastrand::Rng;
 use leanwarc_browser::Browser;
 use url::Url;
 
+use crate::aiming::stays_obstructed;
 use crate::layout::Surveyor;
-use crate::probe::Arrival;
 use crate::visit::{Clock, Visit};
 use crate::wander::random_step;
-use crate::{Conditions, Layout, Notebook, Page, RecordId, Setting, Step, View, VisitError};
+use crate::{Conditions, Cookie, FrameView, Layout, Notebook, Page, RecordId, Setting, Step, View, VisitError};
 
-/// How many milliseconds a page may count down before it sends its reader on.
-const COUNTDOWN: u32 = 10_000;
 const STEPS: usize = 30;
 const STEPS_BETWEEN_VIEWS: usize = 5;
 
@@ -70,29 +68,88 @@ pub async fn preview(
     scrutiny: Scrutiny,
     notebook: &Notebook,
 ) -> Result<Preview, VisitError> {
-    let mut visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    let visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    Ok(examine(visit, setting, scrutiny, Depth::Preview, notebook).await?.preview)
+}
+
+/// A preview, with what it takes to tell whether filters have harmed the page, and to follow its links.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The preview.
+    pub preview: Preview,
+    /// What each frame shows, the top one first, if the preview has a view.
+    pub frames: Vec<FrameView>,
+    /// Whether the page is covered, hidden or locked, and no press frees it. That is tried only if something was
+    /// blocked, or if the view was asked for.
+    pub is_stuck: bool,
+    /// The cookies that a live page has been given, by its servers and by its scripts.
+    pub cookies: Vec<Cookie>,
+}
+
+/// As [`preview`], but finds out more.
+pub async fn inspect(
+    browser: &mut Browser,
+    setting: &Arc<Setting>,
+    page: &Page,
+    conditions: Conditions,
+    scrutiny: Scrutiny,
+    notebook: &Notebook,
+) -> Result<Inspection, VisitError> {
+    let visit = Visit::open(browser, setting, page, conditions, Clock::Held, notebook).await?;
+    examine(visit, setting, scrutiny, Depth::Inspection, notebook).await
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Preview,
+    Inspection,
+}
+
+async fn examine(
+    mut visit: Visit,
+    setting: &Setting,
+    scrutiny: Scrutiny,
+    depth: Depth,
+    notebook: &Notebook,
+) -> Result<Inspection, VisitError> {
     // Only a visit with less blocked can tell what the blocked scripts would load.
     if scrutiny.view {
         visit.tab.trace_requests().await?;
     }
-    let (document, mut arrival) = visit.load().await?;
-    if setting.origin.is_live() {
-        visit.scroll_through().await?
-    } else {
-        visit.scroll().await?
-    }
-    let wants_view = scrutiny.view || (scrutiny.fire && !notebook.0.lock().blocked.is_empty());
-    let view = if wants_view { Some(visit.view().await?) } else { None };
-    let outward = if scrutiny.outward { Some(visit.outward().await?) } else { None };
-    visit.take_log();
-    let load_errors = notebook.0.lock().errors.clone();
-    if setting.origin.is_live() && arrival.leads_to.is_none() {
-        visit.ask_top::<()>("rest()").await?;
-        visit.settle(COUNTDOWN).await?;
-        arrival.leads_to = visit.ask_top::<Arrival>("begin()").await?.and_then(|later| later.leads_to);
-    }
+    let (is_live, has_blocked) = (setting.origin.is_live(), || !notebook.0.lock().blocked.is_empty());
+    let (mut document, mut arrival) = visit.load().await?;
+    let (frames, outward, load_errors) = loop {
+        if is_live {
+            visit.scroll_through().await?
+        } else {
+            visit.scroll().await?
+        }
+        let wants_view = scrutiny.view || (scrutiny.fire && has_blocked());
+        let frames = if wants_view { Some(visit.frame_views().await?) } else { None };
+        let outward = if scrutiny.outward { Some(visit.outward().await?) } else { None };
+        visit.take_log();
+        let load_errors = notebook.0.lock().errors.clone();
+        if is_live && arrival.leads_to.is_none() {
+            arrival.leads_to = visit.count_down().await?;
+        }
+        match visit.follow_reload(document, &arrival).await? {
+            Some(reloaded) => (document, arrival) = reloaded,
+            None => break (frames, outward, load_errors),
+        }
+    };
+    let cookies = if is_live && depth == Depth::Inspection { visit.tab.cookies().await? } else { Vec::new() };
     let listed = if scrutiny.features { visit.list_features().await? } else { None };
-    if scrutiny.fire || listed.is_some() {
+    let fires = scrutiny.fire || listed.is_some();
+    let mut is_stuck = depth == Depth::Inspection && (scrutiny.view || has_blocked()) && visit.is_obstructed().await?;
+    if is_stuck {
+        // A crawl that only records sends nothing that a click causes.
+        if !fires {
+            visit.go_offline();
+        }
+        is_stuck = stays_obstructed(&visit).await?;
+    }
+    if fires {
         visit.fire_handlers(false).await?;
     }
     if let Some(listed) = listed {
@@ -102,7 +159,13 @@ pub async fn preview(
     visit.retire().await?;
     let leads_to =
         arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
-    Ok(Preview { document, title: arrival.title, leads_to, view, outward, load_errors })
+    let view = frames.as_deref().map(View::of);
+    Ok(Inspection {
+        preview: Preview { document, title: arrival.title, leads_to, view, outward, load_errors },
+        frames: frames.unwrap_or_default(),
+        is_stuck,
+        cookies: cookies.into_iter().filter_map(|(url, header)| Some((url.parse().ok()?, header))).collect(),
+    })
 }
 
 /// A page as a reader finds it.

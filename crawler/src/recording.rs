@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Capture, MediaKind, Record, Records, Shelved, fingerprint, request_of};
-use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request};
+use leanwarc_archive::{Blob, Capture, MediaKind, Pieces, Record, Records, Shelved, fingerprint, request_of};
+use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, UrlIndex, is_same_variant};
 use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
@@ -31,10 +31,41 @@ pub(crate) struct Wanted<'a> {
     pub is_trusted: bool,
     /// Whether a [hollow](Capture::is_hollow) response is as good as any.
     pub takes_hollow: bool,
+    /// Its headers, if it is for code or data: a server may then have several answers for its URL.
+    pub headers: Option<&'a [(String, String)]>,
+    /// The answers that this visit has had for its URL.
+    pub had: &'a [RecordId],
+}
+
+impl<'a> Wanted<'a> {
+    /// A `GET` of `url` with no body, up to [`Closeness::Canonical`].
+    pub fn plain(url: &'a Url, page: &'a Page) -> Self {
+        let time = page.date.as_millisecond();
+        Self {
+            request: Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time },
+            body: Blob::of(b""),
+            page,
+            passed: &[],
+            loosest: Closeness::Canonical,
+            is_trusted: true,
+            takes_hollow: false,
+            headers: None,
+            had: &[],
+        }
+    }
+
+    /// Whether `response`, which answered `request`, is the form of its URL that is wanted.
+    pub fn is_variant(&self, response: &Record, request: &Record) -> bool {
+        let Some((headers, http)) = self.headers.zip(response.http.as_ref()) else { return true };
+        let now =
+            |name: &str| headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| &**value);
+        is_same_variant(&http.words("vary"), |name| request.header(name), now)
+    }
 }
 
 struct Entry {
     id: RecordId,
+    request: Option<RecordId>,
     /// The fingerprints of its request's body, and of the page that it was fetched for.
     body: u64,
     owner: Option<u64>,
@@ -46,6 +77,8 @@ struct Entry {
 struct Shelf {
     records: Records,
     matcher: Matcher<Entry>,
+    /// The captures whose bodies we lack, though a replay tool with more archives may have them.
+    unresolved: UrlIndex<RecordId>,
     /// The scripts and the data of each URL without its query, with their methods. Both are fingerprints.
     by_path: HashMap<u64, Vec<(u64, RecordId)>>,
     /// The `Cookie` header that each document was asked for with.
@@ -59,8 +92,17 @@ struct Shelf {
 
 impl Shelf {
     /// Makes a response answer requests.
-    fn enter(&mut self, id: RecordId, record: &Record, asked: Option<&Record>, owner: Option<&Url>) -> io::Result<()> {
-        let store = self.records.store();
+    fn enter(
+        &mut self,
+        id: RecordId,
+        record: &Record,
+        asked: Option<(RecordId, &Record)>,
+        owner: Option<&Url>,
+    ) -> io::Result<()> {
+        let (store, (request_id, asked)) = (self.records.store(), asked.unzip());
+        if let Some(url) = record.url().filter(|_| record.is_unresolved()) {
+            self.unresolved.insert(&url, id);
+        }
         let Some((capture, url)) = Capture::of(record, asked, store)?.zip(record.url()) else { return Ok(()) };
         let request = Request {
             url: &url,
@@ -82,14 +124,34 @@ impl Shelf {
         }
         let entry = Entry {
             id,
+            request: request_id,
             body: fingerprint(asked.map(|asked| asked.payload).unwrap_or_default()),
             owner: owner.map(fingerprint),
             is_redirect: redirect_of(record, &url).is_some(),
             is_hollow: owner.is_none() && capture.is_hollow(),
-            is_partial: matches!(record.status(), Some(206 | 304)) || record.warc.get("WARC-Truncated").is_some(),
+            is_partial: matches!(record.status(), Some(206 | 304)) || record.is_truncated(),
         };
         self.matcher.insert(&request, &capture.digest, entry);
         Ok(())
+    }
+
+    fn is_variant(&self, entry: &Entry, wanted: &Wanted) -> bool {
+        let request = entry.request.filter(|_| wanted.headers.is_some());
+        request.is_none_or(|request| wanted.is_variant(&self.records.get(entry.id.0), &self.records.get(request.0)))
+    }
+
+    fn choose(
+        &self,
+        wanted: &Wanted,
+        loosest: Closeness,
+        fit: impl Fn(&Entry) -> Option<Fit>,
+    ) -> Option<(Closeness, &Entry)> {
+        if wanted.headers.is_none() && wanted.had.is_empty() {
+            return self.matcher.best(&wanted.request, loosest, fit);
+        }
+        let (variant, has_had) =
+            (|entry: &Entry| self.is_variant(entry, wanted), |entry: &Entry| wanted.had.contains(&entry.id));
+        self.matcher.best_in_turn(&wanted.request, loosest, fit, variant, has_had)
     }
 }
 
@@ -99,10 +161,12 @@ pub struct Recording(RwLock<Shelf>);
 impl Recording {
     /// A recording of `records`. Revisits among them answer nothing, so resolve them first.
     pub fn new(records: &Records) -> io::Result<Self> {
-        let (matcher, by_path, cookies, script_referrers, owners, pages) = Default::default();
-        let mut shelf = Shelf { records: records.clone(), matcher, by_path, cookies, script_referrers, owners, pages };
+        let (matcher, unresolved, by_path, cookies, script_referrers, owners, pages) = Default::default();
+        let mut shelf =
+            Shelf { records: records.clone(), matcher, unresolved, by_path, cookies, script_referrers, owners, pages };
         for (at, (record, request)) in records.iter().zip(request_of(records.iter())).enumerate() {
-            shelf.enter(RecordId(at), &record, request.map(|at| records.get(at)).as_ref(), None)?;
+            let asked = request.map(|at| records.get(at));
+            shelf.enter(RecordId(at), &record, request.map(RecordId).zip(asked.as_ref()), None)?;
         }
         Ok(Self(RwLock::new(shelf)))
     }
@@ -111,7 +175,7 @@ impl Recording {
     pub(crate) fn add(&self, [response, request]: &[Record; 2], owner: &Url) -> io::Result<RecordId> {
         let mut shelf = self.0.write();
         let id = RecordId(shelf.records.len());
-        shelf.enter(id, response, Some(request), Some(owner))?;
+        shelf.enter(id, response, Some((RecordId(id.0 + 1), request)), Some(owner))?;
         let page = shelf.pages.get(owner).cloned().unwrap_or_else(|| owner.clone().into());
         shelf.pages.insert(Arc::clone(&page));
         shelf.owners.insert(id, page);
@@ -131,17 +195,26 @@ impl Recording {
 
     /// The response that a `GET` of `url` has on `page`, up to [`Closeness::Canonical`].
     pub fn lookup(&self, url: &Url, page: &Page) -> Option<RecordId> {
-        let time = page.date.as_millisecond();
-        let request = Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time };
-        self.best(&Wanted {
-            request,
-            body: Blob::of(b""),
-            page,
-            passed: &[],
-            loosest: Closeness::Canonical,
-            is_trusted: true,
-            takes_hollow: false,
-        })
+        self.best(&Wanted::plain(url, page))
+    }
+
+    /// The revisits and the lone segments of `url`, which answer nothing here.
+    pub fn lookup_unresolved(&self, url: &Url) -> Vec<RecordId> {
+        self.0.read().unresolved.find(url).map(|(_, id)| *id).collect()
+    }
+
+    /// Whether `page` got another document at this one's URL after it.
+    pub(crate) fn has_successor(&self, document: RecordId, page: &Page) -> bool {
+        let record = self.get(document);
+        let is_other = |next: RecordId| next != document && self.get(next).payload != record.payload;
+        let next = record.url().and_then(|url| self.best(&Wanted { had: &[document], ..Wanted::plain(&url, page) }));
+        next.is_some_and(|next| next > document && is_other(next))
+    }
+
+    /// The pieces of the body of which `piece` holds one, if it does.
+    pub(crate) fn pieces_around(&self, piece: &Record) -> Option<Pieces> {
+        let url = piece.url().filter(|_| piece.status() == Some(206))?;
+        Pieces::around(piece, self.lookup_exact(&url).into_iter().map(|id| self.get(id)))
     }
 
     /// Every response that a `GET` of `url` may have, on any page.
@@ -195,7 +268,7 @@ impl Recording {
                 Some(if entry.owner == Some(page) { Fit::Own } else { Fit::Plain })
             }
         };
-        shelf.matcher.best(&wanted.request, wanted.loosest, fit).map(|(closeness, entry)| (closeness, entry.id))
+        shelf.choose(wanted, wanted.loosest, fit).map(|(closeness, entry)| (closeness, entry.id))
     }
 
     pub(crate) fn cookies(&self, document: RecordId) -> Option<String> {
@@ -222,13 +295,14 @@ impl Recording {
         same.iter().copied().step_by(same.len().div_ceil(MAX_GUESSES).max(1)).min_by_key(rank).copied()
     }
 
-    /// The answer that the page has had to this very request.
+    /// The answer that the page has had to this very request: the first that this visit has not had, or else the last.
     pub(crate) fn own(&self, wanted: &Wanted) -> Option<RecordId> {
         let (shelf, own) = (self.0.read(), (fingerprint(wanted.body), Some(fingerprint(&wanted.page.url))));
         let fit = |entry: &Entry| {
             ((entry.body, entry.owner) == own && !wanted.passed.contains(&entry.id)).then_some(Fit::Own)
         };
-        shelf.matcher.best(&wanted.request, Closeness::Exact, fit).map(|(_, entry)| entry.id)
+        let (_, entry) = shelf.choose(wanted, Closeness::Exact, fit)?;
+        shelf.is_variant(entry, wanted).then_some(entry.id)
     }
 }
 
@@ -238,5 +312,5 @@ fn path_of(url: &Url) -> u64 {
 
 /// Where a response redirects a request for `url`.
 pub(crate) fn redirect_of(record: &Record, url: &Url) -> Option<Url> {
-    url.join(record.header("location").filter(|_| matches!(record.status(), Some(301..=303 | 307 | 308)))?).ok()
+    if matches!(record.status(), Some(301..=303 | 307 | 308)) { record.location(url) } else { None }
 }

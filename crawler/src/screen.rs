@@ -36,9 +36,14 @@ impl Screen {
         self.spared.contains(&canonical(url))
     }
 
-    /// The rule that blocks a request, if one does.
+    /// The rule that blocks a request of a page's top frame, if one does.
     pub fn blocks(&self, query: &Query) -> Option<Rule> {
-        match self.filters.check(query) {
+        self.blocks_in(query.page, query)
+    }
+
+    /// The same for a request of the frame that shows `frame`.
+    pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
+        match self.filters.check_in_frame(query, frame) {
             Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => Some(rule),
             _ => None,
         }

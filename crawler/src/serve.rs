@@ -6,7 +6,7 @@ use std::sync::Arc;
 use leanwarc_archive::{Blob, posted};
 use leanwarc_browser::{Destination, PausedRequest};
 use leanwarc_determinism::{Kind, PINS_URL, Request, pins_script};
-use leanwarc_filters::Query;
+use leanwarc_filters::{Query, Rule};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -14,7 +14,7 @@ use crate::net::{Outgoing, Urgency};
 use crate::ordering::{END_URL, Turnstile};
 use crate::recording::{Wanted, redirect_of};
 use crate::sheets::{Imports, TOO_DEEP};
-use crate::showing::{Reply, is_page, show};
+use crate::showing::{Reply, from_pieces, is_page, show};
 use crate::trust::Trust;
 use crate::{Conditions, Failure, Notebook, Order, Page, Reach, RecordId, Role, Setting, Use, VisitError};
 
@@ -31,6 +31,12 @@ pub(crate) struct Progress {
     chains: HashMap<String, Vec<RecordId>>,
     /// The capture time of each frame's document.
     epochs: HashMap<String, i64>,
+    /// The URL of each frame's document.
+    documents: HashMap<String, Url>,
+    /// The answers that the reader has had to requests for code and data, by their method with their body, and their URL.
+    pub had: HashMap<(String, Url), Vec<RecordId>>,
+    /// Set once nothing more may be sent to the site.
+    pub is_offline: bool,
     pub trust: Trust,
     imports: Imports,
 }
@@ -112,12 +118,16 @@ impl Server {
                 (_, true) => Reach::Any,
             };
             let passed = request.redirected_from.as_ref().and_then(|id| progress.chains.remove(id));
-            (origin.is_live() && self.conditions.reach >= needed, passed.unwrap_or_default())
+            (origin.is_live() && !progress.is_offline && self.conditions.reach >= needed, passed.unwrap_or_default())
         };
-        let query = Query { url: &url, page: &self.page.url, kind };
-        if let Some(rule) = self.conditions.screen.as_ref().and_then(|screen| screen.blocks(&query)) {
+        if let Some(rule) = self.blocking_rule(request, &url, kind) {
             self.note_lacking(&url, purpose);
             self.notebook.0.lock().blocked.insert(url, rule);
+            return self.failure(request);
+        }
+        if let Some(reason) = origin.restrictions.refusal_of_part(&url).filter(|_| purpose != Use::Page) {
+            self.note_lacking(&url, purpose);
+            self.notebook.0.lock().missing.insert(url, reason);
             return self.failure(request);
         }
         if !may_send && request.method == "OPTIONS" && request.header("access-control-request-method").is_some() {
@@ -140,6 +150,9 @@ impl Server {
         // The crawl has checked the page's own URL.
         let is_trusted = (purpose == Use::Page || self.progress.lock().trust.covers(Some(&request.frame)))
             && passed.iter().all(is_private);
+        // Pictures, fonts and styles are asked for again and again, and are not expected to change.
+        let turn = (purpose != Use::Other).then(|| (format!("{} {}", request.method, body.digest), url.clone()));
+        let had = turn.as_ref().and_then(|turn| self.progress.lock().had.get(turn).cloned()).unwrap_or_default();
         let wanted = Wanted {
             request: asked,
             body,
@@ -148,9 +161,11 @@ impl Server {
             loosest,
             is_trusted,
             takes_hollow: self.conditions.takes_hollow,
+            headers: turn.is_some().then_some(&request.headers),
+            had: &had,
         };
         let urgency = Urgency::of(&url, &self.page.url, purpose == Use::Page);
-        let outgoing = Outgoing { headers: &request.headers, body: &request.body, urgency };
+        let outgoing = Outgoing { headers: &request.headers, body: &request.body, urgency, as_linked: None };
         let Some(import_depth) = self.progress.lock().imports.depth(&url) else {
             self.notebook.0.lock().missing.insert(url, TOO_DEEP.into());
             return self.failure(request);
@@ -164,6 +179,9 @@ impl Server {
         let reply = answer.and_then(|id| {
             let answered = (request.method == "GET" && !self.conditions.guesses).then(|| url.clone());
             self.notebook.0.lock().note_answer(id, purpose, answered);
+            if let Some(turn) = turn.filter(|_| !had.contains(&id)) {
+                self.progress.lock().had.entry(turn).or_default().push(id);
+            }
             let record = origin.recording.get(id);
             if self.conditions.notes_layout && (record.uri() != Some(&request.url) || request.method != "GET") {
                 let closeness = origin.recording.closest(&wanted).map(|(closeness, _)| closeness);
@@ -180,6 +198,7 @@ impl Server {
             } else if request.destination.is_some() {
                 let mut progress = self.progress.lock();
                 progress.epochs.insert(request.frame.clone(), record.date().unwrap_or(self.page.date).as_second());
+                progress.documents.insert(request.frame.clone(), url.clone());
                 progress.trust.note_document(
                     &request.frame,
                     purpose == Use::Page,
@@ -207,13 +226,27 @@ impl Server {
         }
     }
 
+    fn blocking_rule(&self, request: &PausedRequest, url: &Url, kind: &str) -> Option<Rule> {
+        let screen = self.conditions.screen.as_ref()?;
+        // A frame's own document is asked for by its parent, and a frame without one counts as its parent.
+        let own = request.destination.is_none().then_some(&request.frame);
+        let frame = {
+            let progress = self.progress.lock();
+            own.into_iter().chain(request.ancestors()).find_map(|frame| progress.documents.get(frame).cloned())
+        };
+        screen.blocks_in(frame.as_ref().unwrap_or(&self.page.url), &Query { url, page: &self.page.url, kind })
+    }
+
     fn note_lacking(&self, url: &Url, purpose: Use) {
         self.notebook.0.lock().lacking_scripts.extend((purpose == Use::Script).then(|| url.clone()));
     }
 
     fn deliver(&self, id: RecordId, is_document: bool, request: &PausedRequest) -> std::io::Result<Option<Reply>> {
         let origin = &self.setting.origin;
-        let record = origin.recording.get(id);
+        let mut record = origin.recording.get(id);
+        if let Some(pieces) = origin.recording.pieces_around(&record) {
+            record = from_pieces(&pieces, request, &origin.store)?.unwrap_or(record);
+        }
         if is_document && !is_page(&record, &origin.store)? {
             self.progress.lock().arrive(Err(VisitError::NotAPage));
             return Ok(Some(Reply::stay()));

@@ -106,7 +106,7 @@ pub struct Conditions {
     pub guesses: bool,
     /// Whether a capture that lacks its body may answer though another has it, as in replay tools that go by time alone.
     pub takes_hollow: bool,
-    /// Whether the page gets the cookies that were sent for it when it was recorded.
+    /// Whether the page gets the cookies that were sent for it when it was recorded, and the storage that was saved with it.
     pub recorded_cookies: bool,
     /// In which order scripts and data arrive while the page loads.
     pub order: Order,

@@ -2,12 +2,13 @@
 
 use std::io::{self, Read};
 
-use leanwarc_archive::{MediaKind, Record, Store};
+use leanwarc_archive::{MediaKind, Pieces, Record, Store, escaped_url};
 use leanwarc_browser::PausedRequest;
 use leanwarc_determinism::{Callback, Markup, is_withheld, open_to_all, parse_range};
 use url::Url;
 
 use crate::ordering::END_URL;
+use crate::saved_storage::restoring_tag;
 use crate::{Conditions, Order};
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
@@ -36,11 +37,26 @@ impl Reply {
     }
 }
 
+/// Whether we have all that it takes to give `record` to a browser, and to read its body ourselves.
+pub fn is_readable(record: &Record) -> bool {
+    !record.is_coded() && !record.is_unresolved() && record.payload.len <= MAX_SHOWN
+}
+
+/// What the recorded pieces of a body give for `request`: all of the body, or else the range that it asks for.
+pub(crate) fn from_pieces(pieces: &Pieces, request: &PausedRequest, store: &Store) -> io::Result<Option<Record>> {
+    let most = if request.resource_type == "Media" { MAX_SHOWN_MEDIA } else { MAX_SHOWN };
+    match request.header("range").and_then(|range| parse_range(range, pieces.total())) {
+        Some(range) => pieces.range(range.start..range.end.min(range.start.saturating_add(most)), store),
+        None if pieces.total() <= most => pieces.whole(store),
+        None => Ok(None),
+    }
+}
+
 /// Whether a browser would show `record` as a page, and can be given it.
 pub fn is_page(record: &Record, store: &Store) -> io::Result<bool> {
     let is_download =
         record.header("content-disposition").is_some_and(|how| how.trim_start().starts_with("attachment"));
-    if is_download || !(1..=MAX_SHOWN).contains(&record.payload.len) || record.header("content-encoding").is_some() {
+    if is_download || record.payload.len == 0 || !is_readable(record) {
         return Ok(false);
     }
     if !record.content_type().is_empty() {
@@ -68,7 +84,7 @@ pub(crate) fn show(
     let part = range.clone().unwrap_or(0..payload.len);
     let len = part.end - part.start;
     let sent = if request.method == "HEAD" { 0 } else { len };
-    if sent > if is_media { MAX_SHOWN_MEDIA } else { MAX_SHOWN } || record.header("content-encoding").is_some() {
+    if sent > if is_media { MAX_SHOWN_MEDIA } else { MAX_SHOWN } || record.is_coded() {
         return Ok(None);
     }
     let (mut reply, mut source) =
@@ -78,6 +94,10 @@ pub(crate) fn show(
     if let Some(http) = &record.http {
         reply.headers = http.fields.iter().filter(|(name, _)| !is_withheld(name)).cloned().collect();
     }
+    // Headers reach the browser as text, in which a byte that is not UTF-8 would turn into other ones.
+    for (_, target) in reply.headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("location")) {
+        *target = escaped_url(target);
+    }
     if range.is_some() {
         reply.status = 206;
         reply.headers.push(("Content-Range".into(), format!("bytes {}-{}/{}", part.start, part.end - 1, payload.len)));
@@ -86,6 +106,10 @@ pub(crate) fn show(
         markup.unlock(&mut reply.body);
         if conditions.pinned {
             markup.pin(&mut reply.body);
+        }
+        let storage = conditions.recorded_cookies.then(|| restoring_tag(record)).flatten();
+        if let Some((at, tag)) = markup.before_scripts().zip(storage) {
+            reply.body.splice(at..at, tag.into_bytes());
         }
         if conditions.order == Order::FirstToLast && !record.content_type().contains("xhtml") {
             reply.body.extend(format!("<script src={END_URL}></script>").bytes());

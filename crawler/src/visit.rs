@@ -1,6 +1,7 @@
 //! One tab with one page in it: loading, acting, waiting and taking coverage.
 
-use std::pin::pin;
+mod loading;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -14,20 +15,21 @@ use serde::de::DeserializeOwned;
 
 use crate::gesture::Step;
 use crate::ordering::Turnstile;
-use crate::probe::{Arrival, PROBE, Scrolled, frame_script, worker_script};
+use crate::probe::{FrameView, PROBE, Scrolled, frame_script, worker_script};
 use crate::references::Document;
 use crate::serve::Server;
 use crate::setting::function_key;
-use crate::{Conditions, Notebook, Order, Page, Reach, RecordId, Setting, View, VisitError};
+use crate::{Conditions, Notebook, Page, Reach, Setting, View};
 
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
-const TURN_PAUSE: Duration = Duration::from_millis(10);
 const MAX_SCREENS: usize = 40;
 /// For a page that is long but does not grow without end.
 const MAX_STEPS: usize = 500;
 const MAX_FRAMES: usize = 12;
+/// How often a page may reload itself in one visit.
+const MAX_RELOADS: u32 = 3;
 
 /// Whether time passes by itself, or only in [`Visit::settle`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +50,7 @@ pub(crate) struct Visit {
     pub tab: Tab,
     server: Arc<Server>,
     cause: Cause,
+    reloads_left: u32,
 }
 
 impl Visit {
@@ -75,7 +78,7 @@ impl Visit {
             skips_coverage: conditions.skips_coverage,
             device: conditions.device,
             user_agent: if is_bare_phone { profile.phone_user_agent() } else { profile.user_agent.clone() },
-            frame_script: frame_script(clock == Clock::Held, &pins),
+            frame_script: frame_script(clock == Clock::Held, &setting.origin.restrictions.never_clicked, &pins),
             worker_script: worker_script(&pins),
         };
         let (setting, notebook) = (Arc::clone(setting), notebook.clone());
@@ -86,45 +89,35 @@ impl Visit {
             let (server, number) = (Arc::clone(&serving), count.fetch_add(1, Ordering::Relaxed));
             tokio::spawn(async move { server.serve(request, number).await });
         };
-        Ok(Self { tab: browser.open(options, on_request).await?, server, cause: Cause::Load })
+        Ok(Self {
+            tab: browser.open(options, on_request).await?,
+            server,
+            cause: Cause::Load,
+            reloads_left: MAX_RELOADS,
+        })
     }
 
     pub fn conditions(&self) -> &Conditions {
         &self.server.conditions
     }
 
-    /// Loads the page and lets its first seconds pass.
-    pub async fn load(&mut self) -> Result<(RecordId, Arrival), VisitError> {
-        self.cause = Cause::Load;
-        let document = self.navigate().await?;
-        tokio::select! {
-            outcome = self.first_seconds() => outcome?,
-            () = self.keep_order(), if self.conditions().order != Order::Any => {}
-        }
-        self.server.turnstile.open();
-        self.server.progress.lock().is_loaded = true;
-        self.tab.forget_history().await?;
-        let arrivals = self.ask_all::<Arrival>("begin()").await?;
-        self.take_coverage().await?;
-        self.cause = Cause::Reader;
-        self.server.notebook.0.lock().loads += 1;
-        Ok((document, arrivals.into_iter().next().map(|(_, arrival)| arrival).unwrap_or_default()))
+    /// Whether its requests can reach a live site.
+    fn may_fetch(&self) -> bool {
+        self.server.setting.origin.is_live()
+            && self.conditions().reach > Reach::Recorded
+            && !self.server.progress.lock().is_offline
     }
 
-    async fn first_seconds(&self) -> Result<(), Error> {
-        let mut started = Instant::now();
-        while !self.tab.loaded(Duration::from_secs(1)).await && started.elapsed() < LOAD_LIMIT {
-            let stalled = Instant::now();
-            self.server.unstalled().await;
-            started += stalled.elapsed();
-            // Finds out a script that never ends sooner than the limit would.
-            self.ask_top::<bool>("settle(0)").await?;
+    /// From now on, the page gets only what has been recorded.
+    pub fn go_offline(&self) {
+        self.server.progress.lock().is_offline = true;
+    }
+
+    /// To be called before any input, real or made up.
+    pub fn before_input(&self) {
+        if self.server.setting.origin.restrictions.keeps_input_offline {
+            self.go_offline();
         }
-        self.requests_done().await;
-        for duration in [50, 450, 2500] {
-            self.settle(duration).await?;
-        }
-        Ok(())
     }
 
     /// True if there was a request to wait for.
@@ -136,58 +129,6 @@ impl Visit {
         self.tab.renew_patience();
         self.tab.requests_done(REQUEST_PATIENCE).await;
         true
-    }
-
-    /// Lets each response through when the page has run the last, and all that it has asked for since
-    /// is in line. It never ends.
-    async fn keep_order(&self) {
-        let turnstile = &self.server.turnstile;
-        loop {
-            let in_line = turnstile.held();
-            for _ in 0..2 {
-                // The browser holds some requests back itself, so this cannot be waited for without end.
-                for _ in 0..20 {
-                    tokio::time::sleep(TURN_PAUSE).await;
-                    if self.tab.open_requests() <= turnstile.held() {
-                        break;
-                    }
-                }
-                // A page that waits for a synchronous request gives no answer.
-                let _ = tokio::time::timeout(Duration::from_secs(1), self.ask_top::<()>("idle()")).await;
-            }
-            if turnstile.held() == in_line {
-                turnstile.turn();
-            }
-        }
-    }
-
-    /// Loads the page again with the cookies and storage that it has by now.
-    pub async fn reload(&mut self) -> Result<(), VisitError> {
-        self.leave().await?;
-        // Going to the same URL would only scroll if that has a fragment.
-        let leaving = tokio::time::timeout(LOAD_LIMIT, self.tab.navigate("about:blank"));
-        leaving.await.unwrap_or(Err(Error::Hung("Page.navigate")))?;
-        // A navigation that starts while the last one commits may never be answered.
-        self.tab.loaded(LOAD_LIMIT).await;
-        self.load().await.map(drop)
-    }
-
-    async fn navigate(&self) -> Result<RecordId, VisitError> {
-        self.server.progress.lock().awaits_page = true;
-        let mut navigation = pin!(self.tab.navigate(self.server.page.url.as_str()));
-        let outcome = loop {
-            match tokio::time::timeout(LOAD_LIMIT, &mut navigation).await {
-                Ok(outcome) => break outcome,
-                Err(_) if self.server.progress.lock().fetches_page => {}
-                Err(_) => break Err(Error::Hung("Page.navigate")),
-            }
-        };
-        match (self.server.progress.lock().document.take(), outcome) {
-            (Some(Err(error)), _) => Err(error),
-            (_, Err(error)) => Err(error.into()),
-            (Some(Ok(document)), Ok(())) => Ok(document),
-            (None, Ok(())) => Err(Error::Navigation("it made no request".into()).into()),
-        }
     }
 
     /// Calls a method of a frame's probe. `None` if the frame is gone or the page broke the call.
@@ -233,6 +174,7 @@ impl Visit {
 
     /// True if a document changed.
     pub async fn act(&self, steps: &[Step]) -> Result<bool, Error> {
+        self.before_input();
         let mut changed = false;
         for step in steps {
             self.tab.perform(&step.inputs).await?;
@@ -301,7 +243,7 @@ impl Visit {
 
     /// Notes what the documents of a live page name now, if that may be fetched.
     pub async fn gather(&self) -> Result<(), Error> {
-        if !self.server.setting.origin.is_live() || self.conditions().reach == Reach::Recorded {
+        if !self.may_fetch() {
             return Ok(());
         }
         for (at, document) in self.ask_all::<Document>("references()").await? {
@@ -314,6 +256,7 @@ impl Visit {
     /// Fires a made-up event at every handler. The page is of no use afterwards.
     pub async fn fire_handlers(&mut self, broadly: bool) -> Result<(), Error> {
         self.take_coverage().await?;
+        self.before_input();
         self.cause = Cause::MadeUpEvents;
         for frame in self.tab.frames().iter().take(MAX_FRAMES) {
             let started = Instant::now();
@@ -324,17 +267,13 @@ impl Visit {
         self.settle(2000).await.map(drop)
     }
 
+    /// What each frame shows, the top one first.
+    pub async fn frame_views(&self) -> Result<Vec<FrameView>, Error> {
+        Ok(self.ask_all("snapshot()").await?.into_iter().map(|(_, view)| view).collect())
+    }
+
     pub async fn view(&self) -> Result<View, Error> {
-        let mut views = self.ask_all::<View>("snapshot()").await?.into_iter().map(|(_, view)| view);
-        let mut top = views.next().unwrap_or_default();
-        // Frames are listed in the order in which they happened to load.
-        let mut inner: Vec<_> = views.map(|view| (view.lines, view.layout)).collect();
-        inner.sort();
-        for (lines, layout) in inner {
-            top.lines.extend(lines);
-            top.layout = top.layout.wrapping_add(layout);
-        }
-        Ok(top)
+        Ok(View::of(&self.frame_views().await?))
     }
 
     /// Notes what has run, and says how many functions of files and documents are new to the run.
@@ -375,6 +314,8 @@ impl Visit {
     pub fn take_log(&self) {
         let log = self.tab.take_log();
         self.server.note_reused(&log.reused);
+        let queries = log.notes.iter().filter_map(|note| note.strip_prefix("media "));
+        self.server.notebook.1.lock().extend(queries.map(String::from));
         self.server.notebook.0.lock().add_log(log);
     }
 
@@ -388,7 +329,10 @@ impl Visit {
 
     /// Leaves the tab to the next page of its series, if that is safe.
     pub async fn retire(self) -> Result<(), Error> {
+        // A page that has gone offline must not get a last request out as the next one arrives.
+        let is_offline = self.server.progress.lock().is_offline;
         if self.conditions().series.is_some()
+            && !is_offline
             && self.tab.frames().len() == 1
             && self.ask_top("retire()").await? == Some(true)
         {

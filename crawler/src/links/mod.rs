@@ -2,6 +2,7 @@
 
 mod frontier;
 mod robots;
+mod robots_txt;
 mod scope;
 mod seed;
 mod seed_list;

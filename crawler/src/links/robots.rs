@@ -1,4 +1,4 @@
-//! Each site's robots.txt, by RFC 9309.
+//! Fetches each site's robots.txt, and holds a crawl to it.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use texting_robots::Robot;
 use tokio::sync::OnceCell;
 use url::Url;
 
+use super::robots_txt::RobotsTxt;
 use crate::{Fetcher, Page, Setting, Stop};
 
 /// The name that a robots.txt may address us by.
@@ -19,7 +19,7 @@ const MAX_BYTES: u64 = 1 << 20;
 const MAX_DELAY: Duration = Duration::from_secs(60);
 
 /// `None` if a site has no rules.
-type Rules = Arc<Option<Robot>>;
+type Rules = Arc<Option<RobotsTxt>>;
 
 /// The rules of the sites that a crawl comes to. Each file is fetched once, and goes into the archive.
 pub struct Robots<'a> {
@@ -39,11 +39,10 @@ impl<'a> Robots<'a> {
             Stop::Failed(format!("its robots.txt cannot be read: {cause} (--ignore-robots does without)"))
         })?;
         let Some(rules) = &*rules else { return Ok(()) };
-        let delay = rules.delay.and_then(|seconds| Duration::try_from_secs_f32(seconds).ok());
-        for (live, delay) in self.setting.origin.live.iter().zip(delay) {
+        for (live, delay) in self.setting.origin.live.iter().zip(rules.delay()) {
             live.client.hosts.of(url).slow_to(delay.min(MAX_DELAY));
         }
-        if rules.allowed(url.as_str()) { Ok(()) } else { Err(Stop::Refused("robots.txt disallows it".into())) }
+        if rules.allows(url) { Ok(()) } else { Err(Stop::Refused("robots.txt disallows it".into())) }
     }
 
     /// The sitemaps that the robots.txt of a seed names, or else the one in the usual place.
@@ -72,7 +71,7 @@ impl<'a> Robots<'a> {
                 let read =
                     origin.store.open(record.payload).and_then(|body| body.take(MAX_BYTES).read_to_end(&mut text));
                 read.map_err(|fault| origin.note_disk_fault(fault))?;
-                Robot::new(AGENT, &text).map(|rules| Arc::new(Some(rules))).map_err(|cause| cause.to_string())
+                Ok(Arc::new(Some(RobotsTxt::parse(&text, AGENT))))
             }
             status @ (429 | 500..) => Err(format!("the server answers {status}")),
             _ => Ok(Rules::default()),

@@ -6,6 +6,7 @@ use regex::Regex;
 use url::Url;
 
 use super::site_of;
+use crate::restrictions::Restrictions;
 
 /// How far around its seeds a crawl reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,9 @@ pub struct Scope {
     roots: HashSet<String>,
     include: Vec<Regex>,
     exclude: Vec<Regex>,
+    never_requested: Vec<Regex>,
+    never_clicked: Vec<String>,
+    allows_clicks: bool,
 }
 
 impl Scope {
@@ -37,13 +41,45 @@ impl Scope {
             Extent::Domain => enclosing(seed, extent).into_iter().next(),
             _ => enclosing(seed, extent).pop(),
         });
-        Self { extent, roots: roots.collect(), include, exclude }
+        Self { extent, roots: roots.collect(), include, exclude, ..Self::default() }
     }
 
     /// The same rules around other seeds.
     #[must_use]
     pub fn around(&self, seeds: &[Url]) -> Self {
-        Self::new(seeds, self.extent, self.include.clone(), self.exclude.clone())
+        Self { roots: Self::new(seeds, self.extent, Vec::new(), Vec::new()).roots, ..self.clone() }
+    }
+
+    /// Never lets a request go out whose URL matches one of `patterns`, whatever makes it.
+    #[must_use]
+    pub fn never_requesting(self, patterns: Vec<Regex>) -> Self {
+        Self { never_requested: patterns, ..self }
+    }
+
+    /// Keeps all input from the elements that match one of these CSS selectors.
+    #[must_use]
+    pub fn never_clicking(self, selectors: Vec<String>) -> Self {
+        Self { never_clicked: selectors, ..self }
+    }
+
+    /// Whether input may reach the site even in a crawl with credentials. By default it may not.
+    #[must_use]
+    pub fn allowing_clicks(self, allows_clicks: bool) -> Self {
+        Self { allows_clicks, ..self }
+    }
+
+    /// The selectors of [`never_clicking`](Self::never_clicking).
+    pub fn never_clicked(&self) -> &[String] {
+        &self.never_clicked
+    }
+
+    pub(crate) fn restrictions(&self, has_credentials: bool) -> Restrictions {
+        Restrictions {
+            never_requested: self.never_requested.clone(),
+            excluded_parts: if has_credentials { self.exclude.clone() } else { Vec::new() },
+            never_clicked: self.never_clicked.clone(),
+            keeps_input_offline: has_credentials && !self.allows_clicks,
+        }
     }
 
     /// Whether `url` matches an exclusion.

@@ -15,15 +15,11 @@ pub(crate) fn http_date(text: &str) -> Option<Timestamp> {
     DateTimeParser::new().relaxed_weekday(true).parse_timestamp(text).ok()
 }
 
-fn words(http: &Head, header: &str) -> impl Iterator<Item = String> {
-    http.all(header).flat_map(|value| value.split(',')).map(|word| word.trim().to_ascii_lowercase())
-}
-
 /// How long `response` stays fresh for a request with the headers `now`, if it may answer that at all.
 /// `then` is the request that it answered.
 pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<SignedDuration> {
     let http = response.http.as_ref()?;
-    let directives: Vec<_> = words(http, "cache-control").collect();
+    let directives = http.words("cache-control");
     let says = |directive: &str| directives.iter().any(|word| word == directive);
     // Each page has cookies of its own, so what is meant for one user is for those with the same cookies.
     let personal = ["cookie", "authorization"].map(String::from).into_iter().filter(|_| says("private"));
@@ -31,7 +27,7 @@ pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<Sig
     let needs_its_cookie = http.get("set-cookie").is_some()
         && (response.status() != Some(200)
             || matches!(Kind::of(response.content_type()), Kind::Document | Kind::Other));
-    if says("no-store") || needs_its_cookie || !words(http, "vary").chain(personal).all(is_same) {
+    if says("no-store") || needs_its_cookie || !http.words("vary").into_iter().chain(personal).all(is_same) {
         return None;
     }
     let seconds = |text: &str| SignedDuration::from_secs(text.trim_matches('"').parse::<u32>().unwrap_or(0).into());
@@ -47,6 +43,21 @@ pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<Sig
         }
         Some(lifetime) => Some(lifetime.max(SignedDuration::ZERO)),
         None => is_lasting.then_some(GUESSED_LIFETIME),
+    }
+}
+
+/// Whether a browser that has had `response` answers the same page's next request for it from its cache. It guesses a
+/// lifetime only from `Last-Modified`, and a script can tell it to ask again.
+pub(crate) fn answers_repeat(response: &Record, then: &Head, now: &Head) -> bool {
+    let insists = now.words("cache-control").iter().any(|word| word == "no-cache" || word == "max-age=0");
+    match lifetime(response, then, now) {
+        _ if insists || now.method() != "GET" => false,
+        Some(GUESSED_LIFETIME) => {
+            ["last-modified", "cache-control", "expires"].iter().any(|name| response.header(name).is_some())
+        }
+        // A page's clock runs faster here than the real one, so a few seconds are over by its next request.
+        Some(lifetime) => lifetime > SignedDuration::from_secs(10),
+        None => false,
     }
 }
 

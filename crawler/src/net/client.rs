@@ -14,11 +14,14 @@ use url::Url;
 
 use super::addresses::{Fence, PRIVATE, Zone, Zones, is_loopback};
 use super::hosts::Hosts;
+use super::repair::MAX_HEAD_LEN;
 use super::transfer::{Fault, Transfer};
 use super::{Network, Outgoing, Urgency};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
-const SILENCE_LIMIT: Duration = Duration::from_secs(30);
+pub(super) const SILENCE_LIMIT: Duration = Duration::from_secs(30);
+/// Room for so many is set aside for each response. One with more is [read in another way](super::repair).
+const USUAL_HEADERS: usize = 500;
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 /// After this, a request no longer counts against its host or holds up its page. Long polls and large
 /// downloads would take every slot.
@@ -67,6 +70,40 @@ pub(crate) struct Errand<'a> {
     pub stalls: &'a Stall,
 }
 
+/// The way that a request takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    Proxied,
+    Public,
+    Private,
+}
+
+/// The settings of a client for one route.
+pub(super) fn builder(network: &Network, route: Route) -> reqwest::Result<ClientBuilder> {
+    let is_fenced = route != Route::Proxied && !network.allows_private;
+    let client = ClientBuilder::new()
+        .redirect(reqwest::redirect::Policy::none())
+        .http1_title_case_headers()
+        .http1_allow_obsolete_multiline_headers_in_responses(true)
+        .http1_allow_spaces_after_header_name_in_responses(true)
+        .http1_ignore_invalid_headers_in_responses(true)
+        .http1_max_headers(USUAL_HEADERS)
+        .http2_max_header_list_size(MAX_HEAD_LEN)
+        .connect_timeout(CONNECT_LIMIT)
+        .read_timeout(SILENCE_LIMIT)
+        .tls_certs_merge(Certificate::from_pem_bundle(&network.authorities)?)
+        .tls_danger_accept_invalid_certs(network.is_insecure)
+        .dns_resolver(Fence {
+            resolver: network.resolver.clone(),
+            is_private: is_fenced.then_some(route == Route::Private),
+        });
+    Ok(match (route, &network.proxy) {
+        (Route::Proxied, Some(proxy)) => client.proxy(Proxy::all(proxy.as_str())?),
+        (Route::Proxied, None) => client,
+        (Route::Public | Route::Private, _) => client.no_proxy(),
+    })
+}
+
 impl Client {
     pub fn new(profile: &ClientProfile, network: Network) -> io::Result<Self> {
         #[allow(
@@ -74,27 +111,11 @@ impl Client {
             reason = "the other provider adds only post-quantum key exchange, and minutes of C to each build"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let build = |is_private, route: &dyn Fn(ClientBuilder) -> reqwest::Result<ClientBuilder>| {
-            let client = ClientBuilder::new()
-                .redirect(reqwest::redirect::Policy::none())
-                .http1_title_case_headers()
-                .connect_timeout(CONNECT_LIMIT)
-                .read_timeout(SILENCE_LIMIT)
-                .tls_certs_merge(Certificate::from_pem_bundle(&network.authorities)?)
-                .tls_danger_accept_invalid_certs(network.is_insecure)
-                .dns_resolver(Fence { resolver: network.resolver.clone(), is_private });
-            route(client)?.build()
-        };
-        let direct =
-            |is_private| build(Some(is_private).filter(|_| !network.allows_private), &|client| Ok(client.no_proxy()));
-        let proxied = build(None, &|client| match &network.proxy {
-            Some(proxy) => Ok(client.proxy(Proxy::all(proxy.as_str())?)),
-            None => Ok(client),
-        });
+        let build = |route| builder(&network, route).and_then(ClientBuilder::build).map_err(io::Error::other);
         Ok(Self {
-            proxied: proxied.map_err(io::Error::other)?,
-            public: direct(false).map_err(io::Error::other)?,
-            private: direct(true).map_err(io::Error::other)?,
+            proxied: build(Route::Proxied)?,
+            public: build(Route::Public)?,
+            private: build(Route::Private)?,
             hosts: Hosts::new(network.host_concurrency, network.delay),
             zones: Zones::new(network.resolver.clone()),
             user_agent: profile.user_agent.clone(),
@@ -203,11 +224,10 @@ impl Client {
         if let Some(refusal) = self.refusal(url).filter(|_| !is_trusted) {
             return Err(Fault::Lasting(refusal));
         }
-        let is_proxied = self.is_proxied(url);
-        let client = match zone {
-            _ if is_proxied => &self.proxied,
-            Zone::Private => &self.private,
-            Zone::Public | Zone::Mixed => &self.public,
+        let (client, route) = match zone {
+            _ if self.is_proxied(url) => (&self.proxied, Route::Proxied),
+            Zone::Private => (&self.private, Route::Private),
+            Zone::Public | Zone::Mixed => (&self.public, Route::Public),
         };
 
         let (host, queued) = (self.hosts.of(url), Arc::clone(stalls));
@@ -217,8 +237,7 @@ impl Client {
             Fault::Lasting(format!("its host has asked to be left alone for another {} s", pause.as_secs()))
         })?;
         drop(queued);
-        let transfer =
-            Transfer { client, is_proxied, network: &self.network, store, url, head, outgoing, keeps_pieces };
+        let transfer = Transfer { client, route, network: &self.network, store, url, head, outgoing, keeps_pieces };
         let mut slot = Some(slot);
         let release = async {
             sleep(SLOT_TIME).await;

@@ -5,6 +5,15 @@ use leanwarc_archive::Record;
 use parking_lot::Mutex;
 use url::Url;
 
+/// A `Set-Cookie` header, with the URL that sent it.
+pub type Cookie = (Url, String);
+
+/// The cookies that a response sets.
+pub fn cookies_set_by(response: &Record) -> Vec<Cookie> {
+    let Some((url, http)) = response.url().zip(response.http.as_ref()) else { return Vec::new() };
+    http.all("set-cookie").map(|header| (url.clone(), header.into())).collect()
+}
+
 #[derive(Default)]
 pub(crate) struct Jar(Mutex<CookieStore>);
 
@@ -14,10 +23,12 @@ impl Jar {
         self.0.lock().parse(header, url).is_ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().iter_unexpired().next().is_none()
+    }
+
     pub fn take_from(&self, response: &Record) {
-        for (url, http) in response.url().iter().zip(&response.http) {
-            http.all("set-cookie").for_each(|header| _ = self.set(header, url));
-        }
+        cookies_set_by(response).iter().for_each(|(url, header)| _ = self.set(header, url));
     }
 
     /// Each as `name=value`.

@@ -83,6 +83,11 @@ impl Credentials {
         Ok(count)
     }
 
+    /// Whether a site could tell by them who the user is.
+    pub fn has_secrets(&self) -> bool {
+        !self.logins.is_empty() || !self.jar.is_empty() || self.headers.iter().any(|(name, _)| is_secret(name))
+    }
+
     fn headers_for(&self, url: &Url) -> impl Iterator<Item = (&str, &str)> {
         let site = site_of(url);
         let is_seed = self.sites.get(&site).is_some_and(|is_secure| !is_secure || url.scheme() == "https");

@@ -14,7 +14,7 @@ use crate::recording::redirect_of;
 async fn get(url: &Url, store: &Store) -> io::Result<Record> {
     let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
     let (head, stalls) = (client.head(url, "GET", &[]), Stall::default());
-    let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign };
+    let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign, as_linked: None };
     let errand = Errand { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
     client.fetch(errand, store).await?.map(|[response, _]| response).map_err(io::Error::other)
 }
@@ -24,7 +24,7 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
     let mut url = url.clone();
     for _ in 0..=MAX_REDIRECTS {
         let response = get(&url, store).await?;
-        let is_whole = response.warc.get("WARC-Truncated").is_none() && response.header("content-encoding").is_none();
+        let is_whole = !response.is_truncated() && !response.is_coded();
         match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
             (Some(next), _) => url = next,
             (None, 200) if is_whole => return store.get(response.payload),

@@ -10,19 +10,23 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use leanwarc_archive::{Head, Journal, Record, Store};
-use leanwarc_determinism::Kind;
+use leanwarc_determinism::{Kind, MAX_TURN_GAP};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 use url::Url;
 
 use super::client::{Client, Errand, Stall};
+use super::linked::fetch_linked;
 use super::{Outgoing, Urgency, cache};
 use crate::recording::Wanted;
 use crate::{RecordId, Recording};
 
 /// So many of the last responses for a URL may answer from the cache.
 const MAX_VERSIONS: usize = 16;
+/// A page that repeats a request gets so many answers from the server, and fewer if they stop changing.
+const MAX_TURNS: usize = 12;
+const MAX_SAME_ANSWERS: usize = 6;
 const FORMAT: (&str, u64) = ("leanwarc-fetched", 1);
 /// For so long, a part that has failed every try fails on other pages without one.
 const FAILURE_MEMORY: Duration = Duration::from_secs(60);
@@ -142,13 +146,11 @@ impl Live {
         if let Some(refusal) = self.client.refusal(url).filter(|_| !wanted.is_trusted) {
             return Ok(Err(refusal));
         }
-        if let Some(id) = recording.own(wanted) {
-            return Ok(Ok(id));
-        }
         let mut head = self.client.head(url, wanted.request.method, outgoing.headers);
-        let stale = match self.cached(wanted, &head, recording) {
+        let (last, stale) = match recording.own(wanted).map_or_else(|| self.cached(wanted, &head, recording), Ok) {
+            Ok(id) if self.asks_again(id, wanted, &head, outgoing.urgency, recording) => (Some(id), None),
             Ok(id) => return Ok(Ok(id)),
-            Err(stale) => stale,
+            Err(stale) => (None, stale),
         };
         let recent =
             failure.as_ref().filter(|(at, _)| at.elapsed() < FAILURE_MEMORY && outgoing.urgency != Urgency::Page);
@@ -161,7 +163,10 @@ impl Live {
         let outcome = match known {
             Some(cause) => Err(cause),
             None => {
-                let outcome = self.client.fetch(errand, store).await?;
+                let outcome = match outgoing.as_linked {
+                    Some(headers) => fetch_linked(&self.client, errand, headers, store).await?,
+                    None => self.client.fetch(errand, store).await?,
+                };
                 *failure = outcome.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
                 outcome
             }
@@ -173,10 +178,40 @@ impl Live {
             (Ok(records), _) => Line::Fetched { records: records.into(), page: wanted.page.url.clone() },
             (Err(cause), _) => {
                 errands.failures.lock().insert(url.clone(), cause.clone());
-                return Ok(Err(cause));
+                return Ok(last.ok_or(cause));
             }
         };
         self.enter(line, recording).map(Ok)
+    }
+
+    /// When the server last gave or confirmed a response.
+    fn checked(&self, id: RecordId, response: &Record) -> Timestamp {
+        self.confirmed.lock().get(&id).copied().or(response.date()).unwrap_or_default()
+    }
+
+    /// Whether a request goes to the server though `last` would answer it, because this visit has had that already
+    /// and a browser would ask again.
+    fn asks_again(
+        &self,
+        last: RecordId,
+        wanted: &Wanted,
+        head: &Head,
+        urgency: Urgency,
+        recording: &Recording,
+    ) -> bool {
+        if !wanted.had.contains(&last) || wanted.had.len() >= MAX_TURNS {
+            return false;
+        }
+        let (response, request) = (recording.get(last), recording.get(RecordId(last.0 + 1)));
+        let same = wanted.had.iter().rev().take_while(|id| recording.get(**id).payload == response.payload);
+        if response.is_truncated() || same.count() >= MAX_SAME_ANSWERS {
+            return false;
+        }
+        let (_, head) = self.client.network.credentials.apply(wanted.request.url, head.clone());
+        let is_cached = request.http.as_ref().is_some_and(|then| cache::answers_repeat(&response, then, &head));
+        // Replay would not find an answer that came much later than the last. A reload always asks the server.
+        let age = Timestamp::now().duration_since(self.checked(last, &response)).as_millis();
+        urgency == Urgency::Page || (!is_cached && age < i128::from(MAX_TURN_GAP / 2))
     }
 
     /// The first response of another page that was fresh at the time of this one; or else the last stale one.
@@ -199,8 +234,10 @@ impl Live {
             let Some(lifetime) = request.http.as_ref().and_then(|then| cache::lifetime(&response, then, &head)) else {
                 continue;
             };
-            let checked = self.confirmed.lock().get(&id).copied().or(response.date()).unwrap_or_default();
-            if wanted.page.date.duration_since(checked) <= lifetime {
+            if !wanted.is_variant(&response, &request) {
+                continue;
+            }
+            if wanted.page.date.duration_since(self.checked(id, &response)) <= lifetime {
                 return Ok(id);
             }
             stale = Some(id);

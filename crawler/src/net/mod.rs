@@ -7,7 +7,9 @@ mod cookies;
 mod credentials;
 mod download;
 mod hosts;
+mod linked;
 mod live;
+mod repair;
 mod room;
 mod transfer;
 
@@ -17,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use client::Client;
 pub(crate) use cookies::Jar;
+pub use cookies::{Cookie, cookies_set_by};
 pub use credentials::{Credentials, is_secret};
 pub use download::{download, server_name};
 pub(crate) use live::Live;

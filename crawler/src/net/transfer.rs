@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use leanwarc_archive::{BlobWriter, Head, Record, Store, decode_response_within, field_bytes};
+use leanwarc_archive::{BlobWriter, Head, Record, Store, decode_body, field_bytes};
 use reqwest::{Method, Response, Version};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 use url::Url;
 
-use super::Network;
 use super::addresses::Fenced;
+use super::client::{Route, SILENCE_LIMIT, builder};
+use super::{Network, repair};
 use crate::links::site_of;
 
 const EVENT_STREAM_TIME: Duration = Duration::from_secs(3);
@@ -50,6 +51,8 @@ pub(crate) struct Outgoing<'a> {
     pub headers: &'a [(String, String)],
     pub body: &'a [u8],
     pub urgency: Urgency,
+    /// For a link, the headers with the cookies of the page that has it, if that has any for it.
+    pub as_linked: Option<&'a [(String, String)]>,
 }
 
 pub(crate) enum Fault {
@@ -88,7 +91,7 @@ impl From<reqwest::Error> for Fault {
 
 pub(crate) struct Transfer<'a> {
     pub client: &'a reqwest::Client,
-    pub is_proxied: bool,
+    pub route: Route,
     pub network: &'a Network,
     pub store: &'a Store,
     pub url: &'a Url,
@@ -115,7 +118,7 @@ impl Transfer<'_> {
         let mut response = self.send(&sent).await?;
         let mut head = received_head(&response);
         self.network.credentials.renew(self.url, &mut head);
-        let (address, version) = (response.remote_addr().filter(|_| !self.is_proxied), response.version());
+        let (address, version) = (response.remote_addr().filter(|_| self.route != Route::Proxied), response.version());
         let is_framed = response.content_length().is_some() || head.get("transfer-encoding").is_some();
 
         let mut body = self.store.writer();
@@ -151,15 +154,16 @@ impl Transfer<'_> {
 
         // The client has taken the chunk framing off already.
         head.retire("transfer-encoding");
-        let payload = decode_response_within(&mut head, body.finish()?, self.network.max_body, self.store)?;
-        // Where only the end of the connection ends a body, only its coding can show that it is cut.
-        if !is_framed && version < Version::HTTP_2 && head.get("content-encoding").is_some() {
-            if truncated.is_none() && !self.keeps_pieces && head.get("content-encoding") == Some("gzip") {
+        let decoded = decode_body(&mut head, body.finish()?, self.network.max_body, self.store)?;
+        if decoded.is_cut && truncated.is_none() {
+            // Where only the end of the connection ends a body, only its coding can show that it has broken off.
+            let has_broken_off = !is_framed && version < Version::HTTP_2;
+            if has_broken_off && !self.keeps_pieces {
                 return Err(Fault::Passing("the download broke off".into()));
             }
-            truncated = truncated.or(Some("disconnect"));
+            truncated = Some(if has_broken_off { "disconnect" } else { "unspecified" });
         }
-        let mut record = Record::response(self.url.as_str(), date, head, payload);
+        let mut record = Record::response(self.url.as_str(), date, head, decoded.payload);
         if let Some(address) = address {
             record.warc.push("WARC-IP-Address", address.ip());
         }
@@ -184,7 +188,17 @@ impl Transfer<'_> {
         if !matches!(head.method(), "GET" | "HEAD") {
             request = request.header("Content-Length", self.outgoing.body.len()).body(self.outgoing.body.to_vec());
         }
-        Ok(request.send().await?)
+        // A proxy has read the head of a plain response before we do, and other methods must not be sent twice.
+        let may_repeat =
+            matches!(head.method(), "GET" | "HEAD") && (self.route != Route::Proxied || self.url.scheme() == "https");
+        match request.send().await {
+            Err(fault) if may_repeat && repair::is_bad_head(&fault) => {
+                let sending = repair::send(builder(self.network, self.route)?, self.url, head);
+                let outcome = timeout(SILENCE_LIMIT, sending).await.map_err(|_| Fault::from(fault))?;
+                outcome.map_err(|cause| Fault::Passing(cause.to_string()))
+            }
+            outcome => Ok(outcome?),
+        }
     }
 
     fn time_for(&self, head: &Head, stated: Option<u64>) -> Duration {

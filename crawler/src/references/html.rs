@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use leanwarc_archive::{declared_charset, meta_charset};
@@ -23,6 +24,7 @@ struct Element {
 /// The elements of a document that may name URLs. See `references.js`.
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Document {
+    url: String,
     base: String,
     charset: String,
     elements: Vec<Element>,
@@ -120,7 +122,7 @@ impl Document {
         let base =
             elements.iter().filter(|element| element.name == "base").find_map(|base| base.attributes.get("href"));
         let base = base.and_then(|href| url.join(href).ok()).unwrap_or_else(|| url.clone());
-        Self { base: base.into(), charset: encoding.name().into(), elements }
+        Self { url: url.to_string(), base: base.into(), charset: encoding.name().into(), elements }
     }
 
     pub fn title(&self) -> Option<String> {
@@ -137,7 +139,10 @@ impl Document {
             encoding: Encoding::for_label(self.charset.as_bytes()).unwrap_or(UTF_8),
             is_trusted,
         };
-        self.elements.iter().flat_map(Element::named).filter_map(|(role, text)| context.resolve(role, &text)).collect()
+        let frame = Url::parse(&self.url).ok().filter(Url::has_host).map(Arc::new);
+        let named =
+            self.elements.iter().flat_map(Element::named).filter_map(|(role, text)| context.resolve(role, &text));
+        named.map(|reference| Reference { frame: frame.clone(), ..reference }).collect()
     }
 }
 

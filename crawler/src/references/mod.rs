@@ -4,6 +4,7 @@ mod css;
 mod html;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 pub(crate) use css::{decode_sheet, in_css};
 use encoding_rs::{EncoderResult, Encoding};
@@ -44,6 +45,8 @@ pub struct Reference {
     pub is_trusted: bool,
     /// The charset of what names it.
     pub(crate) charset: &'static str,
+    /// The URL of the document that names it, which filter rules are judged against.
+    pub(crate) frame: Option<Arc<Url>>,
 }
 
 /// What the markup of a document at `url` names, with its styles.
@@ -74,7 +77,8 @@ impl Context<'_> {
             url.set_fragment(None);
         }
         let _ = (url.set_username(""), url.set_password(None));
-        let reference = Reference { role, url, is_trusted: self.is_trusted, charset: self.encoding.name() };
+        let reference =
+            Reference { role, url, is_trusted: self.is_trusted, charset: self.encoding.name(), frame: None };
         matches!(reference.url.scheme(), "http" | "https").then_some(reference)
     }
 }
