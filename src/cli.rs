@@ -162,6 +162,9 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     /// Parses standard input for a parent process.
     #[command(hide = true, name = PARSE_COMMAND)]
     ParseScript,
+    /// Submit a cluster's next stage to Slurm; a job that `cluster slurm` submits does this
+    #[command(hide = true)]
+    SubmitNext(crate::slurm::Relay),
 }
 
 pub const PARSE_COMMAND: &str = "parse-script";

@@ -35,7 +35,7 @@ pub struct ShardFlags {
 
 #[derive(Subcommand)]
 pub enum ClusterCommand {
-    /// Plan a run, and submit all its stages to Slurm; again, to go on with one that has stopped
+    /// Plan a run, and run all its stages on Slurm; again, to go on with one that has stopped
     Slurm {
         /// Give sbatch this too, as in --sbatch=--partition=long (repeatable)
         #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
@@ -196,7 +196,7 @@ fn plan(
 pub async fn execute(command: ClusterCommand, terminal: Terminal) -> anyhow::Result<Exit> {
     match command {
         ClusterCommand::Slurm { sbatch, wait, plan: flags } => {
-            plan(flags, &terminal, |cluster| slurm::submit(cluster, &sbatch, wait))
+            plan(flags, &terminal, |cluster| slurm::submit(cluster, sbatch, wait))
         }
         ClusterCommand::Plan(flags) => plan(flags, &terminal, |cluster| {
             let (dir, count) = (quoted(cluster.dir.display())?, cluster.plan.shards);

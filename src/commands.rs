@@ -10,7 +10,7 @@ use crate::crawling::CrawlFlags;
 use crate::evaluating::MeasureFlags;
 use crate::run_flags::RunFlags;
 use crate::terminal::{LogFormat, Terminal, say, summary};
-use crate::{Exit, cluster, demo, doctor, evaluating, filtering, manual, replaying};
+use crate::{Exit, cluster, demo, doctor, evaluating, filtering, manual, replaying, slurm};
 
 /// What a `crawl` or a `reduce` is to do.
 pub struct Job {
@@ -126,6 +126,7 @@ pub async fn execute(command: Command, saved: Vec<String>, terminal: Terminal) -
             Ok(Exit::Done)
         }
         Command::Man { output } => manual::man(output.as_deref()).map(|()| Exit::Done),
+        Command::SubmitNext(relay) => slurm::go_on(&relay),
         Command::ParseScript => Ok(Exit::Done),
     }
 }

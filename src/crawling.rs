@@ -71,9 +71,18 @@ pub struct ReachFlags {
     /// Also follow links that match this regular expression (repeatable)
     #[arg(long, value_name = "REGEX")]
     include: Vec<Regex>,
-    /// Follow no link that matches this regular expression (repeatable)
+    /// Follow no link that matches this regular expression; with credentials, request no such part either (repeatable)
     #[arg(long, value_name = "REGEX")]
     exclude: Vec<Regex>,
+    /// Send no request whose URL matches this regular expression, whatever makes it (repeatable)
+    #[arg(long, value_name = "REGEX")]
+    never_request: Vec<Regex>,
+    /// Never click or type in an element that matches this CSS selector (repeatable)
+    #[arg(long, value_name = "SELECTOR")]
+    never_click: Vec<String>,
+    /// Let clicks reach the site even with your cookies, password or secret headers
+    #[arg(long)]
+    allow_clicks: bool,
     /// Go at most this many links from a seed
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
@@ -178,6 +187,9 @@ impl CrawlFlags {
         let mut network = self.network.network(output, progress)?;
         self.urls.iter_mut().chain(&mut reach.sitemap_url).for_each(|seed| network.credentials.add_seed(seed));
         let seeds = seeds::distinct(self.urls)?;
+        if network.credentials.has_secrets() && !(reach.allow_clicks || self.capture_only || self.no_browser) {
+            progress.warn("with your credentials, no click reaches the site, so what only a click loads is not archived (--allow-clicks lets them)");
+        }
         let wants_more = reach.depth.is_some() || reach.sitemap || !reach.sitemap_url.is_empty();
         let extent = match reach.scope {
             None if wants_more && reach.include.is_empty() => Extent::Host,
@@ -187,7 +199,10 @@ impl CrawlFlags {
             Some(ScopeFlag::Domain) => Extent::Domain,
         };
         let crawl = Crawl {
-            scope: Scope::new(&seeds, extent, reach.include, reach.exclude),
+            scope: Scope::new(&seeds, extent, reach.include, reach.exclude)
+                .never_requesting(reach.never_request)
+                .never_clicking(reach.never_click)
+                .allowing_clicks(reach.allow_clicks),
             seeds,
             depth: reach.depth,
             sitemaps: reach.sitemap_url,

@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use leanwarc_archive::{
     BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Records, Store, WarcWriter,
-    ancestors, copied_index_line, files_in, index_line, is_run_folder, note_builds_on, passed_over, read, request_of,
-    resolve_revisits, write_wacz,
+    ancestors, copied_index_line, index_line, is_run_folder, join_segments, note_builds_on, passed_over, read,
+    request_of, resolve_revisits, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
 use serde_json::{Value, json};
 
 use crate::finding::find_pages;
+use crate::inputs::{files_of, warn_of_undated};
 use crate::output::{Output, read_report, warcs_of};
 use crate::verdicts::VERDICTS_NAME;
 use crate::writing::write_new;
@@ -45,16 +46,16 @@ pub fn convert(
     progress: &dyn Progress,
 ) -> Result<Converted, Error> {
     let is_run = is_run_folder(input);
-    let files = if is_run { warcs_of(input)? } else { files_in(input) };
+    let files = if is_run { warcs_of(input)? } else { files_of(input, &[output]) };
     let report = (is_run && input.join("report.json").exists()).then(|| read_report::<Value>(input)).transpose()?;
     let earlier = ancestors(input)?;
     if wacz && !earlier.is_empty() {
         return Err(Error::NotSelfContained(input.into()));
     }
-    let mut output = Output::claim(output)?;
+    let mut output = Output::claim_anew(output)?;
     let (folder, store) = (output.path("archive")?, output.store.clone());
     fs::create_dir(&folder)?;
-    let index = output.path("index.cdxj")?;
+    let (index, package) = (output.path("index.cdxj")?, output.path("archive.wacz")?);
     let (mut done, mut warcs, mut lines) = (Converted::default(), Vec::new(), Index::new(&index));
     let mut pages = report.as_ref().map(|_| reported_pages(input)).transpose()?.unwrap_or_default();
     for file in files {
@@ -70,6 +71,7 @@ pub fn convert(
             outcome => outcome?,
         };
         contents.damage.iter().for_each(|damage| progress.warn(&damage.to_string()));
+        warn_of_undated(&file, &contents.records, progress);
         let path = new_path(&file, &folder, codec);
         copy(&contents.records, &file, &path, codec, &mut lines, progress)?;
         done.records += contents.records.len();
@@ -90,7 +92,7 @@ pub fn convert(
         note_builds_on(&output.dir, earlier)?;
     }
     if wacz {
-        write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
+        write_wacz(&package, &warcs, &index, &pages, SOFTWARE)?;
     }
     if let Some(Value::Object(mut report)) = report {
         COMPANIONS.iter().try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
@@ -151,6 +153,7 @@ fn pages_of_file(mut contents: Contents, store: &Store) -> io::Result<Vec<Listed
     if !contents.pages.is_empty() {
         return Ok(contents.pages);
     }
+    join_segments(&mut contents.records)?;
     resolve_revisits(&mut contents.records, None);
     let (found, _) = find_pages(&Origin::archive(Recording::new(&contents.records)?, store.clone()), &[], &[])?;
     Ok(found

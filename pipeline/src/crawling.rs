@@ -3,15 +3,16 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use jiff::Timestamp;
-use leanwarc_archive::Record;
+use leanwarc_archive::{MediaKind, Record, fingerprint};
 use leanwarc_crawler::{
-    Arrived, Entry, Fetcher, Frontier, Observation, Onward, Page, RecordId, Robots, Role, Stop, Use, is_page,
-    read_sitemaps,
+    Arrived, Entry, Fetcher, Frontier, LinkSource, Observation, Onward, Page, RecordId, Robots, Role, Stop, Use,
+    is_page, read_sitemaps,
 };
 use leanwarc_eval::{Limit, Missing, Status};
 use parking_lot::Mutex;
@@ -47,22 +48,27 @@ struct Crawler<'a> {
     robots: Robots<'a>,
     /// The page that has come to each document, so that no other which redirects there loads it again.
     documents: Mutex<HashMap<Url, (Url, RecordId)>>,
+    /// For the fingerprint of each link, the first page that has it and has cookies for it.
+    sources: Mutex<HashMap<u64, Arc<LinkSource>>>,
 }
 
 /// Loads the pages of `crawl`, and gives them in the order in which they were found.
 pub(crate) async fn crawl(crawl: &Crawl, observer: &Observer<'_>) -> io::Result<(Vec<PageRun>, Ending)> {
-    let crawler = Crawler { crawl, observer, robots: Robots::new(observer.setting), documents: Mutex::default() };
+    let (documents, sources) = Default::default();
+    let crawler = Crawler { crawl, observer, robots: Robots::new(observer.setting), documents, sources };
     let mut frontier = Frontier::new(&crawl.seeds, &crawl.scope, crawl.depth, observer.pool.size * 2);
     let ended = observer.steps.saved.lock().ended.take();
     if ended.is_none() {
         crawler.add_sitemaps(&mut frontier).await;
     }
     let mut pages = Vec::new();
-    for (run, onward) in std::mem::take(&mut observer.steps.saved.lock().loaded) {
+    for (mut run, onward) in std::mem::take(&mut observer.steps.saved.lock().loaded) {
         if let Some(document) = run.document {
             crawler.note_document(&run.page.url, document);
         }
-        frontier.finish(&run.page.url, &observer.setting.origin.store.unshelve(onward));
+        let onward = observer.setting.origin.store.unshelve(onward);
+        crawler.note_links(&mut run, &onward);
+        frontier.finish(&run.page.url, &onward);
         pages.push(run);
     }
     if let Some(ending) = ended {
@@ -152,7 +158,9 @@ impl Crawler<'_> {
                     match outcome? {
                         Outcome::Loaded(run, onward) => {
                             frontier.finish(&url, &onward);
-                            pages.push(observer.keep_loaded(run, onward)?);
+                            let mut run = observer.keep_loaded(run, onward.clone())?;
+                            self.note_links(&mut run, &onward);
+                            pages.push(run);
                         }
                         Outcome::Unreachable(run) => {
                             frontier.finish(&url, &Onward::default());
@@ -175,7 +183,9 @@ impl Crawler<'_> {
 
     async fn page(&self, worker: Worker, entry: Entry) -> (Url, io::Result<Outcome>) {
         let mut run = PageRun::new(Page { url: entry.url.clone(), date: Timestamp::now() });
-        let (fetcher, known) = (Fetcher::new(self.observer.setting, run.page.clone()), Mutex::new(None));
+        let source = self.sources.lock().get(&fingerprint(&entry.url)).cloned();
+        let fetcher = Fetcher::new(self.observer.setting, run.page.clone()).linked_from(source);
+        let known = Mutex::new(None);
         let check = async |url: &Url, is_trusted| {
             *known.lock() = self.documents.lock().get(&with_fragment(url, &entry.url)).cloned();
             if known.lock().is_some() {
@@ -217,6 +227,9 @@ impl Crawler<'_> {
             let reason = if is_redirect { format!("it redirects to {url}: {reason}") } else { reason };
             Err(if entry.is_seed && is_redirect { Stop::Failed(reason) } else { Stop::Refused(reason) })
         };
+        if let Some(reason) = self.observer.setting.origin.prohibition(url) {
+            return refuse(reason);
+        }
         if !is_trusted && let Some(reason) = self.observer.setting.origin.refusal(url).await {
             return refuse(format!("{reason} (--allow-private lets it)"));
         }
@@ -229,6 +242,15 @@ impl Crawler<'_> {
         match if self.crawl.obeys_robots { self.robots.check(url, is_trusted).await } else { Ok(()) } {
             Err(Stop::Refused(reason)) => refuse(reason),
             outcome => outcome,
+        }
+    }
+
+    /// Keeps the cookies of a page for its links, and takes them out of `run`.
+    fn note_links(&self, run: &mut PageRun, onward: &Onward) {
+        let Some(source) = LinkSource::new(&run.page.url, &std::mem::take(&mut run.cookies)) else { return };
+        let mut sources = self.sources.lock();
+        for (url, _) in onward.links.iter().chain(&onward.forward).filter(|(url, _)| source.has_cookies_for(url)) {
+            sources.entry(fingerprint(url)).or_insert_with(|| Arc::clone(&source));
         }
     }
 
@@ -252,6 +274,11 @@ impl Crawler<'_> {
         (run.document, run.page.date) = (Some(arrived.id), document.date().unwrap_or(run.page.date));
         run.fault = fault_of(&document);
         if !is_page(&document, &origin.store)? {
+            if document.media_kind() == MediaKind::Html && document.is_coded() {
+                run.fault = Some(
+                    "its coding is damaged or unknown, so it is archived as it was sent, without its parts".into(),
+                );
+            }
             return Ok(Outcome::Loaded(run, Onward::default()));
         }
 
@@ -271,6 +298,7 @@ impl Crawler<'_> {
         } else {
             // The markup has to stand in for a browser that has failed, too.
             (run.title, named) = fetcher.read(&arrived);
+            run.cookies = fetcher.cookies();
         }
         let forward = named.iter().find(|named| named.role == Role::Forward).map(|named| named.url.clone());
         let forward = run.leads_to.clone().or(forward).map(|url| (url, arrived.is_trusted));

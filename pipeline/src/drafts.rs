@@ -29,7 +29,7 @@ impl Drafts {
     pub fn new(originals: Records, drops: &Drops, edits: &Edits, pinning: Option<&Pinning>) -> io::Result<Self> {
         let all = Changes { drops, edits, pinning, with_provenance: true };
         let pruning = Changes { pinning: None, with_provenance: false, ..all };
-        let filtered = rewrite(&originals, Changes { edits: &Edits::new(), ..pruning })?.records;
+        let filtered = rewrite(&originals, Changes { edits: &Edits::default(), ..pruning })?.records;
         Ok(Self {
             filtered,
             pruned: rewrite(&originals, pruning)?.records,
@@ -42,13 +42,13 @@ impl Drafts {
         [&self.originals, &self.filtered, &self.pruned, &self.finished.records]
     }
 
-    /// The distinct bodies of a draft, each with its first response if the draft is written.
+    /// The distinct bodies of a draft, each with its first response unless it only counts among the scripts.
     fn contents(&self, draft: usize) -> BTreeMap<Content, Option<usize>> {
         let records = self.all()[draft];
         let mut all: BTreeMap<_, _> =
             records.iter().filter(is_script).map(|record| ((record.payload, AS_SCRIPT), None)).collect();
         for (at, _, content) in repeatable(records) {
-            all.entry(content).or_insert((draft == FINISHED).then_some(at));
+            all.entry(content).or_insert(Some(at));
         }
         all
     }
@@ -58,7 +58,7 @@ impl Drafts {
         let contents =
             (0..=FINISHED).flat_map(|draft| self.contents(draft).into_iter().map(move |entry| (draft, entry)));
         let lines = contents.map(|(draft, (content, at))| {
-            let original = at.map(|at| Original::of(&self.finished.records.get(at)));
+            let original = at.map(|at| Original::of(&self.all()[draft].get(at), self.originals.store())).transpose()?;
             self.originals.store().check().map(|()| Line::Stored { draft, content, shard, original, shared: false })
         });
         verdicts::write(path, vec![Box::new(lines)], |_| true)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use leanwarc_archive::{MediaKind, fingerprint};
+use leanwarc_archive::{MediaKind, fingerprint, request_of};
 use leanwarc_crawler::{Origin, RecordId, Screen};
 use leanwarc_determinism::canonical;
 use leanwarc_filters::{Query, Rule};
@@ -44,18 +44,20 @@ pub(crate) fn find_drops(origin: &Origin, screen: &Screen, pages: &[PageRun], he
         blocked.insert(url.to_string(), Cause { loaded_by: Some(url.into()), ..cause });
     }
 
-    // A script that no visit asked for is judged as if the page nearest in time had.
+    // A script that no visit asked for is judged as if the page nearest in time had, in the frame that its request
+    // names.
     let timeline = Timeline::of(pages.iter().enumerate().filter(|(_, run)| run.is_shown));
-    for (at, record) in recording
-        .records()
-        .iter()
-        .enumerate()
-        .filter(|(_, record)| record.is("response") && record.media_kind() == MediaKind::Script)
-    {
+    let records = recording.records();
+    for (at, (record, request)) in records.iter().zip(request_of(records.iter())).enumerate() {
+        if !record.is("response") || record.media_kind() != MediaKind::Script {
+            continue;
+        }
         let nearest = timeline.nearest(record.date().unwrap_or_default()).map(|at| &pages[at]);
-        let rule = nearest
-            .zip(record.url())
-            .and_then(|(run, url)| screen.blocks(&Query { url: &url, page: &run.page.url, kind: "script" }));
+        let frame = request.and_then(|at| Url::parse(records.get(at).header("referer")?).ok());
+        let rule = nearest.zip(record.url()).and_then(|(run, url)| {
+            let query = Query { url: &url, page: &run.page.url, kind: "script" };
+            screen.blocks_in(frame.as_ref().unwrap_or(query.page), &query)
+        });
         if let Some(rule) = rule {
             leave_out(RecordId(at), &Cause { rule, loaded_by: None });
         }

@@ -27,7 +27,7 @@ pub enum Error {
     Since(PathBuf, String),
     /// A package would lack what an earlier run holds.
     #[error(
-        "{0} needs an earlier run, and a WACZ has to stand alone. Make one of all their folders with leanwarc reduce --no-filter --no-prune --wacz"
+        "{0} needs an earlier run, and a WACZ has to stand alone. Make one that does with leanwarc reduce {0} --no-filter --no-prune --wacz -o FOLDER"
     )]
     NotSelfContained(PathBuf),
     /// Another process has the output.

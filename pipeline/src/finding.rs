@@ -5,12 +5,12 @@ use std::io::{self, Read};
 
 use jiff::Timestamp;
 use leanwarc_archive::{ListedPage, MediaKind, Record, Store, request_of};
-use leanwarc_crawler::{Origin, Page, RecordId, Use};
+use leanwarc_crawler::{Origin, Page, RecordId, Use, is_readable};
 use url::Url;
 
 use crate::pages::PageRun;
 
-/// The pages to visit, and the other pages of the input. With nothing `asked`, all are visited.
+/// The pages to visit, and the other pages of the input. With nothing `asked`, all that we can read are visited.
 pub(crate) fn find_pages(
     origin: &Origin,
     listed: &[ListedPage],
@@ -33,17 +33,22 @@ pub(crate) fn find_pages(
         );
     }
     let known: HashSet<_> = found.iter().filter_map(|run| run.document).collect();
+    let listed_urls: HashSet<_> = listed.iter().map(|page| page.url.as_str()).collect();
+    let mut unreadable = Vec::new();
     for (index, (record, request)) in records.iter().zip(request_of(records.iter())).enumerate() {
-        if !known.contains(&RecordId(index))
+        let guess = || record.url().map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) });
+        if is_unreadable_page(&record, &listed_urls) {
+            unreadable.extend(guess());
+        } else if !known.contains(&RecordId(index))
             && looks_like_page(&record, request.map(|index| records.get(index)).as_ref(), &origin.store)?
         {
-            found.extend(record.url().map(|url| PageRun { is_guess: true, ..at(url, RecordId(index)) }));
+            found.extend(guess());
         }
     }
     let mut distinct = HashSet::new();
     found.retain(|run| distinct.insert((run.page.url.clone(), run.page.date.as_second())));
     if asked.is_empty() {
-        return Ok((found, Vec::new()));
+        return Ok((found, unreadable));
     }
 
     let mut chosen = Vec::new();
@@ -56,7 +61,25 @@ pub(crate) fn find_pages(
         }
     }
     found.retain(|other| chosen.iter().all(|run| run.document != other.document));
+    found.extend(unreadable);
     Ok((chosen, found))
+}
+
+/// Whether `record` may be a page that a replay tool can show and we cannot, such as a revisit of another crawl.
+fn is_unreadable_page(record: &Record, listed_urls: &HashSet<&str>) -> bool {
+    let may_be_page = match &record.http {
+        Some(_) if record.status() != Some(304) => {
+            record.status() == Some(200) && record.media_kind() == MediaKind::Html
+        }
+        _ => {
+            let file = record.url().and_then(|url| Some(url.path().rsplit('/').next()?.to_ascii_lowercase()));
+            let is_page_name = |file: String| {
+                !file.contains('.') || [".htm", ".php", ".asp", ".jsp"].iter().any(|end| file.contains(end))
+            };
+            record.uri().is_some_and(|uri| listed_urls.contains(uri)) || file.is_some_and(is_page_name)
+        }
+    };
+    (record.is("response") || record.is("revisit")) && !is_readable(record) && may_be_page
 }
 
 fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<bool> {

@@ -17,7 +17,7 @@ use leanwarc_eval::{
 
 use crate::cluster::Phase;
 use crate::crawling::Ending;
-use crate::deduping::{AS_SCRIPT, Elsewhere, dedupe, in_earlier_runs};
+use crate::deduping::{AS_SCRIPT, Elsewhere, dedupe, in_earlier_runs, lost_originals};
 use crate::drafts::{Drafts, FINISHED};
 use crate::drops::{Drops, find_drops};
 use crate::earlier::Earlier;
@@ -123,7 +123,7 @@ impl Run<'_> {
         let (peers, elsewhere) = self.elsewhere(&drafts)?;
         drafts.finished.drop_notes(&elsewhere);
         let Drafts { originals, finished, .. } = &drafts;
-        let written = dedupe(&finished.records, &elsewhere);
+        let written = dedupe(&finished.records, &elsewhere)?;
 
         self.progress.stage("Writing", written.len());
         let (folder, index, package) =
@@ -151,7 +151,7 @@ impl Run<'_> {
         let (reporter, ledger) = (Reporter::new(origin), Ledger::new(origin, originals, &self.pages, &self.unobserved));
         let (mut total, mut scripts, mut dropped) = ([0; 5], [0; 5], Vec::new());
         for (draft, records) in drafts.all().into_iter().enumerate() {
-            let sizes = series.weigh_each(&dedupe(records, &peers[draft]))?;
+            let sizes = series.weigh_each(&dedupe(records, &peers[draft])?)?;
             total[draft] = series.overhead + sizes.iter().sum::<u64>();
             scripts[draft] = reporter.script_bytes(records.iter(), &peers[draft])?;
             if draft == 0 {
@@ -170,6 +170,12 @@ impl Run<'_> {
         };
         let scripts = reporter.scripts(&drafts.filtered, self.reduction.as_ref())?;
         let mut report = Report { scripts, dropped, ..self.report(&reporter, storage, &held)? };
+        if let Some(input) = report.inputs.first_mut()
+            && let Some(warning) = lost_originals(originals, &written, &elsewhere)?
+        {
+            self.progress.warn(&warning);
+            input.warnings.push(warning);
+        }
         let first = usize::from(origin.is_live());
         let before = ledger.tally((drafts.all()[first], &peers[first]), &series, &reporter, false)?;
         let stored = ledger.tally(

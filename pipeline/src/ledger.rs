@@ -100,7 +100,7 @@ impl Ledger {
         reporter: &Reporter,
         weighs_repeats: bool,
     ) -> io::Result<Breakdown> {
-        let deduped = series.weigh_each(&dedupe(records, elsewhere))?;
+        let deduped = series.weigh_each(&dedupe(records, elsewhere)?)?;
         let whole = if weighs_repeats { series.weigh_each(records)? } else { deduped.clone() };
         let mut common = Stored { bytes: series.overhead, undeduped_bytes: series.overhead, js_bytes: 0 };
         let (mut all, mut by_page) = (Breakdown::default(), vec![Stored::default(); self.count]);

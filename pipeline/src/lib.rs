@@ -4,9 +4,9 @@
 //! |---|---|---|
 //! | read | `inputs`, `finding` | Stages the inputs' records and finds their pages |
 //! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
-//! | screen | `screening` | Loads each page, and checks that it can do without what filters block |
+//! | screen | `screening`, `harm` | Loads each page, and checks that it can do without what filters block |
 //! | observe | `observing`, `templates`, `exploring`, `explorations` | Explores each page for what is untried in its template |
-//! | merge | `reduction`, `scripts`, `held` | Unites coverage by script, and finds what must stay whole |
+//! | merge | `reduction`, `scripts`, `held`, `unseen` | Unites coverage by script, and finds what must stay whole |
 //! | prune | `pruning` | Cuts each distinct script |
 //! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
 //! | write | `finishing`, `drafts`, `drops`, `pinning`, `rewriting`, `deduping`, `writing`, `remainder`, `reporting`, `ledger` | Writes the records, once |
@@ -51,6 +51,7 @@ mod explorations;
 mod exploring;
 mod finding;
 mod finishing;
+mod harm;
 mod held;
 mod inputs;
 mod ledger;
@@ -76,6 +77,7 @@ mod steps;
 mod templates;
 mod terms;
 mod thumbnails;
+mod unseen;
 mod verdicts;
 mod verifying;
 mod visiting;

@@ -16,6 +16,8 @@ use crate::cluster::PLAN_NAME;
 pub const REMAINDER_NAME: &str = "remainder.zst";
 
 pub(crate) const WORK_NAME: &str = ".work";
+/// What a run that can be resumed began with, in its work folder.
+pub(crate) const TERMS_NAME: &str = "run.json";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
 const DONE_NAME: &str = ".done";
 
@@ -36,14 +38,20 @@ fn remove(path: &Path) -> io::Result<()> {
 }
 
 impl Output {
-    /// Takes a folder that is absent or empty.
+    /// Takes a folder that is absent or empty, or where a command was killed that cannot be resumed.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
         let (existed, work) = (dir.exists(), dir.join(WORK_NAME));
         if work.join(PLAN_NAME).exists() {
             return Err(Error::Clustered(dir.into()));
         }
-        if work.exists() {
+        if work.join(TERMS_NAME).exists() {
             return Err(Error::Unfinished(dir.into()));
+        }
+        if work.exists() {
+            // A command was killed here that has left nothing to go on from.
+            let output = Self::lock(dir)?;
+            output.store.sweep()?;
+            return Ok(output);
         }
         if existed && fs::read_dir(dir).map_or(true, |mut entries| entries.next().is_some()) {
             return Err(Error::Occupied(dir.into()));
@@ -56,6 +64,14 @@ impl Output {
         let mut output = Self::lock(dir)?;
         output.created.extend((!existed).then(|| dir.into()));
         Ok(output)
+    }
+
+    /// The same for a command that has no `--resume`, and so must not advise it.
+    pub fn claim_anew(dir: &Path) -> Result<Self, Error> {
+        Self::claim(dir).map_err(|fault| match fault {
+            Error::Unfinished(dir) | Error::Clustered(dir) => Error::Occupied(dir),
+            other => other,
+        })
     }
 
     /// Takes a folder with an unfinished run in it, or else one that is absent or empty.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use leanwarc_archive::{Shelved, Store};
-use leanwarc_crawler::{Explored, Observation, Origin, Page, RecordId, Reference, Thoroughness, Use};
+use leanwarc_crawler::{Cookie, Explored, Observation, Origin, Page, RecordId, Reference, Thoroughness, Use};
 use leanwarc_eval::{Status, Verified};
 use leanwarc_filters::Rule;
 use serde::{Deserialize, Serialize};
@@ -55,6 +55,9 @@ pub(crate) struct PageRun {
     /// A hash of what its first visit showed.
     #[serde(default)]
     pub outward: Option<i64>,
+    /// The cookies that a live page was given.
+    #[serde(default)]
+    pub cookies: Vec<Cookie>,
     // What follows comes of later stages.
     #[serde(skip)]
     pub portrayed: Portrayed,
@@ -87,6 +90,7 @@ impl PageRun {
             fault: None,
             missing: BTreeMap::new(),
             outward: None,
+            cookies: Vec::new(),
             portrayed: Portrayed::default(),
             is_explored: false,
             explored: None,

@@ -5,7 +5,7 @@ use std::io;
 
 use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Store};
-use leanwarc_crawler::{Origin, RecordId, Use};
+use leanwarc_crawler::{Origin, RecordId, Use, is_readable};
 use leanwarc_determinism::{ClientProfile, Markup, PINS_TAG, worker_pins};
 use leanwarc_js_prune::{Cut, Span};
 
@@ -46,7 +46,7 @@ impl Pinning {
 
     /// What to add to a record's body, if anything.
     pub fn insertion(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Option<Cut>> {
-        if !self.records.contains(&id) {
+        if !self.records.contains(&id) || !is_readable(record) || record.status() == Some(206) {
             return Ok(None);
         }
         let body = store.get(record.payload)?;

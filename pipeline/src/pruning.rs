@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 
-use leanwarc_archive::{Blob, Digest, Shelved, Store, fingerprint};
+use leanwarc_archive::{Blob, Digest, Record, Shelved, Store, fingerprint};
 use leanwarc_crawler::{Markup, Observation};
+use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{
     Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, Span, apply, called_cuts, cut, original_spans,
     select,
@@ -34,8 +35,26 @@ impl Edit {
     }
 }
 
-/// By the original body.
-pub(crate) type Edits = HashMap<Blob, Edit>;
+/// The cuts of a run.
+#[derive(Default)]
+pub(crate) struct Edits {
+    /// By the original body.
+    pub by_body: HashMap<Blob, Edit>,
+    /// The [canonical] URLs that pages have loaded scripts and documents from.
+    pub code_urls: HashSet<String>,
+}
+
+impl Edits {
+    /// Whether a page runs `record` as a script or shows it. A download with the same bytes is neither.
+    pub fn is_code(&self, record: &Record) -> bool {
+        (record.is("response") || record.is("resource"))
+            && record.url().is_some_and(|url| self.code_urls.contains(&canonical(&url)))
+    }
+
+    pub fn of(&self, record: &Record) -> Option<&Edit> {
+        self.by_body.get(&record.payload).filter(|_| self.is_code(record))
+    }
+}
 
 pub(crate) struct Pruner {
     parser: Parser,
@@ -145,7 +164,7 @@ impl Pruner {
     /// The cuts in each body: in script files, and in the inline scripts of documents.
     pub fn edits(&self, scripts: &Scripts) -> io::Result<Edits> {
         let files = self.pruned.iter().filter(|(key, _)| !key.inline);
-        let mut edits: Edits = files.map(|(key, edit)| (key.body, *edit)).collect();
+        let mut edits: HashMap<_, _> = files.map(|(key, edit)| (key.body, *edit)).collect();
         for (document, inline) in scripts.documents.iter().filter(|(document, _)| !scripts.whole.contains_key(document))
         {
             let cuts = inline.iter().filter_map(|(range, key)| Some((range.start, self.pruned.get(key)?)));
@@ -165,7 +184,7 @@ impl Pruner {
                 edits.insert(*document, Edit::new(&original, cuts, &self.store)?);
             }
         }
-        Ok(edits)
+        Ok(Edits { by_body: edits, code_urls: scripts.code_urls.clone() })
     }
 
     /// What ran in the pruned scripts of a visit, in the offsets of their originals, with the

@@ -236,10 +236,15 @@ pub(crate) fn read_unpruned(
         stage(base)?;
         rebuild(body, base, &pieces, &mut source, store)?;
         let mut whole = store.get(body)?;
-        // Pins are the one change that takes nothing away, and they come first.
-        if let Some(&(at, len, 0)) = pieces.first() {
-            let (at, altered) = (at as usize, store.get(base)?);
-            let pins = altered.get(at..at.saturating_add(len as usize)).filter(|_| at <= whole.len());
+        // Pins are the one change that takes nothing away.
+        if let Some(place) = pieces.iter().position(|&(_, in_base, literal)| in_base > 0 && literal == 0) {
+            let (before, (copy, len, _)) = (&pieces[..place], pieces[place]);
+            let offset = |part: fn(&Piece) -> u64| {
+                before.iter().fold(copy, |sum, piece| sum.saturating_add(piece.0).saturating_add(part(piece))) as usize
+            };
+            let (in_base, at) = (offset(|piece| piece.1), offset(|piece| piece.2));
+            let altered = store.get(base)?;
+            let pins = altered.get(in_base..in_base.saturating_add(len as usize)).filter(|_| at <= whole.len());
             if let Some(pins) = pins {
                 whole.splice(at..at, pins.iter().copied());
             }

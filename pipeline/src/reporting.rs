@@ -9,7 +9,7 @@ use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use url::Url;
+use url::{Position, Url};
 
 use crate::deduping::{AS_SCRIPT, Elsewhere};
 use crate::drops::Drops;
@@ -89,6 +89,13 @@ pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
     })
 }
 
+/// Says where a page has ended, if that is not at its own URL. It may be a login form.
+fn ending_of(run: &PageRun, document: Option<&Record>) -> Option<String> {
+    let is_other = |url: &Url| url[..Position::AfterQuery] != run.page.url[..Position::AfterQuery];
+    let forward = run.leads_to.clone().filter(is_other).map(|url| format!("it sends its reader on to {url}"));
+    forward.or_else(|| document?.url().filter(is_other).map(|url| format!("it ended at {url}")))
+}
+
 pub(crate) fn is_script(record: &Record) -> bool {
     (record.is("response") || record.is("resource"))
         && record.media_kind() == MediaKind::Script
@@ -143,6 +150,7 @@ impl<'a> Reporter<'a> {
         let missing = first.missing.iter().chain(&run.missing);
         let missing: BTreeMap<_, _> = missing.filter(|(url, _)| unserved(url)).collect();
         let ((status, reason), [screenshot, text]) = (run.outcome(), file_names(at, run.portrayed));
+        let remarks = [reason.map(String::from), ending_of(run, document.as_ref())];
         let spared = run.spared.iter().map(|spared| eval::Filtered {
             reason: spared.because.clone(),
             ..filtered(spared.url.as_str(), &spared.rule)
@@ -158,7 +166,7 @@ impl<'a> Reporter<'a> {
             dropped: Vec::new(),
             timestamp: timestamp14(document.as_ref().and_then(|record| record.date()).unwrap_or(run.page.date)),
             status,
-            reason: reason.map(Into::into),
+            reason: remarks.into_iter().flatten().reduce(|all, next| format!("{all}; {next}")),
             screenshot,
             text,
             title: run.title.clone(),

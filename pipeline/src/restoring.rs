@@ -1,21 +1,19 @@
 //! Rebuilds the original records from a reduced archive and its remainder.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use leanwarc_archive::{
-    Blob, Capture, Records, Store, WarcWriter, ancestors, fingerprint, read, read_responses, resolve_revisits,
-};
+use leanwarc_archive::{Blob, Records, Store, WarcWriter, earlier_originals, read, resolve_revisits};
 use leanwarc_replay::Library;
 
 use crate::Error;
 use crate::output::{Output, warcs_of};
 use crate::remainder::{read_remainder, read_unpruned};
 
-/// The records of a finished run, and the originals that its revisits have in earlier runs. Any damage is an error.
-fn read_archive(dir: &Path, store: &Store) -> Result<(Records, Records), Error> {
-    let (mut records, mut earlier) = (Records::new(store), Records::new(store));
+/// The records of a finished run. Any damage is an error.
+fn read_archive(dir: &Path, store: &Store) -> Result<Records, Error> {
+    let mut records = Records::new(store);
     for warc in warcs_of(dir)? {
         let contents = read(&warc, store)?;
         if let Some(damage) = contents.damage.into_iter().next() {
@@ -23,19 +21,13 @@ fn read_archive(dir: &Path, store: &Store) -> Result<(Records, Records), Error> 
         }
         records.append(&contents.records);
     }
-    let revisits = records.iter().filter(|record| record.is("revisit"));
-    let mut sought: HashSet<_> =
-        revisits.filter_map(|record| record.warc.get("WARC-Payload-Digest").map(fingerprint)).collect();
-    for dir in ancestors(dir)? {
-        let wants = |capture: &Capture| sought.remove(&fingerprint(&capture.digest));
-        read_responses(&dir, store, wants, |record| record.map(|record| earlier.push(&record)))?;
-    }
-    Ok((records, earlier))
+    Ok(records)
 }
 
 /// The records of a finished run, with a body for each revisit.
 pub(crate) fn read_resolved(dir: &Path, store: &Store) -> Result<Records, Error> {
-    let (mut records, earlier) = read_archive(dir, store)?;
+    let mut records = read_archive(dir, store)?;
+    let earlier = earlier_originals(dir, &records)?;
     resolve_revisits(&mut records, Some(&earlier));
     Ok(records)
 }
@@ -53,10 +45,12 @@ pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob,
 /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as one
 /// WARC under `output`. Gives that file and the number of records.
 pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
-    let mut output = Output::claim(output)?;
+    let mut output = Output::claim_anew(output)?;
     let (store, mut restored) = (output.store.clone(), Vec::new());
-    read_remainder(remainder, &read_archive(dir, &store)?.0, |exact| restored.push(store.shelve(&exact)))
-        .map_err(unusable(remainder))?;
+    let archive = read_archive(dir, &store)?;
+    // That puts the bodies which earlier runs hold into the store.
+    earlier_originals(dir, &archive)?;
+    read_remainder(remainder, &archive, |exact| restored.push(store.shelve(&exact))).map_err(unusable(remainder))?;
     let folder = output.path("archive")?;
     fs::create_dir(&folder)?;
     let path = folder.join("restored.warc.gz");
@@ -75,13 +69,14 @@ mod tests {
 
     use fastrand::Rng;
     use leanwarc_crawler::RecordId;
+    use leanwarc_determinism::canonical;
     use leanwarc_filters::Rule;
     use leanwarc_js_prune::{Cut, Span};
 
     use super::*;
     use crate::deduping::dedupe;
     use crate::drops::{Cause, Drops};
-    use crate::pruning::Edit;
+    use crate::pruning::{Edit, Edits};
     use crate::remainder::write_remainder;
     use crate::rewriting::{Changes, rewrite};
 
@@ -125,13 +120,15 @@ mod tests {
             fs::write(path("input"), &input).unwrap();
             let store = Store::create(path("store")).unwrap();
             let originals = read(&path("input"), &store).unwrap().records;
-            let edits: HashMap<_, _> = originals
+            let code_urls = originals.iter().map(|record| canonical(&record.url().unwrap())).collect();
+            let by_body = originals
                 .iter()
                 .map(|record| {
                     let cuts = random_cuts(&mut random, record.payload.len as usize);
                     (record.payload, Edit::new(&store.get(record.payload).unwrap(), cuts, &store).unwrap())
                 })
                 .collect();
+            let edits = Edits { by_body, code_urls };
             let rule =
                 Rule { list: "list".into(), rule: "rule".into(), category: "test".into(), reason: "chance".into() };
             let drops: Drops = (0..8)
@@ -141,7 +138,7 @@ mod tests {
 
             let changes = Changes { drops: &drops, edits: &edits, pinning: None, with_provenance: true };
             let rewritten = rewrite(&originals, changes).unwrap();
-            let written = dedupe(&rewritten.records, &HashMap::new());
+            let written = dedupe(&rewritten.records, &HashMap::new()).unwrap();
             fs::create_dir_all(path("out/archive")).unwrap();
             let mut writer = WarcWriter::create(&path("out/archive/a.warc.gz")).unwrap();
             for record in written.iter() {

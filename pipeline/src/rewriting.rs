@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Head, MediaKind, Record, Records, Shelved, Store, request_of};
-use leanwarc_crawler::RecordId;
-use leanwarc_determinism::{PINS_URL, epoch_header, pins_script};
-use leanwarc_js_prune::{Cut, apply};
+use leanwarc_archive::{Blob, Head, MediaKind, Record, Records, Shelved, Store, is_joined, request_of};
+use leanwarc_crawler::{RecordId, is_readable};
+use leanwarc_determinism::{Markup, PINS_URL, epoch_header, pins_script};
+use leanwarc_js_prune::{Cut, Span, apply};
 
 use crate::SOFTWARE;
 use crate::deduping::{Content, Elsewhere};
@@ -59,21 +59,28 @@ pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewri
     let left_out: HashSet<_> = changes.drops.keys().flat_map(|id| [Some(id.0), requests[id.0]]).flatten().collect();
     let mut out = Rewritten { records: Records::new(store), patches: HashMap::new(), notes: HashMap::new() };
     let (mut new_ids, mut notes, mut has_pinned_document) = (HashMap::new(), Vec::new(), false);
-    for (at, original) in originals.iter().enumerate().filter(|(at, _)| !left_out.contains(at)) {
-        let edit = changes.edits.get(&original.payload).filter(|_| original.is("response") || original.is("resource"));
+    for (at, original) in originals.iter().enumerate() {
+        if left_out.contains(&at) || is_joined(&original) {
+            continue;
+        }
+        let edit = changes.edits.of(&original);
         let pins =
             changes.pinning.map(|pinning| pinning.insertion(RecordId(at), &original, store)).transpose()?.flatten();
         let (mut record, is_pinned) = (original.clone(), pins.is_some());
-        let (body, cuts) = match (edit, pins) {
-            (None, None) => {
+        let may_block = is_pinned || (!changes.edits.by_body.is_empty() && changes.edits.is_code(&original));
+        let unlocking =
+            if may_block && changes.with_provenance { unlocking_cuts(&original, store)? } else { Vec::new() };
+        let ways = Ways { cuts: edit.map(|edit| edit.functions), is_pinned, is_unlocked: !unlocking.is_empty() };
+        let mut cuts: Vec<_> = pins.into_iter().chain(unlocking).collect();
+        let (body, cuts) = match edit {
+            None if cuts.is_empty() => {
                 out.records.take_from(originals, [at]);
                 continue;
             }
-            (Some(edit), None) => (edit.body, edit.cuts),
-            (_, Some(pins)) => {
-                let cuts = Vec::from_iter(
-                    [pins].into_iter().chain(edit.into_iter().flat_map(|edit| store.unshelve(edit.cuts))),
-                );
+            Some(edit) if cuts.is_empty() => (edit.body, edit.cuts),
+            _ => {
+                cuts.extend(edit.into_iter().flat_map(|edit| store.unshelve(edit.cuts)));
+                cuts.sort_by_key(|cut| (cut.span.start, cut.span.end));
                 (store.put(&apply(&store.get(original.payload)?, &cuts))?, store.shelve(&cuts))
             }
         };
@@ -87,10 +94,10 @@ pub(crate) fn rewrite(originals: &Records, changes: Changes) -> io::Result<Rewri
         }
         let is_new = out.patches.insert(body, Patch { original: original.payload, cuts }).is_none();
         if changes.with_provenance {
-            mark_altered(&mut record, &original, edit.is_some(), is_pinned);
+            mark_altered(&mut record, &original, ways);
             new_ids.insert(original.id().to_owned(), record.id().to_owned());
             if is_new {
-                let note = details(&record, &original, edit.map(|edit| edit.functions), is_pinned, store)?;
+                let note = details(&record, &original, ways, store)?;
                 notes.push((store.shelve(&note), (body, record.status().unwrap_or(200))));
             }
         }
@@ -133,8 +140,29 @@ fn relink(records: &mut Records, new_ids: &HashMap<String, String>) {
     }
 }
 
-fn mark_altered(record: &mut Record, original: &Record, is_pruned: bool, is_pinned: bool) {
-    let ways: Vec<_> = [is_pruned.then_some("pruned"), is_pinned.then_some("pinned")].into_iter().flatten().collect();
+/// The cuts that take a document's `integrity` attributes and its own content security policy out of force. They would
+/// block pruned scripts and the pins in a replay tool that rewrites nothing, such as pywb as a proxy.
+fn unlocking_cuts(record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
+    if record.media_kind() != MediaKind::Html || !is_readable(record) {
+        return Ok(Vec::new());
+    }
+    let html = store.get(record.payload)?;
+    let places = Markup::scan(&html).lock_places(&html).into_iter();
+    Ok(places.map(|at| Cut { span: Span::of(at..at + 1), stub: vec![Markup::UNLOCKED] }).collect())
+}
+
+/// How a body is altered.
+#[derive(Clone, Copy)]
+struct Ways {
+    /// How many functions are cut, if it is pruned.
+    cuts: Option<usize>,
+    is_pinned: bool,
+    is_unlocked: bool,
+}
+
+fn mark_altered(record: &mut Record, original: &Record, ways: Ways) {
+    let all = [(ways.cuts.is_some(), "pruned"), (ways.is_pinned, "pinned"), (ways.is_unlocked, "unlocked")];
+    let ways: Vec<_> = all.into_iter().filter_map(|(holds, way)| holds.then_some(way)).collect();
     record.warc.set("WARC-Record-ID", original.derived_id(&record.payload.digest.hex()));
     record.warc.push("Leanwarc-Altered", ways.join(", "));
     record.warc.push("Leanwarc-Original-Record-ID", original.id());
@@ -145,8 +173,7 @@ fn mark_altered(record: &mut Record, original: &Record, is_pruned: bool, is_pinn
 fn details(
     record: &Record,
     original: &Record,
-    cuts: Option<usize>,
-    is_pinned: bool,
+    Ways { cuts, is_pinned, is_unlocked }: Ways,
     store: &Store,
 ) -> io::Result<Record> {
     let mut fields =
@@ -164,6 +191,10 @@ fn details(
     } else if is_pinned {
         fields
             .push("pinned", format!("one tag that loads {PINS_URL}, and a Server-Timing header with the capture time"));
+    }
+    if is_unlocked {
+        fields
+            .push("unlocked", "an underscore for the first letter of integrity, and of a security policy's http-equiv");
     }
     let mut note = Record::new(
         "metadata",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use leanwarc_archive::{Digest, Records};
-use leanwarc_crawler::{Conditions, Network, Origin, Reach, Recording, Room, Screen, Setting};
+use leanwarc_crawler::{Conditions, Network, Origin, Reach, Recording, Room, Screen, Setting, invalid_selector};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::{Bytes, Report};
 
@@ -16,11 +16,11 @@ use crate::evaluating::{self, Measures, Recorded, record};
 use crate::explorations::Explorations;
 use crate::finding::find_pages;
 use crate::finishing::{Run, finish};
-use crate::inputs::read_inputs;
+use crate::inputs::{read_inputs, written_paths};
 use crate::observing::Observer;
 use crate::output::Output;
 use crate::pool::Pool;
-use crate::steps::{STEPS_NAME, Step, Steps};
+use crate::steps::{FETCHED_NAME, STEPS_NAME, Step, Steps};
 use crate::terms::agree;
 use crate::visiting::visit;
 use crate::{Error, Options, Plan, Progress, Source};
@@ -96,6 +96,9 @@ pub(crate) async fn run_for(
         false => Pool::without_browser(&options.workers),
     };
     let browser = pool.product.clone();
+    if let Some(crawl) = live.filter(|crawl| crawl.uses_browser) {
+        check_selectors(&pool, crawl.scope.never_clicked()).await?;
+    }
     let mut profile = ClientProfile::for_browser(browser.as_deref().unwrap_or_default());
     profile.user_agent = live.and_then(|crawl| crawl.user_agent.clone()).unwrap_or(profile.user_agent);
     let profile = agree(&output, (purpose.command(live.is_some()), source), options, profile, progress)?;
@@ -118,12 +121,17 @@ pub(crate) async fn run_for(
     let (origin, inputs, (pages, unobserved)) = match source {
         Source::Live(crawl) => {
             let origin = Origin::live(&profile, Network { deadline, ..crawl.network.clone() }, output.store.clone())
-                .map_err(Error::Network)?;
-            origin.keep_journal(&output.work("fetched.jsonl.gz")).map_err(unusable)?;
+                .map_err(Error::Network)?
+                .within(&crawl.scope);
+            origin.keep_journal(&output.work(FETCHED_NAME)).map_err(unusable)?;
             (origin, Vec::new(), Default::default())
         }
         Source::Archives { files, pages } => {
-            let inputs = read_inputs(files, &output.store, progress)?;
+            let mut written = written_paths(options);
+            written.extend(purpose.shard().map(|shard| shard.cluster.dir.as_path()));
+            // An evaluation reads the recording that it has made in its own folder.
+            written.retain(|_| recorded.is_none());
+            let inputs = read_inputs(files, &written, &output.store, progress)?;
             let origin = Origin::archive(Recording::new(&inputs.records)?, output.store.clone());
             let pages = match &recorded {
                 Some(recorded) => (recorded.pages(&origin), Vec::new()),
@@ -135,7 +143,7 @@ pub(crate) async fn run_for(
     let setting = Setting::new(origin, profile);
     let steps = Steps::open(&output.work(STEPS_NAME), &setting.origin).map_err(unusable)?;
     if live.is_none() {
-        check_inputs(&steps, &setting.origin, options)?;
+        check_inputs(&steps, &setting.origin, options, progress)?;
     }
     let measures =
         plan.map(|_| Measures::open(&output.work("measures.jsonl.gz"), options)).transpose().map_err(unusable)?;
@@ -205,7 +213,20 @@ pub(crate) async fn run_for(
     Ok(Some(report))
 }
 
-/// Stands for the URIs, the dates and the bodies of `records`, in their order.
+async fn check_selectors(pool: &Pool, selectors: &[String]) -> Result<(), Error> {
+    if selectors.is_empty() {
+        return Ok(());
+    }
+    let invalid = pool.worker().await.visit(async |browser| invalid_selector(browser, selectors).await).await;
+    let cause = match invalid {
+        Ok(None) => return Ok(()),
+        Ok(Some(selector)) => format!("{selector:?} is not a CSS selector"),
+        Err(error) => error.to_string(),
+    };
+    Err(leanwarc_browser::Error::Refused("--never-click", cause).into())
+}
+
+/// Hashes each record's URI, date and payload digest, in order, to detect changed inputs on resume.
 pub(crate) fn digest_of(records: &Records) -> Digest {
     records.iter().fold(Digest::of(b""), |before, record| {
         Digest::of(format!("{before} {:?} {:?} {}", record.uri(), record.date(), record.payload.digest).as_bytes())
@@ -213,13 +234,32 @@ pub(crate) fn digest_of(records: &Records) -> Digest {
 }
 
 /// Saved steps name records by their places, so the inputs have to be the same to the record.
-fn check_inputs(steps: &Steps, origin: &Origin, options: &Options) -> Result<(), Error> {
-    let (digest, saved) = (digest_of(&origin.recording.records()), steps.saved.lock().read);
-    match saved {
-        Some(saved) if saved != digest => Err(Error::Changed(options.output.clone(), "the inputs differ".into())),
-        Some(_) => Ok(()),
-        None => Ok(steps.save(&Step::Read(digest))?),
+fn check_inputs(steps: &Steps, origin: &Origin, options: &Options, progress: &dyn Progress) -> Result<(), Error> {
+    let records = origin.recording.records();
+    let (decoded, exact) = (digest_of(&records), exact_digest_of(&records));
+    let (saved_decoded, saved_exact) = {
+        let saved = steps.saved.lock();
+        (saved.read, saved.inputs)
+    };
+    if saved_decoded == Some(decoded) {
+        return Ok(());
     }
+    if saved_exact.is_some_and(|saved| saved != exact) {
+        return Err(Error::Changed(options.output.clone(), "the inputs differ".into()));
+    }
+    if saved_decoded.is_some() {
+        progress.warn("the inputs do not read as they did when the run began, so all pages are visited again");
+    }
+    Ok(steps.save(&Step::Inputs { exact, decoded })?)
+}
+
+/// Hashes the bytes of each record as its input holds them. Unlike [`digest_of`], that stays the same when a later
+/// release decodes a body or resolves a revisit that this one does not.
+fn exact_digest_of(records: &Records) -> Digest {
+    records.iter().fold(Digest::of(b""), |before, record| {
+        let body = record.as_read.as_ref().map_or(record.payload, |exact| exact.body);
+        Digest::of(format!("{before} {:?} {:?} {}", record.uri(), record.warc.get("WARC-Date"), body.digest).as_bytes())
+    })
 }
 
 /// Says when downloads wait for disk space, and when they go on. It never ends.

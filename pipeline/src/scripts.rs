@@ -9,6 +9,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use leanwarc_archive::{Blob, Digest, MediaKind, Record, Shelved, Store, declared_charset, fingerprint, meta_charset};
 use leanwarc_crawler::{Markup, Observation, Origin, ScriptUse, Use};
+use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +59,8 @@ pub(crate) struct Scripts {
     pub grown: HashSet<ScriptKey>,
     /// The inline scripts of each document that was shown.
     pub documents: HashMap<Blob, Vec<(Range<usize>, ScriptKey)>>,
+    /// The [canonical] URLs that pages have loaded scripts and documents from.
+    pub code_urls: HashSet<String>,
     attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
@@ -107,6 +110,7 @@ impl Scripts {
                 }
                 _ => continue,
             };
+            self.code_urls.extend(record.url().as_ref().map(canonical));
             keys.extend(self.attribute_code.get(&record.payload));
             let encodings = encodings(&record, seen, origin)?;
             for key in candidates {
@@ -127,7 +131,7 @@ impl Scripts {
                     None => {}
                 }
             }
-            if record.status() == Some(206) || record.warc.get("WARC-Truncated").is_some() {
+            if record.status() == Some(206) || record.is_truncated() {
                 self.keep_whole(record.payload, "the recording holds only a part of it");
             }
         }

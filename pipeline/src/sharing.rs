@@ -141,8 +141,9 @@ impl Run<'_> {
         // The URL of each script, and none for any other body.
         let mut bodies = HashMap::<_, Option<String>>::new();
         for record in origin.recording.records().iter().filter(|record| !record.is("request")) {
+            let is_download = record.header("content-disposition").is_some_and(|how| how.contains("attachment"));
             let url = bodies.entry(record.payload).or_default();
-            *url = url.take().or_else(|| record.uri().filter(|_| is_script(&record)).map(Into::into));
+            *url = url.take().or_else(|| record.uri().filter(|_| is_script(&record) && !is_download).map(Into::into));
         }
         for line in verdicts::read(path)? {
             match (line?, &mut self.reduction) {
@@ -157,6 +158,10 @@ impl Run<'_> {
                         Verdict::Cut { reading, kept }
                             if has_run(reading.inline) || (url.is_some() && !reading.inline) =>
                         {
+                            if !has_run(reading.inline) {
+                                let url = url.and_then(|url| url.parse().ok());
+                                reduction.scripts.code_urls.extend(url.as_ref().map(canonical));
+                            }
                             let key = reduction.scripts.enter(body, url.unwrap_or_default(), reading, &origin.store)?;
                             reduction.pruner.keep(key, kept);
                         }

@@ -16,13 +16,19 @@ use crate::portraits::Portrayed;
 use crate::verifying::Findings;
 
 pub(crate) const STEPS_NAME: &str = "steps.jsonl.gz";
+pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
 const FORMAT: (&str, u64) = ("leanwarc-steps", 1);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Step {
-    /// The digest of the inputs' records.
+    /// What the first release wrote in place of [`Inputs`](Self::Inputs): only the digest of the decoded records.
     Read(Digest),
+    /// The digests of the inputs' records, as they are stored and as they were decoded. No earlier step holds.
+    Inputs {
+        exact: Digest,
+        decoded: Digest,
+    },
     Loaded {
         run: Box<Loaded>,
         onward: Onward,
@@ -83,6 +89,7 @@ pub(crate) type Exploring = (Shelved<Observation>, Result<Explored, String>);
 #[derive(Default)]
 pub(crate) struct Saved {
     pub read: Option<Digest>,
+    pub inputs: Option<Digest>,
     /// How many records there were when the last page had been loaded.
     pub loaded_records: usize,
     pub loaded: Vec<(PageRun, Shelved<Onward>)>,
@@ -96,6 +103,9 @@ pub(crate) struct Saved {
 impl Saved {
     /// A further page may change what is blocked, and further exploring changes what is cut.
     fn forget_what_follows(&mut self, step: &Step, records: usize) {
+        if let Step::Inputs { exact, decoded } = *step {
+            *self = Self { inputs: Some(exact), read: Some(decoded), ..Self::default() };
+        }
         if matches!(step, Step::Loaded { .. }) {
             (self.loaded_records, self.ended, self.is_explored) = (records, None, false);
             self.explored.clear();
@@ -109,6 +119,7 @@ impl Saved {
         self.forget_what_follows(&step, records);
         match step {
             Step::Read(digest) => self.read = Some(digest),
+            Step::Inputs { .. } => {}
             Step::Loaded { run, onward } => self.loaded.push((run.into_run(store), store.shelve(&onward))),
             Step::AllExplored => self.is_explored = true,
             Step::Ended(ending) => self.ended = Some(ending),

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, RandomState};
 
-use leanwarc_crawler::{Feature, Observation, Origin, RecordId, Screen, Thoroughness, Use};
+use leanwarc_crawler::{Feature, Observation, Origin, RecordId, Screen, Thoroughness, Use, has_saved_storage};
 
 use crate::pages::PageRun;
 
@@ -99,7 +99,9 @@ impl<'a> Templates<'a> {
             let has_changed = screen.is_some_and(|screen| first.blocked.keys().any(|url| screen.spares(url)));
             let files = run.served().filter(|(_, purpose)| *purpose == Use::Script);
             let files: BTreeSet<_> = files.map(|(id, _)| origin.recording.get(id).payload).collect();
-            let template = (shares && !has_changed && first.features.is_some()).then(|| all.hasher.hash_one(files));
+            // What is in its storage may make it another page than the others.
+            let is_apart = has_changed || run.document.is_some_and(|id| has_saved_storage(&origin.recording.get(id)));
+            let template = (shares && !is_apart && first.features.is_some()).then(|| all.hasher.hash_one(files));
             let size = *sizes.entry(template).and_modify(|size| *size += 1).or_insert(1);
             let template = template.filter(|_| !(size >= FIRST_SAMPLE && size.is_power_of_two()));
             // Exploring takes time by the size of the document.

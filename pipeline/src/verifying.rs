@@ -18,6 +18,7 @@ use crate::pool::Worker;
 use crate::reduction::Reduction;
 use crate::scripts::ScriptKey;
 use crate::steps::Step;
+use crate::unseen::hold_back_unseen;
 
 /// Each round has new input. A page that reaches removed code in all of them is not understood.
 pub(crate) const MAX_ROUNDS: u32 = 4;
@@ -50,7 +51,7 @@ impl Reduction {
         if pending.is_empty() {
             return Ok(pending);
         }
-        let edits = self.pruner.edits(&self.scripts)?;
+        let edits = self.pruner.edits(&self.scripts)?.by_body;
         let edited = |at: usize| -> BTreeSet<_> {
             pages[at]
                 .served()
@@ -85,6 +86,7 @@ impl Reduction {
                 Err(error) => pages[at].give_up(Status::KeptWhole, format!("it could not be verified: {error}")),
             }
         }
+        hold_back_unseen(pages, origin);
         self.update(pages, unobserved, origin).map(|()| again)
     }
 

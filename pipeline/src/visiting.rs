@@ -15,6 +15,7 @@ use crate::observing::Observer;
 use crate::portraits::take_portraits;
 use crate::reduction::Reduction;
 use crate::steps::Step;
+use crate::unseen::hold_back_unseen;
 use crate::verifying::MAX_ROUNDS;
 
 /// False if the run is a shard whose phase has ended before the last visit.
@@ -50,6 +51,7 @@ pub(crate) async fn visit(
     }
     if let Some(level) = options.prune {
         run.progress.stage("Pruning", 1);
+        hold_back_unseen(&mut run.pages, origin);
         let reduction =
             run.reduction.insert(Reduction::new(level, options.parser.clone(), run.pages.len(), &origin.store));
         timed(measures, Stage::Pruning, async { reduction.update(&run.pages, &run.unobserved, origin) }).await?;

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
-use leanwarc_archive::{Digest, files_in};
+use leanwarc_archive::Digest;
 use url::Url;
 
+use crate::inputs::{files_of, written_paths};
 use crate::terms::lists_digest;
 use crate::{Crawl, Options, Source};
 
@@ -17,7 +18,7 @@ fn registered_domain(url: &Url) -> &str {
     url.domain().and_then(psl::domain_str).or(url.host_str()).unwrap_or_default()
 }
 
-pub(super) fn units(source: &Source) -> Units {
+pub(super) fn units(source: &Source, options: &Options) -> Units {
     let mut units = Units::new();
     match source {
         Source::Live(crawl) => {
@@ -26,7 +27,10 @@ pub(super) fn units(source: &Source) -> Units {
         Source::Archives { files, .. } => units.extend(files.iter().map(|path| {
             (
                 path.display().to_string(),
-                files_in(path).iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum(),
+                files_of(path, &written_paths(options))
+                    .iter()
+                    .filter_map(|file| Some(file.metadata().ok()?.len()))
+                    .sum(),
             )
         })),
     }

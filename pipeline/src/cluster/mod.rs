@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::earlier::Earlier;
 use crate::output::{Output, WORK_NAME, finished_with_failures};
 use crate::run::{Purpose, run_for};
+use crate::steps::{FETCHED_NAME, STEPS_NAME};
 use crate::verifying::MAX_ROUNDS;
 use crate::writing::write_new;
 use crate::{Error, Options, Progress, REMAINDER_NAME, Source, verdicts};
@@ -82,7 +83,7 @@ pub struct Cluster {
 
 /// One phase of one shard.
 pub(crate) struct Shard<'a> {
-    cluster: &'a Cluster,
+    pub cluster: &'a Cluster,
     pub index: u32,
     pub phase: Phase,
 }
@@ -101,7 +102,7 @@ impl Cluster {
     /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer than `shards`
     /// if there are fewer sites or inputs.
     pub fn create(source: &Source, options: &Options, shards: u32, command: Vec<String>) -> Result<Self, Error> {
-        let (dir, units) = (&options.output, dividing::units(source));
+        let (dir, units) = (&options.output, dividing::units(source, options));
         let shards = shards.min(units.len().try_into().unwrap_or(u32::MAX)).max(1);
         let plan = ClusterPlan {
             version: VERSION,
@@ -173,8 +174,20 @@ impl Cluster {
         }
     }
 
+    /// The shards that have yet to do `phase`.
+    pub fn behind(&self, phase: Phase) -> Vec<u32> {
+        (0..self.plan.shards).filter(|index| !self.has_done(phase, *index)).collect()
+    }
+
+    /// A number that grows whenever a shard saves a response or a visit, and so shows that a task has got on.
+    pub fn saved_bytes(&self) -> u64 {
+        let work = (0..self.plan.shards).map(|index| self.shard_dir(index).join(WORK_NAME));
+        let journals = work.flat_map(|work| [STEPS_NAME, FETCHED_NAME].map(|name| work.join(name)));
+        journals.filter_map(|journal| Some(journal.metadata().ok()?.len())).sum()
+    }
+
     fn check_done(&self, phase: Phase) -> Result<(), Error> {
-        let behind: Vec<_> = (0..self.plan.shards).filter(|index| !self.has_done(phase, *index)).collect();
+        let behind = self.behind(phase);
         let (count, first) = (behind.len(), behind.iter().take(20).join(", "));
         if count == 0 {
             Ok(())
@@ -202,7 +215,7 @@ impl Cluster {
         if self.next_phase() < phase {
             return Err(self.refusal(format!("{phase} cannot start before {} is done and merged", self.next_phase())));
         }
-        let units = dividing::units(source);
+        let units = dividing::units(source, options);
         if dividing::digest(&units, options) != self.plan.source {
             return Err(self.refusal(
                 "its seeds, inputs or filter lists are others here. Put back those that it was planned with",

@@ -1,6 +1,6 @@
 //! Writes the archive of each arm, and says where its bytes are.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use crate::finishing::Written;
 use crate::observing::Observer;
 use crate::output::Output;
 use crate::pages::PageRun;
+use crate::pruning::Edits;
 use crate::reporting::{Reporter, set_shares};
 use crate::rewriting::{Changes, rewrite};
 use crate::steps::Steps;
@@ -50,7 +51,7 @@ impl Evaluator<'_> {
         let (own_drops, own_screen) = self.screen_with_own_lists(output).await?;
         let (home, reporter) = (output.path(FOLDER)?, Reporter::new(origin));
         let write = |arm: Arm, records: &Records| {
-            let (dir, deduped) = (home.join(arm.name()), dedupe(records, &Elsewhere::new()));
+            let (dir, deduped) = (home.join(arm.name()), dedupe(records, &Elsewhere::new())?);
             progress.stage(&format!("Writing {}", arm.name()), deduped.len());
             fs::create_dir_all(&dir)?;
             let folder = dir.join("archive");
@@ -61,7 +62,7 @@ impl Evaluator<'_> {
             io::Result::Ok(ArmStorage { arm, folder: format!("{FOLDER}/{}/archive", arm.name()), stored })
         };
         let filtered = |drops: &Drops| {
-            let changes = Changes { drops, edits: &HashMap::new(), pinning: pinning.as_ref(), with_provenance: true };
+            let changes = Changes { drops, edits: &Edits::default(), pinning: pinning.as_ref(), with_provenance: true };
             rewrite(&originals, changes).map(|rewritten| rewritten.records)
         };
         let plain = write(Arm::NoBrowser, &self.plain_records(&originals).await)?;
