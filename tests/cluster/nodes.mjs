@@ -38,6 +38,9 @@ export async function startSlurm(home) {
     SelectType: "select/cons_tres",
     SelectTypeParameters: "CR_CPU",
     SchedulerParameters: "batch_sched_delay=0,sched_interval=1",
+    MaxJobCount: 1000,
+    // Jobs that have ended count too, until they are this old.
+    MinJobAge: 2,
     MpiDefault: "none",
     StateSaveLocation: join(home, "state"),
     SlurmdSpoolDir: join(home, "%n"),

@@ -1,4 +1,5 @@
 // Crawls four sites on one machine and on Slurm, kills a task of that midway, and compares the two archives.
+// Then runs a crawl that outlasts the time limit of its tasks, and one of 200 shards in a queue of 1,000 places.
 
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
@@ -42,11 +43,10 @@ assert(victim, "no task was seen to explore");
 await sleep(2000);
 process.kill(victim, "SIGKILL");
 assert.deepEqual(await ended, [0, null]);
-close();
-daemons.forEach((daemon) => daemon.kill());
 
-const logs = readdirSync(join(shared, "logs")).map((name) => readFileSync(join(shared, "logs", name), "utf8"));
-assert.equal(logs.filter((log) => log.includes("Killed")).length, 1);
+/** How many logs of the run in `dir` have this text. */
+const logsWith = (dir, part) => readdirSync(join(dir, "logs")).filter((name) => readFileSync(join(dir, "logs", name), "utf8").includes(part)).length;
+assert.equal(logsWith(shared, "Killed"), 1);
 const pages = (dir) => reportOf(dir).pages.map(({ url, status, title }) => `${url} ${status} ${title}`).sort();
 assert.deepEqual(pages(shared), pages(single));
 assert.equal(pages(shared).length, PAGES);
@@ -57,3 +57,20 @@ const [one, many] = [single, shared].map((dir) => reportOf(dir).storage.total_by
 console.log(`One machine: ${one} bytes. Slurm: ${many} bytes, which is ${((many / one - 1) * 100).toFixed(2)}% more.`);
 assert(Math.abs(many / one - 1) <= TOLERANCE);
 console.log((await promisify(execFile)(flags.leanwarc, ["verify", shared])).stdout);
+
+/** Runs a crawl without a browser on Slurm, and gives its folder. */
+async function plainCrawl(name, slurmFlags, crawlFlags) {
+  const dir = join(flags.out, name);
+  const child = spawn(flags.leanwarc, ["cluster", "slurm", "--wait", ...slurmFlags, "--", "crawl", "--no-browser", ...crawlFlags, "-o", dir], { stdio: "inherit" });
+  assert.deepEqual(await once(child, "exit"), [0, null]);
+  return dir;
+}
+const slow = await plainCrawl("slow", ["--shards=1", "--sbatch=--time=1"], [...names.map((name) => `${address}/${name}`), "--delay=5s"]);
+assert.deepEqual([logsWith(slow, "DUE TO TIME LIMIT"), pages(slow).length], [1, PAGES]);
+
+const sites = Array.from({ length: 200 }, (_, at) => `many${at}.test`);
+const seeds = sites.flatMap((site) => [`${address.replace("127.0.0.1", site)}/_static/basic.css`, `--resolve=${site}=127.0.0.1`]);
+assert.equal(pages(await plainCrawl("many", ["--shards=200", "--sbatch=--cpus-per-task=1"], seeds)).length, sites.length);
+console.log("A task that reached its time limit went on, and 200 shards ran in a queue of 1,000 places.");
+close();
+daemons.forEach((daemon) => daemon.kill());

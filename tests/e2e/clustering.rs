@@ -107,7 +107,7 @@ fn inputs_that_refer_to_each_other_are_not_split() {
     let mut run =
         leanwarc(&crawl, &[]).exits(0).then(&[&crawl[..], &["--since", "out", "-o", "later"]].concat()).exits(0);
     for args in [
-        "plan --shards 2 -- reduce out later --no-filter --no-prune -o both",
+        "plan --shards 2 -- reduce out later/archive --no-filter --no-prune -o both",
         "screen both --shard 0/2",
         "screen both --shard 1/2",
         "merge both",

@@ -33,8 +33,11 @@ fn https_is_checked_unless_the_user_says_otherwise_and_takes_http_2() {
     runtime.spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
             let Ok(stream) = acceptor.accept(stream).await else { continue };
-            let page =
-                async |_| Ok::<_, Infallible>(hyper::Response::new(Full::new(Bytes::from("<html><img src=a.png>"))));
+            let page = async |_| {
+                // Chromium takes a head of up to 256 KiB.
+                let head = hyper::Response::builder().header("X-Policy", "long ".repeat(40_000).trim());
+                Ok::<_, Infallible>(head.body(Full::new(Bytes::from("<html><img src=a.png>"))).unwrap())
+            };
             let server = hyper::server::conn::http2::Builder::new(TokioExecutor::new());
             tokio::spawn(server.serve_connection(TokioIo::new(stream), hyper::service::service_fn(page)));
         }

@@ -115,11 +115,15 @@ fn two_scripts_that_race_work_in_either_order() {
     }
 }
 
-/// Serves the folders `dirs` as the collection `lean`.
-fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
+/// Serves the folders `dirs` as the collection `lean`, and as a proxy.
+pub fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
     let indexes = Value::from_iter(dirs.iter().map(|dir| (*dir, format!("{dir}/index.cdxj"))));
     let paths = json!({"index_group": indexes, "archive_paths": Vec::from_iter(dirs.iter().map(|dir| format!("{dir}/archive/")))});
-    std::fs::write(run.path("config.yaml"), json!({"collections": {"lean": paths}}).to_string()).unwrap();
+    std::fs::write(
+        run.path("config.yaml"),
+        json!({"collections": {"lean": paths}, "proxy": {"coll": "lean", "enable_banner": false}}).to_string(),
+    )
+    .unwrap();
     let mut wayback = tool("wayback", run);
     let mut pywb = Running(
         wayback.args(["-b", "127.0.0.1", "-p", &address.port().to_string()]).stderr(Stdio::null()).spawn().unwrap(),

@@ -41,6 +41,7 @@ fn old_warc() -> Vec<u8> {
         ),
         record("response", 4, "https://old.test/matomo.js", "", &file("matomo.js")),
         record("revisit", 5, "https://mirror.test/app.js", "WARC-Refers-To: <urn:fixture:2>\r\n", revisit),
+        record("revisit", 8, "http://old.test/app.js", "WARC-Refers-To: <urn:fixture:2>\r\n", revisit),
         record("response", 6, "https://old.test/unloaded.js", "", &typed("js", fixture("hostile/own.js"))),
         record("unheard-of", 7, "urn:x:odd", "X-Own: kept\r\n", b"\x00\xff odd"),
     ]
@@ -61,6 +62,7 @@ fn records_are_carried_over_with_their_dates_and_changes_have_provenance() {
     run.assert_pruned("filtered/app.js");
     assert_eq!(run.page("/")["timestamp"], "20190304050601");
     assert_eq!(run.text("/unloaded.js"), fixture("hostile/own.js"));
+    assert_eq!(run.text("mirror.test/app.js"), fixture("filtered/app.js"), "no page has run this copy");
     let (records, script) = (run.records(), run.capture("old.test/app.js").unwrap());
     let of_type = |kind: &str| records.iter().filter(|record| record.field("WARC-Type") == kind).collect::<Vec<_>>();
     assert_eq!(records[0].field("WARC-Type"), "warcinfo");

@@ -10,10 +10,8 @@ use reqwest::{Client, RequestBuilder, Response};
 use tempfile::TempDir;
 
 use crate::run::{QUICK, Run, Running, command, leanwarc};
+use crate::samples::{APRIL, OCTOBER};
 use crate::site::{Site, content_type, fixture};
-
-const APRIL: &str = "2024-04-01T12:00:00Z";
-const OCTOBER: &str = "2024-10-01T12:00:00Z";
 
 /// Writes `site.warc.gz`, with two snapshots of a site whose page has `query`.
 fn record_site(home: &Path, query: &str) {
@@ -58,16 +56,16 @@ fn long_post(number: u32) -> String {
     format!("{{\"text\":\"{}\",\"n\":{number}}}", "x".repeat(5000))
 }
 
-struct Replay {
+pub struct Replay {
     base: String,
     direct: Client,
     /// It trusts the server's certificate, and no other.
-    proxied: Client,
+    pub proxied: Client,
     _server: Running,
 }
 
 impl Replay {
-    async fn start(home: &Path, args: &[&str]) -> Self {
+    pub async fn start(home: &Path, args: &[&str]) -> Self {
         let mut server =
             Running(command(home).args(["replay", "--port", "0"]).args(args).stdout(Stdio::piped()).spawn().unwrap());
         let first = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -82,20 +80,20 @@ impl Replay {
         Self { base, direct, proxied, _server: server }
     }
 
-    fn own(&self, path: &str) -> RequestBuilder {
+    pub fn own(&self, path: &str) -> RequestBuilder {
         self.direct.get(format!("{}{path}", self.base))
     }
 }
 
-async fn send(request: RequestBuilder) -> Response {
+pub async fn send(request: RequestBuilder) -> Response {
     request.send().await.unwrap()
 }
 
-async fn text(request: RequestBuilder) -> String {
+pub async fn text(request: RequestBuilder) -> String {
     send(request).await.text().await.unwrap()
 }
 
-fn header<'a>(response: &'a Response, name: &str) -> &'a str {
+pub fn header<'a>(response: &'a Response, name: &str) -> &'a str {
     response.headers().get(name).map_or("", |value| value.to_str().unwrap())
 }
 

@@ -2,6 +2,65 @@
 
 use std::io::{Cursor, Write};
 
+use sha1::{Digest, Sha1};
+
+use crate::run::{Run, home_with};
+use crate::site::typed;
+
+pub const APRIL: &str = "2024-04-01T12:00:00Z";
+pub const OCTOBER: &str = "2024-10-01T12:00:00Z";
+pub const IDENTICAL: &str = "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/identical-payload-digest\r\n";
+pub const NOT_MODIFIED: &str = "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/server-not-modified\r\n";
+/// Flags for a reduction that alters nothing.
+pub const UNALTERED: [&str; 2] = ["--no-filter", "--no-prune"];
+
+/// The field in which other crawlers state the digest of `payload`.
+pub fn digest_field(payload: &[u8]) -> String {
+    format!("WARC-Payload-Digest: sha1:{}\r\n", data_encoding::BASE32.encode(&Sha1::digest(payload)))
+}
+
+/// The fields by which a revisit names a capture.
+pub fn refers_to(url: &str, date: &str) -> String {
+    format!("WARC-Refers-To-Target-URI: {url}\r\nWARC-Refers-To-Date: {date}\r\n")
+}
+
+/// The ID that [`capture`] gives a record.
+pub fn id_of(kind: &str, url: &str, date: &str) -> String {
+    format!("<urn:x:{kind}:{date}:{url}>")
+}
+
+/// A record as the standard has it. `fields` are whole lines.
+pub fn capture(kind: &str, url: &str, date: &str, fields: &str, block: &[u8]) -> Vec<u8> {
+    let media = match kind {
+        "request" => "Content-Type: application/http; msgtype=request\r\n",
+        "response" | "revisit" if !block.is_empty() => "Content-Type: application/http; msgtype=response\r\n",
+        _ => "",
+    };
+    let head = format!(
+        "WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: {}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {date}\r\n\
+         {media}{fields}Content-Length: {}\r\n\r\n",
+        id_of(kind, url, date),
+        block.len()
+    );
+    [head.as_bytes(), block, b"\r\n\r\n"].concat()
+}
+
+/// A 200 for `https://a.test/NAME` in April, with the type that its name suggests.
+pub fn file(name: &str, body: &str) -> Vec<u8> {
+    capture("response", &format!("https://a.test/{name}"), APRIL, &digest_field(body.as_bytes()), &typed(name, body))
+}
+
+/// Reduces a WARC of `records`, which is `in/a.warc`, to `out`.
+pub fn reduce(records: &[Vec<u8>], flags: &[&str]) -> Run {
+    let home = home_with(&[("a.warc", &records.concat())]);
+    Run::within(home, |command| command.args(["reduce", "in/a.warc", "-o", "out"]).args(flags))
+}
+
+pub fn in_chunks(bytes: &[u8], size: usize) -> Vec<u8> {
+    let chunks = bytes.chunks(size).chain([&[][..]]);
+    chunks.flat_map(|chunk| [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat()).collect()
+}
+
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut out = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     out.write_all(bytes).and_then(|()| out.finish()).unwrap()

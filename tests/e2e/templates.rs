@@ -15,6 +15,8 @@ fn a_page_in_a_warm_tab_has_its_cache_and_nothing_else_of_the_last() {
             indexedDB.databases().then((all) => {
               const found = [document.cookie, localStorage.left, sessionStorage.left, name, all.length || ''];
               fetch(`/found${location.pathname}?${found.join('')}`);
+              const [library] = performance.getEntriesByName(`${location.origin}/library.js`);
+              fetch(`/delivered${location.pathname}?by=${library.deliveryType}`);
               document.cookie = localStorage.left = sessionStorage.left = name = 'left=1';
               indexedDB.open('left');
               onpagehide = () => localStorage.left = document.cookie = 'late=1';
@@ -23,12 +25,17 @@ fn a_page_in_a_warm_tab_has_its_cache_and_nothing_else_of_the_last() {
         _ => None,
     });
     let pages: Vec<_> = (0..4).map(|number| site.url(&format!("/page{number}"))).collect();
-    let run =
-        leanwarc(&["crawl", "--capture-only", "--workers", "1"], &Vec::from_iter(pages.iter().map(String::as_str)))
-            .exits(0);
+    let run = leanwarc(
+        &["crawl", "--capture-only", "--no-pins", "--workers", "1"],
+        &Vec::from_iter(pages.iter().map(String::as_str)),
+    )
+    .exits(0);
     let found: Vec<_> =
         site.asked("/found").into_iter().map(|request| request.path.trim_end_matches('?').to_owned()).collect();
     assert_eq!(found, [0, 1, 2, 3].map(|number| format!("/found/page{number}")));
+    // A new tab has nothing of the last page either. Only a warm one has the library in its cache.
+    let delivered = site.asked("/delivered").into_iter().map(|request| request.path.ends_with("?by=cache"));
+    assert_eq!(delivered.collect::<Vec<_>>(), [false, true, true, true]);
     assert!((0..4).all(|number| run.page(&format!("/page{number}"))["scripts"].as_array().unwrap().len() == 1));
 }
 

@@ -146,9 +146,8 @@ pub const SCRIPT: Property = Property {
         };
         let kept =
             select(&[Script { outline: &outline, coverage: &Coverage::default() }], Margin::NONE).remove(0).unwrap();
-        let Ok(cuts) = cut(&source, &outline, &kept, &Parser::InProcess) else { return };
-        let pruned = apply(bytes, &cuts);
-        assert!(pruned.len() <= bytes.len());
-        Parser::InProcess.outline(&source.with_bytes(pruned), Goal::Script).unwrap();
+        // `cut` parses its own result again, and refuses if that fails. So any refusal here is a bad cut.
+        let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
+        assert!(apply(bytes, &cuts).len() <= bytes.len());
     },
 };
