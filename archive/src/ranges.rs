@@ -3,7 +3,12 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
+use jiff::SignedDuration;
+
 use crate::{Head, Record, Store, decode_response};
+
+/// Pieces that were fetched further apart belong to other crawls. Not every server states when a body has changed.
+const MAX_APART: SignedDuration = SignedDuration::from_hours(1);
 
 /// What a `Content-Range` header says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +49,9 @@ impl Pieces {
         let total = ContentRange::of(one.http.as_ref()?)?.total;
         let held = |record: Record| {
             let stated = ContentRange::of(record.http.as_ref()?)?;
+            let apart = record.date().zip(one.date()).map(|(own, other)| own.duration_since(other).abs());
             let is_same_body = stated.total == total
+                && apart.is_none_or(|apart| apart < MAX_APART)
                 && ["etag", "last-modified", "content-encoding"]
                     .iter()
                     .all(|name| record.header(name) == one.header(name));
@@ -54,6 +61,11 @@ impl Pieces {
         let mut all: Vec<_> = [one.clone()].into_iter().chain(others).filter_map(held).collect();
         all.sort_by_key(|(bytes, _)| bytes.start);
         Some(Self { all, total })
+    }
+
+    /// Whether `record` is one of them.
+    pub fn contains(&self, record: &Record) -> bool {
+        self.all.iter().any(|(_, piece)| piece == record)
     }
 
     /// The length of the whole body. If no server stated it, this is where the last piece ends.

@@ -187,17 +187,21 @@ impl<T> Matcher<T> {
         let mut ranked: Vec<_> = (0..siblings.len()).collect();
         ranked.sort_by_cached_key(|at| (fit(&siblings[*at].value), siblings[*at].rank(request, page)));
         let suited = ranked.iter().take(MAX_VARIANTS).find(|at| variant(&siblings[**at].value));
-        let start = *suited.unwrap_or(&ranked[0]);
-        let (first, mut answer) = (siblings[start], siblings[start]);
+        let nearest = siblings[*suited.unwrap_or(&ranked[0])];
         // A crawl fetches a document before a browser is free for it, so the page may reload itself much later.
-        let longest_gap = if first.kind == Kind::Document { HOUR } else { MAX_TURN_GAP };
-        for next in &siblings[start + 1..] {
-            if !has_had(&answer.value) || next.time.abs_diff(answer.time) > longest_gap {
+        let longest_gap = if nearest.kind == Kind::Document { HOUR } else { MAX_TURN_GAP };
+        siblings.retain(|offer| [nearest.page, page].contains(&offer.page) && fit(&offer.value) == fit(&nearest.value));
+        let mut series = siblings.chunk_by(|before, next| next.time.abs_diff(before.time) <= longest_gap);
+        let is_nearest = |offer: &&Offer<T>| std::ptr::eq(*offer, nearest);
+        let turns = series.find(|turns| turns.iter().any(is_nearest))?;
+        // The last answer is the nearest to a page that is later than all of them, but it is not that page's first.
+        let is_over = page.is_some() && nearest.page == page && turns.iter().all(|offer| offer.time < request.time);
+        let start = if is_over && nearest.kind != Kind::Document { 0 } else { turns.iter().position(is_nearest)? };
+        let mut answer = nearest;
+        for next in turns[start..].iter().filter(|offer| suited.is_none() || variant(&offer.value)) {
+            answer = next;
+            if !has_had(&answer.value) {
                 break;
-            }
-            let is_of_page = [first.page, page].contains(&next.page) && fit(&next.value) == fit(&first.value);
-            if is_of_page && (suited.is_none() || variant(&next.value)) {
-                answer = next;
             }
         }
         Some((closeness, &answer.value))

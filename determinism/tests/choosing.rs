@@ -116,3 +116,32 @@ fn a_request_weighs_few_of_many_recordings_that_are_alike() {
         assert!(weighed.get() <= 200);
     }
 }
+
+#[test]
+fn a_repeated_request_gets_its_own_page_s_answers_in_turn() {
+    let url = "https://a.test/poll".parse().unwrap();
+    let request = |page, seconds: i64| Request {
+        url: &url,
+        method: "GET",
+        posted: "",
+        referrer: Some(page),
+        kind: Kind::Other,
+        time: seconds * 1000,
+    };
+    let mut matcher = Matcher::default();
+    for (page, seconds, answer) in
+        [("one", 1, 'a'), ("one", 1, 'b'), ("two", 2, 'x'), ("one", 30, 'c'), ("one", 900, 'z')]
+    {
+        matcher.insert(&request(page, seconds), answer, answer);
+    }
+    for (page, seconds, expect) in [("one", 0, "abcc"), ("one", 200, "abcc"), ("two", 2, "xxxx"), ("one", 900, "zzzz")]
+    {
+        let mut had = String::new();
+        for _ in 0..4 {
+            let (fit, has_had) = (|_: &char| Some(Fit::Plain), |answer: &char| had.contains(*answer));
+            let found = matcher.best_in_turn(&request(page, seconds), Closeness::Exact, fit, |_| true, has_had);
+            had.push(*found.unwrap().1);
+        }
+        assert_eq!(had, expect, "{page} at {seconds}");
+    }
+}

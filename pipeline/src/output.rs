@@ -16,8 +16,6 @@ use crate::cluster::PLAN_NAME;
 pub const REMAINDER_NAME: &str = "remainder.zst";
 
 pub(crate) const WORK_NAME: &str = ".work";
-/// What a run that can be resumed began with, in its work folder.
-pub(crate) const TERMS_NAME: &str = "run.json";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
 const DONE_NAME: &str = ".done";
 
@@ -37,6 +35,13 @@ fn remove(path: &Path) -> io::Result<()> {
     outcome.or_else(|fault| if fault.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(fault) })
 }
 
+/// Whether `work` is what a command leaves that was killed before it had saved anything, or that saves nothing.
+fn has_nothing_to_resume(work: &Path) -> bool {
+    let names = fs::read_dir(work).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let names: Vec<_> = names.filter(|name| !name.as_encoded_bytes().ends_with(b".open")).collect();
+    names.iter().any(|name| name == "lock") && names.iter().all(|name| name == "lock" || name == "bodies")
+}
+
 impl Output {
     /// Takes a folder that is absent or empty, or where a command was killed that cannot be resumed.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
@@ -44,11 +49,10 @@ impl Output {
         if work.join(PLAN_NAME).exists() {
             return Err(Error::Clustered(dir.into()));
         }
-        if work.join(TERMS_NAME).exists() {
-            return Err(Error::Unfinished(dir.into()));
-        }
         if work.exists() {
-            // A command was killed here that has left nothing to go on from.
+            if !has_nothing_to_resume(&work) {
+                return Err(Error::Unfinished(dir.into()));
+            }
             let output = Self::lock(dir)?;
             output.store.sweep()?;
             return Ok(output);

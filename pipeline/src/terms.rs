@@ -11,11 +11,12 @@ use leanwarc_determinism::ClientProfile;
 use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
 
-use crate::output::{Output, TERMS_NAME, WORK_NAME};
+use crate::output::{Output, WORK_NAME};
 use crate::steps::STEPS_NAME;
 use crate::writing::write_new;
 use crate::{Error, Options, Progress, Source};
 
+const NAME: &str = "run.json";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +61,7 @@ fn settings(command: &str, source: &Source, options: &Options) -> BTreeMap<Strin
 
 fn read(dir: &Path) -> Result<Option<Terms>, Error> {
     let unusable = |cause: String| Error::State(dir.into(), cause);
-    match fs::read(dir.join(WORK_NAME).join(TERMS_NAME)) {
+    match fs::read(dir.join(WORK_NAME).join(NAME)) {
         Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(fault) => Err(unusable(fault.to_string())),
         Ok(bytes) => match serde_json::from_slice::<serde_json::Value>(&bytes).map(|terms| terms["version"].as_u64()) {
@@ -112,6 +113,6 @@ pub(crate) fn agree(
     } else if let Some(path) = options.remainder.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::RemainderExists(path.clone()));
     }
-    write_new(&output.work(TERMS_NAME), &serde_json::to_vec_pretty(&terms).map_err(io::Error::other)?)?;
+    write_new(&output.work(NAME), &serde_json::to_vec_pretty(&terms).map_err(io::Error::other)?)?;
     Ok(terms.profile)
 }

@@ -51,9 +51,16 @@ fn unseen_part(run: &PageRun, origin: &Origin) -> Option<String> {
 
 /// Keeps all scripts of each such page whole.
 pub(crate) fn hold_back_unseen(pages: &mut [PageRun], origin: &Origin) {
-    for run in pages.iter_mut().filter(|run| run.is_shown && !run.holds_back) {
-        if let Some(part) = unseen_part(run, origin) {
-            run.give_up(Status::KeptWhole, format!("its scripts stay whole, since it loads {part}"));
+    for run in pages.iter_mut().filter(|run| !run.holds_back) {
+        let reason = if run.is_shown {
+            unseen_part(run, origin).map(|part| format!("its scripts stay whole, since it loads {part}"))
+        } else {
+            let document = run.document.map(|id| origin.recording.get(id));
+            let cause = document.and_then(|document| obstacle(&document, Use::Page));
+            cause.map(|cause| format!("the scripts of its site stay whole, since its document {cause}"))
+        };
+        if let Some(reason) = reason {
+            run.give_up(Status::KeptWhole, reason);
         }
     }
 }

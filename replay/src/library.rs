@@ -24,8 +24,8 @@ pub struct Library {
     pub(crate) pictures: HashMap<String, Vec<usize>>,
     catalog: Catalog,
     matcher: Matcher<usize>,
-    /// The bodies that have been joined from pieces, by the place of a piece. `None` if the pieces leave a gap.
-    joined: Mutex<HashMap<usize, Option<Record>>>,
+    /// The bodies that have been joined from pieces, by the place of each piece.
+    joined: Mutex<HashMap<usize, Record>>,
 }
 
 /// A plain `GET`.
@@ -86,16 +86,22 @@ impl Library {
             return Ok(Some(record).filter(|record| !record.is_unresolved()));
         }
         let mut joined = self.joined.lock();
-        if let Some(Some(whole)) = joined.get(&at) {
+        if let Some(whole) = joined.get(&at) {
             return Ok(Some(whole.clone()));
         }
-        let captures = record.url().map(|url| self.matcher.all(&url)).unwrap_or_default().into_iter();
-        let others = captures
-            .filter(|(closeness, other)| *closeness == Closeness::Exact && self.captures[**other].status == 206);
-        let others = others.map(|(_, other)| self.record(*other)).collect::<Result<Vec<_>, _>>()?;
-        let Some(pieces) = Pieces::around(&record, others) else { return Ok(Some(record)) };
+        let mut others = Vec::new();
+        for (closeness, &other) in record.url().map(|url| self.matcher.all(&url)).unwrap_or_default() {
+            if closeness == Closeness::Exact && self.captures[other].status == 206 {
+                others.push((other, self.record(other)?));
+            }
+        }
+        let pieces = Pieces::around(&record, others.iter().map(|(_, piece)| piece.clone()));
+        let Some(pieces) = pieces else { return Ok(Some(record)) };
         let whole = pieces.whole(self.store()).map_err(Error::Staging)?;
-        joined.insert(at, whole.clone());
+        if let Some(whole) = &whole {
+            let places = others.iter().filter(|(_, piece)| pieces.contains(piece)).map(|(place, _)| *place);
+            joined.extend(places.map(|place| (place, whole.clone())));
+        }
         drop(joined);
         match (whole, asked.header("range").and_then(|range| parse_range(range, pieces.total()))) {
             (Some(whole), _) => Ok(Some(whole)),

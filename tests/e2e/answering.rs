@@ -1,5 +1,10 @@
 //! Which of several captures of a URL answers a request, in our server and in ReplayWeb.page.
 
+use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
+
+use leanwarc_archive::{Catalog, Store};
+
 use crate::other_tools::show;
 use crate::replaying::{Replay, header, send, text};
 use crate::samples::{APRIL, OCTOBER, UNALTERED, capture, reduce};
@@ -90,6 +95,23 @@ async fn an_index_with_the_earlier_spelling_of_posts_still_finds_them() {
     for body in bodies {
         assert_eq!(text(replay.proxied.post(URL).header("Content-Type", "application/json").body(body)).await, body);
     }
+}
+
+#[test]
+fn clients_that_ask_for_one_body_at_once_have_it_unpacked_once() {
+    let mut random = fastrand::Rng::with_seed(0);
+    let body: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(8 << 20).collect();
+    let run = reduce(&[capture("response", URL, APRIL, "", &typed(".webm", body))], &UNALTERED).exits(0);
+    let store = Store::create(run.path("store")).unwrap();
+    let (catalog, _) = Catalog::open(&run.path("out"), store.clone()).unwrap();
+    // Each unpacking puts a new file in the place of the last.
+    let file_of = || store.open(catalog.record(0).unwrap().payload).unwrap().into_inner();
+    let files: Vec<_> = std::thread::scope(|scope| {
+        let clients: Vec<_> = (0..8).map(|_| scope.spawn(file_of)).collect();
+        clients.into_iter().map(|client| client.join().unwrap()).collect()
+    });
+    let distinct: BTreeSet<_> = files.iter().map(|file| file.metadata().unwrap().ino()).collect();
+    assert_eq!(distinct.len(), 1);
 }
 
 #[test]

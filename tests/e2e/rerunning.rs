@@ -34,6 +34,14 @@ fn a_convert_that_was_killed_starts_over() {
 }
 
 #[test]
+fn a_work_folder_of_another_program_is_left_alone() {
+    let home = large_input();
+    std::fs::create_dir_all(home.path().join("out/.work/notes")).unwrap();
+    let run = Run::within(home, |command| command.args(["convert", "in", "-o", "out"])).exits(1);
+    assert!(run.says(&["Nothing is overwritten"]).path("out/.work/notes").exists());
+}
+
+#[test]
 fn a_run_resumes_within_its_input_folder_and_from_a_torn_journal() {
     let home = large_input();
     kill_at("Writing", &home, &[&["reduce", "in", "-o", "in/out"][..], &UNALTERED].concat());

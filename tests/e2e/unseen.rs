@@ -75,9 +75,16 @@ fn a_page_that_loads_what_we_cannot_run_keeps_its_scripts_whole() {
 fn a_page_that_we_cannot_read_holds_back_the_scripts_of_its_site() {
     let page = file("", "<!doctype html><script src=library.js></script>");
     let run =
-        reduce(&[page, library("library.js"), outside_revisit("https://a.test/other", "text/html")], &QUICK).exits(0);
+        reduce(&[page.clone(), library("library.js"), outside_revisit("https://a.test/other", "text/html")], &QUICK)
+            .exits(0);
     assert!(run.text("library.js").contains("UNSEEN"));
     assert_eq!(run.report()["unobserved"][0]["url"], "https://a.test/other");
+
+    let coded = response(200, "Content-Type: text/html\r\nContent-Encoding: dcb\r\n", b"\xff");
+    let records = [page, library("library.js"), capture("response", "https://a.test/coded", APRIL, "", &coded)];
+    let run = reduce(&records, &["--explore=once", "--page=https://a.test/", "--page=https://a.test/coded"]).exits(0);
+    assert!(run.text("library.js").contains("UNSEEN"));
+    assert_eq!(run.page("/coded")["status"], "kept-whole");
 }
 
 #[test]
