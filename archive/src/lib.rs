@@ -3,6 +3,9 @@
 //! Reading is lenient and writing is strict. Bodies live in a [`Store`] on disk, so a [`Record`]
 //! is small whatever it holds, and a list of [`Records`] lies there too.
 //!
+//! Each folder uses only those before it: `files`, `store`, `http`, `warc`, `import`, `index`, and then `package` and
+//! `remainder`.
+//!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
 //!
@@ -18,76 +21,60 @@
 //! writer.finish()?;
 //!
 //! let contents = leanwarc_archive::read(&path, &store)?;
-//! assert_eq!(store.get(contents.records.get(0).payload)?, b"hello");
+//! assert_eq!(store.get(contents.records.read(0)?.payload)?, b"hello");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aliases;
-mod arc;
-mod body;
-mod capture;
-mod catalog;
-mod cdxj;
-mod chunks;
-mod codings;
-mod compression;
-mod dates;
-mod digest;
+mod compat;
 mod error;
 mod files;
-mod fixity;
-mod folder;
-mod har;
-mod har_entry;
-mod head;
-mod indexing;
-mod input;
-mod journal;
-mod limits;
-mod lineage;
-mod media;
-mod post_query;
-mod ranges;
-mod record;
-mod records;
-mod revisit;
-mod salvage;
-mod segments;
-mod shelf;
+mod http;
+mod import;
+mod index;
+mod package;
+mod remainder;
 mod store;
-mod surt;
-mod tape;
-mod unpacking;
-mod wacz;
-mod wacz_writer;
-mod warc_reader;
-mod warc_writer;
+mod warc;
 
-pub use body::{Decoded, decode_body, decode_response, decode_response_within};
-pub use capture::Capture;
-pub use catalog::Catalog;
-pub use cdxj::{copied_index_line, index_line, parse_timestamp14, timestamp14};
-pub use chunks::chunk_framing;
-pub use compression::{Codec, Compression};
-pub use digest::{Digest, fingerprint};
+#[doc(hidden)]
+pub use compat::*;
 pub use error::Error;
-pub use files::write_whole;
-pub use fixity::{StatedDigest, payload_digest};
-pub use folder::{files_in, is_run_folder, passed_over};
-pub use head::{Head, escaped_url, field_bytes};
-pub use indexing::Index;
-pub use input::{Contents, ListedPage, Skipped, read};
-pub use journal::Journal;
-pub use limits::allow_unpacking;
-pub use lineage::{BUILDS_ON_NAME, ancestors, earlier_originals, note_builds_on, read_responses};
-pub use media::{MediaKind, declared_charset, essence, meta_charset};
-pub use post_query::posted;
-pub use ranges::{ContentRange, Pieces};
-pub use record::{AsRead, Record, request_of};
-pub use records::Records;
-pub use revisit::{make_revisit, own_names, resolve_revisits, sought_names};
-pub use segments::{is_joined, join_segments};
-pub use shelf::Shelved;
-pub use store::{Blob, BlobWriter, Store};
-pub use wacz_writer::write_wacz;
-pub use warc_writer::{Placement, WarcWriter, compressed_len, gzip_len, serialized_heads};
+pub use files::head::{Head, escaped_url, field_bytes};
+pub use files::journal::Journal;
+pub use files::version::check_version;
+pub use files::whole::write_whole;
+pub use http::body::{Decoded, decode_body, decode_response, decode_response_within};
+pub use http::chunks::chunk_framing;
+pub use http::content_range::ContentRange;
+pub use http::media::{MediaKind, declared_charset, essence, meta_charset};
+pub use import::contents::{Contents, ListedPage, Skipped};
+pub use import::folder::{files_in, is_run_folder, passed_over};
+pub use import::input::read;
+pub use index::capture::Capture;
+pub use index::catalog::Catalog;
+pub use index::cdxj::{copied_index_line, index_line};
+pub use index::lineage::{
+    BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, note_builds_on, read_responses,
+};
+pub use index::post_query::posted;
+pub use index::sorting::Index;
+pub use package::writer::write_wacz;
+pub use remainder::read::{read_remainder, read_unpruned};
+pub use remainder::write::RemainderWriter;
+pub use store::blob::Blob;
+pub use store::bodies::{BlobWriter, Store};
+pub use store::digest::{Digest, fingerprint};
+pub use store::reading::BodyReader;
+pub use store::tables::{Lists, Saved, Table};
+pub use warc::compression::{Codec, Compression};
+pub use warc::dates::{parse_timestamp14, timestamp14};
+pub use warc::fixity::{StatedDigest, payload_digest};
+pub use warc::members::read_members;
+pub use warc::pairs::{Pairs, request_of};
+pub use warc::ranges::Pieces;
+pub use warc::record::{AsRead, Record};
+pub use warc::records::{Records, Tag};
+pub use warc::revisit::{make_revisit, own_names, sought_names};
+pub use warc::segments::{is_joined, join_segments};
+pub use warc::serializing::serialized_heads;
+pub use warc::writer::{Placement, WarcWriter, compressed_len, gzip_len};

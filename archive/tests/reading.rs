@@ -44,7 +44,7 @@ fn one_payload_however_it_was_sent() {
         ("Content-Encoding: zstd\r\n", &zstd::encode_all(&b"hello world"[..], 1).unwrap()),
     ] {
         let (contents, store, _dir) = open(&response(headers, body));
-        let record = &contents.unwrap().records.get(0);
+        let record = &contents.unwrap().records.read(0).unwrap();
         assert_eq!(store.get(record.payload).unwrap(), b"hello world", "{headers} {body:?}");
         assert_eq!(record.header("content-length"), Some("11"));
         assert_eq!(record.header("content-encoding").or(record.header("transfer-encoding")), None);
@@ -59,7 +59,7 @@ fn one_payload_however_it_was_sent() {
 fn a_body_whose_coding_is_cut_keeps_its_bytes_and_its_header() {
     let cut = &gzip(b"hello world")[..14];
     let (contents, store, _dir) = open(&response("Content-Encoding: gzip\r\n", cut));
-    let record = &contents.unwrap().records.get(0);
+    let record = &contents.unwrap().records.read(0).unwrap();
     assert_eq!(store.get(record.payload).unwrap(), cut);
     assert_eq!(record.header("content-encoding"), Some("gzip"));
 }
@@ -81,7 +81,7 @@ fn an_arc_becomes_records() {
     let arc = "filedesc://a.arc 0.0.0.0 20140216050221 text/plain 3\nabc\n\
                http://a.test/ 192.0.2.1 20140216050221 text/html 21\nHTTP/1.1 200 OK\r\n\r\nhi\n";
     let (contents, store, _dir) = open(arc.as_bytes());
-    let record = &contents.unwrap().records.get(1);
+    let record = &contents.unwrap().records.read(1).unwrap();
     assert_eq!(store.get(record.payload).unwrap(), b"hi");
     assert_eq!(record.warc.get("WARC-Date"), Some("2014-02-16T05:02:21Z"));
 }
@@ -104,11 +104,11 @@ fn a_har_loses_its_secrets_and_keeps_its_charsets() {
     ];
     let (contents, store, _dir) = open(format!("\u{feff}{}", json!({"log": {"entries": entries}})).as_bytes());
     let Contents { records, pages, skipped, .. } = contents.unwrap();
-    assert_eq!(store.get(records.get(0).payload).unwrap(), b"\xc4\xe0");
-    assert_eq!(records.get(0).warc.get("WARC-Date"), Some("2020-01-02T03:04:05.5Z"));
-    assert_eq!(records.get(1).http.as_ref().unwrap().to_bytes(), b"GET / HTTP/1.1\r\nHost: a.test\r\n\r\n");
-    assert_eq!((records.get(2).status(), records.get(2).payload.len), (Some(200), 2));
-    assert_eq!(request_of(records.iter()), [Some(1), None, Some(3), None]);
+    assert_eq!(store.get(records.read(0).unwrap().payload).unwrap(), b"\xc4\xe0");
+    assert_eq!(records.read(0).unwrap().warc.get("WARC-Date"), Some("2020-01-02T03:04:05.5Z"));
+    assert_eq!(records.read(1).unwrap().http.as_ref().unwrap().to_bytes(), b"GET / HTTP/1.1\r\nHost: a.test\r\n\r\n");
+    assert_eq!((records.read(2).unwrap().status(), records.read(2).unwrap().payload.len), (Some(200), 2));
+    assert_eq!(request_of(records.scan().map(|found| found.unwrap().1)), [Some(1), None, Some(3), None]);
     assert_eq!((pages.len(), pages[0].url.as_str(), skipped.len()), (1, "http://a.test/", 3));
 }
 
@@ -158,7 +158,11 @@ fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
             let at = random.usize(..bytes.len());
             bytes[at] = random.choice(*b"\r\n09f:\xff ").unwrap();
         }
-        for record in open(&bytes).0.into_iter().flat_map(|contents| Vec::from_iter(contents.records.iter())) {
+        for record in open(&bytes)
+            .0
+            .into_iter()
+            .flat_map(|contents| Vec::from_iter(contents.records.scan().map(|found| found.unwrap().1)))
+        {
             if record.is("response") && record.http.is_some() {
                 assert_eq!(record.header("content-length"), Some(&*record.payload.len.to_string()));
             }

@@ -6,12 +6,15 @@ use std::sync::LazyLock;
 
 use leanwarc_archive::{
     Blob, Catalog, Error, Head, Journal, Placement, Record, WarcWriter, decode_response, index_line, posted, read,
-    resolve_revisits,
 };
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
 use crate::{Property, Scratch};
+
+fn all(records: &leanwarc_archive::Records) -> impl Iterator<Item = leanwarc_archive::Record> {
+    records.scan().map(|found| found.unwrap().1)
+}
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../stored/archive-1");
 const MESSAGE: &[u8] = b"HTTP/2 200\r\nContent-Type: text/html;\r\n charset=gbk\r\nTransfer-Encoding: chunked\r\n\r\n5;x\r\nhello\r\n0\r\n\r\n";
@@ -47,16 +50,16 @@ fn round_trip(bytes: &[u8]) {
         Ok(contents) if !contents.records.is_empty() => contents,
         outcome => return assert!(matches!(outcome, Ok(_) | Err(Error::Format { .. })), "{outcome:?}"),
     };
-    resolve_revisits(&mut contents.records, None);
+    contents.records.resolve_revisits(None).unwrap();
     let mut writer = WarcWriter::create(&output).unwrap();
-    for record in contents.records.iter() {
+    for record in all(&contents.records) {
         let line = index_line(&record, None, "output", writer.write(&record, store).unwrap(), store).unwrap();
         assert!(line.is_none_or(|line| !line.contains('\n')));
     }
     writer.finish().unwrap();
     let again = read(&output, store).unwrap();
     assert_eq!((again.records.len(), again.damage.len()), (contents.records.len(), 0));
-    for (before, after) in contents.records.iter().zip(again.records.iter()) {
+    for (before, after) in all(&contents.records).zip(all(&again.records)) {
         let heads = before.http.as_ref().map(Head::to_bytes).unwrap_or_default();
         let exact = after.as_read.unwrap();
         assert!(
@@ -209,7 +212,7 @@ pub const STATE: Property = Property {
         let restore = |name: &str, remainder: &[u8]| {
             let file = scratch.file("remainder", &zstd::encode_all(remainder, 1).unwrap());
             let (warc, _) = leanwarc_pipeline::restore(STORED.as_ref(), &file, &scratch.path(name)).ok()?;
-            Some(Vec::from_iter(read(&warc, &scratch.store).ok()?.records.iter()))
+            Some(Vec::from_iter(all(&read(&warc, &scratch.store).ok()?.records)))
         };
         if let Some(records) = bytes.starts_with(b"{").then(|| restore("mangled", bytes)).flatten() {
             let originals = restore("whole", &REMAINDER).unwrap();

@@ -1,0 +1,10 @@
+//! Files as bytes: unpacking them within limits, heads, journals, and writing them whole.
+
+pub(crate) mod dictionary;
+pub(crate) mod head;
+pub(crate) mod journal;
+pub(crate) mod limits;
+pub(crate) mod tape;
+pub(crate) mod unpacking;
+pub(crate) mod version;
+pub(crate) mod whole;

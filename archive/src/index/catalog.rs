@@ -1,0 +1,311 @@
+//! Reads single captures of an archive, for replay. With an index they are read where they lie;
+//! without, all of the archive is staged first.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::error::Error;
+use crate::import::contents::{Contents, ListedPage};
+use crate::import::folder::read_folder;
+use crate::import::input::read;
+use crate::import::wacz;
+use crate::index::capture::Capture;
+use crate::index::cdxj::{index_lines, parse_line};
+use crate::index::lineage::ancestors;
+use crate::index::post_query::{posted, start_of};
+use crate::store::bodies::Store;
+use crate::store::tables::Saved;
+use crate::warc::fixity::StatedDigest;
+use crate::warc::reader::read_at;
+use crate::warc::record::Record;
+use crate::warc::records::{Records, Tag};
+use crate::warc::revisit::{Originals, resolve};
+use crate::warc::segments::join_segments;
+
+/// Where an indexed record lies.
+#[derive(Clone, Copy)]
+struct Stored {
+    file: u32,
+    offset: u64,
+    /// Where the next record starts, if the index says so.
+    end: Option<u64>,
+    has_status: bool,
+    /// For a revisit, the capture that has its body.
+    original: Option<u32>,
+}
+
+/// A record, once it has been read. Whoever holds the lock reads it, and the others wait for that.
+type Slot = Arc<Mutex<Option<Saved<Record>>>>;
+
+enum Place {
+    Staged { response: Saved<Record>, request: Option<Saved<Record>> },
+    Stored(Stored),
+}
+
+/// The captures of one archive.
+pub struct Catalog {
+    /// The pages that it lists.
+    pub pages: Vec<ListedPage>,
+    /// Places where it is cut or corrupt, as far as opening it has shown.
+    pub damage: Vec<Error>,
+    /// Where bodies are staged.
+    pub store: Store,
+    path: PathBuf,
+    places: Vec<Place>,
+    files: Vec<PathBuf>,
+    read: Mutex<HashMap<usize, Slot>>,
+    /// The records that are in segments, each joined, once one of them has been asked for.
+    joined: Mutex<Option<Records>>,
+}
+
+/// Passes over damage in the archive, which shows when that record is asked for. A fault of our own disk stays an error.
+fn unless_damaged(outcome: Result<Record, Error>) -> Result<Option<Record>, Error> {
+    match outcome {
+        Err(fault @ Error::Staging(_)) => Err(fault),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+impl Catalog {
+    /// Opens a file of any format, a folder of such, or one with `index.cdxj` and `archive/` and those that it builds on.
+    /// A capture's place in the list is what [`record`](Self::record) takes. Those of one WARC are in its order.
+    pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
+        let (pages, damage, places, files, read_so_far, joined) = Default::default();
+        let mut catalog = Self { pages, damage, store, path: path.into(), places, files, read: read_so_far, joined };
+        let mut captures = Vec::new();
+        if path.is_dir() && !path.join("index.cdxj").exists() {
+            captures = catalog.stage(read_folder(path, &catalog.store)?).map_err(Error::Staging)?;
+        } else if path.is_dir() {
+            for dir in [path.into()].into_iter().chain(ancestors(path)?) {
+                let index = dir.join("index.cdxj");
+                let locate = |name: &str| Some((dir.join("archive").join(name), 0));
+                captures.extend(catalog.take_index(&index, index_lines(&index)?, locate)?);
+            }
+        } else if let Some(layout) = wacz::layout(path, &catalog.store) {
+            catalog.pages = layout.pages;
+            let lines = layout.index.into_iter().map(Ok);
+            captures = catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?;
+        } else {
+            captures = catalog.stage(read(path, &catalog.store)?).map_err(Error::Staging)?;
+        }
+        catalog.read_posted(&mut captures)?;
+        catalog.link_revisits(&mut captures)?;
+        Ok((catalog, captures))
+    }
+
+    fn stage(&mut self, contents: Contents) -> io::Result<Vec<Capture>> {
+        (self.pages, self.damage) = (contents.pages, contents.damage);
+        let mut records = contents.records;
+        join_segments(&mut records)?;
+        records.resolve_revisits(None)?;
+        let pairs = records.pairs()?;
+        let mut captures = Vec::new();
+        for found in records.without_requests() {
+            let (at, record) = found?;
+            let request = pairs.request(at).map(|at| records.read(at)).transpose()?;
+            if let Some(capture) = Capture::of(&record, request.as_ref(), &self.store)? {
+                let request = pairs.request(at).map(|at| records.entries[at].record);
+                self.places.push(Place::Staged { response: records.entries[at].record, request });
+                captures.push(capture);
+            }
+        }
+        Ok(captures)
+    }
+
+    /// `locate` gives the file that holds a WARC, and where in it that starts.
+    fn take_index(
+        &mut self,
+        index: &Path,
+        lines: impl Iterator<Item = Result<String, Error>>,
+        locate: impl Fn(&str) -> Option<(PathBuf, u64)>,
+    ) -> Result<Vec<Capture>, Error> {
+        let (mut found, mut files, mut read) = (Vec::new(), HashMap::new(), 0);
+        for line in lines {
+            let line = line?;
+            let place = read;
+            read += line.len() as u64 + 1;
+            let Some(entry) = parse_line(&line) else {
+                if !line.trim().is_empty() && !line.starts_with('!') {
+                    let cause = "this line of the index cannot be read".into();
+                    self.damage.push(Error::Damaged { file: index.display().to_string(), offset: place, cause });
+                }
+                continue;
+            };
+            let name = entry.file;
+            if !files.contains_key(&name) {
+                let lacking =
+                    || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
+                let (path, start) = locate(&name).ok_or_else(lacking)?;
+                File::open(&path).map_err(|cause| Error::Unreadable { path: path.clone(), cause })?;
+                files.insert(name.clone(), (self.files.len() as u32, start));
+                self.files.push(path);
+            }
+            let (file, start) = files[&name];
+            let (offset, end) = (start.saturating_add(entry.offset), entry.end.map(|end| start.saturating_add(end)));
+            found.push((Stored { file, offset, end, has_status: entry.has_status, original: None }, entry.capture));
+        }
+        // An index has dates to the second, so only this order tells which of two answers came first.
+        let mut names: Vec<_> = files.into_iter().map(|(name, (file, _))| (name, file)).collect();
+        names.sort();
+        let ranks: HashMap<_, _> = names.into_iter().enumerate().map(|(rank, (_, file))| (file, rank)).collect();
+        found.sort_unstable_by_key(|(stored, _)| (ranks[&stored.file], stored.offset));
+        self.places.extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
+        Ok(found.into_iter().map(|(_, capture)| capture).collect())
+    }
+
+    fn stored(&self, at: usize) -> Option<Stored> {
+        if let Place::Stored(stored) = self.places.get(at)? { Some(*stored) } else { None }
+    }
+
+    /// An index cuts a long request body short, and its writers have spelt JSON in several ways. The request record
+    /// has the body itself.
+    fn read_posted(&self, captures: &mut [Capture]) -> Result<(), Error> {
+        for (at, capture) in captures.iter_mut().enumerate() {
+            if capture.method != "GET"
+                && self.stored(at).is_some()
+                && let Some(request) = self.request(at, capture)?
+            {
+                let body = start_of(&request, &self.store).map_err(Error::Staging)?;
+                capture.posted = posted(request.content_type(), &body);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each indexed revisit its original, if the archive holds that.
+    fn link_revisits(&mut self, captures: &mut [Capture]) -> Result<(), Error> {
+        let mut revisits: Vec<_> = (0..captures.len()).filter(|at| captures[*at].is_revisit()).collect();
+        if revisits.is_empty() {
+            return Ok(());
+        }
+        revisits.sort_by_key(|at| captures[*at].date);
+        let digest_of =
+            |capture: &Capture| StatedDigest::parse(&capture.digest).filter(|digest| !digest.is_of_nothing());
+        let mut originals = Originals::default();
+        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
+            originals.insert(at, &capture.uri, capture.date, digest_of(capture).as_slice());
+        }
+        for at in revisits {
+            let Some(stored) = self.stored(at) else { continue };
+            let capture = &captures[at];
+            // Most revisits need only a body, which the index finds by its digest. Any other has to be read.
+            let has_own_head = stored.has_status && capture.status != 304;
+            let by_digest = digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
+            let original = if has_own_head && by_digest.is_some() {
+                by_digest
+            } else if let Some(revisit) = unless_damaged(self.read_stored(stored))? {
+                originals.find(&revisit, |at| unless_damaged(self.record(at)))?
+            } else {
+                None
+            };
+            let Some(original) = original else {
+                if let Some(empty) = unless_damaged(self.record(at))?.filter(|record| record.is("response")) {
+                    captures[at].content_type = empty.content_type().into();
+                }
+                continue;
+            };
+            captures[at].content_type = captures[original].content_type.clone();
+            captures[at].digest = captures[original].digest.clone();
+            if !has_own_head {
+                captures[at].status = captures[original].status;
+            }
+            // A revisit that refers to this one gets the same body, without a chain of reads.
+            let first = if has_own_head { self.stored(original).and_then(|stored| stored.original) } else { None };
+            self.places[at] = Place::Stored(Stored { original: first.or(Some(original as u32)), ..stored });
+            originals.insert(at, &captures[at].uri, captures[at].date, &[]);
+        }
+        Ok(())
+    }
+
+    fn read_stored(&self, stored: Stored) -> Result<Record, Error> {
+        read_at(&self.files[stored.file as usize], stored.offset, &self.store)
+    }
+
+    /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
+    /// However many threads ask for it, it is unpacked once.
+    pub fn record(&self, at: usize) -> Result<Record, Error> {
+        let saved = match self.places[at] {
+            Place::Staged { response, .. } => response,
+            Place::Stored(stored) => {
+                let slot = Arc::clone(self.read.lock().entry(at).or_default());
+                let mut slot = slot.lock();
+                match *slot {
+                    Some(saved) => saved,
+                    None => *slot.insert(self.store.save(&self.read_whole(stored)?).map_err(Error::Staging)?),
+                }
+            }
+        };
+        self.store.load(saved).map_err(Error::Staging)
+    }
+
+    fn read_whole(&self, stored: Stored) -> Result<Record, Error> {
+        let mut record = self.read_stored(stored)?;
+        if record.is("revisit") {
+            let original = stored.original.map(|at| self.record(at as usize)).transpose()?;
+            resolve(&mut record, original.as_ref());
+        } else if record.is_unresolved() {
+            record = self.join(&record)?.unwrap_or(record);
+        }
+        Ok(record)
+    }
+
+    /// The whole record that a first segment begins. An index does not list continuations, so all files are read.
+    fn join(&self, first: &Record) -> Result<Option<Record>, Error> {
+        let mut joined = self.joined.lock();
+        let segments = match &mut *joined {
+            Some(segments) => segments,
+            None => {
+                let all = read_folder(&self.path, &self.store)?.records;
+                let mut segments = Records::new(&self.store);
+                segments.take_from(&all, (0..all.len()).filter(|at| all.has_tag(*at, Tag::Segment)));
+                join_segments(&mut segments).map_err(Error::Staging)?;
+                joined.insert(segments)
+            }
+        };
+        for found in segments.scan() {
+            let (_, record) = found.map_err(Error::Staging)?;
+            if record.id() == first.id() {
+                return Ok(Some(record));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The request of `capture`, which is at the place `at`, if the archive has it.
+    pub fn request(&self, at: usize, capture: &Capture) -> Result<Option<Record>, Error> {
+        let stored = match self.places[at] {
+            Place::Staged { request, .. } => {
+                return request.map(|request| self.store.load(request)).transpose().map_err(Error::Staging);
+            }
+            Place::Stored(stored) => stored,
+        };
+        // Writers put a request right after its response, or right before it.
+        let previous = at.checked_sub(1).and_then(|at| self.stored(at)).filter(|other| other.file == stored.file);
+        let before = previous.and_then(|other| other.end).filter(|end| *end < stored.offset);
+        let is_next_indexed = self.stored(at + 1).is_some_and(|next| Some(next.offset) == stored.end);
+        let after = if is_next_indexed { None } else { stored.end };
+        let request_at = |offset: Option<u64>| {
+            let Some(offset) = offset else { return Ok(None) };
+            let record = unless_damaged(self.read_stored(Stored { offset, ..stored }))?;
+            Ok(record.filter(|record| {
+                let has_method = record.http.as_ref().is_some_and(|http| http.method() == capture.method);
+                record.is("request") && has_method && record.uri() == Some(&capture.uri)
+            }))
+        };
+        match (request_at(after)?, request_at(before)?) {
+            // One of the two belongs to the neighbouring capture of the same URI.
+            (Some(after), Some(before)) => {
+                let Some(response) = unless_damaged(self.read_stored(stored))? else { return Ok(None) };
+                let is_linked = before.warc.all("WARC-Concurrent-To").any(|id| id == response.id())
+                    || response.warc.all("WARC-Concurrent-To").any(|id| id == before.id());
+                Ok(Some(if is_linked { before } else { after }))
+            }
+            (after, before) => Ok(after.or(before)),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Lines of a CDXJ index, as pywb and ReplayWeb.page read them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::http::media::essence;
+use crate::index::capture::Capture;
+use crate::index::post_query::{post_query, start_of};
+use crate::index::surt::surt;
+use crate::store::bodies::Store;
+use crate::warc::dates::{parse_timestamp14, timestamp14};
+use crate::warc::fixity::payload_digest;
+use crate::warc::record::Record;
+use crate::warc::writer::Placement;
+
+/// The index line of `record`, or `None` if replay never looks such a record up.
+/// An index is these lines in byte order.
+pub fn index_line(
+    record: &Record,
+    request: Option<&Record>,
+    filename: &str,
+    place: Placement,
+    store: &Store,
+) -> io::Result<Option<String>> {
+    let digest = if record.is("response") && record.http.is_some() {
+        Some(payload_digest(record, store)?)
+    } else {
+        record.warc.get("WARC-Payload-Digest").map(String::from)
+    };
+    line(record, digest.as_deref(), request, filename, place, store)
+}
+
+/// The same for a record that is written as it was read. Its revisits know it by the digest that it states.
+pub fn copied_index_line(
+    record: &Record,
+    request: Option<&Record>,
+    filename: &str,
+    place: Placement,
+    store: &Store,
+) -> io::Result<Option<String>> {
+    line(record, record.warc.get("WARC-Payload-Digest"), request, filename, place, store)
+}
+
+fn line(
+    record: &Record,
+    digest: Option<&str>,
+    request: Option<&Record>,
+    filename: &str,
+    place: Placement,
+    store: &Store,
+) -> io::Result<Option<String>> {
+    let is_capture = ["response", "revisit", "resource"].iter().any(|kind| record.is(kind));
+    let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else { return Ok(None) };
+    let mut fields = json!({"url": uri});
+    fields["mime"] = if record.is("revisit") { "warc/revisit".into() } else { essence(record.content_type()).into() };
+    if let Some(status) = record.status() {
+        fields["status"] = status.to_string().into();
+    }
+    match digest {
+        Some(digest) => fields["digest"] = digest.into(),
+        None if record.is_unresolved() => {}
+        None => fields["digest"] = record.payload.digest.to_string().into(),
+    }
+    fields["length"] = place.len.to_string().into();
+    fields["offset"] = place.offset.to_string().into();
+    fields["filename"] = filename.into();
+    if let Some(referrer) = request.and_then(|request| request.header("referer")) {
+        fields["referrer"] = referrer.into();
+    }
+
+    let mut keyed = uri.to_owned();
+    let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
+    if method != "GET"
+        && let Some(request) = request
+    {
+        keyed += &format!("{}__wb_method={method}", if uri.contains('?') { '&' } else { '?' });
+        fields["method"] = method.into();
+        if matches!(method, "POST" | "PUT") {
+            let query = post_query(request.content_type(), &start_of(request, store)?);
+            if !query.is_empty() {
+                keyed += &format!("&{query}");
+            }
+            fields["requestBody"] = query.into();
+        }
+    }
+    Ok(Some(format!("{} {} {fields}", surt(&keyed), timestamp14(date))))
+}
+
+/// What a line of an index says.
+pub(crate) struct IndexEntry {
+    pub capture: Capture,
+    /// Whether it states a status. A revisit without an HTTP head has none.
+    pub has_status: bool,
+    /// The name of the WARC, and where the record starts and ends in it.
+    pub file: String,
+    pub offset: u64,
+    pub end: Option<u64>,
+}
+
+pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
+    let (key, fields) = line.split_at(line.find(" {")?);
+    let fields: Value = serde_json::from_str(fields).ok()?;
+    let text = |name: &str| fields[name].as_str().map(String::from);
+    // Writers differ in whether they quote numbers.
+    let number = |name: &str| fields[name].as_u64().or_else(|| fields[name].as_str()?.parse().ok());
+    let capture = Capture {
+        uri: text("url")?,
+        date: parse_timestamp14(key.rsplit(' ').next()?.get(..14)?)?,
+        method: text("method").unwrap_or_else(|| "GET".into()),
+        posted: text("requestBody").unwrap_or_default(),
+        referrer: text("referrer"),
+        content_type: text("mime").unwrap_or_default(),
+        status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
+        digest: text("digest").unwrap_or_default(),
+    };
+    let (file, offset) = (Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?);
+    let end = number("length").and_then(|len| offset.checked_add(len));
+    Some(IndexEntry { capture, has_status: number("status").is_some(), file, offset, end })
+}
+
+pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
+    let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
+    Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
+}

@@ -1,0 +1,121 @@
+//! A folder whose revisits refer to the records of an earlier one.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::Error;
+use crate::files::version::check_version;
+use crate::files::whole::write_whole;
+use crate::index::capture::Capture;
+use crate::index::cdxj::{IndexEntry, index_lines, parse_line};
+use crate::store::blob::Blob;
+use crate::store::bodies::Store;
+use crate::store::tables::Table;
+use crate::warc::fixity::StatedDigest;
+use crate::warc::reader::read_at;
+use crate::warc::record::Record;
+use crate::warc::records::{Records, Tag};
+
+/// The file that names the earlier folder.
+pub const BUILDS_ON_NAME: &str = "builds-on.txt";
+const VERSION: u64 = 1;
+const HEADING: &str =
+    "# leanwarc-builds-on 1: this archive needs the one in the folder below. If you move that, name it here.";
+
+/// Notes in `dir` that it needs `earlier`. The two can be moved together.
+pub fn note_builds_on(dir: &Path, earlier: &Path) -> io::Result<()> {
+    let earlier = earlier.canonicalize()?;
+    let path = pathdiff::diff_paths(&earlier, dir.canonicalize()?).unwrap_or(earlier);
+    write_whole(&dir.join(BUILDS_ON_NAME), |out| writeln!(out, "{HEADING}\n{}", path.display()))
+}
+
+/// The folders that `dir` builds on, the latest first.
+pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (mut all, mut note) = (Vec::new(), dir.join(BUILDS_ON_NAME));
+    while note.exists() {
+        let text = fs::read_to_string(&note).map_err(|cause| Error::Unreadable { path: note.clone(), cause })?;
+        let stated = text.split_once("leanwarc-builds-on ").and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        // Users may write this file themselves, without its heading.
+        let checked = check_version(stated.unwrap_or(VERSION), VERSION);
+        checked.map_err(|cause| Error::Format { path: note.clone(), cause: cause.to_string() })?;
+        let named = text.lines().find(|line| !line.starts_with("# ") && !line.trim().is_empty()).unwrap_or_default();
+        let earlier = note.with_file_name(named).canonicalize().ok();
+        let earlier = earlier.filter(|earlier| earlier.join("index.cdxj").exists() && !all.contains(earlier));
+        let earlier = earlier.ok_or_else(|| Error::NoAncestor { note, named: named.into() })?;
+        note = earlier.join(BUILDS_ON_NAME);
+        all.push(earlier);
+    }
+    Ok(all)
+}
+
+/// Gives `take` each response in the folder `dir` that `wants` chooses by the index, with its body in `store`.
+pub fn read_responses(
+    dir: &Path,
+    store: &Store,
+    mut wants: impl FnMut(&Capture) -> bool,
+    mut take: impl FnMut(Result<Record, Error>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    for line in index_lines(&dir.join("index.cdxj"))? {
+        let Some(entry) = parse_line(&line?) else { continue };
+        if !entry.capture.is_revisit() && wants(&entry.capture) {
+            take(read_at(&dir.join("archive").join(entry.file), entry.offset, store))?;
+        }
+    }
+    Ok(())
+}
+
+/// The originals that the revisits among `records` have in the folders that `dir` builds on.
+pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error> {
+    let (dirs, mut originals) = (ancestors(dir)?, Records::new(records.store()));
+    if dirs.is_empty() {
+        return Ok(originals);
+    }
+    let mut sought = HashSet::new();
+    for found in records.tagged(Tag::Revisit) {
+        let (_, revisit) = found.map_err(Error::Staging)?;
+        sought.extend(StatedDigest::of_payload(&revisit));
+    }
+    for dir in dirs {
+        let wants =
+            |capture: &Capture| StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest));
+        read_responses(&dir, records.store(), wants, |record| originals.add(&record?).map_err(Error::Staging))?;
+    }
+    Ok(originals)
+}
+
+/// Finds the responses of finished runs by their bodies.
+pub struct ResponseFinder {
+    store: Store,
+    dirs: Vec<PathBuf>,
+    /// By digest and status: the place of the folder in `dirs`, the name of the WARC, and the offset in it.
+    places: Table<(String, u16), (usize, String, u64)>,
+}
+
+impl ResponseFinder {
+    /// Reads the indexes of `dirs`. Of several responses with one body, that in the first folder is found.
+    pub fn open(dirs: &[PathBuf], store: &Store) -> Result<Self, Error> {
+        let places = store.table();
+        for (at, dir) in dirs.iter().enumerate() {
+            for line in index_lines(&dir.join("index.cdxj"))? {
+                let Some(IndexEntry { capture, file, offset, .. }) = parse_line(&line?) else { continue };
+                let Some(digest) = StatedDigest::parse(&capture.digest) else { continue };
+                if capture.method == "GET" && !capture.is_revisit() {
+                    let key = (digest.to_string(), capture.status);
+                    places.get_or_insert_with(&key, || Ok((at, file, offset))).map_err(Error::Staging)?;
+                }
+            }
+        }
+        Ok(Self { store: store.clone(), dirs: dirs.into(), places })
+    }
+
+    /// Reads the response to a `GET` that the indexes list with this body and status, if there is one.
+    pub fn find(&self, body: Blob, status: u16) -> Result<Option<Record>, Error> {
+        for digest in StatedDigest::all_of(body, &self.store).map_err(Error::Staging)? {
+            if let Some((dir, file, offset)) = self.places.get(&(digest.to_string(), status)).map_err(Error::Staging)? {
+                return read_at(&self.dirs[dir].join("archive").join(file), offset, &self.store).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}

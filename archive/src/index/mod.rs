@@ -1,0 +1,9 @@
+//! CDXJ indexes, and reading single records through them.
+
+pub(crate) mod capture;
+pub(crate) mod catalog;
+pub(crate) mod cdxj;
+pub(crate) mod lineage;
+pub(crate) mod post_query;
+pub(crate) mod sorting;
+pub(crate) mod surt;

@@ -1,0 +1,4 @@
+//! Writes a WACZ.
+
+pub(crate) mod aliases;
+pub(crate) mod writer;

@@ -1,0 +1,77 @@
+//! Writes a WACZ.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::import::contents::ListedPage;
+use crate::index::sorting::Index;
+use crate::package::aliases::{ALIASES_NAME, write_aliases};
+use crate::store::digest::Digest;
+
+/// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
+pub fn write_wacz(
+    path: &Path,
+    warcs: &[PathBuf],
+    index: &Path,
+    pages: &[ListedPage],
+    software: &str,
+) -> io::Result<()> {
+    let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
+    let locate = |name: &str| warcs.iter().map(PathBuf::as_path).find(|warc| warc.ends_with(name));
+    let alias_lines = write_aliases(index, locate, pages, scratch.path())?;
+    let (mut warcs, mut index) = (warcs.to_vec(), index.to_owned());
+    if !alias_lines.is_empty() {
+        warcs.push(scratch.path().join(ALIASES_NAME));
+        let own = File::open(std::mem::replace(&mut index, scratch.path().join("index")))?;
+        let mut merged = Index::new(&index);
+        merged.add_sorted(own)?;
+        merged.add(alias_lines)?;
+        merged.finish()?;
+    }
+
+    let mut zip = ZipWriter::new(BufWriter::new(File::create_new(path)?));
+    // Replay reads records by byte range, so nothing may be compressed a second time.
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut add = |name: &str, len: u64, source: &mut dyn Read| -> io::Result<Value> {
+        zip.start_file(name, stored.large_file(len >= u64::from(u32::MAX)))?;
+        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+        while let n @ 1.. = source.read(&mut buffer)? {
+            hasher.update(&buffer[..n]);
+            zip.write_all(&buffer[..n])?;
+        }
+        Ok(json!({"name": name.rsplit('/').next(), "path": name, "hash": Digest::finish(hasher), "bytes": len}))
+    };
+
+    let mut list = json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
+    for (id, page) in pages.iter().enumerate() {
+        let title = page.title.as_ref().unwrap_or(&page.url);
+        list +=
+            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title}).to_string() + "\n");
+    }
+    let mut resources = vec![add("pages/pages.jsonl", list.len() as u64, &mut list.as_bytes())?];
+    let named = warcs
+        .iter()
+        .map(|warc| (format!("archive/{}", warc.file_name().unwrap_or_default().display()), warc.as_path()));
+    for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index.as_path())]) {
+        resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
+    }
+    let package = json!({
+        "profile": "data-package",
+        "wacz_version": "1.1.1",
+        "software": software,
+        "created": Timestamp::now().strftime("%FT%TZ").to_string(),
+        "resources": resources,
+    })
+    .to_string();
+    let listed = add("datapackage.json", package.len() as u64, &mut package.as_bytes())?;
+    let digest = json!({"path": "datapackage.json", "hash": listed["hash"]}).to_string();
+    add("datapackage-digest.json", digest.len() as u64, &mut digest.as_bytes())?;
+    zip.finish()?.into_inner()?.sync_all()
+}

@@ -1,0 +1,139 @@
+//! The digests that a record's writer gave it.
+
+use std::hash::Hash;
+use std::io::{self, BufRead, Read};
+
+use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, BASE64URL_NOPAD, HEXLOWER, HEXLOWER_PERMISSIVE};
+use sha2::digest::DynDigest;
+
+use crate::files::head::read_raw;
+use crate::store::blob::Blob;
+use crate::store::bodies::Store;
+use crate::warc::record::Record;
+
+const BLOCK: &str = "WARC-Block-Digest";
+pub(crate) const PAYLOAD: &str = "WARC-Payload-Digest";
+/// The only algorithm that archives use and that we do not compute.
+const MD5_LEN: usize = 16;
+const EMPTY_MD5: &str = "d41d8cd98f00b204e9800998ecf8427e";
+
+/// A digest as a header or an index states it. Two spellings of one digest are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StatedDigest {
+    algorithm: String,
+    value: Vec<u8>,
+}
+
+fn hasher_of(algorithm: &str) -> Option<Box<dyn DynDigest>> {
+    match algorithm {
+        "sha1" => Some(Box::new(sha1::Sha1::default())),
+        "sha256" => Some(Box::new(sha2::Sha256::default())),
+        "sha512" => Some(Box::new(sha2::Sha512::default())),
+        _ => None,
+    }
+}
+
+fn hash(mut hasher: Box<dyn DynDigest>, mut source: impl BufRead) -> io::Result<Vec<u8>> {
+    while let bytes @ [_, ..] = source.fill_buf()? {
+        let len = bytes.len();
+        hasher.update(bytes);
+        source.consume(len);
+    }
+    Ok(hasher.finalize().into())
+}
+
+impl StatedDigest {
+    /// Reads `algorithm:value`, in hex, Base32 or Base64. Indexes leave out the label of a SHA-1.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (label, value) = text.split_once(':').unwrap_or(("sha1", text));
+        let algorithm = label.to_ascii_lowercase().replace('-', "");
+        let len = if algorithm == "md5" { MD5_LEN } else { hasher_of(&algorithm)?.output_size() };
+        let value = value.trim_end_matches('=');
+        let upper = value.to_ascii_uppercase();
+        let readings =
+            [(HEXLOWER_PERMISSIVE, value), (BASE32_NOPAD, &upper), (BASE64_NOPAD, value), (BASE64URL_NOPAD, value)];
+        let mut values = readings.into_iter().filter_map(|(code, text)| code.decode(text.as_bytes()).ok());
+        Some(Self { value: values.find(|bytes| bytes.len() == len)?, algorithm })
+    }
+
+    /// The digests by which an archive may know `body`: its SHA-256 and its SHA-1.
+    pub fn all_of(body: Blob, store: &Store) -> io::Result<[Self; 2]> {
+        let sha1 = hash(Box::new(sha1::Sha1::default()), store.reader(body)?)?;
+        Ok([Self::sha256_of(body), Self { algorithm: "sha1".into(), value: sha1 }])
+    }
+
+    pub(crate) fn sha256_of(body: Blob) -> Self {
+        Self { algorithm: "sha256".into(), value: body.digest.bytes().into() }
+    }
+
+    /// The `WARC-Payload-Digest` of `record`.
+    pub fn of_payload(record: &Record) -> Option<Self> {
+        Self::parse(record.warc.get(PAYLOAD)?)
+    }
+
+    /// Whether it is the digest of no bytes, which tells no record from another.
+    pub fn is_of_nothing(&self) -> bool {
+        match hasher_of(&self.algorithm) {
+            Some(hasher) => *hasher.finalize() == self.value,
+            None => HEXLOWER.encode(&self.value) == EMPTY_MD5,
+        }
+    }
+
+    /// Whether the two cannot be of the same bytes.
+    pub(crate) fn contradicts(&self, other: &Self) -> bool {
+        self.algorithm == other.algorithm && self.value != other.value
+    }
+
+    /// `None` for an algorithm that we do not compute.
+    fn is_of(&self, source: impl BufRead) -> io::Result<Option<bool>> {
+        hasher_of(&self.algorithm).map(|hasher| Ok(hash(hasher, source)? == self.value)).transpose()
+    }
+}
+
+impl std::fmt::Display for StatedDigest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.algorithm, HEXLOWER.encode(&self.value))
+    }
+}
+
+/// The `WARC-Payload-Digest` that a response is written and indexed with.
+///
+/// Revisits in other archives name a record by the very text of its digest, so the one that it came with stays for
+/// as long as that is true of the payload. Otherwise it is the SHA-256.
+pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
+    let own = StatedDigest::sha256_of(record.payload);
+    let is_true = match StatedDigest::of_payload(record) {
+        None => false,
+        Some(stated) if stated.algorithm == own.algorithm => stated == own,
+        Some(stated) => {
+            let is_as_read = record.as_read.as_ref().is_some_and(|exact| exact.body == record.payload);
+            stated.is_of(store.reader(record.payload)?)?.unwrap_or(is_as_read)
+        }
+    };
+    Ok(match record.warc.get(PAYLOAD) {
+        Some(text) if is_true => text.into(),
+        _ => record.payload.digest.to_string(),
+    })
+}
+
+/// The field whose digest `record` does not have, if there is one.
+///
+/// Writers disagree on what a payload is. So its digest counts only where the block has none, for a whole response
+/// without chunks, and it may be that of the body as sent or as decoded.
+pub(crate) fn belied_digest(record: &Record, store: &Store) -> io::Result<Option<&'static str>> {
+    let Some(exact) = &record.as_read else { return Ok(None) };
+    let stated = |field| record.warc.get(field).and_then(StatedDigest::parse);
+    let mut http = exact.heads.as_slice();
+    read_raw(&mut http, &mut Vec::new())?;
+    if let Some(digest) = stated(BLOCK) {
+        return Ok((digest.is_of(http.chain(store.reader(exact.body)?))? == Some(false)).then_some(BLOCK));
+    }
+    let was_chunked = record.header("transfer-encoding").or(record.header("x-orig-transfer-encoding")).is_some();
+    let is_comparable = record.is("response") && record.http.is_some() && !record.is_truncated() && !was_chunked;
+    if !is_comparable {
+        return Ok(None);
+    }
+    let Some(digest) = stated(PAYLOAD) else { return Ok(None) };
+    let is_false = |body| io::Result::Ok(digest.is_of(store.reader(body)?)? == Some(false));
+    Ok((is_false(exact.body)? && is_false(record.payload)?).then_some(PAYLOAD))
+}

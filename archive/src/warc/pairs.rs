@@ -1,0 +1,84 @@
+//! Which request belongs to which response.
+
+use std::borrow::Borrow;
+use std::convert::Infallible;
+
+use crate::store::digest::fingerprint;
+use crate::warc::record::Record;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Request,
+    Answer,
+    Neither,
+}
+
+/// The requests and responses of a list of records that belong together, by their places in the list.
+#[derive(Clone, Debug, Default)]
+pub struct Pairs {
+    partners: Vec<u32>,
+    is_answer: Vec<bool>,
+}
+
+impl Pairs {
+    /// Writers link the two in either direction, or only put them side by side, in either order.
+    pub(crate) fn of<E>(records: impl Iterator<Item = Result<impl Borrow<Record>, E>>) -> Result<Self, E> {
+        let (mut ids, mut links, mut sides, mut uris) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (at, record) in records.enumerate() {
+            let record = record?;
+            let record = record.borrow();
+            ids.push((fingerprint(record.id()), at));
+            links.extend(record.warc.all("WARC-Concurrent-To").map(|id| (at, fingerprint(id))));
+            uris.push(fingerprint(record.uri()));
+            sides.push(if record.is("request") {
+                Side::Request
+            } else if record.is("response") || record.is("revisit") {
+                Side::Answer
+            } else {
+                Side::Neither
+            });
+        }
+        ids.sort_unstable();
+        let first_with = |id: u64| {
+            let (found, at) = ids.get(ids.partition_point(|(other, _)| *other < id))?;
+            (*found == id).then_some(*at)
+        };
+        let linked = links.into_iter().filter_map(|(at, id)| Some((at, first_with(id)?)));
+        let neighbours = (1..sides.len()).map(|at| (at - 1, at));
+        let mut partners = vec![NONE; sides.len()];
+        for (a, b) in linked.chain(neighbours) {
+            let fits = matches!((sides[a], sides[b]), (Side::Request, Side::Answer) | (Side::Answer, Side::Request));
+            if fits && uris[a] == uris[b] && partners[a] == NONE && partners[b] == NONE {
+                partners[a] = b as u32;
+                partners[b] = a as u32;
+            }
+        }
+        Ok(Self { partners, is_answer: sides.into_iter().map(|side| side == Side::Answer).collect() })
+    }
+
+    /// Notes that a response and then its request have been added to the list.
+    pub fn push_pair(&mut self) {
+        let response = self.partners.len() as u32;
+        self.partners.extend([response + 1, response]);
+        self.is_answer.extend([true, false]);
+    }
+
+    /// The request of the response at `at`, or the response of the request there.
+    pub fn partner(&self, at: usize) -> Option<usize> {
+        self.partners.get(at).filter(|partner| **partner != NONE).map(|partner| *partner as usize)
+    }
+
+    /// The request of the response or the revisit at `at`.
+    pub fn request(&self, at: usize) -> Option<usize> {
+        let partner = self.partner(at)?;
+        self.is_answer[at].then_some(partner)
+    }
+}
+
+/// For each response or revisit of `records`, the index of its request.
+pub fn request_of(records: impl IntoIterator<Item = impl Borrow<Record>>) -> Vec<Option<usize>> {
+    let Ok(pairs) = Pairs::of(records.into_iter().map(Ok::<_, Infallible>));
+    (0..pairs.partners.len()).map(|at| pairs.request(at)).collect()
+}

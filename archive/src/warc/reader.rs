@@ -1,0 +1,172 @@
+//! Reads WARC 1.0 and 1.1 records, and brings responses into the form that replay tools need.
+//!
+//! The `fastwarc` and `warc` crates hand over parsed heads only. Restoring needs each head's exact
+//! bytes, so the few lines of framing are ours.
+
+use std::fs::File;
+use std::io::{self, BufRead, Read};
+use std::path::Path;
+
+use crate::error::Error;
+use crate::files::head::{Head, MAX_HEAD, read_raw};
+use crate::files::limits::Allowance;
+use crate::files::unpacking;
+use crate::http::body::{decode_stored, is_short};
+use crate::store::blob::Blob;
+use crate::store::bodies::Store;
+use crate::warc::record::{AsRead, Record, ascii_uri};
+
+/// Why one record could not be read.
+pub(crate) enum Fault {
+    /// The input is bad here, but a later record may be found.
+    Garbled(String),
+    /// The input cannot be read past here.
+    Broken(io::Error),
+    /// The file is cut, or the record states too much and has taken in these bytes of the records after it.
+    Overlong(String, Blob),
+    /// Our own disk failed.
+    Staging(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Broken(error)
+    }
+}
+
+/// What a record starts with.
+pub(crate) const MARK: &[u8] = b"WARC/";
+
+/// False at the end.
+pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let bytes = source.fill_buf()?;
+        match bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count() {
+            0 => return Ok(!bytes.is_empty()),
+            count => source.consume(count),
+        }
+    }
+}
+
+/// Reads the WARC record at the start of `source`.
+pub(crate) fn next_record(source: &mut impl BufRead, allowance: &Allowance, store: &Store) -> Result<Record, Fault> {
+    // Byte by byte, since the first that is wrong may start a record.
+    for expected in MARK {
+        if source.fill_buf()?.first() != Some(expected) {
+            return Err(Fault::Garbled("a record should start here, but there is no WARC/ line".into()));
+        }
+        source.consume(1);
+    }
+    let mut heads = MARK.to_vec();
+    source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut heads)?;
+    if !read_raw(source, &mut heads)? {
+        return Err(Fault::Garbled("the record's header is cut short, or longer than the limit of 1 MiB".into()));
+    }
+    let mut warc = Head::parse(&heads);
+    let Some(len) = warc.get("Content-Length").and_then(|len| len.parse().ok()) else {
+        return Err(Fault::Garbled("the record has no valid Content-Length".into()));
+    };
+    warc.first_line = "WARC/1.1".into();
+    for field in ["WARC-Target-URI", "WARC-Refers-To-Target-URI"] {
+        if let Some(uri) = warc.get(field).map(ascii_uri) {
+            warc.set(field, uri);
+        }
+    }
+    read_block(source, warc, heads, len, allowance, store)
+}
+
+/// Reads the record at `offset` in a file.
+pub(crate) fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record, Error> {
+    let record = || {
+        let mut source = unpacking::open_at(File::open(path)?, offset, store.max_unpacked())?;
+        let allowance = source.get_ref().allowance.clone();
+        skip_line_ends(&mut source)?;
+        next_record(&mut source, &allowance, store)
+    };
+    let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
+    record().map_err(|fault| match fault {
+        Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
+        Fault::Broken(cause) => damaged(cause.to_string()),
+        Fault::Staging(cause) => Error::Staging(cause),
+    })
+}
+
+/// Reads a block of `len` bytes into a record with the fields `warc`, which were read as `heads`.
+pub(crate) fn read_block(
+    source: &mut impl BufRead,
+    warc: Head,
+    mut heads: Vec<u8>,
+    len: u64,
+    allowance: &Allowance,
+    store: &Store,
+) -> Result<Record, Fault> {
+    let mut record = Record { warc, http: None, payload: Blob::of(b""), as_read: None };
+    let mut block = source.take(len);
+    let mut start = Vec::new();
+    let is_web = record.uri().is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
+    // A segment has to stay as it is to the byte, unless it is joined to the others.
+    let is_segment = record.warc.get("WARC-Segment-Number").is_some();
+    if is_web && !is_segment && ["response", "request", "revisit"].iter().any(|kind| record.is(kind)) {
+        loop {
+            let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
+            let http = Head::parse(&start);
+            let is_message =
+                if record.is("request") { http.first_line.contains(" HTTP/") } else { http.status_code().is_some() };
+            if !(ended && is_message) {
+                break;
+            }
+            // Heads such as `100 Continue` and `103 Early Hints` come before the response's own.
+            let is_interim = matches!(http.status_code(), Some(100 | 102..200)) && (heads.len() as u64) < MAX_HEAD;
+            record.http = Some(http);
+            heads.append(&mut start);
+            if !is_interim {
+                break;
+            }
+        }
+    }
+    let mut body = store.writer();
+    body.fill(start.chain(&mut block)).map_err(Fault::Staging)??;
+    if block.limit() > 0 {
+        let cause = format!("the file ends {} bytes before the record does", block.limit());
+        return Err(Fault::Overlong(cause, body.finish().map_err(Fault::Staging)?));
+    }
+    let body = body.finish().map_err(Fault::Staging)?;
+    record.payload = body;
+    record.as_read = Some(AsRead { heads, body });
+    let is_response = record.is("response");
+    if let Some(http) = &mut record.http {
+        as_http_1_1(http, &mut record.warc);
+        if is_response {
+            let is_short = is_short(http, body.len);
+            let decoded = decode_stored(http, body, allowance, store).map_err(Fault::Staging)?;
+            record.payload = decoded.payload;
+            if is_short || decoded.is_cut {
+                record.mark_truncated("unspecified");
+            }
+        }
+    }
+    Ok(record)
+}
+
+/// pywb refuses any later version in a status line, so the real one moves to `WARC-Protocol`.
+fn as_http_1_1(http: &mut Head, warc: &mut Head) {
+    let Some(code) = http.status_code() else { return };
+    let mut words = http.first_line.splitn(3, ' ');
+    let version = words.next().unwrap_or_default();
+    if version != "HTTP/1.1" && warc.get("WARC-Protocol").is_none() {
+        warc.push("WARC-Protocol", protocol_id(version));
+    }
+    http.first_line = match words.nth(1).filter(|reason| !reason.is_empty()) {
+        Some(reason) => format!("HTTP/1.1 {code} {reason}"),
+        None => Head::status(code).first_line,
+    };
+}
+
+/// The `WARC-Protocol` name of an HTTP version, as a status line or a HAR spells it.
+pub(crate) fn protocol_id(version: &str) -> String {
+    match version.to_ascii_lowercase().as_str() {
+        "http/2" | "http/2.0" => "h2".into(),
+        "http/3" | "http/3.0" => "h3".into(),
+        other => other.into(),
+    }
+}

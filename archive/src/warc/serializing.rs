@@ -1,0 +1,61 @@
+//! The bytes of a record as it is written, before compression.
+
+use std::io::{self, Read, Write};
+
+use sha2::{Digest as _, Sha256};
+
+use crate::files::head::Head;
+use crate::store::blob::Blob;
+use crate::store::bodies::Store;
+use crate::store::digest::Digest;
+use crate::warc::fixity::payload_digest;
+use crate::warc::record::Record;
+
+const RECORD_END: &[u8] = b"\r\n\r\n";
+
+/// The length and the bytes of a whole record.
+pub(crate) fn framed(heads: Vec<u8>, body: Blob, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+    let len = (heads.len() + RECORD_END.len()) as u64 + body.len;
+    Ok((len, io::Cursor::new(heads).chain(store.reader(body)?).chain(RECORD_END)))
+}
+
+pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+    framed(serialized_heads(record, store)?, record.payload, store)
+}
+
+/// All that is written of `record` before its payload, with a true length and digests.
+pub fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
+    let http = record.http.as_ref().map(Head::to_bytes).unwrap_or_default();
+    let mut warc = record.warc.clone();
+    // A block that we read but did not take apart keeps the digests that its writer gave it.
+    if record.http.is_some() || record.as_read.is_none() {
+        let mut block = Sha256::new_with_prefix(&http);
+        io::copy(&mut store.reader(record.payload)?, &mut block)?;
+        warc.set("WARC-Block-Digest", Digest::finish(block));
+    }
+    let has_payload_digest =
+        record.is("response") || (record.is("request") && warc.get("WARC-Payload-Digest").is_some());
+    if record.http.is_some() && has_payload_digest && warc.get("WARC-Segment-Number").is_none() {
+        warc.set("WARC-Payload-Digest", payload_digest(record, store)?);
+    }
+    warc.set("Content-Length", http.len() as u64 + record.payload.len);
+    Ok([warc.to_bytes(), http].concat())
+}
+
+/// A writer that counts its bytes.
+pub(crate) struct Counting<W> {
+    pub inner: W,
+    pub len: u64,
+}
+
+impl<W: Write> Write for Counting<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let n = self.inner.write(bytes)?;
+        self.len += n as u64;
+        Ok(n)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

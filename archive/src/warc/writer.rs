@@ -1,0 +1,130 @@
+//! Writes WARC 1.1, each record compressed on its own.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::store::blob::Blob;
+use crate::store::bodies::Store;
+use crate::warc::compression::Compression;
+use crate::warc::record::Record;
+use crate::warc::serializing::{Counting, framed, record_bytes};
+
+/// Where a record lies in its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// The first byte of its gzip member or zstd frame.
+    pub offset: u64,
+    /// The length of that.
+    pub len: u64,
+}
+
+/// One WARC file. It has its final name only once it is complete and synced.
+pub struct WarcWriter {
+    file: Counting<BufWriter<File>>,
+    path: PathBuf,
+    compression: Arc<Compression>,
+}
+
+impl WarcWriter {
+    /// Starts the `.warc.gz` file that will be called `path`.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Self::compressed(path, Arc::default())
+    }
+
+    /// The same in any compression.
+    pub fn compressed(path: &Path, compression: Arc<Compression>) -> io::Result<Self> {
+        let inner = BufWriter::with_capacity(1 << 16, File::create_new(path.with_added_extension("open"))?);
+        let mut file = Counting { inner, len: 0 };
+        file.write_all(compression.preamble())?;
+        Ok(Self { file, path: path.into(), compression })
+    }
+
+    /// Goes on with the `.warc.gz` file at `path`, finished or not, after cutting it to its first `len` bytes.
+    pub fn reopen(path: &Path, len: u64) -> io::Result<Self> {
+        let open = path.with_added_extension("open");
+        if path.try_exists()? {
+            fs::rename(path, &open)?;
+        }
+        let file = File::options().append(true).open(open)?;
+        file.set_len(len)?;
+        let inner = BufWriter::with_capacity(1 << 16, file);
+        Ok(Self { file: Counting { inner, len }, path: path.into(), compression: Arc::default() })
+    }
+
+    /// Returns once all that has been written would outlast a power cut.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.file.flush()?;
+        self.file.inner.get_ref().sync_data()?;
+        File::open(self.path.with_file_name("."))?.sync_all()
+    }
+
+    /// The bytes written so far.
+    pub fn written(&self) -> u64 {
+        self.file.len
+    }
+
+    /// Appends a record.
+    pub fn write(&mut self, record: &Record, store: &Store) -> io::Result<Placement> {
+        self.append(Some(record), record_bytes(record, store)?)
+    }
+
+    /// Appends what [`Compression::packed`] gave.
+    pub fn write_packed(&mut self, packed: &[u8]) -> io::Result<Placement> {
+        let offset = self.file.len;
+        self.file.write_all(packed).map(|()| Placement { offset, len: packed.len() as u64 })
+    }
+
+    /// Appends a record given as its exact heads and body.
+    pub fn write_exact(&mut self, heads: &[u8], body: Blob, store: &Store) -> io::Result<()> {
+        self.append(None, framed(heads.into(), body, store)?).map(drop)
+    }
+
+    /// Appends a record byte for byte as a WARC held it. `None` if it did not come from one.
+    pub fn copy(&mut self, record: &Record, store: &Store) -> io::Result<Option<Placement>> {
+        let exact = record.as_read.as_ref().filter(|exact| exact.heads.starts_with(b"WARC/"));
+        exact.map(|exact| self.append(Some(record), framed(exact.heads.clone(), exact.body, store)?)).transpose()
+    }
+
+    fn append(&mut self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<Placement> {
+        let offset = self.file.len;
+        self.compression.pack(record, len, bytes, &mut self.file)?;
+        Ok(Placement { offset, len: self.file.len - offset })
+    }
+
+    /// Syncs the file and names it.
+    pub fn finish(self) -> io::Result<()> {
+        self.file.inner.into_inner()?.sync_all()?;
+        fs::rename(self.path.with_added_extension("open"), &self.path)?;
+        File::open(self.path.with_file_name("."))?.sync_all()
+    }
+}
+
+impl Compression {
+    /// The bytes that [`WarcWriter::write`] would add for `record`.
+    pub fn len_of(&self, record: &Record, store: &Store) -> io::Result<u64> {
+        self.counted(Some(record), record_bytes(record, store)?)
+    }
+
+    /// Those bytes, so that several threads can compress for one file.
+    pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
+        let ((len, bytes), mut packed) = (record_bytes(record, store)?, Vec::new());
+        self.pack(Some(record), len, bytes, &mut packed).map(|()| packed)
+    }
+
+    fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {
+        let mut sink = Counting { inner: io::sink(), len: 0 };
+        self.pack(record, len, bytes, &mut sink).map(|()| sink.len)
+    }
+}
+
+/// The bytes that `record` takes in a `.warc.gz`.
+pub fn compressed_len(record: &Record, store: &Store) -> io::Result<u64> {
+    Compression::default().len_of(record, store)
+}
+
+/// The size of a body alone under the same gzip.
+pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
+    Compression::default().counted(None, (body.len, store.reader(body)?))
+}
