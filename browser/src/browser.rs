@@ -2,13 +2,16 @@
 
 use std::sync::{Arc, Weak};
 
+use chromiumoxide_cdp::cdp::browser_protocol::{browser, fetch, target};
 use parking_lot::Mutex;
-use serde_json::json;
 
 use crate::connection::{BROWSER, Connection, Message};
-use crate::events::Watcher;
-use crate::launch::Process;
-use crate::{Error, Executable, PausedRequest, Tab, TabOptions};
+use crate::error::Error;
+use crate::events::{Watcher, attach_to};
+use crate::launch::{Executable, Process};
+use crate::options::TabOptions;
+use crate::request::PausedRequest;
+use crate::tab::Tab;
 
 /// A running browser. Dropping it ends its processes.
 pub struct Browser {
@@ -43,16 +46,14 @@ impl Browser {
             None => {}
         };
         let connection = Connection::open(commands, answers, route).map_err(|cause| failed(cause.to_string()))?;
-        let Ok(version) = connection.call(BROWSER, "Browser.getVersion", json!({})).await else {
+        let Ok(version) = connection.call(BROWSER, browser::GetVersionParams::default()).await else {
             return Err(failed(process.last_words().unwrap_or_else(|| "it does not answer as Chromium does".into())));
         };
-        connection.call(BROWSER, "Fetch.enable", json!({})).await?;
+        connection.call(BROWSER, fetch::EnableParams::default()).await?;
         // Frames and dedicated workers attach through their page. No target may attach twice.
-        let filter = json!([{"type": "page"}, {"type": "shared_worker"}, {"type": "service_worker"}]);
-        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter});
-        connection.call(BROWSER, "Target.setAutoAttach", attach).await?;
-        let product = version["product"].as_str().unwrap_or_default().into();
-        Ok(Self { connection, current, last: None, product, _process: process })
+        connection.call(BROWSER, attach_to(&["page", "shared_worker", "service_worker"])).await?;
+
+        Ok(Self { connection, current, last: None, product: version.product, _process: process })
     }
 
     /// Its name and version, as in `HeadlessChrome/156.0.1.2`.
@@ -73,14 +74,17 @@ impl Browser {
             return Tab::inherited(self.follow(watcher), &earlier).await;
         }
         self.discard_tab().await?;
-        let created = self.connection.call(BROWSER, "Target.createBrowserContext", json!({})).await?;
-        let context = created["browserContextId"].as_str().unwrap_or_default().to_owned();
-        let deny = json!({"behavior": "deny", "browserContextId": context});
-        self.connection.send(BROWSER, "Browser.setDownloadBehavior", deny);
+        let created = self.connection.call(BROWSER, target::CreateBrowserContextParams::default()).await?;
+        let context = created.browser_context_id;
+        let deny = browser::SetDownloadBehaviorParams::new(browser::SetDownloadBehaviorBehavior::Deny);
+        self.connection
+            .send(BROWSER, browser::SetDownloadBehaviorParams { browser_context_id: Some(context.clone()), ..deny });
         let watcher =
             self.follow(Watcher::new(self.connection.clone(), context.clone(), options, Box::new(on_request)));
-        let blank = json!({"url": "about:blank", "browserContextId": context});
-        self.connection.call(BROWSER, "Target.createTarget", blank).await?;
+        let blank = target::CreateTargetParams::new("about:blank");
+        self.connection
+            .call(BROWSER, target::CreateTargetParams { browser_context_id: Some(context), ..blank })
+            .await?;
         Tab::attached(watcher).await
     }
 
@@ -98,8 +102,7 @@ impl Browser {
     async fn discard_tab(&mut self) -> Result<(), Error> {
         *self.current.lock() = Weak::new();
         if let Some(last) = self.last.take() {
-            let context = json!({"browserContextId": last.context});
-            self.connection.call(BROWSER, "Target.disposeBrowserContext", context).await?;
+            self.connection.call(BROWSER, target::DisposeBrowserContextParams::new(last.context.clone())).await?;
         }
         Ok(())
     }

@@ -1,21 +1,24 @@
 //! Commands and events over the browser's pipes: JSON messages, each ended by a zero byte.
 //!
-//! Messages stay untyped, so that a field or a value that a later Chromium adds breaks nothing.
+//! Commands and their replies have the types that chromiumoxide generates from the protocol. Events stay untyped, so
+//! that one with a value which a later Chromium adds is not lost.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use chromiumoxide_types::Command;
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::unix::pipe;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::Error;
+use crate::error::Error;
 
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
@@ -33,6 +36,23 @@ pub(crate) struct Message {
     pub params: Value,
     #[serde(rename = "sessionId")]
     pub session: String,
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, C> {
+    id: u64,
+    method: &'static str,
+    params: C,
+    #[serde(rename = "sessionId", skip_serializing_if = "str::is_empty")]
+    session: &'a str,
+}
+
+fn name_of(command: &impl Command) -> &'static str {
+    match command.identifier() {
+        Cow::Borrowed(name) => name,
+        // No generated command has such a name.
+        Cow::Owned(name) => name.leak(),
+    }
 }
 
 struct Call {
@@ -95,13 +115,13 @@ impl Connection {
         let _ = call.answer.send(refusal.map_or(Ok(message.result), Err));
     }
 
-    /// Sends a command now, and gives its answer whenever that comes.
-    pub fn start(
+    /// Sends a command now, and gives its reply whenever that comes.
+    pub fn start<C: Command>(
         &self,
         session: &str,
-        method: &'static str,
-        params: Value,
-    ) -> impl Future<Output = Result<Value, Error>> + use<> {
+        command: C,
+    ) -> impl Future<Output = Result<C::Response, Error>> + use<C> {
+        let method = name_of(&command);
         let (answer, answered) = oneshot::channel();
         let mut calls = self.calls.lock();
         calls.last_id += 1;
@@ -110,36 +130,39 @@ impl Connection {
             calls.waiting.insert(id, Call { session: session.into(), method, answer });
         }
         drop(calls);
-        let mut command = json!({"id": id, "method": method});
-        command["params"] = params;
-        if session != BROWSER {
-            command["sessionId"] = session.into();
+        let encoded = serde_json::to_vec(&Envelope { id, method, params: command, session });
+        let sent = encoded.map(|mut bytes| {
+            bytes.push(0);
+            // If the pipe is closed, the reader fails all waiting calls.
+            let _ = self.outgoing.send(bytes);
+        });
+        async move {
+            sent.map_err(|cause| Error::Refused(method, format!("it cannot be encoded: {cause}")))?;
+            let reply = answered.await.unwrap_or(Err(Error::Crashed))?;
+            C::response_from_value(reply)
+                .map_err(|cause| Error::Refused(method, format!("its reply cannot be read: {cause}")))
         }
-        let mut bytes = serde_json::to_vec(&command).unwrap_or_default();
-        bytes.push(0);
-        let _ = self.outgoing.send(bytes);
-        async { answered.await.unwrap_or(Err(Error::Crashed)) }
     }
 
     /// [`start`](Self::start) with a time limit.
-    pub fn call(
+    pub fn call<C: Command>(
         &self,
         session: &str,
-        method: &'static str,
-        params: Value,
-    ) -> impl Future<Output = Result<Value, Error>> + use<> {
-        let detail = params["expression"].as_str().or(params["type"].as_str()).unwrap_or_default().to_owned();
-        let (started, answer) = (Instant::now(), self.start(session, method, params));
+        command: C,
+    ) -> impl Future<Output = Result<C::Response, Error>> + use<C> {
+        let method = name_of(&command);
+        let started = Instant::now();
+        let answer = self.start(session, command);
         async move {
             let answer = tokio::time::timeout(TIME_LIMIT, answer).await.unwrap_or(Err(Error::Hung(method)));
-            tracing::trace!("{} us {method} {detail}", started.elapsed().as_micros());
+            tracing::trace!("{} us {method}", started.elapsed().as_micros());
             answer
         }
     }
 
-    /// Sends a command whose answer does not matter.
-    pub fn send(&self, session: &str, method: &'static str, params: Value) {
-        drop(self.start(session, method, params));
+    /// Sends a command whose reply does not matter.
+    pub fn send(&self, session: &str, command: impl Command) {
+        drop(self.start(session, command));
     }
 
     /// Fails the commands of a session that is gone. The browser never answers them.

@@ -1,13 +1,17 @@
 //! Follows a tab's events: sets up each new frame and worker before it runs.
 
+use chromiumoxide_cdp::cdp::browser_protocol::browser::BrowserContextId;
+use chromiumoxide_cdp::cdp::browser_protocol::{network, page, target};
+use chromiumoxide_cdp::cdp::js_protocol::{debugger, profiler, runtime};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::Notify;
 
 use crate::connection::{BROWSER, Connection, Message};
-use crate::coverage::precise_coverage;
+use crate::error::Error;
+use crate::options::TabOptions;
+use crate::request::PausedRequest;
 use crate::state::{State, text};
-use crate::{Error, PausedRequest, TabOptions};
 
 /// The global function through which injected scripts add to [`Log::notes`](crate::Log::notes).
 const BINDING: &str = "__leanwarcNote";
@@ -16,19 +20,29 @@ const MAX_PAGES_A_TAB: u32 = 100;
 /// Under coverage V8 keeps all earlier pages alive, and each take and each collection goes through them.
 const MAX_COVERED_PAGES_A_TAB: u32 = 12;
 
+/// The command that holds each new target of these types before its first statement, and gives us a session with it.
+pub(crate) fn attach_to(kinds: &[&str]) -> target::SetAutoAttachParams {
+    let filter = kinds.iter().map(|kind| target::FilterEntry { exclude: None, r#type: Some((*kind).into()) });
+    target::SetAutoAttachParams {
+        flatten: Some(true),
+        filter: Some(target::TargetFilter::new(filter.collect::<Vec<_>>())),
+        ..target::SetAutoAttachParams::new(true, true)
+    }
+}
+
 pub(crate) struct Watcher {
     pub connection: Connection,
     pub options: TabOptions,
     pub state: Mutex<State>,
     pub changed: Notify,
-    pub context: String,
+    pub context: BrowserContextId,
     on_request: Box<dyn Fn(PausedRequest) + Send + Sync>,
 }
 
 impl Watcher {
     pub fn new(
         connection: Connection,
-        context: String,
+        context: BrowserContextId,
         options: TabOptions,
         on_request: Box<dyn Fn(PausedRequest) + Send + Sync>,
     ) -> Self {
@@ -38,10 +52,14 @@ impl Watcher {
     /// Whether the next page can have this tab. What the frames of other origins have stored is hard to find.
     pub fn suits(&self, next: &TabOptions) -> bool {
         let (own, state) = (&self.options, self.state.lock());
-        let terms = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
+        let presentation = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
         let is_clean = state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
         let most = if own.skips_coverage { MAX_PAGES_A_TAB } else { MAX_COVERED_PAGES_A_TAB };
-        is_clean && state.earlier_pages < most && own.kin.is_some() && own.kin == next.kin && terms(own) == terms(next)
+        is_clean
+            && state.earlier_pages < most
+            && own.kin.is_some()
+            && own.kin == next.kin
+            && presentation(own) == presentation(next)
     }
 
     pub fn handle(&self, Message { method, params, session, .. }: Message) {
@@ -68,79 +86,93 @@ impl Watcher {
                 self.connection.abandon(&session, |_| Error::Crashed);
             }
             "Page.javascriptDialogOpening" => {
-                self.connection.send(
-                    &session,
-                    "Page.handleJavaScriptDialog",
-                    json!({"accept": true, "promptText": "1"}),
-                );
+                self.connection
+                    .send(&session, page::HandleJavaScriptDialogParams { accept: true, prompt_text: Some("1".into()) });
             }
-            "Debugger.paused" => self.connection.send(&session, "Debugger.resume", json!({})),
+            "Debugger.paused" => self.connection.send(&session, debugger::ResumeParams::default()),
             _ => state.note(&method, &params, session),
         }
         self.changed.notify_waiters();
     }
 
     /// The target waits for its last command here, so all the others hold from its first statement.
-    fn attach(&self, state: &mut State, session: &str, target: &Value) {
-        let send = |method, params| self.connection.send(session, method, params);
-        let (kind, id) = (text(&target["type"]), text(&target["targetId"]));
+    fn attach(&self, state: &mut State, session: &str, info: &Value) {
+        let connection = &self.connection;
+        let (kind, id) = (text(&info["type"]), text(&info["targetId"]));
         let is_popup = kind == "page" && state.top.is_some();
+        let is_foreign = info["browserContextId"].as_str().is_some_and(|context| context != self.context.inner());
         state.has_offspring |= state.top.is_some();
-        if is_popup || target["browserContextId"].as_str().is_some_and(|context| context != self.context) {
-            send("Runtime.runIfWaitingForDebugger", json!({}));
+        if is_popup || is_foreign {
+            connection.send(session, runtime::RunIfWaitingForDebuggerParams::default());
             if is_popup {
                 state.popups.insert(id.into());
-                self.connection.send(BROWSER, "Target.closeTarget", json!({"targetId": id}));
+                connection.send(BROWSER, target::CloseTargetParams::new(id.to_owned()));
             }
             return;
         }
-        if let Some((top, _)) = state.top.as_ref().filter(|_| kind == "service_worker") {
-            self.connection.send(top, "Network.setBypassServiceWorker", json!({"bypass": true}));
+        if kind == "service_worker"
+            && let Some((top, _)) = &state.top
+        {
+            connection.send(top, network::SetBypassServiceWorkerParams::new(true));
         }
         state.sessions.insert(session.into(), kind.into());
-        send("Runtime.enable", json!({}));
-        send("Runtime.addBinding", json!({"name": BINDING}));
-        send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}));
-        send(
-            "Network.setUserAgentOverride",
-            json!({"userAgent": self.options.user_agent, "acceptLanguage": "en-US,en"}),
-        );
+        self.watch_target(session);
         if !self.options.skips_coverage {
-            send("Debugger.enable", json!({}));
-            send("Debugger.setBreakpointsActive", json!({"active": false}));
-            send("Profiler.enable", json!({}));
-            send("Profiler.startPreciseCoverage", precise_coverage());
+            self.start_coverage(session);
         }
         if matches!(kind, "page" | "iframe") {
-            send("Page.enable", json!({}));
-            // Replay tools do the same: they run no service worker and enforce no page's policy.
-            // That turns the cache off, so a tab that shares one waits until there is a worker to pass by.
-            if state.has_offspring || !self.options.kin.as_ref().is_some_and(|kin| kin.shares_cache) {
-                send("Network.setBypassServiceWorker", json!({"bypass": true}));
-            }
-            send("Page.setBypassCSP", json!({"enabled": true}));
-            send("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
-            // The tab adds its own, since it has to know the script's ID.
-            if kind == "iframe" {
-                send("Page.addScriptToEvaluateOnNewDocument", json!({"source": self.options.frame_script}));
-            }
+            self.prepare_document(session, kind == "page", state.has_offspring);
         } else {
-            let script = format!("((workerUrl) => {{\n{}\n}})({})", self.options.worker_script, target["url"]);
-            send("Runtime.evaluate", json!({"expression": script}));
+            let script = format!("((workerUrl) => {{\n{}\n}})({})", self.options.worker_script, info["url"]);
+            connection.send(session, runtime::EvaluateParams::new(script));
         }
         match kind {
             "page" => state.top = Some((session.into(), id.into())),
-            "worker" | "shared_worker" => drop(state.log.workers.insert(text(&target["url"]).into())),
+            "worker" | "shared_worker" => drop(state.log.workers.insert(text(&info["url"]).into())),
             "service_worker" => drop(state.service_workers.insert(id.into())),
             _ => {}
         }
         // A worklet waits for us like any other target of its page, whether or not we ask to attach to it.
-        let filter = ["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"];
-        let filter = filter.map(|kind| json!({"type": kind}));
-        send(
-            "Target.setAutoAttach",
-            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}),
-        );
-        send("Runtime.runIfWaitingForDebugger", json!({}));
+        connection
+            .send(session, attach_to(&["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"]));
+        connection.send(session, runtime::RunIfWaitingForDebuggerParams::default());
+    }
+
+    fn watch_target(&self, session: &str) {
+        let connection = &self.connection;
+        connection.send(session, runtime::EnableParams::default());
+        connection.send(session, runtime::AddBindingParams::new(BINDING));
+        let unbuffered = network::EnableParams::builder().max_total_buffer_size(0).max_resource_buffer_size(0);
+        connection.send(session, unbuffered.build());
+        let agent = network::SetUserAgentOverrideParams::new(&self.options.user_agent);
+        connection
+            .send(session, network::SetUserAgentOverrideParams { accept_language: Some("en-US,en".into()), ..agent });
+    }
+
+    fn start_coverage(&self, session: &str) {
+        let connection = &self.connection;
+        connection.send(session, debugger::EnableParams::default());
+        connection.send(session, debugger::SetBreakpointsActiveParams::new(false));
+        connection.send(session, profiler::EnableParams::default());
+        // Counting slows hot loops, but without it each take makes V8 forget the functions that it has compiled and
+        // not yet run. It compiles those in parentheses early, so a bundle's lazy modules would never be listed.
+        let coverage = profiler::StartPreciseCoverageParams::builder().call_count(true).detailed(false);
+        connection.send(session, coverage.build());
+    }
+
+    fn prepare_document(&self, session: &str, is_top: bool, has_offspring: bool) {
+        let connection = &self.connection;
+        connection.send(session, page::EnableParams::default());
+        // Replay tools do the same: they run no service worker and enforce no page's policy.
+        // That turns the cache off, so a tab that shares one waits until there is a worker to pass by.
+        if has_offspring || !self.options.kin.as_ref().is_some_and(|key| key.shares_cache) {
+            connection.send(session, network::SetBypassServiceWorkerParams::new(true));
+        }
+        connection.send(session, page::SetBypassCspParams::new(true));
+        connection.send(session, page::SetInterceptFileChooserDialogParams::new(true));
+        // The tab adds its own, since it has to know the script's ID.
+        if !is_top {
+            connection.send(session, page::AddScriptToEvaluateOnNewDocumentParams::new(&self.options.frame_script));
+        }
     }
 }

@@ -1,27 +1,16 @@
 //! Real mouse, keyboard and touch input. Pages see it as trusted.
 
+use chromiumoxide_cdp::cdp::browser_protocol::input::{
+    DispatchKeyEventParams, DispatchKeyEventType, DispatchMouseEventParams, DispatchMouseEventType,
+    DispatchTouchEventParams, DispatchTouchEventType, MouseButton, TouchPoint,
+};
+use chromiumoxide_types::{Command, Method, MethodId};
 use futures_util::future::join_all;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::{Error, Tab};
-
-/// A place in the window, in CSS pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-pub struct Point {
-    /// From the left.
-    pub x: f64,
-    /// From the top.
-    pub y: f64,
-}
-
-impl Point {
-    /// This point, moved.
-    #[must_use]
-    pub fn moved(self, x: f64, y: f64) -> Self {
-        Self { x: self.x + x, y: self.y + y }
-    }
-}
+use crate::error::Error;
+use crate::options::Point;
+use crate::tab::Tab;
 
 /// A key, by its DOM name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,21 +59,46 @@ pub enum Input {
     Type(String),
 }
 
-type Command = (&'static str, Value);
-
-const KEY_EVENT: &str = "Input.dispatchKeyEvent";
-
-fn mouse(kind: &str, at: Point, button: &str, buttons: u8, count: u8) -> Command {
-    let event = json!({"type": kind, "x": at.x, "y": at.y, "button": button, "buttons": buttons, "clickCount": count});
-    ("Input.dispatchMouseEvent", event)
+enum Event {
+    Mouse(DispatchMouseEventParams),
+    Touch(DispatchTouchEventParams),
+    Lift,
+    Key(DispatchKeyEventParams),
 }
 
-fn touch(kind: &str, at: Option<Point>) -> Command {
-    let points: Vec<_> = at.iter().map(|at| json!({"x": at.x, "y": at.y})).collect();
-    ("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}))
+/// `buttons` has a bit for each button that is down after the event, and `count` is the number of the click.
+fn mouse(kind: DispatchMouseEventType, at: Point, button: MouseButton, buttons: i64, count: i64) -> Event {
+    Event::Mouse(DispatchMouseEventParams {
+        button: Some(button),
+        buttons: Some(buttons),
+        click_count: Some(count),
+        ..DispatchMouseEventParams::new(kind, at.x, at.y)
+    })
 }
 
-fn key_stroke(key: Key) -> [Command; 2] {
+fn touch(kind: DispatchTouchEventType, at: Point) -> Event {
+    Event::Touch(DispatchTouchEventParams::new(kind, vec![TouchPoint::new(at.x, at.y)]))
+}
+
+/// Ends a touch. That takes an empty list of points, which the generated type would leave out.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "touchEnd")]
+struct LiftParams {
+    #[serde(rename = "touchPoints")]
+    points: [TouchPoint; 0],
+}
+
+impl Method for LiftParams {
+    fn identifier(&self) -> MethodId {
+        DispatchTouchEventParams::IDENTIFIER.into()
+    }
+}
+
+impl Command for LiftParams {
+    type Response = <DispatchTouchEventParams as Command>::Response;
+}
+
+fn key_stroke(key: Key) -> [Event; 2] {
     const CONTROL: u8 = 2;
     const SHIFT: u8 = 8;
     let named = |number: u32| (format!("{key:?}"), format!("{key:?}"), number, 0);
@@ -121,20 +135,30 @@ fn key_stroke(key: Key) -> [Command; 2] {
         Key::Char(_) => &name,
         _ => "",
     };
-    let event = |kind: &str, text: &str| {
-        let event = json!({"type": kind, "key": name, "code": code, "windowsVirtualKeyCode": number, "modifiers": modifiers, "text": text});
-        (KEY_EVENT, event)
+    let event = |kind: DispatchKeyEventType, text: &str| {
+        Event::Key(DispatchKeyEventParams {
+            key: Some(name.clone()),
+            code: Some(code.clone()),
+            windows_virtual_key_code: Some(number.into()),
+            modifiers: Some(modifiers.into()),
+            text: Some(text.into()),
+            ..DispatchKeyEventParams::new(kind)
+        })
     };
-    [event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text), event("keyUp", "")]
+    let down = if text.is_empty() { DispatchKeyEventType::RawKeyDown } else { DispatchKeyEventType::KeyDown };
+    [event(down, text), event(DispatchKeyEventType::KeyUp, "")]
 }
 
 impl Input {
-    /// The commands, in batches that are sent without waiting. The browser holds a lone move back
+    /// The events, in batches that are sent without waiting. The browser holds a lone move back
     /// until the next frame, and merges moves that are sent together.
-    fn batches(&self) -> Vec<Vec<Command>> {
-        let hover = |at| mouse("mouseMoved", at, "none", 0, 0);
-        let press = |at, count| mouse("mousePressed", at, "left", 1, count);
-        let release = |at, count| mouse("mouseReleased", at, "left", 0, count);
+    fn batches(&self) -> Vec<Vec<Event>> {
+        use DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased, MouseWheel};
+        use DispatchTouchEventType::{TouchMove, TouchStart};
+
+        let hover = |at| mouse(MouseMoved, at, MouseButton::None, 0, 0);
+        let press = |at, count| mouse(MousePressed, at, MouseButton::Left, 1, count);
+        let release = |at, count| mouse(MouseReleased, at, MouseButton::Left, 0, count);
         let path = |from: Point, to: Point| {
             [0.2, 0.6, 1.0].map(|part| from.moved((to.x - from.x) * part, (to.y - from.y) * part))
         };
@@ -145,26 +169,26 @@ impl Input {
             Self::RightClick(at) => {
                 vec![vec![
                     hover(at),
-                    mouse("mousePressed", at, "right", 2, 1),
-                    mouse("mouseReleased", at, "right", 0, 1),
+                    mouse(MousePressed, at, MouseButton::Right, 2, 1),
+                    mouse(MouseReleased, at, MouseButton::Right, 0, 1),
                 ]]
             }
             Self::Drag(from, to) => {
-                let moves = path(from, to).map(|at| vec![mouse("mouseMoved", at, "left", 1, 0)]);
+                let moves = path(from, to).map(|at| vec![mouse(MouseMoved, at, MouseButton::Left, 1, 0)]);
                 [vec![hover(from), press(from, 1)]].into_iter().chain(moves).chain([vec![release(to, 1)]]).collect()
             }
             Self::Wheel(at, x, y) => {
-                let wheel = json!({"type": "mouseWheel", "x": at.x, "y": at.y, "deltaX": x, "deltaY": y});
-                vec![vec![hover(at), ("Input.dispatchMouseEvent", wheel)]]
+                let wheel = DispatchMouseEventParams {
+                    delta_x: Some(x),
+                    delta_y: Some(y),
+                    ..DispatchMouseEventParams::new(MouseWheel, at.x, at.y)
+                };
+                vec![vec![hover(at), Event::Mouse(wheel)]]
             }
-            Self::Tap(at) => vec![vec![touch("touchStart", Some(at))], vec![touch("touchEnd", None)]],
+            Self::Tap(at) => vec![vec![touch(TouchStart, at)], vec![Event::Lift]],
             Self::Swipe(from, to) => {
-                let moves = path(from, to).map(|at| vec![touch("touchMove", Some(at))]);
-                [vec![touch("touchStart", Some(from))]]
-                    .into_iter()
-                    .chain(moves)
-                    .chain([vec![touch("touchEnd", None)]])
-                    .collect()
+                let moves = path(from, to).map(|at| vec![touch(TouchMove, at)]);
+                [vec![touch(TouchStart, from)]].into_iter().chain(moves).chain([vec![Event::Lift]]).collect()
             }
             Self::Press(key) => vec![key_stroke(key).into()],
             Self::Type(ref text) => text.chars().map(|c| key_stroke(Key::Char(c)).into()).collect(),
@@ -173,21 +197,30 @@ impl Input {
 }
 
 impl Tab {
+    async fn dispatch(&self, event: Event) -> Result<(), Error> {
+        match event {
+            Event::Mouse(command) => self.call(command).await.map(drop),
+            Event::Touch(command) => self.call(command).await.map(drop),
+            Event::Lift => self.call(LiftParams { points: [] }).await.map(drop),
+            Event::Key(command) => self.call(command).await.map(drop),
+        }
+    }
+
     /// Performs `inputs`, and returns when the page's handlers have run.
     pub async fn perform(&self, inputs: &[Input]) -> Result<(), Error> {
-        let mut batches = Vec::<Vec<Command>>::new();
+        let mut batches = Vec::<Vec<Event>>::new();
         for batch in inputs.iter().flat_map(Input::batches) {
             // Keys keep their order among themselves, and sent together they cost one frame.
             match batches.last_mut() {
-                Some(last) if last[0].0 == KEY_EVENT && batch[0].0 == KEY_EVENT => last.extend(batch),
+                Some(last) if matches!((&last[0], &batch[0]), (Event::Key(_), Event::Key(_))) => last.extend(batch),
                 _ => batches.push(batch),
             }
         }
         for batch in batches {
-            for outcome in join_all(batch.into_iter().map(|(method, params)| self.call(method, params))).await {
+            for outcome in join_all(batch.into_iter().map(|event| self.dispatch(event))).await {
                 match outcome {
                     // Input outside the window, or for a frame that has just gone.
-                    Ok(_) | Err(Error::Refused(..)) => {}
+                    Ok(()) | Err(Error::Refused(..)) => {}
                     Err(error) => return Err(error),
                 }
             }

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, WaitOptions, geteuid, kill_process_group, waitpid};
 use tempfile::TempDir;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The shell comes first: it takes a third to a half of the full browser's CPU.
 const NAMES: [&str; 7] = [

@@ -19,6 +19,7 @@
 //! ```
 
 mod browser;
+mod compat;
 mod connection;
 mod coverage;
 mod cpu;
@@ -26,18 +27,23 @@ mod error;
 mod events;
 mod input;
 mod launch;
+mod options;
 mod request;
+mod scripts;
 mod state;
 mod tab;
 mod window;
 
 pub use browser::Browser;
-pub use coverage::{Script, ScriptRun};
+#[doc(hidden)]
+pub use compat::*;
 pub use cpu::cpu_time;
 pub use error::Error;
-pub use input::{Input, Key, Point};
+pub use input::{Input, Key};
 pub use launch::{Executable, exit_now};
+pub use options::{Device, Point, TabOptions, TabReuseKey};
 pub use request::{Destination, PausedRequest};
+pub use scripts::{Script, ScriptRun};
 pub use state::{Frame, Log};
-pub use tab::{Device, Kin, Tab, TabOptions};
+pub use tab::Tab;
 pub use window::Window;

@@ -2,7 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::{Value, json};
+use chromiumoxide_cdp::cdp::browser_protocol::{fetch, network};
+use serde_json::Value;
 
 use crate::connection::{BROWSER, Connection};
 
@@ -82,12 +83,13 @@ impl PausedRequest {
         let valid = headers
             .iter()
             .filter(|(name, value)| !name.is_empty() && is_token(name) && !value.contains(['\0', '\r', '\n']));
-        let headers: Vec<_> = valid.map(|(name, value)| json!({"name": name, "value": value})).collect();
-        let phrase = if status == 200 { "OK" } else { "Status" };
-        let mut answer =
-            json!({"requestId": self.id, "responseCode": status, "responsePhrase": phrase, "responseHeaders": headers});
-        answer["body"] = STANDARD.encode(body).into();
-        let answered = self.connection.call(BROWSER, "Fetch.fulfillRequest", answer);
+        let answer = fetch::FulfillRequestParams {
+            response_phrase: Some(if status == 200 { "OK" } else { "Status" }.into()),
+            response_headers: Some(valid.map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect()),
+            body: Some(STANDARD.encode(body).into()),
+            ..fetch::FulfillRequestParams::new(self.id.clone(), status)
+        };
+        let answered = self.connection.call(BROWSER, answer);
         tokio::spawn(async move {
             if answered.await.is_err() {
                 self.fail();
@@ -97,6 +99,6 @@ impl PausedRequest {
 
     /// Fails it as a network error would.
     pub fn fail(self) {
-        self.connection.send(BROWSER, "Fetch.failRequest", json!({"requestId": self.id, "errorReason": "Failed"}));
+        self.connection.send(BROWSER, fetch::FailRequestParams::new(self.id, network::ErrorReason::Failed));
     }
 }

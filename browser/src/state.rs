@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::Destination;
-use crate::coverage::Scripts;
+use crate::request::Destination;
+use crate::scripts::Scripts;
 
 /// What a tab's pages and workers said and did.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Log {
     pub initiators: BTreeMap<String, BTreeSet<String>>,
     /// The scripts that running code asked for, by `import()` or with a new element.
     pub late_scripts: BTreeSet<String>,
-    /// What came from a [shared cache](crate::Kin::shares_cache) and was not asked for, and whether it is a script.
+    /// What came from a [shared cache](crate::TabReuseKey::shares_cache) and was not asked for, and whether it is a script.
     pub reused: BTreeSet<(String, bool)>,
 }
 

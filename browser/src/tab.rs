@@ -7,66 +7,17 @@ use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use chromiumoxide_cdp::cdp::browser_protocol::{dom, emulation, network, page, storage};
+use chromiumoxide_cdp::cdp::js_protocol::{debugger, runtime};
+use chromiumoxide_types::Command;
 use futures_util::future::try_join_all;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::connection::BROWSER;
+use crate::error::Error;
 use crate::events::Watcher;
-use crate::state::{State, text};
-use crate::{Error, Frame, Log, Point};
-
-/// A window and its kind of input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Device {
-    /// Its width in CSS pixels.
-    pub width: u32,
-    /// Its height.
-    pub height: u32,
-    /// Whether it is a phone, with a touch screen and a zoomed viewport.
-    pub touch: bool,
-}
-
-impl Device {
-    /// A laptop's window.
-    pub const DESKTOP: Self = Self { width: 1366, height: 768, touch: false };
-    /// A phone.
-    pub const PHONE: Self = Self { width: 390, height: 844, touch: true };
-    /// A window of a phone's width, with a mouse.
-    pub const NARROW: Self = Self { touch: false, ..Self::PHONE };
-}
-
-impl Default for Device {
-    fn default() -> Self {
-        Self::DESKTOP
-    }
-}
-
-/// How a tab presents itself to pages.
-#[derive(Clone, Debug, Default)]
-pub struct TabOptions {
-    /// Its window.
-    pub device: Device,
-    /// Its `User-Agent`.
-    pub user_agent: String,
-    /// Runs in each frame before the frame's own code.
-    pub frame_script: String,
-    /// Runs in each worker before the worker's own code. It has the worker's URL as `workerUrl`.
-    pub worker_script: String,
-    /// Whether to leave V8 alone. The tab then has no coverage, and its scripts run faster.
-    pub skips_coverage: bool,
-    /// With this, it may be a tab that was [offered](Tab::offer) with the same.
-    pub kin: Option<Kin>,
-}
-
-/// What the visits have in common that may follow each other in one tab. A new tab needs a new process, which
-/// costs as much as loading a small page.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Kin {
-    /// Any text.
-    pub name: String,
-    /// Whether a page may get what earlier ones got, as far as its headers allow. See [`Log::reused`].
-    pub shares_cache: bool,
-}
+use crate::options::{Device, Point};
+use crate::state::{Frame, Log, State};
 
 /// A tab with its frames and workers.
 pub struct Tab {
@@ -79,13 +30,13 @@ impl Tab {
         let mut tab = Self { watcher, session: String::new() };
         tab.wait(Duration::from_secs(20), |state| state.top.is_some()).await;
         tab.session = tab.watcher.state.lock().top.clone().ok_or(Error::Hung("Target.createTarget"))?.0;
-        tab.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true})).await?;
+        tab.call(emulation::SetFocusEmulationEnabledParams::new(true)).await?;
         let device = tab.watcher.options.device;
         if device.touch {
-            tab.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 5})).await?;
+            tab.call(emulation::SetTouchEmulationEnabledParams { enabled: true, max_touch_points: Some(5) }).await?;
         }
-        if let Some(kin) = &tab.watcher.options.kin {
-            tab.call("Network.setCacheDisabled", json!({"cacheDisabled": !kin.shares_cache})).await?;
+        if let Some(key) = &tab.watcher.options.kin {
+            tab.call(network::SetCacheDisabledParams::new(!key.shares_cache)).await?;
         }
         tab.resize(device).await?;
         tab.add_frame_script().await.map(|()| tab)
@@ -98,36 +49,30 @@ impl Tab {
             (state.top.clone().unwrap_or_default().0, state.origins.clone(), state.frame_script.clone())
         };
         let tab = Self { watcher, session };
-        let cookies = json!({"browserContextId": tab.watcher.context});
-        let clearing = tab.watcher.connection.call(BROWSER, "Storage.clearCookies", cookies);
+        let cookies = storage::ClearCookiesParams { browser_context_id: Some(tab.watcher.context.clone()) };
+        let clearing = tab.watcher.connection.call(BROWSER, cookies);
         let kinds = "local_storage,indexeddb,cache_storage,file_systems,storage_buckets";
-        let calls = origins
-            .iter()
-            .map(|origin| tab.call("Storage.clearDataForOrigin", json!({"origin": origin, "storageTypes": kinds})));
-        let removing = tab.call("Page.removeScriptToEvaluateOnNewDocument", json!({"identifier": script}));
+        let calls = origins.iter().map(|origin| tab.call(storage::ClearDataForOriginParams::new(origin, kinds)));
+        let removing = tab.call(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script));
         tokio::try_join!(try_join_all(calls), clearing, removing, tab.add_frame_script())?;
         Ok(tab)
     }
 
     async fn add_frame_script(&self) -> Result<(), Error> {
-        let source = json!({"source": self.watcher.options.frame_script});
-        let added = self.call("Page.addScriptToEvaluateOnNewDocument", source).await?;
-        self.watcher.state.lock().frame_script = added["identifier"].as_str().unwrap_or_default().into();
+        let source = page::AddScriptToEvaluateOnNewDocumentParams::new(&self.watcher.options.frame_script);
+        let added = self.call(source).await?;
+        self.watcher.state.lock().frame_script = added.identifier.into();
         Ok(())
     }
 
-    /// Lets a later page of the same [`Kin`] have this tab. The caller has silenced its page, and has emptied
+    /// Lets a later page of the same [`TabReuseKey`] have this tab. The caller has silenced its page, and has emptied
     /// what only the page can reach: its session storage and the window's name.
     pub fn offer(&self) {
         self.watcher.state.lock().is_offered = true;
     }
 
-    pub(crate) fn call(
-        &self,
-        method: &'static str,
-        params: Value,
-    ) -> impl Future<Output = Result<Value, Error>> + use<> {
-        let answer = self.check_alive().map(|()| self.watcher.connection.call(&self.session, method, params));
+    pub(crate) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response, Error>> + use<C> {
+        let answer = self.check_alive().map(|()| self.watcher.connection.call(&self.session, command));
         async { answer?.await }
     }
 
@@ -152,34 +97,37 @@ impl Tab {
     /// Makes [`Log::initiators`] follow images and promises back to the scripts that started them.
     /// It slows the page down.
     pub async fn trace_requests(&self) -> Result<(), Error> {
-        self.call("Debugger.setAsyncCallStackDepth", json!({"maxDepth": 4})).await.map(drop)
+        self.call(debugger::SetAsyncCallStackDepthParams::new(4)).await.map(drop)
     }
 
     /// Changes the window's size.
     pub async fn resize(&self, Device { width, height, touch }: Device) -> Result<(), Error> {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});
-        self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
+        let metrics = emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, touch);
+        self.call(metrics).await.map(drop)
     }
 
     /// Sets the reader's preferences, such as `prefers-color-scheme` to `dark`, and whether the page is being printed.
     /// The features that are not named go back to their defaults.
     pub async fn emulate_media(&self, features: &[(&str, &str)], is_print: bool) -> Result<(), Error> {
-        let features: Vec<_> = features.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
-        let media = json!({"media": if is_print { "print" } else { "" }, "features": features});
-        self.call("Emulation.setEmulatedMedia", media).await.map(drop)
+        let features: Vec<_> =
+            features.iter().map(|(name, value)| emulation::MediaFeature::new(*name, *value)).collect();
+        let media = if is_print { "print" } else { "" };
+        self.call(emulation::SetEmulatedMediaParams { media: Some(media.into()), features: Some(features) })
+            .await
+            .map(drop)
     }
 
     /// The tab's cookies. Each comes as a URL, and the `Set-Cookie` header by which that URL would set it.
     pub async fn cookies(&self) -> Result<Vec<(String, String)>, Error> {
-        let context = json!({"browserContextId": self.watcher.context});
-        let answer = self.watcher.connection.call(BROWSER, "Storage.getCookies", context).await?;
-        let cookies = answer["cookies"].as_array().into_iter().flatten().map(|cookie| {
-            let [name, value, domain, path] = ["name", "value", "domain", "path"].map(|field| text(&cookie[field]));
+        let context = storage::GetCookiesParams { browser_context_id: Some(self.watcher.context.clone()) };
+        let answer = self.watcher.connection.call(BROWSER, context).await?;
+        let cookies = answer.cookies.into_iter().map(|cookie| {
+            let network::Cookie { name, value, domain, path, secure, .. } = cookie;
             let mut header = format!("{name}={value}; Path={path}");
             if let Some(parent) = domain.strip_prefix('.') {
                 header += &format!("; Domain={parent}");
             }
-            if cookie["secure"] == true {
+            if secure {
                 header += "; Secure";
             }
             (format!("https://{}/", domain.trim_start_matches('.')), header)
@@ -196,9 +144,9 @@ impl Tab {
             state.loading.clear();
             state.scripts.forget();
         }
-        let answer = self.watcher.connection.start(&self.session, "Page.navigate", json!({"url": url})).await?;
-        match answer["errorText"].as_str() {
-            Some(text) => Err(Error::Navigation(text.into())),
+        let answer = self.watcher.connection.start(&self.session, page::NavigateParams::new(url)).await?;
+        match answer.error_text {
+            Some(text) => Err(Error::Navigation(text)),
             None => Ok(()),
         }
     }
@@ -210,7 +158,7 @@ impl Tab {
 
     /// Makes the current page the only one in the history, so that going back cannot leave it.
     pub async fn forget_history(&self) -> Result<(), Error> {
-        self.call("Page.resetNavigationHistory", json!({})).await.map(drop)
+        self.call(page::ResetNavigationHistoryParams::default()).await.map(drop)
     }
 
     /// Waits until no request is open, giving up on those older than `patience`.
@@ -245,20 +193,26 @@ impl Tab {
     /// The value of `expression` in `frame`, awaited if it is a promise.
     pub async fn evaluate(&self, frame: &Frame, expression: &str) -> Result<Value, Error> {
         self.check_alive()?;
-        let params =
-            json!({"expression": expression, "contextId": frame.context, "returnByValue": true, "awaitPromise": true});
-        let answer = self.watcher.connection.call(&frame.session, "Runtime.evaluate", params);
+        let params = runtime::EvaluateParams {
+            context_id: Some(runtime::ExecutionContextId::new(frame.context)),
+            return_by_value: Some(true),
+            await_promise: Some(true),
+            ..runtime::EvaluateParams::new(expression)
+        };
+        let answer = self.watcher.connection.call(&frame.session, params);
         // A promise in a frame that has been removed never settles.
         let gone = async { while !self.wait(Duration::from_secs(60), |state| !state.frames.contains(frame)).await {} };
-        let mut answer = tokio::select! {
+        let answer = tokio::select! {
             biased;
             answer = answer => answer?,
             () = gone => return self.check_alive().and(Err(Error::Refused("Runtime.evaluate", "its frame is gone".into()))),
         };
-        match answer.get("exceptionDetails") {
-            Some(thrown) => Err(Error::Refused("Runtime.evaluate", thrown["exception"]["description"].to_string())),
-            None => Ok(answer["result"]["value"].take()),
+        if let Some(thrown) = answer.exception_details {
+            let description = thrown.exception.and_then(|exception| exception.description);
+            return Err(Error::Refused("Runtime.evaluate", description.unwrap_or(thrown.text)));
         }
+        // JavaScript's `undefined` has no value.
+        Ok(answer.result.value.unwrap_or(Value::Null))
     }
 
     /// Where a frame's top left corner is in the window.
@@ -266,32 +220,39 @@ impl Tab {
         if frame.is_top {
             return Ok(Point::default());
         }
-        let owner = self.call("DOM.getFrameOwner", json!({"frameId": frame.id})).await?;
-        let boxes = self.call("DOM.getBoxModel", json!({"backendNodeId": owner["backendNodeId"]})).await?;
-        let corner = |index: usize| boxes["model"]["content"][index].as_f64().unwrap_or(0.0);
-        Ok(Point { x: corner(0), y: corner(1) })
+        let owner = self.call(dom::GetFrameOwnerParams::new(frame.id.clone())).await?;
+        let boxes = self.call(dom::GetBoxModelParams::builder().backend_node_id(owner.backend_node_id).build()).await?;
+        match boxes.model.content.inner()[..] {
+            [x, y, ..] => Ok(Point { x, y }),
+            _ => Err(Error::Refused("DOM.getBoxModel", "the frame's box has no corner".into())),
+        }
     }
 
     /// The top of the page as a JPEG that is `width` pixels wide. It needs a browser that draws.
     pub async fn thumbnail(&self, width: u32) -> Result<Vec<u8>, Error> {
         let device = self.watcher.options.device;
         let scale = f64::from(width) / f64::from(device.width);
-        let clip = json!({"x": 0, "y": 0, "width": device.width, "height": device.height, "scale": scale});
-        self.capture(json!({"format": "jpeg", "quality": 75, "clip": clip})).await
+        let format = page::CaptureScreenshotParams::builder().format(page::CaptureScreenshotFormat::Jpeg).quality(75);
+        self.capture(format, device.height.into(), scale).await
     }
 
     /// The whole page as a PNG, down to 16,384 pixels. It needs a browser that draws.
     pub async fn screenshot(&self) -> Result<Vec<u8>, Error> {
-        let (device, metrics) = (self.watcher.options.device, self.call("Page.getLayoutMetrics", json!({})).await?);
-        let height = metrics["cssContentSize"]["height"].as_f64().unwrap_or(0.0).clamp(device.height.into(), 16_384.0);
-        let clip = json!({"x": 0, "y": 0, "width": device.width, "height": height.ceil(), "scale": 1});
-        self.capture(json!({"format": "png", "clip": clip})).await
+        let metrics = self.call(page::GetLayoutMetricsParams::default()).await?;
+        let height = metrics.css_content_size.height.clamp(self.watcher.options.device.height.into(), 16_384.0);
+        let format = page::CaptureScreenshotParams::builder().format(page::CaptureScreenshotFormat::Png);
+        self.capture(format, height.ceil(), 1.0).await
     }
 
-    async fn capture(&self, how: Value) -> Result<Vec<u8>, Error> {
-        let shot = self.call("Page.captureScreenshot", how).await?;
-        let picture = STANDARD.decode(shot["data"].as_str().unwrap_or_default());
-        picture.map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
+    async fn capture(
+        &self,
+        format: page::CaptureScreenshotParamsBuilder,
+        height: f64,
+        scale: f64,
+    ) -> Result<Vec<u8>, Error> {
+        let width = self.watcher.options.device.width.into();
+        let shot = self.call(format.clip(page::Viewport { x: 0.0, y: 0.0, width, height, scale }).build()).await?;
+        STANDARD.decode(shot.data).map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
     }
 
     /// The log since the last call.

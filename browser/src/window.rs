@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::launch::Process;
-use crate::{Error, Executable};
+use crate::error::Error;
+use crate::launch::{Executable, Process};
 
 /// An open browser with a profile of its own. Dropping it closes it and removes the profile.
 pub struct Window {
