@@ -1,5 +1,5 @@
 //! Visits pages in a browser whose every request goes to an [`Origin`]: an archive, or the live web
-//! through our own client. All visits of a run share one [`Setting`], and each adds what it sees
+//! through our own client. All visits of a run share one [`CrawlContext`], and each adds what it sees
 //! to an [`Observation`].
 //!
 //! | Function | Visit |
@@ -14,10 +14,13 @@
 //!
 //! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks for.
 //!
+//! Each folder uses only those before it: `discover`, `origin`, `context`, `fetch`, `intercept`, `session`, `explore`
+//! and `visits`.
+//!
 //! ```
 //! use leanwarc_archive::{Head, Record, Records, Store};
 //! use leanwarc_browser::{Browser, Executable};
-//! use leanwarc_crawler::{Conditions, Notebook, Origin, Page, Recording, Setting, look};
+//! use leanwarc_crawler::{VisitOptions, ObservationSink, Origin, Page, Recording, CrawlContext, look};
 //! use leanwarc_determinism::ClientProfile;
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,67 +30,62 @@
 //! let head = Head::status(200).with("Content-Type", "text/html");
 //! let body = store.put(b"<p><script>document.write(6 * 7)</script>")?;
 //! let mut records = Records::new(&store);
-//! records.push(&Record::response(page.url.as_str(), page.date, head, body));
+//! records.add(&Record::response(page.url.as_str(), page.date, head, body))?;
 //!
 //! let mut browser = Browser::launch(&Executable::find(None)?).await?;
 //! let origin = Origin::archive(Recording::new(&records)?, store);
-//! let setting = Setting::new(origin, ClientProfile::for_browser(browser.product()));
-//! let view = look(&mut browser, &setting, &page, Conditions::default(), &Notebook::default()).await?;
+//! let context = CrawlContext::new(origin, ClientProfile::for_browser(browser.product()));
+//! let view = look(&mut browser, &context, &page, VisitOptions::default(), &ObservationSink::default()).await?;
 //! assert_eq!(view.lines, ["42"]);
 //! # Ok(()) }
 //! ```
 
-mod aiming;
+mod compat;
+mod context;
+mod discover;
 mod error;
 mod explore;
-mod features;
-mod fetcher;
-mod gesture;
-mod layout;
-mod leads;
-mod links;
-mod net;
-mod observation;
-mod ordering;
+mod fetch;
+mod intercept;
 mod origin;
-mod preferences;
-mod probe;
-mod reading;
-mod recording;
-mod references;
-mod restrictions;
-mod saved_storage;
-mod screen;
-mod serve;
-mod setting;
-mod sheets;
-mod showing;
-mod trust;
-mod visit;
-mod wander;
-mod wire;
+mod session;
+mod visits;
 
+#[doc(hidden)]
+pub use compat::*;
+pub use context::block_policy::BlockPolicy;
+pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse, Use};
+pub use context::options::{Failure, Order, Reach, VisitOptions};
+pub use context::shared::CrawlContext;
+pub use discover::frontier::{Entry, Frontier, PageLinks};
+pub use discover::html::named_in_html;
+pub use discover::reference::{Reference, Role};
+pub use discover::scope::{Extent, Scope};
+pub use discover::seed::parse_seed;
+pub use discover::seed_list::SeedList;
+pub use discover::sitemap::sitemap_urls;
 pub use error::VisitError;
-pub use explore::{Explored, Portion, Strategy, Thoroughness, explore, explore_features};
-pub use features::Feature;
-pub use fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
-pub use gesture::Step;
-pub use layout::Layout;
+pub use explore::outcome::{Explored, Portion, Strategy, Thoroughness};
+pub use explore::plans::{explore, explore_features};
+pub use fetch::fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
+pub use fetch::robots::Robots;
+pub use fetch::sitemaps::read_sitemaps;
+pub use intercept::reply::{MAX_SHOWN, is_page, is_readable};
+pub use intercept::saved_storage::has_saved_storage;
 pub use leanwarc_determinism::Markup;
-pub use links::{Entry, Extent, Frontier, Onward, Robots, Scope, SeedList, parse_seed, read_sitemaps, sitemap_urls};
-pub use net::{
-    Cookie, Credentials, Network, Resolver, Room, cookies_set_by, download, free_space, is_secret, server_name,
-};
-pub use observation::{Notebook, Observation, ScriptUse, Use};
-pub use ordering::Order;
-pub use origin::Origin;
-pub use probe::{FrameView, View};
-pub use reading::{Inspection, Itinerary, Portrait, Preview, Reading, Scrutiny, inspect, look, portray, preview, read};
-pub use recording::{RecordId, Recording};
-pub use references::{Reference, Role, named_in_html};
-pub use restrictions::invalid_selector;
-pub use saved_storage::has_saved_storage;
-pub use screen::Screen;
-pub use setting::{Conditions, Failure, Page, Reach, Setting};
-pub use showing::{MAX_SHOWN, is_page, is_readable};
-pub use wire::Wire;
+pub use origin::live::cookies::{Cookie, cookies_set_by};
+pub use origin::live::credentials::{Credentials, is_secret};
+pub use origin::live::disk_space::{DiskSpaceGuard, free_space};
+pub use origin::live::download::{download, server_name};
+pub use origin::live::network::{Network, Resolver};
+pub use origin::recording::Recording;
+pub use origin::request::{Page, RecordId};
+pub use origin::simulated::SimulatedNetwork;
+pub use origin::source::Origin;
+pub use session::answers::{FrameView, View};
+pub use session::gesture::Step;
+pub use session::layout::Layout;
+pub use visits::portrait::{Portrait, portray};
+pub use visits::preview::{Inspection, Preview, PreviewOptions, inspect, look, preview};
+pub use visits::reader::{Itinerary, Reading, read};
+pub use visits::selectors::invalid_selector;

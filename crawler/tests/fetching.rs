@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::time::Duration;
 
 use leanwarc_archive::Store;
-use leanwarc_crawler::{Fetcher, Network, Origin, Page, Room, Setting};
+use leanwarc_crawler::{CrawlContext, DiskSpaceGuard, Fetcher, Network, Origin, Page};
 use leanwarc_determinism::ClientProfile;
 
 const LEN: u64 = 4 << 20;
@@ -30,10 +30,11 @@ fn serve(on_request: impl Fn() + Send + 'static) -> u16 {
 /// The length of the body, or why there is none.
 async fn fetch(url: String, network: Network, is_trusted: bool) -> Result<u64, String> {
     let (home, profile) = (tempfile::tempdir().unwrap(), ClientProfile::for_browser(""));
-    let setting = Setting::new(Origin::live(&profile, network, Store::create(home.path()).unwrap()).unwrap(), profile);
-    let fetcher = Fetcher::new(&setting, Page { url: url.parse().unwrap(), date: jiff::Timestamp::now() });
+    let context =
+        CrawlContext::new(Origin::live(&profile, network, Store::create(home.path()).unwrap()).unwrap(), profile);
+    let fetcher = Fetcher::new(&context, Page { url: url.parse().unwrap(), date: jiff::Timestamp::now() });
     let arrived = fetcher.file(is_trusted).await.map_err(|stop| format!("{stop:?}"))?;
-    Ok(setting.origin.recording.get(arrived.id).payload.len)
+    Ok(context.origin.recording.record(arrived.id).unwrap().payload.len)
 }
 
 #[tokio::test]
@@ -63,7 +64,7 @@ async fn very_low_space_stops_a_download_until_there_is_room() {
             FREE.store(100, SeqCst);
         }
     });
-    let room = Room::new(1000, || FREE.load(SeqCst));
+    let room = DiskSpaceGuard::new(1000, || FREE.load(SeqCst));
     let fetching = tokio::spawn(fetch(
         format!("http://127.0.0.1:{port}/"),
         Network { room: room.clone(), ..Network::default() },

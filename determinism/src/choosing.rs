@@ -10,7 +10,7 @@ use crate::matching::{Family, sameness};
 use crate::{Closeness, UrlIndex};
 
 /// A beacon may be recorded under a million URLs that are all alike. So many of them are weighed.
-const MAX_CANDIDATES: usize = 200;
+pub const MAX_CANDIDATES: usize = 200;
 /// Telling a variant takes reading its record, so only the likeliest few are looked at.
 const MAX_VARIANTS: usize = 24;
 

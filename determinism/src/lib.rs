@@ -20,9 +20,9 @@ mod profile;
 mod scanning;
 mod serving;
 
-pub use choosing::{Fit, Kind, MAX_TURN_GAP, Matcher, Request};
+pub use choosing::{Fit, Kind, MAX_CANDIDATES, MAX_TURN_GAP, Matcher, Request};
 pub use markup::{DROP_INTEGRITY, Markup};
-pub use matching::{Closeness, UrlIndex, canonical};
+pub use matching::{Closeness, UrlIndex, canonical, near_form};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
 pub use scanning::{BYTEWISE, scan_html, srcset_candidates};

@@ -107,6 +107,11 @@ fn without_scheme(url: &str) -> &str {
     rest.split('#').next().unwrap_or(rest)
 }
 
+/// What all URLs have in common that may stand in for `url` at any [`Closeness`].
+pub fn near_form(url: &Url) -> String {
+    skeleton(url)
+}
+
 /// What all URLs that match `url` have in common.
 pub fn canonical(url: &Url) -> String {
     let parameters = url.query().unwrap_or_default().split('&');

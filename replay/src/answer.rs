@@ -5,17 +5,16 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimePrinter;
 use leanwarc_archive::{Blob, Error, Head, MediaKind, Record, posted};
-use leanwarc_determinism::{
-    Callback, Closeness, DROP_INTEGRITY, Kind, Markup, PINS_URL, Request, is_withheld, open_to_all,
-};
+use leanwarc_determinism::{Closeness, DROP_INTEGRITY, Kind, Markup, PINS_URL, Request, open_to_all};
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::library::get;
+use crate::library::{Library, get};
+use crate::message::{Asked, Reply};
 use crate::moments::Moments;
+use crate::recorded::is_editable;
 use crate::sizes::{fit_css, fit_html};
 use crate::turns::Turns;
-use crate::{Asked, Library, Reply};
 
 const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
 
@@ -101,7 +100,7 @@ impl Replay {
             self.turns.lock().open_page(&asked.url, request.referrer);
         }
         let has_had = |at: usize| takes_turns && self.turns.lock().has_had(at, request.referrer);
-        let Some((closeness, at)) = self.library.find_for(asked, &request, self.settings.matching, &has_had) else {
+        let Some((closeness, at)) = self.library.find_for(asked, &request, self.settings.matching, &has_had)? else {
             return Ok(miss(asked));
         };
         let Some(record) = self.library.record_for(asked, at)? else { return Ok(miss(asked)) };
@@ -110,26 +109,22 @@ impl Replay {
             self.turns.lock().note(at, page);
         }
         let date = record.date().unwrap_or(time);
-        let mut reply = self.as_stored(&record)?;
-        let is_plain = !record.is_coded() && record.status() != Some(206);
         let holds = |base: &Url, name: &str| {
             base.join(name).is_ok_and(|url| self.library.find(&get(&url, time), self.settings.matching).is_some())
         };
-        if is_document && is_plain && record.media_kind() == MediaKind::Html {
-            reply = reply.changed(|html| {
-                let base = unlock(html, record.content_type(), date).and_then(|href| asked.url.join(&href).ok());
-                fit_html(html, &|name| holds(base.as_ref().unwrap_or(&asked.url), name));
-            })?;
-            if asked.url.scheme() == "https" {
-                // Many archives hold a secure page's parts under `http`, which a browser would block.
-                reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
-            }
-        } else if is_plain && Kind::of(record.content_type()) == Kind::Style {
-            reply = reply.changed(|css| fit_css(css, &|name| holds(&asked.url, name)))?;
-        } else if let Some(callback) =
-            record.url().and_then(|url| Callback::between(&url, &asked.url)).filter(|_| is_plain)
-        {
-            reply = reply.changed(|code| callback.rename(code))?;
+        let add_to_document = |markup: &Markup, html: &mut Vec<u8>| {
+            add_first_scripts(markup, html, record.content_type(), date);
+            let base = markup.base.as_ref().and_then(|href| asked.url.join(href).ok());
+            fit_html(html, &|name| holds(base.as_ref().unwrap_or(&asked.url), name));
+        };
+        let reply = self.as_stored(&record)?.adapted(&record, &asked.url, is_document.then_some(add_to_document));
+        let mut reply = reply.map_err(Error::Staging)?;
+        if is_editable(&record) && Kind::of(record.content_type()) == Kind::Style {
+            reply = reply.edited(|css| fit_css(css, &|name| holds(&asked.url, name))).map_err(Error::Staging)?;
+        }
+        if is_document && record.media_kind() == MediaKind::Html && asked.url.scheme() == "https" {
+            // Many archives hold a secure page's parts under `http`, which a browser would block.
+            reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
         }
         if is_document && given.is_none() {
             // A frame's parts belong to its page's snapshot, though the frame may be older.
@@ -138,30 +133,18 @@ impl Replay {
         }
         // Another snapshot may have another body for this URL.
         let reply = reply.with("Cache-Control", "private, no-cache").with(MATCH_HEADER, name_of(closeness));
-        reply.ranged(asked).map_err(Error::Staging)
+        reply.ranged(asked.header("range")).map_err(Error::Staging)
     }
 
     pub(crate) fn as_stored(&self, record: &Record) -> Result<Reply, Error> {
-        let mut head =
-            record.http.clone().unwrap_or_else(|| Head::default().with("Content-Type", record.content_type()));
-        head.fields.retain(|(name, _)| !is_withheld(name));
+        let body = *self.settings.substitutes.get(&record.payload).unwrap_or(&record.payload);
+        let mut reply = Reply::recorded(record, body, self.library.store()).map_err(Error::Staging)?;
         let date = http_date(record.date().unwrap_or_default());
         // A browser reckons the life of a cookie from this.
-        if head.get("date").is_none() {
-            head.push("Date", &date);
+        if reply.head.get("date").is_none() {
+            reply.head.push("Date", &date);
         }
-        head.set("Memento-Datetime", date);
-        let body = *self.settings.substitutes.get(&record.payload).unwrap_or(&record.payload);
-        Reply::of_blob(record.status().unwrap_or(200), head, body, self.library.store()).map_err(Error::Staging)
-    }
-}
-
-impl Reply {
-    fn changed(mut self, change: impl FnOnce(&mut Vec<u8>)) -> Result<Self, Error> {
-        let mut body = Vec::new();
-        std::io::Read::read_to_end(&mut self, &mut body).map_err(Error::Staging)?;
-        change(&mut body);
-        Ok(Self::of_bytes(self.status, self.head, body))
+        Ok(reply.with("Memento-Datetime", date))
     }
 }
 
@@ -193,15 +176,11 @@ pub(crate) fn miss(asked: &Asked) -> Reply {
     reply.with("Vary", "Origin, Accept").with(MATCH_HEADER, "none")
 }
 
-/// Gives the document's `<base href>`.
-fn unlock(html: &mut Vec<u8>, content_type: &str, date: Timestamp) -> Option<String> {
-    let markup = Markup::scan(html);
-    markup.unlock(html);
-    let Some(at) = markup.before_scripts() else { return markup.base };
+fn add_first_scripts(markup: &Markup, html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
+    let Some(at) = markup.before_scripts() else { return };
     let lines = FIRST_SCRIPTS.iter().flat_map(|script| script.lines()).map(str::trim);
     let code: String = lines.filter(|line| !line.starts_with("//") && !line.starts_with("/**")).collect();
     let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
     let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
     html.splice(at..at, tag.into_bytes());
-    markup.base
 }

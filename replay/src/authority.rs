@@ -1,6 +1,8 @@
 //! The certificate authority that lets the proxy answer for HTTPS hosts. Only a browser profile that is
 //! told to trust it does.
 
+use rcgen::PublicKeyData;
+use sha2::Digest;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,10 +14,10 @@ use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, ExtendedKeyUsagePurpose, IsCa, KeyPair,
-    KeyUsagePurpose, PublicKeyData, date_time_ymd,
+    KeyUsagePurpose, date_time_ymd,
 };
 use rustls::ServerConfig;
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 
 /// Signs a certificate for each host that a browser asks for.
 pub struct Authority {

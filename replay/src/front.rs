@@ -7,8 +7,10 @@ use futures_util::future::BoxFuture;
 use leanwarc_archive::{ListedPage, timestamp14};
 use url::Position;
 
+use crate::SERVER_NAME;
+use crate::answer::Replay;
+use crate::message::{Asked, Reply};
 use crate::wayback::{parse_time, split_route};
-use crate::{Asked, Replay, Reply, SERVER_NAME};
 
 /// The host through which the list opens a page. Only the proxy answers for it, so a browser that
 /// is not set up gets an error there, and not the live page.

@@ -27,6 +27,7 @@ mod library;
 mod message;
 mod moments;
 mod pages;
+mod recorded;
 mod server;
 mod sizes;
 mod turns;
@@ -38,6 +39,7 @@ pub use front::{DOOR, Thumbnailer};
 pub use library::Library;
 pub use message::{Asked, Reply};
 pub use pages::reported_pages;
+pub use recorded::can_answer;
 pub use server::Server;
 
 /// The `Server` header of the list and of the Wayback routes, by which a client can tell this server.

@@ -1,5 +1,6 @@
 //! An open archive: which capture answers a request, and its record.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -9,9 +10,10 @@ use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, is_same_varia
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::Asked;
 use crate::answer::is_navigation;
+use crate::message::Asked;
 use crate::pages::list_pages;
+use crate::recorded::can_answer;
 
 const MAX_REDIRECTS: usize = 20;
 
@@ -130,10 +132,12 @@ impl Library {
         request: &Request,
         loosest: Closeness,
         has_had: &dyn Fn(usize) -> bool,
-    ) -> Option<(Closeness, usize)> {
+    ) -> Result<Option<(Closeness, usize)>, Error> {
+        let fault = OnceCell::new();
         let variant = |&at: &usize| {
             let capture = &self.captures[at];
-            let Some(then) = self.catalog.request(at, capture) else {
+            let Ok(then) = self.catalog.request(at, capture).map_err(|error| fault.set(error)) else { return false };
+            let Some(then) = then else {
                 return !is_navigation(asked)
                     || capture.status != 200
                     || Kind::of(&capture.content_type) == Kind::Document;
@@ -142,8 +146,11 @@ impl Library {
             is_same_variant(&vary, |name| then.header(name), |name| asked.header(name))
         };
         let (fit, has_had) = (|at: &usize| self.fit(*at, true), |at: &usize| has_had(*at));
-        let (closeness, at) = self.matcher.best_in_turn(request, loosest, fit, variant, has_had)?;
-        self.out_of_circle((closeness, *at), request, loosest)
+        let found = self.matcher.best_in_turn(request, loosest, fit, variant, has_had);
+        match fault.into_inner() {
+            Some(fault) => Err(fault),
+            None => Ok(found.and_then(|(closeness, at)| self.out_of_circle((closeness, *at), request, loosest))),
+        }
     }
 
     /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts one, the answer is
@@ -168,7 +175,7 @@ impl Library {
 
     fn fit(&self, at: usize, may_redirect: bool) -> Option<Fit> {
         match self.captures[at].status {
-            304 | ..200 => None,
+            status if !can_answer(status) => None,
             300..400 if !may_redirect => None,
             206 => Some(Fit::Poor),
             _ if self.captures[at].is_hollow() => Some(Fit::Poor),

@@ -1,9 +1,8 @@
 //! A request and its reply, apart from how they travel.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek};
 
 use leanwarc_archive::{Blob, Head, Store};
-use leanwarc_determinism::parse_range;
 use url::Url;
 
 /// A browser's request.
@@ -29,7 +28,7 @@ impl Asked {
     }
 }
 
-trait Source: Read + Seek + Send + Sync {}
+pub(crate) trait Source: Read + Seek + Send + Sync {}
 impl<T: Read + Seek + Send + Sync> Source for T {}
 
 /// An answer. Reading it gives its body.
@@ -40,7 +39,7 @@ pub struct Reply {
     pub head: Head,
     /// How much of its body is left to read.
     pub len: u64,
-    source: Box<dyn Source>,
+    pub(crate) source: Box<dyn Source>,
 }
 
 impl Read for Reply {
@@ -69,28 +68,11 @@ impl Reply {
     }
 
     pub(crate) fn of_blob(status: u16, head: Head, body: Blob, store: &Store) -> io::Result<Self> {
-        Ok(Self { status, head, len: body.len, source: Box::new(store.open(body)?) })
+        Ok(Self { status, head, len: body.len, source: Box::new(store.reader(body)?) })
     }
 
     pub(crate) fn with(mut self, name: &str, value: impl ToString) -> Self {
         self.head.set(name, value);
         self
-    }
-
-    /// Narrows a whole body to the range that is asked for, if one is.
-    pub(crate) fn ranged(mut self, asked: &Asked) -> io::Result<Self> {
-        if self.status != 200 {
-            return Ok(self);
-        }
-        self.head.set("Accept-Ranges", "bytes");
-        let whole = self.len;
-        let Some(range) = asked.header("range").and_then(|range| parse_range(range, whole)) else { return Ok(self) };
-        if range.is_empty() {
-            (self.status, self.len) = (416, 0);
-            return Ok(self.with("Content-Range", format!("bytes */{whole}")));
-        }
-        self.source.seek(SeekFrom::Start(range.start))?;
-        (self.status, self.len) = (206, range.end - range.start);
-        Ok(self.with("Content-Range", format!("bytes {}-{}/{whole}", range.start, range.end - 1)))
     }
 }

@@ -21,8 +21,10 @@ use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use url::Url;
 
-use crate::front::{DOOR, Front};
-use crate::{Asked, Authority, Replay, Reply, Thumbnailer};
+use crate::answer::Replay;
+use crate::authority::Authority;
+use crate::front::{DOOR, Front, Thumbnailer};
+use crate::message::{Asked, Reply};
 
 const MAX_POSTED: usize = 16 << 20;
 const TLS_HANDSHAKE: u8 = 0x16;

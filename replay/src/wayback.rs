@@ -5,8 +5,8 @@ use leanwarc_archive::{Error, parse_timestamp14, posted, timestamp14};
 use leanwarc_determinism::{Kind, Request};
 use url::{Position, Url};
 
-use crate::answer::{accepted_time, http_date, miss, request_of};
-use crate::{Asked, Replay, Reply};
+use crate::answer::{Replay, accepted_time, http_date, miss, request_of};
+use crate::message::{Asked, Reply};
 
 /// These bodies are on the list's origin and name live URLs, so they may run and load nothing.
 const INERT: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -70,7 +70,7 @@ fn memento(
     let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
     let request = Request { kind: Kind::Other, ..request_of(asked, url, &posted, time) };
     let found = replay.library.find_for(asked, &request, replay.settings.matching, &|_| false);
-    let Some((_, at)) = found else { return Ok(miss(asked)) };
+    let Some((_, at)) = found? else { return Ok(miss(asked)) };
     let capture = &replay.library.captures[at];
     let own = address(base, capture.date, &capture.uri);
     let mut reply = if is_gate {
@@ -87,7 +87,7 @@ fn memento(
     };
     let link = memento_link(base, capture.date, &capture.uri);
     reply.head.set("Link", format!("{}, {link}", links(base, url, "timemap").join(", ")));
-    reply.ranged(asked).map_err(Error::Staging)
+    reply.ranged(asked.header("range")).map_err(Error::Staging)
 }
 
 fn time_map(replay: &Replay, asked: &Asked, base: &str, url: &Url) -> Reply {

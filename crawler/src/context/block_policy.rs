@@ -1,0 +1,51 @@
+//! The filters, less the URLs that a run has to keep.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use leanwarc_determinism::{PINS_URL, canonical};
+use leanwarc_filters::{Filters, Query, Rule, Verdict};
+use url::Url;
+
+/// Decides what is blocked. A URL that one page keeps is in the archive for every page, so it is
+/// spared everywhere.
+#[derive(Clone)]
+pub struct BlockPolicy {
+    filters: Arc<Filters>,
+    spared: HashSet<String>,
+}
+
+impl BlockPolicy {
+    /// Blocks all that `filters` block.
+    pub fn new(filters: Arc<Filters>) -> Self {
+        Self { filters, spared: HashSet::new() }
+    }
+
+    /// Lets `url` through, whatever the rules say.
+    pub fn spare(&mut self, url: &Url) {
+        self.spared.insert(canonical(url));
+    }
+
+    /// The same for all URLs that have this [`canonical`] form.
+    pub fn spare_canonical(&mut self, form: String) {
+        self.spared.insert(form);
+    }
+
+    /// Whether `url` is let through.
+    pub fn spares(&self, url: &Url) -> bool {
+        self.spared.contains(&canonical(url))
+    }
+
+    /// The rule that blocks a request of a page's top frame, if one does.
+    pub fn blocks(&self, query: &Query) -> Option<Rule> {
+        self.blocks_in(query.page, query)
+    }
+
+    /// The same for a request of the frame that shows `frame`.
+    pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
+        match self.filters.check_in_frame(query, frame) {
+            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => Some(rule),
+            _ => None,
+        }
+    }
+}

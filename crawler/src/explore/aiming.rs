@@ -1,0 +1,67 @@
+//! Finds the elements that a reader could use, and brings one under the pointer. See `targets.js`.
+
+use leanwarc_browser::{Error, Point};
+
+use crate::explore::leads::{Lead, Move};
+use crate::session::answers::TargetKind;
+use crate::session::gesture::Gesture;
+use crate::session::visit::Visit;
+
+/// Where to point for a move, after scrolling to it.
+async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
+    let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else { return Ok(None) };
+    let Some(point) = visit.probe().aim(&frame, &action.target).await? else { return Ok(None) };
+    match visit.tab.frame_origin(&frame).await {
+        Ok(origin) => Ok(Some(point.moved(origin.x, origin.y))),
+        Err(Error::Refused(..)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether an obstructed page stays so when a reader waits, and then presses what is in reach.
+pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
+    const PATIENCE: u32 = 10_000;
+    const MAX_TRIES: usize = 40;
+    const MAX_PRESSES: usize = 10;
+    visit.settle(PATIENCE).await?;
+    let (mut open, mut presses) = (Vec::new(), 0);
+    for _ in 0..MAX_TRIES {
+        if !visit.probe().is_obstructed().await? {
+            return Ok(false);
+        }
+        let mut found = visit.probe().targets(None).await?;
+        found.retain(|(_, target)| {
+            matches!(target.kind, TargetKind::Control | TargetKind::Link) || target.handles(&["click"])
+        });
+        // The last is next: what the latest press has revealed, and buttons before links.
+        found.reverse();
+        found.sort_by_key(|(_, target)| target.kind != TargetKind::Link);
+        open.extend(found);
+        let (true, Some((frame, target))) = (presses < MAX_PRESSES, open.pop()) else { break };
+        let action = Move { frame, target: target.into(), gesture: Gesture::Click };
+        if let Some(point) = aim(visit, &action).await? {
+            visit.act(&action.gesture.steps(&action.target, point, visit.options().device)).await?;
+            presses += 1;
+        }
+    }
+    visit.probe().is_obstructed().await
+}
+
+/// Aims at a lead, if need be by repeating what revealed it, from the last step that is in reach.
+pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
+    if let Some(point) = aim(visit, &lead.action).await? {
+        return Ok(Some(point));
+    }
+    let mut first = lead.openers.len();
+    for (at, opener) in lead.openers.iter().enumerate().rev() {
+        if aim(visit, opener).await?.is_some() {
+            first = at;
+            break;
+        }
+    }
+    for opener in &lead.openers[first..] {
+        let Some(point) = aim(visit, opener).await? else { continue };
+        visit.act(&opener.gesture.steps(&opener.target, point, visit.options().device)).await?;
+    }
+    if first == lead.openers.len() { Ok(None) } else { aim(visit, &lead.action).await }
+}

@@ -1,0 +1,7 @@
+//! Answers a browser's requests from the origin.
+
+pub(crate) mod gate;
+pub(crate) mod reply;
+pub(crate) mod saved_storage;
+pub(crate) mod server;
+pub(crate) mod trust;

@@ -1,0 +1,170 @@
+//! Loads a page, to learn what it needs and what it shows.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leanwarc_browser::Browser;
+use url::Url;
+
+use crate::context::observation::ObservationSink;
+use crate::context::options::VisitOptions;
+use crate::context::shared::CrawlContext;
+use crate::error::VisitError;
+use crate::explore::aiming::stays_obstructed;
+use crate::origin::live::cookies::Cookie;
+use crate::origin::request::{Page, RecordId};
+use crate::session::answers::{FrameView, View};
+use crate::session::visit::{Clock, Visit};
+
+/// A page as it is after loading and scrolling.
+#[derive(Clone, Debug)]
+pub struct Preview {
+    /// Its document, after any redirects.
+    pub document: RecordId,
+    /// Its title.
+    pub title: String,
+    /// Where a script or a `<meta>` wanted to send the reader.
+    pub leads_to: Option<Url>,
+    /// What it shows, if that was asked for.
+    pub view: Option<View>,
+    /// A hash of its text and its size, if that was asked for.
+    pub outward: Option<i64>,
+    /// Its errors before any event was made up.
+    pub load_errors: BTreeSet<String>,
+}
+
+/// What a preview finds out beyond what the page asks for. Each part takes time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PreviewOptions {
+    /// Whether to take [`Preview::view`], even if nothing was blocked.
+    pub view: bool,
+    /// Whether to take [`Preview::outward`].
+    pub outward: bool,
+    /// Whether to note its [features](crate::Observation::features).
+    pub features: bool,
+    /// Whether each handler gets an event, to bring out its errors. If something was blocked, the view is taken too.
+    pub fire: bool,
+}
+
+/// What a page shows when it has loaded.
+pub async fn look(
+    browser: &mut Browser,
+    context: &Arc<CrawlContext>,
+    page: &Page,
+    options: VisitOptions,
+    sink: &ObservationSink,
+) -> Result<View, VisitError> {
+    let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    visit.load().await?;
+    Ok(visit.view().await?)
+}
+
+/// Loads and scrolls a page.
+pub async fn preview(
+    browser: &mut Browser,
+    context: &Arc<CrawlContext>,
+    page: &Page,
+    options: VisitOptions,
+    wanted: PreviewOptions,
+    sink: &ObservationSink,
+) -> Result<Preview, VisitError> {
+    let visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    Ok(examine(visit, context, wanted, Depth::Preview, sink).await?.preview)
+}
+
+/// A preview, with what it takes to tell whether filters have harmed the page, and to follow its links.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The preview.
+    pub preview: Preview,
+    /// What each frame shows, the top one first, if the preview has a view.
+    pub frames: Vec<FrameView>,
+    /// Whether the page is covered, hidden or locked, and no press frees it. That is tried only if something was
+    /// blocked, or if the view was asked for.
+    pub is_stuck: bool,
+    /// The cookies that a live page has been given, by its servers and by its scripts.
+    pub cookies: Vec<Cookie>,
+}
+
+/// As [`preview`], but finds out more.
+pub async fn inspect(
+    browser: &mut Browser,
+    context: &Arc<CrawlContext>,
+    page: &Page,
+    options: VisitOptions,
+    wanted: PreviewOptions,
+    sink: &ObservationSink,
+) -> Result<Inspection, VisitError> {
+    let visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    examine(visit, context, wanted, Depth::Inspection, sink).await
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Preview,
+    Inspection,
+}
+
+async fn examine(
+    mut visit: Visit,
+    context: &CrawlContext,
+    wanted: PreviewOptions,
+    depth: Depth,
+    sink: &ObservationSink,
+) -> Result<Inspection, VisitError> {
+    // Only a visit with less blocked can tell what the blocked scripts would load.
+    if wanted.view {
+        visit.tab.trace_requests().await?;
+    }
+    let (is_live, has_blocked) = (context.origin.is_live(), || !sink.observation.lock().blocked.is_empty());
+    let (mut document, mut arrival) = visit.load().await?;
+    let (frames, outward, load_errors) = loop {
+        if is_live {
+            visit.scroll_through().await?
+        } else {
+            visit.scroll().await?
+        }
+        let wants_view = wanted.view || (wanted.fire && has_blocked());
+        let frames = if wants_view { Some(visit.probe().snapshots().await?) } else { None };
+        let outward = if wanted.outward { Some(visit.probe().outward().await?) } else { None };
+        visit.take_log();
+        let load_errors = sink.observation.lock().errors.clone();
+        if is_live && arrival.leads_to.is_none() {
+            arrival.leads_to = visit.count_down().await?;
+        }
+        match visit.follow_reload(document, &arrival).await? {
+            Some(reloaded) => (document, arrival) = reloaded,
+            None => break (frames, outward, load_errors),
+        }
+    };
+    let cookies = if is_live && depth == Depth::Inspection { visit.tab.cookies().await? } else { Vec::new() };
+    let listed = if wanted.features { visit.list_features().await? } else { None };
+    let fires = wanted.fire || listed.is_some();
+    let mut is_stuck =
+        depth == Depth::Inspection && (wanted.view || has_blocked()) && visit.probe().is_obstructed().await?;
+    if is_stuck {
+        // A crawl that only records sends nothing that a click causes.
+        if !fires {
+            visit.go_offline();
+        }
+        is_stuck = stays_obstructed(&visit).await?;
+    }
+    if fires {
+        visit.fire_handlers(false).await?;
+    }
+    if let Some(listed) = listed {
+        visit.note_features(&listed, sink).await?;
+    }
+    visit.finish().await?;
+    visit.retire().await?;
+    let leads_to =
+        arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
+    let view = frames.as_deref().map(View::of);
+    Ok(Inspection {
+        preview: Preview { document, title: arrival.title, leads_to, view, outward, load_errors },
+        frames: frames.unwrap_or_default(),
+        is_stuck,
+        cookies: cookies.into_iter().filter_map(|(url, header)| Some((url.parse().ok()?, header))).collect(),
+    })
+}
