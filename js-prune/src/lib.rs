@@ -18,20 +18,15 @@
 //! ```
 
 mod coverage;
-mod cut;
-mod gaps;
-mod kept;
-mod outline;
-mod outliner;
-mod parser;
-mod scopes;
+mod edit;
+mod parse;
 mod select;
 mod source;
 
 pub use coverage::{ByteOffset, Coverage, Span, Utf16Offset};
-pub use cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans};
-pub use kept::Kept;
-pub use outline::{Goal, Outline};
-pub use parser::{Parser, Refusal, serve_parser};
-pub use select::{Margin, Script, Steps, select};
+pub use edit::cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans};
+pub use parse::outline::{Goal, Outline};
+pub use parse::parser::{Parser, Refusal, serve_parser};
+pub use select::kept::Kept;
+pub use select::margin::{Margin, Script, Steps, select};
 pub use source::Source;

@@ -5,7 +5,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::{ByteOffset, Span, Utf16Offset};
+use crate::coverage::{ByteOffset, Span, Utf16Offset};
 
 /// One place in all three counts. Up to the next mark, each character is one unit in all of them.
 #[derive(Clone, Copy, Debug)]

@@ -14,9 +14,11 @@ use swc_common::input::StringInput;
 use swc_ecma_ast::Program;
 use swc_ecma_parser::{EsSyntax, Syntax};
 
-use crate::gaps::gaps_and_shape;
-use crate::outliner::{self, START};
-use crate::{Goal, Outline, Source};
+use crate::parse::gaps::gaps_and_shape;
+use crate::parse::outline::{Goal, Outline};
+use crate::parse::outliner;
+use crate::parse::positions::START;
+use crate::source::Source;
 
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
 const STACK_BYTES: usize = 128 << 20;

@@ -3,8 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::outline::{Locator, NameId};
-use crate::{Coverage, Kept, Outline, Refusal, Span};
+use crate::coverage::{Coverage, Span};
+use crate::parse::outline::{Locator, NameId, Outline};
+use crate::parse::parser::Refusal;
+use crate::select::kept::Kept;
 
 /// A name that is given more values than this is ambiguous.
 const MAX_ALIASES: usize = 2;
@@ -148,8 +150,9 @@ fn within(outline: &Outline, span: Span) -> impl Iterator<Item = usize> {
         .enumerate()
         .skip(first)
         .take_while(move |(_, function)| function.whole.start < span.end);
-    let lies_in =
-        move |function: &crate::outline::Function| span.start < function.body.start && function.body.end <= span.end;
+    let lies_in = move |function: &crate::parse::outline::Function| {
+        span.start < function.body.start && function.body.end <= span.end
+    };
     candidates.filter(move |(_, function)| lies_in(function)).map(|(index, _)| index)
 }
 

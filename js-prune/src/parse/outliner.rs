@@ -9,11 +9,9 @@ use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::outline::{self, Goal, Outline, Stub, Uses};
-use crate::scopes::{Reference, ScopeId, Scopes};
-
-/// Where the text starts for swc, to which position 0 means "nowhere".
-pub(crate) const START: BytePos = BytePos(1);
+use crate::parse::outline::{Function as OutlinedFunction, Goal, Outline, Stub, Uses};
+use crate::parse::positions::span;
+use crate::parse::scopes::{Reference, ScopeId, Scopes};
 
 /// The methods by which libraries and promises take a function to call when something happens.
 const SUBSCRIBING: &str = "on one once bind live delegate listen listenTo subscribe addListener addEventListener $on $watch \
@@ -42,8 +40,8 @@ pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     for Found { function, scope, known_as, references } in found.drain(..) {
         let console_hidden = scopes.hides(scope, "console");
         let can_speak = !(console_hidden && scopes.hides(scope, "globalThis"));
-        functions.push(outline::Function {
-            stub: function.stub.filter(|_| can_speak).map(|stub| Stub { console_hidden, ..stub }),
+        functions.push(OutlinedFunction {
+            stub: if can_speak { function.stub.map(|stub| Stub { console_hidden, ..stub }) } else { None },
             known_as: scopes.resolve_all(known_as),
             uses: references.resolve(&mut scopes),
             ..function
@@ -67,7 +65,7 @@ impl References {
 }
 
 struct Found {
-    function: outline::Function,
+    function: OutlinedFunction,
     scope: ScopeId,
     known_as: Vec<Reference>,
     references: References,
@@ -88,10 +86,6 @@ struct Walk {
     in_asm: bool,
     /// Set within a pattern that declares, to whether its names hoist.
     declaring: Option<bool>,
-}
-
-fn span(lo: BytePos, hi: BytePos) -> crate::Span {
-    crate::Span::of((lo.0 - START.0) as usize..(hi.0 - START.0) as usize)
 }
 
 fn has_directive(statements: &[Stmt], directive: &str) -> bool {
@@ -204,7 +198,7 @@ impl Walk {
         let in_asm = self.in_asm || has_directive(statements, "use asm");
         let stub = Stub { strict: has_directive(statements, "use strict"), derived, console_hidden: false };
         self.scopes.enter(true);
-        let function = outline::Function {
+        let function = OutlinedFunction {
             whole: span(start, body.hi),
             body: span(body.lo, body.hi),
             parent: self.inside,
@@ -315,7 +309,10 @@ impl Visit for Walk {
                 }
                 Some(Prop::KeyValue(pair)) => {
                     let describes = pair.key.as_ident().is_some_and(|key| matches!(&*key.sym, "value" | "get" | "set"));
-                    let names = key_name(&pair.key).into_iter().chain(described.iter().filter(|_| describes).cloned());
+                    let mut names = Vec::from_iter(key_name(&pair.key));
+                    if describes {
+                        names.extend_from_slice(&described);
+                    }
                     self.stored_as(names, |walk| pair.visit_with(walk));
                     continue;
                 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Outline, Span};
+use crate::coverage::Span;
+use crate::parse::outline::Outline;
 
 /// The start and the end of some bytes.
 type Range = (u32, u32);

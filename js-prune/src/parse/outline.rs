@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::gaps::Gap;
-use crate::{ByteOffset, Span};
+use crate::coverage::{ByteOffset, Span};
+use crate::parse::gaps::Gap;
 
 /// How a script is parsed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

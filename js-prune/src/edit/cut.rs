@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::outline::{Locator, Stub};
-use crate::{ByteOffset, Kept, Outline, Parser, Refusal, Source, Span};
+use crate::coverage::{ByteOffset, Span};
+use crate::parse::outline::{Locator, Outline, Stub};
+use crate::parse::parser::{Parser, Refusal};
+use crate::select::kept::Kept;
+use crate::source::Source;
 
 /// What a removed function says on the console when it is called.
 pub const PRUNED_MESSAGE: &str = "leanwarc: pruned";
@@ -44,7 +47,10 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
     let mut gone = vec![false; outline.functions.len()];
     let mut cuts = Vec::new();
     for (index, function) in outline.functions.iter().enumerate() {
-        let Some(stub) = function.stub.filter(|_| kept.lets_go(function.body) && !gone[index]).map(stub_text) else {
+        if gone[index] || !kept.lets_go(function.body) {
+            continue;
+        }
+        let Some(stub) = function.stub.map(stub_text) else {
             continue;
         };
         if function.body.range().len() > source.encode(&stub).len() {

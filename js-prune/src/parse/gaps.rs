@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use swc_ecma_ast::{Program, Regex, Str, TplElement};
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
-use crate::Span;
-use crate::outliner::START;
+use crate::coverage::Span;
+use crate::parse::positions::START;
 
 const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 /// A comment with one of these is a notice of a licence, or speaks to an engine.

@@ -1,0 +1,3 @@
+//! Cuts the functions that do not stay.
+
+pub(crate) mod cut;

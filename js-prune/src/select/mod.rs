@@ -1,0 +1,4 @@
+//! Decides which functions stay.
+
+pub(crate) mod kept;
+pub(crate) mod margin;
