@@ -1,57 +1,27 @@
 //! The `leanwarc` program: it parses flags, wires the crates together, and prints.
 
-mod cli;
-mod cluster;
 mod commands;
-mod config;
-mod config_file;
-mod crawling;
-mod demo;
-mod doctor;
-mod evaluating;
-mod filtering;
-mod lists;
-mod manual;
-mod replaying;
-mod run_flags;
-mod seeds;
-mod signals;
-mod slurm;
-mod terminal;
-mod text;
-mod units;
+mod flags;
+mod ui;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use leanwarc_pipeline::Pipeline;
 use serde_json::json;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::cli::{Cli, Command};
-use crate::commands::execute;
-use crate::signals::unless_interrupted;
-use crate::terminal::{LogFormat, Terminal};
+use crate::commands::dispatch::execute;
+use crate::flags::cli::{Cli, Command};
+use crate::flags::{config, units};
+use crate::ui::exit::Exit;
+use crate::ui::signals::unless_interrupted;
+use crate::ui::terminal::{LogFormat, Terminal};
 
 /// With glibc's, the aligned buffers of each gzip member leave holes that add up to 170 kB a page.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// How the program ends.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    CouldNotRun = 1,
-    BadUsage = 2,
-    SomeFailed = 3,
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn done(some_failed: bool) -> Self {
-        if some_failed { Self::SomeFailed } else { Self::Done }
-    }
-}
 
 fn main() -> ExitCode {
     let expanded = match config::expand(std::env::args_os().collect()) {
@@ -67,14 +37,14 @@ fn main() -> ExitCode {
         format.tell("error", misuse);
         return ExitCode::from(Exit::BadUsage as u8);
     }
-    match std::env::var("LEANWARC_MAX_UNPACKED").map(|size| units::parse_size(&size)) {
-        Ok(Ok(bytes)) => leanwarc_archive::allow_unpacking(bytes),
+    let pipeline = match std::env::var("LEANWARC_MAX_UNPACKED").map(|size| units::parse_size(&size)) {
+        Ok(Ok(bytes)) => Pipeline::default().with_max_unpacked(bytes),
         Ok(Err(advice)) => {
             format.tell("error", &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"));
             return ExitCode::from(Exit::BadUsage as u8);
         }
-        Err(_) => {}
-    }
+        Err(_) => Pipeline::default(),
+    };
     if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -83,7 +53,7 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::ParseScript => leanwarc_js_prune::serve_parser().map(|()| Exit::Done).map_err(Into::into),
-        command => until_interrupted(command, expanded.saved, format),
+        command => until_interrupted(command, expanded.saved, &pipeline, format),
     };
     let exit = outcome.unwrap_or_else(|error| {
         format.tell("error", &error.to_string());
@@ -93,14 +63,21 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main]
-async fn until_interrupted(command: Command, saved: Vec<String>, format: LogFormat) -> anyhow::Result<Exit> {
-    let (is_server, is_resumable) = (matches!(command, Command::Replay(_)), command.folder_flags().is_some());
+async fn until_interrupted(
+    command: Command,
+    saved: Vec<String>,
+    pipeline: &Pipeline,
+    format: LogFormat,
+) -> anyhow::Result<Exit> {
+    let is_server = matches!(command, Command::Replay(_));
+    let is_resumable = command.folder_flags().is_some();
     let interrupted = move || {
         let message = if is_resumable { "Interrupted. Add --resume to go on from here." } else { "Interrupted." };
         format.log("interrupted", if is_server { "" } else { message }, json!({"message": message}));
         if is_server { Exit::Done } else { Exit::Interrupted }
     };
     let give_up = move || leanwarc_browser::exit_now(interrupted() as i32);
-    let outcome = unless_interrupted(execute(command, saved, Terminal::new(format)), is_resumable, give_up).await?;
+    let outcome =
+        unless_interrupted(execute(command, saved, pipeline, Terminal::new(format)), is_resumable, give_up).await?;
     outcome.unwrap_or_else(|| Ok(interrupted()))
 }

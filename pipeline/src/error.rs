@@ -80,3 +80,8 @@ pub enum Error {
     #[error("cannot use the output folder: {0}. Check its free space and permissions")]
     Disk(#[from] io::Error),
 }
+
+/// Why a shard cannot go on, with a remedy. It passes through the stages inside an [`io::Error`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct ShardRefusal(pub String);

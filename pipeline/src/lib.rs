@@ -1,25 +1,11 @@
-//! The stages from pages to a reduced archive. [`run`] takes them in order:
+//! The stages from pages to a reduced archive. A [`Pipeline`] runs them, and has a method for each command.
 //!
-//! | Stage | Module | Does |
-//! |---|---|---|
-//! | read | `inputs`, `finding` | Stages the inputs' records and finds their pages |
-//! | crawl | `crawling`, `portraits` | Or follows links from the seeds, and fetches all that each page names |
-//! | screen | `screening`, `harm` | Loads each page, and checks that it can do without what filters block |
-//! | observe | `observing`, `templates`, `exploring`, `explorations` | Explores each page for what is untried in its template |
-//! | merge | `reduction`, `scripts`, `held`, `unseen` | Unites coverage by script, and finds what must stay whole |
-//! | prune | `pruning` | Cuts each distinct script |
-//! | verify, heal | `verifying`, `comparing` | Compares each reduced page with its unpruned form |
-//! | write | `finishing`, `drafts`, `drops`, `pinning`, `rewriting`, `deduping`, `writing`, `remainder`, `reporting`, `ledger` | Writes the records, once |
-//! | evaluate | `evaluating` | For [`evaluate`] only: writes the other arms, times them, and compares their pages |
-//!
-//! `visiting` has the order of the stages that use a browser. `terms` and `steps` keep what it takes to resume a run.
-//! `verdicts` and `sharing` tie a run to an `earlier` one, and to the other shards of a [`Cluster`].
-//!
-//! [`restore`], [`convert`], [`check`], [`check_through`] and [`Thumbnails`] work on a finished archive.
+//! Each stage has a folder, and `run` has the order in which the commands take them. `docs/architecture.md` has a map
+//! of the folders, and says who owns which state.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
-//! use leanwarc_pipeline::{Options, Silent, Source, Status, run};
+//! use leanwarc_pipeline::{Options, Pipeline, Silent, Source, Status};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let dir = tempfile::tempdir()?;
@@ -31,70 +17,44 @@
 //!
 //! let source = Source::Archives { files: vec![input], pages: Vec::new() };
 //! let options = Options { pins: true, ..Options::unaltered(dir.path().join("out")) };
-//! let report = run(&source, &options, &Silent).await?;
+//! let report = Pipeline::default().run(&source, &options, &Silent).await?;
 //! assert_eq!(report.count(Status::Ok), 1);
 //! # Ok(()) }
 //! ```
 
-mod checking;
+mod capture;
 mod cluster;
-mod comparing;
-mod converting;
-mod crawling;
-mod deduping;
-mod drafts;
-mod drops;
-mod earlier;
+mod context;
 mod error;
-mod evaluating;
-mod explorations;
-mod exploring;
-mod finding;
-mod finishing;
-mod harm;
-mod held;
-mod inputs;
-mod ledger;
-mod observing;
-mod options;
-mod output;
+mod evaluate;
+mod exchange;
+mod explore;
+mod filter_check;
 mod pages;
-mod pinning;
-mod pool;
-mod portraits;
-mod pruning;
-mod reduction;
-mod remainder;
-mod replayer;
-mod reporting;
-mod restoring;
-mod rewriting;
+mod prune;
+mod read;
+mod report;
 mod run;
-mod screening;
-mod scripts;
-mod sharing;
-mod steps;
-mod templates;
-mod terms;
-mod thumbnails;
-mod unseen;
-mod verdicts;
-mod verifying;
-mod visiting;
-mod writing;
+mod state;
+mod tools;
+mod verify;
+mod write;
 
-pub use checking::{CheckedPage, check, check_through};
-pub use cluster::{Cluster, ClusterPlan, Combined, Phase};
-pub use converting::{Converted, convert};
+pub use cluster::combine::Combined;
+pub use cluster::plan::{Cluster, ClusterPlan};
+pub use context::options::{Crawl, Level, Options, Source, Workers};
+pub use context::pipeline::Pipeline;
+pub use context::progress::{Progress, Silent};
 pub use error::Error;
-pub use evaluating::Plan;
+pub use evaluate::evaluator::Plan;
+pub use exchange::phase::Phase;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
-pub use options::{Crawl, Level, Options, Progress, Silent, Source, Workers};
-pub use output::{REMAINDER_NAME, finished_with_failures};
-pub use restoring::{restore, whole_bodies};
-pub use run::{evaluate, run};
-pub use terms::unfinished_command;
-pub use thumbnails::Thumbnails;
-
-/// Our name and version, as archives and reports give it.
-const SOFTWARE: &str = concat!("leanwarc ", env!("CARGO_PKG_VERSION"));
+pub use run::archive::run;
+pub use run::evaluation::evaluate;
+pub use state::finished::finished_with_failures;
+pub use state::output::REMAINDER_NAME;
+pub use state::settings::unfinished_command;
+pub use tools::check::{CheckedPage, check, check_through};
+pub use tools::convert::{Converted, convert};
+pub use tools::restore::{restore, whole_bodies};
+pub use tools::thumbnails::Thumbnails;

@@ -1,0 +1,165 @@
+//! Takes a live crawl from its seeds to its limits.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use leanwarc_crawler::{Frontier, PageLinks, read_sitemaps};
+use leanwarc_eval::{Limit, Missing};
+use url::Url;
+
+use crate::capture::live_page::{PageFetcher, PageOutcome};
+use crate::capture::loader::Loader;
+use crate::context::options::Crawl;
+use crate::pages::results::{CrawlEnd, FirstVisit};
+use crate::pages::row::PageRow;
+use crate::pages::table::PageTable;
+
+struct Crawler<'a> {
+    crawl: &'a Crawl,
+    loader: &'a Loader<'a>,
+    fetcher: &'a PageFetcher<'a>,
+    frontier: Frontier<'a>,
+    done: Vec<PageRow>,
+    /// The pages that got no response. They are tried once more when all others are done.
+    unreachable: HashMap<Url, FirstVisit>,
+}
+
+/// Loads the pages of `crawl`. The table has them in the order in which they were found.
+pub(crate) async fn crawl_live(crawl: &Crawl, loader: &Loader<'_>) -> io::Result<(PageTable, CrawlEnd)> {
+    let run = loader.run;
+    let mut crawler = Crawler {
+        crawl,
+        loader,
+        fetcher: &PageFetcher::new(crawl, loader),
+        frontier: Frontier::new(&crawl.seeds, &crawl.scope, crawl.depth, run.browsers.size * 2),
+        done: Vec::new(),
+        unreachable: HashMap::new(),
+    };
+    let saved_end = loader.checkpoint.take_crawl_end();
+    if saved_end.is_none() {
+        crawler.add_sitemaps().await;
+    }
+    crawler.take_up_saved()?;
+    let end = match saved_end {
+        Some(end) => end,
+        None => crawler.load_all().await?,
+    };
+    let Crawler { mut done, frontier, .. } = crawler;
+    done.sort_by_cached_key(|row| frontier.place(row.url()));
+    Ok((PageTable::new(run.store(), done, Vec::new()), end))
+}
+
+impl Crawler<'_> {
+    async fn add_sitemaps(&mut self) {
+        let (crawl, run) = (self.crawl, self.loader.run);
+        let mut sitemaps: Vec<_> = crawl.sitemaps.iter().map(|url| (url.clone(), true)).collect();
+        if crawl.finds_sitemaps {
+            let homes: BTreeSet<_> = crawl.seeds.iter().flat_map(|seed| seed.join("/")).collect();
+            let of_home = async |home: &Url| {
+                let is_private = run.origin().refusal(home).await.is_some();
+                self.fetcher.robots.sitemaps(home).await.into_iter().map(move |url| (url, is_private))
+            };
+            let found = futures_util::stream::iter(&homes).map(of_home).buffered(run.browsers.capacity());
+            sitemaps.extend(found.collect::<Vec<_>>().await.into_iter().flatten());
+        }
+        let add = |url, is_trusted| self.frontier.add_listed(url, is_trusted);
+        for fault in read_sitemaps(&run.crawl, sitemaps, add).await {
+            run.progress.warn(&fault);
+        }
+    }
+
+    /// Takes up the pages that earlier processes have loaded.
+    fn take_up_saved(&mut self) -> io::Result<()> {
+        for saved in self.loader.checkpoint.take_first_visits() {
+            let (visit, links) = saved.load(self.loader.run.store())?;
+            self.fetcher.note_done(&visit, &links)?;
+            self.frontier.finish(&saved.page.url, &links);
+            self.done.push(self.loader.row_of(visit)?);
+        }
+        Ok(())
+    }
+
+    async fn load_all(&mut self) -> io::Result<CrawlEnd> {
+        self.loader.run.progress.stage("Loading", self.frontier.waiting());
+        self.load_waiting().await?;
+        for url in self.unreachable.keys() {
+            self.frontier.put_back(url);
+        }
+        self.load_waiting().await?;
+        for (url, visit) in std::mem::take(&mut self.unreachable) {
+            self.frontier.finish(&url, &PageLinks::default());
+            self.done.push(self.loader.keep(visit, &PageLinks::default())?);
+        }
+        let stopped_by = if self.frontier.waiting() > 0 { self.reached_limit(self.done.len()) } else { None };
+        let left_out = self.frontier.unvisited().map(|(url, reason)| {
+            let reason = reason.map(String::from).or(stopped_by.map(|limit| format!("the crawl had reached {limit}")));
+            Missing { url: url.to_string(), reason: reason.unwrap_or_default() }
+        });
+        Ok(CrawlEnd { stopped_by, left_out: left_out.collect() })
+    }
+
+    fn reached_limit(&self, pages: usize) -> Option<Limit> {
+        let run = self.loader.run;
+        if self.crawl.max_pages.is_some_and(|most| pages >= most) {
+            Some(Limit::Pages)
+        } else if self.crawl.max_bytes.is_some_and(|most| run.origin().fetched_bytes() >= most) {
+            Some(Limit::Bytes)
+        } else {
+            run.is_out_of_time().then_some(Limit::Time)
+        }
+    }
+
+    /// Loads pages until none is waiting or a limit is reached.
+    async fn load_waiting(&mut self) -> io::Result<()> {
+        let (run, fetcher) = (self.loader.run, self.fetcher);
+        let mut running = FuturesUnordered::new();
+        let mut failed = 0;
+        loop {
+            let count = self.done.len() + failed + running.len();
+            let may_start = self.frontier.is_ready()
+                && running.len() < run.browsers.capacity()
+                && self.reached_limit(count).is_none();
+            tokio::select! {
+                biased;
+                Some((outcome, url)) = running.next() => {
+                    run.origin().check_disk()?;
+                    let outcome = outcome?;
+                    failed += usize::from(matches!(outcome, PageOutcome::Unreachable(_)));
+                    self.finish_page(url, outcome)?;
+                    run.progress.step();
+                    run.progress.expect(self.frontier.waiting() + running.len());
+                }
+                worker = run.browsers.worker(), if may_start => {
+                    // Time has passed while we waited for the worker.
+                    if self.reached_limit(count).is_none()
+                        && let Some(entry) = self.frontier.take()
+                    {
+                        running.push(async move {
+                            (fetcher.fetch(worker, &entry).await, entry.url)
+                        });
+                    }
+                }
+                else => return Ok(()),
+            }
+        }
+    }
+
+    fn finish_page(&mut self, url: Url, outcome: PageOutcome) -> io::Result<()> {
+        self.unreachable.remove(&url);
+        match outcome {
+            PageOutcome::Loaded(visit, links) => {
+                self.frontier.finish(&url, &links);
+                self.fetcher.note_done(&visit, &links)?;
+                self.done.push(self.loader.keep(visit, &links)?);
+            }
+            PageOutcome::Unreachable(visit) => {
+                self.frontier.finish(&url, &PageLinks::default());
+                self.unreachable.insert(url, visit);
+            }
+            PageOutcome::LeftOut(reason) => self.frontier.leave_out(&url, reason),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,232 @@
+//! Fetches one page of a live crawl, loads it, and fetches all that it names.
+
+use std::io;
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
+use leanwarc_crawler::{
+    Arrived, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots, Role, Stop, Use,
+    is_page,
+};
+use leanwarc_eval::Status;
+use url::Url;
+
+use crate::capture::loader::Loader;
+use crate::context::browsers::Worker;
+use crate::context::options::Crawl;
+use crate::pages::results::{FirstVisit, PageFacts};
+use crate::pages::row::cut_because;
+
+/// A document that takes longer than this lets another page have the browser meanwhile.
+const BRIEF: Duration = Duration::from_millis(500);
+
+pub(crate) enum PageOutcome {
+    Loaded(FirstVisit, PageLinks),
+    /// There was no response. The network may be back later.
+    Unreachable(FirstVisit),
+    LeftOut(String),
+}
+
+pub(crate) struct PageFetcher<'a> {
+    crawl: &'a Crawl,
+    loader: &'a Loader<'a>,
+    pub robots: Robots<'a>,
+    /// The page that has come to each document, so that no other which redirects there loads it again.
+    documents: Table<Url, (Url, RecordId)>,
+    /// For the fingerprint of each link, the first page that has it and has cookies for it.
+    link_sources: Table<u64, Url>,
+    /// The cookies of those pages.
+    cookies: Table<Url, Vec<Cookie>>,
+}
+
+/// What is wrong with a page's document, if anything.
+fn fault_of(document: &Record) -> Option<String> {
+    match document.status() {
+        Some(status) if document.is_server_failure() => {
+            Some(format!("the server answers {status}; it is archived as that"))
+        }
+        _ => Some(format!("only a part of it is archived: {}", cut_because(document)?)),
+    }
+}
+
+fn with_fragment(url: &Url, of: &Url) -> Url {
+    let mut url = url.clone();
+    url.set_fragment(of.fragment());
+    url
+}
+
+impl<'a> PageFetcher<'a> {
+    pub fn new(crawl: &'a Crawl, loader: &'a Loader<'a>) -> Self {
+        let store = loader.run.store();
+        Self {
+            crawl,
+            loader,
+            robots: Robots::new(&loader.run.crawl),
+            documents: store.table(),
+            link_sources: store.table(),
+            cookies: store.table(),
+        }
+    }
+
+    /// Keeps what later pages need of one that is done: its document, and its cookies for its links.
+    pub fn note_done(&self, visit: &FirstVisit, links: &PageLinks) -> io::Result<()> {
+        let page = &visit.facts.page.url;
+        if let Some(document) = visit.facts.document {
+            self.note_document(page, document)?;
+        }
+        let Some(source) = LinkSource::new(page, &visit.cookies) else { return Ok(()) };
+        self.cookies.insert(page, &visit.cookies)?;
+        for (url, _) in links.links.iter().chain(&links.forward).filter(|(url, _)| source.has_cookies_for(url)) {
+            self.link_sources.get_or_insert_with(&fingerprint(url), || Ok(page.clone()))?;
+        }
+        Ok(())
+    }
+
+    fn note_document(&self, page: &Url, document: RecordId) -> io::Result<()> {
+        if let Some(url) = self.loader.run.recording().record(document)?.url() {
+            self.documents.get_or_insert_with(&with_fragment(&url, page), || Ok((page.clone(), document)))?;
+        }
+        Ok(())
+    }
+
+    fn link_source(&self, url: &Url) -> io::Result<Option<Arc<LinkSource>>> {
+        let Some(page) = self.link_sources.get(&fingerprint(url))? else { return Ok(None) };
+        Ok(self.cookies.get(&page)?.and_then(|cookies| LinkSource::new(&page, &cookies)))
+    }
+
+    pub async fn fetch(&self, worker: Worker, entry: &Entry) -> io::Result<PageOutcome> {
+        let run = self.loader.run;
+        let mut facts = PageFacts::new(Page { url: entry.url.clone(), date: Timestamp::now() }, None);
+        let fetcher = Fetcher::new(&run.crawl, facts.page.clone()).linked_from(self.link_source(&entry.url)?);
+        // Set if the page leads to a document that another page has loaded.
+        let known = OnceLock::new();
+        let check = async |url: &Url, is_trusted| match self.documents.get(&with_fragment(url, &entry.url)).transpose()
+        {
+            Some(found) => {
+                known.get_or_init(|| found);
+                Err(Stop::Refused(String::new()))
+            }
+            None => self.check(entry, url, is_trusted).await,
+        };
+        let (arrived, worker) = {
+            let mut fetching = pin!(fetcher.document(entry.is_trusted, check));
+            match tokio::time::timeout(BRIEF, &mut fetching).await {
+                Ok(arrived) => (arrived, Some(worker)),
+                Err(_) => {
+                    drop(worker);
+                    (fetching.await, None)
+                }
+            }
+        };
+        let outcome = match (arrived, known.into_inner().transpose()?) {
+            (Ok(arrived), _) => self.load(facts, &fetcher, arrived, worker).await?,
+            (_, Some((page, document))) => {
+                facts.document = Some(document);
+                facts.fault = fault_of(&run.recording().record(document)?);
+                let links = PageLinks { forward: Some((page, false)), ..PageLinks::default() };
+                PageOutcome::Loaded(FirstVisit::new(facts), links)
+            }
+            (Err(Stop::Refused(reason)), _) => PageOutcome::LeftOut(reason),
+            (Err(Stop::Failed(cause)), _) => {
+                let failure = Some((Status::Failed, format!("cannot get it: {cause}. Check the URL and the network")));
+                PageOutcome::Unreachable(FirstVisit { failure, ..FirstVisit::new(facts) })
+            }
+        };
+        run.origin().finish(&entry.url).await;
+        Ok(outcome)
+    }
+
+    /// Whether a page's request for its document, or a redirect of it, may go out.
+    async fn check(&self, entry: &Entry, url: &Url, is_trusted: bool) -> Result<(), Stop> {
+        let is_redirect = with_fragment(url, &entry.url) != entry.url;
+        let refuse = |reason: String| {
+            let reason = if is_redirect { format!("it redirects to {url}: {reason}") } else { reason };
+            Err(if entry.is_seed && is_redirect { Stop::Failed(reason) } else { Stop::Refused(reason) })
+        };
+        if let Some(reason) = self.loader.run.origin().prohibition(url) {
+            return refuse(reason);
+        }
+        if !is_trusted && let Some(reason) = self.loader.run.origin().refusal(url).await {
+            return refuse(format!("{reason} (--allow-private lets it)"));
+        }
+        if entry.is_seed {
+            return Ok(());
+        }
+        if self.crawl.scope.excludes(url) {
+            return refuse("--exclude matches it".into());
+        }
+        match if self.crawl.obeys_robots { self.robots.check(url, is_trusted).await } else { Ok(()) } {
+            Err(Stop::Refused(reason)) => refuse(reason),
+            outcome => outcome,
+        }
+    }
+
+    async fn load(
+        &self,
+        mut facts: PageFacts,
+        fetcher: &Fetcher<'_>,
+        arrived: Arrived,
+        worker: Option<Worker>,
+    ) -> io::Result<PageOutcome> {
+        let run = self.loader.run;
+        let document = run.recording().record(arrived.id)?;
+        self.note_document(&facts.page.url, arrived.id)?;
+        facts.document = Some(arrived.id);
+        facts.page.date = document.date().unwrap_or(facts.page.date);
+        facts.fault = fault_of(&document);
+        if !is_page(&document, run.store())? {
+            if document.media_kind() == MediaKind::Html && document.is_coded() {
+                facts.fault = Some(
+                    "its coding is damaged or unknown, so it is archived as it was sent, without its parts".into(),
+                );
+            }
+            return Ok(PageOutcome::Loaded(FirstVisit::new(facts), PageLinks::default()));
+        }
+        let mut visit = if self.crawl.uses_browser {
+            let mut worker = match worker {
+                Some(worker) => worker,
+                None => run.browsers.worker().await,
+            };
+            self.loader.visitor().visit(&mut worker, facts).await?
+        } else {
+            drop(worker);
+            FirstVisit::new(facts)
+        };
+        let links = self.fetch_parts(&mut visit, fetcher, &arrived).await?;
+        Ok(PageOutcome::Loaded(visit, links))
+    }
+
+    /// Fetches what the page names and has not asked for, and gives its links.
+    async fn fetch_parts(
+        &self,
+        visit: &mut FirstVisit,
+        fetcher: &Fetcher<'_>,
+        arrived: &Arrived,
+    ) -> io::Result<PageLinks> {
+        let mut named: Vec<_> = visit.seen.iter_mut().flat_map(|seen| std::mem::take(&mut seen.references)).collect();
+        if visit.facts.is_shown {
+            named.retain(|named| !matches!(named.role, Role::Script | Role::Frame));
+            named.extend(fetcher.read_refresh(arrived)?);
+        } else {
+            // The markup has to stand in for a browser that has failed, too.
+            (visit.facts.title, named) = fetcher.read_markup(arrived)?;
+            visit.cookies = fetcher.cookies()?;
+        }
+        let refresh = named.iter().find(|named| named.role == Role::Forward).map(|named| named.url.clone());
+        let forward = visit.facts.leads_to.clone().or(refresh).map(|url| (url, arrived.is_trusted));
+
+        let served = visit.served().map(|(id, _)| id).sorted().chain([arrived.id]);
+        let parts = self.loader.run.fetch_parts(&visit.facts.page, served, named, self.loader.policy.blocks()).await?;
+        visit.facts.missing = parts.missing;
+        if !self.crawl.uses_browser {
+            let served = parts.got.into_iter().map(|id| (id, Use::Other)).chain([(arrived.id, Use::Page)]);
+            visit.seen.push(Observation { served: served.collect(), ..Observation::default() });
+        }
+        let links = parts.links.into_iter().map(|link| (link.url, link.is_trusted));
+        Ok(PageLinks { links: links.unique().collect(), forward })
+    }
+}

@@ -1,0 +1,44 @@
+//! Gives pages their first visits, and saves those.
+
+use std::io;
+
+use leanwarc_crawler::{PageLinks, Use};
+
+use crate::context::run_context::RunContext;
+use crate::filter_check::first_visit::FirstVisitor;
+use crate::filter_check::policy::FilterPolicy;
+use crate::pages::results::FirstVisit;
+use crate::pages::row::PageRow;
+use crate::state::checkpoint::Checkpoint;
+
+/// What loading pages takes, whether they are live or recorded.
+pub(crate) struct Loader<'a> {
+    pub run: &'a RunContext<'a>,
+    pub policy: &'a FilterPolicy,
+    pub checkpoint: &'a Checkpoint,
+}
+
+impl Loader<'_> {
+    pub fn visitor(&self) -> FirstVisitor<'_> {
+        FirstVisitor::new(self.run, self.policy)
+    }
+
+    /// Saves a first visit, tells of it, and gives its row.
+    pub fn keep(&self, visit: FirstVisit, links: &PageLinks) -> io::Result<PageRow> {
+        self.checkpoint.save_first_visit(&visit, links)?;
+        let row = self.row_of(visit)?;
+        let (status, reason) = row.outcome();
+        let http_status = row.document(self.run.recording())?.and_then(|document| document.status());
+        self.run.progress.loaded(row.url(), status, http_status, reason);
+        Ok(row)
+    }
+
+    /// The row of a first visit, which may be that of an earlier process.
+    pub fn row_of(&self, visit: FirstVisit) -> io::Result<PageRow> {
+        let row = PageRow::after(visit, self.run.store())?;
+        // A document that no browser shows is a download, or has failed.
+        let download = if row.facts.is_shown { None } else { row.facts.document };
+        self.run.announce_used(row.served.iter().copied().chain(download.map(|id| (id, Use::Other))));
+        Ok(row)
+    }
+}

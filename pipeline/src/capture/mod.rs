@@ -1,0 +1,7 @@
+//! The stage that gives each page its first visit, from a live site or from a recording.
+
+pub(crate) mod crawl;
+pub(crate) mod live_page;
+pub(crate) mod loader;
+pub(crate) mod recorded;
+pub(crate) mod snapshots;

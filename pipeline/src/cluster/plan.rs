@@ -1,0 +1,198 @@
+//! A run in shards over a shared folder. Each shard is a run of its own that stops after a phase, and is resumed for
+//! the next. Between two phases the shards' verdicts are merged, so all end with the same body for a script.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use leanwarc_archive::Digest;
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::divide;
+use crate::context::options::{Options, Source};
+use crate::context::pipeline::Pipeline;
+use crate::context::progress::Progress;
+use crate::error::Error;
+use crate::exchange::earlier::Earlier;
+use crate::exchange::phase::{Phase, SharedFolder};
+use crate::run::shard::Shard;
+use crate::run::start::Job;
+use crate::state::finished::finished_with_failures;
+use crate::state::output::{
+    FETCHED_NAME, Output, PLAN_NAME, REMAINDER_NAME, STEPS_NAME, WORK_NAME, read_versioned, write_json,
+};
+use crate::state::verdicts;
+
+const VERSION: u32 = 1;
+
+/// What a cluster's run began with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClusterPlan {
+    version: u32,
+    /// How many shards there are.
+    pub shards: u32,
+    /// The folder that the paths in `command` start from.
+    pub folder: PathBuf,
+    /// What the caller needs to make the source and the options again. It must hold no secret.
+    pub command: Vec<String>,
+    /// Stands for the seeds or the inputs, and the filter lists.
+    source: Digest,
+}
+
+/// An unfinished run in shards. Each method may be called again, from any machine that has the folder.
+pub struct Cluster {
+    /// Its folder.
+    pub dir: PathBuf,
+    /// What it began with.
+    pub plan: ClusterPlan,
+}
+
+impl Cluster {
+    /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer than `shards`
+    /// if there are fewer sites or inputs.
+    pub fn create(source: &Source, options: &Options, shards: u32, command: Vec<String>) -> Result<Self, Error> {
+        let (dir, units) = (&options.output, divide::units(source, options));
+        let shards = shards.min(units.len().try_into().unwrap_or(u32::MAX)).max(1);
+        let plan = ClusterPlan {
+            version: VERSION,
+            shards,
+            folder: std::env::current_dir()?,
+            command,
+            source: divide::digest(&units, options),
+        };
+        if !dir.join(WORK_NAME).join(PLAN_NAME).exists() {
+            options.since.iter().try_for_each(|since| Earlier::open(since, dir).map(drop))?;
+            if let Some(path) =
+                options.remainder.as_ref().filter(|path| path.symlink_metadata().is_ok() && !path.starts_with(dir))
+            {
+                return Err(Error::RemainderExists(path.clone()));
+            }
+            let mut output = Output::claim(dir)?;
+            write_json(&output.work(PLAN_NAME), &plan)?;
+            output.is_resumable = true;
+        }
+        let cluster = Self::open(dir)?;
+        if cluster.plan != plan {
+            return Err(
+                cluster.refusal("it holds a run with other pages, flags or shards, or other filter lists. Give the same, or another folder")
+            );
+        }
+        Ok(cluster)
+    }
+
+    /// The run that was planned in `dir`.
+    pub fn open(dir: &Path) -> Result<Self, Error> {
+        let unusable = |cause: String| Error::Cluster(dir.into(), cause);
+        let bytes = fs::read(dir.join(WORK_NAME).join(PLAN_NAME));
+        let bytes = bytes
+            .map_err(|fault| unusable(format!("no run is planned here ({fault}). Start with leanwarc cluster plan")))?;
+        let plan = read_versioned(&bytes, VERSION.into())
+            .map_err(|fault| unusable(format!("its plan cannot be used: {fault}")))?;
+        Ok(Self { dir: dir.canonicalize()?, plan })
+    }
+
+    fn refusal(&self, cause: impl Into<String>) -> Error {
+        Error::Cluster(self.dir.clone(), cause.into())
+    }
+
+    pub(super) fn folder(&self) -> SharedFolder<'_> {
+        SharedFolder(&self.dir)
+    }
+
+    fn has_done(&self, phase: Phase, index: u32) -> bool {
+        if phase == Phase::Write {
+            finished_with_failures(&self.folder().shard(index)).is_some()
+        } else {
+            self.folder().share(phase, index).exists()
+        }
+    }
+
+    /// The shards that have yet to do `phase`.
+    pub fn behind(&self, phase: Phase) -> Vec<u32> {
+        (0..self.plan.shards).filter(|index| !self.has_done(phase, *index)).collect()
+    }
+
+    /// A number that grows whenever a shard saves a response or a visit, and so shows that a task has got on.
+    pub fn saved_bytes(&self) -> u64 {
+        let work = (0..self.plan.shards).map(|index| self.folder().shard(index).join(WORK_NAME));
+        let journals = work.flat_map(|work| [STEPS_NAME, FETCHED_NAME].map(|name| work.join(name)));
+        journals.filter_map(|journal| Some(journal.metadata().ok()?.len())).sum()
+    }
+
+    pub(super) fn check_done(&self, phase: Phase) -> Result<(), Error> {
+        let behind = self.behind(phase);
+        let (count, first) = (behind.len(), behind.iter().take(20).join(", "));
+        if count == 0 {
+            Ok(())
+        } else {
+            Err(self.refusal(format!("{count} of its shards have not finished {phase}. Run that for: {first}")))
+        }
+    }
+
+    /// The first phase that some shard has yet to do, or that has yet to be merged.
+    pub fn next_phase(&self) -> Phase {
+        Phase::all().find(|phase| !self.folder().merged(*phase).exists()).unwrap_or(Phase::Write)
+    }
+
+    /// Does one phase of the shard `index`, from 0, with the default limits. See [`Pipeline::run_shard`].
+    pub async fn run(
+        &self,
+        task: (Phase, u32),
+        source: &Source,
+        options: &Options,
+        progress: &dyn Progress,
+    ) -> Result<bool, Error> {
+        Pipeline::default().run_shard(self, task, source, options, progress).await
+    }
+
+    /// Merges the verdicts of the phase that all shards have finished. `None` if that is done already.
+    pub fn merge(&self) -> Result<Option<Phase>, Error> {
+        let lock = File::create(self.folder().work("lock"))?;
+        lock.lock()?;
+        let (phase, shards) = (self.next_phase(), 0..self.plan.shards);
+        if phase == Phase::Write || (phase != Phase::Screen && !shards.clone().any(|index| self.has_done(phase, index)))
+        {
+            return Ok(None);
+        }
+        self.check_done(phase)?;
+        let shares: Vec<_> = shards.map(|index| self.folder().share(phase, index)).collect();
+        verdicts::merge(&shares, &self.folder().merged(phase))
+            .map_err(|fault| self.refusal(format!("cannot merge {phase}: {fault}")))?;
+        Ok(Some(phase))
+    }
+}
+
+impl Pipeline {
+    /// Does one phase of the shard `index` of `cluster`, from 0. False if that was done already.
+    pub async fn run_shard(
+        &self,
+        cluster: &Cluster,
+        (phase, index): (Phase, u32),
+        source: &Source,
+        options: &Options,
+        progress: &dyn Progress,
+    ) -> Result<bool, Error> {
+        if cluster.has_done(phase, index) {
+            return Ok(false);
+        }
+        if cluster.next_phase() < phase {
+            return Err(
+                cluster.refusal(format!("{phase} cannot start before {} is done and merged", cluster.next_phase()))
+            );
+        }
+        let units = divide::units(source, options);
+        if divide::digest(&units, options) != cluster.plan.source {
+            return Err(cluster.refusal(
+                "its seeds, inputs or filter lists are others here. Put back those that it was planned with",
+            ));
+        }
+        let folder = cluster.folder();
+        fs::create_dir_all(folder.work(&phase.to_string()))?;
+        let output = folder.shard(index);
+        let remainder = options.remainder.as_ref().map(|_| output.join(REMAINDER_NAME));
+        let options = &Options { output, remainder, resume: true, wacz: false, ..options.clone() };
+        let source = &divide::part(source, &units, index, cluster.plan.shards);
+        Shard { folder, index, phase }.run(Job { pipeline: self, source, options, progress }).await?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,8 @@
+//! What a run is given and every stage may read: its options, its progress and its browsers.
+
+pub(crate) mod browsers;
+pub(crate) mod options;
+pub(crate) mod pipeline;
+pub(crate) mod progress;
+pub(crate) mod run_context;
+pub(crate) mod software;

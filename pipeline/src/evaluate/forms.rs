@@ -1,0 +1,80 @@
+//! The three forms in which an evaluation shows each page.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use leanwarc_crawler::{CrawlContext, Origin, Recording, VisitOptions};
+use leanwarc_eval::{Arm, Report};
+use url::Url;
+
+use crate::evaluate::arms;
+use crate::read::finished_archive::read_resolved;
+use crate::verify::compare::place;
+
+/// A third of the period of the pins' generator. So many seconds later, each of its numbers is another by a third,
+/// and the hour and the minute are others too.
+const TIME_SHIFT: i64 = 77_760;
+/// How many further loads of a reference may be made to explain a difference.
+pub(super) const FURTHER_LOADS: i64 = 2;
+
+/// An archive, and how it is shown.
+#[derive(Clone)]
+pub(super) struct Form {
+    pub context: Arc<CrawlContext>,
+    pub options: VisitOptions,
+}
+
+impl Form {
+    /// A blocked script takes no time and draws no random numbers, which changes the clocks and the carousels of the
+    /// others. So the further loads of the baseline are at other times, to show what follows from those.
+    pub fn further(&self, load: i64) -> VisitOptions {
+        VisitOptions { time_shift: if self.options.pinned { load * TIME_SHIFT } else { 0 }, ..self.options.clone() }
+    }
+
+    pub fn with(&self, change: impl FnOnce(VisitOptions) -> VisitOptions) -> Self {
+        Self { context: Arc::clone(&self.context), options: change(self.options.clone()) }
+    }
+}
+
+pub(super) struct Forms {
+    /// The recording, with pins added as it is served.
+    pub baseline: Form,
+    /// The two others are read back from their files, and have the pins that those hold.
+    pub filtered: Form,
+    pub pruned: Form,
+    /// The places of the requests that are meant to fail.
+    pub dropped: HashSet<String>,
+}
+
+impl Forms {
+    pub fn open(recording: &Arc<CrawlContext>, dir: &Path, report: &Report) -> io::Result<Self> {
+        let stored = |dir: &Path| {
+            let store = recording.origin.store.clone();
+            let records = read_resolved(dir, &store).map_err(io::Error::other)?;
+            let context =
+                CrawlContext::new(Origin::archive(Recording::new(&records)?, store), recording.profile.clone());
+            io::Result::Ok(Form { context, options: VisitOptions::default() })
+        };
+        let rules = report
+            .dropped
+            .iter()
+            .map(|record| &record.filtered)
+            .chain(report.pages.iter().flat_map(|page| &page.blocked));
+        Ok(Self {
+            baseline: Form {
+                context: Arc::clone(recording),
+                options: VisitOptions { pinned: true, ..VisitOptions::default() },
+            },
+            filtered: stored(&dir.join(arms::FOLDER).join(Arm::AllLists.name()))?,
+            pruned: stored(dir)?,
+            dropped: rules.filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?))).collect(),
+        })
+    }
+
+    /// A visit that could not read a body has seen less than there is.
+    pub fn check_disk(&self) -> io::Result<()> {
+        [&self.baseline, &self.filtered, &self.pruned].iter().try_for_each(|form| form.context.origin.check_disk())
+    }
+}

@@ -1,0 +1,107 @@
+//! The journal of what an evaluation has measured, so that one which resumes measures nothing twice.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+use std::pin::pin;
+use std::time::{Duration, Instant};
+
+use leanwarc_archive::Journal;
+use leanwarc_browser::cpu_time;
+use leanwarc_eval::{Cost, Stage, StageCost};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::context::options::Options;
+use crate::state::settings::lists_digest;
+
+const FORMAT: (&str, u64) = ("leanwarc-measures", 1);
+/// A process that is killed loses this much of its stage's cost.
+const SAVING_PERIOD: Duration = Duration::from_secs(5);
+
+/// Values by keys that name all that they depend on. A later line replaces an earlier one.
+pub(crate) struct Measures {
+    journal: Mutex<Journal>,
+    saved: Mutex<HashMap<String, Value>>,
+    /// Other lists have all pages visited again.
+    lists: String,
+}
+
+/// Counts from its start.
+pub(super) struct Stopwatch(Instant, Option<Duration>);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        let cpu = cpu_time();
+        Self(Instant::now(), cpu)
+    }
+
+    pub fn read(&self) -> Cost {
+        let seconds = self.0.elapsed().as_secs_f64();
+        Cost { seconds, cpu_seconds: cpu_time().zip(self.1).map(|(now, then)| now.saturating_sub(then).as_secs_f64()) }
+    }
+}
+
+impl Measures {
+    pub fn open(path: &Path, options: &Options) -> io::Result<Self> {
+        let mut saved = HashMap::new();
+        let journal = Journal::open(path, FORMAT, |(key, value)| {
+            saved.insert(key, value);
+            Ok(true)
+        })?;
+        Ok(Self { journal: journal.into(), saved: saved.into(), lists: lists_digest(options.filters.as_deref()) })
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        T::deserialize(self.saved.lock().get(key)?).ok()
+    }
+
+    pub fn save(&self, key: &str, value: &impl Serialize) -> io::Result<()> {
+        self.journal.lock().append(&(key, value))
+    }
+
+    fn stage_key(&self, stage: Stage) -> String {
+        format!("{stage:?} {}", self.lists)
+    }
+
+    /// The cost of each stage that `options` ask for.
+    pub fn stage_costs(&self, options: &Options) -> Vec<StageCost> {
+        let stages = [
+            (Stage::Screening, true),
+            (Stage::Exploring, options.explore.is_some()),
+            (Stage::Pruning, options.prune.is_some()),
+            (Stage::Verifying, options.prune.is_some() && options.verify),
+        ];
+        let cost_of = |(stage, _)| {
+            let (cost, _): (Cost, bool) = self.get(&self.stage_key(stage))?;
+            // A coverage file spares some of the exploring, so its cost would be untrue.
+            let is_known = stage != Stage::Exploring || options.coverage.is_none();
+            Some(StageCost { stage, cost: is_known.then_some(cost) })
+        };
+        stages.into_iter().filter(|(_, is_on)| *is_on).filter_map(cost_of).collect()
+    }
+
+    /// Does the `work` of a stage, and notes its cost on top of what earlier processes have spent on it.
+    pub async fn timed(&self, stage: Stage, work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
+        let key = self.stage_key(stage);
+        let (earlier, was_done) = self.get(&key).unwrap_or((Cost { seconds: 0.0, cpu_seconds: Some(0.0) }, false));
+        if was_done {
+            return work.await;
+        }
+        let mut work = pin!(work);
+        let watch = Stopwatch::start();
+        loop {
+            let is_done = tokio::time::timeout(SAVING_PERIOD, &mut work).await.ok().transpose()?.is_some();
+            let own = watch.read();
+            let cpu_seconds = earlier.cpu_seconds.zip(own.cpu_seconds).map(|(earlier, own)| earlier + own);
+            let state = (Cost { seconds: earlier.seconds + own.seconds, cpu_seconds }, is_done);
+            self.save(&key, &state)?;
+            if is_done {
+                self.saved.lock().insert(key, serde_json::to_value(state)?);
+                return Ok(());
+            }
+        }
+    }
+}

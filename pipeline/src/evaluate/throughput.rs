@@ -1,0 +1,131 @@
+//! Times each arm's capture of all pages: loading, scrolling and compressing, over a simulated network.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use leanwarc_archive::{Blob, Record, Store, compressed_len, gzip_len};
+use leanwarc_crawler::{
+    BlockPolicy, CrawlContext, ObservationSink, Origin, PreviewOptions, Recording, SimulatedNetwork, VisitOptions,
+    preview,
+};
+use leanwarc_eval::{Arm, Trial};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::context::browsers::Worker;
+use crate::evaluate::arms::fetch_plainly;
+use crate::evaluate::evaluator::Evaluator;
+use crate::evaluate::measures::Stopwatch;
+use crate::filter_check::policy::FilterPolicy;
+use crate::pages::row::PageRow;
+
+/// A trial, with the places of the pages that failed in it, and why.
+type Outcome = (Trial, Vec<(usize, String)>);
+
+impl Evaluator<'_> {
+    pub(super) async fn time_captures(&self, own_policy: &FilterPolicy) -> io::Result<Vec<Trial>> {
+        let plan = self.plan;
+        let mut trials = Vec::new();
+        if plan.repeats == 0 || self.shown().next().is_none() {
+            return Ok(trials);
+        }
+        let sizes = Arc::new(self.compressed_sizes()?);
+        let blocks = |policy: &FilterPolicy| policy.visit_options(self.run).screen;
+        let mut arms = [
+            (Arm::NoBrowser, None),
+            (Arm::Baseline, None),
+            (Arm::OwnLists, blocks(own_policy)),
+            (Arm::AllLists, blocks(self.subject.policy)),
+        ];
+        let terms = format!("{} {:?} {:?} {}", self.digest, plan.latency, plan.bytes_a_second, self.run.browsers.size);
+        for repeat in 1..=plan.repeats {
+            for (arm, screen) in &arms {
+                let key = format!("trial {arm:?} {repeat} {terms}");
+                let (trial, failures) = match self.measures.get::<Outcome>(&key) {
+                    Some(saved) => saved,
+                    None => {
+                        let outcome = self.trial(*arm, repeat, screen.clone(), &sizes).await?;
+                        self.measures.save(&key, &outcome).map(|()| outcome)?
+                    }
+                };
+                for (page, reason) in failures {
+                    self.note_unmeasured(page, &format!("throughput of {}, round {repeat}", arm.name()), reason);
+                }
+                trials.push(trial);
+            }
+            // A machine that gets slower or faster then favours no arm.
+            arms.reverse();
+        }
+        Ok(trials)
+    }
+
+    /// A server is taken to gzip each body that gains by it.
+    fn compressed_sizes(&self) -> io::Result<HashMap<Blob, u64>> {
+        let origin = &self.run.crawl.origin;
+        let bodies: HashSet<_> =
+            origin.recording.records().scan().map(|found| Ok(found?.1.payload)).collect::<io::Result<_>>()?;
+        bodies.into_par_iter().map(|body| Ok((body, gzip_len(body, &origin.store)?.min(body.len)))).collect()
+    }
+
+    async fn trial(
+        &self,
+        arm: Arm,
+        repeat: u32,
+        screen: Option<Arc<BlockPolicy>>,
+        sizes: &Arc<HashMap<Blob, u64>>,
+    ) -> io::Result<Outcome> {
+        let pool = &self.run.browsers;
+        let own = &self.run.crawl;
+        let wire = Arc::new(SimulatedNetwork::new(self.plan.latency, self.plan.bytes_a_second, Arc::clone(sizes)));
+        // A context remembers the scripts that it has seen, so each trial has a new one.
+        let recording = Recording::new(&own.origin.recording.records())?;
+        let context = CrawlContext::new(
+            Origin::simulated(recording, own.origin.store.clone(), Arc::clone(&wire)),
+            own.profile.clone(),
+        );
+        let options =
+            VisitOptions { screen, pinned: true, skips_coverage: true, series: Some(0), ..VisitOptions::default() };
+        let stored = Mutex::new(HashSet::new());
+        let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| {
+            let (answers, fault) = if arm == Arm::NoBrowser {
+                fetch_plainly(&context, &row.facts.page).await?
+            } else {
+                let sink = ObservationSink::default();
+                let visit = async |browser: &mut _| {
+                    preview(browser, &context, &row.facts.page, options.clone(), PreviewOptions::default(), &sink).await
+                };
+                let fault = worker.visit(visit).await.err().map(|error| error.to_string());
+                (sink.take().served.into_iter().map(|(id, _)| id).collect(), fault)
+            };
+            drop(worker);
+            let mut responses =
+                answers.into_iter().map(|id| context.origin.recording.record(id)).collect::<io::Result<Vec<_>>>()?;
+            responses.retain(|response| stored.lock().insert(response.payload));
+            compress(responses, context.origin.store.clone()).await?;
+            io::Result::Ok(fault.map(|fault| (at, fault)))
+        };
+
+        // Starting the browsers is no part of any arm. One that does not start fails a page below.
+        let mut workers = join_all((0..pool.size).map(|_| pool.worker())).await;
+        join_all(workers.iter_mut().map(|worker| worker.visit(async |_| Ok(())))).await;
+        drop(workers);
+        let stage = format!("Timing {} {repeat}/{}", arm.name(), self.plan.repeats);
+        let watch = Stopwatch::start();
+        let results = pool.map(&stage, self.run.progress, self.shown(), job).await?;
+        let cost = watch.read();
+        let count = results.len();
+        let (requests, fetched_bytes) = wire.traffic();
+        context.origin.check_disk()?;
+        let failures: Vec<_> = results.into_iter().flatten().collect();
+        let (pages, failed_pages) = (count - failures.len(), failures.len());
+        Ok((Trial { arm, repeat, pages, failed_pages, cost, requests, fetched_bytes }, failures))
+    }
+}
+
+/// Does the work of writing these responses.
+async fn compress(responses: Vec<Record>, store: Store) -> io::Result<()> {
+    let work = move || responses.iter().try_for_each(|response| compressed_len(response, &store).map(drop));
+    tokio::task::spawn_blocking(work).await?
+}

@@ -1,0 +1,5 @@
+//! The stage that triggers the handlers of each page, for what is untried in its template.
+
+pub(crate) mod coverage_file;
+pub(crate) mod templates;
+pub(crate) mod waves;

@@ -1,0 +1,213 @@
+//! What a page loses by the filters, worked out from loads with more and with less of it blocked.
+
+use std::collections::{BTreeSet, HashSet};
+
+use leanwarc_crawler::{FrameView, Observation, View};
+
+/// Less than this is a label, such as "Advertisement" or "Share".
+const MIN_LOST_CHARACTERS: usize = 20;
+
+/// One load of a page.
+#[derive(Default)]
+pub(crate) struct Load {
+    /// The text of all frames, and the images of the top one.
+    pub view: View,
+    /// The frames that may hold content: the top one first, and no ad.
+    pub frames: Vec<Frame>,
+    /// Whether the page is covered, hidden or locked for good.
+    pub is_stuck: bool,
+    /// Its errors before any event was made up.
+    pub load_errors: BTreeSet<String>,
+    pub seen: Observation,
+}
+
+/// What one frame shows.
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// Its URL without the query, which finds it again in another load.
+    pub place: String,
+    /// The text that is part of it, and does not float over it or belong to a notice about cookies.
+    pub content: Vec<String>,
+    pub has_text: bool,
+    pub has_images: bool,
+    /// Whether one of its script elements was blocked.
+    pub lacks_script: bool,
+}
+
+impl Frame {
+    pub fn of(frame: FrameView, seen: &Observation) -> Self {
+        let is_blocked = |url: &String| url.parse().is_ok_and(|url| seen.blocked.contains_key(&url));
+        // Removing such notices is what filters are for.
+        let is_notice = |line: &String| frame.notices.contains(line) || is_cookie_notice(line);
+        Self {
+            place: frame.url.split(['?', '#']).next().unwrap_or_default().into(),
+            content: frame.view.content.iter().filter(|line| !is_notice(line)).cloned().collect(),
+            has_text: !frame.view.lines.is_empty(),
+            has_images: frame.view.images > 0,
+            lacks_script: frame.scripts.iter().any(is_blocked),
+        }
+    }
+}
+
+/// Whether a line speaks of the cookies that a site sets, and not of those that are baked. The words are model-labelled.
+fn is_cookie_notice(line: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "accept",
+        "brows",
+        "consent",
+        "gebruik",
+        "polic",
+        "preferences",
+        "privacy",
+        "settings",
+        "site",
+        "use",
+        "utili",
+        "verwend",
+    ];
+    let line = line.to_lowercase();
+    let mut words = line.split(|c: char| !c.is_alphabetic());
+    line.contains("cookie") && words.any(|word| WORDS.iter().any(|start| word.starts_with(start)))
+}
+
+impl Load {
+    /// A made-up event may have a target that no real one has, and no script would have given that these methods.
+    fn is_our_doing(&self, error: &str) -> bool {
+        let lacks = |method: &&str| error.ends_with(&format!(".{method} is not a function"));
+        !self.load_errors.contains(error)
+            && ["closest", "matches", "getAttribute", "hasAttribute", "getBoundingClientRect"].iter().any(lacks)
+    }
+
+    fn frames_at<'a>(&'a self, place: &'a str) -> impl Iterator<Item = &'a Frame> {
+        self.frames.iter().filter(move |frame| frame.place == place)
+    }
+
+    fn shows_images_at(&self, place: &str) -> bool {
+        self.frames_at(place).any(|frame| frame.has_images)
+    }
+}
+
+/// What a page suffers from the filters.
+#[derive(Clone, Default)]
+pub(crate) struct Harm {
+    pub errors: BTreeSet<String>,
+    lost_text: Vec<String>,
+    /// The places of the frames that have lost all their images, and of those that show nothing at all.
+    without_images: BTreeSet<String>,
+    blank: BTreeSet<String>,
+    pub is_stuck: bool,
+}
+
+impl Harm {
+    /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that script's own.
+    pub fn between(filtered: &Load, whole: &Load) -> Self {
+        let shown: HashSet<_> = filtered.view.lines.iter().collect();
+        let shared = || whole.frames.iter().filter(|frame| filtered.frames_at(&frame.place).next().is_some());
+        let mut lost_text: Vec<_> =
+            shared().flat_map(|frame| &frame.content).filter(|line| !shown.contains(line)).cloned().collect();
+        if lost_text.iter().map(String::len).sum::<usize>() < MIN_LOST_CHARACTERS {
+            lost_text.clear();
+        }
+        let errors = filtered.seen.errors.difference(&whole.seen.errors).filter(|error| !filtered.is_our_doing(error));
+        // One image is most often an ad, unless its frame has no other.
+        let without_images = shared().filter(|frame| frame.has_images && !filtered.shows_images_at(&frame.place));
+        let is_blank = filtered.view.lines.is_empty() && !whole.view.lines.is_empty();
+        Self {
+            errors: errors.cloned().collect(),
+            lost_text,
+            without_images: without_images.map(|frame| frame.place.clone()).collect(),
+            blank: filtered.frames.iter().take(usize::from(is_blank)).map(|top| top.place.clone()).collect(),
+            is_stuck: false,
+        }
+    }
+
+    /// The signs of a missing script. Made-up events cause errors of their own, but none about a
+    /// name that is not defined.
+    pub fn suspected(filtered: &Load) -> Self {
+        let lacks = |error: &&String| {
+            let lacks_member =
+                error.starts_with("TypeError") && (error.contains("undefined") || error.contains("not a function"));
+            error.starts_with("ReferenceError") || (lacks_member && filtered.load_errors.contains(*error))
+        };
+        let blank = filtered.frames.iter().enumerate().filter(|(at, frame)| {
+            let has_no_text =
+                if *at == 0 { filtered.view.lines.is_empty() } else { frame.lacks_script && !frame.has_text };
+            has_no_text && !frame.has_images
+        });
+        Self {
+            errors: filtered.seen.errors.iter().filter(lacks).cloned().collect(),
+            blank: blank.map(|(_, frame)| frame.place.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// What is left of this harm in `load`.
+    pub fn left_in(&self, load: &Load) -> Self {
+        let is_blank = |place: &&String| {
+            let is_top = load.frames.first().is_some_and(|top| top.place == **place);
+            let has_text =
+                if is_top { !load.view.lines.is_empty() } else { load.frames_at(place).any(|frame| frame.has_text) };
+            !has_text && !load.shows_images_at(place)
+        };
+        Self {
+            errors: self.errors.intersection(&load.seen.errors).cloned().collect(),
+            lost_text: self.lost_text.iter().filter(|line| !load.view.lines.contains(line)).cloned().collect(),
+            without_images: self.without_images.iter().filter(|place| !load.shows_images_at(place)).cloned().collect(),
+            blank: self.blank.iter().filter(is_blank).cloned().collect(),
+            is_stuck: self.is_stuck && load.is_stuck,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        let frames = self.without_images.len() + self.blank.len();
+        self.errors.len() + self.lost_text.len() + frames + usize::from(self.is_stuck)
+    }
+
+    /// Says what is in this harm and not in `rest`.
+    pub fn describe(&self, rest: &Self) -> String {
+        let line = self.lost_text.iter().filter(|line| !rest.lost_text.contains(line)).max_by_key(|line| line.len());
+        match (self.errors.difference(&rest.errors).next(), line) {
+            _ if self.is_stuck && !rest.is_stuck => "without it the page stays covered, hidden or locked".into(),
+            (Some(error), _) => format!("without it the page throws {error}"),
+            (None, Some(line)) => {
+                format!("without it the page lacks the text {:?}", line.chars().take(80).collect::<String>())
+            }
+            (None, None) => "without it the page lacks its content".into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each frame is its place and its lines.
+    fn load(frames: &[(&str, &[&str])]) -> Load {
+        let text = |lines: &[&str]| lines.iter().map(ToString::to_string).collect::<Vec<_>>();
+        let frame = |(place, lines): &(&str, &[&str])| Frame {
+            place: place.to_string(),
+            content: text(lines).into_iter().filter(|line| !is_cookie_notice(line)).collect(),
+            has_text: !lines.is_empty(),
+            ..Frame::default()
+        };
+        let view = View { lines: frames.iter().flat_map(|(_, lines)| text(lines)).collect(), ..View::default() };
+        Load { view, frames: frames.iter().map(frame).collect(), ..Load::default() }
+    }
+
+    #[test]
+    fn lost_text_counts_unless_it_is_a_notice_or_in_a_frame_of_the_blocked_script() {
+        let (notice, recipe) = ("We use cookies to improve our site", "Bake each cookie for ten minutes");
+        let filtered = load(&[("top", &["Title"]), ("chart", &[])]);
+        for (whole, expect) in [
+            (load(&[("top", &["Title", notice])]), &[][..]),
+            (load(&[("top", &["Title", notice, recipe])]), &[recipe]),
+            (
+                load(&[("top", &["Title"]), ("chart", &["Rainfall by month, in millimetres"])]),
+                &["Rainfall by month, in millimetres"],
+            ),
+            (load(&[("top", &["Title"]), ("ad", &["Buy two and get the third for free"])]), &[]),
+        ] {
+            assert_eq!(Harm::between(&filtered, &whole).lost_text, expect);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What the stages find out about a page. They hand these to the [page table](super::table::PageTable), and the
+//! checkpoint saves them.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use leanwarc_archive::Blob;
+use leanwarc_crawler::{Cookie, Explored, Observation, Page, RecordId, Use};
+use leanwarc_eval::{Limit, Missing, Status};
+use leanwarc_filters::Rule;
+use leanwarc_js_prune::{Coverage, Span};
+use url::Url;
+
+/// A script that filters match, but that a page needs.
+#[derive(Clone)]
+pub(crate) struct Spared {
+    pub url: Url,
+    pub rule: Rule,
+    pub because: String,
+}
+
+/// What is known of a page after its first visit, apart from the observations.
+#[derive(Clone)]
+pub(crate) struct PageFacts {
+    pub page: Page,
+    /// Whether it is only a guess that this document is a page and not a part of one.
+    pub is_guess: bool,
+    /// The response that it shows.
+    pub document: Option<RecordId>,
+    /// Whether the browser has shown it.
+    pub is_shown: bool,
+    pub title: Option<String>,
+    /// Where it sends its reader on to.
+    pub leads_to: Option<Url>,
+    pub spared: Vec<Spared>,
+    /// What is wrong with its document. It makes the page a failed one, though it may load.
+    pub fault: Option<String>,
+    /// The parts that a crawl could not get, and why.
+    pub missing: BTreeMap<Url, String>,
+    /// A hash of the text and the size of what it showed.
+    pub outward: Option<i64>,
+}
+
+/// The outcome of loading a page for the first time, and of checking its filters.
+pub(crate) struct FirstVisit {
+    pub facts: PageFacts,
+    /// Set if the visit broke off, with the reason.
+    pub failure: Option<(Status, String)>,
+    /// What its loads saw with the filters on.
+    pub seen: Vec<Observation>,
+    /// What they saw with the filters off, wholly or in part.
+    pub trials: Vec<Observation>,
+    /// The cookies that a live page was given.
+    pub cookies: Vec<Cookie>,
+}
+
+impl PageFacts {
+    pub fn new(page: Page, document: Option<RecordId>) -> Self {
+        Self {
+            page,
+            is_guess: false,
+            document,
+            is_shown: false,
+            title: None,
+            leads_to: None,
+            spared: Vec::new(),
+            fault: None,
+            missing: BTreeMap::new(),
+            outward: None,
+        }
+    }
+}
+
+impl FirstVisit {
+    /// A visit that has seen nothing yet.
+    pub fn new(facts: PageFacts) -> Self {
+        Self { facts, failure: None, seen: Vec::new(), trials: Vec::new(), cookies: Vec::new() }
+    }
+
+    pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {
+        self.seen.iter().flat_map(|seen| seen.served.iter().copied())
+    }
+}
+
+/// Where a crawl ended.
+#[derive(Clone, Default)]
+pub(crate) struct CrawlEnd {
+    pub stopped_by: Option<Limit>,
+    pub left_out: Vec<Missing>,
+}
+
+/// The screenshot and the text of a page.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Snapshot {
+    pub picture: Option<Blob>,
+    pub text: Option<Blob>,
+}
+
+/// The folder of the output that holds the snapshots as files.
+pub(crate) const SNAPSHOTS_FOLDER: &str = "pages";
+
+impl Snapshot {
+    /// The files of its picture and its text, for the page at this place in the report.
+    pub fn file_names(self, at: usize) -> [Option<String>; 2] {
+        let name = |ending: &str| format!("{SNAPSHOTS_FOLDER}/{:06}.{ending}", at + 1);
+        [self.picture.map(|_| name("png")), self.text.map(|_| name("txt"))]
+    }
+}
+
+/// One exploring of a page.
+pub(crate) struct Exploration {
+    pub seen: Observation,
+    /// How far it went, or why it broke off.
+    pub outcome: Result<Explored, String>,
+}
+
+/// A distinct script: the same bytes have the same key on every page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ScriptKey {
+    pub body: Blob,
+    pub inline: bool,
+}
+
+/// What ran in a pruned script, in the offsets of its original.
+pub(crate) struct Trace {
+    pub script: ScriptKey,
+    pub coverage: Coverage,
+    /// The removed bodies that were called.
+    pub called: Vec<Span>,
+}
+
+/// What one round of verifying found on one page.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub visits: u32,
+    /// The visits in which the unpruned page differed from itself.
+    pub noisy_visits: u32,
+    /// The visits that only loaded and scrolled it.
+    pub loads_only: u32,
+    /// What the visits to its unpruned form saw.
+    pub unpruned: Vec<Observation>,
+    pub traces: Vec<Trace>,
+    /// A difference that no removed function explains, and the bodies that cause it.
+    pub fault: Option<(String, Vec<Blob>)>,
+}

@@ -1,0 +1,146 @@
+//! All that a run knows of one page.
+
+use std::io;
+
+use leanwarc_archive::{Record, Saved, Store};
+use leanwarc_crawler::{Explored, Observation, Origin, RecordId, Recording, Thoroughness, Use};
+use leanwarc_eval::{Status, Verified};
+use url::Url;
+
+use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
+
+/// A row of the [page table](super::table::PageTable). Stages get it only to read.
+pub(crate) struct PageRow {
+    pub facts: PageFacts,
+    pub status: Status,
+    pub reason: Option<String>,
+    /// Whether we cannot tell which code it needs, so that all code which it may use stays whole.
+    pub holds_back: bool,
+    /// What its visits saw with the filters on, the first visit first.
+    pub seen: Vec<Saved<Observation>>,
+    /// What its visits saw with the filters off, wholly or in part.
+    pub trials: Vec<Saved<Observation>>,
+    /// All that it was served with the filters on, in order and without repeats.
+    pub served: Vec<(RecordId, Use)>,
+    pub snapshot: Snapshot,
+    /// Whether it has been explored in full, or that has broken off.
+    pub is_explored: bool,
+    pub explored: Option<Explored>,
+    pub verified: Option<Verified>,
+}
+
+impl PageRow {
+    pub fn unvisited(facts: PageFacts) -> Self {
+        Self {
+            facts,
+            status: Status::Ok,
+            reason: None,
+            holds_back: false,
+            seen: Vec::new(),
+            trials: Vec::new(),
+            served: Vec::new(),
+            snapshot: Snapshot::default(),
+            is_explored: false,
+            explored: None,
+            verified: None,
+        }
+    }
+
+    /// Moves the observations of `visit` into `store`.
+    pub fn after(visit: FirstVisit, store: &Store) -> io::Result<Self> {
+        let mut row = Self::unvisited(visit.facts);
+        for seen in &visit.seen {
+            row.add_observation(seen, store)?;
+        }
+        for trial in &visit.trials {
+            row.trials.push(store.save(trial)?);
+        }
+        if let Some((status, reason)) = visit.failure {
+            row.give_up(status, reason);
+        }
+        Ok(row)
+    }
+
+    pub(super) fn add_observation(&mut self, seen: &Observation, store: &Store) -> io::Result<()> {
+        self.seen.push(store.save(seen)?);
+        self.served.extend(&seen.served);
+        self.served.sort_unstable();
+        self.served.dedup();
+        self.served.shrink_to_fit();
+        Ok(())
+    }
+
+    pub(super) fn give_up(&mut self, status: Status, reason: String) {
+        self.status = status;
+        self.reason = Some(reason);
+        self.holds_back = true;
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.facts.page.url
+    }
+
+    /// How it has fared so far, and why if not well.
+    pub fn outcome(&self) -> (Status, Option<&str>) {
+        match &self.facts.fault {
+            Some(fault) => (Status::Failed, Some(fault)),
+            None => (self.status, self.reason.as_deref()),
+        }
+    }
+
+    pub fn document(&self, recording: &Recording) -> io::Result<Option<Record>> {
+        self.facts.document.map(|id| recording.record(id)).transpose()
+    }
+
+    pub fn document_len(&self, recording: &Recording) -> io::Result<u64> {
+        Ok(self.document(recording)?.map_or(0, |document| document.payload.len))
+    }
+
+    /// A guess at how long a visit takes. The heaviest pages go first, so that no browser is left alone with one at the end.
+    pub fn weight(&self, origin: &Origin) -> io::Result<u64> {
+        let handlers = self.first_seen(&origin.store)?.map_or(0, |seen| seen.registered.len());
+        Ok(handlers as u64 * 10_000 + self.document_len(&origin.recording)?)
+    }
+
+    pub fn is_explored_in_full(&self) -> bool {
+        self.explored.is_none_or(|explored| explored.thoroughness == Thoroughness::Full)
+    }
+
+    pub fn served_ids(&self) -> impl Iterator<Item = RecordId> {
+        self.served.iter().map(|(id, _)| *id)
+    }
+
+    /// The responses that it was served for one purpose.
+    pub fn served_as(&self, wanted: Use) -> impl Iterator<Item = RecordId> {
+        self.served.iter().filter(move |(_, purpose)| *purpose == wanted).map(|(id, _)| *id)
+    }
+
+    /// `None` if no browser has visited it.
+    pub fn first_seen(&self, store: &Store) -> io::Result<Option<Observation>> {
+        self.observations(store).next().transpose()
+    }
+
+    pub fn observations(&self, store: &Store) -> impl Iterator<Item = io::Result<Observation>> {
+        self.seen.iter().map(|seen| store.load(*seen))
+    }
+
+    pub fn observations_with_trials(&self, store: &Store) -> impl Iterator<Item = io::Result<Observation>> {
+        self.seen.iter().chain(&self.trials).map(|seen| store.load(*seen))
+    }
+}
+
+/// The host of a page, without `www`.
+pub(crate) fn site_of(url: &Url) -> &str {
+    let host = url.host_str().unwrap_or_default();
+    host.strip_prefix("www.").unwrap_or(host)
+}
+
+/// Why a record holds only a part of its body, if it does.
+pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
+    Some(match record.warc.get("WARC-Truncated")? {
+        "length" => "it is larger than the limit",
+        "time" => "it did not end within the time limit",
+        "disconnect" => "the download broke off",
+        _ => "the server sent no more",
+    })
+}

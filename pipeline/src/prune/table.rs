@@ -1,0 +1,166 @@
+//! The owner of the coverage, the verdict and the stored body of each distinct script.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io;
+
+use leanwarc_archive::{Blob, Store};
+use leanwarc_crawler::{Observation, Origin};
+use leanwarc_determinism::canonical;
+use leanwarc_js_prune::{Coverage, Kept, Parser};
+
+use crate::context::options::Level;
+use crate::pages::held::Holdings;
+use crate::pages::results::{ScriptKey, Trace};
+use crate::pages::table::PageTable;
+use crate::prune::edits::{Edit, Edits};
+use crate::prune::margins::margin_for;
+use crate::prune::pruner::Pruner;
+use crate::prune::scripts::{Decoding, Scripts};
+
+/// A script that has cuts.
+pub(crate) struct PrunedScript<'a> {
+    pub key: ScriptKey,
+    pub url: &'a str,
+    pub edit: &'a Edit,
+}
+
+/// The scripts of a run. It merges what pages have done with them, and keeps their cuts up to date with that.
+pub(crate) struct ScriptTable {
+    store: Store,
+    level: Level,
+    scripts: Scripts,
+    pruner: Pruner,
+    /// The scripts that ran on each page, in order.
+    used: Vec<Vec<ScriptKey>>,
+    /// How many of each page's observations have been merged.
+    merged: Vec<usize>,
+}
+
+impl ScriptTable {
+    pub fn new(level: Level, parser: Parser, pages: &PageTable, store: &Store) -> Self {
+        let count = pages.rows().len();
+        Self {
+            store: store.clone(),
+            level,
+            scripts: Scripts::default(),
+            pruner: Pruner::new(parser, store, level == Level::Safe),
+            used: vec![Vec::new(); count],
+            merged: vec![0; count],
+        }
+    }
+
+    /// Merges what is new in `pages`, and cuts.
+    pub fn update(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
+        let is_first_update = self.merged.iter().all(|count| *count == 0);
+        let explored: HashSet<_> = self.scripts.ran.keys().copied().collect();
+        self.merge(pages, origin)?;
+        if !is_first_update {
+            for key in self.used.iter().flatten().filter(|key| !explored.contains(key)) {
+                self.scripts.keep_whole(key.body, "only a check loaded it, so it was never explored");
+            }
+        }
+        self.keep_unexplored_whole(pages, origin)?;
+        let margins = pages.rows().iter().map(|row| margin_for(self.level, row.explored));
+        let groups: Vec<_> = self.used.iter().map(Vec::as_slice).zip(margins).collect();
+        self.pruner.prune(&mut self.scripts, &groups)
+    }
+
+    fn merge(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
+        for (at, row) in pages.rows().iter().enumerate() {
+            let mut keys = BTreeSet::from_iter(std::mem::take(&mut self.used[at]));
+            for seen in &row.seen[self.merged[at]..] {
+                keys.extend(self.scripts.add(&self.store.load(*seen)?, origin)?);
+            }
+            self.merged[at] = row.seen.len();
+            self.used[at] = keys.into_iter().collect();
+        }
+        Ok(())
+    }
+
+    fn keep_unexplored_whole(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
+        let in_full = pages.rows().iter().zip(&self.used).filter(|(row, _)| row.is_explored_in_full());
+        let in_full: BTreeSet<_> = in_full.flat_map(|(_, keys)| keys).collect();
+        for key in self.used.iter().flatten().filter(|key| key.is_worth_cutting() && !in_full.contains(key)) {
+            self.scripts.keep_whole(key.body, "no page that runs it was explored in full");
+        }
+        let mut holdings = Holdings::new(origin, pages);
+        for row in pages.holding_back() {
+            for id in holdings.of(row)? {
+                let reason = format!("{} may use it, and that page was not fully observed", row.url());
+                self.scripts.keep_whole(origin.recording.record(id)?.payload, reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// For a document, this goes for its inline scripts. It takes effect with the next [`update`](Self::update).
+    pub fn keep_whole(&mut self, body: Blob, reason: impl Into<String>) {
+        self.scripts.keep_whole(body, reason);
+    }
+
+    /// Adds what ran in a pruned script. It takes effect with the next [`update`](Self::update).
+    pub fn add_coverage(&mut self, key: ScriptKey, coverage: &Coverage) -> io::Result<()> {
+        self.scripts.unite(key, coverage, &self.store)
+    }
+
+    /// Keeps what another run or shard has `kept` of a script. If no page of this run has run it, `url` is where it lies.
+    pub fn add_kept(&mut self, body: Blob, url: &str, decoding: Decoding, kept: Kept) -> io::Result<()> {
+        if !self.has_run(ScriptKey { body, inline: decoding.inline })
+            && let Ok(url) = url.parse()
+        {
+            self.scripts.code_urls.insert(canonical(&url));
+        }
+        let key = self.scripts.enter(body, url, decoding, &self.store)?;
+        self.pruner.keep(key, kept)
+    }
+
+    pub fn has_run(&self, key: ScriptKey) -> bool {
+        self.scripts.ran.contains_key(&key)
+    }
+
+    pub fn url_of(&self, key: ScriptKey) -> Option<&str> {
+        self.scripts.ran.get(&key).map(|script| script.url.as_str())
+    }
+
+    pub fn is_cut(&self, key: ScriptKey) -> bool {
+        self.pruner.pruned.contains_key(&key)
+    }
+
+    /// Why a script file stays whole, if it has to.
+    pub fn why_whole(&self, body: Blob) -> Option<&str> {
+        match self.scripts.whole.get(&body) {
+            Some(reason) => Some(reason),
+            None => (!self.has_run(ScriptKey { body, inline: false })).then_some("no page ran it"),
+        }
+    }
+
+    /// The bodies that must not be cut, in order, each with the reason.
+    pub fn whole(&self) -> BTreeMap<&Blob, &String> {
+        self.scripts.whole.iter().collect()
+    }
+
+    /// What stays of each script that is worth cutting, in the order of their bodies.
+    pub fn kept(&self) -> impl Iterator<Item = io::Result<(Blob, &Decoding, Kept)>> {
+        let all = self.pruner.kept.iter().filter(|(key, _)| key.is_worth_cutting());
+        all.map(|(key, kept)| Ok((key.body, &self.scripts.ran[key].decoding, self.store.load(*kept)?)))
+    }
+
+    pub fn pruned(&self) -> impl Iterator<Item = PrunedScript<'_>> {
+        self.pruner.pruned.iter().map(|(key, edit)| PrunedScript { key: *key, url: &self.scripts.ran[key].url, edit })
+    }
+
+    /// The scripts that ran on each page.
+    pub fn used_by_page(&self) -> &[Vec<ScriptKey>] {
+        &self.used
+    }
+
+    /// The cuts in each body: in script files, and in the inline scripts of documents.
+    pub fn edits(&self) -> io::Result<Edits> {
+        self.pruner.edits(&self.scripts)
+    }
+
+    /// What ran in the pruned scripts of a visit.
+    pub fn trace(&self, seen: &Observation) -> io::Result<Vec<Trace>> {
+        self.pruner.trace(seen, &self.scripts)
+    }
+}

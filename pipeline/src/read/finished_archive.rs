@@ -1,0 +1,30 @@
+//! Reads the archive of a finished run.
+
+use std::path::Path;
+
+use leanwarc_archive::{Records, Store, earlier_originals};
+
+use crate::error::Error;
+use crate::state::finished::warcs_of;
+use leanwarc_archive::read;
+
+/// The records of a finished run. Any damage is an error.
+pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Records, Error> {
+    let mut records = Records::new(store);
+    for warc in warcs_of(dir)? {
+        let contents = read(&warc, store)?;
+        if let Some(damage) = contents.damage.into_iter().next() {
+            return Err(damage.into());
+        }
+        records.append(&contents.records);
+    }
+    Ok(records)
+}
+
+/// The records of a finished run, with a body for each revisit.
+pub(crate) fn read_resolved(dir: &Path, store: &Store) -> Result<Records, Error> {
+    let mut records = read_archive(dir, store)?;
+    let earlier = earlier_originals(dir, &records)?;
+    records.resolve_revisits(Some(&earlier))?;
+    Ok(records)
+}

@@ -1,0 +1,97 @@
+//! Reads archives into one list of records, in which every revisit and every segmented record has its whole body.
+
+use std::path::{Path, PathBuf};
+
+use leanwarc_archive::{
+    Error as ArchiveError, ListedPage, Records, Store, Tag, earlier_originals, files_in, is_run_folder, join_segments,
+    passed_over, read,
+};
+use leanwarc_eval::{Input, Missing};
+use rayon::prelude::*;
+
+use crate::context::progress::Progress;
+use crate::error::Error;
+use crate::read::warnings::{Flaws, flaw_of};
+
+pub(crate) struct Inputs {
+    pub records: Records,
+    pub listed: Vec<ListedPage>,
+    pub rows: Vec<Input>,
+}
+
+/// The files of an input, without those that the run itself writes: its output may lie in the folder that it reads.
+pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
+    let written: Vec<_> = written.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_ours =
+        |file: &PathBuf| file.canonicalize().is_ok_and(|file| written.iter().any(|path| file.starts_with(path)));
+    let mut files = files_in(input);
+    files.retain(|file| file == input || !is_ours(file));
+    files
+}
+
+pub(crate) fn read_inputs(
+    named: &[PathBuf],
+    written: &[&Path],
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<Inputs, Error> {
+    let files = &named.iter().flat_map(|path| files_of(path, written)).collect::<Vec<_>>();
+    progress.stage("Reading", files.len());
+    let outcomes: Vec<_> = files.par_iter().map(|file| read(file, store)).inspect(|_| progress.step()).collect();
+    let mut inputs = Inputs { records: Records::new(store), listed: Vec::new(), rows: Vec::new() };
+    for (file, outcome) in files.iter().zip(outcomes) {
+        let mut row = Input { path: file.display().to_string(), ..Input::default() };
+        match outcome {
+            Ok(contents) => {
+                row.records = contents.records.len();
+                row.errors = contents.damage.iter().map(ToString::to_string).collect();
+                row.skipped = contents
+                    .skipped
+                    .into_iter()
+                    .map(|entry| Missing { url: entry.url, reason: entry.reason.into() })
+                    .collect();
+                if row.records == 0 && row.errors.is_empty() {
+                    let cause = row.skipped.first().map_or(String::new(), |entry| format!(" ({})", entry.reason));
+                    row.errors.push(format!("{} holds no response{cause}. Record it again, with bodies", row.path));
+                }
+                inputs.records.append(&contents.records);
+                inputs.listed.extend(contents.pages);
+            }
+            Err(fault @ ArchiveError::Staging(_)) => return Err(fault.into()),
+            Err(fault) => match passed_over(&fault) {
+                Some(warning) if !named.contains(file) => row.warnings.push(warning),
+                _ => row.errors.push(fault.to_string()),
+            },
+        }
+        row.errors.iter().chain(&row.warnings).for_each(|message| progress.warn(message));
+        let mut flaws = Flaws::default();
+        for entry in &row.skipped {
+            flaws.add(&format!("entries are left out ({})", entry.reason), &entry.url);
+        }
+        flaws.tell(&mut row, progress);
+        inputs.rows.push(row);
+    }
+    if inputs.records.is_empty() {
+        return Err(Error::NoInput);
+    }
+
+    join_segments(&mut inputs.records)?;
+    inputs.records.resolve_revisits(None)?;
+    for dir in named.iter().filter(|path| is_run_folder(path)) {
+        let earlier = earlier_originals(dir, &inputs.records)?;
+        inputs.records.resolve_revisits(Some(&earlier))?;
+    }
+    let mut start = 0;
+    for row in &mut inputs.rows {
+        let mut flaws = Flaws::default();
+        for at in (start..start + row.records).filter(|at| !inputs.records.has_tag(*at, Tag::Request)) {
+            let record = inputs.records.read(at)?;
+            if let Some(kind) = flaw_of(&record) {
+                flaws.add(kind, record.uri().unwrap_or_default());
+            }
+        }
+        flaws.tell(row, progress);
+        start += row.records;
+    }
+    Ok(inputs)
+}

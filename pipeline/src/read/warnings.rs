@@ -1,0 +1,73 @@
+//! The warnings on records of an input that cannot be replayed as they were sent.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use leanwarc_archive::{Record, Records, is_joined};
+use leanwarc_eval::Input;
+
+use crate::context::progress::Progress;
+
+/// A warning names so many URLs of its kind in the report. The terminal shows the first.
+const MAX_LISTED: usize = 10_000;
+
+/// Why a capture cannot be replayed as it was sent.
+pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
+    let is_capture = ["response", "resource", "revisit"].iter().any(|kind| record.is(kind));
+    if record.is("revisit") {
+        Some("revisits have their originals in no input, and are kept as they are")
+    } else if record.warc.get("WARC-Segment-Number").is_some() && !is_joined(record) {
+        Some("segments lack others of their record, and are kept as they are")
+    } else if is_capture && record.date().is_none() {
+        Some("records have no valid WARC-Date, and are kept but cannot be indexed")
+    } else if record.is("response") && record.is_coded() {
+        Some("bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit")
+    } else if is_capture && record.is_truncated() {
+        Some("bodies are cut short, and are marked as that")
+    } else {
+        None
+    }
+}
+
+/// The flaws of one input, by their kind: how often each occurs, and the first URLs.
+#[derive(Default)]
+pub(crate) struct Flaws(BTreeMap<String, (usize, Vec<String>)>);
+
+impl Flaws {
+    pub fn add(&mut self, kind: &str, url: &str) {
+        let (count, urls) = self.0.entry(kind.into()).or_default();
+        *count += 1;
+        if urls.len() < MAX_LISTED {
+            urls.push(url.chars().take(200).collect());
+        }
+    }
+
+    /// Prints one warning for each kind, and adds it to the input's row. In the report, the further URLs follow.
+    pub fn tell(self, row: &mut Input, progress: &dyn Progress) {
+        for (kind, (count, urls)) in self.0 {
+            let warning = format!("{}: {kind}: {count}, the first for {}", row.path, urls[0]);
+            progress.warn(&warning);
+            row.warnings.push(match &urls[1..] {
+                [] => warning,
+                further => format!("{warning}, the next for {}", further.join(" ")),
+            });
+        }
+    }
+}
+
+/// Warns of records that are copied as they are, and that no index can list.
+pub(crate) fn warn_of_undated(path: &Path, records: &Records, progress: &dyn Progress) -> io::Result<()> {
+    let mut flaws = Flaws::default();
+    for found in records.without_requests() {
+        let (_, record) = found?;
+        if record.date().is_none()
+            && !record.is_unresolved()
+            && let Some((kind, uri)) = flaw_of(&record).zip(record.uri())
+        {
+            flaws.add(kind, uri);
+        }
+    }
+    flaws.tell(&mut Input { path: path.display().to_string(), ..Input::default() }, progress);
+    Ok(())
+}

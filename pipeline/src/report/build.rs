@@ -1,0 +1,123 @@
+//! Puts the report of a run together, and writes it.
+
+use std::io;
+
+use leanwarc_archive::write_whole;
+use leanwarc_crawler::Strategy;
+use leanwarc_eval::{Input, REPORT_VERSION, Report, Settings, Status};
+
+use crate::context::progress::Progress;
+use crate::context::run_context::RunContext;
+use crate::context::software::SOFTWARE;
+use crate::pages::results::CrawlEnd;
+use crate::pages::table::PageTable;
+use crate::prune::table::ScriptTable;
+use crate::report::ledger::Ledger;
+use crate::report::page_rows::PageReporter;
+use crate::report::record_rows::{link_pages, script_rows, truncated_rows};
+use crate::report::script_sizer::ScriptSizer;
+use crate::report::storage::{measure, set_shares};
+use crate::state::output::{Output, write_json};
+use crate::write::archive::WrittenArchive;
+use crate::write::dedupe::lost_originals;
+use crate::write::drafts::FILTERED;
+
+/// What a run has started from, as its report tells it.
+#[derive(Clone)]
+pub(crate) struct RunOutline {
+    /// The name of its command.
+    pub command: &'static str,
+    pub inputs: Vec<Input>,
+    pub end: CrawlEnd,
+}
+
+fn settings_of(run: &RunContext) -> io::Result<Settings> {
+    let options = run.options;
+    let explore = match options.explore {
+        _ if !run.has_browser() => None,
+        None => None,
+        Some(Strategy::Once) => Some("once"),
+        Some(_) if options.shares_exploring => Some("full"),
+        Some(_) => Some("every-page"),
+    };
+    Ok(Settings {
+        compression: options.codec.name().into(),
+        filter: options.filters.is_some(),
+        prune: options.prune.map(|level| level.to_string()),
+        explore: explore.map(Into::into),
+        verify: options.verify && run.has_browser(),
+        since: options.since.as_ref().map(|dir| dir.display().to_string()),
+        pins: options.pins.then(|| serde_json::to_value(&run.crawl.profile)).transpose()?,
+    })
+}
+
+fn warn_of_faults(report: &Report, progress: &dyn Progress) {
+    for page in &report.pages {
+        match (page.status, &page.reason, page.http_status) {
+            (Status::Failed, Some(reason), _) => progress.warn(&format!("{} failed: {reason}", page.url)),
+            (_, _, Some(code @ 400..)) => {
+                progress.warn(&format!("{} answers {code}; it is archived as that", page.url))
+            }
+            _ => {}
+        }
+    }
+    // A document that is cut has failed its page, and that has been said.
+    for part in &report.truncated {
+        if part.page.as_ref().is_some_and(|page| *page != part.url) {
+            progress.warn(&format!("only a part of {} is archived: {}", part.url, part.reason));
+        }
+    }
+}
+
+/// Also warns of the faults that the report lists.
+pub(crate) fn build_report(
+    run: &RunContext,
+    outline: RunOutline,
+    pages: &PageTable,
+    scripts: Option<&ScriptTable>,
+    written: &WrittenArchive,
+) -> io::Result<Report> {
+    let originals = &written.drafts.originals;
+    let sizer = ScriptSizer::new(run.store());
+    let ledger = Ledger::new(run.origin(), originals, pages)?;
+    let sizes = measure(written, run.origin(), &ledger, &sizer)?;
+    let mut reporter = PageReporter::new(run.origin(), pages, &sizer);
+    let lists = run.options.filters.iter().flat_map(|filters| filters.lists());
+    let mut report = Report {
+        version: REPORT_VERSION,
+        software: SOFTWARE.into(),
+        command: outline.command.into(),
+        browser: run.browsers.product.clone(),
+        settings: settings_of(run)?,
+        filter_lists: lists
+            .map(|list| leanwarc_eval::FilterList { name: list.name, digest: list.digest, rules: list.rules })
+            .collect(),
+        inputs: outline.inputs,
+        storage: sizes.storage,
+        pages: pages.rows().iter().enumerate().map(|(at, row)| reporter.visited(at, row)).collect::<io::Result<_>>()?,
+        unobserved: pages.unobserved().iter().map(|row| reporter.unobserved(row)).collect::<io::Result<_>>()?,
+        stopped_by: outline.end.stopped_by,
+        left_out: outline.end.left_out,
+        truncated: truncated_rows(run.recording())?,
+        scripts: script_rows(&written.drafts.all()[FILTERED].records, scripts, &sizer)?,
+        dropped: sizes.dropped,
+        evaluation: None,
+    };
+    set_shares(&mut report, &sizes.before, &sizes.after);
+    link_pages(&mut report, &ledger, originals, &written.decisions.drops, scripts)?;
+    warn_of_faults(&report, run.progress);
+    if let Some(input) = report.inputs.first_mut()
+        && let Some(warning) = lost_originals(originals, &written.sink.kept_names)?
+    {
+        run.progress.warn(&warning);
+        input.warnings.push(warning);
+    }
+    Ok(report)
+}
+
+/// Writes the report, which ends a run.
+pub(crate) fn finish_with_report(report: &Report, mut output: Output) -> io::Result<()> {
+    write_whole(&output.path("report.html")?, |out| out.write_all(report.to_html()?.as_bytes()))?;
+    write_json(&output.path("report.json")?, report)?;
+    output.finish()
+}

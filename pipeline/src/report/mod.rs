@@ -1,0 +1,9 @@
+//! The last stage: it weighs the archive, and writes the report.
+
+pub(crate) mod build;
+pub(crate) mod ledger;
+pub(crate) mod page_rows;
+pub(crate) mod record_rows;
+pub(crate) mod resource_type;
+pub(crate) mod script_sizer;
+pub(crate) mod storage;

@@ -1,0 +1,96 @@
+//! The command `eval`: a run that goes on to measure its archive against other ways of keeping the same recording.
+
+use std::io;
+
+use leanwarc_eval::{Report, Stage};
+
+use crate::context::options::{Options, Source};
+use crate::context::pipeline::Pipeline;
+use crate::context::progress::Progress;
+use crate::error::Error;
+use crate::evaluate::evaluator::{Plan, Subject};
+use crate::evaluate::measures::Measures;
+use crate::evaluate::sequence::measure_subject;
+use crate::read::recorded::Recorded;
+use crate::report::build::finish_with_report;
+use crate::run::archive::archive;
+use crate::run::open::Opened;
+use crate::run::start::{Job, Start};
+use crate::state::finished::finished_with_failures;
+use crate::write::series::SeriesOptions;
+
+impl Pipeline {
+    /// Archives the pages of `source` as [`run`](Self::run) does, and measures that against other ways of keeping them.
+    /// Live pages are recorded first, with nothing blocked. It can be resumed too.
+    pub async fn evaluate(
+        &self,
+        source: &Source,
+        options: &Options,
+        plan: &Plan,
+        progress: &dyn Progress,
+    ) -> Result<Report, Error> {
+        let job = Job { pipeline: self, source, options, progress };
+        let mut start = Start::new(job, "eval", source.crawl().is_none_or(|crawl| crawl.uses_browser)).await?;
+        let opened = if source.crawl().is_some() {
+            start.destination.output.is_resumable = true;
+            start.open_recording(record(job).await?)?
+        } else {
+            start.open(&[], false)?
+        };
+        let measures = Measures::open(&opened.destination.output.work("measures.jsonl.gz"), options);
+        let measures = measures.map_err(|fault| Error::State(options.output.clone(), fault.to_string()))?;
+        let seeds = source.crawl().iter().flat_map(|crawl| &crawl.seeds).map(ToString::to_string).collect();
+        Box::pin(stages(opened, plan, &measures, seeds)).await.map_err(Error::Stopped)
+    }
+}
+
+/// [`Pipeline::evaluate`] with the default limits.
+pub async fn evaluate(
+    source: &Source,
+    options: &Options,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
+    Pipeline::default().evaluate(source, options, plan, progress).await
+}
+
+/// Crawls the live pages once into a folder of the output, unless that is done, so that all arms run against the same
+/// responses. Pages are pinned, so that they ask for what they will in the arms, but they are stored as they came.
+async fn record(job: Job<'_>) -> Result<Recorded, Error> {
+    let dir = job.options.output.join("recording");
+    if finished_with_failures(&dir).is_none() {
+        let options = &Options {
+            output: dir.clone(),
+            resume: true,
+            filters: None,
+            coverage: None,
+            prune: None,
+            verify: false,
+            wacz: false,
+            remainder: None,
+            ..job.options.clone()
+        };
+        Box::pin(archive(Job { options, ..job }, false)).await?;
+    }
+    Recorded::read(&dir)
+}
+
+async fn stages(mut opened: Opened<'_>, plan: &Plan, measures: &Measures, seeds: Vec<String>) -> io::Result<Report> {
+    let Opened { run, destination } = &mut opened;
+    measures.timed(Stage::Screening, run.capture()).await?;
+    run.follow_filters(destination.earlier_verdicts())?;
+    measures.timed(Stage::Exploring, run.explore()).await?;
+    measures.timed(Stage::Pruning, async { run.prune(|_| false) }).await?;
+    run.follow_verdicts(destination.earlier_verdicts())?;
+    measures.timed(Stage::Verifying, run.verify()).await?;
+    run.end_visits().await?;
+    // The arms are timed on the staged bodies, which must be as quick to read for the last arm as for the first.
+    let series = SeriesOptions { frees_bodies: false, ..destination.series(run.context().options) };
+    let sink = destination.open_sink(run, series)?;
+    let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
+    let mut report = run.report(&written)?;
+    let subject = Subject { run: run.context(), pages: run.pages(), policy: run.policy(), written: &written, seeds };
+    measure_subject(&subject, plan, measures, &mut report, &mut destination.output).await?;
+    finish_with_report(&report, opened.destination.output)?;
+    Ok(report)
+}

@@ -1,0 +1,108 @@
+//! Opens the source of a run, and takes up what earlier processes have done with it.
+
+use std::io;
+use std::path::Path;
+use std::time::Instant;
+
+use leanwarc_crawler::{CrawlContext, Network, Origin, Reach, Recording};
+use leanwarc_eval::Input;
+
+use crate::context::options::Source;
+use crate::context::run_context::RunContext;
+use crate::error::Error;
+use crate::pages::results::CrawlEnd;
+use crate::read::inputs::read_inputs;
+use crate::read::pages::find_pages;
+use crate::read::recorded::Recorded;
+use crate::report::build::RunOutline;
+use crate::run::destination::Destination;
+use crate::run::stages::{Pending, Run};
+use crate::run::start::{Job, Start};
+use crate::state::checkpoint::{Checkpoint, InputsMatch};
+use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, STEPS_NAME};
+
+/// A run whose source is open. Its destination is dropped last, since that holds the lock on the folder.
+pub(crate) struct Opened<'a> {
+    pub run: Run<'a>,
+    pub destination: Destination,
+}
+
+impl<'a> Start<'a> {
+    fn unusable(&self, fault: io::Error) -> Error {
+        Error::State(self.job.options.output.clone(), fault.to_string())
+    }
+
+    /// Opens the job's own source. `not_inputs` are further paths that reading a folder has to pass over.
+    /// With `keeps_files`, the WARC files that a stopped crawl has left are kept to be continued.
+    pub fn open(mut self, not_inputs: &[&Path], keeps_files: bool) -> Result<Opened<'a>, Error> {
+        let store = self.destination.output.store.clone();
+        match self.job.source {
+            Source::Live(crawl) => {
+                // The journal of responses needs their bodies, and some of those are only in these files.
+                let reading = self.destination.read_left_files(keeps_files && !self.has_new_lists);
+                reading.map_err(|fault| self.unusable(fault))?;
+                let deadline = crawl.max_time.and_then(|time| self.time.checked_add(time));
+                let network = Network { deadline, ..crawl.network.clone() };
+                let origin = Origin::live(&self.profile, network, store).map_err(Error::Network)?.within(&crawl.scope);
+                origin
+                    .keep_journal(&self.destination.output.work(FETCHED_NAME))
+                    .map_err(|fault| self.unusable(fault))?;
+                self.into_run(origin, Pending::Live(crawl), Vec::new(), deadline)
+            }
+            Source::Archives { files, pages } => {
+                let written = [&self.job.options.written_paths(), not_inputs].concat();
+                let inputs = read_inputs(files, &written, &store, self.job.progress)?;
+                let origin = Origin::archive(Recording::new(&inputs.records)?, store);
+                let found = find_pages(&origin, &inputs.listed, pages)?;
+                self.into_run(origin, Pending::Recorded(found, CrawlEnd::default()), inputs.rows, None)
+            }
+        }
+    }
+
+    /// Opens, in place of the job's live source, the recording that has been made of it.
+    pub fn open_recording(self, recorded: Recorded) -> Result<Opened<'a>, Error> {
+        let store = self.destination.output.store.clone();
+        let inputs = read_inputs(&recorded.files, &[], &store, self.job.progress)?;
+        let origin = Origin::archive(Recording::new(&inputs.records)?, store);
+        let found = recorded.pages(&origin.recording)?;
+        let end = CrawlEnd { stopped_by: recorded.stopped_by, left_out: recorded.left_out };
+        self.into_run(origin, Pending::Recorded(found, end), inputs.rows, None)
+    }
+
+    fn into_run(
+        mut self,
+        origin: Origin,
+        pending: Pending<'a>,
+        inputs: Vec<Input>,
+        deadline: Option<Instant>,
+    ) -> Result<Opened<'a>, Error> {
+        let Job { options, progress, .. } = self.job;
+        let crawl = CrawlContext::new(origin, self.profile.clone());
+        let checkpoint = Checkpoint::open(&self.destination.output.work(STEPS_NAME), &crawl)
+            .map_err(|fault| self.unusable(fault))?;
+        let mut reach = Reach::Safe;
+        match pending {
+            Pending::Live(live) if live.allows_post => reach = Reach::Any,
+            Pending::Live(_) => {}
+            Pending::Recorded(..) => {
+                match checkpoint.check_inputs()? {
+                    InputsMatch::Same => {}
+                    InputsMatch::ReadAnew => progress
+                        .warn("the inputs do not read as they did when the run began, so all pages are visited again"),
+                    InputsMatch::Different => {
+                        return Err(Error::Changed(options.output.clone(), "the inputs differ".into()));
+                    }
+                }
+                // The inputs have all bodies, so the archive is written anew, and is removed if the run stops.
+                self.destination.output.path(ARCHIVE_NAME)?;
+            }
+        }
+        self.destination.output.is_resumable = true;
+        let context = RunContext { options, progress, crawl, browsers: self.browsers, reach, deadline, used: None };
+        let outline = RunOutline { command: self.command, inputs, end: CrawlEnd::default() };
+        Ok(Opened {
+            run: Run::new(context, checkpoint, pending, outline, self.coverage_file),
+            destination: self.destination,
+        })
+    }
+}

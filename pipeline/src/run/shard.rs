@@ -1,0 +1,92 @@
+//! One phase of one shard of a cluster.
+//!
+//! A shard goes through the stages from the start in every phase, and takes the visits of earlier phases from its
+//! checkpoint. At the end of its own phase it writes down what it has found, and stops.
+
+use std::io;
+
+use crate::error::{Error, ShardRefusal};
+use crate::exchange::body_lists::{read_body_list, write_body_list};
+use crate::exchange::follow::first_date_of_shards;
+use crate::exchange::phase::{Phase, SharedFolder};
+use crate::exchange::publish::write_share;
+use crate::report::build::finish_with_report;
+use crate::run::disk_watch::watching_disk;
+use crate::run::open::Opened;
+use crate::run::stages::Run;
+use crate::run::start::{Job, Start};
+use crate::verify::round::MAX_ROUNDS;
+use crate::write::series::SeriesOptions;
+
+pub(crate) struct Shard<'a> {
+    pub folder: SharedFolder<'a>,
+    pub index: u32,
+    pub phase: Phase,
+}
+
+impl Shard<'_> {
+    pub async fn run(&self, job: Job<'_>) -> Result<(), Error> {
+        let opened = Start::archiving(job).await?.open(&[self.folder.0], false)?;
+        let outcome = watching_disk(job.source, job.progress, self.stages(opened)).await;
+        outcome.map_err(|fault| {
+            if fault.get_ref().is_some_and(|cause| cause.is::<ShardRefusal>()) {
+                Error::Cluster(job.options.output.clone(), fault.to_string())
+            } else {
+                Error::Disk(fault)
+            }
+        })
+    }
+
+    async fn stages(&self, mut opened: Opened<'_>) -> io::Result<()> {
+        let Opened { run, destination } = &mut opened;
+        let merged = |phase| [self.folder.merged(phase)];
+        run.capture().await?;
+        run.follow_filters(destination.earlier_verdicts())?;
+        if self.phase == Phase::Screen {
+            run.end_crawl()?;
+            return self.share(run).await;
+        }
+        run.follow_filters(merged(Phase::Screen))?;
+        run.take_snapshots().await?;
+        run.explore().await?;
+        run.prune(|_| false)?;
+        run.follow_verdicts(destination.earlier_verdicts())?;
+        if self.phase == Phase::Observe {
+            return self.share(run).await;
+        }
+        run.follow_verdicts(merged(Phase::Observe))?;
+        let mut pending = run.pages_to_verify();
+        for round in 1..=MAX_ROUNDS {
+            pending = run.verify_round(round, pending).await?;
+            if self.phase == Phase::Verify(round) {
+                return self.share(run).await;
+            }
+            run.follow_verdicts(merged(Phase::Verify(round)))?;
+        }
+        run.end_visits().await?;
+        self.list_or_write(opened)
+    }
+
+    /// Ends a phase in which pages are visited.
+    async fn share(&self, run: &Run<'_>) -> io::Result<()> {
+        run.end_visits().await?;
+        let path = self.folder.share(self.phase, self.index);
+        write_share(&path, &run.context().crawl, run.pages(), run.policy(), run.scripts())
+    }
+
+    fn list_or_write(&self, mut opened: Opened) -> io::Result<()> {
+        let Opened { run, destination } = &mut opened;
+        let recording = run.context().recording();
+        let series = SeriesOptions { shard: Some(self.index), ..destination.series(run.context().options) };
+        let sink = destination.open_sink(run, series)?;
+        let first_date = first_date_of_shards(&self.folder.merged(Phase::Verify(MAX_ROUNDS)))?;
+        let decisions = run.decide(run.pinning(first_date)?, &sink)?;
+        let drafts = destination.draft(run, &sink, &decisions)?;
+        if self.phase == Phase::List {
+            return write_body_list(&self.folder.share(Phase::List, self.index), self.index, &drafts, recording);
+        }
+        let in_shards = read_body_list(self.folder, self.index, &drafts, recording)?;
+        let written = destination.write_drafts(run, sink, decisions, drafts, in_shards)?;
+        finish_with_report(&run.report(&written)?, opened.destination.output)
+    }
+}

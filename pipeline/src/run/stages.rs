@@ -1,0 +1,218 @@
+//! The stages of a run, one method each. A method hands its stage the owners that it needs, and no others.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use jiff::Timestamp;
+use leanwarc_crawler::{RecordId, Use};
+use leanwarc_eval::Report;
+
+use crate::capture::crawl::crawl_live;
+use crate::capture::loader::Loader;
+use crate::capture::recorded::load_recorded;
+use crate::capture::snapshots::take_snapshots;
+use crate::context::options::Crawl;
+use crate::context::run_context::{RunContext, Used};
+use crate::exchange::follow::{follow_filters, follow_verdicts};
+use crate::explore::coverage_file::CoverageFile;
+use crate::explore::waves::PageExplorer;
+use crate::filter_check::policy::FilterPolicy;
+use crate::pages::results::CrawlEnd;
+use crate::pages::table::PageTable;
+use crate::pages::unseen::hold_back_unseen;
+use crate::prune::table::ScriptTable;
+use crate::read::pages::FoundPages;
+use crate::report::build::{RunOutline, build_report};
+use crate::state::checkpoint::Checkpoint;
+use crate::verify::round::{MAX_ROUNDS, Verifier};
+use crate::write::archive::WrittenArchive;
+use crate::write::drafts::Decisions;
+use crate::write::pins::Pinning;
+use crate::write::sink::ArchiveSink;
+
+/// The pages that have yet to be loaded.
+pub(crate) enum Pending<'a> {
+    Live(&'a Crawl),
+    /// With the end of the crawl that recorded them, if this run made it.
+    Recorded(FoundPages, CrawlEnd),
+}
+
+/// The owners of a run's state. Only its stages change them.
+pub(crate) struct Run<'a> {
+    context: RunContext<'a>,
+    checkpoint: Checkpoint,
+    policy: FilterPolicy,
+    pages: PageTable,
+    /// Only in a run that prunes.
+    scripts: Option<ScriptTable>,
+    pending: Pending<'a>,
+    outline: RunOutline,
+    coverage_file: Option<CoverageFile>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        context: RunContext<'a>,
+        checkpoint: Checkpoint,
+        pending: Pending<'a>,
+        outline: RunOutline,
+        coverage_file: Option<CoverageFile>,
+    ) -> Self {
+        Self {
+            policy: FilterPolicy::new(context.options.filters.as_ref()),
+            pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
+            scripts: None,
+            context,
+            checkpoint,
+            pending,
+            outline,
+            coverage_file,
+        }
+    }
+
+    pub fn context(&self) -> &RunContext<'a> {
+        &self.context
+    }
+
+    pub fn pages(&self) -> &PageTable {
+        &self.pages
+    }
+
+    pub fn policy(&self) -> &FilterPolicy {
+        &self.policy
+    }
+
+    pub fn scripts(&self) -> Option<&ScriptTable> {
+        self.scripts.as_ref()
+    }
+
+    /// Sets who hears of the responses that pages use.
+    pub fn announce_to(&mut self, writer: Option<Sender<Used>>) {
+        self.context.used = writer;
+    }
+
+    /// Loads each page, checks that it can do without what the filters block, and spares what any page needs.
+    pub async fn capture(&mut self) -> io::Result<()> {
+        let loader = Loader { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
+        match &mut self.pending {
+            Pending::Live(crawl) => (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?,
+            Pending::Recorded(found, end) => {
+                let found = std::mem::take(found);
+                self.outline.end = std::mem::take(end);
+                self.pages = if self.context.has_browser() {
+                    load_recorded(&loader, "Loading", found).await?
+                } else {
+                    found.into_table(self.context.store())
+                };
+            }
+        }
+        self.policy.spare_what_pages_need(&self.pages, self.context.origin())
+    }
+
+    /// Notes that the crawl is over, so that later processes of this run start no further page.
+    pub fn end_crawl(&self) -> io::Result<()> {
+        self.checkpoint.save_crawl_end(&self.outline.end)
+    }
+
+    /// Spares the scripts that other archives hold, by the files of their `verdicts`.
+    pub fn follow_filters(&mut self, verdicts: impl IntoIterator<Item = PathBuf>) -> io::Result<()> {
+        verdicts
+            .into_iter()
+            .try_for_each(|path| follow_filters(&path, &self.pages, &mut self.policy, self.context.origin()))
+    }
+
+    pub async fn take_snapshots(&mut self) -> io::Result<()> {
+        let Pending::Live(crawl) = self.pending else { return Ok(()) };
+        let loader = Loader { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
+        take_snapshots(crawl, &loader, &mut self.pages).await
+    }
+
+    pub async fn explore(&mut self) -> io::Result<()> {
+        let (true, Some(strategy)) = (self.context.has_browser(), self.context.options.explore) else { return Ok(()) };
+        let explorer = PageExplorer {
+            run: &self.context,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+            strategy,
+            coverage_file: self.coverage_file.take(),
+        };
+        explorer.explore_all(&mut self.pages).await
+    }
+
+    /// Cuts each distinct script. One whose record `is_written` already stays whole.
+    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
+        let RunContext { options, progress, .. } = self.context;
+        let Some(level) = options.prune else { return Ok(()) };
+        let origin = self.context.origin();
+        progress.stage("Pruning", 1);
+        hold_back_unseen(&mut self.pages, origin)?;
+        let scripts = self.scripts.insert(ScriptTable::new(level, options.parser.clone(), &self.pages, &origin.store));
+        for id in self.pages.rows().iter().flat_map(|row| row.served_as(Use::Script)).filter(|id| is_written(*id)) {
+            scripts.keep_whole(
+                origin.recording.record(id)?.payload,
+                "it is not served as a script, and a page has used it as something else",
+            );
+        }
+        scripts.update(&self.pages, origin)?;
+        progress.step();
+        Ok(())
+    }
+
+    /// Keeps the code that other archives keep, by the files of their `verdicts`.
+    pub fn follow_verdicts(&mut self, verdicts: impl IntoIterator<Item = PathBuf>) -> io::Result<()> {
+        let Some(scripts) = &mut self.scripts else { return Ok(()) };
+        verdicts
+            .into_iter()
+            .try_for_each(|path| follow_verdicts(&path, &mut self.pages, &self.policy, scripts, self.context.origin()))
+    }
+
+    /// The places of the pages that the first round of verifying checks.
+    pub fn pages_to_verify(&self) -> Vec<usize> {
+        if self.context.options.verify { (0..self.pages.rows().len()).collect() } else { Vec::new() }
+    }
+
+    /// Checks and heals the `pending` pages, and gives those that need another round.
+    pub async fn verify_round(&mut self, round: u32, pending: Vec<usize>) -> io::Result<Vec<usize>> {
+        let Some(scripts) = &mut self.scripts else { return Ok(Vec::new()) };
+        let verifier = Verifier { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
+        verifier.round(round, pending, &mut self.pages, scripts).await
+    }
+
+    pub async fn verify(&mut self) -> io::Result<()> {
+        let mut pending = self.pages_to_verify();
+        for round in 1..=MAX_ROUNDS {
+            pending = self.verify_round(round, pending).await?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the last downloads, and ends the browsers.
+    pub async fn end_visits(&self) -> io::Result<()> {
+        self.context.origin().drain().await?;
+        self.context.browsers.close_idle();
+        Ok(())
+    }
+
+    /// The pins of the archive, if it gets any. `first_date` is the time of the first page of all its shards.
+    pub fn pinning(&self, first_date: Option<Timestamp>) -> io::Result<Option<Pinning>> {
+        let crawl = &self.context.crawl;
+        self.context
+            .options
+            .pins
+            .then(|| Pinning::new(crawl.profile.clone(), first_date, &self.pages, &crawl.origin))
+            .transpose()
+    }
+
+    /// What is dropped and altered among the records that `sink` has not written yet.
+    pub fn decide(&self, pinning: Option<Pinning>, sink: &ArchiveSink) -> io::Result<Decisions> {
+        let mut drops = self.policy.drops(&self.pages, self.context.origin())?;
+        drops.retain(|id, _| !sink.has_written(*id));
+        let edits = self.scripts.as_ref().map(ScriptTable::edits).transpose()?;
+        Ok(Decisions { drops, edits: edits.unwrap_or_default(), pinning })
+    }
+
+    pub fn report(&self, written: &WrittenArchive) -> io::Result<Report> {
+        build_report(&self.context, self.outline.clone(), &self.pages, self.scripts(), written)
+    }
+}

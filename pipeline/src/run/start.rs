@@ -1,0 +1,100 @@
+//! Checks all that could refuse a run before it has done any work, takes its folder and starts its browsers.
+
+use std::time::Instant;
+
+use leanwarc_crawler::invalid_selector;
+use leanwarc_determinism::ClientProfile;
+
+use crate::context::browsers::BrowserPool;
+use crate::context::options::{Options, Source};
+use crate::context::pipeline::Pipeline;
+use crate::context::progress::Progress;
+use crate::error::Error;
+use crate::exchange::earlier::Earlier;
+use crate::explore::coverage_file::CoverageFile;
+use crate::run::destination::Destination;
+use crate::state::output::Output;
+use crate::state::settings::{Agreed, agree};
+
+/// What a command is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub pipeline: &'a Pipeline,
+    pub source: &'a Source,
+    pub options: &'a Options,
+    pub progress: &'a dyn Progress,
+}
+
+/// A run that may go ahead, and has yet to open its source.
+pub(crate) struct Start<'a> {
+    pub job: Job<'a>,
+    /// The name of the command.
+    pub command: &'static str,
+    pub time: Instant,
+    pub browsers: BrowserPool,
+    pub profile: ClientProfile,
+    pub has_new_lists: bool,
+    pub coverage_file: Option<CoverageFile>,
+    pub destination: Destination,
+}
+
+async fn check_selectors(pool: &BrowserPool, selectors: &[String]) -> Result<(), Error> {
+    if selectors.is_empty() {
+        return Ok(());
+    }
+    let invalid = pool.worker().await.visit(async |browser| invalid_selector(browser, selectors).await).await;
+    let cause = match invalid {
+        Ok(None) => return Ok(()),
+        Ok(Some(selector)) => format!("{selector:?} is not a CSS selector"),
+        Err(error) => error.to_string(),
+    };
+    Err(leanwarc_browser::Error::Refused("--never-click", cause).into())
+}
+
+impl<'a> Start<'a> {
+    /// The start of a `crawl` or a `reduce`, whichever the source calls for.
+    pub async fn archiving(job: Job<'a>) -> Result<Self, Error> {
+        match job.source.crawl() {
+            Some(crawl) => Self::new(job, "crawl", crawl.uses_browser).await,
+            None => Self::new(job, "reduce", job.options.alters_records()).await,
+        }
+    }
+
+    pub async fn new(job: Job<'a>, command: &'static str, needs_browser: bool) -> Result<Self, Error> {
+        let Job { pipeline, source, options, progress } = job;
+        let earlier = options.since.as_ref().map(|dir| Earlier::open(dir, &options.output)).transpose()?;
+        let time = Instant::now();
+        let mut output =
+            if options.resume { Output::resume(&options.output)? } else { Output::claim(&options.output)? };
+        output.store = pipeline.limit(output.store.clone());
+        if command == "reduce" {
+            // A process that resumes it reads the inputs again.
+            output.store = output.store.clone().temporary();
+        }
+        let browsers = if needs_browser {
+            BrowserPool::start(&options.workers).await?
+        } else {
+            BrowserPool::without_browser(&options.workers)
+        };
+        let browser = browsers.product.as_deref().unwrap_or_default();
+        let mut profile = ClientProfile::for_browser(browser);
+        if let Some(crawl) = source.crawl() {
+            if needs_browser {
+                check_selectors(&browsers, crawl.scope.never_clicked()).await?;
+            }
+            profile.user_agent = crawl.user_agent.clone().unwrap_or(profile.user_agent);
+        }
+        let Agreed { profile, has_new_lists } = agree(&output, command, source, options, profile)?;
+        if has_new_lists {
+            progress.warn(
+                "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
+            );
+        }
+        let remainder = options.remainder.as_ref().map(|path| output.claim_remainder(path)).transpose()?;
+        let exploring = format!("{browser}; {:?}; pins: {}", options.explore, options.pins);
+        let coverage_file =
+            options.coverage.as_ref().map(|path| CoverageFile::open(path, exploring, &output.store)).transpose()?;
+        let destination = Destination::new(output, remainder, earlier)?;
+        Ok(Self { job, command, time, browsers, profile, has_new_lists, coverage_file, destination })
+    }
+}

@@ -1,0 +1,28 @@
+//! The lines of version 1 of the coverage file. Like [those of observations](super::observation_v1), these types must not change.
+
+use leanwarc_archive::Blob;
+use leanwarc_crawler::Use;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::state::observation_v1::{ExploredV1, ObservationV1};
+
+pub(crate) const COVERAGE_FORMAT: (&str, u64) = ("leanwarc-coverage", 1);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum CoverageLineV1 {
+    Page(ExploredPageV1),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ExploredPageV1 {
+    pub url: Url,
+    pub timestamp: String,
+    /// How it was explored. Only a run with the same settings can use it.
+    pub settings: String,
+    pub explored: ExploredV1,
+    /// What it was served. Another run has other places for these records, so `seen` does not list them.
+    pub responses: Vec<(Url, Blob, Use)>,
+    pub seen: ObservationV1,
+}

@@ -1,0 +1,11 @@
+//! The output folder, and every format that a run saves in it for a later process. Each format is frozen by its
+//! version, and has types of its own.
+
+pub(crate) mod checkpoint;
+pub(crate) mod coverage_v1;
+pub(crate) mod finished;
+pub(crate) mod observation_v1;
+pub(crate) mod output;
+pub(crate) mod settings;
+pub(crate) mod steps_v1;
+pub(crate) mod verdicts;

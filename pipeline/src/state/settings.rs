@@ -1,0 +1,129 @@
+//! What a run began with. A process that resumes it has to agree on all that shapes the archive.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use leanwarc_archive::Digest;
+use leanwarc_crawler::Strategy;
+use leanwarc_determinism::ClientProfile;
+use leanwarc_filters::Filters;
+use serde::{Deserialize, Serialize};
+
+use crate::context::options::{Options, Source};
+use crate::error::Error;
+use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
+
+const NAME: &str = "run.json";
+/// From version 2 on, a crawl may have bodies only in its WARC files. The first release would delete those.
+const VERSION: u64 = 2;
+
+#[derive(Serialize, Deserialize)]
+struct SavedSettings {
+    version: u64,
+    command: Vec<String>,
+    /// By the flag that sets each.
+    settings: BTreeMap<String, String>,
+    /// The digests of the filter lists.
+    lists: Vec<String>,
+    profile: ClientProfile,
+}
+
+/// A short name for a set of lists.
+pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
+    let digests: String = filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    Digest::of(digests.as_bytes()).hex()[..16].into()
+}
+
+fn settings_of(command: &str, source: &Source, options: &Options) -> BTreeMap<String, String> {
+    let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
+    let crawl = source.crawl();
+    let explore = options.explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" });
+    let remainder = options.remainder.as_ref().map(|path| {
+        let own = path.strip_prefix(&options.output).map(Path::to_owned);
+        own.or_else(|_| std::path::absolute(path)).unwrap_or_default().display().to_string()
+    });
+    let all = [
+        ("the command", Some(command.into())),
+        ("--no-browser", Some(word(crawl.is_some_and(|crawl| !crawl.uses_browser)))),
+        ("--user-agent", crawl.and_then(|crawl| crawl.user_agent.clone())),
+        ("filtering", Some(word(options.filters.is_some()))),
+        ("exploring", explore.map(Into::into)),
+        ("pruning", options.prune.map(|level| level.to_string())),
+        ("verifying", Some(word(options.verify))),
+        ("pinning", Some(word(options.pins))),
+        ("--remainder", remainder),
+        ("--since", options.since.as_ref().map(|dir| dir.canonicalize().unwrap_or_default().display().to_string())),
+    ];
+    all.into_iter().map(|(name, value)| (name.into(), value.unwrap_or_else(|| "off".into()))).collect()
+}
+
+fn read(dir: &Path) -> Result<Option<SavedSettings>, Error> {
+    let unusable = |cause: String| Error::State(dir.into(), cause);
+    match fs::read(dir.join(WORK_NAME).join(NAME)) {
+        Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(fault) => Err(unusable(fault.to_string())),
+        Ok(bytes) => read_versioned(&bytes, VERSION).map(Some).map_err(|fault| unusable(fault.to_string())),
+    }
+}
+
+/// The [command](Options::command) of the unfinished run in `dir`, if there is one.
+pub fn unfinished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
+    Ok(read(dir)?.map(|saved| saved.command))
+}
+
+/// Says how each setting differs from what the run began with.
+fn changes(begun: &BTreeMap<String, String>, given: &BTreeMap<String, String>) -> Vec<String> {
+    let describe = |(name, then): (&String, &String)| {
+        let now = given.get(name)?;
+        (now != then).then(|| format!("{name} was {then} and is {now}"))
+    };
+    begun.iter().filter_map(describe).collect()
+}
+
+/// What a process takes over from the start of its run.
+pub(crate) struct Agreed {
+    pub profile: ClientProfile,
+    /// Whether the filter lists have changed, so that all that followed from the old ones is void.
+    pub has_new_lists: bool,
+}
+
+/// Checks the settings of a run that has begun, or saves those of a new one. `command` is the name of its command.
+pub(crate) fn agree(
+    output: &Output,
+    command: &str,
+    source: &Source,
+    options: &Options,
+    profile: ClientProfile,
+) -> Result<Agreed, Error> {
+    let lists = options.filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    let mut given = SavedSettings {
+        version: VERSION,
+        command: options.command.clone(),
+        settings: settings_of(command, source, options),
+        lists,
+        profile,
+    };
+    let mut has_new_lists = false;
+    if let Some(begun) = read(&output.dir)? {
+        let changes = changes(&begun.settings, &given.settings);
+        if !changes.is_empty() {
+            return Err(Error::Changed(output.dir.clone(), changes.join("; ")));
+        }
+        // An update may have replaced the lists, so this cannot be refused.
+        has_new_lists = begun.lists != given.lists;
+        if has_new_lists {
+            File::create(output.work(STEPS_NAME))?;
+        } else {
+            given.command = begun.command;
+        }
+        given.profile = begun.profile;
+    } else if let Some(path) = &options.remainder
+        && path.symlink_metadata().is_ok()
+    {
+        return Err(Error::RemainderExists(path.clone()));
+    }
+    write_json(&output.work(NAME), &given)?;
+    Ok(Agreed { profile: given.profile, has_new_lists })
+}

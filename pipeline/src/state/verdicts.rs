@@ -1,0 +1,238 @@
+//! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges with others of its
+//! kind in constant memory. `docs/format.md` lists the lines.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
+use itertools::Itertools;
+use jiff::Timestamp;
+use leanwarc_archive::{Blob, check_version, write_whole};
+use leanwarc_determinism::ClientProfile;
+use leanwarc_js_prune::{Goal, Kept};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
+const VERSION: u64 = 1;
+/// Most systems let a process have 1,024.
+const OPEN_FILES: usize = 900;
+
+pub(crate) const READ_DIFFERENTLY: &str = "pages decode it in different charsets, or run it in different ways";
+
+/// What responses have in common that can stand for each other: the body and the status.
+pub(crate) type Content = (Blob, u16);
+
+/// How a script was decoded and run.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct StoredDecoding {
+    pub inline: bool,
+    pub charset: String,
+    pub goal: Goal,
+}
+
+/// How the revisits of other shards name a response.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredOriginal {
+    pub uri: String,
+    pub date: String,
+    /// Its payload digest as it is written. The first release wrote only SHA-256, and left this out.
+    #[serde(default)]
+    pub digest: Option<String>,
+}
+
+/// What may be done to a body.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    /// Nothing, for this reason.
+    Whole(String),
+    Cut {
+        reading: StoredDecoding,
+        kept: Kept,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Line {
+    LeanwarcVerdicts {
+        version: u64,
+    },
+    /// What all shards have to agree on, and the time of their first page.
+    #[serde(rename = "terms")]
+    Client {
+        profile: ClientProfile,
+        first_date: Option<Timestamp>,
+    },
+    Script {
+        body: Blob,
+        verdict: Verdict,
+    },
+    /// The canonical URL of a script: whether it is stored, and whether a page asks for it in vain.
+    Url {
+        url: String,
+        held: bool,
+        lacked: bool,
+    },
+    /// How a revisit in the inputs names an original that its shard lacks.
+    Sought(String),
+    /// The first shard that has a body in one of its drafts, and whether others have it too.
+    Stored {
+        draft: usize,
+        content: Content,
+        shard: u32,
+        original: Option<StoredOriginal>,
+        shared: bool,
+    },
+}
+
+pub(crate) type Lines<'a> = Box<dyn Iterator<Item = io::Result<Line>> + 'a>;
+
+impl Line {
+    /// Lines are in the order of this, and those with the same are about the same thing.
+    fn key(&self) -> (usize, Option<Content>, &str) {
+        match self {
+            Self::LeanwarcVerdicts { .. } => (0, None, ""),
+            Self::Client { .. } => (1, None, ""),
+            Self::Script { body, .. } => (2, Some((*body, 0)), ""),
+            Self::Url { url, .. } => (3, None, url),
+            Self::Sought(name) => (4, None, name),
+            Self::Stored { draft, content, .. } => (draft.saturating_add(5), Some(*content), ""),
+        }
+    }
+
+    fn unite(&mut self, other: Self) -> io::Result<()> {
+        match (self, other) {
+            (Self::Client { profile, first_date }, Self::Client { profile: client, first_date: date }) => {
+                if *profile != client {
+                    return Err(io::Error::other("the shards have different browsers"));
+                }
+                *first_date = first_date.iter().copied().chain(date).min();
+            }
+            (Self::Script { verdict, .. }, Self::Script { verdict: other, .. }) => match (&mut *verdict, other) {
+                (Verdict::Whole(_), _) => {}
+                (Verdict::Cut { reading, kept }, Verdict::Cut { reading: same, kept: more }) if *reading == same => {
+                    kept.unite(&more)
+                }
+                (_, Verdict::Cut { .. }) => *verdict = Verdict::Whole(READ_DIFFERENTLY.into()),
+                (_, whole) => *verdict = whole,
+            },
+            (Self::Url { held, lacked, .. }, Self::Url { held: is_held, lacked: is_lacked, .. }) => {
+                (*held, *lacked) = (*held || is_held, *lacked || is_lacked);
+            }
+            (Self::Stored { shard, original, shared, .. }, Self::Stored { shard: other, original: its_own, .. }) => {
+                *shared = true;
+                if other < *shard {
+                    (*shard, *original) = (other, its_own);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The lines of a file, after the first. An error names the file.
+pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
+    let name = path.display().to_string();
+    let named = move |fault: io::Error| io::Error::new(fault.kind(), format!("{name}: {fault}"));
+    let lines = BufReader::new(MultiGzDecoder::new(BufReader::new(File::open(path).map_err(&named)?))).lines();
+    let mut lines = lines.map(|line| Ok(serde_json::from_str(&line?)?));
+    match lines.next() {
+        Some(Ok(Line::LeanwarcVerdicts { version })) => {
+            check_version(version, VERSION).map_err(&named)?;
+            Ok(Box::new(lines.map(move |line| line.map_err(&named))))
+        }
+        _ => Err(named(io::Error::other("it holds no verdicts"))),
+    }
+}
+
+/// Writes the lines of `sources`, each of which is in order, as one file. Only those that are `wanted` go in.
+pub(crate) fn write(path: &Path, sources: Vec<Lines>, wanted: impl Fn(&Line) -> bool) -> io::Result<()> {
+    let is_before =
+        |a: &io::Result<Line>, b: &io::Result<Line>| a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key);
+    write_whole(path, |out| {
+        let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
+        let mut put = |line: &Line| {
+            if !wanted(line) {
+                return Ok(());
+            }
+            serde_json::to_writer(&mut out, line)?;
+            out.write_all(b"\n")
+        };
+        let mut last = Line::LeanwarcVerdicts { version: VERSION };
+        for line in sources.into_iter().kmerge_by(is_before) {
+            let line = line?;
+            match last.key().cmp(&line.key()) {
+                std::cmp::Ordering::Equal => last.unite(line)?,
+                std::cmp::Ordering::Less => put(&std::mem::replace(&mut last, line))?,
+                std::cmp::Ordering::Greater => return Err(io::Error::other("a file of verdicts is out of order")),
+            }
+        }
+        put(&last)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
+    })
+}
+
+/// Merges any number of files. A body that only one shard has is of no use to the others.
+pub(crate) fn merge(files: &[PathBuf], path: &Path) -> io::Result<()> {
+    merge_within(OPEN_FILES, files, path)
+}
+
+fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result<()> {
+    let open = |files: &[PathBuf]| files.iter().map(|file| read(file)).collect::<io::Result<Vec<_>>>();
+    if files.len() <= open_files {
+        return write(path, open(files)?, |line| !matches!(line, Line::Stored { shared: false, .. }));
+    }
+    let (scratch, mut parts) = (tempfile::tempdir_in(path.with_file_name("."))?, Vec::new());
+    for batch in files.chunks(open_files) {
+        let part = scratch.path().join(parts.len().to_string());
+        write(&part, open(batch)?, |_| true)?;
+        parts.push(part);
+    }
+    merge_within(open_files, &parts, path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_files_merge_and_a_cut_one_is_an_error() {
+        let home = tempfile::tempdir().unwrap();
+        let (merged, body) = (home.path().join("merged"), Blob::of(b"script"));
+        let share = |shard: u32| {
+            let reading = StoredDecoding { inline: false, charset: "UTF-8".into(), goal: Default::default() };
+            let verdict = if shard == 333 {
+                Verdict::Whole("why".into())
+            } else {
+                Verdict::Cut { reading, kept: Kept::default() }
+            };
+            let stored =
+                |draft, status| Line::Stored { draft, content: (body, status), shard, original: None, shared: false };
+            let url = Line::Url { url: "a".into(), held: shard == 7, lacked: shard == 400 };
+            let lines = [Line::Script { body, verdict }, url, stored(0, 200), stored(1, shard as u16 % 450)];
+            let path = home.path().join(shard.to_string());
+            write(&path, vec![Box::new(lines.into_iter().map(Ok))], |_| true).unwrap();
+            path
+        };
+        let files: Vec<_> = (0..=450).rev().map(share).collect();
+        merge_within(20, &files, &merged).unwrap();
+        let lines: Vec<_> = read(&merged).unwrap().map(Result::unwrap).collect();
+        assert!(matches!(
+            &lines[..],
+            [
+                Line::Script { verdict: Verdict::Whole(_), .. },
+                Line::Url { held: true, lacked: true, .. },
+                Line::Stored { draft: 0, shard: 0, .. },
+                Line::Stored { draft: 1, shard: 0, content: (_, 0), .. },
+            ]
+        ));
+        let bytes = std::fs::read(&files[3]).unwrap();
+        std::fs::write(&files[3], &bytes[..bytes.len() - 9]).unwrap();
+        assert!(merge(&files, &merged).unwrap_err().to_string().contains("447"));
+    }
+}

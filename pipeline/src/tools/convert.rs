@@ -1,0 +1,216 @@
+//! Writes an archive again in another compression, or as a package. No record's content changes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use leanwarc_archive::{
+    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Records, Store, WarcWriter,
+    ancestors, copied_index_line, index_line, is_run_folder, join_segments, note_builds_on, passed_over, read,
+    write_wacz,
+};
+use leanwarc_crawler::{Origin, Recording};
+use leanwarc_replay::reported_pages;
+use serde_json::{Value, json};
+
+use crate::context::pipeline::Pipeline;
+use crate::context::progress::Progress;
+use crate::context::software::SOFTWARE;
+use crate::error::Error;
+use crate::read::inputs::files_of;
+use crate::read::pages::find_pages;
+use crate::read::warnings::warn_of_undated;
+use crate::state::finished::{read_report, warcs_of};
+use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, REMAINDER_NAME, write_json};
+use crate::state::verdicts::VERDICTS_NAME;
+use crate::write::series::file_name_of;
+
+/// What a run's report and `restore` need beside its WARCs.
+const COMPANIONS: [&str; 5] = ["report.html", VERDICTS_NAME, REMAINDER_NAME, "pages", "pictures"];
+
+/// What has been converted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Converted {
+    /// How many records.
+    pub records: usize,
+    /// The size of the files that they were in.
+    pub before: u64,
+    /// The size of the new WARC files.
+    pub after: u64,
+    /// Whether an input is cut or corrupt. What was readable is converted.
+    pub is_damaged: bool,
+}
+
+/// The WARC files that are being written, with their index.
+struct Converter<'a> {
+    folder: PathBuf,
+    codec: Codec,
+    index: Index,
+    warcs: Vec<PathBuf>,
+    done: Converted,
+    progress: &'a dyn Progress,
+}
+
+impl Pipeline {
+    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file by file. A package
+    /// needs gzip.
+    pub fn convert(
+        &self,
+        input: &Path,
+        output: &Path,
+        codec: Codec,
+        wacz: bool,
+        progress: &dyn Progress,
+    ) -> Result<Converted, Error> {
+        let is_run = is_run_folder(input);
+        let files = if is_run { warcs_of(input)? } else { files_of(input, &[output]) };
+        let has_report = is_run && input.join("report.json").exists();
+        let report = has_report.then(|| read_report::<Value>(input)).transpose()?;
+        let earlier = ancestors(input)?;
+        if wacz && !earlier.is_empty() {
+            return Err(Error::NotSelfContained(input.into()));
+        }
+        let mut output = Output::claim_anew(output)?;
+        let store = self.limit(output.store.clone()).temporary();
+        let folder = output.path(ARCHIVE_NAME)?;
+        fs::create_dir(&folder)?;
+        let index = output.path(INDEX_NAME)?;
+        let mut converter = Converter {
+            folder,
+            codec,
+            index: Index::new(&index),
+            warcs: Vec::new(),
+            done: Converted::default(),
+            progress,
+        };
+        let mut pages = if has_report { reported_pages(input)? } else { Vec::new() };
+        for file in files {
+            let is_merely_found = !is_run && file != input;
+            match read(&file, &store) {
+                Ok(contents) => {
+                    converter.add(&file, &contents)?;
+                    if wacz && !has_report {
+                        pages.extend(pages_of_file(contents, &store)?);
+                    }
+                }
+                Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. })) if is_merely_found => {
+                    converter.pass_over(&fault)
+                }
+                Err(fault) => return Err(fault.into()),
+            }
+        }
+        let Converter { index: lines, warcs, done, .. } = converter;
+        if done.records == 0 {
+            return Err(Error::NoInput);
+        }
+        lines.finish()?;
+        if let Some(earlier) = earlier.first() {
+            output.path(BUILDS_ON_NAME)?;
+            note_builds_on(&output.dir, earlier)?;
+        }
+        if wacz {
+            write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
+        }
+        if let Some(Value::Object(mut report)) = report {
+            COMPANIONS.iter().try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
+            report.insert("converted".into(), json!({"compression": codec.name(), "total_bytes": done.after}));
+            write_json(&output.path("report.json")?, &report)?;
+        }
+        output.finish()?;
+        Ok(done)
+    }
+}
+
+/// [`Pipeline::convert`] with the default limits.
+pub fn convert(
+    input: &Path,
+    output: &Path,
+    codec: Codec,
+    wacz: bool,
+    progress: &dyn Progress,
+) -> Result<Converted, Error> {
+    Pipeline::default().convert(input, output, codec, wacz, progress)
+}
+
+impl Converter<'_> {
+    /// Warns of a file in a folder that cannot be read. Unless it is plainly no archive, that counts as damage.
+    fn pass_over(&mut self, fault: &ArchiveError) {
+        let warning = passed_over(fault);
+        self.done.is_damaged |= warning.is_none();
+        self.progress.warn(&warning.unwrap_or_else(|| fault.to_string()));
+    }
+
+    fn add(&mut self, file: &Path, contents: &Contents) -> io::Result<()> {
+        contents.damage.iter().for_each(|damage| self.progress.warn(&damage.to_string()));
+        warn_of_undated(file, &contents.records, self.progress)?;
+        let path = new_path(file, &self.folder, self.codec);
+        self.copy(&contents.records, &file_name_of(file), &path)?;
+        self.done.records += contents.records.len();
+        self.done.before += file.metadata()?.len();
+        self.done.after += path.metadata()?.len();
+        self.done.is_damaged |= !contents.damage.is_empty();
+        self.warcs.push(path);
+        Ok(())
+    }
+
+    fn copy(&mut self, records: &Records, old_name: &str, to: &Path) -> io::Result<()> {
+        self.progress.stage("Converting", records.len());
+        let mut writer = WarcWriter::compressed(to, Arc::new(Compression::new(self.codec, records)?))?;
+        let name = file_name_of(to);
+        let store = records.store();
+        let pairs = records.pairs()?;
+        for found in records.scan() {
+            let (at, mut record) = found?;
+            let request = pairs.request(at).map(|at| records.read(at)).transpose()?;
+            if record.is("warcinfo") && record.warc.get("WARC-Filename") == Some(old_name) {
+                record.warc.set("WARC-Filename", &name);
+                writer.write(&record, store)?;
+            } else if let Some(place) = writer.copy(&record, store)? {
+                self.index.add(copied_index_line(&record, request.as_ref(), &name, place, store)?)?;
+            } else {
+                let place = writer.write(&record, store)?;
+                self.index.add(index_line(&record, request.as_ref(), &name, place, store)?)?;
+            }
+            self.progress.step();
+        }
+        writer.finish()
+    }
+}
+
+/// The old name with the new ending, and a number if two files would get the same.
+fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
+    let name = file_name_of(old);
+    let stem = [".gz", ".zst", ".warc", ".wacz", ".arc", ".har"]
+        .iter()
+        .fold(&*name, |name, end| name.strip_suffix(end).unwrap_or(name));
+    let marks = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
+    marks
+        .map(|mark| folder.join(format!("{stem}{mark}{}", codec.extension())))
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}
+
+/// Those that it lists, or else each document that may be a page.
+fn pages_of_file(mut contents: Contents, store: &Store) -> io::Result<Vec<ListedPage>> {
+    if !contents.pages.is_empty() {
+        return Ok(contents.pages);
+    }
+    join_segments(&mut contents.records)?;
+    contents.records.resolve_revisits(None)?;
+    let found = find_pages(&Origin::archive(Recording::new(&contents.records)?, store.clone()), &[], &[])?;
+    Ok(found
+        .to_visit
+        .into_iter()
+        .map(|facts| ListedPage { url: facts.page.url.into(), date: Some(facts.page.date), title: None })
+        .collect())
+}
+
+/// Copies a file or a folder of files, if it is there.
+fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    if !from.is_dir() {
+        return if from.exists() { fs::copy(from, to).and_then(|_| fs::File::open(to)?.sync_all()) } else { Ok(()) };
+    }
+    fs::create_dir(to)?;
+    fs::read_dir(from)?
+        .try_for_each(|entry| entry.and_then(|entry| fs::copy(entry.path(), to.join(entry.file_name())).map(drop)))
+}

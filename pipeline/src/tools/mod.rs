@@ -1,0 +1,7 @@
+//! The commands that work on a finished archive.
+
+pub(crate) mod check;
+pub(crate) mod convert;
+pub(crate) mod replayer;
+pub(crate) mod restore;
+pub(crate) mod thumbnails;

@@ -1,0 +1,124 @@
+//! Compares one reduced page with its unpruned form.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use leanwarc_archive::Blob;
+use leanwarc_browser::Device;
+use leanwarc_crawler::{
+    CrawlContext, Observation, ObservationSink, PreviewOptions, Reach, VisitError, VisitOptions, preview,
+};
+
+use crate::context::browsers::Worker;
+use crate::pages::results::{Findings, Trace};
+use crate::pages::row::PageRow;
+use crate::prune::table::ScriptTable;
+use crate::verify::compare::{Reference, place, reached_removed};
+
+const MAX_SUSPECTS: usize = 8;
+
+pub(crate) struct PageCheck<'a> {
+    pub crawl: &'a Arc<CrawlContext>,
+    pub options: VisitOptions,
+    pub scripts: &'a ScriptTable,
+    /// The pruned form of each body that has one.
+    pub bodies: Arc<HashMap<Blob, Blob>>,
+    pub round: u32,
+}
+
+impl PageCheck<'_> {
+    /// `suspects` are the page's bodies that have cuts.
+    pub async fn page(
+        &self,
+        worker: &mut Worker,
+        row: &PageRow,
+        at: usize,
+        mut suspects: Vec<Blob>,
+    ) -> Result<Findings, VisitError> {
+        let (mut findings, page) = (Findings::default(), &row.facts.page);
+        if self.round == 1 && !row.is_explored_in_full() {
+            (findings.visits, findings.loads_only) = (1, 1);
+            if self.loads_as_before(worker, row).await? {
+                return Ok(findings);
+            }
+        }
+        let small = if (at as u32 + self.round).is_multiple_of(2) { Device::PHONE } else { Device::NARROW };
+        for device in [Device::DESKTOP, small] {
+            let unpruned = VisitOptions { device, ..self.options.clone() };
+            let reduced =
+                VisitOptions { substitutes: Arc::clone(&self.bodies), reach: Reach::Recorded, ..unpruned.clone() };
+            let seed = (at as u64) << 32 | u64::from(self.round) << 16 | u64::from(device.width);
+            let mut reference = Reference::new(worker, self.crawl, page, &unpruned, seed).await?;
+            let outcome = reference.repeat(worker, &reduced).await;
+            let traces = outcome.as_ref().map_or(Ok(Vec::new()), |read| self.trace(&read.seen))?;
+            let difference = match &outcome {
+                Ok(_) if traces.iter().any(|trace| !trace.called.is_empty()) => None,
+                Ok(read) => reference.lasting_difference(worker, &reduced, read).await?,
+                Err(error) => Some(error.to_string()),
+            };
+            if let Some(difference) = difference {
+                suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
+                let culprit = self.culprit(worker, &reference, &reduced, &suspects).await;
+                findings.fault = Some((difference, culprit.map_or_else(|| suspects.clone(), |body| vec![body])));
+            }
+            findings.visits += 1;
+            findings.noisy_visits += u32::from(reference.is_noisy());
+            findings.traces.extend(traces);
+            findings.unpruned.extend(reference.readings.into_iter().map(|read| read.seen));
+            if findings.fault.is_some() {
+                break;
+            }
+        }
+        Ok(findings)
+    }
+
+    /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
+    /// input on the pages that they were explored on.
+    async fn loads_as_before(&self, worker: &mut Worker, row: &PageRow) -> Result<bool, VisitError> {
+        let (substitutes, series) = (Arc::clone(&self.bodies), Some(self.round));
+        let reduced =
+            VisitOptions { substitutes, series, skips_coverage: true, reach: Reach::Recorded, ..self.options.clone() };
+        let (sink, wanted) =
+            (ObservationSink::default(), PreviewOptions { outward: true, ..PreviewOptions::default() });
+        let visit =
+            async |browser: &mut _| preview(browser, self.crawl, &row.facts.page, reduced.clone(), wanted, &sink).await;
+        let Ok(preview) = worker.visit(visit).await else { return Ok(false) };
+        let origin = &self.crawl.origin;
+        let Some(first) = row.first_seen(&origin.store).map_err(|fault| origin.visit_error(fault))? else {
+            return Ok(false);
+        };
+        let seen = sink.take();
+        let missing: BTreeSet<_> = first.missing.keys().map(place).collect();
+        // A visit ends with an empty warning. A page that swallows that would swallow those of removed functions too.
+        Ok(seen.warnings.contains("")
+            && !reached_removed(&seen)
+            && preview.outward == row.facts.outward
+            && seen.errors.is_subset(&first.errors)
+            && seen.missing.keys().all(|url| missing.contains(&place(url))))
+    }
+
+    fn trace(&self, seen: &Observation) -> Result<Vec<Trace>, VisitError> {
+        let traces = self.scripts.trace(seen);
+        traces.map_err(|fault| self.crawl.origin.visit_error(fault))
+    }
+
+    /// The one body that cures the page by being whole, if there is one.
+    async fn culprit(
+        &self,
+        worker: &mut Worker,
+        reference: &Reference<'_>,
+        reduced: &VisitOptions,
+        suspects: &[Blob],
+    ) -> Option<Blob> {
+        for suspect in suspects.iter().take(if suspects.len() > 1 { MAX_SUSPECTS } else { 0 }) {
+            let mut others = HashMap::clone(&self.bodies);
+            others.remove(suspect);
+            let trial =
+                reference.repeat(worker, &VisitOptions { substitutes: Arc::new(others), ..reduced.clone() }).await;
+            if trial.is_ok_and(|read| reference.difference(&read).is_none()) {
+                return Some(*suspect);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,108 @@
+//! One round of checking the reduced pages, and of healing them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+use std::sync::Arc;
+
+use leanwarc_archive::Blob;
+
+use crate::context::browsers::Worker;
+use crate::context::run_context::{OUT_OF_TIME, RunContext};
+use crate::filter_check::policy::FilterPolicy;
+use crate::pages::table::PageTable;
+use crate::pages::unseen::hold_back_unseen;
+use crate::prune::table::ScriptTable;
+use crate::state::checkpoint::Checkpoint;
+use crate::verify::heal::{decide_healing, keep_culprits_whole, put_back};
+use crate::verify::page_check::PageCheck;
+
+/// Each round has new input. A page that reaches removed code in all of them is not understood.
+pub(crate) const MAX_ROUNDS: u32 = 4;
+
+pub(crate) struct Verifier<'a> {
+    pub run: &'a RunContext<'a>,
+    pub policy: &'a FilterPolicy,
+    pub checkpoint: &'a Checkpoint,
+}
+
+/// A page to check.
+struct Due {
+    at: usize,
+    /// Its bodies that have cuts.
+    suspects: Vec<Blob>,
+}
+
+impl Verifier<'_> {
+    /// Checks the pages at the places `pending`, and gives those that have to be checked again. `round` counts from 1.
+    pub async fn round(
+        &self,
+        round: u32,
+        mut pending: Vec<usize>,
+        pages: &mut PageTable,
+        scripts: &mut ScriptTable,
+    ) -> io::Result<Vec<usize>> {
+        let run = self.run;
+        pending.retain(|&at| pages.rows()[at].facts.is_shown && !pages.rows()[at].holds_back);
+        if pending.is_empty() {
+            return Ok(pending);
+        }
+        let edits = scripts.edits()?.by_body;
+        let bodies = Arc::new(edits.into_iter().map(|(body, edit)| (body, edit.body)).collect());
+        let due = self.due(pending, pages, &bodies)?;
+        let check = PageCheck { crawl: &run.crawl, options: self.policy.visit_options(run), scripts, bodies, round };
+        let job = async |mut worker: Worker, Due { at, suspects }| {
+            let row = &pages.rows()[at];
+            let page = &row.facts.page;
+            let saved = self.checkpoint.take_findings(page, round);
+            if saved.is_some() || run.is_out_of_time() {
+                return io::Result::Ok((at, saved));
+            }
+            let outcome = check.page(&mut worker, row, at, suspects).await.map_err(|error| error.to_string());
+            drop(worker);
+            run.origin().finish(&page.url).await;
+            Ok((at, Some(self.checkpoint.save_findings(page, round, &outcome)?)))
+        };
+        let stage = if round == 1 { "Verifying" } else { "Verifying again" };
+        let results = run.browsers.map(stage, run.progress, due, job).await?;
+
+        let mut again = Vec::new();
+        for (at, saved) in results {
+            let outcome = match saved {
+                Some(saved) => saved.load(run.store())?,
+                None => Err(OUT_OF_TIME.into()),
+            };
+            match outcome {
+                Ok(findings) => {
+                    let healing = decide_healing(&findings, round == MAX_ROUNDS);
+                    put_back(&findings, at, round, pages, scripts)?;
+                    keep_culprits_whole(&healing, at, pages, scripts, run.recording())?;
+                    again.extend(healing.checks_again.then_some(at));
+                }
+                Err(error) => pages.hold_back(at, format!("it could not be verified: {error}")),
+            }
+        }
+        hold_back_unseen(pages, run.origin())?;
+        scripts.update(pages, run.origin())?;
+        Ok(again)
+    }
+
+    /// Those of `pending` that use any of the pruned `bodies`, the slowest first.
+    fn due(&self, pending: Vec<usize>, pages: &PageTable, bodies: &HashMap<Blob, Blob>) -> io::Result<Vec<Due>> {
+        let mut ranked = Vec::new();
+        for at in pending {
+            let row = &pages.rows()[at];
+            let mut suspects = BTreeSet::new();
+            for id in row.served_ids() {
+                suspects.insert(self.run.recording().record(id)?.payload);
+            }
+            suspects.retain(|body| bodies.contains_key(body));
+            if !suspects.is_empty() {
+                let rank = (!row.is_explored_in_full(), Reverse(row.weight(self.run.origin())?));
+                ranked.push((rank, Due { at, suspects: suspects.into_iter().collect() }));
+            }
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        Ok(ranked.into_iter().map(|(_, due)| due).collect())
+    }
+}

@@ -1,0 +1,118 @@
+//! Makes each repeat of a body a revisit: of its first response, or of one in another shard or an earlier run.
+
+use std::io;
+
+use leanwarc_archive::{Record, Records, Store, Table, make_revisit};
+
+use crate::state::verdicts::Content;
+use crate::write::elsewhere::{Elsewhere, Original, content_of, name_of};
+
+/// Remembers the responses of one archive, in the order in which they are written.
+pub(crate) struct Deduper {
+    store: Store,
+    pub elsewhere: Elsewhere,
+    /// The first response with each content, and the first with each content and [name](name_of).
+    firsts: Table<(Content, Option<u64>), Original>,
+}
+
+impl Deduper {
+    pub fn new(store: &Store, elsewhere: Elsewhere) -> Self {
+        Self { store: store.clone(), elsewhere, firsts: store.table() }
+    }
+
+    /// The original of the next response. `None` if it has to be written whole, and may then be that of later ones.
+    pub fn original_of(&self, record: &Record, request: Option<&Record>) -> io::Result<Option<Original>> {
+        let Some(content) = content_of(record, request) else { return Ok(None) };
+        let name = name_of(record);
+        if let Some(original) = self.elsewhere.original(content)?
+            && (name.is_none() || original.is_of_earlier_run || name == Some(original.name()))
+        {
+            return Ok(Some(original));
+        }
+        let first = self.firsts.get(&(content, name))?;
+        if first.is_none() {
+            self.note_whole(record, request)?;
+        }
+        Ok(first)
+    }
+
+    /// Notes a response that is written whole.
+    pub fn note_whole(&self, record: &Record, request: Option<&Record>) -> io::Result<()> {
+        let Some(content) = content_of(record, request) else { return Ok(()) };
+        let own = Original::of(record, &self.store)?;
+        self.firsts.get_or_insert_with(&(content, None), || Ok(own.clone()))?;
+        match name_of(record) {
+            Some(name) => self.firsts.insert(&(content, Some(name)), &own),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Original {
+    /// Makes `record` a revisit of this.
+    pub fn stand_in_for(&self, record: &mut Record) {
+        make_revisit(record, &self.uri, &self.date, &self.digest);
+        if let Some(id) = &self.id {
+            record.warc.set("WARC-Refers-To", id);
+        }
+    }
+}
+
+/// The warning on responses of the inputs that revisits in other archives would look for in vain. `kept` has the
+/// [names](name_of) by which they can find one, in order.
+pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Option<String>> {
+    let mut first = None;
+    let mut count = 0;
+    for found in originals.without_requests() {
+        let (_, record) = found?;
+        let is_lost = name_of(&record).is_some_and(|name| kept.binary_search(&name).is_err());
+        if is_lost && !record.is_unresolved() && record.payload.len > 0 {
+            count += 1;
+            first.get_or_insert(record);
+        }
+    }
+    Ok(first.map(|first| {
+        format!(
+            "responses are altered, decoded, dropped or stored in an earlier run, so revisits in other archives cannot find \
+             them by their digests: {count}, the first for {}. If you have such archives, reduce them together with these",
+            first.uri().unwrap_or_default()
+        )
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use leanwarc_archive::Head;
+
+    use super::*;
+
+    #[test]
+    fn a_repeat_becomes_a_revisit_unless_a_replay_tool_would_lose_it() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::create(home.path()).unwrap();
+        let deduper = Deduper::new(&store, Elsewhere::default());
+        // In the order of writing. A response of an input has a stated digest, by which other archives may name it.
+        for (path, status, method, is_named, original) in [
+            ("post", 200, "POST", false, None),
+            ("a", 200, "GET", false, None),
+            ("b", 200, "GET", false, Some("a")),
+            ("post", 200, "POST", false, None),
+            ("c", 404, "GET", false, None),
+            ("d", 302, "GET", false, None),
+            ("e", 302, "GET", false, None),
+            ("f", 200, "GET", true, None),
+            ("f", 200, "GET", true, Some("f")),
+            ("g", 200, "GET", false, Some("a")),
+        ] {
+            let url = format!("http://a.test/{path}");
+            let mut record =
+                Record::response(&url, Default::default(), Head::status(status), store.put(b"same").unwrap());
+            if is_named {
+                record.warc.push("WARC-Payload-Digest", record.payload.digest);
+            }
+            let request = record.with_request(Head::request(method, &url.parse().unwrap()), Default::default());
+            let found = deduper.original_of(&record, Some(&request)).unwrap();
+            assert_eq!(found.as_ref().map(|found| &found.uri[14..]), original, "{path}");
+        }
+    }
+}

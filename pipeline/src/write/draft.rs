@@ -1,0 +1,72 @@
+//! The records of an archive as they are after some stage.
+
+use std::io;
+use std::sync::Arc;
+
+use leanwarc_archive::{Record, Records, Store};
+use leanwarc_crawler::{RecordId, Recording};
+
+/// A list of records, each with the original that it comes from.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub records: Records,
+    /// A note has the source of the record that it is about. What is about the whole archive has none.
+    sources: Arc<Vec<Option<u32>>>,
+}
+
+impl Draft {
+    pub fn new(store: &Store) -> Self {
+        Self { records: Records::new(store), sources: Arc::default() }
+    }
+
+    /// The `originals` with these IDs, in this order.
+    pub fn of(originals: &Records, ids: impl IntoIterator<Item = RecordId>) -> Self {
+        let sources: Vec<_> = ids.into_iter().map(|id| Some(id.0 as u32)).collect();
+        let mut records = Records::new(originals.store());
+        records.take_from(originals, sources.iter().flatten().map(|at| *at as usize));
+        Self { records, sources: Arc::new(sources) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn source(&self, at: usize) -> Option<RecordId> {
+        self.sources[at].map(|at| RecordId(at as usize))
+    }
+
+    /// The record at a place, with what writing it takes.
+    pub fn item(&self, at: usize, recording: &Recording) -> io::Result<DraftItem> {
+        DraftItem::new(self.records.read(at)?, self.source(at), recording)
+    }
+
+    pub fn add(&mut self, record: &Record, source: Option<RecordId>) -> io::Result<()> {
+        self.records.add(record)?;
+        Arc::make_mut(&mut self.sources).push(source.map(|id| id.0 as u32));
+        Ok(())
+    }
+
+    /// Adds the record at a place of `other`.
+    pub fn take_from(&mut self, other: &Self, at: usize) {
+        self.records.take_from(&other.records, [at]);
+        Arc::make_mut(&mut self.sources).push(other.sources[at]);
+    }
+}
+
+/// A record on its way into an archive.
+pub(crate) struct DraftItem {
+    pub record: Record,
+    pub source: Option<RecordId>,
+    /// The request that it answers, which deduping and the index need.
+    pub request: Option<Record>,
+}
+
+impl DraftItem {
+    pub fn new(record: Record, source: Option<RecordId>, recording: &Recording) -> io::Result<Self> {
+        let request = match source {
+            Some(id) if record.is("response") || record.is("revisit") => recording.request(id)?,
+            _ => None,
+        };
+        Ok(Self { record, source, request })
+    }
+}

@@ -1,0 +1,65 @@
+//! The records of a run after each stage, so that the report can say what each stage saves.
+
+use std::io;
+
+use leanwarc_archive::Records;
+use leanwarc_crawler::{RecordId, Recording};
+
+use crate::filter_check::drops::Drops;
+use crate::prune::edits::Edits;
+use crate::write::draft::Draft;
+use crate::write::pins::Pinning;
+use crate::write::rewrite::{Changes, Rewritten, rewrite};
+use crate::write::sink::ArchiveSink;
+
+/// The places of the drafts in [`Drafts::all`]. The lists that shards exchange have these numbers.
+pub(crate) const AS_READ: usize = 0;
+pub(crate) const FILTERED: usize = 1;
+pub(crate) const FINISHED: usize = 3;
+
+/// What the stages have decided.
+pub(crate) struct Decisions {
+    pub drops: Drops,
+    pub edits: Edits,
+    pub pinning: Option<Pinning>,
+}
+
+/// All have their records in the order in which they are written, so that all are deduped alike.
+pub(crate) struct Drafts {
+    /// What was read or fetched, and then the snapshots, by their IDs.
+    pub originals: Records,
+    as_read: Draft,
+    filtered: Draft,
+    pruned: Draft,
+    pub finished: Rewritten,
+}
+
+impl Drafts {
+    /// The records that `sink` has written come first.
+    pub fn new(
+        originals: Records,
+        sink: &ArchiveSink,
+        decisions: &Decisions,
+        recording: &Recording,
+    ) -> io::Result<Self> {
+        let rest = (0..originals.len()).map(RecordId).filter(|id| !sink.has_written(*id));
+        let as_read = Draft::of(&originals, sink.order().chain(rest));
+        let Decisions { drops, edits, pinning } = decisions;
+        let all =
+            Changes { drops, edits, pinning: pinning.as_ref(), with_provenance: true, written: sink.order().count() };
+        let pruning = Changes { pinning: None, with_provenance: false, ..all };
+        let filtering = Changes { edits: &Edits::default(), ..pruning };
+        Ok(Self {
+            filtered: rewrite(&as_read, filtering, recording)?.draft,
+            pruned: rewrite(&as_read, pruning, recording)?.draft,
+            finished: rewrite(&as_read, all, recording)?,
+            as_read,
+            originals,
+        })
+    }
+
+    /// As read, filtered, pruned and finished.
+    pub fn all(&self) -> [&Draft; 4] {
+        [&self.as_read, &self.filtered, &self.pruned, &self.finished.draft]
+    }
+}

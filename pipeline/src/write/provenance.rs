@@ -1,0 +1,87 @@
+//! What an archive says of its own changes. `docs/format.md` has the fields.
+
+use std::io;
+
+use leanwarc_archive::{Head, MediaKind, Record, Store};
+use leanwarc_crawler::Recording;
+use leanwarc_determinism::PINS_URL;
+
+use crate::context::software::{SOFTWARE, now};
+use crate::filter_check::drops::Drops;
+use crate::write::series::FIELDS_TYPE;
+
+/// How a body is altered.
+#[derive(Clone, Copy)]
+pub(crate) struct Alterations {
+    /// How many functions are cut, if it is pruned.
+    pub cuts: Option<usize>,
+    pub is_pinned: bool,
+    pub is_unlocked: bool,
+}
+
+pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterations) {
+    let all = [(ways.cuts.is_some(), "pruned"), (ways.is_pinned, "pinned"), (ways.is_unlocked, "unlocked")];
+    let ways: Vec<_> = all.into_iter().filter_map(|(holds, way)| holds.then_some(way)).collect();
+    record.warc.set("WARC-Record-ID", original.derived_id(&record.payload.digest.hex()));
+    record.warc.push("Leanwarc-Altered", ways.join(", "));
+    record.warc.push("Leanwarc-Original-Record-ID", original.id());
+    record.warc.push("Leanwarc-Original-Payload-Digest", original.payload.digest);
+    record.warc.push("Leanwarc-Original-Length", original.payload.len);
+}
+
+/// The note on how `record` was made from `original`.
+pub(crate) fn note_on(
+    record: &Record,
+    original: &Record,
+    Alterations { cuts, is_pinned, is_unlocked }: Alterations,
+    store: &Store,
+) -> io::Result<Record> {
+    let mut fields =
+        Head::default().with("software", SOFTWARE).with("original-payload-digest", original.payload.digest);
+    if let Some(cuts) = cuts {
+        fields.push(
+            "pruned",
+            format!(
+                "the bodies of {cuts} functions that no page was seen to run, and perhaps comments and white space"
+            ),
+        );
+    }
+    if is_pinned && original.media_kind() == MediaKind::Script {
+        fields.push("pinned", "the pins, before the first statement, since a worker runs this script");
+    } else if is_pinned {
+        fields
+            .push("pinned", format!("one tag that loads {PINS_URL}, and a Server-Timing header with the capture time"));
+    }
+    if is_unlocked {
+        fields
+            .push("unlocked", "an underscore for the first letter of integrity, and of a security policy's http-equiv");
+    }
+    let mut note = Record::new(
+        "metadata",
+        record.uri(),
+        record.date().unwrap_or_default(),
+        FIELDS_TYPE,
+        store.put(&fields.field_bytes())?,
+    );
+    note.warc.set("WARC-Record-ID", record.derived_id("details"));
+    note.warc.push("WARC-Refers-To", record.id());
+    Ok(note)
+}
+
+/// The archive itself says what it lacks, should it ever be parted from its report.
+pub(crate) fn drop_list(recording: &Recording, drops: &Drops, store: &Store) -> io::Result<Record> {
+    let mut list = String::new();
+    for (id, cause) in drops {
+        let record = recording.record(*id)?;
+        let (url, date, rule) = (record.uri(), record.date(), &cause.rule);
+        let line = serde_json::json!({"url": url, "date": date, "digest": record.payload.digest, "rule": rule, "loaded_by": cause.loaded_by});
+        list += &format!("{line}\n");
+    }
+    Ok(Record::new(
+        "resource",
+        Some("urn:leanwarc:dropped"),
+        now(),
+        "application/x-ndjson",
+        store.put(list.as_bytes())?,
+    ))
+}

@@ -1,0 +1,62 @@
+//! Says how many bytes records would take in an archive that is not written.
+
+use std::io;
+
+use leanwarc_archive::{Compression, Record, Store, Table, fingerprint};
+use leanwarc_crawler::Recording;
+use rayon::prelude::*;
+
+use crate::write::dedupe::Deduper;
+use crate::write::draft::{Draft, DraftItem};
+
+/// So many records are compressed side by side.
+pub(crate) const BATCH: usize = 64;
+
+/// Weighs drafts that mostly agree, compressing each distinct record once.
+pub(crate) struct Scale {
+    store: Store,
+    known: Table<u64, u64>,
+}
+
+fn key_of(record: &Record) -> u64 {
+    fingerprint((&record.warc, &record.http, record.payload, record.as_read.is_some()))
+}
+
+impl Scale {
+    pub fn new(store: &Store) -> Self {
+        Self { store: store.clone(), known: store.table() }
+    }
+
+    /// Notes the size that a record has had.
+    pub fn note(&self, record: &Record, len: u64) -> io::Result<()> {
+        self.known.insert(&key_of(record), &len)
+    }
+
+    /// The size of each record of `draft`. With a `deduper`, repeats count as revisits.
+    pub fn weigh(
+        &self,
+        draft: &Draft,
+        recording: &Recording,
+        deduper: Option<&Deduper>,
+        compression: &Compression,
+    ) -> io::Result<Vec<u64>> {
+        let mut sizes = Vec::with_capacity(draft.len());
+        for start in (0..draft.len()).step_by(BATCH) {
+            let mut batch = Vec::new();
+            for at in start..draft.len().min(start + BATCH) {
+                let DraftItem { mut record, request, .. } = draft.item(at, recording)?;
+                if let Some(deduper) = deduper
+                    && let Some(original) = deduper.original_of(&record, request.as_ref())?
+                {
+                    original.stand_in_for(&mut record);
+                }
+                batch.push(record);
+            }
+            let weigh = |record: &Record| {
+                self.known.get_or_insert_with(&key_of(record), || compression.len_of(record, &self.store))
+            };
+            sizes.extend(batch.par_iter().map(weigh).collect::<io::Result<Vec<_>>>()?);
+        }
+        Ok(sizes)
+    }
+}

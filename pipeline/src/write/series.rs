@@ -1,0 +1,154 @@
+//! The WARC files of one folder: their names, their `warcinfo` records, and rolling over from one to the next.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use leanwarc_archive::{Blob, Compression, Head, Placement, Record, Store, WarcWriter, timestamp14};
+
+use crate::context::software::{SOFTWARE, now};
+
+/// The version of what we add to WARC. It changes when a reader would have to.
+const FORMAT_VERSION: u32 = 1;
+pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
+/// The open file is synced, and the staged copies of its bodies are freed, whenever they take this much.
+const MAX_UNSYNCED: u64 = 4 << 20;
+
+/// How the files of an archive are made.
+#[derive(Clone)]
+pub(crate) struct SeriesOptions {
+    pub dir: PathBuf,
+    /// A file takes no further record once it has this size.
+    pub rollover: u64,
+    /// The number of the shard that writes them, which goes into their names.
+    pub shard: Option<u32>,
+    /// Whether the staged copy of a body is deleted once a file has it.
+    pub frees_bodies: bool,
+}
+
+pub(crate) struct Series {
+    options: SeriesOptions,
+    store: Store,
+    /// What their names have before their numbers.
+    prefix: String,
+    pub compression: Arc<Compression>,
+    files: Vec<PathBuf>,
+    /// The last of `files`, until it is full.
+    open: Option<WarcWriter>,
+    /// The bodies in the open file that may not be on the disk yet, with the offsets of their records.
+    unsynced: Vec<(Blob, u64)>,
+    unsynced_bytes: u64,
+    /// The bytes that the dictionaries and the `warcinfo` records take.
+    pub overhead: u64,
+}
+
+pub(crate) fn file_name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+impl Series {
+    /// No file is made before it has a record.
+    pub fn new(options: SeriesOptions, store: &Store) -> Self {
+        let shard = options.shard.map(|index| format!("-s{index:04}")).unwrap_or_default();
+        Self {
+            options,
+            store: store.clone(),
+            prefix: format!("leanwarc-{}{shard}", timestamp14(now())),
+            compression: Arc::default(),
+            files: Vec::new(),
+            open: None,
+            unsynced: Vec::new(),
+            unsynced_bytes: 0,
+            overhead: 0,
+        }
+    }
+
+    /// Takes over the first `len` bytes of a file that an earlier process wrote, of which `overhead` are no captures.
+    pub fn adopt(&mut self, path: &Path, len: u64, overhead: u64) -> io::Result<()> {
+        self.close_file()?;
+        if let Some((prefix, _)) = file_name_of(path).rsplit_once('-') {
+            self.prefix = prefix.into();
+        }
+        let is_finished = path.metadata().is_ok_and(|about| about.len() == len);
+        if !is_finished {
+            self.open = Some(WarcWriter::reopen(path, len)?);
+        }
+        self.files.push(path.into());
+        self.overhead += overhead;
+        Ok(())
+    }
+
+    fn start_file(&mut self) -> io::Result<WarcWriter> {
+        fs::create_dir_all(&self.options.dir)?;
+        let name = format!("{}-{:05}{}", self.prefix, self.files.len(), self.compression.codec().extension());
+        let fields = Head::default()
+            .with("software", SOFTWARE)
+            .with("format", "WARC File Format 1.1")
+            .with("conformsTo", "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/")
+            .with("leanwarc-format", FORMAT_VERSION);
+        let mut info = Record::new("warcinfo", None, now(), FIELDS_TYPE, self.store.put(&fields.field_bytes())?);
+        info.warc.push("WARC-Filename", &name);
+        let path = self.options.dir.join(name);
+        let mut writer = WarcWriter::compressed(&path, Arc::clone(&self.compression))?;
+        writer.write(&info, &self.store)?;
+        self.overhead += writer.written();
+        self.files.push(path);
+        Ok(writer)
+    }
+
+    /// Appends a record, and gives the name of its file and its place there. `packed` is its compressed form, if that
+    /// has been made already.
+    pub fn append(&mut self, record: &Record, packed: Option<&[u8]>) -> io::Result<(String, Placement)> {
+        let writer = match self.open.take() {
+            Some(writer) => writer,
+            None => self.start_file()?,
+        };
+        let writer = self.open.insert(writer);
+        let place = match packed {
+            Some(packed) => writer.write_packed(packed)?,
+            None => writer.write(record, &self.store)?,
+        };
+        if self.options.frees_bodies && record.payload.len > 0 {
+            self.unsynced.push((record.payload, place.offset));
+            self.unsynced_bytes += record.payload.len;
+            if self.unsynced_bytes >= MAX_UNSYNCED {
+                writer.sync()?;
+                self.free_bodies()?;
+            }
+        }
+        Ok((file_name_of(&self.files[self.files.len() - 1]), place))
+    }
+
+    /// To be called once the last file is on the disk as far as it has been written.
+    fn free_bodies(&mut self) -> io::Result<()> {
+        self.unsynced_bytes = 0;
+        for (body, offset) in std::mem::take(&mut self.unsynced) {
+            self.store.release(body, &self.files[self.files.len() - 1], offset)?;
+        }
+        Ok(())
+    }
+
+    /// Finishes the open file if it is full.
+    pub fn roll_over(&mut self) -> io::Result<()> {
+        if self.open.as_ref().is_some_and(|writer| writer.written() >= self.options.rollover) {
+            self.close_file()?;
+        }
+        Ok(())
+    }
+
+    fn close_file(&mut self) -> io::Result<()> {
+        if let Some(writer) = self.open.take() {
+            writer.finish()?;
+        }
+        self.free_bodies()
+    }
+
+    /// Finishes the last file, and gives them all. An archive without records still has one.
+    pub fn finish(&mut self) -> io::Result<Vec<PathBuf>> {
+        if self.files.is_empty() {
+            self.open = Some(self.start_file()?);
+        }
+        self.close_file()?;
+        Ok(self.files.clone())
+    }
+}

@@ -1,0 +1,253 @@
+//! The owner of an archive that is being written: its open WARC, the deduping of its bodies, and its index.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use leanwarc_archive::{Codec, Compression, Index, Placement, Record, Saved, copied_index_line, index_line};
+use leanwarc_crawler::{CrawlContext, Origin, RecordId};
+use rayon::prelude::*;
+
+use crate::context::progress::Progress;
+use crate::write::dedupe::Deduper;
+use crate::write::draft::{Draft, DraftItem};
+use crate::write::elsewhere::{Elsewhere, Original, name_of};
+use crate::write::scale::{BATCH, Scale};
+use crate::write::series::{Series, SeriesOptions, file_name_of};
+
+/// A larger record is compressed straight into its file, and not first in memory.
+const MAX_PACKED: u64 = 1 << 20;
+
+/// What has become of one record.
+#[derive(Clone, Copy)]
+struct WrittenRecord {
+    source: Option<u32>,
+    len: u64,
+}
+
+/// Takes finished records. What it has written is never changed or dropped.
+pub(crate) struct ArchiveSink {
+    crawl: Arc<CrawlContext>,
+    series: Series,
+    index: Index,
+    deduper: Deduper,
+    scale: Scale,
+    written: Vec<WrittenRecord>,
+    /// By their IDs, the originals that have been written in any form, and those of them that are there verbatim.
+    is_written: Vec<bool>,
+    is_verbatim: Vec<bool>,
+    /// The [names](name_of) of the responses of the inputs that revisits in other archives can still find.
+    kept_names: Vec<u64>,
+}
+
+fn set_flag(flags: &mut Vec<bool>, id: RecordId) {
+    if flags.len() <= id.0 {
+        flags.resize(id.0 + 1, false);
+    }
+    flags[id.0] = true;
+}
+
+impl ArchiveSink {
+    /// Starts an archive whose index will be at `index`.
+    pub fn new(crawl: &Arc<CrawlContext>, files: SeriesOptions, index: &Path, elsewhere: Elsewhere) -> Self {
+        let store = &crawl.origin.store;
+        Self {
+            crawl: Arc::clone(crawl),
+            series: Series::new(files, store),
+            index: Index::new(index),
+            deduper: Deduper::new(store, elsewhere),
+            scale: Scale::new(store),
+            written: Vec::new(),
+            is_written: Vec::new(),
+            is_verbatim: Vec::new(),
+            kept_names: Vec::new(),
+        }
+    }
+
+    pub fn elsewhere(&self) -> &Elsewhere {
+        &self.deduper.elsewhere
+    }
+
+    /// From now on, repeats of what the shards of `other` store become revisits too.
+    pub fn add_shards_of(&mut self, other: &Elsewhere) {
+        self.deduper.elsewhere = self.deduper.elsewhere.with_shards_of(other);
+    }
+
+    pub fn has_written(&self, id: RecordId) -> bool {
+        self.is_written.get(id.0) == Some(&true)
+    }
+
+    /// The originals that have been written, in that order.
+    pub fn order(&self) -> impl Iterator<Item = RecordId> {
+        self.written.iter().filter_map(|written| Some(RecordId(written.source? as usize)))
+    }
+
+    /// Takes over a file that an earlier process wrote. `records` are those after its `warcinfo`, which stay.
+    pub fn adopt(&mut self, path: &Path, records: &[KeptRecord]) -> io::Result<()> {
+        let (Some(first), Some(last)) = (records.first(), records.last()) else { return Ok(()) };
+        self.series.adopt(path, last.place.offset + last.place.len, first.place.offset)?;
+        let crawl = Arc::clone(&self.crawl);
+        let Origin { recording, store, .. } = &crawl.origin;
+        for &KeptRecord { source, stored, place } in records {
+            let stored = store.load(stored)?;
+            let item = DraftItem::new(recording.record(source)?, Some(source), recording)?;
+            let is_verbatim = !stored.is("revisit");
+            if is_verbatim {
+                self.deduper.note_whole(&item.record, item.request.as_ref())?;
+                self.scale.note(&item.record, place.len)?;
+            }
+            self.index.add(copied_index_line(&stored, item.request.as_ref(), &file_name_of(path), place, store)?)?;
+            self.note_written(item.source, place, is_verbatim);
+        }
+        self.series.roll_over()
+    }
+
+    fn note_written(&mut self, source: Option<RecordId>, place: Placement, is_verbatim: bool) {
+        self.written.push(WrittenRecord { source: source.map(|id| id.0 as u32), len: place.len });
+        if let Some(id) = source {
+            set_flag(&mut self.is_written, id);
+            if is_verbatim {
+                set_flag(&mut self.is_verbatim, id);
+            }
+        }
+    }
+
+    /// Writes records, and calls `step` after each. They must not end between a request and its response.
+    pub fn write(&mut self, items: impl Iterator<Item = io::Result<DraftItem>>, step: impl Fn()) -> io::Result<()> {
+        let crawl = Arc::clone(&self.crawl);
+        let Origin { recording, store, .. } = &crawl.origin;
+        let mut awaited = None;
+        for batch in &items.chunks(BATCH) {
+            let batch = batch.map(|item| self.dedupe(item?)).collect::<io::Result<Vec<_>>>()?;
+            let compression = &self.series.compression;
+            let pack = |(item, _): &(DraftItem, bool)| {
+                (item.record.payload.len <= MAX_PACKED).then(|| compression.packed(&item.record, store)).transpose()
+            };
+            let packed = batch.par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
+            for ((item, is_verbatim), packed) in batch.into_iter().zip(packed) {
+                // A request and its response stay in one file, if they follow each other.
+                if item.source.is_none() || item.source != awaited {
+                    self.series.roll_over()?;
+                }
+                awaited = item.source.and_then(|id| recording.partner(id));
+                let (name, place) = self.series.append(&item.record, packed.as_deref())?;
+                self.scale.note(&item.record, place.len)?;
+                self.index.add(index_line(&item.record, item.request.as_ref(), &name, place, store)?)?;
+                self.note_written(item.source, place, is_verbatim);
+                step();
+            }
+        }
+        self.series.roll_over()
+    }
+
+    /// Makes a repeat a revisit. Also tells whether the record is then still its source, verbatim.
+    fn dedupe(&mut self, mut item: DraftItem) -> io::Result<(DraftItem, bool)> {
+        let origin = &self.crawl.origin;
+        let is_named = name_of(&item.record).is_some();
+        if let Some(original) = self.deduper.original_of(&item.record, item.request.as_ref())? {
+            if is_named {
+                self.kept_names.push(original.name());
+            }
+            original.stand_in_for(&mut item.record);
+            return Ok((item, false));
+        }
+        if is_named {
+            self.kept_names.push(Original::of(&item.record, &origin.store)?.name());
+        }
+        // A record from a WARC gets new digests, and so is never written verbatim.
+        let is_verbatim = match item.source {
+            Some(id) if item.record.as_read.is_none() && id.0 < origin.recording.count() => {
+                origin.recording.record(id)? == item.record
+            }
+            _ => false,
+        };
+        Ok((item, is_verbatim))
+    }
+
+    /// Writes the rest of `draft`, which has to start with the records that have been written, and then the index.
+    /// A zstd dictionary is trained on all of it, so with that `codec` nothing may have been written.
+    pub fn finish(
+        mut self,
+        draft: &Draft,
+        codec: Codec,
+        stage: &str,
+        progress: &dyn Progress,
+    ) -> io::Result<FinishedSink> {
+        let crawl = Arc::clone(&self.crawl);
+        let rest = self.written.len()..draft.len();
+        progress.stage(stage, rest.len());
+        self.series.compression = Arc::new(Compression::new(codec, &draft.records)?);
+        self.write(rest.map(|at| draft.item(at, &crawl.origin.recording)), || progress.step())?;
+        let files = self.series.finish()?;
+        self.index.finish()?;
+        for warning in self.deduper.elsewhere.take_warnings() {
+            progress.warn(&warning);
+        }
+        self.kept_names.sort_unstable();
+        Ok(FinishedSink {
+            files,
+            overhead: self.series.overhead,
+            sizes: self.written.iter().map(|written| written.len).collect(),
+            kept_names: self.kept_names,
+            elsewhere: self.deduper.elsewhere,
+            is_verbatim: self.is_verbatim,
+            draft: draft.clone(),
+            compression: self.series.compression,
+            scale: self.scale,
+            crawl,
+        })
+    }
+}
+
+/// An archive whose files are complete.
+pub(crate) struct FinishedSink {
+    pub files: Vec<PathBuf>,
+    /// The bytes that its dictionaries and its `warcinfo` records take.
+    pub overhead: u64,
+    /// Its records before deduping, and the bytes that each takes.
+    pub draft: Draft,
+    pub sizes: Vec<u64>,
+    pub kept_names: Vec<u64>,
+    pub elsewhere: Elsewhere,
+    is_verbatim: Vec<bool>,
+    compression: Arc<Compression>,
+    scale: Scale,
+    crawl: Arc<CrawlContext>,
+}
+
+impl FinishedSink {
+    /// Whether it holds an original unaltered, and not as a revisit.
+    pub fn has_verbatim(&self, id: RecordId) -> bool {
+        self.is_verbatim.get(id.0) == Some(&true)
+    }
+
+    /// Whether `draft`, beside what is stored `elsewhere`, is known to give this very archive.
+    pub fn is_same_as(&self, draft: &Draft, elsewhere: &Elsewhere) -> bool {
+        elsewhere.is_empty() && self.elsewhere.is_empty() && draft.records.is_copy_of(&self.draft.records)
+    }
+
+    /// The bytes that each record of another draft would take, with the same compression and deduping.
+    pub fn weigh(&self, draft: &Draft, elsewhere: &Elsewhere) -> io::Result<Vec<u64>> {
+        if self.is_same_as(draft, elsewhere) {
+            return Ok(self.sizes.clone());
+        }
+        let origin = &self.crawl.origin;
+        let deduper = Deduper::new(&origin.store, elsewhere.clone());
+        self.scale.weigh(draft, &origin.recording, Some(&deduper), &self.compression)
+    }
+
+    /// The bytes that each of its own records would take without deduping.
+    pub fn weigh_undeduped(&self) -> io::Result<Vec<u64>> {
+        self.scale.weigh(&self.draft, &self.crawl.origin.recording, None, &self.compression)
+    }
+}
+
+/// A record that an earlier process has written, and that stays where it is.
+#[derive(Clone, Copy)]
+pub(crate) struct KeptRecord {
+    pub source: RecordId,
+    /// As its file has it.
+    pub stored: Saved<Record>,
+    pub place: Placement,
+}

@@ -1,0 +1,78 @@
+//! Serves the sample site in `site/` on loopback.
+
+use std::convert::Infallible;
+use std::io;
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Request, Response, StatusCode};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpListener;
+use url::Url;
+
+const HTML: &str = "text/html; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// A tool that the site's authors call from the console, and no reader does. Our own page scripts stand in for its code.
+const INSPECTOR: &str = concat!(
+    "window.inspectPage = function () {\n",
+    include_str!("../../crawler/page/watch.js"),
+    include_str!("../../crawler/page/clock.js"),
+    include_str!("../../crawler/page/handlers.js"),
+    include_str!("../../crawler/page/targets.js"),
+    include_str!("../../crawler/page/fire.js"),
+    include_str!("../../crawler/page/snapshot.js"),
+    "};\n"
+);
+
+const FILES: [(&str, &str, &str); 9] = [
+    ("/", HTML, include_str!("../site/index.html")),
+    ("/log.html", HTML, include_str!("../site/log.html")),
+    ("/style.css", "text/css", include_str!("../site/style.css")),
+    ("/birds.json", "application/json", include_str!("../site/birds.json")),
+    ("/widgets.js", SCRIPT, include_str!("../site/widgets.js")),
+    ("/formats.js", SCRIPT, include_str!("../site/formats.js")),
+    ("/inspector.js", SCRIPT, INSPECTOR),
+    ("/app.js", SCRIPT, include_str!("../site/app.js")),
+    ("/matomo.js", SCRIPT, include_str!("../site/tracker.js")),
+];
+
+/// Starts the server, which runs until the program ends, and gives the site's pages.
+pub async fn serve() -> io::Result<Vec<Url>> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    let address = listener.local_addr()?;
+    tokio::spawn(async move {
+        while let Ok((stream, _)) = listener.accept().await {
+            tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer)));
+        }
+    });
+    let pages = FILES.iter().filter(|(_, kind, _)| *kind == HTML);
+    pages.map(|(path, ..)| Url::parse(&format!("http://{address}{path}")).map_err(io::Error::other)).collect()
+}
+
+async fn answer(request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Infallible> {
+    let mut response = Response::default();
+    match FILES.iter().find(|(path, ..)| *path == request.uri().path()) {
+        Some((_, kind, body)) => {
+            response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+            *response.body_mut() = Full::from(*body);
+        }
+        None => *response.status_mut() = StatusCode::NOT_FOUND,
+    }
+    Ok(response)
+}
+
+/// `leanwarc-demo`, with a number if that is taken.
+pub fn fresh_folder() -> PathBuf {
+    let numbered = (2..).map(|number| format!("leanwarc-demo-{number}"));
+    std::iter::once("leanwarc-demo".into())
+        .chain(numbered)
+        .map(PathBuf::from)
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}

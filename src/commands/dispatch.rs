@@ -1,0 +1,90 @@
+//! Does what each command asks, or hands it to its module.
+
+use std::path::PathBuf;
+
+use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finished_with_failures};
+
+use crate::commands::archive::{ArchiveJob, archive};
+use crate::commands::verify::verify;
+use crate::commands::{cluster, demo, doctor, evaluate, filters, manual, replay, slurm};
+use crate::flags::cli::Command;
+use crate::flags::crawl::CrawlFlags;
+use crate::flags::evaluate::MeasureFlags;
+use crate::flags::run::RunFlags;
+use crate::ui::exit::Exit;
+use crate::ui::terminal::{Terminal, say};
+
+pub async fn execute(
+    command: Command,
+    saved: Vec<String>,
+    pipeline: &Pipeline,
+    terminal: Terminal,
+) -> anyhow::Result<Exit> {
+    let is_dry = matches!(&command, Command::Crawl { crawl, .. } if crawl.dry_run);
+    if let Some(run) = command.folder_flags().filter(|run| run.resume && !is_dry)
+        && let Some(some_failed) = finished_with_failures(&run.output)
+    {
+        say(format!("The run in {} is finished; there is nothing to resume.", run.output.display()));
+        return Ok(Exit::done(some_failed));
+    }
+    match command {
+        Command::Crawl { crawl, run } if is_dry => {
+            let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, &terminal)?;
+            say(Vec::from_iter(crawl.seeds.iter().map(url::Url::as_str)).join("\n"));
+            Ok(Exit::done(has_bad_lines))
+        }
+        Command::Crawl { .. } | Command::Reduce { .. } => {
+            let job = ArchiveJob::of(command, saved, &terminal)?;
+            let exit = archive(&job.source, &job.options, pipeline, terminal).await?;
+            Ok(if job.has_bad_lines { Exit::SomeFailed } else { exit })
+        }
+        Command::Cluster(command) => cluster::execute(command, pipeline, terminal).await,
+        Command::Eval(flags) => evaluate::execute(*flags, saved, pipeline, terminal).await,
+        Command::Replay(flags) => replay::execute(flags, pipeline, &terminal).await.map(|()| Exit::Done),
+        Command::Demo { output, eval, browser } => {
+            let options =
+                RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser).options(false, &terminal)?;
+            let (crawl, _) = CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
+            let source = Source::Live(crawl.into());
+            match eval {
+                true => {
+                    let options = Options { command: vec!["demo".into(), "--eval".into()], ..options };
+                    evaluate::measure(&source, &options, &MeasureFlags::plain().plan(), pipeline, terminal).await
+                }
+                false => archive(&source, &options, pipeline, terminal).await,
+            }
+        }
+        Command::Verify { dir, remainder, replayer, seed, browser } => {
+            verify(&dir, remainder, replayer, seed, &browser.workers(), pipeline, terminal).await
+        }
+        Command::Restore { dir, remainder, output } => {
+            let remainder: PathBuf = remainder.unwrap_or_else(|| dir.join(REMAINDER_NAME));
+            let (path, count) = pipeline.restore(&dir, &remainder, &output)?;
+            say(format!("Restored {count} records to {}; all digests match.", path.display()));
+            Ok(Exit::Done)
+        }
+        Command::Convert { input, output, packing } => {
+            let done = pipeline.convert(&input, &output, packing.codec(), packing.wacz, &terminal)?;
+            drop(terminal);
+            say(format!(
+                "Wrote {} records to {}: {} -> {}.",
+                done.records,
+                output.display(),
+                Bytes(done.before),
+                Bytes(done.after)
+            ));
+            Ok(Exit::done(done.is_damaged))
+        }
+        Command::Filters(command) => filters::execute(command, &terminal).await.map(|()| Exit::Done),
+        Command::Doctor { dir, lists, browser } => {
+            Ok(doctor::execute(&dir, &lists, browser.workers().browser.as_deref()).await)
+        }
+        Command::Completions { shell } => {
+            manual::completions(shell);
+            Ok(Exit::Done)
+        }
+        Command::Man { output } => manual::man(output.as_deref()).map(|()| Exit::Done),
+        Command::SubmitNext(relay) => slurm::go_on(&relay),
+        Command::ParseScript => Ok(Exit::Done),
+    }
+}

@@ -1,0 +1,14 @@
+//! Each command: it turns its flags into calls to the crates, and prints the outcome.
+
+pub(crate) mod archive;
+pub(crate) mod cluster;
+pub(crate) mod cluster_stages;
+pub(crate) mod demo;
+pub(crate) mod dispatch;
+pub(crate) mod doctor;
+pub(crate) mod evaluate;
+pub(crate) mod filters;
+pub(crate) mod manual;
+pub(crate) mod replay;
+pub(crate) mod slurm;
+pub(crate) mod verify;

@@ -1,0 +1,66 @@
+//! The `replay` command.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use leanwarc_archive::Store;
+use leanwarc_browser::{Executable, Window};
+use leanwarc_determinism::Closeness;
+use leanwarc_pipeline::{Pipeline, Progress, Thumbnails, whole_bodies};
+use leanwarc_replay::{Authority, Library, Replay, Server, Settings, Thumbnailer};
+
+use crate::flags::replay::{MatchFlag, ReplayFlags};
+use crate::ui::terminal::{Terminal, say};
+
+const USUAL_PORT: u16 = 8080;
+
+fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
+    let Some(path) = dirs::data_dir().map(|dir| dir.join("leanwarc/replay-ca.key")) else {
+        return Authority::temporary();
+    };
+    Authority::kept_in(&path).or_else(|fault| {
+        terminal.warn(&format!("cannot use {}: {fault}. The certificate will last for this run only", path.display()));
+        Authority::temporary()
+    })
+}
+
+pub async fn execute(flags: ReplayFlags, pipeline: &Pipeline, terminal: &Terminal) -> anyhow::Result<()> {
+    let windowed = flags.open.then(|| Executable::find_windowed(flags.browser.as_deref())).transpose()?;
+    let scratch = tempfile::Builder::new().prefix("leanwarc-replay-").tempdir()?;
+    let library = Library::open(&flags.archive, pipeline.limit(Store::create(scratch.path())?))?;
+    library.damage().iter().take(10).for_each(|damage| terminal.warn(&damage.to_string()));
+    let matching = match flags.matching {
+        MatchFlag::Exact => Closeness::Exact,
+        MatchFlag::Canonical => Closeness::Canonical,
+        MatchFlag::Near => Closeness::Near,
+    };
+    let substitutes = flags.remainder.map(|path| whole_bodies(&path, &library)).transpose()?.unwrap_or_default();
+    let count = library.pages().len();
+    let replay = Arc::new(Replay::new(library, Settings { matching, no_pins: flags.no_pins, substitutes }));
+
+    let thumbnailer = Executable::find(flags.browser.as_deref())
+        .inspect_err(|error| terminal.warn(&format!("there will be no thumbnails: {error}")))
+        .map(|executable| Box::new(Thumbnails::new(Arc::clone(&replay), executable)) as Box<dyn Thumbnailer>);
+    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    let port = flags.port.or(Some(USUAL_PORT).filter(is_free)).unwrap_or(0);
+    let authority = authority(terminal)?;
+    let key_digest = authority.key_digest();
+    let server = Server::bind(port, replay, authority, thumbnailer.ok()).await;
+    let server =
+        server.map_err(|fault| anyhow!("cannot listen on port {port}: {fault}. Choose another with --port"))?;
+
+    let (address, list) = (server.address(), format!("http://{}/", server.address()));
+    say(format!(
+        "Pages      {count}, listed at {list}\nProxy      {address}, for HTTP and HTTPS; its certificate is {list}ca.pem"
+    ));
+    say(format!(
+        "Chromium   --proxy-server={address} --proxy-bypass-list='<-loopback>' --ignore-certificate-errors-spki-list={key_digest}"
+    ));
+    say("Ctrl-C stops it.");
+    let Some(executable) = windowed else { match server.run().await {} };
+    let window = Window::open(&executable, address, &key_digest, &list)?;
+    tokio::select! {
+        never = server.run() => match never {},
+        closed = window.closed() => Ok(closed?),
+    }
+}

@@ -1,0 +1,222 @@
+//! The commands.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+use leanwarc_archive::Codec;
+use leanwarc_crawler::parse_seed;
+use url::Url;
+
+use crate::flags::cluster::{ClusterCommand, Relay};
+use crate::flags::crawl::CrawlFlags;
+use crate::flags::evaluate::EvalFlags;
+use crate::flags::lists::ListFlags;
+use crate::flags::replay::ReplayFlags;
+use crate::flags::run::{BrowserFlags, FolderFlags, PackingFlags, RunFlags};
+
+const AFTER_HELP: &str = "Examples:
+  leanwarc demo
+  leanwarc crawl https://example.org/ -o out
+  leanwarc reduce old.warc.gz -o out
+  leanwarc replay out --open
+
+Exit codes: 0 done, 1 could not run, 2 bad usage, 3 done but some pages or inputs failed, 130 interrupted (--resume goes on).";
+
+/// Archives web pages without the JavaScript that they never use.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Archive live pages
+    #[command(
+        after_help = "Examples:\n  leanwarc crawl https://example.org/ -o out\n  leanwarc crawl example.org --scope host --max-time 8h -o out --resume\n  leanwarc crawl --seeds top-1m.csv --dry-run",
+mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").default_value_if("dry_run", "true", ".")) )]
+    Crawl {
+        #[command(flatten)]
+        crawl: Box<CrawlFlags>,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Make existing archives smaller, offline
+    #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
+    Reduce {
+        /// WARC, ARC, WACZ or HAR files, or folders of them
+        #[arg(value_name = "FILE", required_unless_present = "resume")]
+        files: Vec<PathBuf>,
+        /// Visit only this page; the scripts of the others stay whole (repeatable)
+        #[arg(long = "page", value_name = "URL", value_parser = parse_seed)]
+        pages: Vec<Url>,
+        /// Keep what exploring finds in this file, and do not explore the pages that it holds again
+        #[arg(long, value_name = "FILE")]
+        coverage: Option<PathBuf>,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Measure what filtering and pruning save, cost and break on a corpus
+    #[command(
+        after_help = "Examples:\n  leanwarc eval corpus/*.warc.gz -o out\n  leanwarc eval --seeds pages.txt --latency 100ms --repeats 5 -o out --resume"
+    )]
+    Eval(Box<EvalFlags>),
+    /// Serve an archive on this machine, with a list of its pages
+    #[command(after_help = "Example: leanwarc replay out --open")]
+    Replay(ReplayFlags),
+    /// Use each page of a finished archive at random, and report what pruning broke
+    #[command(
+        after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
+    )]
+    Verify {
+        /// The output folder of a run
+        dir: PathBuf,
+        /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is there]
+        #[arg(long, value_name = "FILE")]
+        remainder: Option<PathBuf>,
+        /// Check the pages as this Wayback-style server shows them, as in http://localhost:8080/collection/
+        #[arg(long, value_name = "URL", value_parser = parse_seed, conflicts_with = "remainder")]
+        replayer: Option<Url>,
+        /// Choose other actions
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Rebuild the original records from an archive and its remainder
+    #[command(after_help = "Example: leanwarc restore out -o original")]
+    Restore {
+        /// The output folder of a run
+        dir: PathBuf,
+        /// The remainder of that run [default: the one in DIR]
+        #[arg(long, value_name = "FILE")]
+        remainder: Option<PathBuf>,
+        /// The folder to write, which must be absent or empty
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Write an archive again as .warc.gz, as .warc.zst or as a WACZ
+    #[command(
+        after_help = "Examples:\n  leanwarc convert out --wacz -o out-gz\n  leanwarc convert old.warc.gz --compress zstd -o cold"
+    )]
+    Convert {
+        /// The output folder of a run; a WARC, ARC, WACZ or HAR file; or a folder of those
+        #[arg(value_name = "DIR|FILE")]
+        input: PathBuf,
+        /// The folder to write, which must be absent or empty
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        packing: PackingFlags,
+    },
+    /// Run a crawl or a reduce in shards, on many machines
+    #[command(
+        subcommand,
+        after_help = "Example: leanwarc cluster slurm --shards 200 -- crawl --seeds pages.txt -o /shared/out"
+    )]
+    Cluster(ClusterCommand),
+    /// Update, list or try the filter lists
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  leanwarc filters update\n  leanwarc filters check https://www.googletagmanager.com/gtm.js"
+    )]
+    Filters(FiltersCommand),
+    /// Archive a small sample site that is built in
+    #[command(after_help = "Example: leanwarc demo --eval")]
+    Demo {
+        /// The folder to write [default: a new one named leanwarc-demo]
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        /// Evaluate it, as eval does
+        #[arg(long)]
+        eval: bool,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Check that the browser, the filter lists and the disk are ready for a run
+    #[command(after_help = "Example: leanwarc doctor /data/crawls")]
+    Doctor {
+        /// The folder that outputs will go in
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        #[command(flatten)]
+        lists: ListFlags,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Print the completions for a shell
+    #[command(after_help = "Example: leanwarc completions bash > ~/.local/share/bash-completion/completions/leanwarc")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+    /// Print the man page, or write one for each command
+    #[command(after_help = "Examples:\n  leanwarc man | man -l -\n  leanwarc man -o ~/.local/share/man/man1")]
+    Man {
+        /// The folder to write them to
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
+    /// Parses standard input for a parent process.
+    #[command(hide = true, name = PARSE_COMMAND)]
+    ParseScript,
+    /// Submit a cluster's next stage to Slurm; a job that `cluster slurm` submits does this
+    #[command(hide = true)]
+    SubmitNext(Relay),
+}
+
+pub const PARSE_COMMAND: &str = "parse-script";
+
+impl Command {
+    /// What is wrong with its flags, beyond what their parser can tell.
+    pub fn misuse(&self) -> Option<&'static str> {
+        let packing = match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => &run.packing,
+            Self::Convert { packing, .. } => packing,
+            _ => return None,
+        };
+        (packing.wacz && packing.codec() == Codec::Zstd).then_some(
+            "--wacz needs gzip, since replay tools read no other. Leave it out, and later run leanwarc convert --wacz",
+        )
+    }
+
+    /// The flags of a command that can be resumed.
+    pub fn folder_flags(&self) -> Option<&FolderFlags> {
+        match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => Some(&run.folder),
+            Self::Eval(flags) => Some(&flags.folder),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum FiltersCommand {
+    /// Download EasyList and EasyPrivacy for later runs
+    Update {
+        /// The folder on the web that holds easylist.txt and easyprivacy.txt
+        #[arg(long, value_name = "URL", default_value = "https://easylist.to/easylist/")]
+        from: Url,
+    },
+    /// Show the lists that a run would use
+    List {
+        /// Also show each built-in rule
+        #[arg(long)]
+        rules: bool,
+        #[command(flatten)]
+        lists: ListFlags,
+    },
+    /// Say whether a script at this URL is blocked, and by which rule
+    Check {
+        /// The script
+        #[arg(value_parser = parse_seed)]
+        url: Url,
+        /// The page that loads it [default: one on another site]
+        #[arg(long, value_name = "URL", value_parser = parse_seed)]
+        page: Option<Url>,
+        #[command(flatten)]
+        lists: ListFlags,
+    },
+}

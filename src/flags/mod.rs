@@ -1,0 +1,14 @@
+//! What the user asks for: the command line, config files, seed lists and filter lists.
+
+pub(crate) mod cli;
+pub(crate) mod cluster;
+pub(crate) mod config;
+pub(crate) mod config_file;
+pub(crate) mod crawl;
+pub(crate) mod evaluate;
+pub(crate) mod lists;
+pub(crate) mod replay;
+pub(crate) mod run;
+pub(crate) mod seeds;
+pub(crate) mod text;
+pub(crate) mod units;

@@ -1,0 +1,241 @@
+//! The flags that `crawl`, `reduce` and `eval` share, and how they become a run's options.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use leanwarc_archive::Codec;
+use leanwarc_crawler::Strategy;
+use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
+
+use crate::flags::cli::PARSE_COMMAND;
+use crate::flags::lists::ListFlags;
+use crate::flags::units::parse_size;
+use crate::ui::terminal::LogFormat;
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserFlags {
+    /// The Chromium or Chrome to use [default: the best one on PATH]
+    #[arg(long, value_name = "PROGRAM", env = "LEANWARC_BROWSER")]
+    browser: Option<PathBuf>,
+    /// How many pages to have open at once [default: two for each core, at most 16]
+    #[arg(long, value_name = "N")]
+    workers: Option<NonZeroUsize>,
+}
+
+impl BrowserFlags {
+    pub fn workers(self) -> Workers {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let count = self.workers.or(NonZeroUsize::new((cores * 2).min(16))).unwrap_or(NonZeroUsize::MIN);
+        Workers { browser: self.browser, count }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum PruneFlag {
+    /// Keep all that kept code names
+    Safe,
+    /// Keep what lies near the code that input runs
+    #[default]
+    Default,
+    /// Keep only what ran or was registered
+    Max,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum ExploreFlag {
+    /// Real input on three devices, until nothing new runs; pages of one template share what is found
+    #[default]
+    Full,
+    /// The same on every page, however alike they are
+    EveryPage,
+    /// Fire each handler once; fast, and not safe
+    Once,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum CompressFlag {
+    /// .warc.gz, which every tool reads
+    #[default]
+    Gzip,
+    /// .warc.zst with a trained dictionary: smaller, but other replay tools need it converted
+    Zstd,
+}
+
+#[derive(Args, Default)]
+pub struct PackingFlags {
+    /// How to compress the WARC files
+    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
+    compress: CompressFlag,
+    /// Also write DIR/archive.wacz
+    #[arg(long)]
+    pub wacz: bool,
+}
+
+impl PackingFlags {
+    pub fn codec(&self) -> Codec {
+        if self.compress == CompressFlag::Zstd { Codec::Zstd } else { Codec::Gzip }
+    }
+}
+
+const EXPLORE_SECONDS: u32 = 300;
+
+/// What all commands that can be resumed share.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub struct FolderFlags {
+    /// The folder to write, which must be absent or empty
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it began
+    #[arg(long)]
+    pub resume: bool,
+    /// Take further flags from a TOML file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// How to write progress and warnings to standard error
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    pub log_format: LogFormat,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pruning")]
+pub struct PruneFlags {
+    /// How much to cut
+    #[arg(long, value_name = "LEVEL", value_enum, default_value_t)]
+    prune: PruneFlag,
+    /// How to find the code that a page uses
+    #[arg(long, value_name = "HOW", value_enum, default_value_t)]
+    explore: ExploreFlag,
+    /// The most time to spend on exploring one page
+    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS)]
+    explore_time: u32,
+    /// Do not check that pages work without what was filtered and cut
+    #[arg(long)]
+    no_verify: bool,
+}
+
+/// What `crawl` and `reduce` share.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub folder: FolderFlags,
+    /// Start a new WARC file after this size [default: 1GB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    rollover_size: Option<u64>,
+    #[command(flatten)]
+    pub packing: PackingFlags,
+    /// Build on the finished run in this folder: what that holds is not stored again
+    #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
+    since: Option<PathBuf>,
+    /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
+    #[arg(long, value_name = "FILE")]
+    remainder: Option<PathBuf>,
+    /// Throw away what is cut and dropped
+    #[arg(long, conflicts_with = "remainder")]
+    no_remainder: bool,
+
+    #[command(flatten)]
+    pruning: PruneFlags,
+    /// Keep scripts whole
+    #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
+    no_prune: bool,
+    /// Leave time, randomness and the client unpinned; implied by --no-filter with --no-prune
+    #[arg(long, help_heading = "Pruning")]
+    no_pins: bool,
+
+    /// Block nothing
+    #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
+    no_filter: bool,
+    /// Apply the rules to every type of request, not only to scripts
+    #[arg(long, help_heading = "Filters")]
+    filter_all_types: bool,
+    #[command(flatten)]
+    lists: ListFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+impl RunFlags {
+    /// What a user gets by giving only these.
+    pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
+        Self {
+            folder: FolderFlags { output, ..FolderFlags::default() },
+            rollover_size: None,
+            packing: PackingFlags::default(),
+            since: None,
+            remainder: None,
+            no_remainder: false,
+            pruning: PruneFlags {
+                prune: PruneFlag::default(),
+                explore: ExploreFlag::default(),
+                explore_time: EXPLORE_SECONDS,
+                no_verify: false,
+            },
+            no_prune: false,
+            no_pins: false,
+            no_filter: false,
+            filter_all_types: false,
+            lists: ListFlags::default(),
+            browser,
+        }
+    }
+
+    /// The same with these too.
+    pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
+        Self { folder, pruning, lists, ..self }
+    }
+
+    /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
+    pub fn unaltered(self) -> Self {
+        Self { no_filter: true, no_prune: true, ..self }
+    }
+
+    pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
+        let filters = (!self.no_filter).then(|| self.lists.filters(self.filter_all_types, progress)).transpose()?;
+        let level = match self.pruning.prune {
+            PruneFlag::Safe => Level::Safe,
+            PruneFlag::Default => Level::Default,
+            PruneFlag::Max => Level::Max,
+        };
+        let strategy = match self.pruning.explore {
+            ExploreFlag::Full | ExploreFlag::EveryPage => {
+                Strategy::Full(Duration::from_secs(self.pruning.explore_time.into()))
+            }
+            ExploreFlag::Once => Strategy::Once,
+        };
+        let prune = (!self.no_prune && !capture_only).then_some(level);
+        let plain = Options::unaltered(self.folder.output);
+        Ok(Options {
+            pins: !self.no_pins && (filters.is_some() || prune.is_some()),
+            filters: filters.map(Arc::new),
+            explore: (!capture_only).then_some(strategy),
+            shares_exploring: !matches!(self.pruning.explore, ExploreFlag::EveryPage),
+
+            since: self.since,
+            prune,
+            verify: !self.pruning.no_verify && !capture_only,
+            resume: self.folder.resume,
+
+            rollover: self.rollover_size.unwrap_or(plain.rollover),
+            codec: self.packing.codec(),
+            wacz: self.packing.wacz,
+            remainder: (!self.no_remainder)
+                .then(|| self.remainder.unwrap_or_else(|| plain.output.join(REMAINDER_NAME))),
+
+            workers: self.browser.workers(),
+            parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
+            ..plain
+        })
+    }
+}
+
+/// Where Linux offers it, a name that still works if the binary is replaced during a long run.
+fn own_program() -> std::io::Result<PathBuf> {
+    let link = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+    if link.exists() { Ok(link) } else { std::env::current_exe() }
+}
