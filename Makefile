@@ -1,4 +1,4 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak
+.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -58,19 +58,21 @@ lint:
 	$(MAKE) node_modules/.package-lock.json
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
+	node tests/structure.mjs
 	npx eslint --max-warnings 0 .
 	npx tsc --checkJs
 	npx tsc --project eval/page
 
 bench: SCRIPT = speed
 bench-growth: SCRIPT = growth
+bench-footprint: SCRIPT = footprint
 bench-since: SCRIPT = since
 bench-fidelity: SCRIPT = fidelity
 bench-replay: SCRIPT = tools
 bench-lookup: SCRIPT = lookup
 bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
-bench bench-growth bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak:
+bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

@@ -93,7 +93,7 @@ fn records_are_carried_over_with_their_dates_and_changes_have_provenance() {
 #[test]
 fn restoring_gives_the_input_back_byte_for_byte() {
     let run = reduce("old.warc", &old_warc(), &["--remainder", "kept.zst"]).exits(0);
-    let run = run.then(&["restore", "out", "--remainder", "kept.zst", "-o", "back"]).exits(0).says(&["7 records"]);
+    let run = run.then(&["restore", "out", "--remainder", "kept.zst", "-o", "back"]).exits(0).says(&["8 records"]);
     let mut restored = Vec::new();
     flate2::read::MultiGzDecoder::new(std::fs::File::open(run.path("back/archive/restored.warc.gz")).unwrap())
         .read_to_end(&mut restored)

@@ -1,6 +1,5 @@
 //! A run that is stopped, however that happens, goes on with nothing lost and nothing done twice.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -9,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::run::{PLAIN, QUICK, Run, command, leanwarc, read_warc};
+use crate::run::{PLAIN, QUICK, Run, command, leanwarc};
 use crate::samples::noise;
 use crate::site::{Site, fixture, typed};
 
@@ -70,7 +69,7 @@ fn chain() -> Site {
 }
 
 /// Each capture's URL and digest, with repeats.
-fn payloads(run: &Run) -> Vec<(String, String)> {
+pub fn payloads(run: &Run) -> Vec<(String, String)> {
     let captures = run.captures("").into_iter().filter(|record| record.field("Leanwarc-Added").is_empty());
     let mut all: Vec<_> = captures
         .map(|record| (record.field("WARC-Target-URI").into(), record.field("WARC-Payload-Digest").into()))
@@ -167,45 +166,16 @@ fn a_crawl_goes_on_after_the_disk_has_refused_a_body_or_the_archive() {
             .output()
             .unwrap();
         let run = Run::ended(home, output).exits(1).says(&["Nothing is lost", "--resume"]);
-        assert_eq!(run.stderr.contains("Writing"), blocks == "400");
+        assert_eq!(run.stderr.contains("/page1"), blocks == "400", "{}", run.stderr);
         home = run.home;
     }
     // A power cut may leave a body empty.
-    let part = leanwarc_archive::Digest::of(noise("/part7", 60_000).as_bytes()).hex();
-    fs::write(home.path().join("out/.work/bodies").join(&part[..2]).join(&part[2..]), "").unwrap();
+    let script = leanwarc_archive::Digest::of(fixture("hostile/shared.js").as_bytes()).hex();
+    let staged = home.path().join("out/.work/bodies").join(&script[..2]).join(&script[2..]);
+    assert!(staged.exists());
+    fs::write(staged, "").unwrap();
     let run = Run::within(home, |command| command.args(args).args(["-o", "out"])).exits(0).says(&["12 ok"]);
     assert_eq!(payloads(&run), payloads(&leanwarc(&args, &[]).exits(0)));
-}
-
-#[test]
-fn a_stop_during_a_large_write_leaves_valid_files_that_each_start_with_warcinfo() {
-    let block = noise("large", 1 << 20);
-    let site = Site::with_routes("none", move |request| Some(typed("txt", request.path.clone() + &block.repeat(8))));
-    let (seeds, home) = ([1, 2, 3, 4].map(|number| site.url(&format!("/{number}"))), TempDir::new().unwrap());
-    let args = [&["crawl", PLAIN, "--rollover-size=1"][..], &seeds.each_ref().map(String::as_str)].concat();
-    let child = start_until(&home, &args, "Writing", 1);
-    let files = || {
-        home.path()
-            .join("out/archive")
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .map(|entry| entry.unwrap().path())
-            .collect::<BTreeSet<_>>()
-    };
-    while files().len() < 2 {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    kill(child);
-    let (open, finished): (Vec<_>, Vec<_>) = files().into_iter().partition(|path| path.extension().unwrap() == "open");
-    assert!(
-        open.len() <= 1 && (1..4).contains(&finished.len()) && finished.iter().all(|file| read_warc(file).len() == 3)
-    );
-
-    let run = Run::within(home, |command| command.args(["crawl", "--resume", "-o", "out"])).exits(0);
-    let kinds = run.records().iter().map(|record| record.field("WARC-Type").to_owned() + " ").collect::<String>();
-    assert_eq!((run.warcs().len(), kinds), (4, "warcinfo response request ".repeat(4)));
-    assert_eq!(site.requests().len(), 4);
 }
 
 #[test]

@@ -1,11 +1,15 @@
-//! Archives of format 1, which every later version has to open. `tests/stored` is never made again.
+//! What releases have stored, which every later version has to open. `tests/stored` is never made again.
 
-use std::io::Read;
+use std::fs;
+use std::io::{Read, Write};
+use std::process::Command;
 
 use leanwarc_archive::{Digest, Store};
 use leanwarc_replay::{Asked, Library, Replay, Settings};
+use tempfile::TempDir;
 
-use crate::run::{Run, read_warc};
+use crate::released::assert_has_released_fields;
+use crate::run::{QUICK, Run, read_warc};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/archive-1");
 /// The same run in zstd.
@@ -42,4 +46,71 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
     let run = Run::of(|command| command.args(["verify", STORED])).exits(0).says(&["2 of 2"]);
     let run = run.then(&["reduce", COLD, "--no-filter", "--no-prune", "--since", STORED, "-o", "out"]).exits(0);
     assert_eq!(run.capture("/widgets.js").unwrap().field("WARC-Type"), "revisit");
+}
+
+pub fn stored(name: &str) -> String {
+    format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A folder with an unfinished run in `out`, and the inputs that it began with.
+fn unpack(name: &str) -> TempDir {
+    let home = TempDir::new().unwrap();
+    assert!(Command::new("tar").args(["xzf", &stored(name)]).current_dir(home.path()).status().unwrap().success());
+    for input in ["input.warc.gz", "copy.warc.gz"] {
+        fs::copy(stored("input-1.warc.gz"), home.path().join(input)).unwrap();
+    }
+    home
+}
+
+#[test]
+fn a_stored_run_that_builds_on_another_is_restored_and_verified() {
+    let dir = stored("builds-on-1");
+    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"])).exits(0).says(&["16 records"]);
+    run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
+}
+
+#[test]
+fn a_stored_coverage_file_spares_the_exploring() {
+    let args = ["reduce", &stored("input-1.warc.gz"), QUICK[0], QUICK[1], "--no-verify", "--coverage=coverage"];
+    let first = Run::of(|command| command.args(args).args(["-o", "first"])).exits(0).says(&["Exploring"]);
+    // What another version of the browser has found is not used, so the file gets the name of this one.
+    let report: serde_json::Value =
+        serde_json::from_slice(&fs::read(first.path("first/report.json")).unwrap()).unwrap();
+    let lines = flate2::read::MultiGzDecoder::new(fs::File::open(stored("coverage-1.jsonl.gz")).unwrap());
+    let lines = std::io::read_to_string(lines)
+        .unwrap()
+        .replace("HeadlessChrome/156.0.8078.159", report["browser"].as_str().unwrap());
+    let mut file = fs::File::create(first.path("coverage")).unwrap();
+    lines.split_inclusive('\n').for_each(|line| file.write_all(&crate::samples::gzip(line.as_bytes())).unwrap());
+    let run = first.then(&[&args[..], &["-o", "out"]].concat()).exits(0);
+    assert!(
+        !run.stderr.contains("Exploring") && run.text("/widgets.js").contains("leanwarc: pruned"),
+        "{}",
+        run.stderr
+    );
+}
+
+/// Both were killed after exploring: the first as it began to verify, the second as it began to compare visits.
+#[test]
+fn a_stored_reduce_and_a_stored_evaluation_go_on() {
+    for command in ["reduce", "eval"] {
+        let home = unpack(&format!("unfinished-{command}-1.tar.gz"));
+        let run =
+            Run::within(home, |process| process.args([command, "--resume", "-o", "out"])).exits(0).says(&["2 ok"]);
+        assert!(!run.stderr.contains("Loading") && !run.stderr.contains("Exploring"), "{}", run.stderr);
+        assert!(run.text("/widgets.js").contains("leanwarc: pruned"));
+        if command == "eval" {
+            assert_has_released_fields(&run.report());
+        }
+    }
+}
+
+/// Its two shards had only to write. The folder in its plan has been changed to `.`.
+#[test]
+fn a_stored_cluster_goes_on() {
+    let write = |shard| ["cluster", "write", "out", "--shard", shard];
+    let run = Run::within(unpack("unfinished-cluster-1.tar.gz"), |command| command.args(write("1/2"))).exits(0);
+    let run = run.then(&write("0/2")).exits(0).then(&["cluster", "finish", "out"]).exits(0).says(&["4 ok"]);
+    let run = run.then(&["verify", "out"]).exits(0).says(&["4 of 4"]);
+    run.then(&["restore", "out", "-o", "back"]).exits(0).says(&["32 records"]);
 }
