@@ -1,4 +1,4 @@
-// Checks that imports run one way within each crate: no circle spans two folders, and none has more than three files.
+// Checks that imports run one way within each crate: no two folders use each other, and no circle has more than three files.
 
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -35,24 +35,32 @@ function fileOf(path, from, root) {
   return source && fileOf(`crate::${source.replace(/::\w+$/, "::_")}`, from, root);
 }
 
-function circlesIn(root) {
-  const files = readdirSync(root, { recursive: true }).filter((name) => /(?<!^lib|^main)\.rs$/.test(name)).map((name) => join(root, name));
-  const imports = new Map(files.map((file) => [file, pathsIn(file).map((path) => fileOf(path, file, root))]));
-  const reachedFrom = (file) => {
-    const reached = new Set([file]);
-    for (const next of reached) for (const further of imports.get(next) ?? []) reached.add(further);
+/** The groups of nodes that all reach each other, in a map from each node to those that it uses. */
+function circlesOf(uses) {
+  const nodes = [...uses.keys()];
+  const reachedFrom = (node) => {
+    const reached = new Set([node]);
+    for (const next of reached) for (const further of uses.get(next) ?? []) reached.add(further);
     return reached;
   };
-  const reach = new Map(files.map((file) => [file, reachedFrom(file)]));
-  const circles = files.map((file) => files.filter((other) => reach.get(file).has(other) && reach.get(other).has(file)));
-  return circles.filter((circle, at) => circle[0] === files[at]);
+  const reach = new Map(nodes.map((node) => [node, reachedFrom(node)]));
+  const circles = nodes.map((node) => nodes.filter((other) => reach.get(node).has(other) && reach.get(other).has(node)));
+  return circles.filter((circle, at) => circle.length > 1 && circle[0] === nodes[at]);
+}
+
+function faultsIn(root) {
+  const files = readdirSync(root, { recursive: true }).filter((name) => /(?<!^lib|^main)\.rs$/.test(name)).map((name) => join(root, name));
+  const byFile = new Map(files.map((file) => [file, pathsIn(file).flatMap((path) => fileOf(path, file, root) ?? [])]));
+  const folderOf = (file) => file.slice(root.length + 1).split("/")[0];
+  const byFolder = new Map(files.filter((file) => dirname(file) !== root).map((file) => [folderOf(file), []]));
+  for (const [file, used] of byFile) byFolder.get(folderOf(file))?.push(...used.map(folderOf));
+  const isBad = (circle) => circle.length > MOST_FILES || new Set(circle.map(dirname)).size > 1;
+  return [...circlesOf(byFile).filter(isBad), ...circlesOf(byFolder)];
 }
 
 for (const root of [".", ...readdirSync(".")].map((dir) => join(dir, "src")).filter(existsSync)) {
-  for (const circle of circlesIn(root)) {
-    if (circle.length > MOST_FILES || new Set(circle.map(dirname)).size > 1) {
-      console.error(`These files import each other in a circle: ${circle.join(", ")}`);
-      process.exitCode = 1;
-    }
+  for (const circle of faultsIn(root)) {
+    console.error(`In ${root}, these import each other in a circle: ${circle.join(", ")}`);
+    process.exitCode = 1;
   }
 }

@@ -41,6 +41,14 @@ function* smallParts(records) {
   }
 }
 
+/** The same after a page that has a tracker to drop and a script to cut, so that every stage has work. */
+function* smallPartsWithPage(records) {
+  yield ["https://page.test/", "text/html", "<!doctype html><p>Text</p><script src=app.js></script><script src=https://www.google-analytics.com/analytics.js></script>"];
+  yield ["https://page.test/app.js", "text/javascript", `function unused() { return "${randomBytes(2000).toString("hex")}" }`];
+  yield ["https://www.google-analytics.com/analytics.js", "text/javascript", "window.counted = 1"];
+  yield* smallParts(records - 6);
+}
+
 const [MEDIA_PAGES, MEDIA_NAMES] = [100, ["a.jpg", "b.jpg", "c.jpg", "d.jpg", "e.mp4"]];
 const nextOf = (page, count) => [1, 2].map((side) => `<a href=/${(page * 2 + side) % count}/>On</a>`).join("");
 
@@ -98,7 +106,7 @@ const JOBS = {
     return [ours.cpuSeconds / theirs.cpuSeconds, 1, `${ours.cpuSeconds.toFixed(0)} CPU seconds, and ${theirs.cpuSeconds.toFixed(0)} for warcio`];
   },
   "records-memory": async () => {
-    writeInput(smallParts(1_000_000));
+    writeInput(smallPartsWithPage(1_000_000));
     const { ownMegabytes, seconds } = await measured(flags.leanwarc, ["reduce", input, "-o", out]);
     return [ownMegabytes, 250, `MB for ${reportOf(out).inputs[0].records} records in ${seconds.toFixed(0)} s`];
   },

@@ -16,7 +16,8 @@ use crate::warc::record::Record;
 use crate::warc::records::Records;
 
 const LEVEL: i32 = 12;
-const WINDOW_LOG: u32 = 26;
+/// The encoder holds its whole window in memory, which makes it the largest part of a run's peak.
+const WINDOW_LOG: u32 = 25;
 
 /// A remainder on its way to a file. It takes the originals of all altered bodies first, and then each record in order.
 pub struct RemainderWriter {

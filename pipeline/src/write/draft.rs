@@ -1,17 +1,32 @@
 //! The records of an archive as they are after some stage.
 
 use std::io;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use leanwarc_archive::{Record, Records, Store};
 use leanwarc_crawler::{RecordId, Recording};
+
+/// The ID of an original, or none, in four bytes. A run holds several for each of its records.
+#[derive(Clone, Copy)]
+pub(crate) struct SourceId(Option<NonZeroU32>);
+
+impl SourceId {
+    pub fn new(id: Option<RecordId>) -> Self {
+        Self(id.and_then(|id| NonZeroU32::new(id.0 as u32 + 1)))
+    }
+
+    pub fn get(self) -> Option<RecordId> {
+        self.0.map(|number| RecordId(number.get() as usize - 1))
+    }
+}
 
 /// A list of records, each with the original that it comes from.
 #[derive(Clone)]
 pub(crate) struct Draft {
     pub records: Records,
     /// A note has the source of the record that it is about. What is about the whole archive has none.
-    sources: Arc<Vec<Option<u32>>>,
+    sources: Arc<Vec<SourceId>>,
 }
 
 impl Draft {
@@ -21,9 +36,9 @@ impl Draft {
 
     /// The `originals` with these IDs, in this order.
     pub fn of(originals: &Records, ids: impl IntoIterator<Item = RecordId>) -> Self {
-        let sources: Vec<_> = ids.into_iter().map(|id| Some(id.0 as u32)).collect();
+        let sources: Vec<_> = ids.into_iter().map(|id| SourceId::new(Some(id))).collect();
         let mut records = Records::new(originals.store());
-        records.take_from(originals, sources.iter().flatten().map(|at| *at as usize));
+        records.take_from(originals, sources.iter().filter_map(|source| Some(source.get()?.0)));
         Self { records, sources: Arc::new(sources) }
     }
 
@@ -32,7 +47,7 @@ impl Draft {
     }
 
     pub fn source(&self, at: usize) -> Option<RecordId> {
-        self.sources[at].map(|at| RecordId(at as usize))
+        self.sources[at].get()
     }
 
     /// The record at a place, with what writing it takes.
@@ -42,7 +57,7 @@ impl Draft {
 
     pub fn add(&mut self, record: &Record, source: Option<RecordId>) -> io::Result<()> {
         self.records.add(record)?;
-        Arc::make_mut(&mut self.sources).push(source.map(|id| id.0 as u32));
+        Arc::make_mut(&mut self.sources).push(SourceId::new(source));
         Ok(())
     }
 

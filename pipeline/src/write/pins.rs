@@ -52,6 +52,11 @@ impl Pinning {
         Ok(Self { profile, first_date, records: &records - &read_as_text })
     }
 
+    /// Whether no record gets pins.
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
     /// The record of the script that the pinned documents load.
     pub fn record(&self, store: &Store) -> io::Result<Option<Record>> {
         let Some(date) = self.first_date else { return Ok(None) };

@@ -113,7 +113,11 @@ pub(crate) fn rewrite(originals: &Draft, changes: Changes, recording: &Recording
     let store = originals.records.store();
     let mut out = Rewritten { draft: originals.clone(), patches: BTreeMap::new(), notes: HashMap::new() };
     let has_segments = originals.records.tagged(Tag::Segment).next().is_some();
-    if changes.drops.is_empty() && changes.edits.by_body.is_empty() && changes.pinning.is_none() && !has_segments {
+    if changes.drops.is_empty()
+        && changes.edits.by_body.is_empty()
+        && changes.pinning.is_none_or(Pinning::is_empty)
+        && !has_segments
+    {
         return Ok(out);
     }
     out.draft = Draft::new(store);

@@ -11,20 +11,13 @@ use rayon::prelude::*;
 
 use crate::context::progress::Progress;
 use crate::write::dedupe::Deduper;
-use crate::write::draft::{Draft, DraftItem};
+use crate::write::draft::{Draft, DraftItem, SourceId};
 use crate::write::elsewhere::{Elsewhere, Original, name_of};
 use crate::write::scale::{BATCH, Scale};
 use crate::write::series::{Series, SeriesOptions, file_name_of};
 
 /// A larger record is compressed straight into its file, and not first in memory.
 const MAX_PACKED: u64 = 1 << 20;
-
-/// What has become of one record.
-#[derive(Clone, Copy)]
-struct WrittenRecord {
-    source: Option<u32>,
-    len: u64,
-}
 
 /// Takes finished records. What it has written is never changed or dropped.
 pub(crate) struct ArchiveSink {
@@ -33,7 +26,9 @@ pub(crate) struct ArchiveSink {
     index: Index,
     deduper: Deduper,
     scale: Scale,
-    written: Vec<WrittenRecord>,
+    /// For each record that has been written, its original and the bytes that it takes.
+    sources: Vec<SourceId>,
+    sizes: Vec<u64>,
     /// By their IDs, the originals that have been written in any form, and those of them that are there verbatim.
     is_written: Vec<bool>,
     is_verbatim: Vec<bool>,
@@ -58,7 +53,8 @@ impl ArchiveSink {
             index: Index::new(index),
             deduper: Deduper::new(store, elsewhere),
             scale: Scale::new(store),
-            written: Vec::new(),
+            sources: Vec::new(),
+            sizes: Vec::new(),
             is_written: Vec::new(),
             is_verbatim: Vec::new(),
             kept_names: Vec::new(),
@@ -80,7 +76,7 @@ impl ArchiveSink {
 
     /// The originals that have been written, in that order.
     pub fn order(&self) -> impl Iterator<Item = RecordId> {
-        self.written.iter().filter_map(|written| Some(RecordId(written.source? as usize)))
+        self.sources.iter().filter_map(|source| source.get())
     }
 
     /// Takes over a file that an earlier process wrote. `records` are those after its `warcinfo`, which stay.
@@ -104,7 +100,8 @@ impl ArchiveSink {
     }
 
     fn note_written(&mut self, source: Option<RecordId>, place: Placement, is_verbatim: bool) {
-        self.written.push(WrittenRecord { source: source.map(|id| id.0 as u32), len: place.len });
+        self.sources.push(SourceId::new(source));
+        self.sizes.push(place.len);
         if let Some(id) = source {
             set_flag(&mut self.is_written, id);
             if is_verbatim {
@@ -175,7 +172,9 @@ impl ArchiveSink {
         progress: &dyn Progress,
     ) -> io::Result<FinishedSink> {
         let crawl = Arc::clone(&self.crawl);
-        let rest = self.written.len()..draft.len();
+        let rest = self.sizes.len()..draft.len();
+        self.sources.reserve_exact(rest.len());
+        self.sizes.reserve_exact(rest.len());
         progress.stage(stage, rest.len());
         self.series.compression = Arc::new(Compression::new(codec, &draft.records)?);
         self.write(rest.map(|at| draft.item(at, &crawl.origin.recording)), || progress.step())?;
@@ -188,7 +187,7 @@ impl ArchiveSink {
         Ok(FinishedSink {
             files,
             overhead: self.series.overhead,
-            sizes: self.written.iter().map(|written| written.len).collect(),
+            sizes: self.sizes,
             kept_names: self.kept_names,
             elsewhere: self.deduper.elsewhere,
             is_verbatim: self.is_verbatim,
