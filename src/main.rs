@@ -45,6 +45,7 @@ fn main() -> ExitCode {
         }
         Err(_) => Pipeline::default(),
     };
+    let pipeline = pipeline.with_mirrors(command.mirrors().into());
     if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))

@@ -31,6 +31,7 @@ mod files;
 mod http;
 mod import;
 mod index;
+mod mirror;
 mod package;
 mod remainder;
 mod store;
@@ -58,6 +59,7 @@ pub use index::lineage::{
 };
 pub use index::post_query::posted;
 pub use index::sorting::Index;
+pub use mirror::folder::Mirror;
 pub use package::writer::write_wacz;
 pub use remainder::read::{read_remainder, read_unpruned};
 pub use remainder::write::RemainderWriter;

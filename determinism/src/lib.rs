@@ -22,7 +22,7 @@ mod serving;
 
 pub use choosing::{Fit, Kind, MAX_CANDIDATES, MAX_TURN_GAP, Matcher, Request};
 pub use markup::{DROP_INTEGRITY, Markup};
-pub use matching::{Closeness, UrlIndex, canonical, near_form};
+pub use matching::{Closeness, UrlIndex, canonical, file_form, near_form};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};
 pub use profile::ClientProfile;
 pub use scanning::{BYTEWISE, scan_html, srcset_candidates};

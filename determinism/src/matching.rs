@@ -112,6 +112,11 @@ pub fn near_form(url: &Url) -> String {
     skeleton(url)
 }
 
+/// What all URLs have in common that a server of plain files answers with the same file.
+pub fn file_form(url: &Url) -> Vec<u8> {
+    percent_encoding::percent_decode_str(&url[Position::BeforeHost..Position::AfterPath]).collect()
+}
+
 /// What all URLs that match `url` have in common.
 pub fn canonical(url: &Url) -> String {
     let parameters = url.query().unwrap_or_default().split('&');

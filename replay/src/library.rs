@@ -6,7 +6,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
-use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, is_same_variant, parse_range};
+use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, file_form, is_same_variant, parse_range};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -26,6 +26,8 @@ pub struct Library {
     pub(crate) pictures: HashMap<String, Vec<usize>>,
     catalog: Catalog,
     matcher: Matcher<usize>,
+    /// The URL of a capture that was rebuilt from a file, by its [`file_form`].
+    rebuilt: HashMap<Vec<u8>, Url>,
     /// The bodies that have been joined from pieces, by the place of each piece.
     joined: Mutex<HashMap<usize, Record>>,
 }
@@ -39,7 +41,9 @@ impl Library {
     /// Opens a run's folder, an archive file or a folder of those. Bodies that are read go to `store`.
     pub fn open(path: &Path, store: Store) -> Result<Self, Error> {
         let (mut catalog, captures) = Catalog::open(path, store)?;
-        let (mut matcher, mut pictures) = (Matcher::default(), HashMap::<_, Vec<_>>::new());
+        let mut matcher = Matcher::default();
+        let mut pictures = HashMap::<_, Vec<_>>::new();
+        let mut rebuilt = HashMap::new();
         for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
             if let Some(page) = capture.uri.strip_prefix("urn:thumbnail:") {
                 pictures.entry(page.into()).or_default().push(at);
@@ -47,11 +51,14 @@ impl Library {
                 let Capture { method, posted, referrer, content_type, date, digest, .. } = capture;
                 let (referrer, kind) = (referrer.as_deref(), Kind::of(content_type));
                 matcher.insert(&Request { method, posted, referrer, kind, ..get(&url, *date) }, digest, at);
+                if catalog.is_rebuilt(at) {
+                    rebuilt.entry(file_form(&url)).or_insert(url);
+                }
             }
         }
         let pages = list_pages(path, std::mem::take(&mut catalog.pages), &captures, &catalog);
         let name = path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        Ok(Self { name, pages, captures, pictures, catalog, matcher, joined: Mutex::default() })
+        Ok(Self { name, pages, captures, pictures, catalog, matcher, rebuilt, joined: Mutex::default() })
     }
 
     /// Its pages.
@@ -146,7 +153,7 @@ impl Library {
             is_same_variant(&vary, |name| then.header(name), |name| asked.header(name))
         };
         let (fit, has_had) = (|at: &usize| self.fit(*at, true), |at: &usize| has_had(*at));
-        let found = self.matcher.best_in_turn(request, loosest, fit, variant, has_had);
+        let found = self.matcher.best_in_turn(&self.for_file(request, loosest), loosest, fit, variant, has_had);
         match fault.into_inner() {
             Some(fault) => Err(fault),
             None => Ok(found.and_then(|(closeness, at)| self.out_of_circle((closeness, *at), request, loosest))),
@@ -183,8 +190,20 @@ impl Library {
         }
     }
 
+    /// A request that has no capture asks for the mirrored file at its path, if there is one, in spite of its query.
+    fn for_file<'a>(&'a self, request: &Request<'a>, loosest: Closeness) -> Request<'a> {
+        match self.rebuilt.get(&file_form(request.url)) {
+            Some(url) if loosest >= Closeness::Canonical && self.matcher.all(request.url).is_empty() => {
+                Request { url, ..*request }
+            }
+            _ => *request,
+        }
+    }
+
     fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<(Closeness, usize)> {
-        self.matcher.best(request, loosest, |at| self.fit(*at, may_redirect)).map(|(closeness, at)| (closeness, *at))
+        self.matcher
+            .best(&self.for_file(request, loosest), loosest, |at| self.fit(*at, may_redirect))
+            .map(|(closeness, at)| (closeness, *at))
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {

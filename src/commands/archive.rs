@@ -27,9 +27,9 @@ impl ArchiveJob {
                 let options = Options { command: saved, ..run.options(only_captures, progress)? };
                 Ok(Self { source: Source::Live(crawl.into()), options, has_bad_lines, log_format })
             }
-            Command::Reduce { files, pages, coverage, run } => {
+            Command::Reduce { files, mirror, pages, coverage, run } => {
                 ensure!(
-                    !files.is_empty(),
+                    !(files.is_empty() && mirror.mirrors.is_empty()),
                     "{} holds no run to resume. Name the files to reduce",
                     run.folder.output.display()
                 );

@@ -34,6 +34,10 @@ fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Archive
         ensure!(!crawl.dry_run, "a cluster takes no --dry-run. Try the crawl alone with that");
         ensure!(!crawl.seeds.as_deref().is_some_and(is_stdin), "each shard has to read the seeds. Give --seeds a file");
     }
+    ensure!(
+        command.mirrors().is_empty(),
+        "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first"
+    );
     let job = ArchiveJob::of(command, saved, progress)?;
     match (&job.source, &job.options) {
         (Source::Live(crawl), _) if crawl.max_time.is_some() => {

@@ -63,8 +63,8 @@ pub async fn execute(
             say(format!("Restored {count} records to {}; all digests match.", path.display()));
             Ok(Exit::Done)
         }
-        Command::Convert { input, output, packing } => {
-            let done = pipeline.convert(&input, &output, packing.codec(), packing.wacz, &terminal)?;
+        Command::Convert { input, output, packing, .. } => {
+            let done = pipeline.convert(input.as_deref(), &output, packing.codec(), packing.wacz, &terminal)?;
             drop(terminal);
             say(format!(
                 "Wrote {} records to {}: {} -> {}.",

@@ -42,7 +42,7 @@ pub async fn execute(
         }
         None => {
             ensure!(
-                !flags.files.is_empty(),
+                !(flags.files.is_empty() && flags.mirror.mirrors.is_empty()),
                 "{} holds no run to resume. Name the files to evaluate, or give --seeds",
                 output.display()
             );

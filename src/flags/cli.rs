@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
-use leanwarc_archive::Codec;
+use leanwarc_archive::{Codec, Mirror};
 use leanwarc_crawler::parse_seed;
 use url::Url;
 
@@ -12,6 +12,7 @@ use crate::flags::cluster::{ClusterCommand, Relay};
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::evaluate::EvalFlags;
 use crate::flags::lists::ListFlags;
+use crate::flags::mirror::MirrorFlags;
 use crate::flags::replay::ReplayFlags;
 use crate::flags::run::{BrowserFlags, FolderFlags, PackingFlags, RunFlags};
 
@@ -47,8 +48,10 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
     Reduce {
         /// WARC, ARC, WACZ or HAR files, or folders of them
-        #[arg(value_name = "FILE", required_unless_present = "resume")]
+        #[arg(value_name = "FILE", required_unless_present_any = ["resume", "mirrors"])]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        mirror: MirrorFlags,
         /// Visit only this page; the scripts of the others stay whole (repeatable)
         #[arg(long = "page", value_name = "URL", value_parser = parse_seed)]
         pages: Vec<Url>,
@@ -103,8 +106,10 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     )]
     Convert {
         /// The output folder of a run; a WARC, ARC, WACZ or HAR file; or a folder of those
-        #[arg(value_name = "DIR|FILE")]
-        input: PathBuf,
+        #[arg(value_name = "DIR|FILE", required_unless_present = "mirrors")]
+        input: Option<PathBuf>,
+        #[command(flatten)]
+        mirror: MirrorFlags,
         /// The folder to write, which must be absent or empty
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
@@ -180,6 +185,14 @@ impl Command {
         (packing.wacz && packing.codec() == Codec::Zstd).then_some(
             "--wacz needs gzip, since replay tools read no other. Leave it out, and later run leanwarc convert --wacz",
         )
+    }
+
+    pub fn mirrors(&self) -> &[Mirror] {
+        match self {
+            Self::Reduce { mirror, .. } | Self::Convert { mirror, .. } => &mirror.mirrors,
+            Self::Eval(flags) => &flags.mirror.mirrors,
+            _ => &[],
+        }
     }
 
     /// The flags of a command that can be resumed.

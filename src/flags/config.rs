@@ -78,7 +78,7 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
         all.extend(under(command, read_file(path, command, &cli)?, &all));
     }
     let value = |id: &str| all.iter().find(|(arg, _)| arg.get_id() == id).map(|(_, values)| values.first());
-    let names_pages = ["urls", "seeds", "files"].iter().any(|id| value(id).is_some());
+    let names_pages = ["urls", "seeds", "files", "mirrors"].iter().any(|id| value(id).is_some());
     if value("resume").is_some()
         && !names_pages
         && let Some(dir) = value("output").flatten().cloned()

@@ -10,17 +10,20 @@ use leanwarc_pipeline::Plan;
 
 use crate::flags::crawl::{NetworkFlags, ReachFlags};
 use crate::flags::lists::ListFlags;
+use crate::flags::mirror::MirrorFlags;
 use crate::flags::run::{BrowserFlags, FolderFlags, PruneFlags};
 use crate::flags::units::{parse_rate, parse_time};
 
 #[derive(Args)]
 pub struct EvalFlags {
     /// WARC, ARC, WACZ or HAR files
-    #[arg(value_name = "FILE", required_unless_present_any = ["seeds", "resume"])]
+    #[arg(value_name = "FILE", required_unless_present_any = ["seeds", "resume", "mirrors"])]
     #[arg(conflicts_with_all = ["seeds", "ReachFlags", "NetworkFlags"])]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub mirror: MirrorFlags,
     /// Record the live pages of this seed list, and evaluate that recording
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "mirrors")]
     pub seeds: Option<PathBuf>,
     /// Keep what exploring finds in this file, and do not explore the pages that it holds again
     #[arg(long, value_name = "FILE")]

@@ -7,6 +7,7 @@ pub(crate) mod config_file;
 pub(crate) mod crawl;
 pub(crate) mod evaluate;
 pub(crate) mod lists;
+pub(crate) mod mirror;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod seeds;

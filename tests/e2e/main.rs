@@ -17,6 +17,7 @@ mod installing;
 mod limits;
 mod lists;
 mod meaning;
+mod mirrors;
 mod networking;
 mod obstacles;
 mod other_tools;

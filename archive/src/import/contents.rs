@@ -55,3 +55,6 @@ pub struct Skipped {
     /// Why there is no record.
     pub reason: &'static str,
 }
+
+/// The file in our packages that holds revisits for ReplayWeb.page, and no captures.
+pub(crate) const ALIASES_NAME: &str = "leanwarc-aliases.warc.gz";

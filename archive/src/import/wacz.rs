@@ -13,9 +13,8 @@ use crate::error::Error;
 use crate::files::limits::{Allowance, ITEM_COST};
 use crate::files::tape::Tape;
 use crate::files::unpacking;
-use crate::import::contents::{Contents, ListedPage};
+use crate::import::contents::{ALIASES_NAME, Contents, ListedPage};
 use crate::import::salvage::read_records;
-use crate::package::aliases::ALIASES_NAME;
 use crate::store::bodies::{Store, copy_all};
 use crate::warc::dates::parse_date;
 

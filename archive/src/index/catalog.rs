@@ -35,6 +35,7 @@ struct Stored {
     /// Where the next record starts, if the index says so.
     end: Option<u64>,
     has_status: bool,
+    is_rebuilt: bool,
     /// For a revisit, the capture that has its body.
     original: Option<u32>,
 }
@@ -43,7 +44,7 @@ struct Stored {
 type Slot = Arc<Mutex<Option<Saved<Record>>>>;
 
 enum Place {
-    Staged { response: Saved<Record>, request: Option<Saved<Record>> },
+    Staged { response: Saved<Record>, request: Option<Saved<Record>>, is_rebuilt: bool },
     Stored(Stored),
 }
 
@@ -110,7 +111,11 @@ impl Catalog {
             let request = pairs.request(at).map(|at| records.read(at)).transpose()?;
             if let Some(capture) = Capture::of(&record, request.as_ref(), &self.store)? {
                 let request = pairs.request(at).map(|at| records.entries[at].record);
-                self.places.push(Place::Staged { response: records.entries[at].record, request });
+                self.places.push(Place::Staged {
+                    response: records.entries[at].record,
+                    request,
+                    is_rebuilt: record.is_rebuilt(),
+                });
                 captures.push(capture);
             }
         }
@@ -147,7 +152,17 @@ impl Catalog {
             }
             let (file, start) = files[&name];
             let (offset, end) = (start.saturating_add(entry.offset), entry.end.map(|end| start.saturating_add(end)));
-            found.push((Stored { file, offset, end, has_status: entry.has_status, original: None }, entry.capture));
+            found.push((
+                Stored {
+                    file,
+                    offset,
+                    end,
+                    has_status: entry.has_status,
+                    is_rebuilt: entry.is_rebuilt,
+                    original: None,
+                },
+                entry.capture,
+            ));
         }
         // An index has dates to the second, so only this order tells which of two answers came first.
         let mut names: Vec<_> = files.into_iter().map(|(name, (file, _))| (name, file)).collect();
@@ -156,6 +171,14 @@ impl Catalog {
         found.sort_unstable_by_key(|(stored, _)| (ranks[&stored.file], stored.offset));
         self.places.extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
         Ok(found.into_iter().map(|(_, capture)| capture).collect())
+    }
+
+    /// Whether the capture at a place is [rebuilt](Record::is_rebuilt).
+    pub fn is_rebuilt(&self, at: usize) -> bool {
+        matches!(
+            self.places.get(at),
+            Some(Place::Staged { is_rebuilt: true, .. } | Place::Stored(Stored { is_rebuilt: true, .. }))
+        )
     }
 
     fn stored(&self, at: usize) -> Option<Stored> {

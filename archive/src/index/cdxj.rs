@@ -68,6 +68,9 @@ fn line(
     fields["length"] = place.len.to_string().into();
     fields["offset"] = place.offset.to_string().into();
     fields["filename"] = filename.into();
+    if record.is_rebuilt() {
+        fields["rebuilt"] = "mirror".into();
+    }
     if let Some(referrer) = request.and_then(|request| request.header("referer")) {
         fields["referrer"] = referrer.into();
     }
@@ -95,6 +98,7 @@ pub(crate) struct IndexEntry {
     pub capture: Capture,
     /// Whether it states a status. A revisit without an HTTP head has none.
     pub has_status: bool,
+    pub is_rebuilt: bool,
     /// The name of the WARC, and where the record starts and ends in it.
     pub file: String,
     pub offset: u64,
@@ -119,7 +123,14 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
     };
     let (file, offset) = (Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?);
     let end = number("length").and_then(|len| offset.checked_add(len));
-    Some(IndexEntry { capture, has_status: number("status").is_some(), file, offset, end })
+    Some(IndexEntry {
+        capture,
+        has_status: number("status").is_some(),
+        is_rebuilt: text("rebuilt").is_some(),
+        file,
+        offset,
+        end,
+    })
 }
 
 pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::import::contents::ListedPage;
+use crate::import::contents::{ALIASES_NAME, ListedPage};
 use crate::index::capture::Capture;
 use crate::index::cdxj::{IndexEntry, index_line, index_lines, parse_line};
 use crate::store::bodies::Store;
@@ -17,9 +17,6 @@ use crate::warc::reader::read_at;
 use crate::warc::record::Record;
 use crate::warc::revisit::make_revisit;
 use crate::warc::writer::WarcWriter;
-
-/// The WARC in a package that holds the aliases. They are no captures, so we pass over it when we read a package.
-pub(crate) const ALIASES_NAME: &str = "leanwarc-aliases.warc.gz";
 
 /// A capture that names a page as its `Referer` within this time was made for that page.
 const LOAD_TIME: SignedDuration = SignedDuration::from_secs(60);

@@ -10,9 +10,9 @@ use sha2::{Digest as _, Sha256};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::import::contents::ListedPage;
+use crate::import::contents::{ALIASES_NAME, ListedPage};
 use crate::index::sorting::Index;
-use crate::package::aliases::{ALIASES_NAME, write_aliases};
+use crate::package::aliases::write_aliases;
 use crate::store::digest::Digest;
 
 /// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.

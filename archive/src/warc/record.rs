@@ -25,10 +25,14 @@ pub struct Record {
     pub as_read: Option<AsRead>,
 }
 
+/// Marks a record that was made from a file, and not recorded.
+pub(crate) const REBUILT_FIELD: &str = "Leanwarc-Rebuilt";
+
 /// A record exactly as its WARC held it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AsRead {
     /// The WARC head, and the HTTP head if there is one.
+    #[serde(with = "serde_bytes")]
     pub heads: Vec<u8>,
     /// The rest of the block, with any framing and coding.
     pub body: Blob,
@@ -65,6 +69,11 @@ impl Record {
         let mut record = Self::new("request", self.uri(), date, "application/http; msgtype=request", body);
         record.warc.push("WARC-Concurrent-To", self.id());
         Self { http: Some(http), ..record }
+    }
+
+    /// Whether it was made from a file of a [mirror](crate::Mirror), and so answers its URL with any query.
+    pub fn is_rebuilt(&self) -> bool {
+        self.warc.get(REBUILT_FIELD).is_some()
     }
 
     /// Whether `WARC-Type` is `kind`.

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, Capture, Lists, Record, Store, fingerprint};
-use leanwarc_determinism::{Kind, MAX_CANDIDATES, Matcher, Request, canonical, near_form};
+use leanwarc_archive::{Blob, Capture, Lists, Record, Store, Table, fingerprint};
+use leanwarc_determinism::{Kind, MAX_CANDIDATES, Matcher, Request, canonical, file_form, near_form};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
@@ -82,6 +82,8 @@ pub(crate) struct CaptureIndex {
     by_path: Lists<u64, (String, RecordId)>,
     /// The captures whose bodies we lack, though a replay tool with more archives may have them.
     unresolved: Lists<u64, RecordId>,
+    /// The URL of a record that was rebuilt from a file, by its [`file_form`].
+    rebuilt: Table<Vec<u8>, Url>,
     cached: HashMap<u64, Arc<Matcher<Candidate>>>,
     cached_captures: usize,
 }
@@ -93,6 +95,7 @@ impl CaptureIndex {
             by_near_url: store.lists(),
             by_path: store.lists(),
             unresolved: store.lists(),
+            rebuilt: store.table(),
             cached: HashMap::new(),
             cached_captures: 0,
         }
@@ -112,6 +115,9 @@ impl CaptureIndex {
             self.unresolved.push(&canonical_key(&url), &id)?;
         }
         let Some(capture) = Capture::of(record, asked, store)? else { return Ok(()) };
+        if record.is_rebuilt() {
+            self.rebuilt.get_or_insert_with(&file_form(&url), || Ok(url.clone()))?;
+        }
         let kind = Kind::of(&capture.content_type);
         if !matches!(kind, Kind::Image | Kind::Style) {
             self.by_path.push(&path_key(&url), &(capture.method.clone(), id))?;
@@ -165,6 +171,14 @@ impl CaptureIndex {
             self.cached_captures += count;
         }
         Ok(matcher)
+    }
+
+    /// For a URL that has no capture, that of the mirrored file which answers it in spite of its query.
+    pub fn file_for(&mut self, url: &Url) -> io::Result<Option<Url>> {
+        match self.rebuilt.get(&file_form(url))? {
+            Some(file) if self.same_as(url)?.all(url).is_empty() => Ok(Some(file)),
+            _ => Ok(None),
+        }
     }
 
     /// A matcher of the captures that may stand in for `key`, as many as a matcher weighs.

@@ -78,6 +78,15 @@ impl Contents {
             let request = Request { method, ..wanted.request };
             let same = self.index.same_as(&request.key())?;
             let mut found = self.choose_among(&same, wanted, &request, loosest.min(Closeness::Canonical), fit)?;
+            if found.is_none()
+                && *method == "GET"
+                && loosest >= Closeness::Canonical
+                && let Some(url) = &self.index.file_for(request.url)?
+            {
+                let same = self.index.same_as(url)?;
+                let file = self.choose_among(&same, wanted, &Request { url, ..request }, Closeness::Exact, fit)?;
+                found = file.map(|(_, id)| (Closeness::Canonical, id));
+            }
             if found.is_none() && loosest > Closeness::Canonical {
                 found = self.choose_among(&self.index.near(&request.key())?, wanted, &request, loosest, fit)?;
             }
@@ -185,7 +194,8 @@ impl Recording {
 
     /// Every response that a `GET` of `url` may have, on any page.
     pub fn find_all(&self, url: &Url) -> io::Result<Vec<RecordId>> {
-        self.find_within(url, Closeness::Canonical)
+        let file = self.indexed()?.index.file_for(url)?;
+        self.find_within(file.as_ref().unwrap_or(url), Closeness::Canonical)
     }
 
     /// Every response to a `GET` of this very URL.

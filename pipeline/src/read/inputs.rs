@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
-    Error as ArchiveError, ListedPage, Records, Store, Tag, earlier_originals, files_in, is_run_folder, join_segments,
-    passed_over, read,
+    Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, earlier_originals, files_in, is_run_folder,
+    join_segments, passed_over, read,
 };
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
@@ -31,18 +31,25 @@ pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
 
 pub(crate) fn read_inputs(
     named: &[PathBuf],
+    mirrors: &[Mirror],
     written: &[&Path],
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<Inputs, Error> {
-    let files = &named.iter().flat_map(|path| files_of(path, written)).collect::<Vec<_>>();
-    progress.stage("Reading", files.len());
-    let outcomes: Vec<_> = files.par_iter().map(|file| read(file, store)).inspect(|_| progress.step()).collect();
+    let files: Vec<_> = named.iter().flat_map(|path| files_of(path, written)).collect();
+    progress.stage("Reading", files.len() + mirrors.len());
+    let of_files = files.par_iter().map(|file| (file.as_path(), read(file, store)));
+    let of_mirrors = mirrors.par_iter().map(|mirror| (mirror.dir(), mirror.read(written, store)));
+    let outcomes: Vec<_> = of_files.chain(of_mirrors).inspect(|_| progress.step()).collect();
+    let is_named =
+        |file: &Path| named.iter().any(|path| path == file) || mirrors.iter().any(|mirror| mirror.dir() == file);
     let mut inputs = Inputs { records: Records::new(store), listed: Vec::new(), rows: Vec::new() };
-    for (file, outcome) in files.iter().zip(outcomes) {
+    for (file, outcome) in outcomes {
         let mut row = Input { path: file.display().to_string(), ..Input::default() };
+        let mut flaws = Flaws::default();
         match outcome {
             Ok(contents) => {
+                flaws.add_skipped(&contents.skipped);
                 row.records = contents.records.len();
                 row.errors = contents.damage.iter().map(ToString::to_string).collect();
                 row.skipped = contents
@@ -59,15 +66,11 @@ pub(crate) fn read_inputs(
             }
             Err(fault @ ArchiveError::Staging(_)) => return Err(fault.into()),
             Err(fault) => match passed_over(&fault) {
-                Some(warning) if !named.contains(file) => row.warnings.push(warning),
+                Some(warning) if !is_named(file) => row.warnings.push(warning),
                 _ => row.errors.push(fault.to_string()),
             },
         }
         row.errors.iter().chain(&row.warnings).for_each(|message| progress.warn(message));
-        let mut flaws = Flaws::default();
-        for entry in &row.skipped {
-            flaws.add(&format!("entries are left out ({})", entry.reason), &entry.url);
-        }
         flaws.tell(&mut row, progress);
         inputs.rows.push(row);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use leanwarc_archive::{Record, Records, is_joined};
+use leanwarc_archive::{Record, Records, Skipped, is_joined};
 use leanwarc_eval::Input;
 
 use crate::context::progress::Progress;
@@ -40,6 +40,12 @@ impl Flaws {
         *count += 1;
         if urls.len() < MAX_LISTED {
             urls.push(url.chars().take(200).collect());
+        }
+    }
+
+    pub fn add_skipped(&mut self, entries: &[Skipped]) {
+        for entry in entries {
+            self.add(&format!("entries are left out ({})", entry.reason), &entry.url);
         }
     }
 

@@ -51,7 +51,7 @@ impl<'a> Start<'a> {
             }
             Source::Archives { files, pages } => {
                 let written = [&self.job.options.written_paths(), not_inputs].concat();
-                let inputs = read_inputs(files, &written, &store, self.job.progress)?;
+                let inputs = read_inputs(files, self.job.pipeline.mirrors(), &written, &store, self.job.progress)?;
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
                 let found = find_pages(&origin, &inputs.listed, pages)?;
                 self.into_run(origin, Pending::Recorded(found, CrawlEnd::default()), inputs.rows, None)
@@ -62,7 +62,7 @@ impl<'a> Start<'a> {
     /// Opens, in place of the job's live source, the recording that has been made of it.
     pub fn open_recording(self, recorded: Recorded) -> Result<Opened<'a>, Error> {
         let store = self.destination.output.store.clone();
-        let inputs = read_inputs(&recorded.files, &[], &store, self.job.progress)?;
+        let inputs = read_inputs(&recorded.files, &[], &[], &store, self.job.progress)?;
         let origin = Origin::archive(Recording::new(&inputs.records)?, store);
         let found = recorded.pages(&origin.recording)?;
         let end = CrawlEnd { stopped_by: recorded.stopped_by, left_out: recorded.left_out };

@@ -19,7 +19,7 @@ use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::read::inputs::files_of;
 use crate::read::pages::find_pages;
-use crate::read::warnings::warn_of_undated;
+use crate::read::warnings::{Flaws, warn_of_undated};
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, REMAINDER_NAME, write_json};
 use crate::state::verdicts::VERDICTS_NAME;
@@ -52,22 +52,29 @@ struct Converter<'a> {
 }
 
 impl Pipeline {
-    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file by file. A package
-    /// needs gzip.
+    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file by file. Each mirror
+    /// becomes a further file. A package needs gzip.
     pub fn convert(
         &self,
-        input: &Path,
+        input: Option<&Path>,
         output: &Path,
         codec: Codec,
         wacz: bool,
         progress: &dyn Progress,
     ) -> Result<Converted, Error> {
-        let is_run = is_run_folder(input);
-        let files = if is_run { warcs_of(input)? } else { files_of(input, &[output]) };
-        let has_report = is_run && input.join("report.json").exists();
-        let report = has_report.then(|| read_report::<Value>(input)).transpose()?;
-        let earlier = ancestors(input)?;
-        if wacz && !earlier.is_empty() {
+        let run = input.filter(|input| is_run_folder(input));
+        let files = match run {
+            Some(run) => warcs_of(run)?,
+            None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
+        };
+        // A run's report would not tell of the mirrors.
+        let reported = run.filter(|run| run.join("report.json").exists() && self.mirrors().is_empty());
+        let report = reported.map(read_report::<Value>).transpose()?;
+        let earlier = input.map(ancestors).transpose()?.unwrap_or_default();
+        if let Some(input) = input
+            && wacz
+            && !earlier.is_empty()
+        {
             return Err(Error::NotSelfContained(input.into()));
         }
         let mut output = Output::claim_anew(output)?;
@@ -83,13 +90,15 @@ impl Pipeline {
             done: Converted::default(),
             progress,
         };
-        let mut pages = if has_report { reported_pages(input)? } else { Vec::new() };
-        for file in files {
-            let is_merely_found = !is_run && file != input;
-            match read(&file, &store) {
+        let mut pages = reported.map(reported_pages).transpose()?.unwrap_or_default();
+        let of_files =
+            files.iter().map(|file| (file.as_path(), run.is_none() && input != Some(file), read(file, &store)));
+        let of_mirrors = self.mirrors().iter().map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
+        for (file, is_merely_found, outcome) in of_files.chain(of_mirrors) {
+            match outcome {
                 Ok(contents) => {
-                    converter.add(&file, &contents)?;
-                    if wacz && !has_report {
+                    converter.add(file, &contents)?;
+                    if wacz && reported.is_none() {
                         pages.extend(pages_of_file(contents, &store)?);
                     }
                 }
@@ -111,7 +120,7 @@ impl Pipeline {
         if wacz {
             write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
         }
-        if let Some(Value::Object(mut report)) = report {
+        if let Some((input, Value::Object(mut report))) = reported.zip(report) {
             COMPANIONS.iter().try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
             report.insert("converted".into(), json!({"compression": codec.name(), "total_bytes": done.after}));
             write_json(&output.path("report.json")?, &report)?;
@@ -129,7 +138,7 @@ pub fn convert(
     wacz: bool,
     progress: &dyn Progress,
 ) -> Result<Converted, Error> {
-    Pipeline::default().convert(input, output, codec, wacz, progress)
+    Pipeline::default().convert(Some(input), output, codec, wacz, progress)
 }
 
 impl Converter<'_> {
@@ -142,11 +151,14 @@ impl Converter<'_> {
 
     fn add(&mut self, file: &Path, contents: &Contents) -> io::Result<()> {
         contents.damage.iter().for_each(|damage| self.progress.warn(&damage.to_string()));
+        let mut flaws = Flaws::default();
+        flaws.add_skipped(&contents.skipped);
+        flaws.tell(&mut leanwarc_eval::Input { path: file.display().to_string(), ..Default::default() }, self.progress);
         warn_of_undated(file, &contents.records, self.progress)?;
         let path = new_path(file, &self.folder, self.codec);
         self.copy(&contents.records, &file_name_of(file), &path)?;
         self.done.records += contents.records.len();
-        self.done.before += file.metadata()?.len();
+        self.done.before += if file.is_dir() { bodies_len(&contents.records)? } else { file.metadata()?.len() };
         self.done.after += path.metadata()?.len();
         self.done.is_damaged |= !contents.damage.is_empty();
         self.warcs.push(path);
@@ -177,9 +189,13 @@ impl Converter<'_> {
     }
 }
 
+fn bodies_len(records: &Records) -> io::Result<u64> {
+    records.scan().map(|found| Ok(found?.1.payload.len)).sum()
+}
+
 /// The old name with the new ending, and a number if two files would get the same.
 fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
-    let name = file_name_of(old);
+    let name = file_name_of(&std::path::absolute(old).unwrap_or_default());
     let stem = [".gz", ".zst", ".warc", ".wacz", ".arc", ".har"]
         .iter()
         .fold(&*name, |name, end| name.strip_suffix(end).unwrap_or(name));
