@@ -51,7 +51,8 @@ impl Watcher {
 
     /// Whether the next page can have this tab. What the frames of other origins have stored is hard to find.
     pub fn suits(&self, next: &TabOptions) -> bool {
-        let (own, state) = (&self.options, self.state.lock());
+        let own = &self.options;
+        let state = self.state.lock();
         let presentation = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
         let is_clean = state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
         let most = if own.skips_coverage { MAX_PAGES_A_TAB } else { MAX_COVERED_PAGES_A_TAB };
@@ -98,7 +99,8 @@ impl Watcher {
     /// The target waits for its last command here, so all the others hold from its first statement.
     fn attach(&self, state: &mut State, session: &str, info: &Value) {
         let connection = &self.connection;
-        let (kind, id) = (text(&info["type"]), text(&info["targetId"]));
+        let kind = text(&info["type"]);
+        let id = text(&info["targetId"]);
         let is_popup = kind == "page" && state.top.is_some();
         let is_foreign = info["browserContextId"].as_str().is_some_and(|context| context != self.context.inner());
         state.has_offspring |= state.top.is_some();

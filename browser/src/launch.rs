@@ -128,7 +128,8 @@ pub(crate) struct Process {
 impl Process {
     /// Starts a headless browser. Also gives the pipes to write commands to and to read answers from.
     pub fn spawn(executable: &Executable, draws: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
-        let ((its_input, commands), (answers, its_output)) = (io::pipe()?, io::pipe()?);
+        let (its_input, commands) = io::pipe()?;
+        let (answers, its_output) = io::pipe()?;
         let pipes = vec![
             FdMapping { parent_fd: its_input.into(), child_fd: 3 },
             FdMapping { parent_fd: its_output.into(), child_fd: 4 },

@@ -77,7 +77,8 @@ fn first_line(value: &Value) -> String {
 
 impl State {
     pub fn for_next_page(&self) -> Self {
-        let (top, sessions) = (self.top.clone(), self.sessions.clone());
+        let top = self.top.clone();
+        let sessions = self.sessions.clone();
         Self { top, sessions, earlier_pages: self.earlier_pages + 1, ..Self::default() }
     }
 
@@ -127,7 +128,8 @@ impl State {
             "Runtime.executionContextsCleared" => self.frames.retain(|frame| frame.session != session),
             "Runtime.bindingCalled" => drop(self.log.notes.insert(text(&params["payload"]).into())),
             "Runtime.consoleAPICalled" if params["type"] == "warning" => {
-                let (said, call) = (first_line(&params["args"][0]["value"]), &params["stackTrace"]["callFrames"][0]);
+                let said = first_line(&params["args"][0]["value"]);
+                let call = &params["stackTrace"]["callFrames"][0];
                 let [line, column] = ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
                 self.log.warnings.insert(if said.is_empty() {
                     said

@@ -170,7 +170,8 @@ impl<T> Matcher<T> {
         has_had: impl Fn(&T) -> bool,
     ) -> Option<(Closeness, &T)> {
         let (closeness, url, best) = self.find(request, loosest, &fit)?;
-        let (page, is_poor) = (request.page(), fit(&best.value) == Some(Fit::Poor));
+        let page = request.page();
+        let is_poor = fit(&best.value) == Some(Fit::Poor);
         let is_sibling = |(other, offer): &(&str, &Offer<T>)| {
             *other == url
                 && offer.time.abs_diff(best.time) < HOUR
@@ -218,7 +219,8 @@ impl<T> Matcher<T> {
         loosest: Closeness,
         fit: &impl Fn(&T) -> Option<Fit>,
     ) -> Option<Found<'_, T>> {
-        let (key, page) = (request.key(), request.page());
+        let key = request.key();
+        let page = request.page();
         let rank = |offer: &Offer<T>| offer.rank(request, page);
         let same = |family, limit| {
             let found = self.0.family(family, &key).take(limit).filter_map(|(url, offer)| {

@@ -149,7 +149,8 @@ pub(crate) struct Likeness {
 
 /// `None` if `recorded` must not stand in for `asked`.
 pub(crate) fn likeness(asked: &Url, recorded: &Url) -> Option<Likeness> {
-    let (label_a, label_b) = (subdomain(asked).0, subdomain(recorded).0);
+    let label_a = subdomain(asked).0;
+    let label_b = subdomain(recorded).0;
     if label_a != label_b && !are_twins(label_a, label_b) {
         return None;
     }
@@ -176,8 +177,10 @@ pub(crate) fn likeness(asked: &Url, recorded: &Url) -> Option<Likeness> {
 /// Levenshtein's, for ASCII.
 fn edit_distance(a: &str, b: &str) -> usize {
     let start = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[start..], &b[start..]);
+    let a = &a[start..];
+    let b = &b[start..];
     let end = a.bytes().rev().zip(b.bytes().rev()).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[..a.len() - end], &b[..b.len() - end]);
+    let a = &a[..a.len() - end];
+    let b = &b[..b.len() - end];
     if a.len().max(b.len()) > MAX_DIFFERENCE { usize::MAX } else { strsim::levenshtein(a, b) }
 }

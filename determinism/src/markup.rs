@@ -37,7 +37,8 @@ impl Markup {
     pub fn scan(html: &[u8]) -> Self {
         let found = RefCell::new(Self::default());
         let on_element = element!("*", |element| {
-            let (mut found, place) = (found.borrow_mut(), element.source_location().bytes());
+            let mut found = found.borrow_mut();
+            let place = element.source_location().bytes();
             let value =
                 |name| element.get_attribute(name).map(|text| html_escape::decode_html_entities(&text).into_owned());
             let name = element.tag_name();
@@ -139,7 +140,8 @@ mod tests {
     #[test]
     fn pins_go_in_once_after_the_charset_and_only_beside_scripts() {
         let prepared = |html: &str| {
-            let (markup, mut bytes) = (Markup::scan(html.as_bytes()), Vec::from(html));
+            let markup = Markup::scan(html.as_bytes());
+            let mut bytes = Vec::from(html);
             markup.unlock(&mut bytes);
             markup.pin(&mut bytes);
             String::from_utf8(bytes).unwrap()

@@ -68,7 +68,8 @@ impl Callback {
                 |name: &str| ["callback", "jsonp", "cb"].iter().any(|word| name.to_lowercase().contains(word));
             url.query_pairs().find(|(name, _)| is_callback(name)).map(|(_, value)| value.into_owned())
         };
-        let (recorded, asked) = (name_in(recorded)?, name_in(asked)?);
+        let recorded = name_in(recorded)?;
+        let asked = name_in(asked)?;
         (recorded != asked && !recorded.is_empty()).then_some(Self { recorded, asked })
     }
 
@@ -76,7 +77,8 @@ impl Callback {
     /// `typeof cb === 'function' && cb(...)`, and leaves the data alone.
     pub fn rename(&self, code: &mut Vec<u8>) {
         let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$".contains(byte);
-        let (start, len) = (&code[..code.len().min(MAX_PREAMBLE)], self.recorded.len());
+        let start = &code[..code.len().min(MAX_PREAMBLE)];
+        let len = self.recorded.len();
         let mentions = memchr::memmem::find_iter(start, &self.recorded)
             .filter(|at| !(code[..*at].last().is_some_and(is_of_name) || code.get(at + len).is_some_and(is_of_name)));
         let mentions: Vec<_> = mentions.collect();

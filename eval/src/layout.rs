@@ -30,7 +30,10 @@ fn of<'a>(boxes: &'a Boxes, name: &str) -> &'a [[i32; 4]] {
 
 /// Those of `wanted` that `offered` has too. Both are sorted, and each box is used once.
 fn shared(wanted: &[[i32; 4]], offered: &[[i32; 4]]) -> Vec<[i32; 4]> {
-    let (mut found, mut open, mut spare, mut offered) = (Vec::new(), Vec::new(), Vec::new(), offered.iter().peekable());
+    let mut found = Vec::new();
+    let mut open = Vec::new();
+    let mut spare = Vec::new();
+    let mut offered = offered.iter().peekable();
     for bounds in wanted {
         spare.extend(std::iter::from_fn(|| offered.next_if(|other| *other < bounds)));
         if offered.next_if_eq(&bounds).is_some() { &mut found } else { &mut open }.push(*bounds);
@@ -79,7 +82,8 @@ impl Moment<'_> {
 fn compare<'a>(references: &[&'a [Element]], candidate: &'a [Element]) -> Moment<'a> {
     let (references, own): (Vec<_>, _) =
         (references.iter().map(|layout| by_name(layout)).collect(), by_name(candidate));
-    let (mut moment, mut restless) = (Moment::default(), HashSet::new());
+    let mut moment = Moment::default();
+    let mut restless = HashSet::new();
     let counts = |name: &'a str| references.iter().map(move |boxes| of(boxes, name).len());
     for &name in references.iter().flat_map(|boxes| boxes.keys()) {
         restless.extend((counts(name).min() != counts(name).max()).then(|| place(name)));
@@ -127,8 +131,10 @@ impl<'a> Tally<'a> {
 /// Scores visits with the same input, each with a layout after the load and one after each step. What counts is
 /// what all `references` have and all `candidates` lack, or the other way round.
 pub fn compare_layouts(references: &[&[Arc<[Element]>]], candidates: &[&[Arc<[Element]>]]) -> LayoutScore {
-    let (mut score, [mut missing, mut moved, mut added]) = (LayoutScore::default(), <[Tally; 3]>::default());
-    let (all, mut differs) = (|| references.iter().chain(candidates), false);
+    let mut score = LayoutScore::default();
+    let [mut missing, mut moved, mut added] = <[Tally; 3]>::default();
+    let all = || references.iter().chain(candidates);
+    let mut differs = false;
     for step in 0..all().map(|layouts| layouts.len()).min().unwrap_or(0) {
         let others: Vec<_> = references.iter().map(|layouts| &*layouts[step]).collect();
         // Most steps change nothing.
@@ -179,7 +185,8 @@ mod tests {
         let names = |rows: &[NamedElement]| {
             rows.iter().map(|row| format!("{}x{} at {};", row.count, row.name, row.step)).collect::<String>()
         };
-        let (missing, moved) = (names(&score.missing_elements), names(&score.moved_elements));
+        let missing = names(&score.missing_elements);
+        let moved = names(&score.moved_elements);
         assert_eq!(format!("missing {missing} moved {moved} added {} aside {}", score.added, score.set_aside), expect);
     }
 

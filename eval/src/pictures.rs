@@ -30,7 +30,8 @@ struct Pair {
 
 impl Pair {
     fn new(a: &[u8], b: &[u8]) -> io::Result<Self> {
-        let (a, b) = (decode(a)?, decode(b)?);
+        let a = decode(a)?;
+        let b = decode(b)?;
         let common = (a.width().min(b.width()), a.height().min(b.height()));
         let size = (a.width().max(b.width()), a.height().max(b.height()));
         let pictures = [a, b].map(|picture| {
@@ -46,7 +47,8 @@ impl Pair {
 
     /// A pixel that only one of them has counts too.
     fn changes(&self) -> impl Iterator<Item = (u32, u32)> {
-        let ([a, b], (width, height)) = (&self.pictures, self.common);
+        let [a, b] = &self.pictures;
+        let (width, height) = self.common;
         let changed = a.enumerate_pixels().zip(b.pixels()).filter(move |((x, y, a), b)| {
             *x >= width || *y >= height || a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > TOLERANCE)
         });
@@ -63,7 +65,8 @@ impl Noise {
         let mut squares = Vec::<Vec<_>>::new();
         for other in others.iter().filter(|other| **other != first) {
             for (x, y) in Pair::new(first, other)?.changes() {
-                let (x, y) = ((x / SQUARE) as usize, (y / SQUARE) as usize);
+                let x = (x / SQUARE) as usize;
+                let y = (y / SQUARE) as usize;
                 squares.resize(squares.len().max(y + 2), Vec::new());
                 for row in &mut squares[y.saturating_sub(1)..=y + 1] {
                     row.resize(row.len().max(x + 2), false);
@@ -93,7 +96,8 @@ pub fn compare_screenshots(reference: &[u8], repeats: &[&[u8]], candidate: &[u8]
 }
 
 fn half_size_jpeg(picture: &RgbImage) -> io::Result<Vec<u8>> {
-    let (half, mut jpeg) = (thumbnail(picture, picture.width().div_ceil(2), picture.height().div_ceil(2)), Vec::new());
+    let half = thumbnail(picture, picture.width().div_ceil(2), picture.height().div_ceil(2));
+    let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&half).map_err(io::Error::other)?;
     Ok(jpeg)
 }

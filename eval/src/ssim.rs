@@ -22,19 +22,24 @@ fn window(sums: Sums) -> f64 {
     }
     let [a, b, squares, product] = sums.map(|sum| f64::from(sum) / AREA);
     let sample = AREA / (AREA - 1.0);
-    let (variances, covariance) = (sample * (squares - a * a - b * b), sample * (product - a * b));
+    let variances = sample * (squares - a * a - b * b);
+    let covariance = sample * (product - a * b);
     (2.0 * a * b + C1) * (2.0 * covariance + C2) / ((a * a + b * b + C1) * (variances + C2))
 }
 
 /// The mean over all windows. The pictures have one size.
 pub(crate) fn ssim(a: &GrayImage, b: &GrayImage) -> f64 {
-    let (width, height) = (a.width() as usize, a.height() as usize);
-    let (mut columns, mut total, mut count) = (vec![Sums::default(); width], 0.0, 0_u64);
+    let width = a.width() as usize;
+    let height = a.height() as usize;
+    let mut columns = vec![Sums::default(); width];
+    let mut total = 0.0;
+    let mut count = 0_u64;
     for y in 0..height {
         for (row, sign) in [(Some(y), 1), (y.checked_sub(WINDOW), -1)] {
             let Some(start) = row.map(|row| row * width) else { continue };
             for (column, (&a, &b)) in columns.iter_mut().zip(a.as_raw()[start..].iter().zip(&b.as_raw()[start..])) {
-                let (a, b) = (i32::from(a), i32::from(b));
+                let a = i32::from(a);
+                let b = i32::from(b);
                 add(column, [a, b, a * a + b * b, a * b], sign);
             }
         }

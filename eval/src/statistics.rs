@@ -68,7 +68,9 @@ impl Spread {
         /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is within 0.03.
         const STUDENT: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
         let mut values: Vec<_> = values.into_iter().collect();
-        let (value, (min, max), count) = (mean(&values)?, range(&values)?, values.len() as f64);
+        let value = mean(&values)?;
+        let (min, max) = range(&values)?;
+        let count = values.len() as f64;
         let margin = values.len().checked_sub(2).map(|at| {
             let variance = values.iter().map(|other| (other - value).powi(2)).sum::<f64>() / (count - 1.0);
             STUDENT.get(at).unwrap_or(&(Z + (Z.powi(3) + Z) / (4.0 * (count - 1.0)))) * (variance / count).sqrt()
@@ -81,7 +83,8 @@ impl Spread {
 impl Estimate {
     /// A share of trials, with Wilson's interval. Unlike resampling, that allows for failures when none was seen.
     pub(crate) fn share(count: usize, of: usize) -> Option<Self> {
-        let (value, trials) = (count as f64 / of as f64, of as f64);
+        let value = count as f64 / of as f64;
+        let trials = of as f64;
         let centre = value + Z * Z / (2.0 * trials);
         let margin = Z * (value * (1.0 - value) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
         let end = |end: f64| Some((end / (1.0 + Z * Z / trials)).clamp(0.0, 1.0));
@@ -114,7 +117,9 @@ impl Bootstrap {
         let units =
             self.units.iter().map(|pages| pages.iter().filter_map(|&page| *values.get(page)?).collect::<Vec<_>>());
         let units: Vec<_> = units.filter(|unit| !unit.is_empty()).collect();
-        let (value, mut random, mut drawn) = (figure(&mut units.concat())?, Rng::with_seed(self.seed), Vec::new());
+        let value = figure(&mut units.concat())?;
+        let mut random = Rng::with_seed(self.seed);
+        let mut drawn = Vec::new();
         let figures = (0..if units.len() > 1 { RESAMPLES } else { 0 }).filter_map(|_| {
             drawn.clear();
             (0..units.len()).for_each(|_| drawn.extend_from_slice(&units[random.usize(..units.len())]));
@@ -129,7 +134,8 @@ impl Bootstrap {
     pub fn distribution(&self, values: impl Iterator<Item = Option<f64>>) -> Option<Distribution> {
         let values: Vec<_> = values.collect();
         let (min, max) = range(&values.iter().flatten().copied().collect::<Vec<_>>())?;
-        let (mean, median) = (self.estimate(&values, |values| mean(values))?, self.estimate(&values, median)?);
+        let mean = self.estimate(&values, |values| mean(values))?;
+        let median = self.estimate(&values, median)?;
         Some(Distribution { mean, median, min, max })
     }
 

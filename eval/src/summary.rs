@@ -240,8 +240,8 @@ impl Evaluation {
                 .iter()
                 .map(|page| Some(page.screenshots.iter().find(|shot| shot.comparison == comparison)?.score))
         };
-        let (pages, differing_pages) =
-            (scores().flatten().count(), scores().flatten().filter(|score| score.differs()).count());
+        let pages = scores().flatten().count();
+        let differing_pages = scores().flatten().filter(|score| score.differs()).count();
         Some(ScreenshotSummary {
             comparison,
             pages,
@@ -257,8 +257,8 @@ impl Evaluation {
             page.visits.iter().filter(move |visit| visit.comparison == comparison).map(|visit| &visit.layout)
         });
         let all = by_page.clone().flatten();
-        let (visits, differing_visits) =
-            (all.clone().count(), all.clone().filter(|score| score.differing_moments > 0).count());
+        let visits = all.clone().count();
+        let differing_visits = all.clone().filter(|score| score.differing_moments > 0).count();
         let shares = by_page.map(|scores| {
             let (missing, of) =
                 scores.fold((0, 0), |all, score| (all.0 + score.missing_at_load, all.1 + score.elements));

@@ -34,7 +34,8 @@ fn row<const N: usize>(parts: [Value; N]) -> Value {
 }
 
 fn table(columns: &[&str], rows: impl IntoIterator<Item = impl Serialize>) -> io::Result<Vec<u8>> {
-    let (columns, mut csv) = (columns.join(" "), csv::Writer::from_writer(Vec::new()));
+    let columns = columns.join(" ");
+    let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(columns.split(' '))?;
     for row in rows {
         let row = serde_json::to_value(row)?;
@@ -78,7 +79,9 @@ impl Report {
 
     fn run_tables(&self, evaluation: &Evaluation) -> Tables {
         let pages = self.pages.iter().zip(&evaluation.pages).enumerate().map(|(at, (page, scores))| {
-            let (blocked, missing, alarms) = (page.blocked.len(), page.missing.len(), scores.alarms.len());
+            let blocked = page.blocked.len();
+            let missing = page.missing.len();
+            let alarms = scores.alarms.len();
             let more =
                 json!({"date": iso_date(&page.timestamp), "blocked": blocked, "missing": missing, "alarms": alarms});
             row([json!(page), more, self.key(at)])

@@ -54,7 +54,8 @@ pub(crate) fn has_domain(rules: &[BuiltInRule], host: &str) -> bool {
 /// The first of `rules` that matches `url` on `page`.
 pub(crate) fn find<'a>(rules: &'a [BuiltInRule], url: &Url, page: &Url) -> Option<&'a Rule> {
     let dotted = |url: &Url| format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));
-    let (host, page_host) = (dotted(url), dotted(page));
+    let host = dotted(url);
+    let page_host = dotted(page);
     let place = format!("{host}{}", url.path().to_ascii_lowercase());
     let file_name = place.rsplit('/').next().unwrap_or_default();
     let matching = rules.iter().find(|rule| match rule.kind {

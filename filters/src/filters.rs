@@ -126,7 +126,8 @@ mod tests {
         let list =
             || List::new("list", "@@||hotjar.com/a.js\n@@||hotjar.com/b.js$domain=a.test\n||c.test^\n@@||c.test/c.js");
         let is_blocked = |list: List, url: &str| {
-            let (url, page) = (url.parse().unwrap(), "https://a.test/".parse().unwrap());
+            let url = url.parse().unwrap();
+            let page = "https://a.test/".parse().unwrap();
             matches!(
                 Filters::new(vec![list], false).check(&Query { url: &url, page: &page, kind: "script" }),
                 Verdict::Block(_)
@@ -139,7 +140,8 @@ mod tests {
 
     fn check(all_types: bool, kind: &str, url: &str, page: &str) -> String {
         let lists = vec![List::new("first", "! note\r\n||ads.test^\r\n"), List::new("second", "/promo.\n@@/keep/*")];
-        let (url, page) = (url.parse().unwrap(), page.parse().unwrap());
+        let url = url.parse().unwrap();
+        let page = page.parse().unwrap();
         match Filters::new(lists, all_types).check(&Query { url: &url, page: &page, kind }) {
             Verdict::Allow => "allow".into(),
             Verdict::Excepted(rule) => format!("except {}", rule.rule),
@@ -187,7 +189,8 @@ mod tests {
             "||ads.test^ # ads",
             "ads.test",
         ] {
-            let (url, page) = ("https://ads.test/a.js".parse().unwrap(), "https://a.test/".parse().unwrap());
+            let url = "https://ads.test/a.js".parse().unwrap();
+            let page = "https://a.test/".parse().unwrap();
             let verdict =
                 Filters::new(vec![List::new("", text)], false).check(&Query { url: &url, page: &page, kind: "script" });
             assert!(matches!(verdict, Verdict::Block(_)), "{text}");

@@ -45,9 +45,11 @@ impl Source {
 
     fn decode(bytes: Vec<u8>, mut at: usize, encoding: &'static Encoding, inline: bool) -> Self {
         let mut decoder = encoding.new_decoder_without_bom_handling();
-        let (mut text, mut piece) = (String::with_capacity(bytes.len()), String::with_capacity(64));
+        let mut text = String::with_capacity(bytes.len());
+        let mut piece = String::with_capacity(64);
         let mut marks = vec![Mark { utf16: 0, text: 0, byte: at as u32 }];
-        let (mut utf16, mut between_characters) = (0, true);
+        let mut utf16 = 0;
+        let mut between_characters = true;
         while at < bytes.len() {
             if between_characters && encoding.is_ascii_compatible() {
                 let is_plain = |byte: &&u8| byte.is_ascii() && !(inline && **byte == b'\r');

@@ -102,7 +102,8 @@ impl Front {
     }
 
     fn list(&self, asked: &Asked, is_proxied: bool) -> Reply {
-        let (library, search) = (&self.replay.library, asked.parameter("q").unwrap_or_default());
+        let library = &self.replay.library;
+        let search = asked.parameter("q").unwrap_or_default();
         let words: Vec<_> = search.split_whitespace().map(str::to_lowercase).collect();
         let cards = library.pages.iter().enumerate().map(|(number, page)| Card {
             number,

@@ -49,7 +49,8 @@ impl Library {
                 pictures.entry(page.into()).or_default().push(at);
             } else if let Some(url) = Url::parse(&capture.uri).ok().filter(|url| url.scheme().starts_with("http")) {
                 let Capture { method, posted, referrer, content_type, date, digest, .. } = capture;
-                let (referrer, kind) = (referrer.as_deref(), Kind::of(content_type));
+                let referrer = referrer.as_deref();
+                let kind = Kind::of(content_type);
                 matcher.insert(&Request { method, posted, referrer, kind, ..get(&url, *date) }, digest, at);
                 if catalog.is_rebuilt(at) {
                     rebuilt.entry(file_form(&url)).or_insert(url);
@@ -152,7 +153,8 @@ impl Library {
             let vary = self.record(at).ok().and_then(|record| Some(record.http?.words("vary"))).unwrap_or_default();
             is_same_variant(&vary, |name| then.header(name), |name| asked.header(name))
         };
-        let (fit, has_had) = (|at: &usize| self.fit(*at, true), |at: &usize| has_had(*at));
+        let fit = |at: &usize| self.fit(*at, true);
+        let has_had = |at: &usize| has_had(*at);
         let found = self.matcher.best_in_turn(&self.for_file(request, loosest), loosest, fit, variant, has_had);
         match fault.into_inner() {
             Some(fault) => Err(fault),
@@ -168,7 +170,8 @@ impl Library {
         request: &Request,
         loosest: Closeness,
     ) -> Option<(Closeness, usize)> {
-        let (mut at, mut url) = (first.1, request.url.clone());
+        let mut at = first.1;
+        let mut url = request.url.clone();
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = self.redirect(at, &url) else { break };
             if next == *request.url {

@@ -54,7 +54,8 @@ pub fn reported_pages(dir: &Path) -> io::Result<Vec<ListedPage>> {
 }
 
 fn title(catalog: &Catalog, at: usize) -> Option<String> {
-    let (record, mut start) = (catalog.record(at).ok()?, Vec::new());
+    let record = catalog.record(at).ok()?;
+    let mut start = Vec::new();
     catalog.store.reader(record.payload).ok()?.take(1 << 16).read_to_end(&mut start).ok()?;
     let encoding = declared_charset(record.content_type()).or_else(|| meta_charset(&start));
     let text = encoding.unwrap_or(encoding_rs::UTF_8).decode(&start).0;

@@ -84,7 +84,8 @@ impl Router {
         tunnel: Option<String>,
     ) -> BoxFuture<'static, ()> {
         let answer = move |request| {
-            let (router, tunnel) = (Arc::clone(&self), tunnel.clone());
+            let router = Arc::clone(&self);
+            let tunnel = tunnel.clone();
             async move { Ok::<_, Infallible>(response(router.answer(request, tunnel).await)) }
         };
         let connection = http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer));

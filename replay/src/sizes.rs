@@ -92,7 +92,8 @@ struct Places {
 fn places(html: &[u8]) -> Places {
     let found = RefCell::new(Places::default());
     let on_element = element!("img, source, style", |element| {
-        let (found, end) = (&mut *found.borrow_mut(), element.source_location().bytes().end);
+        let found = &mut *found.borrow_mut();
+        let end = element.source_location().bytes().end;
         let sets = element.attributes().iter().filter(|attribute| attribute.name().ends_with("srcset"));
         found.sources.extend(sets.filter_map(|attribute| Some(attribute.value_source_location()?.bytes())));
         match element.tag_name().as_str() {
@@ -114,7 +115,8 @@ fn places(html: &[u8]) -> Places {
 
 /// Thins the `srcset`s of each image of which some size is held, and fits each `<style>`.
 pub(crate) fn fit_html(html: &mut Vec<u8>, holds: Holds) {
-    let (Places { images, styles, .. }, mut edits) = (places(html), Vec::new());
+    let Places { images, styles, .. } = places(html);
+    let mut edits = Vec::new();
     let in_attribute = |url: &str| holds(&html_escape::decode_html_entities(url));
     for (src, sets) in images {
         // An attribute without quotes cannot be left empty, or take a space.

@@ -109,7 +109,8 @@ pub async fn execute(command: ClusterCommand, pipeline: &Pipeline, terminal: Ter
             plan(flags, &terminal, |cluster| slurm::submit(cluster, sbatch, wait))
         }
         ClusterCommand::Plan(flags) => plan(flags, &terminal, |cluster| {
-            let (dir, count) = (quoted(cluster.dir.display())?, cluster.plan.shards);
+            let dir = quoted(cluster.dir.display())?;
+            let count = cluster.plan.shards;
             say(format!("# Run these in order, those with a shard once for each I from 0 to {}.", count - 1));
             for Stage { args, is_sharded, .. } in stages(cluster) {
                 say(format!(

@@ -29,7 +29,8 @@ pub fn completions(shell: Shell) {
 }
 
 pub fn man(dir: Option<&Path>) -> anyhow::Result<()> {
-    let (command, mut page) = (public_command().disable_help_subcommand(true), Vec::new());
+    let command = public_command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     if let Some(dir) = dir {
         let written = std::fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(command, dir));
         return written
@@ -60,7 +61,8 @@ mod tests {
 
     #[test]
     fn the_manual_has_every_command_and_flag() {
-        let (manual, root) = (manual(), public_command());
+        let manual = manual();
+        let root = public_command();
         let words: BTreeSet<_> = manual.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').collect();
         let flags = all_commands(&root).into_iter().flat_map(|command| {
             Vec::from_iter(command.get_arguments().filter_map(|arg| Some(format!("--{}", arg.get_long()?))))

@@ -49,7 +49,8 @@ pub async fn execute(flags: ReplayFlags, pipeline: &Pipeline, terminal: &Termina
     let server =
         server.map_err(|fault| anyhow!("cannot listen on port {port}: {fault}. Choose another with --port"))?;
 
-    let (address, list) = (server.address(), format!("http://{}/", server.address()));
+    let address = server.address();
+    let list = format!("http://{}/", server.address());
     say(format!(
         "Pages      {count}, listed at {list}\nProxy      {address}, for HTTP and HTTPS; its certificate is {list}ca.pem"
     ));

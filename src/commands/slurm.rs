@@ -66,8 +66,8 @@ fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> 
     ensure!(idle_tries < MAX_IDLE_TRIES, "{name} has ended {MAX_IDLE_TRIES} times with nothing done. Its log says why");
 
     fs::create_dir_all(logs_of(cluster))?;
-    let (mut script, mut own) =
-        (command_line(&format!("cluster {args}"), cluster)?, vec!["--cpus-per-task=2".to_owned()]);
+    let mut script = command_line(&format!("cluster {args}"), cluster)?;
+    let mut own = vec!["--cpus-per-task=2".to_owned()];
     if is_sharded {
         script += &format!(" --shard $SLURM_ARRAY_TASK_ID/{}", cluster.plan.shards);
         own.push(format!("--array={}", array_of(&behind)));

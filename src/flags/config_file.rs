@@ -11,9 +11,12 @@ use crate::flags::config::{Given, spell};
 use crate::flags::text::read_text;
 
 pub fn read_file(path: &Path, command: &Command, cli: &Command) -> anyhow::Result<Vec<Given>> {
-    let (name, text) = (path.display(), read_text(path)?);
+    let name = path.display();
+    let text = read_text(path)?;
     let all: Table = text.parse().map_err(|cause| anyhow!("{name} is not valid TOML: {cause}"))?;
-    let (mut flags, mut own, mut faults) = (Table::new(), Table::new(), Vec::new());
+    let mut flags = Table::new();
+    let mut own = Table::new();
+    let mut faults = Vec::new();
     for (key, value) in all {
         match value {
             Value::Table(table) if key.eq_ignore_ascii_case(command.get_name()) => own = table,

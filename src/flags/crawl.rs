@@ -179,7 +179,8 @@ impl CrawlFlags {
     /// The crawl, and whether the seed list has bad lines.
     pub fn crawl(mut self, output: &Path, progress: &dyn Progress) -> anyhow::Result<(Crawl, bool)> {
         let has_bad_lines = self.seeds.map_or(Ok(false), |path| seeds::read_list(&path, &mut self.urls, progress))?;
-        let (user_agent, mut reach) = (self.network.user_agent.clone(), self.reach);
+        let user_agent = self.network.user_agent.clone();
+        let mut reach = self.reach;
         ensure!(
             user_agent.as_ref().is_none_or(|text| HeaderValue::from_str(text).is_ok()),
             "--user-agent has a character that no header may have"
@@ -250,7 +251,8 @@ impl NetworkFlags {
     }
 
     fn network(self, output: &Path, progress: &dyn Progress) -> anyhow::Result<Network> {
-        let (default, credentials) = (Network::default(), self.credentials(progress)?);
+        let default = Network::default();
+        let credentials = self.credentials(progress)?;
         let proxy = self.proxy.map(|text| {
             let url = Url::parse(&if text.contains("://") { text } else { format!("http://{text}") }).ok();
             let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));

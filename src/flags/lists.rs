@@ -35,7 +35,8 @@ impl ListFlags {
     }
 
     pub fn filters(&self, all_types: bool, progress: &dyn Progress) -> anyhow::Result<Filters> {
-        let (standard, mut lists) = (self.standard(), Vec::new());
+        let standard = self.standard();
+        let mut lists = Vec::new();
         if standard.is_empty() {
             progress.warn(NO_LISTS);
         }

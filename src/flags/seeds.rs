@@ -12,8 +12,8 @@ use crate::flags::text::{is_stdin, read_text};
 
 /// Adds the URLs of a list to `urls`, and tells of its bad lines. True if it has any.
 pub fn read_list(path: &Path, urls: &mut Vec<Url>, progress: &dyn Progress) -> anyhow::Result<bool> {
-    let (list, name) =
-        (SeedList::parse(&read_text(path)?), if is_stdin(path) { "standard input".as_ref() } else { path });
+    let list = SeedList::parse(&read_text(path)?);
+    let name = if is_stdin(path) { "standard input".as_ref() } else { path };
     if let Some(doubt) = &list.doubt {
         progress.warn(&format!("{}: {doubt}", name.display()));
     }

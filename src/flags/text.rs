@@ -15,7 +15,8 @@ pub fn is_stdin(path: &Path) -> bool {
 
 /// The bytes of a file, or of standard input for `-`, if they are text in UTF-8 or, with a BOM, in UTF-16.
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let (name, mut bytes) = (path.display(), Vec::new());
+    let name = path.display();
+    let mut bytes = Vec::new();
     let unreadable = |cause| anyhow!("cannot read {name}: {cause}. Check the path and its permissions");
     let is_small = |len: u64| {
         (len <= MAX_BYTES).then_some(()).ok_or_else(|| anyhow!("{name} is larger than the limit of 512 MiB. Split it"))

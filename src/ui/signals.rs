@@ -17,7 +17,8 @@ pub async fn unless_interrupted<T>(
     is_resumable: bool,
     give_up: impl FnOnce() + Send + 'static,
 ) -> std::io::Result<Option<T>> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let (tell, told) = oneshot::channel();
     let watcher = tokio::spawn(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }

@@ -55,7 +55,10 @@ impl Terminal {
     /// Logs how each page and the whole run have fared.
     pub fn conclude(self, report: &Report) {
         for page in &report.pages {
-            let (url, status, reason, missing) = (&page.url, page.status, &page.reason, &page.missing);
+            let url = &page.url;
+            let status = page.status;
+            let reason = &page.reason;
+            let missing = &page.missing;
             let fields = json!({"url": url, "status": status, "http_status": page.http_status, "reason": reason, "missing": missing});
             self.format.log("page", "", fields);
         }

@@ -16,6 +16,7 @@ function splitHead(bytes) {
 
 const exactKey = (url) => url.replace(/^https?:|#.*/g, "");
 const looseKey = (url) => exactKey(url).replace(/(?<=\?.*)(0\.\d{6,}|\b[12]\d{12}\b|\b[12]\d{9}\b)/g, "");
+const fileKey = (url) => unescape(exactKey(url).split("?")[0]);
 const seconds = (stamp) => Date.parse(stamp.replace(/(....)(..)(..)(..)(..)(..)/, "$1-$2-$3T$4:$5:$6Z")) / 1000;
 
 export class Archive {
@@ -23,6 +24,8 @@ export class Archive {
   constructor(captures) {
     this.captures = captures;
     this.byUrl = new Map();
+    // A mirrored file answers its path with any query.
+    this.byFile = new Map(captures.filter(({ isRebuilt }) => isRebuilt).reverse().map((capture) => [fileKey(capture.url), capture]));
     for (const capture of captures) {
       const key = `${capture.method} ${looseKey(capture.url)}`;
       this.byUrl.set(key, [...(this.byUrl.get(key) ?? []), capture]);
@@ -47,6 +50,7 @@ export class Archive {
         headers: http.fields,
         location: http.get("location"),
         digest: entry.digest,
+        isRebuilt: "rebuilt" in entry,
         original: warc.get("leanwarc-original-payload-digest"),
         body: entry.mime === "warc/revisit" ? undefined : http.rest,
       });
@@ -61,7 +65,7 @@ export class Archive {
     const cost = (capture) =>
       Math.abs(capture.time - time) + 1e10 * (exactKey(capture.url) !== exactKey(url)) + 1e11 * [206, 304].includes(capture.status);
     const fitting = (this.byUrl.get(`${method} ${looseKey(url)}`) ?? []).filter((capture) => !leadsBack(capture));
-    return fitting.sort((a, b) => cost(a) - cost(b))[0];
+    return fitting.sort((a, b) => cost(a) - cost(b))[0] ?? this.byFile.get(fileKey(url));
   }
 
   /** This archive with the scripts that `whole` has for it. Documents and workers keep their pins. */

@@ -7,7 +7,7 @@ import { join } from "node:path";
 export const text = (fallback) => ({ type: "string", default: fallback });
 
 /** The flags that all benchmarks take. */
-export const OPTIONS = { corpus: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
+export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
 
 /** Writes the folder `name`, and gives its path. */
 export async function leanwarc(flags, name, args, env) {
@@ -19,14 +19,19 @@ export async function leanwarc(flags, name, args, env) {
   return dir;
 }
 
-export const coverageFile = (flags) => join(flags.out, "corpus-coverage.gz");
+export const coverageFile = (flags, set = "corpus") => join(flags.out, `${set}-coverage.gz`);
 
-/** Reduces the corpus. Runs that explore in the default way share one exploring. */
-export function reduceCorpus(flags, arm, args) {
-  if (!flags.corpus) throw new Error("give the folder of recordings with --corpus");
-  const files = readdirSync(flags.corpus).map((name) => join(flags.corpus, name));
-  const shared = args.includes("--explore") ? [] : ["--coverage", coverageFile(flags)];
-  return leanwarc(flags, `corpus-${arm}`, ["reduce", ...files, "--wacz", ...shared, ...args]);
+/** The arguments that name the inputs of the set `corpus` or `mirrors`. */
+export function inputsOf(flags, set) {
+  if (!flags[set]) throw new Error(`give the folder of the set ${set} with --${set}`);
+  const paths = readdirSync(flags[set]).map((name) => join(flags[set], name));
+  return set === "mirrors" ? paths.map((path) => `--mirror=${path}`) : paths;
+}
+
+/** Reduces a set. Runs that explore in the default way share one exploring. */
+export function reduceCorpus(flags, arm, args, set = "corpus") {
+  const shared = args.includes("--explore") ? [] : ["--coverage", coverageFile(flags, set)];
+  return leanwarc(flags, `${set}-${arm}`, ["reduce", ...inputsOf(flags, set), "--wacz", ...shared, ...args]);
 }
 
 export const warcsOf = (dir) => readdirSync(join(dir, "archive")).map((name) => join(dir, "archive", name));

@@ -26,7 +26,7 @@ async function runArms(set) {
   const apps = set === "apps" && (await serveApps(resolve(flags.out, "packages")));
   const crawl = (arm) => leanwarc(flags, `apps-${arm}`, ["crawl", ...apps.seeds, ...ARMS[arm]], apps.env);
   const dirs = {};
-  for (const arm of arms) dirs[arm] = await (apps ? crawl(arm) : reduceCorpus(flags, arm, ARMS[arm]));
+  for (const arm of arms) dirs[arm] = await (apps ? crawl(arm) : reduceCorpus(flags, arm, ARMS[arm], set));
   if (apps) apps.close();
   return { dirs, whole: await wholeOf(flags, set, dirs.default) };
 }
@@ -46,7 +46,7 @@ async function measure(browser, set) {
       Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });
       for (const arm of arms) row.faults[arm] = await faultOf(browser, archives[arm], unpruned, plan, references).catch(broke);
       row.revisited = references.length > 1;
-      if (plan.at === 0 && plan.page.blocked.length && set === "corpus") {
+      if (plan.at === 0 && plan.page.blocked.length && set !== "apps") {
         const all = [await visit(browser, unfiltered, plan, references[0].actions)];
         const lost = all[0].texts[0].filter((line) => !references[0].texts[0].includes(line));
         row.unfiltered = { lost, error: newError(references[0], all) };

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { OPTIONS, leanwarc, percent, reportOf, text } from "./commands.mjs";
+import { OPTIONS, inputsOf, leanwarc, percent, reportOf, text } from "./commands.mjs";
 import { documents, serveDocs } from "./docs.mjs";
 import { faultsOf } from "./intact.mjs";
 import { browserPath, launch } from "./replay.mjs";
@@ -25,10 +25,8 @@ async function docs(count) {
 }
 
 /** A replay of the recordings stands in for the web. */
-async function corpus() {
-  if (!flags.corpus) throw new Error("give the folder of recordings with --corpus");
-  const files = readdirSync(flags.corpus).map((name) => join(flags.corpus, name));
-  const dir = await leanwarc(flags, "speed-web", ["reduce", ...files, "--no-filter", "--no-prune", "--no-remainder"]);
+async function recorded(set) {
+  const dir = await leanwarc(flags, `speed-web-${set}`, ["reduce", ...inputsOf(flags, set), "--no-filter", "--no-prune", "--no-remainder"]);
   const { proxy, pid, stop } = await TOOLS.leanwarc(dir, flags.leanwarc);
   return { seeds: [...new Set(reportOf(dir).pages.map(({ url }) => url))], proxy, servers: [pid], close: stop };
 }
@@ -42,7 +40,7 @@ function urlsIn(dir) {
 }
 
 async function measure(set) {
-  const { seeds, proxy, servers, close } = await (set === "corpus" ? corpus() : docs(Number(set.split("-")[1])));
+  const { seeds, proxy, servers, close } = await (set.startsWith("docs-") ? docs(Number(set.split("-")[1])) : recorded(set));
   const list = resolve(flags.out, `${set}.txt`);
   writeFileSync(list, `${seeds.join("\n")}\n`);
   const crawl = (dir, ...more) => [flags.leanwarc, ["crawl", "--seeds", list, "--workers", flags.tabs, "--proxy", proxy, "--insecure", "--allow-private", ...more, "-o", dir]];

@@ -108,3 +108,41 @@ fn a_picture_whose_file_was_cut_short_is_fetched_again() {
     assert_eq!([site.asked("/0.png").len(), site.asked("/1.png").len()], [1, 2]);
     assert!(run.warcs().iter().all(|file| read_warc(file).len() == 3));
 }
+
+#[test]
+fn a_crawl_that_fails_after_it_has_freed_all_bodies_goes_on_without_fetching_again() {
+    let script = format!("document.title = 'Ran'; function unused() {{ return '{}' }}", noise("script", PICTURE_BYTES));
+    for codec in ["--compress=gzip", "--compress=zstd"] {
+        let script = script.clone();
+        let site = Site::with_routes("none", move |request| match request.path.as_str() {
+            "/" => Some(typed(
+                "html",
+                format!(
+                    "<!doctype html><script src=app.js></script><img src=a.png><p hidden>{}",
+                    noise("page", PICTURE_BYTES)
+                ),
+            )),
+            "/app.js" => Some(typed("js", &script)),
+            "/a.png" => Some(response(200, "Content-Type: image/png\r\n", noise("picture", PICTURE_BYTES))),
+            _ => None,
+        });
+        // The verdicts are written after the archive, and a folder takes the name that they have meanwhile.
+        let home = TempDir::new().unwrap();
+        let obstacle = home.path().join("out/verdicts.jsonl.gz.open");
+        let child = start_until(&home, &["crawl", &site.url("/"), codec, QUICK[0], QUICK[1]], "Loading", 1);
+        fs::create_dir(&obstacle).unwrap();
+        let run = Run::ended(home, child.wait_with_output().unwrap()).exits(1).says(&["Nothing is lost"]);
+        assert_eq!(staged_pictures(&run.home), 0);
+
+        fs::remove_dir(obstacle).unwrap();
+        let asked = site.requests().len();
+        let run = run.then(&["crawl", "--resume", "-o", "out"]).exits(0).says(&["1 ok"]);
+        assert_eq!(
+            (site.requests().len(), run.warcs().len(), &run.report()["scripts"][0]["cuts"]),
+            (asked, 1, &1.into())
+        );
+        let run = run.then(&["verify", "out"]).exits(0).then(&["restore", "out", "-o", "back"]).exits(0);
+        let restored = read_warc(&run.path("back/archive/restored.warc.gz"));
+        assert_eq!(restored.iter().filter(|record| record.block.len() > PICTURE_BYTES).count(), 3);
+    }
+}

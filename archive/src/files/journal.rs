@@ -49,7 +49,8 @@ fn is_torn_start(mut file: &File, heading: &[u8]) -> io::Result<bool> {
 /// whatever bytes the disk has left there.
 fn has_whole_member(mut file: &File, offset: u64) -> io::Result<bool> {
     file.seek(SeekFrom::Start(offset))?;
-    let (mut tape, mut from) = (Tape::new(file), 0);
+    let mut tape = Tape::new(file);
+    let mut from = 0;
     while tape.find(b"\x1f\x8b\x08", from)? {
         from = tape.place() + 1;
         if io::copy(&mut GzDecoder::new(&mut tape), &mut io::sink()).is_ok() {

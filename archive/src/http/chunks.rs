@@ -39,7 +39,9 @@ impl Chunking {
         }
         // A text may well start with a number on a line of its own, but hardly with a carriage return after it.
         let is_certain = line.ends_with(b"\r\n");
-        let (mut framing, mut start, mut at) = (Vec::new(), 0, line.len() as u64);
+        let mut framing = Vec::new();
+        let mut start = 0;
+        let mut at = line.len() as u64;
         loop {
             let is_chunked = is_certain || framing.len() > 1;
             let is_at_end = at == body.len;
@@ -82,7 +84,8 @@ pub fn chunk_framing(body: Blob, store: &Store) -> io::Result<Option<Vec<Range<u
 
 /// The bytes of `body` that lie outside its `framing`.
 pub(crate) fn without_framing(body: Blob, framing: &[Range<u64>], store: &Store) -> io::Result<Blob> {
-    let (mut source, mut out) = (store.reader(body)?, store.writer());
+    let mut source = store.reader(body)?;
+    let mut out = store.writer();
     for frame in framing {
         let data = frame.start - source.stream_position()?;
         io::copy(&mut source.by_ref().take(data), &mut out)?;

@@ -92,7 +92,8 @@ impl Sink<'_> {
             if !self.take(&mut data)? {
                 return Ok(false);
             }
-            let (checksum, mut trailer) = (data.crc().sum().to_le_bytes(), Vec::new());
+            let checksum = data.crc().sum().to_le_bytes();
+            let mut trailer = Vec::new();
             source.by_ref().take(GZIP_TRAILER_LEN).read_to_end(&mut trailer)?;
             if checksums == Checksums::Checked && trailer.first_chunk().is_some_and(|stated| *stated != checksum) {
                 return Ok(false);
@@ -120,7 +121,8 @@ pub(crate) fn undo(
     let is_text = start.utf8_chunks().all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
         && !start.iter().take(64).any(|&byte| byte < 9);
     let is_zlib = matches!(start, [a, b, ..] if a & 0x0f == 8 && u16::from_be_bytes([*a, *b]) % 31 == 0);
-    let (is_gzip, is_zstd) = (start.starts_with(GZIP_MAGIC), coding == "zstd" && start.starts_with(ZSTD_MAGIC));
+    let is_gzip = start.starts_with(GZIP_MAGIC);
+    let is_zstd = coding == "zstd" && start.starts_with(ZSTD_MAGIC);
     // Brotli and raw deflate have no signature; they show themselves only by decoding.
     let has_signature = is_gzip || is_zstd;
     if coded.len == 0 || !(has_signature || matches!(coding, "deflate" | "br")) {

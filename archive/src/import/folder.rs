@@ -47,7 +47,8 @@ pub fn passed_over(fault: &Error) -> Option<String> {
 
 /// All that the archives in `dir` hold. One that cannot be read counts as damage.
 pub(crate) fn read_folder(dir: &Path, store: &Store) -> Result<Contents, Error> {
-    let (mut all, mut each_lists_pages) = (Contents::new(store), true);
+    let mut all = Contents::new(store);
+    let mut each_lists_pages = true;
     for file in files_in(dir) {
         match read(&file, store) {
             Ok(contents) => {

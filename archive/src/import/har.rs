@@ -62,7 +62,8 @@ impl Log<'_> {
             }
         };
         drop(text);
-        let (url, pageref) = (entry.url().unwrap_or_default().chars().take(2000).collect(), entry.pageref.take());
+        let url = entry.url().unwrap_or_default().chars().take(2000).collect();
+        let pageref = entry.pageref.take();
         match convert(entry, self.allowance, self.contents.records.store())? {
             Ok([response, request]) => {
                 let is_document = response.status() == Some(200) && response.media_kind() == MediaKind::Html;
@@ -123,7 +124,9 @@ impl<'de> Visitor<'de> for Descent<'_, '_> {
 pub(crate) fn read(source: impl BufRead, allowance: &Allowance, path: &Path, store: &Store) -> Result<Contents, Error> {
     let invalid = |cause| Error::Format { path: path.into(), cause };
     let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(source);
-    let (places, file, contents) = (&Places::default(), path.display().to_string(), Contents::new(store));
+    let places = &Places::default();
+    let file = path.display().to_string();
+    let contents = Contents::new(store);
     let mut log = Log {
         file,
         places,

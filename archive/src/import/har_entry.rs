@@ -106,7 +106,8 @@ pub(crate) fn convert(
     allowance: &Allowance,
     store: &Store,
 ) -> io::Result<Result<[Record; 2], &'static str>> {
-    let (request, mut response) = (entry.request.unwrap_or_default(), entry.response.unwrap_or_default());
+    let request = entry.request.unwrap_or_default();
+    let mut response = entry.response.unwrap_or_default();
     let url = request.url.as_deref().and_then(|url| Url::parse(url).ok());
     let Some(mut url) = url.filter(|url| matches!(url.scheme(), "http" | "https")) else {
         return Ok(Err("not an http or https URL"));

@@ -18,7 +18,8 @@ use crate::store::bodies::Store;
 pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
     let unreadable = |cause| Error::Unreadable { path: path.into(), cause };
     let mut file = File::open(path).map_err(unreadable)?;
-    let (mut signature, allowance) = (Vec::new(), Allowance::of(&file, store.max_unpacked()));
+    let mut signature = Vec::new();
+    let allowance = Allowance::of(&file, store.max_unpacked());
     file.by_ref().take(4096).read_to_end(&mut signature).map_err(unreadable)?;
     if signature.starts_with(b"PK") {
         file.rewind().map_err(unreadable)?;

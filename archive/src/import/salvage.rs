@@ -43,8 +43,11 @@ fn read_all<R: Read>(
     contents: &mut Contents,
     is_arc: bool,
 ) -> Result<(), Error> {
-    let (store, allowance) = (contents.records.store().clone(), source.get_ref().allowance.clone());
-    let (mut in_garbage, mut last_offset, mut more) = (false, None, skip_line_ends(source));
+    let store = contents.records.store().clone();
+    let allowance = source.get_ref().allowance.clone();
+    let mut in_garbage = false;
+    let mut last_offset = None;
+    let mut more = skip_line_ends(source);
     loop {
         let offset = unpacking::offset(source);
         let outcome = match more.and_then(|more| allowance.spend(ITEM_COST).map(|()| more)) {
@@ -113,7 +116,8 @@ fn skip_garbage(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = source.fill_buf()?;
         let begun = || (bytes.len().saturating_sub(MARK.len())..bytes.len()).find(|at| MARK.starts_with(&bytes[*at..]));
-        let (found, len) = (memmem::find(bytes, MARK).or_else(begun), bytes.len());
+        let found = memmem::find(bytes, MARK).or_else(begun);
+        let len = bytes.len();
         source.consume(found.unwrap_or(len));
         if found.is_some() || len == 0 {
             return Ok(len > 0);

@@ -31,7 +31,8 @@ struct Package {
 
 pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, Error> {
     let invalid = |cause| Error::Format { path: path.into(), cause };
-    let (name, allowance) = (path.display().to_string(), Allowance::of(file, store.max_unpacked()));
+    let name = path.display().to_string();
+    let allowance = Allowance::of(file, store.max_unpacked());
     let mut package = Package { name, is_part: false, allowance, contents: Contents::new(store) };
     let lack = package.take_all(file)?;
     match package.contents.damage.last() {
@@ -75,7 +76,8 @@ impl Package {
         if let Err(cause) = outcome {
             self.contents.note_damage(&name, 0, cause);
         }
-        let (outer, count) = (std::mem::replace(&mut self.name, name), self.contents.records.len());
+        let outer = std::mem::replace(&mut self.name, name);
+        let count = self.contents.records.len();
         self.is_part = true;
         let lack = self.take_all(&copy)?;
         if self.contents.records.len() == count {
@@ -142,9 +144,13 @@ struct Unlisted {
 /// The `zip` crate finds a header only by the size of the entry before it, which streaming writers state too late.
 fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlisted>> {
     file.rewind()?;
-    let (mut tape, mut entries, mut from) = (Tape::new(file), Vec::new(), 0);
+    let mut tape = Tape::new(file);
+    let mut entries = Vec::new();
+    let mut from = 0;
     while entries.len() < MAX_ENTRIES && tape.find(b"PK\x03\x04", from)? && allowance.spend(ITEM_COST).is_ok() {
-        let (header, mut fixed, mut name) = (tape.place(), [0; 30], String::new());
+        let header = tape.place();
+        let mut fixed = [0; 30];
+        let mut name = String::new();
         from = header + 1;
         if tape.read_exact(&mut fixed).is_err() {
             break;
@@ -179,7 +185,8 @@ pub(crate) struct Layout {
 /// `None` if the file is no package, has no index, or has compressed its WARCs a second time.
 pub(crate) fn layout(path: &Path, store: &Store) -> Option<Layout> {
     let file = File::open(path).ok()?;
-    let (allowance, mut layout) = (Allowance::of(&file, store.max_unpacked()), Layout::default());
+    let allowance = Allowance::of(&file, store.max_unpacked());
+    let mut layout = Layout::default();
     let mut zip = ZipArchive::new(BufReader::new(file)).ok().filter(|zip| zip.len() <= MAX_ENTRIES)?;
     for index in 0..zip.len() {
         let name = zip.name_for_index(index)?.ok()?.into_owned();

@@ -129,7 +129,9 @@ impl Catalog {
         lines: impl Iterator<Item = Result<String, Error>>,
         locate: impl Fn(&str) -> Option<(PathBuf, u64)>,
     ) -> Result<Vec<Capture>, Error> {
-        let (mut found, mut files, mut read) = (Vec::new(), HashMap::new(), 0);
+        let mut found = Vec::new();
+        let mut files = HashMap::new();
+        let mut read = 0;
         for line in lines {
             let line = line?;
             let place = read;
@@ -151,7 +153,8 @@ impl Catalog {
                 self.files.push(path);
             }
             let (file, start) = files[&name];
-            let (offset, end) = (start.saturating_add(entry.offset), entry.end.map(|end| start.saturating_add(end)));
+            let offset = start.saturating_add(entry.offset);
+            let end = entry.end.map(|end| start.saturating_add(end));
             found.push((
                 Stored {
                     file,

@@ -121,7 +121,8 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
         status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
         digest: text("digest").unwrap_or_default(),
     };
-    let (file, offset) = (Path::new(&text("filename")?).file_name()?.to_str()?.into(), number("offset")?);
+    let file = Path::new(&text("filename")?).file_name()?.to_str()?.into();
+    let offset = number("offset")?;
     let end = number("length").and_then(|len| offset.checked_add(len));
     Some(IndexEntry {
         capture,

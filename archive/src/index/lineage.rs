@@ -32,7 +32,8 @@ pub fn note_builds_on(dir: &Path, earlier: &Path) -> io::Result<()> {
 
 /// The folders that `dir` builds on, the latest first.
 pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
-    let (mut all, mut note) = (Vec::new(), dir.join(BUILDS_ON_NAME));
+    let mut all = Vec::new();
+    let mut note = dir.join(BUILDS_ON_NAME);
     while note.exists() {
         let text = fs::read_to_string(&note).map_err(|cause| Error::Unreadable { path: note.clone(), cause })?;
         let stated = text.split_once("leanwarc-builds-on ").and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
@@ -67,7 +68,8 @@ pub fn read_responses(
 
 /// The originals that the revisits among `records` have in the folders that `dir` builds on.
 pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error> {
-    let (dirs, mut originals) = (ancestors(dir)?, Records::new(records.store()));
+    let dirs = ancestors(dir)?;
+    let mut originals = Records::new(records.store());
     if dirs.is_empty() {
         return Ok(originals);
     }

@@ -69,7 +69,8 @@ fn json(body: &[u8]) -> Option<String> {
             n => out.append_pair(&format!("{name}.{n}_"), &text),
         };
     }
-    let (mut seen, mut out) = (HashMap::new(), Serializer::new(String::new()));
+    let mut seen = HashMap::new();
+    let mut out = Serializer::new(String::new());
     leaves(&serde_json::from_slice(body).ok()?, "", &mut seen, &mut out);
     Some(out.finish())
 }

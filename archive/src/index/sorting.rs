@@ -68,8 +68,10 @@ mod tests {
 
     #[test]
     fn more_lines_and_files_than_fit_come_out_sorted() {
-        let (home, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
-        let (path, part) = (home.path().join("index"), home.path().join("part"));
+        let home = tempfile::tempdir().unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let path = home.path().join("index");
+        let part = home.path().join("part");
         std::fs::write(&part, "1\n5\n").unwrap();
         let mut lines: Vec<_> = (0..LINES_IN_MEMORY * 5 / 2).map(|_| random.u32(..).to_string()).collect();
         let mut index = Index::new(&path);

@@ -58,9 +58,11 @@ pub(crate) fn write_aliases<'a>(
     let mut pages: Vec<_> = pages.iter().filter_map(|page| Some((page.date?, page.url.as_str()))).collect();
     pages.sort();
     let store = Store::create(scratch.join("bodies"))?;
-    let (mut writer, mut lines) = (WarcWriter::create(&scratch.join(ALIASES_NAME))?, Vec::new());
+    let mut writer = WarcWriter::create(&scratch.join(ALIASES_NAME))?;
+    let mut lines = Vec::new();
     // An index is sorted by a key that several URLs may share, and then by time.
-    let (mut key, mut latest) = (String::new(), Vec::<IndexEntry>::new());
+    let mut key = String::new();
+    let mut latest = Vec::<IndexEntry>::new();
     for line in index_lines(index).map_err(io::Error::other)? {
         let line = line.map_err(io::Error::other)?;
         let Some(entry) = parse_line(&line).filter(|entry| entry.capture.method == "GET") else { continue };

@@ -26,7 +26,8 @@ pub fn write_wacz(
     let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
     let locate = |name: &str| warcs.iter().map(PathBuf::as_path).find(|warc| warc.ends_with(name));
     let alias_lines = write_aliases(index, locate, pages, scratch.path())?;
-    let (mut warcs, mut index) = (warcs.to_vec(), index.to_owned());
+    let mut warcs = warcs.to_vec();
+    let mut index = index.to_owned();
     if !alias_lines.is_empty() {
         warcs.push(scratch.path().join(ALIASES_NAME));
         let own = File::open(std::mem::replace(&mut index, scratch.path().join("index")))?;
@@ -41,7 +42,8 @@ pub fn write_wacz(
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let mut add = |name: &str, len: u64, source: &mut dyn Read| -> io::Result<Value> {
         zip.start_file(name, stored.large_file(len >= u64::from(u32::MAX)))?;
-        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+        let mut hasher = Sha256::new();
+        let mut buffer = vec![0; 1 << 16];
         while let n @ 1.. = source.read(&mut buffer)? {
             hasher.update(&buffer[..n]);
             zip.write_all(&buffer[..n])?;

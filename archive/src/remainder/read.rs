@@ -34,7 +34,8 @@ pub fn read_unpruned(
     store: &Store,
     stage: impl Fn(Blob) -> io::Result<()>,
 ) -> io::Result<HashMap<Blob, Blob>> {
-    let (mut source, mut bodies) = (open(path)?, HashMap::new());
+    let mut source = open(path)?;
+    let mut bodies = HashMap::new();
     while !source.fill_buf()?.is_empty() {
         let item = next_item(&mut source)?;
         let Item::Original { body, base, pieces } = item else {
@@ -46,11 +47,13 @@ pub fn read_unpruned(
         let mut whole = store.get(body)?;
         // Pins are the one change that takes nothing away.
         if let Some(place) = pieces.iter().position(|&(_, in_base, literal)| in_base > 0 && literal == 0) {
-            let (before, (copy, len, _)) = (&pieces[..place], pieces[place]);
+            let before = &pieces[..place];
+            let (copy, len, _) = pieces[place];
             let offset = |part: fn(&Piece) -> u64| {
                 before.iter().fold(copy, |sum, piece| sum.saturating_add(piece.0).saturating_add(part(piece))) as usize
             };
-            let (in_base, at) = (offset(|piece| piece.1), offset(|piece| piece.2));
+            let in_base = offset(|piece| piece.1);
+            let at = offset(|piece| piece.2);
             let altered = store.get(base)?;
             let pins = altered.get(in_base..in_base.saturating_add(len as usize));
             if at <= whole.len()
@@ -71,7 +74,8 @@ pub fn read_remainder(
     archive: &Records,
     mut take: impl FnMut(AsRead) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut source, store) = (open(path)?, archive.store());
+    let mut source = open(path)?;
+    let store = archive.store();
     let by_id = store.table();
     for found in archive.scan() {
         let (at, record) = found?;
@@ -127,7 +131,8 @@ fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
 }
 
 fn rebuild(body: Blob, base: Blob, pieces: &[Piece], literals: &mut impl Read, store: &Store) -> io::Result<()> {
-    let (mut base, mut out) = (store.reader(in_store(base, store)?)?, store.writer());
+    let mut base = store.reader(in_store(base, store)?)?;
+    let mut out = store.writer();
     for &(copy, skip, literal) in pieces {
         io::copy(&mut base.by_ref().take(copy), &mut out)?;
         io::copy(&mut base.by_ref().take(skip), &mut io::sink())?;

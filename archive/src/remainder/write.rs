@@ -18,6 +18,8 @@ use crate::warc::records::Records;
 const LEVEL: i32 = 12;
 /// The encoder holds its whole window in memory, which makes it the largest part of a run's peak.
 const WINDOW_LOG: u32 = 25;
+/// A quarter of the level's own table, which takes 40 MB. Long-distance matching finds the repeats that it forgets.
+const HASH_LOG: u32 = 21;
 
 /// A remainder on its way to a file. It takes the originals of all altered bodies first, and then each record in order.
 pub struct RemainderWriter {
@@ -46,6 +48,7 @@ impl RemainderWriter {
         out.include_checksum(true)?;
         out.long_distance_matching(true)?;
         out.window_log(WINDOW_LOG)?;
+        out.set_parameter(zstd::zstd_safe::CParameter::HashLog(HASH_LOG))?;
         let store = archived.store().clone();
         let mut writer = Self { out, known: store.table(), store, chain: Digest::of(b"") };
         for found in archived.scan() {
@@ -132,7 +135,8 @@ impl RemainderWriter {
         }
         let Some(framing) = chunk_framing(body, &self.store)? else { return Ok(None) };
         let pieces = pieces_of(body, framing.into_iter().map(|range| (range, 0)));
-        let (mut source, mut data) = (self.store.reader(body)?, Sha256::new());
+        let mut source = self.store.reader(body)?;
+        let mut data = Sha256::new();
         for &(copy, _, literal) in &pieces {
             io::copy(&mut source.by_ref().take(copy), &mut data)?;
             source.seek_relative(literal as i64)?;

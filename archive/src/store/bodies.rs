@@ -95,7 +95,8 @@ impl Store {
                 continue;
             }
             for body in fs::read_dir(path)? {
-                let (path, mut hasher) = (body?.path(), Sha256::new());
+                let path = body?.path();
+                let mut hasher = Sha256::new();
                 let len = io::copy(&mut File::open(&path)?, &mut hasher)?;
                 if self.path(Blob { digest: Digest::finish(hasher), len }) != path {
                     fs::remove_file(path)?;

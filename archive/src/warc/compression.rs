@@ -78,7 +78,8 @@ impl Compression {
         }
         // An odd stride takes requests and responses alike.
         let sampled = (0..records.len()).step_by((records.len() / MAX_SAMPLES) | 1).map(|at| {
-            let (record, store) = (&records.read(at)?, records.store());
+            let record = &records.read(at)?;
+            let store = records.store();
             let (len, bytes) = record_bytes(record, store)?;
             let mut sample = Vec::new();
             let wanted = if is_media(record) { len - record.payload.len } else { len };
@@ -87,7 +88,8 @@ impl Compression {
         let samples = sampled.collect::<io::Result<Vec<_>>>()?;
         let len = (samples.iter().map(Vec::len).sum::<usize>() / SAMPLE_BYTES_A_BYTE).min(*DICTIONARY_LENS.end());
         let trained = DICTIONARY_LENS.contains(&len).then(|| zstd::dict::from_samples(&samples, len).ok());
-        let (dictionary, mut preamble) = (trained.flatten().unwrap_or_default(), Vec::new());
+        let dictionary = trained.flatten().unwrap_or_default();
+        let mut preamble = Vec::new();
         if !dictionary.is_empty() {
             let mut packed = Vec::new();
             frame(zstd::Encoder::new(&mut packed, THOROUGH)?, dictionary.len() as u64, &dictionary[..])?;

@@ -25,7 +25,10 @@ pub struct Pairs {
 impl Pairs {
     /// Writers link the two in either direction, or only put them side by side, in either order.
     pub(crate) fn of<E>(records: impl Iterator<Item = Result<impl Borrow<Record>, E>>) -> Result<Self, E> {
-        let (mut ids, mut links, mut sides, mut uris) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut links = Vec::new();
+        let mut sides = Vec::new();
+        let mut uris = Vec::new();
         for (at, record) in records.enumerate() {
             let record = record?;
             let record = record.borrow();

@@ -82,7 +82,8 @@ impl Pieces {
             return Ok(None);
         }
         let Some((_, first)) = self.holding(wanted.start) else { return Ok(None) };
-        let (mut out, mut at) = (store.writer(), wanted.start);
+        let mut out = store.writer();
+        let mut at = wanted.start;
         while at < end
             && let Some((bytes, piece)) = self.holding(at)
         {

@@ -25,6 +25,7 @@ pub enum Tag {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed)]
 pub(crate) struct Entry {
     pub record: Saved<Record>,
     /// One bit for each [`Tag`].
@@ -44,7 +45,7 @@ impl Entry {
     }
 }
 
-/// Records in the database of the store that has their bodies. Each takes eight bytes of memory, and copies of the
+/// Records in the database of the store that has their bodies. Each takes five bytes of memory, and copies of the
 /// list share those until one is changed.
 #[derive(Clone, Debug)]
 pub struct Records {

@@ -109,7 +109,8 @@ impl Compression {
 
     /// Those bytes, so that several threads can compress for one file.
     pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
-        let ((len, bytes), mut packed) = (record_bytes(record, store)?, Vec::new());
+        let (len, bytes) = record_bytes(record, store)?;
+        let mut packed = Vec::new();
         self.pack(Some(record), len, bytes, &mut packed).map(|()| packed)
     }
 

@@ -31,7 +31,8 @@ pub(crate) fn in_css(text: &str) -> Vec<(Role, String)> {
 
 /// `role` is what a URL would be here, if anything. With `takes_strings`, a string is a URL.
 fn scan(parser: &mut Parser, outer: Option<Role>, takes_strings: bool, depth: u32, found: &mut Vec<(Role, String)>) {
-    let (mut role, mut body) = (outer, outer);
+    let mut role = outer;
+    let mut body = outer;
     while let Ok(token) = parser.next().cloned() {
         let mut enter = |role, takes_strings, found: &mut _| {
             let _ = parser.parse_nested_block(|inner| {

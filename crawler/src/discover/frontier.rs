@@ -147,7 +147,8 @@ impl<'a> Frontier<'a> {
         let at =
             self.offer(Entry { url: url.clone(), is_seed: false, is_trusted: false, depth: u32::MAX - 1, forwards: 0 });
         self.set(at, State::Done);
-        let (from, scope) = (self.nodes[at].entry.clone(), self.scope);
+        let from = self.nodes[at].entry.clone();
+        let scope = self.scope;
         let forward = found.forward.iter().filter(|(url, _)| from.forwards < MAX_FORWARDS && !scope.excludes(url));
         let links = found.links.iter().filter(|(url, _)| scope.contains(url));
         for ((url, is_trusted), steps) in forward.map(|link| (link, 0)).chain(links.map(|link| (link, 1))) {
@@ -212,8 +213,9 @@ mod tests {
             (0..3).for_each(|_| expected.extend(expected.clone().into_iter().flat_map(|page| links[page])));
 
             let scope = Scope::new(&["http://a.test/".parse().unwrap()], Extent::Domain, Vec::new(), Vec::new());
-            let (mut frontier, mut taken, mut done) =
-                (Frontier::new(&urls[..1], &scope, Some(3), 2), Vec::new(), Vec::new());
+            let mut frontier = Frontier::new(&urls[..1], &scope, Some(3), 2);
+            let mut taken = Vec::new();
+            let mut done = Vec::new();
             loop {
                 taken.extend(
                     std::iter::from_fn(|| frontier.take())

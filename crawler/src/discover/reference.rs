@@ -55,7 +55,8 @@ pub(crate) struct UrlResolver<'a> {
 impl UrlResolver<'_> {
     /// By the URL Standard: the path is in UTF-8, and the query in the document's charset.
     pub fn resolve(&self, role: Role, text: &str) -> Option<Reference> {
-        let (text, encoding) = (text.trim_ascii(), self.encoding.output_encoding());
+        let text = text.trim_ascii();
+        let encoding = self.encoding.output_encoding();
         let is_page = matches!(role, Role::Link | Role::Forward);
         let is_template = text.contains("{{") || text.contains("${");
         if text.is_empty() || is_template || text.len() > MAX_URL_BYTES || (text.starts_with('#') && !is_page) {
@@ -75,7 +76,8 @@ impl UrlResolver<'_> {
 }
 
 fn encode_query(mut text: &str, encoding: &'static Encoding) -> Vec<u8> {
-    let (mut encoder, mut bytes) = (encoding.new_encoder(), Vec::new());
+    let mut encoder = encoding.new_encoder();
+    let mut bytes = Vec::new();
     loop {
         bytes.reserve(text.len() * 4 + 16);
         let (outcome, read) = encoder.encode_from_utf8_to_vec_without_replacement(text, &mut bytes, true);

@@ -54,7 +54,8 @@ fn target(bytes: &[u8], is_in_query: &mut bool) -> String {
 
 impl Rule {
     fn new(allows: bool, pattern: &[u8]) -> Self {
-        let (body, mut is_in_query) = (pattern.strip_suffix(b"$"), false);
+        let body = pattern.strip_suffix(b"$");
+        let mut is_in_query = false;
         let parts = body.unwrap_or(pattern).split(|byte| *byte == b'*').map(|part| target(part, &mut is_in_query));
         Self { allows, parts: parts.collect(), is_anchored: body.is_some() }
     }
@@ -75,12 +76,17 @@ impl Rule {
 impl RobotsTxt {
     /// Reads the groups that name `agent`, or else those for `*`. A line that makes no sense is passed over.
     pub fn parse(text: &[u8], agent: &str) -> Self {
-        let (mut own, mut general, mut sitemaps) = (None::<Group>, Group::default(), Vec::new());
-        let (mut is_own, mut is_general, mut is_in_heading) = (false, false, false);
+        let mut own = None::<Group>;
+        let mut general = Group::default();
+        let mut sitemaps = Vec::new();
+        let mut is_own = false;
+        let mut is_general = false;
+        let mut is_in_heading = false;
         for line in text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).split(|byte| b"\r\n".contains(byte)) {
             let line = line.split(|byte| *byte == b'#').next().unwrap_or_default();
             let Some(colon) = line.iter().position(|byte| *byte == b':') else { continue };
-            let (key, value) = (line[..colon].trim_ascii().to_ascii_lowercase(), line[colon + 1..].trim_ascii());
+            let key = line[..colon].trim_ascii().to_ascii_lowercase();
+            let value = line[colon + 1..].trim_ascii();
             if key == b"user-agent" {
                 if !std::mem::replace(&mut is_in_heading, true) {
                     (is_own, is_general) = (false, false);

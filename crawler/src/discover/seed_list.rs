@@ -113,7 +113,8 @@ impl SeedList {
 
     /// `items` are slices of `text`, whose places give their lines.
     fn add_array(&mut self, text: &str, items: &[&RawValue]) {
-        let (mut number, mut counted) = (1, 0);
+        let mut number = 1;
+        let mut counted = 0;
         for item in items.iter().map(|item| item.get()) {
             let start = item.as_ptr().addr() - text.as_ptr().addr();
             number += text[counted..start].matches('\n').count();

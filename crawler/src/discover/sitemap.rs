@@ -18,7 +18,9 @@ pub(crate) fn parse(text: &str) -> Listing {
             text.lines().map(|line| line.trim().to_owned()).filter(|line| line.starts_with("http")).collect();
         return listing;
     }
-    let (mut reader, mut path, mut start) = (Reader::from_str(text), Vec::<String>::new(), 0);
+    let mut reader = Reader::from_str(text);
+    let mut path = Vec::<String>::new();
+    let mut start = 0;
     reader.config_mut().allow_dangling_amp = true;
     loop {
         let before = reader.buffer_position() as usize;

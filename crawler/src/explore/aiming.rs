@@ -24,7 +24,8 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
     const MAX_TRIES: usize = 40;
     const MAX_PRESSES: usize = 10;
     visit.settle(PATIENCE).await?;
-    let (mut open, mut presses) = (Vec::new(), 0);
+    let mut open = Vec::new();
+    let mut presses = 0;
     for _ in 0..MAX_TRIES {
         if !visit.probe().is_obstructed().await? {
             return Ok(false);

@@ -58,7 +58,8 @@ impl Explorer<'_> {
 
     /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.
     async fn with_guesses(&mut self, options: VisitOptions) -> Result<(), VisitError> {
-        let (sink, recording) = (self.sink, &self.context.origin.recording);
+        let sink = self.sink;
+        let recording = &self.context.origin.recording;
         let missing: Vec<_> = sink.observation.lock().missing.keys().cloned().collect();
         let guess = missing.iter().find_map(|url| recording.guess(url, None, self.page).transpose());
         if guess.transpose().map_err(|fault| self.context.origin.visit_error(fault))?.is_none() {
@@ -106,7 +107,8 @@ impl Explorer<'_> {
 
     /// Loads the page with each set of preferences that it asks about, and changes them while it is open.
     pub(super) async fn with_preferences(&mut self, options: &VisitOptions) -> Result<(), VisitError> {
-        let (origin, sink) = (&self.context.origin, self.sink);
+        let origin = &self.context.origin;
+        let sink = self.sink;
         let in_styles = preferences::in_styles(sink, origin).map_err(|fault| origin.visit_error(fault))?;
         let mut tried = BTreeSet::new();
         // One preference may lead the page to ask about another.

@@ -51,7 +51,9 @@ impl<'a> Explorer<'a> {
         sink: &'a ObservationSink,
         budget: Duration,
     ) -> Self {
-        let (leads, random, done) = (Leads::default(), Rng::with_seed(0), Explored::default());
+        let leads = Leads::default();
+        let random = Rng::with_seed(0);
+        let done = Explored::default();
         Self { browser, context, page, sink, leads, random, done, last_find: 0, deadline: Instant::now() + budget }
     }
 
@@ -113,7 +115,8 @@ impl<'a> Explorer<'a> {
     }
 
     pub async fn one_device(&mut self, options: &VisitOptions) -> Result<(), VisitError> {
-        let (device, mut gestures) = (options.device, MAX_GESTURES);
+        let device = options.device;
+        let mut gestures = MAX_GESTURES;
         let mut visit = self.load(options.clone()).await?;
         visit.scroll().await?;
         self.leads.change_device(device);
@@ -198,7 +201,8 @@ impl<'a> Explorer<'a> {
             };
             let Move { target, gesture, .. } = &lead.action;
             let changed_page = visit.act(&gesture.steps(target, point, device)).await?;
-            let (ran_new_code, revealed) = (self.took(visit, 1).await?, visit.probe().targets(None).await?);
+            let ran_new_code = self.took(visit, 1).await?;
+            let revealed = visit.probe().targets(None).await?;
             tracing::trace!(
                 "{gesture:?} new={ran_new_code} changed={changed_page} revealed={} {}",
                 revealed.len(),
@@ -239,7 +243,8 @@ impl<'a> Explorer<'a> {
     async fn wander(&mut self, visit: &Visit) -> Result<(), Error> {
         const BATCH: u32 = 10;
         visit.take_coverage().await?;
-        let (mut left, mut quiet) = (MAX_RANDOM_STEPS, 0);
+        let mut left = MAX_RANDOM_STEPS;
+        let mut quiet = 0;
         while quiet < QUIET_STEPS && self.has_budget(left) {
             for _ in 0..BATCH {
                 visit.act(&[random_step(visit, &mut self.random).await?]).await?;

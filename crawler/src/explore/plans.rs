@@ -55,11 +55,13 @@ pub async fn explore_features(
     (features, budget): (&BTreeSet<Feature>, Duration),
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
-    let (mut explorer, mut unmet) = (Explorer::new(browser, context, page, sink, budget), features.clone());
+    let mut explorer = Explorer::new(browser, context, page, sink, budget);
+    let mut unmet = features.clone();
     sink.observation.lock().features = Some(features.clone());
     for device in [Device::DESKTOP, Device::PHONE] {
         let options = VisitOptions { device, series: Some(BRIEF_SERIES), ..options.clone() };
-        let (visit, mut gestures) = (explorer.load(options).await?, MAX_GESTURES);
+        let visit = explorer.load(options).await?;
+        let mut gestures = MAX_GESTURES;
         visit.scroll().await?;
         let wanted = if explorer.last_find > 0 { features } else { &unmet };
         let hashes: Vec<_> = wanted.iter().map(|feature| feature.hash).collect();

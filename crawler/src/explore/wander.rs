@@ -41,7 +41,8 @@ pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step,
     let at = spot.map_or(anywhere, |spot| spot.at);
     let key = Press(KEYS[random.usize(..KEYS.len())]);
     let mut signed = |size: i32| f64::from(random.i32(-size..size));
-    let (across, down) = (signed(300), signed(600));
+    let across = signed(300);
+    let down = signed(600);
     let inputs = match (random.u8(0..100), spot) {
         (0..55, Some(Spot { kind: TargetKind::Text, input_type, .. })) => {
             let text = random.choice([fitting_text(input_type), "a", "de", "1 2"]).unwrap_or_default();

@@ -157,7 +157,9 @@ impl<'a> Fetcher<'a> {
         mut is_trusted: bool,
         check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
     ) -> Result<Arrived, Stop> {
-        let (origin, mut url, mut passed) = (&self.context.origin, url.clone(), Vec::new());
+        let origin = &self.context.origin;
+        let mut url = url.clone();
+        let mut passed = Vec::new();
         while passed.len() <= MAX_REDIRECTS {
             url.set_fragment(None);
             if url.as_str().len() > MAX_URL_BYTES {
@@ -200,7 +202,8 @@ impl<'a> Fetcher<'a> {
         });
         let referrer = from.and_then(|from| referrer(from, &url));
         let headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
-        let (context, page) = (Arc::clone(self.context), self.page.clone());
+        let context = Arc::clone(self.context);
+        let page = self.page.clone();
         let asking = tokio::spawn(async move {
             let mut wanted = Wanted { passed: &passed, is_trusted, ..Wanted::plain(&url, &page) };
             wanted.request.referrer = referrer.as_deref();
@@ -233,7 +236,9 @@ impl<'a> Fetcher<'a> {
     /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among them name.
     pub async fn parts(&self, named: impl IntoIterator<Item = Reference>, policy: Option<&BlockPolicy>) -> Parts {
         let mut open: VecDeque<_> = named.into_iter().map(|part| (part, self.page.url.clone(), 0)).collect();
-        let (mut parts, mut listed, mut running) = (Parts::default(), HashSet::new(), FuturesUnordered::new());
+        let mut parts = Parts::default();
+        let mut listed = HashSet::new();
+        let mut running = FuturesUnordered::new();
         loop {
             while running.len() < PARTS_AT_ONCE
                 && let Some((part, from, depth)) = open.pop_front()

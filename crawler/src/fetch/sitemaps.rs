@@ -35,7 +35,9 @@ pub async fn read_sitemaps(
     sitemaps: Vec<(Url, bool)>,
     mut add: impl FnMut(Url, bool),
 ) -> Vec<String> {
-    let (origin, mut known, mut faults) = (&context.origin, HashSet::new(), Vec::new());
+    let origin = &context.origin;
+    let mut known = HashSet::new();
+    let mut faults = Vec::new();
     let mut open: VecDeque<_> = sitemaps.into_iter().map(|(url, is_trusted)| (url, is_trusted, 0)).collect();
     while let Some((url, is_trusted, depth)) = open.pop_front() {
         if !known.insert(url.clone()) {

@@ -127,7 +127,8 @@ impl Recording {
         let contents = &mut *guard;
         for id in (contents.indexed..contents.records.len()).map(RecordId) {
             if !contents.records.has_tag(id.0, Tag::Request) {
-                let (record, request) = (contents.records.read(id.0)?, contents.request(id)?);
+                let record = contents.records.read(id.0)?;
+                let request = contents.request(id)?;
                 contents.index.add(
                     id,
                     &record,
@@ -283,7 +284,8 @@ impl Recording {
 
     /// The answer that the page has had to this very request: the first that this visit has not had, or else the last.
     pub(crate) fn own(&self, wanted: &Wanted) -> io::Result<Option<RecordId>> {
-        let (body, page) = (fingerprint(wanted.body), fingerprint(&wanted.page.url));
+        let body = fingerprint(wanted.body);
+        let page = fingerprint(&wanted.page.url);
         let fit = |candidate: &Candidate, _: &Records| {
             let is_own = candidate.request_body == body && candidate.owner == Some(page);
             Ok((is_own && !wanted.passed.contains(&candidate.id)).then_some(Fit::Own))

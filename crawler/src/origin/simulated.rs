@@ -64,7 +64,8 @@ mod tests {
 
     #[tokio::test]
     async fn bodies_share_the_line_and_requests_wait_side_by_side() {
-        let (body, small) = (Blob::of(&[0; 4000]), Blob::of(&[1; 4000]));
+        let body = Blob::of(&[0; 4000]);
+        let small = Blob::of(&[1; 4000]);
         let wire = SimulatedNetwork::new(Duration::from_secs(3600), Some(1), Arc::new([(small, 1000)].into()));
         let started = Instant::now();
         for body in [Some(body), None, Some(small)] {

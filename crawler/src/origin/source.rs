@@ -75,7 +75,8 @@ impl Origin {
     /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
     /// and takes the certificates that the server makes up.
     pub fn replayer(profile: &ClientProfile, store: Store, server: &Url, is_proxy: bool) -> io::Result<Self> {
-        let (proxy, only) = (is_proxy.then(|| server.clone()), (!is_proxy).then(|| server.origin()));
+        let proxy = is_proxy.then(|| server.clone());
+        let only = (!is_proxy).then(|| server.origin());
         let network =
             Network { proxy, only, is_insecure: is_proxy, allows_private: true, retries: 1, ..Network::default() };
         Self::live(profile, network, store)

@@ -79,12 +79,17 @@ impl Visit {
             frame_script: frame_script(clock == Clock::Held, &context.origin.restrictions.never_clicked, &pins),
             worker_script: worker_script(&pins),
         };
-        let (context, sink) = (Arc::clone(context), sink.clone());
-        let (page, state, gate) = (page.clone(), Mutex::default(), ResponseGate::new(options.order));
+        let context = Arc::clone(context);
+        let sink = sink.clone();
+        let page = page.clone();
+        let state = Mutex::default();
+        let gate = ResponseGate::new(options.order);
         let server = Arc::new(Server { context, page, options, sink, state, gate });
-        let (serving, count) = (Arc::clone(&server), AtomicUsize::new(0));
+        let serving = Arc::clone(&server);
+        let count = AtomicUsize::new(0);
         let on_request = move |request| {
-            let (server, number) = (Arc::clone(&serving), count.fetch_add(1, Ordering::Relaxed));
+            let server = Arc::clone(&serving);
+            let number = count.fetch_add(1, Ordering::Relaxed);
             tokio::spawn(async move { server.serve(request, number).await });
         };
         Ok(Self {
@@ -248,7 +253,8 @@ impl Visit {
 
     /// Notes what has run, and says how many functions of files and documents are new to the run.
     pub async fn take_coverage(&self) -> Result<usize, Error> {
-        let (texts, mut new) = (&self.server.context.texts, 0);
+        let texts = &self.server.context.texts;
+        let mut new = 0;
         for run in self.tab.take_coverage().await? {
             let script = run.script;
             let has_source = script.url.starts_with("http") && script.url != PINS_URL;

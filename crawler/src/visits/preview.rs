@@ -117,7 +117,8 @@ async fn examine(
     if wanted.view {
         visit.tab.trace_requests().await?;
     }
-    let (is_live, has_blocked) = (context.origin.is_live(), || !sink.observation.lock().blocked.is_empty());
+    let is_live = context.origin.is_live();
+    let has_blocked = || !sink.observation.lock().blocked.is_empty();
     let (mut document, mut arrival) = visit.load().await?;
     let (frames, outward, load_errors) = loop {
         if is_live {

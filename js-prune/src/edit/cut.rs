@@ -113,7 +113,8 @@ fn checked(
 
 /// `bytes` with `cuts` made. The cuts are in order and do not overlap.
 pub fn apply(bytes: &[u8], cuts: &[Cut]) -> Vec<u8> {
-    let (mut out, mut at) = (Vec::with_capacity(bytes.len()), 0);
+    let mut out = Vec::with_capacity(bytes.len());
+    let mut at = 0;
     for cut in cuts {
         out.extend_from_slice(&bytes[at..cut.span.range().start]);
         out.extend_from_slice(&cut.stub);

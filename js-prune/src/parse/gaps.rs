@@ -54,7 +54,8 @@ impl VisitMut for Eraser {
 
 /// The gaps that can be made shorter, and a hash of the tree that does not depend on any gap.
 pub(crate) fn gaps_and_shape(mut program: Program, text: &str) -> (Vec<Gap>, u64) {
-    let (mut eraser, mut hasher) = (Eraser::default(), DefaultHasher::new());
+    let mut eraser = Eraser::default();
+    let mut hasher = DefaultHasher::new();
     program.visit_mut_with(&mut eraser);
     program.hash(&mut hasher);
     eraser.0.sort_by_key(|literal| literal.start);
@@ -64,12 +65,15 @@ pub(crate) fn gaps_and_shape(mut program: Program, text: &str) -> (Vec<Gap>, u64
 /// `None` if the text has a comment in the style of HTML.
 fn gaps(text: &str, literals: &[Range<usize>]) -> Option<Vec<Gap>> {
     let mut at = if text.starts_with("#!") { text.find('\n')? + 1 } else { 0 };
-    let (mut found, end) = (Vec::new(), text.len()..text.len());
+    let mut found = Vec::new();
+    let end = text.len()..text.len();
     for literal in literals.iter().chain([&end]) {
         while at < literal.start {
-            let (start, code) = (at, text.get(at..literal.start)?);
+            let start = at;
+            let code = text.get(at..literal.start)?;
             let (len, is_notice) = gap_at(code);
-            let (rest, has_line_end) = (&code[len..], code[..len].contains(LINE_ENDS));
+            let rest = &code[len..];
+            let has_line_end = code[..len].contains(LINE_ENDS);
             if rest.starts_with("<!--") || (rest.starts_with("-->") && (has_line_end || start == 0)) {
                 return None;
             }
@@ -88,7 +92,8 @@ fn gaps(text: &str, literals: &[Range<usize>]) -> Option<Vec<Gap>> {
 
 /// The length of the white space and the comments that `code` starts with, and whether one of those has to stay.
 fn gap_at(code: &str) -> (usize, bool) {
-    let (mut rest, mut is_notice) = (code, false);
+    let mut rest = code;
+    let mut is_notice = false;
     loop {
         rest = rest.trim_ascii_start();
         let len = match rest.as_bytes() {

@@ -170,7 +170,8 @@ fn one_less(steps: u32) -> u32 {
 
 /// Marks the functions that V8 gave these ranges for, and those around them.
 fn marked<'a>(outline: &Outline, spans: impl IntoIterator<Item = &'a Span>) -> Result<Vec<bool>, Refusal> {
-    let (locator, mut marks) = (Locator::new(outline), vec![false; outline.functions.len()]);
+    let locator = Locator::new(outline);
+    let mut marks = vec![false; outline.functions.len()];
     for span in spans {
         keep_with_outer(outline, &mut marks, locator.find(*span).ok_or(Refusal::Mismatch(span.start.0))?);
     }

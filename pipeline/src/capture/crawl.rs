@@ -53,7 +53,8 @@ pub(crate) async fn crawl_live(crawl: &Crawl, loader: &Loader<'_>) -> io::Result
 
 impl Crawler<'_> {
     async fn add_sitemaps(&mut self) {
-        let (crawl, run) = (self.crawl, self.loader.run);
+        let crawl = self.crawl;
+        let run = self.loader.run;
         let mut sitemaps: Vec<_> = crawl.sitemaps.iter().map(|url| (url.clone(), true)).collect();
         if crawl.finds_sitemaps {
             let homes: BTreeSet<_> = crawl.seeds.iter().flat_map(|seed| seed.join("/")).collect();
@@ -113,7 +114,8 @@ impl Crawler<'_> {
 
     /// Loads pages until none is waiting or a limit is reached.
     async fn load_waiting(&mut self) -> io::Result<()> {
-        let (run, fetcher) = (self.loader.run, self.fetcher);
+        let run = self.loader.run;
+        let fetcher = self.fetcher;
         let mut running = FuturesUnordered::new();
         let mut failed = 0;
         loop {

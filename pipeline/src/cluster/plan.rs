@@ -51,7 +51,8 @@ impl Cluster {
     /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer than `shards`
     /// if there are fewer sites or inputs.
     pub fn create(source: &Source, options: &Options, shards: u32, command: Vec<String>) -> Result<Self, Error> {
-        let (dir, units) = (&options.output, divide::units(source, options));
+        let dir = &options.output;
+        let units = divide::units(source, options);
         let shards = shards.min(units.len().try_into().unwrap_or(u32::MAX)).max(1);
         let plan = ClusterPlan {
             version: VERSION,
@@ -121,7 +122,8 @@ impl Cluster {
 
     pub(super) fn check_done(&self, phase: Phase) -> Result<(), Error> {
         let behind = self.behind(phase);
-        let (count, first) = (behind.len(), behind.iter().take(20).join(", "));
+        let count = behind.len();
+        let first = behind.iter().take(20).join(", ");
         if count == 0 {
             Ok(())
         } else {
@@ -149,7 +151,8 @@ impl Cluster {
     pub fn merge(&self) -> Result<Option<Phase>, Error> {
         let lock = File::create(self.folder().work("lock"))?;
         lock.lock()?;
-        let (phase, shards) = (self.next_phase(), 0..self.plan.shards);
+        let phase = self.next_phase();
+        let shards = 0..self.plan.shards;
         if phase == Phase::Write || (phase != Phase::Screen && !shards.clone().any(|index| self.has_done(phase, index)))
         {
             return Ok(None);

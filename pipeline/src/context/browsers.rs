@@ -139,7 +139,8 @@ impl BrowserPool {
         }
         let job = &job;
         let jobs = stream::iter(items).map(|(at, item)| async move { (at, job(self.worker().await, item).await) });
-        let (mut jobs, mut results) = (jobs.buffer_unordered(self.capacity()), Vec::new());
+        let mut jobs = jobs.buffer_unordered(self.capacity());
+        let mut results = Vec::new();
         while let Some((at, result)) = jobs.next().await {
             results.push((at, result?));
             progress.step();

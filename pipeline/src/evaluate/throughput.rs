@@ -119,7 +119,8 @@ impl Evaluator<'_> {
         let (requests, fetched_bytes) = wire.traffic();
         context.origin.check_disk()?;
         let failures: Vec<_> = results.into_iter().flatten().collect();
-        let (pages, failed_pages) = (count - failures.len(), failures.len());
+        let pages = count - failures.len();
+        let failed_pages = failures.len();
         Ok((Trial { arm, repeat, pages, failed_pages, cost, requests, fetched_bytes }, failures))
     }
 }

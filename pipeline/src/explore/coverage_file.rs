@@ -97,7 +97,8 @@ impl CoverageFile {
         let scripts: BTreeMap<_, _> =
             self.united.scripts.extract_if(.., |hash, _| seen.scripts.contains_key(hash)).collect();
         if !scripts.is_empty() {
-            let (read, registered) = (self.united.read.clone(), self.united.registered.clone());
+            let read = self.united.read.clone();
+            let registered = self.united.registered.clone();
             seen.unite_coverage(&Observation { scripts, read, registered, ..Observation::default() });
         }
     }

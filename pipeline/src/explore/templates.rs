@@ -290,7 +290,8 @@ impl<'a> Templates<'a> {
         let mut tasks = BTreeMap::new();
         for index in 0..self.members.len() {
             let member = &self.members[index];
-            let (at, row) = (member.at, &rows[member.at]);
+            let at = member.at;
+            let row = &rows[member.at];
             if member.is_done || row.is_explored {
                 continue;
             }

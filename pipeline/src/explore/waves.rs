@@ -36,7 +36,8 @@ struct Assignment {
 
 impl PageExplorer<'_> {
     pub async fn explore_all(mut self, pages: &mut PageTable) -> io::Result<()> {
-        let (run, checkpoint) = (self.run, self.checkpoint);
+        let run = self.run;
+        let checkpoint = self.checkpoint;
         let shares = run.options.shares_exploring && self.strategy != Strategy::Once;
         let mut templates =
             Templates::new(run.origin(), pages, self.policy.blocks(), checkpoint.loaded_records(), shares)?;
@@ -130,7 +131,8 @@ impl PageExplorer<'_> {
         has_helper: bool,
         sink: &ObservationSink,
     ) -> Result<Explored, VisitError> {
-        let (crawl, options) = (&self.run.crawl, &self.policy.visit_options(self.run));
+        let crawl = &self.run.crawl;
+        let options = &self.policy.visit_options(self.run);
         let explore_portion = async |worker: &mut Worker, portion| {
             worker
                 .visit(async |browser| explore(browser, crawl, page, options, (self.strategy, portion), sink).await)

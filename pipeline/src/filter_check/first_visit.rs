@@ -93,7 +93,8 @@ impl<'a> FirstVisitor<'a> {
         mut inspection: Inspection,
         seen: Observation,
     ) -> io::Result<()> {
-        let (facts, preview) = (&mut visit.facts, &inspection.preview);
+        let facts = &mut visit.facts;
+        let preview = &inspection.preview;
         facts.is_shown = true;
         facts.leads_to = preview.leads_to.clone();
         facts.outward = preview.outward;
@@ -137,8 +138,8 @@ impl<'a> FirstVisitor<'a> {
     }
 
     async fn load(&self, worker: &mut Worker, page: &Page, policy: Option<BlockPolicy>) -> Option<Load> {
-        let (sink, options) =
-            (ObservationSink::default(), VisitOptions { screen: policy.map(Arc::new), ..self.options.clone() });
+        let sink = ObservationSink::default();
+        let options = VisitOptions { screen: policy.map(Arc::new), ..self.options.clone() };
         let wanted = PreviewOptions { view: true, fire: self.checks_filters, ..PreviewOptions::default() };
         let outcome =
             worker.visit(async |browser| inspect(browser, self.crawl, page, options.clone(), wanted, &sink).await);
@@ -165,7 +166,8 @@ impl<'a> FirstVisitor<'a> {
         policy: &BlockPolicy,
         filtered: Load,
     ) -> io::Result<()> {
-        let (page, origin) = (&visit.facts.page.clone(), &self.crawl.origin);
+        let page = &visit.facts.page.clone();
+        let origin = &self.crawl.origin;
         let suspects = self.available(&filtered, page)?;
         if suspects.is_empty() {
             return Ok(());
@@ -216,7 +218,9 @@ impl<'a> FirstVisitor<'a> {
         };
 
         // Let suspects through, one more at a time, with those that they load, until the harm is gone.
-        let (mut rest, mut tried, mut best) = (harm.clone(), Vec::<(Url, Rule)>::new(), None);
+        let mut rest = harm.clone();
+        let mut tried = Vec::<(Url, Rule)>::new();
+        let mut best = None;
         while rest.size() > 0 && tried.len() < MAX_TRIALS {
             let Some(suspect) = likeliest(&mut suspects, &rest) else { break };
             tried.push(suspect);

@@ -196,7 +196,8 @@ mod tests {
 
     #[test]
     fn lost_text_counts_unless_it_is_a_notice_or_in_a_frame_of_the_blocked_script() {
-        let (notice, recipe) = ("We use cookies to improve our site", "Bake each cookie for ten minutes");
+        let notice = "We use cookies to improve our site";
+        let recipe = "Bake each cookie for ten minutes";
         let filtered = load(&[("top", &["Title"]), ("chart", &[])]);
         for (whole, expect) in [
             (load(&[("top", &["Title", notice])]), &[][..]),

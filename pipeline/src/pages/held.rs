@@ -30,7 +30,8 @@ impl<'a> Holdings<'a> {
             return loads.all(&url.to_string());
         }
         let store = &self.origin.store;
-        let (loads, known) = (store.lists(), store.table());
+        let loads = store.lists();
+        let known = store.table();
         let add = |cause: &String, loaded: &String| {
             known.get_or_insert_with(&fingerprint((cause, loaded)), || loads.push(cause, loaded))
         };
@@ -51,7 +52,8 @@ impl<'a> Holdings<'a> {
             return scripts.all(&site.into());
         }
         let recording = &self.origin.recording;
-        let (scripts, known) = (self.origin.store.lists(), self.origin.store.table());
+        let scripts = self.origin.store.lists();
+        let known = self.origin.store.table();
         let add = |url: &Url, id: RecordId| {
             known.get_or_insert_with(&fingerprint((site_of(url), id)), || scripts.push(&site_of(url).to_owned(), &id))
         };

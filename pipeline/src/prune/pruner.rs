@@ -132,7 +132,8 @@ impl Pruner {
 
     /// The cuts of a script if it has any, and the digest of the text that they leave.
     fn cut(&self, key: ScriptKey, scripts: &Scripts) -> io::Result<Result<Option<(Edit, Digest)>, Refusal>> {
-        let (store, decoding) = (&self.store, &scripts.ran[&key].decoding);
+        let store = &self.store;
+        let decoding = &scripts.ran[&key].decoding;
         let source = decoding.source(key.body, store)?;
         let cuts = match cut(&source, &store.load(self.outlines[&key])?, &store.load(self.kept[&key])?, &self.parser) {
             Ok(cuts) if !cuts.is_empty() => cuts,

@@ -90,7 +90,8 @@ impl Scripts {
     /// Adds what visits of the recorded bodies saw, and gives the scripts that ran in them.
     pub fn add(&mut self, seen: &Observation, origin: &Origin) -> io::Result<BTreeSet<ScriptKey>> {
         let by_text: HashMap<_, _> = seen.scripts.values().filter_map(|used| Some((used.text?, used))).collect();
-        let (mut keys, texts) = (BTreeSet::new(), fingerprint((&seen.read, &seen.registered)));
+        let mut keys = BTreeSet::new();
+        let texts = fingerprint((&seen.read, &seen.registered));
         for &(id, purpose) in &seen.served {
             let record = origin.recording.record(id)?;
             let is_markup = record.media_kind() == MediaKind::Html;
@@ -205,8 +206,8 @@ impl Scripts {
         for encoding in candidates.take(if bytes.is_ascii() { 2 } else { usize::MAX }) {
             let source = if key.inline { Source::inline } else { Source::file }(bytes.clone(), encoding);
             let Some(used) = by_text.get(&Digest::of(source.text().as_bytes())) else { continue };
-            let (is_known, goal) =
-                (self.ran.contains_key(&key), if used.is_module { Goal::Module } else { Goal::Script });
+            let is_known = self.ran.contains_key(&key);
+            let goal = if used.is_module { Goal::Module } else { Goal::Script };
             let decoding = Decoding { inline: key.inline, charset: source.encoding().name().into(), goal };
             self.enter(key.body, record.uri().unwrap_or_default(), decoding, store)?;
             return Ok((!is_known).then_some(used));
@@ -229,7 +230,8 @@ impl Scripts {
         }
         if self.noted.insert(fingerprint((key, &used.ran, &used.active, &used.forced, texts))) {
             let source = self.ran[&key].decoding.source(key.body, store)?;
-            let (read, registered) = (occurrences(&seen.read, &source), occurrences(&seen.registered, &source));
+            let read = occurrences(&seen.read, &source);
+            let registered = occurrences(&seen.registered, &source);
             self.unite(key, &Coverage { read, registered, ..coverage_of(used, &source) }, store)?;
         }
         Ok(())

@@ -97,7 +97,8 @@ mod tests {
     #[test]
     fn a_crawl_claims_no_saving_for_what_it_fetched_only_to_check_a_filter() {
         let stages = [100, 70, 50, 55, 20];
-        let (reduced, crawled) = (size(stages, false), size(stages, true));
+        let reduced = size(stages, false);
+        let crawled = size(stages, true);
         assert_eq!((reduced.before, reduced.removed_by_filtering), (100, Some(30)));
         assert_eq!((crawled.before, crawled.removed_by_filtering), (70, None));
         assert_eq!((crawled.removed_by_pruning, crawled.added, crawled.removed_by_earlier_run), (20, 5, 35));

@@ -233,10 +233,12 @@ pub(crate) struct InputDigests {
 
 impl InputDigests {
     pub fn of(records: &Records) -> io::Result<Self> {
-        let (mut exact, mut decoded) = (Digest::of(b""), Digest::of(b""));
+        let mut exact = Digest::of(b"");
+        let mut decoded = Digest::of(b"");
         for found in records.scan() {
             let (_, record) = found?;
-            let (uri, stated_date) = (record.uri(), record.warc.get("WARC-Date"));
+            let uri = record.uri();
+            let stated_date = record.warc.get("WARC-Date");
             let body = record.as_read.as_ref().map_or(record.payload, |as_read| as_read.body);
             exact = Digest::of(format!("{exact} {uri:?} {stated_date:?} {}", body.digest).as_bytes());
             decoded = Digest::of(format!("{decoded} {uri:?} {:?} {}", record.date(), record.payload.digest).as_bytes());

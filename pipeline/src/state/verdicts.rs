@@ -187,7 +187,8 @@ fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result
     if files.len() <= open_files {
         return write(path, open(files)?, |line| !matches!(line, Line::Stored { shared: false, .. }));
     }
-    let (scratch, mut parts) = (tempfile::tempdir_in(path.with_file_name("."))?, Vec::new());
+    let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
+    let mut parts = Vec::new();
     for batch in files.chunks(open_files) {
         let part = scratch.path().join(parts.len().to_string());
         write(&part, open(batch)?, |_| true)?;
@@ -203,7 +204,8 @@ mod tests {
     #[test]
     fn many_files_merge_and_a_cut_one_is_an_error() {
         let home = tempfile::tempdir().unwrap();
-        let (merged, body) = (home.path().join("merged"), Blob::of(b"script"));
+        let merged = home.path().join("merged");
+        let body = Blob::of(b"script");
         let share = |shard: u32| {
             let reading = StoredDecoding { inline: false, charset: "UTF-8".into(), goal: Default::default() };
             let verdict = if shard == 333 {

@@ -76,7 +76,8 @@ impl Replayer {
         let shown: HashSet<_> = shown.reading.views.iter().flat_map(|view| &view.lines).collect();
         let mut lacking = None::<Vec<String>>;
         for _ in 0..2 {
-            let (options, sink) = (VisitOptions { device, ..VisitOptions::default() }, Default::default());
+            let options = VisitOptions { device, ..VisitOptions::default() };
+            let sink = Default::default();
             let look =
                 async |browser: &mut _| leanwarc_crawler::look(browser, stored, page, options.clone(), &sink).await;
             let mut lines = worker.visit(look).await?.lines;

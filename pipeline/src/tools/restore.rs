@@ -108,7 +108,8 @@ mod tests {
     #[test]
     fn any_cuts_and_drops_are_undone_to_the_byte() {
         for seed in 0..60 {
-            let (mut random, home) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
+            let mut random = Rng::with_seed(seed);
+            let home = tempfile::tempdir().unwrap();
             let path = |name: &str| home.path().join(name);
             let input: Vec<u8> = (0..8).flat_map(|id| random_record(&mut random, id)).collect();
             fs::write(path("input"), &input).unwrap();

@@ -41,7 +41,8 @@ impl Thumbnails {
             Some(browser) => browser,
             None => Browser::launch_drawing(&self.executable).await?,
         };
-        let (replay, time) = (Arc::clone(&self.replay), page.date.unwrap_or_else(Timestamp::now));
+        let replay = Arc::clone(&self.replay);
+        let time = page.date.unwrap_or_else(Timestamp::now);
         let has_arrived = AtomicBool::new(false);
         let on_request = move |request: PausedRequest| {
             let is_leaving = request.destination == Some(Destination::Page)
@@ -74,7 +75,8 @@ fn serve(replay: &Replay, request: PausedRequest, time: Timestamp) {
     let Ok(url) = request.url.parse() else { return request.fail() };
     let asked =
         Asked { url, method: request.method.clone(), headers: request.headers.clone(), body: request.body.clone() };
-    let (mut reply, mut body) = (replay.answer(&asked, Some(time)), Vec::new());
+    let mut reply = replay.answer(&asked, Some(time));
+    let mut body = Vec::new();
     if reply.len <= MAX_SHOWN && reply.read_to_end(&mut body).is_ok() {
         request.respond(reply.status, &reply.head.fields, &body);
     } else {

@@ -80,7 +80,8 @@ mod tests {
 
     #[test]
     fn a_script_stays_whole_only_when_putting_functions_back_cannot_help() {
-        let (script, other) = (Blob::of(b"script"), Blob::of(b"other"));
+        let script = Blob::of(b"script");
+        let other = Blob::of(b"other");
         for (calls, has_fault, is_last_round, whole, checks_again) in [
             (0, false, true, &[][..], false),
             (1, false, false, &[], true),

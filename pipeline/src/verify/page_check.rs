@@ -35,7 +35,8 @@ impl PageCheck<'_> {
         at: usize,
         mut suspects: Vec<Blob>,
     ) -> Result<Findings, VisitError> {
-        let (mut findings, page) = (Findings::default(), &row.facts.page);
+        let mut findings = Findings::default();
+        let page = &row.facts.page;
         if self.round == 1 && !row.is_explored_in_full() {
             (findings.visits, findings.loads_only) = (1, 1);
             if self.loads_as_before(worker, row).await? {
@@ -75,11 +76,12 @@ impl PageCheck<'_> {
     /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
     /// input on the pages that they were explored on.
     async fn loads_as_before(&self, worker: &mut Worker, row: &PageRow) -> Result<bool, VisitError> {
-        let (substitutes, series) = (Arc::clone(&self.bodies), Some(self.round));
+        let substitutes = Arc::clone(&self.bodies);
+        let series = Some(self.round);
         let reduced =
             VisitOptions { substitutes, series, skips_coverage: true, reach: Reach::Recorded, ..self.options.clone() };
-        let (sink, wanted) =
-            (ObservationSink::default(), PreviewOptions { outward: true, ..PreviewOptions::default() });
+        let sink = ObservationSink::default();
+        let wanted = PreviewOptions { outward: true, ..PreviewOptions::default() };
         let visit =
             async |browser: &mut _| preview(browser, self.crawl, &row.facts.page, reduced.clone(), wanted, &sink).await;
         let Ok(preview) = worker.visit(visit).await else { return Ok(false) };

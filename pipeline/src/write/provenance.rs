@@ -73,7 +73,9 @@ pub(crate) fn drop_list(recording: &Recording, drops: &Drops, store: &Store) -> 
     let mut list = String::new();
     for (id, cause) in drops {
         let record = recording.record(*id)?;
-        let (url, date, rule) = (record.uri(), record.date(), &cause.rule);
+        let url = record.uri();
+        let date = record.date();
+        let rule = &cause.rule;
         let line = serde_json::json!({"url": url, "date": date, "digest": record.payload.digest, "rule": rule, "loaded_by": cause.loaded_by});
         list += &format!("{line}\n");
     }

@@ -108,7 +108,8 @@ pub(crate) struct Fenced;
 
 impl Resolve for Fence {
     fn resolve(&self, name: Name) -> Resolving {
-        let (resolver, side) = (self.resolver.clone(), self.is_private);
+        let resolver = self.resolver.clone();
+        let side = self.is_private;
         Box::pin(async move {
             let mut addresses = lookup(&resolver, name.as_str()).await?;
             addresses.retain(|address| side.is_none_or(|side| side == is_private(*address)));

@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn lifetimes_follow_the_headers() {
-        let (then, now) = (Head::parse(b"GET\nCookie: a\nAccept: x"), Head::parse(b"GET\nCookie: b\nAccept: x"));
+        let then = Head::parse(b"GET\nCookie: a\nAccept: x");
+        let now = Head::parse(b"GET\nCookie: b\nAccept: x");
         for (head, expect) in [
             ("200", Some(86_400)),
             ("302", None),

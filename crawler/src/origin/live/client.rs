@@ -169,7 +169,9 @@ impl Client {
         let is_hopeless = download.outgoing.urgency == Urgency::Foreign && host.is_down();
         let tries = if matches!(download.head.method(), "GET" | "HEAD") && !is_hopeless { download.retries } else { 0 };
         let mut left = tries;
-        let (mut backoff, mut stall, mut answered) = (FIRST_BACKOFF, None, None);
+        let mut backoff = FIRST_BACKOFF;
+        let mut stall = None;
+        let mut answered = None;
         if download.outgoing.urgency == Urgency::Page || self.network.room.is_critical() {
             let _stall = Arc::clone(download.stalls);
             self.network.room.wait_for(0).await;
@@ -231,7 +233,8 @@ impl Client {
             Zone::Public | Zone::Mixed => (&self.public, Route::Public),
         };
 
-        let (host, queued) = (self.hosts.of(url), Arc::clone(stalls));
+        let host = self.hosts.of(url);
+        let queued = Arc::clone(stalls);
         let patience = if outgoing.urgency == Urgency::Foreign { FOREIGN_PATIENCE } else { PATIENCE };
         let patience = self.network.time_left().map_or(patience, |left| patience.min(left + FOREIGN_PATIENCE));
         let slot = host.admit(outgoing.urgency == Urgency::Page, patience).await.map_err(|pause| {

@@ -13,7 +13,8 @@ use crate::origin::request::{MAX_REDIRECTS, redirect_of};
 
 async fn get(url: &Url, store: &Store) -> io::Result<Record> {
     let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
-    let (head, stalls) = (client.head(url, "GET", &[]), Stall::default());
+    let head = client.head(url, "GET", &[]);
+    let stalls = Stall::default();
     let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign, as_linked: None };
     let download = Download { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
     client.fetch(download, store).await?.map(|[response, _]| response).map_err(io::Error::other)

@@ -40,7 +40,8 @@ impl Host {
         loop {
             let slot = Arc::clone(&self.slots).acquire_owned().await.ok();
             let turn = {
-                let (mut pace, now) = (self.pace.lock(), Instant::now());
+                let mut pace = self.pace.lock();
+                let now = Instant::now();
                 if pace.paused_until > give_up.max(now) {
                     return Err(pace.paused_until - now);
                 }
@@ -63,7 +64,8 @@ impl Host {
             let until = || Some(http_date(text)?.duration_since(Timestamp::now()).try_into().unwrap_or_default());
             text.parse().ok().map(Duration::from_secs).or_else(until)
         });
-        let (mut pace, now) = (self.pace.lock(), Instant::now());
+        let mut pace = self.pace.lock();
+        let now = Instant::now();
         let guessed = (FIRST_PAUSE * (1 << pace.strikes.min(8))).min(LONGEST_GUESSED_PAUSE);
         // Requests that were under way together are one strike.
         pace.strikes += u32::from(pace.paused_until <= now);

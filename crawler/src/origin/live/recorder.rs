@@ -166,7 +166,8 @@ impl Recorder {
         recording: &Recording,
         store: &Store,
     ) -> io::Result<Result<RecordId, String>> {
-        let (url, requests) = (wanted.request.url, self.requests(&wanted.page.url));
+        let url = wanted.request.url;
+        let requests = self.requests(&wanted.page.url);
         let _open = requests.open.read().await;
         let mut failure = {
             // Another page may be trying for a script that this one needs too.
@@ -244,7 +245,8 @@ impl Recorder {
         if is_for_piece || !wanted.had.contains(&last) || wanted.had.len() >= MAX_TURNS {
             return Ok(false);
         }
-        let (response, request) = (recording.record(last)?, recording.record(RecordId(last.0 + 1))?);
+        let response = recording.record(last)?;
+        let request = recording.record(RecordId(last.0 + 1))?;
         let bodies = wanted.had.iter().map(|id| Ok(recording.record(*id)?.payload)).collect::<io::Result<Vec<_>>>()?;
         let same = bodies.iter().rev().take_while(|body| **body == response.payload);
         if response.is_truncated() || same.count() >= MAX_SAME_ANSWERS {
@@ -259,13 +261,15 @@ impl Recorder {
 
     /// The first response of another page that was fresh at the time of this one; or else the last stale one.
     fn cached(&self, wanted: &Wanted, head: &Head, recording: &Recording) -> io::Result<Cached> {
-        let (url, mut stale) = (wanted.request.url, Cached::Absent);
+        let url = wanted.request.url;
+        let mut stale = Cached::Absent;
         let (_, head) = self.client.network.credentials.apply(url, head.clone());
         let ids = if wanted.request.method == "GET" { recording.find_exact(url)? } else { Vec::new() };
         // What may not be cached has a response for each page.
         for id in ids[ids.len().saturating_sub(MAX_VERSIONS)..].iter().copied().filter(|id| !wanted.passed.contains(id))
         {
-            let (response, request) = (recording.record(id)?, recording.record(RecordId(id.0 + 1))?);
+            let response = recording.record(id)?;
+            let request = recording.record(RecordId(id.0 + 1))?;
             match response.warc.get("WARC-Truncated") {
                 Some("disconnect") => continue,
                 // It would run into the same limit again.

@@ -64,7 +64,8 @@ async fn copy_mended(
     may_lack_head: bool,
 ) -> io::Result<()> {
     loop {
-        let (mut raw, mut limited) = (Vec::new(), (&mut source).take(MAX_HEAD_LEN.into()));
+        let mut raw = Vec::new();
+        let mut limited = (&mut source).take(MAX_HEAD_LEN.into());
         let has_ended =
             |raw: &[u8]| raw.len() > MAX_STRAY_BYTES && (raw.ends_with(b"\n\r\n") || raw.ends_with(b"\n\n"));
         while !has_ended(&raw) && limited.read_until(b'\n', &mut raw).await? > 0 {}

@@ -208,7 +208,8 @@ impl Transfer<'_> {
                 Ok(Err(fault)) => return Ok(Some(if fault.is_timeout() { "silence" } else { "disconnect" })),
                 Err(_) => break,
             };
-            let (before, fitting) = (body.written(), (most - body.written()).min(chunk.len() as u64));
+            let before = body.written();
+            let fitting = (most - body.written()).min(chunk.len() as u64);
             body.write_all(&chunk[..fitting as usize])?;
             if fitting < chunk.len() as u64 {
                 return Ok(Some("length"));
