@@ -32,28 +32,40 @@ fn main() -> ExitCode {
         }
     };
     let command = Cli::parse_from(expanded.args).command;
-    let format = command.folder_flags().map(|run| run.log_format).unwrap_or_default();
+    let format = command
+        .folder_flags()
+        .map(|run| run.log_format)
+        .unwrap_or_default();
     if let Some(misuse) = command.misuse() {
         format.tell("error", misuse);
         return ExitCode::from(Exit::BadUsage as u8);
     }
-    let pipeline = match std::env::var("LEANWARC_MAX_UNPACKED").map(|size| units::parse_size(&size)) {
+    let pipeline = match std::env::var("LEANWARC_MAX_UNPACKED").map(|size| units::parse_size(&size))
+    {
         Ok(Ok(bytes)) => Pipeline::default().with_max_unpacked(bytes),
         Ok(Err(advice)) => {
-            format.tell("error", &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"));
+            format.tell(
+                "error",
+                &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"),
+            );
             return ExitCode::from(Exit::BadUsage as u8);
         }
         Err(_) => Pipeline::default(),
     };
     let pipeline = pipeline.with_mirrors(command.mirrors().into());
-    if let Some(targets) = std::env::var("LEANWARC_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok()) {
+    if let Some(targets) = std::env::var("LEANWARC_LOG")
+        .ok()
+        .and_then(|levels| levels.parse::<Targets>().ok())
+    {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
             .with(targets)
             .init();
     }
     let outcome = match command {
-        Command::ParseScript => leanwarc_js_prune::serve_parser().map(|()| Exit::Done).map_err(Into::into),
+        Command::ParseScript => leanwarc_js_prune::serve_parser()
+            .map(|()| Exit::Done)
+            .map_err(Into::into),
         command => until_interrupted(command, expanded.saved, &pipeline, format),
     };
     let exit = outcome.unwrap_or_else(|error| {
@@ -73,12 +85,28 @@ async fn until_interrupted(
     let is_server = matches!(command, Command::Replay(_));
     let is_resumable = command.folder_flags().is_some();
     let interrupted = move || {
-        let message = if is_resumable { "Interrupted. Add --resume to go on from here." } else { "Interrupted." };
-        format.log("interrupted", if is_server { "" } else { message }, json!({"message": message}));
-        if is_server { Exit::Done } else { Exit::Interrupted }
+        let message = if is_resumable {
+            "Interrupted. Add --resume to go on from here."
+        } else {
+            "Interrupted."
+        };
+        format.log(
+            "interrupted",
+            if is_server { "" } else { message },
+            json!({"message": message}),
+        );
+        if is_server {
+            Exit::Done
+        } else {
+            Exit::Interrupted
+        }
     };
     let give_up = move || leanwarc_browser::exit_now(interrupted() as i32);
-    let outcome =
-        unless_interrupted(execute(command, saved, pipeline, Terminal::new(format)), is_resumable, give_up).await?;
+    let outcome = unless_interrupted(
+        execute(command, saved, pipeline, Terminal::new(format)),
+        is_resumable,
+        give_up,
+    )
+    .await?;
     outcome.unwrap_or_else(|| Ok(interrupted()))
 }

@@ -83,6 +83,8 @@ impl Records {
 #[doc(hidden)]
 impl<R: Borrow<Record>> Extend<R> for Records {
     fn extend<T: IntoIterator<Item = R>>(&mut self, records: T) {
-        records.into_iter().for_each(|record| self.push(record.borrow()));
+        records
+            .into_iter()
+            .for_each(|record| self.push(record.borrow()));
     }
 }

@@ -35,25 +35,51 @@ impl Browser {
     }
 
     async fn start(executable: &Executable, draws: bool) -> Result<Self, Error> {
-        let failed = |cause: String| Error::Launch { path: executable.path().into(), cause };
+        let failed = |cause: String| Error::Launch {
+            path: executable.path().into(),
+            cause,
+        };
         let (process, commands, answers) =
             Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
         let current = Arc::<Mutex<Weak<Watcher>>>::default();
         let routed = Arc::clone(&current);
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
             Some(watcher) => watcher.handle(event),
-            None if event.method == "Fetch.requestPaused" => PausedRequest::new(connection, &event.params).fail(),
+            None if event.method == "Fetch.requestPaused" => {
+                PausedRequest::new(connection, &event.params).fail()
+            }
             None => {}
         };
-        let connection = Connection::open(commands, answers, route).map_err(|cause| failed(cause.to_string()))?;
-        let Ok(version) = connection.call(BROWSER, browser::GetVersionParams::default()).await else {
-            return Err(failed(process.last_words().unwrap_or_else(|| "it does not answer as Chromium does".into())));
+        let connection = Connection::open(commands, answers, route)
+            .map_err(|cause| failed(cause.to_string()))?;
+        let Ok(version) = connection
+            .call(BROWSER, browser::GetVersionParams::default())
+            .await
+        else {
+            return Err(failed(
+                process
+                    .last_words()
+                    .unwrap_or_else(|| "it does not answer as Chromium does".into()),
+            ));
         };
-        connection.call(BROWSER, fetch::EnableParams::default()).await?;
+        connection
+            .call(BROWSER, fetch::EnableParams::default())
+            .await?;
         // Frames and dedicated workers attach through their page. No target may attach twice.
-        connection.call(BROWSER, attach_to(&["page", "shared_worker", "service_worker"])).await?;
+        connection
+            .call(
+                BROWSER,
+                attach_to(&["page", "shared_worker", "service_worker"]),
+            )
+            .await?;
 
-        Ok(Self { connection, current, last: None, product: version.product, _process: process })
+        Ok(Self {
+            connection,
+            current,
+            last: None,
+            product: version.product,
+            _process: process,
+        })
     }
 
     /// Its name and version, as in `HeadlessChrome/156.0.1.2`.
@@ -69,21 +95,45 @@ impl Browser {
         on_request: impl Fn(PausedRequest) + Send + Sync + 'static,
     ) -> Result<Tab, Error> {
         if let Some(earlier) = self.last.take_if(|last| last.suits(&options)) {
-            let watcher = Watcher::new(self.connection.clone(), earlier.context.clone(), options, Box::new(on_request));
+            let watcher = Watcher::new(
+                self.connection.clone(),
+                earlier.context.clone(),
+                options,
+                Box::new(on_request),
+            );
             *watcher.state.lock() = earlier.state.lock().for_next_page();
             return Tab::inherited(self.follow(watcher), &earlier).await;
         }
         self.discard_tab().await?;
-        let created = self.connection.call(BROWSER, target::CreateBrowserContextParams::default()).await?;
+        let created = self
+            .connection
+            .call(BROWSER, target::CreateBrowserContextParams::default())
+            .await?;
         let context = created.browser_context_id;
-        let deny = browser::SetDownloadBehaviorParams::new(browser::SetDownloadBehaviorBehavior::Deny);
-        self.connection
-            .send(BROWSER, browser::SetDownloadBehaviorParams { browser_context_id: Some(context.clone()), ..deny });
-        let watcher =
-            self.follow(Watcher::new(self.connection.clone(), context.clone(), options, Box::new(on_request)));
+        let deny =
+            browser::SetDownloadBehaviorParams::new(browser::SetDownloadBehaviorBehavior::Deny);
+        self.connection.send(
+            BROWSER,
+            browser::SetDownloadBehaviorParams {
+                browser_context_id: Some(context.clone()),
+                ..deny
+            },
+        );
+        let watcher = self.follow(Watcher::new(
+            self.connection.clone(),
+            context.clone(),
+            options,
+            Box::new(on_request),
+        ));
         let blank = target::CreateTargetParams::new("about:blank");
         self.connection
-            .call(BROWSER, target::CreateTargetParams { browser_context_id: Some(context), ..blank })
+            .call(
+                BROWSER,
+                target::CreateTargetParams {
+                    browser_context_id: Some(context),
+                    ..blank
+                },
+            )
             .await?;
         Tab::attached(watcher).await
     }
@@ -96,13 +146,26 @@ impl Browser {
 
     /// Closes the last tab, so that its page stops using the CPU, unless it was [offered](Tab::offer).
     pub async fn close_tab(&mut self) -> Result<(), Error> {
-        if self.last.as_ref().is_some_and(|last| last.suits(&last.options)) { Ok(()) } else { self.discard_tab().await }
+        if self
+            .last
+            .as_ref()
+            .is_some_and(|last| last.suits(&last.options))
+        {
+            Ok(())
+        } else {
+            self.discard_tab().await
+        }
     }
 
     async fn discard_tab(&mut self) -> Result<(), Error> {
         *self.current.lock() = Weak::new();
         if let Some(last) = self.last.take() {
-            self.connection.call(BROWSER, target::DisposeBrowserContextParams::new(last.context.clone())).await?;
+            self.connection
+                .call(
+                    BROWSER,
+                    target::DisposeBrowserContextParams::new(last.context.clone()),
+                )
+                .await?;
         }
         Ok(())
     }

@@ -90,7 +90,10 @@ impl Connection {
                 && writer.write_all(&message).await.is_ok()
             {}
         });
-        let connection = Self { outgoing, calls: Arc::default() };
+        let connection = Self {
+            outgoing,
+            calls: Arc::default(),
+        };
         let reading = connection.clone();
         tokio::spawn(async move {
             let mut bytes = Vec::new();
@@ -110,8 +113,15 @@ impl Connection {
     }
 
     fn answer(&self, message: Message) {
-        let Some(call) = message.id.and_then(|id| self.calls.lock().waiting.remove(&id)) else { return };
-        let refusal = message.error["message"].as_str().map(|text| Error::Refused(call.method, text.into()));
+        let Some(call) = message
+            .id
+            .and_then(|id| self.calls.lock().waiting.remove(&id))
+        else {
+            return;
+        };
+        let refusal = message.error["message"]
+            .as_str()
+            .map(|text| Error::Refused(call.method, text.into()));
         let _ = call.answer.send(refusal.map_or(Ok(message.result), Err));
     }
 
@@ -127,10 +137,22 @@ impl Connection {
         calls.last_id += 1;
         let id = calls.last_id;
         if !calls.closed {
-            calls.waiting.insert(id, Call { session: session.into(), method, answer });
+            calls.waiting.insert(
+                id,
+                Call {
+                    session: session.into(),
+                    method,
+                    answer,
+                },
+            );
         }
         drop(calls);
-        let encoded = serde_json::to_vec(&Envelope { id, method, params: command, session });
+        let encoded = serde_json::to_vec(&Envelope {
+            id,
+            method,
+            params: command,
+            session,
+        });
         let sent = encoded.map(|mut bytes| {
             bytes.push(0);
             // If the pipe is closed, the reader fails all waiting calls.
@@ -139,8 +161,9 @@ impl Connection {
         async move {
             sent.map_err(|cause| Error::Refused(method, format!("it cannot be encoded: {cause}")))?;
             let reply = answered.await.unwrap_or(Err(Error::Crashed))?;
-            C::response_from_value(reply)
-                .map_err(|cause| Error::Refused(method, format!("its reply cannot be read: {cause}")))
+            C::response_from_value(reply).map_err(|cause| {
+                Error::Refused(method, format!("its reply cannot be read: {cause}"))
+            })
         }
     }
 
@@ -154,7 +177,9 @@ impl Connection {
         let started = Instant::now();
         let answer = self.start(session, command);
         async move {
-            let answer = tokio::time::timeout(TIME_LIMIT, answer).await.unwrap_or(Err(Error::Hung(method)));
+            let answer = tokio::time::timeout(TIME_LIMIT, answer)
+                .await
+                .unwrap_or(Err(Error::Hung(method)));
             tracing::trace!("{} us {method}", started.elapsed().as_micros());
             answer
         }
@@ -167,7 +192,12 @@ impl Connection {
 
     /// Fails the commands of a session that is gone. The browser never answers them.
     pub fn abandon(&self, session: &str, error: impl Fn(&'static str) -> Error) {
-        for (_, call) in self.calls.lock().waiting.extract_if(|_, call| call.session == session) {
+        for (_, call) in self
+            .calls
+            .lock()
+            .waiting
+            .extract_if(|_, call| call.session == session)
+        {
             let _ = call.answer.send(Err(error(call.method)));
         }
     }
@@ -206,7 +236,12 @@ mod tests {
 
     #[test]
     fn unknown_fields_and_lone_surrogates_are_read() {
-        let mut bytes = br#"{"method":"New.event","new":1,"params":"\ud83d \ud83d\ude00 \\ud83d \ude00"}"#.to_vec();
-        assert_eq!(decode(&mut bytes).unwrap().params, "\u{fffd} \u{1f600} \\ud83d \u{fffd}");
+        let mut bytes =
+            br#"{"method":"New.event","new":1,"params":"\ud83d \ud83d\ude00 \\ud83d \ude00"}"#
+                .to_vec();
+        assert_eq!(
+            decode(&mut bytes).unwrap().params,
+            "\u{fffd} \u{1f600} \\ud83d \u{fffd}"
+        );
     }
 }

@@ -13,7 +13,11 @@ use crate::tab::Tab;
 /// itself, default constructors, and made-up functions for class fields.
 fn written_function(function: &profiler::FunctionCoverage, script: &Script) -> Option<(u32, u32)> {
     let name = &function.function_name;
-    let profiler::CoverageRange { start_offset: start, end_offset: end, count } = *function.ranges.first()?;
+    let profiler::CoverageRange {
+        start_offset: start,
+        end_offset: end,
+        count,
+    } = *function.ranges.first()?;
     let is_script = name.is_empty() && start == 0 && end == script.length;
     let is_made_up = start >= end || (name.starts_with('<') && name.ends_with("initializer>"));
     (count != 0 && !is_script && !is_made_up).then_some((start as u32, end as u32))
@@ -29,11 +33,18 @@ impl Tab {
                     && *kind != "service_worker"
                     && !state.scripts.silent.contains(*session)
             };
-            state.sessions.iter().filter(asked).map(|(session, _)| session.clone()).collect()
+            state
+                .sessions
+                .iter()
+                .filter(asked)
+                .map(|(session, _)| session.clone())
+                .collect()
         };
-        let takes = sessions
-            .iter()
-            .map(|session| self.watcher.connection.call(session, profiler::TakePreciseCoverageParams::default()));
+        let takes = sessions.iter().map(|session| {
+            self.watcher
+                .connection
+                .call(session, profiler::TakePreciseCoverageParams::default())
+        });
         let takes = join_all(takes).await;
         self.check_alive()?;
         let scripts = &mut self.watcher.state.lock().scripts;
@@ -49,22 +60,34 @@ impl Tab {
             };
             for entry in taken.result {
                 let key = (session.clone(), entry.script_id.into());
-                let Some(script) = scripts.known.get(&key).cloned() else { continue };
-                let ran = entry.functions.iter().filter_map(|function| written_function(function, &script));
+                let Some(script) = scripts.known.get(&key).cloned() else {
+                    continue;
+                };
+                let ran = entry
+                    .functions
+                    .iter()
+                    .filter_map(|function| written_function(function, &script));
                 let listed = scripts.listed.entry(key).or_default();
                 let functions = ran.filter(|function| listed.insert(*function)).collect();
-                scripts.news.push(ScriptRun { script, functions, is_complete: true });
+                scripts.news.push(ScriptRun {
+                    script,
+                    functions,
+                    is_complete: true,
+                });
             }
         }
         let mut runs = take(&mut scripts.news);
-        runs.iter_mut().for_each(|run| run.is_complete &= !scripts.silent.contains(&run.script.session));
+        runs.iter_mut()
+            .for_each(|run| run.is_complete &= !scripts.silent.contains(&run.script.session));
         Ok(runs)
     }
 
     /// The text of a script, unless its frame or worker is gone.
     pub async fn source(&self, script: &Script) -> Option<String> {
-        let asked =
-            self.watcher.connection.call(&script.session, debugger::GetScriptSourceParams::new(script.id.clone()));
+        let asked = self.watcher.connection.call(
+            &script.session,
+            debugger::GetScriptSourceParams::new(script.id.clone()),
+        );
         Some(asked.await.ok()?.script_source)
     }
 }

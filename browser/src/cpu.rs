@@ -25,14 +25,27 @@ fn usage(name: &str) -> Option<Usage> {
     let stat = fs::read_to_string(format!("/proc/{name}/stat")).ok()?;
     // The name between the ID and the other fields may hold any character.
     let fields: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-    let ticks = fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<_>>()?;
-    Some(Usage { id: stat.split(' ').next()?.parse().ok()?, group: fields[2].parse().ok()?, ticks })
+    let ticks = fields
+        .get(11..15)?
+        .iter()
+        .map(|field| field.parse::<u64>().ok())
+        .sum::<Option<_>>()?;
+    Some(Usage {
+        id: stat.split(' ').next()?.parse().ok()?,
+        group: fields[2].parse().ok()?,
+        ticks,
+    })
 }
 
 fn processes() -> impl Iterator<Item = Usage> {
-    let names =
-        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    names.filter(|name| name.bytes().all(|byte| byte.is_ascii_digit())).filter_map(|name| usage(&name))
+    let names = fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    names
+        .filter(|name| name.bytes().all(|byte| byte.is_ascii_digit()))
+        .filter_map(|name| usage(&name))
 }
 
 /// To be called before a browser is killed. Its first process is our child, and counts as that.
@@ -45,8 +58,16 @@ pub(crate) fn note_end(group: Pid) {
 /// The user and system time that this process, its browsers and its other children have used so far.
 /// `None` on a system that does not tell.
 pub fn cpu_time() -> Option<Duration> {
-    let groups: Vec<_> = RUNNING.lock().iter().map(|(group, _)| group.as_raw_nonzero().get()).collect();
-    let browsers: u64 =
-        processes().filter(|process| groups.contains(&process.group)).map(|process| process.ticks).sum();
-    Some(Duration::from_millis((usage("self")?.ticks + browsers + ENDED.load(Ordering::Relaxed)) * TICK_MILLIS))
+    let groups: Vec<_> = RUNNING
+        .lock()
+        .iter()
+        .map(|(group, _)| group.as_raw_nonzero().get())
+        .collect();
+    let browsers: u64 = processes()
+        .filter(|process| groups.contains(&process.group))
+        .map(|process| process.ticks)
+        .sum();
+    Some(Duration::from_millis(
+        (usage("self")?.ticks + browsers + ENDED.load(Ordering::Relaxed)) * TICK_MILLIS,
+    ))
 }

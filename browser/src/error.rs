@@ -18,7 +18,9 @@ pub enum Error {
     )]
     NoWindow,
     /// The program could not be started, or is no browser.
-    #[error("cannot start the browser {path}: {cause}. Name a working Chromium or Chrome with --browser")]
+    #[error(
+        "cannot start the browser {path}: {cause}. Name a working Chromium or Chrome with --browser"
+    )]
     Launch {
         /// The program.
         path: PathBuf,

@@ -22,7 +22,10 @@ const MAX_COVERED_PAGES_A_TAB: u32 = 12;
 
 /// The command that holds each new target of these types before its first statement, and gives us a session with it.
 pub(crate) fn attach_to(kinds: &[&str]) -> target::SetAutoAttachParams {
-    let filter = kinds.iter().map(|kind| target::FilterEntry { exclude: None, r#type: Some((*kind).into()) });
+    let filter = kinds.iter().map(|kind| target::FilterEntry {
+        exclude: None,
+        r#type: Some((*kind).into()),
+    });
     target::SetAutoAttachParams {
         flatten: Some(true),
         filter: Some(target::TargetFilter::new(filter.collect::<Vec<_>>())),
@@ -46,16 +49,34 @@ impl Watcher {
         options: TabOptions,
         on_request: Box<dyn Fn(PausedRequest) + Send + Sync>,
     ) -> Self {
-        Self { connection, options, state: Mutex::default(), changed: Notify::new(), context, on_request }
+        Self {
+            connection,
+            options,
+            state: Mutex::default(),
+            changed: Notify::new(),
+            context,
+            on_request,
+        }
     }
 
     /// Whether the next page can have this tab. What the frames of other origins have stored is hard to find.
     pub fn suits(&self, next: &TabOptions) -> bool {
         let own = &self.options;
         let state = self.state.lock();
-        let presentation = |options: &TabOptions| (options.device, options.user_agent.clone(), options.skips_coverage);
-        let is_clean = state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
-        let most = if own.skips_coverage { MAX_PAGES_A_TAB } else { MAX_COVERED_PAGES_A_TAB };
+        let presentation = |options: &TabOptions| {
+            (
+                options.device,
+                options.user_agent.clone(),
+                options.skips_coverage,
+            )
+        };
+        let is_clean =
+            state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
+        let most = if own.skips_coverage {
+            MAX_PAGES_A_TAB
+        } else {
+            MAX_COVERED_PAGES_A_TAB
+        };
         is_clean
             && state.earlier_pages < most
             && own.kin.is_some()
@@ -63,23 +84,40 @@ impl Watcher {
             && presentation(own) == presentation(next)
     }
 
-    pub fn handle(&self, Message { method, params, session, .. }: Message) {
+    pub fn handle(
+        &self,
+        Message {
+            method,
+            params,
+            session,
+            ..
+        }: Message,
+    ) {
         let mut state = self.state.lock();
         match method.as_str() {
-            "Fetch.requestPaused" if state.is_offered => return PausedRequest::new(&self.connection, &params).fail(),
+            "Fetch.requestPaused" if state.is_offered => {
+                return PausedRequest::new(&self.connection, &params).fail();
+            }
             "Fetch.requestPaused" => {
                 let mut request = PausedRequest::new(&self.connection, &params);
-                request.destination = (request.resource_type == "Document").then(|| state.destination(&request.frame));
+                request.destination = (request.resource_type == "Document")
+                    .then(|| state.destination(&request.frame));
                 request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
                 drop(state);
                 return (self.on_request)(request);
             }
-            "Target.attachedToTarget" => self.attach(&mut state, text(&params["sessionId"]), &params["targetInfo"]),
+            "Target.attachedToTarget" => self.attach(
+                &mut state,
+                text(&params["sessionId"]),
+                &params["targetInfo"],
+            ),
             "Target.detachedFromTarget" => {
                 state.detach(text(&params["sessionId"]));
                 self.connection
-                    .abandon(text(&params["sessionId"]), |method| Error::Refused(method, "its target is gone".into()));
+                    .abandon(text(&params["sessionId"]), |method| {
+                        Error::Refused(method, "its target is gone".into())
+                    });
             }
             _ if !state.sessions.contains_key(&session) => return,
             "Inspector.targetCrashed" => {
@@ -87,10 +125,17 @@ impl Watcher {
                 self.connection.abandon(&session, |_| Error::Crashed);
             }
             "Page.javascriptDialogOpening" => {
-                self.connection
-                    .send(&session, page::HandleJavaScriptDialogParams { accept: true, prompt_text: Some("1".into()) });
+                self.connection.send(
+                    &session,
+                    page::HandleJavaScriptDialogParams {
+                        accept: true,
+                        prompt_text: Some("1".into()),
+                    },
+                );
             }
-            "Debugger.paused" => self.connection.send(&session, debugger::ResumeParams::default()),
+            "Debugger.paused" => self
+                .connection
+                .send(&session, debugger::ResumeParams::default()),
             _ => state.note(&method, &params, session),
         }
         self.changed.notify_waiters();
@@ -102,7 +147,9 @@ impl Watcher {
         let kind = text(&info["type"]);
         let id = text(&info["targetId"]);
         let is_popup = kind == "page" && state.top.is_some();
-        let is_foreign = info["browserContextId"].as_str().is_some_and(|context| context != self.context.inner());
+        let is_foreign = info["browserContextId"]
+            .as_str()
+            .is_some_and(|context| context != self.context.inner());
         state.has_offspring |= state.top.is_some();
         if is_popup || is_foreign {
             connection.send(session, runtime::RunIfWaitingForDebuggerParams::default());
@@ -125,7 +172,10 @@ impl Watcher {
         if matches!(kind, "page" | "iframe") {
             self.prepare_document(session, kind == "page", state.has_offspring);
         } else {
-            let script = format!("((workerUrl) => {{\n{}\n}})({})", self.options.worker_script, info["url"]);
+            let script = format!(
+                "((workerUrl) => {{\n{}\n}})({})",
+                self.options.worker_script, info["url"]
+            );
             connection.send(session, runtime::EvaluateParams::new(script));
         }
         match kind {
@@ -135,8 +185,16 @@ impl Watcher {
             _ => {}
         }
         // A worklet waits for us like any other target of its page, whether or not we ask to attach to it.
-        connection
-            .send(session, attach_to(&["iframe", "worker", "worklet", "shared_storage_worklet", "auction_worklet"]));
+        connection.send(
+            session,
+            attach_to(&[
+                "iframe",
+                "worker",
+                "worklet",
+                "shared_storage_worklet",
+                "auction_worklet",
+            ]),
+        );
         connection.send(session, runtime::RunIfWaitingForDebuggerParams::default());
     }
 
@@ -144,11 +202,18 @@ impl Watcher {
         let connection = &self.connection;
         connection.send(session, runtime::EnableParams::default());
         connection.send(session, runtime::AddBindingParams::new(BINDING));
-        let unbuffered = network::EnableParams::builder().max_total_buffer_size(0).max_resource_buffer_size(0);
+        let unbuffered = network::EnableParams::builder()
+            .max_total_buffer_size(0)
+            .max_resource_buffer_size(0);
         connection.send(session, unbuffered.build());
         let agent = network::SetUserAgentOverrideParams::new(&self.options.user_agent);
-        connection
-            .send(session, network::SetUserAgentOverrideParams { accept_language: Some("en-US,en".into()), ..agent });
+        connection.send(
+            session,
+            network::SetUserAgentOverrideParams {
+                accept_language: Some("en-US,en".into()),
+                ..agent
+            },
+        );
     }
 
     fn start_coverage(&self, session: &str) {
@@ -158,7 +223,9 @@ impl Watcher {
         connection.send(session, profiler::EnableParams::default());
         // Counting slows hot loops, but without it each take makes V8 forget the functions that it has compiled and
         // not yet run. It compiles those in parentheses early, so a bundle's lazy modules would never be listed.
-        let coverage = profiler::StartPreciseCoverageParams::builder().call_count(true).detailed(false);
+        let coverage = profiler::StartPreciseCoverageParams::builder()
+            .call_count(true)
+            .detailed(false);
         connection.send(session, coverage.build());
     }
 
@@ -167,14 +234,26 @@ impl Watcher {
         connection.send(session, page::EnableParams::default());
         // Replay tools do the same: they run no service worker and enforce no page's policy.
         // That turns the cache off, so a tab that shares one waits until there is a worker to pass by.
-        if has_offspring || !self.options.kin.as_ref().is_some_and(|key| key.shares_cache) {
+        if has_offspring
+            || !self
+                .options
+                .kin
+                .as_ref()
+                .is_some_and(|key| key.shares_cache)
+        {
             connection.send(session, network::SetBypassServiceWorkerParams::new(true));
         }
         connection.send(session, page::SetBypassCspParams::new(true));
-        connection.send(session, page::SetInterceptFileChooserDialogParams::new(true));
+        connection.send(
+            session,
+            page::SetInterceptFileChooserDialogParams::new(true),
+        );
         // The tab adds its own, since it has to know the script's ID.
         if !is_top {
-            connection.send(session, page::AddScriptToEvaluateOnNewDocumentParams::new(&self.options.frame_script));
+            connection.send(
+                session,
+                page::AddScriptToEvaluateOnNewDocumentParams::new(&self.options.frame_script),
+            );
         }
     }
 }

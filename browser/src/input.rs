@@ -67,7 +67,13 @@ enum Event {
 }
 
 /// `buttons` has a bit for each button that is down after the event, and `count` is the number of the click.
-fn mouse(kind: DispatchMouseEventType, at: Point, button: MouseButton, buttons: i64, count: i64) -> Event {
+fn mouse(
+    kind: DispatchMouseEventType,
+    at: Point,
+    button: MouseButton,
+    buttons: i64,
+    count: i64,
+) -> Event {
     Event::Mouse(DispatchMouseEventParams {
         button: Some(button),
         buttons: Some(buttons),
@@ -77,7 +83,10 @@ fn mouse(kind: DispatchMouseEventType, at: Point, button: MouseButton, buttons: 
 }
 
 fn touch(kind: DispatchTouchEventType, at: Point) -> Event {
-    Event::Touch(DispatchTouchEventParams::new(kind, vec![TouchPoint::new(at.x, at.y)]))
+    Event::Touch(DispatchTouchEventParams::new(
+        kind,
+        vec![TouchPoint::new(at.x, at.y)],
+    ))
 }
 
 /// Ends a touch. That takes an empty list of points, which the generated type would leave out.
@@ -145,7 +154,11 @@ fn key_stroke(key: Key) -> [Event; 2] {
             ..DispatchKeyEventParams::new(kind)
         })
     };
-    let down = if text.is_empty() { DispatchKeyEventType::RawKeyDown } else { DispatchKeyEventType::KeyDown };
+    let down = if text.is_empty() {
+        DispatchKeyEventType::RawKeyDown
+    } else {
+        DispatchKeyEventType::KeyDown
+    };
     [event(down, text), event(DispatchKeyEventType::KeyUp, "")]
 }
 
@@ -165,7 +178,13 @@ impl Input {
         match *self {
             Self::Move(at) => vec![vec![hover(at)]],
             Self::Click(at) => vec![vec![hover(at), press(at, 1), release(at, 1)]],
-            Self::DoubleClick(at) => vec![vec![hover(at), press(at, 1), release(at, 1), press(at, 2), release(at, 2)]],
+            Self::DoubleClick(at) => vec![vec![
+                hover(at),
+                press(at, 1),
+                release(at, 1),
+                press(at, 2),
+                release(at, 2),
+            ]],
             Self::RightClick(at) => {
                 vec![vec![
                     hover(at),
@@ -174,8 +193,13 @@ impl Input {
                 ]]
             }
             Self::Drag(from, to) => {
-                let moves = path(from, to).map(|at| vec![mouse(MouseMoved, at, MouseButton::Left, 1, 0)]);
-                [vec![hover(from), press(from, 1)]].into_iter().chain(moves).chain([vec![release(to, 1)]]).collect()
+                let moves =
+                    path(from, to).map(|at| vec![mouse(MouseMoved, at, MouseButton::Left, 1, 0)]);
+                [vec![hover(from), press(from, 1)]]
+                    .into_iter()
+                    .chain(moves)
+                    .chain([vec![release(to, 1)]])
+                    .collect()
             }
             Self::Wheel(at, x, y) => {
                 let wheel = DispatchMouseEventParams {
@@ -188,10 +212,17 @@ impl Input {
             Self::Tap(at) => vec![vec![touch(TouchStart, at)], vec![Event::Lift]],
             Self::Swipe(from, to) => {
                 let moves = path(from, to).map(|at| vec![touch(TouchMove, at)]);
-                [vec![touch(TouchStart, from)]].into_iter().chain(moves).chain([vec![Event::Lift]]).collect()
+                [vec![touch(TouchStart, from)]]
+                    .into_iter()
+                    .chain(moves)
+                    .chain([vec![Event::Lift]])
+                    .collect()
             }
             Self::Press(key) => vec![key_stroke(key).into()],
-            Self::Type(ref text) => text.chars().map(|c| key_stroke(Key::Char(c)).into()).collect(),
+            Self::Type(ref text) => text
+                .chars()
+                .map(|c| key_stroke(Key::Char(c)).into())
+                .collect(),
         }
     }
 }
@@ -212,7 +243,9 @@ impl Tab {
         for batch in inputs.iter().flat_map(Input::batches) {
             // Keys keep their order among themselves, and sent together they cost one frame.
             match batches.last_mut() {
-                Some(last) if matches!((&last[0], &batch[0]), (Event::Key(_), Event::Key(_))) => last.extend(batch),
+                Some(last) if matches!((&last[0], &batch[0]), (Event::Key(_), Event::Key(_))) => {
+                    last.extend(batch)
+                }
                 _ => batches.push(batch),
             }
         }

@@ -101,14 +101,25 @@ impl Executable {
 
     /// The program `named`, or else the best one on `PATH` that has a window.
     pub fn find_windowed(named: Option<&Path>) -> Result<Self, Error> {
-        Self::among(named, &NAMES[2..]).map_err(|error| if named.is_some() { error } else { Error::NoWindow })
+        Self::among(named, &NAMES[2..]).map_err(|error| {
+            if named.is_some() {
+                error
+            } else {
+                Error::NoWindow
+            }
+        })
     }
 
     fn among(named: Option<&Path>, names: &[&str]) -> Result<Self, Error> {
         let found = match named {
-            Some(path) => which::which(path)
-                .map_err(|_| Error::Launch { path: path.into(), cause: "there is no such program".into() }),
-            None => names.iter().find_map(|name| which::which(name).ok()).ok_or(Error::NotFound),
+            Some(path) => which::which(path).map_err(|_| Error::Launch {
+                path: path.into(),
+                cause: "there is no such program".into(),
+            }),
+            None => names
+                .iter()
+                .find_map(|name| which::which(name).ok())
+                .ok_or(Error::NotFound),
         };
         found.map(Self)
     }
@@ -131,12 +142,22 @@ impl Process {
         let (its_input, commands) = io::pipe()?;
         let (answers, its_output) = io::pipe()?;
         let pipes = vec![
-            FdMapping { parent_fd: its_input.into(), child_fd: 3 },
-            FdMapping { parent_fd: its_output.into(), child_fd: 4 },
+            FdMapping {
+                parent_fd: its_input.into(),
+                child_fd: 3,
+            },
+            FdMapping {
+                parent_fd: its_output.into(),
+                child_fd: 4,
+            },
         ];
         let mut command = Command::new(&executable.0);
         command.arg(format!("{SETTINGS}{}", if draws { WHOLE_PAGE } else { "" }));
-        command.args(FLAGS).args((!draws).then_some(NO_PIXELS)).fd_mappings(pipes).map_err(io::Error::other)?;
+        command
+            .args(FLAGS)
+            .args((!draws).then_some(NO_PIXELS))
+            .fd_mappings(pipes)
+            .map_err(io::Error::other)?;
         Ok((Self::start(command)?, commands.into(), answers.into()))
     }
 
@@ -166,14 +187,18 @@ impl Process {
 
     /// Whether it has ended well, once it has ended.
     pub fn outcome(&mut self) -> Option<bool> {
-        self.child.try_wait().map_or(Some(false), |status| status.map(|status| status.success()))
+        self.child
+            .try_wait()
+            .map_or(Some(false), |status| status.map(|status| status.success()))
     }
 
     /// The last thing that the browser printed, which says why it did not start.
     pub fn last_words(&self) -> Option<String> {
         let log = fs::read_to_string(self.profile.path().join("stderr")).ok()?;
         let fatal = log.lines().find(|line| line.contains("FATAL"));
-        fatal.or_else(|| log.lines().rfind(|line| !line.trim().is_empty())).map(Into::into)
+        fatal
+            .or_else(|| log.lines().rfind(|line| !line.trim().is_empty()))
+            .map(Into::into)
     }
 }
 
@@ -181,7 +206,9 @@ impl Drop for Process {
     fn drop(&mut self) {
         crate::cpu::note_end(Pid::from_child(&self.child));
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        RUNNING.lock().retain(|(_, profile)| profile != self.profile.path());
+        RUNNING
+            .lock()
+            .retain(|(_, profile)| profile != self.profile.path());
         let _ = self.child.wait();
     }
 }
@@ -200,13 +227,22 @@ pub fn exit_now(code: i32) -> ! {
 
 /// A run that is killed leaves the profiles of its browsers behind.
 fn remove_orphaned_profiles() {
-    for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(std::env::temp_dir())
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let is_orphan = || {
             let log = File::open(entry.path().join("stderr")).ok()?;
             let age = log.metadata().ok()?.modified().ok()?.elapsed().ok()?;
             Some(age > Duration::from_secs(60) && log.try_lock().is_ok())
         };
-        if entry.file_name().to_string_lossy().starts_with(PROFILE_PREFIX) && is_orphan() == Some(true) {
+        if entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(PROFILE_PREFIX)
+            && is_orphan() == Some(true)
+        {
             let _ = fs::remove_dir_all(entry.path());
         }
     }

@@ -15,7 +15,10 @@ impl Point {
     /// This point, moved.
     #[must_use]
     pub fn moved(self, x: f64, y: f64) -> Self {
-        Self { x: self.x + x, y: self.y + y }
+        Self {
+            x: self.x + x,
+            y: self.y + y,
+        }
     }
 }
 
@@ -32,11 +35,22 @@ pub struct Device {
 
 impl Device {
     /// A laptop's window.
-    pub const DESKTOP: Self = Self { width: 1366, height: 768, touch: false };
+    pub const DESKTOP: Self = Self {
+        width: 1366,
+        height: 768,
+        touch: false,
+    };
     /// A phone.
-    pub const PHONE: Self = Self { width: 390, height: 844, touch: true };
+    pub const PHONE: Self = Self {
+        width: 390,
+        height: 844,
+        touch: true,
+    };
     /// A window of a phone's width, with a mouse.
-    pub const NARROW: Self = Self { touch: false, ..Self::PHONE };
+    pub const NARROW: Self = Self {
+        touch: false,
+        ..Self::PHONE
+    };
 }
 
 impl Default for Device {

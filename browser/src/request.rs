@@ -57,8 +57,13 @@ impl PausedRequest {
             redirected_from: event["redirectedRequestId"].as_str().map(Into::into),
             url: text(&request["url"]),
             method: text(&request["method"]),
-            headers: headers.map(|(name, value)| (name.clone(), text(value))).collect(),
-            body: parts.filter_map(|part| STANDARD.decode(part["bytes"].as_str()?).ok()).flatten().collect(),
+            headers: headers
+                .map(|(name, value)| (name.clone(), text(value)))
+                .collect(),
+            body: parts
+                .filter_map(|part| STANDARD.decode(part["bytes"].as_str()?).ok())
+                .flatten()
+                .collect(),
             resource_type: text(&event["resourceType"]),
             destination: None,
             is_background: false,
@@ -73,19 +78,29 @@ impl PausedRequest {
 
     /// The value of a header.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     /// Answers it. `body` has no content coding.
     pub fn respond(self, status: u16, headers: &[(String, String)], body: &[u8]) {
         // One malformed header would make the browser refuse the whole answer.
-        let is_token = |name: &str| name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b));
-        let valid = headers
-            .iter()
-            .filter(|(name, value)| !name.is_empty() && is_token(name) && !value.contains(['\0', '\r', '\n']));
+        let is_token = |name: &str| {
+            name.bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b))
+        };
+        let valid = headers.iter().filter(|(name, value)| {
+            !name.is_empty() && is_token(name) && !value.contains(['\0', '\r', '\n'])
+        });
         let answer = fetch::FulfillRequestParams {
             response_phrase: Some(if status == 200 { "OK" } else { "Status" }.into()),
-            response_headers: Some(valid.map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect()),
+            response_headers: Some(
+                valid
+                    .map(|(name, value)| fetch::HeaderEntry::new(name, value))
+                    .collect(),
+            ),
             body: Some(STANDARD.encode(body).into()),
             ..fetch::FulfillRequestParams::new(self.id.clone(), status)
         };
@@ -99,6 +114,9 @@ impl PausedRequest {
 
     /// Fails it as a network error would.
     pub fn fail(self) {
-        self.connection.send(BROWSER, fetch::FailRequestParams::new(self.id, network::ErrorReason::Failed));
+        self.connection.send(
+            BROWSER,
+            fetch::FailRequestParams::new(self.id, network::ErrorReason::Failed),
+        );
     }
 }

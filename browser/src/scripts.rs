@@ -53,8 +53,13 @@ impl Scripts {
             is_module: event["isModule"] == true,
         };
         self.listed.remove(&(session.clone(), script.id.clone()));
-        self.known.insert((session, script.id.clone()), script.clone());
-        self.news.push(ScriptRun { script, functions: Vec::new(), is_complete });
+        self.known
+            .insert((session, script.id.clone()), script.clone());
+        self.news.push(ScriptRun {
+            script,
+            functions: Vec::new(),
+            is_complete,
+        });
     }
 
     /// The page is being left on purpose, so the end of its workers loses nothing.
@@ -65,6 +70,10 @@ impl Scripts {
 
     pub fn lose(&mut self, session: &str) {
         let lost = self.known.extract_if(|(owner, _), _| owner == session);
-        self.news.extend(lost.map(|(_, script)| ScriptRun { script, functions: Vec::new(), is_complete: false }));
+        self.news.extend(lost.map(|(_, script)| ScriptRun {
+            script,
+            functions: Vec::new(),
+            is_complete: false,
+        }));
     }
 }

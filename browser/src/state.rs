@@ -72,14 +72,25 @@ pub(crate) fn text(value: &Value) -> &str {
 }
 
 fn first_line(value: &Value) -> String {
-    text(value).lines().next().unwrap_or_default().chars().take(300).collect()
+    text(value)
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(300)
+        .collect()
 }
 
 impl State {
     pub fn for_next_page(&self) -> Self {
         let top = self.top.clone();
         let sessions = self.sessions.clone();
-        Self { top, sessions, earlier_pages: self.earlier_pages + 1, ..Self::default() }
+        Self {
+            top,
+            sessions,
+            earlier_pages: self.earlier_pages + 1,
+            ..Self::default()
+        }
     }
 
     pub fn destination(&mut self, frame: &str) -> Destination {
@@ -94,7 +105,8 @@ impl State {
 
     /// The IDs of the frames around `frame`, from its parent outwards.
     pub fn ancestors(&self, frame: &str) -> Vec<String> {
-        let outwards = std::iter::successors(self.parents.get(frame), |inner| self.parents.get(*inner));
+        let outwards =
+            std::iter::successors(self.parents.get(frame), |inner| self.parents.get(*inner));
         outwards.take(self.parents.len()).cloned().collect()
     }
 
@@ -114,23 +126,36 @@ impl State {
                 );
                 self.scripts.parsed(session, params, is_served);
             }
-            "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
+            "Runtime.executionContextCreated"
+                if params["context"]["auxData"]["isDefault"] == true =>
+            {
                 let id = text(&params["context"]["auxData"]["frameId"]).to_owned();
                 let is_top = self.top.as_ref().is_some_and(|(_, top)| *top == id);
                 let origin = text(&params["context"]["origin"]);
-                self.origins.extend(origin.starts_with("http").then(|| origin.into()));
+                self.origins
+                    .extend(origin.starts_with("http").then(|| origin.into()));
                 self.frames.retain(|frame| frame.id != id);
-                self.frames.push(Frame { session, id, context: params["context"]["id"].as_i64().unwrap_or(0), is_top });
+                self.frames.push(Frame {
+                    session,
+                    id,
+                    context: params["context"]["id"].as_i64().unwrap_or(0),
+                    is_top,
+                });
             }
             "Runtime.executionContextDestroyed" => {
-                self.frames.retain(|frame| frame.session != session || params["executionContextId"] != frame.context);
+                self.frames.retain(|frame| {
+                    frame.session != session || params["executionContextId"] != frame.context
+                });
             }
-            "Runtime.executionContextsCleared" => self.frames.retain(|frame| frame.session != session),
+            "Runtime.executionContextsCleared" => {
+                self.frames.retain(|frame| frame.session != session)
+            }
             "Runtime.bindingCalled" => drop(self.log.notes.insert(text(&params["payload"]).into())),
             "Runtime.consoleAPICalled" if params["type"] == "warning" => {
                 let said = first_line(&params["args"][0]["value"]);
                 let call = &params["stackTrace"]["callFrames"][0];
-                let [line, column] = ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
+                let [line, column] =
+                    ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
                 self.log.warnings.insert(if said.is_empty() {
                     said
                 } else {
@@ -139,8 +164,16 @@ impl State {
             }
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];
-                let said = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]];
-                self.log.errors.extend(said.into_iter().find(|value| value.is_string()).map(first_line));
+                let said = [
+                    &details["exception"]["description"],
+                    &details["exception"]["value"],
+                    &details["text"],
+                ];
+                self.log.errors.extend(
+                    said.into_iter()
+                        .find(|value| value.is_string())
+                        .map(first_line),
+                );
             }
             "Page.loadEventFired" if self.sessions[&session] == "page" => self.loaded = true,
             "Page.frameRequestedNavigation" => {
@@ -150,17 +183,27 @@ impl State {
                 }
             }
             "Page.frameAttached" => {
-                self.parents.insert(text(&params["frameId"]).into(), text(&params["parentFrameId"]).into());
+                self.parents.insert(
+                    text(&params["frameId"]).into(),
+                    text(&params["parentFrameId"]).into(),
+                );
             }
-            "Page.frameDetached" => self.loading.retain(|_, (_, frame)| params["frameId"] != **frame),
+            "Page.frameDetached" => self
+                .loading
+                .retain(|_, (_, frame)| params["frameId"] != **frame),
             "Network.requestWillBeSent" => self.request_sent(params),
-            "Network.requestServedFromCache" => drop(self.log.reused.insert(self.last_request.clone())),
+            "Network.requestServedFromCache" => {
+                drop(self.log.reused.insert(self.last_request.clone()))
+            }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 drop(self.loading.remove(text(&params["requestId"])))
             }
             // A response whose body the page never reads does not finish.
             "Network.responseReceived"
-                if !matches!(text(&params["type"]), "Document" | "Script" | "Stylesheet" | "XHR") =>
+                if !matches!(
+                    text(&params["type"]),
+                    "Document" | "Script" | "Stylesheet" | "XHR"
+                ) =>
             {
                 self.loading.remove(text(&params["requestId"]));
             }
@@ -170,23 +213,47 @@ impl State {
 
     fn request_sent(&mut self, params: &Value) {
         let url = text(&params["request"]["url"]);
-        self.last_request =
-            (if url.starts_with("http") { url.into() } else { String::new() }, params["type"] == "Script");
+        self.last_request = (
+            if url.starts_with("http") {
+                url.into()
+            } else {
+                String::new()
+            },
+            params["type"] == "Script",
+        );
         if !url.starts_with("http") {
             return;
         }
         // The end of a worker's own script is reported to no session that saw its start.
-        if !text(&params["loaderId"]).is_empty() || matches!(text(&params["type"]), "XHR" | "Fetch") {
-            self.loading.insert(text(&params["requestId"]).into(), (Instant::now(), text(&params["frameId"]).into()));
+        if !text(&params["loaderId"]).is_empty() || matches!(text(&params["type"]), "XHR" | "Fetch")
+        {
+            self.loading.insert(
+                text(&params["requestId"]).into(),
+                (Instant::now(), text(&params["frameId"]).into()),
+            );
         }
         let initiator = &params["initiator"];
         if params["type"] == "Script" && initiator.get("stack").is_some() {
             self.log.late_scripts.insert(url.into());
         }
         let stacks = std::iter::successors(initiator.get("stack"), |stack| stack.get("parent"));
-        let stack = stacks.filter_map(|stack| stack["callFrames"].as_array()).flatten().map(|call| &call["url"]);
-        let causes = stack.chain([&initiator["url"], &params["redirectResponse"]["url"], &params["documentURL"]]);
-        let causes = causes.map(text).filter(|cause| !cause.is_empty() && *cause != url).map(String::from);
-        self.log.initiators.entry(url.into()).or_default().extend(causes);
+        let stack = stacks
+            .filter_map(|stack| stack["callFrames"].as_array())
+            .flatten()
+            .map(|call| &call["url"]);
+        let causes = stack.chain([
+            &initiator["url"],
+            &params["redirectResponse"]["url"],
+            &params["documentURL"],
+        ]);
+        let causes = causes
+            .map(text)
+            .filter(|cause| !cause.is_empty() && *cause != url)
+            .map(String::from);
+        self.log
+            .initiators
+            .entry(url.into())
+            .or_default()
+            .extend(causes);
     }
 }

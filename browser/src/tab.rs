@@ -27,16 +27,33 @@ pub struct Tab {
 
 impl Tab {
     pub(crate) async fn attached(watcher: Arc<Watcher>) -> Result<Self, Error> {
-        let mut tab = Self { watcher, session: String::new() };
-        tab.wait(Duration::from_secs(20), |state| state.top.is_some()).await;
-        tab.session = tab.watcher.state.lock().top.clone().ok_or(Error::Hung("Target.createTarget"))?.0;
-        tab.call(emulation::SetFocusEmulationEnabledParams::new(true)).await?;
+        let mut tab = Self {
+            watcher,
+            session: String::new(),
+        };
+        tab.wait(Duration::from_secs(20), |state| state.top.is_some())
+            .await;
+        tab.session = tab
+            .watcher
+            .state
+            .lock()
+            .top
+            .clone()
+            .ok_or(Error::Hung("Target.createTarget"))?
+            .0;
+        tab.call(emulation::SetFocusEmulationEnabledParams::new(true))
+            .await?;
         let device = tab.watcher.options.device;
         if device.touch {
-            tab.call(emulation::SetTouchEmulationEnabledParams { enabled: true, max_touch_points: Some(5) }).await?;
+            tab.call(emulation::SetTouchEmulationEnabledParams {
+                enabled: true,
+                max_touch_points: Some(5),
+            })
+            .await?;
         }
         if let Some(key) = &tab.watcher.options.kin {
-            tab.call(network::SetCacheDisabledParams::new(!key.shares_cache)).await?;
+            tab.call(network::SetCacheDisabledParams::new(!key.shares_cache))
+                .await?;
         }
         tab.resize(device).await?;
         tab.add_frame_script().await.map(|()| tab)
@@ -46,20 +63,34 @@ impl Tab {
     pub(crate) async fn inherited(watcher: Arc<Watcher>, earlier: &Watcher) -> Result<Self, Error> {
         let (session, origins, script) = {
             let state = earlier.state.lock();
-            (state.top.clone().unwrap_or_default().0, state.origins.clone(), state.frame_script.clone())
+            (
+                state.top.clone().unwrap_or_default().0,
+                state.origins.clone(),
+                state.frame_script.clone(),
+            )
         };
         let tab = Self { watcher, session };
-        let cookies = storage::ClearCookiesParams { browser_context_id: Some(tab.watcher.context.clone()) };
+        let cookies = storage::ClearCookiesParams {
+            browser_context_id: Some(tab.watcher.context.clone()),
+        };
         let clearing = tab.watcher.connection.call(BROWSER, cookies);
         let kinds = "local_storage,indexeddb,cache_storage,file_systems,storage_buckets";
-        let calls = origins.iter().map(|origin| tab.call(storage::ClearDataForOriginParams::new(origin, kinds)));
+        let calls = origins
+            .iter()
+            .map(|origin| tab.call(storage::ClearDataForOriginParams::new(origin, kinds)));
         let removing = tab.call(page::RemoveScriptToEvaluateOnNewDocumentParams::new(script));
-        tokio::try_join!(try_join_all(calls), clearing, removing, tab.add_frame_script())?;
+        tokio::try_join!(
+            try_join_all(calls),
+            clearing,
+            removing,
+            tab.add_frame_script()
+        )?;
         Ok(tab)
     }
 
     async fn add_frame_script(&self) -> Result<(), Error> {
-        let source = page::AddScriptToEvaluateOnNewDocumentParams::new(&self.watcher.options.frame_script);
+        let source =
+            page::AddScriptToEvaluateOnNewDocumentParams::new(&self.watcher.options.frame_script);
         let added = self.call(source).await?;
         self.watcher.state.lock().frame_script = added.identifier.into();
         Ok(())
@@ -71,13 +102,22 @@ impl Tab {
         self.watcher.state.lock().is_offered = true;
     }
 
-    pub(crate) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response, Error>> + use<C> {
-        let answer = self.check_alive().map(|()| self.watcher.connection.call(&self.session, command));
+    pub(crate) fn call<C: Command>(
+        &self,
+        command: C,
+    ) -> impl Future<Output = Result<C::Response, Error>> + use<C> {
+        let answer = self
+            .check_alive()
+            .map(|()| self.watcher.connection.call(&self.session, command));
         async { answer?.await }
     }
 
     pub(crate) fn check_alive(&self) -> Result<(), Error> {
-        if self.watcher.state.lock().crashed { Err(Error::Crashed) } else { Ok(()) }
+        if self.watcher.state.lock().crashed {
+            Err(Error::Crashed)
+        } else {
+            Ok(())
+        }
     }
 
     async fn wait(&self, limit: Duration, is_done: impl Fn(&State) -> bool) -> bool {
@@ -97,32 +137,59 @@ impl Tab {
     /// Makes [`Log::initiators`] follow images and promises back to the scripts that started them.
     /// It slows the page down.
     pub async fn trace_requests(&self) -> Result<(), Error> {
-        self.call(debugger::SetAsyncCallStackDepthParams::new(4)).await.map(drop)
+        self.call(debugger::SetAsyncCallStackDepthParams::new(4))
+            .await
+            .map(drop)
     }
 
     /// Changes the window's size.
-    pub async fn resize(&self, Device { width, height, touch }: Device) -> Result<(), Error> {
+    pub async fn resize(
+        &self,
+        Device {
+            width,
+            height,
+            touch,
+        }: Device,
+    ) -> Result<(), Error> {
         let metrics = emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, touch);
         self.call(metrics).await.map(drop)
     }
 
     /// Sets the reader's preferences, such as `prefers-color-scheme` to `dark`, and whether the page is being printed.
     /// The features that are not named go back to their defaults.
-    pub async fn emulate_media(&self, features: &[(&str, &str)], is_print: bool) -> Result<(), Error> {
-        let features: Vec<_> =
-            features.iter().map(|(name, value)| emulation::MediaFeature::new(*name, *value)).collect();
+    pub async fn emulate_media(
+        &self,
+        features: &[(&str, &str)],
+        is_print: bool,
+    ) -> Result<(), Error> {
+        let features: Vec<_> = features
+            .iter()
+            .map(|(name, value)| emulation::MediaFeature::new(*name, *value))
+            .collect();
         let media = if is_print { "print" } else { "" };
-        self.call(emulation::SetEmulatedMediaParams { media: Some(media.into()), features: Some(features) })
-            .await
-            .map(drop)
+        self.call(emulation::SetEmulatedMediaParams {
+            media: Some(media.into()),
+            features: Some(features),
+        })
+        .await
+        .map(drop)
     }
 
     /// The tab's cookies. Each comes as a URL, and the `Set-Cookie` header by which that URL would set it.
     pub async fn cookies(&self) -> Result<Vec<(String, String)>, Error> {
-        let context = storage::GetCookiesParams { browser_context_id: Some(self.watcher.context.clone()) };
+        let context = storage::GetCookiesParams {
+            browser_context_id: Some(self.watcher.context.clone()),
+        };
         let answer = self.watcher.connection.call(BROWSER, context).await?;
         let cookies = answer.cookies.into_iter().map(|cookie| {
-            let network::Cookie { name, value, domain, path, secure, .. } = cookie;
+            let network::Cookie {
+                name,
+                value,
+                domain,
+                path,
+                secure,
+                ..
+            } = cookie;
             let mut header = format!("{name}={value}; Path={path}");
             if let Some(parent) = domain.strip_prefix('.') {
                 header += &format!("; Domain={parent}");
@@ -130,7 +197,10 @@ impl Tab {
             if secure {
                 header += "; Secure";
             }
-            (format!("https://{}/", domain.trim_start_matches('.')), header)
+            (
+                format!("https://{}/", domain.trim_start_matches('.')),
+                header,
+            )
         });
         Ok(cookies.collect())
     }
@@ -144,7 +214,11 @@ impl Tab {
             state.loading.clear();
             state.scripts.forget();
         }
-        let answer = self.watcher.connection.start(&self.session, page::NavigateParams::new(url)).await?;
+        let answer = self
+            .watcher
+            .connection
+            .start(&self.session, page::NavigateParams::new(url))
+            .await?;
         match answer.error_text {
             Some(text) => Err(Error::Navigation(text)),
             None => Ok(()),
@@ -158,24 +232,38 @@ impl Tab {
 
     /// Makes the current page the only one in the history, so that going back cannot leave it.
     pub async fn forget_history(&self) -> Result<(), Error> {
-        self.call(page::ResetNavigationHistoryParams::default()).await.map(drop)
+        self.call(page::ResetNavigationHistoryParams::default())
+            .await
+            .map(drop)
     }
 
     /// Waits until no request is open, giving up on those older than `patience`.
     /// True if there was one to wait for.
     pub async fn requests_done(&self, patience: Duration) -> bool {
         let started = Instant::now();
-        let is_quiet = |state: &State| state.loading.values().all(|(sent, _)| sent.elapsed() >= patience);
+        let is_quiet = |state: &State| {
+            state
+                .loading
+                .values()
+                .all(|(sent, _)| sent.elapsed() >= patience)
+        };
         if is_quiet(&self.watcher.state.lock()) {
             return false;
         }
-        while !self.wait(Duration::from_millis(100), is_quiet).await && started.elapsed() < patience {}
+        while !self.wait(Duration::from_millis(100), is_quiet).await && started.elapsed() < patience
+        {
+        }
         true
     }
 
     /// Counts the open requests as sent just now.
     pub fn renew_patience(&self) {
-        self.watcher.state.lock().loading.values_mut().for_each(|(sent, _)| *sent = Instant::now());
+        self.watcher
+            .state
+            .lock()
+            .loading
+            .values_mut()
+            .for_each(|(sent, _)| *sent = Instant::now());
     }
 
     /// How many requests the page has made and is waiting for.
@@ -201,7 +289,14 @@ impl Tab {
         };
         let answer = self.watcher.connection.call(&frame.session, params);
         // A promise in a frame that has been removed never settles.
-        let gone = async { while !self.wait(Duration::from_secs(60), |state| !state.frames.contains(frame)).await {} };
+        let gone = async {
+            while !self
+                .wait(Duration::from_secs(60), |state| {
+                    !state.frames.contains(frame)
+                })
+                .await
+            {}
+        };
         let answer = tokio::select! {
             biased;
             answer = answer => answer?,
@@ -209,7 +304,10 @@ impl Tab {
         };
         if let Some(thrown) = answer.exception_details {
             let description = thrown.exception.and_then(|exception| exception.description);
-            return Err(Error::Refused("Runtime.evaluate", description.unwrap_or(thrown.text)));
+            return Err(Error::Refused(
+                "Runtime.evaluate",
+                description.unwrap_or(thrown.text),
+            ));
         }
         // JavaScript's `undefined` has no value.
         Ok(answer.result.value.unwrap_or(Value::Null))
@@ -220,11 +318,22 @@ impl Tab {
         if frame.is_top {
             return Ok(Point::default());
         }
-        let owner = self.call(dom::GetFrameOwnerParams::new(frame.id.clone())).await?;
-        let boxes = self.call(dom::GetBoxModelParams::builder().backend_node_id(owner.backend_node_id).build()).await?;
+        let owner = self
+            .call(dom::GetFrameOwnerParams::new(frame.id.clone()))
+            .await?;
+        let boxes = self
+            .call(
+                dom::GetBoxModelParams::builder()
+                    .backend_node_id(owner.backend_node_id)
+                    .build(),
+            )
+            .await?;
         match boxes.model.content.inner()[..] {
             [x, y, ..] => Ok(Point { x, y }),
-            _ => Err(Error::Refused("DOM.getBoxModel", "the frame's box has no corner".into())),
+            _ => Err(Error::Refused(
+                "DOM.getBoxModel",
+                "the frame's box has no corner".into(),
+            )),
         }
     }
 
@@ -232,15 +341,21 @@ impl Tab {
     pub async fn thumbnail(&self, width: u32) -> Result<Vec<u8>, Error> {
         let device = self.watcher.options.device;
         let scale = f64::from(width) / f64::from(device.width);
-        let format = page::CaptureScreenshotParams::builder().format(page::CaptureScreenshotFormat::Jpeg).quality(75);
+        let format = page::CaptureScreenshotParams::builder()
+            .format(page::CaptureScreenshotFormat::Jpeg)
+            .quality(75);
         self.capture(format, device.height.into(), scale).await
     }
 
     /// The whole page as a PNG, down to 16,384 pixels. It needs a browser that draws.
     pub async fn screenshot(&self) -> Result<Vec<u8>, Error> {
         let metrics = self.call(page::GetLayoutMetricsParams::default()).await?;
-        let height = metrics.css_content_size.height.clamp(self.watcher.options.device.height.into(), 16_384.0);
-        let format = page::CaptureScreenshotParams::builder().format(page::CaptureScreenshotFormat::Png);
+        let height = metrics
+            .css_content_size
+            .height
+            .clamp(self.watcher.options.device.height.into(), 16_384.0);
+        let format =
+            page::CaptureScreenshotParams::builder().format(page::CaptureScreenshotFormat::Png);
         self.capture(format, height.ceil(), 1.0).await
     }
 
@@ -251,8 +366,22 @@ impl Tab {
         scale: f64,
     ) -> Result<Vec<u8>, Error> {
         let width = self.watcher.options.device.width.into();
-        let shot = self.call(format.clip(page::Viewport { x: 0.0, y: 0.0, width, height, scale }).build()).await?;
-        STANDARD.decode(shot.data).map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
+        let shot = self
+            .call(
+                format
+                    .clip(page::Viewport {
+                        x: 0.0,
+                        y: 0.0,
+                        width,
+                        height,
+                        scale,
+                    })
+                    .build(),
+            )
+            .await?;
+        STANDARD
+            .decode(shot.data)
+            .map_err(|cause| Error::Refused("Page.captureScreenshot", cause.to_string()))
     }
 
     /// The log since the last call.

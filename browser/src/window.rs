@@ -16,19 +16,33 @@ pub struct Window {
 impl Window {
     /// Shows `url` through `proxy`. It trusts certificates under the key whose SHA-256 in Base64 is
     /// `key_digest`, for as long as it runs.
-    pub fn open(executable: &Executable, proxy: SocketAddr, key_digest: &str, url: &str) -> Result<Self, Error> {
+    pub fn open(
+        executable: &Executable,
+        proxy: SocketAddr,
+        key_digest: &str,
+        url: &str,
+    ) -> Result<Self, Error> {
         let mut command = Command::new(executable.path());
         command.args([
             format!("--proxy-server=http://{proxy}"),
-            format!("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {}", proxy.ip()),
+            format!(
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {}",
+                proxy.ip()
+            ),
             format!("--ignore-certificate-errors-spki-list={key_digest}"),
             "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate".into(),
             // Hides the bar that warns of these flags.
             "--test-type".into(),
             url.into(),
         ]);
-        let failed = |cause: std::io::Error| Error::Launch { path: executable.path().into(), cause: cause.to_string() };
-        Ok(Self { executable: executable.clone(), process: Process::start(command).map_err(failed)? })
+        let failed = |cause: std::io::Error| Error::Launch {
+            path: executable.path().into(),
+            cause: cause.to_string(),
+        };
+        Ok(Self {
+            executable: executable.clone(),
+            process: Process::start(command).map_err(failed)?,
+        })
     }
 
     /// Waits until its user closes it.
@@ -38,8 +52,14 @@ impl Window {
                 None => tokio::time::sleep(Duration::from_millis(200)).await,
                 Some(true) => return Ok(()),
                 Some(false) => {
-                    let cause = self.process.last_words().unwrap_or_else(|| "it ended with an error".into());
-                    return Err(Error::Launch { path: self.executable.path().into(), cause });
+                    let cause = self
+                        .process
+                        .last_words()
+                        .unwrap_or_else(|| "it ended with an error".into());
+                    return Err(Error::Launch {
+                        path: self.executable.path().into(),
+                        cause,
+                    });
                 }
             }
         }

@@ -63,7 +63,9 @@ impl Recording {
 #[doc(hidden)]
 impl Fetcher<'_> {
     fn defer<T: Default>(&self, outcome: io::Result<T>) -> T {
-        outcome.map_err(|fault| self.context.origin.note_disk_fault(fault)).unwrap_or_default()
+        outcome
+            .map_err(|fault| self.context.origin.note_disk_fault(fault))
+            .unwrap_or_default()
     }
 
     #[deprecated = "use `add_cookies_of`"]

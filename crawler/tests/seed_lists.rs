@@ -33,7 +33,11 @@ fn each_form_gives_the_seeds_of_the_clean_list() {
         "{\"format\":\"json-pages-1.0\"}\n{\"title\":\"c.test\",\"url\":\"https:\\/\\/a.test\"}\n {\"URL\":\"bücher.test\"},",
         "[\n\"a.test\",\n{\"url\": \"bücher.test\"}\n]",
     ] {
-        assert_eq!(read(text), ("https://a.test/ https://xn--bcher-kva.test/".into(), vec![]), "{text}");
+        assert_eq!(
+            read(text),
+            ("https://a.test/ https://xn--bcher-kva.test/".into(), vec![]),
+            "{text}"
+        );
     }
 }
 
@@ -45,9 +49,17 @@ fn commas_in_urls_stay() {
         "id,url\n1,https://a.test/1,2\n2,https://a.test/?b=3;4",
         "url,id\n\"https://a.test/1,2\",1\nhttps://a.test/?b=3;4,2",
     ] {
-        assert_eq!(read(text), ("https://a.test/1,2 https://a.test/?b=3;4".into(), vec![]), "{text}");
+        assert_eq!(
+            read(text),
+            ("https://a.test/1,2 https://a.test/?b=3;4".into(), vec![]),
+            "{text}"
+        );
     }
-    assert!(SeedList::parse("https://a.test/1,2\nhttps://a.test/3,4").doubt.is_some());
+    assert!(
+        SeedList::parse("https://a.test/1,2\nhttps://a.test/3,4")
+            .doubt
+            .is_some()
+    );
 }
 
 #[test]
@@ -64,6 +76,10 @@ fn bad_lines_are_numbered_and_the_rest_goes_on() {
         ("[\"a.test\",\n7]", &[2]),
         (&long, &[1]),
     ] {
-        assert_eq!(read(text), ("https://a.test/".into(), bad.to_vec()), "{text}");
+        assert_eq!(
+            read(text),
+            ("https://a.test/".into(), bad.to_vec()),
+            "{text}"
+        );
     }
 }

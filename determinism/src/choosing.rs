@@ -37,7 +37,12 @@ pub enum Kind {
 impl Kind {
     /// The kind that a `Content-Type` or the start of an `Accept` header names.
     pub fn of(media_type: &str) -> Self {
-        match media_type.split([';', ',']).next().unwrap_or_default().to_ascii_lowercase() {
+        match media_type
+            .split([';', ','])
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+        {
             name if name.starts_with("image/") => Self::Image,
             name if name.contains("html") => Self::Document,
             name if name.contains("javascript") || name.contains("ecmascript") => Self::Script,
@@ -82,7 +87,8 @@ impl Request<'_> {
 
     /// The hashes of its page's URL and site.
     fn page(&self) -> Option<(u64, u64)> {
-        self.referrer.map(|page| (hash(page), hash(page.split('/').nth(2))))
+        self.referrer
+            .map(|page| (hash(page), hash(page.split('/').nth(2))))
     }
 }
 
@@ -136,14 +142,22 @@ impl<T> Default for Matcher<T> {
 impl<T> Matcher<T> {
     /// Adds a recording. `content` is the same for equal bodies.
     pub fn insert(&mut self, request: &Request, content: impl Hash, value: T) {
-        let offer =
-            Offer { value, kind: request.kind, time: request.time, page: request.page(), content: hash(content) };
+        let offer = Offer {
+            value,
+            kind: request.kind,
+            time: request.time,
+            page: request.page(),
+            content: hash(content),
+        };
         self.0.insert(&request.key(), offer);
     }
 
     /// Every recording of a request, up to [`Closeness::Canonical`] and in the order of insertion.
     pub fn all(&self, key: &Url) -> Vec<(Closeness, &T)> {
-        self.0.find(key).map(|(closeness, offer)| (closeness, &offer.value)).collect()
+        self.0
+            .find(key)
+            .map(|(closeness, offer)| (closeness, &offer.value))
+            .collect()
     }
 
     /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its time.
@@ -154,7 +168,8 @@ impl<T> Matcher<T> {
         loosest: Closeness,
         fit: impl Fn(&T) -> Option<Fit>,
     ) -> Option<(Closeness, &T)> {
-        self.find(request, loosest, &fit).map(|(closeness, _, offer)| (closeness, &offer.value))
+        self.find(request, loosest, &fit)
+            .map(|(closeness, _, offer)| (closeness, &offer.value))
     }
 
     /// As [`best`](Self::best), for a URL that has had several answers in one crawl.
@@ -177,8 +192,12 @@ impl<T> Matcher<T> {
                 && offer.time.abs_diff(best.time) < HOUR
                 && fit(&offer.value).is_some_and(|fit| is_poor || fit != Fit::Poor)
         };
-        let mut siblings: Vec<_> =
-            self.0.family(Family::Same, &Url::parse(url).ok()?).filter(is_sibling).map(|(_, offer)| offer).collect();
+        let mut siblings: Vec<_> = self
+            .0
+            .family(Family::Same, &Url::parse(url).ok()?)
+            .filter(is_sibling)
+            .map(|(_, offer)| offer)
+            .collect();
         if siblings.len() < 2 {
             return Some((closeness, &best.value));
         }
@@ -186,20 +205,41 @@ impl<T> Matcher<T> {
         siblings.sort_by_key(|offer| offer.time);
 
         let mut ranked: Vec<_> = (0..siblings.len()).collect();
-        ranked.sort_by_cached_key(|at| (fit(&siblings[*at].value), siblings[*at].rank(request, page)));
-        let suited = ranked.iter().take(MAX_VARIANTS).find(|at| variant(&siblings[**at].value));
+        ranked.sort_by_cached_key(|at| {
+            (fit(&siblings[*at].value), siblings[*at].rank(request, page))
+        });
+        let suited = ranked
+            .iter()
+            .take(MAX_VARIANTS)
+            .find(|at| variant(&siblings[**at].value));
         let nearest = siblings[*suited.unwrap_or(&ranked[0])];
         // A crawl fetches a document before a browser is free for it, so the page may reload itself much later.
-        let longest_gap = if nearest.kind == Kind::Document { HOUR } else { MAX_TURN_GAP };
-        siblings.retain(|offer| [nearest.page, page].contains(&offer.page) && fit(&offer.value) == fit(&nearest.value));
-        let mut series = siblings.chunk_by(|before, next| next.time.abs_diff(before.time) <= longest_gap);
+        let longest_gap = if nearest.kind == Kind::Document {
+            HOUR
+        } else {
+            MAX_TURN_GAP
+        };
+        siblings.retain(|offer| {
+            [nearest.page, page].contains(&offer.page) && fit(&offer.value) == fit(&nearest.value)
+        });
+        let mut series =
+            siblings.chunk_by(|before, next| next.time.abs_diff(before.time) <= longest_gap);
         let is_nearest = |offer: &&Offer<T>| std::ptr::eq(*offer, nearest);
         let turns = series.find(|turns| turns.iter().any(is_nearest))?;
         // The last answer is the nearest to a page that is later than all of them, but it is not that page's first.
-        let is_over = page.is_some() && nearest.page == page && turns.iter().all(|offer| offer.time < request.time);
-        let start = if is_over && nearest.kind != Kind::Document { 0 } else { turns.iter().position(is_nearest)? };
+        let is_over = page.is_some()
+            && nearest.page == page
+            && turns.iter().all(|offer| offer.time < request.time);
+        let start = if is_over && nearest.kind != Kind::Document {
+            0
+        } else {
+            turns.iter().position(is_nearest)?
+        };
         let mut answer = nearest;
-        for next in turns[start..].iter().filter(|offer| suited.is_none() || variant(&offer.value)) {
+        for next in turns[start..]
+            .iter()
+            .filter(|offer| suited.is_none() || variant(&offer.value))
+        {
             answer = next;
             if !has_had(&answer.value) {
                 break;
@@ -208,7 +248,12 @@ impl<T> Matcher<T> {
         Some((closeness, &answer.value))
     }
 
-    fn find(&self, request: &Request, loosest: Closeness, fit: &impl Fn(&T) -> Option<Fit>) -> Option<Found<'_, T>> {
+    fn find(
+        &self,
+        request: &Request,
+        loosest: Closeness,
+        fit: &impl Fn(&T) -> Option<Fit>,
+    ) -> Option<Found<'_, T>> {
         let find = |method| self.best_of_method(&Request { method, ..*request }, loosest, fit);
         find(request.method).or_else(|| find(Some("GET").filter(|_| request.method == "HEAD")?))
     }
@@ -223,18 +268,24 @@ impl<T> Matcher<T> {
         let page = request.page();
         let rank = |offer: &Offer<T>| offer.rank(request, page);
         let same = |family, limit| {
-            let found = self.0.family(family, &key).take(limit).filter_map(|(url, offer)| {
-                let closeness = Some(sameness(url, &key)).filter(|closeness| *closeness <= loosest)?;
-                let fit = fit(&offer.value)?;
-                Some(((fit == Fit::Poor, closeness, fit, rank(offer)), url, offer))
-            });
+            let found = self
+                .0
+                .family(family, &key)
+                .take(limit)
+                .filter_map(|(url, offer)| {
+                    let closeness =
+                        Some(sameness(url, &key)).filter(|closeness| *closeness <= loosest)?;
+                    let fit = fit(&offer.value)?;
+                    Some(((fit == Fit::Poor, closeness, fit, rank(offer)), url, offer))
+                });
             // Of equals, the last in the chain is the first that was recorded.
             found.reduce(|best, next| if next.0 <= best.0 { next } else { best })
         };
         let exact = same(Family::Same, usize::MAX);
         let whole = exact.filter(|((is_poor, ..), ..)| !is_poor);
-        if let Some(((_, closeness, ..), url, offer)) =
-            whole.or_else(|| same(Family::Canonical, MAX_CANDIDATES)).or(exact)
+        if let Some(((_, closeness, ..), url, offer)) = whole
+            .or_else(|| same(Family::Canonical, MAX_CANDIDATES))
+            .or(exact)
         {
             return Some((closeness, url, offer));
         }
@@ -242,26 +293,42 @@ impl<T> Matcher<T> {
             return None;
         }
 
-        let alike = self.0.family(Family::Alike, &key).take(MAX_CANDIDATES).filter_map(|(url, offer)| {
-            let fit = fit(&offer.value).filter(|_| [Kind::Other, offer.kind].contains(&request.kind))?;
-            let likeness = likeness(&key, &Url::parse(url).ok()?).filter(|found| found.closeness <= loosest)?;
-            let is_foreign = page.zip(offer.page).is_some_and(|(own, other)| own.1 != other.1);
-            let is_guess = likeness.is_doubtful && (is_foreign || request.kind == Kind::Document);
-            (!is_guess).then_some((
-                (likeness.closeness, likeness.is_doubtful, fit, rank(offer)),
-                likeness.distance,
-                offer,
-                url,
-            ))
-        });
+        let alike = self
+            .0
+            .family(Family::Alike, &key)
+            .take(MAX_CANDIDATES)
+            .filter_map(|(url, offer)| {
+                let fit = fit(&offer.value)
+                    .filter(|_| [Kind::Other, offer.kind].contains(&request.kind))?;
+                let likeness = likeness(&key, &Url::parse(url).ok()?)
+                    .filter(|found| found.closeness <= loosest)?;
+                let is_foreign = page
+                    .zip(offer.page)
+                    .is_some_and(|(own, other)| own.1 != other.1);
+                let is_guess =
+                    likeness.is_doubtful && (is_foreign || request.kind == Kind::Document);
+                (!is_guess).then_some((
+                    (likeness.closeness, likeness.is_doubtful, fit, rank(offer)),
+                    likeness.distance,
+                    offer,
+                    url,
+                ))
+            });
         let alike: Vec<_> = alike.collect();
-        let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(_, usize, &Offer<T>, &str)| {
-            (closeness, is_doubtful, fit, hours, is_other_page)
-        };
-        let best = alike.iter().min_by_key(|found| (tier(found), found.1, found.0))?;
+        let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(
+            _,
+            usize,
+            &Offer<T>,
+            &str,
+        )| { (closeness, is_doubtful, fit, hours, is_other_page) };
+        let best = alike
+            .iter()
+            .min_by_key(|found| (tier(found), found.1, found.0))?;
         // If URLs that differ in this way have had other bodies, the difference selects content.
-        let is_disproved =
-            best.0.1 && alike.iter().any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
+        let is_disproved = best.0.1
+            && alike
+                .iter()
+                .any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
         (!is_disproved).then_some((best.0.0, best.3, best.2))
     }
 }

@@ -9,8 +9,11 @@ use lol_html::{element, text};
 use crate::{BYTEWISE, PINS_TAG, PINS_URL, scan_html};
 
 /// A script that does for the elements that a page makes what [`Markup::unlock`] does for those in its markup.
-pub const DROP_INTEGRITY: &str =
-    concat!("(() => {\n", include_str!("../page/integrity.js"), "dropIntegrity(globalThis);\n})();\n");
+pub const DROP_INTEGRITY: &str = concat!(
+    "(() => {\n",
+    include_str!("../page/integrity.js"),
+    "dropIntegrity(globalThis);\n})();\n"
+);
 
 /// What a document's markup says about scripts. Places are offsets in its bytes.
 #[derive(Clone, Debug, Default)]
@@ -39,8 +42,11 @@ impl Markup {
         let on_element = element!("*", |element| {
             let mut found = found.borrow_mut();
             let place = element.source_location().bytes();
-            let value =
-                |name| element.get_attribute(name).map(|text| html_escape::decode_html_entities(&text).into_owned());
+            let value = |name| {
+                element
+                    .get_attribute(name)
+                    .map(|text| html_escape::decode_html_entities(&text).into_owned())
+            };
             let name = element.tag_name();
             if !matches!(name.as_str(), "html" | "head" | "meta" | "title") {
                 found.first_active.get_or_insert(place.start);
@@ -49,10 +55,13 @@ impl Markup {
                 "script" => {
                     found.script_urls.extend(value("src"));
                     found.inline_scripts.push(place.end..place.end);
-                    found.import_maps.extend((value("type").as_deref() == Some("importmap")).then_some(place.end));
+                    found.import_maps.extend(
+                        (value("type").as_deref() == Some("importmap")).then_some(place.end),
+                    );
                 }
                 "link"
-                    if value("rel").as_deref() == Some("modulepreload") || value("as").as_deref() == Some("script") =>
+                    if value("rel").as_deref() == Some("modulepreload")
+                        || value("as").as_deref() == Some("script") =>
                 {
                     found.script_urls.extend(value("href"));
                 }
@@ -60,19 +69,34 @@ impl Markup {
                 "base" if found.base.is_none() => found.base = value("href"),
                 _ => {}
             }
-            for (name, code) in element.attributes().iter().map(|attribute| (attribute.name(), attribute.value())) {
+            for (name, code) in element
+                .attributes()
+                .iter()
+                .map(|attribute| (attribute.name(), attribute.value()))
+            {
                 if name.starts_with("on") || code.trim_start().starts_with("javascript:") {
-                    let words = code.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'));
-                    found
-                        .handler_words
-                        .extend(words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).map(String::from));
+                    let words =
+                        code.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'));
+                    found.handler_words.extend(
+                        words
+                            .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+                            .map(String::from),
+                    );
                 }
             }
-            let is_policy =
-                value("http-equiv").is_some_and(|header| header.trim().eq_ignore_ascii_case("content-security-policy"));
+            let is_policy = value("http-equiv").is_some_and(|header| {
+                header
+                    .trim()
+                    .eq_ignore_ascii_case("content-security-policy")
+            });
             let lock = if is_policy { "http-equiv" } else { "integrity" };
-            let locks = element.attributes().iter().filter(|attribute| attribute.name() == lock);
-            found.locks.extend(locks.filter_map(|attribute| Some(attribute.name_source_location()?.bytes().start)));
+            let locks = element
+                .attributes()
+                .iter()
+                .filter(|attribute| attribute.name() == lock);
+            found.locks.extend(
+                locks.filter_map(|attribute| Some(attribute.name_source_location()?.bytes().start)),
+            );
             Ok(())
         });
         let on_script_text = text!("script", |chunk| {
@@ -83,18 +107,22 @@ impl Markup {
         });
         scan_html(html, BYTEWISE, [on_element, on_script_text]);
         let mut markup = found.into_inner();
-        markup.inline_scripts.retain(|script| !script.is_empty() && script.end <= html.len());
+        markup
+            .inline_scripts
+            .retain(|script| !script.is_empty() && script.end <= html.len());
         markup
     }
 
     /// Before anything that can run. A document with no script has no such place.
     pub fn before_scripts(&self) -> Option<usize> {
-        self.first_active.filter(|_| !(self.inline_scripts.is_empty() && self.script_urls.is_empty()))
+        self.first_active
+            .filter(|_| !(self.inline_scripts.is_empty() && self.script_urls.is_empty()))
     }
 
     /// Where the pins' tag goes, if the document needs one.
     pub fn pins_place(&self) -> Option<usize> {
-        self.before_scripts().filter(|_| !self.script_urls.iter().any(|url| url == PINS_URL))
+        self.before_scripts()
+            .filter(|_| !self.script_urls.iter().any(|url| url == PINS_URL))
     }
 
     /// What [`unlock`](Self::unlock) puts in the place of a lock's first letter.
@@ -102,16 +130,22 @@ impl Markup {
 
     /// Where the name of each `integrity` starts in the document that was scanned, and of its own policy's `http-equiv`.
     pub fn lock_places(&self, html: &[u8]) -> Vec<usize> {
-        let import_maps = self.inline_scripts.iter().filter(|script| self.import_maps.contains(&script.start));
+        let import_maps = self
+            .inline_scripts
+            .iter()
+            .filter(|script| self.import_maps.contains(&script.start));
         // An import map has digests of its own.
-        let keys = import_maps
-            .filter_map(|map| Some(map.start + memchr::memmem::find(&html[map.clone()], b"\"integrity\"")? + 1));
+        let keys = import_maps.filter_map(|map| {
+            Some(map.start + memchr::memmem::find(&html[map.clone()], b"\"integrity\"")? + 1)
+        });
         self.locks.iter().copied().chain(keys).collect()
     }
 
     /// Takes `integrity` and the page's own policy out of force, as replay tools do. No byte moves.
     pub fn unlock(&self, html: &mut [u8]) {
-        self.lock_places(html).into_iter().for_each(|at| html[at] = Self::UNLOCKED);
+        self.lock_places(html)
+            .into_iter()
+            .for_each(|at| html[at] = Self::UNLOCKED);
     }
 
     /// Adds the pins' tag to the document that was scanned, if it needs one.
@@ -132,7 +166,11 @@ mod tests {
         let markup = Markup::scan(html);
         assert_eq!(markup.script_urls, ["a?b&c"]);
         assert_eq!(
-            markup.inline_scripts.iter().map(|range| &html[range.clone()]).collect::<Vec<_>>(),
+            markup
+                .inline_scripts
+                .iter()
+                .map(|range| &html[range.clone()])
+                .collect::<Vec<_>>(),
             [b"\xc3\xa9<b>"]
         );
     }
@@ -146,10 +184,13 @@ mod tests {
             markup.pin(&mut bytes);
             String::from_utf8(bytes).unwrap()
         };
-        let pinned = prepared("<!doctype html><meta charset=x><link><script integrity=a src=b></script>");
+        let pinned =
+            prepared("<!doctype html><meta charset=x><link><script integrity=a src=b></script>");
         assert_eq!(
             pinned,
-            format!("<!doctype html><meta charset=x>{PINS_TAG}<link><script _ntegrity=a src=b></script>")
+            format!(
+                "<!doctype html><meta charset=x>{PINS_TAG}<link><script _ntegrity=a src=b></script>"
+            )
         );
         assert_eq!(prepared(&pinned), pinned);
         assert_eq!(prepared("<p>text"), "<p>text");

@@ -59,7 +59,10 @@ pub struct UrlIndex<T> {
 
 impl<T> Default for UrlIndex<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), last: HashMap::new() }
+        Self {
+            entries: Vec::new(),
+            last: HashMap::new(),
+        }
     }
 }
 
@@ -71,22 +74,33 @@ impl<T> UrlIndex<T> {
     /// Adds a value. A URL may have several.
     pub fn insert(&mut self, url: &Url, value: T) {
         let at = self.entries.len() as u32;
-        let before =
-            [Family::Same, Family::Canonical, Family::Alike].map(|family| self.last.insert(self.hash(family, url), at));
-        self.entries.push(Entry { url: url[..Position::AfterQuery].into(), value, before });
+        let before = [Family::Same, Family::Canonical, Family::Alike]
+            .map(|family| self.last.insert(self.hash(family, url), at));
+        self.entries.push(Entry {
+            url: url[..Position::AfterQuery].into(),
+            value,
+            before,
+        });
     }
 
     /// The URLs and values of one family, the last first.
-    pub(crate) fn family(&self, family: Family, url: &Url) -> impl Iterator<Item = (&str, &T)> + use<'_, T> {
+    pub(crate) fn family(
+        &self,
+        family: Family,
+        url: &Url,
+    ) -> impl Iterator<Item = (&str, &T)> + use<'_, T> {
         let entry = |at: u32| &self.entries[at as usize];
         let last = self.last.get(&self.hash(family, url)).copied().map(entry);
-        let chain = std::iter::successors(last, move |later| later.before[family as usize].map(entry));
+        let chain =
+            std::iter::successors(last, move |later| later.before[family as usize].map(entry));
         chain.map(|entry| (&*entry.url, &entry.value))
     }
 
     /// Every value that may answer `url` up to [`Closeness::Canonical`], in the order of insertion.
     pub fn find(&self, url: &Url) -> impl Iterator<Item = (Closeness, &T)> + use<'_, T> {
-        let found = self.family(Family::Canonical, url).map(|(recorded, value)| (sameness(recorded, url), value));
+        let found = self
+            .family(Family::Canonical, url)
+            .map(|(recorded, value)| (sameness(recorded, url), value));
         found.collect::<Vec<_>>().into_iter().rev()
     }
 }
@@ -120,11 +134,16 @@ pub fn file_form(url: &Url) -> Vec<u8> {
 /// What all URLs that match `url` have in common.
 pub fn canonical(url: &Url) -> String {
     let parameters = url.query().unwrap_or_default().split('&');
-    let mut kept: Vec<_> =
-        parameters.filter(|parameter| !parameter.is_empty() && !is_cache_buster(parameter)).collect();
+    let mut kept: Vec<_> = parameters
+        .filter(|parameter| !parameter.is_empty() && !is_cache_buster(parameter))
+        .collect();
     // The sort is stable: the order of values under one name can matter.
     kept.sort_by_key(|parameter| parameter.split('=').next());
-    format!("{}?{}", &url[Position::BeforeHost..Position::AfterPath], kept.join("&"))
+    format!(
+        "{}?{}",
+        &url[Position::BeforeHost..Position::AfterPath],
+        kept.join("&")
+    )
 }
 
 /// Both the name and the value must fit, since `t=2` and `id=1712000000` select content.
@@ -147,7 +166,8 @@ fn is_cache_buster(parameter: &str) -> bool {
         "rnd",
     ];
     let (name, value) = parameter.split_once('=').unwrap_or(("", parameter));
-    is_fraction(value) || (is_time(value) && NAMES.iter().any(|known| name.eq_ignore_ascii_case(known)))
+    is_fraction(value)
+        || (is_time(value) && NAMES.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
 #[cfg(test)]
@@ -158,20 +178,51 @@ mod tests {
     #[test]
     fn near_misses_match_and_other_content_does_not() {
         for (recorded, asked, expect) in [
-            ("https://a.test/x?id=1", "https://a.test/x?id=1#top", Some(Exact)),
-            ("http://a.test/x?id=1", "https://a.test/x?id=1", Some(OtherScheme)),
-            ("https://a.test/x?a=1&b=2", "https://a.test/x?b=2&a=1", Some(Canonical)),
-            ("https://a.test/x?0.123456789", "https://a.test/x?0.987654321", Some(Canonical)),
-            ("https://a.test/x?t=1712000000", "https://a.test/x?t=1799000000", Some(Canonical)),
+            (
+                "https://a.test/x?id=1",
+                "https://a.test/x?id=1#top",
+                Some(Exact),
+            ),
+            (
+                "http://a.test/x?id=1",
+                "https://a.test/x?id=1",
+                Some(OtherScheme),
+            ),
+            (
+                "https://a.test/x?a=1&b=2",
+                "https://a.test/x?b=2&a=1",
+                Some(Canonical),
+            ),
+            (
+                "https://a.test/x?0.123456789",
+                "https://a.test/x?0.987654321",
+                Some(Canonical),
+            ),
+            (
+                "https://a.test/x?t=1712000000",
+                "https://a.test/x?t=1799000000",
+                Some(Canonical),
+            ),
             ("https://a.test/x?id=1", "https://a.test/x?id=2", None),
             ("https://a.test/x?t=1", "https://a.test/x?t=2", None),
-            ("https://a.test/x?id=1712000000", "https://a.test/x?id=1799000000", None),
+            (
+                "https://a.test/x?id=1712000000",
+                "https://a.test/x?id=1799000000",
+                None,
+            ),
             ("https://a.test/x?a=1&a=2", "https://a.test/x?a=2&a=1", None),
             ("https://a.test:81/x", "https://a.test/x", None),
         ] {
             let mut index = UrlIndex::default();
             index.insert(&recorded.parse().unwrap(), ());
-            assert_eq!(index.find(&asked.parse().unwrap()).next().map(|found| found.0), expect, "{asked}");
+            assert_eq!(
+                index
+                    .find(&asked.parse().unwrap())
+                    .next()
+                    .map(|found| found.0),
+                expect,
+                "{asked}"
+            );
         }
     }
 }

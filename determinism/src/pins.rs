@@ -36,7 +36,10 @@ fn without_comments(parts: &[&str]) -> String {
             || (line.starts_with("/**") && (line.ends_with("*/") || !line.contains("*/")))
     };
     let lines = parts.iter().flat_map(|part| part.lines()).map(str::trim);
-    lines.filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join("\n")
+    lines
+        .filter(|line| !line.is_empty() && !is_comment(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The pins for `profile`. `epoch` is the capture time in seconds, for documents whose replay
@@ -67,7 +70,10 @@ pub fn worker_pins(profile: &ClientProfile, script: &[u8]) -> Option<(usize, Str
             [b'/', b'/', comment @ ..] => after(comment, b"\n").unwrap_or_default(),
             [b'/', b'*', comment @ ..] => after(comment, b"*/").unwrap_or_default(),
             [b'"' | b'\'', text @ ..] if text.starts_with(b"use strict") => {
-                return Some((place, call(profile, 0).replacen('\n', "\n\"use strict\";\n", 1)));
+                return Some((
+                    place,
+                    call(profile, 0).replacen('\n', "\n\"use strict\";\n", 1),
+                ));
             }
             _ => return Some((place, call(profile, 0))),
         };
@@ -93,7 +99,12 @@ mod tests {
         let pins = |script: &str| worker_pins(&ClientProfile::for_browser(""), script.as_bytes());
         let (place, text) = pins("#!node\n/* a */ // b\n'use strict'; work()").unwrap();
         assert_eq!((place, text.lines().nth(1)), (7, Some("\"use strict\";")));
-        assert!(!pins("work('use strict')").unwrap().1.contains("\n\"use strict\""));
+        assert!(
+            !pins("work('use strict')")
+                .unwrap()
+                .1
+                .contains("\n\"use strict\"")
+        );
         assert_eq!(pins(&format!("{text}work()")), None);
     }
 }

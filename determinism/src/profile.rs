@@ -27,7 +27,11 @@ impl ClientProfile {
     /// A Linux desktop with the version of `product`, such as `HeadlessChrome/156.0.1.2`. Pages
     /// choose their code by version, so it has to be that of the engine that runs them.
     pub fn for_browser(product: &str) -> Self {
-        let version = product.split(['/', '.']).nth(1).and_then(|major| major.parse().ok()).unwrap_or(140);
+        let version = product
+            .split(['/', '.'])
+            .nth(1)
+            .and_then(|major| major.parse().ok())
+            .unwrap_or(140);
         Self {
             user_agent: user_agent("X11; Linux x86_64", version, ""),
             version,
@@ -47,5 +51,7 @@ impl ClientProfile {
 }
 
 fn user_agent(system: &str, version: u32, form: &str) -> String {
-    format!("Mozilla/5.0 ({system}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version}.0.0.0 {form}Safari/537.36")
+    format!(
+        "Mozilla/5.0 ({system}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version}.0.0.0 {form}Safari/537.36"
+    )
 }

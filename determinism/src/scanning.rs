@@ -14,21 +14,37 @@ pub fn scan_html<'a>(
     encoding: &'static Encoding,
     handlers: [(Cow<'a, Selector>, ElementContentHandlers<'a>); 2],
 ) {
-    let Some(encoding) = AsciiCompatibleEncoding::new(encoding) else { return };
+    let Some(encoding) = AsciiCompatibleEncoding::new(encoding) else {
+        return;
+    };
     let settings = Settings::new().with_encoding(encoding).with_strict(false);
-    let mut scanner =
-        HtmlRewriter::new(handlers.into_iter().fold(settings, Settings::append_element_content_handler), |_: &[u8]| {});
+    let mut scanner = HtmlRewriter::new(
+        handlers
+            .into_iter()
+            .fold(settings, Settings::append_element_content_handler),
+        |_: &[u8]| {},
+    );
     let _ = scanner.write(html).and_then(|()| scanner.end());
 }
 
 /// Each candidate of a `srcset`, and its URL. By the HTML Standard, that may have commas in it.
 pub fn srcset_candidates(mut list: &[u8]) -> Vec<(&[u8], &[u8])> {
     let mut found = Vec::new();
-    while let Some(start) = list.iter().position(|byte| *byte != b',' && !byte.is_ascii_whitespace()) {
+    while let Some(start) = list
+        .iter()
+        .position(|byte| *byte != b',' && !byte.is_ascii_whitespace())
+    {
         list = &list[start..];
         let word = list.split(u8::is_ascii_whitespace).next().unwrap_or(list);
-        let url = &word[..word.iter().rposition(|byte| *byte != b',').map_or(0, |last| last + 1)];
-        let len = url.len() + list[url.len()..].iter().take_while(|byte| **byte != b',').count();
+        let url = &word[..word
+            .iter()
+            .rposition(|byte| *byte != b',')
+            .map_or(0, |last| last + 1)];
+        let len = url.len()
+            + list[url.len()..]
+                .iter()
+                .take_while(|byte| **byte != b',')
+                .count();
         found.push((&list[..len], url));
         list = &list[len..];
     }

@@ -373,13 +373,25 @@ impl PageScores {
     /// Sets `alarms` from the scores.
     pub fn raise_alarms(&mut self) {
         for comparison in [Comparison::Pruning, Comparison::Filtering] {
-            let visits = || self.visits.iter().filter(|visit| visit.comparison == comparison);
+            let visits = || {
+                self.visits
+                    .iter()
+                    .filter(|visit| visit.comparison == comparison)
+            };
             let raised = [
-                ("behaviour", visits().any(|visit| !visit.behaviour.is_intact())),
-                ("layout", visits().any(|visit| visit.layout.differing_moments > 0)),
+                (
+                    "behaviour",
+                    visits().any(|visit| !visit.behaviour.is_intact()),
+                ),
+                (
+                    "layout",
+                    visits().any(|visit| visit.layout.differing_moments > 0),
+                ),
                 (
                     "screenshot",
-                    self.screenshots.iter().any(|shot| shot.comparison == comparison && shot.score.differs()),
+                    self.screenshots
+                        .iter()
+                        .any(|shot| shot.comparison == comparison && shot.score.differs()),
                 ),
             ];
             self.alarms.extend(

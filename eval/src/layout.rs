@@ -19,7 +19,9 @@ type Boxes<'a> = HashMap<&'a str, Vec<[i32; 4]>>;
 
 fn by_name(layout: &[Element]) -> Boxes<'_> {
     let mut boxes = Boxes::new();
-    layout.iter().for_each(|(name, bounds)| boxes.entry(name).or_default().push(*bounds));
+    layout
+        .iter()
+        .for_each(|(name, bounds)| boxes.entry(name).or_default().push(*bounds));
     boxes.values_mut().for_each(|boxes| boxes.sort_unstable());
     boxes
 }
@@ -35,13 +37,24 @@ fn shared(wanted: &[[i32; 4]], offered: &[[i32; 4]]) -> Vec<[i32; 4]> {
     let mut spare = Vec::new();
     let mut offered = offered.iter().peekable();
     for bounds in wanted {
-        spare.extend(std::iter::from_fn(|| offered.next_if(|other| *other < bounds)));
-        if offered.next_if_eq(&bounds).is_some() { &mut found } else { &mut open }.push(*bounds);
+        spare.extend(std::iter::from_fn(|| {
+            offered.next_if(|other| *other < bounds)
+        }));
+        if offered.next_if_eq(&bounds).is_some() {
+            &mut found
+        } else {
+            &mut open
+        }
+        .push(*bounds);
     }
     spare.extend(offered);
     for bounds in open {
-        let is_near =
-            |other: &&[i32; 4]| bounds.iter().zip(*other).all(|(own, other)| own.abs_diff(*other) <= TOLERANCE);
+        let is_near = |other: &&[i32; 4]| {
+            bounds
+                .iter()
+                .zip(*other)
+                .all(|(own, other)| own.abs_diff(*other) <= TOLERANCE)
+        };
         if let Some(at) = spare.iter().take(MAX_SEARCHED).position(is_near) {
             spare.remove(at);
             found.push(bounds);
@@ -68,11 +81,15 @@ struct Moment<'a> {
 impl Moment<'_> {
     /// Keeps what differs in `other` too.
     fn meet(mut self, other: Self) -> Self {
-        for (own, other) in
-            [(&mut self.missing, other.missing), (&mut self.moved, other.moved), (&mut self.added, other.added)]
-        {
+        for (own, other) in [
+            (&mut self.missing, other.missing),
+            (&mut self.moved, other.moved),
+            (&mut self.added, other.added),
+        ] {
             let other: HashMap<_, _> = other.into_iter().collect();
-            own.iter_mut().for_each(|(name, count)| *count = other.get(name).map_or(0, |other| *other.min(count)));
+            own.iter_mut().for_each(|(name, count)| {
+                *count = other.get(name).map_or(0, |other| *other.min(count))
+            });
             own.retain(|(_, count)| *count > 0);
         }
         self
@@ -80,8 +97,10 @@ impl Moment<'_> {
 }
 
 fn compare<'a>(references: &[&'a [Element]], candidate: &'a [Element]) -> Moment<'a> {
-    let (references, own): (Vec<_>, _) =
-        (references.iter().map(|layout| by_name(layout)).collect(), by_name(candidate));
+    let (references, own): (Vec<_>, _) = (
+        references.iter().map(|layout| by_name(layout)).collect(),
+        by_name(candidate),
+    );
     let mut moment = Moment::default();
     let mut restless = HashSet::new();
     let counts = |name: &'a str| references.iter().map(move |boxes| of(boxes, name).len());
@@ -89,14 +108,24 @@ fn compare<'a>(references: &[&'a [Element]], candidate: &'a [Element]) -> Moment
         restless.extend((counts(name).min() != counts(name).max()).then(|| place(name)));
     }
     for (&name, boxes) in references.iter().take(1).flatten() {
-        let steady = references[1..].iter().fold(boxes.clone(), |steady, other| shared(&steady, of(other, name)));
-        let missing = counts(name).min().unwrap_or(0).saturating_sub(of(&own, name).len());
+        let steady = references[1..].iter().fold(boxes.clone(), |steady, other| {
+            shared(&steady, of(other, name))
+        });
+        let missing = counts(name)
+            .min()
+            .unwrap_or(0)
+            .saturating_sub(of(&own, name).len());
         let moved = (steady.len() - shared(&steady, of(&own, name)).len()).saturating_sub(missing);
         moment.set_aside += boxes.len() - steady.len();
-        moment.missing.extend((missing > 0).then_some((name, missing)));
+        moment
+            .missing
+            .extend((missing > 0).then_some((name, missing)));
         moment.moved.extend((moved > 0).then_some((name, moved)));
     }
-    for (&name, boxes) in own.iter().filter(|(name, _)| !restless.contains(place(name))) {
+    for (&name, boxes) in own
+        .iter()
+        .filter(|(name, _)| !restless.contains(place(name)))
+    {
         let added = boxes.len().saturating_sub(counts(name).max().unwrap_or(0));
         moment.added.extend((added > 0).then_some((name, added)));
     }
@@ -123,14 +152,21 @@ impl<'a> Tally<'a> {
     fn named(&self) -> Vec<NamedElement> {
         let mut rows: Vec<_> = self.0.iter().collect();
         rows.sort_by_key(|(name, (step, _))| (*step, place(name) == **name));
-        let row = |(name, &(step, count)): (&&str, _)| NamedElement { name: (*name).into(), step, count };
+        let row = |(name, &(step, count)): (&&str, _)| NamedElement {
+            name: (*name).into(),
+            step,
+            count,
+        };
         rows.into_iter().take(MAX_NAMED).map(row).collect()
     }
 }
 
 /// Scores visits with the same input, each with a layout after the load and one after each step. What counts is
 /// what all `references` have and all `candidates` lack, or the other way round.
-pub fn compare_layouts(references: &[&[Arc<[Element]>]], candidates: &[&[Arc<[Element]>]]) -> LayoutScore {
+pub fn compare_layouts(
+    references: &[&[Arc<[Element]>]],
+    candidates: &[&[Arc<[Element]>]],
+) -> LayoutScore {
     let mut score = LayoutScore::default();
     let [mut missing, mut moved, mut added] = <[Tally; 3]>::default();
     let all = || references.iter().chain(candidates);
@@ -139,13 +175,17 @@ pub fn compare_layouts(references: &[&[Arc<[Element]>]], candidates: &[&[Arc<[El
         let others: Vec<_> = references.iter().map(|layouts| &*layouts[step]).collect();
         // Most steps change nothing.
         if step == 0 || !all().all(|layouts| Arc::ptr_eq(&layouts[step - 1], &layouts[step])) {
-            let moments = candidates.iter().map(|layouts| compare(&others, &layouts[step]));
+            let moments = candidates
+                .iter()
+                .map(|layouts| compare(&others, &layouts[step]));
             let moment = moments.reduce(Moment::meet).unwrap_or_default();
             missing.add(step, &moment.missing);
             moved.add(step, &moment.moved);
             added.add(step, &moment.added);
             score.set_aside = score.set_aside.max(moment.set_aside);
-            differs = [moment.missing, moment.moved, moment.added].iter().any(|names| !names.is_empty());
+            differs = [moment.missing, moment.moved, moment.added]
+                .iter()
+                .any(|names| !names.is_empty());
         }
         if step == 0 {
             score.elements = others.first().map_or(0, |layout| layout.len());
@@ -170,9 +210,13 @@ mod tests {
 
     /// Moments are parted by `|` and elements by `,`. Each is a name, `@` and its left edge.
     fn visit(text: &str) -> Vec<Arc<[Element]>> {
-        let element =
-            |text: &str| text.split_once('@').map(|(name, left)| (name.into(), [left.parse().unwrap(), 0, 9, 9]));
-        text.split('|').map(|moment| moment.split(',').filter_map(element).collect()).collect()
+        let element = |text: &str| {
+            text.split_once('@')
+                .map(|(name, left)| (name.into(), [left.parse().unwrap(), 0, 9, 9]))
+        };
+        text.split('|')
+            .map(|moment| moment.split(',').filter_map(element).collect())
+            .collect()
     }
 
     #[track_caller]
@@ -183,29 +227,61 @@ mod tests {
             [&references, &candidates].map(|all| all.iter().map(Vec::as_slice).collect::<Vec<_>>());
         let score = compare_layouts(&references, &candidates);
         let names = |rows: &[NamedElement]| {
-            rows.iter().map(|row| format!("{}x{} at {};", row.count, row.name, row.step)).collect::<String>()
+            rows.iter()
+                .map(|row| format!("{}x{} at {};", row.count, row.name, row.step))
+                .collect::<String>()
         };
         let missing = names(&score.missing_elements);
         let moved = names(&score.moved_elements);
-        assert_eq!(format!("missing {missing} moved {moved} added {} aside {}", score.added, score.set_aside), expect);
+        assert_eq!(
+            format!(
+                "missing {missing} moved {moved} added {} aside {}",
+                score.added, score.set_aside
+            ),
+            expect
+        );
     }
 
     #[test]
     fn what_is_gone_or_has_moved_is_named() {
-        check(&["li@0,li@10,li@20"], "li@0,li@21", "missing 1xli at 0; moved  added 0 aside 0");
-        check(&["div@0,div@300"], "div@0,div@340", "missing  moved 1xdiv at 0; added 0 aside 0");
-        check(&["b@0|b@0,a@0|b@0,a@0"], "b@0|b@0|b@0,i@0", "missing 1xa at 1; moved  added 1 aside 0");
+        check(
+            &["li@0,li@10,li@20"],
+            "li@0,li@21",
+            "missing 1xli at 0; moved  added 0 aside 0",
+        );
+        check(
+            &["div@0,div@300"],
+            "div@0,div@340",
+            "missing  moved 1xdiv at 0; added 0 aside 0",
+        );
+        check(
+            &["b@0|b@0,a@0|b@0,a@0"],
+            "b@0|b@0|b@0,i@0",
+            "missing 1xa at 1; moved  added 1 aside 0",
+        );
     }
 
     #[test]
     fn a_difference_has_to_be_in_each_visit() {
-        check(&["a@0,b@0,i@0"], "a@9,i@0 and a@0,i@9", "missing 1xb at 0; moved  added 0 aside 0");
+        check(
+            &["a@0,b@0,i@0"],
+            "a@9,i@0 and a@0,i@9",
+            "missing 1xb at 0; moved  added 0 aside 0",
+        );
     }
 
     #[test]
     fn what_the_references_disagree_on_is_set_aside() {
         let references = [r#"p "10:01"@0,img@0,a@5"#, r#"p "10:02"@0,img@50,a@5"#];
-        check(&references, r#"p "10:03"@0,img@100,a@5"#, "missing  moved  added 0 aside 2");
-        check(&references, r#"p "10:03"@0,a@9"#, "missing 1ximg at 0; moved 1xa at 0; added 0 aside 2");
+        check(
+            &references,
+            r#"p "10:03"@0,img@100,a@5"#,
+            "missing  moved  added 0 aside 2",
+        );
+        check(
+            &references,
+            r#"p "10:03"@0,a@9"#,
+            "missing 1ximg at 0; moved 1xa at 0; added 0 aside 2",
+        );
     }
 }

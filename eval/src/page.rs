@@ -13,8 +13,13 @@ pub struct Bytes<T>(pub T);
 impl<T: Copy + Into<i128>> fmt::Display for Bytes<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bytes = self.0.into() as f64;
-        let unit = [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)].into_iter().find(|(_, size)| bytes.abs() >= *size);
-        f.pad(&unit.map_or_else(|| format!("{bytes} B"), |(name, size)| format!("{:.1} {name}", bytes / size)))
+        let unit = [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)]
+            .into_iter()
+            .find(|(_, size)| bytes.abs() >= *size);
+        f.pad(&unit.map_or_else(
+            || format!("{bytes} B"),
+            |(name, size)| format!("{:.1} {name}", bytes / size),
+        ))
     }
 }
 
@@ -25,14 +30,19 @@ impl Size {
         match (self.before, self.after) {
             (before, after) if before == after => "no change".into(),
             (0, _) => "all new".into(),
-            (before, after) => format!("{percent:.1}% {}", if after < before { "less" } else { "more" }),
+            (before, after) => format!(
+                "{percent:.1}% {}",
+                if after < before { "less" } else { "more" }
+            ),
         }
     }
 
     /// What each stage did, such as `filtering -1.2 MB, pruning -300 B, pins and provenance +2.0 kB`.
     pub fn stages(&self) -> String {
         let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
-        let filtering = self.removed_by_filtering.map_or("not measured".into(), |bytes| signed(-bytes));
+        let filtering = self
+            .removed_by_filtering
+            .map_or("not measured".into(), |bytes| signed(-bytes));
         let earlier = (self.removed_by_earlier_run != 0)
             .then(|| format!(", the earlier run {}", signed(-self.removed_by_earlier_run)));
         format!(
@@ -94,10 +104,19 @@ impl Report {
             }
             for page in &mut evaluation.pages {
                 page.switches.clear();
-                page.visits.retain(|VisitScore { comparison, layout, behaviour, .. }| {
-                    let is_sound = behaviour.is_intact() && behaviour.new_failed_requests.is_empty();
-                    *comparison != Comparison::Noise && !(is_sound && layout.differing_moments == 0)
-                });
+                page.visits.retain(
+                    |VisitScore {
+                         comparison,
+                         layout,
+                         behaviour,
+                         ..
+                     }| {
+                        let is_sound =
+                            behaviour.is_intact() && behaviour.new_failed_requests.is_empty();
+                        *comparison != Comparison::Noise
+                            && !(is_sound && layout.differing_moments == 0)
+                    },
+                );
             }
         }
         report
@@ -106,6 +125,8 @@ impl Report {
     /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
         let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
-        ReportPage { report: self, data }.render().map_err(std::io::Error::other)
+        ReportPage { report: self, data }
+            .render()
+            .map_err(std::io::Error::other)
     }
 }

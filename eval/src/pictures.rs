@@ -18,7 +18,9 @@ const CHANGED: Rgb<u8> = Rgb([220, 20, 60]);
 const NOISY: Rgb<u8> = Rgb([240, 190, 60]);
 
 fn decode(png: &[u8]) -> io::Result<RgbImage> {
-    Ok(image::load_from_memory_with_format(png, ImageFormat::Png).map_err(io::Error::other)?.into_rgb8())
+    Ok(image::load_from_memory_with_format(png, ImageFormat::Png)
+        .map_err(io::Error::other)?
+        .into_rgb8())
 }
 
 /// Two pictures, the shorter one made up with white.
@@ -49,9 +51,14 @@ impl Pair {
     fn changes(&self) -> impl Iterator<Item = (u32, u32)> {
         let [a, b] = &self.pictures;
         let (width, height) = self.common;
-        let changed = a.enumerate_pixels().zip(b.pixels()).filter(move |((x, y, a), b)| {
-            *x >= width || *y >= height || a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > TOLERANCE)
-        });
+        let changed = a
+            .enumerate_pixels()
+            .zip(b.pixels())
+            .filter(move |((x, y, a), b)| {
+                *x >= width
+                    || *y >= height
+                    || a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > TOLERANCE)
+            });
         changed.map(|((x, y, _), _)| (x, y))
     }
 }
@@ -78,27 +85,49 @@ impl Noise {
     }
 
     fn covers(&self, (x, y): (u32, u32)) -> bool {
-        self.0.get((y / SQUARE) as usize).and_then(|row| row.get((x / SQUARE) as usize)) == Some(&true)
+        self.0
+            .get((y / SQUARE) as usize)
+            .and_then(|row| row.get((x / SQUARE) as usize))
+            == Some(&true)
     }
 }
 
 /// Scores `candidate` against `reference`. `repeats` are further loads of the reference, which show its noise.
-pub fn compare_screenshots(reference: &[u8], repeats: &[&[u8]], candidate: &[u8]) -> io::Result<PictureScore> {
+pub fn compare_screenshots(
+    reference: &[u8],
+    repeats: &[&[u8]],
+    candidate: &[u8],
+) -> io::Result<PictureScore> {
     if reference == candidate {
-        return Ok(PictureScore { changed: 0.0, ssim: 1.0, pixels_beyond_noise: 0 });
+        return Ok(PictureScore {
+            changed: 0.0,
+            ssim: 1.0,
+            pixels_beyond_noise: 0,
+        });
     }
     let noise = Noise::among(reference, repeats)?;
     let pair = Pair::new(reference, candidate)?;
-    let (changed, pixels_beyond_noise) =
-        pair.changes().fold((0_u64, 0), |(all, beyond), pixel| (all + 1, beyond + u64::from(!noise.covers(pixel))));
+    let (changed, pixels_beyond_noise) = pair.changes().fold((0_u64, 0), |(all, beyond), pixel| {
+        (all + 1, beyond + u64::from(!noise.covers(pixel)))
+    });
     let [a, b] = pair.pictures.map(|picture| grayscale(&picture));
-    Ok(PictureScore { changed: changed as f64 / a.len().max(1) as f64, ssim: ssim(&a, &b), pixels_beyond_noise })
+    Ok(PictureScore {
+        changed: changed as f64 / a.len().max(1) as f64,
+        ssim: ssim(&a, &b),
+        pixels_beyond_noise,
+    })
 }
 
 fn half_size_jpeg(picture: &RgbImage) -> io::Result<Vec<u8>> {
-    let half = thumbnail(picture, picture.width().div_ceil(2), picture.height().div_ceil(2));
+    let half = thumbnail(
+        picture,
+        picture.width().div_ceil(2),
+        picture.height().div_ceil(2),
+    );
     let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&half).map_err(io::Error::other)?;
+    JpegEncoder::new_with_quality(&mut jpeg, 80)
+        .encode_image(&half)
+        .map_err(io::Error::other)?;
     Ok(jpeg)
 }
 
@@ -109,12 +138,19 @@ pub fn shrink(png: &[u8]) -> io::Result<Vec<u8>> {
 
 /// `reference`, faded, with the changed pixels in red, or in amber where it differs from its `repeats` too.
 /// It is a JPEG of half the width.
-pub fn draw_difference(reference: &[u8], repeats: &[&[u8]], candidate: &[u8]) -> io::Result<Vec<u8>> {
+pub fn draw_difference(
+    reference: &[u8],
+    repeats: &[&[u8]],
+    candidate: &[u8],
+) -> io::Result<Vec<u8>> {
     let noise = Noise::among(reference, repeats)?;
     let pair = Pair::new(reference, candidate)?;
     let mut picture = pair.pictures[0].clone();
-    picture.pixels_mut().for_each(|pixel| *pixel = Rgb([192 + pixel[1] / 4; 3]));
-    pair.changes().for_each(|at| picture[at] = if noise.covers(at) { NOISY } else { CHANGED });
+    picture
+        .pixels_mut()
+        .for_each(|pixel| *pixel = Rgb([192 + pixel[1] / 4; 3]));
+    pair.changes()
+        .for_each(|at| picture[at] = if noise.covers(at) { NOISY } else { CHANGED });
     half_size_jpeg(&picture)
 }
 
@@ -124,8 +160,11 @@ mod tests {
 
     /// A page that is 200 wide, with black squares of 10 pixels a side at these left edges.
     fn page(height: u32, squares: &[u32]) -> Vec<u8> {
-        let is_black = |x: u32, y| y < 10 && squares.iter().any(|left| (*left..left + 10).contains(&x));
-        let picture = RgbImage::from_fn(200, height, |x, y| if is_black(x, y) { Rgb([0; 3]) } else { WHITE });
+        let is_black =
+            |x: u32, y| y < 10 && squares.iter().any(|left| (*left..left + 10).contains(&x));
+        let picture = RgbImage::from_fn(200, height, |x, y| {
+            if is_black(x, y) { Rgb([0; 3]) } else { WHITE }
+        });
         let mut png = io::Cursor::new(Vec::new());
         picture.write_to(&mut png, ImageFormat::Png).unwrap();
         png.into_inner()
@@ -134,7 +173,9 @@ mod tests {
     #[test]
     fn changes_are_counted_and_noise_is_set_aside() {
         let score = |candidate: Vec<u8>| {
-            let score = compare_screenshots(&page(50, &[0, 150]), &[&page(50, &[10, 150])], &candidate).unwrap();
+            let score =
+                compare_screenshots(&page(50, &[0, 150]), &[&page(50, &[10, 150])], &candidate)
+                    .unwrap();
             (score.changed, score.pixels_beyond_noise, score.ssim < 1.0)
         };
         assert_eq!(score(page(50, &[0, 150])), (0.0, 0, false));

@@ -191,8 +191,10 @@ impl AddAssign for Size {
     fn add_assign(&mut self, other: Self) {
         self.before += other.before;
         self.after += other.after;
-        self.removed_by_filtering =
-            self.removed_by_filtering.zip(other.removed_by_filtering).map(|(own, more)| own + more);
+        self.removed_by_filtering = self
+            .removed_by_filtering
+            .zip(other.removed_by_filtering)
+            .map(|(own, more)| own + more);
         self.removed_by_pruning += other.removed_by_pruning;
         self.added += other.added;
         self.removed_by_earlier_run += other.removed_by_earlier_run;
@@ -203,10 +205,16 @@ impl AddAssign for Storage {
     fn add_assign(&mut self, other: Self) {
         self.total_bytes += other.total_bytes;
         self.js_bytes += other.js_bytes;
-        self.remainder_bytes = self.remainder_bytes.zip(other.remainder_bytes).map(|(own, more)| own + more);
+        self.remainder_bytes = self
+            .remainder_bytes
+            .zip(other.remainder_bytes)
+            .map(|(own, more)| own + more);
         for (kind, more) in other.by_type {
             let own = self.by_type.entry(kind).or_default();
-            *own = Change { before: own.before + more.before, after: own.after + more.after };
+            *own = Change {
+                before: own.before + more.before,
+                after: own.after + more.after,
+            };
         }
         self.by_rule = summed(self.by_rule.drain(..).chain(other.by_rule));
         self.by_category = summed(self.by_category.drain(..).chain(other.by_category));
@@ -394,12 +402,18 @@ pub struct Dropped {
 impl Report {
     /// How many pages have `status`.
     pub fn count(&self, status: Status) -> usize {
-        self.pages.iter().filter(|page| page.status == status).count()
+        self.pages
+            .iter()
+            .filter(|page| page.status == status)
+            .count()
     }
 
     /// Whether a page, an input or a measure failed.
     pub fn has_failures(&self) -> bool {
-        let mut unmeasured = self.evaluation.iter().flat_map(|evaluation| &evaluation.unmeasured);
+        let mut unmeasured = self
+            .evaluation
+            .iter()
+            .flat_map(|evaluation| &evaluation.unmeasured);
         unmeasured.any(|page| page.is_failure)
             || self.count(Status::Failed) > 0
             || self.inputs.iter().any(|input| !input.errors.is_empty())

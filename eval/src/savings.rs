@@ -38,14 +38,36 @@ pub fn savings_by_category(dropped: &[Dropped]) -> Vec<RuleSaving> {
 }
 
 fn group(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
-    summed(dropped.iter().map(|Dropped { filtered, stored_bytes, loaded_by, .. }| {
-        let (list, rule) = by_rule.then(|| (filtered.list.clone(), filtered.rule.clone())).unzip();
-        let row = RuleSaving { category: filtered.category.clone(), list, rule, ..RuleSaving::default() };
-        match loaded_by {
-            Some(_) => RuleSaving { loaded_records: 1, loaded_bytes: *stored_bytes, ..row },
-            None => RuleSaving { records: 1, bytes: *stored_bytes, ..row },
-        }
-    }))
+    summed(dropped.iter().map(
+        |Dropped {
+             filtered,
+             stored_bytes,
+             loaded_by,
+             ..
+         }| {
+            let (list, rule) = by_rule
+                .then(|| (filtered.list.clone(), filtered.rule.clone()))
+                .unzip();
+            let row = RuleSaving {
+                category: filtered.category.clone(),
+                list,
+                rule,
+                ..RuleSaving::default()
+            };
+            match loaded_by {
+                Some(_) => RuleSaving {
+                    loaded_records: 1,
+                    loaded_bytes: *stored_bytes,
+                    ..row
+                },
+                None => RuleSaving {
+                    records: 1,
+                    bytes: *stored_bytes,
+                    ..row
+                },
+            }
+        },
+    ))
 }
 
 /// One row for each rule or category, the largest first.
@@ -57,7 +79,9 @@ pub(crate) fn summed(all: impl Iterator<Item = RuleSaving>) -> Vec<RuleSaving> {
             sum.loaded_records += row.loaded_records;
             sum.loaded_bytes += row.loaded_bytes;
         };
-        rows.entry((row.category.clone(), row.list.clone(), row.rule.clone())).and_modify(add).or_insert(row);
+        rows.entry((row.category.clone(), row.list.clone(), row.rule.clone()))
+            .and_modify(add)
+            .or_insert(row);
     }
     let mut rows: Vec<_> = rows.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.bytes + row.loaded_bytes));

@@ -13,7 +13,9 @@ const C2: f64 = (0.03 * 255.0) * (0.03 * 255.0);
 type Sums = [i32; 4];
 
 fn add(sums: &mut Sums, more: Sums, sign: i32) {
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += sign * more);
+    sums.iter_mut()
+        .zip(more)
+        .for_each(|(sum, more)| *sum += sign * more);
 }
 
 fn window(sums: Sums) -> f64 {
@@ -36,8 +38,13 @@ pub(crate) fn ssim(a: &GrayImage, b: &GrayImage) -> f64 {
     let mut count = 0_u64;
     for y in 0..height {
         for (row, sign) in [(Some(y), 1), (y.checked_sub(WINDOW), -1)] {
-            let Some(start) = row.map(|row| row * width) else { continue };
-            for (column, (&a, &b)) in columns.iter_mut().zip(a.as_raw()[start..].iter().zip(&b.as_raw()[start..])) {
+            let Some(start) = row.map(|row| row * width) else {
+                continue;
+            };
+            for (column, (&a, &b)) in columns
+                .iter_mut()
+                .zip(a.as_raw()[start..].iter().zip(&b.as_raw()[start..]))
+            {
                 let a = i32::from(a);
                 let b = i32::from(b);
                 add(column, [a, b, a * a + b * b, a * b], sign);
@@ -53,7 +60,11 @@ pub(crate) fn ssim(a: &GrayImage, b: &GrayImage) -> f64 {
             }
         }
     }
-    if count == 0 { f64::from(a == b) } else { total / count as f64 }
+    if count == 0 {
+        f64::from(a == b)
+    } else {
+        total / count as f64
+    }
 }
 
 #[cfg(test)]
@@ -63,8 +74,12 @@ mod tests {
     #[test]
     fn it_agrees_with_scikit_image() {
         let a = GrayImage::from_fn(40, 30, |x, y| [((x * 7 + y * y) % 256) as u8].into());
-        let b =
-            GrayImage::from_fn(40, 30, |x, y| [((x * 7 + y * y + x * y % 23 * u32::from(x > 15)) % 256) as u8].into());
-        assert_eq!(format!("{:.6} {}", ssim(&a, &b), ssim(&a, &a)), "0.853847 1");
+        let b = GrayImage::from_fn(40, 30, |x, y| {
+            [((x * 7 + y * y + x * y % 23 * u32::from(x > 15)) % 256) as u8].into()
+        });
+        assert_eq!(
+            format!("{:.6} {}", ssim(&a, &b), ssim(&a, &a)),
+            "0.853847 1"
+        );
     }
 }

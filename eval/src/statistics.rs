@@ -50,8 +50,13 @@ pub struct Spread {
 
 fn median(values: &mut [f64]) -> Option<f64> {
     let count = values.len();
-    let (below, middle, _) = (count > 0).then(|| values.select_nth_unstable_by(count / 2, f64::total_cmp))?;
-    let other = below.iter().copied().reduce(f64::max).filter(|_| count.is_multiple_of(2));
+    let (below, middle, _) =
+        (count > 0).then(|| values.select_nth_unstable_by(count / 2, f64::total_cmp))?;
+    let other = below
+        .iter()
+        .copied()
+        .reduce(f64::max)
+        .filter(|_| count.is_multiple_of(2));
     Some(middle.midpoint(other.unwrap_or(*middle)))
 }
 
@@ -60,23 +65,43 @@ fn mean(values: &[f64]) -> Option<f64> {
 }
 
 fn range(values: &[f64]) -> Option<(f64, f64)> {
-    values.iter().copied().reduce(f64::min).zip(values.iter().copied().reduce(f64::max))
+    values
+        .iter()
+        .copied()
+        .reduce(f64::min)
+        .zip(values.iter().copied().reduce(f64::max))
 }
 
 impl Spread {
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is within 0.03.
-        const STUDENT: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
+        const STUDENT: [f64; 10] = [
+            12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228,
+        ];
         let mut values: Vec<_> = values.into_iter().collect();
         let value = mean(&values)?;
         let (min, max) = range(&values)?;
         let count = values.len() as f64;
         let margin = values.len().checked_sub(2).map(|at| {
-            let variance = values.iter().map(|other| (other - value).powi(2)).sum::<f64>() / (count - 1.0);
-            STUDENT.get(at).unwrap_or(&(Z + (Z.powi(3) + Z) / (4.0 * (count - 1.0)))) * (variance / count).sqrt()
+            let variance = values
+                .iter()
+                .map(|other| (other - value).powi(2))
+                .sum::<f64>()
+                / (count - 1.0);
+            STUDENT
+                .get(at)
+                .unwrap_or(&(Z + (Z.powi(3) + Z) / (4.0 * (count - 1.0))))
+                * (variance / count).sqrt()
         });
-        let (low, high) = margin.map(|margin| (value - margin, value + margin)).unzip();
-        Some(Self { median: median(&mut values)?, min, max, mean: Estimate { value, low, high } })
+        let (low, high) = margin
+            .map(|margin| (value - margin, value + margin))
+            .unzip();
+        Some(Self {
+            median: median(&mut values)?,
+            min,
+            max,
+            mean: Estimate { value, low, high },
+        })
     }
 }
 
@@ -88,7 +113,11 @@ impl Estimate {
         let centre = value + Z * Z / (2.0 * trials);
         let margin = Z * (value * (1.0 - value) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
         let end = |end: f64| Some((end / (1.0 + Z * Z / trials)).clamp(0.0, 1.0));
-        (of > 0).then(|| Self { value, low: end(centre - margin), high: end(centre + margin) })
+        (of > 0).then(|| Self {
+            value,
+            low: end(centre - margin),
+            high: end(centre + margin),
+        })
     }
 }
 
@@ -103,32 +132,55 @@ impl Bootstrap {
     /// `sites` has the site of each page.
     pub fn new<'a>(sites: impl Iterator<Item = &'a str>, seed: u64) -> Self {
         let mut by_site = BTreeMap::<_, Vec<_>>::new();
-        sites.enumerate().for_each(|(at, site)| by_site.entry(site).or_default().push(at));
+        sites
+            .enumerate()
+            .for_each(|(at, site)| by_site.entry(site).or_default().push(at));
         let draws_sites = by_site.len() >= MIN_SITES;
         let units = match draws_sites {
             true => by_site.into_values().collect(),
-            false => by_site.into_values().flatten().map(|page| vec![page]).collect(),
+            false => by_site
+                .into_values()
+                .flatten()
+                .map(|page| vec![page])
+                .collect(),
         };
-        Self { units, draws_sites, seed }
+        Self {
+            units,
+            draws_sites,
+            seed,
+        }
     }
 
     /// A figure of the pages that have a value, with its percentile interval.
-    fn estimate<T: Copy>(&self, values: &[Option<T>], figure: impl Fn(&mut [T]) -> Option<f64>) -> Option<Estimate> {
-        let units =
-            self.units.iter().map(|pages| pages.iter().filter_map(|&page| *values.get(page)?).collect::<Vec<_>>());
+    fn estimate<T: Copy>(
+        &self,
+        values: &[Option<T>],
+        figure: impl Fn(&mut [T]) -> Option<f64>,
+    ) -> Option<Estimate> {
+        let units = self.units.iter().map(|pages| {
+            pages
+                .iter()
+                .filter_map(|&page| *values.get(page)?)
+                .collect::<Vec<_>>()
+        });
         let units: Vec<_> = units.filter(|unit| !unit.is_empty()).collect();
         let value = figure(&mut units.concat())?;
         let mut random = Rng::with_seed(self.seed);
         let mut drawn = Vec::new();
         let figures = (0..if units.len() > 1 { RESAMPLES } else { 0 }).filter_map(|_| {
             drawn.clear();
-            (0..units.len()).for_each(|_| drawn.extend_from_slice(&units[random.usize(..units.len())]));
+            (0..units.len())
+                .for_each(|_| drawn.extend_from_slice(&units[random.usize(..units.len())]));
             figure(&mut drawn)
         });
         let mut figures: Vec<_> = figures.collect();
         figures.sort_by(f64::total_cmp);
         let tail = figures.len() / 40;
-        Some(Estimate { value, low: figures.get(tail).copied(), high: figures.iter().rev().nth(tail).copied() })
+        Some(Estimate {
+            value,
+            low: figures.get(tail).copied(),
+            high: figures.iter().rev().nth(tail).copied(),
+        })
     }
 
     pub fn distribution(&self, values: impl Iterator<Item = Option<f64>>) -> Option<Distribution> {
@@ -136,13 +188,22 @@ impl Bootstrap {
         let (min, max) = range(&values.iter().flatten().copied().collect::<Vec<_>>())?;
         let mean = self.estimate(&values, |values| mean(values))?;
         let median = self.estimate(&values, median)?;
-        Some(Distribution { mean, median, min, max })
+        Some(Distribution {
+            mean,
+            median,
+            min,
+            max,
+        })
     }
 
     /// The share of all bytes that is gone, from each page's bytes before and after.
     pub fn saving(&self, sizes: impl Iterator<Item = (u64, u64)>) -> Option<Estimate> {
         self.estimate(&sizes.map(Some).collect::<Vec<_>>(), |sizes| {
-            saving(sizes.iter().fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1)))
+            saving(
+                sizes
+                    .iter()
+                    .fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1)),
+            )
         })
     }
 }
@@ -157,7 +218,12 @@ mod tests {
     use super::*;
 
     fn ends(estimate: Estimate) -> String {
-        format!("{:.3} {:.3} {:.3}", estimate.value, estimate.low.unwrap(), estimate.high.unwrap())
+        format!(
+            "{:.3} {:.3} {:.3}",
+            estimate.value,
+            estimate.low.unwrap(),
+            estimate.high.unwrap()
+        )
     }
 
     #[test]
@@ -165,8 +231,18 @@ mod tests {
         assert_eq!(ends(Estimate::share(81, 263).unwrap()), "0.308 0.255 0.366");
         assert_eq!(ends(Estimate::share(20, 20).unwrap()), "1.000 0.839 1.000");
         let spread = Spread::of([4.0, 1.0, 2.0, 9.0]).unwrap();
-        assert_eq!((spread.median, ends(spread.mean).as_str()), (3.0, "4.000 -1.662 9.662"));
-        assert_eq!((Spread::of([7.0]).unwrap().mean.low, Spread::of([]), Estimate::share(0, 0)), (None, None, None));
+        assert_eq!(
+            (spread.median, ends(spread.mean).as_str()),
+            (3.0, "4.000 -1.662 9.662")
+        );
+        assert_eq!(
+            (
+                Spread::of([7.0]).unwrap().mean.low,
+                Spread::of([]),
+                Estimate::share(0, 0)
+            ),
+            (None, None, None)
+        );
     }
 
     #[test]
@@ -174,7 +250,10 @@ mod tests {
         let width = |site_of: fn(usize) -> usize| {
             let sites: Vec<_> = (0..400).map(|page| site_of(page).to_string()).collect();
             let values = (0..400).map(|page| Some(f64::from(page / 25 % 2)));
-            let mean = Bootstrap::new(sites.iter().map(String::as_str), 1).distribution(values).unwrap().mean;
+            let mean = Bootstrap::new(sites.iter().map(String::as_str), 1)
+                .distribution(values)
+                .unwrap()
+                .mean;
             mean.high.unwrap() - mean.low.unwrap()
         };
         // The standard error of a half is 0.5 over the root of the number of draws.

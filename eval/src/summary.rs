@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use crate::statistics::{Bootstrap, saving};
 use crate::{
-    Arm, ArmStorage, Behaviour, Comparison, Distribution, Estimate, Evaluation, Page, Spread, Status, Stored, Trial,
+    Arm, ArmStorage, Behaviour, Comparison, Distribution, Estimate, Evaluation, Page, Spread,
+    Status, Stored, Trial,
 };
 
 /// An evaluation in short. Shares run from 0 to 1.
@@ -172,8 +173,14 @@ fn behaviour(visits: &[&Behaviour]) -> Option<BehaviourSummary> {
 }
 
 fn storage(arm: &ArmStorage, baseline: &ArmStorage, bootstrap: &Bootstrap) -> StorageSummary {
-    let sizes =
-        |part: fn(&Stored) -> u64| baseline.stored.by_page.iter().map(part).zip(arm.stored.by_page.iter().map(part));
+    let sizes = |part: fn(&Stored) -> u64| {
+        baseline
+            .stored
+            .by_page
+            .iter()
+            .map(part)
+            .zip(arm.stored.by_page.iter().map(part))
+    };
     StorageSummary {
         arm: arm.arm,
         stored: arm.stored.total,
@@ -188,30 +195,75 @@ fn storage(arm: &ArmStorage, baseline: &ArmStorage, bootstrap: &Bootstrap) -> St
 impl Evaluation {
     /// Sets `summary` from the rest. `pages` are those of the report.
     pub fn summarise(&mut self, pages: &[Page]) {
-        let bootstrap = Bootstrap::new(pages.iter().map(|page| page.site.as_str()), self.method.seed);
+        let bootstrap = Bootstrap::new(
+            pages.iter().map(|page| page.site.as_str()),
+            self.method.seed,
+        );
         let baseline = self.storage.iter().find(|arm| arm.arm == Arm::Baseline);
         let compared = |comparison| {
-            let visits = self.pages.iter().flat_map(|page| &page.visits).filter(|visit| visit.comparison == comparison);
+            let visits = self
+                .pages
+                .iter()
+                .flat_map(|page| &page.visits)
+                .filter(|visit| visit.comparison == comparison);
             let summary = behaviour(&visits.map(|visit| &visit.behaviour).collect::<Vec<_>>())?;
-            Some(ComparedBehaviour { comparison, summary })
+            Some(ComparedBehaviour {
+                comparison,
+                summary,
+            })
         };
         let all_switches = || self.pages.iter().flat_map(|page| &page.switches);
-        let settings = self.pages.iter().map(|page| &page.switches).max_by_key(|switches| switches.len());
+        let settings = self
+            .pages
+            .iter()
+            .map(|page| &page.switches)
+            .max_by_key(|switches| switches.len());
         let switches = settings.into_iter().flatten().filter_map(|setting| {
-            let same =
-                all_switches().filter(|other| (other.pins, &other.matching) == (setting.pins, &setting.matching));
+            let same = all_switches()
+                .filter(|other| (other.pins, &other.matching) == (setting.pins, &setting.matching));
             let summary = behaviour(&same.map(|switch| &switch.behaviour).collect::<Vec<_>>())?;
-            Some(SwitchedBehaviour { pins: setting.pins, matching: setting.matching.clone(), summary })
+            Some(SwitchedBehaviour {
+                pins: setting.pins,
+                matching: setting.matching.clone(),
+                summary,
+            })
         });
-        let seconds = self.stages.iter().map(|stage| Some(stage.cost?.seconds)).sum::<Option<f64>>();
-        let done = pages.iter().filter(|page| page.status != Status::Failed).count();
+        let seconds = self
+            .stages
+            .iter()
+            .map(|stage| Some(stage.cost?.seconds))
+            .sum::<Option<f64>>();
+        let done = pages
+            .iter()
+            .filter(|page| page.status != Status::Failed)
+            .count();
         self.summary = Summary {
-            pruning_pages_a_minute: seconds.filter(|_| done > 0).map(|seconds| done as f64 * 60.0 / seconds),
-            resampled: if bootstrap.draws_sites { "sites" } else { "pages" },
-            storage: self.storage.iter().filter_map(|arm| Some(storage(arm, baseline?, &bootstrap))).collect(),
-            throughput: self.storage.iter().filter_map(|arm| self.throughput(arm.arm)).collect(),
-            screenshots: Comparison::ALL.into_iter().filter_map(|of| self.screenshots(of, &bootstrap)).collect(),
-            layout: Comparison::ALL.into_iter().filter_map(|of| self.layout(of, &bootstrap)).collect(),
+            pruning_pages_a_minute: seconds
+                .filter(|_| done > 0)
+                .map(|seconds| done as f64 * 60.0 / seconds),
+            resampled: if bootstrap.draws_sites {
+                "sites"
+            } else {
+                "pages"
+            },
+            storage: self
+                .storage
+                .iter()
+                .filter_map(|arm| Some(storage(arm, baseline?, &bootstrap)))
+                .collect(),
+            throughput: self
+                .storage
+                .iter()
+                .filter_map(|arm| self.throughput(arm.arm))
+                .collect(),
+            screenshots: Comparison::ALL
+                .into_iter()
+                .filter_map(|of| self.screenshots(of, &bootstrap))
+                .collect(),
+            layout: Comparison::ALL
+                .into_iter()
+                .filter_map(|of| self.layout(of, &bootstrap))
+                .collect(),
             behaviour: Comparison::ALL.into_iter().filter_map(compared).collect(),
             switches: switches.collect(),
         };
@@ -220,8 +272,10 @@ impl Evaluation {
     fn throughput(&self, arm: Arm) -> Option<ThroughputSummary> {
         let trials = || self.trials.iter().filter(|trial| trial.arm == arm);
         let speedup = |trial: &Trial| {
-            let baseline =
-                self.trials.iter().find(|other| (other.arm, other.repeat) == (Arm::Baseline, trial.repeat))?;
+            let baseline = self
+                .trials
+                .iter()
+                .find(|other| (other.arm, other.repeat) == (Arm::Baseline, trial.repeat))?;
             (baseline.pages > 0).then(|| trial.pages_a_minute() / baseline.pages_a_minute())
         };
         Some(ThroughputSummary {
@@ -234,11 +288,20 @@ impl Evaluation {
         })
     }
 
-    fn screenshots(&self, comparison: Comparison, bootstrap: &Bootstrap) -> Option<ScreenshotSummary> {
+    fn screenshots(
+        &self,
+        comparison: Comparison,
+        bootstrap: &Bootstrap,
+    ) -> Option<ScreenshotSummary> {
         let scores = || {
-            self.pages
-                .iter()
-                .map(|page| Some(page.screenshots.iter().find(|shot| shot.comparison == comparison)?.score))
+            self.pages.iter().map(|page| {
+                Some(
+                    page.screenshots
+                        .iter()
+                        .find(|shot| shot.comparison == comparison)?
+                        .score,
+                )
+            })
         };
         let pages = scores().flatten().count();
         let differing_pages = scores().flatten().filter(|score| score.differs()).count();
@@ -254,14 +317,21 @@ impl Evaluation {
 
     fn layout(&self, comparison: Comparison, bootstrap: &Bootstrap) -> Option<LayoutSummary> {
         let by_page = self.pages.iter().map(|page| {
-            page.visits.iter().filter(move |visit| visit.comparison == comparison).map(|visit| &visit.layout)
+            page.visits
+                .iter()
+                .filter(move |visit| visit.comparison == comparison)
+                .map(|visit| &visit.layout)
         });
         let all = by_page.clone().flatten();
         let visits = all.clone().count();
-        let differing_visits = all.clone().filter(|score| score.differing_moments > 0).count();
+        let differing_visits = all
+            .clone()
+            .filter(|score| score.differing_moments > 0)
+            .count();
         let shares = by_page.map(|scores| {
-            let (missing, of) =
-                scores.fold((0, 0), |all, score| (all.0 + score.missing_at_load, all.1 + score.elements));
+            let (missing, of) = scores.fold((0, 0), |all, score| {
+                (all.0 + score.missing_at_load, all.1 + score.elements)
+            });
             (of > 0).then(|| missing as f64 / of as f64)
         });
         Some(LayoutSummary {

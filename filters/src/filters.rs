@@ -74,7 +74,9 @@ impl Filters {
 
     /// Every list in use, the built-in ones first.
     pub fn lists(&self) -> Vec<ListSummary> {
-        built_in::summaries().chain(self.lists.iter().cloned()).collect()
+        built_in::summaries()
+            .chain(self.lists.iter().cloned())
+            .collect()
     }
 
     /// The built-in rules.
@@ -93,11 +95,14 @@ impl Filters {
         if query.kind == "document" || !(self.all_types || query.kind == "script") {
             return Verdict::Allow;
         }
-        let Ok(request) = Request::new(query.url.as_str(), frame.as_str(), query.kind, "GET") else {
+        let Ok(request) = Request::new(query.url.as_str(), frame.as_str(), query.kind, "GET")
+        else {
             return Verdict::Allow;
         };
         let ours = built_in::find(&self.built_in, query.url, query.page);
-        let listed = self.engine.check_network_request_subset(&request, false, ours.is_some());
+        let listed = self
+            .engine
+            .check_network_request_subset(&request, false, ours.is_some());
         match (listed.exception, ours, listed.filter) {
             (Some(exception), ..) => Verdict::Excepted(self.listed_rule(exception)),
             (None, Some(rule), _) => Verdict::Block(rule.clone()),
@@ -107,7 +112,9 @@ impl Filters {
     }
 
     fn listed_rule(&self, found: FilterRuleDebugInfo) -> Rule {
-        let list = found.source_location.and_then(|place| self.lists.get(place.source_index as usize));
+        let list = found
+            .source_location
+            .and_then(|place| self.lists.get(place.source_index as usize));
         Rule {
             list: list.map(|list| list.name.clone()).unwrap_or_default(),
             rule: found.raw_line.unwrap_or_default(),
@@ -123,26 +130,48 @@ mod tests {
 
     #[test]
     fn an_installed_list_lifts_a_built_in_domain_only_for_named_sites() {
-        let list =
-            || List::new("list", "@@||hotjar.com/a.js\n@@||hotjar.com/b.js$domain=a.test\n||c.test^\n@@||c.test/c.js");
+        let list = || {
+            List::new(
+                "list",
+                "@@||hotjar.com/a.js\n@@||hotjar.com/b.js$domain=a.test\n||c.test^\n@@||c.test/c.js",
+            )
+        };
         let is_blocked = |list: List, url: &str| {
             let url = url.parse().unwrap();
             let page = "https://a.test/".parse().unwrap();
             matches!(
-                Filters::new(vec![list], false).check(&Query { url: &url, page: &page, kind: "script" }),
+                Filters::new(vec![list], false).check(&Query {
+                    url: &url,
+                    page: &page,
+                    kind: "script"
+                }),
                 Verdict::Block(_)
             )
         };
-        let urls = ["https://hotjar.com/a.js", "https://hotjar.com/b.js", "https://c.test/c.js"];
+        let urls = [
+            "https://hotjar.com/a.js",
+            "https://hotjar.com/b.js",
+            "https://c.test/c.js",
+        ];
         assert_eq!(urls.map(|url| is_blocked(list(), url)), [false; 3]);
-        assert_eq!(urls.map(|url| is_blocked(list().under_built_in(), url)), [true, false, false]);
+        assert_eq!(
+            urls.map(|url| is_blocked(list().under_built_in(), url)),
+            [true, false, false]
+        );
     }
 
     fn check(all_types: bool, kind: &str, url: &str, page: &str) -> String {
-        let lists = vec![List::new("first", "! note\r\n||ads.test^\r\n"), List::new("second", "/promo.\n@@/keep/*")];
+        let lists = vec![
+            List::new("first", "! note\r\n||ads.test^\r\n"),
+            List::new("second", "/promo.\n@@/keep/*"),
+        ];
         let url = url.parse().unwrap();
         let page = page.parse().unwrap();
-        match Filters::new(lists, all_types).check(&Query { url: &url, page: &page, kind }) {
+        match Filters::new(lists, all_types).check(&Query {
+            url: &url,
+            page: &page,
+            kind,
+        }) {
             Verdict::Allow => "allow".into(),
             Verdict::Excepted(rule) => format!("except {}", rule.rule),
             Verdict::Block(rule) => format!("{} {}", rule.list, rule.rule),
@@ -152,31 +181,55 @@ mod tests {
     #[test]
     fn scripts() {
         for (url, expect) in [
-            ("https://ssl.google-analytics.com/x", "built-in:domains google-analytics.com"),
+            (
+                "https://ssl.google-analytics.com/x",
+                "built-in:domains google-analytics.com",
+            ),
             ("https://notgoogle-analytics.com/x", "allow"),
-            ("https://a.test/js/Matomo.js?v=1", "built-in:file-names matomo.js"),
+            (
+                "https://a.test/js/Matomo.js?v=1",
+                "built-in:file-names matomo.js",
+            ),
             ("https://a.test/js/saga.js", "allow"),
             ("https://a.test/tags.js?from=/gtag/js", "allow"),
-            ("https://a.test/gtag/js?id=1", "built-in:url-tokens /gtag/js"),
+            (
+                "https://a.test/gtag/js?id=1",
+                "built-in:url-tokens /gtag/js",
+            ),
             ("https://ads.test/x.js", "first ||ads.test^"),
             ("https://a.test/promo.js", "second /promo."),
             ("https://a.test/keep/promo.js", "except @@/keep/*"),
             ("https://a.test/keep/matomo.js", "except @@/keep/*"),
         ] {
-            assert_eq!(check(false, "script", url, "https://a.test/"), expect, "{url}");
+            assert_eq!(
+                check(false, "script", url, "https://a.test/"),
+                expect,
+                "{url}"
+            );
         }
     }
 
     #[test]
     fn a_service_keeps_its_scripts_on_its_own_pages() {
-        assert_eq!(check(false, "script", "https://c.disqus.com/a.js", "https://disqus.com/"), "allow");
+        assert_eq!(
+            check(
+                false,
+                "script",
+                "https://c.disqus.com/a.js",
+                "https://disqus.com/"
+            ),
+            "allow"
+        );
     }
 
     #[test]
     fn other_types_only_on_request_and_never_the_page() {
         let url = "https://ads.test/x";
         assert_eq!(check(false, "image", url, "https://a.test/"), "allow");
-        assert_eq!(check(true, "image", url, "https://a.test/"), "first ||ads.test^");
+        assert_eq!(
+            check(true, "image", url, "https://a.test/"),
+            "first ||ads.test^"
+        );
         assert_eq!(check(true, "document", url, url), "allow");
     }
 
@@ -191,17 +244,22 @@ mod tests {
         ] {
             let url = "https://ads.test/a.js".parse().unwrap();
             let page = "https://a.test/".parse().unwrap();
-            let verdict =
-                Filters::new(vec![List::new("", text)], false).check(&Query { url: &url, page: &page, kind: "script" });
+            let verdict = Filters::new(vec![List::new("", text)], false).check(&Query {
+                url: &url,
+                page: &page,
+                kind: "script",
+            });
             assert!(matches!(verdict, Verdict::Block(_)), "{text}");
         }
     }
 
     #[test]
     fn invalid_lines_are_numbered() {
-        assert_eq!(List::new("x", "! a\n/ok.js\n/bad$no-such-option\na.test##.ad").invalid_lines(), [3]);
-        let of_other_things =
-            "||a.test^$popup\n@@||b.test^$third-party,~popup\n||c.test^$popup,no-such-option\n/a$elemhide";
+        assert_eq!(
+            List::new("x", "! a\n/ok.js\n/bad$no-such-option\na.test##.ad").invalid_lines(),
+            [3]
+        );
+        let of_other_things = "||a.test^$popup\n@@||b.test^$third-party,~popup\n||c.test^$popup,no-such-option\n/a$elemhide";
         assert_eq!(List::new("x", of_other_things).invalid_lines(), [3]);
     }
 }

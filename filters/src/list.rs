@@ -29,17 +29,28 @@ pub struct ListSummary {
 
 impl ListSummary {
     pub(crate) fn new(name: &str, bytes: &[u8], rules: usize) -> Self {
-        Self { name: name.into(), digest: format!("sha256:{}", HEXLOWER.encode(&Sha256::digest(bytes))), rules }
+        Self {
+            name: name.into(),
+            digest: format!("sha256:{}", HEXLOWER.encode(&Sha256::digest(bytes))),
+            rules,
+        }
     }
 }
 
 impl List {
     /// A list from its bytes, which are UTF-8 unless a byte order mark says otherwise.
     pub fn new(name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        let text = encoding_rs::UTF_8.decode(bytes.as_ref()).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = encoding_rs::UTF_8
+            .decode(bytes.as_ref())
+            .0
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let text = Vec::from_iter(text.lines().map(as_meant)).join("\n");
         let rules = text.lines().filter(|line| is_rule(line)).count();
-        Self { summary: ListSummary::new(name, bytes.as_ref(), rules), text }
+        Self {
+            summary: ListSummary::new(name, bytes.as_ref(), rules),
+            text,
+        }
     }
 
     /// Leaves out its exceptions that lift a built-in domain rule on all sites. A list for the live web has those for
@@ -48,10 +59,20 @@ impl List {
     pub fn under_built_in(self) -> Self {
         let rules = built_in::rules();
         let lifts = |line: &&str| {
-            let host = line.strip_prefix("@@||").and_then(|rest| rest.split(['/', '^', '$']).next());
+            let host = line
+                .strip_prefix("@@||")
+                .and_then(|rest| rest.split(['/', '^', '$']).next());
             !line.contains("domain=") && host.is_some_and(|host| built_in::has_domain(&rules, host))
         };
-        Self { text: self.text.lines().filter(|line| !lifts(line)).collect::<Vec<_>>().join("\n"), ..self }
+        Self {
+            text: self
+                .text
+                .lines()
+                .filter(|line| !lifts(line))
+                .collect::<Vec<_>>()
+                .join("\n"),
+            ..self
+        }
     }
 
     /// Whether it is a page that was saved in place of a list.
@@ -68,9 +89,18 @@ impl List {
     pub fn invalid_lines(&self) -> Vec<usize> {
         let invalid = |line: &str| {
             let rule = without_unused_options(line);
-            is_rule(line) && matches!(parse_filter(&rule, false, network_rules()), Err(FilterParseError::Network(_)))
+            is_rule(line)
+                && matches!(
+                    parse_filter(&rule, false, network_rules()),
+                    Err(FilterParseError::Network(_))
+                )
         };
-        self.text.lines().zip(1..).filter(|(line, _)| invalid(line)).map(|(_, number)| number).collect()
+        self.text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| invalid(line))
+            .map(|(_, number)| number)
+            .collect()
     }
 }
 
@@ -93,10 +123,20 @@ const UNUSED_OPTIONS: [&str; 12] = [
 
 /// A rule with a plain option in the place of each [unused](UNUSED_OPTIONS) one, so that the rest can be checked.
 fn without_unused_options(rule: &str) -> String {
-    let Some((pattern, options)) = rule.rsplit_once('$') else { return rule.into() };
+    let Some((pattern, options)) = rule.rsplit_once('$') else {
+        return rule.into();
+    };
     let options = options.split(',').map(|option| {
-        let name = option.trim_start_matches('~').split('=').next().unwrap_or_default();
-        if UNUSED_OPTIONS.contains(&name) { "other" } else { option }
+        let name = option
+            .trim_start_matches('~')
+            .split('=')
+            .next()
+            .unwrap_or_default();
+        if UNUSED_OPTIONS.contains(&name) {
+            "other"
+        } else {
+            option
+        }
     });
     format!("{pattern}${}", Vec::from_iter(options).join(","))
 }
@@ -123,7 +163,10 @@ fn as_meant(line: &str) -> Cow<'_, str> {
 }
 
 pub(crate) fn network_rules() -> ParseOptions {
-    ParseOptions { rule_types: RuleTypes::NetworkOnly, ..ParseOptions::default() }
+    ParseOptions {
+        rule_types: RuleTypes::NetworkOnly,
+        ..ParseOptions::default()
+    }
 }
 
 fn is_rule(line: &str) -> bool {

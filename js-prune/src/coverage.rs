@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 /// A place in a script's bytes as they are stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct ByteOffset(pub u32);
 
 /// A place in a script's decoded text, as V8 counts it.
@@ -13,7 +15,9 @@ pub struct ByteOffset(pub u32);
 pub struct Utf16Offset(pub u32);
 
 /// A run of a script's stored bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Span {
     /// The first byte.
     pub start: ByteOffset,
@@ -24,7 +28,10 @@ pub struct Span {
 impl Span {
     /// The span over `range`.
     pub fn of(range: std::ops::Range<usize>) -> Self {
-        Self { start: ByteOffset(range.start as u32), end: ByteOffset(range.end as u32) }
+        Self {
+            start: ByteOffset(range.start as u32),
+            end: ByteOffset(range.end as u32),
+        }
     }
 
     /// The span as an index into the bytes.

@@ -25,7 +25,11 @@ fn run(programs: &[String]) -> Vec<Run> {
         .stdout(Stdio::piped())
         .spawn()
         .expect("node, as `make test` installs it");
-    node.stdin.take().unwrap().write_all(&serde_json::to_vec(programs).unwrap()).unwrap();
+    node.stdin
+        .take()
+        .unwrap()
+        .write_all(&serde_json::to_vec(programs).unwrap())
+        .unwrap();
     serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap()
 }
 
@@ -37,16 +41,33 @@ fn prune(
 ) -> Result<String, Refusal> {
     let source = Source::file(code.into(), UTF_8);
     let outline = Parser::InProcess.outline(&source, goal)?;
-    let kept = select(&[Script { outline: &outline, coverage: &coverage(&source) }], margin).remove(0)?;
-    Ok(String::from_utf8(apply(source.bytes(), &cut(&source, &outline, &kept, &Parser::InProcess)?)).unwrap())
+    let kept = select(
+        &[Script {
+            outline: &outline,
+            coverage: &coverage(&source),
+        }],
+        margin,
+    )
+    .remove(0)?;
+    Ok(String::from_utf8(apply(
+        source.bytes(),
+        &cut(&source, &outline, &kept, &Parser::InProcess)?,
+    ))
+    .unwrap())
 }
 
 fn prune_all_but(code: &str, ranges: &[(u32, u32)], margin: Margin) -> String {
     let coverage = |source: &Source| {
-        let ran = ranges.iter().map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end)));
-        Coverage { ran: ran.collect(), ..Coverage::default() }
+        let ran = ranges
+            .iter()
+            .map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end)));
+        Coverage {
+            ran: ran.collect(),
+            ..Coverage::default()
+        }
     };
-    prune(code, Goal::Script, margin, coverage).unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
+    prune(code, Goal::Script, margin, coverage)
+        .unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
 }
 
 #[test]
@@ -56,9 +77,17 @@ fn each_case_loses_its_idle_functions_and_behaves_the_same() {
         let before = run(std::slice::from_ref(&code)).remove(0);
         let pruned = prune_all_but(&code, &before.ran, Margin::NONE);
         assert!(!pruned.contains("CUT"), "{pruned}");
-        assert_eq!(pruned.matches("KEEP").count(), code.matches("KEEP").count(), "{pruned}");
+        assert_eq!(
+            pruned.matches("KEEP").count(),
+            code.matches("KEEP").count(),
+            "{pruned}"
+        );
         let after = run(&[pruned]).remove(0);
-        assert!(!before.log.iter().any(|line| line.starts_with("threw")), "{:?}", before.log);
+        assert!(
+            !before.log.iter().any(|line| line.starts_with("threw")),
+            "{:?}",
+            before.log
+        );
         assert_eq!((after.log, after.warnings), (before.log, vec![]));
     }
 }
@@ -83,12 +112,23 @@ fn statements(random: &mut Rng, name: &str, depth: u32) -> String {
     let mut code = String::new();
     for index in 0..random.usize(1..4) {
         let name = format!("{name}_{index}");
-        let inner = if depth > 0 { statements(random, &name, depth - 1) } else { String::new() };
-        let noise = random.choice(["", "/* } 漢字 */", "// {\r\n", "/}/.test(`${'}'}`);"]).unwrap();
+        let inner = if depth > 0 {
+            statements(random, &name, depth - 1)
+        } else {
+            String::new()
+        };
+        let noise = random
+            .choice(["", "/* } 漢字 */", "// {\r\n", "/}/.test(`${'}'}`);"])
+            .unwrap();
         let body = format!("{noise} log('{name} runs, and says so at some length'); {inner}");
-        code += &random.choice(FORMS).unwrap().replace("NAME", &name).replace("BODY", &body);
-        code +=
-            &format!("\nlog({name}.name, {name}.length, {name}.constructor.name, Object.getOwnPropertyNames({name}));");
+        code += &random
+            .choice(FORMS)
+            .unwrap()
+            .replace("NAME", &name)
+            .replace("BODY", &body);
+        code += &format!(
+            "\nlog({name}.name, {name}.length, {name}.constructor.name, Object.getOwnPropertyNames({name}));"
+        );
         if random.bool() {
             code += &format!("{name}();");
         }
@@ -98,17 +138,37 @@ fn statements(random: &mut Rng, name: &str, depth: u32) -> String {
 
 #[test]
 fn cutting_any_set_of_uncalled_functions_changes_nothing() {
-    let programs: Vec<_> = (0..300).map(|seed| statements(&mut Rng::with_seed(seed), "f", 2)).collect();
+    let programs: Vec<_> = (0..300)
+        .map(|seed| statements(&mut Rng::with_seed(seed), "f", 2))
+        .collect();
     let (before, mut random) = (run(&programs), Rng::with_seed(7));
     let pruned = programs.iter().zip(&before).map(|(code, run)| {
         let spared = run.idle.iter().filter(|_| random.u8(..3) == 0);
-        prune_all_but(code, &run.ran.iter().chain(spared).copied().collect::<Vec<_>>(), Margin::NONE)
+        prune_all_but(
+            code,
+            &run.ran.iter().chain(spared).copied().collect::<Vec<_>>(),
+            Margin::NONE,
+        )
     });
     let pruned: Vec<_> = pruned.collect();
-    assert!(pruned.iter().filter(|code| code.contains(PRUNED_MESSAGE)).count() > 200);
+    assert!(
+        pruned
+            .iter()
+            .filter(|code| code.contains(PRUNED_MESSAGE))
+            .count()
+            > 200
+    );
     for ((before, after), code) in before.iter().zip(run(&pruned)).zip(&pruned) {
-        assert!(!before.log.iter().any(|line| line.starts_with("threw")), "{:?}\n{code}", before.log);
-        assert_eq!((&after.log, after.warnings.len()), (&before.log, 0), "{code}");
+        assert!(
+            !before.log.iter().any(|line| line.starts_with("threw")),
+            "{:?}\n{code}",
+            before.log
+        );
+        assert_eq!(
+            (&after.log, after.warnings.len()),
+            (&before.log, 0),
+            "{code}"
+        );
     }
 }
 
@@ -119,7 +179,13 @@ fn a_removed_function_says_so_and_returns() {
         function f(console) { return 'its parameter hides the console, which it still reaches'; }
         log(typeof new A(), f(null));";
     let after = run(&[prune_all_but(code, &[], Margin::NONE)]).remove(0);
-    assert_eq!((after.log, after.warnings), (vec!["object ".to_owned()], vec![PRUNED_MESSAGE.to_owned(); 2]));
+    assert_eq!(
+        (after.log, after.warnings),
+        (
+            vec!["object ".to_owned()],
+            vec![PRUNED_MESSAGE.to_owned(); 2]
+        )
+    );
 }
 
 #[test]
@@ -130,9 +196,20 @@ fn the_margin_follows_names_step_by_step() {
         function other() { function near() {} return 'OTHER is named by nothing at all'; }
         ran();";
     let ran = run(&[code.into()]).remove(0).ran;
-    let kept = |margin| ["NEAR", "FAR", "OTHER"].map(|word| prune_all_but(code, &ran, margin).contains(word));
+    let kept = |margin| {
+        ["NEAR", "FAR", "OTHER"].map(|word| prune_all_but(code, &ran, margin).contains(word))
+    };
     assert_eq!(kept(Margin::NONE), [false, false, false]);
-    assert_eq!(kept(Margin { from_load: Steps { calls: 1, mentions: 0 }, ..Margin::NONE }), [true, false, false]);
+    assert_eq!(
+        kept(Margin {
+            from_load: Steps {
+                calls: 1,
+                mentions: 0
+            },
+            ..Margin::NONE
+        }),
+        [true, false, false]
+    );
     assert_eq!(kept(Margin::FULL), [true, true, false]);
 }
 
@@ -140,67 +217,142 @@ fn the_margin_follows_names_step_by_step() {
 fn doubt_is_a_refusal() {
     let none = |_: &Source| Coverage::default();
     let module = "export default function () { return 'a module has to be parsed as a module'; }";
-    assert!(prune(module, Goal::Module, Margin::NONE, none).unwrap().contains(PRUNED_MESSAGE));
-    assert!(matches!(prune(module, Goal::Script, Margin::NONE, none), Err(Refusal::Syntax(_))));
-    let elsewhere = |_: &Source| Coverage { ran: [Span::of(1..9)].into(), ..Coverage::default() };
-    assert_eq!(prune(module, Goal::Module, Margin::NONE, elsewhere), Err(Refusal::Mismatch(1)));
+    assert!(
+        prune(module, Goal::Module, Margin::NONE, none)
+            .unwrap()
+            .contains(PRUNED_MESSAGE)
+    );
+    assert!(matches!(
+        prune(module, Goal::Script, Margin::NONE, none),
+        Err(Refusal::Syntax(_))
+    ));
+    let elsewhere = |_: &Source| Coverage {
+        ran: [Span::of(1..9)].into(),
+        ..Coverage::default()
+    };
+    assert_eq!(
+        prune(module, Goal::Module, Margin::NONE, elsewhere),
+        Err(Refusal::Mismatch(1))
+    );
 }
 
 #[test]
 fn comments_and_white_space_go_unless_they_matter() {
     let padded = |code: &str| format!("{code}\n{}", " ".repeat(3000));
-    let trimmed = |code: &str| prune(&padded(code), Goal::Script, Margin::NONE, |_| Coverage::default()).unwrap();
+    let trimmed = |code: &str| {
+        prune(&padded(code), Goal::Script, Margin::NONE, |_| {
+            Coverage::default()
+        })
+        .unwrap()
+    };
     for (code, expected) in [
-        ("a = b + + c ; // note\n\n  d ( 'x // y' , `  ${ e }  ` )\n", "a=b+ +c;d('x // y',`  ${e}  `)"),
-        ("a /* \n */ ++ \n\n b ; c = d /  /  e/ . f", "a\n++\nb;c=d / /  e/ . f"),
-        ("#!/bin/x  y\n  a  < !  -- b ; while ( i --> 0 ) ;", "#!/bin/x  y\na< ! --b;while(i-->0);"),
+        (
+            "a = b + + c ; // note\n\n  d ( 'x // y' , `  ${ e }  ` )\n",
+            "a=b+ +c;d('x // y',`  ${e}  `)",
+        ),
+        (
+            "a /* \n */ ++ \n\n b ; c = d /  /  e/ . f",
+            "a\n++\nb;c=d / /  e/ . f",
+        ),
+        (
+            "#!/bin/x  y\n  a  < !  -- b ; while ( i --> 0 ) ;",
+            "#!/bin/x  y\na< ! --b;while(i-->0);",
+        ),
         (
             "/*! mine */\n a  ( ) // MIT License\n b ( )\n//# sourceMappingURL=licence.map",
             "/*! mine */\n a() // MIT License\n b()",
         ),
-        ("a  ( ) <!-- it's  old\n b ( )", &padded("a  ( ) <!-- it's  old\n b ( )")),
+        (
+            "a  ( ) <!-- it's  old\n b ( )",
+            &padded("a  ( ) <!-- it's  old\n b ( )"),
+        ),
         ("a  ( ) // x\u{2028} b  ( )", "a()\u{2028} b()"),
     ] {
         assert_eq!(trimmed(code), expected);
     }
     let code = "f  = function () { /* is read */ } ;  g ( )";
-    let read = |_: &Source| Coverage { read: [Span::of(5..34)].into(), ..Coverage::default() };
-    assert_eq!(prune(&padded(code), Goal::Script, Margin::NONE, read).unwrap(), "f=function () { /* is read */ };g()");
+    let read = |_: &Source| Coverage {
+        read: [Span::of(5..34)].into(),
+        ..Coverage::default()
+    };
+    assert_eq!(
+        prune(&padded(code), Goal::Script, Margin::NONE, read).unwrap(),
+        "f=function () { /* is read */ };g()"
+    );
 }
 
 #[test]
 fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
-    let programs: Vec<_> = (0..60).map(|seed| statements(&mut Rng::with_seed(seed), "f", 2)).collect();
+    let programs: Vec<_> = (0..60)
+        .map(|seed| statements(&mut Rng::with_seed(seed), "f", 2))
+        .collect();
     let (mut random, mut pruned, mut expected) = (Rng::with_seed(1), Vec::new(), Vec::new());
     let spans = |source: &Source, ranges: &[(u32, u32)]| {
-        Vec::from_iter(ranges.iter().map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end))))
+        Vec::from_iter(
+            ranges
+                .iter()
+                .map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end))),
+        )
     };
     for (code, before) in programs.iter().zip(run(&programs)) {
         let source = Source::file(code.clone().into(), UTF_8);
-        let (outline, ran) = (Parser::InProcess.outline(&source, Goal::Script).unwrap(), spans(&source, &before.ran));
+        let (outline, ran) = (
+            Parser::InProcess.outline(&source, Goal::Script).unwrap(),
+            spans(&source, &before.ran),
+        );
         let choose = |ran: &[Span]| {
-            let coverage = Coverage { ran: ran.iter().copied().collect(), ..Coverage::default() };
-            select(&[Script { outline: &outline, coverage: &coverage }], Margin::NONE).remove(0).unwrap()
+            let coverage = Coverage {
+                ran: ran.iter().copied().collect(),
+                ..Coverage::default()
+            };
+            select(
+                &[Script {
+                    outline: &outline,
+                    coverage: &coverage,
+                }],
+                Margin::NONE,
+            )
+            .remove(0)
+            .unwrap()
         };
         let (some, others): (Vec<_>, Vec<_>) = ran.iter().partition(|_| random.bool());
         let mut kept = choose(&some);
         kept.unite(&choose(&others));
         assert_eq!(kept, choose(&ran), "{code}");
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
-        assert!(cuts.is_empty() || cuts.iter().any(|cut| !cut.is_of_function()), "{code}");
+        assert!(
+            cuts.is_empty() || cuts.iter().any(|cut| !cut.is_of_function()),
+            "{code}"
+        );
         pruned.push(String::from_utf8(apply(source.bytes(), &cuts)).unwrap());
         expected.push((cuts, ran));
     }
     for ((code, after), (cuts, ran)) in pruned.iter().zip(run(&pruned)).zip(expected) {
-        let back = spans(&Source::file(code.clone().into(), UTF_8), &after.ran).into_iter().map(original_spans(&cuts));
+        let back = spans(&Source::file(code.clone().into(), UTF_8), &after.ran)
+            .into_iter()
+            .map(original_spans(&cuts));
         assert_eq!(Vec::from_iter(back), ran, "{code}");
     }
 }
 
 #[test]
 fn a_body_is_weighed_in_the_bytes_that_are_stored() {
-    let source = Source::file([&b"function idle() { '"[..], &[0xff; 20], b"' }"].concat(), encoding_rs::UTF_8);
+    let source = Source::file(
+        [&b"function idle() { '"[..], &[0xff; 20], b"' }"].concat(),
+        encoding_rs::UTF_8,
+    );
     let outline = Parser::InProcess.outline(&source, Goal::Script).unwrap();
-    let kept = select(&[Script { outline: &outline, coverage: &Coverage::default() }], Margin::NONE).remove(0).unwrap();
-    assert_eq!(cut(&source, &outline, &kept, &Parser::InProcess), Ok(Vec::new()));
+    let kept = select(
+        &[Script {
+            outline: &outline,
+            coverage: &Coverage::default(),
+        }],
+        Margin::NONE,
+    )
+    .remove(0)
+    .unwrap();
+    assert_eq!(
+        cut(&source, &outline, &kept, &Parser::InProcess),
+        Ok(Vec::new())
+    );
 }

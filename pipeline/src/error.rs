@@ -12,10 +12,14 @@ pub enum Error {
     )]
     Occupied(PathBuf),
     /// The output holds a run that could go on.
-    #[error("{0} holds an unfinished run. Add --resume to go on with it, or choose another folder with -o")]
+    #[error(
+        "{0} holds an unfinished run. Add --resume to go on with it, or choose another folder with -o"
+    )]
     Unfinished(PathBuf),
     /// The output holds a run in shards.
-    #[error("{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o")]
+    #[error(
+        "{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o"
+    )]
     Clustered(PathBuf),
     /// A stage of a cluster cannot be done. The text has the cause and a remedy.
     #[error("{0}: {1}")]
@@ -47,7 +51,9 @@ pub enum Error {
     )]
     Stopped(io::Error),
     /// The HTTP client cannot be set up.
-    #[error("cannot set up the HTTP client: {0}. Check --ca-cert, --proxy and the system's certificates")]
+    #[error(
+        "cannot set up the HTTP client: {0}. Check --ca-cert, --proxy and the system's certificates"
+    )]
     Network(io::Error),
     /// The remainder would replace something.
     #[error("{0} already exists. Nothing is overwritten: choose another file with --remainder")]
@@ -62,13 +68,17 @@ pub enum Error {
     #[error("{0} is not a folder that leanwarc wrote ({1}). Give the folder that -o named")]
     NotARun(PathBuf, String),
     /// A remainder cannot be used.
-    #[error("cannot use the remainder {0}: {1}. Give the whole remainder file that was written with this archive")]
+    #[error(
+        "cannot use the remainder {0}: {1}. Give the whole remainder file that was written with this archive"
+    )]
     Remainder(PathBuf, String),
     /// A coverage file cannot be used.
     #[error("cannot use the coverage file {0}: {1}. Name one that --coverage wrote, or a new file")]
     Coverage(PathBuf, String),
     /// A replay server does not answer.
-    #[error("cannot reach the replay server {0}: {1}. Give what comes before the timestamp in its URLs")]
+    #[error(
+        "cannot reach the replay server {0}: {1}. Give what comes before the timestamp in its URLs"
+    )]
     Replayer(String, String),
     /// An archive cannot be read.
     #[error(transparent)]

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimePrinter;
 use leanwarc_archive::{Blob, Error, Head, MediaKind, Record, posted};
-use leanwarc_determinism::{Closeness, DROP_INTEGRITY, Kind, Markup, PINS_URL, Request, open_to_all};
+use leanwarc_determinism::{
+    Closeness, DROP_INTEGRITY, Kind, Markup, PINS_URL, Request, open_to_all,
+};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -42,36 +44,58 @@ pub struct Replay {
 }
 
 pub(crate) fn http_date(time: Timestamp) -> String {
-    DateTimePrinter::new().timestamp_to_rfc9110_string(&time).unwrap_or_default()
+    DateTimePrinter::new()
+        .timestamp_to_rfc9110_string(&time)
+        .unwrap_or_default()
 }
 
 /// The time that a Memento client asks for.
 pub(crate) fn accepted_time(asked: &Asked) -> Option<Timestamp> {
-    jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(asked.header("accept-datetime")?).ok()
+    jiff::fmt::rfc2822::DateTimeParser::new()
+        .parse_timestamp(asked.header("accept-datetime")?)
+        .ok()
 }
 
-pub(crate) fn request_of<'a>(asked: &'a Asked, url: &'a Url, posted: &'a str, time: Timestamp) -> Request<'a> {
+pub(crate) fn request_of<'a>(
+    asked: &'a Asked,
+    url: &'a Url,
+    posted: &'a str,
+    time: Timestamp,
+) -> Request<'a> {
     // Browsers state the destination to secure origins only.
     let kind = match asked.header("sec-fetch-dest") {
         Some("script" | "worker" | "sharedworker") => Kind::Script,
         Some("empty") => Kind::Other,
         _ => Kind::of(asked.header("accept").unwrap_or_default()),
     };
-    Request { method: &asked.method, posted, referrer: asked.header("referer"), kind, ..get(url, time) }
+    Request {
+        method: &asked.method,
+        posted,
+        referrer: asked.header("referer"),
+        kind,
+        ..get(url, time)
+    }
 }
 
 impl Replay {
     /// Replays `library`.
     pub fn new(library: Library, settings: Settings) -> Self {
-        Self { library, settings, moments: Mutex::default(), turns: Mutex::default() }
+        Self {
+            library,
+            settings,
+            moments: Mutex::default(),
+            turns: Mutex::default(),
+        }
     }
 
     /// Answers from the snapshot nearest to `time`. With none, from that of the page that asks.
     pub fn answer(&self, asked: &Asked, time: Option<Timestamp>) -> Reply {
-        let mut reply = self.reply(asked, time.or_else(|| accepted_time(asked))).unwrap_or_else(|fault| {
-            tracing::warn!("{}: {fault}", asked.url);
-            Reply::text(500, fault)
-        });
+        let mut reply = self
+            .reply(asked, time.or_else(|| accepted_time(asked)))
+            .unwrap_or_else(|fault| {
+                tracing::warn!("{}: {fault}", asked.url);
+                Reply::text(500, fault)
+            });
         open_to_all(&mut reply.head.fields, |name| asked.header(name));
         reply
     }
@@ -86,12 +110,20 @@ impl Replay {
             return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
         }
         // At capture, service workers were registered but saw no request of the page.
-        if asked.header("service-worker").is_some() || (self.settings.no_pins && asked.url.as_str() == PINS_URL) {
+        if asked.header("service-worker").is_some()
+            || (self.settings.no_pins && asked.url.as_str() == PINS_URL)
+        {
             let inert = Reply::new(200, "text/javascript", "");
-            return Ok(inert.with("Service-Worker-Allowed", "/").with("Cache-Control", "no-cache"));
+            return Ok(inert
+                .with("Service-Worker-Allowed", "/")
+                .with("Cache-Control", "no-cache"));
         }
-        let time = given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
-        let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
+        let time =
+            given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
+        let posted = posted(
+            asked.header("content-type").unwrap_or_default(),
+            &asked.body,
+        );
         let request = request_of(asked, &asked.url, &posted, time);
         let is_document = is_navigation(asked);
         // A client that names a time asks for that capture, however often.
@@ -100,45 +132,82 @@ impl Replay {
             self.turns.lock().open_page(&asked.url, request.referrer);
         }
         let has_had = |at: usize| takes_turns && self.turns.lock().has_had(at, request.referrer);
-        let Some((closeness, at)) = self.library.find_for(asked, &request, self.settings.matching, &has_had)? else {
+        let Some((closeness, at)) =
+            self.library
+                .find_for(asked, &request, self.settings.matching, &has_had)?
+        else {
             return Ok(miss(asked));
         };
-        let Some(record) = self.library.record_for(asked, at)? else { return Ok(miss(asked)) };
-        let page = if is_document { Some(asked.url.as_str()) } else { request.referrer };
+        let Some(record) = self.library.record_for(asked, at)? else {
+            return Ok(miss(asked));
+        };
+        let page = if is_document {
+            Some(asked.url.as_str())
+        } else {
+            request.referrer
+        };
         if let Some(page) = page.filter(|_| takes_turns) {
             self.turns.lock().note(at, page);
         }
         let date = record.date().unwrap_or(time);
         let holds = |base: &Url, name: &str| {
-            base.join(name).is_ok_and(|url| self.library.find(&get(&url, time), self.settings.matching).is_some())
+            base.join(name).is_ok_and(|url| {
+                self.library
+                    .find(&get(&url, time), self.settings.matching)
+                    .is_some()
+            })
         };
         let add_to_document = |markup: &Markup, html: &mut Vec<u8>| {
             add_first_scripts(markup, html, record.content_type(), date);
-            let base = markup.base.as_ref().and_then(|href| asked.url.join(href).ok());
-            fit_html(html, &|name| holds(base.as_ref().unwrap_or(&asked.url), name));
+            let base = markup
+                .base
+                .as_ref()
+                .and_then(|href| asked.url.join(href).ok());
+            fit_html(html, &|name| {
+                holds(base.as_ref().unwrap_or(&asked.url), name)
+            });
         };
-        let reply = self.as_stored(&record)?.adapted(&record, &asked.url, is_document.then_some(add_to_document));
+        let reply = self.as_stored(&record)?.adapted(
+            &record,
+            &asked.url,
+            is_document.then_some(add_to_document),
+        );
         let mut reply = reply.map_err(Error::Staging)?;
         if is_editable(&record) && Kind::of(record.content_type()) == Kind::Style {
-            reply = reply.edited(|css| fit_css(css, &|name| holds(&asked.url, name))).map_err(Error::Staging)?;
+            reply = reply
+                .edited(|css| fit_css(css, &|name| holds(&asked.url, name)))
+                .map_err(Error::Staging)?;
         }
         if is_document && record.media_kind() == MediaKind::Html && asked.url.scheme() == "https" {
             // Many archives hold a secure page's parts under `http`, which a browser would block.
-            reply.head.set("Content-Security-Policy", "upgrade-insecure-requests");
+            reply
+                .head
+                .set("Content-Security-Policy", "upgrade-insecure-requests");
         }
         if is_document && given.is_none() {
             // A frame's parts belong to its page's snapshot, though the frame may be older.
-            let is_top = asked.header("sec-fetch-dest").map_or(request.referrer.is_none(), |to| to == "document");
-            self.moments.lock().show(&asked.url, if is_top { date } else { time });
+            let is_top = asked
+                .header("sec-fetch-dest")
+                .map_or(request.referrer.is_none(), |to| to == "document");
+            self.moments
+                .lock()
+                .show(&asked.url, if is_top { date } else { time });
         }
         // Another snapshot may have another body for this URL.
-        let reply = reply.with("Cache-Control", "private, no-cache").with(MATCH_HEADER, name_of(closeness));
+        let reply = reply
+            .with("Cache-Control", "private, no-cache")
+            .with(MATCH_HEADER, name_of(closeness));
         reply.ranged(asked.header("range")).map_err(Error::Staging)
     }
 
     pub(crate) fn as_stored(&self, record: &Record) -> Result<Reply, Error> {
-        let body = *self.settings.substitutes.get(&record.payload).unwrap_or(&record.payload);
-        let mut reply = Reply::recorded(record, body, self.library.store()).map_err(Error::Staging)?;
+        let body = *self
+            .settings
+            .substitutes
+            .get(&record.payload)
+            .unwrap_or(&record.payload);
+        let mut reply =
+            Reply::recorded(record, body, self.library.store()).map_err(Error::Staging)?;
         let date = http_date(record.date().unwrap_or_default());
         // A browser reckons the life of a cookie from this.
         if reply.head.get("date").is_none() {
@@ -149,7 +218,8 @@ impl Replay {
 }
 
 pub(crate) fn is_navigation(asked: &Asked) -> bool {
-    asked.header("upgrade-insecure-requests").is_some() || asked.header("sec-fetch-mode") == Some("navigate")
+    asked.header("upgrade-insecure-requests").is_some()
+        || asked.header("sec-fetch-mode") == Some("navigate")
 }
 
 fn name_of(closeness: Closeness) -> &'static str {
@@ -167,20 +237,39 @@ pub(crate) fn miss(asked: &Asked) -> Reply {
     let page = "<!doctype html><meta name=viewport content='width=device-width'><title>Not in the archive</title>\
                 <body style='font:16px system-ui;margin:2rem'><h1>Not in the archive</h1><p style='overflow-wrap:anywhere'>";
     // A frame stays empty, as it was when the page was explored.
-    let is_frame = asked.header("sec-fetch-dest").map_or(asked.header("referer").is_some(), |to| to != "document");
+    let is_frame = asked
+        .header("sec-fetch-dest")
+        .map_or(asked.header("referer").is_some(), |to| to != "document");
     let body = match is_navigation(asked) && !is_frame {
         true => format!("{page}{}", html_escape::encode_text(asked.url.as_str())),
         false => "<!doctype html>".into(),
     };
-    let reply = Reply::new(404, "text/html; charset=utf-8", body).with("Cache-Control", "private, max-age=3600");
-    reply.with("Vary", "Origin, Accept").with(MATCH_HEADER, "none")
+    let reply = Reply::new(404, "text/html; charset=utf-8", body)
+        .with("Cache-Control", "private, max-age=3600");
+    reply
+        .with("Vary", "Origin, Accept")
+        .with(MATCH_HEADER, "none")
 }
 
 fn add_first_scripts(markup: &Markup, html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
-    let Some(at) = markup.before_scripts() else { return };
-    let lines = FIRST_SCRIPTS.iter().flat_map(|script| script.lines()).map(str::trim);
-    let code: String = lines.filter(|line| !line.starts_with("//") && !line.starts_with("/**")).collect();
-    let code = if content_type.contains("xml") { html_escape::encode_text(&code) } else { code.as_str().into() };
-    let tag = format!("<script data-epoch=\"{}\">{code}</script>", date.as_second());
+    let Some(at) = markup.before_scripts() else {
+        return;
+    };
+    let lines = FIRST_SCRIPTS
+        .iter()
+        .flat_map(|script| script.lines())
+        .map(str::trim);
+    let code: String = lines
+        .filter(|line| !line.starts_with("//") && !line.starts_with("/**"))
+        .collect();
+    let code = if content_type.contains("xml") {
+        html_escape::encode_text(&code)
+    } else {
+        code.as_str().into()
+    };
+    let tag = format!(
+        "<script data-epoch=\"{}\">{code}</script>",
+        date.as_second()
+    );
     html.splice(at..at, tag.into_bytes());
 }

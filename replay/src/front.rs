@@ -17,7 +17,8 @@ use crate::wayback::{parse_time, split_route};
 pub const DOOR: &str = "open.leanwarc.invalid";
 
 const PAGE_SIZE: usize = 48;
-const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
+const POLICY: &str =
+    "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
 const NO_PICTURE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 9'/>";
 
 /// Takes pictures of pages that the archive has none of.
@@ -58,25 +59,40 @@ struct List<'a> {
 fn is_foreign(asked: &Asked) -> bool {
     let own = asked.url.origin();
     let names_other = |header| {
-        asked.header(header).is_some_and(|url| url::Url::parse(url).map(|url| url.origin()) != Ok(own.clone()))
+        asked
+            .header(header)
+            .is_some_and(|url| url::Url::parse(url).map(|url| url.origin()) != Ok(own.clone()))
     };
-    matches!(asked.header("sec-fetch-site"), Some("cross-site" | "same-site"))
-        || names_other("origin")
+    matches!(
+        asked.header("sec-fetch-site"),
+        Some("cross-site" | "same-site")
+    ) || names_other("origin")
         || names_other("referer")
 }
 
 impl Front {
     pub async fn answer(&self, asked: Asked, is_proxied: bool) -> Reply {
-        let thumbnail = asked.url.path().strip_prefix("/thumbnail/").and_then(|number| number.parse().ok());
+        let thumbnail = asked
+            .url
+            .path()
+            .strip_prefix("/thumbnail/")
+            .and_then(|number| number.parse().ok());
         let mut reply = match (asked.url.path(), thumbnail) {
-            _ if is_foreign(&asked) => {
-                Reply::text(403, "Other pages cannot use this address. Type it into the address bar.")
-            }
+            _ if is_foreign(&asked) => Reply::text(
+                403,
+                "Other pages cannot use this address. Type it into the address bar.",
+            ),
             ("/", _) => self.list(&asked, is_proxied),
             ("/ca.pem", _) => Reply::new(200, "application/x-pem-file", self.certificate.as_str()),
             (_, Some(number)) => self.thumbnail(number).await,
-            _ => tokio::task::block_in_place(|| self.replay.answer_route(&asked))
-                .unwrap_or_else(|| Reply::text(404, "There is no such route. Captures are at /<timestamp>id_/<url>.")),
+            _ => tokio::task::block_in_place(|| self.replay.answer_route(&asked)).unwrap_or_else(
+                || {
+                    Reply::text(
+                        404,
+                        "There is no such route. Captures are at /<timestamp>id_/<url>.",
+                    )
+                },
+            ),
         };
         if reply.head.get("content-security-policy").is_none() {
             reply.head.set("Content-Security-Policy", POLICY);
@@ -88,14 +104,20 @@ impl Front {
             ("Cross-Origin-Resource-Policy", "same-origin"),
             ("Referrer-Policy", "no-referrer"),
         ];
-        guards.into_iter().fold(reply, |reply, (name, value)| reply.with(name, value))
+        guards
+            .into_iter()
+            .fold(reply, |reply, (name, value)| reply.with(name, value))
     }
 
     /// Answers for [`DOOR`]: notes the time that the reader chose, and sends them to the page.
     pub fn open(&self, asked: &Asked) -> Reply {
         let route = split_route(&asked.url[Position::BeforePath..Position::AfterQuery][1..]);
-        let Some((time, url)) = route.and_then(|(digits, url)| Some((parse_time(digits)?, url))) else {
-            return Reply::text(404, format!("Pages are at http://{DOOR}/<timestamp>/<url>."));
+        let Some((time, url)) = route.and_then(|(digits, url)| Some((parse_time(digits)?, url)))
+        else {
+            return Reply::text(
+                404,
+                format!("Pages are at http://{DOOR}/<timestamp>/<url>."),
+            );
         };
         self.replay.moments.lock().choose(&url, time);
         Reply::redirect(url).with("Cache-Control", "no-store")
@@ -110,14 +132,21 @@ impl Front {
             url: &page.url,
             title: page.title.as_ref().unwrap_or(&page.url),
             timestamp: timestamp14(page.date.unwrap_or_else(jiff::Timestamp::now)),
-            date: page.date.map(|date| date.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default(),
+            date: page
+                .date
+                .map(|date| date.strftime("%Y-%m-%d %H:%M UTC").to_string())
+                .unwrap_or_default(),
         });
         let is_found = |card: &Card| {
             let text = format!("{} {} {}", card.title, card.url, card.date).to_lowercase();
             words.iter().all(|word| text.contains(word))
         };
         let cards: Vec<_> = cards.filter(is_found).collect();
-        let from = asked.parameter("from").and_then(|from| from.parse().ok()).unwrap_or(0).min(cards.len());
+        let from = asked
+            .parameter("from")
+            .and_then(|from| from.parse().ok())
+            .unwrap_or(0)
+            .min(cards.len());
         let list = List {
             name: &library.name,
             proxy: &asked.url[Position::BeforeHost..Position::AfterPort],
@@ -129,16 +158,29 @@ impl Front {
             cards: cards.into_iter().skip(from).take(PAGE_SIZE).collect(),
             search,
         };
-        list.render()
-            .map_or_else(|fault| Reply::text(500, fault), |html| Reply::new(200, "text/html; charset=utf-8", html))
+        list.render().map_or_else(
+            |fault| Reply::text(500, fault),
+            |html| Reply::new(200, "text/html; charset=utf-8", html),
+        )
     }
 
     async fn thumbnail(&self, number: usize) -> Reply {
         let library = &self.replay.library;
-        let Some(page) = library.pages.get(number) else { return Reply::text(404, "There is no such page.") };
-        let apart = |at: &&usize| library.captures[**at].date.duration_since(page.date.unwrap_or_default()).abs();
-        let stored = library.pictures.get(&page.url).and_then(|pictures| pictures.iter().min_by_key(apart));
-        let stored = stored.and_then(|&at| library.store().get(library.record(at).ok()?.payload).ok());
+        let Some(page) = library.pages.get(number) else {
+            return Reply::text(404, "There is no such page.");
+        };
+        let apart = |at: &&usize| {
+            library.captures[**at]
+                .date
+                .duration_since(page.date.unwrap_or_default())
+                .abs()
+        };
+        let stored = library
+            .pictures
+            .get(&page.url)
+            .and_then(|pictures| pictures.iter().min_by_key(apart));
+        let stored =
+            stored.and_then(|&at| library.store().get(library.record(at).ok()?.payload).ok());
         let picture = match (stored, &self.thumbnailer) {
             (None, Some(thumbnailer)) => thumbnailer.picture(page).await,
             (stored, _) => stored,

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
-use leanwarc_determinism::{Closeness, Fit, Kind, Matcher, Request, file_form, is_same_variant, parse_range};
+use leanwarc_determinism::{
+    Closeness, Fit, Kind, Matcher, Request, file_form, is_same_variant, parse_range,
+};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -34,7 +36,14 @@ pub struct Library {
 
 /// A plain `GET`.
 pub(crate) fn get(url: &Url, time: Timestamp) -> Request<'_> {
-    Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time: time.as_millisecond() }
+    Request {
+        url,
+        method: "GET",
+        posted: "",
+        referrer: None,
+        kind: Kind::Other,
+        time: time.as_millisecond(),
+    }
 }
 
 impl Library {
@@ -44,22 +53,65 @@ impl Library {
         let mut matcher = Matcher::default();
         let mut pictures = HashMap::<_, Vec<_>>::new();
         let mut rebuilt = HashMap::new();
-        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
+        for (at, capture) in captures
+            .iter()
+            .enumerate()
+            .filter(|(_, capture)| !capture.is_revisit())
+        {
             if let Some(page) = capture.uri.strip_prefix("urn:thumbnail:") {
                 pictures.entry(page.into()).or_default().push(at);
-            } else if let Some(url) = Url::parse(&capture.uri).ok().filter(|url| url.scheme().starts_with("http")) {
-                let Capture { method, posted, referrer, content_type, date, digest, .. } = capture;
+            } else if let Some(url) = Url::parse(&capture.uri)
+                .ok()
+                .filter(|url| url.scheme().starts_with("http"))
+            {
+                let Capture {
+                    method,
+                    posted,
+                    referrer,
+                    content_type,
+                    date,
+                    digest,
+                    ..
+                } = capture;
                 let referrer = referrer.as_deref();
                 let kind = Kind::of(content_type);
-                matcher.insert(&Request { method, posted, referrer, kind, ..get(&url, *date) }, digest, at);
+                matcher.insert(
+                    &Request {
+                        method,
+                        posted,
+                        referrer,
+                        kind,
+                        ..get(&url, *date)
+                    },
+                    digest,
+                    at,
+                );
                 if catalog.is_rebuilt(at) {
                     rebuilt.entry(file_form(&url)).or_insert(url);
                 }
             }
         }
-        let pages = list_pages(path, std::mem::take(&mut catalog.pages), &captures, &catalog);
-        let name = path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        Ok(Self { name, pages, captures, pictures, catalog, matcher, rebuilt, joined: Mutex::default() })
+        let pages = list_pages(
+            path,
+            std::mem::take(&mut catalog.pages),
+            &captures,
+            &catalog,
+        );
+        let name = path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .display()
+            .to_string();
+        Ok(Self {
+            name,
+            pages,
+            captures,
+            pictures,
+            catalog,
+            matcher,
+            rebuilt,
+            joined: Mutex::default(),
+        })
     }
 
     /// Its pages.
@@ -79,9 +131,17 @@ impl Library {
 
     /// Gives a function that reads a body into the store, if the archive holds it.
     pub fn stager(&self) -> impl Fn(Blob) -> Result<(), Error> {
-        let places: HashMap<_, _> =
-            self.captures.iter().enumerate().map(|(at, capture)| (capture.digest.as_str(), at)).collect();
-        move |body| places.get(body.digest.to_string().as_str()).map_or(Ok(()), |&at| self.record(at).map(drop))
+        let places: HashMap<_, _> = self
+            .captures
+            .iter()
+            .enumerate()
+            .map(|(at, capture)| (capture.digest.as_str(), at))
+            .collect();
+        move |body| {
+            places
+                .get(body.digest.to_string().as_str())
+                .map_or(Ok(()), |&at| self.record(at).map(drop))
+        }
     }
 
     pub(crate) fn record(&self, at: usize) -> Result<Record, Error> {
@@ -100,20 +160,34 @@ impl Library {
             return Ok(Some(whole.clone()));
         }
         let mut others = Vec::new();
-        for (closeness, &other) in record.url().map(|url| self.matcher.all(&url)).unwrap_or_default() {
+        for (closeness, &other) in record
+            .url()
+            .map(|url| self.matcher.all(&url))
+            .unwrap_or_default()
+        {
             if closeness == Closeness::Exact && self.captures[other].status == 206 {
                 others.push((other, self.record(other)?));
             }
         }
         let pieces = Pieces::around(&record, others.iter().map(|(_, piece)| piece.clone()));
-        let Some(pieces) = pieces else { return Ok(Some(record)) };
+        let Some(pieces) = pieces else {
+            return Ok(Some(record));
+        };
         let whole = pieces.whole(self.store()).map_err(Error::Staging)?;
         if let Some(whole) = &whole {
-            let places = others.iter().filter(|(_, piece)| pieces.contains(piece)).map(|(place, _)| *place);
+            let places = others
+                .iter()
+                .filter(|(_, piece)| pieces.contains(piece))
+                .map(|(place, _)| *place);
             joined.extend(places.map(|place| (place, whole.clone())));
         }
         drop(joined);
-        match (whole, asked.header("range").and_then(|range| parse_range(range, pieces.total()))) {
+        match (
+            whole,
+            asked
+                .header("range")
+                .and_then(|range| parse_range(range, pieces.total())),
+        ) {
             (Some(whole), _) => Ok(Some(whole)),
             (None, Some(range)) => pieces.range(range, self.store()).map_err(Error::Staging),
             (None, None) => Ok(Some(record)),
@@ -122,7 +196,11 @@ impl Library {
 
     /// Every capture of a `GET` of this very URL, under either scheme, oldest first.
     pub(crate) fn history(&self, url: &Url) -> Vec<&Capture> {
-        let same = self.matcher.all(url).into_iter().filter(|(closeness, _)| *closeness <= Closeness::OtherScheme);
+        let same = self
+            .matcher
+            .all(url)
+            .into_iter()
+            .filter(|(closeness, _)| *closeness <= Closeness::OtherScheme);
         let mut captures: Vec<_> = same.map(|(_, &at)| &self.captures[at]).collect();
         captures.sort_by_key(|capture| capture.date);
         captures
@@ -144,21 +222,39 @@ impl Library {
         let fault = OnceCell::new();
         let variant = |&at: &usize| {
             let capture = &self.captures[at];
-            let Ok(then) = self.catalog.request(at, capture).map_err(|error| fault.set(error)) else { return false };
+            let Ok(then) = self
+                .catalog
+                .request(at, capture)
+                .map_err(|error| fault.set(error))
+            else {
+                return false;
+            };
             let Some(then) = then else {
                 return !is_navigation(asked)
                     || capture.status != 200
                     || Kind::of(&capture.content_type) == Kind::Document;
             };
-            let vary = self.record(at).ok().and_then(|record| Some(record.http?.words("vary"))).unwrap_or_default();
+            let vary = self
+                .record(at)
+                .ok()
+                .and_then(|record| Some(record.http?.words("vary")))
+                .unwrap_or_default();
             is_same_variant(&vary, |name| then.header(name), |name| asked.header(name))
         };
         let fit = |at: &usize| self.fit(*at, true);
         let has_had = |at: &usize| has_had(*at);
-        let found = self.matcher.best_in_turn(&self.for_file(request, loosest), loosest, fit, variant, has_had);
+        let found = self.matcher.best_in_turn(
+            &self.for_file(request, loosest),
+            loosest,
+            fit,
+            variant,
+            has_had,
+        );
         match fault.into_inner() {
             Some(fault) => Err(fault),
-            None => Ok(found.and_then(|(closeness, at)| self.out_of_circle((closeness, *at), request, loosest))),
+            None => Ok(found.and_then(|(closeness, at)| {
+                self.out_of_circle((closeness, *at), request, loosest)
+            })),
         }
     }
 
@@ -173,11 +269,24 @@ impl Library {
         let mut at = first.1;
         let mut url = request.url.clone();
         for _ in 0..MAX_REDIRECTS {
-            let Some(next) = self.redirect(at, &url) else { break };
+            let Some(next) = self.redirect(at, &url) else {
+                break;
+            };
             if next == *request.url {
-                return self.nearest(request, loosest, false).or(Some(first).filter(|_| at != first.1));
+                return self
+                    .nearest(request, loosest, false)
+                    .or(Some(first).filter(|_| at != first.1));
             }
-            let Some((_, found)) = self.nearest(&Request { url: &next, ..*request }, loosest, true) else { break };
+            let Some((_, found)) = self.nearest(
+                &Request {
+                    url: &next,
+                    ..*request
+                },
+                loosest,
+                true,
+            ) else {
+                break;
+            };
             (at, url) = (found, next);
         }
         Some(first)
@@ -196,21 +305,32 @@ impl Library {
     /// A request that has no capture asks for the mirrored file at its path, if there is one, in spite of its query.
     fn for_file<'a>(&'a self, request: &Request<'a>, loosest: Closeness) -> Request<'a> {
         match self.rebuilt.get(&file_form(request.url)) {
-            Some(url) if loosest >= Closeness::Canonical && self.matcher.all(request.url).is_empty() => {
+            Some(url)
+                if loosest >= Closeness::Canonical && self.matcher.all(request.url).is_empty() =>
+            {
                 Request { url, ..*request }
             }
             _ => *request,
         }
     }
 
-    fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<(Closeness, usize)> {
+    fn nearest(
+        &self,
+        request: &Request,
+        loosest: Closeness,
+        may_redirect: bool,
+    ) -> Option<(Closeness, usize)> {
         self.matcher
-            .best(&self.for_file(request, loosest), loosest, |at| self.fit(*at, may_redirect))
+            .best(&self.for_file(request, loosest), loosest, |at| {
+                self.fit(*at, may_redirect)
+            })
             .map(|(closeness, at)| (closeness, *at))
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {
-        let record = Some(at).filter(|_| (300..400).contains(&self.captures[at].status)).map(|at| self.record(at));
+        let record = Some(at)
+            .filter(|_| (300..400).contains(&self.captures[at].status))
+            .map(|at| self.record(at));
         record?.ok()?.location(from)
     }
 }

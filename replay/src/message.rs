@@ -20,11 +20,17 @@ pub struct Asked {
 
 impl Asked {
     pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     pub(crate) fn parameter(&self, name: &str) -> Option<String> {
-        self.url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into())
+        self.url
+            .query_pairs()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.into())
     }
 }
 
@@ -52,11 +58,16 @@ impl Read for Reply {
 
 impl Reply {
     pub(crate) fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        Self::of_bytes(status, Head::default().with("Content-Type", content_type), body.into())
+        Self::of_bytes(
+            status,
+            Head::default().with("Content-Type", content_type),
+            body.into(),
+        )
     }
 
     pub(crate) fn text(status: u16, line: impl std::fmt::Display) -> Self {
-        Self::new(status, "text/plain; charset=utf-8", format!("{line}\n")).with("X-Content-Type-Options", "nosniff")
+        Self::new(status, "text/plain; charset=utf-8", format!("{line}\n"))
+            .with("X-Content-Type-Options", "nosniff")
     }
 
     pub(crate) fn redirect(to: impl ToString) -> Self {
@@ -64,11 +75,21 @@ impl Reply {
     }
 
     pub(crate) fn of_bytes(status: u16, head: Head, body: Vec<u8>) -> Self {
-        Self { status, head, len: body.len() as u64, source: Box::new(Cursor::new(body)) }
+        Self {
+            status,
+            head,
+            len: body.len() as u64,
+            source: Box::new(Cursor::new(body)),
+        }
     }
 
     pub(crate) fn of_blob(status: u16, head: Head, body: Blob, store: &Store) -> io::Result<Self> {
-        Ok(Self { status, head, len: body.len, source: Box::new(store.reader(body)?) })
+        Ok(Self {
+            status,
+            head,
+            len: body.len,
+            source: Box::new(store.reader(body)?),
+        })
     }
 
     pub(crate) fn with(mut self, name: &str, value: impl ToString) -> Self {

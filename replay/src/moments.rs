@@ -37,8 +37,10 @@ impl Moments {
         let time = match referrer {
             Some(page) => {
                 let is_cross_origin = !page.starts_with(&url[..Position::BeforePath]);
-                let origin =
-                    page.strip_suffix('/').filter(|_| is_cross_origin).and_then(|origin| self.shown.get(origin));
+                let origin = page
+                    .strip_suffix('/')
+                    .filter(|_| is_cross_origin)
+                    .and_then(|origin| self.shown.get(origin));
                 origin.or_else(|| self.shown.get(page))
             }
             None => self.chosen.get(key(url)),

@@ -5,7 +5,9 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use leanwarc_archive::{Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14};
+use leanwarc_archive::{
+    Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14,
+};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -30,10 +32,16 @@ pub(crate) fn list_pages(
     let mut pages = reported_pages(path).unwrap_or(listed);
     if pages.is_empty() {
         let is_page = |capture: &Capture| {
-            (capture.status, capture.method.as_str(), MediaKind::of(&capture.content_type))
-                == (200, "GET", MediaKind::Html)
+            (
+                capture.status,
+                capture.method.as_str(),
+                MediaKind::of(&capture.content_type),
+            ) == (200, "GET", MediaKind::Html)
         };
-        let documents = captures.iter().enumerate().filter(|(_, capture)| is_page(capture));
+        let documents = captures
+            .iter()
+            .enumerate()
+            .filter(|(_, capture)| is_page(capture));
         let page = |(at, capture): (usize, &Capture)| ListedPage {
             url: capture.uri.clone(),
             date: Some(capture.date),
@@ -48,18 +56,35 @@ pub(crate) fn list_pages(
 
 /// The pages that the run in `dir` has stored, by its report.
 pub fn reported_pages(dir: &Path) -> io::Result<Vec<ListedPage>> {
-    let report: Report = serde_json::from_reader(BufReader::new(File::open(dir.join("report.json"))?))?;
-    let held = report.pages.into_iter().filter(|row| row.http_status.is_some());
-    Ok(held.map(|row| ListedPage { url: row.url, date: parse_timestamp14(&row.timestamp), title: row.title }).collect())
+    let report: Report =
+        serde_json::from_reader(BufReader::new(File::open(dir.join("report.json"))?))?;
+    let held = report
+        .pages
+        .into_iter()
+        .filter(|row| row.http_status.is_some());
+    Ok(held
+        .map(|row| ListedPage {
+            url: row.url,
+            date: parse_timestamp14(&row.timestamp),
+            title: row.title,
+        })
+        .collect())
 }
 
 fn title(catalog: &Catalog, at: usize) -> Option<String> {
     let record = catalog.record(at).ok()?;
     let mut start = Vec::new();
-    catalog.store.reader(record.payload).ok()?.take(1 << 16).read_to_end(&mut start).ok()?;
+    catalog
+        .store
+        .reader(record.payload)
+        .ok()?
+        .take(1 << 16)
+        .read_to_end(&mut start)
+        .ok()?;
     let encoding = declared_charset(record.content_type()).or_else(|| meta_charset(&start));
     let text = encoding.unwrap_or(encoding_rs::UTF_8).decode(&start).0;
     let element = &text[text.to_ascii_lowercase().find("<title")?..];
-    let title = html_escape::decode_html_entities(element.split_once('>')?.1.split("</").next()?.trim());
+    let title =
+        html_escape::decode_html_entities(element.split_once('>')?.1.split("</").next()?.trim());
     Some(title.into_owned()).filter(|title| !title.is_empty())
 }

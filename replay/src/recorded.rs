@@ -54,7 +54,10 @@ impl Reply {
                 add(&markup, html);
             });
         }
-        match record.url().and_then(|recorded| Callback::between(&recorded, url)) {
+        match record
+            .url()
+            .and_then(|recorded| Callback::between(&recorded, url))
+        {
             Some(callback) => self.edited(|code| callback.rename(code)),
             None => Ok(self),
         }
@@ -74,14 +77,19 @@ impl Reply {
         }
         self.head.set("Accept-Ranges", "bytes");
         let whole = self.len;
-        let Some(range) = range.and_then(|range| parse_range(range, whole)) else { return Ok(self) };
+        let Some(range) = range.and_then(|range| parse_range(range, whole)) else {
+            return Ok(self);
+        };
         if range.is_empty() {
             (self.status, self.len) = (416, 0);
             return Ok(self.with("Content-Range", format!("bytes */{whole}")));
         }
         self.source.seek(SeekFrom::Start(range.start))?;
         (self.status, self.len) = (206, range.end - range.start);
-        Ok(self.with("Content-Range", format!("bytes {}-{}/{whole}", range.start, range.end - 1)))
+        Ok(self.with(
+            "Content-Range",
+            format!("bytes {}-{}/{whole}", range.start, range.end - 1),
+        ))
     }
 }
 
@@ -97,7 +105,12 @@ mod tests {
         let store = Store::create(home.path()).unwrap();
         let head = Head::status(200).with("X-Frame-Options", "deny");
         let body = store.put(b"one(42)").unwrap();
-        let record = Record::response("http://a.test/?callback=one", Timestamp::default(), head, body);
+        let record = Record::response(
+            "http://a.test/?callback=one",
+            Timestamp::default(),
+            head,
+            body,
+        );
         let url = "http://a.test/?callback=other".parse().unwrap();
         for (range, status, text) in [
             (None, 200, "other(42)"),
@@ -106,9 +119,14 @@ mod tests {
             (Some("pages=1"), 200, "other(42)"),
         ] {
             let reply = Reply::recorded(&record, body, &store).unwrap();
-            let reply = reply.adapted(&record, &url, None::<fn(&Markup, &mut Vec<u8>)>).unwrap();
+            let reply = reply
+                .adapted(&record, &url, None::<fn(&Markup, &mut Vec<u8>)>)
+                .unwrap();
             let reply = reply.ranged(range).unwrap();
-            assert_eq!((reply.status, reply.head.get("x-frame-options")), (status, None));
+            assert_eq!(
+                (reply.status, reply.head.get("x-frame-options")),
+                (status, None)
+            );
             assert_eq!(io::read_to_string(reply).unwrap(), text);
         }
     }

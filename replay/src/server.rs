@@ -52,8 +52,19 @@ impl Server {
         thumbnailer: Option<Box<dyn Thumbnailer>>,
     ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-        let front = Front { replay, thumbnailer, certificate: authority.certificate() };
-        Ok(Self { router: Arc::new(Router { address: listener.local_addr()?, authority, front }), listener })
+        let front = Front {
+            replay,
+            thumbnailer,
+            certificate: authority.certificate(),
+        };
+        Ok(Self {
+            router: Arc::new(Router {
+                address: listener.local_addr()?,
+                authority,
+                front,
+            }),
+            listener,
+        })
     }
 
     /// Where it listens.
@@ -88,18 +99,31 @@ impl Router {
             let tunnel = tunnel.clone();
             async move { Ok::<_, Infallible>(response(router.answer(request, tunnel).await)) }
         };
-        let connection = http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer));
+        let connection =
+            http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer));
         Box::pin(async { drop(connection.with_upgrades().await) })
     }
 
     async fn tunnel(self: Arc<Self>, request: Request<Incoming>) -> io::Result<()> {
         let target = request.uri().clone();
-        let mut stream = BufReader::new(TokioIo::new(hyper::upgrade::on(request).await.map_err(io::Error::other)?));
+        let mut stream = BufReader::new(TokioIo::new(
+            hyper::upgrade::on(request)
+                .await
+                .map_err(io::Error::other)?,
+        ));
         if stream.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
-            let acceptor = TlsAcceptor::from(self.authority.config_for(target.host().unwrap_or_default())?);
-            self.converse(acceptor.accept(stream).await?, Some(format!("https://{target}"))).await;
+            let acceptor = TlsAcceptor::from(
+                self.authority
+                    .config_for(target.host().unwrap_or_default())?,
+            );
+            self.converse(
+                acceptor.accept(stream).await?,
+                Some(format!("https://{target}")),
+            )
+            .await;
         } else {
-            self.converse(stream, Some(format!("http://{target}"))).await;
+            self.converse(stream, Some(format!("http://{target}")))
+                .await;
         }
         Ok(())
     }
@@ -115,29 +139,59 @@ impl Router {
         let url = match tunnel {
             _ if head.uri.scheme().is_some() => head.uri.to_string(),
             Some(origin) => format!("{origin}{}", head.uri),
-            None => format!("http://{}{}", host.map_or_else(|| self.address.to_string(), Into::into), head.uri),
+            None => format!(
+                "http://{}{}",
+                host.map_or_else(|| self.address.to_string(), Into::into),
+                head.uri
+            ),
         };
-        let Some(url) = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
+        let Some(url) = Url::parse(&url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+        else {
             return Reply::text(400, "The request names no HTTP or HTTPS URL.");
         };
         let Ok(body) = Limited::new(body, MAX_POSTED).collect().await else {
-            return Reply::text(413, "The request's body is cut short, or longer than 16 MiB.");
+            return Reply::text(
+                413,
+                "The request's body is cut short, or longer than 16 MiB.",
+            );
         };
         let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
-        let headers = head.headers.iter().map(|(name, value)| (name.to_string(), text(value))).collect();
-        let asked = Asked { url, method: head.method.to_string(), headers, body: body.to_bytes().into() };
+        let headers = head
+            .headers
+            .iter()
+            .map(|(name, value)| (name.to_string(), text(value)))
+            .collect();
+        let asked = Asked {
+            url,
+            method: head.method.to_string(),
+            headers,
+            body: body.to_bytes().into(),
+        };
 
         // A forwarded port may have another number, but a name that is not ours is a rebound one.
-        let is_local = matches!(asked.url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"));
-        if is_local && (!is_proxied || asked.url.port_or_known_default() == Some(self.address.port())) {
+        let is_local = matches!(
+            asked.url.host_str(),
+            Some("127.0.0.1" | "localhost" | "[::1]")
+        );
+        if is_local
+            && (!is_proxied || asked.url.port_or_known_default() == Some(self.address.port()))
+        {
             self.front.answer(asked, is_proxied).await
         } else if !is_proxied {
-            Reply::text(421, format!("Ask for http://{}/, or use it as a proxy.", self.address))
+            Reply::text(
+                421,
+                format!("Ask for http://{}/, or use it as a proxy.", self.address),
+            )
         } else if asked.url.host_str() == Some(DOOR) {
             self.front.open(&asked)
         } else {
-            let answering = tokio::task::spawn_blocking(move || self.front.replay.answer(&asked, None));
-            answering.await.unwrap_or_else(|fault| Reply::text(500, fault))
+            let answering =
+                tokio::task::spawn_blocking(move || self.front.replay.answer(&asked, None));
+            answering
+                .await
+                .unwrap_or_else(|fault| Reply::text(500, fault))
         }
     }
 }
@@ -146,17 +200,23 @@ fn response(mut reply: Reply) -> Response<Body> {
     let mut response = Response::new(Body::default());
     *response.status_mut() = StatusCode::from_u16(reply.status).unwrap_or(StatusCode::BAD_GATEWAY);
     for (name, value) in &reply.head.fields {
-        if let (Ok(name), Ok(value)) = (HeaderName::try_from(name), HeaderValue::from_bytes(&field_bytes(value))) {
+        if let (Ok(name), Ok(value)) = (
+            HeaderName::try_from(name),
+            HeaderValue::from_bytes(&field_bytes(value)),
+        ) {
             let _ = response.headers_mut().try_append(name, value);
         }
     }
     // An empty body states no length, which an answer to `CONNECT` must not.
     if reply.len > 0 {
-        response.headers_mut().insert(CONTENT_LENGTH, reply.len.into());
+        response
+            .headers_mut()
+            .insert(CONTENT_LENGTH, reply.len.into());
         let pieces = std::iter::from_fn(move || {
             let mut piece = Vec::new();
             let read = reply.by_ref().take(1 << 16).read_to_end(&mut piece);
-            read.map(|count| (count > 0).then(|| Frame::data(piece.into()))).transpose()
+            read.map(|count| (count > 0).then(|| Frame::data(piece.into())))
+                .transpose()
         });
         *response.body_mut() = StreamBody::new(futures_util::stream::iter(pieces)).boxed();
     }

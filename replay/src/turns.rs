@@ -15,7 +15,8 @@ impl Turns {
         if referrer != Some(own) {
             // Other hosts are told only a page's origin.
             let origin = format!("{}/", &page[..Position::BeforePath]);
-            self.0.retain(|_, referrer| referrer != own && *referrer != origin);
+            self.0
+                .retain(|_, referrer| referrer != own && *referrer != origin);
         }
     }
 
@@ -24,6 +25,8 @@ impl Turns {
     }
 
     pub fn has_had(&self, capture: usize, referrer: Option<&str>) -> bool {
-        self.0.get(&capture).is_some_and(|page| Some(page.as_str()) == referrer)
+        self.0
+            .get(&capture)
+            .is_some_and(|page| Some(page.as_str()) == referrer)
     }
 }

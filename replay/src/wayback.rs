@@ -17,12 +17,25 @@ const NOT_OURS: [&str; 4] = ["set-cookie", "link", "refresh", "service-worker-al
 pub(crate) fn split_route(route: &str) -> Option<(&str, Url)> {
     let (first, url) = route.split_once('/')?;
     let has_scheme = url.starts_with("http:") || url.starts_with("https:");
-    Some((first, if has_scheme { url.parse() } else { format!("https://{url}").parse() }.ok()?))
+    Some((
+        first,
+        if has_scheme {
+            url.parse()
+        } else {
+            format!("https://{url}").parse()
+        }
+        .ok()?,
+    ))
 }
 
 /// A timestamp may lack its later parts, as in `2024` or `202404`.
 pub(crate) fn parse_time(digits: &str) -> Option<Timestamp> {
-    let padded = || format!("{digits}{}", "00000101000000".get(digits.len()..).unwrap_or_default());
+    let padded = || {
+        format!(
+            "{digits}{}",
+            "00000101000000".get(digits.len()..).unwrap_or_default()
+        )
+    };
     parse_timestamp14(&padded()).filter(|_| digits.len() >= 4)
 }
 
@@ -35,12 +48,21 @@ pub(crate) fn answer(replay: &Replay, asked: &Asked) -> Option<Reply> {
     }
     let (first, url) = split_route(route)?;
     let digits = first.strip_suffix("id_")?;
-    let time =
-        if digits.is_empty() { Some(accepted_time(asked).unwrap_or_else(Timestamp::now)) } else { parse_time(digits) };
-    let Some(time) = time else {
-        return Some(Reply::text(400, format!("{digits} is no time. Give it as 20240401120000")));
+    let time = if digits.is_empty() {
+        Some(accepted_time(asked).unwrap_or_else(Timestamp::now))
+    } else {
+        parse_time(digits)
     };
-    Some(memento(replay, asked, base, &url, time, digits.is_empty()).unwrap_or_else(|fault| Reply::text(500, fault)))
+    let Some(time) = time else {
+        return Some(Reply::text(
+            400,
+            format!("{digits} is no time. Give it as 20240401120000"),
+        ));
+    };
+    Some(
+        memento(replay, asked, base, &url, time, digits.is_empty())
+            .unwrap_or_else(|fault| Reply::text(500, fault)),
+    )
 }
 
 fn address(base: &str, time: Timestamp, url: impl std::fmt::Display) -> String {
@@ -51,12 +73,18 @@ fn links(base: &str, url: &Url, map_relation: &str) -> [String; 3] {
     [
         format!("<{url}>; rel=\"original\""),
         format!("<{base}/id_/{url}>; rel=\"timegate\""),
-        format!("<{base}/timemap/link/{url}>; rel=\"{map_relation}\"; type=\"application/link-format\""),
+        format!(
+            "<{base}/timemap/link/{url}>; rel=\"{map_relation}\"; type=\"application/link-format\""
+        ),
     ]
 }
 
 fn memento_link(base: &str, time: Timestamp, url: &str) -> String {
-    format!("<{}>; rel=\"memento\"; datetime=\"{}\"", address(base, time, url), http_date(time))
+    format!(
+        "<{}>; rel=\"memento\"; datetime=\"{}\"",
+        address(base, time, url),
+        http_date(time)
+    )
 }
 
 fn memento(
@@ -67,26 +95,48 @@ fn memento(
     time: Timestamp,
     is_gate: bool,
 ) -> Result<Reply, Error> {
-    let posted = posted(asked.header("content-type").unwrap_or_default(), &asked.body);
-    let request = Request { kind: Kind::Other, ..request_of(asked, url, &posted, time) };
-    let found = replay.library.find_for(asked, &request, replay.settings.matching, &|_| false);
-    let Some((_, at)) = found? else { return Ok(miss(asked)) };
+    let posted = posted(
+        asked.header("content-type").unwrap_or_default(),
+        &asked.body,
+    );
+    let request = Request {
+        kind: Kind::Other,
+        ..request_of(asked, url, &posted, time)
+    };
+    let found = replay
+        .library
+        .find_for(asked, &request, replay.settings.matching, &|_| false);
+    let Some((_, at)) = found? else {
+        return Ok(miss(asked));
+    };
     let capture = &replay.library.captures[at];
     let own = address(base, capture.date, &capture.uri);
     let mut reply = if is_gate {
         Reply::redirect(own).with("Vary", "accept-datetime")
     } else {
-        let Some(record) = replay.library.record_for(asked, at)? else { return Ok(miss(asked)) };
+        let Some(record) = replay.library.record_for(asked, at)? else {
+            return Ok(miss(asked));
+        };
         let mut reply = replay.as_stored(&record)?;
         NOT_OURS.iter().for_each(|name| reply.head.retire(name));
-        reply.head.fields.retain(|(name, _)| !name.to_ascii_lowercase().starts_with("access-control-"));
+        reply
+            .head
+            .fields
+            .retain(|(name, _)| !name.to_ascii_lowercase().starts_with("access-control-"));
         if let Some(target) = record.location(url) {
-            reply.head.set("Location", address(base, capture.date, target));
+            reply
+                .head
+                .set("Location", address(base, capture.date, target));
         }
-        reply.with("Content-Location", own).with("Content-Security-Policy", INERT)
+        reply
+            .with("Content-Location", own)
+            .with("Content-Security-Policy", INERT)
     };
     let link = memento_link(base, capture.date, &capture.uri);
-    reply.head.set("Link", format!("{}, {link}", links(base, url, "timemap").join(", ")));
+    reply.head.set(
+        "Link",
+        format!("{}, {link}", links(base, url, "timemap").join(", ")),
+    );
     reply.ranged(asked.header("range")).map_err(Error::Staging)
 }
 
@@ -95,7 +145,12 @@ fn time_map(replay: &Replay, asked: &Asked, base: &str, url: &Url) -> Reply {
     if history.is_empty() {
         return miss(asked);
     }
-    let mementos = history.iter().map(|capture| memento_link(base, capture.date, &capture.uri));
-    let lines: Vec<_> = links(base, url, "self").into_iter().chain(mementos).collect();
+    let mementos = history
+        .iter()
+        .map(|capture| memento_link(base, capture.date, &capture.uri));
+    let lines: Vec<_> = links(base, url, "self")
+        .into_iter()
+        .chain(mementos)
+        .collect();
     Reply::new(200, "application/link-format", lines.join(",\n") + "\n")
 }

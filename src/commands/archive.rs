@@ -17,24 +17,57 @@ pub struct ArchiveJob {
 }
 
 impl ArchiveJob {
-    pub fn of(command: Command, saved: Vec<String>, progress: &dyn Progress) -> anyhow::Result<Self> {
-        let log_format = command.folder_flags().map(|flags| flags.log_format).unwrap_or_default();
+    pub fn of(
+        command: Command,
+        saved: Vec<String>,
+        progress: &dyn Progress,
+    ) -> anyhow::Result<Self> {
+        let log_format = command
+            .folder_flags()
+            .map(|flags| flags.log_format)
+            .unwrap_or_default();
         match command {
             Command::Crawl { crawl, run } => {
-                let (run, only_captures) =
-                    if crawl.no_browser { (run.unaltered(), true) } else { (run, crawl.capture_only) };
+                let (run, only_captures) = if crawl.no_browser {
+                    (run.unaltered(), true)
+                } else {
+                    (run, crawl.capture_only)
+                };
                 let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, progress)?;
-                let options = Options { command: saved, ..run.options(only_captures, progress)? };
-                Ok(Self { source: Source::Live(crawl.into()), options, has_bad_lines, log_format })
+                let options = Options {
+                    command: saved,
+                    ..run.options(only_captures, progress)?
+                };
+                Ok(Self {
+                    source: Source::Live(crawl.into()),
+                    options,
+                    has_bad_lines,
+                    log_format,
+                })
             }
-            Command::Reduce { files, mirror, pages, coverage, run } => {
+            Command::Reduce {
+                files,
+                mirror,
+                pages,
+                coverage,
+                run,
+            } => {
                 ensure!(
                     !(files.is_empty() && mirror.mirrors.is_empty()),
                     "{} holds no run to resume. Name the files to reduce",
                     run.folder.output.display()
                 );
-                let options = Options { coverage, command: saved, ..run.options(false, progress)? };
-                Ok(Self { source: Source::Archives { files, pages }, options, has_bad_lines: false, log_format })
+                let options = Options {
+                    coverage,
+                    command: saved,
+                    ..run.options(false, progress)?
+                };
+                Ok(Self {
+                    source: Source::Archives { files, pages },
+                    options,
+                    has_bad_lines: false,
+                    log_format,
+                })
             }
             _ => bail!("only a crawl or a reduce can be run in shards"),
         }

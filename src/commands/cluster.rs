@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::{anyhow, bail, ensure};
 use clap::Parser;
-use leanwarc_pipeline::{Cluster, Options, Phase, Pipeline, Progress, Source, finished_with_failures};
+use leanwarc_pipeline::{
+    Cluster, Options, Phase, Pipeline, Progress, Source, finished_with_failures,
+};
 
 use crate::commands::archive::ArchiveJob;
 use crate::commands::cluster_stages::{Stage, quoted, stages};
@@ -17,22 +19,42 @@ use crate::ui::exit::Exit;
 use crate::ui::terminal::{Terminal, counts, say, sizes};
 
 fn parse(command: &[String]) -> anyhow::Result<(Command, Vec<String>)> {
-    let expanded =
-        config::expand(["leanwarc"].into_iter().chain(command.iter().map(String::as_str)).map(Into::into).collect())?;
+    let expanded = config::expand(
+        ["leanwarc"]
+            .into_iter()
+            .chain(command.iter().map(String::as_str))
+            .map(Into::into)
+            .collect(),
+    )?;
     ensure!(
         !expanded.has_typed_secret,
         "the command is kept in the shared folder, so it may hold no secret. Put that in a file for --config"
     );
-    let parsed = Cli::try_parse_from(expanded.args)
-        .map_err(|fault| anyhow!("{}", fault.to_string().trim_start_matches("error: ").trim_end()))?;
-    parsed.command.misuse().map_or(Ok((parsed.command, expanded.saved)), |misuse| Err(anyhow!(misuse)))
+    let parsed = Cli::try_parse_from(expanded.args).map_err(|fault| {
+        anyhow!(
+            "{}",
+            fault.to_string().trim_start_matches("error: ").trim_end()
+        )
+    })?;
+    parsed
+        .command
+        .misuse()
+        .map_or(Ok((parsed.command, expanded.saved)), |misuse| {
+            Err(anyhow!(misuse))
+        })
 }
 
 fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<ArchiveJob> {
     let (command, saved) = parse(command)?;
     if let Command::Crawl { crawl, .. } = &command {
-        ensure!(!crawl.dry_run, "a cluster takes no --dry-run. Try the crawl alone with that");
-        ensure!(!crawl.seeds.as_deref().is_some_and(is_stdin), "each shard has to read the seeds. Give --seeds a file");
+        ensure!(
+            !crawl.dry_run,
+            "a cluster takes no --dry-run. Try the crawl alone with that"
+        );
+        ensure!(
+            !crawl.seeds.as_deref().is_some_and(is_stdin),
+            "each shard has to read the seeds. Give --seeds a file"
+        );
     }
     ensure!(
         command.mirrors().is_empty(),
@@ -43,29 +65,45 @@ fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Archive
         (Source::Live(crawl), _) if crawl.max_time.is_some() => {
             bail!("a cluster takes no --max-time. Limit each shard with --max-pages")
         }
-        (Source::Archives { pages, .. }, _) if !pages.is_empty() => bail!("a cluster takes no --page. Leave it out"),
-        (_, Options { coverage: Some(_), .. }) => bail!("a cluster takes no --coverage. Leave it out"),
+        (Source::Archives { pages, .. }, _) if !pages.is_empty() => {
+            bail!("a cluster takes no --page. Leave it out")
+        }
+        (
+            _,
+            Options {
+                coverage: Some(_), ..
+            },
+        ) => bail!("a cluster takes no --coverage. Leave it out"),
         _ => Ok(job),
     }
 }
 
 fn if_finished(dir: &Path) -> Option<Exit> {
-    finished_with_failures(dir).inspect(|_| say(format!("The run in {} is finished.", dir.display()))).map(Exit::done)
+    finished_with_failures(dir)
+        .inspect(|_| say(format!("The run in {} is finished.", dir.display())))
+        .map(Exit::done)
 }
 
 /// The run in `dir`, and its job. Its paths start from where it was planned.
 fn take_up(dir: &Path, progress: &dyn Progress) -> anyhow::Result<(Cluster, ArchiveJob)> {
     let cluster = Cluster::open(dir)?;
     let folder = &cluster.plan.folder;
-    let unreachable =
-        |fault| anyhow!("cannot enter {}, where the run was planned: {fault}. All machines need it", folder.display());
+    let unreachable = |fault| {
+        anyhow!(
+            "cannot enter {}, where the run was planned: {fault}. All machines need it",
+            folder.display()
+        )
+    };
     std::env::set_current_dir(folder).map_err(unreachable)?;
     job_of(&cluster.plan.command, progress).map(|job| (cluster, job))
 }
 
 async fn run_shard(
     phase: Phase,
-    ShardFlags { dir, shard: (index, count) }: ShardFlags,
+    ShardFlags {
+        dir,
+        shard: (index, count),
+    }: ShardFlags,
     pipeline: &Pipeline,
     terminal: &Terminal,
 ) -> anyhow::Result<Exit> {
@@ -80,9 +118,23 @@ async fn run_shard(
         cluster.plan.shards
     );
 
-    let is_new =
-        pipeline.run_shard(&cluster, (phase, index), &job.source, &job.options, &Terminal::new(job.log_format)).await?;
-    say(format!("Shard {index} {} {phase}.", if is_new { "has finished" } else { "had finished" }));
+    let is_new = pipeline
+        .run_shard(
+            &cluster,
+            (phase, index),
+            &job.source,
+            &job.options,
+            &Terminal::new(job.log_format),
+        )
+        .await?;
+    say(format!(
+        "Shard {index} {} {phase}.",
+        if is_new {
+            "has finished"
+        } else {
+            "had finished"
+        }
+    ));
     Ok(Exit::Done)
 }
 
@@ -97,39 +149,70 @@ fn plan(
     }
     let cluster = Cluster::create(&job.source, &job.options, flags.shards.get(), flags.command)?;
     if cluster.plan.shards < flags.shards.get() {
-        let shards = if cluster.plan.shards == 1 { "shard" } else { "shards" };
-        terminal.warn(&format!("there are only enough sites or inputs for {} {shards}", cluster.plan.shards));
+        let shards = if cluster.plan.shards == 1 {
+            "shard"
+        } else {
+            "shards"
+        };
+        terminal.warn(&format!(
+            "there are only enough sites or inputs for {} {shards}",
+            cluster.plan.shards
+        ));
     }
     then(&cluster)
 }
 
-pub async fn execute(command: ClusterCommand, pipeline: &Pipeline, terminal: Terminal) -> anyhow::Result<Exit> {
+pub async fn execute(
+    command: ClusterCommand,
+    pipeline: &Pipeline,
+    terminal: Terminal,
+) -> anyhow::Result<Exit> {
     match command {
-        ClusterCommand::Slurm { sbatch, wait, plan: flags } => {
-            plan(flags, &terminal, |cluster| slurm::submit(cluster, sbatch, wait))
-        }
+        ClusterCommand::Slurm {
+            sbatch,
+            wait,
+            plan: flags,
+        } => plan(flags, &terminal, |cluster| {
+            slurm::submit(cluster, sbatch, wait)
+        }),
         ClusterCommand::Plan(flags) => plan(flags, &terminal, |cluster| {
             let dir = quoted(cluster.dir.display())?;
             let count = cluster.plan.shards;
-            say(format!("# Run these in order, those with a shard once for each I from 0 to {}.", count - 1));
-            for Stage { args, is_sharded, .. } in stages(cluster) {
+            say(format!(
+                "# Run these in order, those with a shard once for each I from 0 to {}.",
+                count - 1
+            ));
+            for Stage {
+                args, is_sharded, ..
+            } in stages(cluster)
+            {
                 say(format!(
                     "leanwarc cluster {args} {dir}{}",
-                    if is_sharded { format!(" --shard $I/{count}") } else { String::new() }
+                    if is_sharded {
+                        format!(" --shard $I/{count}")
+                    } else {
+                        String::new()
+                    }
                 ));
             }
             Ok(Exit::Done)
         }),
         ClusterCommand::Screen(shard) => run_shard(Phase::Screen, shard, pipeline, &terminal).await,
-        ClusterCommand::Observe(shard) => run_shard(Phase::Observe, shard, pipeline, &terminal).await,
-        ClusterCommand::Verify { round, shard } => run_shard(round, shard, pipeline, &terminal).await,
+        ClusterCommand::Observe(shard) => {
+            run_shard(Phase::Observe, shard, pipeline, &terminal).await
+        }
+        ClusterCommand::Verify { round, shard } => {
+            run_shard(round, shard, pipeline, &terminal).await
+        }
         ClusterCommand::List(shard) => run_shard(Phase::List, shard, pipeline, &terminal).await,
         ClusterCommand::Write(shard) => run_shard(Phase::Write, shard, pipeline, &terminal).await,
         ClusterCommand::Merge { dir } => {
             if if_finished(&dir).is_none() {
                 say(Cluster::open(&dir)?
                     .merge()?
-                    .map_or("There is nothing new to merge.".into(), |phase| format!("Merged {phase}.")));
+                    .map_or("There is nothing new to merge.".into(), |phase| {
+                        format!("Merged {phase}.")
+                    }));
             }
             Ok(Exit::Done)
         }

@@ -13,12 +13,29 @@ pub struct Stage {
 
 /// The stages that a run has left.
 pub fn stages(cluster: &Cluster) -> impl Iterator<Item = Stage> {
-    Phase::all().filter(|phase| *phase >= cluster.next_phase()).flat_map(|phase| {
-        let name = phase.to_string();
-        let then = if phase == Phase::Write { "finish" } else { "merge" };
-        let after = Stage { name: format!("{name}-{then}"), args: then.into(), is_sharded: false };
-        [Stage { args: name.replace('-', " --round "), name, is_sharded: true }, after]
-    })
+    Phase::all()
+        .filter(|phase| *phase >= cluster.next_phase())
+        .flat_map(|phase| {
+            let name = phase.to_string();
+            let then = if phase == Phase::Write {
+                "finish"
+            } else {
+                "merge"
+            };
+            let after = Stage {
+                name: format!("{name}-{then}"),
+                args: then.into(),
+                is_sharded: false,
+            };
+            [
+                Stage {
+                    args: name.replace('-', " --round "),
+                    name,
+                    is_sharded: true,
+                },
+                after,
+            ]
+        })
 }
 
 /// A word of a shell's command line.

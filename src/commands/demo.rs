@@ -34,7 +34,11 @@ const FILES: [(&str, &str, &str); 9] = [
     ("/", HTML, include_str!("../site/index.html")),
     ("/log.html", HTML, include_str!("../site/log.html")),
     ("/style.css", "text/css", include_str!("../site/style.css")),
-    ("/birds.json", "application/json", include_str!("../site/birds.json")),
+    (
+        "/birds.json",
+        "application/json",
+        include_str!("../site/birds.json"),
+    ),
     ("/widgets.js", SCRIPT, include_str!("../site/widgets.js")),
     ("/formats.js", SCRIPT, include_str!("../site/formats.js")),
     ("/inspector.js", SCRIPT, INSPECTOR),
@@ -48,18 +52,27 @@ pub async fn serve() -> io::Result<Vec<Url>> {
     let address = listener.local_addr()?;
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer)));
+            tokio::spawn(
+                http1::Builder::new().serve_connection(TokioIo::new(stream), service_fn(answer)),
+            );
         }
     });
     let pages = FILES.iter().filter(|(_, kind, _)| *kind == HTML);
-    pages.map(|(path, ..)| Url::parse(&format!("http://{address}{path}")).map_err(io::Error::other)).collect()
+    pages
+        .map(|(path, ..)| Url::parse(&format!("http://{address}{path}")).map_err(io::Error::other))
+        .collect()
 }
 
 async fn answer(request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Infallible> {
     let mut response = Response::default();
-    match FILES.iter().find(|(path, ..)| *path == request.uri().path()) {
+    match FILES
+        .iter()
+        .find(|(path, ..)| *path == request.uri().path())
+    {
         Some((_, kind, body)) => {
-            response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+            response
+                .headers_mut()
+                .insert(CONTENT_TYPE, HeaderValue::from_static(kind));
             *response.body_mut() = Full::from(*body);
         }
         None => *response.status_mut() = StatusCode::NOT_FOUND,

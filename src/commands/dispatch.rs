@@ -24,7 +24,10 @@ pub async fn execute(
     if let Some(run) = command.folder_flags().filter(|run| run.resume && !is_dry)
         && let Some(some_failed) = finished_with_failures(&run.output)
     {
-        say(format!("The run in {} is finished; there is nothing to resume.", run.output.display()));
+        say(format!(
+            "The run in {} is finished; there is nothing to resume.",
+            run.output.display()
+        ));
         return Ok(Exit::done(some_failed));
     }
     match command {
@@ -36,35 +39,89 @@ pub async fn execute(
         Command::Crawl { .. } | Command::Reduce { .. } => {
             let job = ArchiveJob::of(command, saved, &terminal)?;
             let exit = archive(&job.source, &job.options, pipeline, terminal).await?;
-            Ok(if job.has_bad_lines { Exit::SomeFailed } else { exit })
+            Ok(if job.has_bad_lines {
+                Exit::SomeFailed
+            } else {
+                exit
+            })
         }
         Command::Cluster(command) => cluster::execute(command, pipeline, terminal).await,
         Command::Eval(flags) => evaluate::execute(*flags, saved, pipeline, terminal).await,
-        Command::Replay(flags) => replay::execute(flags, pipeline, &terminal).await.map(|()| Exit::Done),
-        Command::Demo { output, eval, browser } => {
-            let options =
-                RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser).options(false, &terminal)?;
-            let (crawl, _) = CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
+        Command::Replay(flags) => replay::execute(flags, pipeline, &terminal)
+            .await
+            .map(|()| Exit::Done),
+        Command::Demo {
+            output,
+            eval,
+            browser,
+        } => {
+            let options = RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser)
+                .options(false, &terminal)?;
+            let (crawl, _) =
+                CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
             let source = Source::Live(crawl.into());
             match eval {
                 true => {
-                    let options = Options { command: vec!["demo".into(), "--eval".into()], ..options };
-                    evaluate::measure(&source, &options, &MeasureFlags::plain().plan(), pipeline, terminal).await
+                    let options = Options {
+                        command: vec!["demo".into(), "--eval".into()],
+                        ..options
+                    };
+                    evaluate::measure(
+                        &source,
+                        &options,
+                        &MeasureFlags::plain().plan(),
+                        pipeline,
+                        terminal,
+                    )
+                    .await
                 }
                 false => archive(&source, &options, pipeline, terminal).await,
             }
         }
-        Command::Verify { dir, remainder, replayer, seed, browser } => {
-            verify(&dir, remainder, replayer, seed, &browser.workers(), pipeline, terminal).await
+        Command::Verify {
+            dir,
+            remainder,
+            replayer,
+            seed,
+            browser,
+        } => {
+            verify(
+                &dir,
+                remainder,
+                replayer,
+                seed,
+                &browser.workers(),
+                pipeline,
+                terminal,
+            )
+            .await
         }
-        Command::Restore { dir, remainder, output } => {
+        Command::Restore {
+            dir,
+            remainder,
+            output,
+        } => {
             let remainder: PathBuf = remainder.unwrap_or_else(|| dir.join(REMAINDER_NAME));
             let (path, count) = pipeline.restore(&dir, &remainder, &output)?;
-            say(format!("Restored {count} records to {}; all digests match.", path.display()));
+            say(format!(
+                "Restored {count} records to {}; all digests match.",
+                path.display()
+            ));
             Ok(Exit::Done)
         }
-        Command::Convert { input, output, packing, .. } => {
-            let done = pipeline.convert(input.as_deref(), &output, packing.codec(), packing.wacz, &terminal)?;
+        Command::Convert {
+            input,
+            output,
+            packing,
+            ..
+        } => {
+            let done = pipeline.convert(
+                input.as_deref(),
+                &output,
+                packing.codec(),
+                packing.wacz,
+                &terminal,
+            )?;
             drop(terminal);
             say(format!(
                 "Wrote {} records to {}: {} -> {}.",
@@ -75,10 +132,14 @@ pub async fn execute(
             ));
             Ok(Exit::done(done.is_damaged))
         }
-        Command::Filters(command) => filters::execute(command, &terminal).await.map(|()| Exit::Done),
-        Command::Doctor { dir, lists, browser } => {
-            Ok(doctor::execute(&dir, &lists, browser.workers().browser.as_deref()).await)
-        }
+        Command::Filters(command) => filters::execute(command, &terminal)
+            .await
+            .map(|()| Exit::Done),
+        Command::Doctor {
+            dir,
+            lists,
+            browser,
+        } => Ok(doctor::execute(&dir, &lists, browser.workers().browser.as_deref()).await),
         Command::Completions { shell } => {
             manual::completions(shell);
             Ok(Exit::Done)

@@ -46,11 +46,32 @@ pub async fn execute(
                 "{} holds no run to resume. Name the files to evaluate, or give --seeds",
                 output.display()
             );
-            (Source::Archives { files: flags.files, pages: Vec::new() }, false)
+            (
+                Source::Archives {
+                    files: flags.files,
+                    pages: Vec::new(),
+                },
+                false,
+            )
         }
     };
     let run = RunFlags::plain(output, flags.browser).with(flags.folder, flags.pruning, flags.lists);
-    let options = Options { coverage: flags.coverage, command: saved, ..run.options(false, &terminal)? };
-    let exit = measure(&source, &options, &flags.measures.plan(), pipeline, terminal).await?;
-    Ok(if has_bad_lines { Exit::SomeFailed } else { exit })
+    let options = Options {
+        coverage: flags.coverage,
+        command: saved,
+        ..run.options(false, &terminal)?
+    };
+    let exit = measure(
+        &source,
+        &options,
+        &flags.measures.plan(),
+        pipeline,
+        terminal,
+    )
+    .await?;
+    Ok(if has_bad_lines {
+        Exit::SomeFailed
+    } else {
+        exit
+    })
 }

@@ -12,8 +12,12 @@ use crate::ui::terminal::say;
 /// Without the commands that are hidden, which the generators would list.
 fn public_command() -> clap::Command {
     let all = Cli::command();
-    let [about, after] = [all.get_about(), all.get_after_help()].map(|text| text.cloned().unwrap_or_default());
-    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let [about, after] =
+        [all.get_about(), all.get_after_help()].map(|text| text.cloned().unwrap_or_default());
+    let shown = all
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+        .cloned();
     clap::Command::new("leanwarc")
         .version(env!("CARGO_PKG_VERSION"))
         .about(about)
@@ -32,9 +36,14 @@ pub fn man(dir: Option<&Path>) -> anyhow::Result<()> {
     let command = public_command().disable_help_subcommand(true);
     let mut page = Vec::new();
     if let Some(dir) = dir {
-        let written = std::fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(command, dir));
-        return written
-            .map_err(|cause| anyhow!("cannot write to {}: {cause}. Choose another folder with -o", dir.display()));
+        let written =
+            std::fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(command, dir));
+        return written.map_err(|cause| {
+            anyhow!(
+                "cannot write to {}: {cause}. Choose another folder with -o",
+                dir.display()
+            )
+        });
     }
     clap_mangen::Man::new(command).render(&mut page)?;
     say(String::from_utf8_lossy(&page).trim_end());
@@ -48,28 +57,48 @@ mod tests {
     use super::*;
 
     fn all_commands(command: &clap::Command) -> Vec<clap::Command> {
-        command.get_subcommands().flat_map(all_commands).chain([command.clone()]).collect()
+        command
+            .get_subcommands()
+            .flat_map(all_commands)
+            .chain([command.clone()])
+            .collect()
     }
 
     fn manual() -> String {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let pages =
-            root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+        let pages = root
+            .join("docs")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .chain([root.join("README.md")]);
         let pages = pages.filter(|path| path.extension().is_some_and(|end| end == "md"));
-        pages.map(|path| std::fs::read_to_string(path).unwrap()).collect()
+        pages
+            .map(|path| std::fs::read_to_string(path).unwrap())
+            .collect()
     }
 
     #[test]
     fn the_manual_has_every_command_and_flag() {
         let manual = manual();
         let root = public_command();
-        let words: BTreeSet<_> = manual.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').collect();
+        let words: BTreeSet<_> = manual
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+            .collect();
         let flags = all_commands(&root).into_iter().flat_map(|command| {
-            Vec::from_iter(command.get_arguments().filter_map(|arg| Some(format!("--{}", arg.get_long()?))))
+            Vec::from_iter(
+                command
+                    .get_arguments()
+                    .filter_map(|arg| Some(format!("--{}", arg.get_long()?))),
+            )
         });
-        let mut lacking: BTreeSet<_> = flags.filter(|flag| !words.contains(flag.as_str())).collect();
+        let mut lacking: BTreeSet<_> = flags
+            .filter(|flag| !words.contains(flag.as_str()))
+            .collect();
         lacking.extend(
-            root.get_subcommands().map(|command| format!("leanwarc {command}")).filter(|call| !manual.contains(call)),
+            root.get_subcommands()
+                .map(|command| format!("leanwarc {command}"))
+                .filter(|call| !manual.contains(call)),
         );
         assert_eq!(lacking, BTreeSet::new());
     }
@@ -77,15 +106,32 @@ mod tests {
     #[test]
     fn each_command_has_an_example_and_all_examples_are_valid() {
         let mut text = manual();
-        for command in public_command().get_subcommands().chain([&public_command()]) {
-            text += &format!("\n{}", command.get_after_help().unwrap_or_else(|| panic!("{command} has no example")))
-                .replace("Example:", " ");
+        for command in public_command()
+            .get_subcommands()
+            .chain([&public_command()])
+        {
+            text += &format!(
+                "\n{}",
+                command
+                    .get_after_help()
+                    .unwrap_or_else(|| panic!("{command} has no example"))
+            )
+            .replace("Example:", " ");
         }
-        let calls = text.lines().filter(|line| line.starts_with("  ") && line.trim().starts_with("leanwarc "));
-        let calls: Vec<_> = calls.filter(|line| !line.contains("--config") && !line.contains('$')).collect();
+        let calls = text
+            .lines()
+            .filter(|line| line.starts_with("  ") && line.trim().starts_with("leanwarc "));
+        let calls: Vec<_> = calls
+            .filter(|line| !line.contains("--config") && !line.contains('$'))
+            .collect();
         for call in &calls {
-            let words = shlex::split(call).unwrap().into_iter().take_while(|word| !["|", ">"].contains(&word.as_str()));
-            Cli::command().try_get_matches_from(words).unwrap_or_else(|fault| panic!("{call}: {fault}"));
+            let words = shlex::split(call)
+                .unwrap()
+                .into_iter()
+                .take_while(|word| !["|", ">"].contains(&word.as_str()));
+            Cli::command()
+                .try_get_matches_from(words)
+                .unwrap_or_else(|fault| panic!("{call}: {fault}"));
         }
         assert!(calls.len() > 40, "{calls:?}");
     }

@@ -19,35 +19,68 @@ fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
         return Authority::temporary();
     };
     Authority::kept_in(&path).or_else(|fault| {
-        terminal.warn(&format!("cannot use {}: {fault}. The certificate will last for this run only", path.display()));
+        terminal.warn(&format!(
+            "cannot use {}: {fault}. The certificate will last for this run only",
+            path.display()
+        ));
         Authority::temporary()
     })
 }
 
-pub async fn execute(flags: ReplayFlags, pipeline: &Pipeline, terminal: &Terminal) -> anyhow::Result<()> {
-    let windowed = flags.open.then(|| Executable::find_windowed(flags.browser.as_deref())).transpose()?;
-    let scratch = tempfile::Builder::new().prefix("leanwarc-replay-").tempdir()?;
-    let library = Library::open(&flags.archive, pipeline.limit(Store::create(scratch.path())?))?;
-    library.damage().iter().take(10).for_each(|damage| terminal.warn(&damage.to_string()));
+pub async fn execute(
+    flags: ReplayFlags,
+    pipeline: &Pipeline,
+    terminal: &Terminal,
+) -> anyhow::Result<()> {
+    let windowed = flags
+        .open
+        .then(|| Executable::find_windowed(flags.browser.as_deref()))
+        .transpose()?;
+    let scratch = tempfile::Builder::new()
+        .prefix("leanwarc-replay-")
+        .tempdir()?;
+    let library = Library::open(
+        &flags.archive,
+        pipeline.limit(Store::create(scratch.path())?),
+    )?;
+    library
+        .damage()
+        .iter()
+        .take(10)
+        .for_each(|damage| terminal.warn(&damage.to_string()));
     let matching = match flags.matching {
         MatchFlag::Exact => Closeness::Exact,
         MatchFlag::Canonical => Closeness::Canonical,
         MatchFlag::Near => Closeness::Near,
     };
-    let substitutes = flags.remainder.map(|path| whole_bodies(&path, &library)).transpose()?.unwrap_or_default();
+    let substitutes = flags
+        .remainder
+        .map(|path| whole_bodies(&path, &library))
+        .transpose()?
+        .unwrap_or_default();
     let count = library.pages().len();
-    let replay = Arc::new(Replay::new(library, Settings { matching, no_pins: flags.no_pins, substitutes }));
+    let replay = Arc::new(Replay::new(
+        library,
+        Settings {
+            matching,
+            no_pins: flags.no_pins,
+            substitutes,
+        },
+    ));
 
     let thumbnailer = Executable::find(flags.browser.as_deref())
         .inspect_err(|error| terminal.warn(&format!("there will be no thumbnails: {error}")))
-        .map(|executable| Box::new(Thumbnails::new(Arc::clone(&replay), executable)) as Box<dyn Thumbnailer>);
+        .map(|executable| {
+            Box::new(Thumbnails::new(Arc::clone(&replay), executable)) as Box<dyn Thumbnailer>
+        });
     let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
     let port = flags.port.or(Some(USUAL_PORT).filter(is_free)).unwrap_or(0);
     let authority = authority(terminal)?;
     let key_digest = authority.key_digest();
     let server = Server::bind(port, replay, authority, thumbnailer.ok()).await;
-    let server =
-        server.map_err(|fault| anyhow!("cannot listen on port {port}: {fault}. Choose another with --port"))?;
+    let server = server.map_err(|fault| {
+        anyhow!("cannot listen on port {port}: {fault}. Choose another with --port")
+    })?;
 
     let address = server.address();
     let list = format!("http://{}/", server.address());
@@ -58,7 +91,9 @@ pub async fn execute(flags: ReplayFlags, pipeline: &Pipeline, terminal: &Termina
         "Chromium   --proxy-server={address} --proxy-bypass-list='<-loopback>' --ignore-certificate-errors-spki-list={key_digest}"
     ));
     say("Ctrl-C stops it.");
-    let Some(executable) = windowed else { match server.run().await {} };
+    let Some(executable) = windowed else {
+        match server.run().await {}
+    };
     let window = Window::open(&executable, address, &key_digest, &list)?;
     tokio::select! {
         never = server.run() => match never {},

@@ -29,25 +29,55 @@ fn logs_of(cluster: &Cluster) -> PathBuf {
 
 /// A command line that runs leanwarc with `args` on the run's folder.
 fn command_line(args: &str, cluster: &Cluster) -> anyhow::Result<String> {
-    Ok(format!("{} {args} {}", quoted(std::env::current_exe()?.display())?, quoted(cluster.dir.display())?))
+    Ok(format!(
+        "{} {args} {}",
+        quoted(std::env::current_exe()?.display())?,
+        quoted(cluster.dir.display())?
+    ))
 }
 
 /// Submits one job or job array, and gives its ID. The user's arguments come last, so that they win.
-fn sbatch(cluster: &Cluster, name: &str, own: &[String], users: &[String], script: &str) -> anyhow::Result<String> {
-    let task = if own.iter().any(|arg| arg.starts_with("--array")) { "-%a" } else { "" };
-    let log = format!("{}/{name}{task}.log", logs_of(cluster).display().to_string().replace('%', "%%"));
+fn sbatch(
+    cluster: &Cluster,
+    name: &str,
+    own: &[String],
+    users: &[String],
+    script: &str,
+) -> anyhow::Result<String> {
+    let task = if own.iter().any(|arg| arg.starts_with("--array")) {
+        "-%a"
+    } else {
+        ""
+    };
+    let log = format!(
+        "{}/{name}{task}.log",
+        logs_of(cluster).display().to_string().replace('%', "%%")
+    );
     let answer = Command::new("sbatch")
-        .args(["--parsable", "--requeue", "--open-mode=append", "--job-name", &format!("leanwarc-{name}")])
+        .args([
+            "--parsable",
+            "--requeue",
+            "--open-mode=append",
+            "--job-name",
+            &format!("leanwarc-{name}"),
+        ])
         .args(["--output", &log])
         .args(own)
         .args(users)
         .args(["--wrap", script])
         .stderr(Stdio::inherit())
         .output()
-        .map_err(|fault| anyhow!("cannot run sbatch: {fault}. Use a machine that can submit to Slurm"))?;
+        .map_err(|fault| {
+            anyhow!("cannot run sbatch: {fault}. Use a machine that can submit to Slurm")
+        })?;
     let said = String::from_utf8_lossy(&answer.stdout);
-    let id = said.trim().split(';').next().filter(|id| id.parse::<u64>().is_ok());
-    id.map(String::from).ok_or_else(|| anyhow!("sbatch did not take {name}. Mend what it says and run this again"))
+    let id = said
+        .trim()
+        .split(';')
+        .next()
+        .filter(|id| id.parse::<u64>().is_ok());
+    id.map(String::from)
+        .ok_or_else(|| anyhow!("sbatch did not take {name}. Mend what it says and run this again"))
 }
 
 /// Shard numbers as `--array` takes them: `0-3,7`.
@@ -60,10 +90,24 @@ fn array_of(shards: &[u32]) -> String {
 fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> {
     let behind = cluster.behind(cluster.next_phase());
     let next = stages(cluster).find(|stage| stage.is_sharded != behind.is_empty());
-    let Some(Stage { name, args, is_sharded }) = next else { bail!("the run has no stage left") };
+    let Some(Stage {
+        name,
+        args,
+        is_sharded,
+    }) = next
+    else {
+        bail!("the run has no stage left")
+    };
     let reached = format!("{name}:{}:{}", behind.len(), cluster.saved_bytes());
-    let idle_tries = if reached == relay.reached { relay.idle_tries + 1 } else { 0 };
-    ensure!(idle_tries < MAX_IDLE_TRIES, "{name} has ended {MAX_IDLE_TRIES} times with nothing done. Its log says why");
+    let idle_tries = if reached == relay.reached {
+        relay.idle_tries + 1
+    } else {
+        0
+    };
+    ensure!(
+        idle_tries < MAX_IDLE_TRIES,
+        "{name} has ended {MAX_IDLE_TRIES} times with nothing done. Its log says why"
+    );
 
     fs::create_dir_all(logs_of(cluster))?;
     let mut script = command_line(&format!("cluster {args}"), cluster)?;
@@ -74,12 +118,19 @@ fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> 
     }
     let stage = sbatch(cluster, &name, &own, &relay.sbatch, &script)?;
 
-    let mut script = command_line(&format!("submit-next --reached {reached} --idle-tries {idle_tries}"), cluster)?;
+    let mut script = command_line(
+        &format!("submit-next --reached {reached} --idle-tries {idle_tries}"),
+        cluster,
+    )?;
     for arg in &relay.sbatch {
         script += &format!(" {}", quoted(format!("--sbatch={arg}"))?);
     }
     // This dependency has to win over one of the user's.
-    let users = [&relay.sbatch[..], &[format!("--dependency=afterany:{stage}")]].concat();
+    let users = [
+        &relay.sbatch[..],
+        &[format!("--dependency=afterany:{stage}")],
+    ]
+    .concat();
     let next = sbatch(cluster, "next", &[], &users, &script);
     let next = next.map_err(|fault| anyhow!("{fault}, once the job {stage} has ended"))?;
     fs::write(logs_of(cluster).join(LAST_JOB_NAME), &next)?;
@@ -89,7 +140,10 @@ fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> 
 /// What the job behind a stage does.
 pub fn go_on(relay: &Relay) -> anyhow::Result<Exit> {
     if finished_with_failures(&relay.dir).is_none() {
-        say(format!("Submitted the jobs {}.", submit_next(&Cluster::open(&relay.dir)?, relay)?.join(" ")));
+        say(format!(
+            "Submitted the jobs {}.",
+            submit_next(&Cluster::open(&relay.dir)?, relay)?.join(" ")
+        ));
     }
     Ok(Exit::Done)
 }
@@ -101,8 +155,13 @@ fn is_queued(cluster: &Cluster) -> Option<bool> {
     if id.is_empty() {
         return Some(false);
     }
-    let answer = Command::new("squeue").args(["--noheader", "--format=%A", "--name=leanwarc-next"]).output().ok()?;
-    let is_listed = String::from_utf8_lossy(&answer.stdout).split_whitespace().any(|listed| listed == id);
+    let answer = Command::new("squeue")
+        .args(["--noheader", "--format=%A", "--name=leanwarc-next"])
+        .output()
+        .ok()?;
+    let is_listed = String::from_utf8_lossy(&answer.stdout)
+        .split_whitespace()
+        .any(|listed| listed == id);
     // It may have handed on to the next while we asked.
     answer.status.success().then(|| is_listed || last() != id)
 }
@@ -111,10 +170,23 @@ fn is_queued(cluster: &Cluster) -> Option<bool> {
 pub fn submit(cluster: &Cluster, more: Vec<String>, waits: bool) -> anyhow::Result<Exit> {
     let logs = logs_of(cluster);
     if is_queued(cluster) == Some(true) {
-        say(format!("The run is in the queue already. The logs are in {}.", logs.display()));
+        say(format!(
+            "The run is in the queue already. The logs are in {}.",
+            logs.display()
+        ));
     } else {
-        let jobs = submit_next(cluster, &Relay { sbatch: more, ..Relay::default() })?.join(" ");
-        say(format!("Submitted the jobs {jobs}, which submit the later stages. The logs are in {}.", logs.display()));
+        let jobs = submit_next(
+            cluster,
+            &Relay {
+                sbatch: more,
+                ..Relay::default()
+            },
+        )?
+        .join(" ");
+        say(format!(
+            "Submitted the jobs {jobs}, which submit the later stages. The logs are in {}.",
+            logs.display()
+        ));
     }
     if !waits {
         return Ok(Exit::Done);
@@ -131,9 +203,16 @@ pub fn submit(cluster: &Cluster, more: Vec<String>, waits: bool) -> anyhow::Resu
         std::thread::sleep(POLL);
     }
     let stopped = || {
-        anyhow!("the run has stopped at {}. See {}, and run this again to go on", cluster.next_phase(), logs.display())
+        anyhow!(
+            "the run has stopped at {}. See {}, and run this again to go on",
+            cluster.next_phase(),
+            logs.display()
+        )
     };
     let has_failures = finished_with_failures(&cluster.dir).ok_or_else(stopped)?;
-    say(format!("Report     {}", cluster.dir.join("report.html").display()));
+    say(format!(
+        "Report     {}",
+        cluster.dir.join("report.html").display()
+    ));
     Ok(Exit::done(has_failures))
 }

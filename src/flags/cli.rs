@@ -152,13 +152,17 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         browser: BrowserFlags,
     },
     /// Print the completions for a shell
-    #[command(after_help = "Example: leanwarc completions bash > ~/.local/share/bash-completion/completions/leanwarc")]
+    #[command(
+        after_help = "Example: leanwarc completions bash > ~/.local/share/bash-completion/completions/leanwarc"
+    )]
     Completions {
         /// The shell
         shell: Shell,
     },
     /// Print the man page, or write one for each command
-    #[command(after_help = "Examples:\n  leanwarc man | man -l -\n  leanwarc man -o ~/.local/share/man/man1")]
+    #[command(
+        after_help = "Examples:\n  leanwarc man | man -l -\n  leanwarc man -o ~/.local/share/man/man1"
+    )]
     Man {
         /// The folder to write them to
         #[arg(short, long, value_name = "DIR")]
@@ -210,7 +214,11 @@ pub enum FiltersCommand {
     /// Download EasyList and EasyPrivacy for later runs
     Update {
         /// The folder on the web that holds easylist.txt and easyprivacy.txt
-        #[arg(long, value_name = "URL", default_value = "https://easylist.to/easylist/")]
+        #[arg(
+            long,
+            value_name = "URL",
+            default_value = "https://easylist.to/easylist/"
+        )]
         from: Url,
     },
     /// Show the lists that a run would use

@@ -85,7 +85,9 @@ pub enum ClusterCommand {
 }
 
 fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
     numbers
         .filter(|(index, count)| index < count)
         .ok_or("give a number below the count of shards and that count: 0/8 to 7/8")

@@ -26,12 +26,19 @@ pub struct Expanded {
 }
 
 fn typed(command: &Command, matches: &ArgMatches) -> Vec<Given> {
-    let given = command
-        .get_arguments()
-        .filter(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine));
+    let given = command.get_arguments().filter(|arg| {
+        matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+    });
     let values = |arg: &Arg| {
-        let raw = if arg.get_action().takes_values() { matches.get_raw(arg.get_id().as_str()) } else { None };
-        raw.into_iter().flatten().map(|value| value.to_string_lossy().into_owned()).collect()
+        let raw = if arg.get_action().takes_values() {
+            matches.get_raw(arg.get_id().as_str())
+        } else {
+            None
+        };
+        raw.into_iter()
+            .flatten()
+            .map(|value| value.to_string_lossy().into_owned())
+            .collect()
     };
     given.map(|arg| (arg.clone(), values(arg))).collect()
 }
@@ -39,24 +46,45 @@ fn typed(command: &Command, matches: &ArgMatches) -> Vec<Given> {
 pub fn spell((arg, values): &Given) -> Vec<String> {
     match arg.get_long() {
         Some(name) if values.is_empty() => vec![format!("--{name}")],
-        Some(name) => values.iter().map(|value| format!("--{name}={value}")).collect(),
+        Some(name) => values
+            .iter()
+            .map(|value| format!("--{name}={value}"))
+            .collect(),
         None => values
             .iter()
-            .map(|value| if value.starts_with('-') { format!("./{value}") } else { value.clone() })
+            .map(|value| {
+                if value.starts_with('-') {
+                    format!("./{value}")
+                } else {
+                    value.clone()
+                }
+            })
             .collect(),
     }
 }
 
 fn holds_secret(arg: &Arg, value: &str) -> bool {
-    let has_login =
-        || value.split_once("://").and_then(|(_, rest)| rest.split('/').next()).is_some_and(|host| host.contains('@'));
-    if arg.get_id() == "header" { is_secret(value.split(':').next().unwrap_or_default()) } else { has_login() }
+    let has_login = || {
+        value
+            .split_once("://")
+            .and_then(|(_, rest)| rest.split('/').next())
+            .is_some_and(|host| host.contains('@'))
+    };
+    if arg.get_id() == "header" {
+        is_secret(value.split(':').next().unwrap_or_default())
+    } else {
+        has_login()
+    }
 }
 
 /// Those of `below` that `above` neither replaces nor rules out.
 fn under(command: &Command, mut below: Vec<Given>, above: &[Given]) -> Vec<Given> {
     let clash = |a: &Arg, b: &Arg| a == b || command.get_arg_conflicts_with(a).contains(&b);
-    below.retain(|(arg, _)| !above.iter().any(|(other, _)| clash(arg, other) || clash(other, arg)));
+    below.retain(|(arg, _)| {
+        !above
+            .iter()
+            .any(|(other, _)| clash(arg, other) || clash(other, arg))
+    });
     below
 }
 
@@ -65,20 +93,34 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let mut cli = Cli::command().ignore_errors(true);
     cli.build();
     let matches = cli.clone().try_get_matches_from(&args).unwrap_or_default();
-    let found = matches.subcommand().and_then(|(name, matches)| Some((cli.find_subcommand(name)?, matches)));
+    let found = matches
+        .subcommand()
+        .and_then(|(name, matches)| Some((cli.find_subcommand(name)?, matches)));
     let Some((command, matches)) =
         found.filter(|(command, _)| command.get_arguments().any(|arg| arg.get_id() == "config"))
     else {
-        return Ok(Expanded { args, saved: Vec::new(), has_typed_secret: false });
+        return Ok(Expanded {
+            args,
+            saved: Vec::new(),
+            has_typed_secret: false,
+        });
     };
     let mut all = typed(command, matches);
     let typed_count = all.len();
-    let has_typed_secret = all.iter().any(|(arg, values)| values.iter().any(|value| holds_secret(arg, value)));
+    let has_typed_secret = all
+        .iter()
+        .any(|(arg, values)| values.iter().any(|value| holds_secret(arg, value)));
     if let Some(path) = matches.get_one::<PathBuf>("config") {
         all.extend(under(command, read_file(path, command, &cli)?, &all));
     }
-    let value = |id: &str| all.iter().find(|(arg, _)| arg.get_id() == id).map(|(_, values)| values.first());
-    let names_pages = ["urls", "seeds", "files", "mirrors"].iter().any(|id| value(id).is_some());
+    let value = |id: &str| {
+        all.iter()
+            .find(|(arg, _)| arg.get_id() == id)
+            .map(|(_, values)| values.first())
+    };
+    let names_pages = ["urls", "seeds", "files", "mirrors"]
+        .iter()
+        .any(|id| value(id).is_some());
     if value("resume").is_some()
         && !names_pages
         && let Some(dir) = value("output").flatten().cloned()
@@ -89,38 +131,69 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
             !all.iter().any(is_piped),
             "the run in {dir} read its seeds from standard input. Give its whole command again, with --resume"
         );
-        let withheld = all.iter().find(|(_, values)| values.iter().any(|value| value == WITHHELD));
+        let withheld = all
+            .iter()
+            .find(|(_, values)| values.iter().any(|value| value == WITHHELD));
         if let Some((arg, _)) = withheld {
-            bail!("the run in {dir} began with a secret in {arg}, which is not stored. Give that again");
+            bail!(
+                "the run in {dir} began with a secret in {arg}, which is not stored. Give that again"
+            );
         }
     }
 
-    let at = args.iter().position(|arg| arg == command.get_name()).map_or(args.len(), |at| at + 1);
-    args.splice(at..at, all[typed_count..].iter().flat_map(spell).map(OsString::from));
+    let at = args
+        .iter()
+        .position(|arg| arg == command.get_name())
+        .map_or(args.len(), |at| at + 1);
+    args.splice(
+        at..at,
+        all[typed_count..]
+            .iter()
+            .flat_map(spell)
+            .map(OsString::from),
+    );
     all.retain(|(arg, _)| !["config", "output", "resume"].contains(&arg.get_id().as_str()));
     for (arg, values) in &mut all {
-        values.iter_mut().filter(|value| holds_secret(arg, value)).for_each(|value| *value = WITHHELD.into());
+        values
+            .iter_mut()
+            .filter(|value| holds_secret(arg, value))
+            .for_each(|value| *value = WITHHELD.into());
     }
     Ok(Expanded {
         args,
         has_typed_secret,
-        saved: std::iter::once(command.get_name().into()).chain(all.iter().flat_map(spell)).collect(),
+        saved: std::iter::once(command.get_name().into())
+            .chain(all.iter().flat_map(spell))
+            .collect(),
     })
 }
 
 fn begun_with(dir: &Path, command: &Command) -> anyhow::Result<Vec<Given>> {
-    let Some(saved) = leanwarc_pipeline::unfinished_command(dir)? else { return Ok(Vec::new()) };
+    let Some(saved) = leanwarc_pipeline::unfinished_command(dir)? else {
+        return Ok(Vec::new());
+    };
     let name = saved.first().cloned().unwrap_or_default();
-    ensure!(name == command.get_name(), "the run in {} is a {name}. Resume it with leanwarc {name}", dir.display());
+    ensure!(
+        name == command.get_name(),
+        "the run in {} is a {name}. Resume it with leanwarc {name}",
+        dir.display()
+    );
     let given = command.get_arguments().filter_map(|arg| {
         let flag = arg.get_long().map(|name| format!("--{name}"));
-        let own = saved[1..]
-            .iter()
-            .filter(|word| word.starts_with("--").then(|| word.split('=').next()).flatten() == flag.as_deref());
+        let own = saved[1..].iter().filter(|word| {
+            word.starts_with("--")
+                .then(|| word.split('=').next())
+                .flatten()
+                == flag.as_deref()
+        });
         let own: Vec<_> = own.collect();
-        let values = own
-            .iter()
-            .filter_map(|word| if flag.is_some() { Some(word.split_once('=')?.1) } else { Some(word.as_str()) });
+        let values = own.iter().filter_map(|word| {
+            if flag.is_some() {
+                Some(word.split_once('=')?.1)
+            } else {
+                Some(word.as_str())
+            }
+        });
         (!own.is_empty()).then(|| (arg.clone(), values.map(String::from).collect()))
     });
     Ok(given.collect())

@@ -160,7 +160,10 @@ pub const MIN_FREE_SPACE: u64 = 500_000_000;
 
 fn parse_address(text: &str) -> Result<(String, IpAddr), String> {
     let parsed = text.split_once('=').and_then(|(host, address)| {
-        Some((url::Host::parse(host).ok()?.to_string(), address.trim_matches(['[', ']']).parse().ok()?))
+        Some((
+            url::Host::parse(host).ok()?.to_string(),
+            address.trim_matches(['[', ']']).parse().ok()?,
+        ))
     });
     parsed.ok_or_else(|| "give a host name, = and an IP address".into())
 }
@@ -168,27 +171,48 @@ fn parse_address(text: &str) -> Result<(String, IpAddr), String> {
 impl CrawlFlags {
     /// What a user gets by giving only these.
     pub fn plain(urls: Vec<Url>) -> Self {
-        Self { urls, ..Self::default() }
+        Self {
+            urls,
+            ..Self::default()
+        }
     }
 
     /// The same for a seed list.
     pub fn of_list(list: PathBuf, reach: ReachFlags, network: NetworkFlags) -> Self {
-        Self { seeds: Some(list), reach, network, ..Self::default() }
+        Self {
+            seeds: Some(list),
+            reach,
+            network,
+            ..Self::default()
+        }
     }
 
     /// The crawl, and whether the seed list has bad lines.
-    pub fn crawl(mut self, output: &Path, progress: &dyn Progress) -> anyhow::Result<(Crawl, bool)> {
-        let has_bad_lines = self.seeds.map_or(Ok(false), |path| seeds::read_list(&path, &mut self.urls, progress))?;
+    pub fn crawl(
+        mut self,
+        output: &Path,
+        progress: &dyn Progress,
+    ) -> anyhow::Result<(Crawl, bool)> {
+        let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
+            seeds::read_list(&path, &mut self.urls, progress)
+        })?;
         let user_agent = self.network.user_agent.clone();
         let mut reach = self.reach;
         ensure!(
-            user_agent.as_ref().is_none_or(|text| HeaderValue::from_str(text).is_ok()),
+            user_agent
+                .as_ref()
+                .is_none_or(|text| HeaderValue::from_str(text).is_ok()),
             "--user-agent has a character that no header may have"
         );
         let mut network = self.network.network(output, progress)?;
-        self.urls.iter_mut().chain(&mut reach.sitemap_url).for_each(|seed| network.credentials.add_seed(seed));
+        self.urls
+            .iter_mut()
+            .chain(&mut reach.sitemap_url)
+            .for_each(|seed| network.credentials.add_seed(seed));
         let seeds = seeds::distinct(self.urls)?;
-        if network.credentials.has_secrets() && !(reach.allow_clicks || self.capture_only || self.no_browser) {
+        if network.credentials.has_secrets()
+            && !(reach.allow_clicks || self.capture_only || self.no_browser)
+        {
             progress.warn("with your credentials, no click reaches the site, so what only a click loads is not archived (--allow-clicks lets them)");
         }
         let wants_more = reach.depth.is_some() || reach.sitemap || !reach.sitemap_url.is_empty();
@@ -229,11 +253,15 @@ impl NetworkFlags {
         let mut credentials = Credentials::default();
         credentials.are_recorded = self.record_credentials;
         for (header, number) in self.header.iter().zip(1..) {
-            let parts = header.split_once(':').map(|(name, value)| (name.trim(), value.trim()));
-            let valid = parts
-                .filter(|(name, value)| name.parse::<HeaderName>().is_ok() && value.parse::<HeaderValue>().is_ok());
-            let (name, value) =
-                valid.ok_or_else(|| anyhow!("--header number {number} is not a header. Write it as 'Name: value'"))?;
+            let parts = header
+                .split_once(':')
+                .map(|(name, value)| (name.trim(), value.trim()));
+            let valid = parts.filter(|(name, value)| {
+                name.parse::<HeaderName>().is_ok() && value.parse::<HeaderValue>().is_ok()
+            });
+            let (name, value) = valid.ok_or_else(|| {
+                anyhow!("--header number {number} is not a header. Write it as 'Name: value'")
+            })?;
             credentials.add_header(name, value);
         }
         if let Some(path) = &self.cookies {
@@ -244,7 +272,10 @@ impl NetworkFlags {
                 )
             })?;
             if count == 0 {
-                progress.warn(&format!("{} holds no cookie that has not expired", path.display()));
+                progress.warn(&format!(
+                    "{} holds no cookie that has not expired",
+                    path.display()
+                ));
             }
         }
         Ok(credentials)
@@ -254,7 +285,12 @@ impl NetworkFlags {
         let default = Network::default();
         let credentials = self.credentials(progress)?;
         let proxy = self.proxy.map(|text| {
-            let url = Url::parse(&if text.contains("://") { text } else { format!("http://{text}") }).ok();
+            let url = Url::parse(&if text.contains("://") {
+                text
+            } else {
+                format!("http://{text}")
+            })
+            .ok();
             let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
             url.ok_or_else(|| anyhow!("--proxy is not an HTTP proxy. Write it as http://host:port"))
         });
@@ -268,7 +304,11 @@ impl NetworkFlags {
             Ok(text.into_bytes())
         });
         let resolver = move |name: &str| {
-            let given = self.resolve.iter().filter(|(host, _)| host == name).map(|(_, address)| *address);
+            let given = self
+                .resolve
+                .iter()
+                .filter(|(host, _)| host == name)
+                .map(|(_, address)| *address);
             Some(given.collect::<Vec<_>>()).filter(|addresses| !addresses.is_empty())
         };
         Ok(Network {
@@ -280,7 +320,9 @@ impl NetworkFlags {
             only: None,
             credentials,
             retries: self.retries.unwrap_or(default.retries),
-            host_concurrency: self.host_concurrency.map_or(default.host_concurrency, NonZeroUsize::get),
+            host_concurrency: self
+                .host_concurrency
+                .map_or(default.host_concurrency, NonZeroUsize::get),
             delay: self.delay.unwrap_or(default.delay),
             max_body: self.max_content_length.unwrap_or(default.max_body),
             stream_time: self.max_stream_time.unwrap_or(default.stream_time),

@@ -12,7 +12,8 @@ use crate::flags::text::read_bytes;
 pub const NAMES: [&str; 2] = ["easylist.txt", "easyprivacy.txt"];
 pub const NO_LISTS: &str = "EasyList and EasyPrivacy were not found, so only the built-in rules apply. Run `leanwarc filters \
     update`, install Debian's webext-ublock-origin-chromium, or give --filter-list";
-const DEBIAN_FOLDER: &str = "/usr/share/chromium/extensions/ublock-origin/assets/thirdparties/easylist";
+const DEBIAN_FOLDER: &str =
+    "/usr/share/chromium/extensions/ublock-origin/assets/thirdparties/easylist";
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Filters")]
@@ -31,7 +32,11 @@ pub struct ListFlags {
 impl ListFlags {
     /// EasyList and EasyPrivacy, or what takes their place.
     pub fn standard(&self) -> Vec<PathBuf> {
-        if self.filter_list.is_empty() { installed_lists() } else { self.filter_list.clone() }
+        if self.filter_list.is_empty() {
+            installed_lists()
+        } else {
+            self.filter_list.clone()
+        }
     }
 
     pub fn filters(&self, all_types: bool, progress: &dyn Progress) -> anyhow::Result<Filters> {
@@ -46,7 +51,11 @@ impl ListFlags {
             if is_named && let Some(fault) = faults_of(&list) {
                 progress.warn(&format!("{} {fault}", path.display()));
             }
-            lists.push(if is_named { list } else { list.under_built_in() });
+            lists.push(if is_named {
+                list
+            } else {
+                list.under_built_in()
+            });
         }
         if !self.filter_rule.is_empty() {
             for rule in &self.filter_rule {
@@ -66,7 +75,11 @@ fn read_list(path: &Path) -> anyhow::Result<List> {
         &path.display().to_string(),
         read_bytes(path).map_err(|fault| anyhow!("a filter list is unusable: {fault}"))?,
     );
-    ensure!(!list.is_markup(), "{} is a web page, not a filter list. Save the list itself, as text", path.display());
+    ensure!(
+        !list.is_markup(),
+        "{} is a web page, not a filter list. Save the list itself, as text",
+        path.display()
+    );
     Ok(list)
 }
 
@@ -76,9 +89,16 @@ fn faults_of(list: &List) -> Option<String> {
     let numbers = Vec::from_iter(lines.iter().take(SHOWN).map(ToString::to_string)).join(", ");
     match lines.len() {
         0 => (list.summary().rules == 0).then(|| "holds no rule".into()),
-        1 => Some(format!("line {numbers} is not a valid rule, and is left out")),
-        2..=SHOWN => Some(format!("lines {numbers} are not valid rules, and are left out")),
-        count => Some(format!("lines {numbers} and {} more are not valid rules, and are left out", count - SHOWN)),
+        1 => Some(format!(
+            "line {numbers} is not a valid rule, and is left out"
+        )),
+        2..=SHOWN => Some(format!(
+            "lines {numbers} are not valid rules, and are left out"
+        )),
+        count => Some(format!(
+            "lines {numbers} and {} more are not valid rules, and are left out",
+            count - SHOWN
+        )),
     }
 }
 
@@ -88,7 +108,16 @@ pub fn saved_folder() -> Option<PathBuf> {
 
 /// The copy that `filters update` saved, or else the system's.
 fn installed_lists() -> Vec<PathBuf> {
-    let system = std::env::var_os("LEANWARC_SYSTEM_LISTS").map_or_else(|| DEBIAN_FOLDER.into(), PathBuf::from);
+    let system = std::env::var_os("LEANWARC_SYSTEM_LISTS")
+        .map_or_else(|| DEBIAN_FOLDER.into(), PathBuf::from);
     let folders: Vec<_> = saved_folder().into_iter().chain([system]).collect();
-    NAMES.iter().filter_map(|name| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())).collect()
+    NAMES
+        .iter()
+        .filter_map(|name| {
+            folders
+                .iter()
+                .map(|folder| folder.join(name))
+                .find(|path| path.is_file())
+        })
+        .collect()
 }

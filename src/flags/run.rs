@@ -29,8 +29,14 @@ pub struct BrowserFlags {
 impl BrowserFlags {
     pub fn workers(self) -> Workers {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let count = self.workers.or(NonZeroUsize::new((cores * 2).min(16))).unwrap_or(NonZeroUsize::MIN);
-        Workers { browser: self.browser, count }
+        let count = self
+            .workers
+            .or(NonZeroUsize::new((cores * 2).min(16)))
+            .unwrap_or(NonZeroUsize::MIN);
+        Workers {
+            browser: self.browser,
+            count,
+        }
     }
 }
 
@@ -77,7 +83,11 @@ pub struct PackingFlags {
 
 impl PackingFlags {
     pub fn codec(&self) -> Codec {
-        if self.compress == CompressFlag::Zstd { Codec::Zstd } else { Codec::Gzip }
+        if self.compress == CompressFlag::Zstd {
+            Codec::Zstd
+        } else {
+            Codec::Gzip
+        }
     }
 }
 
@@ -164,7 +174,10 @@ impl RunFlags {
     /// What a user gets by giving only these.
     pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
         Self {
-            folder: FolderFlags { output, ..FolderFlags::default() },
+            folder: FolderFlags {
+                output,
+                ..FolderFlags::default()
+            },
             rollover_size: None,
             packing: PackingFlags::default(),
             since: None,
@@ -187,16 +200,27 @@ impl RunFlags {
 
     /// The same with these too.
     pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
-        Self { folder, pruning, lists, ..self }
+        Self {
+            folder,
+            pruning,
+            lists,
+            ..self
+        }
     }
 
     /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
     pub fn unaltered(self) -> Self {
-        Self { no_filter: true, no_prune: true, ..self }
+        Self {
+            no_filter: true,
+            no_prune: true,
+            ..self
+        }
     }
 
     pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
-        let filters = (!self.no_filter).then(|| self.lists.filters(self.filter_all_types, progress)).transpose()?;
+        let filters = (!self.no_filter)
+            .then(|| self.lists.filters(self.filter_all_types, progress))
+            .transpose()?;
         let level = match self.pruning.prune {
             PruneFlag::Safe => Level::Safe,
             PruneFlag::Default => Level::Default,
@@ -224,11 +248,16 @@ impl RunFlags {
             rollover: self.rollover_size.unwrap_or(plain.rollover),
             codec: self.packing.codec(),
             wacz: self.packing.wacz,
-            remainder: (!self.no_remainder)
-                .then(|| self.remainder.unwrap_or_else(|| plain.output.join(REMAINDER_NAME))),
+            remainder: (!self.no_remainder).then(|| {
+                self.remainder
+                    .unwrap_or_else(|| plain.output.join(REMAINDER_NAME))
+            }),
 
             workers: self.browser.workers(),
-            parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
+            parser: leanwarc_js_prune::Parser::Child {
+                program: own_program()?,
+                args: vec![PARSE_COMMAND.into()],
+            },
             ..plain
         })
     }
@@ -237,5 +266,9 @@ impl RunFlags {
 /// Where Linux offers it, a name that still works if the binary is replaced during a long run.
 fn own_program() -> std::io::Result<PathBuf> {
     let link = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-    if link.exists() { Ok(link) } else { std::env::current_exe() }
+    if link.exists() {
+        Ok(link)
+    } else {
+        std::env::current_exe()
+    }
 }

@@ -11,22 +11,33 @@ use url::Url;
 use crate::flags::text::{is_stdin, read_text};
 
 /// Adds the URLs of a list to `urls`, and tells of its bad lines. True if it has any.
-pub fn read_list(path: &Path, urls: &mut Vec<Url>, progress: &dyn Progress) -> anyhow::Result<bool> {
+pub fn read_list(
+    path: &Path,
+    urls: &mut Vec<Url>,
+    progress: &dyn Progress,
+) -> anyhow::Result<bool> {
     let list = SeedList::parse(&read_text(path)?);
-    let name = if is_stdin(path) { "standard input".as_ref() } else { path };
+    let name = if is_stdin(path) {
+        "standard input".as_ref()
+    } else {
+        path
+    };
     if let Some(doubt) = &list.doubt {
         progress.warn(&format!("{}: {doubt}", name.display()));
     }
-    list.bad_lines
-        .iter()
-        .for_each(|(number, fault)| progress.warn(&format!("{} line {number}: {fault}", name.display())));
+    list.bad_lines.iter().for_each(|(number, fault)| {
+        progress.warn(&format!("{} line {number}: {fault}", name.display()))
+    });
     urls.extend(list.urls);
     Ok(!list.bad_lines.is_empty())
 }
 
 /// The seeds without repeats, in order.
 pub fn distinct(mut urls: Vec<Url>) -> anyhow::Result<Vec<Url>> {
-    ensure!(!urls.is_empty(), "there is no URL to start from. Name one, or give a seed list with one URL a line");
+    ensure!(
+        !urls.is_empty(),
+        "there is no URL to start from. Name one, or give a seed list with one URL a line"
+    );
     let mut seen = HashSet::new();
     urls.retain(|url| seen.insert(url.clone()));
     Ok(urls)

@@ -12,6 +12,10 @@ pub enum Exit {
 
 impl Exit {
     pub fn done(some_failed: bool) -> Self {
-        if some_failed { Self::SomeFailed } else { Self::Done }
+        if some_failed {
+            Self::SomeFailed
+        } else {
+            Self::Done
+        }
     }
 }

@@ -27,7 +27,11 @@ impl LogFormat {
         if let Some(line) = line.as_object_mut() {
             line.extend(fields.as_object().cloned().unwrap_or_default());
         }
-        let line = if self == Self::Json { line.to_string() } else { text.into() };
+        let line = if self == Self::Json {
+            line.to_string()
+        } else {
+            text.into()
+        };
         if !line.is_empty() {
             let _ = std::io::stderr().write_all((line + "\n").as_bytes());
         }
@@ -35,7 +39,11 @@ impl LogFormat {
 
     /// Writes a warning or an error.
     pub fn tell(self, event: &str, message: &str) {
-        self.log(event, &format!("{event}: {message}"), json!({"message": message}));
+        self.log(
+            event,
+            &format!("{event}: {message}"),
+            json!({"message": message}),
+        );
     }
 }
 
@@ -48,8 +56,15 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(format: LogFormat) -> Self {
         let style = ProgressStyle::with_template("{msg:22} {wide_bar} {pos}/{len} {elapsed}");
-        let bar = if format == LogFormat::Json { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), format }
+        let bar = if format == LogFormat::Json {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length()
+        };
+        Self {
+            bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            format,
+        }
     }
 
     /// Logs how each page and the whole run have fared.
@@ -76,7 +91,11 @@ impl Terminal {
 impl Progress for Terminal {
     fn stage(&self, name: &str, steps: usize) {
         if self.bar.is_hidden() {
-            return self.format.log("stage", &format!("{name} ({steps})"), json!({"stage": name, "steps": steps}));
+            return self.format.log(
+                "stage",
+                &format!("{name} ({steps})"),
+                json!({"stage": name, "steps": steps}),
+            );
         }
         self.bar.reset();
         self.bar.set_length(steps as u64);
@@ -94,8 +113,10 @@ impl Progress for Terminal {
 
     fn loaded(&self, url: &Url, status: Status, http_status: Option<u16>, reason: Option<&str>) {
         if self.bar.is_hidden() {
-            let text =
-                format!("  {status:10} {:3} {url}", http_status.map(|code| code.to_string()).unwrap_or_default());
+            let text = format!(
+                "  {status:10} {:3} {url}",
+                http_status.map(|code| code.to_string()).unwrap_or_default()
+            );
             self.format.log(
                 "loaded",
                 &text,
@@ -122,41 +143,86 @@ pub fn say(line: impl Display) {
 
 /// The closing line on pages.
 pub fn counts(pages: [(usize, Status); 3]) -> String {
-    let counts: Vec<_> =
-        pages.iter().filter(|(count, _)| *count > 0).map(|(count, status)| format!("{count} {status}")).collect();
-    format!("Pages      {}", if counts.is_empty() { "none found".into() } else { counts.join(", ") })
+    let counts: Vec<_> = pages
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, status)| format!("{count} {status}"))
+        .collect();
+    format!(
+        "Pages      {}",
+        if counts.is_empty() {
+            "none found".into()
+        } else {
+            counts.join(", ")
+        }
+    )
 }
 
 /// The closing lines on sizes.
 pub fn sizes(storage: &Storage) -> String {
-    let lines = [("Scripts", storage.js_bytes), ("Archive", storage.total_bytes)].map(|(name, size)| {
-        format!("{name:10} {} -> {}, {} ({})", Bytes(size.before), Bytes(size.after), size.change(), size.stages())
+    let lines = [
+        ("Scripts", storage.js_bytes),
+        ("Archive", storage.total_bytes),
+    ]
+    .map(|(name, size)| {
+        format!(
+            "{name:10} {} -> {}, {} ({})",
+            Bytes(size.before),
+            Bytes(size.after),
+            size.change(),
+            size.stages()
+        )
     });
     lines.join("\n")
 }
 
 /// The closing lines of a run.
 pub fn summary(report: &Report, options: &Options) -> String {
-    let mut lines =
-        vec![counts([Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (report.count(status), status)))];
+    let mut lines = vec![counts(
+        [Status::Ok, Status::KeptWhole, Status::Failed]
+            .map(|status| (report.count(status), status)),
+    )];
     if !report.left_out.is_empty() {
-        let limit = report.stopped_by.map(|limit| format!("; the crawl stopped at {limit}")).unwrap_or_default();
-        lines.push(format!("Left out   pages: {}{limit}", report.left_out.len()));
+        let limit = report
+            .stopped_by
+            .map(|limit| format!("; the crawl stopped at {limit}"))
+            .unwrap_or_default();
+        lines.push(format!(
+            "Left out   pages: {}{limit}",
+            report.left_out.len()
+        ));
     }
     if !report.truncated.is_empty() {
         lines.push(format!("Truncated  responses: {}", report.truncated.len()));
     }
     lines.push(sizes(&report.storage));
-    lines.extend(
-        options.since.iter().map(|dir| format!("Builds on  {}; keep that, since this archive needs it", dir.display())),
-    );
+    lines.extend(options.since.iter().map(|dir| {
+        format!(
+            "Builds on  {}; keep that, since this archive needs it",
+            dir.display()
+        )
+    }));
     if options.filters.is_some() {
         let blocked: usize = report.pages.iter().map(|page| page.blocked.len()).sum();
-        lines.push(format!("Filters    requests blocked: {blocked}, records dropped: {}", report.dropped.len()));
+        lines.push(format!(
+            "Filters    requests blocked: {blocked}, records dropped: {}",
+            report.dropped.len()
+        ));
     }
-    if let Some((path, bytes)) = options.remainder.as_ref().zip(report.storage.remainder_bytes) {
-        lines.push(format!("Remainder  {} in {}; needed only to restore", Bytes(bytes), path.display()));
+    if let Some((path, bytes)) = options
+        .remainder
+        .as_ref()
+        .zip(report.storage.remainder_bytes)
+    {
+        lines.push(format!(
+            "Remainder  {} in {}; needed only to restore",
+            Bytes(bytes),
+            path.display()
+        ));
     }
-    lines.push(format!("Report     {}", options.output.join("report.html").display()));
+    lines.push(format!(
+        "Report     {}",
+        options.output.join("report.html").display()
+    ));
     lines.join("\n")
 }

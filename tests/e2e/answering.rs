@@ -15,8 +15,15 @@ const URL: &str = "https://a.test/one";
 /// A request and its response, in the order in which wget writes them.
 fn exchange(second: u32, request: &str, response: &[u8]) -> Vec<u8> {
     let date = format!("2024-04-01T12:00:0{second}Z");
-    let link = format!("WARC-Concurrent-To: {}\r\n", crate::samples::id_of("request", URL, &date));
-    [capture("request", URL, &date, "", request.as_bytes()), capture("response", URL, &date, &link, response)].concat()
+    let link = format!(
+        "WARC-Concurrent-To: {}\r\n",
+        crate::samples::id_of("request", URL, &date)
+    );
+    [
+        capture("request", URL, &date, "", request.as_bytes()),
+        capture("response", URL, &date, &link, response),
+    ]
+    .concat()
 }
 
 #[tokio::test]
@@ -29,7 +36,13 @@ async fn a_request_gets_the_variant_that_it_asks_for() {
         )
     };
     let records = [
-        capture("response", "https://a.test/first", APRIL, "", &typed("", "")),
+        capture(
+            "response",
+            "https://a.test/first",
+            APRIL,
+            "",
+            &typed("", ""),
+        ),
         variant(1, "Accept: text/html\r\n", "page"),
         variant(2, "Accept: application/json\r\n", "data"),
         variant(3, "Accept: text/html\r\nX-Part: 1\r\n", "part"),
@@ -38,9 +51,16 @@ async fn a_request_gets_the_variant_that_it_asks_for() {
     for archive in ["in/a.warc", "out"] {
         let replay = Replay::start(run.home.path(), &[archive]).await;
         let accepting = |types: &str| replay.proxied.get(URL).header("Accept", types);
-        assert_eq!(text(accepting("text/html,application/xml;q=0.9")).await, "page", "{archive}");
+        assert_eq!(
+            text(accepting("text/html,application/xml;q=0.9")).await,
+            "page",
+            "{archive}"
+        );
         assert_eq!(text(accepting("application/json")).await, "data");
-        assert_eq!(text(accepting("text/html").header("X-Part", "1")).await, "part");
+        assert_eq!(
+            text(accepting("text/html").header("X-Part", "1")).await,
+            "part"
+        );
     }
 }
 
@@ -53,16 +73,33 @@ async fn recorded_pieces_answer_any_range_that_they_hold() {
             &response(206, &format!("Content-Range: bytes {range}/9\r\n"), body),
         )
     };
-    let pieces = [piece(1, "0-2", "abc"), piece(2, "3-5", "def"), piece(3, "6-8", "ghi")];
+    let pieces = [
+        piece(1, "0-2", "abc"),
+        piece(2, "3-5", "def"),
+        piece(3, "6-8", "ghi"),
+    ];
     for count in [2, 3] {
         let run = reduce(&pieces[..count], &UNALTERED).exits(0);
         let replay = Replay::start(run.home.path(), &["out"]).await;
-        let ranged = |range: &str| send(replay.proxied.get(URL).header("Range", format!("bytes={range}")));
+        let ranged = |range: &str| {
+            send(
+                replay
+                    .proxied
+                    .get(URL)
+                    .header("Range", format!("bytes={range}")),
+            )
+        };
         let across = ranged("1-4").await;
         assert_eq!(header(&across, "content-range"), "bytes 1-4/9");
         assert_eq!(across.text().await.unwrap(), "bcde");
-        assert_eq!(ranged("7-").await.status(), if count == 3 { 206 } else { 404 });
-        assert_eq!(text(replay.proxied.get(URL)).await == "abcdefghi", count == 3);
+        assert_eq!(
+            ranged("7-").await.status(),
+            if count == 3 { 206 } else { 404 }
+        );
+        assert_eq!(
+            text(replay.proxied.get(URL)).await == "abcdefghi",
+            count == 3
+        );
     }
 }
 
@@ -78,7 +115,13 @@ async fn an_index_with_the_earlier_spelling_of_posts_still_finds_them() {
     let bodies = [r#"{"open":true,"zoom":2.0}"#, r#"{"open":null,"zoom":2.0}"#];
     let run = reduce(
         &[
-            capture("response", "https://a.test/first", APRIL, "", &typed("", "")),
+            capture(
+                "response",
+                "https://a.test/first",
+                APRIL,
+                "",
+                &typed("", ""),
+            ),
             post(1, bodies[0]),
             post(2, bodies[1]),
         ],
@@ -86,31 +129,62 @@ async fn an_index_with_the_earlier_spelling_of_posts_still_finds_them() {
     )
     .exits(0);
     let index = std::fs::read_to_string(run.path("out/index.cdxj")).unwrap();
-    assert!(index.contains("?__wb_method=post&open=true&zoom=2 ") && index.contains("\"open=null&zoom=2\""), "{index}");
+    assert!(
+        index.contains("?__wb_method=post&open=true&zoom=2 ")
+            && index.contains("\"open=null&zoom=2\""),
+        "{index}"
+    );
     let earlier = index
         .replace("\"open=true&zoom=2", "\"open=True&zoom=2.0")
         .replace("\"open=null&zoom=2", "\"open=None&zoom=2.0");
     std::fs::write(run.path("out/index.cdxj"), earlier).unwrap();
     let replay = Replay::start(run.home.path(), &["out"]).await;
     for body in bodies {
-        assert_eq!(text(replay.proxied.post(URL).header("Content-Type", "application/json").body(body)).await, body);
+        assert_eq!(
+            text(
+                replay
+                    .proxied
+                    .post(URL)
+                    .header("Content-Type", "application/json")
+                    .body(body)
+            )
+            .await,
+            body
+        );
     }
 }
 
 #[test]
 fn clients_that_ask_for_one_body_at_once_have_it_unpacked_once() {
     let mut random = fastrand::Rng::with_seed(0);
-    let body: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(8 << 20).collect();
-    let run = reduce(&[capture("response", URL, APRIL, "", &typed(".webm", body))], &UNALTERED).exits(0);
+    let body: Vec<_> = std::iter::repeat_with(|| random.u8(..))
+        .take(8 << 20)
+        .collect();
+    let run = reduce(
+        &[capture("response", URL, APRIL, "", &typed(".webm", body))],
+        &UNALTERED,
+    )
+    .exits(0);
     let store = Store::create(run.path("store")).unwrap();
     let (catalog, _) = Catalog::open(&run.path("out"), store.clone()).unwrap();
     // Each unpacking puts a new file in the place of the last.
-    let file_of = || store.open(catalog.record(0).unwrap().payload).unwrap().into_inner();
+    let file_of = || {
+        store
+            .open(catalog.record(0).unwrap().payload)
+            .unwrap()
+            .into_inner()
+    };
     let files: Vec<_> = std::thread::scope(|scope| {
         let clients: Vec<_> = (0..8).map(|_| scope.spawn(file_of)).collect();
-        clients.into_iter().map(|client| client.join().unwrap()).collect()
+        clients
+            .into_iter()
+            .map(|client| client.join().unwrap())
+            .collect()
     });
-    let distinct: BTreeSet<_> = files.iter().map(|file| file.metadata().unwrap().ino()).collect();
+    let distinct: BTreeSet<_> = files
+        .iter()
+        .map(|file| file.metadata().unwrap().ino())
+        .collect();
     assert_eq!(distinct.len(), 1);
 }
 
@@ -123,7 +197,10 @@ fn each_crawl_in_one_package_gets_its_own_scripts_in_replaywebpage() {
                 &format!("https://a.test/{name}"),
                 date,
                 "",
-                &typed("", format!("<!doctype html><p>{name}<script src=app.js></script>")),
+                &typed(
+                    "",
+                    format!("<!doctype html><p>{name}<script src=app.js></script>"),
+                ),
             )
         };
         // The second page comes after the script, which its crawl does not fetch again.
@@ -134,16 +211,37 @@ fn each_crawl_in_one_package_gets_its_own_scripts_in_replaywebpage() {
             "",
             &typed(".js", format!("document.write('<p>{edition}')")),
         );
-        [page(&format!("{edition}-1"), date), script, page(&format!("{edition}-2"), &date.replace(":00Z", ":30Z"))]
-            .concat()
+        [
+            page(&format!("{edition}-1"), date),
+            script,
+            page(&format!("{edition}-2"), &date.replace(":00Z", ":30Z")),
+        ]
+        .concat()
     };
-    let run =
-        reduce(&[crawl(APRIL, "april"), crawl(OCTOBER, "october")], &["--no-filter", "--no-prune", "--wacz"]).exits(0);
+    let run = reduce(
+        &[crawl(APRIL, "april"), crawl(OCTOBER, "october")],
+        &["--no-filter", "--no-prune", "--wacz"],
+    )
+    .exits(0);
     for edition in ["april", "october"] {
-        let shown = show(&run, "replaywebpage", &format!("https://a.test/{edition}-2"), &[])[0]["texts"].to_string();
+        let shown = show(
+            &run,
+            "replaywebpage",
+            &format!("https://a.test/{edition}-2"),
+            &[],
+        )[0]["texts"]
+            .to_string();
         assert_eq!(shown.matches(edition).count(), 2, "{shown}");
     }
     // The aliases are no captures.
-    let run = run.then(&["convert", "out/archive.wacz", "-o", "again"]).exits(0);
-    assert_eq!(std::fs::read_to_string(run.path("again/index.cdxj")).unwrap().matches("app.js\"").count(), 2);
+    let run = run
+        .then(&["convert", "out/archive.wacz", "-o", "again"])
+        .exits(0);
+    assert_eq!(
+        std::fs::read_to_string(run.path("again/index.cdxj"))
+            .unwrap()
+            .matches("app.js\"")
+            .count(),
+        2
+    );
 }

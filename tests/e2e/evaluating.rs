@@ -12,7 +12,15 @@ use crate::run::{PLAIN, QUICK, Run, leanwarc, read_warc};
 use crate::site::{Site, typed};
 
 /// Nothing undoes what these rules and this weak exploring break.
-const CARELESS: [&str; 7] = ["--filter-rule", "/planted-", "--explore", "once", "--prune", "max", "--no-verify"];
+const CARELESS: [&str; 7] = [
+    "--filter-rule",
+    "/planted-",
+    "--explore",
+    "once",
+    "--prune",
+    "max",
+    "--no-verify",
+];
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
@@ -28,12 +36,43 @@ fn table(run: &Run, name: &str) -> Vec<HashMap<String, String>> {
 
 #[test]
 fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
-    let site = Site::with_routes("scored", |request| (request.path == "/paper.pdf").then(|| typed("pdf", "%PDF")));
-    let closed = format!("http://{}/", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
-    let seeds = ["/image.html", "/column.html", "/menu.html", "/lively.html", "/paper.pdf"].map(|path| site.url(path));
+    let site = Site::with_routes("scored", |request| {
+        (request.path == "/paper.pdf").then(|| typed("pdf", "%PDF"))
+    });
+    let closed = format!(
+        "http://{}/",
+        TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+    );
+    let seeds = [
+        "/image.html",
+        "/column.html",
+        "/menu.html",
+        "/lively.html",
+        "/paper.pdf",
+    ]
+    .map(|path| site.url(path));
     let home = TempDir::new().unwrap();
-    fs::write(home.path().join("seeds.txt"), format!("{}\n{closed}", seeds.join("\n"))).unwrap();
-    let flags = ["eval", "--seeds", "seeds.txt", "--retries", "0", "--repeats", "0", "--visits", "1", "-o", "out"];
+    fs::write(
+        home.path().join("seeds.txt"),
+        format!("{}\n{closed}", seeds.join("\n")),
+    )
+    .unwrap();
+    let flags = [
+        "eval",
+        "--seeds",
+        "seeds.txt",
+        "--retries",
+        "0",
+        "--repeats",
+        "0",
+        "--visits",
+        "1",
+        "-o",
+        "out",
+    ];
     let run = Run::within(home, |command| command.args(flags).args(CARELESS))
         .exits(3)
         .says(&["5 ok, 1 failed", "Unmeasured 2"]);
@@ -44,61 +83,117 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
     let alarms: Vec<_> = items(pages).map(|page| page["alarms"].clone()).collect();
     let unseen = json!(["filtering: layout", "filtering: screenshot"]);
     let dead = json!(["pruning: behaviour", "pruning: layout"]);
-    assert_eq!(alarms, [unseen.clone(), unseen, dead, json!([]), json!([]), json!([])], "{pages:#}");
+    assert_eq!(
+        alarms,
+        [
+            unseen.clone(),
+            unseen,
+            dead,
+            json!([]),
+            json!([]),
+            json!([])
+        ],
+        "{pages:#}"
+    );
     let named: Vec<_> = table(&run, "elements")
         .iter()
         .map(|row| format!("{} {} {}", row["page"], row["change"], row["name"]))
         .collect();
-    for element in
-        [r#"0 missing #gallery img "A heron""#, r#"1 moved div#right "Weather""#, r#"2 missing #menu li "Tides""#]
-    {
-        assert!(named.contains(&element.into()), "{element} is not in {named:#?}");
+    for element in [
+        r#"0 missing #gallery img "A heron""#,
+        r#"1 moved div#right "Weather""#,
+        r#"2 missing #menu li "Tides""#,
+    ] {
+        assert!(
+            named.contains(&element.into()),
+            "{element} is not in {named:#?}"
+        );
     }
     let shots = |page: usize| &pages[page]["screenshots"];
     assert_eq!(shots(0)[1]["pixels_beyond_noise"], 300 * 180);
-    assert!(shots(0)[1]["ssim"].as_f64() < Some(1.0) && shots(0)[0]["ssim"] == 1.0 && shots(0)[2]["changed"] == 0.0);
-    assert!(shots(3)[1]["changed"].as_f64() > Some(0.0), "without its tracker the lively page does look different");
+    assert!(
+        shots(0)[1]["ssim"].as_f64() < Some(1.0)
+            && shots(0)[0]["ssim"] == 1.0
+            && shots(0)[2]["changed"] == 0.0
+    );
+    assert!(
+        shots(3)[1]["changed"].as_f64() > Some(0.0),
+        "without its tracker the lively page does look different"
+    );
     assert_eq!(pages[2]["visits"][2]["behaviour"]["reached_removed"], true);
     // With no pins, the clock shows another time.
     let intact = |pins: &str| {
-        table(&run, "switches").iter().filter(|row| row["pins"] == pins && row["intact"] == "TRUE").count()
+        table(&run, "switches")
+            .iter()
+            .filter(|row| row["pins"] == pins && row["intact"] == "TRUE")
+            .count()
     };
     assert_eq!((intact("TRUE"), intact("FALSE")), (3 * 5, 2 * 5));
-    let gaps: Vec<_> =
-        items(&evaluation["unmeasured"]).map(|gap| (gap["url"].as_str().unwrap(), gap["is_failure"] == true)).collect();
+    let gaps: Vec<_> = items(&evaluation["unmeasured"])
+        .map(|gap| (gap["url"].as_str().unwrap(), gap["is_failure"] == true))
+        .collect();
     assert_eq!(gaps, [(&*seeds[4], false), (&*closed, true)]);
 
     assert_storage_is_that_of_the_files(&run);
-    let rule = items(&report["storage"]["by_rule"]).find(|rule| rule["rule"] == "/planted-").unwrap();
+    let rule = items(&report["storage"]["by_rule"])
+        .find(|rule| rule["rule"] == "/planted-")
+        .unwrap();
     assert_eq!(rule["records"], 2);
     assert!(table(&run, "pages")[0]["title"].starts_with("'=1+1 </script>"));
     run.assert_report_works();
-    run.then(&["eval", "--resume", "-o", "out"]).exits(3).says(&["finished"]);
+    run.then(&["eval", "--resume", "-o", "out"])
+        .exits(3)
+        .says(&["finished"]);
 }
 
 fn assert_storage_is_that_of_the_files(run: &Run) {
     let (report, mut holdings) = (run.report(), Vec::new());
     for arm in items(&report["evaluation"]["storage"]) {
-        let files = run.path("out").join(arm["folder"].as_str().unwrap()).read_dir().unwrap();
+        let files = run
+            .path("out")
+            .join(arm["folder"].as_str().unwrap())
+            .read_dir()
+            .unwrap();
         let files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-        let size: u64 = files.iter().map(|file| file.metadata().unwrap().len()).sum();
+        let size: u64 = files
+            .iter()
+            .map(|file| file.metadata().unwrap().len())
+            .sum();
         assert_eq!(arm["bytes"], size);
-        for name in ["storage", "storage_by_type", "storage_by_site", "storage_by_page"] {
+        for name in [
+            "storage",
+            "storage_by_type",
+            "storage_by_site",
+            "storage_by_page",
+        ] {
             for column in ["bytes", "undeduped_bytes", "js_bytes"] {
-                let rows = table(run, name).into_iter().filter(|row| arm["arm"] == row["arm"]);
+                let rows = table(run, name)
+                    .into_iter()
+                    .filter(|row| arm["arm"] == row["arm"]);
                 assert_eq!(
                     arm[column],
-                    rows.map(|row| row[column].parse::<u64>().unwrap()).sum::<u64>(),
+                    rows.map(|row| row[column].parse::<u64>().unwrap())
+                        .sum::<u64>(),
                     "{name} {column}"
                 );
             }
         }
         let records = read_warc(&files[0]);
-        let held = ["planted-image.js", "heron.svg", "matomo.js", "pins.js"]
-            .map(|end| records.iter().any(|record| record.field("WARC-Target-URI").ends_with(end)));
-        holdings.push(format!("{} {:?}", arm["arm"].as_str().unwrap(), held.map(u8::from)));
-        let end = [("baseline", "before"), ("pruned", "after")].into_iter().find(|(name, _)| arm["arm"] == *name);
-        end.into_iter().for_each(|(_, end)| assert_eq!(report["storage"]["total_bytes"][end], size));
+        let held = ["planted-image.js", "heron.svg", "matomo.js", "pins.js"].map(|end| {
+            records
+                .iter()
+                .any(|record| record.field("WARC-Target-URI").ends_with(end))
+        });
+        holdings.push(format!(
+            "{} {:?}",
+            arm["arm"].as_str().unwrap(),
+            held.map(u8::from)
+        ));
+        let end = [("baseline", "before"), ("pruned", "after")]
+            .into_iter()
+            .find(|(name, _)| arm["arm"] == *name);
+        end.into_iter()
+            .for_each(|(_, end)| assert_eq!(report["storage"]["total_bytes"][end], size));
     }
     let expected = [
         "no-browser [1, 0, 1, 0]",
@@ -115,9 +210,21 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
     // Two URLs have one large body, which the baseline holds once.
     let sheet = crate::samples::noise("sheet", 50_000);
     let site = Site::with_routes("scored", move |request| {
-        request.path.starts_with("/column.css").then(|| typed("css", &sheet))
+        request
+            .path
+            .starts_with("/column.css")
+            .then(|| typed("css", &sheet))
     });
-    let recorded = leanwarc(&["crawl", &site.url("/column.html"), &site.url("/menu.html"), PLAIN], &[]).exits(0);
+    let recorded = leanwarc(
+        &[
+            "crawl",
+            &site.url("/column.html"),
+            &site.url("/menu.html"),
+            PLAIN,
+        ],
+        &[],
+    )
+    .exits(0);
     drop(site);
     let (home, warc) = (TempDir::new().unwrap(), recorded.warc());
     let flags = [
@@ -133,30 +240,81 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
         "--latency",
         "200ms",
     ];
-    kill(start_until(&home, &[&flags[..], &QUICK].concat(), "Timing baseline", 1));
-    let run = Run::within(home, |command| command.args(["eval", "--resume", "-o", "out"])).exits(0);
-    let done_again = ["Loading", "Exploring", "Timing no-browser 1/2"].map(|stage| run.stderr.contains(stage));
-    assert!(done_again == [false; 3] && run.stderr.contains("Timing no-browser 2/2"), "{}", run.stderr);
+    kill(start_until(
+        &home,
+        &[&flags[..], &QUICK].concat(),
+        "Timing baseline",
+        1,
+    ));
+    let run = Run::within(home, |command| {
+        command.args(["eval", "--resume", "-o", "out"])
+    })
+    .exits(0);
+    let done_again =
+        ["Loading", "Exploring", "Timing no-browser 1/2"].map(|stage| run.stderr.contains(stage));
+    assert!(
+        done_again == [false; 3] && run.stderr.contains("Timing no-browser 2/2"),
+        "{}",
+        run.stderr
+    );
 
     let trials = table(&run, "throughput");
-    let order: Vec<_> =
-        trials.iter().map(|row| format!("{} {} {}", row["arm"], row["pages"], row["requests"])).collect();
-    let round = ["no-browser 2 6", "baseline 2 6", "own-lists 2 6", "all-lists 2 5"];
-    assert_eq!(order, round.iter().chain(round.iter().rev()).copied().collect::<Vec<_>>());
+    let order: Vec<_> = trials
+        .iter()
+        .map(|row| format!("{} {} {}", row["arm"], row["pages"], row["requests"]))
+        .collect();
+    let round = [
+        "no-browser 2 6",
+        "baseline 2 6",
+        "own-lists 2 6",
+        "all-lists 2 5",
+    ];
+    assert_eq!(
+        order,
+        round
+            .iter()
+            .chain(round.iter().rev())
+            .copied()
+            .collect::<Vec<_>>()
+    );
     // A document and then its parts take two round trips, however fast the machine is.
-    assert!(trials.iter().all(|row| row["seconds"].parse::<f64>().unwrap() >= 0.4));
+    assert!(
+        trials
+            .iter()
+            .all(|row| row["seconds"].parse::<f64>().unwrap() >= 0.4)
+    );
     assert!(trials[1]["cpu_seconds"].parse::<f64>().unwrap() > 0.0);
-    let stages: Vec<_> =
-        table(&run, "stages").iter().map(|row| (row["stage"].clone(), row["seconds"].is_empty())).collect();
-    assert_eq!(stages, ["screening", "exploring", "pruning"].map(|stage| (stage.into(), false)));
+    let stages: Vec<_> = table(&run, "stages")
+        .iter()
+        .map(|row| (row["stage"].clone(), row["seconds"].is_empty()))
+        .collect();
+    assert_eq!(
+        stages,
+        ["screening", "exploring", "pruning"].map(|stage| (stage.into(), false))
+    );
 
     let evaluation = &run.report()["evaluation"];
-    let (baseline, fetched) = (&evaluation["storage"][1], trials[1]["fetched_bytes"].parse::<f64>().unwrap());
-    let repeat = baseline["undeduped_bytes"].as_f64().unwrap() - baseline["bytes"].as_f64().unwrap();
-    assert!((repeat / (fetched / 2.0) - 1.0).abs() < 0.05, "{repeat} of {fetched}");
-    let shares: Vec<_> = items(&baseline["by_page"]).map(|page| page["bytes"].as_f64().unwrap()).collect();
-    assert!((shares[0] / shares[1] - 1.0).abs() < 0.05, "both pages use the body: {shares:?}");
-    assert!(table(&run, "screenshots").is_empty() && evaluation["method"]["machine"]["cores"].as_u64() > Some(0));
+    let (baseline, fetched) = (
+        &evaluation["storage"][1],
+        trials[1]["fetched_bytes"].parse::<f64>().unwrap(),
+    );
+    let repeat =
+        baseline["undeduped_bytes"].as_f64().unwrap() - baseline["bytes"].as_f64().unwrap();
+    assert!(
+        (repeat / (fetched / 2.0) - 1.0).abs() < 0.05,
+        "{repeat} of {fetched}"
+    );
+    let shares: Vec<_> = items(&baseline["by_page"])
+        .map(|page| page["bytes"].as_f64().unwrap())
+        .collect();
+    assert!(
+        (shares[0] / shares[1] - 1.0).abs() < 0.05,
+        "both pages use the body: {shares:?}"
+    );
+    assert!(
+        table(&run, "screenshots").is_empty()
+            && evaluation["method"]["machine"]["cores"].as_u64() > Some(0)
+    );
     run.assert_report_works();
 
     for (flags, code, words) in [
@@ -165,6 +323,12 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
         (&[&warc, "--proxy", "localhost:1"], 2, "cannot be used with"),
         (&[&warc, "--bandwidth", "20M"], 2, "20Mbit"),
     ] {
-        assert!(!leanwarc(&["eval"], flags).exits(code).says(&[words]).path("out").exists());
+        assert!(
+            !leanwarc(&["eval"], flags)
+                .exits(code)
+                .says(&[words])
+                .path("out")
+                .exists()
+        );
     }
 }

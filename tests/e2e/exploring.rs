@@ -12,16 +12,32 @@ fn every_kind_of_input_is_tried_and_the_site_is_left_alone() {
     run.assert_pruned("widgets/app.js");
     run.assert_pruned("widgets/more.js");
     assert_eq!(run.page("/")["explored"]["cut_short"], false);
-    assert!(site.requests().iter().all(|request| request.method == "GET"));
-    assert!(!site.was_asked("/submitted") && !site.was_asked("/elsewhere"), "{:#?}", site.requests());
+    assert!(
+        site.requests()
+            .iter()
+            .all(|request| request.method == "GET")
+    );
+    assert!(
+        !site.was_asked("/submitted") && !site.was_asked("/elsewhere"),
+        "{:#?}",
+        site.requests()
+    );
 }
 
 #[test]
 fn firing_each_handler_once_misses_most_of_that() {
     let site = Site::serve("widgets");
-    let stored = leanwarc(&["crawl", &site.url("/"), QUICK[0], QUICK[1]], &BARE).exits(0).text("/app.js");
-    assert!(stored.matches("KEEP").count() < fixture("widgets/app.js").matches("KEEP").count() / 4, "{stored}");
-    assert!(stored.contains("READ") && stored.contains("WAITS"), "{stored}");
+    let stored = leanwarc(&["crawl", &site.url("/"), QUICK[0], QUICK[1]], &BARE)
+        .exits(0)
+        .text("/app.js");
+    assert!(
+        stored.matches("KEEP").count() < fixture("widgets/app.js").matches("KEEP").count() / 4,
+        "{stored}"
+    );
+    assert!(
+        stored.contains("READ") && stored.contains("WAITS"),
+        "{stored}"
+    );
 }
 
 #[test]
@@ -35,26 +51,61 @@ fn a_page_that_runs_out_of_time_keeps_all_that_its_code_names() {
 #[test]
 fn scripts_may_post_if_the_user_says_so() {
     let site = Site::serve("widgets");
-    leanwarc(&["crawl", &site.url("/"), "--allow-post", "--no-prune"], &[]).exits(0);
-    assert!(site.requests().iter().any(|request| (&*request.method, &*request.path) == ("POST", "/vote")));
+    leanwarc(
+        &["crawl", &site.url("/"), "--allow-post", "--no-prune"],
+        &[],
+    )
+    .exits(0);
+    assert!(
+        site.requests()
+            .iter()
+            .any(|request| (&*request.method, &*request.path) == ("POST", "/vote"))
+    );
     assert!(!site.was_asked("/submitted"));
 }
 
 #[test]
 fn a_coverage_file_spares_a_second_run_the_exploring() {
     let site = Site::serve("checked");
-    let crawled = leanwarc(&["crawl", &site.url("/heals.html"), "--capture-only", "--no-pins"], &[]).exits(0);
+    let crawled = leanwarc(
+        &[
+            "crawl",
+            &site.url("/heals.html"),
+            "--capture-only",
+            "--no-pins",
+        ],
+        &[],
+    )
+    .exits(0);
     let file = crawled.path("coverage.gz").display().to_string();
-    let reduce =
-        |more: &[&str]| leanwarc(&["reduce", &crawled.warc(), "--coverage", &file, BARE[0], BARE[1], BARE[2]], more);
-    reduce(&[]).exits(0).says(&["Exploring"]).assert_pruned("checked/heals.js");
+    let reduce = |more: &[&str]| {
+        leanwarc(
+            &[
+                "reduce",
+                &crawled.warc(),
+                "--coverage",
+                &file,
+                BARE[0],
+                BARE[1],
+                BARE[2],
+            ],
+            more,
+        )
+    };
+    reduce(&[])
+        .exits(0)
+        .says(&["Exploring"])
+        .assert_pruned("checked/heals.js");
     let again = reduce(&[]).exits(0);
     assert!(!again.stderr.contains("Exploring"), "{}", again.stderr);
     again.assert_pruned("checked/heals.js");
 
     let saved = std::fs::read(&file).unwrap();
     std::fs::write(&file, &saved[..saved.len() - 40]).unwrap();
-    reduce(&[]).exits(0).says(&["Exploring"]).assert_pruned("checked/heals.js");
+    reduce(&[])
+        .exits(0)
+        .says(&["Exploring"])
+        .assert_pruned("checked/heals.js");
     reduce(&QUICK).exits(0).says(&["Exploring"]);
     std::fs::write(&file, "notes").unwrap();
     reduce(&[]).exits(1).says(&["it is not a coverage file"]);

@@ -9,7 +9,11 @@ const LISTED: [&str; 4] = ["--filter-rule", "/listed-", "--explore", "once"];
 fn a_crawl_never_sends_a_blocked_request() {
     let site = Site::serve("filtered");
     let run = leanwarc(&["crawl", &site.url("/"), "--filter-rule", "*.svg"], &QUICK).exits(0);
-    assert!(!site.was_asked("/matomo.js") && !site.was_asked("/pixel.svg") && site.was_asked("/photo.svg"));
+    assert!(
+        !site.was_asked("/matomo.js")
+            && !site.was_asked("/pixel.svg")
+            && site.was_asked("/photo.svg")
+    );
     assert_eq!(run.page("/")["blocked"][0]["rule"], "matomo.js");
     assert_eq!(run.stderr.matches("EasyList").count(), 1, "{}", run.stderr);
 
@@ -28,7 +32,13 @@ fn a_crawl_never_sends_a_blocked_request() {
         &[],
     )
     .exits(0);
-    assert_eq!(site.requests().iter().map(|request| &request.path).collect::<Vec<_>>(), ["/", "/matomo.js"]);
+    assert_eq!(
+        site.requests()
+            .iter()
+            .map(|request| &request.path)
+            .collect::<Vec<_>>(),
+        ["/", "/matomo.js"]
+    );
 }
 
 #[test]
@@ -43,10 +53,27 @@ fn a_crawl_fetches_a_blocked_script_that_the_page_cannot_do_without() {
 fn a_reduction_drops_blocked_scripts_and_what_only_they_load() {
     let site = Site::serve("filtered");
     let seeds = ["/", "/needs.html", "/content.html"].map(|path| site.url(path));
-    let whole = leanwarc(&["crawl", &seeds[0], &seeds[1], &seeds[2], "--capture-only", "--no-filter"], &[]).exits(0);
+    let whole = leanwarc(
+        &[
+            "crawl",
+            &seeds[0],
+            &seeds[1],
+            &seeds[2],
+            "--capture-only",
+            "--no-filter",
+        ],
+        &[],
+    )
+    .exits(0);
     let asked = site.requests().len();
-    let run = leanwarc(&["reduce", &whole.warc()], &LISTED).exits(0).says(&["3 ok"]);
-    assert_eq!(site.requests().len(), asked, "a reduction went to the network");
+    let run = leanwarc(&["reduce", &whole.warc()], &LISTED)
+        .exits(0)
+        .says(&["3 ok"]);
+    assert_eq!(
+        site.requests().len(),
+        asked,
+        "a reduction went to the network"
+    );
     for (part, stays) in [
         ("matomo.js", false),
         ("pixel.svg", false),
@@ -55,40 +82,104 @@ fn a_reduction_drops_blocked_scripts_and_what_only_they_load() {
         ("library.js", true),
         ("content.js", true),
     ] {
-        assert_eq!(run.records().iter().any(|record| record.field("WARC-Target-URI").ends_with(part)), stays, "{part}");
+        assert_eq!(
+            run.records()
+                .iter()
+                .any(|record| record.field("WARC-Target-URI").ends_with(part)),
+            stays,
+            "{part}"
+        );
     }
     let report = run.report();
-    assert!(report["dropped"].as_array().unwrap().iter().all(|dropped| dropped["rule"] == "matomo.js"));
+    assert!(
+        report["dropped"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|dropped| dropped["rule"] == "matomo.js")
+    );
     let saving = &report["storage"]["by_rule"][0];
-    assert!(saving["loaded_records"].as_u64() >= Some(2) && saving["loaded_bytes"].as_u64() > Some(0), "{saving}");
+    assert!(
+        saving["loaded_records"].as_u64() >= Some(2) && saving["loaded_bytes"].as_u64() > Some(0),
+        "{saving}"
+    );
     let dropped = saving["bytes"].as_u64().unwrap() + saving["loaded_bytes"].as_u64().unwrap();
-    assert_eq!(report["storage"]["total_bytes"]["removed_by_filtering"], dropped);
-    assert!(run.page("/content.html")["spared"][0]["reason"].as_str().unwrap().contains("timetable"));
-    assert!(run.page("/needs.html")["spared"][0]["reason"].as_str().unwrap().contains("listedLibrary is not defined"));
-    assert!(report["filter_lists"].as_array().unwrap().iter().all(|list| list["digest"].as_str().unwrap().len() == 71));
-    assert!(report["storage"]["js_bytes"]["removed_by_filtering"].as_i64().unwrap() > 0);
+    assert_eq!(
+        report["storage"]["total_bytes"]["removed_by_filtering"],
+        dropped
+    );
+    assert!(
+        run.page("/content.html")["spared"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("timetable")
+    );
+    assert!(
+        run.page("/needs.html")["spared"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("listedLibrary is not defined")
+    );
+    assert!(
+        report["filter_lists"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|list| list["digest"].as_str().unwrap().len() == 71)
+    );
+    assert!(
+        report["storage"]["js_bytes"]["removed_by_filtering"]
+            .as_i64()
+            .unwrap()
+            > 0
+    );
 }
 
 #[test]
 fn lists_come_from_the_flag_or_the_saved_copy_or_the_system() {
     let site = Site::with_routes("filtered", |request| match request.path.as_str() {
-        "/good/easylist.txt" | "/bad/easylist.txt" => Some(response(302, "Location: /list\r\n", "")),
-        "/list" | "/good/easyprivacy.txt" => Some(response(200, "", "[Adblock Plus 2.0]\n/banner-saved.\n")),
+        "/good/easylist.txt" | "/bad/easylist.txt" => {
+            Some(response(302, "Location: /list\r\n", ""))
+        }
+        "/list" | "/good/easyprivacy.txt" => {
+            Some(response(200, "", "[Adblock Plus 2.0]\n/banner-saved.\n"))
+        }
         _ => Some(response(200, "", "<html>Please log in")),
     });
     let check = |run: Run, name: &str, more: &[&str]| {
-        run.then(&[&["filters", "check", &format!("https://a.test/banner-{name}.js")], more].concat()).exits(0)
+        run.then(
+            &[
+                &[
+                    "filters",
+                    "check",
+                    &format!("https://a.test/banner-{name}.js"),
+                ],
+                more,
+            ]
+            .concat(),
+        )
+        .exits(0)
     };
-    let run = Run::of(|command| command.args(["filters", "check", "https://www.google-analytics.com/x.js"]))
-        .says(&["blocked by google-analytics.com", "filters update"]);
+    let run = Run::of(|command| {
+        command.args(["filters", "check", "https://www.google-analytics.com/x.js"])
+    })
+    .says(&["blocked by google-analytics.com", "filters update"]);
     std::fs::create_dir(run.path("system")).unwrap();
     std::fs::write(run.path("system/easylist.txt"), "/banner-system.").unwrap();
     std::fs::write(run.path("mine.txt"), "/banner-mine.").unwrap();
-    let run = run.then(&["filters", "update", "--from", &site.url("/bad")]).exits(1).says(&["not a filter list"]);
+    let run = run
+        .then(&["filters", "update", "--from", &site.url("/bad")])
+        .exits(1)
+        .says(&["not a filter list"]);
     let run = check(run, "system", &[]).says(&["blocked by /banner-system."]);
-    let run = run.then(&["filters", "update", "--from", &site.url("/good")]).exits(0);
-    let run = check(check(run, "system", &[]).says(&["allowed"]), "saved", &[]).says(&["blocked by /banner-saved."]);
+    let run = run
+        .then(&["filters", "update", "--from", &site.url("/good")])
+        .exits(0);
+    let run = check(check(run, "system", &[]).says(&["allowed"]), "saved", &[])
+        .says(&["blocked by /banner-saved."]);
     let run = check(run, "saved", &["--filter-list", "mine.txt"]).says(&["allowed"]);
-    let run = check(run, "mine", &["--extra-list", "mine.txt"]).says(&["blocked by /banner-mine. in mine.txt"]);
-    run.then(&["filters", "list"]).says(&["built-in:domains", "easyprivacy.txt", "sha256:"]);
+    let run = check(run, "mine", &["--extra-list", "mine.txt"])
+        .says(&["blocked by /banner-mine. in mine.txt"]);
+    run.then(&["filters", "list"])
+        .says(&["built-in:domains", "easyprivacy.txt", "sha256:"]);
 }

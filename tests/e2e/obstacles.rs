@@ -25,35 +25,72 @@ fn rules_are_judged_against_the_frame_that_asks() {
             path => typed(path, "void 0"),
         })
     });
-    let rules = ["||embed.test^*own$third-party", "/map.js", "@@/map.js$domain=embed.test", "/ad.js"];
+    let rules = [
+        "||embed.test^*own$third-party",
+        "/map.js",
+        "@@/map.js$domain=embed.test",
+        "/ad.js",
+    ];
     let flags = [
         rules.map(|rule| ["--filter-rule", rule]).concat(),
-        vec!["--resolve=news.test=127.0.0.1", "--resolve=embed.test=127.0.0.1"],
+        vec![
+            "--resolve=news.test=127.0.0.1",
+            "--resolve=embed.test=127.0.0.1",
+        ],
     ];
-    leanwarc(&["crawl", &site.url("/").replace("127.0.0.1", "news.test"), "--capture-only"], &flags.concat()).exits(0);
-    let asked = ["/own.js", "/own-inner.js", "/map.js", "/ad.js", "/own-top.js"].map(|path| site.was_asked(path));
+    leanwarc(
+        &[
+            "crawl",
+            &site.url("/").replace("127.0.0.1", "news.test"),
+            "--capture-only",
+        ],
+        &flags.concat(),
+    )
+    .exits(0);
+    let asked = [
+        "/own.js",
+        "/own-inner.js",
+        "/map.js",
+        "/ad.js",
+        "/own-top.js",
+    ]
+    .map(|path| site.was_asked(path));
     assert_eq!(asked, [true, true, true, false, false]);
 }
 
 #[test]
 fn text_that_is_lost_counts_in_a_frame_and_beside_a_cookie_notice() {
     let notice = "<div><p>This site has cookies</p><p>Partners would like to know what you read</p><button>Accept</button></div>";
-    let adds =
-        |name: &str, markup: &str| file(name, &format!("document.body.insertAdjacentHTML('beforeend', '{markup}')"));
-    let page = |name: &str, markup: &str| file(name, &format!("<!doctype html><h1>Title</h1>{markup}"));
+    let adds = |name: &str, markup: &str| {
+        file(
+            name,
+            &format!("document.body.insertAdjacentHTML('beforeend', '{markup}')"),
+        )
+    };
+    let page =
+        |name: &str, markup: &str| file(name, &format!("<!doctype html><h1>Title</h1>{markup}"));
     let records = [
         page("framed.html", "<iframe src=chart.html></iframe>"),
         page("chart.html", "<script src=listed-chart.js></script>"),
         adds("listed-chart.js", "<p>Rainfall by month, in millimetres"),
         page("recipe.html", "<script src=listed-recipe.js></script>"),
-        adds("listed-recipe.js", &format!("{notice}<p>Bake each cookie for ten minutes")),
+        adds(
+            "listed-recipe.js",
+            &format!("{notice}<p>Bake each cookie for ten minutes"),
+        ),
         page("notice.html", "<script src=listed-notice.js></script>"),
         adds("listed-notice.js", notice),
     ];
-    let pages = ["framed", "recipe", "notice"].map(|name| format!("--page=https://a.test/{name}.html"));
-    let run = reduce(&records, &[&LISTED[..], &QUICK, &pages.each_ref().map(String::as_str)].concat()).exits(0);
+    let pages =
+        ["framed", "recipe", "notice"].map(|name| format!("--page=https://a.test/{name}.html"));
+    let run = reduce(
+        &records,
+        &[&LISTED[..], &QUICK, &pages.each_ref().map(String::as_str)].concat(),
+    )
+    .exits(0);
     assert_eq!(
-        ["chart", "recipe", "notice"].map(|name| run.capture(&format!("listed-{name}.js")).is_some()),
+        ["chart", "recipe", "notice"]
+            .map(|name| run.capture(&format!("listed-{name}.js")).is_some()),
         [true, true, false]
     );
 }
@@ -61,20 +98,42 @@ fn text_that_is_lost_counts_in_a_frame_and_beside_a_cookie_notice() {
 #[test]
 fn filtering_never_leaves_a_page_covered_hidden_or_locked() {
     let cases = [
-        ("wall", WALL.to_owned(), "accept.onclick = () => wall.remove()", true),
-        ("hidden", "<body style=opacity:0><p>The article".into(), "document.body.style.opacity = 1", true),
+        (
+            "wall",
+            WALL.to_owned(),
+            "accept.onclick = () => wall.remove()",
+            true,
+        ),
+        (
+            "hidden",
+            "<body style=opacity:0><p>The article".into(),
+            "document.body.style.opacity = 1",
+            true,
+        ),
         (
             "locked",
             "<body style=overflow:hidden><p style=height:3000px>The article".into(),
             "document.body.style.overflow = ''",
             true,
         ),
-        ("closable", format!("{WALL}<script>accept.onclick = () => wall.remove()</script>"), "void 0", false),
-        ("app", "<div style='position:fixed;inset:0'><p>An app</p><button>Go</button></div>".into(), "void 1", false),
+        (
+            "closable",
+            format!("{WALL}<script>accept.onclick = () => wall.remove()</script>"),
+            "void 0",
+            false,
+        ),
+        (
+            "app",
+            "<div style='position:fixed;inset:0'><p>An app</p><button>Go</button></div>".into(),
+            "void 1",
+            false,
+        ),
     ];
     let served = cases.clone();
     let site = Site::with_routes("none", move |request| {
-        let (name, markup, script, _) = served.iter().find(|(name, ..)| request.path.contains(name))?;
+        let (name, markup, script, _) = served
+            .iter()
+            .find(|(name, ..)| request.path.contains(name))?;
         let page = format!(
             "<!doctype html>{markup}<script src=listed-a-{name}-tracker.js></script><script src=listed-{name}.js></script>"
         );
@@ -89,14 +148,32 @@ fn filtering_never_leaves_a_page_covered_hidden_or_locked() {
             },
         ))
     });
-    let seeds = cases.each_ref().map(|(name, ..)| site.url(&format!("/{name}")));
+    let seeds = cases
+        .each_ref()
+        .map(|(name, ..)| site.url(&format!("/{name}")));
     for checks in [&QUICK[..], &["--capture-only"]] {
-        let run = leanwarc(&[&["crawl"][..], &seeds.each_ref().map(String::as_str), &LISTED].concat(), checks).exits(0);
+        let run = leanwarc(
+            &[
+                &["crawl"][..],
+                &seeds.each_ref().map(String::as_str),
+                &LISTED,
+            ]
+            .concat(),
+            checks,
+        )
+        .exits(0);
         for (name, _, _, is_needed) in &cases {
-            assert_eq!(run.capture(&format!("listed-{name}.js")).is_some(), *is_needed, "{name} {checks:?}");
+            assert_eq!(
+                run.capture(&format!("listed-{name}.js")).is_some(),
+                *is_needed,
+                "{name} {checks:?}"
+            );
         }
         assert!(run.capture("tracker.js").is_none());
-        assert_eq!(run.page("/wall")["spared"][0]["reason"], "without it the page stays covered, hidden or locked");
+        assert_eq!(
+            run.page("/wall")["spared"][0]["reason"],
+            "without it the page stays covered, hidden or locked"
+        );
     }
 }
 
@@ -119,6 +196,18 @@ fn a_dialog_that_locks_scrolling_hides_nothing_from_a_crawl() {
             ),
         ))
     });
-    leanwarc(&["crawl", &site.url("/body"), &site.url("/wrapper"), "--capture-only"], &[]).exits(0);
-    assert_eq!([site.asked("/body-").len(), site.asked("/wrapper-").len()], [12, 12]);
+    leanwarc(
+        &[
+            "crawl",
+            &site.url("/body"),
+            &site.url("/wrapper"),
+            "--capture-only",
+        ],
+        &[],
+    )
+    .exits(0);
+    assert_eq!(
+        [site.asked("/body-").len(), site.asked("/wrapper-").len()],
+        [12, 12]
+    );
 }

@@ -13,7 +13,9 @@ use crate::site::{Site, fixture, response, typed};
 
 pub fn tool(name: &str, run: &Run) -> Command {
     let mut command = Command::new(format!("{}/.venv/bin/{name}", env!("CARGO_MANIFEST_DIR")));
-    command.current_dir(run.home.path()).env("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "");
+    command
+        .current_dir(run.home.path())
+        .env("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "");
     command
 }
 
@@ -28,9 +30,19 @@ pub fn succeed(command: &mut Command) -> String {
 #[test]
 fn the_archive_passes_their_checks() {
     let site = Site::serve("pins");
-    let run = leanwarc(&["crawl", &site.url("/"), &site.url("/index.html"), "--wacz"], &QUICK).exits(0);
-    assert!(run.records().iter().any(|record| record.field("WARC-Type") == "revisit"));
-    assert!(succeed(tool("warcio", &run).args(["check", "-v", &run.warc()])).contains("digest pass"));
+    let run = leanwarc(
+        &["crawl", &site.url("/"), &site.url("/index.html"), "--wacz"],
+        &QUICK,
+    )
+    .exits(0);
+    assert!(
+        run.records()
+            .iter()
+            .any(|record| record.field("WARC-Type") == "revisit")
+    );
+    assert!(
+        succeed(tool("warcio", &run).args(["check", "-v", &run.warc()])).contains("digest pass")
+    );
     succeed(tool("fastwarc", &run).args(["check", "-p", "-q", &run.warc()]));
     succeed(tool("wacz", &run).args(["validate", "-f", "out/archive.wacz"]));
 }
@@ -38,7 +50,8 @@ fn the_archive_passes_their_checks() {
 /// What `tool` shows of a page in each load; `more` is the number of loads and a URL to delay.
 pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
     let mut node = Command::new("node");
-    node.current_dir(run.home.path()).env("XDG_DATA_HOME", run.path("data"));
+    node.current_dir(run.home.path())
+        .env("XDG_DATA_HOME", run.path("data"));
     node.args([
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/show.mjs"),
         env!("CARGO_BIN_EXE_leanwarc"),
@@ -46,43 +59,69 @@ pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
         tool,
         url,
     ]);
-    let loads: Vec<Value> =
-        succeed(node.args(more)).lines().map(|line| serde_json::from_str(line).expect(line)).collect();
+    let loads: Vec<Value> = succeed(node.args(more))
+        .lines()
+        .map(|line| serde_json::from_str(line).expect(line))
+        .collect();
     for load in &loads {
-        assert_eq!([&load["removed"], &load["errors"], &load["failed"]], [&json!([]); 3], "{tool}: {load:#}");
+        assert_eq!(
+            [&load["removed"], &load["errors"], &load["failed"]],
+            [&json!([]); 3],
+            "{tool}: {load:#}"
+        );
     }
     loads
 }
 
 #[test]
 fn a_page_asks_for_the_same_urls_in_every_replay_and_every_tool() {
-    let site = Site::with_routes("pins", |request| Some(response(200, "", request.path.strip_prefix("/echo?")?)));
+    let site = Site::with_routes("pins", |request| {
+        Some(response(200, "", request.path.strip_prefix("/echo?")?))
+    });
     let urls = [site.url("/"), site.url("/index.html")];
     let run = leanwarc(&["crawl", &urls[0], &urls[1], "--wacz"], &QUICK).exits(0);
-    let captured: BTreeSet<_> = site.requests().iter().map(|request| site.url(&request.path)).collect();
+    let captured: BTreeSet<_> = site
+        .requests()
+        .iter()
+        .map(|request| site.url(&request.path))
+        .collect();
     drop(site);
     let replays = show(&run, "leanwarc", &urls[0], &["10"]);
     assert_eq!(replays.len(), 10);
     for load in &replays {
-        let echoes =
-            load["requested"].as_array().unwrap().iter().filter_map(Value::as_str).filter(|url| url.contains("/echo"));
-        assert_eq!(echoes.filter(|url| captured.contains(*url)).count(), 6, "{load:#}");
+        let echoes = load["requested"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(Value::as_str)
+            .filter(|url| url.contains("/echo"));
+        assert_eq!(
+            echoes.filter(|url| captured.contains(*url)).count(),
+            6,
+            "{load:#}"
+        );
     }
-    let stock = ["pywb", "replaywebpage"]
-        .into_iter()
-        .flat_map(|tool| urls.iter().flat_map(|url| show(&run, tool, url, &[])).collect::<Vec<_>>());
+    let stock = ["pywb", "replaywebpage"].into_iter().flat_map(|tool| {
+        urls.iter()
+            .flat_map(|url| show(&run, tool, url, &[]))
+            .collect::<Vec<_>>()
+    });
     for load in stock.chain(replays) {
         let text = load["texts"].to_string();
-        assert!(text.matches("Same values").count() == 6 && !text.contains("Other values"), "{load:#}");
+        assert!(
+            text.matches("Same values").count() == 6 && !text.contains("Other values"),
+            "{load:#}"
+        );
     }
 }
 
 #[test]
 fn a_dense_screen_gets_the_size_of_an_image_that_the_archive_holds() {
     let site = Site::with_routes("none", |request| match request.path.as_str() {
-        "/" => {
-            Some(typed("html", "<!doctype html><link rel=stylesheet href=a.css><img src=a.png srcset='lost.png 2x'>"))
-        }
+        "/" => Some(typed(
+            "html",
+            "<!doctype html><link rel=stylesheet href=a.css><img src=a.png srcset='lost.png 2x'>",
+        )),
         "/a.css" => Some(typed(
             "css",
             "body { background: url(b.png) } @media (min-resolution: 2x) { body { background: url(lost.png) } }",
@@ -92,7 +131,10 @@ fn a_dense_screen_gets_the_size_of_an_image_that_the_archive_holds() {
     });
     let run = leanwarc(&["crawl", &site.url("/"), PLAIN], &["--retries=0"]).exits(0);
     let requested = show(&run, "leanwarc", &site.url("/"), &[])[0]["requested"].to_string();
-    assert!(requested.contains("/a.png") && requested.contains("/b.png"), "{requested}");
+    assert!(
+        requested.contains("/a.png") && requested.contains("/b.png"),
+        "{requested}"
+    );
 }
 
 #[test]
@@ -105,11 +147,28 @@ fn two_scripts_that_race_work_in_either_order() {
             .and(None)
     });
     let url = site.url("/race.html");
-    let run = leanwarc(&["crawl", &url, &site.url("/race-end.html"), "--prune", "max", "--no-verify"], &[]).exits(0);
+    let run = leanwarc(
+        &[
+            "crawl",
+            &url,
+            &site.url("/race-end.html"),
+            "--prune",
+            "max",
+            "--no-verify",
+        ],
+        &[],
+    )
+    .exits(0);
     run.assert_pruned("pins/race-library.js");
     run.assert_pruned("pins/race-end.js");
-    assert_eq!(run.text("/race-picture.js"), fixture("pins/race-picture.js"));
-    for (late, expected) in [("race-library.js", "from the queue"), ("race-user.js", "at once")] {
+    assert_eq!(
+        run.text("/race-picture.js"),
+        fixture("pins/race-picture.js")
+    );
+    for (late, expected) in [
+        ("race-library.js", "from the queue"),
+        ("race-user.js", "at once"),
+    ] {
         let text = show(&run, "leanwarc", &url, &["1", late])[0]["texts"].to_string();
         assert!(text.contains(expected), "{text}");
     }
@@ -121,12 +180,17 @@ pub fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
     let paths = json!({"index_group": indexes, "archive_paths": Vec::from_iter(dirs.iter().map(|dir| format!("{dir}/archive/")))});
     std::fs::write(
         run.path("config.yaml"),
-        json!({"collections": {"lean": paths}, "proxy": {"coll": "lean", "enable_banner": false}}).to_string(),
+        json!({"collections": {"lean": paths}, "proxy": {"coll": "lean", "enable_banner": false}})
+            .to_string(),
     )
     .unwrap();
     let mut wayback = tool("wayback", run);
     let mut pywb = Running(
-        wayback.args(["-b", "127.0.0.1", "-p", &address.port().to_string()]).stderr(Stdio::null()).spawn().unwrap(),
+        wayback
+            .args(["-b", "127.0.0.1", "-p", &address.port().to_string()])
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
     );
     while TcpStream::connect(address).is_err() {
         assert!(pywb.0.try_wait().unwrap().is_none());
@@ -136,29 +200,53 @@ pub fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
 }
 
 pub fn assert_works_in_pywb(run: Run, dirs: &[&str]) -> Run {
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     let _pywb = start_pywb(&run, dirs, address);
-    dirs.iter()
-        .fold(run, |run, dir| run.then(&["verify", dir, "--replayer", &format!("http://{address}/lean/")]).exits(0))
+    dirs.iter().fold(run, |run, dir| {
+        run.then(&[
+            "verify",
+            dir,
+            "--replayer",
+            &format!("http://{address}/lean/"),
+        ])
+        .exits(0)
+    })
 }
 
 #[test]
 fn verify_checks_an_archive_through_pywb() {
     let site = Site::serve("checked");
     let weak = ["--explore", "once", "--prune", "max", "--no-verify"];
-    let run = leanwarc(&["crawl", &site.url("/heals.html"), &site.url("/inline.html")], &weak).exits(0);
+    let run = leanwarc(
+        &["crawl", &site.url("/heals.html"), &site.url("/inline.html")],
+        &weak,
+    )
+    .exits(0);
     drop(site);
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
     let server = format!("http://{address}/lean/");
-    let run = run.then(&["verify", "out", "--replayer", &server]).exits(1).says(&["cannot reach the replay server"]);
+    let run = run
+        .then(&["verify", "out", "--replayer", &server])
+        .exits(1)
+        .says(&["cannot reach the replay server"]);
 
     let _pywb = start_pywb(&run, &["out"], address);
-    let run = run.then(&["verify", "out", "--replayer", &server]).exits(3).says(&[
-        "heals.html",
-        "calls a removed function",
-        "1 of 2",
-    ]);
-    run.then(&["verify", "out", "--replayer", &format!("http://{address}/other/")])
+    let run = run
+        .then(&["verify", "out", "--replayer", &server])
         .exits(3)
-        .says(&["answers 404", "0 of 2"]);
+        .says(&["heals.html", "calls a removed function", "1 of 2"]);
+    run.then(&[
+        "verify",
+        "out",
+        "--replayer",
+        &format!("http://{address}/other/"),
+    ])
+    .exits(3)
+    .says(&["answers 404", "0 of 2"]);
 }

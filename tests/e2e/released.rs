@@ -31,11 +31,23 @@ fn each_released_command_and_flag_is_still_taken() {
 #[test]
 fn exit_codes_keep_their_meanings() {
     let whole = std::fs::read(stored("input-1.warc.gz")).unwrap();
-    for (code, input, flag) in
-        [(0, "whole", "--wacz"), (1, "absent", "--wacz"), (2, "whole", "--unknown"), (3, "cut", "--wacz")]
-    {
+    for (code, input, flag) in [
+        (0, "whole", "--wacz"),
+        (1, "absent", "--wacz"),
+        (2, "whole", "--unknown"),
+        (3, "cut", "--wacz"),
+    ] {
         let home = home_with(&[("whole", &whole), ("cut", &whole[..whole.len() - 99])]);
-        let args = ["reduce", &format!("in/{input}"), "--no-filter", "--no-prune", "--no-pins", flag, "-o", "out"];
+        let args = [
+            "reduce",
+            &format!("in/{input}"),
+            "--no-filter",
+            "--no-prune",
+            "--no-pins",
+            flag,
+            "-o",
+            "out",
+        ];
         Run::within(home, |command| command.args(args)).exits(code);
     }
 }
@@ -43,11 +55,15 @@ fn exit_codes_keep_their_meanings() {
 fn add_fields(value: &Value, path: &str, fields: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Object(object) => {
-            object.iter().for_each(|(name, value)| add_fields(value, &format!("{path}.{name}"), fields));
+            object
+                .iter()
+                .for_each(|(name, value)| add_fields(value, &format!("{path}.{name}"), fields));
             "object"
         }
         Value::Array(items) => {
-            items.iter().for_each(|item| add_fields(item, &format!("{path}[]"), fields));
+            items
+                .iter()
+                .for_each(|item| add_fields(item, &format!("{path}[]"), fields));
             "array"
         }
         Value::String(_) => "string",
@@ -61,7 +77,10 @@ fn add_fields(value: &Value, path: &str, fields: &mut BTreeSet<String>) {
 pub fn assert_has_released_fields(report: &Value) {
     let mut fields = BTreeSet::new();
     add_fields(report, "report", &mut fields);
-    let lost: Vec<_> = REPORT_FIELDS.lines().filter(|field| !fields.contains(*field)).collect();
+    let lost: Vec<_> = REPORT_FIELDS
+        .lines()
+        .filter(|field| !fields.contains(*field))
+        .collect();
     assert!(lost.is_empty(), "{lost:#?}");
 }
 
@@ -71,11 +90,30 @@ async fn each_released_route_still_answers() {
     let replay = Replay::start(home.path(), &[&stored("archive-1")]).await;
     let url = "http://127.0.0.1:40699/birds.json";
     let found = text(replay.own("/?q=log.html")).await;
-    assert!(found.contains("40699/log.html") && !text(replay.own("/?q=nothing")).await.contains("40699/log.html"));
+    assert!(
+        found.contains("40699/log.html")
+            && !text(replay.own("/?q=nothing"))
+                .await
+                .contains("40699/log.html")
+    );
     let memento = send(replay.own(&format!("/2026id_/{url}"))).await;
-    assert!(memento.status() == 200 && header(&memento, "memento-datetime").contains("26 Dec 2026"));
+    assert!(
+        memento.status() == 200 && header(&memento, "memento-datetime").contains("26 Dec 2026")
+    );
     let gate = send(replay.own(&format!("/id_/{url}"))).await;
-    assert!(header(&gate, "vary").to_lowercase().contains("accept-datetime"));
-    assert!(text(replay.own(&format!("/timemap/link/{url}"))).await.contains(&format!("id_/{url}")));
-    assert!(text(replay.own("/ca.pem")).await.starts_with("-----BEGIN CERTIFICATE-----"));
+    assert!(
+        header(&gate, "vary")
+            .to_lowercase()
+            .contains("accept-datetime")
+    );
+    assert!(
+        text(replay.own(&format!("/timemap/link/{url}")))
+            .await
+            .contains(&format!("id_/{url}"))
+    );
+    assert!(
+        text(replay.own("/ca.pem"))
+            .await
+            .starts_with("-----BEGIN CERTIFICATE-----")
+    );
 }

@@ -23,7 +23,10 @@ fn changing(calls: &'static [&str]) -> (Site, Arc<AtomicUsize>) {
             "/" => Some(typed(".html", page)),
             "/logo.svg" => Some(typed(
                 ".svg",
-                format!("<svg xmlns='http://www.w3.org/2000/svg'><!--{:?}--></svg>", Vec::from_iter(0..999)),
+                format!(
+                    "<svg xmlns='http://www.w3.org/2000/svg'><!--{:?}--></svg>",
+                    Vec::from_iter(0..999)
+                ),
             )),
             _ => None,
         }
@@ -37,42 +40,80 @@ fn next(run: Run, (site, snapshot): &(Site, Arc<AtomicUsize>), name: &str) -> Ru
     snapshot.fetch_add(1, Ordering::SeqCst);
     // Replay tools tell snapshots apart by the second.
     std::thread::sleep(Duration::from_secs(3));
-    run.then(&["crawl", &site.url("/"), QUICK[0], QUICK[1], "--since", name, "-o", "out"]).exits(0).says(&["Builds on"])
+    run.then(&[
+        "crawl",
+        &site.url("/"),
+        QUICK[0],
+        QUICK[1],
+        "--since",
+        name,
+        "-o",
+        "out",
+    ])
+    .exits(0)
+    .says(&["Builds on"])
 }
 
 #[test]
 fn a_later_run_stores_only_what_is_new_and_all_snapshots_work() {
     let site = changing(&["first", "second", "first"]);
     let run = leanwarc(&["crawl", &site.0.url("/")], &QUICK).exits(0);
-    let kinds =
-        |run: &Run| ["/logo.svg", "/library.js"].map(|end| run.capture(end).unwrap().field("WARC-Type").to_owned());
+    let kinds = |run: &Run| {
+        ["/logo.svg", "/library.js"]
+            .map(|end| run.capture(end).unwrap().field("WARC-Type").to_owned())
+    };
     let files = |run: &Run, name: &str| {
-        ["index.cdxj", "report.json", "verdicts.jsonl.gz"].map(|file| fs::read(run.path(name).join(file)).unwrap())
+        ["index.cdxj", "report.json", "verdicts.jsonl.gz"]
+            .map(|file| fs::read(run.path(name).join(file)).unwrap())
     };
     let before = files(&run, "out");
 
     let run = next(run, &site, "one");
     assert_eq!(kinds(&run), ["revisit", "response"]);
-    assert_eq!(["FIRST", "SECOND", "NEVER"].map(|word| run.text("/library.js").contains(word)), [true, true, false]);
+    assert_eq!(
+        ["FIRST", "SECOND", "NEVER"].map(|word| run.text("/library.js").contains(word)),
+        [true, true, false]
+    );
     let run = next(run, &site, "two");
-    assert_eq!(kinds(&run), ["revisit", "revisit"], "less coverage needs no new script");
+    assert_eq!(
+        kinds(&run),
+        ["revisit", "revisit"],
+        "less coverage needs no new script"
+    );
     assert_eq!(files(&run, "one"), before);
     let size = &run.report()["storage"]["total_bytes"];
-    let [before, cut, added, earlier, after] =
-        ["before", "removed_by_pruning", "added", "removed_by_earlier_run", "after"]
-            .map(|field| size[field].as_i64().unwrap());
-    assert!(earlier > 1000 && before - cut + added - earlier == after, "{size}");
+    let [before, cut, added, earlier, after] = [
+        "before",
+        "removed_by_pruning",
+        "added",
+        "removed_by_earlier_run",
+        "after",
+    ]
+    .map(|field| size[field].as_i64().unwrap());
+    assert!(
+        earlier > 1000 && before - cut + added - earlier == after,
+        "{size}"
+    );
 
-    let run = run.then(&["verify", "out"]).exits(0).then(&["restore", "out", "-o", "back"]).exits(0);
+    let run = run
+        .then(&["verify", "out"])
+        .exits(0)
+        .then(&["restore", "out", "-o", "back"])
+        .exits(0);
     let run = assert_works_in_pywb(run, &["one", "two", "out"]);
-    let run = run.then(&["convert", "out", "--wacz", "-o", "package"]).exits(1).says(&["needs an earlier run"]);
+    let run = run
+        .then(&["convert", "out", "--wacz", "-o", "package"])
+        .exits(1)
+        .says(&["needs an earlier run"]);
     let run = run
         .then(&["convert", "out", "--compress", "zstd", "-o", "deep/cold"])
         .exits(0)
         .then(&["verify", "deep/cold"])
         .exits(0);
     fs::rename(run.path("one"), run.path("moved")).unwrap();
-    run.then(&["verify", "out"]).exits(1).says(&["builds-on.txt", "../one"]);
+    run.then(&["verify", "out"])
+        .exits(1)
+        .says(&["builds-on.txt", "../one"]);
 }
 
 #[test]
@@ -86,5 +127,14 @@ fn a_damaged_or_unfinished_earlier_run_loses_nothing() {
         .then(&["crawl", &site.0.url("/"), "--since", "data", "-o", "other"])
         .exits(1)
         .says(&["holds no finished run"]);
-    run.then(&["crawl", &site.0.url("/"), "--since", "one", "-o", "one/inner"]).exits(1).says(&["would lie in it"]);
+    run.then(&[
+        "crawl",
+        &site.0.url("/"),
+        "--since",
+        "one",
+        "-o",
+        "one/inner",
+    ])
+    .exits(1)
+    .says(&["would lie in it"]);
 }

@@ -25,27 +25,62 @@ fn members_site() -> Site {
 #[test]
 fn with_credentials_no_click_reaches_the_site_and_exclusions_stop_scripts() {
     let site = members_site();
-    let run = leanwarc(&["crawl", &site.url("/"), "--scope", "host", "--exclude", "logout"], &MEMBER).exits(0);
+    let run = leanwarc(
+        &[
+            "crawl",
+            &site.url("/"),
+            "--scope",
+            "host",
+            "--exclude",
+            "logout",
+        ],
+        &MEMBER,
+    )
+    .exits(0);
     assert_eq!(
         ["/more", "/cancel", "/logout", "/minutes"].map(|path| site.was_asked(path)),
         [false, false, false, true]
     );
     let run = run.says(&["--allow-clicks"]);
-    assert_eq!(run.page("/minutes")["reason"], format!("it ended at {}", site.url("/login")));
-    assert!(run.page("/")["explored"]["actions"].as_u64() > Some(0) && run.page("/")["reason"].is_null());
+    assert_eq!(
+        run.page("/minutes")["reason"],
+        format!("it ended at {}", site.url("/login"))
+    );
+    assert!(
+        run.page("/")["explored"]["actions"].as_u64() > Some(0)
+            && run.page("/")["reason"].is_null()
+    );
 }
 
 #[test]
 fn what_the_user_forbids_is_never_clicked_or_requested() {
     let site = members_site();
-    let flags = ["--scope", "host", "--allow-clicks", "--never-click", ".danger", "--never-request", "/never/"];
+    let flags = [
+        "--scope",
+        "host",
+        "--allow-clicks",
+        "--never-click",
+        ".danger",
+        "--never-request",
+        "/never/",
+    ];
     let run = leanwarc(&[&["crawl", &site.url("/")][..], &MEMBER].concat(), &flags).exits(0);
-    assert_eq!(["/more", "/logout", "/cancel", "/never/"].map(|path| site.was_asked(path)), [true, true, false, false]);
-    assert!(run.report()["left_out"].to_string().contains("--never-request /never/ matches it"));
+    assert_eq!(
+        ["/more", "/logout", "/cancel", "/never/"].map(|path| site.was_asked(path)),
+        [true, true, false, false]
+    );
+    assert!(
+        run.report()["left_out"]
+            .to_string()
+            .contains("--never-request /never/ matches it")
+    );
 
     let site = members_site();
-    leanwarc(&["crawl", &site.url("/"), "--never-click", "button["], &QUICK)
-        .exits(1)
-        .says(&["\"button[\" is not a CSS selector"]);
+    leanwarc(
+        &["crawl", &site.url("/"), "--never-click", "button["],
+        &QUICK,
+    )
+    .exits(1)
+    .says(&["\"button[\" is not a CSS selector"]);
     assert!(site.requests().is_empty());
 }

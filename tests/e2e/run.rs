@@ -23,11 +23,19 @@ pub struct Record {
 
 impl Record {
     pub fn field(&self, name: &str) -> &str {
-        self.fields.get(&name.to_lowercase()).map_or("", String::as_str)
+        self.fields
+            .get(&name.to_lowercase())
+            .map_or("", String::as_str)
     }
 
     fn split(&self) -> (&[u8], &[u8]) {
-        self.block.split_at(self.block.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4)
+        self.block.split_at(
+            self.block
+                .windows(4)
+                .position(|bytes| bytes == b"\r\n\r\n")
+                .unwrap()
+                + 4,
+        )
     }
 
     pub fn http(&self) -> String {
@@ -40,14 +48,24 @@ impl Record {
 }
 
 pub fn read_warc(path: &Path) -> Vec<Record> {
-    let reader = warc::WarcReader::new(BufReader::new(MultiGzDecoder::new(File::open(path).unwrap())));
-    let records = reader.iter_raw_records().map(Result::unwrap).map(|(head, block)| {
-        let fields = head
-            .headers
-            .into_iter()
-            .map(|(name, value)| (name.to_string().to_lowercase(), String::from_utf8(value).unwrap()));
-        Record { fields: fields.collect(), block }
-    });
+    let reader = warc::WarcReader::new(BufReader::new(MultiGzDecoder::new(
+        File::open(path).unwrap(),
+    )));
+    let records = reader
+        .iter_raw_records()
+        .map(Result::unwrap)
+        .map(|(head, block)| {
+            let fields = head.headers.into_iter().map(|(name, value)| {
+                (
+                    name.to_string().to_lowercase(),
+                    String::from_utf8(value).unwrap(),
+                )
+            });
+            Record {
+                fields: fields.collect(),
+                block,
+            }
+        });
     records.collect()
 }
 
@@ -69,7 +87,9 @@ pub fn command(home: &Path) -> Command {
 pub fn home_with(files: &[(&str, &[u8])]) -> TempDir {
     let home = TempDir::new().unwrap();
     std::fs::create_dir(home.path().join("in")).unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(home.path().join("in").join(name), bytes).unwrap());
+    files.iter().for_each(|(name, bytes)| {
+        std::fs::write(home.path().join("in").join(name), bytes).unwrap()
+    });
     home
 }
 
@@ -79,7 +99,10 @@ pub struct Running(pub Child);
 impl Drop for Running {
     fn drop(&mut self) {
         // Asked to end, it cleans up after itself.
-        let _ = Command::new("kill").arg(self.0.id().to_string()).status().and_then(|_| self.0.wait());
+        let _ = Command::new("kill")
+            .arg(self.0.id().to_string())
+            .status()
+            .and_then(|_| self.0.wait());
     }
 }
 
@@ -107,7 +130,12 @@ impl Run {
 
     pub fn ended(home: TempDir, output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr), home }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+            home,
+        }
     }
 
     /// Runs another command in the same home folder.
@@ -124,7 +152,10 @@ impl Run {
     #[track_caller]
     pub fn says(self, parts: &[&str]) -> Self {
         let said = format!("{}{}", self.stdout, self.stderr);
-        assert!(parts.iter().all(|part| said.contains(part)), "{parts:?} is not in:\n{said}");
+        assert!(
+            parts.iter().all(|part| said.contains(part)),
+            "{parts:?} is not in:\n{said}"
+        );
         self
     }
 
@@ -133,8 +164,12 @@ impl Run {
     }
 
     pub fn warcs(&self) -> Vec<PathBuf> {
-        let mut files: Vec<_> =
-            self.path("out/archive").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        let mut files: Vec<_> = self
+            .path("out/archive")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect();
         files.sort();
         files
     }
@@ -146,8 +181,14 @@ impl Run {
     /// The paths of the report's pages, in alphabetical order.
     pub fn paths(&self) -> String {
         let report = self.report();
-        let urls = report["pages"].as_array().unwrap().iter().map(|page| page["url"].as_str().unwrap());
-        let mut paths: Vec<_> = urls.map(|url| format!("/{}", url.splitn(4, '/').last().unwrap())).collect();
+        let urls = report["pages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|page| page["url"].as_str().unwrap());
+        let mut paths: Vec<_> = urls
+            .map(|url| format!("/{}", url.splitn(4, '/').last().unwrap()))
+            .collect();
         paths.sort();
         paths.join(" ")
     }
@@ -169,12 +210,16 @@ impl Run {
     }
 
     pub fn records(&self) -> Vec<Record> {
-        self.warcs().iter().flat_map(|warc| read_warc(warc)).collect()
+        self.warcs()
+            .iter()
+            .flat_map(|warc| read_warc(warc))
+            .collect()
     }
 
     /// The captures of the URLs that end so.
     pub fn captures(&self, end: &str) -> Vec<Record> {
-        let is_capture = |record: &Record| matches!(record.field("WARC-Type"), "response" | "revisit");
+        let is_capture =
+            |record: &Record| matches!(record.field("WARC-Type"), "response" | "revisit");
         self.records()
             .into_iter()
             .filter(|record| is_capture(record) && record.field("WARC-Target-URI").ends_with(end))
@@ -187,7 +232,9 @@ impl Run {
 
     #[track_caller]
     pub fn text(&self, end: &str) -> String {
-        let capture = self.capture(end).unwrap_or_else(|| panic!("{end} is not in the archive"));
+        let capture = self
+            .capture(end)
+            .unwrap_or_else(|| panic!("{end} is not in the archive"));
         String::from_utf8_lossy(capture.body()).into()
     }
 
@@ -195,19 +242,38 @@ impl Run {
     #[track_caller]
     pub fn assert_report_works(&self) {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/report.mjs");
-        let output = Command::new("node").arg(script).arg(self.path("out")).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new("node")
+            .arg(script)
+            .arg(self.path("out"))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 
     /// Asserts that a fixture file has the code of all its lines that say `KEEP`, and none that says `CUT`.
     #[track_caller]
     pub fn assert_pruned(&self, file: &str) {
-        let (original, stored) = (crate::site::fixture(file), self.text(&file[file.find('/').unwrap()..]));
+        let (original, stored) = (
+            crate::site::fixture(file),
+            self.text(&file[file.find('/').unwrap()..]),
+        );
         assert!(original.contains("KEEP") || original.contains("CUT"));
         let dense = |code: &str| String::from_iter(code.split_whitespace());
-        let is_there = |line: &str| dense(&stored).contains(&dense(line.split(" // ").next().unwrap()));
-        let lost: Vec<_> = original.lines().filter(|line| line.contains("KEEP") && !is_there(line)).collect();
+        let is_there =
+            |line: &str| dense(&stored).contains(&dense(line.split(" // ").next().unwrap()));
+        let lost: Vec<_> = original
+            .lines()
+            .filter(|line| line.contains("KEEP") && !is_there(line))
+            .collect();
         assert!(lost.is_empty(), "{file} lost {lost:#?}");
-        assert!(!stored.contains("CUT"), "{file} keeps too much: {:#}", self.report()["scripts"]);
+        assert!(
+            !stored.contains("CUT"),
+            "{file} keeps too much: {:#}",
+            self.report()["scripts"]
+        );
     }
 }

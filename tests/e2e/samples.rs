@@ -9,14 +9,19 @@ use crate::site::typed;
 
 pub const APRIL: &str = "2024-04-01T12:00:00Z";
 pub const OCTOBER: &str = "2024-10-01T12:00:00Z";
-pub const IDENTICAL: &str = "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/identical-payload-digest\r\n";
-pub const NOT_MODIFIED: &str = "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/server-not-modified\r\n";
+pub const IDENTICAL: &str =
+    "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/identical-payload-digest\r\n";
+pub const NOT_MODIFIED: &str =
+    "WARC-Profile: http://netpreserve.org/warc/1.0/revisit/server-not-modified\r\n";
 /// Flags for a reduction that alters nothing.
 pub const UNALTERED: [&str; 2] = ["--no-filter", "--no-prune"];
 
 /// The field in which other crawlers state the digest of `payload`.
 pub fn digest_field(payload: &[u8]) -> String {
-    format!("WARC-Payload-Digest: sha1:{}\r\n", data_encoding::BASE32.encode(&Sha1::digest(payload)))
+    format!(
+        "WARC-Payload-Digest: sha1:{}\r\n",
+        data_encoding::BASE32.encode(&Sha1::digest(payload))
+    )
 }
 
 /// The fields by which a revisit names a capture.
@@ -33,7 +38,9 @@ pub fn id_of(kind: &str, url: &str, date: &str) -> String {
 pub fn capture(kind: &str, url: &str, date: &str, fields: &str, block: &[u8]) -> Vec<u8> {
     let media = match kind {
         "request" => "Content-Type: application/http; msgtype=request\r\n",
-        "response" | "revisit" if !block.is_empty() => "Content-Type: application/http; msgtype=response\r\n",
+        "response" | "revisit" if !block.is_empty() => {
+            "Content-Type: application/http; msgtype=response\r\n"
+        }
         _ => "",
     };
     let head = format!(
@@ -47,18 +54,30 @@ pub fn capture(kind: &str, url: &str, date: &str, fields: &str, block: &[u8]) ->
 
 /// A 200 for `https://a.test/NAME` in April, with the type that its name suggests.
 pub fn file(name: &str, body: &str) -> Vec<u8> {
-    capture("response", &format!("https://a.test/{name}"), APRIL, &digest_field(body.as_bytes()), &typed(name, body))
+    capture(
+        "response",
+        &format!("https://a.test/{name}"),
+        APRIL,
+        &digest_field(body.as_bytes()),
+        &typed(name, body),
+    )
 }
 
 /// Reduces a WARC of `records`, which is `in/a.warc`, to `out`.
 pub fn reduce(records: &[Vec<u8>], flags: &[&str]) -> Run {
     let home = home_with(&[("a.warc", &records.concat())]);
-    Run::within(home, |command| command.args(["reduce", "in/a.warc", "-o", "out"]).args(flags))
+    Run::within(home, |command| {
+        command
+            .args(["reduce", "in/a.warc", "-o", "out"])
+            .args(flags)
+    })
 }
 
 pub fn in_chunks(bytes: &[u8], size: usize) -> Vec<u8> {
     let chunks = bytes.chunks(size).chain([&[][..]]);
-    chunks.flat_map(|chunk| [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat()).collect()
+    chunks
+        .flat_map(|chunk| [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat())
+        .collect()
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -77,7 +96,12 @@ pub fn record(kind: &str, name: &str, fields: &str, block: &[u8]) -> Vec<u8> {
 }
 
 pub fn stored_response(name: &str) -> Vec<u8> {
-    record("response", name, "", format!("HTTP/1.1 200 OK\n\nthe body of {name}").as_bytes())
+    record(
+        "response",
+        name,
+        "",
+        format!("HTTP/1.1 200 OK\n\nthe body of {name}").as_bytes(),
+    )
 }
 
 pub fn zip(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
@@ -86,7 +110,8 @@ pub fn zip(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
     for (name, bytes) in entries {
         zip.start_file(
             name,
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            zip::write::SimpleFileOptions::default()
+                .compression_method(zip::CompressionMethod::Stored),
         )
         .unwrap();
         zip.write_all(&bytes).unwrap();
@@ -96,6 +121,7 @@ pub fn zip(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
 
 /// Text that shrinks only by half.
 pub fn noise(seed: &str, len: usize) -> String {
-    let blocks = (0..len / 64).map(|at| leanwarc_archive::Digest::of(format!("{seed}{at}").as_bytes()).hex());
+    let blocks = (0..len / 64)
+        .map(|at| leanwarc_archive::Digest::of(format!("{seed}{at}").as_bytes()).hex());
     blocks.collect()
 }

@@ -32,8 +32,14 @@ pub fn fixture(path: &str) -> String {
 }
 
 fn try_fixture(path: &str) -> Option<String> {
-    let file = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/sites").join(path);
-    Some(std::fs::read_to_string(file).ok()?.replace("PADDING", &"padding ".repeat(400)))
+    let file = PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/sites")
+        .join(path);
+    Some(
+        std::fs::read_to_string(file)
+            .ok()?
+            .replace("PADDING", &"padding ".repeat(400)),
+    )
 }
 
 pub fn content_type(path: &str) -> &'static str {
@@ -51,12 +57,19 @@ pub fn content_type(path: &str) -> &'static str {
 
 /// `headers` are whole lines.
 pub fn response(status: u16, headers: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
-    let head = format!("HTTP/1.1 {status} Fixture\r\n{headers}Content-Length: {}\r\n\r\n", body.as_ref().len());
+    let head = format!(
+        "HTTP/1.1 {status} Fixture\r\n{headers}Content-Length: {}\r\n\r\n",
+        body.as_ref().len()
+    );
     [head.as_bytes(), body.as_ref()].concat()
 }
 
 pub fn typed(path: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
-    response(200, &format!("Content-Type: {}\r\n", content_type(path)), body)
+    response(
+        200,
+        &format!("Content-Type: {}\r\n", content_type(path)),
+        body,
+    )
 }
 
 impl Site {
@@ -71,8 +84,15 @@ impl Site {
     ) -> Self {
         Self::with_streams(folder, move |request, out| {
             let reply = routes(request)?;
-            let is_last = String::from_utf8_lossy(&reply[..reply.len().min(200)]).contains("Connection: close");
-            Some(out.write_all(&reply).and_then(|()| if is_last { Err(io::ErrorKind::Other.into()) } else { Ok(()) }))
+            let is_last = String::from_utf8_lossy(&reply[..reply.len().min(200)])
+                .contains("Connection: close");
+            Some(out.write_all(&reply).and_then(|()| {
+                if is_last {
+                    Err(io::ErrorKind::Other.into())
+                } else {
+                    Ok(())
+                }
+            }))
         })
     }
 
@@ -92,18 +112,24 @@ impl Site {
             log.lock().unwrap().push(request.clone());
             let path = request.path.split('?').next().unwrap();
             let file = format!("{folder}{}", if path == "/" { "/index.html" } else { path });
-            let stored = || try_fixture(&file).map_or_else(|| response(404, "", ""), |body| typed(&file, body));
+            let stored = || {
+                try_fixture(&file).map_or_else(|| response(404, "", ""), |body| typed(&file, body))
+            };
             streams(&request, out).unwrap_or_else(|| out.write_all(&stored()))
         });
         std::thread::spawn(move || {
-            for (connection, stream) in
-                listener.incoming().flatten().enumerate().take_while(|_| !stopped.load(Ordering::SeqCst))
+            for (connection, stream) in listener
+                .incoming()
+                .flatten()
+                .enumerate()
+                .take_while(|_| !stopped.load(Ordering::SeqCst))
             {
                 let (answer, mut stream) = (Arc::clone(&answer), BufReader::new(stream));
                 std::thread::spawn(move || {
                     while next_request(&mut stream, connection)
                         .is_some_and(|request| answer(request, stream.get_mut()).is_ok())
-                    {}
+                    {
+                    }
                 });
             }
         });
@@ -119,7 +145,10 @@ impl Site {
     }
 
     pub fn asked(&self, start: &str) -> Vec<Request> {
-        self.requests().into_iter().filter(|request| request.path.starts_with(start)).collect()
+        self.requests()
+            .into_iter()
+            .filter(|request| request.path.starts_with(start))
+            .collect()
     }
 
     pub fn was_asked(&self, start: &str) -> bool {
@@ -137,11 +166,25 @@ impl Drop for Site {
 fn next_request(stream: &mut BufReader<TcpStream>, connection: usize) -> Option<Request> {
     let mut raw = Vec::new();
     while !raw.ends_with(b"\r\n\r\n") {
-        stream.read_until(b'\n', &mut raw).ok().filter(|read| *read > 0)?;
+        stream
+            .read_until(b'\n', &mut raw)
+            .ok()
+            .filter(|read| *read > 0)?;
     }
     let head = Head::parse(&raw);
-    let mut body = vec![0; head.get("content-length").map_or(0, |len| len.parse().unwrap())];
+    let mut body = vec![
+        0;
+        head.get("content-length")
+            .map_or(0, |len| len.parse().unwrap())
+    ];
     stream.read_exact(&mut body).ok()?;
     let path = head.first_line.split(' ').nth(1)?.to_owned();
-    Some(Request { method: head.method().into(), path, head, body, connection, time: Instant::now() })
+    Some(Request {
+        method: head.method().into(),
+        path,
+        head,
+        body,
+        connection,
+        time: Instant::now(),
+    })
 }

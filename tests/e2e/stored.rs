@@ -22,7 +22,9 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
     for dir in [STORED, COLD] {
         let run = Run::of(|command| command.args(["restore", dir, "-o", "back"])).exits(0);
         let (restored, mut bytes) = (run.path("back/archive/restored.warc.gz"), Vec::new());
-        flate2::read::MultiGzDecoder::new(std::fs::File::open(&restored).unwrap()).read_to_end(&mut bytes).unwrap();
+        flate2::read::MultiGzDecoder::new(std::fs::File::open(&restored).unwrap())
+            .read_to_end(&mut bytes)
+            .unwrap();
         assert_eq!(Digest::of(&bytes).hex(), ORIGINALS);
 
         let script = read_warc(&restored)
@@ -36,16 +38,35 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
             body: vec![],
         };
         for path in [dir.into(), format!("{STORED}/archive.wacz")] {
-            let library = Library::open(path.as_ref(), Store::create(run.path("store")).unwrap()).unwrap();
+            let library =
+                Library::open(path.as_ref(), Store::create(run.path("store")).unwrap()).unwrap();
             assert_eq!((library.pages().len(), library.damage().len()), (2, 0));
-            let served =
-                std::io::read_to_string(Replay::new(library, Settings::default()).answer(&asked, None)).unwrap();
+            let served = std::io::read_to_string(
+                Replay::new(library, Settings::default()).answer(&asked, None),
+            )
+            .unwrap();
             assert!(served.contains("leanwarc: pruned") && served.len() < script.body().len());
         }
     }
-    let run = Run::of(|command| command.args(["verify", STORED])).exits(0).says(&["2 of 2"]);
-    let run = run.then(&["reduce", COLD, "--no-filter", "--no-prune", "--since", STORED, "-o", "out"]).exits(0);
-    assert_eq!(run.capture("/widgets.js").unwrap().field("WARC-Type"), "revisit");
+    let run = Run::of(|command| command.args(["verify", STORED]))
+        .exits(0)
+        .says(&["2 of 2"]);
+    let run = run
+        .then(&[
+            "reduce",
+            COLD,
+            "--no-filter",
+            "--no-prune",
+            "--since",
+            STORED,
+            "-o",
+            "out",
+        ])
+        .exits(0);
+    assert_eq!(
+        run.capture("/widgets.js").unwrap().field("WARC-Type"),
+        "revisit"
+    );
 }
 
 pub fn stored(name: &str) -> String {
@@ -55,7 +76,14 @@ pub fn stored(name: &str) -> String {
 /// A folder with an unfinished run in `out`, and the inputs that it began with.
 fn unpack(name: &str) -> TempDir {
     let home = TempDir::new().unwrap();
-    assert!(Command::new("tar").args(["xzf", &stored(name)]).current_dir(home.path()).status().unwrap().success());
+    assert!(
+        Command::new("tar")
+            .args(["xzf", &stored(name)])
+            .current_dir(home.path())
+            .status()
+            .unwrap()
+            .success()
+    );
     for input in ["input.warc.gz", "copy.warc.gz"] {
         fs::copy(stored("input-1.warc.gz"), home.path().join(input)).unwrap();
     }
@@ -65,23 +93,39 @@ fn unpack(name: &str) -> TempDir {
 #[test]
 fn a_stored_run_that_builds_on_another_is_restored_and_verified() {
     let dir = stored("builds-on-1");
-    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"])).exits(0).says(&["16 records"]);
+    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"]))
+        .exits(0)
+        .says(&["16 records"]);
     run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
 }
 
 #[test]
 fn a_stored_coverage_file_spares_the_exploring() {
-    let args = ["reduce", &stored("input-1.warc.gz"), QUICK[0], QUICK[1], "--no-verify", "--coverage=coverage"];
-    let first = Run::of(|command| command.args(args).args(["-o", "first"])).exits(0).says(&["Exploring"]);
+    let args = [
+        "reduce",
+        &stored("input-1.warc.gz"),
+        QUICK[0],
+        QUICK[1],
+        "--no-verify",
+        "--coverage=coverage",
+    ];
+    let first = Run::of(|command| command.args(args).args(["-o", "first"]))
+        .exits(0)
+        .says(&["Exploring"]);
     // What another version of the browser has found is not used, so the file gets the name of this one.
     let report: serde_json::Value =
         serde_json::from_slice(&fs::read(first.path("first/report.json")).unwrap()).unwrap();
-    let lines = flate2::read::MultiGzDecoder::new(fs::File::open(stored("coverage-1.jsonl.gz")).unwrap());
-    let lines = std::io::read_to_string(lines)
-        .unwrap()
-        .replace("HeadlessChrome/156.0.8078.159", report["browser"].as_str().unwrap());
+    let lines =
+        flate2::read::MultiGzDecoder::new(fs::File::open(stored("coverage-1.jsonl.gz")).unwrap());
+    let lines = std::io::read_to_string(lines).unwrap().replace(
+        "HeadlessChrome/156.0.8078.159",
+        report["browser"].as_str().unwrap(),
+    );
     let mut file = fs::File::create(first.path("coverage")).unwrap();
-    lines.split_inclusive('\n').for_each(|line| file.write_all(&crate::samples::gzip(line.as_bytes())).unwrap());
+    lines.split_inclusive('\n').for_each(|line| {
+        file.write_all(&crate::samples::gzip(line.as_bytes()))
+            .unwrap()
+    });
     let run = first.then(&[&args[..], &["-o", "out"]].concat()).exits(0);
     assert!(
         !run.stderr.contains("Exploring") && run.text("/widgets.js").contains("leanwarc: pruned"),
@@ -95,9 +139,16 @@ fn a_stored_coverage_file_spares_the_exploring() {
 fn a_stored_reduce_and_a_stored_evaluation_go_on() {
     for command in ["reduce", "eval"] {
         let home = unpack(&format!("unfinished-{command}-1.tar.gz"));
-        let run =
-            Run::within(home, |process| process.args([command, "--resume", "-o", "out"])).exits(0).says(&["2 ok"]);
-        assert!(!run.stderr.contains("Loading") && !run.stderr.contains("Exploring"), "{}", run.stderr);
+        let run = Run::within(home, |process| {
+            process.args([command, "--resume", "-o", "out"])
+        })
+        .exits(0)
+        .says(&["2 ok"]);
+        assert!(
+            !run.stderr.contains("Loading") && !run.stderr.contains("Exploring"),
+            "{}",
+            run.stderr
+        );
         assert!(run.text("/widgets.js").contains("leanwarc: pruned"));
         if command == "eval" {
             assert_has_released_fields(&run.report());
@@ -109,8 +160,18 @@ fn a_stored_reduce_and_a_stored_evaluation_go_on() {
 #[test]
 fn a_stored_cluster_goes_on() {
     let write = |shard| ["cluster", "write", "out", "--shard", shard];
-    let run = Run::within(unpack("unfinished-cluster-1.tar.gz"), |command| command.args(write("1/2"))).exits(0);
-    let run = run.then(&write("0/2")).exits(0).then(&["cluster", "finish", "out"]).exits(0).says(&["4 ok"]);
+    let run = Run::within(unpack("unfinished-cluster-1.tar.gz"), |command| {
+        command.args(write("1/2"))
+    })
+    .exits(0);
+    let run = run
+        .then(&write("0/2"))
+        .exits(0)
+        .then(&["cluster", "finish", "out"])
+        .exits(0)
+        .says(&["4 ok"]);
     let run = run.then(&["verify", "out"]).exits(0).says(&["4 of 4"]);
-    run.then(&["restore", "out", "-o", "back"]).exits(0).says(&["32 records"]);
+    run.then(&["restore", "out", "-o", "back"])
+        .exits(0)
+        .says(&["32 records"]);
 }

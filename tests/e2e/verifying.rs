@@ -11,27 +11,65 @@ fn a_removed_function_that_gets_called_is_put_back() {
     let run = leanwarc(&["crawl", &site.url("/heals.html")], &WEAK).exits(0);
     run.assert_pruned("checked/heals.js");
     let page = run.page("/heals.html");
-    assert_eq!((&page["status"], &page["verified"]["rounds"]), (&"ok".into(), &2.into()));
-    assert_eq!(page["verified"]["put_back"][0]["url"], site.url("/heals.js"));
+    assert_eq!(
+        (&page["status"], &page["verified"]["rounds"]),
+        (&"ok".into(), &2.into())
+    );
+    assert_eq!(
+        page["verified"]["put_back"][0]["url"],
+        site.url("/heals.js")
+    );
 }
 
 #[test]
 fn verify_finds_what_an_unverified_run_broke() {
     let site = Site::serve("checked");
-    let run = leanwarc(&["crawl", &site.url("/heals.html"), &site.url("/reads.html"), "--no-verify"], &WEAK).exits(0);
+    let run = leanwarc(
+        &[
+            "crawl",
+            &site.url("/heals.html"),
+            &site.url("/reads.html"),
+            "--no-verify",
+        ],
+        &WEAK,
+    )
+    .exits(0);
     drop(site);
-    let run = run.then(&["verify", "out"]).exits(3).says(&["calls a removed function", "lacks the text", "0 of 2"]);
+    let run = run.then(&["verify", "out"]).exits(3).says(&[
+        "calls a removed function",
+        "lacks the text",
+        "0 of 2",
+    ]);
     std::fs::remove_file(run.path("out/remainder.zst")).unwrap();
-    run.then(&["verify", "out"]).exits(3).says(&["calls a removed function at", "/heals.js:", "1 of 2"]);
+    run.then(&["verify", "out"]).exits(3).says(&[
+        "calls a removed function at",
+        "/heals.js:",
+        "1 of 2",
+    ]);
 }
 
 #[test]
 fn a_change_that_healing_cannot_cure_keeps_only_the_script_at_fault_whole() {
     let site = Site::serve("checked");
-    let run = leanwarc(&["crawl", &site.url("/reads.html"), &site.url("/inline.html")], &WEAK).exits(0);
+    let run = leanwarc(
+        &["crawl", &site.url("/reads.html"), &site.url("/inline.html")],
+        &WEAK,
+    )
+    .exits(0);
     for file in ["reads.html", "innocent.js", "inline.html"] {
         run.assert_pruned(&format!("checked/{file}"));
     }
-    assert_eq!([&run.page("/reads.html")["status"], &run.page("/inline.html")["status"]], ["kept-whole", "ok"]);
-    assert_eq!(run.capture("/inline.html").unwrap().field("Leanwarc-Altered"), "pruned, pinned");
+    assert_eq!(
+        [
+            &run.page("/reads.html")["status"],
+            &run.page("/inline.html")["status"]
+        ],
+        ["kept-whole", "ok"]
+    );
+    assert_eq!(
+        run.capture("/inline.html")
+            .unwrap()
+            .field("Leanwarc-Altered"),
+        "pruned, pinned"
+    );
 }

@@ -16,7 +16,11 @@ pub(crate) fn read_dictionary(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let limited = |source: &mut dyn Read| {
         let mut bytes = Vec::new();
         source.take(MAX_DICTIONARY + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_DICTIONARY { Err(io::Error::other("it is larger than 8 MiB")) } else { Ok(bytes) }
+        if bytes.len() as u64 > MAX_DICTIONARY {
+            Err(io::Error::other("it is larger than 8 MiB"))
+        } else {
+            Ok(bytes)
+        }
     };
     let mut read = || {
         let mut head = [0; 8];
@@ -24,11 +28,16 @@ pub(crate) fn read_dictionary(file: &mut impl BufRead) -> io::Result<Vec<u8>> {
         let len = u64::from(u32::from_le_bytes([head[4], head[5], head[6], head[7]]));
         match limited(&mut file.by_ref().take(len))? {
             stored if (stored.len() as u64) < len => Err(io::Error::other("the file ends in it")),
-            stored if stored.starts_with(&FRAME_MAGIC) => limited(&mut zstd::Decoder::with_buffer(&stored[..])?),
+            stored if stored.starts_with(&FRAME_MAGIC) => {
+                limited(&mut zstd::Decoder::with_buffer(&stored[..])?)
+            }
             stored => Ok(stored),
         }
     };
     read().map_err(|cause: io::Error| {
-        io::Error::new(io::ErrorKind::InvalidData, format!("its zstd dictionary is unusable ({cause})"))
+        io::Error::new(
+            io::ErrorKind::InvalidData,
+            format!("its zstd dictionary is unusable ({cause})"),
+        )
     })
 }

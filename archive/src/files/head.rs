@@ -23,21 +23,29 @@ pub struct Head {
 impl Head {
     /// A head with no fields.
     pub fn new(first_line: impl Into<String>) -> Self {
-        Self { first_line: first_line.into(), fields: Vec::new() }
+        Self {
+            first_line: first_line.into(),
+            fields: Vec::new(),
+        }
     }
 
     /// An HTTP/1.1 response head with the usual reason phrase.
     pub fn status(code: u16) -> Self {
         let known = http::StatusCode::from_u16(code).ok();
-        let reason = known.and_then(|code| code.canonical_reason()).unwrap_or("Unknown");
+        let reason = known
+            .and_then(|code| code.canonical_reason())
+            .unwrap_or("Unknown");
         Self::new(format!("HTTP/1.1 {code} {reason}"))
     }
 
     /// An HTTP/1.1 request head for `url`, with its `Host` field.
     pub fn request(method: &str, url: &url::Url) -> Self {
         use url::Position::{AfterPort, AfterQuery, BeforeHost, BeforePath};
-        Self::new(format!("{method} {} HTTP/1.1", &url[BeforePath..AfterQuery]))
-            .with("Host", &url[BeforeHost..AfterPort])
+        Self::new(format!(
+            "{method} {} HTTP/1.1",
+            &url[BeforePath..AfterQuery]
+        ))
+        .with("Host", &url[BeforeHost..AfterPort])
     }
 
     /// Parses a head, taking LF line ends and folded lines. Lines without a colon are passed over.
@@ -45,10 +53,14 @@ impl Head {
         let mut lines = raw.split(|&byte| byte == b'\n').map(text_of);
         let mut head = Self::new(lines.next().unwrap_or_default().trim_ascii());
         for line in lines.filter(|line| !line.trim_ascii().is_empty()) {
-            if let (true, Some((_, value))) = (line.starts_with([' ', '\t']), head.fields.last_mut()) {
+            if let (true, Some((_, value))) =
+                (line.starts_with([' ', '\t']), head.fields.last_mut())
+            {
                 value.push(' ');
                 value.push_str(line.trim_ascii());
-            } else if let Some((name, value)) = line.split_once(':').filter(|(name, _)| !name.is_empty()) {
+            } else if let Some((name, value)) =
+                line.split_once(':').filter(|(name, _)| !name.is_empty())
+            {
                 head.push(name.trim_ascii(), value.trim_ascii());
             }
         }
@@ -62,20 +74,30 @@ impl Head {
 
     /// Every value of the field `name`.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
-        let named = self.fields.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name));
+        let named = self
+            .fields
+            .iter()
+            .filter(move |(key, _)| key.eq_ignore_ascii_case(name));
         named.map(|(_, value)| value.as_str())
     }
 
     /// The items of a field that is a list, such as `Vary`, in lower case.
     pub fn words(&self, name: &str) -> Vec<String> {
-        let items = self.all(name).flat_map(|value| value.split(',')).map(str::trim);
-        items.filter(|item| !item.is_empty()).map(str::to_ascii_lowercase).collect()
+        let items = self
+            .all(name)
+            .flat_map(|value| value.split(','))
+            .map(str::trim);
+        items
+            .filter(|item| !item.is_empty())
+            .map(str::to_ascii_lowercase)
+            .collect()
     }
 
     /// Adds a field at the end. Line breaks become spaces, so a value cannot forge a field.
     pub fn push(&mut self, name: &str, value: impl ToString) {
         let one_line = |text: &str| text.replace(['\r', '\n'], " ");
-        self.fields.push((one_line(name), one_line(&value.to_string())));
+        self.fields
+            .push((one_line(name), one_line(&value.to_string())));
     }
 
     /// [`push`](Self::push), for chaining.
@@ -87,7 +109,10 @@ impl Head {
 
     /// Makes `value` the only value of `name`, in the place of the first that was there.
     pub fn set(&mut self, name: &str, value: impl ToString) {
-        let place = self.fields.iter().position(|(key, _)| key.eq_ignore_ascii_case(name));
+        let place = self
+            .fields
+            .iter()
+            .position(|(key, _)| key.eq_ignore_ascii_case(name));
         let spelling = place.map_or_else(|| name.to_owned(), |at| self.fields[at].0.clone());
         self.remove(name);
         self.push(&spelling, value);
@@ -98,12 +123,17 @@ impl Head {
 
     /// Removes every field called `name`.
     pub fn remove(&mut self, name: &str) {
-        self.fields.retain(|(key, _)| !key.eq_ignore_ascii_case(name));
+        self.fields
+            .retain(|(key, _)| !key.eq_ignore_ascii_case(name));
     }
 
     /// Renames the field to `x-orig-<name>`: it stays on record, and no client acts on it.
     pub fn retire(&mut self, name: &str) {
-        for (key, _) in self.fields.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case(name)) {
+        for (key, _) in self
+            .fields
+            .iter_mut()
+            .filter(|(key, _)| key.eq_ignore_ascii_case(name))
+        {
             *key = format!("x-orig-{}", name.to_ascii_lowercase());
         }
     }
@@ -141,7 +171,10 @@ fn text_of(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        let raw = chunk.invalid().iter().map(|&byte| RAW_BYTE_BASE + u32::from(byte));
+        let raw = chunk
+            .invalid()
+            .iter()
+            .map(|&byte| RAW_BYTE_BASE + u32::from(byte));
         text.extend(raw.filter_map(char::from_u32));
     }
     text

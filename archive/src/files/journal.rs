@@ -37,12 +37,19 @@ fn is_torn_start(mut file: &File, heading: &[u8]) -> io::Result<bool> {
     let mut start = Vec::new();
     file.rewind()?;
     file.take(heading.len() as u64).read_to_end(&mut start)?;
-    let same = start.iter().zip(heading).take_while(|(own, expected)| own == expected).count();
+    let same = start
+        .iter()
+        .zip(heading)
+        .take_while(|(own, expected)| own == expected)
+        .count();
     if same == heading.len() {
         return Ok(false);
     }
     let mut rest = start[same..].chain(BufReader::new(file)).bytes();
-    Ok(rest.find(|byte| !matches!(byte, Ok(0))).transpose()?.is_none())
+    Ok(rest
+        .find(|byte| !matches!(byte, Ok(0)))
+        .transpose()?
+        .is_none())
 }
 
 /// Whether a whole gzip member starts at or after `offset`. If none does, the journal's end was never written in full,
@@ -70,9 +77,17 @@ impl Journal {
     ) -> io::Result<Self> {
         let name = path.file_name().unwrap_or_default().display();
         let refusal = |cause: String| io::Error::other(format!("{name}: it {cause}"));
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        file.try_lock().map_err(|_| refusal("is in use by another run".into()))?;
-        let mut journal = Self { file, is_torn: false };
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)?;
+        file.try_lock()
+            .map_err(|_| refusal("is in use by another run".into()))?;
+        let mut journal = Self {
+            file,
+            is_torn: false,
+        };
         let heading = json!({format: {"version": version}});
         if is_torn_start(&journal.file, &member_of(&heading)?)? {
             journal.file.set_len(0)?;
@@ -81,11 +96,18 @@ impl Journal {
         }
         let mut source = BufReader::new(&journal.file);
         source.rewind()?;
-        match next_line::<Value>(&mut source).ok().and_then(|first| first[format]["version"].as_u64()) {
-            Some(found) => {
-                check_version(found, version).map_err(|fault| io::Error::other(format!("{name}: {fault}")))?
+        match next_line::<Value>(&mut source)
+            .ok()
+            .and_then(|first| first[format]["version"].as_u64())
+        {
+            Some(found) => check_version(found, version)
+                .map_err(|fault| io::Error::other(format!("{name}: {fault}")))?,
+            None => {
+                return Err(refusal(format!(
+                    "is not a {} file",
+                    format.trim_start_matches("leanwarc-")
+                )));
             }
-            None => return Err(refusal(format!("is not a {} file", format.trim_start_matches("leanwarc-")))),
         }
         while !source.fill_buf()?.is_empty() {
             let start = source.stream_position()?;
@@ -109,7 +131,9 @@ impl Journal {
         if self.is_torn {
             return Err(io::Error::other("an earlier write failed"));
         }
-        self.file.write_all(&member_of(entry)?).inspect_err(|_| self.is_torn = true)
+        self.file
+            .write_all(&member_of(entry)?)
+            .inspect_err(|_| self.is_torn = true)
     }
 }
 
@@ -139,17 +163,30 @@ mod tests {
         assert!(read(&path, 9).is_err(), "it is locked");
         drop(journal);
         let whole = std::fs::read(&path).unwrap();
-        for (len, zeros) in [0, 300].into_iter().flat_map(|zeros| (0..=whole.len()).map(move |len| (len, zeros))) {
+        for (len, zeros) in [0, 300]
+            .into_iter()
+            .flat_map(|zeros| (0..=whole.len()).map(move |len| (len, zeros)))
+        {
             let torn = [&whole[..len], &vec![0; zeros]].concat();
             std::fs::write(&path, &torn).unwrap();
             read(&path, 9).unwrap().0.append(&7).unwrap();
-            let kept = ends[1..].iter().filter(|end| torn.starts_with(&whole[..**end])).count() as u32;
-            assert_eq!(read(&path, 9).unwrap().1, (0..kept).chain([7]).collect::<Vec<_>>(), "{len}");
+            let kept = ends[1..]
+                .iter()
+                .filter(|end| torn.starts_with(&whole[..**end]))
+                .count() as u32;
+            assert_eq!(
+                read(&path, 9).unwrap().1,
+                (0..kept).chain([7]).collect::<Vec<_>>(),
+                "{len}"
+            );
         }
         let mut damaged = whole.clone();
         damaged[ends[1] - 6] ^= 1;
         std::fs::write(&path, damaged).unwrap();
-        assert_eq!(read(&path, 9).err().unwrap().to_string(), format!("journal: it is damaged after byte {}", ends[0]));
+        assert_eq!(
+            read(&path, 9).err().unwrap().to_string(),
+            format!("journal: it is damaged after byte {}", ends[0])
+        );
         std::fs::write(&path, whole).unwrap();
         assert_eq!(read(&path, 1).unwrap().1, [0, 1]);
         assert_eq!(read(&path, 9).unwrap().1, [0, 1]);

@@ -35,7 +35,11 @@ impl Allowance {
 
     pub fn of_len(len: u64, free_bytes: u64) -> Self {
         let bytes = len.saturating_mul(MAX_RATIO).saturating_add(free_bytes);
-        Self { file: Rc::new(bytes.into()), bodies: Rc::new(bytes.into()), free_bytes }
+        Self {
+            file: Rc::new(bytes.into()),
+            bodies: Rc::new(bytes.into()),
+            free_bytes,
+        }
     }
 
     pub fn spend(&self, bytes: u64) -> io::Result<()> {
@@ -56,12 +60,23 @@ impl Allowance {
     /// Gives `take` each line of `source`.
     pub fn lines(&self, mut source: impl BufRead, mut take: impl FnMut(&str)) -> io::Result<()> {
         let mut line = Vec::new();
-        while source.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? > 0 {
+        while source
+            .by_ref()
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut line)?
+            > 0
+        {
             if line.len() as u64 == MAX_LINE {
-                return Err(io::Error::other("a line is longer than the limit of 64 MiB"));
+                return Err(io::Error::other(
+                    "a line is longer than the limit of 64 MiB",
+                ));
             }
             self.spend(ITEM_COST / 4)?;
-            take(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end());
+            take(
+                String::from_utf8_lossy(&line)
+                    .trim_start_matches('\u{feff}')
+                    .trim_end(),
+            );
             line.clear();
         }
         Ok(())

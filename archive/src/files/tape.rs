@@ -18,7 +18,12 @@ pub(crate) struct Tape<R> {
 
 impl<R: Read> Tape<R> {
     pub fn new(source: R) -> Self {
-        Self { source, window: Vec::new(), start: 0, at: 0 }
+        Self {
+            source,
+            window: Vec::new(),
+            start: 0,
+            at: 0,
+        }
     }
 
     pub fn place(&self) -> u64 {
@@ -56,7 +61,9 @@ impl<R: Read> Tape<R> {
 
 impl<R: Read> Read for Tape<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?.read(out).inspect(|count| self.consume(*count))
+        self.fill_buf()?
+            .read(out)
+            .inspect(|count| self.consume(*count))
     }
 }
 

@@ -17,7 +17,11 @@ const MEMBER_COST: u64 = 1024;
 enum State<R> {
     Plain(Tape<R>),
     Member(Box<GzDecoder<Tape<R>>>),
-    Frames { file: Tape<R>, decoder: Decoder<'static>, is_between: bool },
+    Frames {
+        file: Tape<R>,
+        decoder: Decoder<'static>,
+        is_between: bool,
+    },
     Ended,
 }
 
@@ -34,7 +38,11 @@ pub(crate) fn open<R: Read>(file: R, allowance: &Allowance) -> io::Result<BufRea
 }
 
 /// Opens `file` at a record in its middle.
-pub(crate) fn open_at(mut file: File, offset: u64, free_bytes: u64) -> io::Result<BufReader<Unpacked<File>>> {
+pub(crate) fn open_at(
+    mut file: File,
+    offset: u64,
+    free_bytes: u64,
+) -> io::Result<BufReader<Unpacked<File>>> {
     let dictionary = read_dictionary(&mut BufReader::with_capacity(16, &file))?;
     let allowance = Allowance::of(&file, free_bytes);
     file.seek(SeekFrom::Start(offset))?;
@@ -51,11 +59,22 @@ fn open_with<R: Read>(
     let state = if start.starts_with(&MEMBER_MAGIC[..2]) {
         State::Member(Box::new(GzDecoder::new(file)))
     } else if start.starts_with(&FRAME_MAGIC) || start.starts_with(&DICTIONARY_MAGIC) {
-        State::Frames { decoder: Decoder::with_dictionary(&dictionary(&mut file)?)?, file, is_between: true }
+        State::Frames {
+            decoder: Decoder::with_dictionary(&dictionary(&mut file)?)?,
+            file,
+            is_between: true,
+        }
     } else {
         State::Plain(file)
     };
-    Ok(BufReader::with_capacity(1 << 16, Unpacked { state, member_start: 0, allowance }))
+    Ok(BufReader::with_capacity(
+        1 << 16,
+        Unpacked {
+            state,
+            member_start: 0,
+            allowance,
+        },
+    ))
 }
 
 /// The place in the file of the next byte, or of the member or the frame that holds it.
@@ -75,7 +94,9 @@ impl<R: Read> Unpacked<R> {
     /// After an error, goes on to what looks like the next member or frame. False if there is none.
     pub fn recover(&mut self) -> bool {
         let after = self.member_start + 1;
-        let found = |mut file: Tape<R>, mark: &[u8]| file.find(mark, after).unwrap_or(false).then_some(file);
+        let found = |mut file: Tape<R>, mark: &[u8]| {
+            file.find(mark, after).unwrap_or(false).then_some(file)
+        };
         match std::mem::replace(&mut self.state, State::Ended) {
             _ if self.allowance.is_spent() => {}
             State::Member(member) => {
@@ -83,11 +104,17 @@ impl<R: Read> Unpacked<R> {
                     self.start_member(file);
                 }
             }
-            State::Frames { file, mut decoder, .. } => {
+            State::Frames {
+                file, mut decoder, ..
+            } => {
                 if let Some(file) = found(file, &FRAME_MAGIC)
                     && decoder.reinit().is_ok()
                 {
-                    self.state = State::Frames { file, decoder, is_between: true };
+                    self.state = State::Frames {
+                        file,
+                        decoder,
+                        is_between: true,
+                    };
                 }
             }
             State::Plain(_) | State::Ended => {}
@@ -105,7 +132,11 @@ impl<R: Read> Unpacked<R> {
         match &mut self.state {
             State::Plain(file) => return file.read(out).map(Some),
             State::Ended => return Ok(Some(0)),
-            State::Frames { file, decoder, is_between } => {
+            State::Frames {
+                file,
+                decoder,
+                is_between,
+            } => {
                 if *is_between {
                     self.member_start = file.place();
                 }
@@ -118,7 +149,10 @@ impl<R: Read> Unpacked<R> {
                 file.consume(done.bytes_read);
                 *is_between = done.remaining == 0;
                 if done.bytes_written == 0 && is_over && !*is_between {
-                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the file ends in a zstd frame"));
+                    return Err(io::Error::new(
+                        io::ErrorKind::UnexpectedEof,
+                        "the file ends in a zstd frame",
+                    ));
                 }
                 return Ok(Some(done.bytes_written).filter(|count| *count > 0));
             }
@@ -143,7 +177,8 @@ impl<R: Read> Read for Unpacked<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         while !out.is_empty() {
             let count = self.step(out)?;
-            self.allowance.spend(count.map_or(MEMBER_COST, |count| count as u64))?;
+            self.allowance
+                .spend(count.map_or(MEMBER_COST, |count| count as u64))?;
             if let Some(count) = count {
                 return Ok(count);
             }

@@ -38,7 +38,12 @@ pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result
 }
 
 /// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
-pub fn decode_response_within(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Blob> {
+pub fn decode_response_within(
+    head: &mut Head,
+    body: Blob,
+    most: u64,
+    store: &Store,
+) -> io::Result<Blob> {
     let as_sent = head.clone();
     let decoded = decode(head, body, most, Checksums::Checked, store)?;
     if decoded.is_cut {
@@ -57,15 +62,30 @@ pub fn decode_body(head: &mut Head, body: Blob, most: u64, store: &Store) -> io:
 }
 
 /// Decodes a body that an input holds, within what the input's other bodies have left of its `allowance`.
-pub(crate) fn decode_stored(head: &mut Head, body: Blob, allowance: &Allowance, store: &Store) -> io::Result<Decoded> {
+pub(crate) fn decode_stored(
+    head: &mut Head,
+    body: Blob,
+    allowance: &Allowance,
+    store: &Store,
+) -> io::Result<Decoded> {
     let left = allowance.bodies.get();
     let decoded = decode(head, body, left, Checksums::Checked, store)?;
     allowance.bodies.set(left.saturating_sub(decoded.work));
     Ok(decoded)
 }
 
-fn decode(head: &mut Head, body: Blob, most: u64, checksums: Checksums, store: &Store) -> io::Result<Decoded> {
-    let mut decoded = Decoded { payload: body, is_cut: false, work: 0 };
+fn decode(
+    head: &mut Head,
+    body: Blob,
+    most: u64,
+    checksums: Checksums,
+    store: &Store,
+) -> io::Result<Decoded> {
+    let mut decoded = Decoded {
+        payload: body,
+        is_cut: false,
+        work: 0,
+    };
     let mut transfer_codings = head.words("transfer-encoding");
     if transfer_codings.iter().any(|coding| coding == "chunked") {
         let chunking = Chunking::of(body, store)?;
@@ -86,7 +106,9 @@ fn decode(head: &mut Head, body: Blob, most: u64, checksums: Checksums, store: &
     if !decoded.undo_all(&transfer_codings, most, checksums, store)? {
         // No browser undoes these as transfer codings, and every one does as content codings.
         head.push("Content-Encoding", transfer_codings.join(", "));
-    } else if !is_piece(head) && decoded.undo_all(&head.words("content-encoding"), most, checksums, store)? {
+    } else if !is_piece(head)
+        && decoded.undo_all(&head.words("content-encoding"), most, checksums, store)?
+    {
         head.retire("content-encoding");
     }
     state_length(head, decoded.payload.len);
@@ -100,11 +122,22 @@ fn is_piece(head: &Head) -> bool {
 
 impl Decoded {
     /// Undoes all of `codings`, the last first, or else none of them.
-    fn undo_all(&mut self, codings: &[String], most: u64, checksums: Checksums, store: &Store) -> io::Result<bool> {
+    fn undo_all(
+        &mut self,
+        codings: &[String],
+        most: u64,
+        checksums: Checksums,
+        store: &Store,
+    ) -> io::Result<bool> {
         if codings.len() > MAX_CODINGS {
             return Ok(false);
         }
-        let most = most.min(self.payload.len.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES));
+        let most = most.min(
+            self.payload
+                .len
+                .saturating_mul(MAX_RATIO)
+                .saturating_add(FREE_BYTES),
+        );
         let mut payload = self.payload;
         for coding in codings.iter().rev().filter(|coding| *coding != "identity") {
             match undo(coding, payload, most, checksums, &mut self.work, store)? {
@@ -133,13 +166,18 @@ pub(crate) fn is_short(head: &Head, len: u64) -> bool {
         let name = name.to_ascii_lowercase();
         name.ends_with("content-encoding") || name.ends_with("transfer-encoding")
     });
-    let stated = head.get("content-length").and_then(|stated| stated.parse::<u64>().ok());
+    let stated = head
+        .get("content-length")
+        .and_then(|stated| stated.parse::<u64>().ok());
     len > 0 && !tells_of_coding && stated.is_some_and(|stated| len < stated)
 }
 
 /// Gives `head` a true `Content-Length`, keeping a different earlier one on record.
 pub(crate) fn state_length(head: &mut Head, len: u64) {
-    if head.get("content-length").is_some_and(|stated| stated.parse() != Ok(len)) {
+    if head
+        .get("content-length")
+        .is_some_and(|stated| stated.parse() != Ok(len))
+    {
         head.retire("content-length");
     }
     head.set("Content-Length", len);

@@ -31,7 +31,10 @@ impl Chunking {
         let mut source = store.reader(body)?;
         let next_line = |source: &mut dyn BufRead| {
             let mut line = Vec::new();
-            source.take(MAX_SIZE_LINE).read_until(b'\n', &mut line).map(|_| line)
+            source
+                .take(MAX_SIZE_LINE)
+                .read_until(b'\n', &mut line)
+                .map(|_| line)
         };
         let mut line = next_line(&mut source)?;
         if !line.ends_with(b"\n") || size_in(&line).is_none() {
@@ -45,14 +48,24 @@ impl Chunking {
         loop {
             let is_chunked = is_certain || framing.len() > 1;
             let is_at_end = at == body.len;
-            let size = if line.ends_with(b"\n") { size_in(&line) } else { None };
+            let size = if line.ends_with(b"\n") {
+                size_in(&line)
+            } else {
+                None
+            };
             let size = match size {
                 Some(size) => size,
                 None if is_at_end && !line.ends_with(b"\n") => {
                     framing.push(start..at);
                     return Ok(Self::Cut(framing));
                 }
-                None => return Ok(if is_chunked { Self::Malformed } else { Self::Absent }),
+                None => {
+                    return Ok(if is_chunked {
+                        Self::Malformed
+                    } else {
+                        Self::Absent
+                    });
+                }
             };
             if size == 0 {
                 framing.push(start..body.len);
@@ -60,13 +73,21 @@ impl Chunking {
             }
             framing.push(start..at);
             if size > body.len - at {
-                return Ok(if is_chunked { Self::Cut(framing) } else { Self::Absent });
+                return Ok(if is_chunked {
+                    Self::Cut(framing)
+                } else {
+                    Self::Absent
+                });
             }
             source.seek_relative(size as i64)?;
             start = at + size;
             let data_end = next_line(&mut source)?;
             if !data_end.trim_ascii().is_empty() {
-                return Ok(if is_chunked { Self::Malformed } else { Self::Absent });
+                return Ok(if is_chunked {
+                    Self::Malformed
+                } else {
+                    Self::Absent
+                });
             }
             line = next_line(&mut source)?;
             at = start + (data_end.len() + line.len()) as u64;
@@ -83,7 +104,11 @@ pub fn chunk_framing(body: Blob, store: &Store) -> io::Result<Option<Vec<Range<u
 }
 
 /// The bytes of `body` that lie outside its `framing`.
-pub(crate) fn without_framing(body: Blob, framing: &[Range<u64>], store: &Store) -> io::Result<Blob> {
+pub(crate) fn without_framing(
+    body: Blob,
+    framing: &[Range<u64>],
+    store: &Store,
+) -> io::Result<Blob> {
     let mut source = store.reader(body)?;
     let mut out = store.writer();
     for frame in framing {

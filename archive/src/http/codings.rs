@@ -21,7 +21,10 @@ const NOT_UNDONE: [&str; 6] = ["aes128gcm", "compress", "x-compress", "dcb", "dc
 /// Whether `name` is a coding that hides a body's content. Servers also send such words as `UTF-8` and
 /// `aws-chunked`, and a browser then takes the body as it is.
 pub(crate) fn is_known(name: &str) -> bool {
-    UNDONE.iter().chain(&NOT_UNDONE).any(|known| name.eq_ignore_ascii_case(known))
+    UNDONE
+        .iter()
+        .chain(&NOT_UNDONE)
+        .any(|known| name.eq_ignore_ascii_case(known))
 }
 
 /// What to make of a stream whose checksum is wrong.
@@ -64,7 +67,9 @@ impl<R: BufRead> BufRead for Watched<R> {
 
 impl<R: BufRead> Read for Watched<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?.read(out).inspect(|count| self.consume(*count))
+        self.fill_buf()?
+            .read(out)
+            .inspect(|count| self.consume(*count))
     }
 }
 
@@ -77,7 +82,10 @@ struct Sink<'a> {
 impl Sink<'_> {
     /// False if the decoder fails.
     fn take(&mut self, decoder: impl Read) -> io::Result<bool> {
-        let room = self.most.saturating_add(1).saturating_sub(self.out.written());
+        let room = self
+            .most
+            .saturating_add(1)
+            .saturating_sub(self.out.written());
         Ok(self.out.fill(decoder.take(room))?.is_ok())
     }
 
@@ -94,8 +102,15 @@ impl Sink<'_> {
             }
             let checksum = data.crc().sum().to_le_bytes();
             let mut trailer = Vec::new();
-            source.by_ref().take(GZIP_TRAILER_LEN).read_to_end(&mut trailer)?;
-            if checksums == Checksums::Checked && trailer.first_chunk().is_some_and(|stated| *stated != checksum) {
+            source
+                .by_ref()
+                .take(GZIP_TRAILER_LEN)
+                .read_to_end(&mut trailer)?;
+            if checksums == Checksums::Checked
+                && trailer
+                    .first_chunk()
+                    .is_some_and(|stated| *stated != checksum)
+            {
                 return Ok(false);
             }
             is_first = false;
@@ -116,11 +131,17 @@ pub(crate) fn undo(
     if !UNDONE.contains(&coding) {
         return Ok(Undone::Failed);
     }
-    let mut source = Watched { source: store.reader(coded)?, is_exhausted: false };
+    let mut source = Watched {
+        source: store.reader(coded)?,
+        is_exhausted: false,
+    };
     let start = source.fill_buf()?;
-    let is_text = start.utf8_chunks().all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
+    let is_text = start
+        .utf8_chunks()
+        .all(|chunk| chunk.invalid().is_empty() || chunk.valid().len() > 64)
         && !start.iter().take(64).any(|&byte| byte < 9);
-    let is_zlib = matches!(start, [a, b, ..] if a & 0x0f == 8 && u16::from_be_bytes([*a, *b]) % 31 == 0);
+    let is_zlib =
+        matches!(start, [a, b, ..] if a & 0x0f == 8 && u16::from_be_bytes([*a, *b]) % 31 == 0);
     let is_gzip = start.starts_with(GZIP_MAGIC);
     let is_zstd = coding == "zstd" && start.starts_with(ZSTD_MAGIC);
     // Brotli and raw deflate have no signature; they show themselves only by decoding.
@@ -132,7 +153,10 @@ pub(crate) fn undo(
         return Ok(Undone::Failed);
     }
 
-    let mut sink = Sink { out: store.writer(), most };
+    let mut sink = Sink {
+        out: store.writer(),
+        most,
+    };
     let has_ended = if is_gzip {
         sink.take_gzip(&mut source, checksums)?
     } else if is_zstd {
@@ -150,7 +174,9 @@ pub(crate) fn undo(
         // Some text happens to begin like an empty Brotli stream.
         true if len == 0 && !has_signature && coded.len > 16 => Undone::Already,
         true => Undone::Whole(sink.out.finish()?),
-        false if !has_signature && (is_text || (len == 0 && !source.is_exhausted)) => Undone::Already,
+        false if !has_signature && (is_text || (len == 0 && !source.is_exhausted)) => {
+            Undone::Already
+        }
         // A decoder gives nothing of a block that is not whole, so the coded bytes may hold more.
         false if source.is_exhausted && len < coded.len / 2 => Undone::Cut(None),
         false if source.is_exhausted => Undone::Cut(Some(sink.out.finish()?)),

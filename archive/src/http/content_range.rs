@@ -21,10 +21,15 @@ impl ContentRange {
             return None;
         }
         let header = head.get("content-range")?;
-        let (range, total) = header.trim_start_matches(|c: char| !c.is_ascii_digit()).split_once('/')?;
+        let (range, total) = header
+            .trim_start_matches(|c: char| !c.is_ascii_digit())
+            .split_once('/')?;
         let (first, last) = range.split_once('-')?;
         let bytes = first.trim().parse().ok()?..last.trim().parse::<u64>().ok()?.checked_add(1)?;
-        (!bytes.is_empty()).then(|| Self { bytes, total: total.trim().parse().ok() })
+        (!bytes.is_empty()).then(|| Self {
+            bytes,
+            total: total.trim().parse().ok(),
+        })
     }
 
     /// Whether the piece is all of the body.

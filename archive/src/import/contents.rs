@@ -23,7 +23,12 @@ pub struct Contents {
 
 impl Contents {
     pub(crate) fn new(store: &Store) -> Self {
-        Self { records: Records::new(store), pages: Vec::new(), skipped: Vec::new(), damage: Vec::new() }
+        Self {
+            records: Records::new(store),
+            pages: Vec::new(),
+            skipped: Vec::new(),
+            damage: Vec::new(),
+        }
     }
 
     pub(crate) fn note_damage(&mut self, file: &str, offset: u64, cause: impl ToString) {
@@ -32,7 +37,11 @@ impl Contents {
             MAX_DAMAGE => "this and any further places are not described".into(),
             _ => return,
         };
-        self.damage.push(Error::Damaged { file: file.into(), offset, cause });
+        self.damage.push(Error::Damaged {
+            file: file.into(),
+            offset,
+            cause,
+        });
     }
 }
 

@@ -17,10 +17,18 @@ pub fn is_run_folder(dir: &Path) -> bool {
 /// The WARC files of a run's folder, or all files in another folder that are not hidden. What cannot be listed stands
 /// for itself, so that reading it tells why.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
-    let folder = if is_run_folder(path) { path.join("archive") } else { path.into() };
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let entries =
-        entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let folder = if is_run_folder(path) {
+        path.join("archive")
+    } else {
+        path.into()
+    };
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
+    let entries = entries.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
     let files = entries.filter_map(|entry| match entry {
         Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),
         Err(fault) if fault.loop_ancestor().is_some() => None,
@@ -31,8 +39,14 @@ pub fn files_in(path: &Path) -> Vec<PathBuf> {
 
 /// A folder of archives also holds indexes, logs and notes. A name never says what a file is, only what it should have been.
 fn should_be_archive(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.split('.').skip(1).any(|part| ["warc", "arc", "wacz", "har"].contains(&part))
+    let name = file
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    name.split('.')
+        .skip(1)
+        .any(|part| ["warc", "arc", "wacz", "har"].contains(&part))
 }
 
 /// The warning for a file that was found in a folder, if its `fault` only shows that it is no archive.
@@ -58,14 +72,22 @@ pub(crate) fn read_folder(dir: &Path, store: &Store) -> Result<Contents, Error> 
                 all.damage.extend(contents.damage);
             }
             Err(fault @ Error::Staging(_)) => return Err(fault),
-            Err(fault) => all.damage.extend(passed_over(&fault).is_none().then_some(fault)),
+            Err(fault) => all
+                .damage
+                .extend(passed_over(&fault).is_none().then_some(fault)),
         }
     }
     // A list that lacks the pages of some files would hide them.
     all.pages.retain(|_| each_lists_pages);
     if all.records.is_empty() {
-        let cause = format!("there is no {}, and no readable archive in it", dir.join("index.cdxj").display());
-        return Err(Error::Format { path: dir.into(), cause });
+        let cause = format!(
+            "there is no {}, and no readable archive in it",
+            dir.join("index.cdxj").display()
+        );
+        return Err(Error::Format {
+            path: dir.into(),
+            cause,
+        });
     }
     Ok(all)
 }

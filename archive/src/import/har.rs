@@ -34,9 +34,13 @@ impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let Places { read, entry } = self.1;
         if read.get() - entry.get() > MAX_ENTRY {
-            return Err(io::Error::other("an entry is longer than the limit of 256 MiB"));
+            return Err(io::Error::other(
+                "an entry is longer than the limit of 256 MiB",
+            ));
         }
-        self.0.read(out).inspect(|count| read.set(read.get() + *count as u64))
+        self.0
+            .read(out)
+            .inspect(|count| read.set(read.get() + *count as u64))
     }
 }
 
@@ -57,7 +61,11 @@ impl Log<'_> {
         let mut entry: Entry = match serde_json::from_str(text.get()) {
             Ok(entry) => entry,
             Err(cause) => {
-                self.contents.note_damage(&self.file, offset, format!("this entry cannot be read ({cause} of it)"));
+                self.contents.note_damage(
+                    &self.file,
+                    offset,
+                    format!("this entry cannot be read ({cause} of it)"),
+                );
                 return Ok(());
             }
         };
@@ -66,10 +74,15 @@ impl Log<'_> {
         let pageref = entry.pageref.take();
         match convert(entry, self.allowance, self.contents.records.store())? {
             Ok([response, request]) => {
-                let is_document = response.status() == Some(200) && response.media_kind() == MediaKind::Html;
+                let is_document =
+                    response.status() == Some(200) && response.media_kind() == MediaKind::Html;
                 if is_document && pageref.is_some_and(|page| self.pages_found.insert(page)) {
                     let url = response.uri().unwrap_or_default().to_owned();
-                    self.contents.pages.push(ListedPage { url, date: response.date(), title: None });
+                    self.contents.pages.push(ListedPage {
+                        url,
+                        date: response.date(),
+                        title: None,
+                    });
                 }
                 self.has_bodies |= response.payload.len > 0;
                 self.contents.records.add(&response)?;
@@ -88,7 +101,11 @@ impl<'de> DeserializeSeed<'de> for Descent<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
-        if self.0.is_empty() { source.deserialize_seq(self) } else { source.deserialize_map(self) }
+        if self.0.is_empty() {
+            source.deserialize_seq(self)
+        } else {
+            source.deserialize_map(self)
+        }
     }
 }
 
@@ -102,7 +119,9 @@ impl<'de> Visitor<'de> for Descent<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         while let Some(key) = members.next_key::<String>()? {
             match self.0.split_first() {
-                Some((wanted, rest)) if key == *wanted => members.next_value_seed(Descent(rest, self.1))?,
+                Some((wanted, rest)) if key == *wanted => {
+                    members.next_value_seed(Descent(rest, self.1))?
+                }
                 _ => members.next_value::<IgnoredAny>().map(drop)?,
             }
         }
@@ -115,15 +134,28 @@ impl<'de> Visitor<'de> for Descent<'_, '_> {
         log.places.entry.set(log.places.read.get());
         while let Some(text) = entries.next_element()? {
             log.allowance.spend(ITEM_COST).map_err(de::Error::custom)?;
-            log.take(text).map_err(|fault| de::Error::custom(log.disk_fault.insert(fault)))?;
+            log.take(text)
+                .map_err(|fault| de::Error::custom(log.disk_fault.insert(fault)))?;
         }
         Ok(())
     }
 }
 
-pub(crate) fn read(source: impl BufRead, allowance: &Allowance, path: &Path, store: &Store) -> Result<Contents, Error> {
-    let invalid = |cause| Error::Format { path: path.into(), cause };
-    let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(source);
+pub(crate) fn read(
+    source: impl BufRead,
+    allowance: &Allowance,
+    path: &Path,
+    store: &Store,
+) -> Result<Contents, Error> {
+    let invalid = |cause| Error::Format {
+        path: path.into(),
+        cause,
+    };
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding(Some(UTF_8))
+        .bom_override(true)
+        .strip_bom(true)
+        .build(source);
     let places = &Places::default();
     let file = path.display().to_string();
     let contents = Contents::new(store);
@@ -137,20 +169,41 @@ pub(crate) fn read(source: impl BufRead, allowance: &Allowance, path: &Path, sto
         has_bodies: false,
         disk_fault: None,
     };
-    let mut json = serde_json::Deserializer::from_reader(Metered(BufReader::with_capacity(1 << 16, text), places));
-    let outcome = Descent(&["log", "entries"], &mut log).deserialize(&mut json).and_then(|()| json.end());
-    let Log { file, mut contents, has_entries, has_bodies, disk_fault, .. } = log;
+    let mut json = serde_json::Deserializer::from_reader(Metered(
+        BufReader::with_capacity(1 << 16, text),
+        places,
+    ));
+    let outcome = Descent(&["log", "entries"], &mut log)
+        .deserialize(&mut json)
+        .and_then(|()| json.end());
+    let Log {
+        file,
+        mut contents,
+        has_entries,
+        has_bodies,
+        disk_fault,
+        ..
+    } = log;
     match (outcome, disk_fault) {
         (_, Some(fault)) => return Err(Error::Staging(fault)),
         (Err(cause), _) if contents.records.is_empty() => {
-            return Err(invalid(format!("it is not a whole HAR after byte {} ({cause})", places.entry.get())));
+            return Err(invalid(format!(
+                "it is not a whole HAR after byte {} ({cause})",
+                places.entry.get()
+            )));
         }
         (Err(cause), _) => contents.note_damage(&file, places.entry.get(), cause),
-        (Ok(()), _) if !has_entries => return Err(invalid("it is JSON, but has no log.entries as a HAR does".into())),
+        (Ok(()), _) if !has_entries => {
+            return Err(invalid(
+                "it is JSON, but has no log.entries as a HAR does".into(),
+            ));
+        }
         (Ok(()), _) => {}
     }
     if !has_bodies && contents.skipped.iter().any(|entry| entry.reason == NO_BODY) {
-        return Err(invalid("this HAR was saved without bodies; export it again with content".into()));
+        return Err(invalid(
+            "this HAR was saved without bodies; export it again with content".into(),
+        ));
     }
     Ok(contents)
 }

@@ -75,7 +75,9 @@ struct Content {
 /// Some writers put a number in quotes, or give a whole one a point.
 fn number<'de, D: Deserializer<'de>>(source: D) -> Result<Option<f64>, D::Error> {
     let value = Value::deserialize(source)?;
-    Ok(value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()))
+    Ok(value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok()))
 }
 
 /// A JSON string that may hold lone surrogates, which browsers do write and `String` refuses.
@@ -115,33 +117,58 @@ pub(crate) fn convert(
     url.set_fragment(None);
     // These cannot fail on an http URL.
     let _ = (url.set_username(""), url.set_password(None));
-    let Some(mut status) = response.status.map(|code| code as u16).filter(|code| (200..1000).contains(code)) else {
+    let Some(mut status) = response
+        .status
+        .map(|code| code as u16)
+        .filter(|code| (200..1000).contains(code))
+    else {
         return Ok(Err("the request got no final response"));
     };
-    let Some(date) = entry.started_date_time.and_then(|date| date.parse::<Timestamp>().ok()) else {
+    let Some(date) = entry
+        .started_date_time
+        .and_then(|date| date.parse::<Timestamp>().ok())
+    else {
         return Ok(Err("the entry has no valid startedDateTime"));
     };
-    let method = &request.method.as_deref().unwrap_or("GET").trim().to_ascii_uppercase();
+    let method = &request
+        .method
+        .as_deref()
+        .unwrap_or("GET")
+        .trim()
+        .to_ascii_uppercase();
     if http::Method::from_bytes(method.as_bytes()).is_err() {
         return Ok(Err("the request's method is not valid"));
     }
     let content = response.content.take().unwrap_or_default();
     let mut http = with_fields(Head::default(), &response);
-    if let (None, Some(mime)) =
-        (http.get("content-type"), content.mime_type.as_ref().filter(|m| !m.starts_with("x-unknown") && !m.is_empty()))
-    {
+    if let (None, Some(mime)) = (
+        http.get("content-type"),
+        content
+            .mime_type
+            .as_ref()
+            .filter(|m| !m.starts_with("x-unknown") && !m.is_empty()),
+    ) {
         http.push("Content-Type", mime);
     }
-    if let (None, Some(target)) = (http.get("location"), response.redirect_url.as_ref().filter(|url| !url.is_empty())) {
+    if let (None, Some(target)) = (
+        http.get("location"),
+        response.redirect_url.as_ref().filter(|url| !url.is_empty()),
+    ) {
         http.push("Location", target);
     }
     let Some(bytes) = body_bytes(&content, &mut http) else {
         return Ok(Err("the body is not valid base64"));
     };
-    let stated_len = http.get("content-length").and_then(|len| len.parse::<u64>().ok());
+    let stated_len = http
+        .get("content-length")
+        .and_then(|len| len.parse::<u64>().ok());
     let had_body = content.size.is_some_and(|size| size > 0.0)
-        || (content.text.is_none() && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)));
-    if bytes.is_empty() && method != "HEAD" && (status == 304 || (matches!(status, 200 | 206) && had_body)) {
+        || (content.text.is_none()
+            && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)));
+    if bytes.is_empty()
+        && method != "HEAD"
+        && (status == 304 || (matches!(status, 200 | 206) && had_body))
+    {
         return Ok(Err(NO_BODY));
     }
     // The browser logs a revalidated or fully ranged body whole, and replay needs a plain 200.
@@ -156,32 +183,50 @@ pub(crate) fn convert(
     if !bytes.starts_with(b"\x1f\x8b") {
         http.retire("content-encoding");
     }
-    let is_short = content.size.is_none_or(|size| size <= 0.0) && is_short(&http, bytes.len() as u64);
+    let is_short =
+        content.size.is_none_or(|size| size <= 0.0) && is_short(&http, bytes.len() as u64);
     let decoded = decode_stored(&mut http, store.put(&bytes)?, allowance, store)?;
 
     let mut answer = Record::response(url.as_str(), date, http, decoded.payload);
-    if is_short || decoded.is_cut || (method != "HEAD" && holds_less_than_its_size(&content, &answer)) {
+    if is_short
+        || decoded.is_cut
+        || (method != "HEAD" && holds_less_than_its_size(&content, &answer))
+    {
         answer.mark_truncated("unspecified");
     }
-    if let Some(version) = response.http_version.filter(|version| version.starts_with(['h', 'H'])) {
+    if let Some(version) = response
+        .http_version
+        .filter(|version| version.starts_with(['h', 'H']))
+    {
         answer.warc.push("WARC-Protocol", protocol_id(&version));
     }
-    if let Some(address) = entry.server_ip_address.filter(|address| !address.is_empty()) {
-        answer.warc.push("WARC-IP-Address", address.trim_matches(['[', ']']));
+    if let Some(address) = entry
+        .server_ip_address
+        .filter(|address| !address.is_empty())
+    {
+        answer
+            .warc
+            .push("WARC-IP-Address", address.trim_matches(['[', ']']));
     }
     let mut asked = with_fields(Head::request(method, &url), &request);
     SECRET_HEADERS.iter().for_each(|name| asked.remove(name));
-    let asked = answer.with_request(asked, store.put(&posted_bytes(request.content.unwrap_or_default()))?);
+    let asked = answer.with_request(
+        asked,
+        store.put(&posted_bytes(request.content.unwrap_or_default()))?,
+    );
     Ok(Ok([answer, asked]))
 }
 
 /// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of all of it.
 fn holds_less_than_its_size(content: &Content, response: &Record) -> bool {
     const BYTE_ORDER_MARK_LEN: u64 = 3;
-    let Some(text) = content.text.as_ref().filter(|text| !text.0.is_empty()) else { return false };
+    let Some(text) = content.text.as_ref().filter(|text| !text.0.is_empty()) else {
+        return false;
+    };
     let size = content.size.unwrap_or(0.0) as u64;
     // Some writers give the size of the text as they hold it: in Base64, in UTF-8 or in UTF-16.
-    let is_size_of_text = size == text.0.len() as u64 || size.abs_diff(2 * text.0.encode_utf16().count() as u64) <= 2;
+    let is_size_of_text =
+        size == text.0.len() as u64 || size.abs_diff(2 * text.0.encode_utf16().count() as u64) <= 2;
     size > response.payload.len + BYTE_ORDER_MARK_LEN && !is_size_of_text && !response.is_coded()
 }
 
@@ -190,14 +235,18 @@ fn with_fields(mut head: Head, message: &Message) -> Head {
         if !field.name.starts_with(':') && !field.name.eq_ignore_ascii_case("host") {
             // Chrome joins repeated headers with line feeds.
             let value = field.value.as_ref().map_or("", |value| &value.0);
-            value.split('\n').for_each(|value| head.push(&field.name, value));
+            value
+                .split('\n')
+                .for_each(|value| head.push(&field.name, value));
         }
     }
     head
 }
 
 fn base64_bytes(text: &str) -> Option<Vec<u8>> {
-    STANDARD_NO_PAD.decode(text.replace(['=', '\r', '\n', ' '], "")).ok()
+    STANDARD_NO_PAD
+        .decode(text.replace(['=', '\r', '\n', ' '], ""))
+        .ok()
 }
 
 /// A HAR holds text already decoded. It goes back into the charset that its response declares, or
@@ -208,11 +257,18 @@ fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
         return base64_bytes(text);
     }
     let content_type = http.get("content-type").unwrap_or_default();
-    let in_markup = || (MediaKind::of(content_type) == MediaKind::Html).then(|| meta_charset(text.as_bytes()))?;
-    let charset = declared_charset(content_type).or_else(in_markup).unwrap_or(UTF_8);
+    let in_markup = || {
+        (MediaKind::of(content_type) == MediaKind::Html).then(|| meta_charset(text.as_bytes()))?
+    };
+    let charset = declared_charset(content_type)
+        .or_else(in_markup)
+        .unwrap_or(UTF_8);
     let (bytes, used, lossy) = charset.encode(text);
     if lossy || used != charset {
-        http.set("Content-Type", format!("{}; charset=utf-8", essence(content_type)));
+        http.set(
+            "Content-Type",
+            format!("{}; charset=utf-8", essence(content_type)),
+        );
         return Some(text.into());
     }
     Some(bytes.into_owned())
@@ -220,11 +276,20 @@ fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
 
 fn posted_bytes(content: Content) -> Vec<u8> {
     match content.text.filter(|text| !text.0.is_empty()) {
-        Some(text) if content.encoding.as_deref() == Some("base64") => base64_bytes(&text.0).unwrap_or(text.0.into()),
+        Some(text) if content.encoding.as_deref() == Some("base64") => {
+            base64_bytes(&text.0).unwrap_or(text.0.into())
+        }
         Some(text) => text.0.into(),
         None => {
-            let pairs = content.params.into_iter().flatten().map(|p| (p.name, p.value.unwrap_or_default().0));
-            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish().into()
+            let pairs = content
+                .params
+                .into_iter()
+                .flatten()
+                .map(|p| (p.name, p.value.unwrap_or_default().0));
+            url::form_urlencoded::Serializer::new(String::new())
+                .extend_pairs(pairs)
+                .finish()
+                .into()
         }
     }
 }

@@ -16,28 +16,46 @@ use crate::store::bodies::Store;
 ///
 /// A file that is damaged part of the way is no error: see [`Contents::damage`].
 pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
-    let unreadable = |cause| Error::Unreadable { path: path.into(), cause };
+    let unreadable = |cause| Error::Unreadable {
+        path: path.into(),
+        cause,
+    };
     let mut file = File::open(path).map_err(unreadable)?;
     let mut signature = Vec::new();
     let allowance = Allowance::of(&file, store.max_unpacked());
-    file.by_ref().take(4096).read_to_end(&mut signature).map_err(unreadable)?;
+    file.by_ref()
+        .take(4096)
+        .read_to_end(&mut signature)
+        .map_err(unreadable)?;
     if signature.starts_with(b"PK") {
         file.rewind().map_err(unreadable)?;
         return wacz::read(&file, path, store);
     }
-    let invalid = |cause: std::io::Error| Error::Format { path: path.into(), cause: cause.to_string() };
+    let invalid = |cause: std::io::Error| Error::Format {
+        path: path.into(),
+        cause: cause.to_string(),
+    };
     let mut source = unpacking::open(signature.chain(file), &allowance).map_err(invalid)?;
     let mut contents = Contents::new(store);
     let is_json = |start: &[u8]| {
         let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
-        text.iter().find(|byte| **byte != 0 && !byte.is_ascii_whitespace()) == Some(&b'{')
+        text.iter()
+            .find(|byte| **byte != 0 && !byte.is_ascii_whitespace())
+            == Some(&b'{')
     };
     if !read_records(&mut source, &path.display().to_string(), &mut contents)? {
         if is_json(source.buffer()) {
             return har::read(source, &allowance, path, store);
         }
-        let cause = if signature.is_empty() { "it is empty" } else { "it is not a web archive" };
-        return Err(Error::Format { path: path.into(), cause: cause.into() });
+        let cause = if signature.is_empty() {
+            "it is empty"
+        } else {
+            "it is not a web archive"
+        };
+        return Err(Error::Format {
+            path: path.into(),
+            cause: cause.into(),
+        });
     }
     Ok(contents)
 }

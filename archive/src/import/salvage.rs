@@ -21,7 +21,8 @@ pub(crate) fn read_records<R: Read>(
     contents: &mut Contents,
 ) -> Result<bool, Error> {
     let start = source.fill_buf().map(|start| {
-        let is_warc = start.trim_ascii_start().starts_with(MARK) || memmem::find(start, b"\nWARC-Record-ID:").is_some();
+        let is_warc = start.trim_ascii_start().starts_with(MARK)
+            || memmem::find(start, b"\nWARC-Record-ID:").is_some();
         (start.trim_ascii_start().starts_with(b"filedesc:"), is_warc)
     });
     match start {
@@ -60,14 +61,20 @@ fn read_all<R: Read>(
             Ok(record) => {
                 // That reaches the checksum of a member. The record would get new digests, which would hide its fault.
                 more = skip_line_ends(source);
-                let is_corrupt = more.as_ref().is_err_and(|fault| fault.to_string().contains("checksum"));
-                if !(is_corrupt && unpacking::offset(source) == offset && last_offset != Some(offset)) {
+                let is_corrupt = more
+                    .as_ref()
+                    .is_err_and(|fault| fault.to_string().contains("checksum"));
+                if !(is_corrupt
+                    && unpacking::offset(source) == offset
+                    && last_offset != Some(offset))
+                {
                     contents.records.add(&record).map_err(Error::Staging)?;
                 }
                 if source.get_ref().is_plain()
                     && let Some(field) = belied_digest(&record, &store).map_err(Error::Staging)?
                 {
-                    let cause = format!("the record does not have its {field}, and is kept as it is");
+                    let cause =
+                        format!("the record does not have its {field}, and is kept as it is");
                     contents.note_damage(file, offset, cause);
                 }
                 (in_garbage, last_offset) = (false, Some(offset));
@@ -91,7 +98,11 @@ fn read_all<R: Read>(
         if !goes_on {
             return Ok(());
         }
-        more = if is_arc { skip_line_ends(source) } else { skip_garbage(source) };
+        more = if is_arc {
+            skip_line_ends(source)
+        } else {
+            skip_garbage(source)
+        };
     }
 }
 
@@ -115,7 +126,10 @@ fn read_taken(taken: Blob, allowance: &Allowance, records: &mut Records) -> io::
 fn skip_garbage(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = source.fill_buf()?;
-        let begun = || (bytes.len().saturating_sub(MARK.len())..bytes.len()).find(|at| MARK.starts_with(&bytes[*at..]));
+        let begun = || {
+            (bytes.len().saturating_sub(MARK.len())..bytes.len())
+                .find(|at| MARK.starts_with(&bytes[*at..]))
+        };
         let found = memmem::find(bytes, MARK).or_else(begun);
         let len = bytes.len();
         source.consume(found.unwrap_or(len));

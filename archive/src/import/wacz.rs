@@ -30,16 +30,28 @@ struct Package {
 }
 
 pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, Error> {
-    let invalid = |cause| Error::Format { path: path.into(), cause };
+    let invalid = |cause| Error::Format {
+        path: path.into(),
+        cause,
+    };
     let name = path.display().to_string();
     let allowance = Allowance::of(file, store.max_unpacked());
-    let mut package = Package { name, is_part: false, allowance, contents: Contents::new(store) };
+    let mut package = Package {
+        name,
+        is_part: false,
+        allowance,
+        contents: Contents::new(store),
+    };
     let lack = package.take_all(file)?;
     match package.contents.damage.last() {
         _ if !package.contents.records.is_empty() => Ok(package.contents),
-        Some(Error::Damaged { file, offset, cause }) if *cause != lack => {
-            Err(invalid(format!("{lack}; {file} is damaged at byte {offset}: {cause}")))
-        }
+        Some(Error::Damaged {
+            file,
+            offset,
+            cause,
+        }) if *cause != lack => Err(invalid(format!(
+            "{lack}; {file} is damaged at byte {offset}: {cause}"
+        ))),
         _ => Err(invalid(lack)),
     }
 }
@@ -48,19 +60,28 @@ impl Package {
     /// Reads each entry. Gives what to say of the file if none of them has held a record.
     fn take_all(&mut self, file: &File) -> Result<String, Error> {
         match ZipArchive::new(BufReader::new(file)) {
-            Ok(zip) if zip.len() > MAX_ENTRIES => {
-                Ok(format!("it has {} entries, and the limit is {MAX_ENTRIES}", zip.len()))
-            }
+            Ok(zip) if zip.len() > MAX_ENTRIES => Ok(format!(
+                "it has {} entries, and the limit is {MAX_ENTRIES}",
+                zip.len()
+            )),
             Ok(mut zip) => {
                 for index in 0..zip.len() {
-                    let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+                    let name = zip
+                        .name_for_index(index)
+                        .and_then(Result::ok)
+                        .unwrap_or_default()
+                        .into_owned();
                     self.take(&name, zip.by_index(index).map_err(io::Error::from))?;
                 }
                 Ok("it is a ZIP file with no readable WARC under archive/".into())
             }
             Err(cause) => {
                 let lack = format!("it is not a whole ZIP file ({cause})");
-                self.contents.note_damage(&self.name, file.metadata().map_or(0, |about| about.len()), &lack);
+                self.contents.note_damage(
+                    &self.name,
+                    file.metadata().map_or(0, |about| about.len()),
+                    &lack,
+                );
                 self.take_unlisted(file).map(|()| lack)
             }
         }
@@ -68,7 +89,12 @@ impl Package {
 
     /// Reads a package that lies in this one. A ZIP file is read from its end, so it is copied out first.
     fn take_part(&mut self, name: String, entry: io::Result<impl Read>) -> Result<(), Error> {
-        let mut copy = self.contents.records.store().scratch_file().map_err(Error::Staging)?;
+        let mut copy = self
+            .contents
+            .records
+            .store()
+            .scratch_file()
+            .map_err(Error::Staging)?;
         let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
             Ok(source) => copy_all(source, &mut copy).map_err(Error::Staging)?,
             Err(cause) => Err(cause),
@@ -89,12 +115,14 @@ impl Package {
 
     fn take(&mut self, name: &str, entry: io::Result<impl Read>) -> Result<(), Error> {
         let file = format!("{} ({name})", self.name);
-        if self.allowance.is_spent() || name.starts_with("__MACOSX") || name.ends_with(ALIASES_NAME) {
+        if self.allowance.is_spent() || name.starts_with("__MACOSX") || name.ends_with(ALIASES_NAME)
+        {
             return Ok(());
         }
         if name.to_ascii_lowercase().ends_with(".wacz") {
             if self.is_part {
-                self.contents.note_damage(&file, 0, "packages lie three deep; unzip the outer one");
+                self.contents
+                    .note_damage(&file, 0, "packages lie three deep; unzip the outer one");
                 return Ok(());
             }
             return self.take_part(file, entry);
@@ -103,9 +131,9 @@ impl Package {
             return Ok(());
         }
         let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
-            Ok(entry) if is_page_list(name) => {
-                self.allowance.lines(entry, |line| self.contents.pages.extend(listed_page(line)))
-            }
+            Ok(entry) if is_page_list(name) => self
+                .allowance
+                .lines(entry, |line| self.contents.pages.extend(listed_page(line))),
             Ok(mut entry) => read_records(&mut entry, &file, &mut self.contents)?
                 .then_some(())
                 .ok_or(io::Error::other("it is not a WARC")),
@@ -120,10 +148,17 @@ impl Package {
     /// A ZIP file lists its entries at its end, so one that is cut has only the header before each.
     fn take_unlisted(&mut self, mut file: &File) -> Result<(), Error> {
         let entries = local_headers(file, &self.allowance);
-        let entries = entries.map_err(|cause| Error::Unreadable { path: self.name.as_str().into(), cause })?;
+        let entries = entries.map_err(|cause| Error::Unreadable {
+            path: self.name.as_str().into(),
+            cause,
+        })?;
         for (at, entry) in entries.iter().enumerate() {
-            let len = entries.get(at + 1).map_or(u64::MAX, |next| next.header.saturating_sub(entry.data));
-            let data = file.seek(SeekFrom::Start(entry.data)).map(|_| file.take(len));
+            let len = entries
+                .get(at + 1)
+                .map_or(u64::MAX, |next| next.header.saturating_sub(entry.data));
+            let data = file
+                .seek(SeekFrom::Start(entry.data))
+                .map(|_| file.take(len));
             match entry.is_stored {
                 true => self.take(&entry.name, data),
                 false => self.take(&entry.name, data.map(DeflateDecoder::new)),
@@ -147,7 +182,10 @@ fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlis
     let mut tape = Tape::new(file);
     let mut entries = Vec::new();
     let mut from = 0;
-    while entries.len() < MAX_ENTRIES && tape.find(b"PK\x03\x04", from)? && allowance.spend(ITEM_COST).is_ok() {
+    while entries.len() < MAX_ENTRIES
+        && tape.find(b"PK\x03\x04", from)?
+        && allowance.spend(ITEM_COST).is_ok()
+    {
         let header = tape.place();
         let mut fixed = [0; 30];
         let mut name = String::new();
@@ -157,9 +195,20 @@ fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlis
         }
         let [method, name_len, extra_len] =
             [8, 26, 28].map(|at| u64::from(u16::from_le_bytes([fixed[at], fixed[at + 1]])));
-        if matches!(method, 0 | 8) && name_len < 1024 && tape.by_ref().take(name_len).read_to_string(&mut name).is_ok()
+        if matches!(method, 0 | 8)
+            && name_len < 1024
+            && tape
+                .by_ref()
+                .take(name_len)
+                .read_to_string(&mut name)
+                .is_ok()
         {
-            entries.push(Unlisted { name, is_stored: method == 0, header, data: tape.place() + extra_len });
+            entries.push(Unlisted {
+                name,
+                is_stored: method == 0,
+                header,
+                data: tape.place() + extra_len,
+            });
         }
     }
     Ok(entries)
@@ -170,7 +219,9 @@ fn is_page_list(name: &str) -> bool {
 }
 
 fn lies_in(name: &str, folder: &str) -> bool {
-    name.split('/').rev().skip(1).any(|part| part == folder) && !name.ends_with('/') && !name.starts_with("__MACOSX")
+    name.split('/').rev().skip(1).any(|part| part == folder)
+        && !name.ends_with('/')
+        && !name.starts_with("__MACOSX")
 }
 
 /// What it takes to read a package's records where they lie.
@@ -187,7 +238,9 @@ pub(crate) fn layout(path: &Path, store: &Store) -> Option<Layout> {
     let file = File::open(path).ok()?;
     let allowance = Allowance::of(&file, store.max_unpacked());
     let mut layout = Layout::default();
-    let mut zip = ZipArchive::new(BufReader::new(file)).ok().filter(|zip| zip.len() <= MAX_ENTRIES)?;
+    let mut zip = ZipArchive::new(BufReader::new(file))
+        .ok()
+        .filter(|zip| zip.len() <= MAX_ENTRIES)?;
     for index in 0..zip.len() {
         let name = zip.name_for_index(index)?.ok()?.into_owned();
         let entry = zip.by_index(index).ok()?;
@@ -198,10 +251,16 @@ pub(crate) fn layout(path: &Path, store: &Store) -> Option<Layout> {
             let start = entry.data_start()?;
             layout.warcs.insert(name.rsplit('/').next()?.into(), start);
         } else if lies_in(&name, "indexes") && name.contains(".cdx") {
-            allowance.lines(unpacking::open(entry, &allowance).ok()?, |line| layout.index.push(line.into())).ok()?;
+            allowance
+                .lines(unpacking::open(entry, &allowance).ok()?, |line| {
+                    layout.index.push(line.into())
+                })
+                .ok()?;
         } else if is_page_list(&name) {
             allowance
-                .lines(unpacking::open(entry, &allowance).ok()?, |line| layout.pages.extend(listed_page(line)))
+                .lines(unpacking::open(entry, &allowance).ok()?, |line| {
+                    layout.pages.extend(listed_page(line))
+                })
                 .ok()?;
         }
     }
@@ -212,5 +271,9 @@ pub(crate) fn layout(path: &Path, store: &Store) -> Option<Layout> {
 fn listed_page(line: &str) -> Option<ListedPage> {
     let page: Value = serde_json::from_str(line).ok()?;
     let date = page["ts"].as_str().and_then(parse_date);
-    Some(ListedPage { url: page["url"].as_str()?.into(), date, title: page["title"].as_str().map(Into::into) })
+    Some(ListedPage {
+        url: page["url"].as_str()?.into(),
+        date,
+        title: page["title"].as_str().map(Into::into),
+    })
 }

@@ -34,9 +34,12 @@ pub struct Capture {
 impl Capture {
     /// Whether it is a document, a script or data with no body. Recorders write those for what came from a cache.
     pub fn is_hollow(&self) -> bool {
-        let is_empty = || StatedDigest::parse(&self.digest).is_some_and(|digest| digest.is_of_nothing());
-        let is_text =
-            || MediaKind::of(&self.content_type) != MediaKind::Other || essence(&self.content_type).ends_with("json");
+        let is_empty =
+            || StatedDigest::parse(&self.digest).is_some_and(|digest| digest.is_of_nothing());
+        let is_text = || {
+            MediaKind::of(&self.content_type) != MediaKind::Other
+                || essence(&self.content_type).ends_with("json")
+        };
         (self.status, self.method.as_str()) == (200, "GET") && is_text() && is_empty()
     }
 
@@ -46,15 +49,25 @@ impl Capture {
     }
 
     /// `None` if `record` is no answer to a request.
-    pub fn of(record: &Record, request: Option<&Record>, store: &Store) -> io::Result<Option<Self>> {
+    pub fn of(
+        record: &Record,
+        request: Option<&Record>,
+        store: &Store,
+    ) -> io::Result<Option<Self>> {
         let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
         if !is_answer {
             return Ok(None);
         }
-        let Some(uri) = record.uri() else { return Ok(None) };
-        let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
+        let Some(uri) = record.uri() else {
+            return Ok(None);
+        };
+        let method = request
+            .and_then(|request| request.http.as_ref())
+            .map_or("GET", |http| http.method());
         let posted = match request {
-            Some(request) if method != "GET" => posted(request.content_type(), &start_of(request, store)?),
+            Some(request) if method != "GET" => {
+                posted(request.content_type(), &start_of(request, store)?)
+            }
             _ => String::new(),
         };
         Ok(Some(Self {
@@ -62,7 +75,9 @@ impl Capture {
             date: record.date().unwrap_or_default(),
             method: method.into(),
             posted,
-            referrer: request.and_then(|request| request.header("referer")).map(Into::into),
+            referrer: request
+                .and_then(|request| request.header("referer"))
+                .map(Into::into),
             content_type: record.content_type().into(),
             status: record.status().unwrap_or(200),
             digest: record.payload.digest.to_string(),

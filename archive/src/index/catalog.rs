@@ -44,7 +44,11 @@ struct Stored {
 type Slot = Arc<Mutex<Option<Saved<Record>>>>;
 
 enum Place {
-    Staged { response: Saved<Record>, request: Option<Saved<Record>>, is_rebuilt: bool },
+    Staged {
+        response: Saved<Record>,
+        request: Option<Saved<Record>>,
+        is_rebuilt: bool,
+    },
     Stored(Stored),
 }
 
@@ -77,10 +81,21 @@ impl Catalog {
     /// A capture's place in the list is what [`record`](Self::record) takes. Those of one WARC are in its order.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
         let (pages, damage, places, files, read_so_far, joined) = Default::default();
-        let mut catalog = Self { pages, damage, store, path: path.into(), places, files, read: read_so_far, joined };
+        let mut catalog = Self {
+            pages,
+            damage,
+            store,
+            path: path.into(),
+            places,
+            files,
+            read: read_so_far,
+            joined,
+        };
         let mut captures = Vec::new();
         if path.is_dir() && !path.join("index.cdxj").exists() {
-            captures = catalog.stage(read_folder(path, &catalog.store)?).map_err(Error::Staging)?;
+            captures = catalog
+                .stage(read_folder(path, &catalog.store)?)
+                .map_err(Error::Staging)?;
         } else if path.is_dir() {
             for dir in [path.into()].into_iter().chain(ancestors(path)?) {
                 let index = dir.join("index.cdxj");
@@ -90,9 +105,13 @@ impl Catalog {
         } else if let Some(layout) = wacz::layout(path, &catalog.store) {
             catalog.pages = layout.pages;
             let lines = layout.index.into_iter().map(Ok);
-            captures = catalog.take_index(path, lines, |name| Some((path.into(), *layout.warcs.get(name)?)))?;
+            captures = catalog.take_index(path, lines, |name| {
+                Some((path.into(), *layout.warcs.get(name)?))
+            })?;
         } else {
-            captures = catalog.stage(read(path, &catalog.store)?).map_err(Error::Staging)?;
+            captures = catalog
+                .stage(read(path, &catalog.store)?)
+                .map_err(Error::Staging)?;
         }
         catalog.read_posted(&mut captures)?;
         catalog.link_revisits(&mut captures)?;
@@ -139,16 +158,25 @@ impl Catalog {
             let Some(entry) = parse_line(&line) else {
                 if !line.trim().is_empty() && !line.starts_with('!') {
                     let cause = "this line of the index cannot be read".into();
-                    self.damage.push(Error::Damaged { file: index.display().to_string(), offset: place, cause });
+                    self.damage.push(Error::Damaged {
+                        file: index.display().to_string(),
+                        offset: place,
+                        cause,
+                    });
                 }
                 continue;
             };
             let name = entry.file;
             if !files.contains_key(&name) {
-                let lacking =
-                    || Error::Format { path: index.into(), cause: format!("its index names {name}, which it lacks") };
+                let lacking = || Error::Format {
+                    path: index.into(),
+                    cause: format!("its index names {name}, which it lacks"),
+                };
                 let (path, start) = locate(&name).ok_or_else(lacking)?;
-                File::open(&path).map_err(|cause| Error::Unreadable { path: path.clone(), cause })?;
+                File::open(&path).map_err(|cause| Error::Unreadable {
+                    path: path.clone(),
+                    cause,
+                })?;
                 files.insert(name.clone(), (self.files.len() as u32, start));
                 self.files.push(path);
             }
@@ -168,11 +196,19 @@ impl Catalog {
             ));
         }
         // An index has dates to the second, so only this order tells which of two answers came first.
-        let mut names: Vec<_> = files.into_iter().map(|(name, (file, _))| (name, file)).collect();
+        let mut names: Vec<_> = files
+            .into_iter()
+            .map(|(name, (file, _))| (name, file))
+            .collect();
         names.sort();
-        let ranks: HashMap<_, _> = names.into_iter().enumerate().map(|(rank, (_, file))| (file, rank)).collect();
+        let ranks: HashMap<_, _> = names
+            .into_iter()
+            .enumerate()
+            .map(|(rank, (_, file))| (file, rank))
+            .collect();
         found.sort_unstable_by_key(|(stored, _)| (ranks[&stored.file], stored.offset));
-        self.places.extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
+        self.places
+            .extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
         Ok(found.into_iter().map(|(_, capture)| capture).collect())
     }
 
@@ -180,12 +216,24 @@ impl Catalog {
     pub fn is_rebuilt(&self, at: usize) -> bool {
         matches!(
             self.places.get(at),
-            Some(Place::Staged { is_rebuilt: true, .. } | Place::Stored(Stored { is_rebuilt: true, .. }))
+            Some(
+                Place::Staged {
+                    is_rebuilt: true,
+                    ..
+                } | Place::Stored(Stored {
+                    is_rebuilt: true,
+                    ..
+                })
+            )
         )
     }
 
     fn stored(&self, at: usize) -> Option<Stored> {
-        if let Place::Stored(stored) = self.places.get(at)? { Some(*stored) } else { None }
+        if let Place::Stored(stored) = self.places.get(at)? {
+            Some(*stored)
+        } else {
+            None
+        }
     }
 
     /// An index cuts a long request body short, and its writers have spelt JSON in several ways. The request record
@@ -205,23 +253,38 @@ impl Catalog {
 
     /// Gives each indexed revisit its original, if the archive holds that.
     fn link_revisits(&mut self, captures: &mut [Capture]) -> Result<(), Error> {
-        let mut revisits: Vec<_> = (0..captures.len()).filter(|at| captures[*at].is_revisit()).collect();
+        let mut revisits: Vec<_> = (0..captures.len())
+            .filter(|at| captures[*at].is_revisit())
+            .collect();
         if revisits.is_empty() {
             return Ok(());
         }
         revisits.sort_by_key(|at| captures[*at].date);
-        let digest_of =
-            |capture: &Capture| StatedDigest::parse(&capture.digest).filter(|digest| !digest.is_of_nothing());
+        let digest_of = |capture: &Capture| {
+            StatedDigest::parse(&capture.digest).filter(|digest| !digest.is_of_nothing())
+        };
         let mut originals = Originals::default();
-        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| !capture.is_revisit()) {
-            originals.insert(at, &capture.uri, capture.date, digest_of(capture).as_slice());
+        for (at, capture) in captures
+            .iter()
+            .enumerate()
+            .filter(|(_, capture)| !capture.is_revisit())
+        {
+            originals.insert(
+                at,
+                &capture.uri,
+                capture.date,
+                digest_of(capture).as_slice(),
+            );
         }
         for at in revisits {
-            let Some(stored) = self.stored(at) else { continue };
+            let Some(stored) = self.stored(at) else {
+                continue;
+            };
             let capture = &captures[at];
             // Most revisits need only a body, which the index finds by its digest. Any other has to be read.
             let has_own_head = stored.has_status && capture.status != 304;
-            let by_digest = digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
+            let by_digest =
+                digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
             let original = if has_own_head && by_digest.is_some() {
                 by_digest
             } else if let Some(revisit) = unless_damaged(self.read_stored(stored))? {
@@ -230,7 +293,9 @@ impl Catalog {
                 None
             };
             let Some(original) = original else {
-                if let Some(empty) = unless_damaged(self.record(at))?.filter(|record| record.is("response")) {
+                if let Some(empty) =
+                    unless_damaged(self.record(at))?.filter(|record| record.is("response"))
+                {
                     captures[at].content_type = empty.content_type().into();
                 }
                 continue;
@@ -241,15 +306,26 @@ impl Catalog {
                 captures[at].status = captures[original].status;
             }
             // A revisit that refers to this one gets the same body, without a chain of reads.
-            let first = if has_own_head { self.stored(original).and_then(|stored| stored.original) } else { None };
-            self.places[at] = Place::Stored(Stored { original: first.or(Some(original as u32)), ..stored });
+            let first = if has_own_head {
+                self.stored(original).and_then(|stored| stored.original)
+            } else {
+                None
+            };
+            self.places[at] = Place::Stored(Stored {
+                original: first.or(Some(original as u32)),
+                ..stored
+            });
             originals.insert(at, &captures[at].uri, captures[at].date, &[]);
         }
         Ok(())
     }
 
     fn read_stored(&self, stored: Stored) -> Result<Record, Error> {
-        read_at(&self.files[stored.file as usize], stored.offset, &self.store)
+        read_at(
+            &self.files[stored.file as usize],
+            stored.offset,
+            &self.store,
+        )
     }
 
     /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
@@ -262,7 +338,11 @@ impl Catalog {
                 let mut slot = slot.lock();
                 match *slot {
                     Some(saved) => saved,
-                    None => *slot.insert(self.store.save(&self.read_whole(stored)?).map_err(Error::Staging)?),
+                    None => *slot.insert(
+                        self.store
+                            .save(&self.read_whole(stored)?)
+                            .map_err(Error::Staging)?,
+                    ),
                 }
             }
         };
@@ -272,7 +352,10 @@ impl Catalog {
     fn read_whole(&self, stored: Stored) -> Result<Record, Error> {
         let mut record = self.read_stored(stored)?;
         if record.is("revisit") {
-            let original = stored.original.map(|at| self.record(at as usize)).transpose()?;
+            let original = stored
+                .original
+                .map(|at| self.record(at as usize))
+                .transpose()?;
             resolve(&mut record, original.as_ref());
         } else if record.is_unresolved() {
             record = self.join(&record)?.unwrap_or(record);
@@ -288,7 +371,10 @@ impl Catalog {
             None => {
                 let all = read_folder(&self.path, &self.store)?.records;
                 let mut segments = Records::new(&self.store);
-                segments.take_from(&all, (0..all.len()).filter(|at| all.has_tag(*at, Tag::Segment)));
+                segments.take_from(
+                    &all,
+                    (0..all.len()).filter(|at| all.has_tag(*at, Tag::Segment)),
+                );
                 join_segments(&mut segments).map_err(Error::Staging)?;
                 joined.insert(segments)
             }
@@ -306,29 +392,52 @@ impl Catalog {
     pub fn request(&self, at: usize, capture: &Capture) -> Result<Option<Record>, Error> {
         let stored = match self.places[at] {
             Place::Staged { request, .. } => {
-                return request.map(|request| self.store.load(request)).transpose().map_err(Error::Staging);
+                return request
+                    .map(|request| self.store.load(request))
+                    .transpose()
+                    .map_err(Error::Staging);
             }
             Place::Stored(stored) => stored,
         };
         // Writers put a request right after its response, or right before it.
-        let previous = at.checked_sub(1).and_then(|at| self.stored(at)).filter(|other| other.file == stored.file);
-        let before = previous.and_then(|other| other.end).filter(|end| *end < stored.offset);
-        let is_next_indexed = self.stored(at + 1).is_some_and(|next| Some(next.offset) == stored.end);
+        let previous = at
+            .checked_sub(1)
+            .and_then(|at| self.stored(at))
+            .filter(|other| other.file == stored.file);
+        let before = previous
+            .and_then(|other| other.end)
+            .filter(|end| *end < stored.offset);
+        let is_next_indexed = self
+            .stored(at + 1)
+            .is_some_and(|next| Some(next.offset) == stored.end);
         let after = if is_next_indexed { None } else { stored.end };
         let request_at = |offset: Option<u64>| {
-            let Some(offset) = offset else { return Ok(None) };
+            let Some(offset) = offset else {
+                return Ok(None);
+            };
             let record = unless_damaged(self.read_stored(Stored { offset, ..stored }))?;
             Ok(record.filter(|record| {
-                let has_method = record.http.as_ref().is_some_and(|http| http.method() == capture.method);
+                let has_method = record
+                    .http
+                    .as_ref()
+                    .is_some_and(|http| http.method() == capture.method);
                 record.is("request") && has_method && record.uri() == Some(&capture.uri)
             }))
         };
         match (request_at(after)?, request_at(before)?) {
             // One of the two belongs to the neighbouring capture of the same URI.
             (Some(after), Some(before)) => {
-                let Some(response) = unless_damaged(self.read_stored(stored))? else { return Ok(None) };
-                let is_linked = before.warc.all("WARC-Concurrent-To").any(|id| id == response.id())
-                    || response.warc.all("WARC-Concurrent-To").any(|id| id == before.id());
+                let Some(response) = unless_damaged(self.read_stored(stored))? else {
+                    return Ok(None);
+                };
+                let is_linked = before
+                    .warc
+                    .all("WARC-Concurrent-To")
+                    .any(|id| id == response.id())
+                    || response
+                        .warc
+                        .all("WARC-Concurrent-To")
+                        .any(|id| id == before.id());
                 Ok(Some(if is_linked { before } else { after }))
             }
             (after, before) => Ok(after.or(before)),

@@ -42,7 +42,14 @@ pub fn copied_index_line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    line(record, record.warc.get("WARC-Payload-Digest"), request, filename, place, store)
+    line(
+        record,
+        record.warc.get("WARC-Payload-Digest"),
+        request,
+        filename,
+        place,
+        store,
+    )
 }
 
 fn line(
@@ -53,10 +60,18 @@ fn line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let is_capture = ["response", "revisit", "resource"].iter().any(|kind| record.is(kind));
-    let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else { return Ok(None) };
+    let is_capture = ["response", "revisit", "resource"]
+        .iter()
+        .any(|kind| record.is(kind));
+    let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else {
+        return Ok(None);
+    };
     let mut fields = json!({"url": uri});
-    fields["mime"] = if record.is("revisit") { "warc/revisit".into() } else { essence(record.content_type()).into() };
+    fields["mime"] = if record.is("revisit") {
+        "warc/revisit".into()
+    } else {
+        essence(record.content_type()).into()
+    };
     if let Some(status) = record.status() {
         fields["status"] = status.to_string().into();
     }
@@ -76,11 +91,16 @@ fn line(
     }
 
     let mut keyed = uri.to_owned();
-    let method = request.and_then(|request| request.http.as_ref()).map_or("GET", |http| http.method());
+    let method = request
+        .and_then(|request| request.http.as_ref())
+        .map_or("GET", |http| http.method());
     if method != "GET"
         && let Some(request) = request
     {
-        keyed += &format!("{}__wb_method={method}", if uri.contains('?') { '&' } else { '?' });
+        keyed += &format!(
+            "{}__wb_method={method}",
+            if uri.contains('?') { '&' } else { '?' }
+        );
         fields["method"] = method.into();
         if matches!(method, "POST" | "PUT") {
             let query = post_query(request.content_type(), &start_of(request, store)?);
@@ -90,7 +110,11 @@ fn line(
             fields["requestBody"] = query.into();
         }
     }
-    Ok(Some(format!("{} {} {fields}", surt(&keyed), timestamp14(date))))
+    Ok(Some(format!(
+        "{} {} {fields}",
+        surt(&keyed),
+        timestamp14(date)
+    )))
 }
 
 /// What a line of an index says.
@@ -110,7 +134,11 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
     let fields: Value = serde_json::from_str(fields).ok()?;
     let text = |name: &str| fields[name].as_str().map(String::from);
     // Writers differ in whether they quote numbers.
-    let number = |name: &str| fields[name].as_u64().or_else(|| fields[name].as_str()?.parse().ok());
+    let number = |name: &str| {
+        fields[name]
+            .as_u64()
+            .or_else(|| fields[name].as_str()?.parse().ok())
+    };
     let capture = Capture {
         uri: text("url")?,
         date: parse_timestamp14(key.rsplit(' ').next()?.get(..14)?)?,
@@ -118,7 +146,9 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
         posted: text("requestBody").unwrap_or_default(),
         referrer: text("referrer"),
         content_type: text("mime").unwrap_or_default(),
-        status: number("status").and_then(|status| status.try_into().ok()).unwrap_or(200),
+        status: number("status")
+            .and_then(|status| status.try_into().ok())
+            .unwrap_or(200),
         digest: text("digest").unwrap_or_default(),
     };
     let file = Path::new(&text("filename")?).file_name()?.to_str()?.into();
@@ -134,7 +164,14 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
     })
 }
 
-pub(crate) fn index_lines(index: &Path) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
-    let unreadable = |cause| Error::Unreadable { path: index.into(), cause };
-    Ok(BufReader::new(File::open(index).map_err(unreadable)?).lines().map(move |line| line.map_err(unreadable)))
+pub(crate) fn index_lines(
+    index: &Path,
+) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
+    let unreadable = |cause| Error::Unreadable {
+        path: index.into(),
+        cause,
+    };
+    Ok(BufReader::new(File::open(index).map_err(unreadable)?)
+        .lines()
+        .map(move |line| line.map_err(unreadable)))
 }

@@ -20,14 +20,15 @@ use crate::warc::records::{Records, Tag};
 /// The file that names the earlier folder.
 pub const BUILDS_ON_NAME: &str = "builds-on.txt";
 const VERSION: u64 = 1;
-const HEADING: &str =
-    "# leanwarc-builds-on 1: this archive needs the one in the folder below. If you move that, name it here.";
+const HEADING: &str = "# leanwarc-builds-on 1: this archive needs the one in the folder below. If you move that, name it here.";
 
 /// Notes in `dir` that it needs `earlier`. The two can be moved together.
 pub fn note_builds_on(dir: &Path, earlier: &Path) -> io::Result<()> {
     let earlier = earlier.canonicalize()?;
     let path = pathdiff::diff_paths(&earlier, dir.canonicalize()?).unwrap_or(earlier);
-    write_whole(&dir.join(BUILDS_ON_NAME), |out| writeln!(out, "{HEADING}\n{}", path.display()))
+    write_whole(&dir.join(BUILDS_ON_NAME), |out| {
+        writeln!(out, "{HEADING}\n{}", path.display())
+    })
 }
 
 /// The folders that `dir` builds on, the latest first.
@@ -35,15 +36,30 @@ pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut all = Vec::new();
     let mut note = dir.join(BUILDS_ON_NAME);
     while note.exists() {
-        let text = fs::read_to_string(&note).map_err(|cause| Error::Unreadable { path: note.clone(), cause })?;
-        let stated = text.split_once("leanwarc-builds-on ").and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        let text = fs::read_to_string(&note).map_err(|cause| Error::Unreadable {
+            path: note.clone(),
+            cause,
+        })?;
+        let stated = text
+            .split_once("leanwarc-builds-on ")
+            .and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
         // Users may write this file themselves, without its heading.
         let checked = check_version(stated.unwrap_or(VERSION), VERSION);
-        checked.map_err(|cause| Error::Format { path: note.clone(), cause: cause.to_string() })?;
-        let named = text.lines().find(|line| !line.starts_with("# ") && !line.trim().is_empty()).unwrap_or_default();
+        checked.map_err(|cause| Error::Format {
+            path: note.clone(),
+            cause: cause.to_string(),
+        })?;
+        let named = text
+            .lines()
+            .find(|line| !line.starts_with("# ") && !line.trim().is_empty())
+            .unwrap_or_default();
         let earlier = note.with_file_name(named).canonicalize().ok();
-        let earlier = earlier.filter(|earlier| earlier.join("index.cdxj").exists() && !all.contains(earlier));
-        let earlier = earlier.ok_or_else(|| Error::NoAncestor { note, named: named.into() })?;
+        let earlier =
+            earlier.filter(|earlier| earlier.join("index.cdxj").exists() && !all.contains(earlier));
+        let earlier = earlier.ok_or_else(|| Error::NoAncestor {
+            note,
+            named: named.into(),
+        })?;
         note = earlier.join(BUILDS_ON_NAME);
         all.push(earlier);
     }
@@ -58,9 +74,15 @@ pub fn read_responses(
     mut take: impl FnMut(Result<Record, Error>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     for line in index_lines(&dir.join("index.cdxj"))? {
-        let Some(entry) = parse_line(&line?) else { continue };
+        let Some(entry) = parse_line(&line?) else {
+            continue;
+        };
         if !entry.capture.is_revisit() && wants(&entry.capture) {
-            take(read_at(&dir.join("archive").join(entry.file), entry.offset, store))?;
+            take(read_at(
+                &dir.join("archive").join(entry.file),
+                entry.offset,
+                store,
+            ))?;
         }
     }
     Ok(())
@@ -79,9 +101,12 @@ pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error
         sought.extend(StatedDigest::of_payload(&revisit));
     }
     for dir in dirs {
-        let wants =
-            |capture: &Capture| StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest));
-        read_responses(&dir, records.store(), wants, |record| originals.add(&record?).map_err(Error::Staging))?;
+        let wants = |capture: &Capture| {
+            StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest))
+        };
+        read_responses(&dir, records.store(), wants, |record| {
+            originals.add(&record?).map_err(Error::Staging)
+        })?;
     }
     Ok(originals)
 }
@@ -100,22 +125,47 @@ impl ResponseFinder {
         let places = store.table();
         for (at, dir) in dirs.iter().enumerate() {
             for line in index_lines(&dir.join("index.cdxj"))? {
-                let Some(IndexEntry { capture, file, offset, .. }) = parse_line(&line?) else { continue };
-                let Some(digest) = StatedDigest::parse(&capture.digest) else { continue };
+                let Some(IndexEntry {
+                    capture,
+                    file,
+                    offset,
+                    ..
+                }) = parse_line(&line?)
+                else {
+                    continue;
+                };
+                let Some(digest) = StatedDigest::parse(&capture.digest) else {
+                    continue;
+                };
                 if capture.method == "GET" && !capture.is_revisit() {
                     let key = (digest.to_string(), capture.status);
-                    places.get_or_insert_with(&key, || Ok((at, file, offset))).map_err(Error::Staging)?;
+                    places
+                        .get_or_insert_with(&key, || Ok((at, file, offset)))
+                        .map_err(Error::Staging)?;
                 }
             }
         }
-        Ok(Self { store: store.clone(), dirs: dirs.into(), places })
+        Ok(Self {
+            store: store.clone(),
+            dirs: dirs.into(),
+            places,
+        })
     }
 
     /// Reads the response to a `GET` that the indexes list with this body and status, if there is one.
     pub fn find(&self, body: Blob, status: u16) -> Result<Option<Record>, Error> {
         for digest in StatedDigest::all_of(body, &self.store).map_err(Error::Staging)? {
-            if let Some((dir, file, offset)) = self.places.get(&(digest.to_string(), status)).map_err(Error::Staging)? {
-                return read_at(&self.dirs[dir].join("archive").join(file), offset, &self.store).map(Some);
+            if let Some((dir, file, offset)) = self
+                .places
+                .get(&(digest.to_string(), status))
+                .map_err(Error::Staging)?
+            {
+                return read_at(
+                    &self.dirs[dir].join("archive").join(file),
+                    offset,
+                    &self.store,
+                )
+                .map(Some);
             }
         }
         Ok(None)

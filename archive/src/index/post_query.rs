@@ -20,7 +20,10 @@ const MAX_POSTED: u64 = 16 << 20;
 
 pub(crate) fn start_of(request: &Record, store: &Store) -> io::Result<Vec<u8>> {
     let mut body = Vec::new();
-    store.reader(request.payload)?.take(MAX_POSTED).read_to_end(&mut body)?;
+    store
+        .reader(request.payload)?
+        .take(MAX_POSTED)
+        .read_to_end(&mut body)?;
     Ok(body)
 }
 
@@ -40,9 +43,15 @@ fn says_all(query: &str) -> bool {
 pub(crate) fn post_query(content_type: &str, body: &[u8]) -> String {
     let query = if content_type.starts_with("application/x-www-form-urlencoded") {
         let form = str::from_utf8(body).ok().map(|form| form.replace('+', " "));
-        form.map(|form| percent_encoding::percent_decode_str(&form).decode_utf8_lossy().into_owned())
+        form.map(|form| {
+            percent_encoding::percent_decode_str(&form)
+                .decode_utf8_lossy()
+                .into_owned()
+        })
     } else if content_type.starts_with("multipart/") {
-        content_type.split_once("boundary=").map(|(_, boundary)| multipart(boundary.trim_matches('"'), body))
+        content_type
+            .split_once("boundary=")
+            .map(|(_, boundary)| multipart(boundary.trim_matches('"'), body))
     } else if content_type.starts_with("application/json") {
         Some(json(body).unwrap_or_default())
     } else if content_type.starts_with("text/plain") {
@@ -55,10 +64,21 @@ pub(crate) fn post_query(content_type: &str, body: &[u8]) -> String {
 }
 
 fn json(body: &[u8]) -> Option<String> {
-    fn leaves(value: &Value, name: &str, seen: &mut HashMap<String, u32>, out: &mut Serializer<String>) {
+    fn leaves(
+        value: &Value,
+        name: &str,
+        seen: &mut HashMap<String, u32>,
+        out: &mut Serializer<String>,
+    ) {
         let text = match value {
-            Value::Object(members) => return members.iter().for_each(|(name, v)| leaves(v, name, seen, out)),
-            Value::Array(items) => return items.iter().for_each(|item| leaves(item, name, seen, out)),
+            Value::Object(members) => {
+                return members
+                    .iter()
+                    .for_each(|(name, v)| leaves(v, name, seen, out));
+            }
+            Value::Array(items) => {
+                return items.iter().for_each(|item| leaves(item, name, seen, out));
+            }
             _ if name.is_empty() => return,
             Value::String(text) => text.clone(),
             Value::Number(number) => spell_number(number),
@@ -78,8 +98,14 @@ fn json(body: &[u8]) -> Option<String> {
 /// As pywb and ReplayWeb.page spell it: `2.0` is `2`. They differ on very small numbers, where this follows pywb,
 /// which has no other way to find the request.
 fn spell_number(number: &Number) -> String {
-    let float = if number.is_f64() { number.as_f64() } else { None };
-    let Some(float) = float else { return number.to_string() };
+    let float = if number.is_f64() {
+        number.as_f64()
+    } else {
+        None
+    };
+    let Some(float) = float else {
+        return number.to_string();
+    };
     if float == 0.0 {
         return "0".into();
     }
@@ -96,9 +122,18 @@ fn multipart(boundary: &str, body: &[u8]) -> String {
     let pairs = starts.windows(2).filter_map(|pair| {
         let part = &body[pair[0] + delimiter.len()..pair[1]];
         let (head, value) = part.split_at(memmem::find(part, b"\r\n\r\n")? + 4);
-        let name = str::from_utf8(head).ok()?.split_once(" name=\"")?.1.split('"').next()?;
+        let name = str::from_utf8(head)
+            .ok()?
+            .split_once(" name=\"")?
+            .1
+            .split('"')
+            .next()?;
         let escaped = |bytes| byte_serialize(bytes).collect::<String>();
-        Some(format!("{}={}", escaped(name.as_bytes()), escaped(value.strip_suffix(b"\r\n")?)))
+        Some(format!(
+            "{}={}",
+            escaped(name.as_bytes()),
+            escaped(value.strip_suffix(b"\r\n")?)
+        ))
     });
     pairs.collect::<Vec<_>>().join("&")
 }
@@ -109,10 +144,19 @@ mod tests {
 
     #[test]
     fn each_kind_of_body() {
-        assert_eq!(post_query("application/x-www-form-urlencoded", b"a=b+c%21"), "a=b c!");
-        assert_eq!(post_query("application/json", br#"{"a":[1,true],"b":{"a":"x y"}}"#), "a=1&a.2_=true&a.3_=x+y");
+        assert_eq!(
+            post_query("application/x-www-form-urlencoded", b"a=b+c%21"),
+            "a=b c!"
+        );
+        assert_eq!(
+            post_query("application/json", br#"{"a":[1,true],"b":{"a":"x y"}}"#),
+            "a=1&a.2_=true&a.3_=x+y"
+        );
         let numbers = br#"{"a":null,"b":2.0,"c":0.25,"d":1e3,"e":-0.0,"f":0.000015}"#;
-        assert_eq!(post_query("application/json", numbers), "a=null&b=2&c=0.25&d=1000&e=0&f=1.5e-05");
+        assert_eq!(
+            post_query("application/json", numbers),
+            "a=null&b=2&c=0.25&d=1000&e=0&f=1.5e-05"
+        );
         assert_eq!(post_query("application/json", b"{\"a\":1}\n{\"a\":2}"), "");
         assert_eq!(post_query("text/plain", b"hi"), "__wb_post_data=aGk=");
         let form = b"--B\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n1 2\r\n--B--\r\n";

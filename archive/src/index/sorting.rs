@@ -21,13 +21,21 @@ pub struct Index {
 impl Index {
     /// Starts the index that will be called `path`.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), lines: Vec::new(), sorted: Vec::new() }
+        Self {
+            path: path.into(),
+            lines: Vec::new(),
+            sorted: Vec::new(),
+        }
     }
 
     /// Adds lines, in any order.
     pub fn add(&mut self, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
         self.lines.extend(lines);
-        if self.lines.len() >= LINES_IN_MEMORY { self.spill(Vec::new()) } else { Ok(()) }
+        if self.lines.len() >= LINES_IN_MEMORY {
+            self.spill(Vec::new())
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds all of another index.
@@ -57,9 +65,13 @@ impl Index {
 fn merge(mut lines: Vec<String>, files: Vec<File>, out: &mut dyn Write) -> io::Result<()> {
     type Lines = Box<dyn Iterator<Item = io::Result<String>>>;
     lines.sort();
-    let sources = files.into_iter().map(|file| Box::new(BufReader::new(file).lines()) as Lines);
+    let sources = files
+        .into_iter()
+        .map(|file| Box::new(BufReader::new(file).lines()) as Lines);
     let sources = sources.chain([Box::new(lines.into_iter().map(Ok)) as Lines]);
-    sources.kmerge_by(|a, b| a.as_ref().ok() < b.as_ref().ok()).try_for_each(|line| writeln!(out, "{}", line?))
+    sources
+        .kmerge_by(|a, b| a.as_ref().ok() < b.as_ref().ok())
+        .try_for_each(|line| writeln!(out, "{}", line?))
 }
 
 #[cfg(test)]
@@ -73,7 +85,9 @@ mod tests {
         let path = home.path().join("index");
         let part = home.path().join("part");
         std::fs::write(&part, "1\n5\n").unwrap();
-        let mut lines: Vec<_> = (0..LINES_IN_MEMORY * 5 / 2).map(|_| random.u32(..).to_string()).collect();
+        let mut lines: Vec<_> = (0..LINES_IN_MEMORY * 5 / 2)
+            .map(|_| random.u32(..).to_string())
+            .collect();
         let mut index = Index::new(&path);
         for chunk in lines.clone().chunks(500) {
             index.add(chunk.to_vec()).unwrap();

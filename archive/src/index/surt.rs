@@ -16,11 +16,18 @@ pub(crate) fn surt(uri: &str) -> String {
         return normal_escapes(uri);
     };
     let mut labels: Vec<_> = host.split('.').collect();
-    if labels.len() > 1 && labels[0].strip_prefix("www").is_some_and(|n| n.bytes().all(|b| b.is_ascii_digit())) {
+    if labels.len() > 1
+        && labels[0]
+            .strip_prefix("www")
+            .is_some_and(|n| n.bytes().all(|b| b.is_ascii_digit()))
+    {
         labels.remove(0);
     }
     labels.reverse();
-    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    let port = url
+        .port()
+        .map(|port| format!(":{port}"))
+        .unwrap_or_default();
 
     let path = normal_escapes(url.path());
     let mut segments = Vec::new();
@@ -37,7 +44,10 @@ pub(crate) fn surt(uri: &str) -> String {
     let query = without_sessions(normal_escapes(url.query().unwrap_or_default()));
     if !query.is_empty() {
         let mut pairs: Vec<_> = query.split('&').collect();
-        pairs.sort_by_key(|pair| pair.split_once('=').map_or((*pair, None), |(name, value)| (name, Some(value))));
+        pairs.sort_by_key(|pair| {
+            pair.split_once('=')
+                .map_or((*pair, None), |(name, value)| (name, Some(value)))
+        });
         key = format!("{key}?{}", pairs.join("&"));
     }
     key
@@ -53,7 +63,9 @@ fn normal_escapes(text: &str) -> String {
         }
         bytes = decoded;
     }
-    percent_encode(&bytes, &const { CONTROLS.add(b' ').add(b'#').add(b'%') }).to_string().to_ascii_lowercase()
+    percent_encode(&bytes, &const { CONTROLS.add(b' ').add(b'#').add(b'%') })
+        .to_string()
+        .to_ascii_lowercase()
 }
 
 fn is_token(text: &str, len: usize) -> bool {
@@ -61,9 +73,14 @@ fn is_token(text: &str, len: usize) -> bool {
 }
 
 fn is_asp_session(segment: &str) -> bool {
-    let inner = segment.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let inner = segment
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
     inner.is_some_and(|inner| {
-        let keyed = |part: &str| part.split_once('(').is_some_and(|(key, id)| key.len() == 1 && is_token(id, 24));
+        let keyed = |part: &str| {
+            part.split_once('(')
+                .is_some_and(|(key, id)| key.len() == 1 && is_token(id, 24))
+        };
         is_token(inner, 24) || (inner.ends_with(')') && inner.split_terminator(')').all(keyed))
     })
 }
@@ -72,7 +89,9 @@ fn is_asp_session(segment: &str) -> bool {
 fn without_sessions(mut query: String) -> String {
     let mut strip = |name: &str, value_len: &dyn Fn(&[&str]) -> Option<usize>| {
         let found = query.rmatch_indices(name).find_map(|(at, _)| {
-            let rest: Vec<_> = query[at + name.len()..query.floor_char_boundary(at + 1024)].splitn(3, '&').collect();
+            let rest: Vec<_> = query[at + name.len()..query.floor_char_boundary(at + 1024)]
+                .splitn(3, '&')
+                .collect();
             Some(at..query.len().min(at + name.len() + value_len(&rest)? + 1))
         });
         if let Some(range) = found {
@@ -83,10 +102,15 @@ fn without_sessions(mut query: String) -> String {
         strip(name, &|rest| is_token(rest[0], 32).then_some(32));
     }
     strip("aspsessionid", &|rest| {
-        rest[0].split_once('=').filter(|(key, id)| is_token(key, 8) && is_token(id, 24)).map(|_| rest[0].len())
+        rest[0]
+            .split_once('=')
+            .filter(|(key, id)| is_token(key, 8) && is_token(id, 24))
+            .map(|_| rest[0].len())
     });
     strip("cfid=", &|rest| {
-        rest.get(1).filter(|next| next.starts_with("cftoken=")).map(|next| rest[0].len() + 1 + next.len())
+        rest.get(1)
+            .filter(|next| next.starts_with("cftoken="))
+            .map(|next| rest[0].len() + 1 + next.len())
     });
     query
 }
@@ -96,13 +120,25 @@ mod tests {
     #[test]
     fn keys_are_the_ones_that_pywb_looks_up() {
         for (url, key) in [
-            ("https://www2.Ex.com:443/A/b/?B=2&a=1&a#x", "com,ex)/a/b?a&a=1&b=2"),
+            (
+                "https://www2.Ex.com:443/A/b/?B=2&a=1&a#x",
+                "com,ex)/a/b?a&a=1&b=2",
+            ),
             ("http://127.0.0.1:8000/", "1,0,0,127:8000)/"),
-            ("http://localhost:80/a%20b/%7e?x=%41%2f%26+", "localhost)/a%20b/~?+&x=a/"),
+            (
+                "http://localhost:80/a%20b/%7e?x=%41%2f%26+",
+                "localhost)/a%20b/~?+&x=a/",
+            ),
             ("http://e.com//a//b/../c?", "com,e)/a/c"),
             ("http://e.com/é?é=[1]", "com,e)/%c3%a9?%c3%a9=[1]"),
-            ("http://u:p@e.com./%2541%23?jsessionid=1", "com,e)/a%23?jsessionid=1"),
-            ("http://e.com/?PHPSESSID=0123456789abcdef0123456789abcdef&a=1", "com,e)/?a=1"),
+            (
+                "http://u:p@e.com./%2541%23?jsessionid=1",
+                "com,e)/a%23?jsessionid=1",
+            ),
+            (
+                "http://e.com/?PHPSESSID=0123456789abcdef0123456789abcdef&a=1",
+                "com,e)/?a=1",
+            ),
             ("urn:pageinfo:https://a.b/C", "urn:pageinfo:https://a.b/c"),
         ] {
             assert_eq!(super::surt(url), key);

@@ -27,7 +27,10 @@ pub(crate) struct Home {
 impl Mirror {
     /// Each folder in `dir` is a host.
     pub fn of_hosts(dir: impl Into<PathBuf>) -> Self {
-        Self { dir: dir.into(), base: None }
+        Self {
+            dir: dir.into(),
+            base: None,
+        }
     }
 
     /// `dir` is the folder at `url`. A folder in it that is named like a public host is that host.
@@ -36,7 +39,10 @@ impl Mirror {
         url.set_path(&format!("{}/", path.trim_end_matches('/')));
         url.set_query(None);
         url.set_fragment(None);
-        Self { dir: dir.into(), base: Some(url) }
+        Self {
+            dir: dir.into(),
+            base: Some(url),
+        }
     }
 
     /// Its folder.
@@ -48,9 +54,18 @@ impl Mirror {
     pub(crate) fn home_of(&self, top: Option<&str>) -> Option<Home> {
         let host = top.filter(|name| *name != "hts-cache").and_then(host_root);
         match (host, &self.base) {
-            (Some(root), None) => Some(Home { root, is_host: true }),
-            (Some(root), Some(_)) if is_public_host(&root) => Some(Home { root, is_host: true }),
-            (_, base) => base.clone().map(|root| Home { root, is_host: false }),
+            (Some(root), None) => Some(Home {
+                root,
+                is_host: true,
+            }),
+            (Some(root), Some(_)) if is_public_host(&root) => Some(Home {
+                root,
+                is_host: true,
+            }),
+            (_, base) => base.clone().map(|root| Home {
+                root,
+                is_host: false,
+            }),
         }
     }
 }
@@ -63,8 +78,8 @@ impl FromStr for Mirror {
         let lower = text.to_ascii_lowercase();
         match lower.find("=http://").or_else(|| lower.find("=https://")) {
             Some(at) => {
-                let url =
-                    Url::parse(&text[at + 1..]).map_err(|fault| format!("what follows the = is no URL: {fault}"))?;
+                let url = Url::parse(&text[at + 1..])
+                    .map_err(|fault| format!("what follows the = is no URL: {fault}"))?;
                 Ok(Self::of_site(&text[..at], url))
             }
             None if text.contains('=') && !Path::new(text).exists() => {

@@ -8,11 +8,20 @@ use crate::http::media::meta_charset;
 
 /// How texts start, after any comments. The first that matches counts.
 const STARTS: [(&str, &str); 6] = [
-    (r"<\?xml[^>]*>\s*(<!(?:--|doctype)[^>]*>\s*)*<svg|<svg", "image/svg+xml"),
-    (r"<\?xml[^>]*>\s*<(rss|feed|urlset|sitemapindex)", "application/xml"),
+    (
+        r"<\?xml[^>]*>\s*(<!(?:--|doctype)[^>]*>\s*)*<svg|<svg",
+        "image/svg+xml",
+    ),
+    (
+        r"<\?xml[^>]*>\s*<(rss|feed|urlset|sitemapindex)",
+        "application/xml",
+    ),
     (r"<[!?a-z]", "text/html"),
     (r#"\{\s*["}]|\[\s*[\[\]{"\d]"#, "application/json"),
-    (r#"@(font-face|import|charset|media|layer)|[\w\s.#*:,>-]+\{\s*[\w-]+\s*:"#, "text/css"),
+    (
+        r#"@(font-face|import|charset|media|layer)|[\w\s.#*:,>-]+\{\s*[\w-]+\s*:"#,
+        "text/css",
+    ),
     (
         r#"[!(;]|["']use strict|(var|let|const|function|import|export)\b|(window|self|document)\.|[\w$.]+\s*\("#,
         "text/javascript",
@@ -20,13 +29,20 @@ const STARTS: [(&str, &str); 6] = [
 ];
 
 static START_PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
-    let patterns = STARTS.map(|(start, _)| format!(r"(?is-u)^(\xEF\xBB\xBF)?(\s|/\*.*?\*/|//[^\n]*\n)*(?:{start})"));
+    let patterns = STARTS
+        .map(|(start, _)| format!(r"(?is-u)^(\xEF\xBB\xBF)?(\s|/\*.*?\*/|//[^\n]*\n)*(?:{start})"));
     RegexSet::new(patterns).unwrap_or_default()
 });
 
 fn by_content(start: &[u8]) -> Option<&'static str> {
     let binary = infer::get(start).filter(|found| found.matcher_type() != infer::MatcherType::Text);
-    let text = || START_PATTERNS.matches(start).iter().next().map(|at| STARTS[at].1);
+    let text = || {
+        START_PATTERNS
+            .matches(start)
+            .iter()
+            .next()
+            .map(|at| STARTS[at].1)
+    };
     binary.map(|found| found.mime_type()).or_else(text)
 }
 
@@ -42,7 +58,9 @@ pub(crate) fn content_type(name: &str, start: &[u8]) -> String {
         Some(named) => named,
     };
     // The start may end within a character.
-    let is_utf8 = str::from_utf8(start).err().is_none_or(|fault| fault.error_len().is_none());
+    let is_utf8 = str::from_utf8(start)
+        .err()
+        .is_none_or(|fault| fault.error_len().is_none());
     let names_its_own = essence == "text/html" && meta_charset(start).is_some();
     if essence.starts_with("text/") && is_utf8 && !names_its_own {
         format!("{essence}; charset=utf-8")
@@ -62,10 +80,18 @@ mod tests {
             ("a.css", b"a{content:'\xe9 '}", "text/css"),
             ("a.html", b"Hello", "text/html; charset=utf-8"),
             ("a.html", b"<meta charset=gbk>", "text/html"),
-            ("js.html", b"// Licence\n(function(){})()", "text/javascript; charset=utf-8"),
+            (
+                "js.html",
+                b"// Licence\n(function(){})()",
+                "text/javascript; charset=utf-8",
+            ),
             ("page.php", b"\n<!DOCTYPE html>", "text/html; charset=utf-8"),
             ("page.aspx", b"<html>", "text/html; charset=utf-8"),
-            ("css2", b"/* latin */\n@font-face {", "text/css; charset=utf-8"),
+            (
+                "css2",
+                b"/* latin */\n@font-face {",
+                "text/css; charset=utf-8",
+            ),
             ("items", b"[{\"a\": 1}]", "application/json"),
             ("logo", b"<?xml version='1.0'?>\n<svg>", "image/svg+xml"),
             ("image", b"\x89PNG\r\n\x1a\n", "image/png"),

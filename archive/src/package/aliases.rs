@@ -22,23 +22,44 @@ use crate::warc::writer::WarcWriter;
 const LOAD_TIME: SignedDuration = SignedDuration::from_secs(60);
 
 /// The time at which `earlier` needs an alias, given the next capture of its URL. `pages` are in the order of time.
-fn alias_time(earlier: &Capture, later: &Capture, pages: &[(Timestamp, &str)]) -> Option<Timestamp> {
+fn alias_time(
+    earlier: &Capture,
+    later: &Capture,
+    pages: &[(Timestamp, &str)],
+) -> Option<Timestamp> {
     if earlier.digest == later.digest && earlier.status == later.status {
         return None;
     }
-    let middle = earlier.date.checked_add(later.date.duration_since(earlier.date) / 2).ok()?;
+    let middle = earlier
+        .date
+        .checked_add(later.date.duration_since(earlier.date) / 2)
+        .ok()?;
     let between = &pages[..pages.partition_point(|(date, _)| *date < middle)];
-    let mut latest_first = between.iter().rev().take_while(|(date, _)| date.as_second() > earlier.date.as_second());
+    let mut latest_first = between
+        .iter()
+        .rev()
+        .take_while(|(date, _)| date.as_second() > earlier.date.as_second());
     let has_own_capture = |(date, url): &&(Timestamp, &str)| {
         later.referrer.as_deref() == Some(*url) && later.date.duration_since(*date) < LOAD_TIME
     };
-    latest_first.find(|page| !has_own_capture(page)).map(|(date, _)| *date)
+    latest_first
+        .find(|page| !has_own_capture(page))
+        .map(|(date, _)| *date)
 }
 
 fn alias_of(record: &Record, capture: &Capture, date: Timestamp) -> Record {
-    let mut alias = Record { as_read: None, payload: Default::default(), ..record.clone() };
+    let mut alias = Record {
+        as_read: None,
+        payload: Default::default(),
+        ..record.clone()
+    };
     if !record.is("revisit") {
-        make_revisit(&mut alias, &capture.uri, &record.date().unwrap_or(capture.date).to_string(), &capture.digest);
+        make_revisit(
+            &mut alias,
+            &capture.uri,
+            &record.date().unwrap_or(capture.date).to_string(),
+            &capture.digest,
+        );
     }
     alias.warc.remove("WARC-Concurrent-To");
     alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
@@ -55,7 +76,10 @@ pub(crate) fn write_aliases<'a>(
     pages: &[ListedPage],
     scratch: &Path,
 ) -> io::Result<Vec<String>> {
-    let mut pages: Vec<_> = pages.iter().filter_map(|page| Some((page.date?, page.url.as_str()))).collect();
+    let mut pages: Vec<_> = pages
+        .iter()
+        .filter_map(|page| Some((page.date?, page.url.as_str())))
+        .collect();
     pages.sort();
     let store = Store::create(scratch.join("bodies"))?;
     let mut writer = WarcWriter::create(&scratch.join(ALIASES_NAME))?;
@@ -65,19 +89,30 @@ pub(crate) fn write_aliases<'a>(
     let mut latest = Vec::<IndexEntry>::new();
     for line in index_lines(index).map_err(io::Error::other)? {
         let line = line.map_err(io::Error::other)?;
-        let Some(entry) = parse_line(&line).filter(|entry| entry.capture.method == "GET") else { continue };
+        let Some(entry) = parse_line(&line).filter(|entry| entry.capture.method == "GET") else {
+            continue;
+        };
         let own_key = line.split(' ').next().unwrap_or_default();
         if own_key != key {
             (key, latest) = (own_key.into(), Vec::new());
         }
-        let earlier = latest.extract_if(.., |other| other.capture.uri == entry.capture.uri).last();
-        if let Some(earlier) = earlier.filter(|earlier| earlier.has_status || earlier.capture.is_revisit())
+        let earlier = latest
+            .extract_if(.., |other| other.capture.uri == entry.capture.uri)
+            .last();
+        if let Some(earlier) =
+            earlier.filter(|earlier| earlier.has_status || earlier.capture.is_revisit())
             && let Some(date) = alias_time(&earlier.capture, &entry.capture, &pages)
             && let Some(warc) = locate(&earlier.file)
         {
             let record = read_at(warc, earlier.offset, &store).map_err(io::Error::other)?;
             let alias = alias_of(&record, &earlier.capture, date);
-            lines.extend(index_line(&alias, None, ALIASES_NAME, writer.write(&alias, &store)?, &store)?);
+            lines.extend(index_line(
+                &alias,
+                None,
+                ALIASES_NAME,
+                writer.write(&alias, &store)?,
+                &store,
+            )?);
         }
         latest.push(entry);
     }

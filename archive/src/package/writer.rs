@@ -24,7 +24,12 @@ pub fn write_wacz(
     software: &str,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
-    let locate = |name: &str| warcs.iter().map(PathBuf::as_path).find(|warc| warc.ends_with(name));
+    let locate = |name: &str| {
+        warcs
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|warc| warc.ends_with(name))
+    };
     let alias_lines = write_aliases(index, locate, pages, scratch.path())?;
     let mut warcs = warcs.to_vec();
     let mut index = index.to_owned();
@@ -48,19 +53,31 @@ pub fn write_wacz(
             hasher.update(&buffer[..n]);
             zip.write_all(&buffer[..n])?;
         }
-        Ok(json!({"name": name.rsplit('/').next(), "path": name, "hash": Digest::finish(hasher), "bytes": len}))
+        Ok(
+            json!({"name": name.rsplit('/').next(), "path": name, "hash": Digest::finish(hasher), "bytes": len}),
+        )
     };
 
-    let mut list = json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
+    let mut list =
+        json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
     for (id, page) in pages.iter().enumerate() {
         let title = page.title.as_ref().unwrap_or(&page.url);
         list +=
-            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title}).to_string() + "\n");
+            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title})
+                .to_string()
+                + "\n");
     }
-    let mut resources = vec![add("pages/pages.jsonl", list.len() as u64, &mut list.as_bytes())?];
-    let named = warcs
-        .iter()
-        .map(|warc| (format!("archive/{}", warc.file_name().unwrap_or_default().display()), warc.as_path()));
+    let mut resources = vec![add(
+        "pages/pages.jsonl",
+        list.len() as u64,
+        &mut list.as_bytes(),
+    )?];
+    let named = warcs.iter().map(|warc| {
+        (
+            format!("archive/{}", warc.file_name().unwrap_or_default().display()),
+            warc.as_path(),
+        )
+    });
     for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index.as_path())]) {
         resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
     }
@@ -72,8 +89,16 @@ pub fn write_wacz(
         "resources": resources,
     })
     .to_string();
-    let listed = add("datapackage.json", package.len() as u64, &mut package.as_bytes())?;
+    let listed = add(
+        "datapackage.json",
+        package.len() as u64,
+        &mut package.as_bytes(),
+    )?;
     let digest = json!({"path": "datapackage.json", "hash": listed["hash"]}).to_string();
-    add("datapackage-digest.json", digest.len() as u64, &mut digest.as_bytes())?;
+    add(
+        "datapackage-digest.json",
+        digest.len() as u64,
+        &mut digest.as_bytes(),
+    )?;
     zip.finish()?.into_inner()?.sync_all()
 }

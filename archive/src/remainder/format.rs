@@ -50,9 +50,9 @@ impl Item {
     /// How many raw bytes follow its line.
     pub fn raw_len(&self) -> u64 {
         match self {
-            Self::Original { pieces, .. } | Self::Framed { pieces, .. } => {
-                pieces.iter().fold(0, |sum, piece| sum.saturating_add(piece.2))
-            }
+            Self::Original { pieces, .. } | Self::Framed { pieces, .. } => pieces
+                .iter()
+                .fold(0, |sum, piece| sum.saturating_add(piece.2)),
             Self::Whole(body) => body.len,
             Self::Record { heads, .. } => *heads,
             _ => 0,
@@ -64,11 +64,21 @@ impl Item {
 pub(crate) fn exact_bytes(record: &Record, store: &Store) -> io::Result<AsRead> {
     match &record.as_read {
         Some(exact) => Ok(exact.clone()),
-        None => Ok(AsRead { heads: serialized_heads(record, store)?, body: record.payload }),
+        None => Ok(AsRead {
+            heads: serialized_heads(record, store)?,
+            body: record.payload,
+        }),
     }
 }
 
 /// The digest of all records up to and with `exact`, given that of those `before` it.
 pub(crate) fn chained(before: Digest, exact: &AsRead) -> Digest {
-    Digest::of(&[before.hex().as_bytes(), &exact.heads, exact.body.digest.hex().as_bytes()].concat())
+    Digest::of(
+        &[
+            before.hex().as_bytes(),
+            &exact.heads,
+            exact.body.digest.hex().as_bytes(),
+        ]
+        .concat(),
+    )
 }

@@ -46,11 +46,16 @@ pub fn read_unpruned(
         rebuild(body, base, &pieces, &mut source, store)?;
         let mut whole = store.get(body)?;
         // Pins are the one change that takes nothing away.
-        if let Some(place) = pieces.iter().position(|&(_, in_base, literal)| in_base > 0 && literal == 0) {
+        if let Some(place) = pieces
+            .iter()
+            .position(|&(_, in_base, literal)| in_base > 0 && literal == 0)
+        {
             let before = &pieces[..place];
             let (copy, len, _) = pieces[place];
             let offset = |part: fn(&Piece) -> u64| {
-                before.iter().fold(copy, |sum, piece| sum.saturating_add(piece.0).saturating_add(part(piece))) as usize
+                before.iter().fold(copy, |sum, piece| {
+                    sum.saturating_add(piece.0).saturating_add(part(piece))
+                }) as usize
             };
             let in_base = offset(|piece| piece.1);
             let at = offset(|piece| piece.2);
@@ -95,10 +100,15 @@ pub fn read_remainder(
             Item::Record { heads: len, body } => {
                 let mut heads = Vec::new();
                 source.by_ref().take(len).read_to_end(&mut heads)?;
-                AsRead { heads, body: in_store(body, store)? }
+                AsRead {
+                    heads,
+                    body: in_store(body, store)?,
+                }
             }
             Item::Same(id) => {
-                let at = by_id.get(&id)?.ok_or_else(|| io::Error::other(format!("the archive lacks record {id}")))?;
+                let at = by_id
+                    .get(&id)?
+                    .ok_or_else(|| io::Error::other(format!("the archive lacks record {id}")))?;
                 exact_bytes(&archive.read(at)?, store)?
             }
             Item::End(digest) if digest == chain && source.fill_buf()?.is_empty() => return Ok(()),
@@ -108,7 +118,9 @@ pub fn read_remainder(
                 continue;
             }
             Item::End(_) | Item::LeanwarcRemainder { .. } => {
-                return Err(io::Error::other("the records do not have the digest that it states"));
+                return Err(io::Error::other(
+                    "the records do not have the digest that it states",
+                ));
             }
         };
         chain = chained(chain, &exact);
@@ -126,11 +138,20 @@ fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
     if store.has(body)? {
         Ok(body)
     } else {
-        Err(io::Error::other(format!("the archive lacks the body {}", body.digest)))
+        Err(io::Error::other(format!(
+            "the archive lacks the body {}",
+            body.digest
+        )))
     }
 }
 
-fn rebuild(body: Blob, base: Blob, pieces: &[Piece], literals: &mut impl Read, store: &Store) -> io::Result<()> {
+fn rebuild(
+    body: Blob,
+    base: Blob,
+    pieces: &[Piece],
+    literals: &mut impl Read,
+    store: &Store,
+) -> io::Result<()> {
     let mut base = store.reader(in_store(base, store)?)?;
     let mut out = store.writer();
     for &(copy, skip, literal) in pieces {
@@ -141,6 +162,9 @@ fn rebuild(body: Blob, base: Blob, pieces: &[Piece], literals: &mut impl Read, s
     if out.finish()? == body {
         Ok(())
     } else {
-        Err(io::Error::other(format!("the body {} does not come out with that digest", body.digest)))
+        Err(io::Error::other(format!(
+            "the body {} does not come out with that digest",
+            body.digest
+        )))
     }
 }

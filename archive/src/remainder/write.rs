@@ -50,11 +50,18 @@ impl RemainderWriter {
         out.window_log(WINDOW_LOG)?;
         out.set_parameter(zstd::zstd_safe::CParameter::HashLog(HASH_LOG))?;
         let store = archived.store().clone();
-        let mut writer = Self { out, known: store.table(), store, chain: Digest::of(b"") };
+        let mut writer = Self {
+            out,
+            known: store.table(),
+            store,
+            chain: Digest::of(b""),
+        };
         for found in archived.scan() {
             writer.note_known(found?.1.payload)?;
         }
-        writer.item(&Item::LeanwarcRemainder { version: REMAINDER_VERSION })?;
+        writer.item(&Item::LeanwarcRemainder {
+            version: REMAINDER_VERSION,
+        })?;
         Ok(writer)
     }
 
@@ -67,7 +74,11 @@ impl RemainderWriter {
         changes: impl IntoIterator<Item = (Range<u64>, u64)>,
     ) -> io::Result<()> {
         let pieces = pieces_of(original, changes);
-        self.item(&Item::Original { body: original, base, pieces: pieces.clone() })?;
+        self.item(&Item::Original {
+            body: original,
+            base,
+            pieces: pieces.clone(),
+        })?;
         self.literals(original, &pieces)
     }
 
@@ -82,7 +93,10 @@ impl RemainderWriter {
         if !self.is_known(exact.body)? {
             self.add_body(exact.body, record.payload)?;
         }
-        self.item(&Item::Record { heads: exact.heads.len() as u64, body: exact.body })?;
+        self.item(&Item::Record {
+            heads: exact.heads.len() as u64,
+            body: exact.body,
+        })?;
         self.out.write_all(&exact.heads)
     }
 
@@ -95,7 +109,11 @@ impl RemainderWriter {
     }
 
     fn note_known(&self, body: Blob) -> io::Result<()> {
-        if body.len == 0 { Ok(()) } else { self.known.insert(&body, &()) }
+        if body.len == 0 {
+            Ok(())
+        } else {
+            self.known.insert(&body, &())
+        }
     }
 
     fn is_known(&self, body: Blob) -> io::Result<bool> {
@@ -121,7 +139,11 @@ impl RemainderWriter {
     /// A body in gzip or Brotli cannot be made again from its payload, so it is kept whole.
     fn add_body(&mut self, body: Blob, payload: Blob) -> io::Result<()> {
         if let Some(pieces) = self.framing_around(payload, body)? {
-            self.item(&Item::Framed { body, base: payload, pieces: pieces.clone() })?;
+            self.item(&Item::Framed {
+                body,
+                base: payload,
+                pieces: pieces.clone(),
+            })?;
             return self.literals(body, &pieces);
         }
         self.item(&Item::Whole(body))?;
@@ -133,7 +155,9 @@ impl RemainderWriter {
         if body == payload || !self.is_known(payload)? {
             return Ok(None);
         }
-        let Some(framing) = chunk_framing(body, &self.store)? else { return Ok(None) };
+        let Some(framing) = chunk_framing(body, &self.store)? else {
+            return Ok(None);
+        };
         let pieces = pieces_of(body, framing.into_iter().map(|range| (range, 0)));
         let mut source = self.store.reader(body)?;
         let mut data = Sha256::new();

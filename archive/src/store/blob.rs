@@ -24,6 +24,9 @@ impl Default for Blob {
 impl Blob {
     /// The name that `bytes` have in any store.
     pub fn of(bytes: &[u8]) -> Self {
-        Self { digest: Digest::of(bytes), len: bytes.len() as u64 }
+        Self {
+            digest: Digest::of(bytes),
+            len: bytes.len() as u64,
+        }
     }
 }

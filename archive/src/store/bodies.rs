@@ -41,24 +41,37 @@ impl Store {
         fs::create_dir_all(&dir)?;
         let database = Arc::new(Database::new(&dir));
         let released = Arc::new(Table::new(&database));
-        Ok(Self { dir, database, released, is_lasting: true, max_unpacked: None })
+        Ok(Self {
+            dir,
+            database,
+            released,
+            is_lasting: true,
+            max_unpacked: None,
+        })
     }
 
     /// Keeps small bodies in the database, which is much faster. They are gone when the process ends, so this is for
     /// bodies that can be read again from an input.
     #[must_use]
     pub fn temporary(self) -> Self {
-        Self { is_lasting: false, ..self }
+        Self {
+            is_lasting: false,
+            ..self
+        }
     }
 
     /// Sets how many bytes an input may unpack to in this store, beyond 200 times its size. By default that is 1 GiB.
     #[must_use]
     pub fn with_max_unpacked(self, bytes: u64) -> Self {
-        Self { max_unpacked: Some(bytes), ..self }
+        Self {
+            max_unpacked: Some(bytes),
+            ..self
+        }
     }
 
     pub(crate) fn max_unpacked(&self) -> u64 {
-        self.max_unpacked.unwrap_or_else(|| DEFAULT_FREE_BYTES.load(std::sync::atomic::Ordering::Relaxed))
+        self.max_unpacked
+            .unwrap_or_else(|| DEFAULT_FREE_BYTES.load(std::sync::atomic::Ordering::Relaxed))
     }
 
     /// Moves a value out of memory, for as long as this store or a clone of it lives.
@@ -98,7 +111,11 @@ impl Store {
                 let path = body?.path();
                 let mut hasher = Sha256::new();
                 let len = io::copy(&mut File::open(&path)?, &mut hasher)?;
-                if self.path(Blob { digest: Digest::finish(hasher), len }) != path {
+                if self.path(Blob {
+                    digest: Digest::finish(hasher),
+                    len,
+                }) != path
+                {
                     fs::remove_file(path)?;
                 }
             }
@@ -119,16 +136,25 @@ impl Store {
         if self.is_lasting || blob.len >= SMALL_BODY {
             return Ok(None);
         }
-        self.database.first("SELECT bytes FROM bodies WHERE digest = ?", [blob.digest.bytes()])
+        self.database.first(
+            "SELECT bytes FROM bodies WHERE digest = ?",
+            [blob.digest.bytes()],
+        )
     }
 
     fn released_place(&self, blob: Blob) -> io::Result<Option<WarcPlace>> {
-        if blob.len < SMALL_BODY { Ok(None) } else { self.released.get(&blob.digest) }
+        if blob.len < SMALL_BODY {
+            Ok(None)
+        } else {
+            self.released.get(&blob.digest)
+        }
     }
 
     /// Whether the store can give the bytes of `blob`.
     pub fn has(&self, blob: Blob) -> io::Result<bool> {
-        Ok(self.small_body(blob)?.is_some() || self.path(blob).try_exists()? || self.released_place(blob)?.is_some())
+        Ok(self.small_body(blob)?.is_some()
+            || self.path(blob).try_exists()?
+            || self.released_place(blob)?.is_some())
     }
 
     /// Adds a body that is in memory.
@@ -138,7 +164,10 @@ impl Store {
 
     fn put_as(&self, blob: Blob, bytes: &[u8]) -> io::Result<Blob> {
         if !self.is_lasting && (1..SMALL_BODY).contains(&blob.len) {
-            self.database.execute("INSERT OR IGNORE INTO bodies VALUES (?, ?)", [blob.digest.bytes(), bytes])?;
+            self.database.execute(
+                "INSERT OR IGNORE INTO bodies VALUES (?, ?)",
+                [blob.digest.bytes(), bytes],
+            )?;
         } else if !self.has(blob)? {
             let mut file = NamedTempFile::new_in(&self.dir)?;
             file.write_all(bytes)?;
@@ -153,7 +182,12 @@ impl Store {
         if blob.len < SMALL_BODY {
             return Ok(());
         }
-        self.released.get_or_insert_with(&blob.digest, || Ok(WarcPlace { path: warc.into(), offset }))?;
+        self.released.get_or_insert_with(&blob.digest, || {
+            Ok(WarcPlace {
+                path: warc.into(),
+                offset,
+            })
+        })?;
         match fs::remove_file(self.path(blob)) {
             Err(fault) if fault.kind() != io::ErrorKind::NotFound => Err(fault),
             _ => Ok(()),
@@ -163,7 +197,9 @@ impl Store {
     /// Gives a released body its file back, so that the record at `offset` in `warc` can be deleted.
     pub fn take_back(&self, blob: Blob, warc: &Path, offset: u64) -> io::Result<()> {
         let place = self.released_place(blob)?;
-        let Some(place) = place.filter(|place| place.path == warc && place.offset == offset) else { return Ok(()) };
+        let Some(place) = place.filter(|place| place.path == warc && place.offset == offset) else {
+            return Ok(());
+        };
         let mut file = NamedTempFile::new_in(&self.dir)?;
         io::copy(&mut BodyReader::of_record(place, blob.len)?, &mut file)?;
         self.adopt(file, blob)?;
@@ -172,7 +208,13 @@ impl Store {
 
     /// Starts a body that arrives in pieces.
     pub fn writer(&self) -> BlobWriter<'_> {
-        BlobWriter { store: self, start: Vec::new(), file: None, hasher: Sha256::new(), len: 0 }
+        BlobWriter {
+            store: self,
+            start: Vec::new(),
+            file: None,
+            hasher: Sha256::new(),
+            len: 0,
+        }
     }
 
     fn adopt(&self, file: NamedTempFile, blob: Blob) -> io::Result<()> {
@@ -239,7 +281,10 @@ impl BlobWriter<'_> {
 
     /// Gives the body its name.
     pub fn finish(self) -> io::Result<Blob> {
-        let blob = Blob { digest: Digest::finish(self.hasher), len: self.len };
+        let blob = Blob {
+            digest: Digest::finish(self.hasher),
+            len: self.len,
+        };
         match self.file {
             Some(_) if self.store.released_place(blob)?.is_some() => Ok(blob),
             Some(file) => self.store.adopt(file.into_inner()?, blob).map(|()| blob),
@@ -255,7 +300,10 @@ impl BlobWriter<'_> {
 
 /// Copies all of `source`. The outer error is that of `out` and the inner one the source's,
 /// since a damaged input and a full disk call for different answers.
-pub(crate) fn copy_all(mut source: impl io::Read, out: &mut impl Write) -> io::Result<io::Result<()>> {
+pub(crate) fn copy_all(
+    mut source: impl io::Read,
+    out: &mut impl Write,
+) -> io::Result<io::Result<()>> {
     let mut buffer = vec![0; 1 << 15];
     loop {
         match source.read(&mut buffer) {
@@ -272,8 +320,10 @@ impl Write for BlobWriter<'_> {
             Some(file) => file.write(bytes)?,
             None if self.start.len() + bytes.len() <= BUFFER_BYTES => self.start.write(bytes)?,
             None => {
-                let file =
-                    self.file.insert(BufWriter::with_capacity(BUFFER_BYTES, NamedTempFile::new_in(&self.store.dir)?));
+                let file = self.file.insert(BufWriter::with_capacity(
+                    BUFFER_BYTES,
+                    NamedTempFile::new_in(&self.store.dir)?,
+                ));
                 file.write_all(&std::mem::take(&mut self.start))?;
                 file.write(bytes)?
             }

@@ -54,12 +54,18 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
 
 impl Database {
     pub fn new(dir: &Path) -> Self {
-        Self { dir: dir.into(), connection: Mutex::default(), fault: OnceLock::new(), last_number: AtomicU64::new(0) }
+        Self {
+            dir: dir.into(),
+            connection: Mutex::default(),
+            fault: OnceLock::new(),
+            last_number: AtomicU64::new(0),
+        }
     }
 
     /// A number that is larger than all that it has given before.
     pub fn next_number(&self) -> u64 {
-        self.last_number.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
+        self.last_number
+            .fetch_add(1, std::sync::atomic::Ordering::Relaxed)
     }
 
     /// Fails if any call has.
@@ -83,7 +89,11 @@ impl Database {
             Some(connection) => connection,
             None => slot.insert(connect(&self.dir).map_err(|fault| self.fail(fault))?),
         };
-        work(connection).map_err(|fault| self.fail(io::Error::other(format!("the scratch database failed: {fault}"))))
+        work(connection).map_err(|fault| {
+            self.fail(io::Error::other(format!(
+                "the scratch database failed: {fault}"
+            )))
+        })
     }
 
     /// Runs a statement, and gives the ID of the last row that was inserted.
@@ -96,11 +106,21 @@ impl Database {
 
     /// The only column of the first row of a query.
     pub fn first(&self, sql: &str, params: impl Params) -> io::Result<Option<Vec<u8>>> {
-        self.with(|connection| connection.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional())
+        self.with(|connection| {
+            connection
+                .prepare_cached(sql)?
+                .query_row(params, |row| row.get(0))
+                .optional()
+        })
     }
 
     /// The only column of all rows of a query.
     pub fn all(&self, sql: &str, params: impl Params) -> io::Result<Vec<Vec<u8>>> {
-        self.with(|connection| connection.prepare_cached(sql)?.query_map(params, |row| row.get(0))?.collect())
+        self.with(|connection| {
+            connection
+                .prepare_cached(sql)?
+                .query_map(params, |row| row.get(0))?
+                .collect()
+        })
     }
 }

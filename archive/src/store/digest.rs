@@ -65,14 +65,20 @@ impl FromStr for Digest {
 
 impl Serialize for Digest {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if out.is_human_readable() { out.collect_str(self) } else { self.0.serialize(out) }
+        if out.is_human_readable() {
+            out.collect_str(self)
+        } else {
+            self.0.serialize(out)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         if source.is_human_readable() {
-            String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+            String::deserialize(source)?
+                .parse()
+                .map_err(serde::de::Error::custom)
         } else {
             Deserialize::deserialize(source).map(Self)
         }

@@ -30,7 +30,12 @@ impl BodyReader {
     /// The last `len` bytes of the block of the record at `place`.
     pub(crate) fn of_record(place: WarcPlace, len: u64) -> io::Result<Self> {
         let source = place.open_body(len)?;
-        let body = WrittenBody { place, len, at: 0, source };
+        let body = WrittenBody {
+            place,
+            len,
+            at: 0,
+            source,
+        };
         Ok(Self(Box::new(BufReader::with_capacity(BUFFER_BYTES, body))))
     }
 }
@@ -76,12 +81,16 @@ impl WarcPlace {
         // A file is only ever renamed from the first name to the second, so trying them in this order cannot miss it.
         let path = Path::new(&self.path);
         let file = File::open(path.with_added_extension("open")).or_else(|_| File::open(path));
-        let named = |fault: io::Error| io::Error::new(fault.kind(), format!("{}: {fault}", path.display()));
+        let named =
+            |fault: io::Error| io::Error::new(fault.kind(), format!("{}: {fault}", path.display()));
         let mut file = BufReader::new(file.map_err(named)?);
         let dictionary = read_dictionary(&mut file)?;
         file.seek(SeekFrom::Start(self.offset))?;
         if file.fill_buf()?.starts_with(&FRAME_MAGIC) {
-            Ok(Box::new(BufReader::new(zstd::Decoder::with_dictionary(file, &dictionary)?)))
+            Ok(Box::new(BufReader::new(zstd::Decoder::with_dictionary(
+                file,
+                &dictionary,
+            )?)))
         } else {
             Ok(Box::new(BufReader::new(GzDecoder::new(file))))
         }
@@ -91,14 +100,22 @@ impl WarcPlace {
         let mut source = self.open_record()?;
         let mut raw = Vec::new();
         read_raw(&mut source, &mut raw)?;
-        let block_len = Head::parse(&raw).get("Content-Length").and_then(|stated| stated.parse::<u64>().ok());
-        let http_len = block_len.and_then(|block_len| block_len.checked_sub(len)).ok_or_else(|| self.changed())?;
+        let block_len = Head::parse(&raw)
+            .get("Content-Length")
+            .and_then(|stated| stated.parse::<u64>().ok());
+        let http_len = block_len
+            .and_then(|block_len| block_len.checked_sub(len))
+            .ok_or_else(|| self.changed())?;
         io::copy(&mut source.by_ref().take(http_len), &mut io::sink())?;
         Ok(source)
     }
 
     fn changed(&self) -> io::Error {
-        io::Error::other(format!("{} has changed at byte {} since it was written", self.path.display(), self.offset))
+        io::Error::other(format!(
+            "{} has changed at byte {} since it was written",
+            self.path.display(),
+            self.offset
+        ))
     }
 }
 

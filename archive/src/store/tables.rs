@@ -32,13 +32,19 @@ impl<T> PartialEq for Saved<T> {
 
 impl<T> Saved<T> {
     /// Stands for a value that could not be saved. SQLite numbers its rows from 1.
-    pub(crate) const LOST: Self = Self { row: 0, kind: PhantomData };
+    pub(crate) const LOST: Self = Self {
+        row: 0,
+        kind: PhantomData,
+    };
 }
 
 impl Database {
     pub fn save<T: Serialize>(&self, value: &T) -> io::Result<Saved<T>> {
         let row = self.execute("INSERT INTO saved VALUES (?)", [encode(value)?])?;
-        Ok(Saved { row: row.try_into().map_err(io::Error::other)?, kind: PhantomData })
+        Ok(Saved {
+            row: row.try_into().map_err(io::Error::other)?,
+            kind: PhantomData,
+        })
     }
 
     pub fn load<T: DeserializeOwned>(&self, saved: Saved<T>) -> io::Result<T> {
@@ -58,7 +64,11 @@ pub struct Table<K, V> {
 
 impl<K: Serialize, V: Serialize + DeserializeOwned> Table<K, V> {
     pub(crate) fn new(database: &Arc<Database>) -> Self {
-        Self { database: Arc::clone(database), number: database.next_number(), kind: PhantomData }
+        Self {
+            database: Arc::clone(database),
+            number: database.next_number(),
+            kind: PhantomData,
+        }
     }
 
     fn key(&self, key: &K) -> io::Result<Vec<u8>> {
@@ -66,13 +76,18 @@ impl<K: Serialize, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     fn put(&self, key: Vec<u8>, value: &V) -> io::Result<()> {
-        self.database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?)", [key, encode(value)?])?;
+        self.database.execute(
+            "INSERT OR REPLACE INTO entries VALUES (?, ?)",
+            [key, encode(value)?],
+        )?;
         Ok(())
     }
 
     /// The value of `key`, if it has one.
     pub fn get(&self, key: &K) -> io::Result<Option<V>> {
-        let bytes = self.database.first("SELECT value FROM entries WHERE key = ?", [self.key(key)?])?;
+        let bytes = self
+            .database
+            .first("SELECT value FROM entries WHERE key = ?", [self.key(key)?])?;
         bytes.as_deref().map(decode).transpose()
     }
 
@@ -82,7 +97,11 @@ impl<K: Serialize, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     /// The value of `key`. If it has none, it gets the one that `make` gives.
-    pub fn get_or_insert_with(&self, key: &K, make: impl FnOnce() -> io::Result<V>) -> io::Result<V> {
+    pub fn get_or_insert_with(
+        &self,
+        key: &K,
+        make: impl FnOnce() -> io::Result<V>,
+    ) -> io::Result<V> {
         if let Some(known) = self.get(key)? {
             return Ok(known);
         }
@@ -93,7 +112,8 @@ impl<K: Serialize, V: Serialize + DeserializeOwned> Table<K, V> {
 
     /// Removes the value of `key`, if it has one.
     pub fn remove(&self, key: &K) -> io::Result<()> {
-        self.database.execute("DELETE FROM entries WHERE key = ?", [self.key(key)?])?;
+        self.database
+            .execute("DELETE FROM entries WHERE key = ?", [self.key(key)?])?;
         Ok(())
     }
 }
@@ -121,7 +141,11 @@ impl<K: Serialize, V: Serialize + DeserializeOwned> Lists<K, V> {
         let end = [&start[..], &u64::MAX.to_be_bytes()].concat();
         let query = "SELECT value FROM entries WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT ?";
         let latest_first = self.0.database.all(query, (start, end, count))?;
-        latest_first.iter().rev().map(|bytes| decode(bytes)).collect()
+        latest_first
+            .iter()
+            .rev()
+            .map(|bytes| decode(bytes))
+            .collect()
     }
 }
 
@@ -134,7 +158,9 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let database = Arc::new(Database::new(home.path()));
         let value = |number: usize| number.to_string().repeat(500_000);
-        let saved: Vec<_> = (0..60).map(|number| database.save(&value(number)).unwrap()).collect();
+        let saved: Vec<_> = (0..60)
+            .map(|number| database.save(&value(number)).unwrap())
+            .collect();
         for (number, saved) in saved.into_iter().enumerate() {
             assert!(database.load(saved).unwrap() == value(number));
         }
@@ -142,10 +168,15 @@ mod tests {
         let lists = Lists(Table::<&str, u32>::new(&database));
         let other = Lists(Table::<&str, u32>::new(&database));
         for number in 0..600 {
-            lists.push(&["a", "ab"][number as usize % 2], &number).unwrap();
+            lists
+                .push(&["a", "ab"][number as usize % 2], &number)
+                .unwrap();
         }
         assert_eq!(lists.last(&"a", 3).unwrap(), [594, 596, 598]);
-        assert_eq!(lists.all(&"ab").unwrap(), Vec::from_iter((1..600).step_by(2)));
+        assert_eq!(
+            lists.all(&"ab").unwrap(),
+            Vec::from_iter((1..600).step_by(2))
+        );
         assert!(other.all(&"a").unwrap().is_empty());
     }
 

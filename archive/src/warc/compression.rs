@@ -49,7 +49,11 @@ impl Codec {
 
     /// What the names of its files end in.
     pub fn extension(self) -> &'static str {
-        if self == Self::Gzip { ".warc.gz" } else { ".warc.zst" }
+        if self == Self::Gzip {
+            ".warc.gz"
+        } else {
+            ".warc.zst"
+        }
     }
 }
 
@@ -66,7 +70,17 @@ struct Zstd {
 
 fn is_media(record: &Record) -> bool {
     let stated = record.content_type().to_ascii_lowercase();
-    let kinds = ["image/jp", "image/png", "image/gif", "image/webp", "image/avif", "video/", "audio/", "woff", "zip"];
+    let kinds = [
+        "image/jp",
+        "image/png",
+        "image/gif",
+        "image/webp",
+        "image/avif",
+        "video/",
+        "audio/",
+        "woff",
+        "zip",
+    ];
     kinds.iter().any(|kind| stated.contains(kind))
 }
 
@@ -77,31 +91,61 @@ impl Compression {
             return Ok(Self::default());
         }
         // An odd stride takes requests and responses alike.
-        let sampled = (0..records.len()).step_by((records.len() / MAX_SAMPLES) | 1).map(|at| {
-            let record = &records.read(at)?;
-            let store = records.store();
-            let (len, bytes) = record_bytes(record, store)?;
-            let mut sample = Vec::new();
-            let wanted = if is_media(record) { len - record.payload.len } else { len };
-            bytes.take(wanted.min(SAMPLE_LEN)).read_to_end(&mut sample).map(|_| sample)
-        });
+        let sampled = (0..records.len())
+            .step_by((records.len() / MAX_SAMPLES) | 1)
+            .map(|at| {
+                let record = &records.read(at)?;
+                let store = records.store();
+                let (len, bytes) = record_bytes(record, store)?;
+                let mut sample = Vec::new();
+                let wanted = if is_media(record) {
+                    len - record.payload.len
+                } else {
+                    len
+                };
+                bytes
+                    .take(wanted.min(SAMPLE_LEN))
+                    .read_to_end(&mut sample)
+                    .map(|_| sample)
+            });
         let samples = sampled.collect::<io::Result<Vec<_>>>()?;
-        let len = (samples.iter().map(Vec::len).sum::<usize>() / SAMPLE_BYTES_A_BYTE).min(*DICTIONARY_LENS.end());
-        let trained = DICTIONARY_LENS.contains(&len).then(|| zstd::dict::from_samples(&samples, len).ok());
+        let len = (samples.iter().map(Vec::len).sum::<usize>() / SAMPLE_BYTES_A_BYTE)
+            .min(*DICTIONARY_LENS.end());
+        let trained = DICTIONARY_LENS
+            .contains(&len)
+            .then(|| zstd::dict::from_samples(&samples, len).ok());
         let dictionary = trained.flatten().unwrap_or_default();
         let mut preamble = Vec::new();
         if !dictionary.is_empty() {
             let mut packed = Vec::new();
-            frame(zstd::Encoder::new(&mut packed, THOROUGH)?, dictionary.len() as u64, &dictionary[..])?;
-            preamble = [&DICTIONARY_MAGIC[..], &(packed.len() as u32).to_le_bytes(), &packed].concat();
+            frame(
+                zstd::Encoder::new(&mut packed, THOROUGH)?,
+                dictionary.len() as u64,
+                &dictionary[..],
+            )?;
+            preamble = [
+                &DICTIONARY_MAGIC[..],
+                &(packed.len() as u32).to_le_bytes(),
+                &packed,
+            ]
+            .concat();
         }
-        let [thorough, quick] = [THOROUGH, QUICK].map(|level| EncoderDictionary::copy(&dictionary, level));
-        Ok(Self(Some(Zstd { preamble, thorough, quick })))
+        let [thorough, quick] =
+            [THOROUGH, QUICK].map(|level| EncoderDictionary::copy(&dictionary, level));
+        Ok(Self(Some(Zstd {
+            preamble,
+            thorough,
+            quick,
+        })))
     }
 
     /// Its format.
     pub fn codec(&self) -> Codec {
-        if self.0.is_some() { Codec::Zstd } else { Codec::Gzip }
+        if self.0.is_some() {
+            Codec::Zstd
+        } else {
+            Codec::Gzip
+        }
     }
 
     pub(crate) fn preamble(&self) -> &[u8] {
@@ -122,7 +166,8 @@ impl Compression {
             io::copy(&mut source, &mut member)?;
             if shortfall(len, member.get_ref().len) > 0 {
                 member.flush()?;
-                let blocks = shortfall(len, member.get_ref().len).div_ceil(EMPTY_DEFLATE_BLOCK.len() as u64);
+                let blocks =
+                    shortfall(len, member.get_ref().len).div_ceil(EMPTY_DEFLATE_BLOCK.len() as u64);
                 (0..blocks).try_for_each(|_| member.get_mut().write_all(EMPTY_DEFLATE_BLOCK))?;
             }
             return member.finish().map(drop);
@@ -149,11 +194,19 @@ impl Compression {
 /// thousand times. With the padding, we can read whatever we write.
 fn shortfall(len: u64, packed: u64) -> u64 {
     const OVERHEAD: u64 = 64;
-    if len < MIN_PADDED_LEN { 0 } else { (len / MAX_RATIO + OVERHEAD).saturating_sub(packed) }
+    if len < MIN_PADDED_LEN {
+        0
+    } else {
+        (len / MAX_RATIO + OVERHEAD).saturating_sub(packed)
+    }
 }
 
 /// The proposal wants each frame to state its size and its checksum.
-fn frame(mut encoder: zstd::Encoder<'_, impl Write>, len: u64, mut source: impl Read) -> io::Result<()> {
+fn frame(
+    mut encoder: zstd::Encoder<'_, impl Write>,
+    len: u64,
+    mut source: impl Read,
+) -> io::Result<()> {
     encoder.include_checksum(true)?;
     encoder.set_pledged_src_size(Some(len))?;
     io::copy(&mut source, &mut encoder)?;

@@ -33,7 +33,9 @@ pub(crate) fn parse_date(text: &str) -> Option<Timestamp> {
         7 => "-01",
         _ => "",
     };
-    TimeZone::UTC.to_timestamp(format!("{text}{rest}").parse::<DateTime>().ok()?).ok()
+    TimeZone::UTC
+        .to_timestamp(format!("{text}{rest}").parse::<DateTime>().ok()?)
+        .ok()
 }
 
 #[cfg(test)]
@@ -44,7 +46,10 @@ mod tests {
     fn a_timestamp_is_fourteen_digits_in_any_year() {
         assert_eq!(parse_timestamp14("-0001123023595"), None);
         let written = timestamp14("-000001-12-30T23:59:05Z".parse().unwrap());
-        assert_eq!((written.as_str(), parse_timestamp14(&written)), ("00000101000000", Some(EARLIEST)));
+        assert_eq!(
+            (written.as_str(), parse_timestamp14(&written)),
+            ("00000101000000", Some(EARLIEST))
+        );
     }
 
     #[test]
@@ -56,12 +61,19 @@ mod tests {
             ("2024-04-02T03:04Z", Some("2024-04-02T03:04:00Z")),
             ("2024-04-02T03:04+02:00", Some("2024-04-02T01:04:00Z")),
             ("2024-04-02T03:04:05", Some("2024-04-02T03:04:05Z")),
-            ("2024-04-02T03:04:05.123456789Z", Some("2024-04-02T03:04:05.123456789Z")),
+            (
+                "2024-04-02T03:04:05.123456789Z",
+                Some("2024-04-02T03:04:05.123456789Z"),
+            ),
             ("20240402030405", Some("2024-04-02T03:04:05Z")),
             ("2024-13", None),
             ("Tuesday", None),
         ] {
-            assert_eq!(parse_date(text).map(|time| time.to_string()).as_deref(), expect, "{text}");
+            assert_eq!(
+                parse_date(text).map(|time| time.to_string()).as_deref(),
+                expect,
+                "{text}"
+            );
         }
     }
 }

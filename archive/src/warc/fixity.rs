@@ -47,23 +47,45 @@ impl StatedDigest {
     pub fn parse(text: &str) -> Option<Self> {
         let (label, value) = text.split_once(':').unwrap_or(("sha1", text));
         let algorithm = label.to_ascii_lowercase().replace('-', "");
-        let len = if algorithm == "md5" { MD5_LEN } else { hasher_of(&algorithm)?.output_size() };
+        let len = if algorithm == "md5" {
+            MD5_LEN
+        } else {
+            hasher_of(&algorithm)?.output_size()
+        };
         let value = value.trim_end_matches('=');
         let upper = value.to_ascii_uppercase();
-        let readings =
-            [(HEXLOWER_PERMISSIVE, value), (BASE32_NOPAD, &upper), (BASE64_NOPAD, value), (BASE64URL_NOPAD, value)];
-        let mut values = readings.into_iter().filter_map(|(code, text)| code.decode(text.as_bytes()).ok());
-        Some(Self { value: values.find(|bytes| bytes.len() == len)?, algorithm })
+        let readings = [
+            (HEXLOWER_PERMISSIVE, value),
+            (BASE32_NOPAD, &upper),
+            (BASE64_NOPAD, value),
+            (BASE64URL_NOPAD, value),
+        ];
+        let mut values = readings
+            .into_iter()
+            .filter_map(|(code, text)| code.decode(text.as_bytes()).ok());
+        Some(Self {
+            value: values.find(|bytes| bytes.len() == len)?,
+            algorithm,
+        })
     }
 
     /// The digests by which an archive may know `body`: its SHA-256 and its SHA-1.
     pub fn all_of(body: Blob, store: &Store) -> io::Result<[Self; 2]> {
         let sha1 = hash(Box::new(sha1::Sha1::default()), store.reader(body)?)?;
-        Ok([Self::sha256_of(body), Self { algorithm: "sha1".into(), value: sha1 }])
+        Ok([
+            Self::sha256_of(body),
+            Self {
+                algorithm: "sha1".into(),
+                value: sha1,
+            },
+        ])
     }
 
     pub(crate) fn sha256_of(body: Blob) -> Self {
-        Self { algorithm: "sha256".into(), value: body.digest.bytes().into() }
+        Self {
+            algorithm: "sha256".into(),
+            value: body.digest.bytes().into(),
+        }
     }
 
     /// The `WARC-Payload-Digest` of `record`.
@@ -86,7 +108,9 @@ impl StatedDigest {
 
     /// `None` for an algorithm that we do not compute.
     fn is_of(&self, source: impl BufRead) -> io::Result<Option<bool>> {
-        hasher_of(&self.algorithm).map(|hasher| Ok(hash(hasher, source)? == self.value)).transpose()
+        hasher_of(&self.algorithm)
+            .map(|hasher| Ok(hash(hasher, source)? == self.value))
+            .transpose()
     }
 }
 
@@ -106,8 +130,13 @@ pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
         None => false,
         Some(stated) if stated.algorithm == own.algorithm => stated == own,
         Some(stated) => {
-            let is_as_read = record.as_read.as_ref().is_some_and(|exact| exact.body == record.payload);
-            stated.is_of(store.reader(record.payload)?)?.unwrap_or(is_as_read)
+            let is_as_read = record
+                .as_read
+                .as_ref()
+                .is_some_and(|exact| exact.body == record.payload);
+            stated
+                .is_of(store.reader(record.payload)?)?
+                .unwrap_or(is_as_read)
         }
     };
     Ok(match record.warc.get(PAYLOAD) {
@@ -121,19 +150,29 @@ pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
 /// Writers disagree on what a payload is. So its digest counts only where the block has none, for a whole response
 /// without chunks, and it may be that of the body as sent or as decoded.
 pub(crate) fn belied_digest(record: &Record, store: &Store) -> io::Result<Option<&'static str>> {
-    let Some(exact) = &record.as_read else { return Ok(None) };
+    let Some(exact) = &record.as_read else {
+        return Ok(None);
+    };
     let stated = |field| record.warc.get(field).and_then(StatedDigest::parse);
     let mut http = exact.heads.as_slice();
     read_raw(&mut http, &mut Vec::new())?;
     if let Some(digest) = stated(BLOCK) {
-        return Ok((digest.is_of(http.chain(store.reader(exact.body)?))? == Some(false)).then_some(BLOCK));
+        return Ok(
+            (digest.is_of(http.chain(store.reader(exact.body)?))? == Some(false)).then_some(BLOCK),
+        );
     }
-    let was_chunked = record.header("transfer-encoding").or(record.header("x-orig-transfer-encoding")).is_some();
-    let is_comparable = record.is("response") && record.http.is_some() && !record.is_truncated() && !was_chunked;
+    let was_chunked = record
+        .header("transfer-encoding")
+        .or(record.header("x-orig-transfer-encoding"))
+        .is_some();
+    let is_comparable =
+        record.is("response") && record.http.is_some() && !record.is_truncated() && !was_chunked;
     if !is_comparable {
         return Ok(None);
     }
-    let Some(digest) = stated(PAYLOAD) else { return Ok(None) };
+    let Some(digest) = stated(PAYLOAD) else {
+        return Ok(None);
+    };
     let is_false = |body| io::Result::Ok(digest.is_of(store.reader(body)?)? == Some(false));
     Ok((is_false(exact.body)? && is_false(record.payload)?).then_some(PAYLOAD))
 }

@@ -24,7 +24,9 @@ pub struct Pairs {
 
 impl Pairs {
     /// Writers link the two in either direction, or only put them side by side, in either order.
-    pub(crate) fn of<E>(records: impl Iterator<Item = Result<impl Borrow<Record>, E>>) -> Result<Self, E> {
+    pub(crate) fn of<E>(
+        records: impl Iterator<Item = Result<impl Borrow<Record>, E>>,
+    ) -> Result<Self, E> {
         let mut ids = Vec::new();
         let mut links = Vec::new();
         let mut sides = Vec::new();
@@ -33,7 +35,12 @@ impl Pairs {
             let record = record?;
             let record = record.borrow();
             ids.push((fingerprint(record.id()), at));
-            links.extend(record.warc.all("WARC-Concurrent-To").map(|id| (at, fingerprint(id))));
+            links.extend(
+                record
+                    .warc
+                    .all("WARC-Concurrent-To")
+                    .map(|id| (at, fingerprint(id))),
+            );
             uris.push(fingerprint(record.uri()));
             sides.push(if record.is("request") {
                 Side::Request
@@ -48,17 +55,25 @@ impl Pairs {
             let (found, at) = ids.get(ids.partition_point(|(other, _)| *other < id))?;
             (*found == id).then_some(*at)
         };
-        let linked = links.into_iter().filter_map(|(at, id)| Some((at, first_with(id)?)));
+        let linked = links
+            .into_iter()
+            .filter_map(|(at, id)| Some((at, first_with(id)?)));
         let neighbours = (1..sides.len()).map(|at| (at - 1, at));
         let mut partners = vec![NONE; sides.len()];
         for (a, b) in linked.chain(neighbours) {
-            let fits = matches!((sides[a], sides[b]), (Side::Request, Side::Answer) | (Side::Answer, Side::Request));
+            let fits = matches!(
+                (sides[a], sides[b]),
+                (Side::Request, Side::Answer) | (Side::Answer, Side::Request)
+            );
             if fits && uris[a] == uris[b] && partners[a] == NONE && partners[b] == NONE {
                 partners[a] = b as u32;
                 partners[b] = a as u32;
             }
         }
-        Ok(Self { partners, is_answer: sides.into_iter().map(|side| side == Side::Answer).collect() })
+        Ok(Self {
+            partners,
+            is_answer: sides.into_iter().map(|side| side == Side::Answer).collect(),
+        })
     }
 
     /// Notes that a response and then its request have been added to the list.
@@ -70,7 +85,10 @@ impl Pairs {
 
     /// The request of the response at `at`, or the response of the request there.
     pub fn partner(&self, at: usize) -> Option<usize> {
-        self.partners.get(at).filter(|partner| **partner != NONE).map(|partner| *partner as usize)
+        self.partners
+            .get(at)
+            .filter(|partner| **partner != NONE)
+            .map(|partner| *partner as usize)
     }
 
     /// The request of the response or the revisit at `at`.
@@ -83,5 +101,7 @@ impl Pairs {
 /// For each response or revisit of `records`, the index of its request.
 pub fn request_of(records: impl IntoIterator<Item = impl Borrow<Record>>) -> Vec<Option<usize>> {
     let Ok(pairs) = Pairs::of(records.into_iter().map(Ok::<_, Infallible>));
-    (0..pairs.partners.len()).map(|at| pairs.request(at)).collect()
+    (0..pairs.partners.len())
+        .map(|at| pairs.request(at))
+        .collect()
 }

@@ -27,16 +27,26 @@ impl Pieces {
         let total = ContentRange::of(one.http.as_ref()?)?.total;
         let held = |record: Record| {
             let stated = ContentRange::of(record.http.as_ref()?)?;
-            let apart = record.date().zip(one.date()).map(|(own, other)| own.duration_since(other).abs());
+            let apart = record
+                .date()
+                .zip(one.date())
+                .map(|(own, other)| own.duration_since(other).abs());
             let is_same_body = stated.total == total
                 && apart.is_none_or(|apart| apart < MAX_APART)
                 && ["etag", "last-modified", "content-encoding"]
                     .iter()
                     .all(|name| record.header(name) == one.header(name));
-            let end = stated.bytes.end.min(stated.bytes.start.saturating_add(record.payload.len));
+            let end = stated
+                .bytes
+                .end
+                .min(stated.bytes.start.saturating_add(record.payload.len));
             is_same_body.then_some((stated.bytes.start..end, record))
         };
-        let mut all: Vec<_> = [one.clone()].into_iter().chain(others).filter_map(held).collect();
+        let mut all: Vec<_> = [one.clone()]
+            .into_iter()
+            .chain(others)
+            .filter_map(held)
+            .collect();
         all.sort_by_key(|(bytes, _)| bytes.start);
         Some(Self { all, total })
     }
@@ -48,17 +58,32 @@ impl Pieces {
 
     /// The length of the whole body. If no server stated it, this is where the last piece ends.
     pub fn total(&self) -> u64 {
-        self.total.unwrap_or_else(|| self.all.iter().map(|(bytes, _)| bytes.end).max().unwrap_or(0))
+        self.total.unwrap_or_else(|| {
+            self.all
+                .iter()
+                .map(|(bytes, _)| bytes.end)
+                .max()
+                .unwrap_or(0)
+        })
     }
 
     /// The piece that goes on furthest from `at`.
     fn holding(&self, at: u64) -> Option<&(Range<u64>, Record)> {
-        self.all.iter().filter(|(bytes, _)| bytes.contains(&at)).max_by_key(|(bytes, _)| bytes.end)
+        self.all
+            .iter()
+            .filter(|(bytes, _)| bytes.contains(&at))
+            .max_by_key(|(bytes, _)| bytes.end)
     }
 
     /// Where the bytes that follow `start` without a gap end.
     fn end_from(&self, start: u64) -> u64 {
-        self.all.iter().fold(start, |end, (bytes, _)| if bytes.start <= end { end.max(bytes.end) } else { end })
+        self.all.iter().fold(start, |end, (bytes, _)| {
+            if bytes.start <= end {
+                end.max(bytes.end)
+            } else {
+                end
+            }
+        })
     }
 
     /// A 200 with the whole body, if the pieces leave no gap.
@@ -66,7 +91,9 @@ impl Pieces {
         if self.total != Some(self.end_from(0)) {
             return Ok(None);
         }
-        let Some(mut record) = self.range(0..self.total(), store)? else { return Ok(None) };
+        let Some(mut record) = self.range(0..self.total(), store)? else {
+            return Ok(None);
+        };
         if let Some(http) = &mut record.http {
             http.first_line = Head::status(200).first_line;
             http.remove("content-range");
@@ -81,7 +108,9 @@ impl Pieces {
         if wanted.start >= end {
             return Ok(None);
         }
-        let Some((_, first)) = self.holding(wanted.start) else { return Ok(None) };
+        let Some((_, first)) = self.holding(wanted.start) else {
+            return Ok(None);
+        };
         let mut out = store.writer();
         let mut at = wanted.start;
         while at < end
@@ -92,12 +121,18 @@ impl Pieces {
             io::copy(&mut source.take(bytes.end.min(end) - at), &mut out)?;
             at = bytes.end;
         }
-        let mut record = Record { as_read: None, ..first.clone() };
+        let mut record = Record {
+            as_read: None,
+            ..first.clone()
+        };
         record.set_payload(out.finish()?);
         record.warc.remove("WARC-Truncated");
         let total = self.total.map_or("*".into(), |total| total.to_string());
         if let Some(http) = &mut record.http {
-            http.set("Content-Range", format!("bytes {}-{}/{total}", wanted.start, end - 1));
+            http.set(
+                "Content-Range",
+                format!("bytes {}-{}/{total}", wanted.start, end - 1),
+            );
         }
         Ok(Some(record))
     }
@@ -112,21 +147,40 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let store = Store::create(home.path()).unwrap();
         let piece = |range: &str, tag: &str, body: &str| {
-            let head = Head::status(206).with("Content-Range", format!("bytes {range}/9")).with("ETag", tag);
-            Record::response("http://a.test/", Default::default(), head, store.put(body.as_bytes()).unwrap())
+            let head = Head::status(206)
+                .with("Content-Range", format!("bytes {range}/9"))
+                .with("ETag", tag);
+            Record::response(
+                "http://a.test/",
+                Default::default(),
+                head,
+                store.put(body.as_bytes()).unwrap(),
+            )
         };
         let told = |record: Option<Record>| {
             let record = record?;
             let body = String::from_utf8(store.get(record.payload).unwrap()).unwrap();
-            Some(format!("{} {} {body}", record.status()?, record.header("content-range").unwrap_or("-")))
+            Some(format!(
+                "{} {} {body}",
+                record.status()?,
+                record.header("content-range").unwrap_or("-")
+            ))
         };
-        let others = [piece("2-4", "a", "cde"), piece("5-6", "b", "XX"), piece("7-8", "a", "hi")];
+        let others = [
+            piece("2-4", "a", "cde"),
+            piece("5-6", "b", "XX"),
+            piece("7-8", "a", "hi"),
+        ];
         let first = piece("0-3", "a", "abcd");
         let gapped = Pieces::around(&first, others.clone()).unwrap();
-        assert_eq!(told(gapped.range(1..9, &store).unwrap()).unwrap(), "206 bytes 1-4/9 bcde");
+        assert_eq!(
+            told(gapped.range(1..9, &store).unwrap()).unwrap(),
+            "206 bytes 1-4/9 bcde"
+        );
         assert_eq!(told(gapped.range(5..9, &store).unwrap()), None);
         assert_eq!(told(gapped.whole(&store).unwrap()), None);
-        let all = Pieces::around(&first, others.into_iter().chain([piece("5-6", "a", "fg")])).unwrap();
+        let all =
+            Pieces::around(&first, others.into_iter().chain([piece("5-6", "a", "fg")])).unwrap();
         assert_eq!(told(all.whole(&store).unwrap()).unwrap(), "200 - abcdefghi");
     }
 }

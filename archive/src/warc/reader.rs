@@ -41,7 +41,11 @@ pub(crate) const MARK: &[u8] = b"WARC/";
 pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = source.fill_buf()?;
-        match bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count() {
+        match bytes
+            .iter()
+            .take_while(|byte| matches!(byte, b'\r' | b'\n'))
+            .count()
+        {
             0 => return Ok(!bytes.is_empty()),
             count => source.consume(count),
         }
@@ -49,22 +53,35 @@ pub(crate) fn skip_line_ends(source: &mut impl BufRead) -> io::Result<bool> {
 }
 
 /// Reads the WARC record at the start of `source`.
-pub(crate) fn next_record(source: &mut impl BufRead, allowance: &Allowance, store: &Store) -> Result<Record, Fault> {
+pub(crate) fn next_record(
+    source: &mut impl BufRead,
+    allowance: &Allowance,
+    store: &Store,
+) -> Result<Record, Fault> {
     // Byte by byte, since the first that is wrong may start a record.
     for expected in MARK {
         if source.fill_buf()?.first() != Some(expected) {
-            return Err(Fault::Garbled("a record should start here, but there is no WARC/ line".into()));
+            return Err(Fault::Garbled(
+                "a record should start here, but there is no WARC/ line".into(),
+            ));
         }
         source.consume(1);
     }
     let mut heads = MARK.to_vec();
-    source.by_ref().take(MAX_HEAD).read_until(b'\n', &mut heads)?;
+    source
+        .by_ref()
+        .take(MAX_HEAD)
+        .read_until(b'\n', &mut heads)?;
     if !read_raw(source, &mut heads)? {
-        return Err(Fault::Garbled("the record's header is cut short, or longer than the limit of 1 MiB".into()));
+        return Err(Fault::Garbled(
+            "the record's header is cut short, or longer than the limit of 1 MiB".into(),
+        ));
     }
     let mut warc = Head::parse(&heads);
     let Some(len) = warc.get("Content-Length").and_then(|len| len.parse().ok()) else {
-        return Err(Fault::Garbled("the record has no valid Content-Length".into()));
+        return Err(Fault::Garbled(
+            "the record has no valid Content-Length".into(),
+        ));
     };
     warc.first_line = "WARC/1.1".into();
     for field in ["WARC-Target-URI", "WARC-Refers-To-Target-URI"] {
@@ -83,7 +100,11 @@ pub(crate) fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record,
         skip_line_ends(&mut source)?;
         next_record(&mut source, &allowance, store)
     };
-    let damaged = |cause| Error::Damaged { file: path.display().to_string(), offset, cause };
+    let damaged = |cause| Error::Damaged {
+        file: path.display().to_string(),
+        offset,
+        cause,
+    };
     record().map_err(|fault| match fault {
         Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
         Fault::Broken(cause) => damaged(cause.to_string()),
@@ -100,23 +121,39 @@ pub(crate) fn read_block(
     allowance: &Allowance,
     store: &Store,
 ) -> Result<Record, Fault> {
-    let mut record = Record { warc, http: None, payload: Blob::of(b""), as_read: None };
+    let mut record = Record {
+        warc,
+        http: None,
+        payload: Blob::of(b""),
+        as_read: None,
+    };
     let mut block = source.take(len);
     let mut start = Vec::new();
-    let is_web = record.uri().is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
+    let is_web = record
+        .uri()
+        .is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
     // A segment has to stay as it is to the byte, unless it is joined to the others.
     let is_segment = record.warc.get("WARC-Segment-Number").is_some();
-    if is_web && !is_segment && ["response", "request", "revisit"].iter().any(|kind| record.is(kind)) {
+    if is_web
+        && !is_segment
+        && ["response", "request", "revisit"]
+            .iter()
+            .any(|kind| record.is(kind))
+    {
         loop {
             let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
             let http = Head::parse(&start);
-            let is_message =
-                if record.is("request") { http.first_line.contains(" HTTP/") } else { http.status_code().is_some() };
+            let is_message = if record.is("request") {
+                http.first_line.contains(" HTTP/")
+            } else {
+                http.status_code().is_some()
+            };
             if !(ended && is_message) {
                 break;
             }
             // Heads such as `100 Continue` and `103 Early Hints` come before the response's own.
-            let is_interim = matches!(http.status_code(), Some(100 | 102..200)) && (heads.len() as u64) < MAX_HEAD;
+            let is_interim = matches!(http.status_code(), Some(100 | 102..200))
+                && (heads.len() as u64) < MAX_HEAD;
             record.http = Some(http);
             heads.append(&mut start);
             if !is_interim {
@@ -125,10 +162,17 @@ pub(crate) fn read_block(
         }
     }
     let mut body = store.writer();
-    body.fill(start.chain(&mut block)).map_err(Fault::Staging)??;
+    body.fill(start.chain(&mut block))
+        .map_err(Fault::Staging)??;
     if block.limit() > 0 {
-        let cause = format!("the file ends {} bytes before the record does", block.limit());
-        return Err(Fault::Overlong(cause, body.finish().map_err(Fault::Staging)?));
+        let cause = format!(
+            "the file ends {} bytes before the record does",
+            block.limit()
+        );
+        return Err(Fault::Overlong(
+            cause,
+            body.finish().map_err(Fault::Staging)?,
+        ));
     }
     let body = body.finish().map_err(Fault::Staging)?;
     record.payload = body;
@@ -150,7 +194,9 @@ pub(crate) fn read_block(
 
 /// pywb refuses any later version in a status line, so the real one moves to `WARC-Protocol`.
 fn as_http_1_1(http: &mut Head, warc: &mut Head) {
-    let Some(code) = http.status_code() else { return };
+    let Some(code) = http.status_code() else {
+        return;
+    };
     let mut words = http.first_line.splitn(3, ' ');
     let version = words.next().unwrap_or_default();
     if version != "HTTP/1.1" && warc.get("WARC-Protocol").is_none() {

@@ -40,7 +40,13 @@ pub struct AsRead {
 
 impl Record {
     /// A record of type `kind` that holds no HTTP message, with a fresh ID.
-    pub fn new(kind: &str, uri: Option<&str>, date: Timestamp, content_type: &str, block: Blob) -> Self {
+    pub fn new(
+        kind: &str,
+        uri: Option<&str>,
+        date: Timestamp,
+        content_type: &str,
+        block: Blob,
+    ) -> Self {
         let mut warc = Head::new("WARC/1.1")
             .with("WARC-Type", kind)
             .with("WARC-Record-ID", format!("<{}>", Uuid::new_v4().urn()))
@@ -49,14 +55,28 @@ impl Record {
             warc.push("WARC-Target-URI", ascii_uri(uri));
         }
         warc.push("Content-Type", content_type);
-        Self { warc, http: None, payload: block, as_read: None }
+        Self {
+            warc,
+            http: None,
+            payload: block,
+            as_read: None,
+        }
     }
 
     /// A `response` record. `payload` must be what `http` describes, but for its length.
     pub fn response(uri: &str, date: Timestamp, mut http: Head, payload: Blob) -> Self {
         state_length(&mut http, payload.len);
-        let record = Self::new("response", Some(uri), date, "application/http; msgtype=response", payload);
-        Self { http: Some(http), ..record }
+        let record = Self::new(
+            "response",
+            Some(uri),
+            date,
+            "application/http; msgtype=response",
+            payload,
+        );
+        Self {
+            http: Some(http),
+            ..record
+        }
     }
 
     /// The `request` record that led to this response, to be written right after it.
@@ -66,9 +86,18 @@ impl Record {
             state_length(&mut http, body.len);
         }
         let date = self.date().unwrap_or_default();
-        let mut record = Self::new("request", self.uri(), date, "application/http; msgtype=request", body);
+        let mut record = Self::new(
+            "request",
+            self.uri(),
+            date,
+            "application/http; msgtype=request",
+            body,
+        );
         record.warc.push("WARC-Concurrent-To", self.id());
-        Self { http: Some(http), ..record }
+        Self {
+            http: Some(http),
+            ..record
+        }
     }
 
     /// Whether it was made from a file of a [mirror](crate::Mirror), and so answers its URL with any query.
@@ -78,7 +107,9 @@ impl Record {
 
     /// Whether `WARC-Type` is `kind`.
     pub fn is(&self, kind: &str) -> bool {
-        self.warc.get("WARC-Type").is_some_and(|own| own.eq_ignore_ascii_case(kind))
+        self.warc
+            .get("WARC-Type")
+            .is_some_and(|own| own.eq_ignore_ascii_case(kind))
     }
 
     /// `WARC-Record-ID`, with its angle brackets.
@@ -89,7 +120,10 @@ impl Record {
     /// An ID that follows from this record's and from `purpose`, so that a rerun gives the same.
     pub fn derived_id(&self, purpose: &str) -> String {
         let name = format!("{} {purpose}", self.id());
-        format!("<{}>", Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).urn())
+        format!(
+            "<{}>",
+            Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).urn()
+        )
     }
 
     /// `WARC-Target-URI`.
@@ -99,7 +133,9 @@ impl Record {
 
     /// `WARC-Target-URI`, if it is on the web.
     pub fn url(&self) -> Option<url::Url> {
-        url::Url::parse(self.uri()?).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+        url::Url::parse(self.uri()?)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
     }
 
     /// `WARC-Date`.
@@ -131,7 +167,10 @@ impl Record {
     pub fn is_coded(&self) -> bool {
         let Some(http) = &self.http else { return false };
         http.get("transfer-encoding").is_some()
-            || http.words("content-encoding").iter().any(|coding| codings::is_known(coding))
+            || http
+                .words("content-encoding")
+                .iter()
+                .any(|coding| codings::is_known(coding))
     }
 
     /// Whether it is marked as holding only the start of its body.
@@ -148,12 +187,17 @@ impl Record {
 
     /// Whether it is a response or a revisit whose body other records hold, or hold the rest of.
     pub fn is_unresolved(&self) -> bool {
-        self.is("revisit") || (self.is("response") && self.warc.get("WARC-Segment-Number").is_some())
+        self.is("revisit")
+            || (self.is("response") && self.warc.get("WARC-Segment-Number").is_some())
     }
 
     /// The type of the payload, as its server or its writer gave it.
     pub fn content_type(&self) -> &str {
-        self.http.as_ref().unwrap_or(&self.warc).get("Content-Type").unwrap_or_default()
+        self.http
+            .as_ref()
+            .unwrap_or(&self.warc)
+            .get("Content-Type")
+            .unwrap_or_default()
     }
 
     /// The kind of the payload.
@@ -163,7 +207,9 @@ impl Record {
 
     /// Whether it holds a body that was served as JavaScript.
     pub fn is_script(&self) -> bool {
-        (self.is("response") || self.is("resource")) && self.media_kind() == MediaKind::Script && self.payload.len > 0
+        (self.is("response") || self.is("resource"))
+            && self.media_kind() == MediaKind::Script
+            && self.payload.len > 0
     }
 
     /// Replaces the payload, and the HTTP length with it.
@@ -177,9 +223,16 @@ impl Record {
 
 /// A URI as WARC 1.1 wants it: no angle brackets, no spaces, ASCII only.
 pub(crate) fn ascii_uri(uri: &str) -> String {
-    let bare = uri.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or(uri);
+    let bare = uri
+        .strip_prefix('<')
+        .and_then(|rest| rest.strip_suffix('>'))
+        .unwrap_or(uri);
     // An international host name takes Punycode, not percent escapes.
-    let parsed = if bare.is_ascii() { None } else { url::Url::parse(bare).ok() };
+    let parsed = if bare.is_ascii() {
+        None
+    } else {
+        url::Url::parse(bare).ok()
+    };
     let parsed = parsed.filter(|url| url.host_str().is_some_and(|host| host.contains("xn--")));
     let bytes = field_bytes(parsed.as_ref().map_or(bare, url::Url::as_str));
     percent_encode(&bytes, &const { CONTROLS.add(b' ') }).to_string()

@@ -39,9 +39,18 @@ impl Entry {
             (Tag::Revisit, record.is("revisit")),
             (Tag::Script, record.is_script()),
             (Tag::Truncated, record.is_truncated()),
-            (Tag::Segment, record.warc.get("WARC-Segment-Number").is_some()),
+            (
+                Tag::Segment,
+                record.warc.get("WARC-Segment-Number").is_some(),
+            ),
         ];
-        Self { record: saved, tags: tags.into_iter().map(|(tag, holds)| u8::from(holds) << tag as u8).sum() }
+        Self {
+            record: saved,
+            tags: tags
+                .into_iter()
+                .map(|(tag, holds)| u8::from(holds) << tag as u8)
+                .sum(),
+        }
     }
 }
 
@@ -56,7 +65,10 @@ pub struct Records {
 impl Records {
     /// An empty list.
     pub fn new(store: &Store) -> Self {
-        Self { store: store.clone(), entries: Arc::default() }
+        Self {
+            store: store.clone(),
+            entries: Arc::default(),
+        }
     }
 
     /// Where their bodies are.
@@ -76,7 +88,10 @@ impl Records {
 
     /// The record at a place.
     pub fn read(&self, at: usize) -> io::Result<Record> {
-        let entry = self.entries.get(at).ok_or_else(|| io::Error::other(format!("there is no record {at}")))?;
+        let entry = self
+            .entries
+            .get(at)
+            .ok_or_else(|| io::Error::other(format!("there is no record {at}")))?;
         self.store.load(entry.record)
     }
 
@@ -95,13 +110,18 @@ impl Records {
         self.read_each((0..self.len()).filter(|at| !self.has_tag(*at, Tag::Request)))
     }
 
-    fn read_each(&self, places: impl Iterator<Item = usize>) -> impl Iterator<Item = io::Result<(usize, Record)>> {
+    fn read_each(
+        &self,
+        places: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = io::Result<(usize, Record)>> {
         places.map(|at| Ok((at, self.read(at)?)))
     }
 
     /// Whether the record at a place has `tag`.
     pub fn has_tag(&self, at: usize, tag: Tag) -> bool {
-        self.entries.get(at).is_some_and(|entry| entry.tags & (1 << tag as u8) != 0)
+        self.entries
+            .get(at)
+            .is_some_and(|entry| entry.tags & (1 << tag as u8) != 0)
     }
 
     /// Which of them are a request and its response.

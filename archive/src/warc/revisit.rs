@@ -55,7 +55,10 @@ fn digests_of(response: &Record) -> Vec<StatedDigest> {
     if response.payload.len == 0 {
         return Vec::new();
     }
-    telling_digest(response).into_iter().chain([StatedDigest::sha256_of(response.payload)]).collect()
+    telling_digest(response)
+        .into_iter()
+        .chain([StatedDigest::sha256_of(response.payload)])
+        .collect()
 }
 
 fn can_be_original(record: &Record) -> bool {
@@ -67,10 +70,15 @@ impl<'a> Reference<'a> {
         let profile = revisit.warc.get("WARC-Profile").unwrap_or_default();
         Self {
             revisit,
-            uri: revisit.warc.get(REFERS_TO_URI).or(revisit.uri()).unwrap_or_default(),
+            uri: revisit
+                .warc
+                .get(REFERS_TO_URI)
+                .or(revisit.uri())
+                .unwrap_or_default(),
             date: revisit.warc.get(REFERS_TO_DATE).and_then(parse_date),
             digest: telling_digest(revisit),
-            is_not_modified: profile.contains("server-not-modified") || revisit.status() == Some(304),
+            is_not_modified: profile.contains("server-not-modified")
+                || revisit.status() == Some(304),
         }
     }
 
@@ -81,7 +89,10 @@ impl<'a> Reference<'a> {
 
     /// Whether the revisit says that its body is empty, as one of a redirect may.
     fn is_of_empty_body(&self) -> bool {
-        let states_no_length = self.revisit.header("content-length").is_none_or(|len| len == "0");
+        let states_no_length = self
+            .revisit
+            .header("content-length")
+            .is_none_or(|len| len == "0");
         let is_redirect = matches!(self.revisit.status(), Some(300..400));
         self.has_own_head()
             && !self.is_not_modified
@@ -96,29 +107,49 @@ impl<'a> Reference<'a> {
         if self.revisit.warc.get(REFERS_TO) == Some(candidate.id()) {
             return Some(Evidence::Id);
         }
-        let has_digest = self.digest.as_ref().is_some_and(|digest| digests_of(candidate).contains(digest));
+        let has_digest = self
+            .digest
+            .as_ref()
+            .is_some_and(|digest| digests_of(candidate).contains(digest));
         let is_at_uri = candidate.uri() == Some(self.uri);
         if !has_digest {
             let stated = StatedDigest::of_payload(candidate);
-            let is_other = self.digest.as_ref().zip(stated).is_some_and(|(own, other)| own.contradicts(&other));
+            let is_other = self
+                .digest
+                .as_ref()
+                .zip(stated)
+                .is_some_and(|(own, other)| own.contradicts(&other));
             // A body that we have pruned or pinned is not the one that the revisit's writer saw.
             if is_other || !is_at_uri || candidate.warc.get("Leanwarc-Altered").is_some() {
                 return None;
             }
         }
-        let dates = if is_at_uri { self.date.zip(candidate.date()) } else { None };
+        let dates = if is_at_uri {
+            self.date.zip(candidate.date())
+        } else {
+            None
+        };
         match dates {
             Some((named, date)) if named == date => Some(Evidence::UriAndInstant),
-            Some((named, date)) if named.as_second() == date.as_second() => Some(Evidence::UriAndSecond),
-            _ if has_digest && (is_at_uri || candidate.uri() == self.revisit.uri()) => Some(Evidence::DigestAtUri),
+            Some((named, date)) if named.as_second() == date.as_second() => {
+                Some(Evidence::UriAndSecond)
+            }
+            _ if has_digest && (is_at_uri || candidate.uri() == self.revisit.uri()) => {
+                Some(Evidence::DigestAtUri)
+            }
             // The same bytes at another URI will do as a body, but the status and headers there are not this capture's.
-            _ if has_digest => (self.has_own_head() || self.is_uri_agnostic()).then_some(Evidence::Digest),
+            _ if has_digest => {
+                (self.has_own_head() || self.is_uri_agnostic()).then_some(Evidence::Digest)
+            }
             _ => self.is_confirmed(candidate).then_some(Evidence::Validator),
         }
     }
 
     fn is_uri_agnostic(&self) -> bool {
-        self.revisit.warc.get("WARC-Profile").is_some_and(|profile| profile.contains("uri-agnostic"))
+        self.revisit
+            .warc
+            .get("WARC-Profile")
+            .is_some_and(|profile| profile.contains("uri-agnostic"))
     }
 
     /// Whether a revisit that names no record has the validator of this earlier capture of its URI.
@@ -131,9 +162,16 @@ impl<'a> Reference<'a> {
         {
             return false;
         }
-        let mut validators = [("etag", "WARC-Etag"), ("last-modified", "WARC-Last-Modified")].into_iter();
+        let mut validators = [
+            ("etag", "WARC-Etag"),
+            ("last-modified", "WARC-Last-Modified"),
+        ]
+        .into_iter();
         let first_shared = validators.find_map(|(header, field)| {
-            self.revisit.header(header).or(self.revisit.warc.get(field)).zip(candidate.header(header))
+            self.revisit
+                .header(header)
+                .or(self.revisit.warc.get(field))
+                .zip(candidate.header(header))
         });
         first_shared.is_some_and(|(own, other)| own == other)
     }
@@ -154,19 +192,30 @@ impl Originals {
             self.by_name.entry(fingerprint((digest, uri))).or_insert(at);
         }
         let captures = self.by_uri.entry(fingerprint(uri)).or_default();
-        captures.insert(captures.partition_point(|(other, _)| *other <= date), (date, at));
+        captures.insert(
+            captures.partition_point(|(other, _)| *other <= date),
+            (date, at),
+        );
     }
 
     fn insert_record(&mut self, at: usize, record: &Record) {
         if can_be_original(record) {
             self.by_name.entry(fingerprint(record.id())).or_insert(at);
-            self.insert(at, record.uri().unwrap_or_default(), record.date().unwrap_or_default(), &digests_of(record));
+            self.insert(
+                at,
+                record.uri().unwrap_or_default(),
+                record.date().unwrap_or_default(),
+                &digests_of(record),
+            );
         }
     }
 
     /// The first with `digest`, at `uri` if one is there.
     pub fn with_digest(&self, digest: &StatedDigest, uri: &str) -> Option<usize> {
-        self.by_name.get(&fingerprint((digest, uri))).or(self.by_name.get(&fingerprint(digest))).copied()
+        self.by_name
+            .get(&fingerprint((digest, uri)))
+            .or(self.by_name.get(&fingerprint(digest)))
+            .copied()
     }
 
     /// The place of the original of `revisit`. `get` gives the record at a place, unless its archive is damaged there.
@@ -176,16 +225,32 @@ impl Originals {
         get: impl Fn(usize) -> Result<Option<Record>, E>,
     ) -> Result<Option<usize>, E> {
         let reference = Reference::of(revisit);
-        let by_id = revisit.warc.get(REFERS_TO).and_then(|id| self.by_name.get(&fingerprint(id)).copied());
-        let by_digest = reference.digest.as_ref().and_then(|digest| self.with_digest(digest, reference.uri));
-        let captures = self.by_uri.get(&fingerprint(reference.uri)).map_or(&[][..], Vec::as_slice);
-        let second = reference.date.or(revisit.date()).unwrap_or(Timestamp::MAX).as_second();
+        let by_id = revisit
+            .warc
+            .get(REFERS_TO)
+            .and_then(|id| self.by_name.get(&fingerprint(id)).copied());
+        let by_digest = reference
+            .digest
+            .as_ref()
+            .and_then(|digest| self.with_digest(digest, reference.uri));
+        let captures = self
+            .by_uri
+            .get(&fingerprint(reference.uri))
+            .map_or(&[][..], Vec::as_slice);
+        let second = reference
+            .date
+            .or(revisit.date())
+            .unwrap_or(Timestamp::MAX)
+            .as_second();
         let earlier = &captures[..captures.partition_point(|(date, _)| date.as_second() <= second)];
         let latest = earlier.iter().rev().take(MAX_CANDIDATES).map(|(_, at)| *at);
 
         let mut best = None;
         for at in by_id.into_iter().chain(latest).chain(by_digest) {
-            let Some(evidence) = get(at)?.and_then(|candidate| reference.evidence(&candidate)) else { continue };
+            let Some(evidence) = get(at)?.and_then(|candidate| reference.evidence(&candidate))
+            else {
+                continue;
+            };
             if best.is_none_or(|(known, _)| evidence < known) {
                 best = Some((evidence, at));
             }
@@ -201,7 +266,9 @@ impl Records {
     /// Turns each revisit whose original is at hand into a response. The original may later be dropped, cut or decoded,
     /// so the old link would not hold; the writer makes new ones. Originals are sought in this list, and then in `further`.
     pub fn resolve_revisits(&mut self, further: Option<&Records>) -> io::Result<()> {
-        let revisits = self.tagged(Tag::Revisit).map(|found| found.map(|(at, record)| (record.date(), at)));
+        let revisits = self
+            .tagged(Tag::Revisit)
+            .map(|found| found.map(|(at, record)| (record.date(), at)));
         let mut open = revisits.collect::<io::Result<Vec<_>>>()?;
         if open.is_empty() {
             return Ok(());
@@ -251,21 +318,33 @@ pub(crate) fn resolve(record: &mut Record, original: Option<&Record>) -> bool {
         Some(http) if has_own_head => {
             for header in ["Transfer-Encoding", "Content-Encoding"] {
                 http.retire(header);
-                let kept = original.and_then(|original| original.http.as_ref()).into_iter();
-                kept.flat_map(|head| head.all(header)).for_each(|coding| http.push(header, coding));
+                let kept = original
+                    .and_then(|original| original.http.as_ref())
+                    .into_iter();
+                kept.flat_map(|head| head.all(header))
+                    .for_each(|coding| http.push(header, coding));
             }
         }
         _ => record.http = original.and_then(|original| original.http.clone()),
     }
     record.set_payload(original.map_or_else(Blob::default, |original| original.payload));
-    for field in [REFERS_TO, REFERS_TO_URI, REFERS_TO_DATE, PAYLOAD, "WARC-Profile", "WARC-Truncated"] {
+    for field in [
+        REFERS_TO,
+        REFERS_TO_URI,
+        REFERS_TO_DATE,
+        PAYLOAD,
+        "WARC-Profile",
+        "WARC-Truncated",
+    ] {
         record.warc.remove(field);
     }
     if let Some(reason) = original.and_then(|original| original.warc.get("WARC-Truncated")) {
         record.mark_truncated(reason);
     }
     record.warc.set("WARC-Type", "response");
-    record.warc.set("Content-Type", "application/http; msgtype=response");
+    record
+        .warc
+        .set("Content-Type", "application/http; msgtype=response");
     true
 }
 
@@ -292,8 +371,16 @@ pub fn own_names(response: &Record) -> impl Iterator<Item = String> + use<> {
 
 fn names(record: &Record, [id, uri, date]: [&str; 3]) -> impl Iterator<Item = String> + use<> {
     let field = |name| record.warc.get(name);
-    let second = field(date).and_then(parse_date).map(|date| date.as_second());
-    let capture = field(uri).zip(second).map(|(uri, second)| format!("{uri} {second}"));
-    let digest = telling_digest(record).and(field(PAYLOAD)).map(str::to_ascii_lowercase);
-    [field(id).map(Into::into), digest, capture].into_iter().flatten()
+    let second = field(date)
+        .and_then(parse_date)
+        .map(|date| date.as_second());
+    let capture = field(uri)
+        .zip(second)
+        .map(|(uri, second)| format!("{uri} {second}"));
+    let digest = telling_digest(record)
+        .and(field(PAYLOAD))
+        .map(str::to_ascii_lowercase);
+    [field(id).map(Into::into), digest, capture]
+        .into_iter()
+        .flatten()
 }

@@ -29,23 +29,40 @@ pub fn join_segments(records: &mut Records) -> io::Result<()> {
     let (mut firsts, mut continuations) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for found in records.tagged(Tag::Segment) {
         let (at, record) = found?;
-        match (number_in(&record, NUMBER), record.warc.get("WARC-Segment-Origin-ID")) {
+        match (
+            number_in(&record, NUMBER),
+            record.warc.get("WARC-Segment-Origin-ID"),
+        ) {
             (Some(1), _) => firsts.push(at),
-            (Some(number), Some(origin)) => continuations.entry(origin.to_owned()).or_default().push((number, at)),
+            (Some(number), Some(origin)) => continuations
+                .entry(origin.to_owned())
+                .or_default()
+                .push((number, at)),
             _ => {}
         }
     }
     for first in firsts {
-        let Some(mut rest) = continuations.remove(records.read(first)?.id()) else { continue };
+        let Some(mut rest) = continuations.remove(records.read(first)?.id()) else {
+            continue;
+        };
         rest.sort();
         let mut distinct = rest.clone();
         distinct.dedup_by_key(|(number, _)| *number);
-        let places = [first].into_iter().chain(distinct.iter().map(|(_, at)| *at));
-        let segments = places.map(|at| records.read(at)).collect::<io::Result<Vec<_>>>()?;
-        let Some(whole) = joined(&segments, records)? else { continue };
+        let places = [first]
+            .into_iter()
+            .chain(distinct.iter().map(|(_, at)| *at));
+        let segments = places
+            .map(|at| records.read(at))
+            .collect::<io::Result<Vec<_>>>()?;
+        let Some(whole) = joined(&segments, records)? else {
+            continue;
+        };
         records.replace(first, &whole)?;
         for (_, at) in rest {
-            let mut emptied = Record { payload: Blob::default(), ..records.read(at)? };
+            let mut emptied = Record {
+                payload: Blob::default(),
+                ..records.read(at)?
+            };
             emptied.warc.push(JOINED, whole.id());
             records.replace(at, &emptied)?;
         }
@@ -55,9 +72,14 @@ pub fn join_segments(records: &mut Records) -> io::Result<()> {
 
 /// `None` if one of the segments is missing.
 fn joined(segments: &[Record], records: &Records) -> io::Result<Option<Record>> {
-    let [first, .., last] = segments else { return Ok(None) };
+    let [first, .., last] = segments else {
+        return Ok(None);
+    };
     let len = segments.iter().map(|segment| segment.payload.len).sum();
-    let is_in_order = segments.iter().zip(1..).all(|(segment, number)| number_in(segment, NUMBER) == Some(number));
+    let is_in_order = segments
+        .iter()
+        .zip(1..)
+        .all(|(segment, number)| number_in(segment, NUMBER) == Some(number));
     if !is_in_order || number_in(last, "WARC-Segment-Total-Length") != Some(len) {
         return Ok(None);
     }
@@ -73,8 +95,18 @@ fn joined(segments: &[Record], records: &Records) -> io::Result<Option<Record>> 
         warc.set("WARC-Truncated", reason);
     }
     let mut block = store.reader(block.finish()?)?;
-    match read_block(&mut block, warc, Vec::new(), len, &Allowance::of_len(len, store.max_unpacked()), store) {
-        Ok(whole) => Ok(Some(Record { as_read: first.as_read.clone(), ..whole })),
+    match read_block(
+        &mut block,
+        warc,
+        Vec::new(),
+        len,
+        &Allowance::of_len(len, store.max_unpacked()),
+        store,
+    ) {
+        Ok(whole) => Ok(Some(Record {
+            as_read: first.as_read.clone(),
+            ..whole
+        })),
         Err(Fault::Staging(cause) | Fault::Broken(cause)) => Err(cause),
         Err(Fault::Garbled(_) | Fault::Overlong(..)) => Ok(None),
     }

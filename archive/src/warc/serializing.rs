@@ -14,9 +14,18 @@ use crate::warc::record::Record;
 const RECORD_END: &[u8] = b"\r\n\r\n";
 
 /// The length and the bytes of a whole record.
-pub(crate) fn framed(heads: Vec<u8>, body: Blob, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+pub(crate) fn framed(
+    heads: Vec<u8>,
+    body: Blob,
+    store: &Store,
+) -> io::Result<(u64, impl Read + use<>)> {
     let len = (heads.len() + RECORD_END.len()) as u64 + body.len;
-    Ok((len, io::Cursor::new(heads).chain(store.reader(body)?).chain(RECORD_END)))
+    Ok((
+        len,
+        io::Cursor::new(heads)
+            .chain(store.reader(body)?)
+            .chain(RECORD_END),
+    ))
 }
 
 pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
@@ -33,8 +42,8 @@ pub fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
         io::copy(&mut store.reader(record.payload)?, &mut block)?;
         warc.set("WARC-Block-Digest", Digest::finish(block));
     }
-    let has_payload_digest =
-        record.is("response") || (record.is("request") && warc.get("WARC-Payload-Digest").is_some());
+    let has_payload_digest = record.is("response")
+        || (record.is("request") && warc.get("WARC-Payload-Digest").is_some());
     if record.http.is_some() && has_payload_digest && warc.get("WARC-Segment-Number").is_none() {
         warc.set("WARC-Payload-Digest", payload_digest(record, store)?);
     }

@@ -35,10 +35,17 @@ impl WarcWriter {
 
     /// The same in any compression.
     pub fn compressed(path: &Path, compression: Arc<Compression>) -> io::Result<Self> {
-        let inner = BufWriter::with_capacity(1 << 16, File::create_new(path.with_added_extension("open"))?);
+        let inner = BufWriter::with_capacity(
+            1 << 16,
+            File::create_new(path.with_added_extension("open"))?,
+        );
         let mut file = Counting { inner, len: 0 };
         file.write_all(compression.preamble())?;
-        Ok(Self { file, path: path.into(), compression })
+        Ok(Self {
+            file,
+            path: path.into(),
+            compression,
+        })
     }
 
     /// Goes on with the `.warc.gz` file at `path`, finished or not, after cutting it to its first `len` bytes.
@@ -50,7 +57,11 @@ impl WarcWriter {
         let file = File::options().append(true).open(open)?;
         file.set_len(len)?;
         let inner = BufWriter::with_capacity(1 << 16, file);
-        Ok(Self { file: Counting { inner, len }, path: path.into(), compression: Arc::default() })
+        Ok(Self {
+            file: Counting { inner, len },
+            path: path.into(),
+            compression: Arc::default(),
+        })
     }
 
     /// Returns once all that has been written would outlast a power cut.
@@ -73,24 +84,45 @@ impl WarcWriter {
     /// Appends what [`Compression::packed`] gave.
     pub fn write_packed(&mut self, packed: &[u8]) -> io::Result<Placement> {
         let offset = self.file.len;
-        self.file.write_all(packed).map(|()| Placement { offset, len: packed.len() as u64 })
+        self.file.write_all(packed).map(|()| Placement {
+            offset,
+            len: packed.len() as u64,
+        })
     }
 
     /// Appends a record given as its exact heads and body.
     pub fn write_exact(&mut self, heads: &[u8], body: Blob, store: &Store) -> io::Result<()> {
-        self.append(None, framed(heads.into(), body, store)?).map(drop)
+        self.append(None, framed(heads.into(), body, store)?)
+            .map(drop)
     }
 
     /// Appends a record byte for byte as a WARC held it. `None` if it did not come from one.
     pub fn copy(&mut self, record: &Record, store: &Store) -> io::Result<Option<Placement>> {
-        let exact = record.as_read.as_ref().filter(|exact| exact.heads.starts_with(b"WARC/"));
-        exact.map(|exact| self.append(Some(record), framed(exact.heads.clone(), exact.body, store)?)).transpose()
+        let exact = record
+            .as_read
+            .as_ref()
+            .filter(|exact| exact.heads.starts_with(b"WARC/"));
+        exact
+            .map(|exact| {
+                self.append(
+                    Some(record),
+                    framed(exact.heads.clone(), exact.body, store)?,
+                )
+            })
+            .transpose()
     }
 
-    fn append(&mut self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<Placement> {
+    fn append(
+        &mut self,
+        record: Option<&Record>,
+        (len, bytes): (u64, impl Read),
+    ) -> io::Result<Placement> {
         let offset = self.file.len;
         self.compression.pack(record, len, bytes, &mut self.file)?;
-        Ok(Placement { offset, len: self.file.len - offset })
+        Ok(Placement {
+            offset,
+            len: self.file.len - offset,
+        })
     }
 
     /// Syncs the file and names it.
@@ -111,11 +143,15 @@ impl Compression {
     pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
         let (len, bytes) = record_bytes(record, store)?;
         let mut packed = Vec::new();
-        self.pack(Some(record), len, bytes, &mut packed).map(|()| packed)
+        self.pack(Some(record), len, bytes, &mut packed)
+            .map(|()| packed)
     }
 
     fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {
-        let mut sink = Counting { inner: io::sink(), len: 0 };
+        let mut sink = Counting {
+            inner: io::sink(),
+            len: 0,
+        };
         self.pack(record, len, bytes, &mut sink).map(|()| sink.len)
     }
 }

@@ -18,7 +18,10 @@ pub struct BlockPolicy {
 impl BlockPolicy {
     /// Blocks all that `filters` block.
     pub fn new(filters: Arc<Filters>) -> Self {
-        Self { filters, spared: HashSet::new() }
+        Self {
+            filters,
+            spared: HashSet::new(),
+        }
     }
 
     /// Lets `url` through, whatever the rules say.
@@ -44,7 +47,9 @@ impl BlockPolicy {
     /// The same for a request of the frame that shows `frame`.
     pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
         match self.filters.check_in_frame(query, frame) {
-            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => Some(rule),
+            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => {
+                Some(rule)
+            }
             _ => None,
         }
     }

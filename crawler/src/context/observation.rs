@@ -108,7 +108,10 @@ impl Observation {
     /// Adds what `other` has learnt of scripts and their functions.
     pub fn unite_coverage(&mut self, other: &Self) {
         for (hash, used) in &other.scripts {
-            let own = self.scripts.entry(hash.clone()).or_insert_with(|| used.clone());
+            let own = self
+                .scripts
+                .entry(hash.clone())
+                .or_insert_with(|| used.clone());
             own.is_incomplete |= used.is_incomplete;
             own.ran.extend(&used.ran);
             own.active.extend(&used.active);
@@ -124,7 +127,11 @@ impl Observation {
     }
 
     pub(crate) fn add_log(&mut self, log: Log) {
-        self.workers.extend(log.workers.iter().filter_map(|url| url.split('#').next()?.parse().ok()));
+        self.workers.extend(
+            log.workers
+                .iter()
+                .filter_map(|url| url.split('#').next()?.parse().ok()),
+        );
         for note in log.notes {
             match note.split_once(' ') {
                 Some(("read", text)) => self.read.insert(text.into()),

@@ -28,15 +28,25 @@ pub struct CrawlContext {
 impl CrawlContext {
     /// A context to share between visits.
     pub fn new(origin: Origin, profile: ClientProfile) -> Arc<Self> {
-        Arc::new(Self { origin, profile, texts: Mutex::default(), ran: Mutex::default(), sheets: Sheets::default() })
+        Arc::new(Self {
+            origin,
+            profile,
+            texts: Mutex::default(),
+            ran: Mutex::default(),
+            sheets: Sheets::default(),
+        })
     }
 
     /// Takes in what an earlier process saw, so that it is no news.
     pub fn recall(&self, seen: &Observation) {
-        let scripts = seen.scripts.values().filter_map(|used| Some((used.text?, &used.ran)));
-        self.ran
-            .lock()
-            .extend(scripts.flat_map(|(text, ran)| ran.iter().map(move |function| function_key(text, *function))));
+        let scripts = seen
+            .scripts
+            .values()
+            .filter_map(|used| Some((used.text?, &used.ran)));
+        self.ran.lock().extend(scripts.flat_map(|(text, ran)| {
+            ran.iter()
+                .map(move |function| function_key(text, *function))
+        }));
     }
 }
 

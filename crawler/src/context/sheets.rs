@@ -34,22 +34,32 @@ impl Sheets {
         store: &Store,
     ) -> io::Result<Vec<Reference>> {
         let is_readable = sheet.status() == Some(200) && sheet.payload.len <= MAX_SEARCHED;
-        let (true, Some(base)) = (is_readable, sheet.url()) else { return Ok(Vec::new()) };
+        let (true, Some(base)) = (is_readable, sheet.url()) else {
+            return Ok(Vec::new());
+        };
         let key = (sheet.payload, charset);
         let known = self.0.lock().get(&key).cloned();
         let named = match known {
             Some(named) => named,
             None => {
                 let inherited = Encoding::for_label(charset.as_bytes()).unwrap_or(UTF_8);
-                let (text, encoding) = decode_sheet(&store.get(sheet.payload)?, sheet.content_type(), inherited);
+                let (text, encoding) =
+                    decode_sheet(&store.get(sheet.payload)?, sheet.content_type(), inherited);
                 let named = Arc::new((in_css(&text), encoding));
                 self.0.lock().insert(key, Arc::clone(&named));
                 named
             }
         };
         let (urls, encoding) = &*named;
-        let resolver = UrlResolver { base: &base, encoding, is_trusted };
-        Ok(urls.iter().filter_map(|(role, text)| resolver.resolve(*role, text)).collect())
+        let resolver = UrlResolver {
+            base: &base,
+            encoding,
+            is_trusted,
+        };
+        Ok(urls
+            .iter()
+            .filter_map(|(role, text)| resolver.resolve(*role, text))
+            .collect())
     }
 }
 
@@ -60,14 +70,20 @@ pub(crate) struct Imports(HashMap<Url, u32>);
 impl Imports {
     /// The depth of a sheet that is asked for, unless it lies too deep.
     pub fn depth(&self, url: &Url) -> Option<u32> {
-        self.0.get(url).map_or(Some(0), |depth| Some(*depth).filter(|depth| *depth <= MAX_IMPORT_DEPTH))
+        self.0.get(url).map_or(Some(0), |depth| {
+            Some(*depth).filter(|depth| *depth <= MAX_IMPORT_DEPTH)
+        })
     }
 
     /// Notes the sheets that `sheet` imports or redirects to.
     pub fn note(&mut self, sheet: &Url, imported: impl Iterator<Item = Url>) {
         let depth = self.0.get(sheet).map_or(1, |depth| depth + 1);
         for url in imported {
-            let depth = if self.0.len() < MAX_SHEETS { depth } else { MAX_IMPORT_DEPTH + 1 };
+            let depth = if self.0.len() < MAX_SHEETS {
+                depth
+            } else {
+                MAX_IMPORT_DEPTH + 1
+            };
             self.0.entry(url).or_insert(depth);
         }
     }

@@ -73,9 +73,24 @@ impl<'a> Frontier<'a> {
     /// A frontier of `seeds` that hands out at most `per_site` pages of one site at a time.
     pub fn new(seeds: &[Url], scope: &'a Scope, max_depth: Option<u32>, per_site: usize) -> Self {
         let (nodes, known, sites, ready) = Default::default();
-        let mut frontier = Self { scope, max_depth, per_site, nodes, known, sites, ready, waiting: 0 };
+        let mut frontier = Self {
+            scope,
+            max_depth,
+            per_site,
+            nodes,
+            known,
+            sites,
+            ready,
+            waiting: 0,
+        };
         for url in seeds {
-            frontier.offer(Entry { url: url.clone(), is_seed: true, is_trusted: true, depth: 0, forwards: 0 });
+            frontier.offer(Entry {
+                url: url.clone(),
+                is_seed: true,
+                is_trusted: true,
+                depth: 0,
+                forwards: 0,
+            });
         }
         frontier
     }
@@ -83,7 +98,13 @@ impl<'a> Frontier<'a> {
     /// Adds a page that a sitemap lists, if it is in scope.
     pub fn add_listed(&mut self, url: Url, is_trusted: bool) {
         if self.scope.contains(&url) {
-            self.offer(Entry { url, is_seed: false, is_trusted, depth: 0, forwards: 0 });
+            self.offer(Entry {
+                url,
+                is_seed: false,
+                is_trusted,
+                depth: 0,
+                forwards: 0,
+            });
         }
     }
 
@@ -91,26 +112,39 @@ impl<'a> Frontier<'a> {
         let node = &mut self.nodes[at];
         let site = self.sites.entry(site_of(&node.entry.url)).or_default();
         site.waiting.first().map(|first| self.ready.remove(first));
-        site.taken = site.taken + usize::from(state == State::Taken) - usize::from(node.state == State::Taken);
-        let _ = if state == State::Waiting { site.waiting.insert(at) } else { site.waiting.remove(&at) };
+        site.taken = site.taken + usize::from(state == State::Taken)
+            - usize::from(node.state == State::Taken);
+        let _ = if state == State::Waiting {
+            site.waiting.insert(at)
+        } else {
+            site.waiting.remove(&at)
+        };
         if site.taken < self.per_site {
             self.ready.extend(site.waiting.first());
         }
-        self.waiting = self.waiting + usize::from(state == State::Waiting) - usize::from(node.state == State::Waiting);
+        self.waiting = self.waiting + usize::from(state == State::Waiting)
+            - usize::from(node.state == State::Waiting);
         node.state = state;
     }
 
     fn offer(&mut self, entry: Entry) -> usize {
-        let at = *self.known.entry(entry.url.clone()).or_insert(self.nodes.len());
+        let at = *self
+            .known
+            .entry(entry.url.clone())
+            .or_insert(self.nodes.len());
         if at == self.nodes.len() {
             self.nodes.push(Node {
-                entry: Entry { depth: u32::MAX, ..entry.clone() },
+                entry: Entry {
+                    depth: u32::MAX,
+                    ..entry.clone()
+                },
                 state: State::TooDeep,
                 links: Vec::new(),
             });
         }
         let node = &mut self.nodes[at];
-        let gains = (entry.is_seed && !node.entry.is_seed) || (entry.is_trusted && !node.entry.is_trusted);
+        let gains =
+            (entry.is_seed && !node.entry.is_seed) || (entry.is_trusted && !node.entry.is_trusted);
         node.entry.is_seed |= entry.is_seed;
         node.entry.is_trusted |= entry.is_trusted;
         if gains && matches!(node.state, State::LeftOut(_)) {
@@ -121,7 +155,11 @@ impl<'a> Frontier<'a> {
             let node = &mut self.nodes[at];
             if depth < node.entry.depth {
                 node.entry.depth = depth;
-                nearer.extend(node.links.iter().map(|&(link, steps)| (link, depth.saturating_add(steps))));
+                nearer.extend(
+                    node.links
+                        .iter()
+                        .map(|&(link, steps)| (link, depth.saturating_add(steps))),
+                );
                 if node.state == State::TooDeep && self.max_depth.is_none_or(|most| depth <= most) {
                     self.set(at, State::Waiting);
                 }
@@ -144,14 +182,25 @@ impl<'a> Frontier<'a> {
 
     /// Notes that a page is done, and takes up where it leads. It may be one that an earlier process took.
     pub fn finish(&mut self, url: &Url, found: &PageLinks) {
-        let at =
-            self.offer(Entry { url: url.clone(), is_seed: false, is_trusted: false, depth: u32::MAX - 1, forwards: 0 });
+        let at = self.offer(Entry {
+            url: url.clone(),
+            is_seed: false,
+            is_trusted: false,
+            depth: u32::MAX - 1,
+            forwards: 0,
+        });
         self.set(at, State::Done);
         let from = self.nodes[at].entry.clone();
         let scope = self.scope;
-        let forward = found.forward.iter().filter(|(url, _)| from.forwards < MAX_FORWARDS && !scope.excludes(url));
+        let forward = found
+            .forward
+            .iter()
+            .filter(|(url, _)| from.forwards < MAX_FORWARDS && !scope.excludes(url));
         let links = found.links.iter().filter(|(url, _)| scope.contains(url));
-        for ((url, is_trusted), steps) in forward.map(|link| (link, 0)).chain(links.map(|link| (link, 1))) {
+        for ((url, is_trusted), steps) in forward
+            .map(|link| (link, 0))
+            .chain(links.map(|link| (link, 1)))
+        {
             let link = self.offer(Entry {
                 url: url.clone(),
                 is_seed: from.is_seed && steps == 0,
@@ -159,7 +208,9 @@ impl<'a> Frontier<'a> {
                 depth: from.depth.saturating_add(steps),
                 forwards: if steps == 0 { from.forwards + 1 } else { 0 },
             });
-            self.nodes[at].links.extend(self.max_depth.map(|_| (link, steps)));
+            self.nodes[at]
+                .links
+                .extend(self.max_depth.map(|_| (link, steps)));
         }
     }
 
@@ -206,13 +257,27 @@ mod tests {
     fn the_depth_of_a_page_does_not_depend_on_which_pages_finish_first() {
         for seed in 0..200 {
             let mut random = fastrand::Rng::with_seed(seed);
-            let urls: Vec<Url> =
-                (0..30).map(|page| format!("http://h{}.a.test/{page}", page % 3).parse().unwrap()).collect();
-            let links: Vec<[usize; 2]> = (0..30).map(|_| [random.usize(..30), random.usize(..30)]).collect();
+            let urls: Vec<Url> = (0..30)
+                .map(|page| {
+                    format!("http://h{}.a.test/{page}", page % 3)
+                        .parse()
+                        .unwrap()
+                })
+                .collect();
+            let links: Vec<[usize; 2]> = (0..30)
+                .map(|_| [random.usize(..30), random.usize(..30)])
+                .collect();
             let mut expected = BTreeSet::from([0]);
-            (0..3).for_each(|_| expected.extend(expected.clone().into_iter().flat_map(|page| links[page])));
+            (0..3).for_each(|_| {
+                expected.extend(expected.clone().into_iter().flat_map(|page| links[page]))
+            });
 
-            let scope = Scope::new(&["http://a.test/".parse().unwrap()], Extent::Domain, Vec::new(), Vec::new());
+            let scope = Scope::new(
+                &["http://a.test/".parse().unwrap()],
+                Extent::Domain,
+                Vec::new(),
+                Vec::new(),
+            );
             let mut frontier = Frontier::new(&urls[..1], &scope, Some(3), 2);
             let mut taken = Vec::new();
             let mut done = Vec::new();
@@ -221,11 +286,17 @@ mod tests {
                     std::iter::from_fn(|| frontier.take())
                         .map(|entry| urls.iter().position(|url| *url == entry.url).unwrap()),
                 );
-                assert!((0..3).all(|site| taken.iter().filter(|page| *page % 3 == site).count() <= 2));
-                let Some(at) = random.choice(0..taken.len()) else { break };
+                assert!(
+                    (0..3).all(|site| taken.iter().filter(|page| *page % 3 == site).count() <= 2)
+                );
+                let Some(at) = random.choice(0..taken.len()) else {
+                    break;
+                };
                 let page = taken.swap_remove(at);
-                let onward =
-                    PageLinks { links: links[page].map(|link| (urls[link].clone(), false)).into(), forward: None };
+                let onward = PageLinks {
+                    links: links[page].map(|link| (urls[link].clone(), false)).into(),
+                    forward: None,
+                };
                 frontier.finish(&urls[page], &onward);
                 done.push(page);
             }

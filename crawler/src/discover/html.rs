@@ -34,16 +34,22 @@ pub(crate) struct Document {
 /// The URL in a `Refresh` header or its `<meta>`.
 fn refresh_target(content: &str) -> Option<&str> {
     let rest = content.trim_start_matches(|c: char| c.is_ascii_digit() || ".;, \t".contains(c));
-    let labelled = rest.split_once('=').filter(|(label, _)| label.trim().eq_ignore_ascii_case("url"));
+    let labelled = rest
+        .split_once('=')
+        .filter(|(label, _)| label.trim().eq_ignore_ascii_case("url"));
     let url = labelled.map_or(rest, |(_, url)| url).trim();
-    url.strip_prefix(['\'', '"']).map_or(Some(url), |quoted| quoted.split(&url[..1]).next())
+    url.strip_prefix(['\'', '"'])
+        .map_or(Some(url), |quoted| quoted.split(&url[..1]).next())
 }
 
 impl Element {
     fn named(&self) -> Vec<(Role, String)> {
         let get = |name: &str| self.attributes.get(name).map(String::as_str);
         let is = |rel: &str| {
-            get("rel").unwrap_or_default().split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(rel))
+            get("rel")
+                .unwrap_or_default()
+                .split_ascii_whitespace()
+                .any(|own| own.eq_ignore_ascii_case(rel))
         };
         let (role, names): (_, &[&str]) = match (self.name.as_str(), get("as")) {
             ("a" | "area", _) => (Role::Link, &["href", "xlink:href"]),
@@ -54,10 +60,14 @@ impl Element {
                 (Role::Image, &["src"])
             }
             ("image" | "use" | "feimage", _) => (Role::Image, &["href", "xlink:href"]),
-            ("video" | "audio" | "source" | "track" | "embed", _) => (Role::Other, &["src", "data-src"]),
+            ("video" | "audio" | "source" | "track" | "embed", _) => {
+                (Role::Other, &["src", "data-src"])
+            }
             ("object", _) => (Role::Other, &["data"]),
             ("link", _) if is("stylesheet") => (Role::Sheet, &["href"]),
-            ("link", _) if is("icon") || is("apple-touch-icon") || is("mask-icon") => (Role::Image, &["href"]),
+            ("link", _) if is("icon") || is("apple-touch-icon") || is("mask-icon") => {
+                (Role::Image, &["href"])
+            }
             ("link", _) if is("modulepreload") => (Role::Script, &["href"]),
             ("link", _) if is("manifest") => (Role::Other, &["href"]),
             ("link", Some("style")) => (Role::Sheet, &["href"]),
@@ -65,18 +75,39 @@ impl Element {
             ("link", Some("font")) => (Role::Other, &["href"]),
             _ => (Role::Other, &[]),
         };
-        let mut found: Vec<_> = names.iter().filter_map(|name| Some((role, get(name)?))).collect();
-        found.extend(["poster", "background"].into_iter().filter_map(|name| Some((Role::Image, get(name)?))));
-        let sets = ["srcset", "imagesrcset", "data-srcset"].into_iter().filter_map(get);
+        let mut found: Vec<_> = names
+            .iter()
+            .filter_map(|name| Some((role, get(name)?)))
+            .collect();
+        found.extend(
+            ["poster", "background"]
+                .into_iter()
+                .filter_map(|name| Some((Role::Image, get(name)?))),
+        );
+        let sets = ["srcset", "imagesrcset", "data-srcset"]
+            .into_iter()
+            .filter_map(get);
         let candidates = sets.flat_map(|set| srcset_candidates(set.as_bytes()));
-        found.extend(candidates.filter_map(|(_, url)| Some((Role::Image, str::from_utf8(url).ok()?))));
+        found.extend(
+            candidates.filter_map(|(_, url)| Some((Role::Image, str::from_utf8(url).ok()?))),
+        );
         if get("http-equiv").is_some_and(|header| header.eq_ignore_ascii_case("refresh")) {
-            found.extend(get("content").and_then(refresh_target).map(|url| (Role::Forward, url)));
+            found.extend(
+                get("content")
+                    .and_then(refresh_target)
+                    .map(|url| (Role::Forward, url)),
+            );
         }
         // Lazy loaders fill in such places as `{width}`.
         found.retain(|(role, url)| *role == Role::Link || !url.contains('{'));
-        let styles = get("style").into_iter().chain((self.name == "style").then_some(self.text.as_str()));
-        found.into_iter().map(|(role, url)| (role, url.to_owned())).chain(styles.flat_map(in_css)).collect()
+        let styles = get("style")
+            .into_iter()
+            .chain((self.name == "style").then_some(self.text.as_str()));
+        found
+            .into_iter()
+            .map(|(role, url)| (role, url.to_owned()))
+            .chain(styles.flat_map(in_css))
+            .collect()
     }
 }
 
@@ -84,10 +115,20 @@ fn elements_of(html: &str) -> Vec<Element> {
     let elements = RefCell::new(Vec::new());
     let on_element = element!("*", |element| {
         let attributes = element.attributes().iter().rev();
-        let decoded = attributes
-            .map(|attribute| (attribute.name(), html_escape::decode_html_entities(&attribute.value()).into()));
-        let found = Element { name: element.tag_name(), attributes: decoded.collect(), text: String::new() };
-        if matches!(found.name.as_str(), "base" | "style" | "title" | "noscript") || !found.named().is_empty() {
+        let decoded = attributes.map(|attribute| {
+            (
+                attribute.name(),
+                html_escape::decode_html_entities(&attribute.value()).into(),
+            )
+        });
+        let found = Element {
+            name: element.tag_name(),
+            attributes: decoded.collect(),
+            text: String::new(),
+        };
+        if matches!(found.name.as_str(), "base" | "style" | "title" | "noscript")
+            || !found.named().is_empty()
+        {
             elements.borrow_mut().push(found);
         }
         Ok(())
@@ -105,9 +146,17 @@ fn elements_of(html: &str) -> Vec<Element> {
 impl Document {
     /// Reads markup as a browser without scripts would. `refresh` is the HTTP header of that name.
     pub fn parse(bytes: &[u8], url: &Url, content_type: &str, refresh: Option<&str>) -> Self {
-        let guessed = || if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let (html, encoding, _) =
-            declared_charset(content_type).or_else(|| meta_charset(bytes)).unwrap_or_else(guessed).decode(bytes);
+        let guessed = || {
+            if str::from_utf8(bytes).is_ok() {
+                UTF_8
+            } else {
+                WINDOWS_1252
+            }
+        };
+        let (html, encoding, _) = declared_charset(content_type)
+            .or_else(|| meta_charset(bytes))
+            .unwrap_or_else(guessed)
+            .decode(bytes);
         let mut elements = elements_of(&html);
         let fallbacks: Vec<_> = elements
             .iter()
@@ -116,34 +165,65 @@ impl Document {
             .collect();
         elements.extend(fallbacks);
         elements.extend(refresh.map(|content| {
-            let attributes =
-                [("http-equiv", "refresh"), ("content", content)].map(|(name, value)| (name.into(), value.into()));
-            Element { name: "meta".into(), attributes: attributes.into(), text: String::new() }
+            let attributes = [("http-equiv", "refresh"), ("content", content)]
+                .map(|(name, value)| (name.into(), value.into()));
+            Element {
+                name: "meta".into(),
+                attributes: attributes.into(),
+                text: String::new(),
+            }
         }));
-        let base =
-            elements.iter().filter(|element| element.name == "base").find_map(|base| base.attributes.get("href"));
-        let base = base.and_then(|href| url.join(href).ok()).unwrap_or_else(|| url.clone());
-        Self { url: url.to_string(), base: base.into(), charset: encoding.name().into(), elements }
+        let base = elements
+            .iter()
+            .filter(|element| element.name == "base")
+            .find_map(|base| base.attributes.get("href"));
+        let base = base
+            .and_then(|href| url.join(href).ok())
+            .unwrap_or_else(|| url.clone());
+        Self {
+            url: url.to_string(),
+            base: base.into(),
+            charset: encoding.name().into(),
+            elements,
+        }
     }
 
     pub fn title(&self) -> Option<String> {
-        let text =
-            html_escape::decode_html_entities(&self.elements.iter().find(|element| element.name == "title")?.text);
+        let text = html_escape::decode_html_entities(
+            &self
+                .elements
+                .iter()
+                .find(|element| element.name == "title")?
+                .text,
+        );
         Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// In the order of the document.
     pub fn references(&self, is_trusted: bool) -> Vec<Reference> {
-        let Ok(base) = Url::parse(&self.base) else { return Vec::new() };
+        let Ok(base) = Url::parse(&self.base) else {
+            return Vec::new();
+        };
         let resolver = UrlResolver {
             base: &base,
             encoding: Encoding::for_label(self.charset.as_bytes()).unwrap_or(UTF_8),
             is_trusted,
         };
-        let frame = Url::parse(&self.url).ok().filter(Url::has_host).map(Arc::new);
-        let named =
-            self.elements.iter().flat_map(Element::named).filter_map(|(role, text)| resolver.resolve(role, &text));
-        named.map(|reference| Reference { frame: frame.clone(), ..reference }).collect()
+        let frame = Url::parse(&self.url)
+            .ok()
+            .filter(Url::has_host)
+            .map(Arc::new);
+        let named = self
+            .elements
+            .iter()
+            .flat_map(Element::named)
+            .filter_map(|(role, text)| resolver.resolve(role, &text));
+        named
+            .map(|reference| Reference {
+                frame: frame.clone(),
+                ..reference
+            })
+            .collect()
     }
 }
 
@@ -159,25 +239,48 @@ mod tests {
     #[test]
     fn each_way_to_name_a_url_is_found() {
         for (html, expect) in [
-            ("<img src=a srcset='b,1 1.5x,c,, d 2x ,e'>", "Image /a, Image /b,1, Image /c, Image /d, Image /e"),
-            ("<base href=/b/><a href='x?a=1&amp;b=2&copy=3'>", "Link /b/x?a=1&b=2&copy=3"),
-            ("<video poster=p><source src=v><track src=t></video>", "Image /p, Other /v, Other /t"),
-            ("<link rel='Alternate StyleSheet' href=s><link rel=canonical href=no>", "Sheet /s"),
+            (
+                "<img src=a srcset='b,1 1.5x,c,, d 2x ,e'>",
+                "Image /a, Image /b,1, Image /c, Image /d, Image /e",
+            ),
+            (
+                "<base href=/b/><a href='x?a=1&amp;b=2&copy=3'>",
+                "Link /b/x?a=1&b=2&copy=3",
+            ),
+            (
+                "<video poster=p><source src=v><track src=t></video>",
+                "Image /p, Other /v, Other /t",
+            ),
+            (
+                "<link rel='Alternate StyleSheet' href=s><link rel=canonical href=no>",
+                "Sheet /s",
+            ),
             (
                 "<p style='background:url(a)'><style>@import 'b'</style><script>'<img src=no>'</script>",
                 "Image /a, Sheet /b",
             ),
-            ("<noscript><img src=a></noscript><!-- <img src=no> --><img data-src='{width}.png'>", "Image /a"),
+            (
+                "<noscript><img src=a></noscript><!-- <img src=no> --><img data-src='{width}.png'>",
+                "Image /a",
+            ),
             (
                 "<meta http-equiv=Refresh content=\"0; URL = 'next'\"><meta http-equiv=refresh content=30>",
                 "Forward /next",
             ),
         ] {
-            let document = Document::parse(html.as_bytes(), &"http://a.test/".parse().unwrap(), "", None);
-            let found = document
-                .references(false)
-                .into_iter()
-                .map(|found| format!("{:?} {}", found.role, &found.url[url::Position::BeforePath..]));
+            let document = Document::parse(
+                html.as_bytes(),
+                &"http://a.test/".parse().unwrap(),
+                "",
+                None,
+            );
+            let found = document.references(false).into_iter().map(|found| {
+                format!(
+                    "{:?} {}",
+                    found.role,
+                    &found.url[url::Position::BeforePath..]
+                )
+            });
             assert_eq!(found.collect::<Vec<_>>().join(", "), expect, "{html}");
         }
     }

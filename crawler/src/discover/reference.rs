@@ -59,18 +59,35 @@ impl UrlResolver<'_> {
         let encoding = self.encoding.output_encoding();
         let is_page = matches!(role, Role::Link | Role::Forward);
         let is_template = text.contains("{{") || text.contains("${");
-        if text.is_empty() || is_template || text.len() > MAX_URL_BYTES || (text.starts_with('#') && !is_page) {
+        if text.is_empty()
+            || is_template
+            || text.len() > MAX_URL_BYTES
+            || (text.starts_with('#') && !is_page)
+        {
             return None;
         }
         let encode: &dyn Fn(&str) -> Cow<[u8]> = &|query| encode_query(query, encoding).into();
-        let mut url = Url::options().base_url(Some(self.base)).encoding_override(Some(encode)).parse(text).ok()?;
+        let mut url = Url::options()
+            .base_url(Some(self.base))
+            .encoding_override(Some(encode))
+            .parse(text)
+            .ok()?;
         // An app may tell its pages apart by fragments such as `#/about`.
-        if !(is_page && url.fragment().is_some_and(|fragment| fragment.len() > 1 && fragment.starts_with(['/', '!']))) {
+        if !(is_page
+            && url
+                .fragment()
+                .is_some_and(|fragment| fragment.len() > 1 && fragment.starts_with(['/', '!'])))
+        {
             url.set_fragment(None);
         }
         let _ = (url.set_username(""), url.set_password(None));
-        let reference =
-            Reference { role, url, is_trusted: self.is_trusted, charset: self.encoding.name(), frame: None };
+        let reference = Reference {
+            role,
+            url,
+            is_trusted: self.is_trusted,
+            charset: self.encoding.name(),
+            frame: None,
+        };
         matches!(reference.url.scheme(), "http" | "https").then_some(reference)
     }
 }
@@ -80,11 +97,14 @@ fn encode_query(mut text: &str, encoding: &'static Encoding) -> Vec<u8> {
     let mut bytes = Vec::new();
     loop {
         bytes.reserve(text.len() * 4 + 16);
-        let (outcome, read) = encoder.encode_from_utf8_to_vec_without_replacement(text, &mut bytes, true);
+        let (outcome, read) =
+            encoder.encode_from_utf8_to_vec_without_replacement(text, &mut bytes, true);
         text = &text[read..];
         match outcome {
             EncoderResult::InputEmpty => return bytes,
-            EncoderResult::Unmappable(c) => bytes.extend(format!("%26%23{}%3B", u32::from(c)).bytes()),
+            EncoderResult::Unmappable(c) => {
+                bytes.extend(format!("%26%23{}%3B", u32::from(c)).bytes())
+            }
             EncoderResult::OutputFull => {}
         }
     }
@@ -97,18 +117,37 @@ mod tests {
     #[test]
     fn urls_resolve_as_in_a_browser() {
         let base = "http://a.test/x/y".parse().unwrap();
-        let context = UrlResolver { base: &base, encoding: encoding_rs::WINDOWS_1251, is_trusted: false };
+        let context = UrlResolver {
+            base: &base,
+            encoding: encoding_rs::WINDOWS_1251,
+            is_trusted: false,
+        };
         for (role, text, expect) in [
-            (Role::Link, " я?я=😀#top", Some("http://a.test/x/%D1%8F?%FF=%26%23128512%3B")),
+            (
+                Role::Link,
+                " я?я=😀#top",
+                Some("http://a.test/x/%D1%8F?%FF=%26%23128512%3B"),
+            ),
             (Role::Link, "#/about", Some("http://a.test/x/y#/about")),
-            (Role::Image, "//me:pw@b.test/a.svg#/icon", Some("http://b.test/a.svg")),
+            (
+                Role::Image,
+                "//me:pw@b.test/a.svg#/icon",
+                Some("http://b.test/a.svg"),
+            ),
             (Role::Image, "#icon", None),
             (Role::Image, "", None),
             (Role::Image, "{{ photo }}", None),
             (Role::Image, "file:///a.png", None),
             (Role::Link, "mailto:a@a.test", None),
         ] {
-            assert_eq!(context.resolve(role, text).as_ref().map(|found| found.url.as_str()), expect, "{text}");
+            assert_eq!(
+                context
+                    .resolve(role, text)
+                    .as_ref()
+                    .map(|found| found.url.as_str()),
+                expect,
+                "{text}"
+            );
         }
     }
 }

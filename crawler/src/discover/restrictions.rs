@@ -17,17 +17,22 @@ pub(crate) struct Restrictions {
 }
 
 fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {
-    patterns.iter().find(|pattern| pattern.is_match(url.as_str()))
+    patterns
+        .iter()
+        .find(|pattern| pattern.is_match(url.as_str()))
 }
 
 impl Restrictions {
     /// Why `url` is never requested, if it is not.
     pub fn refusal(&self, url: &Url) -> Option<String> {
-        first_match(&self.never_requested, url).map(|pattern| format!("--never-request {pattern} matches it"))
+        first_match(&self.never_requested, url)
+            .map(|pattern| format!("--never-request {pattern} matches it"))
     }
 
     /// The same for a part of a page.
     pub fn refusal_of_part(&self, url: &Url) -> Option<String> {
-        self.refusal(url).or_else(|| first_match(&self.excluded_parts, url).map(|_| "--exclude matches it".into()))
+        self.refusal(url).or_else(|| {
+            first_match(&self.excluded_parts, url).map(|_| "--exclude matches it".into())
+        })
     }
 }

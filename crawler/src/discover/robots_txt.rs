@@ -29,8 +29,11 @@ pub(crate) struct RobotsTxt {
 fn normalised(mut bytes: &[u8]) -> String {
     let mut text = String::new();
     while let [first, rest @ ..] = bytes {
-        let digits = rest.get(..2).filter(|digits| *first == b'%' && digits.iter().all(u8::is_ascii_hexdigit));
-        let escaped = digits.and_then(|digits| u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
+        let digits = rest
+            .get(..2)
+            .filter(|digits| *first == b'%' && digits.iter().all(u8::is_ascii_hexdigit));
+        let escaped =
+            digits.and_then(|digits| u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
         let byte = escaped.unwrap_or(*first);
         // An escaped delimiter means something else than the delimiter itself.
         let is_delimiter = escaped.is_none() && b":/?#[]@!&()+,;=".contains(&byte);
@@ -47,7 +50,11 @@ fn normalised(mut bytes: &[u8]) -> String {
 /// The path and the query of a URL or a rule, in one spelling. A URL within a query is the same with or without escapes.
 fn target(bytes: &[u8], is_in_query: &mut bool) -> String {
     let text = normalised(bytes);
-    let (path, query) = text.split_at(if *is_in_query { 0 } else { text.find('?').unwrap_or(text.len()) });
+    let (path, query) = text.split_at(if *is_in_query {
+        0
+    } else {
+        text.find('?').unwrap_or(text.len())
+    });
     *is_in_query |= !query.is_empty();
     format!("{path}{}", query.replace("%3A", ":").replace("%2F", "/"))
 }
@@ -56,8 +63,15 @@ impl Rule {
     fn new(allows: bool, pattern: &[u8]) -> Self {
         let body = pattern.strip_suffix(b"$");
         let mut is_in_query = false;
-        let parts = body.unwrap_or(pattern).split(|byte| *byte == b'*').map(|part| target(part, &mut is_in_query));
-        Self { allows, parts: parts.collect(), is_anchored: body.is_some() }
+        let parts = body
+            .unwrap_or(pattern)
+            .split(|byte| *byte == b'*')
+            .map(|part| target(part, &mut is_in_query));
+        Self {
+            allows,
+            parts: parts.collect(),
+            is_anchored: body.is_some(),
+        }
     }
 
     /// The length of its pattern. The longest rule that matches decides.
@@ -66,10 +80,22 @@ impl Rule {
     }
 
     fn matches(&self, target: &str) -> bool {
-        let Some(rest) = target.strip_prefix(&self.parts[0]) else { return false };
-        let Some((last, middle)) = self.parts[1..].split_last() else { return !self.is_anchored || rest.is_empty() };
-        let rest = middle.iter().try_fold(rest, |rest, part| Some(rest.split_once(part.as_str())?.1));
-        rest.is_some_and(|rest| if self.is_anchored { rest.ends_with(last) } else { rest.contains(last) })
+        let Some(rest) = target.strip_prefix(&self.parts[0]) else {
+            return false;
+        };
+        let Some((last, middle)) = self.parts[1..].split_last() else {
+            return !self.is_anchored || rest.is_empty();
+        };
+        let rest = middle
+            .iter()
+            .try_fold(rest, |rest, part| Some(rest.split_once(part.as_str())?.1));
+        rest.is_some_and(|rest| {
+            if self.is_anchored {
+                rest.ends_with(last)
+            } else {
+                rest.contains(last)
+            }
+        })
     }
 }
 
@@ -82,16 +108,24 @@ impl RobotsTxt {
         let mut is_own = false;
         let mut is_general = false;
         let mut is_in_heading = false;
-        for line in text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).split(|byte| b"\r\n".contains(byte)) {
+        for line in text
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(text)
+            .split(|byte| b"\r\n".contains(byte))
+        {
             let line = line.split(|byte| *byte == b'#').next().unwrap_or_default();
-            let Some(colon) = line.iter().position(|byte| *byte == b':') else { continue };
+            let Some(colon) = line.iter().position(|byte| *byte == b':') else {
+                continue;
+            };
             let key = line[..colon].trim_ascii().to_ascii_lowercase();
             let value = line[colon + 1..].trim_ascii();
             if key == b"user-agent" {
                 if !std::mem::replace(&mut is_in_heading, true) {
                     (is_own, is_general) = (false, false);
                 }
-                let token = value.split(|byte| !byte.is_ascii_alphabetic() && !b"-_".contains(byte)).next();
+                let token = value
+                    .split(|byte| !byte.is_ascii_alphabetic() && !b"-_".contains(byte))
+                    .next();
                 if token.is_some_and(|token| token.eq_ignore_ascii_case(agent.as_bytes())) {
                     is_own = true;
                     own.get_or_insert_default();
@@ -99,7 +133,11 @@ impl RobotsTxt {
                 is_general |= value.split(u8::is_ascii_whitespace).next() == Some(b"*");
                 continue;
             }
-            let group = if is_own { own.as_mut() } else { is_general.then_some(&mut general) };
+            let group = if is_own {
+                own.as_mut()
+            } else {
+                is_general.then_some(&mut general)
+            };
             is_in_heading &= !matches!(&key[..], b"allow" | b"disallow" | b"crawl-delay");
             match (&key[..], group) {
                 (b"sitemap", _) => sitemaps.push(String::from_utf8_lossy(value).into()),
@@ -108,12 +146,17 @@ impl RobotsTxt {
                 }
                 (b"crawl-delay", Some(group)) => {
                     let seconds = String::from_utf8_lossy(value).parse().ok();
-                    group.delay = group.delay.or(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
+                    group.delay = group
+                        .delay
+                        .or(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
                 }
                 _ => {}
             }
         }
-        Self { group: own.unwrap_or(general), sitemaps }
+        Self {
+            group: own.unwrap_or(general),
+            sitemaps,
+        }
     }
 
     pub fn delay(&self) -> Option<Duration> {
@@ -121,9 +164,15 @@ impl RobotsTxt {
     }
 
     pub fn allows(&self, url: &Url) -> bool {
-        let target = target(url[Position::BeforePath..Position::AfterQuery].as_bytes(), &mut false);
+        let target = target(
+            url[Position::BeforePath..Position::AfterQuery].as_bytes(),
+            &mut false,
+        );
         let matching = self.group.rules.iter().filter(|rule| rule.matches(&target));
-        target == "/robots.txt" || matching.max_by_key(|rule| (rule.len(), rule.allows)).is_none_or(|rule| rule.allows)
+        target == "/robots.txt"
+            || matching
+                .max_by_key(|rule| (rule.len(), rule.allows))
+                .is_none_or(|rule| rule.allows)
     }
 }
 

@@ -41,31 +41,49 @@ impl Scope {
             Extent::Domain => enclosing(seed, extent).into_iter().next(),
             _ => enclosing(seed, extent).pop(),
         });
-        Self { extent, roots: roots.collect(), include, exclude, ..Self::default() }
+        Self {
+            extent,
+            roots: roots.collect(),
+            include,
+            exclude,
+            ..Self::default()
+        }
     }
 
     /// The same rules around other seeds.
     #[must_use]
     pub fn around(&self, seeds: &[Url]) -> Self {
-        Self { roots: Self::new(seeds, self.extent, Vec::new(), Vec::new()).roots, ..self.clone() }
+        Self {
+            roots: Self::new(seeds, self.extent, Vec::new(), Vec::new()).roots,
+            ..self.clone()
+        }
     }
 
     /// Never lets a request go out whose URL matches one of `patterns`, whatever makes it.
     #[must_use]
     pub fn never_requesting(self, patterns: Vec<Regex>) -> Self {
-        Self { never_requested: patterns, ..self }
+        Self {
+            never_requested: patterns,
+            ..self
+        }
     }
 
     /// Keeps all input from the elements that match one of these CSS selectors.
     #[must_use]
     pub fn never_clicking(self, selectors: Vec<String>) -> Self {
-        Self { never_clicked: selectors, ..self }
+        Self {
+            never_clicked: selectors,
+            ..self
+        }
     }
 
     /// Whether input may reach the site even in a crawl with credentials. By default it may not.
     #[must_use]
     pub fn allowing_clicks(self, allows_clicks: bool) -> Self {
-        Self { allows_clicks, ..self }
+        Self {
+            allows_clicks,
+            ..self
+        }
     }
 
     /// The selectors of [`never_clicking`](Self::never_clicking).
@@ -76,7 +94,11 @@ impl Scope {
     pub(crate) fn restrictions(&self, has_credentials: bool) -> Restrictions {
         Restrictions {
             never_requested: self.never_requested.clone(),
-            excluded_parts: if has_credentials { self.exclude.clone() } else { Vec::new() },
+            excluded_parts: if has_credentials {
+                self.exclude.clone()
+            } else {
+                Vec::new()
+            },
             never_clicked: self.never_clicked.clone(),
             keeps_input_offline: has_credentials && !self.allows_clicks,
         }
@@ -84,13 +106,24 @@ impl Scope {
 
     /// Whether `url` matches an exclusion.
     pub fn excludes(&self, url: &Url) -> bool {
-        self.exclude.iter().any(|pattern| pattern.is_match(url.as_str()))
+        self.exclude
+            .iter()
+            .any(|pattern| pattern.is_match(url.as_str()))
     }
 
     /// Whether a link to `url` is followed.
     pub fn contains(&self, url: &Url) -> bool {
-        let is_near = || enclosing(url, self.extent).iter().any(|root| self.roots.contains(root));
-        (is_near() || self.include.iter().any(|pattern| pattern.is_match(url.as_str()))) && !self.excludes(url)
+        let is_near = || {
+            enclosing(url, self.extent)
+                .iter()
+                .any(|root| self.roots.contains(root))
+        };
+        (is_near()
+            || self
+                .include
+                .iter()
+                .any(|pattern| pattern.is_match(url.as_str())))
+            && !self.excludes(url)
     }
 }
 
@@ -99,13 +132,17 @@ fn enclosing(url: &Url, extent: Extent) -> Vec<String> {
     let site = site_of(url);
     match (extent, url.domain()) {
         (Extent::Page, _) => Vec::new(),
-        (Extent::Prefix, _) => {
-            url.path().match_indices('/').map(|(at, _)| format!("{site}{}", &url.path()[..=at])).collect()
-        }
+        (Extent::Prefix, _) => url
+            .path()
+            .match_indices('/')
+            .map(|(at, _)| format!("{site}{}", &url.path()[..=at]))
+            .collect(),
         (Extent::Host, _) | (Extent::Domain, None) => vec![site],
         (Extent::Domain, Some(_)) => {
             let name = site.split(':').next();
-            std::iter::successors(name, |name| Some(name.split_once('.')?.1)).map(String::from).collect()
+            std::iter::successors(name, |name| Some(name.split_once('.')?.1))
+                .map(String::from)
+                .collect()
         }
     }
 }
@@ -131,10 +168,14 @@ mod tests {
             ("http://b.test/friend/logout", &[]),
         ] {
             let reaches = |extent: &Extent| {
-                Scope::new(&seeds, *extent, patterns("friend"), patterns("logout$")).contains(&url.parse().unwrap())
+                Scope::new(&seeds, *extent, patterns("friend"), patterns("logout$"))
+                    .contains(&url.parse().unwrap())
             };
             assert_eq!(
-                [Page, Prefix, Host, Domain].into_iter().filter(reaches).collect::<Vec<_>>(),
+                [Page, Prefix, Host, Domain]
+                    .into_iter()
+                    .filter(reaches)
+                    .collect::<Vec<_>>(),
                 reached_by,
                 "{url}"
             );

@@ -31,10 +31,24 @@ fn cells(row: &str, delimiter: u8) -> Vec<Cow<'_, str>> {
     if !row.contains('"') {
         return plain().map(Cow::from).collect();
     }
-    let tight = plain().map(|piece| Some(piece.trim_start()).filter(|rest| rest.starts_with('"')).unwrap_or(piece));
+    let tight = plain().map(|piece| {
+        Some(piece.trim_start())
+            .filter(|rest| rest.starts_with('"'))
+            .unwrap_or(piece)
+    });
     let tight = Vec::from_iter(tight).join(&char::from(delimiter).to_string());
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).from_reader(tight.as_bytes());
-    reader.records().next().and_then(Result::ok).iter().flatten().map(|cell| cell.to_owned().into()).collect()
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .from_reader(tight.as_bytes());
+    reader
+        .records()
+        .next()
+        .and_then(Result::ok)
+        .iter()
+        .flatten()
+        .map(|cell| cell.to_owned().into())
+        .collect()
 }
 
 /// The first lines of a list, as one delimiter divides them.
@@ -52,7 +66,11 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn has_several_values(&self) -> bool {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 1
+        self.cells
+            .iter()
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
+            > 1
     }
 
     /// A title may name a site, but it does not fill a row.
@@ -72,33 +90,70 @@ impl<'a> Reading<'a> {
     fn new(delimiter: u8, lines: &[Line<'a>]) -> Self {
         let rows = lines.iter().map(|&(_, line)| {
             let cells = cells(line, delimiter);
-            Row { line, seeds: cells.iter().take(MAX_COLUMNS).map(|cell| seed_in(cell).is_ok()).collect(), cells }
+            Row {
+                line,
+                seeds: cells
+                    .iter()
+                    .take(MAX_COLUMNS)
+                    .map(|cell| seed_in(cell).is_ok())
+                    .collect(),
+                cells,
+            }
         });
-        Self { delimiter, rows: rows.collect() }
+        Self {
+            delimiter,
+            rows: rows.collect(),
+        }
     }
 
     fn seed_count(&self, column: usize) -> usize {
-        self.rows.iter().filter(|row| row.cells.len() > 1 && row.seeds.get(column) == Some(&true)).count()
+        self.rows
+            .iter()
+            .filter(|row| row.cells.len() > 1 && row.seeds.get(column) == Some(&true))
+            .count()
     }
 
     fn usual_width(&self) -> Option<usize> {
-        let widths = self.rows.iter().map(|row| row.cells.len()).filter(|len| *len > 1).counts();
-        widths.into_iter().max_by_key(|(len, count)| (*count, Reverse(*len))).map(|(len, _)| len)
+        let widths = self
+            .rows
+            .iter()
+            .map(|row| row.cells.len())
+            .filter(|len| *len > 1)
+            .counts();
+        widths
+            .into_iter()
+            .max_by_key(|(len, count)| (*count, Reverse(*len)))
+            .map(|(len, _)| len)
     }
 
     /// The column of seeds that `header` has the likeliest name for.
     fn named_column(&self, header: &Row) -> Option<usize> {
-        let columns = header.cells.iter().enumerate().filter(|(column, _)| self.seed_count(*column) > 0);
-        let (_, column) = columns.filter_map(|(column, name)| Some((rank_of(name)?, column))).min()?;
+        let columns = header
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| self.seed_count(*column) > 0);
+        let (_, column) = columns
+            .filter_map(|(column, name)| Some((rank_of(name)?, column)))
+            .min()?;
         header.has_several_values().then_some(column)
     }
 
     /// The first column with the most seeds. A whole URL counts for more than a bare name.
     fn fullest_column(&self, width: usize) -> Option<usize> {
         let url_count = |column: usize| {
-            self.rows.iter().filter(|row| row.cells.get(column).is_some_and(|cell| cell.contains("://"))).count()
+            self.rows
+                .iter()
+                .filter(|row| {
+                    row.cells
+                        .get(column)
+                        .is_some_and(|cell| cell.contains("://"))
+                })
+                .count()
         };
-        (0..width.min(MAX_COLUMNS)).rev().max_by_key(|column| self.seed_count(*column) + url_count(*column))
+        (0..width.min(MAX_COLUMNS))
+            .rev()
+            .max_by_key(|column| self.seed_count(*column) + url_count(*column))
     }
 
     /// The table, and how many of the rows give it a seed.
@@ -106,16 +161,36 @@ impl<'a> Reading<'a> {
         let width = self.usual_width()?;
         let first = self.rows.iter().position(|row| row.is_data(width))?;
         // Any title has spaces, so a table of spaces has no header.
-        let above = if self.delimiter == b' ' { &[] } else { &self.rows[..first] };
-        let named = above.iter().enumerate().rev().find_map(|(at, row)| Some((at, self.named_column(row)?)));
+        let above = if self.delimiter == b' ' {
+            &[]
+        } else {
+            &self.rows[..first]
+        };
+        let named = above
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(at, row)| Some((at, self.named_column(row)?)));
         let (header, column, width) = match named {
             Some((at, column)) => (Some(at), column, above[at].cells.len()),
             None => {
-                let header = above.last().filter(|row| row.looks_like_header(width)).map(|_| first - 1);
+                let header = above
+                    .last()
+                    .filter(|row| row.looks_like_header(width))
+                    .map(|_| first - 1);
                 (header, self.fullest_column(width)?, width)
             }
         };
-        Some((SeedTable { delimiter: self.delimiter, column, width, header, doubt: None }, self.seed_count(column)))
+        Some((
+            SeedTable {
+                delimiter: self.delimiter,
+                column,
+                width,
+                header,
+                doubt: None,
+            },
+            self.seed_count(column),
+        ))
     }
 }
 
@@ -126,16 +201,22 @@ fn is_one_url(line: &str) -> bool {
 impl SeedTable {
     /// What the first `lines` of a list show. `None` for a plain list, whose URLs may have commas in them.
     pub fn of(lines: &[Line]) -> Option<Self> {
-        let tables = DELIMITERS.into_iter().rev().filter_map(|delimiter| Reading::new(delimiter, lines).table());
-        let (table, count) =
-            tables.max_by_key(|(table, count)| (*count, table.header.is_some(), table.delimiter != b' '))?;
+        let tables = DELIMITERS
+            .into_iter()
+            .rev()
+            .filter_map(|delimiter| Reading::new(delimiter, lines).table());
+        let (table, count) = tables.max_by_key(|(table, count)| {
+            (*count, table.header.is_some(), table.delimiter != b' ')
+        })?;
         let plain_count = lines.iter().filter(|(_, line)| is_one_url(line)).count();
         if count > plain_count || (table.header.is_some() && count * 2 > plain_count) {
             return Some(table);
         }
         let is_even = |(_, line): &Line| {
             let row = cells(line, table.delimiter);
-            row.len() == table.width && !row[0].contains('?') && row[1..].iter().any(|cell| !cell.trim().is_empty())
+            row.len() == table.width
+                && !row[0].contains('?')
+                && row[1..].iter().any(|cell| !cell.trim().is_empty())
         };
         (count > 1 && table.delimiter != b' ' && lines.iter().all(is_even)).then(|| {
             let delimiter = char::from(table.delimiter);
@@ -152,7 +233,9 @@ impl SeedTable {
             [] if cells.len() == 1 => seed_in(&cells[0]),
             [] => Err("it has too few columns".into()),
             // Writers forget the quotes around a URL with a comma.
-            rest if self.column + 1 == self.width => seed_in(&rest.join(&char::from(self.delimiter).to_string())),
+            rest if self.column + 1 == self.width => {
+                seed_in(&rest.join(&char::from(self.delimiter).to_string()))
+            }
             [cell, ..] => seed_in(cell),
         }
     }
@@ -164,13 +247,25 @@ impl SeedTable {
         if !has_odd_quotes(&lines[0]) {
             return single;
         }
-        let Some(inner_count) = lines[1..].iter().take(MAX_LINES_A_ROW).position(has_odd_quotes) else { return single };
+        let Some(inner_count) = lines[1..]
+            .iter()
+            .take(MAX_LINES_A_ROW)
+            .position(has_odd_quotes)
+        else {
+            return single;
+        };
         let last = inner_count + 1;
         let joined = lines[..=last].iter().map(|(_, line)| line).join("\n");
         // Two stray quotes must not hide the rows between them.
-        let is_row = |line: &str| cells(line, self.delimiter).len() >= self.width && self.seed_in(line).is_ok();
-        let hides_rows =
-            lines[1..last].iter().any(|(_, line)| is_row(line)) || (is_row(lines[0].1) && is_row(lines[last].1));
-        if is_row(&joined) && !hides_rows { (joined.into(), last + 1) } else { single }
+        let is_row = |line: &str| {
+            cells(line, self.delimiter).len() >= self.width && self.seed_in(line).is_ok()
+        };
+        let hides_rows = lines[1..last].iter().any(|(_, line)| is_row(line))
+            || (is_row(lines[0].1) && is_row(lines[last].1));
+        if is_row(&joined) && !hides_rows {
+            (joined.into(), last + 1)
+        } else {
+            single
+        }
     }
 }

@@ -9,8 +9,12 @@ use crate::session::visit::Visit;
 
 /// Where to point for a move, after scrolling to it.
 async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
-    let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else { return Ok(None) };
-    let Some(point) = visit.probe().aim(&frame, &action.target).await? else { return Ok(None) };
+    let Some(frame) = visit.tab.frames().into_iter().nth(action.frame) else {
+        return Ok(None);
+    };
+    let Some(point) = visit.probe().aim(&frame, &action.target).await? else {
+        return Ok(None);
+    };
     match visit.tab.frame_origin(&frame).await {
         Ok(origin) => Ok(Some(point.moved(origin.x, origin.y))),
         Err(Error::Refused(..)) => Ok(None),
@@ -32,16 +36,29 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
         }
         let mut found = visit.probe().targets(None).await?;
         found.retain(|(_, target)| {
-            matches!(target.kind, TargetKind::Control | TargetKind::Link) || target.handles(&["click"])
+            matches!(target.kind, TargetKind::Control | TargetKind::Link)
+                || target.handles(&["click"])
         });
         // The last is next: what the latest press has revealed, and buttons before links.
         found.reverse();
         found.sort_by_key(|(_, target)| target.kind != TargetKind::Link);
         open.extend(found);
-        let (true, Some((frame, target))) = (presses < MAX_PRESSES, open.pop()) else { break };
-        let action = Move { frame, target: target.into(), gesture: Gesture::Click };
+        let (true, Some((frame, target))) = (presses < MAX_PRESSES, open.pop()) else {
+            break;
+        };
+        let action = Move {
+            frame,
+            target: target.into(),
+            gesture: Gesture::Click,
+        };
         if let Some(point) = aim(visit, &action).await? {
-            visit.act(&action.gesture.steps(&action.target, point, visit.options().device)).await?;
+            visit
+                .act(
+                    &action
+                        .gesture
+                        .steps(&action.target, point, visit.options().device),
+                )
+                .await?;
             presses += 1;
         }
     }
@@ -61,8 +78,20 @@ pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, E
         }
     }
     for opener in &lead.openers[first..] {
-        let Some(point) = aim(visit, opener).await? else { continue };
-        visit.act(&opener.gesture.steps(&opener.target, point, visit.options().device)).await?;
+        let Some(point) = aim(visit, opener).await? else {
+            continue;
+        };
+        visit
+            .act(
+                &opener
+                    .gesture
+                    .steps(&opener.target, point, visit.options().device),
+            )
+            .await?;
     }
-    if first == lead.openers.len() { Ok(None) } else { aim(visit, &lead.action).await }
+    if first == lead.openers.len() {
+        Ok(None)
+    } else {
+        aim(visit, &lead.action).await
+    }
 }

@@ -54,7 +54,17 @@ impl<'a> Explorer<'a> {
         let leads = Leads::default();
         let random = Rng::with_seed(0);
         let done = Explored::default();
-        Self { browser, context, page, sink, leads, random, done, last_find: 0, deadline: Instant::now() + budget }
+        Self {
+            browser,
+            context,
+            page,
+            sink,
+            leads,
+            random,
+            done,
+            last_find: 0,
+            deadline: Instant::now() + budget,
+        }
     }
 
     pub async fn devices(
@@ -73,7 +83,10 @@ impl<'a> Explorer<'a> {
             takes_hollow: true,
             ..options.clone()
         };
-        let phone = VisitOptions { device: Device::PHONE, ..options.clone() };
+        let phone = VisitOptions {
+            device: Device::PHONE,
+            ..options.clone()
+        };
         // Each device has its share of the time, and what the ones before it left over.
         let shares = match portion {
             Portion::Whole => &[(options, 0.5), (&narrow, 0.75), (&phone, 1.0)][..],
@@ -85,7 +98,12 @@ impl<'a> Explorer<'a> {
             self.deadline = started + budget.mul_f64(*share);
             self.one_device(options).await?;
         }
-        self.deadline = started + if portion == Portion::Rest { budget / 4 } else { budget };
+        self.deadline = started
+            + if portion == Portion::Rest {
+                budget / 4
+            } else {
+                budget
+            };
         Ok(())
     }
 
@@ -98,7 +116,15 @@ impl<'a> Explorer<'a> {
         options: VisitOptions,
         preferences: &[Preference],
     ) -> Result<Visit, VisitError> {
-        let mut visit = Visit::open(self.browser, self.context, self.page, options, Clock::Running, self.sink).await?;
+        let mut visit = Visit::open(
+            self.browser,
+            self.context,
+            self.page,
+            options,
+            Clock::Running,
+            self.sink,
+        )
+        .await?;
         if !preferences.is_empty() {
             visit.tab.emulate_media(preferences, false).await?;
         }
@@ -143,7 +169,11 @@ impl<'a> Explorer<'a> {
             self.survey(&visit).await?;
             self.follow_leads(&visit, &mut gestures).await?;
         }
-        for _ in 0..if device == Device::DESKTOP { MAX_FRESH_LOADS } else { 1 } {
+        for _ in 0..if device == Device::DESKTOP {
+            MAX_FRESH_LOADS
+        } else {
+            1
+        } {
             if !self.has_budget(gestures) || !self.leads.reopen() {
                 break;
             }
@@ -157,7 +187,12 @@ impl<'a> Explorer<'a> {
         self.wander(&visit).await?;
         visit.gather().await?;
         visit.fire_handlers(device == Device::DESKTOP).await?;
-        tracing::debug!("{} at {device:?}: {:?}, last find at {}", self.page.url, self.done, self.last_find);
+        tracing::debug!(
+            "{} at {device:?}: {:?}, last find at {}",
+            self.page.url,
+            self.done,
+            self.last_find
+        );
         Ok(visit.finish().await?)
     }
 
@@ -199,7 +234,9 @@ impl<'a> Explorer<'a> {
                 self.leads.missed(lead);
                 continue;
             };
-            let Move { target, gesture, .. } = &lead.action;
+            let Move {
+                target, gesture, ..
+            } = &lead.action;
             let changed_page = visit.act(&gesture.steps(target, point, device)).await?;
             let ran_new_code = self.took(visit, 1).await?;
             let revealed = visit.probe().targets(None).await?;
@@ -208,7 +245,14 @@ impl<'a> Explorer<'a> {
                 revealed.len(),
                 target.group
             );
-            self.leads.tried(lead, Outcome { ran_new_code, changed_page, revealed });
+            self.leads.tried(
+                lead,
+                Outcome {
+                    ran_new_code,
+                    changed_page,
+                    revealed,
+                },
+            );
             *gestures -= 1;
             may_be_covered = true;
         }
@@ -222,11 +266,23 @@ impl<'a> Explorer<'a> {
             let mut limits = visit.probe().breakpoints().await?;
             limits.retain(|width| (320..2400).contains(width));
             limits.extend([320, 768, 1024, 2400]);
-            let ranges = limits.iter().zip(limits.iter().skip(1)).filter(|(low, high)| *high - *low > 30);
+            let ranges = limits
+                .iter()
+                .zip(limits.iter().skip(1))
+                .filter(|(low, high)| *high - *low > 30);
             let widths: Vec<_> = ranges.map(|(low, high)| low.midpoint(*high)).collect();
-            widths.iter().rev().step_by(widths.len().div_ceil(10)).map(|&width| Device { width, ..device }).collect()
+            widths
+                .iter()
+                .rev()
+                .step_by(widths.len().div_ceil(10))
+                .map(|&width| Device { width, ..device })
+                .collect()
         } else {
-            vec![Device { width: device.height, height: device.width, ..device }]
+            vec![Device {
+                width: device.height,
+                height: device.width,
+                ..device
+            }]
         };
         for size in sizes.into_iter().chain([device]) {
             visit.tab.resize(size).await?;
@@ -247,10 +303,16 @@ impl<'a> Explorer<'a> {
         let mut quiet = 0;
         while quiet < QUIET_STEPS && self.has_budget(left) {
             for _ in 0..BATCH {
-                visit.act(&[random_step(visit, &mut self.random).await?]).await?;
+                visit
+                    .act(&[random_step(visit, &mut self.random).await?])
+                    .await?;
             }
             left -= BATCH;
-            quiet = if self.took(visit, BATCH).await? { 0 } else { quiet + BATCH };
+            quiet = if self.took(visit, BATCH).await? {
+                0
+            } else {
+                quiet + BATCH
+            };
         }
         Ok(())
     }

@@ -85,10 +85,14 @@ impl Move {
     fn is_guess(&self) -> bool {
         let target = &self.target;
         match self.gesture {
-            Gesture::Click => target.types.is_empty() && matches!(target.kind, TargetKind::Link | TargetKind::Plain),
+            Gesture::Click => {
+                target.types.is_empty()
+                    && matches!(target.kind, TargetKind::Link | TargetKind::Plain)
+            }
             Gesture::DoubleClick => !target.handles(&["dblclick"]),
             Gesture::Drag => {
-                !target.handles(&["dragstart", "touchstart", "pointerdown"]) && target.input_type != "range"
+                !target.handles(&["dragstart", "touchstart", "pointerdown"])
+                    && target.input_type != "range"
             }
             _ => false,
         }
@@ -108,15 +112,23 @@ impl Leads {
             !(tally.answers && matches!(gesture, Gesture::Click | Gesture::Drag | Gesture::Type))
         });
         self.tallies.values_mut().for_each(|tally| tally.missed = 0);
-        self.barren_guesses.values_mut().for_each(|count| *count /= 2);
+        self.barren_guesses
+            .values_mut()
+            .for_each(|count| *count /= 2);
     }
 
     /// Adds the targets that `openers` revealed. True if one is of a new kind.
     pub fn add(&mut self, mut targets: Vec<(usize, Target)>, openers: &[Move]) -> bool {
-        targets.retain(|(frame, target)| self.listed.insert((*frame, target.path.clone(), target.group.clone())));
+        targets.retain(|(frame, target)| {
+            self.listed
+                .insert((*frame, target.path.clone(), target.group.clone()))
+        });
         // Of a row of alike elements, code treats the first and the last apart.
         let mut rows = HashMap::<_, Vec<_>>::new();
-        targets.iter().enumerate().for_each(|(at, (_, target))| rows.entry(target.group.clone()).or_default().push(at));
+        targets
+            .iter()
+            .enumerate()
+            .for_each(|(at, (_, target))| rows.entry(target.group.clone()).or_default().push(at));
         for row in rows.values().filter(|row| row.len() > 2) {
             targets.swap(row[1], row[row.len() - 1]);
         }
@@ -127,28 +139,73 @@ impl Leads {
         for (frame, target) in targets.into_iter().rev() {
             let target = Arc::new(target);
             if target.input_type == "submit" {
-                let action = Move { frame, target: Arc::clone(&target), gesture: Gesture::Rush };
-                first.push(Lead { action, openers: openers.into(), misses: 0, is_guess: false });
+                let action = Move {
+                    frame,
+                    target: Arc::clone(&target),
+                    gesture: Gesture::Rush,
+                };
+                first.push(Lead {
+                    action,
+                    openers: openers.into(),
+                    misses: 0,
+                    is_guess: false,
+                });
             }
             for gesture in Gesture::first_for(&target, self.device).into_iter().rev() {
-                let action = Move { frame, target: Arc::clone(&target), gesture };
-                self.open.push(Lead { is_guess: action.is_guess(), action, openers: openers.into(), misses: 0 });
+                let action = Move {
+                    frame,
+                    target: Arc::clone(&target),
+                    gesture,
+                };
+                self.open.push(Lead {
+                    is_guess: action.is_guess(),
+                    action,
+                    openers: openers.into(),
+                    misses: 0,
+                });
             }
         }
         self.open.extend(first);
         self.groups.len() > known
     }
 
-    fn is_worth_trying(&self, Lead { action, is_guess, .. }: &Lead) -> bool {
-        let tally = self.tallies.get(&action.kind()).copied().unwrap_or_default();
-        let kind_patience = if action.gesture == Gesture::Click && tally.answers { 3 } else { 1 };
+    fn is_worth_trying(
+        &self,
+        Lead {
+            action, is_guess, ..
+        }: &Lead,
+    ) -> bool {
+        let tally = self
+            .tallies
+            .get(&action.kind())
+            .copied()
+            .unwrap_or_default();
+        let kind_patience = if action.gesture == Gesture::Click && tally.answers {
+            3
+        } else {
+            1
+        };
         let is_cheap = matches!(action.gesture, Gesture::Click | Gesture::DoubleClick);
-        let guess_patience = if is_cheap { CLICK_PATIENCE } else { GESTURE_PATIENCE };
-        let is_novel = || !self.ever_tried.contains(&action.kind()) && !self.ever_tried.contains(&action.element());
+        let guess_patience = if is_cheap {
+            CLICK_PATIENCE
+        } else {
+            GESTURE_PATIENCE
+        };
+        let is_novel = || {
+            !self.ever_tried.contains(&action.kind())
+                && !self.ever_tried.contains(&action.element())
+        };
         tally.barren < kind_patience
             && (self.since_new_code < STALE || is_novel())
-            && self.barren_elements.get(&action.element()).is_none_or(|count| *count < ELEMENT_PATIENCE)
-            && !(*is_guess && self.barren_guesses.get(&action.gesture).is_some_and(|count| *count >= guess_patience))
+            && self
+                .barren_elements
+                .get(&action.element())
+                .is_none_or(|count| *count < ELEMENT_PATIENCE)
+            && !(*is_guess
+                && self
+                    .barren_guesses
+                    .get(&action.gesture)
+                    .is_some_and(|count| *count >= guess_patience))
     }
 
     pub fn next(&mut self) -> Option<Lead> {
@@ -156,7 +213,11 @@ impl Leads {
             if !self.is_worth_trying(&lead) {
                 continue;
             }
-            if self.tallies.get(&lead.action.kind()).is_none_or(|tally| tally.missed < 3) {
+            if self
+                .tallies
+                .get(&lead.action.kind())
+                .is_none_or(|tally| tally.missed < 3)
+            {
                 return Some(lead);
             }
             self.missed(lead);
@@ -165,31 +226,62 @@ impl Leads {
     }
 
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
-        let Lead { action, mut openers, is_guess, .. } = lead;
+        let Lead {
+            action,
+            mut openers,
+            is_guess,
+            ..
+        } = lead;
         let answers = outcome.ran_new_code || outcome.changed_page;
-        let sequels = if answers { action.gesture.sequels() } else { &[] };
+        let sequels = if answers {
+            action.gesture.sequels()
+        } else {
+            &[]
+        };
         for &gesture in sequels.iter().rev() {
-            let action = Move { gesture, ..action.clone() };
-            self.open.push(Lead { action, openers: openers.clone(), misses: 0, is_guess: !outcome.ran_new_code });
+            let action = Move {
+                gesture,
+                ..action.clone()
+            };
+            self.open.push(Lead {
+                action,
+                openers: openers.clone(),
+                misses: 0,
+                is_guess: !outcome.ran_new_code,
+            });
         }
         self.ever_tried.extend([action.kind(), action.element()]);
-        self.since_new_code = if outcome.ran_new_code { 0 } else { self.since_new_code + 1 };
+        self.since_new_code = if outcome.ran_new_code {
+            0
+        } else {
+            self.since_new_code + 1
+        };
         openers.push(action.clone());
         let revealed_new_kind = self.add(outcome.revealed, &openers);
         let tally = self.tallies.entry(action.kind()).or_default();
         tally.answers |= answers;
-        tally.barren = if outcome.ran_new_code || revealed_new_kind { 0 } else { tally.barren + 1 };
+        tally.barren = if outcome.ran_new_code || revealed_new_kind {
+            0
+        } else {
+            tally.barren + 1
+        };
         let guesses = self.barren_guesses.entry(action.gesture).or_default();
-        *guesses = if outcome.ran_new_code { 0 } else { *guesses + u32::from(is_guess) };
+        *guesses = if outcome.ran_new_code {
+            0
+        } else {
+            *guesses + u32::from(is_guess)
+        };
         // An element that has changed the page may have more to show, and is tried until it has not.
-        let is_spent = !outcome.ran_new_code && (!revealed_new_kind || action.gesture != Gesture::Click);
+        let is_spent =
+            !outcome.ran_new_code && (!revealed_new_kind || action.gesture != Gesture::Click);
         *self.barren_elements.entry(action.element()).or_default() += u32::from(is_spent);
     }
 
     /// Puts aside a lead whose element is out of reach. A later action may reveal it anew.
     pub fn missed(&mut self, mut lead: Lead) {
         let Move { frame, target, .. } = &lead.action;
-        self.listed.remove(&(*frame, target.path.clone(), target.group.clone()));
+        self.listed
+            .remove(&(*frame, target.path.clone(), target.group.clone()));
         self.tallies.entry(lead.action.kind()).or_default().missed += 1;
         lead.misses += 1;
         if lead.misses <= MAX_MISSES {

@@ -32,7 +32,12 @@ pub async fn explore(
             explorer.glance(options.clone()).await?;
             explorer.with_preferences(options).await?;
             if explorer.has_saved_storage()? {
-                explorer.glance(VisitOptions { recorded_cookies: true, ..options.clone() }).await?;
+                explorer
+                    .glance(VisitOptions {
+                        recorded_cookies: true,
+                        ..options.clone()
+                    })
+                    .await?;
             }
         }
         Strategy::Full(budget) => {
@@ -59,14 +64,26 @@ pub async fn explore_features(
     let mut unmet = features.clone();
     sink.observation.lock().features = Some(features.clone());
     for device in [Device::DESKTOP, Device::PHONE] {
-        let options = VisitOptions { device, series: Some(BRIEF_SERIES), ..options.clone() };
+        let options = VisitOptions {
+            device,
+            series: Some(BRIEF_SERIES),
+            ..options.clone()
+        };
         let visit = explorer.load(options).await?;
         let mut gestures = MAX_GESTURES;
         visit.scroll().await?;
-        let wanted = if explorer.last_find > 0 { features } else { &unmet };
+        let wanted = if explorer.last_find > 0 {
+            features
+        } else {
+            &unmet
+        };
         let hashes: Vec<_> = wanted.iter().map(|feature| feature.hash).collect();
         let found = visit.probe().targets(Some(&hashes)).await?;
-        unmet.retain(|feature| found.iter().all(|(_, target)| target.feature != feature.hash));
+        unmet.retain(|feature| {
+            found
+                .iter()
+                .all(|(_, target)| target.feature != feature.hash)
+        });
         explorer.leads.change_device(device);
         explorer.leads.add(found, &[]);
         explorer.follow_leads(&visit, &mut gestures).await?;
@@ -74,9 +91,17 @@ pub async fn explore_features(
         visit.leave().await?;
         visit.retire().await?;
         // What has run new code may run more on a touch screen.
-        if !unmet.iter().any(|feature| feature.is_widget) && (device.touch || explorer.last_find == 0) {
-            return Ok(Explored { thoroughness: Thoroughness::Brief, ..explorer.done });
+        if !unmet.iter().any(|feature| feature.is_widget)
+            && (device.touch || explorer.last_find == 0)
+        {
+            return Ok(Explored {
+                thoroughness: Thoroughness::Brief,
+                ..explorer.done
+            });
         }
     }
-    Ok(Explored { thoroughness: Thoroughness::Thwarted, ..explorer.done })
+    Ok(Explored {
+        thoroughness: Thoroughness::Thwarted,
+        ..explorer.done
+    })
 }

@@ -24,14 +24,32 @@ const USUAL: [Preference; 5] = [
 const RARE: [Preference; 2] = [("prefers-contrast", "less"), ("prefers-contrast", "custom")];
 
 /// The preferences that a page's styles depend on. Its scripts can read the outcome.
-pub(crate) fn in_styles(sink: &ObservationSink, origin: &Origin) -> io::Result<BTreeSet<Preference>> {
-    let served: Vec<_> = sink.observation.lock().served.iter().map(|(id, _)| *id).collect();
+pub(crate) fn in_styles(
+    sink: &ObservationSink,
+    origin: &Origin,
+) -> io::Result<BTreeSet<Preference>> {
+    let served: Vec<_> = sink
+        .observation
+        .lock()
+        .served
+        .iter()
+        .map(|(id, _)| *id)
+        .collect();
     let mut found = BTreeSet::new();
     for id in served {
         let record = origin.recording.record(id)?;
-        if is_readable(&record) && matches!(Kind::of(record.content_type()), Kind::Style | Kind::Document) {
+        if is_readable(&record)
+            && matches!(
+                Kind::of(record.content_type()),
+                Kind::Style | Kind::Document
+            )
+        {
             let text = origin.store.get(record.payload)?;
-            found.extend(USUAL.into_iter().filter(|(name, _)| memchr::memmem::find(&text, name.as_bytes()).is_some()));
+            found.extend(
+                USUAL
+                    .into_iter()
+                    .filter(|(name, _)| memchr::memmem::find(&text, name.as_bytes()).is_some()),
+            );
         }
     }
     Ok(found)
@@ -44,9 +62,19 @@ pub(crate) fn asks_about_print(queries: &BTreeSet<String>) -> bool {
 
 /// The sets of preferences to load a page with, given the `queries` of its scripts: all that it depends on at once, and
 /// then each alone, since a script that has found one may not ask about the next.
-pub(crate) fn to_try(queries: &BTreeSet<String>, in_styles: &BTreeSet<Preference>) -> Vec<Vec<Preference>> {
-    let is_asked = |words: &[&str]| queries.iter().any(|query| words.iter().all(|word| query.contains(word)));
-    let asked: BTreeSet<_> = USUAL.into_iter().filter(|(name, _)| is_asked(&[name])).collect();
+pub(crate) fn to_try(
+    queries: &BTreeSet<String>,
+    in_styles: &BTreeSet<Preference>,
+) -> Vec<Vec<Preference>> {
+    let is_asked = |words: &[&str]| {
+        queries
+            .iter()
+            .any(|query| words.iter().all(|word| query.contains(word)))
+    };
+    let asked: BTreeSet<_> = USUAL
+        .into_iter()
+        .filter(|(name, _)| is_asked(&[name]))
+        .collect();
     let all: Vec<_> = asked.union(in_styles).copied().collect();
     let mut sets = Vec::new();
     if !all.is_empty() || asks_about_print(queries) {
@@ -55,7 +83,11 @@ pub(crate) fn to_try(queries: &BTreeSet<String>, in_styles: &BTreeSet<Preference
     if asked.len() > 1 {
         sets.extend(asked.into_iter().map(|preference| vec![preference]));
     }
-    sets.extend(RARE.into_iter().filter(|(name, value)| is_asked(&[name, value])).map(|preference| vec![preference]));
+    sets.extend(
+        RARE.into_iter()
+            .filter(|(name, value)| is_asked(&[name, value]))
+            .map(|preference| vec![preference]),
+    );
     sets
 }
 
@@ -67,16 +99,29 @@ mod tests {
     fn only_what_a_page_asks_about_costs_a_load() {
         for (queries, in_styles, expect) in [
             (&[][..], &[][..], &[][..]),
-            (&["(prefers-color-scheme: light)"], &[USUAL[1]], &["dark reduce"][..]),
-            (&["(prefers-color-scheme: dark)", "(forced-colors)"], &[], &["active dark", "active", "dark"]),
+            (
+                &["(prefers-color-scheme: light)"],
+                &[USUAL[1]],
+                &["dark reduce"][..],
+            ),
+            (
+                &["(prefers-color-scheme: dark)", "(forced-colors)"],
+                &[],
+                &["active dark", "active", "dark"],
+            ),
             (&["(prefers-contrast: less)"], &[], &["more", "less"]),
             (&["print"], &[], &[""]),
         ] {
             let sets = to_try(
-                &queries.iter().map(|query: &&str| query.to_string()).collect(),
+                &queries
+                    .iter()
+                    .map(|query: &&str| query.to_string())
+                    .collect(),
                 &in_styles.iter().copied().collect(),
             );
-            let values = sets.iter().map(|set| Vec::from_iter(set.iter().map(|(_, value)| *value)).join(" "));
+            let values = sets
+                .iter()
+                .map(|set| Vec::from_iter(set.iter().map(|(_, value)| *value)).join(" "));
             assert_eq!(values.collect::<Vec<_>>(), expect, "{queries:?}");
         }
     }

@@ -31,8 +31,14 @@ const KEYS: [Key; 16] = [
 pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step, Error> {
     let device = visit.options().device;
     let spots = visit.probe().spots().await?;
-    let anywhere = Point { x: f64::from(random.u32(0..device.width)), y: f64::from(random.u32(0..device.height)) };
-    let controls: Vec<_> = spots.iter().filter(|spot| spot.kind != TargetKind::Link).collect();
+    let anywhere = Point {
+        x: f64::from(random.u32(0..device.width)),
+        y: f64::from(random.u32(0..device.height)),
+    };
+    let controls: Vec<_> = spots
+        .iter()
+        .filter(|spot| spot.kind != TargetKind::Link)
+        .collect();
     let spot = match random.u8(0..10) {
         0..6 => random.choice(controls).or_else(|| random.choice(&spots)),
         6..9 => random.choice(&spots),
@@ -44,11 +50,26 @@ pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step,
     let across = signed(300);
     let down = signed(600);
     let inputs = match (random.u8(0..100), spot) {
-        (0..55, Some(Spot { kind: TargetKind::Text, input_type, .. })) => {
-            let text = random.choice([fitting_text(input_type), "a", "de", "1 2"]).unwrap_or_default();
+        (
+            0..55,
+            Some(Spot {
+                kind: TargetKind::Text,
+                input_type,
+                ..
+            }),
+        ) => {
+            let text = random
+                .choice([fitting_text(input_type), "a", "de", "1 2"])
+                .unwrap_or_default();
             vec![press(device, at), Type(text.into())]
         }
-        (0..55, Some(Spot { kind: TargetKind::Choice, .. })) => {
+        (
+            0..55,
+            Some(Spot {
+                kind: TargetKind::Choice,
+                ..
+            }),
+        ) => {
             vec![press(device, at), Press(Key::Escape), Press(Key::ArrowDown)]
         }
         (0..48, _) => vec![press(device, at)],
@@ -60,5 +81,8 @@ pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step,
         (92..99, _) => vec![DoubleClick(at)],
         _ => vec![RightClick(at)],
     };
-    Ok(Step::new(inputs, random.choice([20, 120, 400, PAUSE]).unwrap_or(PAUSE)))
+    Ok(Step::new(
+        inputs,
+        random.choice([20, 120, 400, PAUSE]).unwrap_or(PAUSE),
+    ))
 }

@@ -83,8 +83,15 @@ impl LinkSource {
     /// `None` for a page without cookies, whose links need nothing of it.
     pub fn new(url: &Url, cookies: &[Cookie]) -> Option<Arc<Self>> {
         let jar = Jar::default();
-        cookies.iter().for_each(|(sender, header)| _ = jar.set(header, sender));
-        (!jar.is_empty()).then(|| Arc::new(Self { url: url.clone(), jar }))
+        cookies
+            .iter()
+            .for_each(|(sender, header)| _ = jar.set(header, sender));
+        (!jar.is_empty()).then(|| {
+            Arc::new(Self {
+                url: url.clone(),
+                jar,
+            })
+        })
     }
 
     /// Whether a click on a link to `url` sends any of its cookies.
@@ -96,7 +103,13 @@ impl LinkSource {
 impl<'a> Fetcher<'a> {
     /// A fetcher with no cookies.
     pub fn new(context: &'a Arc<CrawlContext>, page: Page) -> Self {
-        Self { context, page, jar: Jar::default(), answers: Mutex::default(), source: None }
+        Self {
+            context,
+            page,
+            jar: Jar::default(),
+            answers: Mutex::default(),
+            source: None,
+        }
     }
 
     /// Lets it fetch its page with the cookies of `source`, if that proves to be a download or is refused without them.
@@ -141,12 +154,20 @@ impl<'a> Fetcher<'a> {
         is_trusted: bool,
         check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
     ) -> Result<Arrived, Stop> {
-        self.follow(&self.page.url, Role::Link, None, is_trusted, check).await
+        self.follow(&self.page.url, Role::Link, None, is_trusted, check)
+            .await
     }
 
     /// Fetches a file that is no page, such as a sitemap.
     pub async fn file(&self, is_trusted: bool) -> Result<Arrived, Stop> {
-        self.follow(&self.page.url, Role::Other, None, is_trusted, async |_, _| Ok(())).await
+        self.follow(
+            &self.page.url,
+            Role::Other,
+            None,
+            is_trusted,
+            async |_, _| Ok(()),
+        )
+        .await
     }
 
     async fn follow(
@@ -166,21 +187,45 @@ impl<'a> Fetcher<'a> {
                 return Err(Stop::Failed(format!("it leads to {URL_TOO_LONG}")));
             }
             check(&url, is_trusted).await?;
-            let id = self.ask(url.clone(), role, from, is_trusted, passed.clone()).await.map_err(|cause| {
-                Stop::Failed(if passed.is_empty() { cause } else { format!("it redirects to {url}: {cause}") })
-            })?;
+            let id = self
+                .ask(url.clone(), role, from, is_trusted, passed.clone())
+                .await
+                .map_err(|cause| {
+                    Stop::Failed(if passed.is_empty() {
+                        cause
+                    } else {
+                        format!("it redirects to {url}: {cause}")
+                    })
+                })?;
             is_trusted &= origin.is_private(&url);
-            self.add_cookies_of([id]).map_err(|fault| self.failed(fault))?;
+            self.add_cookies_of([id])
+                .map_err(|fault| self.failed(fault))?;
             self.answers.lock().push(id);
-            let response = origin.recording.record(id).map_err(|fault| self.failed(fault))?;
+            let response = origin
+                .recording
+                .record(id)
+                .map_err(|fault| self.failed(fault))?;
             match redirect_of(&response, &url) {
-                None => return Ok(Arrived { url, id, is_trusted }),
+                None => {
+                    return Ok(Arrived {
+                        url,
+                        id,
+                        is_trusted,
+                    });
+                }
                 Some(next) if matches!(next.scheme(), "http" | "https") => url = next,
-                Some(next) => return Err(Stop::Failed(format!("it redirects to a {}: URL", next.scheme()))),
+                Some(next) => {
+                    return Err(Stop::Failed(format!(
+                        "it redirects to a {}: URL",
+                        next.scheme()
+                    )));
+                }
             }
             passed.push(id);
         }
-        Err(Stop::Failed(format!("it redirects more than {MAX_REDIRECTS} times")))
+        Err(Stop::Failed(format!(
+            "it redirects more than {MAX_REDIRECTS} times"
+        )))
     }
 
     /// In a task of its own, since a large body is work for a core.
@@ -192,12 +237,21 @@ impl<'a> Fetcher<'a> {
         is_trusted: bool,
         passed: Vec<RecordId>,
     ) -> Result<RecordId, String> {
-        let source = self.source.as_ref().filter(|source| role == Role::Link && source.has_cookies_for(&url));
+        let source = self
+            .source
+            .as_ref()
+            .filter(|source| role == Role::Link && source.has_cookies_for(&url));
         let as_linked = source.map(|source| {
             let mut cookies = self.jar.pairs(&url);
             let name = |cookie: &str| cookie.split('=').next().map(String::from);
             let own: HashSet<_> = cookies.iter().map(|cookie| name(cookie)).collect();
-            cookies.extend(source.jar.pairs(&url).into_iter().filter(|cookie| !own.contains(&name(cookie))));
+            cookies.extend(
+                source
+                    .jar
+                    .pairs(&url)
+                    .into_iter()
+                    .filter(|cookie| !own.contains(&name(cookie))),
+            );
             headers_of(role, referrer(&source.url, &url), &cookies)
         });
         let referrer = from.and_then(|from| referrer(from, &url));
@@ -205,10 +259,19 @@ impl<'a> Fetcher<'a> {
         let context = Arc::clone(self.context);
         let page = self.page.clone();
         let asking = tokio::spawn(async move {
-            let mut wanted = Wanted { passed: &passed, is_trusted, ..Wanted::plain(&url, &page) };
+            let mut wanted = Wanted {
+                passed: &passed,
+                is_trusted,
+                ..Wanted::plain(&url, &page)
+            };
             wanted.request.referrer = referrer.as_deref();
             let urgency = Urgency::of(&url, &page.url, role == Role::Link);
-            let outgoing = Outgoing { headers: &headers, body: &[], urgency, as_linked: as_linked.as_deref() };
+            let outgoing = Outgoing {
+                headers: &headers,
+                body: &[],
+                urgency,
+                as_linked: as_linked.as_deref(),
+            };
             let outcome = context.origin.answer(&wanted, Some(outgoing)).await;
             outcome.map_err(|fault| context.origin.note_disk_fault(fault))?
         });
@@ -219,23 +282,40 @@ impl<'a> Fetcher<'a> {
     pub fn read_markup(&self, arrived: &Arrived) -> io::Result<(Option<String>, Vec<Reference>)> {
         let origin = &self.context.origin;
         let record = origin.recording.record(arrived.id)?;
-        if !is_plain(&record) || !(record.media_kind() == MediaKind::Html || record.content_type().is_empty()) {
+        if !is_plain(&record)
+            || !(record.media_kind() == MediaKind::Html || record.content_type().is_empty())
+        {
             return Ok((None, Vec::new()));
         }
         let bytes = origin.store.get(record.payload)?;
-        let document = Document::parse(&bytes, &arrived.url, record.content_type(), record.header("refresh"));
+        let document = Document::parse(
+            &bytes,
+            &arrived.url,
+            record.content_type(),
+            record.header("refresh"),
+        );
         Ok((document.title(), document.references(arrived.is_trusted)))
     }
 
     /// Where a document's `Refresh` header leads.
     pub fn read_refresh(&self, arrived: &Arrived) -> io::Result<Vec<Reference>> {
         let record = self.context.origin.recording.record(arrived.id)?;
-        Ok(Document::parse(b"", &arrived.url, "", record.header("refresh")).references(arrived.is_trusted))
+        Ok(
+            Document::parse(b"", &arrived.url, "", record.header("refresh"))
+                .references(arrived.is_trusted),
+        )
     }
 
     /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among them name.
-    pub async fn parts(&self, named: impl IntoIterator<Item = Reference>, policy: Option<&BlockPolicy>) -> Parts {
-        let mut open: VecDeque<_> = named.into_iter().map(|part| (part, self.page.url.clone(), 0)).collect();
+    pub async fn parts(
+        &self,
+        named: impl IntoIterator<Item = Reference>,
+        policy: Option<&BlockPolicy>,
+    ) -> Parts {
+        let mut open: VecDeque<_> = named
+            .into_iter()
+            .map(|part| (part, self.page.url.clone(), 0))
+            .collect();
         let mut parts = Parts::default();
         let mut listed = HashSet::new();
         let mut running = FuturesUnordered::new();
@@ -243,28 +323,47 @@ impl<'a> Fetcher<'a> {
             while running.len() < PARTS_AT_ONCE
                 && let Some((part, from, depth)) = open.pop_front()
             {
-                let query = Query { url: &part.url, page: &self.page.url, kind: accepted(part.role).1 };
+                let query = Query {
+                    url: &part.url,
+                    page: &self.page.url,
+                    kind: accepted(part.role).1,
+                };
                 let frame = part.frame.as_deref().unwrap_or(&self.page.url);
-                let is_blocked = || policy.is_some_and(|policy| policy.blocks_in(frame, &query).is_some());
+                let is_blocked =
+                    || policy.is_some_and(|policy| policy.blocks_in(frame, &query).is_some());
                 if matches!(part.role, Role::Link | Role::Forward) {
-                    parts.links.push(Reference { role: Role::Link, ..part });
-                } else if part.url.as_str() == PINS_URL || !listed.insert(part.url.clone()) || is_blocked() {
+                    parts.links.push(Reference {
+                        role: Role::Link,
+                        ..part
+                    });
+                } else if part.url.as_str() == PINS_URL
+                    || !listed.insert(part.url.clone())
+                    || is_blocked()
+                {
                     continue;
-                } else if depth > MAX_IMPORT_DEPTH && matches!(part.role, Role::Sheet | Role::Frame) {
+                } else if depth > MAX_IMPORT_DEPTH && matches!(part.role, Role::Sheet | Role::Frame)
+                {
                     parts.missing.insert(part.url, TOO_DEEP.into());
                 } else if listed.len() > MAX_PARTS {
-                    parts.missing.insert(part.url, format!("the page has more than {MAX_PARTS} parts"));
+                    parts.missing.insert(
+                        part.url,
+                        format!("the page has more than {MAX_PARTS} parts"),
+                    );
                 } else {
                     running.push(async move { (self.part(&part, &from).await, part, depth) });
                 }
             }
             match running.next().await {
                 None => return parts,
-                Some((Err(stop), part, _)) => drop(parts.missing.insert(part.url, stop.into_text())),
+                Some((Err(stop), part, _)) => {
+                    drop(parts.missing.insert(part.url, stop.into_text()))
+                }
                 Some((Ok((arrived, inner)), part, depth)) => {
                     // What a sheet names, the sheet's frame asks for.
-                    let inner =
-                        inner.into_iter().map(|inner| Reference { frame: inner.frame.or(part.frame.clone()), ..inner });
+                    let inner = inner.into_iter().map(|inner| Reference {
+                        frame: inner.frame.or(part.frame.clone()),
+                        ..inner
+                    });
                     open.extend(inner.map(|inner| (inner, arrived.url.clone(), depth + 1)));
                     parts.got.push(arrived.id);
                 }
@@ -279,11 +378,19 @@ impl<'a> Fetcher<'a> {
             Some(reason) => Err(Stop::Refused(reason)),
             None => Ok(()),
         };
-        let arrived = match self.recorded_part(part).map_err(|fault| self.failed(fault))? {
+        let arrived = match self
+            .recorded_part(part)
+            .map_err(|fault| self.failed(fault))?
+        {
             Some(arrived) => arrived,
-            None => self.follow(&part.url, part.role, Some(from), part.is_trusted, check).await?,
+            None => {
+                self.follow(&part.url, part.role, Some(from), part.is_trusted, check)
+                    .await?
+            }
         };
-        let inner = self.named_in(&arrived, part).map_err(|fault| self.failed(fault))?;
+        let inner = self
+            .named_in(&arrived, part)
+            .map_err(|fault| self.failed(fault))?;
         Ok((arrived, inner))
     }
 
@@ -294,10 +401,18 @@ impl<'a> Fetcher<'a> {
         if !origin.is_live() || (is_private && !part.is_trusted) {
             return Ok(None);
         }
-        let Some(id) = origin.recording.find(&part.url, &self.page)? else { return Ok(None) };
+        let Some(id) = origin.recording.find(&part.url, &self.page)? else {
+            return Ok(None);
+        };
         let record = origin.recording.record(id)?;
-        let is_good = record.status() == Some(200) && !record.is_truncated() && record.uri() == Some(part.url.as_str());
-        Ok(is_good.then(|| Arrived { url: part.url.clone(), id, is_trusted: is_private }))
+        let is_good = record.status() == Some(200)
+            && !record.is_truncated()
+            && record.uri() == Some(part.url.as_str());
+        Ok(is_good.then(|| Arrived {
+            url: part.url.clone(),
+            id,
+            is_trusted: is_private,
+        }))
     }
 
     fn named_in(&self, arrived: &Arrived, part: &Reference) -> io::Result<Vec<Reference>> {
@@ -305,7 +420,12 @@ impl<'a> Fetcher<'a> {
         match part.role {
             Role::Sheet => {
                 let sheet = origin.recording.record(arrived.id)?;
-                self.context.sheets.references(&sheet, part.charset, arrived.is_trusted, &origin.store)
+                self.context.sheets.references(
+                    &sheet,
+                    part.charset,
+                    arrived.is_trusted,
+                    &origin.store,
+                )
             }
             Role::Frame => Ok(self.read_markup(arrived)?.1),
             _ => Ok(Vec::new()),

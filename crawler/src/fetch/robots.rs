@@ -32,47 +32,78 @@ pub struct Robots<'a> {
 impl<'a> Robots<'a> {
     /// Rules that are fetched as they are needed.
     pub fn new(context: &'a Arc<CrawlContext>) -> Self {
-        Self { context, known: Mutex::default() }
+        Self {
+            context,
+            known: Mutex::default(),
+        }
     }
 
     /// Stops a URL that its site's rules disallow, or whose rules cannot be had.
     pub async fn check(&self, url: &Url, is_trusted: bool) -> Result<(), Stop> {
         let rules = self.rules(url, is_trusted).await.map_err(|cause| {
-            Stop::Failed(format!("its robots.txt cannot be read: {cause} (--ignore-robots does without)"))
+            Stop::Failed(format!(
+                "its robots.txt cannot be read: {cause} (--ignore-robots does without)"
+            ))
         })?;
         let Some(rules) = &*rules else { return Ok(()) };
         for (live, delay) in self.context.origin.live.iter().zip(rules.delay()) {
             live.client.hosts.of(url).slow_to(delay.min(MAX_DELAY));
         }
-        if rules.allows(url) { Ok(()) } else { Err(Stop::Refused("robots.txt disallows it".into())) }
+        if rules.allows(url) {
+            Ok(())
+        } else {
+            Err(Stop::Refused("robots.txt disallows it".into()))
+        }
     }
 
     /// The sitemaps that the robots.txt of a seed names, or else the one in the usual place.
     pub async fn sitemaps(&self, seed: &Url) -> Vec<Url> {
         let rules = self.rules(seed, true).await.unwrap_or_default();
-        let named = Option::as_ref(&rules).map(|rules| rules.sitemaps.clone()).filter(|named| !named.is_empty());
-        named.unwrap_or_else(|| vec!["/sitemap.xml".into()]).iter().filter_map(|name| seed.join(name).ok()).collect()
+        let named = Option::as_ref(&rules)
+            .map(|rules| rules.sitemaps.clone())
+            .filter(|named| !named.is_empty());
+        named
+            .unwrap_or_else(|| vec!["/sitemap.xml".into()])
+            .iter()
+            .filter_map(|name| seed.join(name).ok())
+            .collect()
     }
 
     async fn rules(&self, url: &Url, is_trusted: bool) -> Result<Rules, String> {
         let url = url.join("/robots.txt").map_err(|cause| cause.to_string())?;
         let cell = Arc::clone(self.known.lock().entry(url.clone()).or_default());
-        cell.get_or_try_init(|| self.fetch(url, is_trusted)).await.cloned()
+        cell.get_or_try_init(|| self.fetch(url, is_trusted))
+            .await
+            .cloned()
     }
 
     async fn fetch(&self, url: Url, is_trusted: bool) -> Result<Rules, String> {
         let origin = &self.context.origin;
-        let arrived =
-            Fetcher::new(self.context, Page { url: url.clone(), date: Timestamp::now() }).file(is_trusted).await;
+        let arrived = Fetcher::new(
+            self.context,
+            Page {
+                url: url.clone(),
+                date: Timestamp::now(),
+            },
+        )
+        .file(is_trusted)
+        .await;
         origin.finish(&url).await;
         let id = arrived.map_err(Stop::into_text)?.id;
-        let record = origin.recording.record(id).map_err(|fault| origin.note_disk_fault(fault))?;
+        let record = origin
+            .recording
+            .record(id)
+            .map_err(|fault| origin.note_disk_fault(fault))?;
         match record.status().unwrap_or_default() {
-            _ if record.warc.get("WARC-Truncated") == Some("disconnect") => Err("it breaks off".into()),
+            _ if record.warc.get("WARC-Truncated") == Some("disconnect") => {
+                Err("it breaks off".into())
+            }
             200..300 => {
                 let mut text = Vec::new();
-                let read =
-                    origin.store.reader(record.payload).and_then(|body| body.take(MAX_BYTES).read_to_end(&mut text));
+                let read = origin
+                    .store
+                    .reader(record.payload)
+                    .and_then(|body| body.take(MAX_BYTES).read_to_end(&mut text));
                 read.map_err(|fault| origin.note_disk_fault(fault))?;
                 Ok(Arc::new(Some(RobotsTxt::parse(&text, AGENT))))
             }

@@ -21,7 +21,9 @@ const MAX_NESTING: u32 = 4;
 fn text_of(mut body: impl BufRead) -> io::Result<String> {
     let mut bytes = Vec::new();
     if body.fill_buf()?.starts_with(b"\x1f\x8b") {
-        MultiGzDecoder::new(body).take(MAX_BYTES).read_to_end(&mut bytes)?;
+        MultiGzDecoder::new(body)
+            .take(MAX_BYTES)
+            .read_to_end(&mut bytes)?;
     } else {
         body.take(MAX_BYTES).read_to_end(&mut bytes)?;
     }
@@ -38,7 +40,10 @@ pub async fn read_sitemaps(
     let origin = &context.origin;
     let mut known = HashSet::new();
     let mut faults = Vec::new();
-    let mut open: VecDeque<_> = sitemaps.into_iter().map(|(url, is_trusted)| (url, is_trusted, 0)).collect();
+    let mut open: VecDeque<_> = sitemaps
+        .into_iter()
+        .map(|(url, is_trusted)| (url, is_trusted, 0))
+        .collect();
     while let Some((url, is_trusted, depth)) = open.pop_front() {
         if !known.insert(url.clone()) {
             continue;
@@ -47,24 +52,52 @@ pub async fn read_sitemaps(
             if depth > MAX_NESTING {
                 return Err("it lies too deep among indexes".into());
             }
-            let fetcher = Fetcher::new(context, Page { url: url.clone(), date: Timestamp::now() });
+            let fetcher = Fetcher::new(
+                context,
+                Page {
+                    url: url.clone(),
+                    date: Timestamp::now(),
+                },
+            );
             let arrived = fetcher.file(is_trusted).await.map_err(Stop::into_text)?;
-            let record = origin.recording.record(arrived.id).map_err(|fault| origin.note_disk_fault(fault))?;
+            let record = origin
+                .recording
+                .record(arrived.id)
+                .map_err(|fault| origin.note_disk_fault(fault))?;
             if let Some(status @ 300..) = record.status() {
                 return Err(format!("the server answers {status}"));
             }
-            let listing =
-                parse(&origin.store.reader(record.payload).and_then(text_of).map_err(|fault| fault.to_string())?);
+            let listing = parse(
+                &origin
+                    .store
+                    .reader(record.payload)
+                    .and_then(text_of)
+                    .map_err(|fault| fault.to_string())?,
+            );
             let urls = |names: &[String]| -> Vec<_> {
                 let urls = names.iter().filter_map(|name| arrived.url.join(name).ok());
-                urls.filter(|url| matches!(url.scheme(), "http" | "https")).collect()
+                urls.filter(|url| matches!(url.scheme(), "http" | "https"))
+                    .collect()
             };
-            urls(&listing.pages).into_iter().for_each(|page| add(page, arrived.is_trusted));
-            open.extend(urls(&listing.sitemaps).into_iter().map(|inner| (inner, arrived.is_trusted, depth + 1)));
+            urls(&listing.pages)
+                .into_iter()
+                .for_each(|page| add(page, arrived.is_trusted));
+            open.extend(
+                urls(&listing.sitemaps)
+                    .into_iter()
+                    .map(|inner| (inner, arrived.is_trusted, depth + 1)),
+            );
             let is_empty = listing.pages.is_empty() && listing.sitemaps.is_empty();
-            listing.fault.or(is_empty.then(|| "it lists no page".into())).map_or(Ok(()), Err)
+            listing
+                .fault
+                .or(is_empty.then(|| "it lists no page".into()))
+                .map_or(Ok(()), Err)
         };
-        faults.extend(read.await.err().map(|cause| format!("cannot read all of the sitemap {url}: {cause}")));
+        faults.extend(
+            read.await
+                .err()
+                .map(|cause| format!("cannot read all of the sitemap {url}: {cause}")),
+        );
         origin.finish(&url).await;
     }
     faults

@@ -29,17 +29,24 @@ pub(crate) struct ResponseGate(Mutex<Queue>);
 
 impl ResponseGate {
     pub fn new(order: Order) -> Self {
-        Self(Mutex::new(Queue { order, ..Queue::default() }))
+        Self(Mutex::new(Queue {
+            order,
+            ..Queue::default()
+        }))
     }
 
     /// Waits for the turn of the script or the data whose request has this number.
     pub async fn pass(&self, number: usize) {
-        self.wait(|queue, turn| drop((queue.order != Order::Any).then(|| queue.code.insert(number, turn)))).await;
+        self.wait(|queue, turn| {
+            drop((queue.order != Order::Any).then(|| queue.code.insert(number, turn)))
+        })
+        .await;
     }
 
     /// Waits for the turn of something that comes last in `order`.
     pub async fn pass_last(&self, order: Order) {
-        self.wait(|queue, turn| queue.last.extend((queue.order == order).then_some(turn))).await;
+        self.wait(|queue, turn| queue.last.extend((queue.order == order).then_some(turn)))
+            .await;
     }
 
     async fn wait(&self, line_up: impl FnOnce(&mut Queue, oneshot::Sender<()>)) {
@@ -51,8 +58,16 @@ impl ResponseGate {
     /// Lets one script or one piece of data through, or what is last if none has come for a while.
     pub fn turn(&self) {
         let mut queue = self.0.lock();
-        let passed = if queue.order == Order::FirstToLast { queue.code.pop_first() } else { queue.code.pop_last() };
-        queue.idle_turns = if passed.is_some() { 0 } else { queue.idle_turns + 1 };
+        let passed = if queue.order == Order::FirstToLast {
+            queue.code.pop_first()
+        } else {
+            queue.code.pop_last()
+        };
+        queue.idle_turns = if passed.is_some() {
+            0
+        } else {
+            queue.idle_turns + 1
+        };
         if queue.idle_turns >= LAST_DELAY {
             queue.last.clear();
         }

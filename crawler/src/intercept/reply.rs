@@ -23,7 +23,11 @@ pub(crate) struct Reply {
 
 impl Reply {
     pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, headers: vec![("Content-Type".into(), content_type.into())], body: body.into() }
+        Self {
+            status,
+            headers: vec![("Content-Type".into(), content_type.into())],
+            body: body.into(),
+        }
     }
 
     /// A frame that gets this stays as it is.
@@ -43,10 +47,24 @@ pub fn is_readable(record: &Record) -> bool {
 }
 
 /// What the recorded pieces of a body give for `request`: all of the body, or else the range that it asks for.
-pub(crate) fn from_pieces(pieces: &Pieces, request: &PausedRequest, store: &Store) -> io::Result<Option<Record>> {
-    let most = if request.resource_type == "Media" { MAX_SHOWN_MEDIA } else { MAX_SHOWN };
-    match request.header("range").and_then(|range| parse_range(range, pieces.total())) {
-        Some(range) => pieces.range(range.start..range.end.min(range.start.saturating_add(most)), store),
+pub(crate) fn from_pieces(
+    pieces: &Pieces,
+    request: &PausedRequest,
+    store: &Store,
+) -> io::Result<Option<Record>> {
+    let most = if request.resource_type == "Media" {
+        MAX_SHOWN_MEDIA
+    } else {
+        MAX_SHOWN
+    };
+    match request
+        .header("range")
+        .and_then(|range| parse_range(range, pieces.total()))
+    {
+        Some(range) => pieces.range(
+            range.start..range.end.min(range.start.saturating_add(most)),
+            store,
+        ),
         None if pieces.total() <= most => pieces.whole(store),
         None => Ok(None),
     }
@@ -54,16 +72,21 @@ pub(crate) fn from_pieces(pieces: &Pieces, request: &PausedRequest, store: &Stor
 
 /// Whether a browser would show `record` as a page, and can be given it.
 pub fn is_page(record: &Record, store: &Store) -> io::Result<bool> {
-    let is_download =
-        record.header("content-disposition").is_some_and(|how| how.trim_start().starts_with("attachment"));
+    let is_download = record
+        .header("content-disposition")
+        .is_some_and(|how| how.trim_start().starts_with("attachment"));
     if is_download || record.payload.len == 0 || !is_readable(record) {
         return Ok(false);
     }
     if !record.content_type().is_empty() {
-        return Ok(record.media_kind() == MediaKind::Html || record.content_type().starts_with("image/svg"));
+        return Ok(record.media_kind() == MediaKind::Html
+            || record.content_type().starts_with("image/svg"));
     }
     let mut start = Vec::new();
-    store.reader(record.payload)?.take(1024).read_to_end(&mut start)?;
+    store
+        .reader(record.payload)?
+        .take(1024)
+        .read_to_end(&mut start)?;
     Ok(start.trim_ascii_start().starts_with(b"<"))
 }
 
@@ -80,10 +103,16 @@ pub(crate) fn show(
     if record.is_coded() || (is_document && record.payload.len > MAX_SHOWN) {
         return Ok(None);
     }
-    let body = *options.substitutes.get(&record.payload).unwrap_or(&record.payload);
+    let body = *options
+        .substitutes
+        .get(&record.payload)
+        .unwrap_or(&record.payload);
     let add = |markup: &Markup, html: &mut Vec<u8>| add_to_document(markup, html, record, options);
-    let mut served =
-        leanwarc_replay::Reply::recorded(record, body, store)?.adapted(record, url, is_document.then_some(add))?;
+    let mut served = leanwarc_replay::Reply::recorded(record, body, store)?.adapted(
+        record,
+        url,
+        is_document.then_some(add),
+    )?;
     // A player asks for a medium in many ranges, and takes the whole instead.
     if !is_media {
         served = served.ranged(request.header("range"))?;
@@ -98,11 +127,18 @@ pub(crate) fn show(
     }
     let mut headers = served.head.fields;
     // Headers reach the browser as text, in which a byte that is not UTF-8 would turn into other ones.
-    for (_, target) in headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("location")) {
+    for (_, target) in headers
+        .iter_mut()
+        .filter(|(name, _)| name.eq_ignore_ascii_case("location"))
+    {
         *target = escaped_url(target);
     }
     headers.push(("Content-Length".into(), len.to_string()));
-    Ok(Some(Reply { status: served.status, headers, body }))
+    Ok(Some(Reply {
+        status: served.status,
+        headers,
+        body,
+    }))
 }
 
 /// Adds the scripts that the `options` of a visit call for: the pins, the saved storage, and a slow end.

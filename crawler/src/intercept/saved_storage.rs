@@ -13,7 +13,9 @@ fn saved_storage(document: &Record) -> Option<[Vec<(String, String)>; 2]> {
     };
     let areas = ["local", "session"].map(|area| {
         let pairs = storage[area].as_array().into_iter().flatten();
-        pairs.filter_map(|pair| Some((pair[0].as_str()?.into(), pair[1].as_str()?.into()))).collect::<Vec<_>>()
+        pairs
+            .filter_map(|pair| Some((pair[0].as_str()?.into(), pair[1].as_str()?.into())))
+            .collect::<Vec<_>>()
     });
     areas.iter().any(|area| !area.is_empty()).then_some(areas)
 }

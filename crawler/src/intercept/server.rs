@@ -77,7 +77,11 @@ fn purpose(request: &PausedRequest) -> (Use, &'static str) {
 /// A script may state any type for its data, and be sent another.
 fn kind_accepted(request: &PausedRequest) -> Kind {
     let is_stated_by_script = matches!(request.resource_type.as_str(), "XHR" | "Fetch");
-    let accept = if is_stated_by_script { None } else { request.header("accept") };
+    let accept = if is_stated_by_script {
+        None
+    } else {
+        request.header("accept")
+    };
     Kind::of(accept.unwrap_or_default())
 }
 
@@ -114,7 +118,10 @@ impl Server {
 
     /// `None` fails the request as a network error would.
     async fn reply(&self, request: &PausedRequest) -> io::Result<Option<Reply>> {
-        let Some(url) = Url::parse(&request.url).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
+        let Some(url) = Url::parse(&request.url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+        else {
             return Ok(None);
         };
         let (purpose, _) = purpose(request);
@@ -125,14 +132,23 @@ impl Server {
         if self.is_refused(request, &url) {
             return Ok(self.failure(request));
         }
-        if !may_send && request.method == "OPTIONS" && request.header("access-control-request-method").is_some() {
+        if !may_send
+            && request.method == "OPTIONS"
+            && request.header("access-control-request-method").is_some()
+        {
             return Ok(Some(Reply::stay().open_to(request)));
         }
-        if (purpose == Use::Data && self.options.withhold_data) || self.options.withheld.contains(&request.url) {
+        if (purpose == Use::Data && self.options.withhold_data)
+            || self.options.withheld.contains(&request.url)
+        {
             return Ok(self.failure(request));
         }
         if self.state.lock().imports.depth(&url).is_none() {
-            self.sink.observation.lock().missing.insert(url, TOO_DEEP.into());
+            self.sink
+                .observation
+                .lock()
+                .missing
+                .insert(url, TOO_DEEP.into());
             return Ok(self.failure(request));
         }
         match self.look_up(request, &url, may_send, &passed).await? {
@@ -143,7 +159,11 @@ impl Server {
                 } else {
                     "Name a page that the input holds"
                 };
-                self.state.lock().arrive(Err(VisitError::Unavailable(format!("cannot get {url}: {cause}. {advice}"))));
+                self.state
+                    .lock()
+                    .arrive(Err(VisitError::Unavailable(format!(
+                        "cannot get {url}: {cause}. {advice}"
+                    ))));
                 Ok(Some(Reply::stay()))
             }
             Err(cause) => {
@@ -157,13 +177,19 @@ impl Server {
     /// The answers that come from no recording: the pins, and the refusal to leave the page.
     fn own_reply(&self, request: &PausedRequest, purpose: Use) -> Option<Reply> {
         let state = self.state.lock();
-        if request.destination == Some(Destination::Away) || (purpose == Use::Page && !state.awaits_page) {
+        if request.destination == Some(Destination::Away)
+            || (purpose == Use::Page && !state.awaits_page)
+        {
             return Some(Reply::stay());
         }
         if request.url != PINS_URL || !self.options.pinned {
             return None;
         }
-        let epoch = state.epochs.get(&request.frame).copied().unwrap_or(self.page.date.as_second());
+        let epoch = state
+            .epochs
+            .get(&request.frame)
+            .copied()
+            .unwrap_or(self.page.date.as_second());
         let pins = pins_script(&self.context.profile, epoch + self.options.time_shift);
         Some(Reply::new(200, "text/javascript", pins))
     }
@@ -177,8 +203,12 @@ impl Server {
             (_, false) => Reach::AnyAtLoad,
             (_, true) => Reach::Any,
         };
-        let may_send = self.context.origin.is_live() && !state.is_offline && self.options.reach >= needed;
-        let passed = request.redirected_from.as_ref().and_then(|id| state.chains.remove(id));
+        let may_send =
+            self.context.origin.is_live() && !state.is_offline && self.options.reach >= needed;
+        let passed = request
+            .redirected_from
+            .as_ref()
+            .and_then(|id| state.chains.remove(id));
         (may_send, passed.unwrap_or_default())
     }
 
@@ -186,11 +216,19 @@ impl Server {
     fn is_refused(&self, request: &PausedRequest, url: &Url) -> bool {
         let (purpose, kind) = purpose(request);
         if let Some(rule) = self.blocking_rule(request, url, kind) {
-            self.sink.observation.lock().blocked.insert(url.clone(), rule);
+            self.sink
+                .observation
+                .lock()
+                .blocked
+                .insert(url.clone(), rule);
         } else if purpose != Use::Page
             && let Some(reason) = self.context.origin.restrictions.refusal_of_part(url)
         {
-            self.sink.observation.lock().missing.insert(url.clone(), reason);
+            self.sink
+                .observation
+                .lock()
+                .missing
+                .insert(url.clone(), reason);
         } else {
             return false;
         }
@@ -200,7 +238,11 @@ impl Server {
 
     fn has_private_address(&self, id: RecordId) -> io::Result<bool> {
         let origin = &self.context.origin;
-        Ok(origin.recording.record(id)?.url().is_some_and(|url| origin.is_private(&url)))
+        Ok(origin
+            .recording
+            .record(id)?
+            .url()
+            .is_some_and(|url| origin.is_private(&url)))
     }
 
     /// Asks the origin for a response, and notes it. The inner error is why there is none.
@@ -214,21 +256,33 @@ impl Server {
         let origin = &self.context.origin;
         let (purpose, _) = purpose(request);
         // The crawl has checked the page's own URL.
-        let mut is_trusted = purpose == Use::Page || self.state.lock().trust.covers(Some(&request.frame));
+        let mut is_trusted =
+            purpose == Use::Page || self.state.lock().trust.covers(Some(&request.frame));
         for redirect in passed {
             is_trusted &= self.has_private_address(*redirect)?;
         }
         let body = Blob::of(&request.body);
         // Pictures, fonts and styles are asked for again and again, and are not expected to change.
-        let turn = (purpose != Use::Other).then(|| (format!("{} {}", request.method, body.digest), url.clone()));
-        let had = turn.as_ref().and_then(|turn| self.state.lock().had.get(turn).cloned()).unwrap_or_default();
+        let turn = (purpose != Use::Other)
+            .then(|| (format!("{} {}", request.method, body.digest), url.clone()));
+        let had = turn
+            .as_ref()
+            .and_then(|turn| self.state.lock().had.get(turn).cloned())
+            .unwrap_or_default();
         let wanted = Wanted {
             request: Request {
                 url,
                 method: &request.method,
-                posted: &posted(request.header("content-type").unwrap_or_default(), &request.body),
+                posted: &posted(
+                    request.header("content-type").unwrap_or_default(),
+                    &request.body,
+                ),
                 referrer: request.header("referer"),
-                kind: if purpose == Use::Script { Kind::Script } else { kind_accepted(request) },
+                kind: if purpose == Use::Script {
+                    Kind::Script
+                } else {
+                    kind_accepted(request)
+                },
                 time: self.page.date.as_millisecond(),
             },
             body,
@@ -241,7 +295,12 @@ impl Server {
             had: &had,
         };
         let urgency = Urgency::of(url, &self.page.url, purpose == Use::Page);
-        let outgoing = Outgoing { headers: &request.headers, body: &request.body, urgency, as_linked: None };
+        let outgoing = Outgoing {
+            headers: &request.headers,
+            body: &request.body,
+            urgency,
+            as_linked: None,
+        };
         let id = match origin.answer(&wanted, may_send.then_some(outgoing)).await? {
             Ok(id) => id,
             Err(cause) => match self.guess(&wanted)? {
@@ -263,38 +322,72 @@ impl Server {
             return Ok(None);
         }
         let Request { url, method, .. } = wanted.request;
-        match self.context.origin.recording.guess(url, Some(method), &self.page)? {
+        match self
+            .context
+            .origin
+            .recording
+            .guess(url, Some(method), &self.page)?
+        {
             Some(id) if wanted.is_trusted || !self.has_private_address(id)? => Ok(Some(id)),
             _ => Ok(None),
         }
     }
 
     /// Notes what an answer means for the observation, and for the later requests of this visit.
-    fn note_answer(&self, id: RecordId, request: &PausedRequest, wanted: &Wanted) -> io::Result<()> {
+    fn note_answer(
+        &self,
+        id: RecordId,
+        request: &PausedRequest,
+        wanted: &Wanted,
+    ) -> io::Result<()> {
         let origin = &self.context.origin;
         let url = wanted.request.url;
         let (purpose, kind) = purpose(request);
         let answered = (request.method == "GET" && !self.options.guesses).then(|| url.clone());
-        self.sink.observation.lock().note_answer(id, purpose, answered);
+        self.sink
+            .observation
+            .lock()
+            .note_answer(id, purpose, answered);
         let record = origin.recording.record(id)?;
-        if self.options.notes_layout && (record.uri() != Some(&request.url) || request.method != "GET") {
-            let closeness = origin.recording.closest(wanted)?.map(|(closeness, _)| closeness);
+        if self.options.notes_layout
+            && (record.uri() != Some(&request.url) || request.method != "GET")
+        {
+            let closeness = origin
+                .recording
+                .closest(wanted)?
+                .map(|(closeness, _)| closeness);
             self.sink.observation.lock().matches.extend(closeness);
         }
         let next = redirect_of(&record, url);
         if kind == "stylesheet" && origin.is_live() {
-            let named = self.context.sheets.references(&record, "UTF-8", false, &origin.store)?;
-            let imported = named.into_iter().filter(|named| named.role == Role::Sheet).map(|sheet| sheet.url);
-            self.state.lock().imports.note(url, imported.chain(next.clone()));
+            let named = self
+                .context
+                .sheets
+                .references(&record, "UTF-8", false, &origin.store)?;
+            let imported = named
+                .into_iter()
+                .filter(|named| named.role == Role::Sheet)
+                .map(|sheet| sheet.url);
+            self.state
+                .lock()
+                .imports
+                .note(url, imported.chain(next.clone()));
         }
         let mut state = self.state.lock();
         if next.is_some() {
-            state.chains.insert(request.id.clone(), [wanted.passed, &[id]].concat());
+            state
+                .chains
+                .insert(request.id.clone(), [wanted.passed, &[id]].concat());
         } else if request.destination.is_some() {
-            state.epochs.insert(request.frame.clone(), record.date().unwrap_or(self.page.date).as_second());
+            state.epochs.insert(
+                request.frame.clone(),
+                record.date().unwrap_or(self.page.date).as_second(),
+            );
             state.documents.insert(request.frame.clone(), url.clone());
             let is_private = wanted.is_trusted && origin.is_private(url);
-            state.trust.note_document(&request.frame, purpose == Use::Page, is_private);
+            state
+                .trust
+                .note_document(&request.frame, purpose == Use::Page, is_private);
         }
         Ok(())
     }
@@ -305,19 +398,38 @@ impl Server {
         let own = request.destination.is_none().then_some(&request.frame);
         let frame = {
             let state = self.state.lock();
-            own.into_iter().chain(request.ancestors()).find_map(|frame| state.documents.get(frame).cloned())
+            own.into_iter()
+                .chain(request.ancestors())
+                .find_map(|frame| state.documents.get(frame).cloned())
         };
-        policy.blocks_in(frame.as_ref().unwrap_or(&self.page.url), &Query { url, page: &self.page.url, kind })
+        policy.blocks_in(
+            frame.as_ref().unwrap_or(&self.page.url),
+            &Query {
+                url,
+                page: &self.page.url,
+                kind,
+            },
+        )
     }
 
     fn note_lacking(&self, url: &Url, purpose: Use) {
-        self.sink.observation.lock().lacking_scripts.extend((purpose == Use::Script).then(|| url.clone()));
+        self.sink
+            .observation
+            .lock()
+            .lacking_scripts
+            .extend((purpose == Use::Script).then(|| url.clone()));
     }
 
-    fn deliver(&self, id: RecordId, request: &PausedRequest, url: &Url) -> io::Result<Option<Reply>> {
+    fn deliver(
+        &self,
+        id: RecordId,
+        request: &PausedRequest,
+        url: &Url,
+    ) -> io::Result<Option<Reply>> {
         let origin = &self.context.origin;
         let mut record = origin.recording.record(id)?;
-        let is_document = request.destination == Some(Destination::Page) && redirect_of(&record, url).is_none();
+        let is_document =
+            request.destination == Some(Destination::Page) && redirect_of(&record, url).is_none();
         if let Some(pieces) = origin.recording.pieces_around(&record)? {
             record = from_pieces(&pieces, request, &origin.store)?.unwrap_or(record);
         }
@@ -325,23 +437,40 @@ impl Server {
             self.state.lock().arrive(Err(VisitError::NotAPage));
             return Ok(Some(Reply::stay()));
         }
-        let Some(mut reply) = show(&record, request, url, &self.options, &origin.store)? else { return Ok(None) };
+        let Some(mut reply) = show(&record, request, url, &self.options, &origin.store)? else {
+            return Ok(None);
+        };
         if origin.recording.is_foreign(id, &self.page.url)? {
-            reply.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("set-cookie"));
+            reply
+                .headers
+                .retain(|(name, _)| !name.eq_ignore_ascii_case("set-cookie"));
         }
         if self.options.series.is_some() && (300..400).contains(&reply.status) {
             // The cache would not tell where it has led.
-            reply.headers.push(("Cache-Control".into(), "no-store".into()));
+            reply
+                .headers
+                .push(("Cache-Control".into(), "no-store".into()));
         }
         if self.options.recorded_cookies {
             let cookies = origin.recording.cookies(id)?.unwrap_or_default();
-            let set = |cookie: &str| ("Set-Cookie".to_owned(), format!("{}; Path=/", cookie.trim()));
-            reply.headers.splice(0..0, cookies.split_terminator(';').map(set));
+            let set = |cookie: &str| {
+                (
+                    "Set-Cookie".to_owned(),
+                    format!("{}; Path=/", cookie.trim()),
+                )
+            };
+            reply
+                .headers
+                .splice(0..0, cookies.split_terminator(';').map(set));
         }
         if is_document {
             self.state.lock().arrive(Ok(id));
         }
-        Ok(Some(if origin.is_live() { reply } else { reply.open_to(request) }))
+        Ok(Some(if origin.is_live() {
+            reply
+        } else {
+            reply.open_to(request)
+        }))
     }
 
     /// Notes what the tab had from an earlier page as if it had been asked for.
@@ -354,7 +483,10 @@ impl Server {
             let is_noted = self.sink.observation.lock().answered.contains(&url);
             if !is_noted && let Some(id) = self.context.origin.recording.find(&url, &self.page)? {
                 let purpose = if *is_script { Use::Script } else { Use::Other };
-                self.sink.observation.lock().note_answer(id, purpose, Some(url));
+                self.sink
+                    .observation
+                    .lock()
+                    .note_answer(id, purpose, Some(url));
             }
         }
         Ok(())

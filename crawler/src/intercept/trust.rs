@@ -12,13 +12,18 @@ pub(crate) struct Trust {
 impl Trust {
     pub fn note_document(&mut self, frame: &str, is_top: bool, is_private: bool) {
         if is_top {
-            *self = Self { private_top: is_private.then(|| frame.into()), has_public_frame: false };
+            *self = Self {
+                private_top: is_private.then(|| frame.into()),
+                has_public_frame: false,
+            };
         }
         self.has_public_frame |= !is_private;
     }
 
     /// `None` is the top frame.
     pub fn covers(&self, frame: Option<&str>) -> bool {
-        self.private_top.as_deref().is_some_and(|top| !self.has_public_frame || frame.is_none_or(|frame| frame == top))
+        self.private_top
+            .as_deref()
+            .is_some_and(|top| !self.has_public_frame || frame.is_none_or(|frame| frame == top))
     }
 }

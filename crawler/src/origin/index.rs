@@ -8,7 +8,9 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_archive::{Blob, Capture, Lists, Record, Store, Table, fingerprint};
-use leanwarc_determinism::{Kind, MAX_CANDIDATES, Matcher, Request, canonical, file_form, near_form};
+use leanwarc_determinism::{
+    Kind, MAX_CANDIDATES, Matcher, Request, canonical, file_form, near_form,
+};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
@@ -110,21 +112,33 @@ impl CaptureIndex {
         owner: Option<&Url>,
         store: &Store,
     ) -> io::Result<()> {
-        let Some(url) = record.url() else { return Ok(()) };
+        let Some(url) = record.url() else {
+            return Ok(());
+        };
         if record.is_unresolved() {
             self.unresolved.push(&canonical_key(&url), &id)?;
         }
-        let Some(capture) = Capture::of(record, asked, store)? else { return Ok(()) };
+        let Some(capture) = Capture::of(record, asked, store)? else {
+            return Ok(());
+        };
         if record.is_rebuilt() {
-            self.rebuilt.get_or_insert_with(&file_form(&url), || Ok(url.clone()))?;
+            self.rebuilt
+                .get_or_insert_with(&file_form(&url), || Ok(url.clone()))?;
         }
         let kind = Kind::of(&capture.content_type);
         if !matches!(kind, Kind::Image | Kind::Style) {
-            self.by_path.push(&path_key(&url), &(capture.method.clone(), id))?;
+            self.by_path
+                .push(&path_key(&url), &(capture.method.clone(), id))?;
         }
         let time = capture.date.as_millisecond();
-        let request =
-            Request { url: &url, method: &capture.method, posted: &capture.posted, referrer: None, kind, time };
+        let request = Request {
+            url: &url,
+            method: &capture.method,
+            posted: &capture.posted,
+            referrer: None,
+            kind,
+            time,
+        };
         let key = request.key();
         let candidate = Candidate {
             id,
@@ -183,7 +197,10 @@ impl CaptureIndex {
 
     /// A matcher of the captures that may stand in for `key`, as many as a matcher weighs.
     pub fn near(&self, key: &Url) -> io::Result<Matcher<Candidate>> {
-        matcher_of(self.by_near_url.last(&fingerprint(near_form(key)), MAX_CANDIDATES as u32)?)
+        matcher_of(
+            self.by_near_url
+                .last(&fingerprint(near_form(key)), MAX_CANDIDATES as u32)?,
+        )
     }
 
     /// The scripts and the data at the path of `url`, with any query, each with its method.

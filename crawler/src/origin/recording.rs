@@ -27,7 +27,10 @@ struct Contents {
 
 impl Contents {
     fn request(&self, id: RecordId) -> io::Result<Option<Record>> {
-        self.pairs.request(id.0).map(|at| self.records.read(at)).transpose()
+        self.pairs
+            .request(id.0)
+            .map(|at| self.records.read(at))
+            .transpose()
     }
 
     fn is_variant(&self, id: RecordId, wanted: &Wanted) -> io::Result<bool> {
@@ -51,14 +54,22 @@ impl Contents {
     ) -> io::Result<Option<(Closeness, RecordId)>> {
         // A matcher takes functions that cannot fail, so the first fault is kept here and returned after it.
         let fault = OnceCell::new();
-        let fit = |candidate: &Candidate| fit(candidate, &self.records).map_err(|error| fault.set(error)).ok()?;
+        let fit = |candidate: &Candidate| {
+            fit(candidate, &self.records)
+                .map_err(|error| fault.set(error))
+                .ok()?
+        };
         let found = if wanted.headers.is_none() && wanted.had.is_empty() {
             matcher.best(request, loosest, fit)
         } else {
             let is_variant = |candidate: &Candidate| {
-                self.is_variant(candidate.id, wanted).map_err(|error| fault.set(error)).is_ok_and(|is| is)
+                self.is_variant(candidate.id, wanted)
+                    .map_err(|error| fault.set(error))
+                    .is_ok_and(|is| is)
             };
-            matcher.best_in_turn(request, loosest, fit, is_variant, |candidate| wanted.had.contains(&candidate.id))
+            matcher.best_in_turn(request, loosest, fit, is_variant, |candidate| {
+                wanted.had.contains(&candidate.id)
+            })
         };
         match fault.into_inner() {
             Some(fault) => Err(fault),
@@ -73,22 +84,47 @@ impl Contents {
         fit: &Fitness,
     ) -> io::Result<Option<(Closeness, RecordId)>> {
         // The capture of a `GET` also answers a `HEAD`.
-        let methods = if wanted.request.method == "HEAD" { &["HEAD", "GET"][..] } else { &[wanted.request.method] };
+        let methods = if wanted.request.method == "HEAD" {
+            &["HEAD", "GET"][..]
+        } else {
+            &[wanted.request.method]
+        };
         for method in methods {
-            let request = Request { method, ..wanted.request };
+            let request = Request {
+                method,
+                ..wanted.request
+            };
             let same = self.index.same_as(&request.key())?;
-            let mut found = self.choose_among(&same, wanted, &request, loosest.min(Closeness::Canonical), fit)?;
+            let mut found = self.choose_among(
+                &same,
+                wanted,
+                &request,
+                loosest.min(Closeness::Canonical),
+                fit,
+            )?;
             if found.is_none()
                 && *method == "GET"
                 && loosest >= Closeness::Canonical
                 && let Some(url) = &self.index.file_for(request.url)?
             {
                 let same = self.index.same_as(url)?;
-                let file = self.choose_among(&same, wanted, &Request { url, ..request }, Closeness::Exact, fit)?;
+                let file = self.choose_among(
+                    &same,
+                    wanted,
+                    &Request { url, ..request },
+                    Closeness::Exact,
+                    fit,
+                )?;
                 found = file.map(|(_, id)| (Closeness::Canonical, id));
             }
             if found.is_none() && loosest > Closeness::Canonical {
-                found = self.choose_among(&self.index.near(&request.key())?, wanted, &request, loosest, fit)?;
+                found = self.choose_among(
+                    &self.index.near(&request.key())?,
+                    wanted,
+                    &request,
+                    loosest,
+                    fit,
+                )?;
             }
             if found.is_some() {
                 return Ok(found);
@@ -118,7 +154,10 @@ impl Recording {
             index: CaptureIndex::new(store),
             indexed: 0,
         };
-        Ok(Self { contents: Mutex::new(contents), owners: store.table() })
+        Ok(Self {
+            contents: Mutex::new(contents),
+            owners: store.table(),
+        })
     }
 
     /// The contents, with every record in the index.
@@ -143,7 +182,11 @@ impl Recording {
     }
 
     /// Adds a response and its request, which were fetched for the page `owner`.
-    pub(crate) fn add(&self, [response, request]: &[Record; 2], owner: &Url) -> io::Result<RecordId> {
+    pub(crate) fn add(
+        &self,
+        [response, request]: &[Record; 2],
+        owner: &Url,
+    ) -> io::Result<RecordId> {
         let mut contents = self.contents.lock();
         let id = RecordId(contents.records.len());
         self.owners.insert(&id, owner)?;
@@ -206,7 +249,10 @@ impl Recording {
 
     fn find_within(&self, url: &Url, loosest: Closeness) -> io::Result<Vec<RecordId>> {
         let matcher = self.indexed()?.index.same_as(url)?;
-        let found = matcher.all(url).into_iter().filter(|(closeness, _)| *closeness <= loosest);
+        let found = matcher
+            .all(url)
+            .into_iter()
+            .filter(|(closeness, _)| *closeness <= loosest);
         Ok(found.map(|(_, candidate)| candidate.id).collect())
     }
 
@@ -232,8 +278,13 @@ impl Recording {
     /// Whether `page` got another document at this one's URL after it.
     pub(crate) fn has_successor(&self, document: RecordId, page: &Page) -> io::Result<bool> {
         let record = self.record(document)?;
-        let Some(url) = record.url() else { return Ok(false) };
-        match self.best(&Wanted { had: &[document], ..Wanted::plain(&url, page) })? {
+        let Some(url) = record.url() else {
+            return Ok(false);
+        };
+        match self.best(&Wanted {
+            had: &[document],
+            ..Wanted::plain(&url, page)
+        })? {
             Some(next) if next > document => Ok(self.record(next)?.payload != record.payload),
             _ => Ok(false),
         }
@@ -241,9 +292,14 @@ impl Recording {
 
     /// The pieces of the body of which `piece` holds one, if it does.
     pub(crate) fn pieces_around(&self, piece: &Record) -> io::Result<Option<Pieces>> {
-        let (Some(206), Some(url)) = (piece.status(), piece.url()) else { return Ok(None) };
+        let (Some(206), Some(url)) = (piece.status(), piece.url()) else {
+            return Ok(None);
+        };
         let others = self.find_exact(&url)?.into_iter().map(|id| self.record(id));
-        Ok(Pieces::around(piece, others.collect::<io::Result<Vec<_>>>()?))
+        Ok(Pieces::around(
+            piece,
+            others.collect::<io::Result<Vec<_>>>()?,
+        ))
     }
 
     /// The `Cookie` header that a document was asked for with.
@@ -251,7 +307,9 @@ impl Recording {
         if Kind::of(self.record(document)?.content_type()) != Kind::Document {
             return Ok(None);
         }
-        Ok(self.request(document)?.and_then(|request| request.header("cookie").map(Into::into)))
+        Ok(self
+            .request(document)?
+            .and_then(|request| request.header("cookie").map(Into::into)))
     }
 
     pub(crate) fn best(&self, wanted: &Wanted) -> io::Result<Option<RecordId>> {
@@ -263,7 +321,8 @@ impl Recording {
         let page = fingerprint(&wanted.page.url);
         // Under another scheme, the redirect from `http` to `https` would lead back to itself.
         let loops = |record: Record| {
-            redirect_of(&record, asked).as_ref() == Some(asked) && record.url().as_ref() != Some(asked)
+            redirect_of(&record, asked).as_ref() == Some(asked)
+                && record.url().as_ref() != Some(asked)
         };
         let fit = |candidate: &Candidate, records: &Records| {
             let is_ruled_out = !can_answer(candidate.status)
@@ -291,21 +350,35 @@ impl Recording {
             Ok((is_own && !wanted.passed.contains(&candidate.id)).then_some(Fit::Own))
         };
         let mut contents = self.indexed()?;
-        let Some((_, id)) = contents.choose(wanted, Closeness::Exact, &fit)? else { return Ok(None) };
+        let Some((_, id)) = contents.choose(wanted, Closeness::Exact, &fit)? else {
+            return Ok(None);
+        };
         Ok(contents.is_variant(id, wanted)?.then_some(id))
     }
 
     /// What a replay tool that never refuses would answer: the same path, with the most parameters in common.
-    pub(crate) fn guess(&self, url: &Url, method: Option<&str>, page: &Page) -> io::Result<Option<RecordId>> {
+    pub(crate) fn guess(
+        &self,
+        url: &Url,
+        method: Option<&str>,
+        page: &Page,
+    ) -> io::Result<Option<RecordId>> {
         let mut same = self.indexed()?.index.at_path_of(url)?;
         same.retain(|(own, _)| method.is_none_or(|method| method == own));
         let mut ranked = Vec::new();
         for (_, id) in same.iter().step_by(same.len().div_ceil(MAX_GUESSES).max(1)) {
             let record = self.record(*id)?;
-            let shared = record
-                .url()
-                .map(|other| other.query_pairs().filter(|pair| url.query_pairs().any(|own| own == *pair)).count());
-            let apart = record.date().unwrap_or_default().duration_since(page.date).abs();
+            let shared = record.url().map(|other| {
+                other
+                    .query_pairs()
+                    .filter(|pair| url.query_pairs().any(|own| own == *pair))
+                    .count()
+            });
+            let apart = record
+                .date()
+                .unwrap_or_default()
+                .duration_since(page.date)
+                .abs();
             ranked.push((Reverse(shared), apart, *id));
         }
         Ok(ranked.into_iter().min().map(|(.., id)| id))

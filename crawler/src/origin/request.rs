@@ -47,7 +47,14 @@ impl<'a> Wanted<'a> {
     pub fn plain(url: &'a Url, page: &'a Page) -> Self {
         let time = page.date.as_millisecond();
         Self {
-            request: Request { url, method: "GET", posted: "", referrer: None, kind: Kind::Other, time },
+            request: Request {
+                url,
+                method: "GET",
+                posted: "",
+                referrer: None,
+                kind: Kind::Other,
+                time,
+            },
             body: Blob::of(b""),
             page,
             passed: &[],
@@ -61,14 +68,24 @@ impl<'a> Wanted<'a> {
 
     /// Whether `response`, which answered `request`, is the form of its URL that is wanted.
     pub fn is_variant(&self, response: &Record, request: &Record) -> bool {
-        let Some((headers, http)) = self.headers.zip(response.http.as_ref()) else { return true };
-        let now =
-            |name: &str| headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| &**value);
+        let Some((headers, http)) = self.headers.zip(response.http.as_ref()) else {
+            return true;
+        };
+        let now = |name: &str| {
+            headers
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                .map(|(_, value)| &**value)
+        };
         is_same_variant(&http.words("vary"), |name| request.header(name), now)
     }
 }
 
 /// Where a response redirects a request for `url`.
 pub(crate) fn redirect_of(record: &Record, url: &Url) -> Option<Url> {
-    if matches!(record.status(), Some(301..=303 | 307 | 308)) { record.location(url) } else { None }
+    if matches!(record.status(), Some(301..=303 | 307 | 308)) {
+        record.location(url)
+    } else {
+        None
+    }
 }

@@ -24,12 +24,20 @@ struct State {
 
 impl SimulatedNetwork {
     /// `sizes` has the bytes that a body takes on the way, if that is not its length.
-    pub fn new(latency: Duration, bytes_a_second: Option<u64>, sizes: Arc<HashMap<Blob, u64>>) -> Self {
+    pub fn new(
+        latency: Duration,
+        bytes_a_second: Option<u64>,
+        sizes: Arc<HashMap<Blob, u64>>,
+    ) -> Self {
         Self {
             latency,
             bytes_a_second,
             sizes,
-            state: Mutex::new(State { free_at: Instant::now(), requests: 0, bytes: 0 }),
+            state: Mutex::new(State {
+                free_at: Instant::now(),
+                requests: 0,
+                bytes: 0,
+            }),
         }
     }
 
@@ -48,7 +56,8 @@ impl SimulatedNetwork {
             state.bytes += bytes;
             match self.bytes_a_second.filter(|rate| bytes > 0 && *rate > 0) {
                 Some(rate) => {
-                    state.free_at = state.free_at.max(answered) + Duration::from_secs_f64(bytes as f64 / rate as f64);
+                    state.free_at = state.free_at.max(answered)
+                        + Duration::from_secs_f64(bytes as f64 / rate as f64);
                     state.free_at
                 }
                 None => answered,
@@ -66,12 +75,19 @@ mod tests {
     async fn bodies_share_the_line_and_requests_wait_side_by_side() {
         let body = Blob::of(&[0; 4000]);
         let small = Blob::of(&[1; 4000]);
-        let wire = SimulatedNetwork::new(Duration::from_secs(3600), Some(1), Arc::new([(small, 1000)].into()));
+        let wire = SimulatedNetwork::new(
+            Duration::from_secs(3600),
+            Some(1),
+            Arc::new([(small, 1000)].into()),
+        );
         let started = Instant::now();
         for body in [Some(body), None, Some(small)] {
             assert!(futures_util::FutureExt::now_or_never(wire.carry(body)).is_none());
         }
         assert_eq!(wire.traffic(), (3, 5000));
-        assert_eq!((wire.state.lock().free_at - started).as_secs() / 100, (3600 + 5000) / 100);
+        assert_eq!(
+            (wire.state.lock().free_at - started).as_secs() / 100,
+            (3600 + 5000) / 100
+        );
     }
 }

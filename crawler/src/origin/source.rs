@@ -49,7 +49,10 @@ impl Origin {
 
     /// An archive whose answers take as long as they would over `network`.
     pub fn simulated(recording: Recording, store: Store, network: Arc<SimulatedNetwork>) -> Self {
-        Self { simulated: Some(network), ..Self::archive(recording, store) }
+        Self {
+            simulated: Some(network),
+            ..Self::archive(recording, store)
+        }
     }
 
     /// An origin that fetches and records.
@@ -63,8 +66,14 @@ impl Origin {
     /// Holds a live origin to what `scope` forbids, and to what a crawl with credentials must not do.
     #[must_use]
     pub fn within(self, scope: &Scope) -> Self {
-        let has_credentials = self.live.as_ref().is_some_and(|live| live.client.network.credentials.has_secrets());
-        Self { restrictions: scope.restrictions(has_credentials), ..self }
+        let has_credentials = self
+            .live
+            .as_ref()
+            .is_some_and(|live| live.client.network.credentials.has_secrets());
+        Self {
+            restrictions: scope.restrictions(has_credentials),
+            ..self
+        }
     }
 
     /// Why `url` is never requested, if it is not.
@@ -74,17 +83,30 @@ impl Origin {
 
     /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
     /// and takes the certificates that the server makes up.
-    pub fn replayer(profile: &ClientProfile, store: Store, server: &Url, is_proxy: bool) -> io::Result<Self> {
+    pub fn replayer(
+        profile: &ClientProfile,
+        store: Store,
+        server: &Url,
+        is_proxy: bool,
+    ) -> io::Result<Self> {
         let proxy = is_proxy.then(|| server.clone());
         let only = (!is_proxy).then(|| server.origin());
-        let network =
-            Network { proxy, only, is_insecure: is_proxy, allows_private: true, retries: 1, ..Network::default() };
+        let network = Network {
+            proxy,
+            only,
+            is_insecure: is_proxy,
+            allows_private: true,
+            retries: 1,
+            ..Network::default()
+        };
         Self::live(profile, network, store)
     }
 
     /// Notes all that is fetched in a journal at `path`, after taking up what that holds already.
     pub fn keep_journal(&self, path: &Path) -> io::Result<()> {
-        self.live.iter().try_for_each(|live| live.keep_journal(path, &self.recording, &self.store))
+        self.live
+            .iter()
+            .try_for_each(|live| live.keep_journal(path, &self.recording, &self.store))
     }
 
     /// Whether it can fetch.
@@ -94,12 +116,16 @@ impl Origin {
 
     /// The bytes of all bodies that it has fetched.
     pub fn fetched_bytes(&self) -> u64 {
-        self.live.as_ref().map_or(0, |live| live.bytes.load(Ordering::Relaxed))
+        self.live
+            .as_ref()
+            .map_or(0, |live| live.bytes.load(Ordering::Relaxed))
     }
 
     /// Whether a host that has been asked for has a private address.
     pub(crate) fn is_private(&self, url: &Url) -> bool {
-        self.live.as_ref().is_some_and(|live| live.client.is_private(url))
+        self.live
+            .as_ref()
+            .is_some_and(|live| live.client.is_private(url))
     }
 
     /// Why a public page may not have `url` fetched, if it may not.
@@ -128,12 +154,19 @@ impl Origin {
     /// Fails if a body could not be staged or read back at any time, since the visits then saw less than there is.
     pub fn check_disk(&self) -> io::Result<()> {
         self.store.check()?;
-        self.disk_fault.lock().clone().map_or(Ok(()), |(kind, text)| Err(io::Error::new(kind, text)))
+        self.disk_fault
+            .lock()
+            .clone()
+            .map_or(Ok(()), |(kind, text)| Err(io::Error::new(kind, text)))
     }
 
     /// Makes the [disk check](Self::check_disk) fail from now on, and gives its message.
     pub fn note_disk_fault(&self, fault: io::Error) -> String {
-        self.disk_fault.lock().get_or_insert((fault.kind(), fault.to_string())).1.clone()
+        self.disk_fault
+            .lock()
+            .get_or_insert((fault.kind(), fault.to_string()))
+            .1
+            .clone()
     }
 
     /// The same, as the end of a visit.
@@ -151,17 +184,25 @@ impl Origin {
             return Ok(Err(reason));
         }
         if let Some((live, outgoing)) = self.live.as_ref().zip(outgoing) {
-            return live.answer(wanted, outgoing, &self.recording, &self.store).await;
+            return live
+                .answer(wanted, outgoing, &self.recording, &self.store)
+                .await;
         }
         let found = self.recording.best(wanted)?;
         if let Some(network) = &self.simulated {
             let record = found.map(|id| self.recording.record(id)).transpose()?;
             network.carry(record.map(|record| record.payload)).await;
         }
-        let Some(id) = found else { return Ok(Err("it is not in the recording".into())) };
+        let Some(id) = found else {
+            return Ok(Err("it is not in the recording".into()));
+        };
         if !wanted.is_trusted
             && let Some(live) = &self.live
-            && let Some(refusal) = self.recording.record(id)?.url().and_then(|url| live.client.refusal(&url))
+            && let Some(refusal) = self
+                .recording
+                .record(id)?
+                .url()
+                .and_then(|url| live.client.refusal(&url))
         {
             return Ok(Err(refusal));
         }

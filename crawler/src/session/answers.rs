@@ -96,10 +96,15 @@ pub struct FrameView {
 impl View {
     /// `frames` start with the top one.
     pub(crate) fn of(frames: &[FrameView]) -> Self {
-        let Some((top, inner)) = frames.split_first() else { return Self::default() };
+        let Some((top, inner)) = frames.split_first() else {
+            return Self::default();
+        };
         let mut whole = top.view.clone();
         // Frames are listed in the order in which they happened to load.
-        let mut inner: Vec<_> = inner.iter().map(|frame| (&frame.view.lines, frame.view.layout)).collect();
+        let mut inner: Vec<_> = inner
+            .iter()
+            .map(|frame| (&frame.view.lines, frame.view.layout))
+            .collect();
         inner.sort();
         for (lines, layout) in inner {
             whole.lines.extend_from_slice(lines);

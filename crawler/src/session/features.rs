@@ -15,24 +15,48 @@ impl Visit {
 
     /// Notes what was `listed`, once each handler has had an event. The surroundings are left out if
     /// further events on them run no further function, ask for nothing and change nothing.
-    pub async fn note_features(&self, listed: &[FrameFeatures], sink: &ObservationSink) -> Result<(), Error> {
+    pub async fn note_features(
+        &self,
+        listed: &[FrameFeatures],
+        sink: &ObservationSink,
+    ) -> Result<(), Error> {
         let tally = || {
             let seen = sink.observation.lock();
             let functions: usize = seen.scripts.values().map(|used| used.forced.len()).sum();
-            (functions, seen.served.len(), seen.missing.len(), seen.blocked.len(), seen.errors.clone())
+            (
+                functions,
+                seen.served.len(),
+                seen.missing.len(),
+                seen.blocked.len(),
+                seen.errors.clone(),
+            )
         };
         self.take_coverage().await?;
         let before = tally();
         let answers = self.probe().poke().await?;
         self.requests_done().await;
         self.take_coverage().await?;
-        let is_inert =
-            answers.iter().filter(|is_unchanged| **is_unchanged).count() == listed.len() && tally() == before;
-        let all = listed.iter().flat_map(|FrameFeatures { widgets, controls, surroundings }| {
-            let others = controls.iter().chain(if is_inert { &[][..] } else { surroundings });
-            let widgets = widgets.iter().map(|&hash| Feature { hash, is_widget: true });
-            widgets.chain(others.map(|&hash| Feature { hash, is_widget: false }))
-        });
+        let is_inert = answers.iter().filter(|is_unchanged| **is_unchanged).count() == listed.len()
+            && tally() == before;
+        let all = listed.iter().flat_map(
+            |FrameFeatures {
+                 widgets,
+                 controls,
+                 surroundings,
+             }| {
+                let others = controls
+                    .iter()
+                    .chain(if is_inert { &[][..] } else { surroundings });
+                let widgets = widgets.iter().map(|&hash| Feature {
+                    hash,
+                    is_widget: true,
+                });
+                widgets.chain(others.map(|&hash| Feature {
+                    hash,
+                    is_widget: false,
+                }))
+            },
+        );
         let mut seen = sink.observation.lock();
         // The visits that this one is compared with have no such events.
         (seen.features, seen.errors) = (Some(all.collect()), before.4);

@@ -2,7 +2,9 @@
 
 use std::hash::Hash;
 
-use leanwarc_browser::Input::{self, Click, DoubleClick, Drag, Move, Press, RightClick, Swipe, Tap, Type, Wheel};
+use leanwarc_browser::Input::{
+    self, Click, DoubleClick, Drag, Move, Press, RightClick, Swipe, Tap, Type, Wheel,
+};
 use leanwarc_browser::Key::{self, *};
 use leanwarc_browser::{Device, Point};
 
@@ -22,7 +24,10 @@ const HASTE: u32 = 40;
 
 impl Step {
     pub(crate) fn new(inputs: impl Into<Vec<Input>>, pause: u32) -> Self {
-        Self { inputs: inputs.into(), pause }
+        Self {
+            inputs: inputs.into(),
+            pause,
+        }
     }
 }
 
@@ -63,9 +68,15 @@ pub(crate) fn press(device: Device, at: Point) -> Input {
 
 pub(crate) fn pull(device: Device, from: Point, x: f64, y: f64) -> Input {
     let to = from.moved(x, y);
-    let to =
-        Point { x: to.x.clamp(1.0, f64::from(device.width - 1)), y: to.y.clamp(1.0, f64::from(device.height - 1)) };
-    if device.touch { Swipe(from, to) } else { Drag(from, to) }
+    let to = Point {
+        x: to.x.clamp(1.0, f64::from(device.width - 1)),
+        y: to.y.clamp(1.0, f64::from(device.height - 1)),
+    };
+    if device.touch {
+        Swipe(from, to)
+    } else {
+        Drag(from, to)
+    }
 }
 
 /// Text that a field of this type accepts.
@@ -85,23 +96,50 @@ fn keys(keys: &[Key]) -> Vec<Input> {
 
 /// Closes what is open, if it can be closed.
 pub(crate) fn dismissal(device: Device) -> Vec<Step> {
-    vec![Step::new([Press(Escape), press(device, edge(device))], PAUSE)]
+    vec![Step::new(
+        [Press(Escape), press(device, edge(device))],
+        PAUSE,
+    )]
 }
 
 fn edge(device: Device) -> Point {
-    Point { x: f64::from(device.width - 3), y: f64::from(device.height) * 0.7 }
+    Point {
+        x: f64::from(device.width - 3),
+        y: f64::from(device.height) * 0.7,
+    }
 }
 
 /// The keys that a reader presses with nothing in focus, and the wheel.
 pub(crate) fn page_keys(device: Device) -> Vec<Step> {
-    let middle = Point { x: f64::from(device.width / 2), y: f64::from(device.height / 2) };
-    let moves = [ArrowDown, ArrowUp, ArrowRight, ArrowRight, ArrowLeft, Char(' '), PageDown, PageUp, End, Home];
-    let singles = moves.into_iter().chain([Escape, Enter, Char('?'), Escape, Char('/'), Escape]);
+    let middle = Point {
+        x: f64::from(device.width / 2),
+        y: f64::from(device.height / 2),
+    };
+    let moves = [
+        ArrowDown,
+        ArrowUp,
+        ArrowRight,
+        ArrowRight,
+        ArrowLeft,
+        Char(' '),
+        PageDown,
+        PageUp,
+        End,
+        Home,
+    ];
+    let singles = moves
+        .into_iter()
+        .chain([Escape, Enter, Char('?'), Escape, Char('/'), Escape]);
     let mut steps: Vec<_> = singles.map(|key| Step::new([Press(key)], 400)).collect();
     steps.extend([300.0, -300.0].map(|y| Step::new([Wheel(middle, 0.0, y)], PAUSE)));
     steps.extend(
-        [keys(&[Tab; 12]), keys(&[Tab; 30]), keys(&[ShiftTab; 6]), keys(&[Escape, Home])]
-            .map(|inputs| Step::new(inputs, 400)),
+        [
+            keys(&[Tab; 12]),
+            keys(&[Tab; 30]),
+            keys(&[ShiftTab; 6]),
+            keys(&[Escape, Home]),
+        ]
+        .map(|inputs| Step::new(inputs, 400)),
     );
     steps
 }
@@ -109,23 +147,62 @@ pub(crate) fn page_keys(device: Device) -> Vec<Step> {
 impl Gesture {
     /// What to try on a target that has just been found, in order.
     pub fn first_for(target: &Target, device: Device) -> Vec<Self> {
-        let pointer = ["mousedown", "mousemove", "pointerdown", "pointermove", "touchstart", "touchmove", "dragstart"];
-        let hovers = target.handles(&["mouseover", "mouseenter", "pointerover", "pointerenter", "mousemove"]);
+        let pointer = [
+            "mousedown",
+            "mousemove",
+            "pointerdown",
+            "pointermove",
+            "touchstart",
+            "touchmove",
+            "dragstart",
+        ];
+        let hovers = target.handles(&[
+            "mouseover",
+            "mouseenter",
+            "pointerover",
+            "pointerenter",
+            "mousemove",
+        ]);
         let mut gestures = match target.kind {
-            TargetKind::Text => vec![Self::Skip, Self::Type, Self::Submit, Self::Clear, Self::Cancel, Self::Leave],
+            TargetKind::Text => vec![
+                Self::Skip,
+                Self::Type,
+                Self::Submit,
+                Self::Clear,
+                Self::Cancel,
+                Self::Leave,
+            ],
             TargetKind::Choice => vec![Self::Choose],
             _ if hovers && !device.touch => vec![Self::Hover, Self::Click],
             _ => vec![Self::Click],
         };
         let is_field = matches!(target.kind, TargetKind::Text | TargetKind::Choice);
         let optional = [
-            (Self::Keys, !is_field && target.handles(&["keydown", "keyup", "keypress"])),
-            (Self::DoubleClick, target.handles(&["dblclick"]) || (target.inherits("dblclick") && !device.touch)),
+            (
+                Self::Keys,
+                !is_field && target.handles(&["keydown", "keyup", "keypress"]),
+            ),
+            (
+                Self::DoubleClick,
+                target.handles(&["dblclick"]) || (target.inherits("dblclick") && !device.touch),
+            ),
             (Self::RightClick, target.handles(&["contextmenu"])),
-            (Self::Drag, !is_field && (target.handles(&pointer) || target.input_type == "range")),
-            (Self::Wheel, target.kind == TargetKind::Pane || target.handles(&["wheel", "mousewheel", "scroll"])),
+            (
+                Self::Drag,
+                !is_field && (target.handles(&pointer) || target.input_type == "range"),
+            ),
+            (
+                Self::Wheel,
+                target.kind == TargetKind::Pane
+                    || target.handles(&["wheel", "mousewheel", "scroll"]),
+            ),
         ];
-        gestures.extend(optional.into_iter().filter(|(_, applies)| *applies).map(|(gesture, _)| gesture));
+        gestures.extend(
+            optional
+                .into_iter()
+                .filter(|(_, applies)| *applies)
+                .map(|(gesture, _)| gesture),
+        );
         gestures
     }
 
@@ -144,25 +221,55 @@ impl Gesture {
         let keyed = |pressed: &[Key], pause| Step::new(keys(pressed), pause);
         let text = fitting_text(&target.input_type);
         match self {
-            Self::Hover => vec![Step::new([Move(at)], HASTE), Step::new([Move(at.moved(1.0, 0.0))], PAUSE)],
+            Self::Hover => vec![
+                Step::new([Move(at)], HASTE),
+                Step::new([Move(at.moved(1.0, 0.0))], PAUSE),
+            ],
             Self::Click | Self::Rush => vec![pressed(PAUSE)],
-            Self::Skip => vec![Step::new([press.clone(), Press(Tab)], PAUSE), pressed(PAUSE)],
+            Self::Skip => vec![
+                Step::new([press.clone(), Press(Tab)], PAUSE),
+                pressed(PAUSE),
+            ],
             Self::Repeat => [HASTE, PAUSE, PAUSE, PAUSE].map(pressed).into(),
             // It may be open or closed by now, so each way out is tried after a press of its own.
             Self::Dismiss => {
                 let outside = Step::new([self::press(device, edge(device))], PAUSE);
-                vec![outside.clone(), pressed(PAUSE), keyed(&[Escape], PAUSE), pressed(PAUSE), outside]
+                vec![
+                    outside.clone(),
+                    pressed(PAUSE),
+                    keyed(&[Escape], PAUSE),
+                    pressed(PAUSE),
+                    outside,
+                ]
             }
             Self::Keys => vec![
                 Step::new([press.clone(), Press(Char(' '))], PAUSE),
                 keyed(&[Enter], PAUSE),
-                keyed(&[ArrowDown, ArrowUp, ArrowRight, ArrowLeft, End, Home, Char('a')], PAUSE),
-                keyed(&[ShiftTab, Tab, Tab, Tab, ArrowDown, ShiftTab, Escape], PAUSE),
+                keyed(
+                    &[
+                        ArrowDown,
+                        ArrowUp,
+                        ArrowRight,
+                        ArrowLeft,
+                        End,
+                        Home,
+                        Char('a'),
+                    ],
+                    PAUSE,
+                ),
+                keyed(
+                    &[ShiftTab, Tab, Tab, Tab, ArrowDown, ShiftTab, Escape],
+                    PAUSE,
+                ),
             ],
             Self::DoubleClick => vec![Step::new([DoubleClick(at)], PAUSE)],
             Self::RightClick => vec![Step::new([RightClick(at)], PAUSE)],
             Self::Type => {
-                vec![typed("e", PAUSE), Step::new([Type("n".into())], HASTE), Step::new([Type("t".into())], PAUSE)]
+                vec![
+                    typed("e", PAUSE),
+                    Step::new([Type("n".into())], HASTE),
+                    Step::new([Type("t".into())], PAUSE),
+                ]
             }
             Self::Submit => vec![
                 Step::new([press.clone(), Press(SelectAll), Type(text.into())], PAUSE),
@@ -186,11 +293,15 @@ impl Gesture {
             ],
             Self::Drag => {
                 let pulls = [(-200.0, 0.0), (200.0, 5.0), (-12.0, 0.0), (5.0, 120.0)];
-                pulls.map(|(x, y)| Step::new([pull(device, at, x, y)], PAUSE)).into()
+                pulls
+                    .map(|(x, y)| Step::new([pull(device, at, x, y)], PAUSE))
+                    .into()
             }
             Self::Wheel => {
                 let turns = [(0.0, 200.0), (300.0, 0.0), (0.0, 5000.0), (-300.0, -5000.0)];
-                turns.map(|(x, y)| Step::new([Wheel(at, x, y)], PAUSE)).into()
+                turns
+                    .map(|(x, y)| Step::new([Wheel(at, x, y)], PAUSE))
+                    .into()
             }
         }
     }

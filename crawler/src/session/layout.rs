@@ -27,9 +27,14 @@ impl LayoutReader {
         let mut elements = Vec::new();
         for answer in visit.probe().layouts().await? {
             let names: Vec<_> = answer.names.iter().map(|name| self.shared(name)).collect();
-            let named = answer.elements.as_chunks().0.iter().filter_map(|&[name, left, top, width, height]| {
-                Some((Arc::clone(names.get(usize::try_from(name).ok()?)?), [left, top, width, height]))
-            });
+            let named = answer.elements.as_chunks().0.iter().filter_map(
+                |&[name, left, top, width, height]| {
+                    Some((
+                        Arc::clone(names.get(usize::try_from(name).ok()?)?),
+                        [left, top, width, height],
+                    ))
+                },
+            );
             elements.extend(named);
         }
         if *self.last != elements {

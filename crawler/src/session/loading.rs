@@ -34,7 +34,10 @@ impl Visit {
 
     fn has_successor(&self, document: RecordId) -> Result<bool, VisitError> {
         let origin = &self.server.context.origin;
-        origin.recording.has_successor(document, &self.server.page).map_err(|fault| origin.visit_error(fault))
+        origin
+            .recording
+            .has_successor(document, &self.server.page)
+            .map_err(|fault| origin.visit_error(fault))
     }
 
     /// Leaves the page alone for a while, and says where it has wanted to go by then.
@@ -50,9 +53,18 @@ impl Visit {
         shown: RecordId,
         arrival: &Arrival,
     ) -> Result<Option<(RecordId, Arrival)>, VisitError> {
-        let Some(target) = arrival.leads_to.as_ref().and_then(|url| url.split('#').next()) else { return Ok(None) };
+        let Some(target) = arrival
+            .leads_to
+            .as_ref()
+            .and_then(|url| url.split('#').next())
+        else {
+            return Ok(None);
+        };
         let origin = &self.server.context.origin;
-        let document = origin.recording.record(shown).map_err(|fault| origin.visit_error(fault))?;
+        let document = origin
+            .recording
+            .record(shown)
+            .map_err(|fault| origin.visit_error(fault))?;
         let wants_reload = document.uri() == Some(target) && self.reloads_left > 0;
         if !wants_reload || !(self.may_fetch() || self.has_successor(shown)?) {
             return Ok(None);
@@ -60,7 +72,11 @@ impl Visit {
         self.finish().await?;
         self.go_blank().await?;
         let (document, arrival) = self.load_document().await?;
-        self.reloads_left = if document == shown { 0 } else { self.reloads_left - 1 };
+        self.reloads_left = if document == shown {
+            0
+        } else {
+            self.reloads_left - 1
+        };
         Ok(Some((document, arrival)))
     }
 

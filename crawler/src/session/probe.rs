@@ -9,7 +9,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
 use crate::discover::html::Document;
-use crate::session::answers::{Arrival, FrameFeatures, FrameLayout, FrameView, Scrolled, Spot, Target};
+use crate::session::answers::{
+    Arrival, FrameFeatures, FrameLayout, FrameView, Scrolled, Spot, Target,
+};
 
 /// Only so many frames of a page are asked.
 pub(crate) const MAX_FRAMES: usize = 12;
@@ -48,7 +50,9 @@ pub(crate) fn frame_script(held: bool, never_clicked: &[String], pins: &str) -> 
 
 /// A worklet has no pins at replay, so it gets none here.
 pub(crate) fn worker_script(pins: &str) -> String {
-    format!("(() => {{\n{WATCH}\nnoteEpoch(workerUrl);\n}})();\nif (globalThis.WorkerGlobalScope) {{\n{pins}\n}}")
+    format!(
+        "(() => {{\n{WATCH}\nnoteEpoch(workerUrl);\n}})();\nif (globalThis.WorkerGlobalScope) {{\n{pins}\n}}"
+    )
 }
 
 /// The probes in the frames of a tab.
@@ -59,11 +63,18 @@ pub(crate) fn worker_script(pins: &str) -> String {
 pub(crate) struct Probe<'a>(pub &'a Tab);
 
 impl Probe<'_> {
-    async fn in_frame<T: DeserializeOwned>(self, frame: &Frame, call: &str) -> Result<Option<T>, Error> {
+    async fn in_frame<T: DeserializeOwned>(
+        self,
+        frame: &Frame,
+        call: &str,
+    ) -> Result<Option<T>, Error> {
         match self.0.evaluate(frame, &format!("{PROBE}.{call}")).await {
             Ok(value) => serde_json::from_value(value).map(Some).map_err(|cause| {
                 let name = call.split('(').next().unwrap_or(call);
-                Error::Refused("Runtime.evaluate", format!("the page has spoilt the answer to {name}: {cause}"))
+                Error::Refused(
+                    "Runtime.evaluate",
+                    format!("the page has spoilt the answer to {name}: {cause}"),
+                )
             }),
             Err(Error::Refused(_, cause)) => {
                 tracing::debug!("{call} failed: {cause}");
@@ -83,7 +94,10 @@ impl Probe<'_> {
     /// The answers of all frames that give one, each with its place in [`Tab::frames`].
     async fn by_frame<T: DeserializeOwned>(self, call: &str) -> Result<Vec<(usize, T)>, Error> {
         let frames = self.0.frames();
-        let calls = frames.iter().take(MAX_FRAMES).map(|frame| self.in_frame(frame, call));
+        let calls = frames
+            .iter()
+            .take(MAX_FRAMES)
+            .map(|frame| self.in_frame(frame, call));
         let mut answers = Vec::new();
         for (at, answer) in join_all(calls).await.into_iter().enumerate() {
             answers.extend(answer?.map(|answer| (at, answer)));
@@ -92,12 +106,20 @@ impl Probe<'_> {
     }
 
     async fn in_all<T: DeserializeOwned>(self, call: &str) -> Result<Vec<T>, Error> {
-        Ok(self.by_frame(call).await?.into_iter().map(|(_, answer)| answer).collect())
+        Ok(self
+            .by_frame(call)
+            .await?
+            .into_iter()
+            .map(|(_, answer)| answer)
+            .collect())
     }
 
     /// Lets virtual milliseconds pass. True if a document changed.
     pub async fn settle(self, duration: u32) -> Result<bool, Error> {
-        Ok(self.in_all(&format!("settle({duration})")).await?.contains(&true))
+        Ok(self
+            .in_all(&format!("settle({duration})"))
+            .await?
+            .contains(&true))
     }
 
     /// Returns when the top frame's script is not running.
@@ -223,7 +245,8 @@ impl Probe<'_> {
     /// The usable elements that are new since the last call, each with the place of its frame. With `features`, only
     /// the elements that have one of those hashes.
     pub async fn targets(self, features: Option<&[u64]>) -> Result<Vec<(usize, Target)>, Error> {
-        let call = features.map_or_else(|| "survey()".into(), |hashes| format!("survey({hashes:?})"));
+        let call =
+            features.map_or_else(|| "survey()".into(), |hashes| format!("survey({hashes:?})"));
         let mut targets = Vec::new();
         for (frame, found) in self.by_frame::<Vec<Target>>(&call).await? {
             targets.extend(found.into_iter().map(|target| (frame, target)));

@@ -62,10 +62,18 @@ impl Visit {
     ) -> Result<Self, Error> {
         let profile = &context.profile;
         let epoch = page.date.as_second() + options.time_shift;
-        let pins = if options.pinned { pins_script(profile, epoch) } else { String::new() };
+        let pins = if options.pinned {
+            pins_script(profile, epoch)
+        } else {
+            String::new()
+        };
         let is_bare_phone = options.device.touch && !options.pinned;
         // Going to a URL with a fragment might only scroll the last page.
-        let series = if page.url.fragment().is_none() { options.series } else { None };
+        let series = if page.url.fragment().is_none() {
+            options.series
+        } else {
+            None
+        };
         let reuse_key = series.map(|series| TabReuseKey {
             name: format!("{series} {}", page.url.origin().ascii_serialization()),
             // In an archive, the time of a page chooses among the recordings of a URL.
@@ -75,8 +83,16 @@ impl Visit {
             kin: reuse_key,
             skips_coverage: options.skips_coverage,
             device: options.device,
-            user_agent: if is_bare_phone { profile.phone_user_agent() } else { profile.user_agent.clone() },
-            frame_script: frame_script(clock == Clock::Held, &context.origin.restrictions.never_clicked, &pins),
+            user_agent: if is_bare_phone {
+                profile.phone_user_agent()
+            } else {
+                profile.user_agent.clone()
+            },
+            frame_script: frame_script(
+                clock == Clock::Held,
+                &context.origin.restrictions.never_clicked,
+                &pins,
+            ),
             worker_script: worker_script(&pins),
         };
         let context = Arc::clone(context);
@@ -84,7 +100,14 @@ impl Visit {
         let page = page.clone();
         let state = Mutex::default();
         let gate = ResponseGate::new(options.order);
-        let server = Arc::new(Server { context, page, options, sink, state, gate });
+        let server = Arc::new(Server {
+            context,
+            page,
+            options,
+            sink,
+            state,
+            gate,
+        });
         let serving = Arc::clone(&server);
         let count = AtomicUsize::new(0);
         let on_request = move |request| {
@@ -227,8 +250,18 @@ impl Visit {
             return Ok(());
         }
         for (at, document) in self.probe().references().await? {
-            let is_trusted = self.server.state.lock().trust.covers((at > 0).then_some(""));
-            self.server.sink.observation.lock().references.extend(document.references(is_trusted));
+            let is_trusted = self
+                .server
+                .state
+                .lock()
+                .trust
+                .covers((at > 0).then_some(""));
+            self.server
+                .sink
+                .observation
+                .lock()
+                .references
+                .extend(document.references(is_trusted));
         }
         Ok(())
     }
@@ -260,8 +293,14 @@ impl Visit {
             let has_source = script.url.starts_with("http") && script.url != PINS_URL;
             let mut text = texts.lock().get(&script.hash).copied();
             if has_source && text.is_none() {
-                text = self.tab.source(&script).await.map(|source| Digest::of(source.as_bytes()));
-                texts.lock().extend(text.map(|text| (script.hash.clone(), text)));
+                text = self
+                    .tab
+                    .source(&script)
+                    .await
+                    .map(|source| Digest::of(source.as_bytes()));
+                texts
+                    .lock()
+                    .extend(text.map(|text| (script.hash.clone(), text)));
             }
             // A page may evaluate the text of one of its scripts again, and that counts too.
             if !has_source && text.is_none() {
@@ -277,12 +316,21 @@ impl Visit {
                 && let Some(text) = text
             {
                 let mut ran = self.server.context.ran.lock();
-                new += run.functions.iter().filter(|function| ran.insert(function_key(text, **function))).count();
+                new += run
+                    .functions
+                    .iter()
+                    .filter(|function| ran.insert(function_key(text, **function)))
+                    .count();
             }
             if self.cause == Cause::Reader {
                 used.active.extend(&run.functions);
             }
-            if self.cause == Cause::MadeUpEvents { &mut used.forced } else { &mut used.ran }.extend(run.functions);
+            if self.cause == Cause::MadeUpEvents {
+                &mut used.forced
+            } else {
+                &mut used.ran
+            }
+            .extend(run.functions);
         }
         self.take_log();
         Ok(new)
@@ -294,8 +342,15 @@ impl Visit {
         if let Err(fault) = self.server.note_reused(&log.reused) {
             self.server.context.origin.note_disk_fault(fault);
         }
-        let queries = log.notes.iter().filter_map(|note| note.strip_prefix("media "));
-        self.server.sink.media_queries.lock().extend(queries.map(String::from));
+        let queries = log
+            .notes
+            .iter()
+            .filter_map(|note| note.strip_prefix("media "));
+        self.server
+            .sink
+            .media_queries
+            .lock()
+            .extend(queries.map(String::from));
         self.server.sink.observation.lock().add_log(log);
     }
 

@@ -34,8 +34,15 @@ pub async fn portray(
     visit.scroll_through().await?;
     visit.calm().await?;
     let texts = visit.probe().texts().await?.into_iter();
-    let text = texts.filter(|text| !text.trim().is_empty()).map(|text| text + "\n").collect();
-    let picture = if with_picture { Some(visit.tab.screenshot().await?) } else { None };
+    let text = texts
+        .filter(|text| !text.trim().is_empty())
+        .map(|text| text + "\n")
+        .collect();
+    let picture = if with_picture {
+        Some(visit.tab.screenshot().await?)
+    } else {
+        None
+    };
     visit.finish().await?;
     Ok(Portrait { picture, text })
 }

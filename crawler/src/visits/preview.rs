@@ -69,7 +69,9 @@ pub async fn preview(
     sink: &ObservationSink,
 ) -> Result<Preview, VisitError> {
     let visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
-    Ok(examine(visit, context, wanted, Depth::Preview, sink).await?.preview)
+    Ok(examine(visit, context, wanted, Depth::Preview, sink)
+        .await?
+        .preview)
 }
 
 /// A preview, with what it takes to tell whether filters have harmed the page, and to follow its links.
@@ -127,8 +129,16 @@ async fn examine(
             visit.scroll().await?
         }
         let wants_view = wanted.view || (wanted.fire && has_blocked());
-        let frames = if wants_view { Some(visit.probe().snapshots().await?) } else { None };
-        let outward = if wanted.outward { Some(visit.probe().outward().await?) } else { None };
+        let frames = if wants_view {
+            Some(visit.probe().snapshots().await?)
+        } else {
+            None
+        };
+        let outward = if wanted.outward {
+            Some(visit.probe().outward().await?)
+        } else {
+            None
+        };
         visit.take_log();
         let load_errors = sink.observation.lock().errors.clone();
         if is_live && arrival.leads_to.is_none() {
@@ -139,11 +149,20 @@ async fn examine(
             None => break (frames, outward, load_errors),
         }
     };
-    let cookies = if is_live && depth == Depth::Inspection { visit.tab.cookies().await? } else { Vec::new() };
-    let listed = if wanted.features { visit.list_features().await? } else { None };
+    let cookies = if is_live && depth == Depth::Inspection {
+        visit.tab.cookies().await?
+    } else {
+        Vec::new()
+    };
+    let listed = if wanted.features {
+        visit.list_features().await?
+    } else {
+        None
+    };
     let fires = wanted.fire || listed.is_some();
-    let mut is_stuck =
-        depth == Depth::Inspection && (wanted.view || has_blocked()) && visit.probe().is_obstructed().await?;
+    let mut is_stuck = depth == Depth::Inspection
+        && (wanted.view || has_blocked())
+        && visit.probe().is_obstructed().await?;
     if is_stuck {
         // A crawl that only records sends nothing that a click causes.
         if !fires {
@@ -159,13 +178,25 @@ async fn examine(
     }
     visit.finish().await?;
     visit.retire().await?;
-    let leads_to =
-        arrival.leads_to.and_then(|url| Url::parse(&url).ok()).filter(|url| url.scheme().starts_with("http"));
+    let leads_to = arrival
+        .leads_to
+        .and_then(|url| Url::parse(&url).ok())
+        .filter(|url| url.scheme().starts_with("http"));
     let view = frames.as_deref().map(View::of);
     Ok(Inspection {
-        preview: Preview { document, title: arrival.title, leads_to, view, outward, load_errors },
+        preview: Preview {
+            document,
+            title: arrival.title,
+            leads_to,
+            view,
+            outward,
+            load_errors,
+        },
         frames: frames.unwrap_or_default(),
         is_stuck,
-        cookies: cookies.into_iter().filter_map(|(url, header)| Some((url.parse().ok()?, header))).collect(),
+        cookies: cookies
+            .into_iter()
+            .filter_map(|(url, header)| Some((url.parse().ok()?, header)))
+            .collect(),
     })
 }

@@ -50,7 +50,10 @@ pub async fn read(
 ) -> Result<Reading, VisitError> {
     let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
     visit.load().await?;
-    let mut reading = Reading { views: vec![visit.view().await?], ..Reading::default() };
+    let mut reading = Reading {
+        views: vec![visit.view().await?],
+        ..Reading::default()
+    };
     let mut layouts = LayoutReader::default();
     reading.layouts.extend(layouts.survey(&visit).await?);
     let (mut random, given) = match itinerary {

@@ -36,14 +36,27 @@ impl Cut {
 /// the console message says which one was called.
 fn stub_text(stub: Stub) -> String {
     let directive = if stub.strict { "\"use strict\";" } else { "" };
-    let console = if stub.console_hidden { "globalThis.console" } else { "console" };
-    let construct = if stub.derived { ";super(...arguments)" } else { "" };
+    let console = if stub.console_hidden {
+        "globalThis.console"
+    } else {
+        "console"
+    };
+    let construct = if stub.derived {
+        ";super(...arguments)"
+    } else {
+        ""
+    };
     format!("{{{directive}{console}.warn(\"{PRUNED_MESSAGE}\"){construct}}}")
 }
 
 /// The cuts that remove what `kept` leaves out, in order. The result has been decoded and parsed
 /// again. A body that is no longer than its stub stays.
-pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> Result<Vec<Cut>, Refusal> {
+pub fn cut(
+    source: &Source,
+    outline: &Outline,
+    kept: &Kept,
+    parser: &Parser,
+) -> Result<Vec<Cut>, Refusal> {
     let mut gone = vec![false; outline.functions.len()];
     let mut cuts = Vec::new();
     for (index, function) in outline.functions.iter().enumerate() {
@@ -67,7 +80,9 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
     } else {
         let (bodies, reparsed) = checked(source, outline, &cuts, parser)?;
         if reparsed.functions.len() != gone.iter().filter(|gone| !**gone).count() {
-            return Err(Refusal::Unsound("it has another number of functions".into()));
+            return Err(Refusal::Unsound(
+                "it has another number of functions".into(),
+            ));
         }
         (bodies, reparsed.shape)
     };
@@ -78,18 +93,31 @@ pub fn cut(source: &Source, outline: &Outline, kept: &Kept, parser: &Parser) -> 
             .last()
             .is_some_and(|(body, _)| body.contains(gap))
     };
-    let gaps = outline.gaps.iter().filter(|gap| !is_cut(gap.span) && !is_verbatim(gap.span));
-    let gaps: Vec<_> = gaps.map(|gap| (gap.span, String::from_iter(gap.filler))).collect();
-    let saving =
-        |cuts: &[(Span, String)]| cuts.iter().map(|(span, stub)| span.range().len() - stub.len()).sum::<usize>();
-    let least =
-        ((source.bytes().len() - saving(&cuts)) / MIN_GAP_SHARE).max(if cuts.is_empty() { MIN_GAP_BYTES } else { 0 });
+    let gaps = outline
+        .gaps
+        .iter()
+        .filter(|gap| !is_cut(gap.span) && !is_verbatim(gap.span));
+    let gaps: Vec<_> = gaps
+        .map(|gap| (gap.span, String::from_iter(gap.filler)))
+        .collect();
+    let saving = |cuts: &[(Span, String)]| {
+        cuts.iter()
+            .map(|(span, stub)| span.range().len() - stub.len())
+            .sum::<usize>()
+    };
+    let least = ((source.bytes().len() - saving(&cuts)) / MIN_GAP_SHARE).max(if cuts.is_empty() {
+        MIN_GAP_BYTES
+    } else {
+        0
+    });
     if saving(&gaps) <= least {
         return Ok(bodies);
     }
     cuts.extend(gaps);
     cuts.sort();
-    let trimmed = checked(source, outline, &cuts, parser).ok().filter(|(_, reparsed)| reparsed.shape == shape);
+    let trimmed = checked(source, outline, &cuts, parser)
+        .ok()
+        .filter(|(_, reparsed)| reparsed.shape == shape);
     Ok(trimmed.map_or(bodies, |(all, _)| all))
 }
 
@@ -100,15 +128,28 @@ fn checked(
     cuts: &[(Span, String)],
     parser: &Parser,
 ) -> Result<(Vec<Cut>, Outline), Refusal> {
-    let in_text =
-        cuts.iter().map(|(span, stub)| Cut { span: Span::of(source.text_range(*span)), stub: stub.clone().into() });
+    let in_text = cuts.iter().map(|(span, stub)| Cut {
+        span: Span::of(source.text_range(*span)),
+        stub: stub.clone().into(),
+    });
     let expected_text = apply(source.text().as_bytes(), &in_text.collect::<Vec<_>>());
-    let cuts: Vec<_> = cuts.iter().map(|(span, stub)| Cut { span: *span, stub: source.encode(stub) }).collect();
+    let cuts: Vec<_> = cuts
+        .iter()
+        .map(|(span, stub)| Cut {
+            span: *span,
+            stub: source.encode(stub),
+        })
+        .collect();
     let result = source.with_bytes(apply(source.bytes(), &cuts));
     if result.text().as_bytes() != expected_text {
         return Err(Refusal::Unsound("it decodes to other text".into()));
     }
-    Ok((cuts, parser.outline(&result, outline.goal).map_err(|refusal| Refusal::Unsound(refusal.to_string()))?))
+    Ok((
+        cuts,
+        parser
+            .outline(&result, outline.goal)
+            .map_err(|refusal| Refusal::Unsound(refusal.to_string()))?,
+    ))
 }
 
 /// `bytes` with `cuts` made. The cuts are in order and do not overlap.
@@ -129,22 +170,43 @@ pub fn original_spans(cuts: &[Cut]) -> impl Fn(Span) -> Span {
     let mut removed = 0;
     let stub_ends = cuts.iter().map(|cut| {
         removed += cut.span.range().len() as i64 - cut.stub.len() as i64;
-        (i64::from(cut.span.end.0) - removed, removed, cut.stub.is_empty())
+        (
+            i64::from(cut.span.end.0) - removed,
+            removed,
+            cut.stub.is_empty(),
+        )
     });
     let stub_ends: Vec<_> = stub_ends.collect();
     // Where a gap has left nothing, a function starts after it and ends before it.
     let back = move |offset: ByteOffset, is_end: bool| {
         let offset = i64::from(offset.0);
-        let passed =
-            stub_ends.partition_point(|&(end, _, is_empty)| end < offset || (end == offset && !(is_end && is_empty)));
-        ByteOffset((offset + stub_ends[..passed].last().map_or(0, |(_, removed, _)| *removed)) as u32)
+        let passed = stub_ends.partition_point(|&(end, _, is_empty)| {
+            end < offset || (end == offset && !(is_end && is_empty))
+        });
+        ByteOffset(
+            (offset
+                + stub_ends[..passed]
+                    .last()
+                    .map_or(0, |(_, removed, _)| *removed)) as u32,
+        )
     };
-    move |span| Span { start: back(span.start, false), end: back(span.end, true) }
+    move |span| Span {
+        start: back(span.start, false),
+        end: back(span.end, true),
+    }
 }
 
 /// The bodies among `cuts` whose functions have their range in `ran`.
-pub fn called_cuts<'a>(outline: &Outline, cuts: &[Cut], ran: impl IntoIterator<Item = &'a Span>) -> Vec<Span> {
+pub fn called_cuts<'a>(
+    outline: &Outline,
+    cuts: &[Cut],
+    ran: impl IntoIterator<Item = &'a Span>,
+) -> Vec<Span> {
     let locator = Locator::new(outline);
-    let bodies = ran.into_iter().filter_map(|span| Some(outline.functions[locator.find(*span)?].body));
-    bodies.filter(|body| cuts.binary_search_by_key(body, |cut| cut.span).is_ok()).collect()
+    let bodies = ran
+        .into_iter()
+        .filter_map(|span| Some(outline.functions[locator.find(*span)?].body));
+    bodies
+        .filter(|body| cuts.binary_search_by_key(body, |cut| cut.span).is_ok())
+        .collect()
 }

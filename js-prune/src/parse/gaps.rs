@@ -12,8 +12,17 @@ use crate::parse::positions::START;
 
 const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 /// A comment with one of these is a notice of a licence, or speaks to an engine.
-const NOTICES: [&str; 9] =
-    ["licen", "copyright", "(c)", "©", "@preserve", "spdx", "public domain", "@cc_on", "sourceurl="];
+const NOTICES: [&str; 9] = [
+    "licen",
+    "copyright",
+    "(c)",
+    "©",
+    "@preserve",
+    "spdx",
+    "public domain",
+    "@cc_on",
+    "sourceurl=",
+];
 
 /// What lies between two tokens.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -30,7 +39,8 @@ struct Eraser(Vec<Range<usize>>);
 impl Eraser {
     fn literal(&mut self, span: &mut swc_common::Span) {
         let place = std::mem::take(span);
-        self.0.push((place.lo.0 - START.0) as usize..(place.hi.0 - START.0) as usize);
+        self.0
+            .push((place.lo.0 - START.0) as usize..(place.hi.0 - START.0) as usize);
     }
 }
 
@@ -64,7 +74,11 @@ pub(crate) fn gaps_and_shape(mut program: Program, text: &str) -> (Vec<Gap>, u64
 
 /// `None` if the text has a comment in the style of HTML.
 fn gaps(text: &str, literals: &[Range<usize>]) -> Option<Vec<Gap>> {
-    let mut at = if text.starts_with("#!") { text.find('\n')? + 1 } else { 0 };
+    let mut at = if text.starts_with("#!") {
+        text.find('\n')? + 1
+    } else {
+        0
+    };
     let mut found = Vec::new();
     let end = text.len()..text.len();
     for literal in literals.iter().chain([&end]) {
@@ -74,15 +88,25 @@ fn gaps(text: &str, literals: &[Range<usize>]) -> Option<Vec<Gap>> {
             let (len, is_notice) = gap_at(code);
             let rest = &code[len..];
             let has_line_end = code[..len].contains(LINE_ENDS);
-            if rest.starts_with("<!--") || (rest.starts_with("-->") && (has_line_end || start == 0)) {
+            if rest.starts_with("<!--") || (rest.starts_with("-->") && (has_line_end || start == 0))
+            {
                 return None;
             }
-            at += if len > 0 { len } else { code.chars().next()?.len_utf8() };
+            at += if len > 0 {
+                len
+            } else {
+                code.chars().next()?.len_utf8()
+            };
             if len > 0 && !is_notice {
-                let sides = text[..start].chars().next_back().zip(text[at..].chars().next());
+                let sides = text[..start]
+                    .chars()
+                    .next_back()
+                    .zip(text[at..].chars().next());
                 let filler = sides.and_then(|(left, right)| filler(left, right, has_line_end));
-                found
-                    .extend((len > usize::from(filler.is_some())).then_some(Gap { span: Span::of(start..at), filler }));
+                found.extend((len > usize::from(filler.is_some())).then_some(Gap {
+                    span: Span::of(start..at),
+                    filler,
+                }));
             }
         }
         at = at.max(literal.end);
@@ -103,7 +127,8 @@ fn gap_at(code: &str) -> (usize, bool) {
         };
         let comment = rest[2..len].to_lowercase();
         let is_map = comment.starts_with("# sourcemappingurl=");
-        is_notice |= comment.starts_with('!') || (!is_map && NOTICES.iter().any(|word| comment.contains(word)));
+        is_notice |= comment.starts_with('!')
+            || (!is_map && NOTICES.iter().any(|word| comment.contains(word)));
         rest = &rest[len..];
     }
 }
@@ -115,6 +140,11 @@ fn filler(left: char, right: char, has_line_end: bool) -> Option<char> {
     if has_line_end && !"{([;,:=&|?".contains(left) && !"})];,:?".contains(right) {
         return Some('\n');
     }
-    let is_plain = [left, right].into_iter().any(|side| "{}()[];,:=\n".contains(side));
-    (!(is_plain || (is_operator(left) && is_operand(right)) || (is_operand(left) && is_operator(right)))).then_some(' ')
+    let is_plain = [left, right]
+        .into_iter()
+        .any(|side| "{}()[];,:=\n".contains(side));
+    (!(is_plain
+        || (is_operator(left) && is_operand(right))
+        || (is_operand(left) && is_operator(right))))
+    .then_some(' ')
 }

@@ -46,7 +46,13 @@ impl Outline {
     /// The function at `index` and all those inside it.
     pub(crate) fn with_inner(&self, index: usize) -> std::ops::Range<usize> {
         let end = self.functions[index].whole.end;
-        index..index + 1 + self.functions[index + 1..].iter().take_while(|inner| inner.whole.start < end).count()
+        index
+            ..index
+                + 1
+                + self.functions[index + 1..]
+                    .iter()
+                    .take_while(|inner| inner.whole.start < end)
+                    .count()
     }
 }
 
@@ -95,11 +101,19 @@ impl<'a> Locator<'a> {
         for (index, function) in outline.functions.iter().enumerate() {
             by_end.entry(function.whole.end).or_default().push(index);
         }
-        Self { functions: &outline.functions, by_end }
+        Self {
+            functions: &outline.functions,
+            by_end,
+        }
     }
 
     pub fn find(&self, span: Span) -> Option<usize> {
-        let head = |index: usize| self.functions[index].whole.start..self.functions[index].body.start;
-        self.by_end.get(&span.end)?.iter().copied().find(|&index| head(index).contains(&span.start))
+        let head =
+            |index: usize| self.functions[index].whole.start..self.functions[index].body.start;
+        self.by_end
+            .get(&span.end)?
+            .iter()
+            .copied()
+            .find(|&index| head(index).contains(&span.start))
     }
 }

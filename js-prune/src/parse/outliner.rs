@@ -35,21 +35,50 @@ pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     }
     program.visit_with(&mut walk);
 
-    let Walk { mut scopes, mut found, top_level, aliases, .. } = walk;
+    let Walk {
+        mut scopes,
+        mut found,
+        top_level,
+        aliases,
+        ..
+    } = walk;
     let mut functions = Vec::new();
-    for Found { function, scope, known_as, references } in found.drain(..) {
+    for Found {
+        function,
+        scope,
+        known_as,
+        references,
+    } in found.drain(..)
+    {
         let console_hidden = scopes.hides(scope, "console");
         let can_speak = !(console_hidden && scopes.hides(scope, "globalThis"));
         functions.push(OutlinedFunction {
-            stub: if can_speak { function.stub.map(|stub| Stub { console_hidden, ..stub }) } else { None },
+            stub: if can_speak {
+                function.stub.map(|stub| Stub {
+                    console_hidden,
+                    ..stub
+                })
+            } else {
+                None
+            },
             known_as: scopes.resolve_all(known_as),
             uses: references.resolve(&mut scopes),
             ..function
         });
     }
-    let aliases = aliases.into_iter().map(|(to, from)| (scopes.resolve(to), scopes.resolve(from))).collect();
+    let aliases = aliases
+        .into_iter()
+        .map(|(to, from)| (scopes.resolve(to), scopes.resolve(from)))
+        .collect();
     let top_level = top_level.resolve(&mut scopes);
-    Outline { goal, functions, aliases, top_level, names: scopes.names, ..Outline::default() }
+    Outline {
+        goal,
+        functions,
+        aliases,
+        top_level,
+        names: scopes.names,
+        ..Outline::default()
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +89,10 @@ struct References {
 
 impl References {
     fn resolve(self, scopes: &mut Scopes) -> Uses {
-        Uses { called: scopes.resolve_all(self.called), mentioned: scopes.resolve_all(self.mentioned) }
+        Uses {
+            called: scopes.resolve_all(self.called),
+            mentioned: scopes.resolve_all(self.mentioned),
+        }
     }
 }
 
@@ -89,12 +121,21 @@ struct Walk {
 }
 
 fn has_directive(statements: &[Stmt], directive: &str) -> bool {
-    let mut prologue = statements.iter().map_while(|statement| statement.as_expr()?.expr.as_lit()?.as_str());
-    prologue.any(|text| text.raw.as_deref().and_then(|raw| raw.get(1..raw.len() - 1)) == Some(directive))
+    let mut prologue = statements
+        .iter()
+        .map_while(|statement| statement.as_expr()?.expr.as_lit()?.as_str());
+    prologue.any(|text| {
+        text.raw
+            .as_deref()
+            .and_then(|raw| raw.get(1..raw.len() - 1))
+            == Some(directive)
+    })
 }
 
 fn string_name(expr: &Expr) -> Option<Reference> {
-    Some(Reference::Property(expr.as_lit()?.as_str()?.value.as_str()?.into()))
+    Some(Reference::Property(
+        expr.as_lit()?.as_str()?.value.as_str()?.into(),
+    ))
 }
 
 fn key_name(key: &PropName) -> Option<Reference> {
@@ -123,23 +164,37 @@ fn exported_name(name: &ModuleExportName) -> Reference {
 
 impl Walk {
     fn references(&mut self) -> &mut References {
-        self.inside.map_or(&mut self.top_level, |index| &mut self.found[index].references)
+        self.inside.map_or(&mut self.top_level, |index| {
+            &mut self.found[index].references
+        })
     }
 
     /// The name of what `expr` stands for, seeing through `(0, a.b)`, `f.call` and `f.bind`.
     fn name_of(&self, expr: &Expr) -> Option<Reference> {
         let member = match expr.unwrap_seqs_and_parens() {
             Expr::Ident(ident) => return Some(self.scopes.variable(ident)),
-            Expr::SuperProp(member) => return Some(Reference::Property(member.prop.as_ident()?.sym.to_string())),
+            Expr::SuperProp(member) => {
+                return Some(Reference::Property(member.prop.as_ident()?.sym.to_string()));
+            }
             Expr::Member(member) => member,
             Expr::OptChain(chain) => chain.base.as_member()?,
             _ => return None,
         };
-        let forwards = ["call", "apply", "bind"].iter().any(|name| member.prop.is_ident_with(name));
-        if forwards { self.name_of(&member.obj) } else { member_name(member) }
+        let forwards = ["call", "apply", "bind"]
+            .iter()
+            .any(|name| member.prop.is_ident_with(name));
+        if forwards {
+            self.name_of(&member.obj)
+        } else {
+            member_name(member)
+        }
     }
 
-    fn stored_as(&mut self, names: impl IntoIterator<Item = Reference>, walk: impl FnOnce(&mut Self)) {
+    fn stored_as(
+        &mut self,
+        names: impl IntoIterator<Item = Reference>,
+        walk: impl FnOnce(&mut Self),
+    ) {
         let outer = replace(&mut self.receivers, names.into_iter().collect());
         walk(self);
         self.receivers = outer;
@@ -160,7 +215,8 @@ impl Walk {
     fn call(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
         let name = self.name_of(callee);
         let method = callee.as_member().and_then(|member| member.prop.as_ident());
-        let subscribes = method.is_some_and(|method| SUBSCRIBING.split(' ').any(|known| method.sym == known));
+        let subscribes =
+            method.is_some_and(|method| SUBSCRIBING.split(' ').any(|known| method.sym == known));
         self.references().called.extend(name);
         callee.visit_with(self);
         // What a wrapper such as `debounce(f)` returns leads to its arguments. After a string, as
@@ -196,7 +252,11 @@ impl Walk {
     ) {
         // V8 compiles asm.js apart and reports no coverage inside it.
         let in_asm = self.in_asm || has_directive(statements, "use asm");
-        let stub = Stub { strict: has_directive(statements, "use strict"), derived, console_hidden: false };
+        let stub = Stub {
+            strict: has_directive(statements, "use strict"),
+            derived,
+            console_hidden: false,
+        };
         self.scopes.enter(true);
         let function = OutlinedFunction {
             whole: span(start, body.hi),
@@ -206,9 +266,17 @@ impl Walk {
             ..Default::default()
         };
         let known_as = self.receivers.clone();
-        self.found.push(Found { function, scope: self.scopes.current, known_as, references: References::default() });
-        let outer =
-            (self.inside.replace(self.found.len() - 1), replace(&mut self.in_asm, in_asm), self.declaring.take());
+        self.found.push(Found {
+            function,
+            scope: self.scopes.current,
+            known_as,
+            references: References::default(),
+        });
+        let outer = (
+            self.inside.replace(self.found.len() - 1),
+            replace(&mut self.in_asm, in_asm),
+            self.declaring.take(),
+        );
         self.stored_as(None, walk);
         (self.inside, self.in_asm, self.declaring) = outer;
         self.scopes.leave();
@@ -220,7 +288,9 @@ impl Visit for Walk {
         let start = self.method_start.take().unwrap_or(node.span.lo);
         let Some(body) = &node.body else { return };
         self.function(start, body.span, &body.stmts, false, |walk| {
-            node.params.iter().for_each(|parameter| walk.declare(&parameter.pat, true));
+            node.params
+                .iter()
+                .for_each(|parameter| walk.declare(&parameter.pat, true));
             body.stmts.visit_with(walk);
         });
     }
@@ -232,22 +302,35 @@ impl Visit for Walk {
         };
         let body = swc_common::Span::new(node.body.span().lo, node.span.hi);
         self.function(node.span.lo, body, statements, false, |walk| {
-            node.params.iter().for_each(|parameter| walk.declare(parameter, true));
+            node.params
+                .iter()
+                .for_each(|parameter| walk.declare(parameter, true));
             node.body.visit_with(walk);
         });
     }
 
     fn visit_constructor(&mut self, node: &Constructor) {
         let Some(body) = &node.body else { return };
-        self.function(node.span.lo, body.span, &body.stmts, self.in_derived_class, |walk| {
-            node.params.iter().filter_map(|p| p.as_param()).for_each(|parameter| walk.declare(&parameter.pat, true));
-            body.stmts.visit_with(walk);
-        });
+        self.function(
+            node.span.lo,
+            body.span,
+            &body.stmts,
+            self.in_derived_class,
+            |walk| {
+                node.params
+                    .iter()
+                    .filter_map(|p| p.as_param())
+                    .for_each(|parameter| walk.declare(&parameter.pat, true));
+                body.stmts.visit_with(walk);
+            },
+        );
     }
 
     fn visit_fn_decl(&mut self, node: &FnDecl) {
         self.scopes.declare(&node.ident, true);
-        self.stored_as([self.scopes.variable(&node.ident)], |walk| node.function.visit_with(walk));
+        self.stored_as([self.scopes.variable(&node.ident)], |walk| {
+            node.function.visit_with(walk)
+        });
     }
 
     fn visit_fn_expr(&mut self, node: &FnExpr) {
@@ -261,7 +344,9 @@ impl Visit for Walk {
 
     fn visit_class_decl(&mut self, node: &ClassDecl) {
         self.scopes.declare(&node.ident, false);
-        self.stored_as([self.scopes.variable(&node.ident)], |walk| node.class.visit_with(walk));
+        self.stored_as([self.scopes.variable(&node.ident)], |walk| {
+            node.class.visit_with(walk)
+        });
     }
 
     fn visit_class_expr(&mut self, node: &ClassExpr) {
@@ -282,10 +367,14 @@ impl Visit for Walk {
                     self.stored_as(None, |walk| method.key.visit_with(walk));
                     self.method(method.span.lo, key_name(&method.key), &method.function);
                 }
-                ClassMember::PrivateMethod(method) => {
-                    self.method(method.span.lo, Some(private_name(&method.key)), &method.function)
+                ClassMember::PrivateMethod(method) => self.method(
+                    method.span.lo,
+                    Some(private_name(&method.key)),
+                    &method.function,
+                ),
+                ClassMember::ClassProp(field) => {
+                    self.stored_as(key_name(&field.key), |walk| field.visit_with(walk))
                 }
-                ClassMember::ClassProp(field) => self.stored_as(key_name(&field.key), |walk| field.visit_with(walk)),
                 ClassMember::PrivateProp(field) => {
                     self.stored_as([private_name(&field.key)], |walk| field.visit_with(walk))
                 }
@@ -297,18 +386,29 @@ impl Visit for Walk {
 
     fn visit_object_lit(&mut self, node: &ObjectLit) {
         // In a descriptor, as compilers write for classes, `value` and `get` go by the outer name.
-        let pairs = || node.props.iter().filter_map(|prop| prop.as_prop()?.as_key_value());
+        let pairs = || {
+            node.props
+                .iter()
+                .filter_map(|prop| prop.as_prop()?.as_key_value())
+        };
         let key = pairs().find(|pair| pair.key.as_ident().is_some_and(|key| key.sym == "key"));
-        let described = key.and_then(|pair| string_name(&pair.value)).map_or(self.receivers.clone(), |name| vec![name]);
+        let described = key
+            .and_then(|pair| string_name(&pair.value))
+            .map_or(self.receivers.clone(), |name| vec![name]);
         for prop in &node.props {
             let (start, key, function) = match prop.as_prop().map(|prop| &**prop) {
                 Some(Prop::Getter(getter)) => (getter.span.lo, &getter.key, &getter.function),
                 Some(Prop::Setter(setter)) => (setter.span.lo, &setter.key, &setter.function),
-                Some(Prop::Method(method)) => {
-                    (method.function.span.lo.min(method.key.span().lo), &method.key, &method.function)
-                }
+                Some(Prop::Method(method)) => (
+                    method.function.span.lo.min(method.key.span().lo),
+                    &method.key,
+                    &method.function,
+                ),
                 Some(Prop::KeyValue(pair)) => {
-                    let describes = pair.key.as_ident().is_some_and(|key| matches!(&*key.sym, "value" | "get" | "set"));
+                    let describes = pair
+                        .key
+                        .as_ident()
+                        .is_some_and(|key| matches!(&*key.sym, "value" | "get" | "set"));
                     let mut names = Vec::from_iter(key_name(&pair.key));
                     if describes {
                         names.extend_from_slice(&described);
@@ -334,7 +434,10 @@ impl Visit for Walk {
     fn visit_var_decl(&mut self, node: &VarDecl) {
         for declarator in &node.decls {
             self.declare(&declarator.name, node.kind == VarDeclKind::Var);
-            let name = declarator.name.as_ident().map(|ident| self.scopes.variable(ident));
+            let name = declarator
+                .name
+                .as_ident()
+                .map(|ident| self.scopes.variable(ident));
             self.stored_as(name, |walk| declarator.init.visit_with(walk));
         }
     }
@@ -348,10 +451,13 @@ impl Visit for Walk {
     fn visit_object_pat_prop(&mut self, node: &ObjectPatProp) {
         let taken = match node {
             ObjectPatProp::KeyValue(pair) => pair.value.as_ident().zip(key_name(&pair.key)),
-            ObjectPatProp::Assign(short) => Some((&short.key, Reference::Property(short.key.sym.to_string()))),
+            ObjectPatProp::Assign(short) => {
+                Some((&short.key, Reference::Property(short.key.sym.to_string())))
+            }
             ObjectPatProp::Rest(_) => None,
         };
-        self.aliases.extend(taken.map(|(ident, key)| (self.scopes.variable(ident), key)));
+        self.aliases
+            .extend(taken.map(|(ident, key)| (self.scopes.variable(ident), key)));
         node.visit_children_with(self);
     }
 
@@ -371,11 +477,18 @@ impl Visit for Walk {
 
     fn visit_expr(&mut self, node: &Expr) {
         let declaring = self.declaring.take();
-        if let Some(name) = matches!(node, Expr::Ident(_) | Expr::Member(_) | Expr::OptChain(_) | Expr::SuperProp(_))
-            .then(|| self.name_of(node))
-            .flatten()
+        if let Some(name) = matches!(
+            node,
+            Expr::Ident(_) | Expr::Member(_) | Expr::OptChain(_) | Expr::SuperProp(_)
+        )
+        .then(|| self.name_of(node))
+        .flatten()
         {
-            self.aliases.extend(self.receivers.iter().map(|receiver| (receiver.clone(), name.clone())));
+            self.aliases.extend(
+                self.receivers
+                    .iter()
+                    .map(|receiver| (receiver.clone(), name.clone())),
+            );
             self.references().mentioned.push(name);
         }
         match node {
@@ -418,7 +531,10 @@ impl Visit for Walk {
 
     fn visit_return_stmt(&mut self, node: &ReturnStmt) {
         // What a function returns is reached through that function's name.
-        let names = self.inside.map(|index| self.found[index].known_as.clone()).unwrap_or_default();
+        let names = self
+            .inside
+            .map(|index| self.found[index].known_as.clone())
+            .unwrap_or_default();
         self.stored_as(names, |walk| node.arg.visit_with(walk));
     }
 
@@ -446,32 +562,47 @@ impl Visit for Walk {
 
     fn visit_import_specifier(&mut self, node: &ImportSpecifier) {
         let imported = match node {
-            ImportSpecifier::Named(ImportNamedSpecifier { imported: Some(name), .. }) => exported_name(name),
+            ImportSpecifier::Named(ImportNamedSpecifier {
+                imported: Some(name),
+                ..
+            }) => exported_name(name),
             ImportSpecifier::Default(_) => Reference::Property("default".into()),
             _ => Reference::Property(node.local().sym.to_string()),
         };
         self.scopes.declare(node.local(), true);
-        self.aliases.push((self.scopes.variable(node.local()), imported));
+        self.aliases
+            .push((self.scopes.variable(node.local()), imported));
     }
 
     fn visit_export_named_specifier(&mut self, node: &ExportNamedSpecifier) {
         let public = exported_name(node.exported.as_ref().unwrap_or(&node.orig));
-        self.aliases.push((public, Reference::Variable(self.scopes.current, node.orig.atom().to_string())));
+        self.aliases.push((
+            public,
+            Reference::Variable(self.scopes.current, node.orig.atom().to_string()),
+        ));
     }
 
     fn visit_module_decl(&mut self, node: &ModuleDecl) {
         let exported: Vec<&Ident> = match node.as_export_decl().map(|export| &export.decl) {
             Some(Decl::Fn(function)) => vec![&function.ident],
             Some(Decl::Class(class)) => vec![&class.ident],
-            Some(Decl::Var(vars)) => vars.decls.iter().filter_map(|var| Some(&var.name.as_ident()?.id)).collect(),
+            Some(Decl::Var(vars)) => vars
+                .decls
+                .iter()
+                .filter_map(|var| Some(&var.name.as_ident()?.id))
+                .collect(),
             _ => Vec::new(),
         };
         for ident in exported {
-            self.aliases.push((Reference::Property(ident.sym.to_string()), self.scopes.variable(ident)));
+            self.aliases.push((
+                Reference::Property(ident.sym.to_string()),
+                self.scopes.variable(ident),
+            ));
         }
         let is_default = node.is_export_default_decl() || node.is_export_default_expr();
-        self.stored_as(is_default.then(|| Reference::Property("default".into())), |walk| {
-            node.visit_children_with(walk)
-        });
+        self.stored_as(
+            is_default.then(|| Reference::Property("default".into())),
+            |walk| node.visit_children_with(walk),
+        );
     }
 }

@@ -76,20 +76,29 @@ impl Parser {
         }
         let mut outline = match self {
             Self::InProcess => parse(source.text(), goal),
-            Self::Child { program, args } => ask(Command::new(program).args(args), source.text(), goal)
-                .unwrap_or_else(|cause| Err(Refusal::NoParser(cause.to_string()))),
+            Self::Child { program, args } => {
+                ask(Command::new(program).args(args), source.text(), goal)
+                    .unwrap_or_else(|cause| Err(Refusal::NoParser(cause.to_string())))
+            }
         }?;
         for function in &mut outline.functions {
             function.whole = source.span_of_text(function.whole.range());
             function.body = source.span_of_text(function.body.range());
         }
-        outline.gaps.iter_mut().for_each(|gap| gap.span = source.span_of_text(gap.span.range()));
+        outline
+            .gaps
+            .iter_mut()
+            .for_each(|gap| gap.span = source.span_of_text(gap.span.range()));
         Ok(outline)
     }
 }
 
 fn ask(command: &mut Command, text: &str, goal: Goal) -> io::Result<Result<Outline, Refusal>> {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
     // The child reads all of its input before it writes, so neither side can block the other.
     let sent = child.stdin.take().map(|mut input| {
         input.write_all(&[u8::from(goal == Goal::Module)])?;
@@ -105,17 +114,31 @@ fn ask(command: &mut Command, text: &str, goal: Goal) -> io::Result<Result<Outli
 pub fn serve_parser() -> io::Result<()> {
     let mut input = String::new();
     io::stdin().read_to_string(&mut input)?;
-    let goal = if input.starts_with('\u{1}') { Goal::Module } else { Goal::Script };
+    let goal = if input.starts_with('\u{1}') {
+        Goal::Module
+    } else {
+        Goal::Script
+    };
     let (sender, receiver) = mpsc::channel();
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    thread.spawn(move || sender.send(parse(input.get(1..).unwrap_or_default(), goal)).is_ok())?;
+    thread.spawn(move || {
+        sender
+            .send(parse(input.get(1..).unwrap_or_default(), goal))
+            .is_ok()
+    })?;
     let started = Instant::now();
     let answer = loop {
         match receiver.recv_timeout(Duration::from_millis(50)) {
             Ok(answer) => break answer,
-            Err(RecvTimeoutError::Disconnected) => break Err(Refusal::Syntax("the parser gave up".into())),
-            Err(RecvTimeoutError::Timeout) if started.elapsed() > TIME_LIMIT => break Err(Refusal::TooSlow),
-            Err(RecvTimeoutError::Timeout) if resident_kib() > Some(MAX_MEMORY_KIB) => break Err(Refusal::TooDense),
+            Err(RecvTimeoutError::Disconnected) => {
+                break Err(Refusal::Syntax("the parser gave up".into()));
+            }
+            Err(RecvTimeoutError::Timeout) if started.elapsed() > TIME_LIMIT => {
+                break Err(Refusal::TooSlow);
+            }
+            Err(RecvTimeoutError::Timeout) if resident_kib() > Some(MAX_MEMORY_KIB) => {
+                break Err(Refusal::TooDense);
+            }
             Err(RecvTimeoutError::Timeout) => {}
         }
     };
@@ -126,12 +149,21 @@ pub fn serve_parser() -> io::Result<()> {
 /// Watched and not capped with `setrlimit`: a failed allocation aborts, and could not be told from deep nesting.
 fn resident_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+    status
+        .split_once("VmRSS:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {
-    let syntax =
-        Syntax::Es(EsSyntax { import_attributes: true, explicit_resource_management: true, ..EsSyntax::default() });
+    let syntax = Syntax::Es(EsSyntax {
+        import_attributes: true,
+        explicit_resource_management: true,
+        ..EsSyntax::default()
+    });
     let input = StringInput::new(text, START, BytePos(START.0 + text.len() as u32));
     let mut parser = swc_ecma_parser::Parser::new(syntax, input, None);
     let parsed = match goal {
@@ -142,7 +174,11 @@ fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {
         (Ok(program), None) => {
             let outline = outliner::outline(&program, goal);
             let (gaps, shape) = gaps_and_shape(program, text);
-            Ok(Outline { gaps, shape, ..outline })
+            Ok(Outline {
+                gaps,
+                shape,
+                ..outline
+            })
         }
         (Err(error), _) | (_, Some(error)) => Err(Refusal::Syntax(error.kind().msg().into_owned())),
     }

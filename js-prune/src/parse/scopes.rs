@@ -37,12 +37,24 @@ pub(crate) struct Scopes {
 
 impl Scopes {
     pub fn new() -> Self {
-        let global = Scope { holds_vars: true, ..Scope::default() };
-        Self { scopes: vec![global], current: GLOBAL, ids: HashMap::new(), names: Vec::new() }
+        let global = Scope {
+            holds_vars: true,
+            ..Scope::default()
+        };
+        Self {
+            scopes: vec![global],
+            current: GLOBAL,
+            ids: HashMap::new(),
+            names: Vec::new(),
+        }
     }
 
     pub fn enter(&mut self, holds_vars: bool) {
-        self.scopes.push(Scope { parent: self.current, holds_vars, declared: HashSet::new() });
+        self.scopes.push(Scope {
+            parent: self.current,
+            holds_vars,
+            declared: HashSet::new(),
+        });
         self.current = self.scopes.len() - 1;
     }
 
@@ -72,7 +84,9 @@ impl Scopes {
     /// Whether a declaration hides the built-in `name` in `scope`. A global one counts, since it
     /// may be a `let` or hold anything.
     pub fn hides(&self, scope: ScopeId, name: &str) -> bool {
-        self.scopes[self.declaring(scope, name)].declared.contains(name)
+        self.scopes[self.declaring(scope, name)]
+            .declared
+            .contains(name)
     }
 
     /// Globals are properties of `window`, so they share one space with all properties.
@@ -88,7 +102,10 @@ impl Scopes {
     }
 
     pub fn resolve_all(&mut self, references: Vec<Reference>) -> Vec<NameId> {
-        let mut ids: Vec<_> = references.into_iter().map(|reference| self.resolve(reference)).collect();
+        let mut ids: Vec<_> = references
+            .into_iter()
+            .map(|reference| self.resolve(reference))
+            .collect();
         ids.sort_unstable();
         ids.dedup();
         ids

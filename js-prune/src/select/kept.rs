@@ -25,7 +25,9 @@ pub struct Kept {
 
 /// Whether `inner` lies in one of `all`, which are in order and apart.
 fn covers(all: &[Range], inner: Range) -> bool {
-    all[..all.partition_point(|outer| outer.0 <= inner.0)].last().is_some_and(|outer| inner.1 <= outer.1)
+    all[..all.partition_point(|outer| outer.0 <= inner.0)]
+        .last()
+        .is_some_and(|outer| inner.1 <= outer.1)
 }
 
 /// The ranges in order, those that overlap as one.
@@ -43,16 +45,33 @@ fn joined(ranges: impl IntoIterator<Item = Range>) -> Vec<Range> {
 impl Kept {
     /// `stays` marks functions of `outline`, each with those around it.
     pub(crate) fn new(outline: &Outline, stays: &[bool], read: &BTreeSet<Span>) -> Self {
-        let idle = outline.functions.iter().zip(stays).filter(|(function, stays)| !**stays && function.stub.is_some());
+        let idle = outline
+            .functions
+            .iter()
+            .zip(stays)
+            .filter(|(function, stays)| !**stays && function.stub.is_some());
         let removable = joined(idle.map(|(function, _)| range(function.body)));
-        Self { removable, verbatim: read.iter().copied().map(range).collect() }
+        Self {
+            removable,
+            verbatim: read.iter().copied().map(range).collect(),
+        }
     }
 
     /// Also keeps what `other`, a choice for the same script, keeps. The order of choices does not matter.
     pub fn unite(&mut self, other: &Self) {
-        let own = self.removable.iter().filter(|body| covers(&other.removable, **body));
-        self.removable =
-            joined(own.chain(other.removable.iter().filter(|body| covers(&self.removable, **body))).copied());
+        let own = self
+            .removable
+            .iter()
+            .filter(|body| covers(&other.removable, **body));
+        self.removable = joined(
+            own.chain(
+                other
+                    .removable
+                    .iter()
+                    .filter(|body| covers(&self.removable, **body)),
+            )
+            .copied(),
+        );
         self.verbatim.extend(&other.verbatim);
     }
 

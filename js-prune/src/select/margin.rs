@@ -51,20 +51,37 @@ impl Margin {
     pub const FULL: Self = Self::all(u32::MAX);
 
     const fn all(steps: u32) -> Self {
-        let both = Steps { calls: steps, mentions: steps };
-        Self { from_load: both, from_use: both, from_handlers: steps, follows_ambiguous: true }
+        let both = Steps {
+            calls: steps,
+            mentions: steps,
+        };
+        Self {
+            from_load: both,
+            from_use: both,
+            from_handlers: steps,
+            follows_ambiguous: true,
+        }
     }
 }
 
 /// Chooses for scripts that share a page, and so may name each other's functions.
 pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> {
     let mut graph = Graph::new(scripts);
-    let all_that_ran = |script: &Script| marked(script.outline, script.coverage.ran.union(&script.coverage.forced));
+    let all_that_ran = |script: &Script| {
+        marked(
+            script.outline,
+            script.coverage.ran.union(&script.coverage.forced),
+        )
+    };
     let mut kept: Vec<_> = scripts.iter().map(all_that_ran).collect();
     let or_all = |marks: Result<Vec<bool>, Refusal>, script: &Script| {
         marks.unwrap_or_else(|_| vec![true; script.outline.functions.len()])
     };
-    let ran: Vec<_> = scripts.iter().zip(&kept).map(|(script, ran)| or_all(ran.clone(), script)).collect();
+    let ran: Vec<_> = scripts
+        .iter()
+        .zip(&kept)
+        .map(|(script, ran)| or_all(ran.clone(), script))
+        .collect();
 
     let mut work = Vec::new();
     let mut assumed = Vec::new();
@@ -78,16 +95,39 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
             .union(&coverage.forced)
             .filter_map(|span| locator.find(*span))
             .for_each(|index| in_use[index] = true);
-        let steps_from = |index: usize| if in_use[index] { margin.from_use } else { margin.from_load };
+        let steps_from = |index: usize| {
+            if in_use[index] {
+                margin.from_use
+            } else {
+                margin.from_load
+            }
+        };
 
-        let running = outline.functions.iter().enumerate().filter(|(index, _)| ran[at][*index]);
+        let running = outline
+            .functions
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| ran[at][*index]);
         let running = running.map(|(index, function)| (&function.uses, steps_from(index)));
         for (uses, steps) in running.chain([(&outline.top_level, margin.from_load)]) {
-            work.extend(uses.called.iter().map(|&name| (graph.name(at, name), steps.calls)));
-            work.extend(uses.mentioned.iter().map(|&name| (graph.name(at, name), steps.mentions)));
+            work.extend(
+                uses.called
+                    .iter()
+                    .map(|&name| (graph.name(at, name), steps.calls)),
+            );
+            work.extend(
+                uses.mentioned
+                    .iter()
+                    .map(|&name| (graph.name(at, name), steps.mentions)),
+            );
         }
         // A callback has no name to be found by.
-        for (index, function) in outline.functions.iter().enumerate().filter(|(index, _)| !ran[at][*index]) {
+        for (index, function) in outline
+            .functions
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !ran[at][*index])
+        {
             let exists = function.parent.is_none_or(|parent| ran[at][parent]);
             let steps = match function.parent {
                 _ if function.is_subscriber => margin.from_handlers,
@@ -101,7 +141,10 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
         for span in &coverage.read {
             assumed.extend(within(outline, *span).map(|index| (at, index)));
         }
-        let waiting = coverage.registered.iter().filter_map(|span| within(outline, *span).next());
+        let waiting = coverage
+            .registered
+            .iter()
+            .filter_map(|span| within(outline, *span).next());
         for index in waiting.filter(|&index| !really_ran[index]) {
             graph.assume(at, index, margin.from_handlers, &mut work, &mut assumed);
         }
@@ -115,15 +158,24 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
         }
         reach.insert(name, steps);
         let named = graph.functions.get(&name).cloned().unwrap_or_default();
-        let aliases: Vec<_> = graph.aliases.get(&name).into_iter().flatten().map(|&alias| (alias, steps)).collect();
-        let is_accounted_for = matches!(name, Name::Shared(_)) && named.iter().any(|&(at, index)| ran[at][index]);
+        let aliases: Vec<_> = graph
+            .aliases
+            .get(&name)
+            .into_iter()
+            .flatten()
+            .map(|&alias| (alias, steps))
+            .collect();
+        let is_accounted_for =
+            matches!(name, Name::Shared(_)) && named.iter().any(|&(at, index)| ran[at][index]);
         if !margin.follows_ambiguous && (is_accounted_for || aliases.len() > MAX_ALIASES) {
             continue;
         }
         work.extend(aliases);
         for (at, index) in named {
             // A function inside one that never ran does not exist yet, whatever its name.
-            let exists = scripts[at].outline.functions[index].parent.is_none_or(|parent| ran[at][parent]);
+            let exists = scripts[at].outline.functions[index]
+                .parent
+                .is_none_or(|parent| ran[at][parent]);
             if exists && !ran[at][index] {
                 graph.assume(at, index, one_less(steps), &mut work, &mut assumed);
             }
@@ -143,7 +195,10 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
 /// The functions whose bodies lie in `span`, outermost first.
 fn within(outline: &Outline, span: Span) -> impl Iterator<Item = usize> {
     // The text of a static method leaves out `static`, so it may start inside its function.
-    let first = outline.functions.partition_point(|function| function.whole.start < span.start).saturating_sub(1);
+    let first = outline
+        .functions
+        .partition_point(|function| function.whole.start < span.start)
+        .saturating_sub(1);
     let candidates = outline
         .functions
         .iter()
@@ -153,7 +208,9 @@ fn within(outline: &Outline, span: Span) -> impl Iterator<Item = usize> {
     let lies_in = move |function: &crate::parse::outline::Function| {
         span.start < function.body.start && function.body.end <= span.end
     };
-    candidates.filter(move |(_, function)| lies_in(function)).map(|(index, _)| index)
+    candidates
+        .filter(move |(_, function)| lies_in(function))
+        .map(|(index, _)| index)
 }
 
 fn keep_with_outer(outline: &Outline, kept: &mut [bool], index: usize) {
@@ -169,11 +226,18 @@ fn one_less(steps: u32) -> u32 {
 }
 
 /// Marks the functions that V8 gave these ranges for, and those around them.
-fn marked<'a>(outline: &Outline, spans: impl IntoIterator<Item = &'a Span>) -> Result<Vec<bool>, Refusal> {
+fn marked<'a>(
+    outline: &Outline,
+    spans: impl IntoIterator<Item = &'a Span>,
+) -> Result<Vec<bool>, Refusal> {
     let locator = Locator::new(outline);
     let mut marks = vec![false; outline.functions.len()];
     for span in spans {
-        keep_with_outer(outline, &mut marks, locator.find(*span).ok_or(Refusal::Mismatch(span.start.0))?);
+        keep_with_outer(
+            outline,
+            &mut marks,
+            locator.find(*span).ok_or(Refusal::Mismatch(span.start.0))?,
+        );
     }
     Ok(marks)
 }
@@ -193,23 +257,37 @@ struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     fn new(scripts: &'a [Script<'a>]) -> Self {
-        let mut graph = Self { scripts, functions: HashMap::new(), aliases: HashMap::new() };
+        let mut graph = Self {
+            scripts,
+            functions: HashMap::new(),
+            aliases: HashMap::new(),
+        };
         for (at, script) in scripts.iter().enumerate() {
             for (index, function) in script.outline.functions.iter().enumerate() {
                 for &name in &function.known_as {
-                    graph.functions.entry(graph.name(at, name)).or_default().push((at, index));
+                    graph
+                        .functions
+                        .entry(graph.name(at, name))
+                        .or_default()
+                        .push((at, index));
                 }
             }
             for &(to, from) in &script.outline.aliases {
                 let from = graph.name(at, from);
-                graph.aliases.entry(graph.name(at, to)).or_default().insert(from);
+                graph
+                    .aliases
+                    .entry(graph.name(at, to))
+                    .or_default()
+                    .insert(from);
             }
         }
         graph
     }
 
     fn name(&self, at: usize, id: NameId) -> Name<'a> {
-        self.scripts[at].outline.names[id as usize].as_deref().map_or(Name::Local(at, id), Name::Shared)
+        self.scripts[at].outline.names[id as usize]
+            .as_deref()
+            .map_or(Name::Local(at, id), Name::Shared)
     }
 
     /// Takes a function that never ran as needed, with all inside it, and queues what it names.
@@ -225,7 +303,12 @@ impl<'a> Graph<'a> {
         for index in outline.with_inner(index) {
             assumed.push((at, index));
             let uses = &outline.functions[index].uses;
-            work.extend(uses.called.iter().chain(&uses.mentioned).map(|&name| (self.name(at, name), steps)));
+            work.extend(
+                uses.called
+                    .iter()
+                    .chain(&uses.mentioned)
+                    .map(|&name| (self.name(at, name), steps)),
+            );
         }
     }
 }

@@ -27,13 +27,21 @@ struct Crawler<'a> {
 }
 
 /// Loads the pages of `crawl`. The table has them in the order in which they were found.
-pub(crate) async fn crawl_live(crawl: &Crawl, loader: &Loader<'_>) -> io::Result<(PageTable, CrawlEnd)> {
+pub(crate) async fn crawl_live(
+    crawl: &Crawl,
+    loader: &Loader<'_>,
+) -> io::Result<(PageTable, CrawlEnd)> {
     let run = loader.run;
     let mut crawler = Crawler {
         crawl,
         loader,
         fetcher: &PageFetcher::new(crawl, loader),
-        frontier: Frontier::new(&crawl.seeds, &crawl.scope, crawl.depth, run.browsers.size * 2),
+        frontier: Frontier::new(
+            &crawl.seeds,
+            &crawl.scope,
+            crawl.depth,
+            run.browsers.size * 2,
+        ),
         done: Vec::new(),
         unreachable: HashMap::new(),
     };
@@ -46,7 +54,9 @@ pub(crate) async fn crawl_live(crawl: &Crawl, loader: &Loader<'_>) -> io::Result
         Some(end) => end,
         None => crawler.load_all().await?,
     };
-    let Crawler { mut done, frontier, .. } = crawler;
+    let Crawler {
+        mut done, frontier, ..
+    } = crawler;
     done.sort_by_cached_key(|row| frontier.place(row.url()));
     Ok((PageTable::new(run.store(), done, Vec::new()), end))
 }
@@ -55,14 +65,25 @@ impl Crawler<'_> {
     async fn add_sitemaps(&mut self) {
         let crawl = self.crawl;
         let run = self.loader.run;
-        let mut sitemaps: Vec<_> = crawl.sitemaps.iter().map(|url| (url.clone(), true)).collect();
+        let mut sitemaps: Vec<_> = crawl
+            .sitemaps
+            .iter()
+            .map(|url| (url.clone(), true))
+            .collect();
         if crawl.finds_sitemaps {
             let homes: BTreeSet<_> = crawl.seeds.iter().flat_map(|seed| seed.join("/")).collect();
             let of_home = async |home: &Url| {
                 let is_private = run.origin().refusal(home).await.is_some();
-                self.fetcher.robots.sitemaps(home).await.into_iter().map(move |url| (url, is_private))
+                self.fetcher
+                    .robots
+                    .sitemaps(home)
+                    .await
+                    .into_iter()
+                    .map(move |url| (url, is_private))
             };
-            let found = futures_util::stream::iter(&homes).map(of_home).buffered(run.browsers.capacity());
+            let found = futures_util::stream::iter(&homes)
+                .map(of_home)
+                .buffered(run.browsers.capacity());
             sitemaps.extend(found.collect::<Vec<_>>().await.into_iter().flatten());
         }
         let add = |url, is_trusted| self.frontier.add_listed(url, is_trusted);
@@ -83,7 +104,10 @@ impl Crawler<'_> {
     }
 
     async fn load_all(&mut self) -> io::Result<CrawlEnd> {
-        self.loader.run.progress.stage("Loading", self.frontier.waiting());
+        self.loader
+            .run
+            .progress
+            .stage("Loading", self.frontier.waiting());
         self.load_waiting().await?;
         for url in self.unreachable.keys() {
             self.frontier.put_back(url);
@@ -91,21 +115,38 @@ impl Crawler<'_> {
         self.load_waiting().await?;
         for (url, visit) in std::mem::take(&mut self.unreachable) {
             self.frontier.finish(&url, &PageLinks::default());
-            self.done.push(self.loader.keep(visit, &PageLinks::default())?);
+            self.done
+                .push(self.loader.keep(visit, &PageLinks::default())?);
         }
-        let stopped_by = if self.frontier.waiting() > 0 { self.reached_limit(self.done.len()) } else { None };
+        let stopped_by = if self.frontier.waiting() > 0 {
+            self.reached_limit(self.done.len())
+        } else {
+            None
+        };
         let left_out = self.frontier.unvisited().map(|(url, reason)| {
-            let reason = reason.map(String::from).or(stopped_by.map(|limit| format!("the crawl had reached {limit}")));
-            Missing { url: url.to_string(), reason: reason.unwrap_or_default() }
+            let reason = reason
+                .map(String::from)
+                .or(stopped_by.map(|limit| format!("the crawl had reached {limit}")));
+            Missing {
+                url: url.to_string(),
+                reason: reason.unwrap_or_default(),
+            }
         });
-        Ok(CrawlEnd { stopped_by, left_out: left_out.collect() })
+        Ok(CrawlEnd {
+            stopped_by,
+            left_out: left_out.collect(),
+        })
     }
 
     fn reached_limit(&self, pages: usize) -> Option<Limit> {
         let run = self.loader.run;
         if self.crawl.max_pages.is_some_and(|most| pages >= most) {
             Some(Limit::Pages)
-        } else if self.crawl.max_bytes.is_some_and(|most| run.origin().fetched_bytes() >= most) {
+        } else if self
+            .crawl
+            .max_bytes
+            .is_some_and(|most| run.origin().fetched_bytes() >= most)
+        {
             Some(Limit::Bytes)
         } else {
             run.is_out_of_time().then_some(Limit::Time)

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
 use leanwarc_crawler::{
-    Arrived, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots, Role, Stop, Use,
-    is_page,
+    Arrived, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots,
+    Role, Stop, Use, is_page,
 };
 use leanwarc_eval::Status;
 use url::Url;
@@ -46,10 +46,13 @@ pub(crate) struct PageFetcher<'a> {
 /// What is wrong with a page's document, if anything.
 fn fault_of(document: &Record) -> Option<String> {
     match document.status() {
-        Some(status) if document.is_server_failure() => {
-            Some(format!("the server answers {status}; it is archived as that"))
-        }
-        _ => Some(format!("only a part of it is archived: {}", cut_because(document)?)),
+        Some(status) if document.is_server_failure() => Some(format!(
+            "the server answers {status}; it is archived as that"
+        )),
+        _ => Some(format!(
+            "only a part of it is archived: {}",
+            cut_because(document)?
+        )),
     }
 }
 
@@ -78,33 +81,57 @@ impl<'a> PageFetcher<'a> {
         if let Some(document) = visit.facts.document {
             self.note_document(page, document)?;
         }
-        let Some(source) = LinkSource::new(page, &visit.cookies) else { return Ok(()) };
+        let Some(source) = LinkSource::new(page, &visit.cookies) else {
+            return Ok(());
+        };
         self.cookies.insert(page, &visit.cookies)?;
-        for (url, _) in links.links.iter().chain(&links.forward).filter(|(url, _)| source.has_cookies_for(url)) {
-            self.link_sources.get_or_insert_with(&fingerprint(url), || Ok(page.clone()))?;
+        for (url, _) in links
+            .links
+            .iter()
+            .chain(&links.forward)
+            .filter(|(url, _)| source.has_cookies_for(url))
+        {
+            self.link_sources
+                .get_or_insert_with(&fingerprint(url), || Ok(page.clone()))?;
         }
         Ok(())
     }
 
     fn note_document(&self, page: &Url, document: RecordId) -> io::Result<()> {
         if let Some(url) = self.loader.run.recording().record(document)?.url() {
-            self.documents.get_or_insert_with(&with_fragment(&url, page), || Ok((page.clone(), document)))?;
+            self.documents
+                .get_or_insert_with(&with_fragment(&url, page), || Ok((page.clone(), document)))?;
         }
         Ok(())
     }
 
     fn link_source(&self, url: &Url) -> io::Result<Option<Arc<LinkSource>>> {
-        let Some(page) = self.link_sources.get(&fingerprint(url))? else { return Ok(None) };
-        Ok(self.cookies.get(&page)?.and_then(|cookies| LinkSource::new(&page, &cookies)))
+        let Some(page) = self.link_sources.get(&fingerprint(url))? else {
+            return Ok(None);
+        };
+        Ok(self
+            .cookies
+            .get(&page)?
+            .and_then(|cookies| LinkSource::new(&page, &cookies)))
     }
 
     pub async fn fetch(&self, worker: Worker, entry: &Entry) -> io::Result<PageOutcome> {
         let run = self.loader.run;
-        let mut facts = PageFacts::new(Page { url: entry.url.clone(), date: Timestamp::now() }, None);
-        let fetcher = Fetcher::new(&run.crawl, facts.page.clone()).linked_from(self.link_source(&entry.url)?);
+        let mut facts = PageFacts::new(
+            Page {
+                url: entry.url.clone(),
+                date: Timestamp::now(),
+            },
+            None,
+        );
+        let fetcher =
+            Fetcher::new(&run.crawl, facts.page.clone()).linked_from(self.link_source(&entry.url)?);
         // Set if the page leads to a document that another page has loaded.
         let known = OnceLock::new();
-        let check = async |url: &Url, is_trusted| match self.documents.get(&with_fragment(url, &entry.url)).transpose()
+        let check = async |url: &Url, is_trusted| match self
+            .documents
+            .get(&with_fragment(url, &entry.url))
+            .transpose()
         {
             Some(found) => {
                 known.get_or_init(|| found);
@@ -127,13 +154,22 @@ impl<'a> PageFetcher<'a> {
             (_, Some((page, document))) => {
                 facts.document = Some(document);
                 facts.fault = fault_of(&run.recording().record(document)?);
-                let links = PageLinks { forward: Some((page, false)), ..PageLinks::default() };
+                let links = PageLinks {
+                    forward: Some((page, false)),
+                    ..PageLinks::default()
+                };
                 PageOutcome::Loaded(FirstVisit::new(facts), links)
             }
             (Err(Stop::Refused(reason)), _) => PageOutcome::LeftOut(reason),
             (Err(Stop::Failed(cause)), _) => {
-                let failure = Some((Status::Failed, format!("cannot get it: {cause}. Check the URL and the network")));
-                PageOutcome::Unreachable(FirstVisit { failure, ..FirstVisit::new(facts) })
+                let failure = Some((
+                    Status::Failed,
+                    format!("cannot get it: {cause}. Check the URL and the network"),
+                ));
+                PageOutcome::Unreachable(FirstVisit {
+                    failure,
+                    ..FirstVisit::new(facts)
+                })
             }
         };
         run.origin().finish(&entry.url).await;
@@ -144,8 +180,16 @@ impl<'a> PageFetcher<'a> {
     async fn check(&self, entry: &Entry, url: &Url, is_trusted: bool) -> Result<(), Stop> {
         let is_redirect = with_fragment(url, &entry.url) != entry.url;
         let refuse = |reason: String| {
-            let reason = if is_redirect { format!("it redirects to {url}: {reason}") } else { reason };
-            Err(if entry.is_seed && is_redirect { Stop::Failed(reason) } else { Stop::Refused(reason) })
+            let reason = if is_redirect {
+                format!("it redirects to {url}: {reason}")
+            } else {
+                reason
+            };
+            Err(if entry.is_seed && is_redirect {
+                Stop::Failed(reason)
+            } else {
+                Stop::Refused(reason)
+            })
         };
         if let Some(reason) = self.loader.run.origin().prohibition(url) {
             return refuse(reason);
@@ -159,7 +203,11 @@ impl<'a> PageFetcher<'a> {
         if self.crawl.scope.excludes(url) {
             return refuse("--exclude matches it".into());
         }
-        match if self.crawl.obeys_robots { self.robots.check(url, is_trusted).await } else { Ok(()) } {
+        match if self.crawl.obeys_robots {
+            self.robots.check(url, is_trusted).await
+        } else {
+            Ok(())
+        } {
             Err(Stop::Refused(reason)) => refuse(reason),
             outcome => outcome,
         }
@@ -184,7 +232,10 @@ impl<'a> PageFetcher<'a> {
                     "its coding is damaged or unknown, so it is archived as it was sent, without its parts".into(),
                 );
             }
-            return Ok(PageOutcome::Loaded(FirstVisit::new(facts), PageLinks::default()));
+            return Ok(PageOutcome::Loaded(
+                FirstVisit::new(facts),
+                PageLinks::default(),
+            ));
         }
         let mut visit = if self.crawl.uses_browser {
             let mut worker = match worker {
@@ -207,7 +258,11 @@ impl<'a> PageFetcher<'a> {
         fetcher: &Fetcher<'_>,
         arrived: &Arrived,
     ) -> io::Result<PageLinks> {
-        let mut named: Vec<_> = visit.seen.iter_mut().flat_map(|seen| std::mem::take(&mut seen.references)).collect();
+        let mut named: Vec<_> = visit
+            .seen
+            .iter_mut()
+            .flat_map(|seen| std::mem::take(&mut seen.references))
+            .collect();
         if visit.facts.is_shown {
             named.retain(|named| !matches!(named.role, Role::Script | Role::Frame));
             named.extend(fetcher.read_refresh(arrived)?);
@@ -216,17 +271,51 @@ impl<'a> PageFetcher<'a> {
             (visit.facts.title, named) = fetcher.read_markup(arrived)?;
             visit.cookies = fetcher.cookies()?;
         }
-        let refresh = named.iter().find(|named| named.role == Role::Forward).map(|named| named.url.clone());
-        let forward = visit.facts.leads_to.clone().or(refresh).map(|url| (url, arrived.is_trusted));
+        let refresh = named
+            .iter()
+            .find(|named| named.role == Role::Forward)
+            .map(|named| named.url.clone());
+        let forward = visit
+            .facts
+            .leads_to
+            .clone()
+            .or(refresh)
+            .map(|url| (url, arrived.is_trusted));
 
-        let served = visit.served().map(|(id, _)| id).sorted().chain([arrived.id]);
-        let parts = self.loader.run.fetch_parts(&visit.facts.page, served, named, self.loader.policy.blocks()).await?;
+        let served = visit
+            .served()
+            .map(|(id, _)| id)
+            .sorted()
+            .chain([arrived.id]);
+        let parts = self
+            .loader
+            .run
+            .fetch_parts(
+                &visit.facts.page,
+                served,
+                named,
+                self.loader.policy.blocks(),
+            )
+            .await?;
         visit.facts.missing = parts.missing;
         if !self.crawl.uses_browser {
-            let served = parts.got.into_iter().map(|id| (id, Use::Other)).chain([(arrived.id, Use::Page)]);
-            visit.seen.push(Observation { served: served.collect(), ..Observation::default() });
+            let served = parts
+                .got
+                .into_iter()
+                .map(|id| (id, Use::Other))
+                .chain([(arrived.id, Use::Page)]);
+            visit.seen.push(Observation {
+                served: served.collect(),
+                ..Observation::default()
+            });
         }
-        let links = parts.links.into_iter().map(|link| (link.url, link.is_trusted));
-        Ok(PageLinks { links: links.unique().collect(), forward })
+        let links = parts
+            .links
+            .into_iter()
+            .map(|link| (link.url, link.is_trusted));
+        Ok(PageLinks {
+            links: links.unique().collect(),
+            forward,
+        })
     }
 }

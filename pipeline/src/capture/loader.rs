@@ -28,8 +28,12 @@ impl Loader<'_> {
         self.checkpoint.save_first_visit(&visit, links)?;
         let row = self.row_of(visit)?;
         let (status, reason) = row.outcome();
-        let http_status = row.document(self.run.recording())?.and_then(|document| document.status());
-        self.run.progress.loaded(row.url(), status, http_status, reason);
+        let http_status = row
+            .document(self.run.recording())?
+            .and_then(|document| document.status());
+        self.run
+            .progress
+            .loaded(row.url(), status, http_status, reason);
         Ok(row)
     }
 
@@ -37,8 +41,17 @@ impl Loader<'_> {
     pub fn row_of(&self, visit: FirstVisit) -> io::Result<PageRow> {
         let row = PageRow::after(visit, self.run.store())?;
         // A document that no browser shows is a download, or has failed.
-        let download = if row.facts.is_shown { None } else { row.facts.document };
-        self.run.announce_used(row.served.iter().copied().chain(download.map(|id| (id, Use::Other))));
+        let download = if row.facts.is_shown {
+            None
+        } else {
+            row.facts.document
+        };
+        self.run.announce_used(
+            row.served
+                .iter()
+                .copied()
+                .chain(download.map(|id| (id, Use::Other))),
+        );
         Ok(row)
     }
 }

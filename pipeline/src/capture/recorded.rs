@@ -24,7 +24,11 @@ fn remove_parts(guesses: &mut Vec<PageRow>, pages: &[PageRow], origin: &Origin) 
     for row in pages.iter().chain(guesses.iter()) {
         let own = row.facts.document.map(content).transpose()?;
         for seen in row.observations_with_trials(&origin.store) {
-            for (id, _) in seen?.served.into_iter().filter(|(_, purpose)| *purpose == Use::Frame) {
+            for (id, _) in seen?
+                .served
+                .into_iter()
+                .filter(|(_, purpose)| *purpose == Use::Frame)
+            {
                 frames.extend(Some(content(id)?).filter(|frame| own != Some(*frame)));
             }
         }
@@ -59,12 +63,18 @@ async fn load_each(
         *row = loader.keep(visit, &PageLinks::default())?;
         io::Result::Ok(())
     };
-    run.browsers.map(stage, run.progress, unvisited, job).await?;
+    run.browsers
+        .map(stage, run.progress, unvisited, job)
+        .await?;
     Ok(())
 }
 
 /// `stage` is the name that progress is told.
-pub(crate) async fn load_recorded(loader: &Loader<'_>, stage: &str, found: FoundPages) -> io::Result<PageTable> {
+pub(crate) async fn load_recorded(
+    loader: &Loader<'_>,
+    stage: &str,
+    found: FoundPages,
+) -> io::Result<PageTable> {
     let origin = loader.run.origin();
     let saved = loader.checkpoint.take_first_visits().into_iter();
     let mut saved = saved.map(|visit| (visit.page.clone(), visit)).collect();

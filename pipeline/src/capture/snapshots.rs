@@ -19,33 +19,69 @@ fn is_complete(snapshot: Snapshot, crawl: &Crawl, store: &Store) -> io::Result<b
     Ok((!crawl.screenshots || has(snapshot.picture)?) && (!crawl.text || has(snapshot.text)?))
 }
 
-pub(crate) async fn take_snapshots(crawl: &Crawl, loader: &Loader<'_>, pages: &mut PageTable) -> io::Result<()> {
+pub(crate) async fn take_snapshots(
+    crawl: &Crawl,
+    loader: &Loader<'_>,
+    pages: &mut PageTable,
+) -> io::Result<()> {
     if !crawl.screenshots && !crawl.text {
         return Ok(());
     }
-    let Loader { run, policy, checkpoint } = *loader;
-    let options = VisitOptions { reach: Reach::Recorded, ..policy.visit_options(run) };
+    let Loader {
+        run,
+        policy,
+        checkpoint,
+    } = *loader;
+    let options = VisitOptions {
+        reach: Reach::Recorded,
+        ..policy.visit_options(run)
+    };
     let take = async |worker: &mut Worker, page: &Page| {
         let sink = ObservationSink::default();
-        let visit =
-            async |browser: &mut _| portray(browser, &run.crawl, page, options.clone(), crawl.screenshots, &sink).await;
+        let visit = async |browser: &mut _| {
+            portray(
+                browser,
+                &run.crawl,
+                page,
+                options.clone(),
+                crawl.screenshots,
+                &sink,
+            )
+            .await
+        };
         let mut snapshot = Snapshot::default();
         match worker.visit(visit).await {
             Ok(portrait) => {
-                snapshot.picture = portrait.picture.map(|picture| run.store().put(&picture)).transpose()?;
-                snapshot.text = crawl.text.then(|| run.store().put(portrait.text.as_bytes())).transpose()?;
+                snapshot.picture = portrait
+                    .picture
+                    .map(|picture| run.store().put(&picture))
+                    .transpose()?;
+                snapshot.text = crawl
+                    .text
+                    .then(|| run.store().put(portrait.text.as_bytes()))
+                    .transpose()?;
             }
-            Err(error) => run.progress.warn(&format!("{} has no screenshot or text: {error}", page.url)),
+            Err(error) => run
+                .progress
+                .warn(&format!("{} has no screenshot or text: {error}", page.url)),
         }
         checkpoint.save_snapshot(page, &snapshot)?;
         io::Result::Ok(snapshot)
     };
-    let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| match checkpoint.take_snapshot(&row.facts.page) {
+    let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| match checkpoint
+        .take_snapshot(&row.facts.page)
+    {
         Some(saved) if is_complete(saved, crawl, run.store())? => io::Result::Ok((at, saved)),
         _ => Ok((at, take(&mut worker, &row.facts.page).await?)),
     };
-    let browsers = if crawl.screenshots { run.browsers.drawing() } else { run.browsers.clone() };
-    let taken = browsers.map("Taking portraits", run.progress, pages.shown(), job).await?;
+    let browsers = if crawl.screenshots {
+        run.browsers.drawing()
+    } else {
+        run.browsers.clone()
+    };
+    let taken = browsers
+        .map("Taking portraits", run.progress, pages.shown(), job)
+        .await?;
     for (at, snapshot) in taken {
         pages.set_snapshot(at, snapshot);
     }

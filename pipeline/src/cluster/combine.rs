@@ -6,7 +6,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
-use leanwarc_archive::{BUILDS_ON_NAME, Index, Saved, Store, fingerprint, note_builds_on, write_wacz, write_whole};
+use leanwarc_archive::{
+    BUILDS_ON_NAME, Index, Saved, Store, fingerprint, note_builds_on, write_wacz, write_whole,
+};
 use leanwarc_eval::{Report, Status, Storage};
 use leanwarc_replay::reported_pages;
 use serde::Serialize;
@@ -48,12 +50,21 @@ struct Rows {
 /// The shards' files stay until the end, so that a process which is stopped loses nothing.
 fn link(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().into_iter().try_for_each(fs::create_dir_all)?;
-    fs::hard_link(from, to).or_else(|_| write_whole(to, |out| io::copy(&mut File::open(from)?, out).map(drop)))
+    fs::hard_link(from, to)
+        .or_else(|_| write_whole(to, |out| io::copy(&mut File::open(from)?, out).map(drop)))
 }
 
 impl Rows {
-    fn put(&mut self, field: &'static str, rows: &mut Vec<impl Serialize>, store: &Store) -> io::Result<()> {
-        let rows: Vec<_> = std::mem::take(rows).iter().map(serde_json::to_string).try_collect()?;
+    fn put(
+        &mut self,
+        field: &'static str,
+        rows: &mut Vec<impl Serialize>,
+        store: &Store,
+    ) -> io::Result<()> {
+        let rows: Vec<_> = std::mem::take(rows)
+            .iter()
+            .map(serde_json::to_string)
+            .try_collect()?;
         let parts = self.fields.entry(field).or_default();
         if !rows.is_empty() {
             parts.push(store.save(&rows.join(",\n"))?);
@@ -66,16 +77,28 @@ impl Rows {
         let mut places = Vec::new();
         report.scripts.retain(|row| {
             let count = self.scripts.len();
-            places.push(*self.scripts.entry(fingerprint((&row.digest, row.inline))).or_insert(count));
+            places.push(
+                *self
+                    .scripts
+                    .entry(fingerprint((&row.digest, row.inline)))
+                    .or_insert(count),
+            );
             self.scripts.len() > count
         });
         for page in &mut report.pages {
             self.pages += 1;
-            page.scripts.iter_mut().for_each(|place| *place = places.get(*place).copied().unwrap_or_default());
-            page.dropped.iter_mut().for_each(|place| *place += self.dropped);
+            page.scripts
+                .iter_mut()
+                .for_each(|place| *place = places.get(*place).copied().unwrap_or_default());
+            page.dropped
+                .iter_mut()
+                .for_each(|place| *place += self.dropped);
             for file in page.screenshot.iter_mut().chain(&mut page.text) {
-                let name =
-                    format!("{SNAPSHOTS_FOLDER}/{:06}.{}", self.pages, file.rsplit('.').next().unwrap_or_default());
+                let name = format!(
+                    "{SNAPSHOTS_FOLDER}/{:06}.{}",
+                    self.pages,
+                    file.rsplit('.').next().unwrap_or_default()
+                );
                 link(&dir.join(&*file), &output.dir.join(&name))?;
                 *file = name;
             }
@@ -93,7 +116,12 @@ impl Rows {
 
     /// Writes `report` with these rows.
     fn write(&self, report: &Report, store: &Store, out: &mut dyn Write) -> io::Result<()> {
-        for (at, (name, value)) in serde_json::to_value(report)?.as_object().into_iter().flatten().enumerate() {
+        for (at, (name, value)) in serde_json::to_value(report)?
+            .as_object()
+            .into_iter()
+            .flatten()
+            .enumerate()
+        {
             write!(out, "{}\n\"{name}\": ", if at == 0 { "{" } else { "," })?;
             let Some(parts) = self.fields.get(name.as_str()) else {
                 write!(out, "{value:#}")?;
@@ -101,7 +129,12 @@ impl Rows {
             };
             write!(out, "[")?;
             for (at, part) in parts.iter().enumerate() {
-                write!(out, "{}\n{}", if at == 0 { "" } else { "," }, store.load(*part)?)?;
+                write!(
+                    out,
+                    "{}\n{}",
+                    if at == 0 { "" } else { "," },
+                    store.load(*part)?
+                )?;
             }
             write!(out, "\n]")?;
         }
@@ -115,7 +148,9 @@ impl Cluster {
         let mut output = Output::lock(&self.dir)?;
         output.is_resumable = true;
         self.check_done(Phase::Write)?;
-        let dirs: Vec<_> = (0..self.plan.shards).map(|index| self.folder().shard(index)).collect();
+        let dirs: Vec<_> = (0..self.plan.shards)
+            .map(|index| self.folder().shard(index))
+            .collect();
         let folder = output.path(ARCHIVE_NAME)?;
         let index_path = output.path(INDEX_NAME)?;
         let mut warcs = Vec::new();
@@ -128,19 +163,35 @@ impl Cluster {
             index.add_sorted(File::open(dir.join(INDEX_NAME))?)?;
         }
         index.finish()?;
-        verdicts::merge(&Vec::from_iter(dirs.iter().map(|dir| dir.join(VERDICTS_NAME))), &output.path(VERDICTS_NAME)?)?;
+        verdicts::merge(
+            &Vec::from_iter(dirs.iter().map(|dir| dir.join(VERDICTS_NAME))),
+            &output.path(VERDICTS_NAME)?,
+        )?;
         output.path(BUILDS_ON_NAME)?;
-        options.since.iter().try_for_each(|earlier| note_builds_on(&self.dir, earlier))?;
+        options
+            .since
+            .iter()
+            .try_for_each(|earlier| note_builds_on(&self.dir, earlier))?;
         if let Some(path) = &options.remainder {
-            let path = path.strip_prefix(&options.output).map_or_else(|_| path.clone(), |name| self.dir.join(name));
+            let path = path
+                .strip_prefix(&options.output)
+                .map_or_else(|_| path.clone(), |name| self.dir.join(name));
             write_whole(&path, |out| {
-                dirs.iter().try_for_each(|dir| io::copy(&mut File::open(dir.join(REMAINDER_NAME))?, out).map(drop))
+                dirs.iter().try_for_each(|dir| {
+                    io::copy(&mut File::open(dir.join(REMAINDER_NAME))?, out).map(drop)
+                })
             })?;
         }
         let combined = self.write_report(&mut output)?;
         if options.wacz {
             let pages: Vec<_> = dirs.iter().map(|dir| reported_pages(dir)).try_collect()?;
-            write_wacz(&output.path("archive.wacz")?, &warcs, &index_path, &pages.concat(), SOFTWARE)?;
+            write_wacz(
+                &output.path("archive.wacz")?,
+                &warcs,
+                &index_path,
+                &pages.concat(),
+                SOFTWARE,
+            )?;
         }
         output.finish()?;
         Ok(combined)
@@ -155,7 +206,9 @@ impl Cluster {
         let reports = output.path(REPORTS)?;
         for dir in (0..self.plan.shards).map(|index| self.folder().shard(index)) {
             let mut report: Report = read_report(&dir)?;
-            pages.iter_mut().for_each(|(count, status)| *count += report.count(*status));
+            pages
+                .iter_mut()
+                .for_each(|(count, status)| *count += report.count(*status));
             has_failures |= report.has_failures();
             rows.take(&mut report, &dir, output)?;
             match &mut all {
@@ -167,7 +220,9 @@ impl Cluster {
             }
         }
         let all = all.ok_or(Error::NoInput)?;
-        write_whole(&output.path("report.json")?, |out| rows.write(&all, &output.store, out))?;
+        write_whole(&output.path("report.json")?, |out| {
+            rows.write(&all, &output.store, out)
+        })?;
         let html = if rows.pages <= MAX_SHOWN_PAGES {
             read_report::<Report>(&self.dir)?.to_html()?
         } else {
@@ -176,12 +231,21 @@ impl Cluster {
                 rows.pages
             );
             for index in 0..self.plan.shards {
-                link(&self.folder().shard(index).join("report.html"), &reports.join(format!("{index}.html")))?;
+                link(
+                    &self.folder().shard(index).join("report.html"),
+                    &reports.join(format!("{index}.html")),
+                )?;
                 list += &format!("\n<a href={REPORTS}/{index}.html>{index}</a>");
             }
             list
         };
-        write_whole(&output.path("report.html")?, |out| out.write_all(html.as_bytes()))?;
-        Ok(Combined { pages, storage: all.storage, has_failures })
+        write_whole(&output.path("report.html")?, |out| {
+            out.write_all(html.as_bytes())
+        })?;
+        Ok(Combined {
+            pages,
+            storage: all.storage,
+            has_failures,
+        })
     }
 }

@@ -15,15 +15,19 @@ pub(super) type Units = BTreeMap<String, u64>;
 
 /// The domain that a host is registered under.
 fn registered_domain(url: &Url) -> &str {
-    url.domain().and_then(psl::domain_str).or(url.host_str()).unwrap_or_default()
+    url.domain()
+        .and_then(psl::domain_str)
+        .or(url.host_str())
+        .unwrap_or_default()
 }
 
 pub(super) fn units(source: &Source, options: &Options) -> Units {
     let mut units = Units::new();
     match source {
-        Source::Live(crawl) => {
-            crawl.seeds.iter().for_each(|seed| *units.entry(registered_domain(seed).into()).or_default() += 1)
-        }
+        Source::Live(crawl) => crawl
+            .seeds
+            .iter()
+            .for_each(|seed| *units.entry(registered_domain(seed).into()).or_default() += 1),
         Source::Archives { files, .. } => units.extend(files.iter().map(|path| {
             (
                 path.display().to_string(),
@@ -44,8 +48,10 @@ pub(super) fn digest(units: &Units, options: &Options) -> Digest {
 
 /// The units of one shard. Each goes to the shard that has the least so far, the heaviest first.
 fn units_of(units: &Units, index: u32, shards: u32) -> HashSet<&str> {
-    let (mut loads, mut units): (BinaryHeap<_>, Vec<_>) =
-        ((0..shards).map(|shard| Reverse((0, shard))).collect(), units.iter().collect());
+    let (mut loads, mut units): (BinaryHeap<_>, Vec<_>) = (
+        (0..shards).map(|shard| Reverse((0, shard))).collect(),
+        units.iter().collect(),
+    );
     units.sort_by_key(|(_, weight)| Reverse(**weight));
     let own = units.into_iter().filter(|(_, weight)| {
         let Reverse((load, shard)) = loads.pop().unwrap_or_default();
@@ -59,17 +65,34 @@ pub(super) fn part(source: &Source, units: &Units, index: u32, shards: u32) -> S
     let own = units_of(units, index, shards);
     match source {
         Source::Live(crawl) => {
-            let seeds: Vec<_> =
-                crawl.seeds.iter().filter(|seed| own.contains(registered_domain(seed))).cloned().collect();
+            let seeds: Vec<_> = crawl
+                .seeds
+                .iter()
+                .filter(|seed| own.contains(registered_domain(seed)))
+                .cloned()
+                .collect();
             // A sitemap may lie on a host of no seed, and list the pages of any.
-            let is_ours =
-                |url: &&Url| own.contains(registered_domain(url)) || !units.contains_key(registered_domain(url));
+            let is_ours = |url: &&Url| {
+                own.contains(registered_domain(url)) || !units.contains_key(registered_domain(url))
+            };
             let sitemaps = crawl.sitemaps.iter().filter(is_ours).cloned().collect();
-            Source::Live(Box::new(Crawl { scope: crawl.scope.around(&seeds), seeds, sitemaps, ..Crawl::clone(crawl) }))
+            Source::Live(Box::new(Crawl {
+                scope: crawl.scope.around(&seeds),
+                seeds,
+                sitemaps,
+                ..Crawl::clone(crawl)
+            }))
         }
         Source::Archives { files, pages } => {
-            let files = files.iter().filter(|path| own.contains(&*path.display().to_string())).cloned().collect();
-            Source::Archives { files, pages: pages.clone() }
+            let files = files
+                .iter()
+                .filter(|path| own.contains(&*path.display().to_string()))
+                .cloned()
+                .collect();
+            Source::Archives {
+                files,
+                pages: pages.clone(),
+            }
         }
     }
 }
@@ -81,11 +104,24 @@ mod tests {
     #[test]
     fn a_site_is_in_one_shard_and_shards_weigh_alike() {
         let site = |url: &str| registered_domain(&url.parse().unwrap()).to_owned();
-        assert_eq!(site("https://a.b.example.co.uk:8/"), site("http://example.co.uk/x"));
+        assert_eq!(
+            site("https://a.b.example.co.uk:8/"),
+            site("http://example.co.uk/x")
+        );
         assert_ne!(site("https://a.co.uk/"), site("https://b.co.uk/"));
         assert_ne!(site("http://10.0.0.1/"), site("http://11.0.0.1/"));
-        let units: Units = (1..=20).map(|weight| (weight.to_string(), weight)).collect();
-        let loads = [0, 1, 2].map(|index| units_of(&units, index, 3).iter().map(|name| units[*name]).sum::<u64>());
-        assert!(loads.iter().sum::<u64>() == 210 && loads.iter().all(|load| load.abs_diff(70) <= 2), "{loads:?}");
+        let units: Units = (1..=20)
+            .map(|weight| (weight.to_string(), weight))
+            .collect();
+        let loads = [0, 1, 2].map(|index| {
+            units_of(&units, index, 3)
+                .iter()
+                .map(|name| units[*name])
+                .sum::<u64>()
+        });
+        assert!(
+            loads.iter().sum::<u64>() == 210 && loads.iter().all(|load| load.abs_diff(70) <= 2),
+            "{loads:?}"
+        );
     }
 }

@@ -19,7 +19,8 @@ use crate::run::shard::Shard;
 use crate::run::start::Job;
 use crate::state::finished::finished_with_failures;
 use crate::state::output::{
-    FETCHED_NAME, Output, PLAN_NAME, REMAINDER_NAME, STEPS_NAME, WORK_NAME, read_versioned, write_json,
+    FETCHED_NAME, Output, PLAN_NAME, REMAINDER_NAME, STEPS_NAME, WORK_NAME, read_versioned,
+    write_json,
 };
 use crate::state::verdicts;
 
@@ -50,10 +51,17 @@ pub struct Cluster {
 impl Cluster {
     /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer than `shards`
     /// if there are fewer sites or inputs.
-    pub fn create(source: &Source, options: &Options, shards: u32, command: Vec<String>) -> Result<Self, Error> {
+    pub fn create(
+        source: &Source,
+        options: &Options,
+        shards: u32,
+        command: Vec<String>,
+    ) -> Result<Self, Error> {
         let dir = &options.output;
         let units = divide::units(source, options);
-        let shards = shards.min(units.len().try_into().unwrap_or(u32::MAX)).max(1);
+        let shards = shards
+            .min(units.len().try_into().unwrap_or(u32::MAX))
+            .max(1);
         let plan = ClusterPlan {
             version: VERSION,
             shards,
@@ -62,9 +70,14 @@ impl Cluster {
             source: divide::digest(&units, options),
         };
         if !dir.join(WORK_NAME).join(PLAN_NAME).exists() {
-            options.since.iter().try_for_each(|since| Earlier::open(since, dir).map(drop))?;
-            if let Some(path) =
-                options.remainder.as_ref().filter(|path| path.symlink_metadata().is_ok() && !path.starts_with(dir))
+            options
+                .since
+                .iter()
+                .try_for_each(|since| Earlier::open(since, dir).map(drop))?;
+            if let Some(path) = options
+                .remainder
+                .as_ref()
+                .filter(|path| path.symlink_metadata().is_ok() && !path.starts_with(dir))
             {
                 return Err(Error::RemainderExists(path.clone()));
             }
@@ -85,11 +98,17 @@ impl Cluster {
     pub fn open(dir: &Path) -> Result<Self, Error> {
         let unusable = |cause: String| Error::Cluster(dir.into(), cause);
         let bytes = fs::read(dir.join(WORK_NAME).join(PLAN_NAME));
-        let bytes = bytes
-            .map_err(|fault| unusable(format!("no run is planned here ({fault}). Start with leanwarc cluster plan")))?;
+        let bytes = bytes.map_err(|fault| {
+            unusable(format!(
+                "no run is planned here ({fault}). Start with leanwarc cluster plan"
+            ))
+        })?;
         let plan = read_versioned(&bytes, VERSION.into())
             .map_err(|fault| unusable(format!("its plan cannot be used: {fault}")))?;
-        Ok(Self { dir: dir.canonicalize()?, plan })
+        Ok(Self {
+            dir: dir.canonicalize()?,
+            plan,
+        })
     }
 
     fn refusal(&self, cause: impl Into<String>) -> Error {
@@ -110,14 +129,18 @@ impl Cluster {
 
     /// The shards that have yet to do `phase`.
     pub fn behind(&self, phase: Phase) -> Vec<u32> {
-        (0..self.plan.shards).filter(|index| !self.has_done(phase, *index)).collect()
+        (0..self.plan.shards)
+            .filter(|index| !self.has_done(phase, *index))
+            .collect()
     }
 
     /// A number that grows whenever a shard saves a response or a visit, and so shows that a task has got on.
     pub fn saved_bytes(&self) -> u64 {
         let work = (0..self.plan.shards).map(|index| self.folder().shard(index).join(WORK_NAME));
         let journals = work.flat_map(|work| [STEPS_NAME, FETCHED_NAME].map(|name| work.join(name)));
-        journals.filter_map(|journal| Some(journal.metadata().ok()?.len())).sum()
+        journals
+            .filter_map(|journal| Some(journal.metadata().ok()?.len()))
+            .sum()
     }
 
     pub(super) fn check_done(&self, phase: Phase) -> Result<(), Error> {
@@ -127,13 +150,17 @@ impl Cluster {
         if count == 0 {
             Ok(())
         } else {
-            Err(self.refusal(format!("{count} of its shards have not finished {phase}. Run that for: {first}")))
+            Err(self.refusal(format!(
+                "{count} of its shards have not finished {phase}. Run that for: {first}"
+            )))
         }
     }
 
     /// The first phase that some shard has yet to do, or that has yet to be merged.
     pub fn next_phase(&self) -> Phase {
-        Phase::all().find(|phase| !self.folder().merged(*phase).exists()).unwrap_or(Phase::Write)
+        Phase::all()
+            .find(|phase| !self.folder().merged(*phase).exists())
+            .unwrap_or(Phase::Write)
     }
 
     /// Does one phase of the shard `index`, from 0, with the default limits. See [`Pipeline::run_shard`].
@@ -144,7 +171,9 @@ impl Cluster {
         options: &Options,
         progress: &dyn Progress,
     ) -> Result<bool, Error> {
-        Pipeline::default().run_shard(self, task, source, options, progress).await
+        Pipeline::default()
+            .run_shard(self, task, source, options, progress)
+            .await
     }
 
     /// Merges the verdicts of the phase that all shards have finished. `None` if that is done already.
@@ -153,12 +182,15 @@ impl Cluster {
         lock.lock()?;
         let phase = self.next_phase();
         let shards = 0..self.plan.shards;
-        if phase == Phase::Write || (phase != Phase::Screen && !shards.clone().any(|index| self.has_done(phase, index)))
+        if phase == Phase::Write
+            || (phase != Phase::Screen && !shards.clone().any(|index| self.has_done(phase, index)))
         {
             return Ok(None);
         }
         self.check_done(phase)?;
-        let shares: Vec<_> = shards.map(|index| self.folder().share(phase, index)).collect();
+        let shares: Vec<_> = shards
+            .map(|index| self.folder().share(phase, index))
+            .collect();
         verdicts::merge(&shares, &self.folder().merged(phase))
             .map_err(|fault| self.refusal(format!("cannot merge {phase}: {fault}")))?;
         Ok(Some(phase))
@@ -179,9 +211,10 @@ impl Pipeline {
             return Ok(false);
         }
         if cluster.next_phase() < phase {
-            return Err(
-                cluster.refusal(format!("{phase} cannot start before {} is done and merged", cluster.next_phase()))
-            );
+            return Err(cluster.refusal(format!(
+                "{phase} cannot start before {} is done and merged",
+                cluster.next_phase()
+            )));
         }
         let units = divide::units(source, options);
         if divide::digest(&units, options) != cluster.plan.source {
@@ -192,10 +225,30 @@ impl Pipeline {
         let folder = cluster.folder();
         fs::create_dir_all(folder.work(&phase.to_string()))?;
         let output = folder.shard(index);
-        let remainder = options.remainder.as_ref().map(|_| output.join(REMAINDER_NAME));
-        let options = &Options { output, remainder, resume: true, wacz: false, ..options.clone() };
+        let remainder = options
+            .remainder
+            .as_ref()
+            .map(|_| output.join(REMAINDER_NAME));
+        let options = &Options {
+            output,
+            remainder,
+            resume: true,
+            wacz: false,
+            ..options.clone()
+        };
         let source = &divide::part(source, &units, index, cluster.plan.shards);
-        Shard { folder, index, phase }.run(Job { pipeline: self, source, options, progress }).await?;
+        Shard {
+            folder,
+            index,
+            phase,
+        }
+        .run(Job {
+            pipeline: self,
+            source,
+            options,
+            progress,
+        })
+        .await?;
         Ok(true)
     }
 }

@@ -31,9 +31,9 @@ impl Worker {
         let mut left = TRIES_AFTER_CRASH;
         loop {
             match self.attempt(&visit).await {
-                Err(VisitError::Browser(Error::Crashed | Error::Launch { .. } | Error::Refused(..))) if left > 0 => {
-                    left -= 1
-                }
+                Err(VisitError::Browser(
+                    Error::Crashed | Error::Launch { .. } | Error::Refused(..),
+                )) if left > 0 => left -= 1,
                 Err(VisitError::Browser(Error::Hung(_))) if left > 0 => left = 0,
                 outcome => return outcome,
             }
@@ -76,8 +76,10 @@ pub(crate) struct BrowserPool {
 impl BrowserPool {
     /// Starts one browser, to learn early whether it works. The others start when they have a page.
     pub async fn start(options: &Workers) -> Result<Self, Error> {
-        let pool =
-            Self { executable: Some(Executable::find(options.browser.as_deref())?), ..Self::without_browser(options) };
+        let pool = Self {
+            executable: Some(Executable::find(options.browser.as_deref())?),
+            ..Self::without_browser(options)
+        };
         let first = pool.launch().await?;
         let product = Some(first.product().into());
         pool.idle.lock().push(first);
@@ -100,7 +102,11 @@ impl BrowserPool {
     /// Browsers that can take pictures, in place of these.
     pub fn drawing(&self) -> Self {
         self.close_idle();
-        Self { draws: true, idle: Arc::default(), ..self.clone() }
+        Self {
+            draws: true,
+            idle: Arc::default(),
+            ..self.clone()
+        }
     }
 
     /// Ends the browsers that no worker has.
@@ -110,7 +116,11 @@ impl BrowserPool {
 
     async fn launch(&self) -> Result<Browser, Error> {
         let executable = self.executable.as_ref().ok_or(Error::NotFound)?;
-        if self.draws { Browser::launch_drawing(executable).await } else { Browser::launch(executable).await }
+        if self.draws {
+            Browser::launch_drawing(executable).await
+        } else {
+            Browser::launch(executable).await
+        }
     }
 
     /// How many pages may be under way.
@@ -121,7 +131,11 @@ impl BrowserPool {
     /// Waits for a worker to be free.
     pub async fn worker(&self) -> Worker {
         let turn = Arc::clone(&self.turns).acquire_owned().await.ok();
-        Worker { pool: self.clone(), browser: self.idle.lock().pop(), _turn: turn }
+        Worker {
+            pool: self.clone(),
+            browser: self.idle.lock().pop(),
+            _turn: turn,
+        }
     }
 
     /// Runs `job` on each item as one stage, and gives the results in the items' order, or the first error.
@@ -138,7 +152,8 @@ impl BrowserPool {
             progress.stage(stage, items.len());
         }
         let job = &job;
-        let jobs = stream::iter(items).map(|(at, item)| async move { (at, job(self.worker().await, item).await) });
+        let jobs = stream::iter(items)
+            .map(|(at, item)| async move { (at, job(self.worker().await, item).await) });
         let mut jobs = jobs.buffer_unordered(self.capacity());
         let mut results = Vec::new();
         while let Some((at, result)) = jobs.next().await {

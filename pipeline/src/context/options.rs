@@ -63,7 +63,11 @@ pub enum Source {
 
 impl Source {
     pub(crate) fn crawl(&self) -> Option<&Crawl> {
-        if let Self::Live(crawl) = self { Some(crawl) } else { None }
+        if let Self::Live(crawl) = self {
+            Some(crawl)
+        } else {
+            None
+        }
     }
 }
 
@@ -145,7 +149,11 @@ impl Options {
     /// Where the run writes.
     pub(crate) fn written_paths(&self) -> Vec<&Path> {
         let others = self.remainder.iter().chain(&self.coverage);
-        [&self.output].into_iter().chain(others).map(PathBuf::as_path).collect()
+        [&self.output]
+            .into_iter()
+            .chain(others)
+            .map(PathBuf::as_path)
+            .collect()
     }
 
     /// Options that change no payload, and write no remainder.
@@ -166,7 +174,10 @@ impl Options {
             pins: false,
             wacz: false,
             remainder: None,
-            workers: Workers { browser: None, count: NonZeroUsize::MIN },
+            workers: Workers {
+                browser: None,
+                count: NonZeroUsize::MIN,
+            },
             parser: Parser::InProcess,
         }
     }

@@ -13,7 +13,10 @@ impl Pipeline {
     /// Sets how many bytes an input may unpack to, beyond 200 times its size. By default that is 1 GiB.
     #[must_use]
     pub fn with_max_unpacked(self, bytes: u64) -> Self {
-        Self { max_unpacked: Some(bytes), ..self }
+        Self {
+            max_unpacked: Some(bytes),
+            ..self
+        }
     }
 
     /// Sets the mirrored sites that a run on archives, and a conversion, read beside their files.

@@ -21,7 +21,14 @@ pub trait Progress: Sync {
     /// The stage has found out that it has so many steps left.
     fn expect(&self, _steps: usize) {}
     /// A page has had its first visit.
-    fn loaded(&self, _url: &Url, _status: Status, _http_status: Option<u16>, _reason: Option<&str>) {}
+    fn loaded(
+        &self,
+        _url: &Url,
+        _status: Status,
+        _http_status: Option<u16>,
+        _reason: Option<&str>,
+    ) {
+    }
     /// Something went wrong that does not end the run.
     fn warn(&self, message: &str);
 }

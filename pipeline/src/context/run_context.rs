@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use leanwarc_archive::Store;
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording, Reference, Use,
+    BlockPolicy, CrawlContext, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording, Reference,
+    Use,
 };
 
 use crate::context::browsers::BrowserPool;
@@ -52,7 +53,8 @@ impl RunContext<'_> {
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Tells the writer of responses that a page needs. No filter can drop those, so some can be written now.

@@ -70,17 +70,32 @@ impl Evaluator<'_> {
         own_drops: &Drops,
         output: &mut Output,
     ) -> io::Result<Vec<ArmStorage>> {
-        let WrittenArchive { decisions, drafts, sink, .. } = self.subject.written;
+        let WrittenArchive {
+            decisions,
+            drafts,
+            sink,
+            ..
+        } = self.subject.written;
         let home = output.path(FOLDER)?;
         let sizer = ScriptSizer::new(self.run.store());
         let ledger = Ledger::new(self.run.origin(), &drafts.originals, self.subject.pages)?;
         let tally = |sink: &FinishedSink| {
             let undeduped_sizes = &sink.weigh_undeduped()?;
-            ledger.tally(&Weighed { undeduped_sizes, ..Weighed::written(sink) }, &sizer)
+            ledger.tally(
+                &Weighed {
+                    undeduped_sizes,
+                    ..Weighed::written(sink)
+                },
+                &sizer,
+            )
         };
         let write = |arm: Arm, draft: &Draft| {
             let stored = tally(&self.write_arm(arm, draft, &home.join(arm.name()))?)?;
-            io::Result::Ok(ArmStorage { arm, folder: format!("{FOLDER}/{}/{ARCHIVE_NAME}", arm.name()), stored })
+            io::Result::Ok(ArmStorage {
+                arm,
+                folder: format!("{FOLDER}/{}/{ARCHIVE_NAME}", arm.name()),
+                stored,
+            })
         };
         let as_read = drafts.all()[AS_READ];
         let without = |drops: &Drops| {
@@ -97,18 +112,36 @@ impl Evaluator<'_> {
         let baseline = write(Arm::Baseline, as_read)?;
         let own = write(Arm::OwnLists, &without(own_drops)?)?;
         let all = write(Arm::AllLists, &without(&decisions.drops)?)?;
-        let pruned = ArmStorage { arm: Arm::Pruned, folder: ARCHIVE_NAME.into(), stored: tally(sink)? };
+        let pruned = ArmStorage {
+            arm: Arm::Pruned,
+            folder: ARCHIVE_NAME.into(),
+            stored: tally(sink)?,
+        };
         set_baseline(report, &baseline.stored, &pruned.stored);
         Ok(vec![plain, baseline, own, all, pruned])
     }
 
     fn write_arm(&self, arm: Arm, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
-        let RunContext { options, progress, crawl, .. } = self.run;
+        let RunContext {
+            options,
+            progress,
+            crawl,
+            ..
+        } = self.run;
         fs::create_dir_all(dir)?;
-        let series =
-            SeriesOptions { dir: dir.join(ARCHIVE_NAME), rollover: options.rollover, shard: None, frees_bodies: false };
+        let series = SeriesOptions {
+            dir: dir.join(ARCHIVE_NAME),
+            rollover: options.rollover,
+            shard: None,
+            frees_bodies: false,
+        };
         let sink = ArchiveSink::new(crawl, series, &dir.join(INDEX_NAME), Elsewhere::default());
-        sink.finish(draft, options.codec, &format!("Writing {}", arm.name()), *progress)
+        sink.finish(
+            draft,
+            options.codec,
+            &format!("Writing {}", arm.name()),
+            *progress,
+        )
     }
 
     /// What a crawler with no browser gets of `originals`.
@@ -116,7 +149,11 @@ impl Evaluator<'_> {
         let mut kept = BTreeSet::new();
         for row in self.subject.pages.rows() {
             let (answers, _) = fetch_plainly(&self.run.crawl, &row.facts.page).await?;
-            kept.extend(answers.iter().filter_map(|id| self.run.recording().partner(*id)));
+            kept.extend(
+                answers
+                    .iter()
+                    .filter_map(|id| self.run.recording().partner(*id)),
+            );
             kept.extend(answers);
         }
         Ok(Draft::of(originals, kept))
@@ -124,7 +161,10 @@ impl Evaluator<'_> {
 
     /// Loads the pages with the filters of the arm `own-lists`, and gives what those block and drop. The pages are not
     /// explored again, so all that exploring has seen them use stays.
-    pub(super) async fn check_own_lists(&self, output: &Output) -> io::Result<(FilterPolicy, Drops)> {
+    pub(super) async fn check_own_lists(
+        &self,
+        output: &Output,
+    ) -> io::Result<(FilterPolicy, Drops)> {
         let origin = self.run.origin();
         let filters = &self.plan.own_filters;
         let checkpoint = Checkpoint::open(
@@ -132,18 +172,39 @@ impl Evaluator<'_> {
             &self.run.crawl,
         )?;
         let mut policy = FilterPolicy::new(Some(filters));
-        let to_visit =
-            self.shown().map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document)).collect();
-        let loader = Loader { run: self.run, policy: &policy, checkpoint: &checkpoint };
-        let pages = load_recorded(&loader, "Loading own-lists", FoundPages { to_visit, others: Vec::new() }).await?;
+        let to_visit = self
+            .shown()
+            .map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document))
+            .collect();
+        let loader = Loader {
+            run: self.run,
+            policy: &policy,
+            checkpoint: &checkpoint,
+        };
+        let pages = load_recorded(
+            &loader,
+            "Loading own-lists",
+            FoundPages {
+                to_visit,
+                others: Vec::new(),
+            },
+        )
+        .await?;
         policy.spare_what_pages_need(&pages, origin)?;
         for (row, (at, _)) in pages.rows().iter().zip(self.shown()) {
             if !row.facts.is_shown {
-                self.note_unmeasured(at, "the check of own-lists", row.reason.clone().unwrap_or_default());
+                self.note_unmeasured(
+                    at,
+                    "the check of own-lists",
+                    row.reason.clone().unwrap_or_default(),
+                );
             }
         }
         let needed = needs_of(self.subject.pages, origin)?;
-        let drops = policy.blocks().map(|blocks| find_drops(origin, blocks, &pages, needed)).transpose()?;
+        let drops = policy
+            .blocks()
+            .map(|blocks| find_drops(origin, blocks, &pages, needed))
+            .transpose()?;
         Ok((policy, drops.unwrap_or_default()))
     }
 }

@@ -59,12 +59,23 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(subject: &'a Subject<'a>, plan: &'a Plan, measures: &'a Measures) -> io::Result<Self> {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        plan: &'a Plan,
+        measures: &'a Measures,
+    ) -> io::Result<Self> {
         let mut digest = Digest::of(format!("{:?}", subject.run.browsers.product).as_bytes());
         for found in subject.written.sink.draft.records.scan() {
             digest = Digest::of(format!("{digest} {}", found?.1.payload.digest).as_bytes());
         }
-        Ok(Self { plan, run: subject.run, subject, measures, digest, unmeasured: Mutex::default() })
+        Ok(Self {
+            plan,
+            run: subject.run,
+            subject,
+            measures,
+            digest,
+            unmeasured: Mutex::default(),
+        })
     }
 
     /// The pages that a browser shows, with their places.
@@ -75,7 +86,10 @@ impl<'a> Evaluator<'a> {
     pub fn note_unmeasured(&self, page: usize, measure: &str, reason: String) {
         let row = &self.subject.pages.rows()[page];
         if row.facts.is_shown {
-            self.run.progress.warn(&format!("{} lacks the measure {measure:?}: {reason}", row.url()));
+            self.run.progress.warn(&format!(
+                "{} lacks the measure {measure:?}: {reason}",
+                row.url()
+            ));
         }
         let is_failure = row.facts.is_shown || row.outcome().0 == Status::Failed;
         self.unmeasured.lock().push(Unmeasured {
@@ -105,7 +119,9 @@ impl<'a> Evaluator<'a> {
             date: now().to_string(),
             seed: plan.seed,
             seeds: self.subject.seeds.clone(),
-            recording: InputDigests::of(&self.run.recording().records())?.decoded.to_string(),
+            recording: InputDigests::of(&self.run.recording().records())?
+                .decoded
+                .to_string(),
             repeats: plan.repeats,
             visits: plan.visits,
             latency_ms: plan.latency.as_secs_f64() * 1000.0,

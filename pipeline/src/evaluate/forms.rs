@@ -30,11 +30,21 @@ impl Form {
     /// A blocked script takes no time and draws no random numbers, which changes the clocks and the carousels of the
     /// others. So the further loads of the baseline are at other times, to show what follows from those.
     pub fn further(&self, load: i64) -> VisitOptions {
-        VisitOptions { time_shift: if self.options.pinned { load * TIME_SHIFT } else { 0 }, ..self.options.clone() }
+        VisitOptions {
+            time_shift: if self.options.pinned {
+                load * TIME_SHIFT
+            } else {
+                0
+            },
+            ..self.options.clone()
+        }
     }
 
     pub fn with(&self, change: impl FnOnce(VisitOptions) -> VisitOptions) -> Self {
-        Self { context: Arc::clone(&self.context), options: change(self.options.clone()) }
+        Self {
+            context: Arc::clone(&self.context),
+            options: change(self.options.clone()),
+        }
     }
 }
 
@@ -53,9 +63,14 @@ impl Forms {
         let stored = |dir: &Path| {
             let store = recording.origin.store.clone();
             let records = read_resolved(dir, &store).map_err(io::Error::other)?;
-            let context =
-                CrawlContext::new(Origin::archive(Recording::new(&records)?, store), recording.profile.clone());
-            io::Result::Ok(Form { context, options: VisitOptions::default() })
+            let context = CrawlContext::new(
+                Origin::archive(Recording::new(&records)?, store),
+                recording.profile.clone(),
+            );
+            io::Result::Ok(Form {
+                context,
+                options: VisitOptions::default(),
+            })
         };
         let rules = report
             .dropped
@@ -65,16 +80,23 @@ impl Forms {
         Ok(Self {
             baseline: Form {
                 context: Arc::clone(recording),
-                options: VisitOptions { pinned: true, ..VisitOptions::default() },
+                options: VisitOptions {
+                    pinned: true,
+                    ..VisitOptions::default()
+                },
             },
             filtered: stored(&dir.join(arms::FOLDER).join(Arm::AllLists.name()))?,
             pruned: stored(dir)?,
-            dropped: rules.filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?))).collect(),
+            dropped: rules
+                .filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?)))
+                .collect(),
         })
     }
 
     /// A visit that could not read a body has seen less than there is.
     pub fn check_disk(&self) -> io::Result<()> {
-        [&self.baseline, &self.filtered, &self.pruned].iter().try_for_each(|form| form.context.origin.check_disk())
+        [&self.baseline, &self.filtered, &self.pruned]
+            .iter()
+            .try_for_each(|form| form.context.origin.check_disk())
     }
 }

@@ -15,10 +15,13 @@ fn field(path: &str, name: &str) -> Option<String> {
 }
 
 pub(super) fn this_one() -> Machine {
-    let kibibytes = field("/proc/meminfo", "MemTotal").and_then(|text| text.strip_suffix(" kB")?.parse::<u64>().ok());
+    let kibibytes = field("/proc/meminfo", "MemTotal")
+        .and_then(|text| text.strip_suffix(" kB")?.parse::<u64>().ok());
     Machine {
         system: format!("{OS} {ARCH}"),
-        kernel: read_to_string("/proc/sys/kernel/osrelease").ok().map(|release| release.trim().into()),
+        kernel: read_to_string("/proc/sys/kernel/osrelease")
+            .ok()
+            .map(|release| release.trim().into()),
         processor: field("/proc/cpuinfo", "model name"),
         cores: std::thread::available_parallelism().map_or(1, usize::from),
         memory_bytes: kibibytes.map(|size| size << 10),

@@ -40,7 +40,12 @@ impl Stopwatch {
 
     pub fn read(&self) -> Cost {
         let seconds = self.0.elapsed().as_secs_f64();
-        Cost { seconds, cpu_seconds: cpu_time().zip(self.1).map(|(now, then)| now.saturating_sub(then).as_secs_f64()) }
+        Cost {
+            seconds,
+            cpu_seconds: cpu_time()
+                .zip(self.1)
+                .map(|(now, then)| now.saturating_sub(then).as_secs_f64()),
+        }
     }
 }
 
@@ -51,7 +56,11 @@ impl Measures {
             saved.insert(key, value);
             Ok(true)
         })?;
-        Ok(Self { journal: journal.into(), saved: saved.into(), lists: lists_digest(options.filters.as_deref()) })
+        Ok(Self {
+            journal: journal.into(),
+            saved: saved.into(),
+            lists: lists_digest(options.filters.as_deref()),
+        })
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
@@ -78,25 +87,55 @@ impl Measures {
             let (cost, _): (Cost, bool) = self.get(&self.stage_key(stage))?;
             // A coverage file spares some of the exploring, so its cost would be untrue.
             let is_known = stage != Stage::Exploring || options.coverage.is_none();
-            Some(StageCost { stage, cost: is_known.then_some(cost) })
+            Some(StageCost {
+                stage,
+                cost: is_known.then_some(cost),
+            })
         };
-        stages.into_iter().filter(|(_, is_on)| *is_on).filter_map(cost_of).collect()
+        stages
+            .into_iter()
+            .filter(|(_, is_on)| *is_on)
+            .filter_map(cost_of)
+            .collect()
     }
 
     /// Does the `work` of a stage, and notes its cost on top of what earlier processes have spent on it.
-    pub async fn timed(&self, stage: Stage, work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
+    pub async fn timed(
+        &self,
+        stage: Stage,
+        work: impl Future<Output = io::Result<()>>,
+    ) -> io::Result<()> {
         let key = self.stage_key(stage);
-        let (earlier, was_done) = self.get(&key).unwrap_or((Cost { seconds: 0.0, cpu_seconds: Some(0.0) }, false));
+        let (earlier, was_done) = self.get(&key).unwrap_or((
+            Cost {
+                seconds: 0.0,
+                cpu_seconds: Some(0.0),
+            },
+            false,
+        ));
         if was_done {
             return work.await;
         }
         let mut work = pin!(work);
         let watch = Stopwatch::start();
         loop {
-            let is_done = tokio::time::timeout(SAVING_PERIOD, &mut work).await.ok().transpose()?.is_some();
+            let is_done = tokio::time::timeout(SAVING_PERIOD, &mut work)
+                .await
+                .ok()
+                .transpose()?
+                .is_some();
             let own = watch.read();
-            let cpu_seconds = earlier.cpu_seconds.zip(own.cpu_seconds).map(|(earlier, own)| earlier + own);
-            let state = (Cost { seconds: earlier.seconds + own.seconds, cpu_seconds }, is_done);
+            let cpu_seconds = earlier
+                .cpu_seconds
+                .zip(own.cpu_seconds)
+                .map(|(earlier, own)| earlier + own);
+            let state = (
+                Cost {
+                    seconds: earlier.seconds + own.seconds,
+                    cpu_seconds,
+                },
+                is_done,
+            );
             self.save(&key, &state)?;
             if is_done {
                 self.saved.lock().insert(key, serde_json::to_value(state)?);

@@ -8,7 +8,8 @@ use std::path::Path;
 use leanwarc_archive::{Blob, Store};
 use leanwarc_crawler::{ObservationSink, Page, VisitOptions, portray};
 use leanwarc_eval::{
-    Comparison, PageScores, PictureScore, Pictures, ScreenshotScore, compare_screenshots, draw_difference, shrink,
+    Comparison, PageScores, PictureScore, Pictures, ScreenshotScore, compare_screenshots,
+    draw_difference, shrink,
 };
 
 use crate::context::browsers::Worker;
@@ -44,28 +45,56 @@ impl Evaluator<'_> {
             {
                 return Ok((at, saved));
             }
-            let outcome = match (Camera { worker: &mut worker, page: &row.facts.page }).score(forms).await {
-                Ok((scores, [before, after, difference])) => {
-                    Ok((scores, [store.put(&before)?, store.put(&after)?, store.put(&difference)?]))
-                }
+            let outcome = match (Camera {
+                worker: &mut worker,
+                page: &row.facts.page,
+            })
+            .score(forms)
+            .await
+            {
+                Ok((scores, [before, after, difference])) => Ok((
+                    scores,
+                    [
+                        store.put(&before)?,
+                        store.put(&after)?,
+                        store.put(&difference)?,
+                    ],
+                )),
                 Err(fault) => Err(fault.to_string()),
             };
             forms.check_disk()?;
             self.measures.save(&key, &outcome).map(|()| (at, outcome))
         };
         fs::create_dir(folder)?;
-        for (at, outcome) in
-            self.run.browsers.drawing().map("Comparing screenshots", self.run.progress, self.shown(), job).await?
+        for (at, outcome) in self
+            .run
+            .browsers
+            .drawing()
+            .map(
+                "Comparing screenshots",
+                self.run.progress,
+                self.shown(),
+                job,
+            )
+            .await?
         {
             match outcome {
                 Ok((screenshots, files)) => {
-                    let names = ["before", "after", "difference"].map(|kind| format!("{:06}-{kind}.jpg", at + 1));
+                    let names = ["before", "after", "difference"]
+                        .map(|kind| format!("{:06}-{kind}.jpg", at + 1));
                     for (file, name) in files.into_iter().zip(&names) {
-                        io::copy(&mut store.reader(file)?, &mut File::create(folder.join(name))?)?;
+                        io::copy(
+                            &mut store.reader(file)?,
+                            &mut File::create(folder.join(name))?,
+                        )?;
                     }
                     let [before, after, difference] = names.map(|name| format!("{FOLDER}/{name}"));
                     scores[at].screenshots = screenshots;
-                    scores[at].pictures = Some(Pictures { before, after, difference });
+                    scores[at].pictures = Some(Pictures {
+                        before,
+                        after,
+                        difference,
+                    });
                 }
                 Err(reason) => self.note_unmeasured(at, "screenshots", reason),
             }
@@ -86,21 +115,49 @@ fn repeats(shots: &[Vec<u8>]) -> Vec<&[u8]> {
 impl Camera<'_> {
     async fn shoot(&mut self, form: &Form, options: &VisitOptions) -> Result<Vec<u8>, Fault> {
         let sink = ObservationSink::default();
-        let visit =
-            async |browser: &mut _| portray(browser, &form.context, self.page, options.clone(), true, &sink).await;
+        let visit = async |browser: &mut _| {
+            portray(
+                browser,
+                &form.context,
+                self.page,
+                options.clone(),
+                true,
+                &sink,
+            )
+            .await
+        };
         Ok(self.worker.visit(visit).await?.picture.unwrap_or_default())
     }
 
-    async fn score(&mut self, forms: &Forms) -> Result<(Vec<ScreenshotScore>, [Vec<u8>; 3]), Fault> {
-        let Forms { baseline, filtered, pruned, .. } = forms;
-        let mut whole =
-            vec![self.shoot(baseline, &baseline.options).await?, self.shoot(baseline, &baseline.options).await?];
+    async fn score(
+        &mut self,
+        forms: &Forms,
+    ) -> Result<(Vec<ScreenshotScore>, [Vec<u8>; 3]), Fault> {
+        let Forms {
+            baseline,
+            filtered,
+            pruned,
+            ..
+        } = forms;
+        let mut whole = vec![
+            self.shoot(baseline, &baseline.options).await?,
+            self.shoot(baseline, &baseline.options).await?,
+        ];
         let noise = compare_screenshots(&whole[0], &[], &whole[1])?;
         let (filtering, unpruned) = self.compare(&mut whole, baseline, filtered).await?;
         let (pruning, after) = self.compare(&mut vec![unpruned], filtered, pruned).await?;
         let scores = Comparison::ALL.into_iter().zip([noise, filtering, pruning]);
-        let pictures = [shrink(&whole[0])?, shrink(&after)?, draw_difference(&whole[0], &repeats(&whole), &after)?];
-        Ok((scores.map(|(comparison, score)| ScreenshotScore { comparison, score }).collect(), pictures))
+        let pictures = [
+            shrink(&whole[0])?,
+            shrink(&after)?,
+            draw_difference(&whole[0], &repeats(&whole), &after)?,
+        ];
+        Ok((
+            scores
+                .map(|(comparison, score)| ScreenshotScore { comparison, score })
+                .collect(),
+            pictures,
+        ))
     }
 
     /// A difference counts if further `shots` of the reference do not explain it, and a second shot has it too.
@@ -110,7 +167,8 @@ impl Camera<'_> {
         of: &Form,
         form: &Form,
     ) -> Result<(PictureScore, Vec<u8>), Fault> {
-        let judge = |shots: &[Vec<u8>], own: &[u8]| compare_screenshots(&shots[0], &repeats(shots), own);
+        let judge =
+            |shots: &[Vec<u8>], own: &[u8]| compare_screenshots(&shots[0], &repeats(shots), own);
         let own = self.shoot(form, &form.options).await?;
         let mut score = judge(shots, &own)?;
         for load in 1..=FURTHER_LOADS {
@@ -123,7 +181,15 @@ impl Camera<'_> {
             return Ok((score, own));
         }
         let second = self.shoot(form, &form.options).await?;
-        let again = if second == own { score } else { judge(shots, &second)? };
-        Ok(if again.pixels_beyond_noise < score.pixels_beyond_noise { (again, second) } else { (score, own) })
+        let again = if second == own {
+            score
+        } else {
+            judge(shots, &second)?
+        };
+        Ok(if again.pixels_beyond_noise < score.pixels_beyond_noise {
+            (again, second)
+        } else {
+            (score, own)
+        })
     }
 }

@@ -21,8 +21,15 @@ pub(crate) async fn measure_subject(
 ) -> io::Result<()> {
     let evaluator = Evaluator::new(subject, plan, measures)?;
     let rows = subject.pages.rows();
-    for (at, row) in rows.iter().enumerate().filter(|(_, row)| !row.facts.is_shown) {
-        let reason = row.outcome().1.unwrap_or("it is a download, which no browser shows");
+    for (at, row) in rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| !row.facts.is_shown)
+    {
+        let reason = row
+            .outcome()
+            .1
+            .unwrap_or("it is a download, which no browser shows");
         evaluator.note_unmeasured(at, "all but storage", reason.into());
     }
     let (own_policy, own_drops) = evaluator.check_own_lists(output).await?;
@@ -33,7 +40,9 @@ pub(crate) async fn measure_subject(
     if plan.visits > 0 {
         let forms = Forms::open(&subject.run.crawl, &output.dir, report)?;
         evaluator.score_visits(&forms, &mut pages).await?;
-        evaluator.score_screenshots(&forms, &mut pages, &pictures).await?;
+        evaluator
+            .score_screenshots(&forms, &mut pages, &pictures)
+            .await?;
     }
     pages.iter_mut().for_each(PageScores::raise_alarms);
 
@@ -51,7 +60,9 @@ pub(crate) async fn measure_subject(
     let folder = output.path("csv")?;
     fs::create_dir(&folder)?;
     for (name, table) in report.to_csv()? {
-        write_whole(&folder.join(format!("{name}.csv")), |out| out.write_all(&table))?;
+        write_whole(&folder.join(format!("{name}.csv")), |out| {
+            out.write_all(&table)
+        })?;
     }
     Ok(())
 }

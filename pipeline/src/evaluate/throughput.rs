@@ -7,8 +7,8 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use leanwarc_archive::{Blob, Record, Store, compressed_len, gzip_len};
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, ObservationSink, Origin, PreviewOptions, Recording, SimulatedNetwork, VisitOptions,
-    preview,
+    BlockPolicy, CrawlContext, ObservationSink, Origin, PreviewOptions, Recording,
+    SimulatedNetwork, VisitOptions, preview,
 };
 use leanwarc_eval::{Arm, Trial};
 use parking_lot::Mutex;
@@ -39,7 +39,10 @@ impl Evaluator<'_> {
             (Arm::OwnLists, blocks(own_policy)),
             (Arm::AllLists, blocks(self.subject.policy)),
         ];
-        let terms = format!("{} {:?} {:?} {}", self.digest, plan.latency, plan.bytes_a_second, self.run.browsers.size);
+        let terms = format!(
+            "{} {:?} {:?} {}",
+            self.digest, plan.latency, plan.bytes_a_second, self.run.browsers.size
+        );
         for repeat in 1..=plan.repeats {
             for (arm, screen) in &arms {
                 let key = format!("trial {arm:?} {repeat} {terms}");
@@ -51,7 +54,11 @@ impl Evaluator<'_> {
                     }
                 };
                 for (page, reason) in failures {
-                    self.note_unmeasured(page, &format!("throughput of {}, round {repeat}", arm.name()), reason);
+                    self.note_unmeasured(
+                        page,
+                        &format!("throughput of {}, round {repeat}", arm.name()),
+                        reason,
+                    );
                 }
                 trials.push(trial);
             }
@@ -64,9 +71,16 @@ impl Evaluator<'_> {
     /// A server is taken to gzip each body that gains by it.
     fn compressed_sizes(&self) -> io::Result<HashMap<Blob, u64>> {
         let origin = &self.run.crawl.origin;
-        let bodies: HashSet<_> =
-            origin.recording.records().scan().map(|found| Ok(found?.1.payload)).collect::<io::Result<_>>()?;
-        bodies.into_par_iter().map(|body| Ok((body, gzip_len(body, &origin.store)?.min(body.len)))).collect()
+        let bodies: HashSet<_> = origin
+            .recording
+            .records()
+            .scan()
+            .map(|found| Ok(found?.1.payload))
+            .collect::<io::Result<_>>()?;
+        bodies
+            .into_par_iter()
+            .map(|body| Ok((body, gzip_len(body, &origin.store)?.min(body.len))))
+            .collect()
     }
 
     async fn trial(
@@ -78,15 +92,24 @@ impl Evaluator<'_> {
     ) -> io::Result<Outcome> {
         let pool = &self.run.browsers;
         let own = &self.run.crawl;
-        let wire = Arc::new(SimulatedNetwork::new(self.plan.latency, self.plan.bytes_a_second, Arc::clone(sizes)));
+        let wire = Arc::new(SimulatedNetwork::new(
+            self.plan.latency,
+            self.plan.bytes_a_second,
+            Arc::clone(sizes),
+        ));
         // A context remembers the scripts that it has seen, so each trial has a new one.
         let recording = Recording::new(&own.origin.recording.records())?;
         let context = CrawlContext::new(
             Origin::simulated(recording, own.origin.store.clone(), Arc::clone(&wire)),
             own.profile.clone(),
         );
-        let options =
-            VisitOptions { screen, pinned: true, skips_coverage: true, series: Some(0), ..VisitOptions::default() };
+        let options = VisitOptions {
+            screen,
+            pinned: true,
+            skips_coverage: true,
+            series: Some(0),
+            ..VisitOptions::default()
+        };
         let stored = Mutex::new(HashSet::new());
         let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| {
             let (answers, fault) = if arm == Arm::NoBrowser {
@@ -94,14 +117,31 @@ impl Evaluator<'_> {
             } else {
                 let sink = ObservationSink::default();
                 let visit = async |browser: &mut _| {
-                    preview(browser, &context, &row.facts.page, options.clone(), PreviewOptions::default(), &sink).await
+                    preview(
+                        browser,
+                        &context,
+                        &row.facts.page,
+                        options.clone(),
+                        PreviewOptions::default(),
+                        &sink,
+                    )
+                    .await
                 };
-                let fault = worker.visit(visit).await.err().map(|error| error.to_string());
-                (sink.take().served.into_iter().map(|(id, _)| id).collect(), fault)
+                let fault = worker
+                    .visit(visit)
+                    .await
+                    .err()
+                    .map(|error| error.to_string());
+                (
+                    sink.take().served.into_iter().map(|(id, _)| id).collect(),
+                    fault,
+                )
             };
             drop(worker);
-            let mut responses =
-                answers.into_iter().map(|id| context.origin.recording.record(id)).collect::<io::Result<Vec<_>>>()?;
+            let mut responses = answers
+                .into_iter()
+                .map(|id| context.origin.recording.record(id))
+                .collect::<io::Result<Vec<_>>>()?;
             responses.retain(|response| stored.lock().insert(response.payload));
             compress(responses, context.origin.store.clone()).await?;
             io::Result::Ok(fault.map(|fault| (at, fault)))
@@ -109,11 +149,18 @@ impl Evaluator<'_> {
 
         // Starting the browsers is no part of any arm. One that does not start fails a page below.
         let mut workers = join_all((0..pool.size).map(|_| pool.worker())).await;
-        join_all(workers.iter_mut().map(|worker| worker.visit(async |_| Ok(())))).await;
+        join_all(
+            workers
+                .iter_mut()
+                .map(|worker| worker.visit(async |_| Ok(()))),
+        )
+        .await;
         drop(workers);
         let stage = format!("Timing {} {repeat}/{}", arm.name(), self.plan.repeats);
         let watch = Stopwatch::start();
-        let results = pool.map(&stage, self.run.progress, self.shown(), job).await?;
+        let results = pool
+            .map(&stage, self.run.progress, self.shown(), job)
+            .await?;
         let cost = watch.read();
         let count = results.len();
         let (requests, fetched_bytes) = wire.traffic();
@@ -121,12 +168,27 @@ impl Evaluator<'_> {
         let failures: Vec<_> = results.into_iter().flatten().collect();
         let pages = count - failures.len();
         let failed_pages = failures.len();
-        Ok((Trial { arm, repeat, pages, failed_pages, cost, requests, fetched_bytes }, failures))
+        Ok((
+            Trial {
+                arm,
+                repeat,
+                pages,
+                failed_pages,
+                cost,
+                requests,
+                fetched_bytes,
+            },
+            failures,
+        ))
     }
 }
 
 /// Does the work of writing these responses.
 async fn compress(responses: Vec<Record>, store: Store) -> io::Result<()> {
-    let work = move || responses.iter().try_for_each(|response| compressed_len(response, &store).map(drop));
+    let work = move || {
+        responses
+            .iter()
+            .try_for_each(|response| compressed_len(response, &store).map(drop))
+    };
     tokio::task::spawn_blocking(work).await?
 }

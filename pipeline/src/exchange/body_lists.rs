@@ -19,10 +19,15 @@ use crate::write::drafts::{Drafts, FINISHED};
 use crate::write::elsewhere::{AS_SCRIPT, Elsewhere, Original, content_of};
 
 /// The distinct bodies of a draft, each with the place of its first response unless it only counts among the scripts.
-fn contents_of(draft: &Draft, recording: &Recording) -> io::Result<BTreeMap<Content, Option<usize>>> {
+fn contents_of(
+    draft: &Draft,
+    recording: &Recording,
+) -> io::Result<BTreeMap<Content, Option<usize>>> {
     let mut all = BTreeMap::new();
     for at in (0..draft.len()).filter(|at| !draft.records.has_tag(*at, Tag::Request)) {
-        let DraftItem { record, request, .. } = draft.item(at, recording)?;
+        let DraftItem {
+            record, request, ..
+        } = draft.item(at, recording)?;
         if record.is_script() {
             all.insert((record.payload, AS_SCRIPT), None);
         }
@@ -34,28 +39,53 @@ fn contents_of(draft: &Draft, recording: &Recording) -> io::Result<BTreeMap<Cont
 }
 
 fn stored_original(records: &Records, at: usize) -> io::Result<StoredOriginal> {
-    let Original { uri, date, digest, .. } = Original::of(&records.read(at)?, records.store())?;
-    Ok(StoredOriginal { uri, date, digest: Some(digest) })
+    let Original {
+        uri, date, digest, ..
+    } = Original::of(&records.read(at)?, records.store())?;
+    Ok(StoredOriginal {
+        uri,
+        date,
+        digest: Some(digest),
+    })
 }
 
 /// Tells the other shards which bodies this one has in each of its drafts.
-pub(crate) fn write_body_list(path: &Path, shard: u32, drafts: &Drafts, recording: &Recording) -> io::Result<()> {
+pub(crate) fn write_body_list(
+    path: &Path,
+    shard: u32,
+    drafts: &Drafts,
+    recording: &Recording,
+) -> io::Result<()> {
     let lines_of = |(number, draft): (usize, &'_ Draft)| {
         let records = draft.records.clone();
         let line = move |(content, first): (Content, Option<usize>)| {
             let original = first.map(|at| stored_original(&records, at)).transpose()?;
-            Ok(Line::Stored { draft: number, content, shard, original, shared: false })
+            Ok(Line::Stored {
+                draft: number,
+                content,
+                shard,
+                original,
+                shared: false,
+            })
         };
         io::Result::Ok(contents_of(draft, recording)?.into_iter().map(line))
     };
-    let lines = drafts.all().into_iter().enumerate().map(lines_of).flatten_ok().map(|line| line?);
+    let lines = drafts
+        .all()
+        .into_iter()
+        .enumerate()
+        .map(lines_of)
+        .flatten_ok()
+        .map(|line| line?);
     verdicts::write(path, vec![Box::new(lines)], |_| true)
 }
 
 /// Whether a shard that has finished stores any of `bodies`, or has a revisit of one.
 fn is_any_indexed(bodies: &[Blob], folder: SharedFolder) -> io::Result<bool> {
     let digests: Vec<_> = bodies.iter().map(|body| body.digest.hex()).collect();
-    let shards = (0..).map(|index| folder.shard(index)).take_while(|dir| dir.exists());
+    let shards = (0..)
+        .map(|index| folder.shard(index))
+        .take_while(|dir| dir.exists());
     for dir in shards.filter(|dir| finished_with_failures(dir).is_some()) {
         for line in BufReader::new(File::open(dir.join(INDEX_NAME))?).lines() {
             let line = line?;
@@ -83,15 +113,32 @@ pub(crate) fn read_body_list(
     let mut lost = Vec::new();
     let mut is_of_first_release = false;
     for line in verdicts::read(&folder.merged(Phase::List))? {
-        let Line::Stored { draft: draft @ ..=FINISHED, content, shard, original, .. } = line? else { continue };
+        let Line::Stored {
+            draft: draft @ ..=FINISHED,
+            content,
+            shard,
+            original,
+            ..
+        } = line?
+        else {
+            continue;
+        };
         if current.replace(draft) != Some(draft) {
             local = contents_of(drafts.all()[draft], recording)?;
         }
-        is_of_first_release |= original.as_ref().is_some_and(|original| original.digest.is_none());
+        is_of_first_release |= original
+            .as_ref()
+            .is_some_and(|original| original.digest.is_none());
         let is_here = local.contains_key(&content);
         if shard != own && is_here {
             let original = original.and_then(|StoredOriginal { uri, date, digest }| {
-                Some(Original { id: None, uri, date, digest: digest?, is_of_earlier_run: false })
+                Some(Original {
+                    id: None,
+                    uri,
+                    date,
+                    digest: digest?,
+                    is_of_earlier_run: false,
+                })
             });
             elsewhere[draft].insert(content, original);
         } else if shard == own && !is_here && draft == FINISHED {
@@ -103,5 +150,9 @@ pub(crate) fn read_body_list(
                      Finish the run with the leanwarc that began it, or start again in a new folder";
         return Err(io::Error::other(ShardRefusal(cause.into())));
     }
-    Ok(if is_of_first_release { Default::default() } else { elsewhere.map(Elsewhere::in_shards) })
+    Ok(if is_of_first_release {
+        Default::default()
+    } else {
+        elsewhere.map(Elsewhere::in_shards)
+    })
 }

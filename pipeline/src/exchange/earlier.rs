@@ -20,14 +20,23 @@ impl Earlier {
         if finished_with_failures(dir).is_none() {
             return Err(unusable("it holds no finished run".into()));
         }
-        let earlier = Self { dirs: [dir.canonicalize()?].into_iter().chain(ancestors(dir)?).collect() };
-        if std::path::absolute(output)?
-            .ancestors()
-            .any(|above| above.canonicalize().is_ok_and(|above| earlier.dirs.contains(&above)))
-        {
+        let earlier = Self {
+            dirs: [dir.canonicalize()?]
+                .into_iter()
+                .chain(ancestors(dir)?)
+                .collect(),
+        };
+        if std::path::absolute(output)?.ancestors().any(|above| {
+            above
+                .canonicalize()
+                .is_ok_and(|above| earlier.dirs.contains(&above))
+        }) {
             return Err(unusable("the output would lie in it".into()));
         }
-        earlier.dirs.iter().try_for_each(|dir| warcs_of(dir).map(drop))?;
+        earlier
+            .dirs
+            .iter()
+            .try_for_each(|dir| warcs_of(dir).map(drop))?;
         let lines = verdicts::read(&earlier.verdicts());
         lines
             .and_then(|mut lines| lines.try_for_each(|line| line.map(drop)))

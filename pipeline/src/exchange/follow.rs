@@ -50,7 +50,9 @@ pub(crate) fn follow_filters(
     let mut sought = HashSet::new();
     for line in verdicts::read(path)? {
         match line? {
-            Line::Url { url, held: true, .. } if lacked.contains_key(&url) => policy.spare_canonical(url),
+            Line::Url {
+                url, held: true, ..
+            } if lacked.contains_key(&url) => policy.spare_canonical(url),
             Line::Sought(name) => {
                 sought.insert(name);
             }
@@ -76,8 +78,14 @@ fn bodies_of(origin: &Origin) -> io::Result<Bodies> {
     let bodies = origin.store.table();
     for found in origin.recording.records().without_requests() {
         let (_, record) = found?;
-        let is_download = record.header("content-disposition").is_some_and(|how| how.contains("attachment"));
-        let url = if record.is_script() && !is_download { record.uri().map(String::from) } else { None };
+        let is_download = record
+            .header("content-disposition")
+            .is_some_and(|how| how.contains("attachment"));
+        let url = if record.is_script() && !is_download {
+            record.uri().map(String::from)
+        } else {
+            None
+        };
         let known = bodies.get_or_insert_with(&record.payload, || Ok(url.clone()))?;
         if known.is_none() && url.is_some() {
             bodies.insert(&record.payload, &url)?;
@@ -86,7 +94,12 @@ fn bodies_of(origin: &Origin) -> io::Result<Bodies> {
     Ok(bodies)
 }
 
-fn follow_script(body: Blob, verdict: Verdict, bodies: &Bodies, scripts: &mut ScriptTable) -> io::Result<()> {
+fn follow_script(
+    body: Blob,
+    verdict: Verdict,
+    bodies: &Bodies,
+    scripts: &mut ScriptTable,
+) -> io::Result<()> {
     let held = bodies.get(&body)?;
     match verdict {
         Verdict::Whole(reason) => {
@@ -94,10 +107,27 @@ fn follow_script(body: Blob, verdict: Verdict, bodies: &Bodies, scripts: &mut Sc
                 scripts.keep_whole(body, reason);
             }
         }
-        Verdict::Cut { reading: StoredDecoding { inline, charset, goal }, kept } => {
+        Verdict::Cut {
+            reading:
+                StoredDecoding {
+                    inline,
+                    charset,
+                    goal,
+                },
+            kept,
+        } => {
             let url = held.flatten();
             if scripts.has_run(ScriptKey { body, inline }) || (url.is_some() && !inline) {
-                scripts.add_kept(body, &url.unwrap_or_default(), Decoding { inline, charset, goal }, kept)?;
+                scripts.add_kept(
+                    body,
+                    &url.unwrap_or_default(),
+                    Decoding {
+                        inline,
+                        charset,
+                        goal,
+                    },
+                    kept,
+                )?;
             }
         }
     }
@@ -131,7 +161,10 @@ pub(crate) fn follow_verdicts(
                 }
                 if lacked && let Some(copies) = urls.held.get(&url) {
                     for body in copies {
-                        scripts.keep_whole(*body, "a page of another shard asks for it, and was not explored with it");
+                        scripts.keep_whole(
+                            *body,
+                            "a page of another shard asks for it, and was not explored with it",
+                        );
                     }
                 }
             }

@@ -17,15 +17,34 @@ use crate::prune::table::ScriptTable;
 use crate::state::verdicts::{self, Line, Lines, StoredDecoding, Verdict};
 
 fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
-    let Some(scripts) = scripts else { return Vec::new() };
-    let whole = scripts
-        .whole()
-        .into_iter()
-        .map(|(body, reason)| Ok(Line::Script { body: *body, verdict: Verdict::Whole(reason.clone()) }));
+    let Some(scripts) = scripts else {
+        return Vec::new();
+    };
+    let whole = scripts.whole().into_iter().map(|(body, reason)| {
+        Ok(Line::Script {
+            body: *body,
+            verdict: Verdict::Whole(reason.clone()),
+        })
+    });
     let cut = scripts.kept().map(|found| {
-        let (body, Decoding { inline, charset, goal }, kept) = found?;
-        let reading = StoredDecoding { inline: *inline, charset: charset.clone(), goal: *goal };
-        Ok(Line::Script { body, verdict: Verdict::Cut { reading, kept } })
+        let (
+            body,
+            Decoding {
+                inline,
+                charset,
+                goal,
+            },
+            kept,
+        ) = found?;
+        let reading = StoredDecoding {
+            inline: *inline,
+            charset: charset.clone(),
+            goal: *goal,
+        };
+        Ok(Line::Script {
+            body,
+            verdict: Verdict::Cut { reading, kept },
+        })
     });
     vec![Box::new(whole), Box::new(cut)]
 }
@@ -49,9 +68,20 @@ pub(crate) fn write_share(
     }
     let mut sources = script_lines(scripts);
     sources.extend([
-        lines([Line::Client { profile: crawl.profile.clone(), first_date: pages.first_date() }]),
-        lines(urls.held.into_keys().map(|url| Line::Url { url, held: true, lacked: false })),
-        lines(urls.lacked.into_keys().map(|url| Line::Url { url, held: false, lacked: true })),
+        lines([Line::Client {
+            profile: crawl.profile.clone(),
+            first_date: pages.first_date(),
+        }]),
+        lines(urls.held.into_keys().map(|url| Line::Url {
+            url,
+            held: true,
+            lacked: false,
+        })),
+        lines(urls.lacked.into_keys().map(|url| Line::Url {
+            url,
+            held: false,
+            lacked: true,
+        })),
         lines(sought.into_iter().map(Line::Sought)),
     ]);
     crawl.origin.check_disk()?;
@@ -66,14 +96,33 @@ pub(crate) fn write_verdicts(
     scripts: Option<&ScriptTable>,
     earlier: Option<&Earlier>,
 ) -> io::Result<()> {
-    let is_cut = |body: Blob| scripts.is_some_and(|scripts| scripts.is_cut(ScriptKey { body, inline: false }));
-    let whole: BTreeSet<_> = held.values().flatten().copied().filter(|body| !is_cut(*body)).collect();
-    let stays_whole = |body| Line::Script { body, verdict: Verdict::Whole("an earlier run holds it whole".into()) };
+    let is_cut = |body: Blob| {
+        scripts.is_some_and(|scripts| {
+            scripts.is_cut(ScriptKey {
+                body,
+                inline: false,
+            })
+        })
+    };
+    let whole: BTreeSet<_> = held
+        .values()
+        .flatten()
+        .copied()
+        .filter(|body| !is_cut(*body))
+        .collect();
+    let stays_whole = |body| Line::Script {
+        body,
+        verdict: Verdict::Whole("an earlier run holds it whole".into()),
+    };
     let mut sources = script_lines(scripts);
     if let Some(earlier) = earlier {
         sources.push(verdicts::read(&earlier.verdicts())?);
     }
     sources.push(lines(whole.into_iter().map(stays_whole)));
-    sources.push(lines(held.into_keys().map(|url| Line::Url { url, held: true, lacked: false })));
+    sources.push(lines(held.into_keys().map(|url| Line::Url {
+        url,
+        held: true,
+        lacked: false,
+    })));
     verdicts::write(path, sources, |_| true)
 }

@@ -18,9 +18,16 @@ pub(crate) fn held_scripts(
     recording: &Recording,
 ) -> io::Result<BTreeMap<String, BTreeSet<Blob>>> {
     let records = recording.records();
-    let served: HashSet<_> = pages.rows().iter().flat_map(|row| row.served_as(Use::Script)).collect();
+    let served: HashSet<_> = pages
+        .rows()
+        .iter()
+        .flat_map(|row| row.served_as(Use::Script))
+        .collect();
     let mut held = BTreeMap::<_, BTreeSet<_>>::new();
-    for id in (0..records.len()).map(RecordId).filter(|id| !drops.contains_key(id)) {
+    for id in (0..records.len())
+        .map(RecordId)
+        .filter(|id| !drops.contains_key(id))
+    {
         let is_script = records.has_tag(id.0, Tag::Script);
         if !is_script && !served.contains(&id) {
             continue;
@@ -29,7 +36,9 @@ pub(crate) fn held_scripts(
         if let Some(url) = record.url()
             && (is_script || record.status() < Some(400))
         {
-            held.entry(canonical(&url)).or_default().insert(record.payload);
+            held.entry(canonical(&url))
+                .or_default()
+                .insert(record.payload);
         }
     }
     Ok(held)
@@ -48,7 +57,12 @@ impl ScriptUrls {
         let mut lacked = BTreeMap::<_, BTreeSet<_>>::new();
         for (at, row) in pages.rows().iter().enumerate() {
             for seen in row.observations(&origin.store) {
-                for url in seen?.lacking_scripts.iter().map(canonical).filter(|url| !held.contains_key(url)) {
+                for url in seen?
+                    .lacking_scripts
+                    .iter()
+                    .map(canonical)
+                    .filter(|url| !held.contains_key(url))
+                {
                     lacked.entry(url).or_default().insert(at);
                 }
             }

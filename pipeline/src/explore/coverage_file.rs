@@ -6,7 +6,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Journal, Lists, Store, Table, timestamp14};
-use leanwarc_crawler::{BlockPolicy, Explored, Observation, Origin, Page, RecordId, Recording, Use};
+use leanwarc_crawler::{
+    BlockPolicy, Explored, Observation, Origin, Page, RecordId, Recording, Use,
+};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -44,27 +46,50 @@ impl CoverageFile {
             Ok(true)
         });
         let journal = journal.map_err(|fault| Error::Coverage(path.into(), fault.to_string()))?;
-        Ok(Self { journal: Mutex::new(journal), settings, by_page, united, is_empty })
+        Ok(Self {
+            journal: Mutex::new(journal),
+            settings,
+            by_page,
+            united,
+            is_empty,
+        })
     }
 
-    pub fn save(&self, page: &Page, explored: &Explored, seen: &Observation, recording: &Recording) -> io::Result<()> {
+    pub fn save(
+        &self,
+        page: &Page,
+        explored: &Explored,
+        seen: &Observation,
+        recording: &Recording,
+    ) -> io::Result<()> {
         let mut responses = Vec::new();
         for &(id, purpose) in &seen.served {
             let record = recording.record(id)?;
             responses.extend(record.url().map(|url| (url, record.payload, purpose)));
         }
-        self.journal.lock().append(&CoverageLineV1::Page(ExploredPageV1 {
-            url: page.url.clone(),
-            timestamp: timestamp14(page.date),
-            settings: self.settings.clone(),
-            explored: explored.into(),
-            responses,
-            seen: (&Observation { served: BTreeSet::new(), ..seen.clone() }).into(),
-        }))
+        self.journal
+            .lock()
+            .append(&CoverageLineV1::Page(ExploredPageV1 {
+                url: page.url.clone(),
+                timestamp: timestamp14(page.date),
+                settings: self.settings.clone(),
+                explored: explored.into(),
+                responses,
+                seen: (&Observation {
+                    served: BTreeSet::new(),
+                    ..seen.clone()
+                })
+                    .into(),
+            }))
     }
 
     /// Gives each page its saved exploring, if that saw the bodies that the page has now.
-    pub fn recall(&mut self, pages: &mut PageTable, origin: &Origin, blocks: Option<&BlockPolicy>) -> io::Result<()> {
+    pub fn recall(
+        &mut self,
+        pages: &mut PageTable,
+        origin: &Origin,
+        blocks: Option<&BlockPolicy>,
+    ) -> io::Result<()> {
         if self.is_empty {
             return Ok(());
         }
@@ -79,13 +104,24 @@ impl CoverageFile {
             let row = &pages.rows()[at];
             if row.facts.is_shown
                 && !row.is_explored
-                && let Some(entry) = self.by_page.get(&(row.url().clone(), timestamp14(row.facts.page.date)))?
+                && let Some(entry) = self
+                    .by_page
+                    .get(&(row.url().clone(), timestamp14(row.facts.page.date)))?
                 && has_same_code(&entry, row, origin, blocks)?
                 && let Some(served) = find_responses(&entry, &row.facts.page, &captures)?
             {
-                let mut seen = Observation { served, ..entry.seen.into() };
+                let mut seen = Observation {
+                    served,
+                    ..entry.seen.into()
+                };
                 self.add_united_coverage(&mut seen);
-                pages.add_exploration(at, Exploration { seen, outcome: Ok(entry.explored.into()) })?;
+                pages.add_exploration(
+                    at,
+                    Exploration {
+                        seen,
+                        outcome: Ok(entry.explored.into()),
+                    },
+                )?;
             }
         }
         self.united = Observation::default();
@@ -94,12 +130,20 @@ impl CoverageFile {
 
     /// Coverage is united by script later, so the first page with a script can carry that of all pages.
     fn add_united_coverage(&mut self, seen: &mut Observation) {
-        let scripts: BTreeMap<_, _> =
-            self.united.scripts.extract_if(.., |hash, _| seen.scripts.contains_key(hash)).collect();
+        let scripts: BTreeMap<_, _> = self
+            .united
+            .scripts
+            .extract_if(.., |hash, _| seen.scripts.contains_key(hash))
+            .collect();
         if !scripts.is_empty() {
             let read = self.united.read.clone();
             let registered = self.united.registered.clone();
-            seen.unite_coverage(&Observation { scripts, read, registered, ..Observation::default() });
+            seen.unite_coverage(&Observation {
+                scripts,
+                read,
+                registered,
+                ..Observation::default()
+            });
         }
     }
 }
@@ -117,8 +161,13 @@ fn has_same_code(
             return Ok(false);
         }
     }
-    let Some((blocks, first)) = blocks.zip(row.first_seen(&origin.store)?) else { return Ok(true) };
-    Ok(entry.responses.iter().all(|(url, ..)| !first.blocked.contains_key(url) || blocks.spares(url)))
+    let Some((blocks, first)) = blocks.zip(row.first_seen(&origin.store)?) else {
+        return Ok(true);
+    };
+    Ok(entry
+        .responses
+        .iter()
+        .all(|(url, ..)| !first.blocked.contains_key(url) || blocks.spares(url)))
 }
 
 /// The records of this run that hold what the page was served then, unless one is missing.
@@ -130,8 +179,12 @@ fn find_responses(
     let mut served = BTreeSet::new();
     for (url, body, purpose) in &entry.responses {
         let same = captures.all(&(url.clone(), *body))?;
-        let nearest = same.into_iter().min_by_key(|(_, date)| date.map(|date| date.duration_since(page.date).abs()));
-        let Some((id, _)) = nearest else { return Ok(None) };
+        let nearest = same
+            .into_iter()
+            .min_by_key(|(_, date)| date.map(|date| date.duration_since(page.date).abs()));
+        let Some((id, _)) = nearest else {
+            return Ok(None);
+        };
         served.insert((id, *purpose));
     }
     Ok(Some(served))

@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::io;
 
-use leanwarc_crawler::{BlockPolicy, Feature, Observation, Origin, RecordId, Thoroughness, Use, has_saved_storage};
+use leanwarc_crawler::{
+    BlockPolicy, Feature, Observation, Origin, RecordId, Thoroughness, Use, has_saved_storage,
+};
 
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
@@ -88,14 +90,22 @@ struct Takers {
 
 impl Takers {
     fn is_free(&self, key: u64) -> bool {
-        self.counts.get(&key).is_none_or(|count| *count < self.width)
+        self.counts
+            .get(&key)
+            .is_none_or(|count| *count < self.width)
     }
 
     /// Decides what a page with `open` traits gets in this wave. `key_of` gives the key of a feature.
     fn assign(&mut self, open: Open, key_of: impl Fn(&Feature) -> u64) -> Option<Task> {
-        let Open { code, functions, mut features, widgets } = open;
+        let Open {
+            code,
+            functions,
+            mut features,
+            widgets,
+        } = open;
         let wants_all = code.iter().any(|key| self.is_free(*key));
-        let wants_widgets = functions.iter().filter(|key| self.is_free(**key)).count() >= FEW_FUNCTIONS;
+        let wants_widgets =
+            functions.iter().filter(|key| self.is_free(**key)).count() >= FEW_FUNCTIONS;
         let mut taken = Vec::new();
         if wants_all {
             taken.extend(code);
@@ -107,7 +117,10 @@ impl Takers {
         }
         if wants_widgets {
             // A settled widget may be out of reach without harm, so it is not marked as one.
-            features.extend(widgets.into_iter().map(|widget| Feature { is_widget: false, ..widget }));
+            features.extend(widgets.into_iter().map(|widget| Feature {
+                is_widget: false,
+                ..widget
+            }));
         }
         for key in taken.into_iter().chain(features.iter().map(key_of)) {
             *self.counts.entry(key).or_default() += 1;
@@ -142,21 +155,48 @@ impl<'a> Templates<'a> {
         let mut sizes = HashMap::<_, usize>::new();
         let mut members = Vec::new();
         for (at, row) in pages.shown() {
-            let Some(first) = row.first_seen(&origin.store)? else { continue };
+            let Some(first) = row.first_seen(&origin.store)? else {
+                continue;
+            };
             // A live page without scripts may still load other images at another width.
             if !origin.is_live() && first.scripts.is_empty() && row.seen.len() == 1 {
                 continue;
             }
-            let mut template = if shares { all.template_of(row, &first, blocks)? } else { None };
-            let size = *sizes.entry(template).and_modify(|size| *size += 1).or_insert(1);
+            let mut template = if shares {
+                all.template_of(row, &first, blocks)?
+            } else {
+                None
+            };
+            let size = *sizes
+                .entry(template)
+                .and_modify(|size| *size += 1)
+                .or_insert(1);
             if size >= FIRST_SAMPLE && size.is_power_of_two() {
                 template = None;
             }
             // Exploring takes time by the size of the document.
-            let widgets = first.features.iter().flatten().filter(|feature| feature.is_widget).count();
-            let weight = (all.code_of(0, &first)?.0.len(), widgets, Reverse(row.document_len(&origin.recording)?));
+            let widgets = first
+                .features
+                .iter()
+                .flatten()
+                .filter(|feature| feature.is_widget)
+                .count();
+            let weight = (
+                all.code_of(0, &first)?.0.len(),
+                widgets,
+                Reverse(row.document_len(&origin.recording)?),
+            );
             let first_loads = row.seen.len();
-            members.push((Reverse(weight), Member { at, template, first_loads, learnt: first_loads, is_done: false }));
+            members.push((
+                Reverse(weight),
+                Member {
+                    at,
+                    template,
+                    first_loads,
+                    learnt: first_loads,
+                    is_done: false,
+                },
+            ));
         }
         members.sort_by_key(|(weight, _)| *weight);
         all.members = members.into_iter().map(|(_, member)| member).collect();
@@ -164,15 +204,28 @@ impl<'a> Templates<'a> {
     }
 
     /// `None` for a page that may differ from the others with its scripts in ways that its `first` visit does not show.
-    fn template_of(&self, row: &PageRow, first: &Observation, blocks: Option<&BlockPolicy>) -> io::Result<Option<u64>> {
+    fn template_of(
+        &self,
+        row: &PageRow,
+        first: &Observation,
+        blocks: Option<&BlockPolicy>,
+    ) -> io::Result<Option<u64>> {
         let recording = &self.origin.recording;
-        let has_gained_scripts = blocks.is_some_and(|blocks| first.blocked.keys().any(|url| blocks.spares(url)));
-        let has_storage = row.document(recording)?.is_some_and(|document| has_saved_storage(&document));
+        let has_gained_scripts =
+            blocks.is_some_and(|blocks| first.blocked.keys().any(|url| blocks.spares(url)));
+        let has_storage = row
+            .document(recording)?
+            .is_some_and(|document| has_saved_storage(&document));
         if has_gained_scripts || has_storage || first.features.is_none() {
             return Ok(None);
         }
-        let files = row.served_as(Use::Script).map(|id| Ok(recording.record(id)?.payload));
-        Ok(Some(self.hasher.hash_one(files.collect::<io::Result<BTreeSet<_>>>()?)))
+        let files = row
+            .served_as(Use::Script)
+            .map(|id| Ok(recording.record(id)?.payload));
+        Ok(Some(
+            self.hasher
+                .hash_one(files.collect::<io::Result<BTreeSet<_>>>()?),
+        ))
     }
 
     /// The places of the pages that there is something to explore on.
@@ -186,15 +239,39 @@ impl<'a> Templates<'a> {
 
     /// Gives the traits that always call for exploring, which are the template itself and the handlers, and then the
     /// functions of script files that ran.
-    fn code_of(&self, template: u64, seen: &Observation) -> io::Result<(HashSet<u64>, HashSet<u64>)> {
-        let documents = seen.served.iter().filter(|(_, purpose)| matches!(purpose, Use::Page | Use::Frame));
-        let documents = documents.map(|(id, _)| self.origin.recording.record(*id)).collect::<io::Result<Vec<_>>>()?;
-        let is_document = |url: &String| documents.iter().any(|record| record.uri() == url.split('#').next());
+    fn code_of(
+        &self,
+        template: u64,
+        seen: &Observation,
+    ) -> io::Result<(HashSet<u64>, HashSet<u64>)> {
+        let documents = seen
+            .served
+            .iter()
+            .filter(|(_, purpose)| matches!(purpose, Use::Page | Use::Frame));
+        let documents = documents
+            .map(|(id, _)| self.origin.recording.record(*id))
+            .collect::<io::Result<Vec<_>>>()?;
+        let is_document = |url: &String| {
+            documents
+                .iter()
+                .any(|record| record.uri() == url.split('#').next())
+        };
         let mut functions = HashSet::new();
-        for used in seen.scripts.values().filter(|used| !used.urls.iter().any(is_document)) {
-            functions.extend(used.ran.union(&used.forced).map(|function| self.key(template, (used.text, function))));
+        for used in seen
+            .scripts
+            .values()
+            .filter(|used| !used.urls.iter().any(is_document))
+        {
+            functions.extend(
+                used.ran
+                    .union(&used.forced)
+                    .map(|function| self.key(template, (used.text, function))),
+            );
         }
-        let handlers = seen.registered.iter().map(|code| self.key(template, without_data(code)));
+        let handlers = seen
+            .registered
+            .iter()
+            .map(|code| self.key(template, without_data(code)));
         Ok((handlers.chain([template]).collect(), functions))
     }
 
@@ -205,8 +282,13 @@ impl<'a> Templates<'a> {
         for &(id, purpose) in seen.served.iter().filter(|(id, _)| self.known.insert(*id)) {
             let record = recording.record(id)?;
             let is_new = if self.origin.is_live() {
-                let same_url = record.url().map_or(Ok(Vec::new()), |url| recording.find_all(&url))?;
-                same_url.iter().chain([&id]).all(|id| id.0 >= self.loaded_records)
+                let same_url = record
+                    .url()
+                    .map_or(Ok(Vec::new()), |url| recording.find_all(&url))?;
+                same_url
+                    .iter()
+                    .chain([&id])
+                    .all(|id| id.0 >= self.loaded_records)
             } else {
                 // An archive loses nothing by a response that is not asked for, but code may run on it.
                 purpose != Use::Other
@@ -221,18 +303,25 @@ impl<'a> Templates<'a> {
     fn learn(&mut self, rows: &[PageRow]) -> io::Result<()> {
         let store = &self.origin.store;
         for index in 0..self.members.len() {
-            let Member { at, template, learnt, .. } = self.members[index];
+            let Member {
+                at,
+                template,
+                learnt,
+                ..
+            } = self.members[index];
             let row = &rows[at];
             self.members[index].learnt = row.seen.len();
             let mut is_fruitful = false;
             for seen in &row.seen[learnt..] {
                 is_fruitful |= self.is_fruitful(&store.load(*seen)?)?;
             }
-            let is_over = row
-                .explored
-                .is_some_and(|explored| !explored.cut_short && explored.thoroughness >= Thoroughness::Brief);
+            let is_over = row.explored.is_some_and(|explored| {
+                !explored.cut_short && explored.thoroughness >= Thoroughness::Brief
+            });
             let settles = row.seen.len() > learnt && is_over && !is_fruitful && !row.holds_back;
-            let (true, Some(template)) = (settles, template) else { continue };
+            let (true, Some(template)) = (settles, template) else {
+                continue;
+            };
             for (index, seen) in row.observations(store).enumerate() {
                 let seen = seen?;
                 let (code, functions) = self.code_of(template, &seen)?;
@@ -266,9 +355,15 @@ impl<'a> Templates<'a> {
                 open.features.retain(|feature| !features.contains(feature));
             }
         }
-        open.widgets = open.features.iter().filter(|feature| feature.is_widget).copied().collect();
+        open.widgets = open
+            .features
+            .iter()
+            .filter(|feature| feature.is_widget)
+            .copied()
+            .collect();
         open.code.retain(|key| !self.settled.contains(key));
-        open.features.retain(|feature| !self.settled.contains(&self.key(template, feature)));
+        open.features
+            .retain(|feature| !self.settled.contains(&self.key(template, feature)));
         // Functions are judged once the first page of the template is done.
         let unsettled = &all_functions - &self.settled;
         if unsettled.len() >= FEW_FUNCTIONS && !open.code.contains(&template) {
@@ -286,7 +381,10 @@ impl<'a> Templates<'a> {
         self.learn(rows)?;
         // The first page of most sites fetches the scripts that are loaded on demand, and the second finds them there.
         // So the first two waves take one page for each trait, and each later one twice as many as the last.
-        let mut takers = Takers { counts: HashMap::new(), width: 2_u32.saturating_pow(self.waves.saturating_sub(1)) };
+        let mut takers = Takers {
+            counts: HashMap::new(),
+            width: 2_u32.saturating_pow(self.waves.saturating_sub(1)),
+        };
         let mut tasks = BTreeMap::new();
         for index in 0..self.members.len() {
             let member = &self.members[index];
@@ -295,15 +393,16 @@ impl<'a> Templates<'a> {
             if member.is_done || row.is_explored {
                 continue;
             }
-            let wants_all = row
-                .explored
-                .is_some_and(|explored| explored.cut_short || explored.thoroughness == Thoroughness::Thwarted);
+            let wants_all = row.explored.is_some_and(|explored| {
+                explored.cut_short || explored.thoroughness == Thoroughness::Thwarted
+            });
             let (false, Some(template)) = (wants_all, member.template) else {
                 tasks.insert(at, Task::All);
                 continue;
             };
             let open = self.open_traits(member, template, row)?;
-            self.members[index].is_done = open.code.is_empty() && open.functions.is_empty() && open.features.is_empty();
+            self.members[index].is_done =
+                open.code.is_empty() && open.functions.is_empty() && open.features.is_empty();
             if let Some(task) = takers.assign(open, |feature| self.key(template, feature)) {
                 tasks.insert(at, task);
             }
@@ -319,9 +418,20 @@ mod tests {
 
     #[test]
     fn each_open_trait_is_given_to_one_page_of_a_wave() {
-        let features = |hashes: &[u64]| hashes.iter().map(|&hash| Feature { hash, is_widget: false }).collect();
+        let features = |hashes: &[u64]| {
+            hashes
+                .iter()
+                .map(|&hash| Feature {
+                    hash,
+                    is_widget: false,
+                })
+                .collect()
+        };
         let only = |hashes| Some(Task::Only(features(hashes)));
-        let mut takers = Takers { counts: HashMap::new(), width: 1 };
+        let mut takers = Takers {
+            counts: HashMap::new(),
+            width: 1,
+        };
         for (code, functions, open_features, expect) in [
             (&[1][..], 0..0, &[10][..], Some(Task::All)),
             (&[1], 0..0, &[10], None),
@@ -335,7 +445,11 @@ mod tests {
                 code: code.iter().copied().collect(),
                 functions: functions.collect(),
                 features: features(open_features),
-                widgets: [Feature { hash: 99, is_widget: true }].into(),
+                widgets: [Feature {
+                    hash: 99,
+                    is_widget: true,
+                }]
+                .into(),
             };
             assert_eq!(takers.assign(open, |feature| feature.hash), expect);
         }
@@ -343,7 +457,10 @@ mod tests {
 
     #[test]
     fn handlers_that_differ_only_in_data_are_one() {
-        assert_eq!(without_data("show('a', 12)"), without_data("show('b\"c', 3)"));
+        assert_eq!(
+            without_data("show('a', 12)"),
+            without_data("show('b\"c', 3)")
+        );
         assert_ne!(without_data("show('a')"), without_data("hide('a')"));
     }
 }

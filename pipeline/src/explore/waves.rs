@@ -39,8 +39,13 @@ impl PageExplorer<'_> {
         let run = self.run;
         let checkpoint = self.checkpoint;
         let shares = run.options.shares_exploring && self.strategy != Strategy::Once;
-        let mut templates =
-            Templates::new(run.origin(), pages, self.policy.blocks(), checkpoint.loaded_records(), shares)?;
+        let mut templates = Templates::new(
+            run.origin(),
+            pages,
+            self.policy.blocks(),
+            checkpoint.loaded_records(),
+            shares,
+        )?;
         self.take_up_saved(pages)?;
         if !checkpoint.is_all_explored() {
             while let tasks = templates.next_wave(pages.rows())?
@@ -61,9 +66,13 @@ impl PageExplorer<'_> {
     /// Takes up what earlier processes of this run have explored, and what the coverage file has.
     fn take_up_saved(&mut self, pages: &mut PageTable) -> io::Result<()> {
         for at in 0..pages.rows().len() {
-            for exploration in self.checkpoint.take_explorations(&pages.rows()[at].facts.page)? {
+            for exploration in self
+                .checkpoint
+                .take_explorations(&pages.rows()[at].facts.page)?
+            {
                 self.run.crawl.recall(&exploration.seen);
-                self.run.announce_used(exploration.seen.served.iter().copied());
+                self.run
+                    .announce_used(exploration.seen.served.iter().copied());
                 pages.add_exploration(at, exploration)?;
             }
         }
@@ -73,28 +82,44 @@ impl PageExplorer<'_> {
         }
     }
 
-    async fn explore_wave(&self, tasks: BTreeMap<usize, Task>, pages: &mut PageTable) -> io::Result<()> {
+    async fn explore_wave(
+        &self,
+        tasks: BTreeMap<usize, Task>,
+        pages: &mut PageTable,
+    ) -> io::Result<()> {
         let run = self.run;
         // Exploring mostly waits for the browser, so a few pages leave room for two browsers each.
-        let has_helper = tasks.values().filter(|task| **task == Task::All).count() * 4 <= run.browsers.size;
+        let has_helper =
+            tasks.values().filter(|task| **task == Task::All).count() * 4 <= run.browsers.size;
         let mut ranked = Vec::new();
         for (at, task) in tasks {
             let row = &pages.rows()[at];
             let rank = (task != Task::All, Reverse(row.weight(run.origin())?));
-            ranked.push((rank, Assignment { at, page: row.facts.page.clone(), task }));
+            ranked.push((
+                rank,
+                Assignment {
+                    at,
+                    page: row.facts.page.clone(),
+                    task,
+                },
+            ));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
 
         let pages = Mutex::new(pages);
         let job = async |worker, (_, Assignment { at, page, task })| {
             if run.is_out_of_time() {
-                pages.lock().end_exploring(at, format!("it was not explored: {OUT_OF_TIME}"));
+                pages
+                    .lock()
+                    .end_exploring(at, format!("it was not explored: {OUT_OF_TIME}"));
                 return Ok(());
             }
             let exploration = self.explore_page(worker, &page, &task, has_helper).await?;
             pages.lock().add_exploration(at, exploration)
         };
-        run.browsers.map("Exploring", run.progress, ranked, job).await?;
+        run.browsers
+            .map("Exploring", run.progress, ranked, job)
+            .await?;
         Ok(())
     }
 
@@ -112,14 +137,25 @@ impl PageExplorer<'_> {
         let mut seen = sink.take();
         let mut named = std::mem::take(&mut seen.references);
         named.retain(|named| matches!(named.role, Role::Sheet | Role::Image | Role::Other));
-        self.run.fetch_parts(page, seen.served.iter().map(|(id, _)| *id), named, self.policy.blocks()).await?;
+        self.run
+            .fetch_parts(
+                page,
+                seen.served.iter().map(|(id, _)| *id),
+                named,
+                self.policy.blocks(),
+            )
+            .await?;
         if let (Some(file), Ok(explored), Task::All) = (&self.coverage_file, &outcome, task) {
             self.run.origin().check_disk()?;
             file.save(page, explored, &seen, self.run.recording())?;
         }
-        let exploration = Exploration { seen, outcome: outcome.map_err(|error| error.to_string()) };
+        let exploration = Exploration {
+            seen,
+            outcome: outcome.map_err(|error| error.to_string()),
+        };
         self.checkpoint.save_exploration(page, &exploration)?;
-        self.run.announce_used(exploration.seen.served.iter().copied());
+        self.run
+            .announce_used(exploration.seen.served.iter().copied());
         Ok(exploration)
     }
 
@@ -135,20 +171,34 @@ impl PageExplorer<'_> {
         let options = &self.policy.visit_options(self.run);
         let explore_portion = async |worker: &mut Worker, portion| {
             worker
-                .visit(async |browser| explore(browser, crawl, page, options, (self.strategy, portion), sink).await)
+                .visit(async |browser| {
+                    explore(
+                        browser,
+                        crawl,
+                        page,
+                        options,
+                        (self.strategy, portion),
+                        sink,
+                    )
+                    .await
+                })
                 .await
         };
         match (task, self.strategy) {
             (Task::Only(features), Strategy::Full(budget)) => {
                 worker
                     .visit(async |browser| {
-                        explore_features(browser, crawl, page, options, (features, budget), sink).await
+                        explore_features(browser, crawl, page, options, (features, budget), sink)
+                            .await
                     })
                     .await
             }
             (Task::All, Strategy::Full(_)) if has_helper => {
-                let on_small = async { explore_portion(&mut self.run.browsers.worker().await, Portion::Small).await };
-                let (desktop, small) = tokio::join!(explore_portion(worker, Portion::Desktop), on_small);
+                let on_small = async {
+                    explore_portion(&mut self.run.browsers.worker().await, Portion::Small).await
+                };
+                let (desktop, small) =
+                    tokio::join!(explore_portion(worker, Portion::Desktop), on_small);
                 let both = desktop?.and(small?);
                 Ok(both.and(explore_portion(worker, Portion::Rest).await?))
             }

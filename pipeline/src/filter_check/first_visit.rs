@@ -9,8 +9,8 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, FrameView, Inspection, Observation, ObservationSink, Page, PreviewOptions, Reach,
-    RecordId, Use, VisitError, VisitOptions, inspect,
+    BlockPolicy, CrawlContext, FrameView, Inspection, Observation, ObservationSink, Page,
+    PreviewOptions, Reach, RecordId, Use, VisitError, VisitOptions, inspect,
 };
 use leanwarc_eval::Status;
 use leanwarc_filters::{Query, Rule};
@@ -52,11 +52,17 @@ impl<'a> FirstVisitor<'a> {
             series: Some(0),
             ..self.options.clone()
         };
-        let wanted =
-            PreviewOptions { view: false, outward: self.explores, features: self.explores, fire: self.checks_filters };
+        let wanted = PreviewOptions {
+            view: false,
+            outward: self.explores,
+            features: self.explores,
+            fire: self.checks_filters,
+        };
         let sink = ObservationSink::default();
         let outcome = worker
-            .visit(async |browser| inspect(browser, self.crawl, &page, options.clone(), wanted, &sink).await)
+            .visit(async |browser| {
+                inspect(browser, self.crawl, &page, options.clone(), wanted, &sink).await
+            })
             .await;
         let seen = sink.take();
         let mut visit = FirstVisit::new(facts);
@@ -76,8 +82,15 @@ impl<'a> FirstVisitor<'a> {
     /// The first document that the tab was served, other than a redirect if there is such a one.
     fn document_among(&self, seen: &Observation) -> io::Result<Option<RecordId>> {
         let mut first = None;
-        for (id, _) in seen.served.iter().filter(|(_, purpose)| *purpose == Use::Page) {
-            if !matches!(self.crawl.origin.recording.record(*id)?.status(), Some(300..400)) {
+        for (id, _) in seen
+            .served
+            .iter()
+            .filter(|(_, purpose)| *purpose == Use::Page)
+        {
+            if !matches!(
+                self.crawl.origin.recording.record(*id)?.status(),
+                Some(300..400)
+            ) {
                 return Ok(Some(*id));
             }
             first.get_or_insert(*id);
@@ -105,11 +118,16 @@ impl<'a> FirstVisitor<'a> {
         }
         visit.cookies = std::mem::take(&mut inspection.cookies);
         let needs_check = (self.checks_filters || inspection.is_stuck) && !seen.blocked.is_empty();
-        let (true, Some(policy)) = (needs_check, &self.options.screen) else { return Ok(()) };
+        let (true, Some(policy)) = (needs_check, &self.options.screen) else {
+            return Ok(());
+        };
         let filtered = match self.load_of(inspection, seen, &facts.page) {
             Some(filtered) => Some(filtered),
             // No view was taken: only a handler has asked for what is blocked, or no check was planned.
-            None => self.load(worker, &facts.page, Some(BlockPolicy::clone(policy))).await,
+            None => {
+                self.load(worker, &facts.page, Some(BlockPolicy::clone(policy)))
+                    .await
+            }
         };
         match filtered {
             Some(filtered) => self.check_filters(worker, visit, policy, filtered).await,
@@ -121,13 +139,23 @@ impl<'a> FirstVisitor<'a> {
         // A frame from a host whose scripts are blocked is an ad, and one without a document is filled with one.
         let may_hold_content = |frame: &FrameView| {
             let is_listed = |url: Url| {
-                let query = Query { url: &url, page: &page.url, kind: "script" };
-                self.options.screen.as_ref().is_some_and(|policy| policy.blocks(&query).is_some())
+                let query = Query {
+                    url: &url,
+                    page: &page.url,
+                    kind: "script",
+                };
+                self.options
+                    .screen
+                    .as_ref()
+                    .is_some_and(|policy| policy.blocks(&query).is_some())
             };
             frame.is_large && frame.url != "about:blank" && !frame.url.parse().is_ok_and(is_listed)
         };
-        let frames =
-            inspection.frames.into_iter().enumerate().filter(|(at, frame)| *at == 0 || may_hold_content(frame));
+        let frames = inspection
+            .frames
+            .into_iter()
+            .enumerate()
+            .filter(|(at, frame)| *at == 0 || may_hold_content(frame));
         Some(Load {
             view: inspection.preview.view?,
             frames: frames.map(|(_, frame)| Frame::of(frame, &seen)).collect(),
@@ -137,12 +165,25 @@ impl<'a> FirstVisitor<'a> {
         })
     }
 
-    async fn load(&self, worker: &mut Worker, page: &Page, policy: Option<BlockPolicy>) -> Option<Load> {
+    async fn load(
+        &self,
+        worker: &mut Worker,
+        page: &Page,
+        policy: Option<BlockPolicy>,
+    ) -> Option<Load> {
         let sink = ObservationSink::default();
-        let options = VisitOptions { screen: policy.map(Arc::new), ..self.options.clone() };
-        let wanted = PreviewOptions { view: true, fire: self.checks_filters, ..PreviewOptions::default() };
-        let outcome =
-            worker.visit(async |browser| inspect(browser, self.crawl, page, options.clone(), wanted, &sink).await);
+        let options = VisitOptions {
+            screen: policy.map(Arc::new),
+            ..self.options.clone()
+        };
+        let wanted = PreviewOptions {
+            view: true,
+            fire: self.checks_filters,
+            ..PreviewOptions::default()
+        };
+        let outcome = worker.visit(async |browser| {
+            inspect(browser, self.crawl, page, options.clone(), wanted, &sink).await
+        });
         let inspection = outcome.await.ok()?;
         self.load_of(inspection, sink.take(), page)
     }
@@ -172,8 +213,14 @@ impl<'a> FirstVisitor<'a> {
         if suspects.is_empty() {
             return Ok(());
         }
-        let whole = if origin.is_live() && !filtered.is_stuck { None } else { self.load(worker, page, None).await };
-        visit.trials.extend(whole.iter().map(|whole| whole.seen.clone()));
+        let whole = if origin.is_live() && !filtered.is_stuck {
+            None
+        } else {
+            self.load(worker, page, None).await
+        };
+        visit
+            .trials
+            .extend(whole.iter().map(|whole| whole.seen.clone()));
         let mut harm = match &whole {
             _ if !self.checks_filters => Harm::default(),
             Some(whole) if !origin.is_live() => Harm::between(&filtered, whole),
@@ -188,14 +235,22 @@ impl<'a> FirstVisitor<'a> {
             harm = harm.left_in(&again);
             visit.seen.push(again.seen);
         }
-        let rest = self.spare_culprits(worker, visit, policy, &harm, suspects.clone()).await?;
+        let rest = self
+            .spare_culprits(worker, visit, policy, &harm, suspects.clone())
+            .await?;
         // A page that cannot be read is worth less than all its trackers cost.
         if rest.is_stuck
             && let Some(whole) = whole
         {
             let because = harm.describe(&Harm::default());
-            visit.facts.spared =
-                suspects.into_iter().map(|(url, rule)| Spared { url, rule, because: because.clone() }).collect();
+            visit.facts.spared = suspects
+                .into_iter()
+                .map(|(url, rule)| Spared {
+                    url,
+                    rule,
+                    because: because.clone(),
+                })
+                .collect();
             visit.seen.push(whole.seen);
         }
         Ok(())
@@ -222,9 +277,14 @@ impl<'a> FirstVisitor<'a> {
         let mut tried = Vec::<(Url, Rule)>::new();
         let mut best = None;
         while rest.size() > 0 && tried.len() < MAX_TRIALS {
-            let Some(suspect) = likeliest(&mut suspects, &rest) else { break };
+            let Some(suspect) = likeliest(&mut suspects, &rest) else {
+                break;
+            };
             tried.push(suspect);
-            let Some(trial) = self.load(worker, page, sparing(&mut tried.iter().map(|(url, _)| url))).await else {
+            let Some(trial) = self
+                .load(worker, page, sparing(&mut tried.iter().map(|(url, _)| url)))
+                .await
+            else {
                 tried.pop();
                 continue;
             };
@@ -235,11 +295,17 @@ impl<'a> FirstVisitor<'a> {
                 (rest, best) = (left, Some((tried.len(), trial)));
             }
         }
-        let Some((count, mut cured)) = best else { return Ok(rest) };
+        let Some((count, mut cured)) = best else {
+            return Ok(rest);
+        };
         // The last one made the difference. Take back each earlier one that the cure does not need.
         tried.truncate(count);
         for at in (0..count - 1).rev() {
-            let mut others = tried.iter().enumerate().filter(|(index, _)| *index != at).map(|(_, (url, _))| url);
+            let mut others = tried
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != at)
+                .map(|(_, (url, _))| url);
             let trial = self.load(worker, page, sparing(&mut others)).await;
             if let Some(trial) = trial.filter(|trial| harm.left_in(trial).size() <= rest.size()) {
                 tried.remove(at);
@@ -247,8 +313,14 @@ impl<'a> FirstVisitor<'a> {
             }
         }
         visit.seen.push(cured.seen);
-        visit.facts.spared =
-            tried.into_iter().map(|(url, rule)| Spared { url, rule, because: harm.describe(&rest) }).collect();
+        visit.facts.spared = tried
+            .into_iter()
+            .map(|(url, rule)| Spared {
+                url,
+                rule,
+                because: harm.describe(&rest),
+            })
+            .collect();
         Ok(rest)
     }
 }
@@ -256,10 +328,23 @@ impl<'a> FirstVisitor<'a> {
 /// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has a word of the errors
 /// in it, or else the first.
 fn likeliest(suspects: &mut BTreeMap<Url, Rule>, harm: &Harm) -> Option<(Url, Rule)> {
-    let words = harm.errors.iter().flat_map(|error| error.split(|c: char| !c.is_ascii_alphanumeric()));
-    let words: Vec<_> = words.filter(|word| word.len() > 3).map(str::to_ascii_lowercase).collect();
-    let named = suspects.keys().find(|url| words.iter().any(|word| url.as_str().to_ascii_lowercase().contains(word)));
-    let of_consent = suspects.iter().find(|(_, rule)| harm.is_stuck && rule.category == "consent").map(|(url, _)| url);
+    let words = harm
+        .errors
+        .iter()
+        .flat_map(|error| error.split(|c: char| !c.is_ascii_alphanumeric()));
+    let words: Vec<_> = words
+        .filter(|word| word.len() > 3)
+        .map(str::to_ascii_lowercase)
+        .collect();
+    let named = suspects.keys().find(|url| {
+        words
+            .iter()
+            .any(|word| url.as_str().to_ascii_lowercase().contains(word))
+    });
+    let of_consent = suspects
+        .iter()
+        .find(|(_, rule)| harm.is_stuck && rule.category == "consent")
+        .map(|(url, _)| url);
     let url = of_consent.or(named).or(suspects.keys().next())?.clone();
     suspects.remove_entry(&url)
 }

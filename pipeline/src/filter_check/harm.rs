@@ -36,12 +36,24 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub fn of(frame: FrameView, seen: &Observation) -> Self {
-        let is_blocked = |url: &String| url.parse().is_ok_and(|url| seen.blocked.contains_key(&url));
+        let is_blocked =
+            |url: &String| url.parse().is_ok_and(|url| seen.blocked.contains_key(&url));
         // Removing such notices is what filters are for.
         let is_notice = |line: &String| frame.notices.contains(line) || is_cookie_notice(line);
         Self {
-            place: frame.url.split(['?', '#']).next().unwrap_or_default().into(),
-            content: frame.view.content.iter().filter(|line| !is_notice(line)).cloned().collect(),
+            place: frame
+                .url
+                .split(['?', '#'])
+                .next()
+                .unwrap_or_default()
+                .into(),
+            content: frame
+                .view
+                .content
+                .iter()
+                .filter(|line| !is_notice(line))
+                .cloned()
+                .collect(),
             has_text: !frame.view.lines.is_empty(),
             has_images: frame.view.images > 0,
             lacks_script: frame.scripts.iter().any(is_blocked),
@@ -75,7 +87,15 @@ impl Load {
     fn is_our_doing(&self, error: &str) -> bool {
         let lacks = |method: &&str| error.ends_with(&format!(".{method} is not a function"));
         !self.load_errors.contains(error)
-            && ["closest", "matches", "getAttribute", "hasAttribute", "getBoundingClientRect"].iter().any(lacks)
+            && [
+                "closest",
+                "matches",
+                "getAttribute",
+                "hasAttribute",
+                "getBoundingClientRect",
+            ]
+            .iter()
+            .any(lacks)
     }
 
     fn frames_at<'a>(&'a self, place: &'a str) -> impl Iterator<Item = &'a Frame> {
@@ -102,21 +122,39 @@ impl Harm {
     /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that script's own.
     pub fn between(filtered: &Load, whole: &Load) -> Self {
         let shown: HashSet<_> = filtered.view.lines.iter().collect();
-        let shared = || whole.frames.iter().filter(|frame| filtered.frames_at(&frame.place).next().is_some());
-        let mut lost_text: Vec<_> =
-            shared().flat_map(|frame| &frame.content).filter(|line| !shown.contains(line)).cloned().collect();
+        let shared = || {
+            whole
+                .frames
+                .iter()
+                .filter(|frame| filtered.frames_at(&frame.place).next().is_some())
+        };
+        let mut lost_text: Vec<_> = shared()
+            .flat_map(|frame| &frame.content)
+            .filter(|line| !shown.contains(line))
+            .cloned()
+            .collect();
         if lost_text.iter().map(String::len).sum::<usize>() < MIN_LOST_CHARACTERS {
             lost_text.clear();
         }
-        let errors = filtered.seen.errors.difference(&whole.seen.errors).filter(|error| !filtered.is_our_doing(error));
+        let errors = filtered
+            .seen
+            .errors
+            .difference(&whole.seen.errors)
+            .filter(|error| !filtered.is_our_doing(error));
         // One image is most often an ad, unless its frame has no other.
-        let without_images = shared().filter(|frame| frame.has_images && !filtered.shows_images_at(&frame.place));
+        let without_images =
+            shared().filter(|frame| frame.has_images && !filtered.shows_images_at(&frame.place));
         let is_blank = filtered.view.lines.is_empty() && !whole.view.lines.is_empty();
         Self {
             errors: errors.cloned().collect(),
             lost_text,
             without_images: without_images.map(|frame| frame.place.clone()).collect(),
-            blank: filtered.frames.iter().take(usize::from(is_blank)).map(|top| top.place.clone()).collect(),
+            blank: filtered
+                .frames
+                .iter()
+                .take(usize::from(is_blank))
+                .map(|top| top.place.clone())
+                .collect(),
             is_stuck: false,
         }
     }
@@ -125,13 +163,17 @@ impl Harm {
     /// name that is not defined.
     pub fn suspected(filtered: &Load) -> Self {
         let lacks = |error: &&String| {
-            let lacks_member =
-                error.starts_with("TypeError") && (error.contains("undefined") || error.contains("not a function"));
-            error.starts_with("ReferenceError") || (lacks_member && filtered.load_errors.contains(*error))
+            let lacks_member = error.starts_with("TypeError")
+                && (error.contains("undefined") || error.contains("not a function"));
+            error.starts_with("ReferenceError")
+                || (lacks_member && filtered.load_errors.contains(*error))
         };
         let blank = filtered.frames.iter().enumerate().filter(|(at, frame)| {
-            let has_no_text =
-                if *at == 0 { filtered.view.lines.is_empty() } else { frame.lacks_script && !frame.has_text };
+            let has_no_text = if *at == 0 {
+                filtered.view.lines.is_empty()
+            } else {
+                frame.lacks_script && !frame.has_text
+            };
             has_no_text && !frame.has_images
         });
         Self {
@@ -145,14 +187,31 @@ impl Harm {
     pub fn left_in(&self, load: &Load) -> Self {
         let is_blank = |place: &&String| {
             let is_top = load.frames.first().is_some_and(|top| top.place == **place);
-            let has_text =
-                if is_top { !load.view.lines.is_empty() } else { load.frames_at(place).any(|frame| frame.has_text) };
+            let has_text = if is_top {
+                !load.view.lines.is_empty()
+            } else {
+                load.frames_at(place).any(|frame| frame.has_text)
+            };
             !has_text && !load.shows_images_at(place)
         };
         Self {
-            errors: self.errors.intersection(&load.seen.errors).cloned().collect(),
-            lost_text: self.lost_text.iter().filter(|line| !load.view.lines.contains(line)).cloned().collect(),
-            without_images: self.without_images.iter().filter(|place| !load.shows_images_at(place)).cloned().collect(),
+            errors: self
+                .errors
+                .intersection(&load.seen.errors)
+                .cloned()
+                .collect(),
+            lost_text: self
+                .lost_text
+                .iter()
+                .filter(|line| !load.view.lines.contains(line))
+                .cloned()
+                .collect(),
+            without_images: self
+                .without_images
+                .iter()
+                .filter(|place| !load.shows_images_at(place))
+                .cloned()
+                .collect(),
             blank: self.blank.iter().filter(is_blank).cloned().collect(),
             is_stuck: self.is_stuck && load.is_stuck,
         }
@@ -165,12 +224,21 @@ impl Harm {
 
     /// Says what is in this harm and not in `rest`.
     pub fn describe(&self, rest: &Self) -> String {
-        let line = self.lost_text.iter().filter(|line| !rest.lost_text.contains(line)).max_by_key(|line| line.len());
+        let line = self
+            .lost_text
+            .iter()
+            .filter(|line| !rest.lost_text.contains(line))
+            .max_by_key(|line| line.len());
         match (self.errors.difference(&rest.errors).next(), line) {
-            _ if self.is_stuck && !rest.is_stuck => "without it the page stays covered, hidden or locked".into(),
+            _ if self.is_stuck && !rest.is_stuck => {
+                "without it the page stays covered, hidden or locked".into()
+            }
             (Some(error), _) => format!("without it the page throws {error}"),
             (None, Some(line)) => {
-                format!("without it the page lacks the text {:?}", line.chars().take(80).collect::<String>())
+                format!(
+                    "without it the page lacks the text {:?}",
+                    line.chars().take(80).collect::<String>()
+                )
             }
             (None, None) => "without it the page lacks its content".into(),
         }
@@ -186,12 +254,22 @@ mod tests {
         let text = |lines: &[&str]| lines.iter().map(ToString::to_string).collect::<Vec<_>>();
         let frame = |(place, lines): &(&str, &[&str])| Frame {
             place: place.to_string(),
-            content: text(lines).into_iter().filter(|line| !is_cookie_notice(line)).collect(),
+            content: text(lines)
+                .into_iter()
+                .filter(|line| !is_cookie_notice(line))
+                .collect(),
             has_text: !lines.is_empty(),
             ..Frame::default()
         };
-        let view = View { lines: frames.iter().flat_map(|(_, lines)| text(lines)).collect(), ..View::default() };
-        Load { view, frames: frames.iter().map(frame).collect(), ..Load::default() }
+        let view = View {
+            lines: frames.iter().flat_map(|(_, lines)| text(lines)).collect(),
+            ..View::default()
+        };
+        Load {
+            view,
+            frames: frames.iter().map(frame).collect(),
+            ..Load::default()
+        }
     }
 
     #[test]
@@ -203,10 +281,19 @@ mod tests {
             (load(&[("top", &["Title", notice])]), &[][..]),
             (load(&[("top", &["Title", notice, recipe])]), &[recipe]),
             (
-                load(&[("top", &["Title"]), ("chart", &["Rainfall by month, in millimetres"])]),
+                load(&[
+                    ("top", &["Title"]),
+                    ("chart", &["Rainfall by month, in millimetres"]),
+                ]),
                 &["Rainfall by month, in millimetres"],
             ),
-            (load(&[("top", &["Title"]), ("ad", &["Buy two and get the third for free"])]), &[]),
+            (
+                load(&[
+                    ("top", &["Title"]),
+                    ("ad", &["Buy two and get the third for free"]),
+                ]),
+                &[],
+            ),
         ] {
             assert_eq!(Harm::between(&filtered, &whole).lost_text, expect);
         }

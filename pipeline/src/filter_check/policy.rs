@@ -21,7 +21,9 @@ pub(crate) struct FilterPolicy {
 
 impl FilterPolicy {
     pub fn new(filters: Option<&Arc<Filters>>) -> Self {
-        Self { blocks: filters.map(|filters| Arc::new(BlockPolicy::new(Arc::clone(filters)))) }
+        Self {
+            blocks: filters.map(|filters| Arc::new(BlockPolicy::new(Arc::clone(filters)))),
+        }
     }
 
     pub fn blocks(&self) -> Option<&BlockPolicy> {
@@ -40,7 +42,9 @@ impl FilterPolicy {
 
     /// Spares the [needs](needs_of) of `pages`, once they have had their first visits.
     pub fn spare_what_pages_need(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
-        let Some(blocks) = self.blocks.as_mut().map(Arc::make_mut) else { return Ok(()) };
+        let Some(blocks) = self.blocks.as_mut().map(Arc::make_mut) else {
+            return Ok(());
+        };
         for id in needs_of(pages, origin)? {
             if let Some(url) = origin.recording.record(id)?.url() {
                 blocks.spare(&url);

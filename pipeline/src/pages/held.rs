@@ -21,7 +21,12 @@ pub(crate) struct Holdings<'a> {
 
 impl<'a> Holdings<'a> {
     pub fn new(origin: &'a Origin, pages: &'a PageTable) -> Self {
-        Self { origin, pages, loads: None, scripts_by_site: None }
+        Self {
+            origin,
+            pages,
+            loads: None,
+            scripts_by_site: None,
+        }
     }
 
     /// What `url` loads: by the `Referer` of recorded requests, and by what other pages were seen to load.
@@ -38,7 +43,12 @@ impl<'a> Holdings<'a> {
         for (referrer, script) in self.origin.recording.scripts_with_referrers()? {
             add(&referrer, &script)?;
         }
-        for seen in self.pages.rows().iter().flat_map(|row| row.observations_with_trials(store)) {
+        for seen in self
+            .pages
+            .rows()
+            .iter()
+            .flat_map(|row| row.observations_with_trials(store))
+        {
             for (loaded, causes) in seen?.initiators {
                 causes.iter().try_for_each(|cause| add(cause, &loaded))?;
             }
@@ -55,19 +65,28 @@ impl<'a> Holdings<'a> {
         let scripts = self.origin.store.lists();
         let known = self.origin.store.table();
         let add = |url: &Url, id: RecordId| {
-            known.get_or_insert_with(&fingerprint((site_of(url), id)), || scripts.push(&site_of(url).to_owned(), &id))
+            known.get_or_insert_with(&fingerprint((site_of(url), id)), || {
+                scripts.push(&site_of(url).to_owned(), &id)
+            })
         };
         for found in recording.records().tagged(Tag::Script) {
             let (at, script) = found?;
-            script.url().iter().try_for_each(|url| add(url, RecordId(at)))?;
+            script
+                .url()
+                .iter()
+                .try_for_each(|url| add(url, RecordId(at)))?;
         }
         for (referrer, script) in recording.scripts_with_referrers()? {
             if let (Ok(page), Ok(script)) = (referrer.parse(), script.parse()) {
-                recording.find_all(&script)?.into_iter().try_for_each(|id| add(&page, id))?;
+                recording
+                    .find_all(&script)?
+                    .into_iter()
+                    .try_for_each(|id| add(&page, id))?;
             }
         }
         for row in self.pages.rows() {
-            row.served_as(Use::Script).try_for_each(|id| add(row.url(), id))?;
+            row.served_as(Use::Script)
+                .try_for_each(|id| add(row.url(), id))?;
         }
         self.scripts_by_site.insert(scripts).all(&site.into())
     }
@@ -82,7 +101,9 @@ impl<'a> Holdings<'a> {
                 continue;
             }
             let record = recording.record(id)?;
-            let Some(mut base) = record.url() else { continue };
+            let Some(mut base) = record.url() else {
+                continue;
+            };
             let mut named = self.loaded_by(&base)?;
             named.extend(record.location(&base).map(String::from));
             if !is_readable(&record) && row.facts.document == Some(id) {
@@ -90,7 +111,10 @@ impl<'a> Holdings<'a> {
                 open.extend(self.scripts_of_site(site_of(&base))?);
             } else if record.media_kind() == MediaKind::Html && is_readable(&record) {
                 let markup = Markup::scan(&self.origin.store.get(record.payload)?);
-                base = markup.base.and_then(|href| base.join(&href).ok()).unwrap_or(base);
+                base = markup
+                    .base
+                    .and_then(|href| base.join(&href).ok())
+                    .unwrap_or(base);
                 named.extend(markup.script_urls.into_iter().chain(markup.frame_urls));
             }
             for url in named.iter().filter_map(|name| base.join(name).ok()) {

@@ -74,11 +74,19 @@ impl PageFacts {
 impl FirstVisit {
     /// A visit that has seen nothing yet.
     pub fn new(facts: PageFacts) -> Self {
-        Self { facts, failure: None, seen: Vec::new(), trials: Vec::new(), cookies: Vec::new() }
+        Self {
+            facts,
+            failure: None,
+            seen: Vec::new(),
+            trials: Vec::new(),
+            cookies: Vec::new(),
+        }
     }
 
     pub fn served(&self) -> impl Iterator<Item = (RecordId, Use)> {
-        self.seen.iter().flat_map(|seen| seen.served.iter().copied())
+        self.seen
+            .iter()
+            .flat_map(|seen| seen.served.iter().copied())
     }
 }
 
@@ -103,7 +111,10 @@ impl Snapshot {
     /// The files of its picture and its text, for the page at this place in the report.
     pub fn file_names(self, at: usize) -> [Option<String>; 2] {
         let name = |ending: &str| format!("{SNAPSHOTS_FOLDER}/{:06}.{ending}", at + 1);
-        [self.picture.map(|_| name("png")), self.text.map(|_| name("txt"))]
+        [
+            self.picture.map(|_| name("png")),
+            self.text.map(|_| name("txt")),
+        ]
     }
 }
 

@@ -89,21 +89,29 @@ impl PageRow {
     }
 
     pub fn document(&self, recording: &Recording) -> io::Result<Option<Record>> {
-        self.facts.document.map(|id| recording.record(id)).transpose()
+        self.facts
+            .document
+            .map(|id| recording.record(id))
+            .transpose()
     }
 
     pub fn document_len(&self, recording: &Recording) -> io::Result<u64> {
-        Ok(self.document(recording)?.map_or(0, |document| document.payload.len))
+        Ok(self
+            .document(recording)?
+            .map_or(0, |document| document.payload.len))
     }
 
     /// A guess at how long a visit takes. The heaviest pages go first, so that no browser is left alone with one at the end.
     pub fn weight(&self, origin: &Origin) -> io::Result<u64> {
-        let handlers = self.first_seen(&origin.store)?.map_or(0, |seen| seen.registered.len());
+        let handlers = self
+            .first_seen(&origin.store)?
+            .map_or(0, |seen| seen.registered.len());
         Ok(handlers as u64 * 10_000 + self.document_len(&origin.recording)?)
     }
 
     pub fn is_explored_in_full(&self) -> bool {
-        self.explored.is_none_or(|explored| explored.thoroughness == Thoroughness::Full)
+        self.explored
+            .is_none_or(|explored| explored.thoroughness == Thoroughness::Full)
     }
 
     pub fn served_ids(&self) -> impl Iterator<Item = RecordId> {
@@ -112,7 +120,10 @@ impl PageRow {
 
     /// The responses that it was served for one purpose.
     pub fn served_as(&self, wanted: Use) -> impl Iterator<Item = RecordId> {
-        self.served.iter().filter(move |(_, purpose)| *purpose == wanted).map(|(id, _)| *id)
+        self.served
+            .iter()
+            .filter(move |(_, purpose)| *purpose == wanted)
+            .map(|(id, _)| *id)
     }
 
     /// `None` if no browser has visited it.
@@ -124,8 +135,14 @@ impl PageRow {
         self.seen.iter().map(|seen| store.load(*seen))
     }
 
-    pub fn observations_with_trials(&self, store: &Store) -> impl Iterator<Item = io::Result<Observation>> {
-        self.seen.iter().chain(&self.trials).map(|seen| store.load(*seen))
+    pub fn observations_with_trials(
+        &self,
+        store: &Store,
+    ) -> impl Iterator<Item = io::Result<Observation>> {
+        self.seen
+            .iter()
+            .chain(&self.trials)
+            .map(|seen| store.load(*seen))
     }
 }
 

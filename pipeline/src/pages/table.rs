@@ -20,7 +20,11 @@ pub(crate) struct PageTable {
 
 impl PageTable {
     pub fn new(store: &Store, rows: Vec<PageRow>, unobserved: Vec<PageRow>) -> Self {
-        Self { store: store.clone(), rows, unobserved }
+        Self {
+            store: store.clone(),
+            rows,
+            unobserved,
+        }
     }
 
     pub fn rows(&self) -> &[PageRow] {
@@ -39,12 +43,18 @@ impl PageTable {
 
     /// The pages that a browser has shown, with their places.
     pub fn shown(&self) -> impl Iterator<Item = (usize, &PageRow)> {
-        self.rows.iter().enumerate().filter(|(_, row)| row.facts.is_shown)
+        self.rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.facts.is_shown)
     }
 
     /// The pages of which we cannot tell what code they need.
     pub fn holding_back(&self) -> impl Iterator<Item = &PageRow> {
-        self.rows.iter().filter(|row| row.holds_back).chain(&self.unobserved)
+        self.rows
+            .iter()
+            .filter(|row| row.holds_back)
+            .chain(&self.unobserved)
     }
 
     /// The time of the first page that was shown.
@@ -68,7 +78,10 @@ impl PageTable {
             Ok(explored) => {
                 let before = row.explored.unwrap_or_default();
                 row.is_explored = explored.thoroughness == Thoroughness::Full;
-                row.explored = Some(Explored { cut_short: explored.cut_short, ..before.and(explored) });
+                row.explored = Some(Explored {
+                    cut_short: explored.cut_short,
+                    ..before.and(explored)
+                });
             }
             Err(error) => self.end_exploring(at, format!("exploring broke off: {error}")),
         }
@@ -85,7 +98,10 @@ impl PageTable {
     pub fn share_exploring(&mut self, at: usize) {
         let row = &mut self.rows[at];
         if !row.is_explored && row.explored.is_none() {
-            row.explored = Some(Explored { thoroughness: Thoroughness::Shared, ..Explored::default() });
+            row.explored = Some(Explored {
+                thoroughness: Thoroughness::Shared,
+                ..Explored::default()
+            });
         }
     }
 
@@ -132,7 +148,10 @@ impl Timeline {
     pub fn nearest(&self, date: Timestamp) -> Option<usize> {
         let before = self.0.range(..(date, 0)).next_back();
         let after = self.0.range((date, 0)..).next();
-        let nearest = before.into_iter().chain(after).min_by_key(|(other, _)| other.duration_since(date).abs());
+        let nearest = before
+            .into_iter()
+            .chain(after)
+            .min_by_key(|(other, _)| other.duration_since(date).abs());
         nearest.map(|(_, at)| *at)
     }
 }

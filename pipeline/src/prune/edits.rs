@@ -20,7 +20,11 @@ pub(crate) struct Edit {
 impl Edit {
     pub fn new(bytes: &[u8], cuts: Vec<Cut>, store: &Store) -> io::Result<Self> {
         let functions = cuts.iter().filter(|cut| cut.is_of_function()).count();
-        Ok(Self { cuts: store.save(&cuts)?, functions, body: store.put(&apply(bytes, &cuts))? })
+        Ok(Self {
+            cuts: store.save(&cuts)?,
+            functions,
+            body: store.put(&apply(bytes, &cuts))?,
+        })
     }
 }
 
@@ -37,7 +41,9 @@ impl Edits {
     /// Whether a page runs `record` as a script or shows it. A download with the same bytes is neither.
     pub fn is_code(&self, record: &Record) -> bool {
         (record.is("response") || record.is("resource"))
-            && record.url().is_some_and(|url| self.code_urls.contains(&canonical(&url)))
+            && record
+                .url()
+                .is_some_and(|url| self.code_urls.contains(&canonical(&url)))
     }
 
     pub fn of(&self, record: &Record) -> Option<&Edit> {

@@ -9,16 +9,28 @@ use crate::context::options::Level;
 const MANY_ACTIONS: u32 = 300;
 
 const DEFAULT: Margin = Margin {
-    from_load: Steps { calls: 1, mentions: 0 },
-    from_use: Steps { calls: 9, mentions: 1 },
+    from_load: Steps {
+        calls: 1,
+        mentions: 0,
+    },
+    from_use: Steps {
+        calls: 9,
+        mentions: 1,
+    },
     from_handlers: 9,
     follows_ambiguous: false,
 };
 
 /// For a page whose exploring was still finding code when it had to end.
 const WIDE: Margin = Margin {
-    from_load: Steps { calls: 2, mentions: 0 },
-    from_use: Steps { calls: u32::MAX, mentions: 1 },
+    from_load: Steps {
+        calls: 2,
+        mentions: 0,
+    },
+    from_use: Steps {
+        calls: u32::MAX,
+        mentions: 1,
+    },
     from_handlers: u32::MAX,
     follows_ambiguous: false,
 };
@@ -27,8 +39,20 @@ const WIDE: Margin = Margin {
 pub(crate) fn margin_for(level: Level, explored: Option<Explored>) -> Margin {
     match (level, explored) {
         (Level::Safe, _) => Margin::FULL,
-        (_, Some(Explored { cut_short: true, actions: ..MANY_ACTIONS, .. })) => Margin::FULL,
-        (_, Some(Explored { cut_short: true, .. })) => WIDE,
+        (
+            _,
+            Some(Explored {
+                cut_short: true,
+                actions: ..MANY_ACTIONS,
+                ..
+            }),
+        ) => Margin::FULL,
+        (
+            _,
+            Some(Explored {
+                cut_short: true, ..
+            }),
+        ) => WIDE,
         (Level::Default, _) => DEFAULT,
         (Level::Max, _) => Margin::NONE,
     }
@@ -48,8 +72,16 @@ mod tests {
             (Level::Max, false, 10, Margin::NONE),
             (Level::Max, true, 300, WIDE),
         ] {
-            let explored = Explored { cut_short, actions, ..Explored::default() };
-            assert_eq!(margin_for(level, Some(explored)), expect, "{level} {explored:?}");
+            let explored = Explored {
+                cut_short,
+                actions,
+                ..Explored::default()
+            };
+            assert_eq!(
+                margin_for(level, Some(explored)),
+                expect,
+                "{level} {explored:?}"
+            );
         }
     }
 }

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::{Markup, Observation};
 use leanwarc_js_prune::{
-    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, Span, apply, called_cuts, cut, original_spans,
-    select,
+    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, Span, apply, called_cuts, cut,
+    original_spans, select,
 };
 use rayon::prelude::*;
 
@@ -52,7 +52,11 @@ impl Pruner {
 
     /// Adds to what a script keeps.
     pub fn keep(&mut self, key: ScriptKey, mut kept: Kept) -> io::Result<()> {
-        let before = self.kept.get(&key).map(|before| self.store.load(*before)).transpose()?;
+        let before = self
+            .kept
+            .get(&key)
+            .map(|before| self.store.load(*before))
+            .transpose()?;
         if let Some(before) = &before {
             kept.unite(before);
         }
@@ -67,18 +71,30 @@ impl Pruner {
     }
 
     /// Brings the cuts up to date. Each of `groups` is the scripts of a page, which may name each other.
-    pub fn prune(&mut self, scripts: &mut Scripts, groups: &[(&[ScriptKey], Margin)]) -> io::Result<()> {
+    pub fn prune(
+        &mut self,
+        scripts: &mut Scripts,
+        groups: &[(&[ScriptKey], Margin)],
+    ) -> io::Result<()> {
         self.parse(scripts)?;
         self.choose(scripts, groups)?;
-        let is_cut = |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
+        let is_cut =
+            |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
         let outdated = std::mem::take(&mut self.outdated);
-        self.pruned.retain(|key, _| is_cut(key) && !outdated.contains(key));
-        let results = outdated.into_par_iter().filter(is_cut).map(|key| Ok((key, self.cut(key, scripts)?)));
+        self.pruned
+            .retain(|key, _| is_cut(key) && !outdated.contains(key));
+        let results = outdated
+            .into_par_iter()
+            .filter(is_cut)
+            .map(|key| Ok((key, self.cut(key, scripts)?)));
         for (key, result) in results.collect::<io::Result<Vec<_>>>()? {
             match result {
                 Ok(None) => {}
                 Ok(Some((edit, text))) => {
-                    self.by_text.entry(text).or_default().insert((key, edit.body));
+                    self.by_text
+                        .entry(text)
+                        .or_default()
+                        .insert((key, edit.body));
                     self.pruned.insert(key, edit);
                 }
                 Err(refusal) => scripts.keep_whole(key.body, refusal.to_string()),
@@ -88,10 +104,20 @@ impl Pruner {
     }
 
     fn parse(&mut self, scripts: &mut Scripts) -> io::Result<()> {
-        let unparsed = scripts.ran.par_iter().filter(|(key, _)| !self.outlines.contains_key(key));
+        let unparsed = scripts
+            .ran
+            .par_iter()
+            .filter(|(key, _)| !self.outlines.contains_key(key));
         let parsed = unparsed.map(|(key, script)| {
-            let outcome = self.parser.outline(&script.decoding.source(key.body, &self.store)?, script.decoding.goal);
-            Ok((*key, outcome.as_ref().err().cloned(), self.store.save(&outcome.unwrap_or_default())?))
+            let outcome = self.parser.outline(
+                &script.decoding.source(key.body, &self.store)?,
+                script.decoding.goal,
+            );
+            Ok((
+                *key,
+                outcome.as_ref().err().cloned(),
+                self.store.save(&outcome.unwrap_or_default())?,
+            ))
         });
         for (key, refusal, outline) in parsed.collect::<io::Result<Vec<_>>>()? {
             if let Some(refusal) = refusal {
@@ -103,7 +129,11 @@ impl Pruner {
     }
 
     /// Chooses what stays, for each group that is new or whose coverage has grown.
-    fn choose(&mut self, scripts: &mut Scripts, groups: &[(&[ScriptKey], Margin)]) -> io::Result<()> {
+    fn choose(
+        &mut self,
+        scripts: &mut Scripts,
+        groups: &[(&[ScriptKey], Margin)],
+    ) -> io::Result<()> {
         let grown = std::mem::take(&mut scripts.grown);
         let mut due = Vec::new();
         for group in groups.iter().unique() {
@@ -114,13 +144,24 @@ impl Pruner {
         }
         for batch in due.chunks(GROUPS_AT_ONCE) {
             let choices = batch.par_iter().map(|(keys, margin)| {
-                let load =
-                    |key| Ok((self.store.load(self.outlines[key])?, self.store.load(scripts.ran[key].coverage)?));
+                let load = |key| {
+                    Ok((
+                        self.store.load(self.outlines[key])?,
+                        self.store.load(scripts.ran[key].coverage)?,
+                    ))
+                };
                 let loaded = keys.iter().map(load).collect::<io::Result<Vec<_>>>()?;
-                let views: Vec<_> = loaded.iter().map(|(outline, coverage)| Script { outline, coverage }).collect();
+                let views: Vec<_> = loaded
+                    .iter()
+                    .map(|(outline, coverage)| Script { outline, coverage })
+                    .collect();
                 Ok(keys.iter().copied().zip(select(&views, *margin)))
             });
-            for (key, choice) in choices.collect::<io::Result<Vec<_>>>()?.into_iter().flatten() {
+            for (key, choice) in choices
+                .collect::<io::Result<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+            {
                 match choice {
                     Ok(kept) => self.keep(key, kept)?,
                     Err(refusal) => scripts.keep_whole(key.body, refusal.to_string()),
@@ -131,30 +172,50 @@ impl Pruner {
     }
 
     /// The cuts of a script if it has any, and the digest of the text that they leave.
-    fn cut(&self, key: ScriptKey, scripts: &Scripts) -> io::Result<Result<Option<(Edit, Digest)>, Refusal>> {
+    fn cut(
+        &self,
+        key: ScriptKey,
+        scripts: &Scripts,
+    ) -> io::Result<Result<Option<(Edit, Digest)>, Refusal>> {
         let store = &self.store;
         let decoding = &scripts.ran[&key].decoding;
         let source = decoding.source(key.body, store)?;
-        let cuts = match cut(&source, &store.load(self.outlines[&key])?, &store.load(self.kept[&key])?, &self.parser) {
+        let cuts = match cut(
+            &source,
+            &store.load(self.outlines[&key])?,
+            &store.load(self.kept[&key])?,
+            &self.parser,
+        ) {
             Ok(cuts) if !cuts.is_empty() => cuts,
             outcome => return Ok(outcome.map(|_| None)),
         };
         let edit = Edit::new(source.bytes(), cuts, store)?;
-        Ok(Ok(Some((edit, Digest::of(decoding.source(edit.body, store)?.text().as_bytes())))))
+        Ok(Ok(Some((
+            edit,
+            Digest::of(decoding.source(edit.body, store)?.text().as_bytes()),
+        ))))
     }
 
     /// The cuts in each body: in script files, and in the inline scripts of documents.
     pub fn edits(&self, scripts: &Scripts) -> io::Result<Edits> {
         let files = self.pruned.iter().filter(|(key, _)| !key.inline);
         let mut edits: HashMap<_, _> = files.map(|(key, edit)| (key.body, *edit)).collect();
-        for (document, inline) in scripts.documents.iter().filter(|(document, _)| !scripts.whole.contains_key(document))
+        for (document, inline) in scripts
+            .documents
+            .iter()
+            .filter(|(document, _)| !scripts.whole.contains_key(document))
         {
             let mut cuts = Vec::new();
             for (range, key) in inline {
-                let Some(edit) = self.pruned.get(key) else { continue };
+                let Some(edit) = self.pruned.get(key) else {
+                    continue;
+                };
                 for cut in self.store.load(edit.cuts)? {
                     let Range { start, end } = cut.span.range();
-                    cuts.push(Cut { span: Span::of(range.start + start..range.start + end), ..cut });
+                    cuts.push(Cut {
+                        span: Span::of(range.start + start..range.start + end),
+                        ..cut
+                    });
                 }
             }
             if cuts.is_empty() {
@@ -163,12 +224,21 @@ impl Pruner {
             // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's end.
             let original = self.store.get(*document)?;
             let html = apply(&original, &cuts);
-            let found = Markup::scan(&html).inline_scripts.into_iter().map(|range| Blob::of(&html[range]));
-            if found.eq(inline.iter().map(|(_, key)| self.pruned.get(key).map_or(key.body, |edit| edit.body))) {
+            let found = Markup::scan(&html)
+                .inline_scripts
+                .into_iter()
+                .map(|range| Blob::of(&html[range]));
+            if found.eq(inline
+                .iter()
+                .map(|(_, key)| self.pruned.get(key).map_or(key.body, |edit| edit.body)))
+            {
                 edits.insert(*document, Edit::new(&original, cuts, &self.store)?);
             }
         }
-        Ok(Edits { by_body: edits, code_urls: scripts.code_urls.clone() })
+        Ok(Edits {
+            by_body: edits,
+            code_urls: scripts.code_urls.clone(),
+        })
     }
 
     /// What ran in the pruned scripts of a visit, in the offsets of their originals, with the
@@ -176,15 +246,33 @@ impl Pruner {
     pub fn trace(&self, seen: &Observation, scripts: &Scripts) -> io::Result<Vec<Trace>> {
         let mut traces = Vec::new();
         for used in seen.scripts.values() {
-            for (key, body) in used.text.and_then(|text| self.by_text.get(&text)).into_iter().flatten() {
-                let Some(edit) = self.pruned.get(key).filter(|edit| edit.body == *body) else { continue };
-                let coverage = coverage_of(used, &scripts.ran[key].decoding.source(*body, &self.store)?);
+            for (key, body) in used
+                .text
+                .and_then(|text| self.by_text.get(&text))
+                .into_iter()
+                .flatten()
+            {
+                let Some(edit) = self.pruned.get(key).filter(|edit| edit.body == *body) else {
+                    continue;
+                };
+                let coverage =
+                    coverage_of(used, &scripts.ran[key].decoding.source(*body, &self.store)?);
                 let cuts = self.store.load(edit.cuts)?;
                 let back = original_spans(&cuts);
-                let [ran, active] = [coverage.ran, coverage.active].map(|spans| spans.into_iter().map(&back).collect());
-                let coverage = Coverage { ran, active, ..Coverage::default() };
-                let called = called_cuts(&self.store.load(self.outlines[key])?, &cuts, &coverage.ran);
-                traces.push(Trace { script: *key, coverage, called });
+                let [ran, active] = [coverage.ran, coverage.active]
+                    .map(|spans| spans.into_iter().map(&back).collect());
+                let coverage = Coverage {
+                    ran,
+                    active,
+                    ..Coverage::default()
+                };
+                let called =
+                    called_cuts(&self.store.load(self.outlines[key])?, &cuts, &coverage.ran);
+                traces.push(Trace {
+                    script: *key,
+                    coverage,
+                    called,
+                });
             }
         }
         Ok(traces)

@@ -7,7 +7,9 @@ use std::io;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use leanwarc_archive::{Blob, Digest, MediaKind, Record, Saved, Store, declared_charset, fingerprint, meta_charset};
+use leanwarc_archive::{
+    Blob, Digest, MediaKind, Record, Saved, Store, declared_charset, fingerprint, meta_charset,
+};
 use leanwarc_crawler::{Markup, Observation, Origin, ScriptUse, Use};
 use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
@@ -33,7 +35,11 @@ pub(crate) struct Decoding {
 impl Decoding {
     pub fn source(&self, body: Blob, store: &Store) -> io::Result<Source> {
         let encoding = Encoding::for_label(self.charset.as_bytes()).unwrap_or(UTF_8);
-        Ok(if self.inline { Source::inline } else { Source::file }(store.get(body)?, encoding))
+        Ok(if self.inline {
+            Source::inline
+        } else {
+            Source::file
+        }(store.get(body)?, encoding))
     }
 }
 
@@ -64,22 +70,33 @@ pub(crate) struct Scripts {
 /// Coverage in the offsets of `source`'s bytes.
 pub(crate) fn coverage_of(used: &ScriptUse, source: &Source) -> Coverage {
     let spans = |ranges: &BTreeSet<(u32, u32)>| {
-        ranges.iter().map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end))).collect()
+        ranges
+            .iter()
+            .map(|&(start, end)| source.span_of_utf16(Utf16Offset(start), Utf16Offset(end)))
+            .collect()
     };
-    Coverage { ran: spans(&used.ran), active: spans(&used.active), forced: spans(&used.forced), ..Coverage::default() }
+    Coverage {
+        ran: spans(&used.ran),
+        active: spans(&used.active),
+        forced: spans(&used.forced),
+        ..Coverage::default()
+    }
 }
 
 /// Where the functions with these texts are. Equal functions cannot be told apart, so all count.
 fn occurrences(texts: &BTreeSet<String>, source: &Source) -> BTreeSet<Span> {
     let places = texts.iter().flat_map(|text| {
-        memchr::memmem::find_iter(source.text().as_bytes(), text.as_bytes()).map(|at| at..at + text.len())
+        memchr::memmem::find_iter(source.text().as_bytes(), text.as_bytes())
+            .map(|at| at..at + text.len())
     });
     places.map(|range| source.span_of_text(range)).collect()
 }
 
 /// Whether any script has run from the URL of `record`.
 fn has_run_from(seen: &Observation, record: &Record) -> bool {
-    record.uri().is_some_and(|uri| seen.scripts.values().any(|used| used.urls.contains(uri)))
+    record
+        .uri()
+        .is_some_and(|uri| seen.scripts.values().any(|used| used.urls.contains(uri)))
 }
 
 impl Scripts {
@@ -89,7 +106,11 @@ impl Scripts {
 
     /// Adds what visits of the recorded bodies saw, and gives the scripts that ran in them.
     pub fn add(&mut self, seen: &Observation, origin: &Origin) -> io::Result<BTreeSet<ScriptKey>> {
-        let by_text: HashMap<_, _> = seen.scripts.values().filter_map(|used| Some((used.text?, used))).collect();
+        let by_text: HashMap<_, _> = seen
+            .scripts
+            .values()
+            .filter_map(|used| Some((used.text?, used)))
+            .collect();
         let mut keys = BTreeSet::new();
         let texts = fingerprint((&seen.read, &seen.registered));
         for &(id, purpose) in &seen.served {
@@ -101,11 +122,19 @@ impl Scripts {
                     self.keep_whole(record.payload, "a page reads it as text");
                     continue;
                 }
-                Use::Page | Use::Frame if is_markup => self.inline_scripts(record.payload, origin)?,
-                Use::Script => vec![ScriptKey { body: record.payload, inline: false }],
+                Use::Page | Use::Frame if is_markup => {
+                    self.inline_scripts(record.payload, origin)?
+                }
+                Use::Script => vec![ScriptKey {
+                    body: record.payload,
+                    inline: false,
+                }],
                 // A worker's script, or a prefetch.
                 Use::Other if record.media_kind() == MediaKind::Script => {
-                    vec![ScriptKey { body: record.payload, inline: false }]
+                    vec![ScriptKey {
+                        body: record.payload,
+                        inline: false,
+                    }]
                 }
                 _ => continue,
             };
@@ -137,31 +166,85 @@ impl Scripts {
             let html = origin.store.get(document)?;
             let markup = Markup::scan(&html);
             let stage = |range: Range<usize>| {
-                Ok((range.clone(), ScriptKey { body: origin.store.put(&html[range])?, inline: true }))
+                Ok((
+                    range.clone(),
+                    ScriptKey {
+                        body: origin.store.put(&html[range])?,
+                        inline: true,
+                    },
+                ))
             };
-            entry.insert(markup.inline_scripts.into_iter().map(stage).collect::<io::Result<_>>()?);
+            entry.insert(
+                markup
+                    .inline_scripts
+                    .into_iter()
+                    .map(stage)
+                    .collect::<io::Result<_>>()?,
+            );
             self.add_attribute_code(document, &markup.handler_words, &origin.store)?;
         }
-        Ok(self.documents[&document].iter().map(|(_, key)| *key).collect())
+        Ok(self.documents[&document]
+            .iter()
+            .map(|(_, key)| *key)
+            .collect())
     }
 
     /// The code in a document's attributes is never cut, but what it names has to stay within the
     /// margin. It counts as one handler that calls each of its words.
-    fn add_attribute_code(&mut self, document: Blob, words: &BTreeSet<String>, store: &Store) -> io::Result<()> {
+    fn add_attribute_code(
+        &mut self,
+        document: Blob,
+        words: &BTreeSet<String>,
+        store: &Store,
+    ) -> io::Result<()> {
         if words.is_empty() {
             return Ok(());
         }
-        let code = format!("()=>{{{}}}", words.iter().map(|word| format!("this.{word}();")).collect::<String>());
-        let key = ScriptKey { body: store.put(code.as_bytes())?, inline: true };
-        self.enter(key.body, "", Decoding { inline: true, charset: UTF_8.name().into(), goal: Goal::Script }, store)?;
-        self.unite(key, &Coverage { registered: [Span::of(0..code.len())].into(), ..Coverage::default() }, store)?;
+        let code = format!(
+            "()=>{{{}}}",
+            words
+                .iter()
+                .map(|word| format!("this.{word}();"))
+                .collect::<String>()
+        );
+        let key = ScriptKey {
+            body: store.put(code.as_bytes())?,
+            inline: true,
+        };
+        self.enter(
+            key.body,
+            "",
+            Decoding {
+                inline: true,
+                charset: UTF_8.name().into(),
+                goal: Goal::Script,
+            },
+            store,
+        )?;
+        self.unite(
+            key,
+            &Coverage {
+                registered: [Span::of(0..code.len())].into(),
+                ..Coverage::default()
+            },
+            store,
+        )?;
         self.attribute_code.insert(document, key);
         Ok(())
     }
 
     /// Notes that a script has run, here or elsewhere.
-    pub fn enter(&mut self, body: Blob, url: &str, decoding: Decoding, store: &Store) -> io::Result<ScriptKey> {
-        let key = ScriptKey { body, inline: decoding.inline };
+    pub fn enter(
+        &mut self,
+        body: Blob,
+        url: &str,
+        decoding: Decoding,
+        store: &Store,
+    ) -> io::Result<ScriptKey> {
+        let key = ScriptKey {
+            body,
+            inline: decoding.inline,
+        };
         match self.ran.get(&key) {
             Some(known) if known.decoding != decoding => self.keep_whole(body, READ_DIFFERENTLY),
             Some(_) => {}
@@ -169,7 +252,12 @@ impl Scripts {
                 let text = Digest::of(decoding.source(body, store)?.text().as_bytes());
                 self.ran.insert(
                     key,
-                    RanScript { url: url.into(), decoding, text, coverage: store.save(&Coverage::default())? },
+                    RanScript {
+                        url: url.into(),
+                        decoding,
+                        text,
+                        coverage: store.save(&Coverage::default())?,
+                    },
                 );
             }
         }
@@ -177,7 +265,9 @@ impl Scripts {
     }
 
     pub fn unite(&mut self, key: ScriptKey, more: &Coverage, store: &Store) -> io::Result<()> {
-        let Some(script) = self.ran.get_mut(&key) else { return Ok(()) };
+        let Some(script) = self.ran.get_mut(&key) else {
+            return Ok(());
+        };
         let before = store.load(script.coverage)?;
         let mut coverage = before.clone();
         coverage.unite(more);
@@ -197,18 +287,40 @@ impl Scripts {
         by_text: &HashMap<Digest, &'a ScriptUse>,
         store: &Store,
     ) -> io::Result<Option<&'a ScriptUse>> {
-        if let Some(used) = self.ran.get(&key).and_then(|known| by_text.get(&known.text)) {
+        if let Some(used) = self
+            .ran
+            .get(&key)
+            .and_then(|known| by_text.get(&known.text))
+        {
             return Ok(Some(used));
         }
         let bytes = store.get(key.body)?;
         // ASCII reads the same in nearly all charsets, and all runs have to name the same one for it.
-        let candidates = bytes.is_ascii().then_some(UTF_8).into_iter().chain(encodings.iter().copied());
+        let candidates = bytes
+            .is_ascii()
+            .then_some(UTF_8)
+            .into_iter()
+            .chain(encodings.iter().copied());
         for encoding in candidates.take(if bytes.is_ascii() { 2 } else { usize::MAX }) {
-            let source = if key.inline { Source::inline } else { Source::file }(bytes.clone(), encoding);
-            let Some(used) = by_text.get(&Digest::of(source.text().as_bytes())) else { continue };
+            let source = if key.inline {
+                Source::inline
+            } else {
+                Source::file
+            }(bytes.clone(), encoding);
+            let Some(used) = by_text.get(&Digest::of(source.text().as_bytes())) else {
+                continue;
+            };
             let is_known = self.ran.contains_key(&key);
-            let goal = if used.is_module { Goal::Module } else { Goal::Script };
-            let decoding = Decoding { inline: key.inline, charset: source.encoding().name().into(), goal };
+            let goal = if used.is_module {
+                Goal::Module
+            } else {
+                Goal::Script
+            };
+            let decoding = Decoding {
+                inline: key.inline,
+                charset: source.encoding().name().into(),
+                goal,
+            };
             self.enter(key.body, record.uri().unwrap_or_default(), decoding, store)?;
             return Ok((!is_known).then_some(used));
         }
@@ -228,24 +340,51 @@ impl Scripts {
                 "it runs in a service worker, or in a worker that ended before its coverage was taken",
             );
         }
-        if self.noted.insert(fingerprint((key, &used.ran, &used.active, &used.forced, texts))) {
+        if self.noted.insert(fingerprint((
+            key,
+            &used.ran,
+            &used.active,
+            &used.forced,
+            texts,
+        ))) {
             let source = self.ran[&key].decoding.source(key.body, store)?;
             let read = occurrences(&seen.read, &source);
             let registered = occurrences(&seen.registered, &source);
-            self.unite(key, &Coverage { read, registered, ..coverage_of(used, &source) }, store)?;
+            self.unite(
+                key,
+                &Coverage {
+                    read,
+                    registered,
+                    ..coverage_of(used, &source)
+                },
+                store,
+            )?;
         }
         Ok(())
     }
 }
 
 /// The charsets that the browser may have decoded a record's scripts by, likeliest first.
-fn encodings(record: &Record, seen: &Observation, origin: &Origin) -> io::Result<Vec<&'static Encoding>> {
-    let meta =
-        if record.media_kind() == MediaKind::Html { meta_charset(&origin.store.get(record.payload)?) } else { None };
-    let of_documents = seen.charsets.iter().filter_map(|name| Encoding::for_label(name.as_bytes()));
+fn encodings(
+    record: &Record,
+    seen: &Observation,
+    origin: &Origin,
+) -> io::Result<Vec<&'static Encoding>> {
+    let meta = if record.media_kind() == MediaKind::Html {
+        meta_charset(&origin.store.get(record.payload)?)
+    } else {
+        None
+    };
+    let of_documents = seen
+        .charsets
+        .iter()
+        .filter_map(|name| Encoding::for_label(name.as_bytes()));
     let mut encodings = Vec::new();
-    for encoding in
-        declared_charset(record.content_type()).into_iter().chain(meta).chain(of_documents).chain([UTF_8, WINDOWS_1252])
+    for encoding in declared_charset(record.content_type())
+        .into_iter()
+        .chain(meta)
+        .chain(of_documents)
+        .chain([UTF_8, WINDOWS_1252])
     {
         if !encodings.contains(&encoding) {
             encodings.push(encoding);

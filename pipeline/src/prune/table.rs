@@ -55,12 +55,21 @@ impl ScriptTable {
         let explored: HashSet<_> = self.scripts.ran.keys().copied().collect();
         self.merge(pages, origin)?;
         if !is_first_update {
-            for key in self.used.iter().flatten().filter(|key| !explored.contains(key)) {
-                self.scripts.keep_whole(key.body, "only a check loaded it, so it was never explored");
+            for key in self
+                .used
+                .iter()
+                .flatten()
+                .filter(|key| !explored.contains(key))
+            {
+                self.scripts
+                    .keep_whole(key.body, "only a check loaded it, so it was never explored");
             }
         }
         self.keep_unexplored_whole(pages, origin)?;
-        let margins = pages.rows().iter().map(|row| margin_for(self.level, row.explored));
+        let margins = pages
+            .rows()
+            .iter()
+            .map(|row| margin_for(self.level, row.explored));
         let groups: Vec<_> = self.used.iter().map(Vec::as_slice).zip(margins).collect();
         self.pruner.prune(&mut self.scripts, &groups)
     }
@@ -78,16 +87,30 @@ impl ScriptTable {
     }
 
     fn keep_unexplored_whole(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
-        let in_full = pages.rows().iter().zip(&self.used).filter(|(row, _)| row.is_explored_in_full());
+        let in_full = pages
+            .rows()
+            .iter()
+            .zip(&self.used)
+            .filter(|(row, _)| row.is_explored_in_full());
         let in_full: BTreeSet<_> = in_full.flat_map(|(_, keys)| keys).collect();
-        for key in self.used.iter().flatten().filter(|key| key.is_worth_cutting() && !in_full.contains(key)) {
-            self.scripts.keep_whole(key.body, "no page that runs it was explored in full");
+        for key in self
+            .used
+            .iter()
+            .flatten()
+            .filter(|key| key.is_worth_cutting() && !in_full.contains(key))
+        {
+            self.scripts
+                .keep_whole(key.body, "no page that runs it was explored in full");
         }
         let mut holdings = Holdings::new(origin, pages);
         for row in pages.holding_back() {
             for id in holdings.of(row)? {
-                let reason = format!("{} may use it, and that page was not fully observed", row.url());
-                self.scripts.keep_whole(origin.recording.record(id)?.payload, reason);
+                let reason = format!(
+                    "{} may use it, and that page was not fully observed",
+                    row.url()
+                );
+                self.scripts
+                    .keep_whole(origin.recording.record(id)?.payload, reason);
             }
         }
         Ok(())
@@ -104,9 +127,17 @@ impl ScriptTable {
     }
 
     /// Keeps what another run or shard has `kept` of a script. If no page of this run has run it, `url` is where it lies.
-    pub fn add_kept(&mut self, body: Blob, url: &str, decoding: Decoding, kept: Kept) -> io::Result<()> {
-        if !self.has_run(ScriptKey { body, inline: decoding.inline })
-            && let Ok(url) = url.parse()
+    pub fn add_kept(
+        &mut self,
+        body: Blob,
+        url: &str,
+        decoding: Decoding,
+        kept: Kept,
+    ) -> io::Result<()> {
+        if !self.has_run(ScriptKey {
+            body,
+            inline: decoding.inline,
+        }) && let Ok(url) = url.parse()
         {
             self.scripts.code_urls.insert(canonical(&url));
         }
@@ -130,7 +161,11 @@ impl ScriptTable {
     pub fn why_whole(&self, body: Blob) -> Option<&str> {
         match self.scripts.whole.get(&body) {
             Some(reason) => Some(reason),
-            None => (!self.has_run(ScriptKey { body, inline: false })).then_some("no page ran it"),
+            None => (!self.has_run(ScriptKey {
+                body,
+                inline: false,
+            }))
+            .then_some("no page ran it"),
         }
     }
 
@@ -141,12 +176,26 @@ impl ScriptTable {
 
     /// What stays of each script that is worth cutting, in the order of their bodies.
     pub fn kept(&self) -> impl Iterator<Item = io::Result<(Blob, &Decoding, Kept)>> {
-        let all = self.pruner.kept.iter().filter(|(key, _)| key.is_worth_cutting());
-        all.map(|(key, kept)| Ok((key.body, &self.scripts.ran[key].decoding, self.store.load(*kept)?)))
+        let all = self
+            .pruner
+            .kept
+            .iter()
+            .filter(|(key, _)| key.is_worth_cutting());
+        all.map(|(key, kept)| {
+            Ok((
+                key.body,
+                &self.scripts.ran[key].decoding,
+                self.store.load(*kept)?,
+            ))
+        })
     }
 
     pub fn pruned(&self) -> impl Iterator<Item = PrunedScript<'_>> {
-        self.pruner.pruned.iter().map(|(key, edit)| PrunedScript { key: *key, url: &self.scripts.ran[key].url, edit })
+        self.pruner.pruned.iter().map(|(key, edit)| PrunedScript {
+            key: *key,
+            url: &self.scripts.ran[key].url,
+            edit,
+        })
     }
 
     /// The scripts that ran on each page.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
-    Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, earlier_originals, files_in, is_run_folder,
-    join_segments, passed_over, read,
+    Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, earlier_originals, files_in,
+    is_run_folder, join_segments, passed_over, read,
 };
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
@@ -21,9 +21,14 @@ pub(crate) struct Inputs {
 
 /// The files of an input, without those that the run itself writes: its output may lie in the folder that it reads.
 pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
-    let written: Vec<_> = written.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let is_ours =
-        |file: &PathBuf| file.canonicalize().is_ok_and(|file| written.iter().any(|path| file.starts_with(path)));
+    let written: Vec<_> = written
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let is_ours = |file: &PathBuf| {
+        file.canonicalize()
+            .is_ok_and(|file| written.iter().any(|path| file.starts_with(path)))
+    };
     let mut files = files_in(input);
     files.retain(|file| file == input || !is_ours(file));
     files
@@ -36,16 +41,34 @@ pub(crate) fn read_inputs(
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<Inputs, Error> {
-    let files: Vec<_> = named.iter().flat_map(|path| files_of(path, written)).collect();
+    let files: Vec<_> = named
+        .iter()
+        .flat_map(|path| files_of(path, written))
+        .collect();
     progress.stage("Reading", files.len() + mirrors.len());
-    let of_files = files.par_iter().map(|file| (file.as_path(), read(file, store)));
-    let of_mirrors = mirrors.par_iter().map(|mirror| (mirror.dir(), mirror.read(written, store)));
-    let outcomes: Vec<_> = of_files.chain(of_mirrors).inspect(|_| progress.step()).collect();
-    let is_named =
-        |file: &Path| named.iter().any(|path| path == file) || mirrors.iter().any(|mirror| mirror.dir() == file);
-    let mut inputs = Inputs { records: Records::new(store), listed: Vec::new(), rows: Vec::new() };
+    let of_files = files
+        .par_iter()
+        .map(|file| (file.as_path(), read(file, store)));
+    let of_mirrors = mirrors
+        .par_iter()
+        .map(|mirror| (mirror.dir(), mirror.read(written, store)));
+    let outcomes: Vec<_> = of_files
+        .chain(of_mirrors)
+        .inspect(|_| progress.step())
+        .collect();
+    let is_named = |file: &Path| {
+        named.iter().any(|path| path == file) || mirrors.iter().any(|mirror| mirror.dir() == file)
+    };
+    let mut inputs = Inputs {
+        records: Records::new(store),
+        listed: Vec::new(),
+        rows: Vec::new(),
+    };
     for (file, outcome) in outcomes {
-        let mut row = Input { path: file.display().to_string(), ..Input::default() };
+        let mut row = Input {
+            path: file.display().to_string(),
+            ..Input::default()
+        };
         let mut flaws = Flaws::default();
         match outcome {
             Ok(contents) => {
@@ -55,11 +78,20 @@ pub(crate) fn read_inputs(
                 row.skipped = contents
                     .skipped
                     .into_iter()
-                    .map(|entry| Missing { url: entry.url, reason: entry.reason.into() })
+                    .map(|entry| Missing {
+                        url: entry.url,
+                        reason: entry.reason.into(),
+                    })
                     .collect();
                 if row.records == 0 && row.errors.is_empty() {
-                    let cause = row.skipped.first().map_or(String::new(), |entry| format!(" ({})", entry.reason));
-                    row.errors.push(format!("{} holds no response{cause}. Record it again, with bodies", row.path));
+                    let cause = row
+                        .skipped
+                        .first()
+                        .map_or(String::new(), |entry| format!(" ({})", entry.reason));
+                    row.errors.push(format!(
+                        "{} holds no response{cause}. Record it again, with bodies",
+                        row.path
+                    ));
                 }
                 inputs.records.append(&contents.records);
                 inputs.listed.extend(contents.pages);
@@ -70,7 +102,10 @@ pub(crate) fn read_inputs(
                 _ => row.errors.push(fault.to_string()),
             },
         }
-        row.errors.iter().chain(&row.warnings).for_each(|message| progress.warn(message));
+        row.errors
+            .iter()
+            .chain(&row.warnings)
+            .for_each(|message| progress.warn(message));
         flaws.tell(&mut row, progress);
         inputs.rows.push(row);
     }
@@ -87,7 +122,9 @@ pub(crate) fn read_inputs(
     let mut start = 0;
     for row in &mut inputs.rows {
         let mut flaws = Flaws::default();
-        for at in (start..start + row.records).filter(|at| !inputs.records.has_tag(*at, Tag::Request)) {
+        for at in
+            (start..start + row.records).filter(|at| !inputs.records.has_tag(*at, Tag::Request))
+        {
             let record = inputs.records.read(at)?;
             if let Some(kind) = flaw_of(&record) {
                 flaws.add(kind, record.uri().unwrap_or_default());

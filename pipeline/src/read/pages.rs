@@ -40,13 +40,25 @@ fn all_pages(origin: &Origin, listed: &[ListedPage]) -> io::Result<FoundPages> {
     let recording = &origin.recording;
     let mut pages = FoundPages::default();
     for entry in listed {
-        let Ok(url) = Url::parse(&entry.url) else { continue };
-        let page = Page { url, date: entry.date.unwrap_or_default() };
+        let Ok(url) = Url::parse(&entry.url) else {
+            continue;
+        };
+        let page = Page {
+            url,
+            date: entry.date.unwrap_or_default(),
+        };
         if let Some(id) = recording.find(&page.url, &page)? {
-            pages.to_visit.push(PageFacts { title: entry.title.clone(), ..page_at(page.url, id, recording)? });
+            pages.to_visit.push(PageFacts {
+                title: entry.title.clone(),
+                ..page_at(page.url, id, recording)?
+            });
         }
     }
-    let known: HashSet<_> = pages.to_visit.iter().filter_map(|facts| facts.document).collect();
+    let known: HashSet<_> = pages
+        .to_visit
+        .iter()
+        .filter_map(|facts| facts.document)
+        .collect();
     let listed_urls: HashSet<_> = listed.iter().map(|page| page.url.as_str()).collect();
     for found in recording.records().without_requests() {
         let (at, record) = found?;
@@ -62,16 +74,25 @@ fn all_pages(origin: &Origin, listed: &[ListedPage]) -> io::Result<FoundPages> {
             continue;
         };
         if let Some(url) = record.url() {
-            list.push(PageFacts { is_guess: true, ..page_at(url, id, recording)? });
+            list.push(PageFacts {
+                is_guess: true,
+                ..page_at(url, id, recording)?
+            });
         }
     }
     let mut distinct = HashSet::new();
-    pages.to_visit.retain(|facts| distinct.insert((facts.page.url.clone(), facts.page.date.as_second())));
+    pages
+        .to_visit
+        .retain(|facts| distinct.insert((facts.page.url.clone(), facts.page.date.as_second())));
     Ok(pages)
 }
 
 /// The pages that the user has `asked` for are visited. With none, all that we can read are.
-pub(crate) fn find_pages(origin: &Origin, listed: &[ListedPage], asked: &[Url]) -> io::Result<FoundPages> {
+pub(crate) fn find_pages(
+    origin: &Origin,
+    listed: &[ListedPage],
+    asked: &[Url],
+) -> io::Result<FoundPages> {
     let mut all = all_pages(origin, listed)?;
     if asked.is_empty() {
         return Ok(all);
@@ -80,7 +101,13 @@ pub(crate) fn find_pages(origin: &Origin, listed: &[ListedPage], asked: &[Url]) 
     for url in asked.iter().unique() {
         let ids = origin.recording.find_all(url)?;
         if ids.is_empty() {
-            to_visit.push(PageFacts::new(Page { url: url.clone(), date: Timestamp::default() }, None));
+            to_visit.push(PageFacts::new(
+                Page {
+                    url: url.clone(),
+                    date: Timestamp::default(),
+                },
+                None,
+            ));
         }
         // Parameters may be in another order, or the scheme another, but the fragment is the user's.
         for id in ids {
@@ -88,9 +115,13 @@ pub(crate) fn find_pages(origin: &Origin, listed: &[ListedPage], asked: &[Url]) 
         }
     }
     let chosen: HashSet<_> = to_visit.iter().map(|facts| facts.document).collect();
-    all.to_visit.retain(|other| !chosen.contains(&other.document));
+    all.to_visit
+        .retain(|other| !chosen.contains(&other.document));
     all.to_visit.append(&mut all.others);
-    Ok(FoundPages { to_visit, others: all.to_visit })
+    Ok(FoundPages {
+        to_visit,
+        others: all.to_visit,
+    })
 }
 
 /// Whether `record` may be a page that a replay tool can show and we cannot, such as a revisit of another crawl.
@@ -100,11 +131,17 @@ fn is_unreadable_page(record: &Record, listed_urls: &HashSet<&str>) -> bool {
             record.status() == Some(200) && record.media_kind() == MediaKind::Html
         }
         _ => {
-            let file = record.url().and_then(|url| Some(url.path().rsplit('/').next()?.to_ascii_lowercase()));
+            let file = record
+                .url()
+                .and_then(|url| Some(url.path().rsplit('/').next()?.to_ascii_lowercase()));
             let is_page_name = |file: String| {
-                !file.contains('.') || [".htm", ".php", ".asp", ".jsp"].iter().any(|end| file.contains(end))
+                !file.contains('.')
+                    || [".htm", ".php", ".asp", ".jsp"]
+                        .iter()
+                        .any(|end| file.contains(end))
             };
-            record.uri().is_some_and(|uri| listed_urls.contains(uri)) || file.is_some_and(is_page_name)
+            record.uri().is_some_and(|uri| listed_urls.contains(uri))
+                || file.is_some_and(is_page_name)
         }
     };
     (record.is("response") || record.is("revisit")) && !is_readable(record) && may_be_page
@@ -116,7 +153,9 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
     let is_navigation = match asked("sec-fetch-dest") {
         Some(destination) => Some(destination == "document"),
         None if asked("x-requested-with").is_some() => Some(false),
-        None => asked("accept").filter(|types| types.starts_with("text/html")).map(|_| true),
+        None => asked("accept")
+            .filter(|types| types.starts_with("text/html"))
+            .map(|_| true),
     };
     let has_page_status = match record.status() {
         Some(200 | 203) => true,
@@ -124,16 +163,31 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
         Some(400..) => is_navigation == Some(true),
         _ => record.is("resource"),
     };
-    let is_get = request.and_then(|request| request.http.as_ref()).is_none_or(|http| http.method() == "GET");
+    let is_get = request
+        .and_then(|request| request.http.as_ref())
+        .is_none_or(|http| http.method() == "GET");
     let is_answer = record.is("response") || record.is("resource");
     if !(is_answer && is_get && has_page_status) || is_navigation == Some(false) {
         return Ok(false);
     }
     // Servers also call JSON, JSONP and scraps of markup `text/html`.
     let mut start = Vec::new();
-    store.reader(record.payload)?.take(8192).read_to_end(&mut start)?;
+    store
+        .reader(record.payload)?
+        .take(8192)
+        .read_to_end(&mut start)?;
     start.retain(|&byte| byte != 0 && byte.is_ascii());
     let start = String::from_utf8_lossy(start.trim_ascii_start()).to_ascii_lowercase();
-    let tags = ["<!doctype", "<html", "<head", "<body", "<title", "<script", "<frameset", "<meta"];
-    Ok(is_navigation == Some(true) || (start.starts_with('<') && tags.iter().any(|tag| start.contains(tag))))
+    let tags = [
+        "<!doctype",
+        "<html",
+        "<head",
+        "<body",
+        "<title",
+        "<script",
+        "<frameset",
+        "<meta",
+    ];
+    Ok(is_navigation == Some(true)
+        || (start.starts_with('<') && tags.iter().any(|tag| start.contains(tag))))
 }

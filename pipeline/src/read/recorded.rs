@@ -35,17 +35,30 @@ struct RecordedPage {
 impl Recorded {
     /// Reads the finished crawl in `dir`.
     pub fn read(dir: &Path) -> Result<Self, Error> {
-        Ok(Self { files: warcs_of(dir)?, ..read_report(dir)? })
+        Ok(Self {
+            files: warcs_of(dir)?,
+            ..read_report(dir)?
+        })
     }
 
     /// Its pages, those that failed too.
     pub fn pages(&self, recording: &Recording) -> io::Result<FoundPages> {
         let mut found = FoundPages::default();
         for row in &self.pages {
-            let page = Page { url: row.url.clone(), date: parse_timestamp14(&row.timestamp).unwrap_or_default() };
-            let fault = if row.status == Status::Failed { row.reason.clone() } else { None };
+            let page = Page {
+                url: row.url.clone(),
+                date: parse_timestamp14(&row.timestamp).unwrap_or_default(),
+            };
+            let fault = if row.status == Status::Failed {
+                row.reason.clone()
+            } else {
+                None
+            };
             let document = recording.find(&page.url, &page)?;
-            found.to_visit.push(PageFacts { fault, ..PageFacts::new(page, document) });
+            found.to_visit.push(PageFacts {
+                fault,
+                ..PageFacts::new(page, document)
+            });
         }
         Ok(found)
     }

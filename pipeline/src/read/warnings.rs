@@ -14,7 +14,9 @@ const MAX_LISTED: usize = 10_000;
 
 /// Why a capture cannot be replayed as it was sent.
 pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
-    let is_capture = ["response", "resource", "revisit"].iter().any(|kind| record.is(kind));
+    let is_capture = ["response", "resource", "revisit"]
+        .iter()
+        .any(|kind| record.is(kind));
     if record.is("revisit") {
         Some("revisits have their originals in no input, and are kept as they are")
     } else if record.warc.get("WARC-Segment-Number").is_some() && !is_joined(record) {
@@ -22,7 +24,9 @@ pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
     } else if is_capture && record.date().is_none() {
         Some("records have no valid WARC-Date, and are kept but cannot be indexed")
     } else if record.is("response") && record.is_coded() {
-        Some("bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit")
+        Some(
+            "bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit",
+        )
     } else if is_capture && record.is_truncated() {
         Some("bodies are cut short, and are marked as that")
     } else {
@@ -45,7 +49,10 @@ impl Flaws {
 
     pub fn add_skipped(&mut self, entries: &[Skipped]) {
         for entry in entries {
-            self.add(&format!("entries are left out ({})", entry.reason), &entry.url);
+            self.add(
+                &format!("entries are left out ({})", entry.reason),
+                &entry.url,
+            );
         }
     }
 
@@ -63,7 +70,11 @@ impl Flaws {
 }
 
 /// Warns of records that are copied as they are, and that no index can list.
-pub(crate) fn warn_of_undated(path: &Path, records: &Records, progress: &dyn Progress) -> io::Result<()> {
+pub(crate) fn warn_of_undated(
+    path: &Path,
+    records: &Records,
+    progress: &dyn Progress,
+) -> io::Result<()> {
     let mut flaws = Flaws::default();
     for found in records.without_requests() {
         let (_, record) = found?;
@@ -74,6 +85,12 @@ pub(crate) fn warn_of_undated(path: &Path, records: &Records, progress: &dyn Pro
             flaws.add(kind, uri);
         }
     }
-    flaws.tell(&mut Input { path: path.display().to_string(), ..Input::default() }, progress);
+    flaws.tell(
+        &mut Input {
+            path: path.display().to_string(),
+            ..Input::default()
+        },
+        progress,
+    );
     Ok(())
 }

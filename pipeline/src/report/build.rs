@@ -47,24 +47,33 @@ fn settings_of(run: &RunContext) -> io::Result<Settings> {
         explore: explore.map(Into::into),
         verify: options.verify && run.has_browser(),
         since: options.since.as_ref().map(|dir| dir.display().to_string()),
-        pins: options.pins.then(|| serde_json::to_value(&run.crawl.profile)).transpose()?,
+        pins: options
+            .pins
+            .then(|| serde_json::to_value(&run.crawl.profile))
+            .transpose()?,
     })
 }
 
 fn warn_of_faults(report: &Report, progress: &dyn Progress) {
     for page in &report.pages {
         match (page.status, &page.reason, page.http_status) {
-            (Status::Failed, Some(reason), _) => progress.warn(&format!("{} failed: {reason}", page.url)),
-            (_, _, Some(code @ 400..)) => {
-                progress.warn(&format!("{} answers {code}; it is archived as that", page.url))
+            (Status::Failed, Some(reason), _) => {
+                progress.warn(&format!("{} failed: {reason}", page.url))
             }
+            (_, _, Some(code @ 400..)) => progress.warn(&format!(
+                "{} answers {code}; it is archived as that",
+                page.url
+            )),
             _ => {}
         }
     }
     // A document that is cut has failed its page, and that has been said.
     for part in &report.truncated {
         if part.page.as_ref().is_some_and(|page| *page != part.url) {
-            progress.warn(&format!("only a part of {} is archived: {}", part.url, part.reason));
+            progress.warn(&format!(
+                "only a part of {} is archived: {}",
+                part.url, part.reason
+            ));
         }
     }
 }
@@ -82,7 +91,11 @@ pub(crate) fn build_report(
     let ledger = Ledger::new(run.origin(), originals, pages)?;
     let sizes = measure(written, run.origin(), &ledger, &sizer)?;
     let mut reporter = PageReporter::new(run.origin(), pages, &sizer);
-    let lists = run.options.filters.iter().flat_map(|filters| filters.lists());
+    let lists = run
+        .options
+        .filters
+        .iter()
+        .flat_map(|filters| filters.lists());
     let mut report = Report {
         version: REPORT_VERSION,
         software: SOFTWARE.into(),
@@ -90,12 +103,25 @@ pub(crate) fn build_report(
         browser: run.browsers.product.clone(),
         settings: settings_of(run)?,
         filter_lists: lists
-            .map(|list| leanwarc_eval::FilterList { name: list.name, digest: list.digest, rules: list.rules })
+            .map(|list| leanwarc_eval::FilterList {
+                name: list.name,
+                digest: list.digest,
+                rules: list.rules,
+            })
             .collect(),
         inputs: outline.inputs,
         storage: sizes.storage,
-        pages: pages.rows().iter().enumerate().map(|(at, row)| reporter.visited(at, row)).collect::<io::Result<_>>()?,
-        unobserved: pages.unobserved().iter().map(|row| reporter.unobserved(row)).collect::<io::Result<_>>()?,
+        pages: pages
+            .rows()
+            .iter()
+            .enumerate()
+            .map(|(at, row)| reporter.visited(at, row))
+            .collect::<io::Result<_>>()?,
+        unobserved: pages
+            .unobserved()
+            .iter()
+            .map(|row| reporter.unobserved(row))
+            .collect::<io::Result<_>>()?,
         stopped_by: outline.end.stopped_by,
         left_out: outline.end.left_out,
         truncated: truncated_rows(run.recording())?,
@@ -104,7 +130,13 @@ pub(crate) fn build_report(
         evaluation: None,
     };
     set_shares(&mut report, &sizes.before, &sizes.after);
-    link_pages(&mut report, &ledger, originals, &written.decisions.drops, scripts)?;
+    link_pages(
+        &mut report,
+        &ledger,
+        originals,
+        &written.decisions.drops,
+        scripts,
+    )?;
     warn_of_faults(&report, run.progress);
     if let Some(input) = report.inputs.first_mut()
         && let Some(warning) = lost_originals(originals, &written.sink.kept_names)?
@@ -117,7 +149,9 @@ pub(crate) fn build_report(
 
 /// Writes the report, which ends a run.
 pub(crate) fn finish_with_report(report: &Report, mut output: Output) -> io::Result<()> {
-    write_whole(&output.path("report.html")?, |out| out.write_all(report.to_html()?.as_bytes()))?;
+    write_whole(&output.path("report.html")?, |out| {
+        out.write_all(report.to_html()?.as_bytes())
+    })?;
     write_json(&output.path("report.json")?, report)?;
     output.finish()
 }

@@ -68,8 +68,16 @@ impl Ledger {
     /// fetched it for, or else to the nearest in time. A request goes with its response.
     pub fn new(origin: &Origin, originals: &Records, pages: &PageTable) -> io::Result<Self> {
         let recording = &origin.recording;
-        let sites = pages.rows().iter().map(|row| site_of(row.url()).into()).collect();
-        let mut ledger = Self { owners: Vec::new(), sites, count: pages.all().count() };
+        let sites = pages
+            .rows()
+            .iter()
+            .map(|row| site_of(row.url()).into())
+            .collect();
+        let mut ledger = Self {
+            owners: Vec::new(),
+            sites,
+            count: pages.all().count(),
+        };
         if ledger.count == 0 {
             return Ok(ledger);
         }
@@ -82,12 +90,16 @@ impl Ledger {
         }
         let by_url: HashMap<_, _> = pages.all().map(PageRow::url).zip(0..).collect();
         let timeline = Timeline::of(pages.all().enumerate());
-        for at in (0..originals.len()).filter(|at| !is_asked[*at] && !originals.has_tag(*at, Tag::Request)) {
+        for at in (0..originals.len())
+            .filter(|at| !is_asked[*at] && !originals.has_tag(*at, Tag::Request))
+        {
             let record = originals.read(at)?;
             if record.url().is_none() && !record.is("resource") {
                 continue;
             }
-            let fetched_for = recording.fetched_for(RecordId(at))?.and_then(|url| by_url.get(&url).copied());
+            let fetched_for = recording
+                .fetched_for(RecordId(at))?
+                .and_then(|url| by_url.get(&url).copied());
             if let Some(page) = fetched_for.or_else(|| timeline.nearest(record.date()?)) {
                 ledger.add(RecordId(at), page, recording);
             }
@@ -104,24 +116,46 @@ impl Ledger {
 
     /// The places of the pages that an original belongs to, in order. None if it is about the whole archive.
     pub fn pages_of(&self, id: RecordId) -> impl Iterator<Item = usize> {
-        let start = self.owners.partition_point(|(other, _)| (*other as usize) < id.0);
-        let own = self.owners[start..].iter().take_while(move |(other, _)| *other as usize == id.0);
+        let start = self
+            .owners
+            .partition_point(|(other, _)| (*other as usize) < id.0);
+        let own = self.owners[start..]
+            .iter()
+            .take_while(move |(other, _)| *other as usize == id.0);
         own.map(|(_, page)| *page as usize)
     }
 
     /// Breaks an archive down by type, page and site.
     pub fn tally(&self, weighed: &Weighed, sizer: &ScriptSizer) -> io::Result<Breakdown> {
-        let Weighed { draft, sizes, undeduped_sizes, overhead, elsewhere } = *weighed;
+        let Weighed {
+            draft,
+            sizes,
+            undeduped_sizes,
+            overhead,
+            elsewhere,
+        } = *weighed;
         let js_bytes = sizer.by_first_copy(&draft.records, elsewhere)?;
         let stored_at = |at: usize| Stored {
             bytes: sizes[at],
             undeduped_bytes: undeduped_sizes[at],
             js_bytes: js_bytes.get(&at).copied().unwrap_or(0),
         };
-        let pages_at = |at: usize| draft.source(at).into_iter().flat_map(|id| self.pages_of(id));
+        let pages_at = |at: usize| {
+            draft
+                .source(at)
+                .into_iter()
+                .flat_map(|id| self.pages_of(id))
+        };
 
-        let overhead = Stored { bytes: overhead, undeduped_bytes: overhead, js_bytes: 0 };
-        let mut shares = Shares { by_page: vec![Stored::default(); self.count], common: overhead };
+        let overhead = Stored {
+            bytes: overhead,
+            undeduped_bytes: overhead,
+            js_bytes: 0,
+        };
+        let mut shares = Shares {
+            by_page: vec![Stored::default(); self.count],
+            common: overhead,
+        };
         let mut all = Breakdown::default();
         all.by_type.insert(ResourceType::Metadata, overhead);
         let mut bodies = Vec::new();
@@ -133,7 +167,10 @@ impl Ledger {
                 kind = type_of(&record);
                 if record.payload.len > 0 {
                     bodies.push((record.payload.digest.short(), at));
-                    own = Stored { undeduped_bytes: own.undeduped_bytes, ..Stored::default() };
+                    own = Stored {
+                        undeduped_bytes: own.undeduped_bytes,
+                        ..Stored::default()
+                    };
                 }
             }
             *all.by_type.entry(kind).or_default() += stored_at(at);
@@ -144,7 +181,10 @@ impl Ledger {
         for copies in bodies.chunk_by(|a, b| a.0 == b.0) {
             let mut sum = Stored::default();
             for (_, at) in copies {
-                sum += Stored { undeduped_bytes: 0, ..stored_at(*at) };
+                sum += Stored {
+                    undeduped_bytes: 0,
+                    ..stored_at(*at)
+                };
             }
             let users = copies.iter().flat_map(|(_, at)| pages_at(*at));
             shares.add(sum, &users.sorted_unstable().dedup().collect_vec());
@@ -197,10 +237,26 @@ mod tests {
 
     #[test]
     fn shares_add_up_to_the_byte() {
-        let mut shares = Shares { by_page: vec![Stored::default(); 3], common: Stored::default() };
+        let mut shares = Shares {
+            by_page: vec![Stored::default(); 3],
+            common: Stored::default(),
+        };
         for (bytes, pages) in [(7, &[0, 2][..]), (5, &[]), (1, &[1])] {
-            shares.add(Stored { bytes, ..Stored::default() }, pages);
+            shares.add(
+                Stored {
+                    bytes,
+                    ..Stored::default()
+                },
+                pages,
+            );
         }
-        assert_eq!(shares.finish().iter().map(|share| share.bytes).collect_vec(), [6, 3, 4]);
+        assert_eq!(
+            shares
+                .finish()
+                .iter()
+                .map(|share| share.bytes)
+                .collect_vec(),
+            [6, 3, 4]
+        );
     }
 }

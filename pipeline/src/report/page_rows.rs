@@ -19,9 +19,19 @@ use crate::report::script_sizer::ScriptSizer;
 
 /// Says where a page has ended, if that is not at its own URL. It may be a login form.
 fn ending_of(facts: &PageFacts, document: Option<&Record>) -> Option<String> {
-    let is_other = |url: &Url| url[..Position::AfterQuery] != facts.page.url[..Position::AfterQuery];
-    let forward = facts.leads_to.clone().filter(is_other).map(|url| format!("it sends its reader on to {url}"));
-    forward.or_else(|| document?.url().filter(is_other).map(|url| format!("it ended at {url}")))
+    let is_other =
+        |url: &Url| url[..Position::AfterQuery] != facts.page.url[..Position::AfterQuery];
+    let forward = facts
+        .leads_to
+        .clone()
+        .filter(is_other)
+        .map(|url| format!("it sends its reader on to {url}"));
+    forward.or_else(|| {
+        document?
+            .url()
+            .filter(is_other)
+            .map(|url| format!("it ended at {url}"))
+    })
 }
 
 fn explored_row(done: Explored) -> eval::Explored {
@@ -30,7 +40,12 @@ fn explored_row(done: Explored) -> eval::Explored {
         Thoroughness::Brief | Thoroughness::Thwarted => eval::Extent::Brief,
         Thoroughness::Shared => eval::Extent::Shared,
     };
-    eval::Explored { actions: done.actions, loads: done.loads, cut_short: done.cut_short, extent }
+    eval::Explored {
+        actions: done.actions,
+        loads: done.loads,
+        cut_short: done.cut_short,
+        extent,
+    }
 }
 
 /// The requests of a page that no visit got an answer to.
@@ -73,13 +88,24 @@ pub(crate) struct PageReporter<'a> {
 
 impl<'a> PageReporter<'a> {
     pub fn new(origin: &'a Origin, pages: &'a PageTable, sizer: &'a ScriptSizer) -> Self {
-        Self { origin, sizer, holdings: Holdings::new(origin, pages) }
+        Self {
+            origin,
+            sizer,
+            holdings: Holdings::new(origin, pages),
+        }
     }
 
     /// The script bytes that stay whole because of a visited page.
     fn held_back_bytes(&mut self, row: &PageRow) -> io::Result<u64> {
-        let mut held = if row.holds_back { self.holdings.of(row)? } else { BTreeSet::new() };
-        let culprits = row.verified.iter().flat_map(|verified| &verified.kept_whole);
+        let mut held = if row.holds_back {
+            self.holdings.of(row)?
+        } else {
+            BTreeSet::new()
+        };
+        let culprits = row
+            .verified
+            .iter()
+            .flat_map(|verified| &verified.kept_whole);
         for url in culprits.flat_map(|url| Url::parse(url)) {
             held.extend(self.origin.recording.find(&url, &row.facts.page)?);
         }
@@ -92,7 +118,11 @@ impl<'a> PageReporter<'a> {
         let document = row.document(&self.origin.recording)?;
         let Unanswered { blocked, missing } = Unanswered::of(row, self.origin)?;
         let (status, reason) = row.outcome();
-        let remarks = reason.map(String::from).into_iter().chain(ending_of(facts, document.as_ref())).join("; ");
+        let remarks = reason
+            .map(String::from)
+            .into_iter()
+            .chain(ending_of(facts, document.as_ref()))
+            .join("; ");
         let [screenshot, text] = row.snapshot.file_names(at);
         let spared = facts.spared.iter().map(|spared| eval::Filtered {
             reason: spared.because.clone(),
@@ -105,7 +135,12 @@ impl<'a> PageReporter<'a> {
             js_bytes: eval::Change::default(),
             scripts: Vec::new(),
             dropped: Vec::new(),
-            timestamp: timestamp14(document.as_ref().and_then(Record::date).unwrap_or(facts.page.date)),
+            timestamp: timestamp14(
+                document
+                    .as_ref()
+                    .and_then(Record::date)
+                    .unwrap_or(facts.page.date),
+            ),
             status,
             reason: (!remarks.is_empty()).then_some(remarks),
             screenshot,
@@ -115,9 +150,18 @@ impl<'a> PageReporter<'a> {
             held_back_bytes: self.held_back_bytes(row)?,
             explored: row.explored.map(explored_row),
             verified: row.verified.clone(),
-            blocked: blocked.iter().map(|(url, rule)| filtered(url.as_str(), rule)).collect(),
+            blocked: blocked
+                .iter()
+                .map(|(url, rule)| filtered(url.as_str(), rule))
+                .collect(),
             spared: spared.collect(),
-            missing: missing.into_iter().map(|(url, reason)| eval::Missing { url: url.into(), reason }).collect(),
+            missing: missing
+                .into_iter()
+                .map(|(url, reason)| eval::Missing {
+                    url: url.into(),
+                    reason,
+                })
+                .collect(),
         })
     }
 
@@ -125,7 +169,9 @@ impl<'a> PageReporter<'a> {
         Ok(eval::Unobserved {
             url: row.url().to_string(),
             timestamp: timestamp14(row.facts.page.date),
-            held_back_bytes: self.sizer.total_of(self.holdings.of(row)?, &self.origin.recording)?,
+            held_back_bytes: self
+                .sizer
+                .total_of(self.holdings.of(row)?, &self.origin.recording)?,
         })
     }
 }

@@ -20,8 +20,19 @@ use crate::report::script_sizer::ScriptSizer;
 use crate::write::draft::Draft;
 
 pub(crate) fn filtered(url: &str, rule: &Rule) -> eval::Filtered {
-    let Rule { list, rule, category, reason } = rule.clone();
-    eval::Filtered { url: url.into(), list, rule, category, reason }
+    let Rule {
+        list,
+        rule,
+        category,
+        reason,
+    } = rule.clone();
+    eval::Filtered {
+        url: url.into(),
+        list,
+        rule,
+        category,
+        reason,
+    }
 }
 
 pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Truncated>> {
@@ -32,7 +43,12 @@ pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Trun
             && let Some((url, reason)) = record.uri().zip(cut_because(&record))
         {
             let page = recording.fetched_for(RecordId(at))?.map(Into::into);
-            rows.push(eval::Truncated { url: url.into(), reason: reason.into(), bytes: record.payload.len, page });
+            rows.push(eval::Truncated {
+                url: url.into(),
+                reason: reason.into(),
+                bytes: record.payload.len,
+                page,
+            });
         }
     }
     Ok(rows)
@@ -58,14 +74,29 @@ pub(crate) fn script_rows(
     };
     let mut rows = BTreeMap::new();
     for PrunedScript { key, url, edit } in scripts.into_iter().flat_map(ScriptTable::pruned) {
-        rows.insert(key, eval::Script { after: sizer.gzipped(edit.body)?, cuts: edit.functions, ..uncut(key, url)? });
+        rows.insert(
+            key,
+            eval::Script {
+                after: sizer.gzipped(edit.body)?,
+                cuts: edit.functions,
+                ..uncut(key, url)?
+            },
+        );
     }
     for found in kept.tagged(Tag::Script) {
         let (_, record) = found?;
-        let key = ScriptKey { body: record.payload, inline: false };
+        let key = ScriptKey {
+            body: record.payload,
+            inline: false,
+        };
         if let Entry::Vacant(row) = rows.entry(key) {
-            let kept_whole = scripts.and_then(|scripts| scripts.why_whole(key.body)).map(Into::into);
-            row.insert(eval::Script { kept_whole, ..uncut(key, record.uri().unwrap_or_default())? });
+            let kept_whole = scripts
+                .and_then(|scripts| scripts.why_whole(key.body))
+                .map(Into::into);
+            row.insert(eval::Script {
+                kept_whole,
+                ..uncut(key, record.uri().unwrap_or_default())?
+            });
         }
     }
     let mut rows: Vec<_> = rows.into_values().collect();
@@ -89,7 +120,9 @@ pub(crate) fn dropped_rows(
     }
     let row = |(id, cause): (&RecordId, &Cause)| {
         let record = recording.record(*id)?;
-        let request_size = recording.partner(*id).map_or(0, |request| size_by_id[request.0]);
+        let request_size = recording
+            .partner(*id)
+            .map_or(0, |request| size_by_id[request.0]);
         Ok(eval::Dropped {
             filtered: filtered(record.uri().unwrap_or_default(), &cause.rule),
             timestamp: timestamp14(record.date().unwrap_or_default()),
@@ -110,21 +143,37 @@ pub(crate) fn link_pages(
     drops: &Drops,
     scripts: Option<&ScriptTable>,
 ) -> io::Result<()> {
-    let rows: HashMap<_, _> = report.scripts.iter().map(|row| (row.digest.clone(), row.inline)).zip(0..).collect();
+    let rows: HashMap<_, _> = report
+        .scripts
+        .iter()
+        .map(|row| (row.digest.clone(), row.inline))
+        .zip(0..)
+        .collect();
     let mut link = |page: usize, key: ScriptKey| {
         if let Some(page) = report.pages.get_mut(page) {
-            page.scripts.extend(rows.get(&(key.body.digest.to_string(), key.inline)));
+            page.scripts
+                .extend(rows.get(&(key.body.digest.to_string(), key.inline)));
         }
     };
     for found in originals.tagged(Tag::Script) {
         let (at, record) = found?;
         if !drops.contains_key(&RecordId(at)) {
-            ledger
-                .pages_of(RecordId(at))
-                .for_each(|page| link(page, ScriptKey { body: record.payload, inline: false }));
+            ledger.pages_of(RecordId(at)).for_each(|page| {
+                link(
+                    page,
+                    ScriptKey {
+                        body: record.payload,
+                        inline: false,
+                    },
+                )
+            });
         }
     }
-    for (page, keys) in scripts.into_iter().flat_map(ScriptTable::used_by_page).enumerate() {
+    for (page, keys) in scripts
+        .into_iter()
+        .flat_map(ScriptTable::used_by_page)
+        .enumerate()
+    {
         keys.iter().for_each(|key| link(page, *key));
     }
     for page in &mut report.pages {

@@ -5,7 +5,10 @@ use leanwarc_eval::ResourceType;
 
 pub(crate) fn type_of(record: &Record) -> ResourceType {
     let stated = essence(record.content_type());
-    let path = record.uri().and_then(|uri| uri.split(['?', '#']).next()).unwrap_or_default();
+    let path = record
+        .uri()
+        .and_then(|uri| uri.split(['?', '#']).next())
+        .unwrap_or_default();
     let has = |words: &[&str]| words.iter().any(|word| stated.contains(word));
     let is_capture = record.is("response") || record.is("revisit") || record.is("resource");
     match record.media_kind() {
@@ -15,7 +18,11 @@ pub(crate) fn type_of(record: &Record) -> ResourceType {
         _ if has(&["/css"]) => ResourceType::Style,
         _ if has(&["image/"]) => ResourceType::Image,
         // Many servers know no type for fonts.
-        _ if has(&["font"]) || [".woff", ".woff2", ".ttf", ".otf"].iter().any(|end| path.ends_with(end)) => {
+        _ if has(&["font"])
+            || [".woff", ".woff2", ".ttf", ".otf"]
+                .iter()
+                .any(|end| path.ends_with(end)) =>
+        {
             ResourceType::Font
         }
         _ if has(&["audio/", "video/"]) => ResourceType::Media,
@@ -36,14 +43,22 @@ mod tests {
             ("a", "text/html; charset=utf-8", ResourceType::Html),
             ("a", "text/css", ResourceType::Style),
             ("a", "image/svg+xml", ResourceType::Image),
-            ("a.woff2?v=1", "application/octet-stream", ResourceType::Font),
+            (
+                "a.woff2?v=1",
+                "application/octet-stream",
+                ResourceType::Font,
+            ),
             ("a", "video/mp4", ResourceType::Media),
             ("a", "application/ld+json", ResourceType::Data),
             ("a", "application/pdf", ResourceType::Other),
         ] {
             let head = Head::status(200).with("Content-Type", content_type);
-            let record =
-                Record::response(&format!("http://a.test/{path}"), Default::default(), head, Default::default());
+            let record = Record::response(
+                &format!("http://a.test/{path}"),
+                Default::default(),
+                head,
+                Default::default(),
+            );
             assert_eq!(type_of(&record), expect, "{content_type}");
         }
     }

@@ -18,15 +18,23 @@ pub(crate) struct ScriptSizer {
 
 impl ScriptSizer {
     pub fn new(store: &Store) -> Self {
-        Self { store: store.clone(), known: store.table() }
+        Self {
+            store: store.clone(),
+            known: store.table(),
+        }
     }
 
     pub fn gzipped(&self, body: Blob) -> io::Result<u64> {
-        self.known.get_or_insert_with(&body, || gzip_len(body, &self.store))
+        self.known
+            .get_or_insert_with(&body, || gzip_len(body, &self.store))
     }
 
     /// The size of each script of `records` that is not stored `elsewhere`, by the place of its first copy.
-    pub fn by_first_copy(&self, records: &Records, elsewhere: &Elsewhere) -> io::Result<HashMap<usize, u64>> {
+    pub fn by_first_copy(
+        &self,
+        records: &Records,
+        elsewhere: &Elsewhere,
+    ) -> io::Result<HashMap<usize, u64>> {
         let mut firsts = HashMap::new();
         for found in records.tagged(Tag::Script) {
             let (at, script) = found?;
@@ -34,7 +42,10 @@ impl ScriptSizer {
                 firsts.entry(script.payload).or_insert(at);
             }
         }
-        firsts.into_par_iter().map(|(body, at)| Ok((at, self.gzipped(body)?))).collect()
+        firsts
+            .into_par_iter()
+            .map(|(body, at)| Ok((at, self.gzipped(body)?)))
+            .collect()
     }
 
     pub fn total(&self, records: &Records, elsewhere: &Elsewhere) -> io::Result<u64> {
@@ -46,6 +57,9 @@ impl ScriptSizer {
         if ids.is_empty() {
             return Ok(0);
         }
-        self.total(&Draft::of(&recording.records(), ids).records, &Elsewhere::default())
+        self.total(
+            &Draft::of(&recording.records(), ids).records,
+            &Elsewhere::default(),
+        )
     }
 }

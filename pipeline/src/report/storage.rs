@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::Origin;
-use leanwarc_eval::{Breakdown, Change, Report, Size, Storage, savings_by_category, savings_by_rule};
+use leanwarc_eval::{
+    Breakdown, Change, Report, Size, Storage, savings_by_category, savings_by_rule,
+};
 
 use crate::report::ledger::{Ledger, Weighed};
 use crate::report::record_rows::dropped_rows;
@@ -30,11 +32,30 @@ fn size([before, filtered, pruned, finished, after]: [u64; 5], is_live: bool) ->
 pub(crate) fn set_shares(report: &mut Report, before: &Breakdown, after: &Breakdown) {
     let bytes = |all: &Breakdown, kind| all.by_type.get(kind).map_or(0, |stored| stored.bytes);
     let types = before.by_type.keys().chain(after.by_type.keys());
-    report.storage.by_type =
-        types.map(|kind| (*kind, Change { before: bytes(before, kind), after: bytes(after, kind) })).collect();
-    for (page, (before, after)) in report.pages.iter_mut().zip(before.by_page.iter().zip(&after.by_page)) {
-        page.total_bytes = Change { before: before.bytes, after: after.bytes };
-        page.js_bytes = Change { before: before.js_bytes, after: after.js_bytes };
+    report.storage.by_type = types
+        .map(|kind| {
+            (
+                *kind,
+                Change {
+                    before: bytes(before, kind),
+                    after: bytes(after, kind),
+                },
+            )
+        })
+        .collect();
+    for (page, (before, after)) in report
+        .pages
+        .iter_mut()
+        .zip(before.by_page.iter().zip(&after.by_page))
+    {
+        page.total_bytes = Change {
+            before: before.bytes,
+            after: after.bytes,
+        };
+        page.js_bytes = Change {
+            before: before.js_bytes,
+            after: after.js_bytes,
+        };
     }
 }
 
@@ -52,7 +73,13 @@ pub(crate) fn measure(
     ledger: &Ledger,
     sizer: &ScriptSizer,
 ) -> io::Result<Sizes> {
-    let WrittenArchive { decisions, drafts, in_shards, sink, remainder_bytes } = written;
+    let WrittenArchive {
+        decisions,
+        drafts,
+        in_shards,
+        sink,
+        remainder_bytes,
+    } = written;
     let after = ledger.tally(&Weighed::written(sink), sizer)?;
     let mut before = after.clone();
     let mut dropped = Vec::new();
@@ -71,7 +98,13 @@ pub(crate) fn measure(
             dropped = dropped_rows(&decisions.drops, draft, sizes, &origin.recording, sizer)?;
         }
         if stage == baseline {
-            let weighed = Weighed { draft, sizes, undeduped_sizes: sizes, overhead: sink.overhead, elsewhere };
+            let weighed = Weighed {
+                draft,
+                sizes,
+                undeduped_sizes: sizes,
+                overhead: sink.overhead,
+                elsewhere,
+            };
             before = ledger.tally(&weighed, sizer)?;
         }
     }
@@ -87,7 +120,12 @@ pub(crate) fn measure(
         by_rule: savings_by_rule(&dropped),
         by_category: savings_by_category(&dropped),
     };
-    Ok(Sizes { storage, dropped, before, after })
+    Ok(Sizes {
+        storage,
+        dropped,
+        before,
+        after,
+    })
 }
 
 #[cfg(test)]
@@ -99,8 +137,18 @@ mod tests {
         let stages = [100, 70, 50, 55, 20];
         let reduced = size(stages, false);
         let crawled = size(stages, true);
-        assert_eq!((reduced.before, reduced.removed_by_filtering), (100, Some(30)));
+        assert_eq!(
+            (reduced.before, reduced.removed_by_filtering),
+            (100, Some(30))
+        );
         assert_eq!((crawled.before, crawled.removed_by_filtering), (70, None));
-        assert_eq!((crawled.removed_by_pruning, crawled.added, crawled.removed_by_earlier_run), (20, 5, 35));
+        assert_eq!(
+            (
+                crawled.removed_by_pruning,
+                crawled.added,
+                crawled.removed_by_earlier_run
+            ),
+            (20, 5, 35)
+        );
     }
 }

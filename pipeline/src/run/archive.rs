@@ -18,13 +18,31 @@ use crate::write::stream::Finality;
 impl Pipeline {
     /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a later call
     /// with [`Options::resume`] goes on from there.
-    pub async fn run(&self, source: &Source, options: &Options, progress: &dyn Progress) -> Result<Report, Error> {
-        archive(Job { pipeline: self, source, options, progress }, options.pins).await
+    pub async fn run(
+        &self,
+        source: &Source,
+        options: &Options,
+        progress: &dyn Progress,
+    ) -> Result<Report, Error> {
+        archive(
+            Job {
+                pipeline: self,
+                source,
+                options,
+                progress,
+            },
+            options.pins,
+        )
+        .await
     }
 }
 
 /// [`Pipeline::run`] with the default limits.
-pub async fn run(source: &Source, options: &Options, progress: &dyn Progress) -> Result<Report, Error> {
+pub async fn run(
+    source: &Source,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
     Pipeline::default().run(source, options, progress).await
 }
 
@@ -40,14 +58,25 @@ fn finality_of(codec: Codec, alters_records: bool, is_live: bool) -> Option<Fina
 
 /// Pages may be pinned while they are visited, and still be stored without pins.
 pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, Error> {
-    let Job { source, options, progress, .. } = job;
+    let Job {
+        source,
+        options,
+        progress,
+        ..
+    } = job;
     let alters_records = options.filters.is_some() || options.prune.is_some() || stores_pins;
     let finality = finality_of(options.codec, alters_records, source.crawl().is_some());
     let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
-    watching_disk(source, progress, stages(opened, finality, stores_pins)).await.map_err(Error::Stopped)
+    watching_disk(source, progress, stages(opened, finality, stores_pins))
+        .await
+        .map_err(Error::Stopped)
 }
 
-async fn stages(mut opened: Opened<'_>, finality: Option<Finality>, stores_pins: bool) -> io::Result<Report> {
+async fn stages(
+    mut opened: Opened<'_>,
+    finality: Option<Finality>,
+    stores_pins: bool,
+) -> io::Result<Report> {
     let Opened { run, destination } = &mut opened;
     let writer = destination.start_writing(run, finality)?;
     run.capture().await?;
@@ -59,7 +88,11 @@ async fn stages(mut opened: Opened<'_>, finality: Option<Finality>, stores_pins:
     run.follow_verdicts(destination.earlier_verdicts())?;
     run.verify().await?;
     run.end_visits().await?;
-    let pinning = if stores_pins { run.pinning(run.pages().first_date())? } else { None };
+    let pinning = if stores_pins {
+        run.pinning(run.pages().first_date())?
+    } else {
+        None
+    };
     let written = destination.write(run, sink, pinning)?;
     let report = run.report(&written)?;
     finish_with_report(&report, opened.destination.output)?;

@@ -51,8 +51,18 @@ impl EarlyWriter {
 }
 
 impl Destination {
-    pub fn new(mut output: Output, remainder: Option<File>, earlier: Option<Earlier>) -> io::Result<Self> {
-        Ok(Self { remainder, earlier, index: output.path(INDEX_NAME)?, left: LeftFiles::default(), output })
+    pub fn new(
+        mut output: Output,
+        remainder: Option<File>,
+        earlier: Option<Earlier>,
+    ) -> io::Result<Self> {
+        Ok(Self {
+            remainder,
+            earlier,
+            index: output.path(INDEX_NAME)?,
+            left: LeftFiles::default(),
+            output,
+        })
     }
 
     /// The verdicts of the run that this one builds on.
@@ -62,7 +72,11 @@ impl Destination {
 
     /// See [`LeftFiles::read`].
     pub fn read_left_files(&mut self, may_keep: bool) -> io::Result<()> {
-        self.left = LeftFiles::read(&self.output.dir.join(ARCHIVE_NAME), &self.output.store, may_keep)?;
+        self.left = LeftFiles::read(
+            &self.output.dir.join(ARCHIVE_NAME),
+            &self.output.store,
+            may_keep,
+        )?;
         Ok(())
     }
 
@@ -78,16 +92,28 @@ impl Destination {
 
     pub fn open_sink(&self, run: &Run, series: SeriesOptions) -> io::Result<ArchiveSink> {
         let elsewhere = match &self.earlier {
-            Some(earlier) => Elsewhere::in_earlier_runs(&earlier.dirs, &self.output.store).map_err(io::Error::other)?,
+            Some(earlier) => Elsewhere::in_earlier_runs(&earlier.dirs, &self.output.store)
+                .map_err(io::Error::other)?,
             None => Elsewhere::default(),
         };
-        Ok(ArchiveSink::new(&run.context().crawl, series, &self.index, elsewhere))
+        Ok(ArchiveSink::new(
+            &run.context().crawl,
+            series,
+            &self.index,
+            elsewhere,
+        ))
     }
 
     /// Opens the archive. With a `finality`, it goes on with the files that were left, and writes while `run` visits.
-    pub fn start_writing(&mut self, run: &mut Run, finality: Option<Finality>) -> io::Result<EarlyWriter> {
+    pub fn start_writing(
+        &mut self,
+        run: &mut Run,
+        finality: Option<Finality>,
+    ) -> io::Result<EarlyWriter> {
         let mut sink = self.open_sink(run, self.series(run.context().options))?;
-        let Some(finality) = finality else { return Ok(EarlyWriter::Waiting(Box::new(sink))) };
+        let Some(finality) = finality else {
+            return Ok(EarlyWriter::Waiting(Box::new(sink)));
+        };
         std::mem::take(&mut self.left).hand_to(&mut sink, run.context().origin(), finality)?;
         let (stream, sender) = Stream::start(sink, &run.context().crawl, finality)?;
         run.announce_to(Some(sender));
@@ -95,7 +121,12 @@ impl Destination {
     }
 
     /// Writes the snapshots as files, and gives the archive's records after each stage.
-    pub fn draft(&mut self, run: &Run, sink: &ArchiveSink, decisions: &Decisions) -> io::Result<Drafts> {
+    pub fn draft(
+        &mut self,
+        run: &Run,
+        sink: &ArchiveSink,
+        decisions: &Decisions,
+    ) -> io::Result<Drafts> {
         let recording = run.context().recording();
         let mut originals = recording.records();
         self.output.path(SNAPSHOTS_FOLDER)?;
@@ -104,7 +135,12 @@ impl Destination {
     }
 
     /// Writes the rest of the archive of a run that is no shard.
-    pub fn write(&mut self, run: &Run, sink: ArchiveSink, pinning: Option<Pinning>) -> io::Result<WrittenArchive> {
+    pub fn write(
+        &mut self,
+        run: &Run,
+        sink: ArchiveSink,
+        pinning: Option<Pinning>,
+    ) -> io::Result<WrittenArchive> {
         let decisions = run.decide(pinning, &sink)?;
         let drafts = self.draft(run, &sink, &decisions)?;
         self.write_drafts(run, sink, decisions, drafts, Default::default())
@@ -119,22 +155,45 @@ impl Destination {
         mut drafts: Drafts,
         in_shards: [Elsewhere; 4],
     ) -> io::Result<WrittenArchive> {
-        let RunContext { options, progress, .. } = *run.context();
+        let RunContext {
+            options, progress, ..
+        } = *run.context();
         let recording = run.context().recording();
         sink.add_shards_of(&in_shards[FINISHED]);
         drafts.finished.drop_notes(sink.elsewhere())?;
         let sink = sink.finish(&drafts.finished.draft, options.codec, "Writing", progress)?;
-        let remainder_bytes = self.remainder.take().map(|file| write_remainder(file, &drafts, &sink)).transpose()?;
+        let remainder_bytes = self
+            .remainder
+            .take()
+            .map(|file| write_remainder(file, &drafts, &sink))
+            .transpose()?;
         let package = self.output.path("archive.wacz")?;
         if options.wacz {
-            write_wacz(&package, &sink.files, &self.index, &listed_pages(run.pages(), recording)?, SOFTWARE)?;
+            write_wacz(
+                &package,
+                &sink.files,
+                &self.index,
+                &listed_pages(run.pages(), recording)?,
+                SOFTWARE,
+            )?;
         }
         let held = held_scripts(run.pages(), &decisions.drops, recording)?;
-        write_verdicts(&self.output.path(VERDICTS_NAME)?, held, run.scripts(), self.earlier.as_ref())?;
+        write_verdicts(
+            &self.output.path(VERDICTS_NAME)?,
+            held,
+            run.scripts(),
+            self.earlier.as_ref(),
+        )?;
         self.output.path(BUILDS_ON_NAME)?;
         if let Some(earlier) = &self.earlier {
             note_builds_on(&self.output.dir, &earlier.dirs[0])?;
         }
-        Ok(WrittenArchive { decisions, drafts, in_shards, sink, remainder_bytes })
+        Ok(WrittenArchive {
+            decisions,
+            drafts,
+            in_shards,
+            sink,
+            remainder_bytes,
+        })
     }
 }

@@ -10,9 +10,15 @@ use crate::context::progress::Progress;
 const PERIOD: Duration = Duration::from_millis(500);
 
 /// Does `work`, and meanwhile says when the downloads from `source` wait for disk space, and when they go on.
-pub(crate) async fn watching_disk<T>(source: &Source, progress: &dyn Progress, work: impl Future<Output = T>) -> T {
+pub(crate) async fn watching_disk<T>(
+    source: &Source,
+    progress: &dyn Progress,
+    work: impl Future<Output = T>,
+) -> T {
     let mut work = Box::pin(work);
-    let Some(crawl) = source.crawl() else { return work.await };
+    let Some(crawl) = source.crawl() else {
+        return work.await;
+    };
     let mut was_short = false;
     loop {
         if let Ok(outcome) = tokio::time::timeout(PERIOD, &mut work).await {

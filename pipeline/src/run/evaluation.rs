@@ -29,18 +29,39 @@ impl Pipeline {
         plan: &Plan,
         progress: &dyn Progress,
     ) -> Result<Report, Error> {
-        let job = Job { pipeline: self, source, options, progress };
-        let mut start = Start::new(job, "eval", source.crawl().is_none_or(|crawl| crawl.uses_browser)).await?;
+        let job = Job {
+            pipeline: self,
+            source,
+            options,
+            progress,
+        };
+        let mut start = Start::new(
+            job,
+            "eval",
+            source.crawl().is_none_or(|crawl| crawl.uses_browser),
+        )
+        .await?;
         let opened = if source.crawl().is_some() {
             start.destination.output.is_resumable = true;
             start.open_recording(record(job).await?)?
         } else {
             start.open(&[], false)?
         };
-        let measures = Measures::open(&opened.destination.output.work("measures.jsonl.gz"), options);
-        let measures = measures.map_err(|fault| Error::State(options.output.clone(), fault.to_string()))?;
-        let seeds = source.crawl().iter().flat_map(|crawl| &crawl.seeds).map(ToString::to_string).collect();
-        Box::pin(stages(opened, plan, &measures, seeds)).await.map_err(Error::Stopped)
+        let measures = Measures::open(
+            &opened.destination.output.work("measures.jsonl.gz"),
+            options,
+        );
+        let measures =
+            measures.map_err(|fault| Error::State(options.output.clone(), fault.to_string()))?;
+        let seeds = source
+            .crawl()
+            .iter()
+            .flat_map(|crawl| &crawl.seeds)
+            .map(ToString::to_string)
+            .collect();
+        Box::pin(stages(opened, plan, &measures, seeds))
+            .await
+            .map_err(Error::Stopped)
     }
 }
 
@@ -51,7 +72,9 @@ pub async fn evaluate(
     plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    Pipeline::default().evaluate(source, options, plan, progress).await
+    Pipeline::default()
+        .evaluate(source, options, plan, progress)
+        .await
 }
 
 /// Crawls the live pages once into a folder of the output, unless that is done, so that all arms run against the same
@@ -75,22 +98,45 @@ async fn record(job: Job<'_>) -> Result<Recorded, Error> {
     Recorded::read(&dir)
 }
 
-async fn stages(mut opened: Opened<'_>, plan: &Plan, measures: &Measures, seeds: Vec<String>) -> io::Result<Report> {
+async fn stages(
+    mut opened: Opened<'_>,
+    plan: &Plan,
+    measures: &Measures,
+    seeds: Vec<String>,
+) -> io::Result<Report> {
     let Opened { run, destination } = &mut opened;
     measures.timed(Stage::Screening, run.capture()).await?;
     run.follow_filters(destination.earlier_verdicts())?;
     measures.timed(Stage::Exploring, run.explore()).await?;
-    measures.timed(Stage::Pruning, async { run.prune(|_| false) }).await?;
+    measures
+        .timed(Stage::Pruning, async { run.prune(|_| false) })
+        .await?;
     run.follow_verdicts(destination.earlier_verdicts())?;
     measures.timed(Stage::Verifying, run.verify()).await?;
     run.end_visits().await?;
     // The arms are timed on the staged bodies, which must be as quick to read for the last arm as for the first.
-    let series = SeriesOptions { frees_bodies: false, ..destination.series(run.context().options) };
+    let series = SeriesOptions {
+        frees_bodies: false,
+        ..destination.series(run.context().options)
+    };
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
     let mut report = run.report(&written)?;
-    let subject = Subject { run: run.context(), pages: run.pages(), policy: run.policy(), written: &written, seeds };
-    measure_subject(&subject, plan, measures, &mut report, &mut destination.output).await?;
+    let subject = Subject {
+        run: run.context(),
+        pages: run.pages(),
+        policy: run.policy(),
+        written: &written,
+        seeds,
+    };
+    measure_subject(
+        &subject,
+        plan,
+        measures,
+        &mut report,
+        &mut destination.output,
+    )
+    .await?;
     finish_with_report(&report, opened.destination.output)?;
     Ok(report)
 }

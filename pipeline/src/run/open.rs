@@ -39,11 +39,18 @@ impl<'a> Start<'a> {
         match self.job.source {
             Source::Live(crawl) => {
                 // The journal of responses needs their bodies, and some of those are only in these files.
-                let reading = self.destination.read_left_files(keeps_files && !self.has_new_lists);
+                let reading = self
+                    .destination
+                    .read_left_files(keeps_files && !self.has_new_lists);
                 reading.map_err(|fault| self.unusable(fault))?;
                 let deadline = crawl.max_time.and_then(|time| self.time.checked_add(time));
-                let network = Network { deadline, ..crawl.network.clone() };
-                let origin = Origin::live(&self.profile, network, store).map_err(Error::Network)?.within(&crawl.scope);
+                let network = Network {
+                    deadline,
+                    ..crawl.network.clone()
+                };
+                let origin = Origin::live(&self.profile, network, store)
+                    .map_err(Error::Network)?
+                    .within(&crawl.scope);
                 origin
                     .keep_journal(&self.destination.output.work(FETCHED_NAME))
                     .map_err(|fault| self.unusable(fault))?;
@@ -51,10 +58,21 @@ impl<'a> Start<'a> {
             }
             Source::Archives { files, pages } => {
                 let written = [&self.job.options.written_paths(), not_inputs].concat();
-                let inputs = read_inputs(files, self.job.pipeline.mirrors(), &written, &store, self.job.progress)?;
+                let inputs = read_inputs(
+                    files,
+                    self.job.pipeline.mirrors(),
+                    &written,
+                    &store,
+                    self.job.progress,
+                )?;
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
                 let found = find_pages(&origin, &inputs.listed, pages)?;
-                self.into_run(origin, Pending::Recorded(found, CrawlEnd::default()), inputs.rows, None)
+                self.into_run(
+                    origin,
+                    Pending::Recorded(found, CrawlEnd::default()),
+                    inputs.rows,
+                    None,
+                )
             }
         }
     }
@@ -65,7 +83,10 @@ impl<'a> Start<'a> {
         let inputs = read_inputs(&recorded.files, &[], &[], &store, self.job.progress)?;
         let origin = Origin::archive(Recording::new(&inputs.records)?, store);
         let found = recorded.pages(&origin.recording)?;
-        let end = CrawlEnd { stopped_by: recorded.stopped_by, left_out: recorded.left_out };
+        let end = CrawlEnd {
+            stopped_by: recorded.stopped_by,
+            left_out: recorded.left_out,
+        };
         self.into_run(origin, Pending::Recorded(found, end), inputs.rows, None)
     }
 
@@ -76,7 +97,9 @@ impl<'a> Start<'a> {
         inputs: Vec<Input>,
         deadline: Option<Instant>,
     ) -> Result<Opened<'a>, Error> {
-        let Job { options, progress, .. } = self.job;
+        let Job {
+            options, progress, ..
+        } = self.job;
         let crawl = CrawlContext::new(origin, self.profile.clone());
         let checkpoint = Checkpoint::open(&self.destination.output.work(STEPS_NAME), &crawl)
             .map_err(|fault| self.unusable(fault))?;
@@ -98,8 +121,20 @@ impl<'a> Start<'a> {
             }
         }
         self.destination.output.is_resumable = true;
-        let context = RunContext { options, progress, crawl, browsers: self.browsers, reach, deadline, used: None };
-        let outline = RunOutline { command: self.command, inputs, end: CrawlEnd::default() };
+        let context = RunContext {
+            options,
+            progress,
+            crawl,
+            browsers: self.browsers,
+            reach,
+            deadline,
+            used: None,
+        };
+        let outline = RunOutline {
+            command: self.command,
+            inputs,
+            end: CrawlEnd::default(),
+        };
         Ok(Opened {
             run: Run::new(context, checkpoint, pending, outline, self.coverage_file),
             destination: self.destination,

@@ -29,7 +29,10 @@ impl Shard<'_> {
         let opened = Start::archiving(job).await?.open(&[self.folder.0], false)?;
         let outcome = watching_disk(job.source, job.progress, self.stages(opened)).await;
         outcome.map_err(|fault| {
-            if fault.get_ref().is_some_and(|cause| cause.is::<ShardRefusal>()) {
+            if fault
+                .get_ref()
+                .is_some_and(|cause| cause.is::<ShardRefusal>())
+            {
                 Error::Cluster(job.options.output.clone(), fault.to_string())
             } else {
                 Error::Disk(fault)
@@ -71,19 +74,33 @@ impl Shard<'_> {
     async fn share(&self, run: &Run<'_>) -> io::Result<()> {
         run.end_visits().await?;
         let path = self.folder.share(self.phase, self.index);
-        write_share(&path, &run.context().crawl, run.pages(), run.policy(), run.scripts())
+        write_share(
+            &path,
+            &run.context().crawl,
+            run.pages(),
+            run.policy(),
+            run.scripts(),
+        )
     }
 
     fn list_or_write(&self, mut opened: Opened) -> io::Result<()> {
         let Opened { run, destination } = &mut opened;
         let recording = run.context().recording();
-        let series = SeriesOptions { shard: Some(self.index), ..destination.series(run.context().options) };
+        let series = SeriesOptions {
+            shard: Some(self.index),
+            ..destination.series(run.context().options)
+        };
         let sink = destination.open_sink(run, series)?;
         let first_date = first_date_of_shards(&self.folder.merged(Phase::Verify(MAX_ROUNDS)))?;
         let decisions = run.decide(run.pinning(first_date)?, &sink)?;
         let drafts = destination.draft(run, &sink, &decisions)?;
         if self.phase == Phase::List {
-            return write_body_list(&self.folder.share(Phase::List, self.index), self.index, &drafts, recording);
+            return write_body_list(
+                &self.folder.share(Phase::List, self.index),
+                self.index,
+                &drafts,
+                recording,
+            );
         }
         let in_shards = read_body_list(self.folder, self.index, &drafts, recording)?;
         let written = destination.write_drafts(run, sink, decisions, drafts, in_shards)?;

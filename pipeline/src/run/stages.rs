@@ -94,9 +94,15 @@ impl<'a> Run<'a> {
 
     /// Loads each page, checks that it can do without what the filters block, and spares what any page needs.
     pub async fn capture(&mut self) -> io::Result<()> {
-        let loader = Loader { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
+        let loader = Loader {
+            run: &self.context,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+        };
         match &mut self.pending {
-            Pending::Live(crawl) => (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?,
+            Pending::Live(crawl) => {
+                (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?
+            }
             Pending::Recorded(found, end) => {
                 let found = std::mem::take(found);
                 self.outline.end = std::mem::take(end);
@@ -107,7 +113,8 @@ impl<'a> Run<'a> {
                 };
             }
         }
-        self.policy.spare_what_pages_need(&self.pages, self.context.origin())
+        self.policy
+            .spare_what_pages_need(&self.pages, self.context.origin())
     }
 
     /// Notes that the crawl is over, so that later processes of this run start no further page.
@@ -116,20 +123,32 @@ impl<'a> Run<'a> {
     }
 
     /// Spares the scripts that other archives hold, by the files of their `verdicts`.
-    pub fn follow_filters(&mut self, verdicts: impl IntoIterator<Item = PathBuf>) -> io::Result<()> {
-        verdicts
-            .into_iter()
-            .try_for_each(|path| follow_filters(&path, &self.pages, &mut self.policy, self.context.origin()))
+    pub fn follow_filters(
+        &mut self,
+        verdicts: impl IntoIterator<Item = PathBuf>,
+    ) -> io::Result<()> {
+        verdicts.into_iter().try_for_each(|path| {
+            follow_filters(&path, &self.pages, &mut self.policy, self.context.origin())
+        })
     }
 
     pub async fn take_snapshots(&mut self) -> io::Result<()> {
-        let Pending::Live(crawl) = self.pending else { return Ok(()) };
-        let loader = Loader { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
+        let Pending::Live(crawl) = self.pending else {
+            return Ok(());
+        };
+        let loader = Loader {
+            run: &self.context,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+        };
         take_snapshots(crawl, &loader, &mut self.pages).await
     }
 
     pub async fn explore(&mut self) -> io::Result<()> {
-        let (true, Some(strategy)) = (self.context.has_browser(), self.context.options.explore) else { return Ok(()) };
+        let (true, Some(strategy)) = (self.context.has_browser(), self.context.options.explore)
+        else {
+            return Ok(());
+        };
         let explorer = PageExplorer {
             run: &self.context,
             policy: &self.policy,
@@ -142,13 +161,28 @@ impl<'a> Run<'a> {
 
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
     pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
-        let RunContext { options, progress, .. } = self.context;
-        let Some(level) = options.prune else { return Ok(()) };
+        let RunContext {
+            options, progress, ..
+        } = self.context;
+        let Some(level) = options.prune else {
+            return Ok(());
+        };
         let origin = self.context.origin();
         progress.stage("Pruning", 1);
         hold_back_unseen(&mut self.pages, origin)?;
-        let scripts = self.scripts.insert(ScriptTable::new(level, options.parser.clone(), &self.pages, &origin.store));
-        for id in self.pages.rows().iter().flat_map(|row| row.served_as(Use::Script)).filter(|id| is_written(*id)) {
+        let scripts = self.scripts.insert(ScriptTable::new(
+            level,
+            options.parser.clone(),
+            &self.pages,
+            &origin.store,
+        ));
+        for id in self
+            .pages
+            .rows()
+            .iter()
+            .flat_map(|row| row.served_as(Use::Script))
+            .filter(|id| is_written(*id))
+        {
             scripts.keep_whole(
                 origin.recording.record(id)?.payload,
                 "it is not served as a script, and a page has used it as something else",
@@ -160,23 +194,50 @@ impl<'a> Run<'a> {
     }
 
     /// Keeps the code that other archives keep, by the files of their `verdicts`.
-    pub fn follow_verdicts(&mut self, verdicts: impl IntoIterator<Item = PathBuf>) -> io::Result<()> {
-        let Some(scripts) = &mut self.scripts else { return Ok(()) };
-        verdicts
-            .into_iter()
-            .try_for_each(|path| follow_verdicts(&path, &mut self.pages, &self.policy, scripts, self.context.origin()))
+    pub fn follow_verdicts(
+        &mut self,
+        verdicts: impl IntoIterator<Item = PathBuf>,
+    ) -> io::Result<()> {
+        let Some(scripts) = &mut self.scripts else {
+            return Ok(());
+        };
+        verdicts.into_iter().try_for_each(|path| {
+            follow_verdicts(
+                &path,
+                &mut self.pages,
+                &self.policy,
+                scripts,
+                self.context.origin(),
+            )
+        })
     }
 
     /// The places of the pages that the first round of verifying checks.
     pub fn pages_to_verify(&self) -> Vec<usize> {
-        if self.context.options.verify { (0..self.pages.rows().len()).collect() } else { Vec::new() }
+        if self.context.options.verify {
+            (0..self.pages.rows().len()).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Checks and heals the `pending` pages, and gives those that need another round.
-    pub async fn verify_round(&mut self, round: u32, pending: Vec<usize>) -> io::Result<Vec<usize>> {
-        let Some(scripts) = &mut self.scripts else { return Ok(Vec::new()) };
-        let verifier = Verifier { run: &self.context, policy: &self.policy, checkpoint: &self.checkpoint };
-        verifier.round(round, pending, &mut self.pages, scripts).await
+    pub async fn verify_round(
+        &mut self,
+        round: u32,
+        pending: Vec<usize>,
+    ) -> io::Result<Vec<usize>> {
+        let Some(scripts) = &mut self.scripts else {
+            return Ok(Vec::new());
+        };
+        let verifier = Verifier {
+            run: &self.context,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+        };
+        verifier
+            .round(round, pending, &mut self.pages, scripts)
+            .await
     }
 
     pub async fn verify(&mut self) -> io::Result<()> {
@@ -200,7 +261,14 @@ impl<'a> Run<'a> {
         self.context
             .options
             .pins
-            .then(|| Pinning::new(crawl.profile.clone(), first_date, &self.pages, &crawl.origin))
+            .then(|| {
+                Pinning::new(
+                    crawl.profile.clone(),
+                    first_date,
+                    &self.pages,
+                    &crawl.origin,
+                )
+            })
             .transpose()
     }
 
@@ -209,10 +277,20 @@ impl<'a> Run<'a> {
         let mut drops = self.policy.drops(&self.pages, self.context.origin())?;
         drops.retain(|id, _| !sink.has_written(*id));
         let edits = self.scripts.as_ref().map(ScriptTable::edits).transpose()?;
-        Ok(Decisions { drops, edits: edits.unwrap_or_default(), pinning })
+        Ok(Decisions {
+            drops,
+            edits: edits.unwrap_or_default(),
+            pinning,
+        })
     }
 
     pub fn report(&self, written: &WrittenArchive) -> io::Result<Report> {
-        build_report(&self.context, self.outline.clone(), &self.pages, self.scripts(), written)
+        build_report(
+            &self.context,
+            self.outline.clone(),
+            &self.pages,
+            self.scripts(),
+            written,
+        )
     }
 }

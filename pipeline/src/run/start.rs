@@ -42,7 +42,11 @@ async fn check_selectors(pool: &BrowserPool, selectors: &[String]) -> Result<(),
     if selectors.is_empty() {
         return Ok(());
     }
-    let invalid = pool.worker().await.visit(async |browser| invalid_selector(browser, selectors).await).await;
+    let invalid = pool
+        .worker()
+        .await
+        .visit(async |browser| invalid_selector(browser, selectors).await)
+        .await;
     let cause = match invalid {
         Ok(None) => return Ok(()),
         Ok(Some(selector)) => format!("{selector:?} is not a CSS selector"),
@@ -60,12 +64,28 @@ impl<'a> Start<'a> {
         }
     }
 
-    pub async fn new(job: Job<'a>, command: &'static str, needs_browser: bool) -> Result<Self, Error> {
-        let Job { pipeline, source, options, progress } = job;
-        let earlier = options.since.as_ref().map(|dir| Earlier::open(dir, &options.output)).transpose()?;
+    pub async fn new(
+        job: Job<'a>,
+        command: &'static str,
+        needs_browser: bool,
+    ) -> Result<Self, Error> {
+        let Job {
+            pipeline,
+            source,
+            options,
+            progress,
+        } = job;
+        let earlier = options
+            .since
+            .as_ref()
+            .map(|dir| Earlier::open(dir, &options.output))
+            .transpose()?;
         let time = Instant::now();
-        let mut output =
-            if options.resume { Output::resume(&options.output)? } else { Output::claim(&options.output)? };
+        let mut output = if options.resume {
+            Output::resume(&options.output)?
+        } else {
+            Output::claim(&options.output)?
+        };
         output.store = pipeline.limit(output.store.clone());
         if command == "reduce" {
             // A process that resumes it reads the inputs again.
@@ -84,17 +104,36 @@ impl<'a> Start<'a> {
             }
             profile.user_agent = crawl.user_agent.clone().unwrap_or(profile.user_agent);
         }
-        let Agreed { profile, has_new_lists } = agree(&output, command, source, options, profile)?;
+        let Agreed {
+            profile,
+            has_new_lists,
+        } = agree(&output, command, source, options, profile)?;
         if has_new_lists {
             progress.warn(
                 "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
             );
         }
-        let remainder = options.remainder.as_ref().map(|path| output.claim_remainder(path)).transpose()?;
+        let remainder = options
+            .remainder
+            .as_ref()
+            .map(|path| output.claim_remainder(path))
+            .transpose()?;
         let exploring = format!("{browser}; {:?}; pins: {}", options.explore, options.pins);
-        let coverage_file =
-            options.coverage.as_ref().map(|path| CoverageFile::open(path, exploring, &output.store)).transpose()?;
+        let coverage_file = options
+            .coverage
+            .as_ref()
+            .map(|path| CoverageFile::open(path, exploring, &output.store))
+            .transpose()?;
         let destination = Destination::new(output, remainder, earlier)?;
-        Ok(Self { job, command, time, browsers, profile, has_new_lists, coverage_file, destination })
+        Ok(Self {
+            job,
+            command,
+            time,
+            browsers,
+            profile,
+            has_new_lists,
+            coverage_file,
+            destination,
+        })
     }
 }

@@ -53,7 +53,11 @@ impl EarlierSteps {
     fn forget_what_follows(&mut self, step: &StepV1, records: usize) {
         match *step {
             StepV1::Inputs { exact, decoded } => {
-                *self = Self { exact_inputs: Some(exact), decoded_inputs: Some(decoded), ..Self::default() };
+                *self = Self {
+                    exact_inputs: Some(exact),
+                    decoded_inputs: Some(decoded),
+                    ..Self::default()
+                };
             }
             StepV1::Loaded { .. } => {
                 self.loaded_records = records;
@@ -73,17 +77,31 @@ impl EarlierSteps {
             StepV1::Read(digest) => self.decoded_inputs = Some(digest),
             StepV1::Inputs { .. } => {}
             StepV1::Loaded { run, onward } => {
-                self.loaded.push(SavedVisit { page: run.page.clone(), stored: store.save(&(run, onward))? });
+                self.loaded.push(SavedVisit {
+                    page: run.page.clone(),
+                    stored: store.save(&(run, onward))?,
+                });
             }
             StepV1::AllExplored => self.is_explored = true,
             StepV1::Ended(end) => self.ended = Some(end.into()),
             StepV1::Portrayed { page, outcome } => {
                 self.snapshots.insert(page, outcome.into());
             }
-            StepV1::Explored { page, seen, outcome } => {
-                self.explored.entry(page).or_default().push(store.save(&(*seen, outcome))?);
+            StepV1::Explored {
+                page,
+                seen,
+                outcome,
+            } => {
+                self.explored
+                    .entry(page)
+                    .or_default()
+                    .push(store.save(&(*seen, outcome))?);
             }
-            StepV1::Verified { page, round, outcome } => {
+            StepV1::Verified {
+                page,
+                round,
+                outcome,
+            } => {
                 self.verified.insert((page, round), store.save(&outcome)?);
             }
         }
@@ -119,7 +137,11 @@ impl Checkpoint {
             }
             Ok(is_usable)
         })?;
-        Ok(Self { crawl: Arc::clone(crawl), journal: Mutex::new(journal), earlier: Mutex::new(earlier) })
+        Ok(Self {
+            crawl: Arc::clone(crawl),
+            journal: Mutex::new(journal),
+            earlier: Mutex::new(earlier),
+        })
     }
 
     /// A step is not saved if the disk has failed, since its visit may then have seen less than there is.
@@ -132,7 +154,8 @@ impl Checkpoint {
 
     /// Saved steps name records by their places, so the inputs have to be the same to the record.
     pub fn check_inputs(&self) -> io::Result<InputsMatch> {
-        let InputDigests { exact, decoded } = InputDigests::of(&self.crawl.origin.recording.records())?;
+        let InputDigests { exact, decoded } =
+            InputDigests::of(&self.crawl.origin.recording.records())?;
         let earlier = self.earlier.lock();
         let outcome = match (earlier.decoded_inputs, earlier.exact_inputs) {
             (Some(saved), _) if saved == decoded => return Ok(InputsMatch::Same),
@@ -146,7 +169,10 @@ impl Checkpoint {
     }
 
     pub fn save_first_visit(&self, visit: &FirstVisit, links: &PageLinks) -> io::Result<()> {
-        self.save(&StepV1::Loaded { run: Box::new(visit.into()), onward: links.into() })
+        self.save(&StepV1::Loaded {
+            run: Box::new(visit.into()),
+            onward: links.into(),
+        })
     }
 
     /// The first visits of earlier processes, in the order in which they ended.
@@ -168,7 +194,10 @@ impl Checkpoint {
     }
 
     pub fn save_snapshot(&self, page: &Page, snapshot: &Snapshot) -> io::Result<()> {
-        self.save(&StepV1::Portrayed { page: page.clone(), outcome: snapshot.into() })
+        self.save(&StepV1::Portrayed {
+            page: page.clone(),
+            outcome: snapshot.into(),
+        })
     }
 
     pub fn take_snapshot(&self, page: &Page) -> Option<Snapshot> {
@@ -176,15 +205,31 @@ impl Checkpoint {
     }
 
     pub fn save_exploration(&self, page: &Page, exploration: &Exploration) -> io::Result<()> {
-        let outcome = exploration.outcome.as_ref().map(Into::into).map_err(Clone::clone);
-        self.save(&StepV1::Explored { page: page.clone(), seen: Box::new((&exploration.seen).into()), outcome })
+        let outcome = exploration
+            .outcome
+            .as_ref()
+            .map(Into::into)
+            .map_err(Clone::clone);
+        self.save(&StepV1::Explored {
+            page: page.clone(),
+            seen: Box::new((&exploration.seen).into()),
+            outcome,
+        })
     }
 
     pub fn take_explorations(&self, page: &Page) -> io::Result<Vec<Exploration>> {
-        let all = self.earlier.lock().explored.remove(page).unwrap_or_default();
+        let all = self
+            .earlier
+            .lock()
+            .explored
+            .remove(page)
+            .unwrap_or_default();
         let load = |saved| {
             let (seen, outcome): StoredExploration = self.crawl.origin.store.load(saved)?;
-            Ok(Exploration { seen: seen.into(), outcome: outcome.map(Into::into) })
+            Ok(Exploration {
+                seen: seen.into(),
+                outcome: outcome.map(Into::into),
+            })
         };
         all.into_iter().map(load).collect()
     }
@@ -205,12 +250,20 @@ impl Checkpoint {
         outcome: &Result<Findings, String>,
     ) -> io::Result<SavedFindings> {
         let stored = || outcome.as_ref().map(FindingsV1::from).map_err(Clone::clone);
-        self.save(&StepV1::Verified { page: page.clone(), round, outcome: stored() })?;
+        self.save(&StepV1::Verified {
+            page: page.clone(),
+            round,
+            outcome: stored(),
+        })?;
         self.crawl.origin.store.save(&stored()).map(SavedFindings)
     }
 
     pub fn take_findings(&self, page: &Page, round: u32) -> Option<SavedFindings> {
-        self.earlier.lock().verified.remove(&(page.clone(), round)).map(SavedFindings)
+        self.earlier
+            .lock()
+            .verified
+            .remove(&(page.clone(), round))
+            .map(SavedFindings)
     }
 }
 
@@ -239,9 +292,20 @@ impl InputDigests {
             let (_, record) = found?;
             let uri = record.uri();
             let stated_date = record.warc.get("WARC-Date");
-            let body = record.as_read.as_ref().map_or(record.payload, |as_read| as_read.body);
-            exact = Digest::of(format!("{exact} {uri:?} {stated_date:?} {}", body.digest).as_bytes());
-            decoded = Digest::of(format!("{decoded} {uri:?} {:?} {}", record.date(), record.payload.digest).as_bytes());
+            let body = record
+                .as_read
+                .as_ref()
+                .map_or(record.payload, |as_read| as_read.body);
+            exact =
+                Digest::of(format!("{exact} {uri:?} {stated_date:?} {}", body.digest).as_bytes());
+            decoded = Digest::of(
+                format!(
+                    "{decoded} {uri:?} {:?} {}",
+                    record.date(),
+                    record.payload.digest
+                )
+                .as_bytes(),
+            );
         }
         Ok(Self { exact, decoded })
     }

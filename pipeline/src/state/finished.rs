@@ -19,11 +19,16 @@ pub(crate) fn read_report<T: DeserializeOwned>(dir: &Path) -> Result<T, Error> {
         version: u64,
     }
     fn parse<T: DeserializeOwned>(dir: &Path) -> io::Result<T> {
-        Ok(serde_json::from_reader(BufReader::new(File::open(dir.join("report.json"))?))?)
+        Ok(serde_json::from_reader(BufReader::new(File::open(
+            dir.join("report.json"),
+        )?))?)
     }
 
-    let checked = parse::<Versioned>(dir).and_then(|report| check_version(report.version, REPORT_VERSION.into()));
-    checked.and_then(|()| parse(dir)).map_err(|fault| Error::NotARun(dir.into(), format!("report.json: {fault}")))
+    let checked = parse::<Versioned>(dir)
+        .and_then(|report| check_version(report.version, REPORT_VERSION.into()));
+    checked
+        .and_then(|()| parse(dir))
+        .map_err(|fault| Error::NotARun(dir.into(), format!("report.json: {fault}")))
 }
 
 /// If `dir` holds a finished run, whether a page, an input or a measure failed in it. This is
@@ -53,22 +58,35 @@ pub fn finished_with_failures(dir: &Path) -> Option<bool> {
     }
     let report: Outcome = read_report(dir).ok()?;
     let _ = remove(&dir.join(DONE_NAME));
-    let mut rows =
-        report.pages.iter().chain(&report.inputs).chain(report.evaluation.iter().flat_map(|all| &all.unmeasured));
-    Some(rows.any(|row| row.status == Some(Status::Failed) || !row.errors.is_empty() || row.is_failure))
+    let mut rows = report
+        .pages
+        .iter()
+        .chain(&report.inputs)
+        .chain(report.evaluation.iter().flat_map(|all| &all.unmeasured));
+    Some(
+        rows.any(|row| {
+            row.status == Some(Status::Failed) || !row.errors.is_empty() || row.is_failure
+        }),
+    )
 }
 
 /// The WARC files of a finished run, in order.
 pub(crate) fn warcs_of(dir: &Path) -> Result<Vec<PathBuf>, Error> {
-    let entries =
-        fs::read_dir(dir.join("archive")).map_err(|fault| Error::NotARun(dir.into(), format!("archive/: {fault}")))?;
+    let entries = fs::read_dir(dir.join("archive"))
+        .map_err(|fault| Error::NotARun(dir.into(), format!("archive/: {fault}")))?;
     let mut warcs: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())
         .filter(|path| {
-            [Codec::Gzip, Codec::Zstd].iter().any(|codec| path.to_string_lossy().ends_with(codec.extension()))
+            [Codec::Gzip, Codec::Zstd]
+                .iter()
+                .any(|codec| path.to_string_lossy().ends_with(codec.extension()))
         })
         .collect();
     warcs.sort();
-    if warcs.is_empty() { Err(Error::NotARun(dir.into(), "archive/ holds no WARC".into())) } else { Ok(warcs) }
+    if warcs.is_empty() {
+        Err(Error::NotARun(dir.into(), "archive/ holds no WARC".into()))
+    } else {
+        Ok(warcs)
+    }
 }

@@ -82,7 +82,11 @@ impl From<&Observation> for ObservationV1 {
             workers: value.workers.clone(),
             blocked: value.blocked.clone(),
             missing: value.missing.clone(),
-            scripts: value.scripts.iter().map(|(hash, used)| (hash.clone(), used.into())).collect(),
+            scripts: value
+                .scripts
+                .iter()
+                .map(|(hash, used)| (hash.clone(), used.into()))
+                .collect(),
             charsets: value.charsets.clone(),
             read: value.read.clone(),
             registered: value.registered.clone(),
@@ -105,7 +109,11 @@ impl From<ObservationV1> for Observation {
             workers: stored.workers,
             blocked: stored.blocked,
             missing: stored.missing,
-            scripts: stored.scripts.into_iter().map(|(hash, used)| (hash, used.into())).collect(),
+            scripts: stored
+                .scripts
+                .into_iter()
+                .map(|(hash, used)| (hash, used.into()))
+                .collect(),
             charsets: stored.charsets,
             read: stored.read,
             registered: stored.registered,

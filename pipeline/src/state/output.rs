@@ -36,15 +36,32 @@ pub(crate) struct Output {
 }
 
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    let outcome = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-    outcome.or_else(|fault| if fault.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(fault) })
+    let outcome = if path.is_dir() {
+        fs::remove_dir_all(path)
+    } else {
+        fs::remove_file(path)
+    };
+    outcome.or_else(|fault| {
+        if fault.kind() == io::ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(fault)
+        }
+    })
 }
 
 /// Whether `work` is what a command leaves that was killed before it had saved anything, or that saves nothing.
 fn has_nothing_to_resume(work: &Path) -> bool {
-    let names = fs::read_dir(work).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let names: Vec<_> = names.filter(|name| !name.as_encoded_bytes().ends_with(b".open")).collect();
-    names.iter().any(|name| name == "lock") && names.iter().all(|name| name == "lock" || name == "bodies")
+    let names = fs::read_dir(work)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    let names: Vec<_> = names
+        .filter(|name| !name.as_encoded_bytes().ends_with(b".open"))
+        .collect();
+    names.iter().any(|name| name == "lock")
+        && names.iter().all(|name| name == "lock" || name == "bodies")
 }
 
 impl Output {
@@ -68,7 +85,9 @@ impl Output {
         }
         // Of two runs that start at once, only one creates this.
         match fs::create_dir_all(dir).and_then(|()| fs::create_dir(&work)) {
-            Err(fault) if fault.kind() == io::ErrorKind::AlreadyExists => return Err(Error::Occupied(dir.into())),
+            Err(fault) if fault.kind() == io::ErrorKind::AlreadyExists => {
+                return Err(Error::Occupied(dir.into()));
+            }
             outcome => outcome.map_err(|fault| Error::Unwritable(dir.into(), fault))?,
         }
         let mut output = Self::lock(dir)?;
@@ -100,12 +119,19 @@ impl Output {
     /// Takes a folder that has its work folder.
     pub fn lock(dir: &Path) -> Result<Self, Error> {
         let work = dir.join(WORK_NAME);
-        let lock = File::create(work.join("lock")).map_err(|fault| Error::Unwritable(dir.into(), fault))?;
+        let lock = File::create(work.join("lock"))
+            .map_err(|fault| Error::Unwritable(dir.into(), fault))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Error::Busy(dir.into()));
         }
         let store = Store::create(work.join("bodies"))?;
-        Ok(Self { dir: dir.into(), store, is_resumable: false, created: Vec::new(), _lock: lock })
+        Ok(Self {
+            dir: dir.into(),
+            store,
+            is_resumable: false,
+            created: Vec::new(),
+            _lock: lock,
+        })
     }
 
     /// The path of something in the work folder.
@@ -124,7 +150,12 @@ impl Output {
     /// Creates the remainder now, so that a bad path does not end the run at its last step.
     pub fn claim_remainder(&mut self, path: &Path) -> Result<File, Error> {
         let unwritable = |fault| Error::Unwritable(path.into(), fault);
-        let file = File::options().write(true).create(true).truncate(false).open(path).map_err(unwritable)?;
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(unwritable)?;
         // Since this run was stopped, another may have taken the path. Ours holds nothing until the index is written.
         let is_foreign = file.metadata()?.len() > 0 && !self.dir.join(INDEX_NAME).exists();
         if is_foreign || matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
@@ -153,7 +184,11 @@ impl Drop for Output {
             let _ = remove(&self.dir.join(WORK_NAME));
         }
         for path in self.created.iter().rev() {
-            let _ = if *path == self.dir { fs::remove_dir(path) } else { remove(path) };
+            let _ = if *path == self.dir {
+                fs::remove_dir(path)
+            } else {
+                remove(path)
+            };
         }
     }
 }

@@ -32,31 +32,58 @@ struct SavedSettings {
 
 /// A short name for a set of lists.
 pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
-    let digests: String = filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    let digests: String = filters
+        .iter()
+        .flat_map(|filters| filters.lists())
+        .map(|list| list.digest)
+        .collect();
     Digest::of(digests.as_bytes()).hex()[..16].into()
 }
 
 fn settings_of(command: &str, source: &Source, options: &Options) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let crawl = source.crawl();
-    let explore = options.explore.map(|strategy| if strategy == Strategy::Once { "once" } else { "full" });
+    let explore = options.explore.map(|strategy| {
+        if strategy == Strategy::Once {
+            "once"
+        } else {
+            "full"
+        }
+    });
     let remainder = options.remainder.as_ref().map(|path| {
         let own = path.strip_prefix(&options.output).map(Path::to_owned);
-        own.or_else(|_| std::path::absolute(path)).unwrap_or_default().display().to_string()
+        own.or_else(|_| std::path::absolute(path))
+            .unwrap_or_default()
+            .display()
+            .to_string()
     });
     let all = [
         ("the command", Some(command.into())),
-        ("--no-browser", Some(word(crawl.is_some_and(|crawl| !crawl.uses_browser)))),
-        ("--user-agent", crawl.and_then(|crawl| crawl.user_agent.clone())),
+        (
+            "--no-browser",
+            Some(word(crawl.is_some_and(|crawl| !crawl.uses_browser))),
+        ),
+        (
+            "--user-agent",
+            crawl.and_then(|crawl| crawl.user_agent.clone()),
+        ),
         ("filtering", Some(word(options.filters.is_some()))),
         ("exploring", explore.map(Into::into)),
         ("pruning", options.prune.map(|level| level.to_string())),
         ("verifying", Some(word(options.verify))),
         ("pinning", Some(word(options.pins))),
         ("--remainder", remainder),
-        ("--since", options.since.as_ref().map(|dir| dir.canonicalize().unwrap_or_default().display().to_string())),
+        (
+            "--since",
+            options
+                .since
+                .as_ref()
+                .map(|dir| dir.canonicalize().unwrap_or_default().display().to_string()),
+        ),
     ];
-    all.into_iter().map(|(name, value)| (name.into(), value.unwrap_or_else(|| "off".into()))).collect()
+    all.into_iter()
+        .map(|(name, value)| (name.into(), value.unwrap_or_else(|| "off".into())))
+        .collect()
 }
 
 fn read(dir: &Path) -> Result<Option<SavedSettings>, Error> {
@@ -64,7 +91,9 @@ fn read(dir: &Path) -> Result<Option<SavedSettings>, Error> {
     match fs::read(dir.join(WORK_NAME).join(NAME)) {
         Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(fault) => Err(unusable(fault.to_string())),
-        Ok(bytes) => read_versioned(&bytes, VERSION).map(Some).map_err(|fault| unusable(fault.to_string())),
+        Ok(bytes) => read_versioned(&bytes, VERSION)
+            .map(Some)
+            .map_err(|fault| unusable(fault.to_string())),
     }
 }
 
@@ -97,7 +126,12 @@ pub(crate) fn agree(
     options: &Options,
     profile: ClientProfile,
 ) -> Result<Agreed, Error> {
-    let lists = options.filters.iter().flat_map(|filters| filters.lists()).map(|list| list.digest).collect();
+    let lists = options
+        .filters
+        .iter()
+        .flat_map(|filters| filters.lists())
+        .map(|list| list.digest)
+        .collect();
     let mut given = SavedSettings {
         version: VERSION,
         command: options.command.clone(),
@@ -125,5 +159,8 @@ pub(crate) fn agree(
         return Err(Error::RemainderExists(path.clone()));
     }
     write_json(&output.work(NAME), &given)?;
-    Ok(Agreed { profile: given.profile, has_new_lists })
+    Ok(Agreed {
+        profile: given.profile,
+        has_new_lists,
+    })
 }

@@ -10,7 +10,9 @@ use leanwarc_js_prune::{Coverage, Span};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::pages::results::{CrawlEnd, Findings, FirstVisit, PageFacts, ScriptKey, Snapshot, Spared, Trace};
+use crate::pages::results::{
+    CrawlEnd, Findings, FirstVisit, PageFacts, ScriptKey, Snapshot, Spared, Trace,
+};
 use crate::state::observation_v1::{ExploredV1, ObservationV1};
 
 #[derive(Serialize, Deserialize)]
@@ -117,7 +119,9 @@ impl From<FirstVisitV1> for FirstVisit {
         };
         Self {
             facts,
-            failure: stored.holds_back.then(|| (stored.status, stored.reason.unwrap_or_default())),
+            failure: stored
+                .holds_back
+                .then(|| (stored.status, stored.reason.unwrap_or_default())),
             seen: stored.seen.into_iter().map(Into::into).collect(),
             trials: stored.trials.into_iter().map(Into::into).collect(),
             cookies: stored.cookies,
@@ -134,13 +138,21 @@ pub(crate) struct SparedV1 {
 
 impl From<&Spared> for SparedV1 {
     fn from(value: &Spared) -> Self {
-        Self { url: value.url.clone(), rule: value.rule.clone(), because: value.because.clone() }
+        Self {
+            url: value.url.clone(),
+            rule: value.rule.clone(),
+            because: value.because.clone(),
+        }
     }
 }
 
 impl From<SparedV1> for Spared {
     fn from(stored: SparedV1) -> Self {
-        Self { url: stored.url, rule: stored.rule, because: stored.because }
+        Self {
+            url: stored.url,
+            rule: stored.rule,
+            because: stored.because,
+        }
     }
 }
 
@@ -152,13 +164,19 @@ pub(crate) struct PageLinksV1 {
 
 impl From<&PageLinks> for PageLinksV1 {
     fn from(value: &PageLinks) -> Self {
-        Self { links: value.links.clone(), forward: value.forward.clone() }
+        Self {
+            links: value.links.clone(),
+            forward: value.forward.clone(),
+        }
     }
 }
 
 impl From<PageLinksV1> for PageLinks {
     fn from(stored: PageLinksV1) -> Self {
-        Self { links: stored.links, forward: stored.forward }
+        Self {
+            links: stored.links,
+            forward: stored.forward,
+        }
     }
 }
 
@@ -170,13 +188,19 @@ pub(crate) struct CrawlEndV1 {
 
 impl From<&CrawlEnd> for CrawlEndV1 {
     fn from(value: &CrawlEnd) -> Self {
-        Self { stopped_by: value.stopped_by, left_out: value.left_out.clone() }
+        Self {
+            stopped_by: value.stopped_by,
+            left_out: value.left_out.clone(),
+        }
     }
 }
 
 impl From<CrawlEndV1> for CrawlEnd {
     fn from(stored: CrawlEndV1) -> Self {
-        Self { stopped_by: stored.stopped_by, left_out: stored.left_out }
+        Self {
+            stopped_by: stored.stopped_by,
+            left_out: stored.left_out,
+        }
     }
 }
 
@@ -188,13 +212,19 @@ pub(crate) struct SnapshotV1 {
 
 impl From<&Snapshot> for SnapshotV1 {
     fn from(value: &Snapshot) -> Self {
-        Self { picture: value.picture, text: value.text }
+        Self {
+            picture: value.picture,
+            text: value.text,
+        }
     }
 }
 
 impl From<SnapshotV1> for Snapshot {
     fn from(stored: SnapshotV1) -> Self {
-        Self { picture: stored.picture, text: stored.text }
+        Self {
+            picture: stored.picture,
+            text: stored.text,
+        }
     }
 }
 
@@ -243,13 +273,19 @@ pub(crate) struct ScriptKeyV1 {
 
 impl From<&ScriptKey> for ScriptKeyV1 {
     fn from(value: &ScriptKey) -> Self {
-        Self { body: value.body, inline: value.inline }
+        Self {
+            body: value.body,
+            inline: value.inline,
+        }
     }
 }
 
 impl From<ScriptKeyV1> for ScriptKey {
     fn from(stored: ScriptKeyV1) -> Self {
-        Self { body: stored.body, inline: stored.inline }
+        Self {
+            body: stored.body,
+            inline: stored.inline,
+        }
     }
 }
 
@@ -258,12 +294,20 @@ struct TraceV1(ScriptKeyV1, Coverage, Vec<Span>);
 
 impl From<&Trace> for TraceV1 {
     fn from(trace: &Trace) -> Self {
-        Self((&trace.script).into(), trace.coverage.clone(), trace.called.clone())
+        Self(
+            (&trace.script).into(),
+            trace.coverage.clone(),
+            trace.called.clone(),
+        )
     }
 }
 
 impl From<TraceV1> for Trace {
     fn from(TraceV1(script, coverage, called): TraceV1) -> Self {
-        Self { script: script.into(), coverage, called }
+        Self {
+            script: script.into(),
+            coverage,
+            called,
+        }
     }
 }

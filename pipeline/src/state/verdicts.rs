@@ -20,7 +20,8 @@ const VERSION: u64 = 1;
 /// Most systems let a process have 1,024.
 const OPEN_FILES: usize = 900;
 
-pub(crate) const READ_DIFFERENTLY: &str = "pages decode it in different charsets, or run it in different ways";
+pub(crate) const READ_DIFFERENTLY: &str =
+    "pages decode it in different charsets, or run it in different ways";
 
 /// What responses have in common that can stand for each other: the body and the status.
 pub(crate) type Content = (Blob, u16);
@@ -106,24 +107,58 @@ impl Line {
 
     fn unite(&mut self, other: Self) -> io::Result<()> {
         match (self, other) {
-            (Self::Client { profile, first_date }, Self::Client { profile: client, first_date: date }) => {
+            (
+                Self::Client {
+                    profile,
+                    first_date,
+                },
+                Self::Client {
+                    profile: client,
+                    first_date: date,
+                },
+            ) => {
                 if *profile != client {
                     return Err(io::Error::other("the shards have different browsers"));
                 }
                 *first_date = first_date.iter().copied().chain(date).min();
             }
-            (Self::Script { verdict, .. }, Self::Script { verdict: other, .. }) => match (&mut *verdict, other) {
-                (Verdict::Whole(_), _) => {}
-                (Verdict::Cut { reading, kept }, Verdict::Cut { reading: same, kept: more }) if *reading == same => {
-                    kept.unite(&more)
+            (Self::Script { verdict, .. }, Self::Script { verdict: other, .. }) => {
+                match (&mut *verdict, other) {
+                    (Verdict::Whole(_), _) => {}
+                    (
+                        Verdict::Cut { reading, kept },
+                        Verdict::Cut {
+                            reading: same,
+                            kept: more,
+                        },
+                    ) if *reading == same => kept.unite(&more),
+                    (_, Verdict::Cut { .. }) => *verdict = Verdict::Whole(READ_DIFFERENTLY.into()),
+                    (_, whole) => *verdict = whole,
                 }
-                (_, Verdict::Cut { .. }) => *verdict = Verdict::Whole(READ_DIFFERENTLY.into()),
-                (_, whole) => *verdict = whole,
-            },
-            (Self::Url { held, lacked, .. }, Self::Url { held: is_held, lacked: is_lacked, .. }) => {
+            }
+            (
+                Self::Url { held, lacked, .. },
+                Self::Url {
+                    held: is_held,
+                    lacked: is_lacked,
+                    ..
+                },
+            ) => {
                 (*held, *lacked) = (*held || is_held, *lacked || is_lacked);
             }
-            (Self::Stored { shard, original, shared, .. }, Self::Stored { shard: other, original: its_own, .. }) => {
+            (
+                Self::Stored {
+                    shard,
+                    original,
+                    shared,
+                    ..
+                },
+                Self::Stored {
+                    shard: other,
+                    original: its_own,
+                    ..
+                },
+            ) => {
                 *shared = true;
                 if other < *shard {
                     (*shard, *original) = (other, its_own);
@@ -139,7 +174,10 @@ impl Line {
 pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
     let name = path.display().to_string();
     let named = move |fault: io::Error| io::Error::new(fault.kind(), format!("{name}: {fault}"));
-    let lines = BufReader::new(MultiGzDecoder::new(BufReader::new(File::open(path).map_err(&named)?))).lines();
+    let lines = BufReader::new(MultiGzDecoder::new(BufReader::new(
+        File::open(path).map_err(&named)?,
+    )))
+    .lines();
     let mut lines = lines.map(|line| Ok(serde_json::from_str(&line?)?));
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
@@ -151,9 +189,14 @@ pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
 }
 
 /// Writes the lines of `sources`, each of which is in order, as one file. Only those that are `wanted` go in.
-pub(crate) fn write(path: &Path, sources: Vec<Lines>, wanted: impl Fn(&Line) -> bool) -> io::Result<()> {
-    let is_before =
-        |a: &io::Result<Line>, b: &io::Result<Line>| a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key);
+pub(crate) fn write(
+    path: &Path,
+    sources: Vec<Lines>,
+    wanted: impl Fn(&Line) -> bool,
+) -> io::Result<()> {
+    let is_before = |a: &io::Result<Line>, b: &io::Result<Line>| {
+        a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key)
+    };
     write_whole(path, |out| {
         let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
         let mut put = |line: &Line| {
@@ -169,11 +212,16 @@ pub(crate) fn write(path: &Path, sources: Vec<Lines>, wanted: impl Fn(&Line) -> 
             match last.key().cmp(&line.key()) {
                 std::cmp::Ordering::Equal => last.unite(line)?,
                 std::cmp::Ordering::Less => put(&std::mem::replace(&mut last, line))?,
-                std::cmp::Ordering::Greater => return Err(io::Error::other("a file of verdicts is out of order")),
+                std::cmp::Ordering::Greater => {
+                    return Err(io::Error::other("a file of verdicts is out of order"));
+                }
             }
         }
         put(&last)?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
+        out.into_inner()
+            .map_err(io::IntoInnerError::into_error)?
+            .finish()
+            .map(drop)
     })
 }
 
@@ -183,9 +231,16 @@ pub(crate) fn merge(files: &[PathBuf], path: &Path) -> io::Result<()> {
 }
 
 fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result<()> {
-    let open = |files: &[PathBuf]| files.iter().map(|file| read(file)).collect::<io::Result<Vec<_>>>();
+    let open = |files: &[PathBuf]| {
+        files
+            .iter()
+            .map(|file| read(file))
+            .collect::<io::Result<Vec<_>>>()
+    };
     if files.len() <= open_files {
-        return write(path, open(files)?, |line| !matches!(line, Line::Stored { shared: false, .. }));
+        return write(path, open(files)?, |line| {
+            !matches!(line, Line::Stored { shared: false, .. })
+        });
     }
     let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
     let mut parts = Vec::new();
@@ -207,16 +262,37 @@ mod tests {
         let merged = home.path().join("merged");
         let body = Blob::of(b"script");
         let share = |shard: u32| {
-            let reading = StoredDecoding { inline: false, charset: "UTF-8".into(), goal: Default::default() };
+            let reading = StoredDecoding {
+                inline: false,
+                charset: "UTF-8".into(),
+                goal: Default::default(),
+            };
             let verdict = if shard == 333 {
                 Verdict::Whole("why".into())
             } else {
-                Verdict::Cut { reading, kept: Kept::default() }
+                Verdict::Cut {
+                    reading,
+                    kept: Kept::default(),
+                }
             };
-            let stored =
-                |draft, status| Line::Stored { draft, content: (body, status), shard, original: None, shared: false };
-            let url = Line::Url { url: "a".into(), held: shard == 7, lacked: shard == 400 };
-            let lines = [Line::Script { body, verdict }, url, stored(0, 200), stored(1, shard as u16 % 450)];
+            let stored = |draft, status| Line::Stored {
+                draft,
+                content: (body, status),
+                shard,
+                original: None,
+                shared: false,
+            };
+            let url = Line::Url {
+                url: "a".into(),
+                held: shard == 7,
+                lacked: shard == 400,
+            };
+            let lines = [
+                Line::Script { body, verdict },
+                url,
+                stored(0, 200),
+                stored(1, shard as u16 % 450),
+            ];
             let path = home.path().join(shard.to_string());
             write(&path, vec![Box::new(lines.into_iter().map(Ok))], |_| true).unwrap();
             path
@@ -227,14 +303,35 @@ mod tests {
         assert!(matches!(
             &lines[..],
             [
-                Line::Script { verdict: Verdict::Whole(_), .. },
-                Line::Url { held: true, lacked: true, .. },
-                Line::Stored { draft: 0, shard: 0, .. },
-                Line::Stored { draft: 1, shard: 0, content: (_, 0), .. },
+                Line::Script {
+                    verdict: Verdict::Whole(_),
+                    ..
+                },
+                Line::Url {
+                    held: true,
+                    lacked: true,
+                    ..
+                },
+                Line::Stored {
+                    draft: 0,
+                    shard: 0,
+                    ..
+                },
+                Line::Stored {
+                    draft: 1,
+                    shard: 0,
+                    content: (_, 0),
+                    ..
+                },
             ]
         ));
         let bytes = std::fs::read(&files[3]).unwrap();
         std::fs::write(&files[3], &bytes[..bytes.len() - 9]).unwrap();
-        assert!(merge(&files, &merged).unwrap_err().to_string().contains("447"));
+        assert!(
+            merge(&files, &merged)
+                .unwrap_err()
+                .to_string()
+                .contains("447")
+        );
     }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use leanwarc_archive::{Blob, Store, parse_timestamp14, read_unpruned};
 use leanwarc_browser::Device;
-use leanwarc_crawler::{CrawlContext, Itinerary, Origin, Page, Recording, VisitError, VisitOptions};
+use leanwarc_crawler::{
+    CrawlContext, Itinerary, Origin, Page, Recording, VisitError, VisitOptions,
+};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_eval::Status;
 use serde::Deserialize;
@@ -56,8 +58,9 @@ impl Pipeline {
     ) -> Result<Vec<CheckedPage>, Error> {
         let stored = StoredRun::open(self, dir, workers).await?;
         let context = Arc::clone(&stored.context);
-        let unpruned =
-            remainder.map(|path| read_unpruned(path, &context.origin.store, |_| Ok(())).map_err(unusable(path)));
+        let unpruned = remainder.map(|path| {
+            read_unpruned(path, &context.origin.store, |_| Ok(())).map_err(unusable(path))
+        });
         let unpruned = unpruned.transpose()?.map(Arc::new);
         let test = async |worker: &mut _, page: &_, device, seed| {
             fault_of(worker, &context, page, device, seed, unpruned.clone()).await
@@ -77,9 +80,16 @@ impl Pipeline {
     ) -> Result<Vec<CheckedPage>, Error> {
         let stored = StoredRun::open(self, dir, workers).await?;
         let context = Arc::clone(&stored.context);
-        let replayer = Replayer::connect(replayer, context.profile.clone(), context.origin.store.clone()).await?;
+        let replayer = Replayer::connect(
+            replayer,
+            context.profile.clone(),
+            context.origin.store.clone(),
+        )
+        .await?;
         let test = async |worker: &mut _, page: &_, device, seed| {
-            replayer.fault_of(worker, &context, page, device, seed).await
+            replayer
+                .fault_of(worker, &context, page, device, seed)
+                .await
         };
         stored.check(seed, progress, test).await
     }
@@ -93,7 +103,9 @@ pub async fn check(
     workers: &Workers,
     progress: &dyn Progress,
 ) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default().check(dir, remainder, seed, workers, progress).await
+    Pipeline::default()
+        .check(dir, remainder, seed, workers, progress)
+        .await
 }
 
 /// [`Pipeline::check_through`] with the default limits.
@@ -104,7 +116,9 @@ pub async fn check_through(
     workers: &Workers,
     progress: &dyn Progress,
 ) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default().check_through(dir, replayer, seed, workers, progress).await
+    Pipeline::default()
+        .check_through(dir, replayer, seed, workers, progress)
+        .await
 }
 
 /// A finished archive, with browsers to show it.
@@ -120,13 +134,22 @@ impl StoredRun {
         let mut pages = read_report::<Listing>(dir)?.pages;
         pages.retain(|page| page.status != Status::Failed);
         let pool = BrowserPool::start(workers).await?;
-        let scratch = tempfile::Builder::new().prefix("leanwarc-verify-").tempdir()?;
+        let scratch = tempfile::Builder::new()
+            .prefix("leanwarc-verify-")
+            .tempdir()?;
         let store = pipeline.limit(Store::create(scratch.path())?).temporary();
         let records = read_resolved(dir, &store)?;
         let origin = Origin::archive(Recording::new(&records)?, store);
-        let context =
-            CrawlContext::new(origin, ClientProfile::for_browser(pool.product.as_deref().unwrap_or_default()));
-        Ok(Self { pages, pool, context, _scratch: scratch })
+        let context = CrawlContext::new(
+            origin,
+            ClientProfile::for_browser(pool.product.as_deref().unwrap_or_default()),
+        );
+        Ok(Self {
+            pages,
+            pool,
+            context,
+            _scratch: scratch,
+        })
     }
 
     /// Gives `test` each page on a desktop and on a phone, with a seed for its input.
@@ -137,7 +160,10 @@ impl StoredRun {
         test: impl AsyncFn(&mut Worker, &Page, Device, u64) -> Result<Option<String>, VisitError>,
     ) -> Result<Vec<CheckedPage>, Error> {
         let job = async |mut worker: Worker, (at, row): (usize, &mut CheckedPage)| {
-            let page = Page { url: row.url.clone(), date: parse_timestamp14(&row.timestamp).unwrap_or_default() };
+            let page = Page {
+                url: row.url.clone(),
+                date: parse_timestamp14(&row.timestamp).unwrap_or_default(),
+            };
             for device in [Device::DESKTOP, Device::PHONE] {
                 let seed = seed.wrapping_add((at as u64) << 16 | u64::from(device.width));
                 row.fault = match test(&mut worker, &page, device, seed).await {
@@ -151,7 +177,14 @@ impl StoredRun {
             }
             self.context.origin.check_disk()
         };
-        self.pool.map("Verifying", progress, self.pages.iter_mut().enumerate(), job).await?;
+        self.pool
+            .map(
+                "Verifying",
+                progress,
+                self.pages.iter_mut().enumerate(),
+                job,
+            )
+            .await?;
         self.context.origin.drain().await?;
         Ok(self.pages)
     }
@@ -165,16 +198,30 @@ async fn fault_of(
     seed: u64,
     unpruned: Option<Arc<HashMap<Blob, Blob>>>,
 ) -> Result<Option<String>, VisitError> {
-    let stored = VisitOptions { device, ..VisitOptions::default() };
+    let stored = VisitOptions {
+        device,
+        ..VisitOptions::default()
+    };
 
     let Some(substitutes) = unpruned else {
-        return Ok(observe(worker, context, page, &stored, Itinerary::Random(seed)).await?.removed_call());
+        return Ok(
+            observe(worker, context, page, &stored, Itinerary::Random(seed))
+                .await?
+                .removed_call(),
+        );
     };
-    let whole = VisitOptions { substitutes, ..stored.clone() };
+    let whole = VisitOptions {
+        substitutes,
+        ..stored.clone()
+    };
     let mut reference = Reference::new(worker, context, page, &whole, seed).await?;
     let reduced = reference.repeat(worker, &stored).await?;
     match reduced.removed_call() {
-        None => reference.lasting_difference(worker, &stored, &reduced).await,
+        None => {
+            reference
+                .lasting_difference(worker, &stored, &reduced)
+                .await
+        }
         fault => Ok(fault),
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use leanwarc_archive::{
-    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Records, Store, WarcWriter,
-    ancestors, copied_index_line, index_line, is_run_folder, join_segments, note_builds_on, passed_over, read,
-    write_wacz,
+    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage,
+    Records, Store, WarcWriter, ancestors, copied_index_line, index_line, is_run_folder,
+    join_segments, note_builds_on, passed_over, read, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
@@ -26,7 +26,13 @@ use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::series::file_name_of;
 
 /// What a run's report and `restore` need beside its WARCs.
-const COMPANIONS: [&str; 5] = ["report.html", VERDICTS_NAME, REMAINDER_NAME, "pages", "pictures"];
+const COMPANIONS: [&str; 5] = [
+    "report.html",
+    VERDICTS_NAME,
+    REMAINDER_NAME,
+    "pages",
+    "pictures",
+];
 
 /// What has been converted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,7 +74,8 @@ impl Pipeline {
             None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
         };
         // A run's report would not tell of the mirrors.
-        let reported = run.filter(|run| run.join("report.json").exists() && self.mirrors().is_empty());
+        let reported =
+            run.filter(|run| run.join("report.json").exists() && self.mirrors().is_empty());
         let report = reported.map(read_report::<Value>).transpose()?;
         let earlier = input.map(ancestors).transpose()?.unwrap_or_default();
         if let Some(input) = input
@@ -90,10 +97,21 @@ impl Pipeline {
             done: Converted::default(),
             progress,
         };
-        let mut pages = reported.map(reported_pages).transpose()?.unwrap_or_default();
-        let of_files =
-            files.iter().map(|file| (file.as_path(), run.is_none() && input != Some(file), read(file, &store)));
-        let of_mirrors = self.mirrors().iter().map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
+        let mut pages = reported
+            .map(reported_pages)
+            .transpose()?
+            .unwrap_or_default();
+        let of_files = files.iter().map(|file| {
+            (
+                file.as_path(),
+                run.is_none() && input != Some(file),
+                read(file, &store),
+            )
+        });
+        let of_mirrors = self
+            .mirrors()
+            .iter()
+            .map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
         for (file, is_merely_found, outcome) in of_files.chain(of_mirrors) {
             match outcome {
                 Ok(contents) => {
@@ -102,13 +120,20 @@ impl Pipeline {
                         pages.extend(pages_of_file(contents, &store)?);
                     }
                 }
-                Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. })) if is_merely_found => {
+                Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. }))
+                    if is_merely_found =>
+                {
                     converter.pass_over(&fault)
                 }
                 Err(fault) => return Err(fault.into()),
             }
         }
-        let Converter { index: lines, warcs, done, .. } = converter;
+        let Converter {
+            index: lines,
+            warcs,
+            done,
+            ..
+        } = converter;
         if done.records == 0 {
             return Err(Error::NoInput);
         }
@@ -118,11 +143,22 @@ impl Pipeline {
             note_builds_on(&output.dir, earlier)?;
         }
         if wacz {
-            write_wacz(&output.path("archive.wacz")?, &warcs, &index, &pages, SOFTWARE)?;
+            write_wacz(
+                &output.path("archive.wacz")?,
+                &warcs,
+                &index,
+                &pages,
+                SOFTWARE,
+            )?;
         }
         if let Some((input, Value::Object(mut report))) = reported.zip(report) {
-            COMPANIONS.iter().try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
-            report.insert("converted".into(), json!({"compression": codec.name(), "total_bytes": done.after}));
+            COMPANIONS
+                .iter()
+                .try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
+            report.insert(
+                "converted".into(),
+                json!({"compression": codec.name(), "total_bytes": done.after}),
+            );
             write_json(&output.path("report.json")?, &report)?;
         }
         output.finish()?;
@@ -146,19 +182,33 @@ impl Converter<'_> {
     fn pass_over(&mut self, fault: &ArchiveError) {
         let warning = passed_over(fault);
         self.done.is_damaged |= warning.is_none();
-        self.progress.warn(&warning.unwrap_or_else(|| fault.to_string()));
+        self.progress
+            .warn(&warning.unwrap_or_else(|| fault.to_string()));
     }
 
     fn add(&mut self, file: &Path, contents: &Contents) -> io::Result<()> {
-        contents.damage.iter().for_each(|damage| self.progress.warn(&damage.to_string()));
+        contents
+            .damage
+            .iter()
+            .for_each(|damage| self.progress.warn(&damage.to_string()));
         let mut flaws = Flaws::default();
         flaws.add_skipped(&contents.skipped);
-        flaws.tell(&mut leanwarc_eval::Input { path: file.display().to_string(), ..Default::default() }, self.progress);
+        flaws.tell(
+            &mut leanwarc_eval::Input {
+                path: file.display().to_string(),
+                ..Default::default()
+            },
+            self.progress,
+        );
         warn_of_undated(file, &contents.records, self.progress)?;
         let path = new_path(file, &self.folder, self.codec);
         self.copy(&contents.records, &file_name_of(file), &path)?;
         self.done.records += contents.records.len();
-        self.done.before += if file.is_dir() { bodies_len(&contents.records)? } else { file.metadata()?.len() };
+        self.done.before += if file.is_dir() {
+            bodies_len(&contents.records)?
+        } else {
+            file.metadata()?.len()
+        };
         self.done.after += path.metadata()?.len();
         self.done.is_damaged |= !contents.damage.is_empty();
         self.warcs.push(path);
@@ -167,7 +217,8 @@ impl Converter<'_> {
 
     fn copy(&mut self, records: &Records, old_name: &str, to: &Path) -> io::Result<()> {
         self.progress.stage("Converting", records.len());
-        let mut writer = WarcWriter::compressed(to, Arc::new(Compression::new(self.codec, records)?))?;
+        let mut writer =
+            WarcWriter::compressed(to, Arc::new(Compression::new(self.codec, records)?))?;
         let name = file_name_of(to);
         let store = records.store();
         let pairs = records.pairs()?;
@@ -178,10 +229,17 @@ impl Converter<'_> {
                 record.warc.set("WARC-Filename", &name);
                 writer.write(&record, store)?;
             } else if let Some(place) = writer.copy(&record, store)? {
-                self.index.add(copied_index_line(&record, request.as_ref(), &name, place, store)?)?;
+                self.index.add(copied_index_line(
+                    &record,
+                    request.as_ref(),
+                    &name,
+                    place,
+                    store,
+                )?)?;
             } else {
                 let place = writer.write(&record, store)?;
-                self.index.add(index_line(&record, request.as_ref(), &name, place, store)?)?;
+                self.index
+                    .add(index_line(&record, request.as_ref(), &name, place, store)?)?;
             }
             self.progress.step();
         }
@@ -213,20 +271,33 @@ fn pages_of_file(mut contents: Contents, store: &Store) -> io::Result<Vec<Listed
     }
     join_segments(&mut contents.records)?;
     contents.records.resolve_revisits(None)?;
-    let found = find_pages(&Origin::archive(Recording::new(&contents.records)?, store.clone()), &[], &[])?;
+    let found = find_pages(
+        &Origin::archive(Recording::new(&contents.records)?, store.clone()),
+        &[],
+        &[],
+    )?;
     Ok(found
         .to_visit
         .into_iter()
-        .map(|facts| ListedPage { url: facts.page.url.into(), date: Some(facts.page.date), title: None })
+        .map(|facts| ListedPage {
+            url: facts.page.url.into(),
+            date: Some(facts.page.date),
+            title: None,
+        })
         .collect())
 }
 
 /// Copies a file or a folder of files, if it is there.
 fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     if !from.is_dir() {
-        return if from.exists() { fs::copy(from, to).and_then(|_| fs::File::open(to)?.sync_all()) } else { Ok(()) };
+        return if from.exists() {
+            fs::copy(from, to).and_then(|_| fs::File::open(to)?.sync_all())
+        } else {
+            Ok(())
+        };
     }
     fs::create_dir(to)?;
-    fs::read_dir(from)?
-        .try_for_each(|entry| entry.and_then(|entry| fs::copy(entry.path(), to.join(entry.file_name())).map(drop)))
+    fs::read_dir(from)?.try_for_each(|entry| {
+        entry.and_then(|entry| fs::copy(entry.path(), to.join(entry.file_name())).map(drop))
+    })
 }

@@ -19,13 +19,21 @@ pub(crate) fn unusable(remainder: &Path) -> impl Fn(io::Error) -> Error {
 /// For each altered body of `library`, the one that has its pins but not its cuts.
 pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob, Blob>, Error> {
     let stage = library.stager();
-    read_unpruned(remainder, library.store(), |body| stage(body).map_err(io::Error::other)).map_err(unusable(remainder))
+    read_unpruned(remainder, library.store(), |body| {
+        stage(body).map_err(io::Error::other)
+    })
+    .map_err(unusable(remainder))
 }
 
 impl Pipeline {
     /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as one
     /// WARC under `output`. Gives that file and the number of records.
-    pub fn restore(&self, dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
+    pub fn restore(
+        &self,
+        dir: &Path,
+        remainder: &Path,
+        output: &Path,
+    ) -> Result<(PathBuf, usize), Error> {
         let mut output = Output::claim_anew(output)?;
         let store = self.limit(output.store.clone()).temporary();
         let archive = read_archive(dir, &store)?;
@@ -80,10 +88,15 @@ mod tests {
         let payload: Vec<u8> = (0..content.usize(..300)).map(|_| content.u8(..)).collect();
         let (header, body) = match random.u8(..3) {
             0 => ("X-Plain: yes", payload),
-            1 => ("Content-Encoding: zstd", zstd::encode_all(&payload[..], 1).unwrap()),
+            1 => (
+                "Content-Encoding: zstd",
+                zstd::encode_all(&payload[..], 1).unwrap(),
+            ),
             _ => {
                 let chunks = payload.chunks(random.usize(1..100)).chain([&[][..]]);
-                let framed = chunks.map(|chunk| [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
+                let framed = chunks.map(|chunk| {
+                    [format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat()
+                });
                 ("Transfer-Encoding: chunked", framed.flatten().collect())
             }
         };
@@ -97,11 +110,16 @@ mod tests {
     }
 
     fn random_cuts(random: &mut Rng, len: usize) -> Vec<Cut> {
-        let mut places: Vec<_> = (0..random.usize(..4) * 2).map(|_| random.usize(..=len)).collect();
+        let mut places: Vec<_> = (0..random.usize(..4) * 2)
+            .map(|_| random.usize(..=len))
+            .collect();
         places.sort();
         places
             .chunks(2)
-            .map(|pair| Cut { span: Span::of(pair[0]..pair[1]), stub: vec![b'!'; random.usize(..9)] })
+            .map(|pair| Cut {
+                span: Span::of(pair[0]..pair[1]),
+                stub: vec![b'!'; random.usize(..9)],
+            })
             .collect()
     }
 
@@ -111,7 +129,9 @@ mod tests {
             let mut random = Rng::with_seed(seed);
             let home = tempfile::tempdir().unwrap();
             let path = |name: &str| home.path().join(name);
-            let input: Vec<u8> = (0..8).flat_map(|id| random_record(&mut random, id)).collect();
+            let input: Vec<u8> = (0..8)
+                .flat_map(|id| random_record(&mut random, id))
+                .collect();
             fs::write(path("input"), &input).unwrap();
             let store = Store::create(path("store")).unwrap();
             let originals = read(&path("input"), &store).unwrap().records;
@@ -125,33 +145,68 @@ mod tests {
                 .map(|found| found.unwrap().1)
                 .map(|record| {
                     let cuts = random_cuts(&mut random, record.payload.len as usize);
-                    (record.payload, Edit::new(&store.get(record.payload).unwrap(), cuts, &store).unwrap())
+                    (
+                        record.payload,
+                        Edit::new(&store.get(record.payload).unwrap(), cuts, &store).unwrap(),
+                    )
                 })
                 .collect();
             let edits = Edits { by_body, code_urls };
-            let rule =
-                Rule { list: "list".into(), rule: "rule".into(), category: "test".into(), reason: "chance".into() };
+            let rule = Rule {
+                list: "list".into(),
+                rule: "rule".into(),
+                category: "test".into(),
+                reason: "chance".into(),
+            };
             let drops: Drops = (0..8)
                 .filter(|_| random.u8(..4) == 0)
-                .map(|at| (RecordId(at), Cause { rule: rule.clone(), loaded_by: None }))
+                .map(|at| {
+                    (
+                        RecordId(at),
+                        Cause {
+                            rule: rule.clone(),
+                            loaded_by: None,
+                        },
+                    )
+                })
                 .collect();
 
             let crawl = CrawlContext::new(
                 Origin::archive(Recording::new(&originals).unwrap(), store.clone()),
                 ClientProfile::for_browser(""),
             );
-            let series = SeriesOptions { dir: path("out/archive"), rollover: 2000, shard: None, frees_bodies: true };
+            let series = SeriesOptions {
+                dir: path("out/archive"),
+                rollover: 2000,
+                shard: None,
+                frees_bodies: true,
+            };
             let sink = ArchiveSink::new(&crawl, series, &path("index"), Elsewhere::default());
-            let decisions = Decisions { drops, edits, pinning: None };
-            let drafts = Drafts::new(originals, &sink, &decisions, &crawl.origin.recording).unwrap();
-            let sink = sink.finish(&drafts.finished.draft, Codec::Gzip, "", &Silent).unwrap();
+            let decisions = Decisions {
+                drops,
+                edits,
+                pinning: None,
+            };
+            let drafts =
+                Drafts::new(originals, &sink, &decisions, &crawl.origin.recording).unwrap();
+            let sink = sink
+                .finish(&drafts.finished.draft, Codec::Gzip, "", &Silent)
+                .unwrap();
             write_remainder(File::create(path("remainder")).unwrap(), &drafts, &sink).unwrap();
 
             let (restored, _) = restore(&path("out"), &path("remainder"), &path("back")).unwrap();
             let records = read(&restored, &store).unwrap().records;
-            let records = records.scan().map(|found| found.unwrap().1.as_read.unwrap());
-            let bytes =
-                records.flat_map(|exact| [exact.heads, store.get(exact.body).unwrap(), b"\r\n\r\n".into()].concat());
+            let records = records
+                .scan()
+                .map(|found| found.unwrap().1.as_read.unwrap());
+            let bytes = records.flat_map(|exact| {
+                [
+                    exact.heads,
+                    store.get(exact.body).unwrap(),
+                    b"\r\n\r\n".into(),
+                ]
+                .concat()
+            });
             assert!(bytes.eq(input), "seed {seed}");
         }
     }

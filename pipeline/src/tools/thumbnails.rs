@@ -32,11 +32,20 @@ pub struct Thumbnails {
 impl Thumbnails {
     /// Draws the pages of `replay` with `executable`.
     pub fn new(replay: Arc<Replay>, executable: Executable) -> Self {
-        Self { replay, executable, browser: Default::default(), made: Mutex::default() }
+        Self {
+            replay,
+            executable,
+            browser: Default::default(),
+            made: Mutex::default(),
+        }
     }
 
     /// The browser is handed back only if it has come through.
-    async fn draw(&self, browser: Option<Browser>, page: &ListedPage) -> Result<(Browser, Vec<u8>), Error> {
+    async fn draw(
+        &self,
+        browser: Option<Browser>,
+        page: &ListedPage,
+    ) -> Result<(Browser, Vec<u8>), Error> {
         let mut browser = match browser {
             Some(browser) => browser,
             None => Browser::launch_drawing(&self.executable).await?,
@@ -54,8 +63,17 @@ impl Thumbnails {
             let replay = Arc::clone(&replay);
             tokio::task::spawn_blocking(move || serve(&replay, request, time));
         };
-        let user_agent = leanwarc_determinism::ClientProfile::for_browser(browser.product()).user_agent;
-        let tab = browser.open(TabOptions { user_agent, ..TabOptions::default() }, on_request).await?;
+        let user_agent =
+            leanwarc_determinism::ClientProfile::for_browser(browser.product()).user_agent;
+        let tab = browser
+            .open(
+                TabOptions {
+                    user_agent,
+                    ..TabOptions::default()
+                },
+                on_request,
+            )
+            .await?;
         tab.navigate(&page.url).await?;
         tab.loaded(LOAD_LIMIT).await;
         // Many pages draw themselves only after a few more rounds of requests.
@@ -72,9 +90,15 @@ impl Thumbnails {
 }
 
 fn serve(replay: &Replay, request: PausedRequest, time: Timestamp) {
-    let Ok(url) = request.url.parse() else { return request.fail() };
-    let asked =
-        Asked { url, method: request.method.clone(), headers: request.headers.clone(), body: request.body.clone() };
+    let Ok(url) = request.url.parse() else {
+        return request.fail();
+    };
+    let asked = Asked {
+        url,
+        method: request.method.clone(),
+        headers: request.headers.clone(),
+        body: request.body.clone(),
+    };
     let mut reply = replay.answer(&asked, Some(time));
     let mut body = Vec::new();
     if reply.len <= MAX_SHOWN && reply.read_to_end(&mut body).is_ok() {
@@ -95,8 +119,10 @@ impl Thumbnailer for Thumbnails {
             let drawn = tokio::time::timeout(PAGE_LIMIT, self.draw(browser.take(), page)).await;
             let drawn = drawn.unwrap_or(Err(Error::Hung("Page.captureScreenshot")));
             let picture;
-            (*browser, picture) =
-                drawn.inspect_err(|error| tracing::debug!("no thumbnail of {}: {error}", page.url)).ok().unzip();
+            (*browser, picture) = drawn
+                .inspect_err(|error| tracing::debug!("no thumbnail of {}: {error}", page.url))
+                .ok()
+                .unzip();
             self.made.lock().insert(key, picture.clone());
             picture
         })

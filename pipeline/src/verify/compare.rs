@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Observation, ObservationSink, Page, Reading, View, VisitError, VisitOptions, read,
+    CrawlContext, Itinerary, Observation, ObservationSink, Page, Reading, View, VisitError,
+    VisitOptions, read,
 };
 use leanwarc_js_prune::PRUNED_MESSAGE;
 use url::{Position, Url};
@@ -24,13 +25,19 @@ impl ObservedReading {
 
     /// Says where it has called a removed function, if it has.
     pub fn removed_call(&self) -> Option<String> {
-        let place = self.seen.warnings.iter().find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
+        let place = self
+            .seen
+            .warnings
+            .iter()
+            .find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
         place.map(|place| format!("it calls a removed function{place}"))
     }
 }
 
 pub(crate) fn reached_removed(seen: &Observation) -> bool {
-    seen.warnings.iter().any(|warning| warning.starts_with(PRUNED_MESSAGE))
+    seen.warnings
+        .iter()
+        .any(|warning| warning.starts_with(PRUNED_MESSAGE))
 }
 
 pub(crate) async fn observe(
@@ -41,9 +48,15 @@ pub(crate) async fn observe(
     itinerary: Itinerary<'_>,
 ) -> Result<ObservedReading, VisitError> {
     let sink = ObservationSink::default();
-    let reading =
-        worker.visit(async |browser| read(browser, context, page, options.clone(), itinerary, &sink).await).await?;
-    Ok(ObservedReading { reading, seen: sink.take() })
+    let reading = worker
+        .visit(async |browser| {
+            read(browser, context, page, options.clone(), itinerary, &sink).await
+        })
+        .await?;
+    Ok(ObservedReading {
+        reading,
+        seen: sink.take(),
+    })
 }
 
 /// The unpruned page: one reading, and repeats of it that show what differs by chance.
@@ -63,12 +76,28 @@ impl<'a> Reference<'a> {
         seed: u64,
     ) -> Result<Self, VisitError> {
         let first = observe(worker, context, page, options, Itinerary::Random(seed)).await?;
-        Ok(Self { context, page, options, readings: vec![first] })
+        Ok(Self {
+            context,
+            page,
+            options,
+            readings: vec![first],
+        })
     }
 
     /// The same input under other options.
-    pub async fn repeat(&self, worker: &mut Worker, options: &VisitOptions) -> Result<ObservedReading, VisitError> {
-        observe(worker, self.context, self.page, options, Itinerary::Repeat(&self.readings[0].reading)).await
+    pub async fn repeat(
+        &self,
+        worker: &mut Worker,
+        options: &VisitOptions,
+    ) -> Result<ObservedReading, VisitError> {
+        observe(
+            worker,
+            self.context,
+            self.page,
+            options,
+            Itinerary::Repeat(&self.readings[0].reading),
+        )
+        .await
     }
 
     /// What differs in `reduced`, a reading under `options`, and still does when both are read again.
@@ -93,18 +122,33 @@ impl<'a> Reference<'a> {
 
     /// Whether the unpruned page has differed from itself.
     pub fn is_noisy(&self) -> bool {
-        self.readings.iter().any(|other| other.reading.views != self.readings[0].reading.views)
+        self.readings
+            .iter()
+            .any(|other| other.reading.views != self.readings[0].reading.views)
     }
 
     /// The errors of `reduced` that no reading of the unpruned page has.
     pub fn new_errors<'w>(&self, reduced: &'w ObservedReading) -> impl Iterator<Item = &'w String> {
-        reduced.seen.errors.iter().filter(|error| self.readings.iter().all(|own| !own.seen.errors.contains(*error)))
+        reduced.seen.errors.iter().filter(|error| {
+            self.readings
+                .iter()
+                .all(|own| !own.seen.errors.contains(*error))
+        })
     }
 
     /// The same for requests that fail.
     pub fn new_failures<'w>(&self, reduced: &'w ObservedReading) -> Vec<&'w Url> {
-        let missing: BTreeSet<_> = self.readings.iter().flat_map(|own| own.seen.missing.keys().map(place)).collect();
-        reduced.seen.missing.keys().filter(|url| !missing.contains(&place(url))).collect()
+        let missing: BTreeSet<_> = self
+            .readings
+            .iter()
+            .flat_map(|own| own.seen.missing.keys().map(place))
+            .collect();
+        reduced
+            .seen
+            .missing
+            .keys()
+            .filter(|url| !missing.contains(&place(url)))
+            .collect()
     }
 
     /// The same for the first text that differs.
@@ -114,10 +158,20 @@ impl<'a> Reference<'a> {
 
     /// The first thing in `reduced` that no reading of the unpruned page accounts for.
     pub fn difference(&self, reduced: &ObservedReading) -> Option<String> {
-        let error = self.new_errors(reduced).next().map(|error| format!("it throws {error}"));
-        let fault = error.or_else(|| Some(format!("its request for {} fails", self.new_failures(reduced).first()?)));
+        let error = self
+            .new_errors(reduced)
+            .next()
+            .map(|error| format!("it throws {error}"));
+        let fault = error.or_else(|| {
+            Some(format!(
+                "its request for {} fails",
+                self.new_failures(reduced).first()?
+            ))
+        });
         fault.or_else(|| {
-            self.in_views(reduced, |view, own| text_difference(view, own).or_else(|| layout_difference(view, own)))
+            self.in_views(reduced, |view, own| {
+                text_difference(view, own).or_else(|| layout_difference(view, own))
+            })
         })
     }
 
@@ -126,10 +180,19 @@ impl<'a> Reference<'a> {
         reduced: &ObservedReading,
         differ: impl Fn(&View, &[&View]) -> Option<String>,
     ) -> Option<String> {
-        reduced.reading.views.iter().enumerate().find_map(|(at, view)| {
-            let views: Vec<_> = self.readings.iter().filter_map(|read| read.reading.views.get(at)).collect();
-            differ(view, &views)
-        })
+        reduced
+            .reading
+            .views
+            .iter()
+            .enumerate()
+            .find_map(|(at, view)| {
+                let views: Vec<_> = self
+                    .readings
+                    .iter()
+                    .filter_map(|read| read.reading.views.get(at))
+                    .collect();
+                differ(view, &views)
+            })
     }
 }
 
@@ -140,24 +203,34 @@ pub(crate) fn place(url: &Url) -> String {
 
 fn layout_difference(view: &View, references: &[&View]) -> Option<String> {
     let first = references.first()?;
-    (references.iter().all(|other| other == first) && view.layout != first.layout).then(|| "its layout differs".into())
+    (references.iter().all(|other| other == first) && view.layout != first.layout)
+        .then(|| "its layout differs".into())
 }
 
 /// Only what all the unpruned views agree on has to hold, so a clock or a carousel is no alarm.
 fn text_difference(view: &View, references: &[&View]) -> Option<String> {
     let first = references.first()?;
-    let shown: Vec<BTreeSet<_>> = references.iter().map(|view| view.lines.iter().collect()).collect();
+    let shown: Vec<BTreeSet<_>> = references
+        .iter()
+        .map(|view| view.lines.iter().collect())
+        .collect();
     let own: BTreeSet<_> = view.lines.iter().collect();
     let short = |line: &str| line.chars().take(80).collect::<String>();
-    if let Some(line) =
-        first.lines.iter().find(|line| !own.contains(line) && shown.iter().all(|lines| lines.contains(line)))
+    if let Some(line) = first
+        .lines
+        .iter()
+        .find(|line| !own.contains(line) && shown.iter().all(|lines| lines.contains(line)))
     {
         return Some(format!("it lacks the text {:?}", short(line)));
     }
-    (references.iter().all(|other| other.lines == first.lines) && view.lines != first.lines).then(|| {
-        let added = view.lines.iter().find(|line| !shown[0].contains(line));
-        added.map_or("its text is in another order".into(), |line| format!("it adds the text {:?}", short(line)))
-    })
+    (references.iter().all(|other| other.lines == first.lines) && view.lines != first.lines).then(
+        || {
+            let added = view.lines.iter().find(|line| !shown[0].contains(line));
+            added.map_or("its text is in another order".into(), |line| {
+                format!("it adds the text {:?}", short(line))
+            })
+        },
+    )
 }
 
 #[cfg(test)]
@@ -166,7 +239,10 @@ mod tests {
 
     #[test]
     fn only_text_that_all_unpruned_views_agree_on_has_to_stay() {
-        let view = |text: &str| View { lines: text.split(' ').map(Into::into).collect(), ..View::default() };
+        let view = |text: &str| View {
+            lines: text.split(' ').map(Into::into).collect(),
+            ..View::default()
+        };
         for (own, references, expect) in [
             ("a b", ["a b", "a b"], None),
             ("a", ["a b", "a b"], Some("it lacks the text \"b\"")),
@@ -176,7 +252,11 @@ mod tests {
             ("3", ["a 1", "a 2"], Some("it lacks the text \"a\"")),
         ] {
             let references = references.map(view);
-            assert_eq!(text_difference(&view(own), &references.each_ref()).as_deref(), expect, "{own}");
+            assert_eq!(
+                text_difference(&view(own), &references.each_ref()).as_deref(),
+                expect,
+                "{own}"
+            );
         }
     }
 }

@@ -19,14 +19,19 @@ pub(crate) struct Healing {
 }
 
 pub(crate) fn decide_healing(findings: &Findings, is_last_round: bool) -> Healing {
-    let reached = findings.traces.iter().filter(|trace| !trace.called.is_empty());
+    let reached = findings
+        .traces
+        .iter()
+        .filter(|trace| !trace.called.is_empty());
     let reached: Vec<_> = reached.map(|trace| trace.script.body).collect();
     let mut healing = Healing {
         culprits: Vec::from_iter(findings.fault.clone()),
         checks_again: findings.fault.is_some() || !reached.is_empty(),
     };
     if is_last_round && !reached.is_empty() {
-        healing.culprits.push(("it kept reaching removed code".into(), reached));
+        healing
+            .culprits
+            .push(("it kept reaching removed code".into(), reached));
     }
     healing
 }
@@ -43,7 +48,10 @@ pub(crate) fn put_back(
     for trace in &findings.traces {
         scripts.add_coverage(trace.script, &trace.coverage)?;
         if let Some(url) = scripts.url_of(trace.script) {
-            restored.extend(trace.called.iter().map(|body| PutBack { url: url.into(), offset: body.start.0 }));
+            restored.extend(trace.called.iter().map(|body| PutBack {
+                url: url.into(),
+                offset: body.start.0,
+            }));
         }
     }
     pages.add_findings(at, round, findings, restored)
@@ -58,13 +66,24 @@ pub(crate) fn keep_culprits_whole(
 ) -> io::Result<()> {
     for (difference, bodies) in &healing.culprits {
         let row = &pages.rows()[at];
-        let served = row.served_ids().map(|id| recording.record(id)).collect::<io::Result<Vec<_>>>()?;
+        let served = row
+            .served_ids()
+            .map(|id| recording.record(id))
+            .collect::<io::Result<Vec<_>>>()?;
         let mut urls = Vec::new();
         for body in bodies {
-            scripts.keep_whole(*body, format!("{} failed its check: {difference}", row.url()));
+            scripts.keep_whole(
+                *body,
+                format!("{} failed its check: {difference}", row.url()),
+            );
             // An inline script has no record of its own.
             let record = served.iter().rfind(|record| record.payload == *body);
-            urls.push(record.and_then(Record::uri).unwrap_or(row.url().as_str()).into());
+            urls.push(
+                record
+                    .and_then(Record::uri)
+                    .unwrap_or(row.url().as_str())
+                    .into(),
+            );
         }
         pages.add_failed_check(at, difference, urls);
     }
@@ -90,14 +109,27 @@ mod tests {
             (1, true, true, &[other, script], true),
         ] {
             let trace = Trace {
-                script: ScriptKey { body: script, inline: false },
+                script: ScriptKey {
+                    body: script,
+                    inline: false,
+                },
                 coverage: Coverage::default(),
                 called: vec![Span::of(1..2); calls],
             };
             let fault = has_fault.then(|| ("it differs".into(), vec![other]));
-            let healing =
-                decide_healing(&Findings { traces: vec![trace], fault, ..Findings::default() }, is_last_round);
-            let bodies: Vec<_> = healing.culprits.into_iter().flat_map(|(_, bodies)| bodies).collect();
+            let healing = decide_healing(
+                &Findings {
+                    traces: vec![trace],
+                    fault,
+                    ..Findings::default()
+                },
+                is_last_round,
+            );
+            let bodies: Vec<_> = healing
+                .culprits
+                .into_iter()
+                .flat_map(|(_, bodies)| bodies)
+                .collect();
             assert_eq!((&bodies[..], healing.checks_again), (whole, checks_again));
         }
     }

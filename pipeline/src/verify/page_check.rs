@@ -6,7 +6,8 @@ use std::sync::Arc;
 use leanwarc_archive::Blob;
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Observation, ObservationSink, PreviewOptions, Reach, VisitError, VisitOptions, preview,
+    CrawlContext, Observation, ObservationSink, PreviewOptions, Reach, VisitError, VisitOptions,
+    preview,
 };
 
 use crate::context::browsers::Worker;
@@ -43,15 +44,27 @@ impl PageCheck<'_> {
                 return Ok(findings);
             }
         }
-        let small = if (at as u32 + self.round).is_multiple_of(2) { Device::PHONE } else { Device::NARROW };
+        let small = if (at as u32 + self.round).is_multiple_of(2) {
+            Device::PHONE
+        } else {
+            Device::NARROW
+        };
         for device in [Device::DESKTOP, small] {
-            let unpruned = VisitOptions { device, ..self.options.clone() };
-            let reduced =
-                VisitOptions { substitutes: Arc::clone(&self.bodies), reach: Reach::Recorded, ..unpruned.clone() };
+            let unpruned = VisitOptions {
+                device,
+                ..self.options.clone()
+            };
+            let reduced = VisitOptions {
+                substitutes: Arc::clone(&self.bodies),
+                reach: Reach::Recorded,
+                ..unpruned.clone()
+            };
             let seed = (at as u64) << 32 | u64::from(self.round) << 16 | u64::from(device.width);
             let mut reference = Reference::new(worker, self.crawl, page, &unpruned, seed).await?;
             let outcome = reference.repeat(worker, &reduced).await;
-            let traces = outcome.as_ref().map_or(Ok(Vec::new()), |read| self.trace(&read.seen))?;
+            let traces = outcome
+                .as_ref()
+                .map_or(Ok(Vec::new()), |read| self.trace(&read.seen))?;
             let difference = match &outcome {
                 Ok(_) if traces.iter().any(|trace| !trace.called.is_empty()) => None,
                 Ok(read) => reference.lasting_difference(worker, &reduced, read).await?,
@@ -60,12 +73,17 @@ impl PageCheck<'_> {
             if let Some(difference) = difference {
                 suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
                 let culprit = self.culprit(worker, &reference, &reduced, &suspects).await;
-                findings.fault = Some((difference, culprit.map_or_else(|| suspects.clone(), |body| vec![body])));
+                findings.fault = Some((
+                    difference,
+                    culprit.map_or_else(|| suspects.clone(), |body| vec![body]),
+                ));
             }
             findings.visits += 1;
             findings.noisy_visits += u32::from(reference.is_noisy());
             findings.traces.extend(traces);
-            findings.unpruned.extend(reference.readings.into_iter().map(|read| read.seen));
+            findings
+                .unpruned
+                .extend(reference.readings.into_iter().map(|read| read.seen));
             if findings.fault.is_some() {
                 break;
             }
@@ -75,18 +93,44 @@ impl PageCheck<'_> {
 
     /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
     /// input on the pages that they were explored on.
-    async fn loads_as_before(&self, worker: &mut Worker, row: &PageRow) -> Result<bool, VisitError> {
+    async fn loads_as_before(
+        &self,
+        worker: &mut Worker,
+        row: &PageRow,
+    ) -> Result<bool, VisitError> {
         let substitutes = Arc::clone(&self.bodies);
         let series = Some(self.round);
-        let reduced =
-            VisitOptions { substitutes, series, skips_coverage: true, reach: Reach::Recorded, ..self.options.clone() };
+        let reduced = VisitOptions {
+            substitutes,
+            series,
+            skips_coverage: true,
+            reach: Reach::Recorded,
+            ..self.options.clone()
+        };
         let sink = ObservationSink::default();
-        let wanted = PreviewOptions { outward: true, ..PreviewOptions::default() };
-        let visit =
-            async |browser: &mut _| preview(browser, self.crawl, &row.facts.page, reduced.clone(), wanted, &sink).await;
-        let Ok(preview) = worker.visit(visit).await else { return Ok(false) };
+        let wanted = PreviewOptions {
+            outward: true,
+            ..PreviewOptions::default()
+        };
+        let visit = async |browser: &mut _| {
+            preview(
+                browser,
+                self.crawl,
+                &row.facts.page,
+                reduced.clone(),
+                wanted,
+                &sink,
+            )
+            .await
+        };
+        let Ok(preview) = worker.visit(visit).await else {
+            return Ok(false);
+        };
         let origin = &self.crawl.origin;
-        let Some(first) = row.first_seen(&origin.store).map_err(|fault| origin.visit_error(fault))? else {
+        let Some(first) = row
+            .first_seen(&origin.store)
+            .map_err(|fault| origin.visit_error(fault))?
+        else {
             return Ok(false);
         };
         let seen = sink.take();
@@ -112,11 +156,21 @@ impl PageCheck<'_> {
         reduced: &VisitOptions,
         suspects: &[Blob],
     ) -> Option<Blob> {
-        for suspect in suspects.iter().take(if suspects.len() > 1 { MAX_SUSPECTS } else { 0 }) {
+        for suspect in suspects
+            .iter()
+            .take(if suspects.len() > 1 { MAX_SUSPECTS } else { 0 })
+        {
             let mut others = HashMap::clone(&self.bodies);
             others.remove(suspect);
-            let trial =
-                reference.repeat(worker, &VisitOptions { substitutes: Arc::new(others), ..reduced.clone() }).await;
+            let trial = reference
+                .repeat(
+                    worker,
+                    &VisitOptions {
+                        substitutes: Arc::new(others),
+                        ..reduced.clone()
+                    },
+                )
+                .await;
             if trial.is_ok_and(|read| reference.difference(&read).is_none()) {
                 return Some(*suspect);
             }

@@ -48,9 +48,20 @@ impl Verifier<'_> {
             return Ok(pending);
         }
         let edits = scripts.edits()?.by_body;
-        let bodies = Arc::new(edits.into_iter().map(|(body, edit)| (body, edit.body)).collect());
+        let bodies = Arc::new(
+            edits
+                .into_iter()
+                .map(|(body, edit)| (body, edit.body))
+                .collect(),
+        );
         let due = self.due(pending, pages, &bodies)?;
-        let check = PageCheck { crawl: &run.crawl, options: self.policy.visit_options(run), scripts, bodies, round };
+        let check = PageCheck {
+            crawl: &run.crawl,
+            options: self.policy.visit_options(run),
+            scripts,
+            bodies,
+            round,
+        };
         let job = async |mut worker: Worker, Due { at, suspects }| {
             let row = &pages.rows()[at];
             let page = &row.facts.page;
@@ -58,12 +69,22 @@ impl Verifier<'_> {
             if saved.is_some() || run.is_out_of_time() {
                 return io::Result::Ok((at, saved));
             }
-            let outcome = check.page(&mut worker, row, at, suspects).await.map_err(|error| error.to_string());
+            let outcome = check
+                .page(&mut worker, row, at, suspects)
+                .await
+                .map_err(|error| error.to_string());
             drop(worker);
             run.origin().finish(&page.url).await;
-            Ok((at, Some(self.checkpoint.save_findings(page, round, &outcome)?)))
+            Ok((
+                at,
+                Some(self.checkpoint.save_findings(page, round, &outcome)?),
+            ))
         };
-        let stage = if round == 1 { "Verifying" } else { "Verifying again" };
+        let stage = if round == 1 {
+            "Verifying"
+        } else {
+            "Verifying again"
+        };
         let results = run.browsers.map(stage, run.progress, due, job).await?;
 
         let mut again = Vec::new();
@@ -88,7 +109,12 @@ impl Verifier<'_> {
     }
 
     /// Those of `pending` that use any of the pruned `bodies`, the slowest first.
-    fn due(&self, pending: Vec<usize>, pages: &PageTable, bodies: &HashMap<Blob, Blob>) -> io::Result<Vec<Due>> {
+    fn due(
+        &self,
+        pending: Vec<usize>,
+        pages: &PageTable,
+        bodies: &HashMap<Blob, Blob>,
+    ) -> io::Result<Vec<Due>> {
         let mut ranked = Vec::new();
         for at in pending {
             let row = &pages.rows()[at];
@@ -98,8 +124,17 @@ impl Verifier<'_> {
             }
             suspects.retain(|body| bodies.contains_key(body));
             if !suspects.is_empty() {
-                let rank = (!row.is_explored_in_full(), Reverse(row.weight(self.run.origin())?));
-                ranked.push((rank, Due { at, suspects: suspects.into_iter().collect() }));
+                let rank = (
+                    !row.is_explored_in_full(),
+                    Reverse(row.weight(self.run.origin())?),
+                );
+                ranked.push((
+                    rank,
+                    Due {
+                        at,
+                        suspects: suspects.into_iter().collect(),
+                    },
+                ));
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);

@@ -25,15 +25,39 @@ pub(crate) struct WrittenArchive {
 }
 
 /// Writes each snapshot as a file under `dir`, and adds it to `records`, named as other archivers name theirs.
-pub(crate) fn write_snapshots(pages: &PageTable, dir: &Path, records: &mut Records) -> io::Result<()> {
-    for (at, PageRow { facts, snapshot, .. }) in pages.rows().iter().enumerate() {
-        let kinds = [(snapshot.picture, "fullPage", "image/png"), (snapshot.text, "text", "text/plain; charset=utf-8")];
+pub(crate) fn write_snapshots(
+    pages: &PageTable,
+    dir: &Path,
+    records: &mut Records,
+) -> io::Result<()> {
+    for (
+        at,
+        PageRow {
+            facts, snapshot, ..
+        },
+    ) in pages.rows().iter().enumerate()
+    {
+        let kinds = [
+            (snapshot.picture, "fullPage", "image/png"),
+            (snapshot.text, "text", "text/plain; charset=utf-8"),
+        ];
         for ((body, kind, content_type), name) in kinds.into_iter().zip(snapshot.file_names(at)) {
-            let Some((body, name)) = body.zip(name) else { continue };
+            let Some((body, name)) = body.zip(name) else {
+                continue;
+            };
             fs::create_dir_all(dir.join(SNAPSHOTS_FOLDER))?;
-            io::copy(&mut records.store().reader(body)?, &mut File::create(dir.join(name))?)?;
+            io::copy(
+                &mut records.store().reader(body)?,
+                &mut File::create(dir.join(name))?,
+            )?;
             let uri = format!("urn:{kind}:{}", facts.page.url);
-            records.add(&Record::new("resource", Some(&uri), facts.page.date, content_type, body))?;
+            records.add(&Record::new(
+                "resource",
+                Some(&uri),
+                facts.page.date,
+                content_type,
+                body,
+            ))?;
         }
     }
     Ok(())
@@ -45,7 +69,12 @@ pub(crate) fn write_remainder(file: File, drafts: &Drafts, sink: &FinishedSink) 
     let mut remainder = RemainderWriter::new(file, &drafts.finished.draft.records)?;
     for (base, patch) in &drafts.finished.patches {
         let cuts = store.load(patch.cuts)?;
-        let changes = cuts.iter().map(|cut| (cut.span.start.0.into()..cut.span.end.0.into(), cut.stub.len() as u64));
+        let changes = cuts.iter().map(|cut| {
+            (
+                cut.span.start.0.into()..cut.span.end.0.into(),
+                cut.stub.len() as u64,
+            )
+        });
         remainder.add_original(patch.original, *base, changes)?;
     }
     for found in drafts.originals.scan() {
@@ -56,7 +85,10 @@ pub(crate) fn write_remainder(file: File, drafts: &Drafts, sink: &FinishedSink) 
 }
 
 /// The pages as a package lists them.
-pub(crate) fn listed_pages(pages: &PageTable, recording: &Recording) -> io::Result<Vec<ListedPage>> {
+pub(crate) fn listed_pages(
+    pages: &PageTable,
+    recording: &Recording,
+) -> io::Result<Vec<ListedPage>> {
     let mut listed = Vec::new();
     for row in pages.rows() {
         if let Some(document) = row.document(recording)? {

@@ -17,12 +17,22 @@ pub(crate) struct Deduper {
 
 impl Deduper {
     pub fn new(store: &Store, elsewhere: Elsewhere) -> Self {
-        Self { store: store.clone(), elsewhere, firsts: store.table() }
+        Self {
+            store: store.clone(),
+            elsewhere,
+            firsts: store.table(),
+        }
     }
 
     /// The original of the next response. `None` if it has to be written whole, and may then be that of later ones.
-    pub fn original_of(&self, record: &Record, request: Option<&Record>) -> io::Result<Option<Original>> {
-        let Some(content) = content_of(record, request) else { return Ok(None) };
+    pub fn original_of(
+        &self,
+        record: &Record,
+        request: Option<&Record>,
+    ) -> io::Result<Option<Original>> {
+        let Some(content) = content_of(record, request) else {
+            return Ok(None);
+        };
         let name = name_of(record);
         if let Some(original) = self.elsewhere.original(content)?
             && (name.is_none() || original.is_of_earlier_run || name == Some(original.name()))
@@ -38,9 +48,12 @@ impl Deduper {
 
     /// Notes a response that is written whole.
     pub fn note_whole(&self, record: &Record, request: Option<&Record>) -> io::Result<()> {
-        let Some(content) = content_of(record, request) else { return Ok(()) };
+        let Some(content) = content_of(record, request) else {
+            return Ok(());
+        };
         let own = Original::of(record, &self.store)?;
-        self.firsts.get_or_insert_with(&(content, None), || Ok(own.clone()))?;
+        self.firsts
+            .get_or_insert_with(&(content, None), || Ok(own.clone()))?;
         match name_of(record) {
             Some(name) => self.firsts.insert(&(content, Some(name)), &own),
             None => Ok(()),
@@ -105,14 +118,27 @@ mod tests {
             ("g", 200, "GET", false, Some("a")),
         ] {
             let url = format!("http://a.test/{path}");
-            let mut record =
-                Record::response(&url, Default::default(), Head::status(status), store.put(b"same").unwrap());
+            let mut record = Record::response(
+                &url,
+                Default::default(),
+                Head::status(status),
+                store.put(b"same").unwrap(),
+            );
             if is_named {
-                record.warc.push("WARC-Payload-Digest", record.payload.digest);
+                record
+                    .warc
+                    .push("WARC-Payload-Digest", record.payload.digest);
             }
-            let request = record.with_request(Head::request(method, &url.parse().unwrap()), Default::default());
+            let request = record.with_request(
+                Head::request(method, &url.parse().unwrap()),
+                Default::default(),
+            );
             let found = deduper.original_of(&record, Some(&request)).unwrap();
-            assert_eq!(found.as_ref().map(|found| &found.uri[14..]), original, "{path}");
+            assert_eq!(
+                found.as_ref().map(|found| &found.uri[14..]),
+                original,
+                "{path}"
+            );
         }
     }
 }

@@ -31,15 +31,24 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn new(store: &Store) -> Self {
-        Self { records: Records::new(store), sources: Arc::default() }
+        Self {
+            records: Records::new(store),
+            sources: Arc::default(),
+        }
     }
 
     /// The `originals` with these IDs, in this order.
     pub fn of(originals: &Records, ids: impl IntoIterator<Item = RecordId>) -> Self {
         let sources: Vec<_> = ids.into_iter().map(|id| SourceId::new(Some(id))).collect();
         let mut records = Records::new(originals.store());
-        records.take_from(originals, sources.iter().filter_map(|source| Some(source.get()?.0)));
-        Self { records, sources: Arc::new(sources) }
+        records.take_from(
+            originals,
+            sources.iter().filter_map(|source| Some(source.get()?.0)),
+        );
+        Self {
+            records,
+            sources: Arc::new(sources),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -77,11 +86,19 @@ pub(crate) struct DraftItem {
 }
 
 impl DraftItem {
-    pub fn new(record: Record, source: Option<RecordId>, recording: &Recording) -> io::Result<Self> {
+    pub fn new(
+        record: Record,
+        source: Option<RecordId>,
+        recording: &Recording,
+    ) -> io::Result<Self> {
         let request = match source {
             Some(id) if record.is("response") || record.is("revisit") => recording.request(id)?,
             _ => None,
         };
-        Ok(Self { record, source, request })
+        Ok(Self {
+            record,
+            source,
+            request,
+        })
     }
 }

@@ -42,13 +42,31 @@ impl Drafts {
         decisions: &Decisions,
         recording: &Recording,
     ) -> io::Result<Self> {
-        let rest = (0..originals.len()).map(RecordId).filter(|id| !sink.has_written(*id));
+        let rest = (0..originals.len())
+            .map(RecordId)
+            .filter(|id| !sink.has_written(*id));
         let as_read = Draft::of(&originals, sink.order().chain(rest));
-        let Decisions { drops, edits, pinning } = decisions;
-        let all =
-            Changes { drops, edits, pinning: pinning.as_ref(), with_provenance: true, written: sink.order().count() };
-        let pruning = Changes { pinning: None, with_provenance: false, ..all };
-        let filtering = Changes { edits: &Edits::default(), ..pruning };
+        let Decisions {
+            drops,
+            edits,
+            pinning,
+        } = decisions;
+        let all = Changes {
+            drops,
+            edits,
+            pinning: pinning.as_ref(),
+            with_provenance: true,
+            written: sink.order().count(),
+        };
+        let pruning = Changes {
+            pinning: None,
+            with_provenance: false,
+            ..all
+        };
+        let filtering = Changes {
+            edits: &Edits::default(),
+            ..pruning
+        };
         Ok(Self {
             filtered: rewrite(&as_read, filtering, recording)?.draft,
             pruned: rewrite(&as_read, pruning, recording)?.draft,
@@ -60,6 +78,11 @@ impl Drafts {
 
     /// As read, filtered, pruned and finished.
     pub fn all(&self) -> [&Draft; 4] {
-        [&self.as_read, &self.filtered, &self.pruned, &self.finished.draft]
+        [
+            &self.as_read,
+            &self.filtered,
+            &self.pruned,
+            &self.finished.draft,
+        ]
     }
 }

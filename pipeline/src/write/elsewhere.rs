@@ -61,9 +61,17 @@ pub(crate) fn content_of(record: &Record, request: Option<&Record>) -> Option<Co
     // A revisit's own headers have to be true of its original's body, so a coded one is not shared.
     let is_whole = !(record.is_truncated() || record.is_unresolved() || record.is_coded());
     // Replay tools find an original by a plain `GET` of its URL, and follow one that redirects.
-    let is_get = request.and_then(|request| request.http.as_ref()).is_none_or(|http| http.method() == "GET");
-    let status = record.status().filter(|status| !matches!(status, 206 | 300..400))?;
-    let is_fit = record.is("response") && is_whole && is_get && record.payload.len > 0 && record.date().is_some();
+    let is_get = request
+        .and_then(|request| request.http.as_ref())
+        .is_none_or(|http| http.method() == "GET");
+    let status = record
+        .status()
+        .filter(|status| !matches!(status, 206 | 300..400))?;
+    let is_fit = record.is("response")
+        && is_whole
+        && is_get
+        && record.payload.len > 0
+        && record.date().is_some();
     is_fit.then_some((record.payload, status))
 }
 
@@ -77,17 +85,23 @@ struct EarlierRuns {
 
 impl EarlierRuns {
     fn original(&self, content: Content) -> io::Result<Option<Original>> {
-        self.sought.get_or_insert_with(&content, || match self.finder.find(content.0, content.1) {
-            Ok(Some(record)) if content_of(&record, None) == Some(content) => {
-                Ok(Some(Original { is_of_earlier_run: true, ..Original::of(&record, &self.store)? }))
-            }
-            Ok(_) => Ok(None),
-            Err(leanwarc_archive::Error::Staging(fault)) => Err(fault),
-            Err(fault) => {
-                self.warnings.lock().push(format!("a body is stored anew, since {fault}"));
-                Ok(None)
-            }
-        })
+        self.sought
+            .get_or_insert_with(&content, || match self.finder.find(content.0, content.1) {
+                Ok(Some(record)) if content_of(&record, None) == Some(content) => {
+                    Ok(Some(Original {
+                        is_of_earlier_run: true,
+                        ..Original::of(&record, &self.store)?
+                    }))
+                }
+                Ok(_) => Ok(None),
+                Err(leanwarc_archive::Error::Staging(fault)) => Err(fault),
+                Err(fault) => {
+                    self.warnings
+                        .lock()
+                        .push(format!("a body is stored anew, since {fault}"));
+                    Ok(None)
+                }
+            })
     }
 }
 
@@ -100,19 +114,36 @@ pub(crate) struct Elsewhere {
 
 impl Elsewhere {
     /// What the finished runs in `dirs` store.
-    pub fn in_earlier_runs(dirs: &[PathBuf], store: &Store) -> Result<Self, leanwarc_archive::Error> {
+    pub fn in_earlier_runs(
+        dirs: &[PathBuf],
+        store: &Store,
+    ) -> Result<Self, leanwarc_archive::Error> {
         let finder = ResponseFinder::open(dirs, store)?;
-        let earlier = EarlierRuns { store: store.clone(), finder, sought: store.table(), warnings: Mutex::default() };
-        Ok(Self { earlier: Some(Arc::new(earlier)), ..Self::default() })
+        let earlier = EarlierRuns {
+            store: store.clone(),
+            finder,
+            sought: store.table(),
+            warnings: Mutex::default(),
+        };
+        Ok(Self {
+            earlier: Some(Arc::new(earlier)),
+            ..Self::default()
+        })
     }
 
     pub fn in_shards(shards: HashMap<Content, Option<Original>>) -> Self {
-        Self { shards: Arc::new(shards), earlier: None }
+        Self {
+            shards: Arc::new(shards),
+            earlier: None,
+        }
     }
 
     /// The same earlier runs, and the shards of `other`.
     pub fn with_shards_of(&self, other: &Self) -> Self {
-        Self { shards: Arc::clone(&other.shards), earlier: self.earlier.clone() }
+        Self {
+            shards: Arc::clone(&other.shards),
+            earlier: self.earlier.clone(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -141,6 +172,8 @@ impl Elsewhere {
 
     /// The warnings on damage in earlier runs since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
-        self.earlier.as_ref().map_or_else(Vec::new, |earlier| std::mem::take(&mut earlier.warnings.lock()))
+        self.earlier.as_ref().map_or_else(Vec::new, |earlier| {
+            std::mem::take(&mut earlier.warnings.lock())
+        })
     }
 }

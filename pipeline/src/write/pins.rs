@@ -49,7 +49,11 @@ impl Pinning {
                 }
             }
         }
-        Ok(Self { profile, first_date, records: &records - &read_as_text })
+        Ok(Self {
+            profile,
+            first_date,
+            records: &records - &read_as_text,
+        })
     }
 
     /// Whether no record gets pins.
@@ -59,7 +63,9 @@ impl Pinning {
 
     /// The record of the script that the pinned documents load.
     pub fn record(&self, store: &Store) -> io::Result<Option<Record>> {
-        let Some(date) = self.first_date else { return Ok(None) };
+        let Some(date) = self.first_date else {
+            return Ok(None);
+        };
         let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
         let body = store.put(pins_script(&self.profile, date.as_second()).as_bytes())?;
         let mut record = Record::response(PINS_URL, date, http, body);
@@ -68,15 +74,25 @@ impl Pinning {
     }
 
     /// What to add to a record's body, if anything.
-    pub fn insertion(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Option<Cut>> {
+    pub fn insertion(
+        &self,
+        id: RecordId,
+        record: &Record,
+        store: &Store,
+    ) -> io::Result<Option<Cut>> {
         if !self.records.contains(&id) || !is_readable(record) || record.status() == Some(206) {
             return Ok(None);
         }
         let body = store.get(record.payload)?;
         let found = match record.media_kind() {
-            MediaKind::Html => Markup::scan(&body).pins_place().map(|at| (at, PINS_TAG.into())),
+            MediaKind::Html => Markup::scan(&body)
+                .pins_place()
+                .map(|at| (at, PINS_TAG.into())),
             _ => worker_pins(&self.profile, &body),
         };
-        Ok(found.map(|(at, text)| Cut { span: Span::of(at..at), stub: text.into() }))
+        Ok(found.map(|(at, text)| Cut {
+            span: Span::of(at..at),
+            stub: text.into(),
+        }))
     }
 }

@@ -20,24 +20,45 @@ pub(crate) struct Alterations {
 }
 
 pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterations) {
-    let all = [(ways.cuts.is_some(), "pruned"), (ways.is_pinned, "pinned"), (ways.is_unlocked, "unlocked")];
-    let ways: Vec<_> = all.into_iter().filter_map(|(holds, way)| holds.then_some(way)).collect();
-    record.warc.set("WARC-Record-ID", original.derived_id(&record.payload.digest.hex()));
+    let all = [
+        (ways.cuts.is_some(), "pruned"),
+        (ways.is_pinned, "pinned"),
+        (ways.is_unlocked, "unlocked"),
+    ];
+    let ways: Vec<_> = all
+        .into_iter()
+        .filter_map(|(holds, way)| holds.then_some(way))
+        .collect();
+    record.warc.set(
+        "WARC-Record-ID",
+        original.derived_id(&record.payload.digest.hex()),
+    );
     record.warc.push("Leanwarc-Altered", ways.join(", "));
-    record.warc.push("Leanwarc-Original-Record-ID", original.id());
-    record.warc.push("Leanwarc-Original-Payload-Digest", original.payload.digest);
-    record.warc.push("Leanwarc-Original-Length", original.payload.len);
+    record
+        .warc
+        .push("Leanwarc-Original-Record-ID", original.id());
+    record
+        .warc
+        .push("Leanwarc-Original-Payload-Digest", original.payload.digest);
+    record
+        .warc
+        .push("Leanwarc-Original-Length", original.payload.len);
 }
 
 /// The note on how `record` was made from `original`.
 pub(crate) fn note_on(
     record: &Record,
     original: &Record,
-    Alterations { cuts, is_pinned, is_unlocked }: Alterations,
+    Alterations {
+        cuts,
+        is_pinned,
+        is_unlocked,
+    }: Alterations,
     store: &Store,
 ) -> io::Result<Record> {
-    let mut fields =
-        Head::default().with("software", SOFTWARE).with("original-payload-digest", original.payload.digest);
+    let mut fields = Head::default()
+        .with("software", SOFTWARE)
+        .with("original-payload-digest", original.payload.digest);
     if let Some(cuts) = cuts {
         fields.push(
             "pruned",
@@ -47,10 +68,17 @@ pub(crate) fn note_on(
         );
     }
     if is_pinned && original.media_kind() == MediaKind::Script {
-        fields.push("pinned", "the pins, before the first statement, since a worker runs this script");
+        fields.push(
+            "pinned",
+            "the pins, before the first statement, since a worker runs this script",
+        );
     } else if is_pinned {
-        fields
-            .push("pinned", format!("one tag that loads {PINS_URL}, and a Server-Timing header with the capture time"));
+        fields.push(
+            "pinned",
+            format!(
+                "one tag that loads {PINS_URL}, and a Server-Timing header with the capture time"
+            ),
+        );
     }
     if is_unlocked {
         fields
@@ -63,7 +91,8 @@ pub(crate) fn note_on(
         FIELDS_TYPE,
         store.put(&fields.field_bytes())?,
     );
-    note.warc.set("WARC-Record-ID", record.derived_id("details"));
+    note.warc
+        .set("WARC-Record-ID", record.derived_id("details"));
     note.warc.push("WARC-Refers-To", record.id());
     Ok(note)
 }

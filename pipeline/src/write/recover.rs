@@ -28,7 +28,10 @@ pub(crate) struct LeftFiles(Vec<LeftFile>);
 
 /// The body of a record as we wrote it. Reading may decode a body that the crawl left as it was sent.
 fn body_of(record: &Record) -> Blob {
-    record.as_read.as_ref().map_or(record.payload, |exact| exact.body)
+    record
+        .as_read
+        .as_ref()
+        .map_or(record.payload, |exact| exact.body)
 }
 
 impl LeftFiles {
@@ -39,16 +42,25 @@ impl LeftFiles {
         if !dir.try_exists()? {
             return Ok(Self(files));
         }
-        let mut paths = fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        let mut paths = fs::read_dir(dir)?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()?;
         paths.retain(|path| file_name_of(path).starts_with("leanwarc-"));
         paths.sort();
         for found in paths {
-            let is_open = found.extension().is_some_and(|extension| extension == "open");
-            let path = if is_open { found.with_extension("") } else { found.clone() };
+            let is_open = found
+                .extension()
+                .is_some_and(|extension| extension == "open");
+            let path = if is_open {
+                found.with_extension("")
+            } else {
+                found.clone()
+            };
             if !may_keep || !file_name_of(&path).ends_with(Codec::Gzip.extension()) {
                 // Any other fault is a file that was cut short, and all before the cut has been staged.
                 if let Err(
-                    leanwarc_archive::Error::Staging(fault) | leanwarc_archive::Error::Unreadable { cause: fault, .. },
+                    leanwarc_archive::Error::Staging(fault)
+                    | leanwarc_archive::Error::Unreadable { cause: fault, .. },
                 ) = leanwarc_archive::read(&found, store)
                 {
                     return Err(fault);
@@ -71,7 +83,12 @@ impl LeftFiles {
 
     /// Gives `sink` the records up to the first that this process might write otherwise, or not at all. From there on
     /// the bodies are staged again, and the records are deleted.
-    pub fn hand_to(self, sink: &mut ArchiveSink, origin: &Origin, finality: Finality) -> io::Result<()> {
+    pub fn hand_to(
+        self,
+        sink: &mut ArchiveSink,
+        origin: &Origin,
+        finality: Finality,
+    ) -> io::Result<()> {
         if self.0.is_empty() {
             return Ok(());
         }
@@ -86,7 +103,11 @@ impl LeftFiles {
         let mut has_ended = false;
         for file in self.0 {
             let captures = file.records.get(1..).unwrap_or_default();
-            let kept = if has_ended { Vec::new() } else { kept_pairs(captures, &by_id, origin)? };
+            let kept = if has_ended {
+                Vec::new()
+            } else {
+                kept_pairs(captures, &by_id, origin)?
+            };
             has_ended |= kept.len() < captures.len();
             for (record, place) in &captures[kept.len()..] {
                 store.take_back(body_of(&store.load(*record)?), &file.path, place.offset)?;
@@ -109,13 +130,21 @@ fn kept_pairs(
 ) -> io::Result<Vec<KeptRecord>> {
     let mut kept = Vec::new();
     for [response, request] in captures.as_chunks().0 {
-        let Some(id) = by_id.get(&origin.store.load(response.0)?.id().to_owned())? else { break };
-        let Some(request_id) = origin.recording.partner(id) else { break };
+        let Some(id) = by_id.get(&origin.store.load(response.0)?.id().to_owned())? else {
+            break;
+        };
+        let Some(request_id) = origin.recording.partner(id) else {
+            break;
+        };
         if origin.recording.record(request_id)?.id() != origin.store.load(request.0)?.id() {
             break;
         }
         for (source, &(stored, place)) in [(id, response), (request_id, request)] {
-            kept.push(KeptRecord { source, stored, place });
+            kept.push(KeptRecord {
+                source,
+                stored,
+                place,
+            });
         }
     }
     Ok(kept)

@@ -71,16 +71,30 @@ struct Altered {
 }
 
 /// `None` if `original` stays as it is.
-fn alter(id: RecordId, original: &Record, changes: Changes, store: &Store) -> io::Result<Option<Altered>> {
+fn alter(
+    id: RecordId,
+    original: &Record,
+    changes: Changes,
+    store: &Store,
+) -> io::Result<Option<Altered>> {
     let edit = changes.edits.of(original);
     let pins = match changes.pinning {
         Some(pinning) => pinning.insertion(id, original, store)?,
         None => None,
     };
     let is_pinned = pins.is_some();
-    let may_block = is_pinned || (!changes.edits.by_body.is_empty() && changes.edits.is_code(original));
-    let mut cuts = if may_block && changes.with_provenance { unlocking_cuts(original, store)? } else { Vec::new() };
-    let alterations = Alterations { cuts: edit.map(|edit| edit.functions), is_pinned, is_unlocked: !cuts.is_empty() };
+    let may_block =
+        is_pinned || (!changes.edits.by_body.is_empty() && changes.edits.is_code(original));
+    let mut cuts = if may_block && changes.with_provenance {
+        unlocking_cuts(original, store)?
+    } else {
+        Vec::new()
+    };
+    let alterations = Alterations {
+        cuts: edit.map(|edit| edit.functions),
+        is_pinned,
+        is_unlocked: !cuts.is_empty(),
+    };
     cuts.extend(pins);
     let (body, cuts) = match edit {
         None if cuts.is_empty() => return Ok(None),
@@ -90,10 +104,16 @@ fn alter(id: RecordId, original: &Record, changes: Changes, store: &Store) -> io
                 cuts.extend(store.load(edit.cuts)?);
             }
             cuts.sort_by_key(|cut| (cut.span.start, cut.span.end));
-            (store.put(&apply(&store.get(original.payload)?, &cuts))?, store.save(&cuts)?)
+            (
+                store.put(&apply(&store.get(original.payload)?, &cuts))?,
+                store.save(&cuts)?,
+            )
         }
     };
-    let mut record = Record { as_read: None, ..original.clone() };
+    let mut record = Record {
+        as_read: None,
+        ..original.clone()
+    };
     record.set_payload(body);
     record.warc.remove("WARC-Payload-Digest");
     if is_pinned
@@ -106,12 +126,24 @@ fn alter(id: RecordId, original: &Record, changes: Changes, store: &Store) -> io
     if changes.with_provenance {
         mark_altered(&mut record, original, alterations);
     }
-    Ok(Some(Altered { record, cuts, alterations }))
+    Ok(Some(Altered {
+        record,
+        cuts,
+        alterations,
+    }))
 }
 
-pub(crate) fn rewrite(originals: &Draft, changes: Changes, recording: &Recording) -> io::Result<Rewritten> {
+pub(crate) fn rewrite(
+    originals: &Draft,
+    changes: Changes,
+    recording: &Recording,
+) -> io::Result<Rewritten> {
     let store = originals.records.store();
-    let mut out = Rewritten { draft: originals.clone(), patches: BTreeMap::new(), notes: HashMap::new() };
+    let mut out = Rewritten {
+        draft: originals.clone(),
+        patches: BTreeMap::new(),
+        notes: HashMap::new(),
+    };
     let has_segments = originals.records.tagged(Tag::Segment).next().is_some();
     if changes.drops.is_empty()
         && changes.edits.by_body.is_empty()
@@ -121,8 +153,12 @@ pub(crate) fn rewrite(originals: &Draft, changes: Changes, recording: &Recording
         return Ok(out);
     }
     out.draft = Draft::new(store);
-    let left_out: HashSet<_> =
-        changes.drops.keys().flat_map(|id| [Some(*id), recording.partner(*id)]).flatten().collect();
+    let left_out: HashSet<_> = changes
+        .drops
+        .keys()
+        .flat_map(|id| [Some(*id), recording.partner(*id)])
+        .flatten()
+        .collect();
     let mut new_ids = HashMap::new();
     let mut notes = Vec::new();
     let mut has_pinned_document = false;
@@ -135,12 +171,26 @@ pub(crate) fn rewrite(originals: &Draft, changes: Changes, recording: &Recording
         if left_out.contains(&id) || is_joined(&original) {
             continue;
         }
-        let Some(Altered { record, cuts, alterations }) = alter(id, &original, changes, store)? else {
+        let Some(Altered {
+            record,
+            cuts,
+            alterations,
+        }) = alter(id, &original, changes, store)?
+        else {
             out.draft.take_from(originals, at);
             continue;
         };
         has_pinned_document |= alterations.is_pinned && original.media_kind() == MediaKind::Html;
-        let is_new = out.patches.insert(record.payload, Patch { original: original.payload, cuts }).is_none();
+        let is_new = out
+            .patches
+            .insert(
+                record.payload,
+                Patch {
+                    original: original.payload,
+                    cuts,
+                },
+            )
+            .is_none();
         if changes.with_provenance {
             new_ids.insert(original.id().to_owned(), record.id().to_owned());
             if is_new {
@@ -163,13 +213,18 @@ pub(crate) fn rewrite(originals: &Draft, changes: Changes, recording: &Recording
         out.draft.add(&store.load(note)?, Some(id))?;
     }
     if changes.with_provenance && !changes.drops.is_empty() {
-        out.draft.add(&drop_list(recording, changes.drops, store)?, None)?;
+        out.draft
+            .add(&drop_list(recording, changes.drops, store)?, None)?;
     }
     Ok(out)
 }
 
 /// Makes the records from `start` on name the altered ones by their new IDs.
-fn relink(records: &mut Records, start: usize, new_ids: &HashMap<String, String>) -> io::Result<()> {
+fn relink(
+    records: &mut Records,
+    start: usize,
+    new_ids: &HashMap<String, String>,
+) -> io::Result<()> {
     if new_ids.is_empty() {
         return Ok(());
     }
@@ -177,7 +232,9 @@ fn relink(records: &mut Records, start: usize, new_ids: &HashMap<String, String>
         let mut record = records.read(at)?;
         let mut has_changed = false;
         for (name, id) in &mut record.warc.fields {
-            if LINK_FIELDS.iter().any(|link| name.eq_ignore_ascii_case(link))
+            if LINK_FIELDS
+                .iter()
+                .any(|link| name.eq_ignore_ascii_case(link))
                 && let Some(new) = new_ids.get(id)
             {
                 id.clone_from(new);
@@ -199,5 +256,10 @@ fn unlocking_cuts(record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
     }
     let html = store.get(record.payload)?;
     let places = Markup::scan(&html).lock_places(&html).into_iter();
-    Ok(places.map(|at| Cut { span: Span::of(at..at + 1), stub: vec![Markup::UNLOCKED] }).collect())
+    Ok(places
+        .map(|at| Cut {
+            span: Span::of(at..at + 1),
+            stub: vec![Markup::UNLOCKED],
+        })
+        .collect())
 }

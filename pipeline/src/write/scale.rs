@@ -19,12 +19,20 @@ pub(crate) struct Scale {
 }
 
 fn key_of(record: &Record) -> u64 {
-    fingerprint((&record.warc, &record.http, record.payload, record.as_read.is_some()))
+    fingerprint((
+        &record.warc,
+        &record.http,
+        record.payload,
+        record.as_read.is_some(),
+    ))
 }
 
 impl Scale {
     pub fn new(store: &Store) -> Self {
-        Self { store: store.clone(), known: store.table() }
+        Self {
+            store: store.clone(),
+            known: store.table(),
+        }
     }
 
     /// Notes the size that a record has had.
@@ -44,7 +52,11 @@ impl Scale {
         for start in (0..draft.len()).step_by(BATCH) {
             let mut batch = Vec::new();
             for at in start..draft.len().min(start + BATCH) {
-                let DraftItem { mut record, request, .. } = draft.item(at, recording)?;
+                let DraftItem {
+                    mut record,
+                    request,
+                    ..
+                } = draft.item(at, recording)?;
                 if let Some(deduper) = deduper
                     && let Some(original) = deduper.original_of(&record, request.as_ref())?
                 {
@@ -53,9 +65,15 @@ impl Scale {
                 batch.push(record);
             }
             let weigh = |record: &Record| {
-                self.known.get_or_insert_with(&key_of(record), || compression.len_of(record, &self.store))
+                self.known
+                    .get_or_insert_with(&key_of(record), || compression.len_of(record, &self.store))
             };
-            sizes.extend(batch.par_iter().map(weigh).collect::<io::Result<Vec<_>>>()?);
+            sizes.extend(
+                batch
+                    .par_iter()
+                    .map(weigh)
+                    .collect::<io::Result<Vec<_>>>()?,
+            );
         }
         Ok(sizes)
     }

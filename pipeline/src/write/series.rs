@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use leanwarc_archive::{Blob, Compression, Head, Placement, Record, Store, WarcWriter, timestamp14};
+use leanwarc_archive::{
+    Blob, Compression, Head, Placement, Record, Store, WarcWriter, timestamp14,
+};
 
 use crate::context::software::{SOFTWARE, now};
 
@@ -49,7 +51,10 @@ pub(crate) fn file_name_of(path: &Path) -> String {
 impl Series {
     /// No file is made before it has a record.
     pub fn new(options: SeriesOptions, store: &Store) -> Self {
-        let shard = options.shard.map(|index| format!("-s{index:04}")).unwrap_or_default();
+        let shard = options
+            .shard
+            .map(|index| format!("-s{index:04}"))
+            .unwrap_or_default();
         Self {
             options,
             store: store.clone(),
@@ -80,13 +85,27 @@ impl Series {
 
     fn start_file(&mut self) -> io::Result<WarcWriter> {
         fs::create_dir_all(&self.options.dir)?;
-        let name = format!("{}-{:05}{}", self.prefix, self.files.len(), self.compression.codec().extension());
+        let name = format!(
+            "{}-{:05}{}",
+            self.prefix,
+            self.files.len(),
+            self.compression.codec().extension()
+        );
         let fields = Head::default()
             .with("software", SOFTWARE)
             .with("format", "WARC File Format 1.1")
-            .with("conformsTo", "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/")
+            .with(
+                "conformsTo",
+                "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/",
+            )
             .with("leanwarc-format", FORMAT_VERSION);
-        let mut info = Record::new("warcinfo", None, now(), FIELDS_TYPE, self.store.put(&fields.field_bytes())?);
+        let mut info = Record::new(
+            "warcinfo",
+            None,
+            now(),
+            FIELDS_TYPE,
+            self.store.put(&fields.field_bytes())?,
+        );
         info.warc.push("WARC-Filename", &name);
         let path = self.options.dir.join(name);
         let mut writer = WarcWriter::compressed(&path, Arc::clone(&self.compression))?;
@@ -98,7 +117,11 @@ impl Series {
 
     /// Appends a record, and gives the name of its file and its place there. `packed` is its compressed form, if that
     /// has been made already.
-    pub fn append(&mut self, record: &Record, packed: Option<&[u8]>) -> io::Result<(String, Placement)> {
+    pub fn append(
+        &mut self,
+        record: &Record,
+        packed: Option<&[u8]>,
+    ) -> io::Result<(String, Placement)> {
         let writer = match self.open.take() {
             Some(writer) => writer,
             None => self.start_file()?,
@@ -123,14 +146,19 @@ impl Series {
     fn free_bodies(&mut self) -> io::Result<()> {
         self.unsynced_bytes = 0;
         for (body, offset) in std::mem::take(&mut self.unsynced) {
-            self.store.release(body, &self.files[self.files.len() - 1], offset)?;
+            self.store
+                .release(body, &self.files[self.files.len() - 1], offset)?;
         }
         Ok(())
     }
 
     /// Finishes the open file if it is full.
     pub fn roll_over(&mut self) -> io::Result<()> {
-        if self.open.as_ref().is_some_and(|writer| writer.written() >= self.options.rollover) {
+        if self
+            .open
+            .as_ref()
+            .is_some_and(|writer| writer.written() >= self.options.rollover)
+        {
             self.close_file()?;
         }
         Ok(())

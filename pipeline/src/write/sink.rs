@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use leanwarc_archive::{Codec, Compression, Index, Placement, Record, Saved, copied_index_line, index_line};
+use leanwarc_archive::{
+    Codec, Compression, Index, Placement, Record, Saved, copied_index_line, index_line,
+};
 use leanwarc_crawler::{CrawlContext, Origin, RecordId};
 use rayon::prelude::*;
 
@@ -45,7 +47,12 @@ fn set_flag(flags: &mut Vec<bool>, id: RecordId) {
 
 impl ArchiveSink {
     /// Starts an archive whose index will be at `index`.
-    pub fn new(crawl: &Arc<CrawlContext>, files: SeriesOptions, index: &Path, elsewhere: Elsewhere) -> Self {
+    pub fn new(
+        crawl: &Arc<CrawlContext>,
+        files: SeriesOptions,
+        index: &Path,
+        elsewhere: Elsewhere,
+    ) -> Self {
         let store = &crawl.origin.store;
         Self {
             crawl: Arc::clone(crawl),
@@ -81,19 +88,36 @@ impl ArchiveSink {
 
     /// Takes over a file that an earlier process wrote. `records` are those after its `warcinfo`, which stay.
     pub fn adopt(&mut self, path: &Path, records: &[KeptRecord]) -> io::Result<()> {
-        let (Some(first), Some(last)) = (records.first(), records.last()) else { return Ok(()) };
-        self.series.adopt(path, last.place.offset + last.place.len, first.place.offset)?;
+        let (Some(first), Some(last)) = (records.first(), records.last()) else {
+            return Ok(());
+        };
+        self.series
+            .adopt(path, last.place.offset + last.place.len, first.place.offset)?;
         let crawl = Arc::clone(&self.crawl);
-        let Origin { recording, store, .. } = &crawl.origin;
-        for &KeptRecord { source, stored, place } in records {
+        let Origin {
+            recording, store, ..
+        } = &crawl.origin;
+        for &KeptRecord {
+            source,
+            stored,
+            place,
+        } in records
+        {
             let stored = store.load(stored)?;
             let item = DraftItem::new(recording.record(source)?, Some(source), recording)?;
             let is_verbatim = !stored.is("revisit");
             if is_verbatim {
-                self.deduper.note_whole(&item.record, item.request.as_ref())?;
+                self.deduper
+                    .note_whole(&item.record, item.request.as_ref())?;
                 self.scale.note(&item.record, place.len)?;
             }
-            self.index.add(copied_index_line(&stored, item.request.as_ref(), &file_name_of(path), place, store)?)?;
+            self.index.add(copied_index_line(
+                &stored,
+                item.request.as_ref(),
+                &file_name_of(path),
+                place,
+                store,
+            )?)?;
             self.note_written(item.source, place, is_verbatim);
         }
         self.series.roll_over()
@@ -111,15 +135,25 @@ impl ArchiveSink {
     }
 
     /// Writes records, and calls `step` after each. They must not end between a request and its response.
-    pub fn write(&mut self, items: impl Iterator<Item = io::Result<DraftItem>>, step: impl Fn()) -> io::Result<()> {
+    pub fn write(
+        &mut self,
+        items: impl Iterator<Item = io::Result<DraftItem>>,
+        step: impl Fn(),
+    ) -> io::Result<()> {
         let crawl = Arc::clone(&self.crawl);
-        let Origin { recording, store, .. } = &crawl.origin;
+        let Origin {
+            recording, store, ..
+        } = &crawl.origin;
         let mut awaited = None;
         for batch in &items.chunks(BATCH) {
-            let batch = batch.map(|item| self.dedupe(item?)).collect::<io::Result<Vec<_>>>()?;
+            let batch = batch
+                .map(|item| self.dedupe(item?))
+                .collect::<io::Result<Vec<_>>>()?;
             let compression = &self.series.compression;
             let pack = |(item, _): &(DraftItem, bool)| {
-                (item.record.payload.len <= MAX_PACKED).then(|| compression.packed(&item.record, store)).transpose()
+                (item.record.payload.len <= MAX_PACKED)
+                    .then(|| compression.packed(&item.record, store))
+                    .transpose()
             };
             let packed = batch.par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
             for ((item, is_verbatim), packed) in batch.into_iter().zip(packed) {
@@ -130,7 +164,13 @@ impl ArchiveSink {
                 awaited = item.source.and_then(|id| recording.partner(id));
                 let (name, place) = self.series.append(&item.record, packed.as_deref())?;
                 self.scale.note(&item.record, place.len)?;
-                self.index.add(index_line(&item.record, item.request.as_ref(), &name, place, store)?)?;
+                self.index.add(index_line(
+                    &item.record,
+                    item.request.as_ref(),
+                    &name,
+                    place,
+                    store,
+                )?)?;
                 self.note_written(item.source, place, is_verbatim);
                 step();
             }
@@ -142,7 +182,10 @@ impl ArchiveSink {
     fn dedupe(&mut self, mut item: DraftItem) -> io::Result<(DraftItem, bool)> {
         let origin = &self.crawl.origin;
         let is_named = name_of(&item.record).is_some();
-        if let Some(original) = self.deduper.original_of(&item.record, item.request.as_ref())? {
+        if let Some(original) = self
+            .deduper
+            .original_of(&item.record, item.request.as_ref())?
+        {
             if is_named {
                 self.kept_names.push(original.name());
             }
@@ -150,7 +193,8 @@ impl ArchiveSink {
             return Ok((item, false));
         }
         if is_named {
-            self.kept_names.push(Original::of(&item.record, &origin.store)?.name());
+            self.kept_names
+                .push(Original::of(&item.record, &origin.store)?.name());
         }
         // A record from a WARC gets new digests, and so is never written verbatim.
         let is_verbatim = match item.source {
@@ -177,7 +221,10 @@ impl ArchiveSink {
         self.sizes.reserve_exact(rest.len());
         progress.stage(stage, rest.len());
         self.series.compression = Arc::new(Compression::new(codec, &draft.records)?);
-        self.write(rest.map(|at| draft.item(at, &crawl.origin.recording)), || progress.step())?;
+        self.write(
+            rest.map(|at| draft.item(at, &crawl.origin.recording)),
+            || progress.step(),
+        )?;
         let files = self.series.finish()?;
         self.index.finish()?;
         for warning in self.deduper.elsewhere.take_warnings() {
@@ -223,7 +270,9 @@ impl FinishedSink {
 
     /// Whether `draft`, beside what is stored `elsewhere`, is known to give this very archive.
     pub fn is_same_as(&self, draft: &Draft, elsewhere: &Elsewhere) -> bool {
-        elsewhere.is_empty() && self.elsewhere.is_empty() && draft.records.is_copy_of(&self.draft.records)
+        elsewhere.is_empty()
+            && self.elsewhere.is_empty()
+            && draft.records.is_copy_of(&self.draft.records)
     }
 
     /// The bytes that each record of another draft would take, with the same compression and deduping.
@@ -233,12 +282,18 @@ impl FinishedSink {
         }
         let origin = &self.crawl.origin;
         let deduper = Deduper::new(&origin.store, elsewhere.clone());
-        self.scale.weigh(draft, &origin.recording, Some(&deduper), &self.compression)
+        self.scale
+            .weigh(draft, &origin.recording, Some(&deduper), &self.compression)
     }
 
     /// The bytes that each of its own records would take without deduping.
     pub fn weigh_undeduped(&self) -> io::Result<Vec<u64>> {
-        self.scale.weigh(&self.draft, &self.crawl.origin.recording, None, &self.compression)
+        self.scale.weigh(
+            &self.draft,
+            &self.crawl.origin.recording,
+            None,
+            &self.compression,
+        )
     }
 }
 

@@ -32,15 +32,17 @@ impl Finality {
     /// Whether a response that no filter can drop will also not be altered, going by its type.
     pub fn is_unalterable(self, response: &Record) -> bool {
         // A redirect keeps its place among the documents of its URL, which tells replay in which order they came.
-        let may_be_code = response.media_kind() != MediaKind::Other || response.content_type().is_empty();
+        let may_be_code =
+            response.media_kind() != MediaKind::Other || response.content_type().is_empty();
         self == Self::Everything || (!may_be_code && matches!(response.status(), Some(200..300)))
     }
 
     /// Whether a response that a page has used for `purpose` can be written now.
     fn is_final(self, response: &Record, purpose: Use) -> bool {
         // Browsers refuse to run these. Other data waits, so that the answers to a poll stay in their order.
-        let is_media =
-            ["image/", "audio/", "video/"].iter().any(|kind| essence(response.content_type()).starts_with(kind));
+        let is_media = ["image/", "audio/", "video/"]
+            .iter()
+            .any(|kind| essence(response.content_type()).starts_with(kind));
         self.is_unalterable(response) && (purpose == Use::Other || is_media)
     }
 }
@@ -62,7 +64,11 @@ struct StreamWriter {
 
 impl Stream {
     /// Gives `sink` to a new thread, which writes what is final among the responses that are sent to it.
-    pub fn start(sink: ArchiveSink, crawl: &Arc<CrawlContext>, finality: Finality) -> io::Result<(Self, Sender<Used>)> {
+    pub fn start(
+        sink: ArchiveSink,
+        crawl: &Arc<CrawlContext>,
+        finality: Finality,
+    ) -> io::Result<(Self, Sender<Used>)> {
         let (sender, receiver) = mpsc::channel();
         let is_cancelled = Arc::<AtomicBool>::default();
         let mut writer = StreamWriter {
@@ -72,21 +78,36 @@ impl Stream {
             is_cancelled: Arc::clone(&is_cancelled),
             passed: 0,
         };
-        let thread = std::thread::Builder::new().spawn(move || match writer.write_all(&receiver) {
-            Ok(()) => Ok(writer.sink),
-            // The next step to be saved then stops the run.
-            Err(fault) => Err(io::Error::other(writer.crawl.origin.note_disk_fault(fault))),
-        })?;
-        Ok((Self { thread: Some(thread), is_cancelled }, sender))
+        let thread =
+            std::thread::Builder::new().spawn(move || match writer.write_all(&receiver) {
+                Ok(()) => Ok(writer.sink),
+                // The next step to be saved then stops the run.
+                Err(fault) => Err(io::Error::other(writer.crawl.origin.note_disk_fault(fault))),
+            })?;
+        Ok((
+            Self {
+                thread: Some(thread),
+                is_cancelled,
+            },
+            sender,
+        ))
     }
 
     /// Waits until all that was sent is written, and gives the sink back. The sender must have been dropped.
     pub async fn finish(mut self) -> io::Result<ArchiveSink> {
-        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) {
+        while self
+            .thread
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+        {
             tokio::time::sleep(Duration::from_millis(5)).await;
         }
         let outcome = self.thread.take().and_then(|thread| thread.join().ok());
-        outcome.unwrap_or_else(|| Err(io::Error::other("the thread that writes the archive has failed")))
+        outcome.unwrap_or_else(|| {
+            Err(io::Error::other(
+                "the thread that writes the archive has failed",
+            ))
+        })
     }
 }
 
@@ -113,7 +134,10 @@ impl StreamWriter {
             let ids = self.final_among(used)?;
             let is_cancelled = || self.is_cancelled.load(Ordering::Relaxed);
             let ids = ids.into_iter().take_while(|_| !is_cancelled()).flatten();
-            self.sink.write(ids.map(|id| DraftItem::new(recording.record(id)?, Some(id), recording)), || {})?;
+            self.sink.write(
+                ids.map(|id| DraftItem::new(recording.record(id)?, Some(id), recording)),
+                || {},
+            )?;
             if is_cancelled() {
                 return Ok(());
             }
@@ -126,10 +150,17 @@ impl StreamWriter {
         let mut ready = Vec::new();
         if self.finality == Finality::Everything {
             let count = recording.count();
-            ready.extend((self.passed..count).map(RecordId).filter(|id| !self.sink.has_written(*id)));
+            ready.extend(
+                (self.passed..count)
+                    .map(RecordId)
+                    .filter(|id| !self.sink.has_written(*id)),
+            );
             self.passed = count;
         } else {
-            for (id, purpose) in used.into_iter().filter(|(id, _)| !self.sink.has_written(*id)) {
+            for (id, purpose) in used
+                .into_iter()
+                .filter(|(id, _)| !self.sink.has_written(*id))
+            {
                 let response = recording.record(id)?;
                 if self.finality.is_final(&response, purpose)
                     && !links_to_others(&response, recording.request(id)?.as_ref())
@@ -149,7 +180,8 @@ impl StreamWriter {
 /// Whether a response or its request names a third record, whose ID would change if that were altered.
 fn links_to_others(response: &Record, request: Option<&Record>) -> bool {
     let pair = || [response].into_iter().chain(request);
-    let mut links = pair().flat_map(|record| LINK_FIELDS.iter().flat_map(|field| record.warc.all(field)));
+    let mut links =
+        pair().flat_map(|record| LINK_FIELDS.iter().flat_map(|field| record.warc.all(field)));
     links.any(|link| pair().all(|record| record.id() != link))
 }
 
@@ -174,8 +206,17 @@ mod tests {
             (302, "image/png", Use::Other, false),
         ] {
             let head = Head::status(status).with("Content-Type", content_type);
-            let response = Record::response("http://a.test/", Default::default(), head, Default::default());
-            assert_eq!(Finality::UsedParts.is_final(&response, purpose), expect, "{status} {content_type}");
+            let response = Record::response(
+                "http://a.test/",
+                Default::default(),
+                head,
+                Default::default(),
+            );
+            assert_eq!(
+                Finality::UsedParts.is_final(&response, purpose),
+                expect,
+                "{status} {content_type}"
+            );
         }
     }
 }

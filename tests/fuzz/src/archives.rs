@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use leanwarc_archive::{
-    Blob, Catalog, Error, Head, Journal, Placement, Record, WarcWriter, decode_response, index_line, posted, read,
+    Blob, Catalog, Error, Head, Journal, Placement, Record, WarcWriter, decode_response,
+    index_line, posted, read,
 };
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
@@ -36,29 +37,53 @@ pub(crate) fn record(kind: &str, block: &[u8]) -> Vec<u8> {
 
 fn records() -> [Vec<u8>; 3] {
     let post = b"POST / HTTP/1.1\r\nContent-Type: application/json\r\n\r\n{\"a\":[true]}";
-    [record("response", MESSAGE), record("request", post), record("revisit", b"")]
+    [
+        record("response", MESSAGE),
+        record("request", post),
+        record("revisit", b""),
+    ]
 }
 
 /// Whatever is read can be written, and then reads as it did.
 fn round_trip(bytes: &[u8]) {
     let scratch = Scratch::new();
-    let (input, output, store) = (scratch.file("input", bytes), scratch.path("output"), &scratch.store);
+    let (input, output, store) = (
+        scratch.file("input", bytes),
+        scratch.path("output"),
+        &scratch.store,
+    );
     if let Ok((catalog, captures)) = Catalog::open(&input, store.clone()) {
-        (0..captures.len()).for_each(|at| assert!(!matches!(catalog.record(at), Err(Error::Staging(_)))));
+        (0..captures.len())
+            .for_each(|at| assert!(!matches!(catalog.record(at), Err(Error::Staging(_)))));
     }
     let mut contents = match read(&input, store) {
         Ok(contents) if !contents.records.is_empty() => contents,
-        outcome => return assert!(matches!(outcome, Ok(_) | Err(Error::Format { .. })), "{outcome:?}"),
+        outcome => {
+            return assert!(
+                matches!(outcome, Ok(_) | Err(Error::Format { .. })),
+                "{outcome:?}"
+            );
+        }
     };
     contents.records.resolve_revisits(None).unwrap();
     let mut writer = WarcWriter::create(&output).unwrap();
     for record in all(&contents.records) {
-        let line = index_line(&record, None, "output", writer.write(&record, store).unwrap(), store).unwrap();
+        let line = index_line(
+            &record,
+            None,
+            "output",
+            writer.write(&record, store).unwrap(),
+            store,
+        )
+        .unwrap();
         assert!(line.is_none_or(|line| !line.contains('\n')));
     }
     writer.finish().unwrap();
     let again = read(&output, store).unwrap();
-    assert_eq!((again.records.len(), again.damage.len()), (contents.records.len(), 0));
+    assert_eq!(
+        (again.records.len(), again.damage.len()),
+        (contents.records.len(), 0)
+    );
     for (before, after) in all(&contents.records).zip(all(&again.records)) {
         let heads = before.http.as_ref().map(Head::to_bytes).unwrap_or_default();
         let exact = after.as_read.unwrap();
@@ -98,8 +123,14 @@ pub const HAR: Property = Property {
             json!({"pageref": "p", "startedDateTime": "2020-01-02T04:04:05.5+01:00", "request": request, "response": response})
         };
         let contents = [
-            (200, json!({"mimeType": "text/html; charset=gbk", "text": "中"})),
-            (206, json!({"encoding": "base64", "text": "AAE=", "size": 2})),
+            (
+                200,
+                json!({"mimeType": "text/html; charset=gbk", "text": "中"}),
+            ),
+            (
+                206,
+                json!({"encoding": "base64", "text": "AAE=", "size": 2}),
+            ),
         ];
         vec![
             json!({"log": {"pages": [], "entries": contents.map(|(status, content)| entry(status, content))}})
@@ -122,12 +153,21 @@ pub const WACZ: Property = Property {
                 ("indexes/i.cdxj", LINE.as_bytes()),
                 ("pages/p.jsonl", pages),
             ] {
-                zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+                zip.start_file(
+                    name,
+                    SimpleFileOptions::default().compression_method(method),
+                )
+                .unwrap();
                 zip.write_all(bytes).unwrap();
             }
             zip.finish().unwrap().into_inner()
         };
-        [zip::CompressionMethod::Stored, zip::CompressionMethod::Deflated].map(package).into()
+        [
+            zip::CompressionMethod::Stored,
+            zip::CompressionMethod::Deflated,
+        ]
+        .map(package)
+        .into()
     },
     check: round_trip,
 };
@@ -137,10 +177,15 @@ pub const HTTP: Property = Property {
     name: "http",
     samples: || {
         let coded = |coding: &str, body: &[u8]| {
-            [format!("HTTP/1.1 200 OK\r\nContent-Encoding: {coding}\r\n\r\n").as_bytes(), body].concat()
+            [
+                format!("HTTP/1.1 200 OK\r\nContent-Encoding: {coding}\r\n\r\n").as_bytes(),
+                body,
+            ]
+            .concat()
         };
         let form = b"POST / HTTP/1.1\r\nContent-Type: multipart/form-data; boundary=B\r\n\r\n--B\r\nX: y; name=\"a\"\r\n\r\n<meta charset=gbk>\r\n--B--";
-        let json = b"POST / HTTP/1.1\r\nContent-Type: application/json\r\n\r\n{\"a\":[1,{\"a\":null}]}";
+        let json =
+            b"POST / HTTP/1.1\r\nContent-Type: application/json\r\n\r\n{\"a\":[1,{\"a\":null}]}";
         vec![
             MESSAGE.into(),
             coded("gzip", &gzip(b"hello")),
@@ -150,50 +195,99 @@ pub const HTTP: Property = Property {
         ]
     },
     check: |bytes| {
-        let (head, body) =
-            bytes.split_at(bytes.windows(4).position(|end| end == b"\r\n\r\n").map_or(bytes.len(), |at| at + 4));
+        let (head, body) = bytes.split_at(
+            bytes
+                .windows(4)
+                .position(|end| end == b"\r\n\r\n")
+                .map_or(bytes.len(), |at| at + 4),
+        );
         let (mut head, store) = (Head::parse(head), Scratch::new());
         assert!(Head::parse(&head.to_bytes()).fields.len() <= head.fields.len());
         let content_type = head.get("content-type").unwrap_or_default();
-        let _ = (leanwarc_archive::declared_charset(content_type), leanwarc_archive::meta_charset(body));
+        let _ = (
+            leanwarc_archive::declared_charset(content_type),
+            leanwarc_archive::meta_charset(body),
+        );
         assert_eq!(posted(content_type, body).is_empty(), body.is_empty());
-        let payload = decode_response(&mut head, store.store.put(body).unwrap(), &store.store).unwrap();
-        assert_eq!(head.get("content-length"), Some(&*store.store.get(payload).unwrap().len().to_string()));
+        let payload =
+            decode_response(&mut head, store.store.put(body).unwrap(), &store.store).unwrap();
+        assert_eq!(
+            head.get("content-length"),
+            Some(&*store.store.get(payload).unwrap().len().to_string())
+        );
     },
 };
 
 /// CDXJ, and the sort keys of URLs. The line that we write for a capture is one that we read.
 pub const INDEX: Property = Property {
     name: "index",
-    samples: || vec![format!("!meta\n{LINE}\n{}", LINE.replace("text/html", "warc/revisit")).into()],
+    samples: || {
+        vec![
+            format!(
+                "!meta\n{LINE}\n{}",
+                LINE.replace("text/html", "warc/revisit")
+            )
+            .into(),
+        ]
+    },
     check: |bytes| {
         let scratch = Scratch::new();
         std::fs::create_dir(scratch.path("archive")).unwrap();
         scratch.file("archive/a.warc", &records().concat());
-        let open =
-            |index: &[u8]| Catalog::open(scratch.file("index.cdxj", index).parent().unwrap(), scratch.store.clone());
-        let Ok((catalog, captures)) = open(bytes) else { return };
+        let open = |index: &[u8]| {
+            Catalog::open(
+                scratch.file("index.cdxj", index).parent().unwrap(),
+                scratch.store.clone(),
+            )
+        };
+        let Ok((catalog, captures)) = open(bytes) else {
+            return;
+        };
         for (at, capture) in captures.iter().enumerate() {
             assert!(!matches!(catalog.record(at), Err(Error::Staging(_))));
-            let record = Record::response(&capture.uri, capture.date, Head::status(200), Blob::default());
-            let line =
-                index_line(&record, None, "a.warc", Placement { offset: 0, len: 1 }, &scratch.store).unwrap().unwrap();
+            let record = Record::response(
+                &capture.uri,
+                capture.date,
+                Head::status(200),
+                Blob::default(),
+            );
+            let line = index_line(
+                &record,
+                None,
+                "a.warc",
+                Placement { offset: 0, len: 1 },
+                &scratch.store,
+            )
+            .unwrap()
+            .unwrap();
             assert_eq!(
-                Vec::from_iter(open(line.as_bytes()).unwrap().1.iter().map(|again| Some(again.uri.as_str()))),
+                Vec::from_iter(
+                    open(line.as_bytes())
+                        .unwrap()
+                        .1
+                        .iter()
+                        .map(|again| Some(again.uri.as_str()))
+                ),
                 [record.uri()]
             );
         }
     },
 };
 
-static REMAINDER: LazyLock<Vec<u8>> =
-    LazyLock::new(|| zstd::decode_all(std::fs::File::open(Path::new(STORED).join("remainder.zst")).unwrap()).unwrap());
+static REMAINDER: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    zstd::decode_all(std::fs::File::open(Path::new(STORED).join("remainder.zst")).unwrap()).unwrap()
+});
 
 /// Journals and remainders. A journal that opens takes more; a remainder that is accepted gives only original records.
 pub const STATE: Property = Property {
     name: "state",
     samples: || {
-        vec![[r#"{"test":{"version":1}}"#, "[1]", "2"].map(|line| gzip(line.as_bytes())).concat(), REMAINDER.clone()]
+        vec![
+            [r#"{"test":{"version":1}}"#, "[1]", "2"]
+                .map(|line| gzip(line.as_bytes()))
+                .concat(),
+            REMAINDER.clone(),
+        ]
     },
     check: |bytes| {
         let scratch = Scratch::new();
@@ -211,10 +305,17 @@ pub const STATE: Property = Property {
         }
         let restore = |name: &str, remainder: &[u8]| {
             let file = scratch.file("remainder", &zstd::encode_all(remainder, 1).unwrap());
-            let (warc, _) = leanwarc_pipeline::restore(STORED.as_ref(), &file, &scratch.path(name)).ok()?;
-            Some(Vec::from_iter(all(&read(&warc, &scratch.store).ok()?.records)))
+            let (warc, _) =
+                leanwarc_pipeline::restore(STORED.as_ref(), &file, &scratch.path(name)).ok()?;
+            Some(Vec::from_iter(all(&read(&warc, &scratch.store)
+                .ok()?
+                .records)))
         };
-        if let Some(records) = bytes.starts_with(b"{").then(|| restore("mangled", bytes)).flatten() {
+        if let Some(records) = bytes
+            .starts_with(b"{")
+            .then(|| restore("mangled", bytes))
+            .flatten()
+        {
             let originals = restore("whole", &REMAINDER).unwrap();
             assert!(records.iter().all(|record| originals.contains(record)));
         }

@@ -19,7 +19,9 @@ pub struct Property {
 }
 
 /// All of them.
-pub const ALL: [Property; 10] = [WARC, HAR, WACZ, HTTP, INDEX, STATE, LISTS, MARKUP, URLS, SCRIPT];
+pub const ALL: [Property; 10] = [
+    WARC, HAR, WACZ, HTTP, INDEX, STATE, LISTS, MARKUP, URLS, SCRIPT,
+];
 
 /// A folder for one input.
 struct Scratch {
@@ -30,7 +32,10 @@ struct Scratch {
 impl Scratch {
     fn new() -> Self {
         let dir = tempfile::tempdir().unwrap();
-        Self { store: leanwarc_archive::Store::create(dir.path().join("store")).unwrap(), dir }
+        Self {
+            store: leanwarc_archive::Store::create(dir.path().join("store")).unwrap(),
+            dir,
+        }
     }
 
     fn path(&self, name: &str) -> std::path::PathBuf {

@@ -15,7 +15,10 @@ fn home() -> Url {
 }
 
 fn all(samples: &[&str]) -> Vec<Vec<u8>> {
-    samples.iter().map(|sample| sample.as_bytes().into()).collect()
+    samples
+        .iter()
+        .map(|sample| sample.as_bytes().into())
+        .collect()
 }
 
 fn is_web(url: &Url) -> bool {
@@ -24,15 +27,28 @@ fn is_web(url: &Url) -> bool {
 
 /// An archive of one response.
 fn replay_of(content_type: &str, body: &[u8], scratch: &Scratch) -> Replay {
-    let block = [format!("HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\n\r\n").as_bytes(), body].concat();
+    let block = [
+        format!("HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\n\r\n").as_bytes(),
+        body,
+    ]
+    .concat();
     Replay::new(
-        Library::open(&scratch.file("a.warc", &record("response", &block)), scratch.store.clone()).unwrap(),
+        Library::open(
+            &scratch.file("a.warc", &record("response", &block)),
+            scratch.store.clone(),
+        )
+        .unwrap(),
         Settings::default(),
     )
 }
 
 fn get(url: Url, header: &str, value: &str) -> Asked {
-    Asked { url, method: "GET".into(), headers: vec![(header.into(), value.into())], body: Vec::new() }
+    Asked {
+        url,
+        method: "GET".into(),
+        headers: vec![(header.into(), value.into())],
+        body: Vec::new(),
+    }
 }
 
 /// Seed lists, cookie files and filter lists.
@@ -52,11 +68,24 @@ pub const LISTS: Property = Property {
         let text = String::from_utf8_lossy(bytes);
         let (list, count) = (SeedList::parse(&text), text.lines().count());
         assert!(list.urls.iter().all(is_web));
-        assert!(list.bad_lines.iter().all(|(number, _)| (1..=count).contains(number)));
-        assert!(Credentials::default().add_cookie_file(&text).unwrap_or_else(|line| line) <= count);
+        assert!(
+            list.bad_lines
+                .iter()
+                .all(|(number, _)| (1..=count).contains(number))
+        );
+        assert!(
+            Credentials::default()
+                .add_cookie_file(&text)
+                .unwrap_or_else(|line| line)
+                <= count
+        );
         let list = List::new("list", bytes).under_built_in();
         let (is_empty, _) = (list.summary().rules == 0, list.invalid_lines());
-        let verdict = Filters::new(vec![list], true).check(&Query { url: &home(), page: &home(), kind: "script" });
+        let verdict = Filters::new(vec![list], true).check(&Query {
+            url: &home(),
+            page: &home(),
+            kind: "script",
+        });
         assert!(!is_empty || verdict == Verdict::Allow);
     },
 };
@@ -73,7 +102,11 @@ pub const MARKUP: Property = Property {
         ])
     },
     check: |bytes| {
-        assert!(named_in_html(bytes, &home()).iter().all(|named| is_web(&named.url)));
+        assert!(
+            named_in_html(bytes, &home())
+                .iter()
+                .all(|named| is_web(&named.url))
+        );
         assert!(sitemap_urls(&String::from_utf8_lossy(bytes)).concat().len() <= bytes.len());
         let (markup, mut changed) = (Markup::scan(bytes), bytes.to_vec());
         markup.pin(&mut changed);
@@ -107,18 +140,40 @@ pub const URLS: Property = Property {
         let scratch = Scratch::new();
         let replay = replay_of("text/plain", b"hello", &scratch);
         let (text, mut index) = (String::from_utf8_lossy(bytes), UrlIndex::default());
-        let urls: Vec<_> = text.lines().filter_map(|line| home().join(line).ok()).filter(is_web).take(8).collect();
-        urls.iter().enumerate().for_each(|(at, url)| index.insert(url, at));
+        let urls: Vec<_> = text
+            .lines()
+            .filter_map(|line| home().join(line).ok())
+            .filter(is_web)
+            .take(8)
+            .collect();
+        urls.iter()
+            .enumerate()
+            .for_each(|(at, url)| index.insert(url, at));
         for (at, url) in urls.iter().enumerate() {
-            assert!(index.find(url).any(|found| found == (Closeness::Exact, &at)));
-            Callback::between(&urls[0], url).inspect(|callback| callback.rename(&mut bytes.to_vec()));
-            let asked = get(url.clone(), "range", text.lines().last().unwrap_or_default());
             assert!(
-                replay.answer_route(&asked).is_none_or(|reply| reply.status < 500)
+                index
+                    .find(url)
+                    .any(|found| found == (Closeness::Exact, &at))
+            );
+            Callback::between(&urls[0], url)
+                .inspect(|callback| callback.rename(&mut bytes.to_vec()));
+            let asked = get(
+                url.clone(),
+                "range",
+                text.lines().last().unwrap_or_default(),
+            );
+            assert!(
+                replay
+                    .answer_route(&asked)
+                    .is_none_or(|reply| reply.status < 500)
                     && replay.answer(&asked, None).status < 500
             );
         }
-        assert!(text.lines().filter_map(|line| parse_range(line, 5)).all(|range| range.is_empty() || range.end <= 5));
+        assert!(
+            text.lines()
+                .filter_map(|line| parse_range(line, 5))
+                .all(|range| range.is_empty() || range.end <= 5)
+        );
     },
 };
 
@@ -135,17 +190,26 @@ pub const SCRIPT: Property = Property {
     check: |bytes| {
         // Deep nesting is for the parser's child process, whose limits have tests of their own.
         let depths = bytes.iter().scan(0_u32, |depth, byte| {
-            *depth = (*depth + u32::from(b"([{".contains(byte))).saturating_sub(b")]}".contains(byte).into());
+            *depth = (*depth + u32::from(b"([{".contains(byte)))
+                .saturating_sub(b")]}".contains(byte).into());
             Some(*depth)
         });
         let source = Source::file(bytes.into(), encoding_rs::UTF_8);
-        let Some(outline) =
-            (depths.max() < Some(12)).then(|| Parser::InProcess.outline(&source, Goal::Script).ok()).flatten()
+        let Some(outline) = (depths.max() < Some(12))
+            .then(|| Parser::InProcess.outline(&source, Goal::Script).ok())
+            .flatten()
         else {
             return;
         };
-        let kept =
-            select(&[Script { outline: &outline, coverage: &Coverage::default() }], Margin::NONE).remove(0).unwrap();
+        let kept = select(
+            &[Script {
+                outline: &outline,
+                coverage: &Coverage::default(),
+            }],
+            Margin::NONE,
+        )
+        .remove(0)
+        .unwrap();
         // `cut` parses its own result again, and refuses if that fails. So any refusal here is a bad cut.
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
         assert!(apply(bytes, &cuts).len() <= bytes.len());

@@ -15,7 +15,11 @@ fn mangled(samples: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
             }
             1..=3 => Vec::new(),
             4 => b"18446744073709551615".into(),
-            5 | 6 => other[random.usize(..other.len())..].iter().take(random.usize(..60)).copied().collect(),
+            5 | 6 => other[random.usize(..other.len())..]
+                .iter()
+                .take(random.usize(..60))
+                .copied()
+                .collect(),
             7 => vec![random.u8(..)],
             _ => Vec::from_iter(random.choice(*b"\r\n\"',;:<>{}()/%# 09\0\xff")),
         };
@@ -28,7 +32,11 @@ fn mangled(samples: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
 fn every_property_holds() {
     for property in leanwarc_fuzz::ALL {
         let (samples, mut random) = ((property.samples)(), Rng::with_seed(1));
-        for bytes in samples.iter().cloned().chain((0..400).map(|_| mangled(&samples, &mut random))) {
+        for bytes in samples
+            .iter()
+            .cloned()
+            .chain((0..400).map(|_| mangled(&samples, &mut random)))
+        {
             let holds = std::panic::catch_unwind(|| (property.check)(&bytes)).is_ok();
             assert!(holds, "{}: {}", property.name, bytes.escape_ascii());
         }

@@ -23,10 +23,15 @@ pub(crate) enum Zone {
 
 /// Whether an address is of this machine, of its network, or otherwise not on the internet.
 fn is_private(address: IpAddr) -> bool {
-    let embedded = |high: u16, low: u16| is_private(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into());
+    let embedded = |high: u16, low: u16| {
+        is_private(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
+    };
     match address.to_canonical() {
         IpAddr::V4(v4) => {
-            let is_reserved = matches!(v4.octets(), [0 | 224.., ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+            let is_reserved = matches!(
+                v4.octets(),
+                [0 | 224.., ..] | [192, 0, 0, _] | [198, 18 | 19, ..]
+            );
             let is_shared = matches!(v4.octets(), [100, 64..128, ..]);
             v4.is_loopback() || v4.is_private() || v4.is_link_local() || is_reserved || is_shared
         }
@@ -43,7 +48,8 @@ fn is_localhost(name: &str) -> bool {
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
-    url.domain().is_some_and(is_localhost) || literal(url).is_some_and(|address| address.is_loopback())
+    url.domain().is_some_and(is_localhost)
+        || literal(url).is_some_and(|address| address.is_loopback())
 }
 
 fn literal(url: &Url) -> Option<IpAddr> {
@@ -57,8 +63,13 @@ fn literal(url: &Url) -> Option<IpAddr> {
 async fn lookup(resolver: &Resolver, name: &str) -> io::Result<Vec<IpAddr>> {
     match resolver(name) {
         Some(addresses) => Ok(addresses),
-        None if is_localhost(name) => Ok(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]),
-        None => Ok(tokio::net::lookup_host((name, 0)).await?.map(|socket| socket.ip()).collect()),
+        None if is_localhost(name) => {
+            Ok(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()])
+        }
+        None => Ok(tokio::net::lookup_host((name, 0))
+            .await?
+            .map(|socket| socket.ip())
+            .collect()),
     }
 }
 
@@ -70,12 +81,23 @@ pub(crate) struct Zones {
 
 impl Zones {
     pub fn new(resolver: Resolver) -> Self {
-        Self { resolver, known: Mutex::default() }
+        Self {
+            resolver,
+            known: Mutex::default(),
+        }
     }
 
     pub fn known(&self, url: &Url) -> Option<Zone> {
-        let of_address = |address| if is_private(address) { Zone::Private } else { Zone::Public };
-        literal(url).map(of_address).or_else(|| self.known.lock().get(url.domain()?).copied())
+        let of_address = |address| {
+            if is_private(address) {
+                Zone::Private
+            } else {
+                Zone::Public
+            }
+        };
+        literal(url)
+            .map(of_address)
+            .or_else(|| self.known.lock().get(url.domain()?).copied())
     }
 
     /// Behind a proxy, this machine may be unable to resolve public names.
@@ -84,8 +106,14 @@ impl Zones {
             return Ok(zone);
         }
         let name = url.domain().unwrap_or_default();
-        let addresses = lookup(&self.resolver, name).await.or_else(|fault| is_proxied.then(Vec::new).ok_or(fault))?;
-        let zone = match addresses.iter().filter(|address| is_private(**address)).count() {
+        let addresses = lookup(&self.resolver, name)
+            .await
+            .or_else(|fault| is_proxied.then(Vec::new).ok_or(fault))?;
+        let zone = match addresses
+            .iter()
+            .filter(|address| is_private(**address))
+            .count()
+        {
             0 => Zone::Public,
             count if count == addresses.len() => Zone::Private,
             _ => Zone::Mixed,
@@ -116,7 +144,11 @@ impl Resolve for Fence {
             if addresses.is_empty() {
                 return Err(Fenced.into());
             }
-            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
+            Ok(Box::new(
+                addresses
+                    .into_iter()
+                    .map(|address| SocketAddr::new(address, 0)),
+            ) as Addrs)
         })
     }
 }
@@ -128,14 +160,21 @@ mod tests {
     #[test]
     fn each_spelling_of_a_private_address_is_known() {
         let zone = |host: &&str| {
-            Zones::new(crate::Network::default().resolver).known(&format!("http://{host}/").parse().unwrap())
+            Zones::new(crate::Network::default().resolver)
+                .known(&format!("http://{host}/").parse().unwrap())
         };
         let private = "127.0.0.1 0x7f.1 2130706433 0.0.0.0 10.1.2.3 172.31.0.1 192.168.0.1 169.254.1.1 100.64.0.1 224.0.0.1 \
                        [::1] [::] [fe80::1] [fd00::1] [::ffff:10.0.0.1] [64:ff9b::7f00:1] [2002:c0a8:1::]";
         for host in private.split(' ') {
             assert_eq!(zone(&host), Some(Zone::Private), "{host}");
         }
-        for host in ["203.0.113.5", "172.32.0.1", "100.128.0.1", "[2001:db8::1]", "[::ffff:203.0.113.5]"] {
+        for host in [
+            "203.0.113.5",
+            "172.32.0.1",
+            "100.128.0.1",
+            "[2001:db8::1]",
+            "[::ffff:203.0.113.5]",
+        ] {
             assert_eq!(zone(&host), Some(Zone::Public), "{host}");
         }
     }

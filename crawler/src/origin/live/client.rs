@@ -112,7 +112,11 @@ impl Client {
             reason = "the other provider adds only post-quantum key exchange, and minutes of C to each build"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let build = |route| builder(&network, route).and_then(ClientBuilder::build).map_err(io::Error::other);
+        let build = |route| {
+            builder(&network, route)
+                .and_then(ClientBuilder::build)
+                .map_err(io::Error::other)
+        };
         Ok(Self {
             proxied: build(Route::Proxied)?,
             public: build(Route::Public)?,
@@ -134,7 +138,11 @@ impl Client {
     }
 
     async fn zone(&self, url: &Url) -> io::Result<Zone> {
-        if self.network.allows_private { Ok(Zone::Public) } else { self.zones.find(url, self.is_proxied(url)).await }
+        if self.network.allows_private {
+            Ok(Zone::Public)
+        } else {
+            self.zones.find(url, self.is_proxied(url)).await
+        }
     }
 
     /// Whether a host that has been asked for is a private one.
@@ -145,7 +153,8 @@ impl Client {
     /// Why a public page may not have `url`, as far as is known.
     pub fn refusal(&self, url: &Url) -> Option<String> {
         // We cannot choose among the addresses of a host for a proxy.
-        let is_closed = self.is_private(url) || (self.zones.known(url) == Some(Zone::Mixed) && self.is_proxied(url));
+        let is_closed = self.is_private(url)
+            || (self.zones.known(url) == Some(Zone::Mixed) && self.is_proxied(url));
         (is_closed && !self.network.allows_private).then(|| PRIVATE.into())
     }
 
@@ -157,17 +166,27 @@ impl Client {
     /// The head of a request, but for what the user adds.
     pub fn head(&self, url: &Url, method: &str, headers: &[(String, String)]) -> Head {
         let mut head = Head::request(method, url).with("User-Agent", &self.user_agent);
-        let forwarded = headers.iter().filter(|(name, _)| !NOT_FORWARDED.contains(&name.to_ascii_lowercase().as_str()));
+        let forwarded = headers
+            .iter()
+            .filter(|(name, _)| !NOT_FORWARDED.contains(&name.to_ascii_lowercase().as_str()));
         forwarded.for_each(|(name, value)| head.push(name, value));
         head.with("Accept-Encoding", "gzip, deflate, br, zstd")
     }
 
     /// The response record and its request record, of the last try. The inner error is why there is none.
-    pub async fn fetch(&self, download: Download<'_>, store: &Store) -> io::Result<Result<[Record; 2], String>> {
+    pub async fn fetch(
+        &self,
+        download: Download<'_>,
+        store: &Store,
+    ) -> io::Result<Result<[Record; 2], String>> {
         let host = self.hosts.of(download.url);
         // A dead tracker with a new URL for each click would hold up every step of exploring.
         let is_hopeless = download.outgoing.urgency == Urgency::Foreign && host.is_down();
-        let tries = if matches!(download.head.method(), "GET" | "HEAD") && !is_hopeless { download.retries } else { 0 };
+        let tries = if matches!(download.head.method(), "GET" | "HEAD") && !is_hopeless {
+            download.retries
+        } else {
+            0
+        };
         let mut left = tries;
         let mut backoff = FIRST_BACKOFF;
         let mut stall = None;
@@ -180,11 +199,16 @@ impl Client {
             let outcome = self.attempt(download, left == 0, &mut stall, store).await;
             stall = Some(Arc::clone(download.stalls));
             let cause = match outcome {
-                Ok(records) if !matches!(records[0].status(), Some(408 | 429 | 500 | 502..=504)) => {
+                Ok(records)
+                    if !matches!(records[0].status(), Some(408 | 429 | 500 | 502..=504)) =>
+                {
                     return Ok(Ok(records));
                 }
                 Ok(records) => {
-                    format!("the server answers {}", answered.insert(records)[0].status().unwrap_or_default())
+                    format!(
+                        "the server answers {}",
+                        answered.insert(records)[0].status().unwrap_or_default()
+                    )
                 }
                 Err(Fault::Passing(cause)) => cause,
                 Err(Fault::Slow(cause)) => {
@@ -212,16 +236,32 @@ impl Client {
 
     async fn attempt(
         &self,
-        Download { url, head, outgoing, is_trusted, stalls, .. }: Download<'_>,
+        Download {
+            url,
+            head,
+            outgoing,
+            is_trusted,
+            stalls,
+            ..
+        }: Download<'_>,
         keeps_pieces: bool,
         stall: &mut Option<Stall>,
         store: &Store,
     ) -> Result<[Record; 2], Fault> {
-        if self.network.only.as_ref().is_some_and(|server| *server != url.origin()) {
+        if self
+            .network
+            .only
+            .as_ref()
+            .is_some_and(|server| *server != url.origin())
+        {
             return Err(Fault::Lasting("it would leave the replay server".into()));
         }
         let zone = self.zone(url).await.map_err(|fault| {
-            let kind = if fault.to_string().contains("Temporary") { Fault::Passing } else { Fault::Lasting };
+            let kind = if fault.to_string().contains("Temporary") {
+                Fault::Passing
+            } else {
+                Fault::Lasting
+            };
             kind(format!("its host name does not resolve ({fault})"))
         })?;
         if !is_trusted && let Some(refusal) = self.refusal(url) {
@@ -235,20 +275,43 @@ impl Client {
 
         let host = self.hosts.of(url);
         let queued = Arc::clone(stalls);
-        let patience = if outgoing.urgency == Urgency::Foreign { FOREIGN_PATIENCE } else { PATIENCE };
-        let patience = self.network.time_left().map_or(patience, |left| patience.min(left + FOREIGN_PATIENCE));
-        let slot = host.admit(outgoing.urgency == Urgency::Page, patience).await.map_err(|pause| {
-            Fault::Lasting(format!("its host has asked to be left alone for another {} s", pause.as_secs()))
-        })?;
+        let patience = if outgoing.urgency == Urgency::Foreign {
+            FOREIGN_PATIENCE
+        } else {
+            PATIENCE
+        };
+        let patience = self
+            .network
+            .time_left()
+            .map_or(patience, |left| patience.min(left + FOREIGN_PATIENCE));
+        let slot = host
+            .admit(outgoing.urgency == Urgency::Page, patience)
+            .await
+            .map_err(|pause| {
+                Fault::Lasting(format!(
+                    "its host has asked to be left alone for another {} s",
+                    pause.as_secs()
+                ))
+            })?;
         drop(queued);
-        let transfer = Transfer { client, route, network: &self.network, store, url, head, outgoing, keeps_pieces };
+        let transfer = Transfer {
+            client,
+            route,
+            network: &self.network,
+            store,
+            url,
+            head,
+            outgoing,
+            keeps_pieces,
+        };
         let mut slot = Some(slot);
         let release = async {
             sleep(SLOT_TIME).await;
             (slot, *stall) = (None, None);
             pending().await
         };
-        let records = tokio::select! { outcome = transfer.run() => outcome, never = release => never }?;
+        let records =
+            tokio::select! { outcome = transfer.run() => outcome, never = release => never }?;
         match records[0].status() {
             Some(429 | 503) => host.back_off(records[0].header("retry-after")),
             _ if records[0].is_server_failure() => {}

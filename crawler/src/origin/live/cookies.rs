@@ -10,8 +10,12 @@ pub type Cookie = (Url, String);
 
 /// The cookies that a response sets.
 pub fn cookies_set_by(response: &Record) -> Vec<Cookie> {
-    let Some((url, http)) = response.url().zip(response.http.as_ref()) else { return Vec::new() };
-    http.all("set-cookie").map(|header| (url.clone(), header.into())).collect()
+    let Some((url, http)) = response.url().zip(response.http.as_ref()) else {
+        return Vec::new();
+    };
+    http.all("set-cookie")
+        .map(|header| (url.clone(), header.into()))
+        .collect()
 }
 
 #[derive(Default)]
@@ -28,13 +32,19 @@ impl Jar {
     }
 
     pub fn take_from(&self, response: &Record) {
-        cookies_set_by(response).iter().for_each(|(url, header)| _ = self.set(header, url));
+        cookies_set_by(response)
+            .iter()
+            .for_each(|(url, header)| _ = self.set(header, url));
     }
 
     /// Each as `name=value`.
     pub fn pairs(&self, url: &Url) -> Vec<String> {
-        let mut pairs: Vec<_> =
-            self.0.lock().get_request_values(url).map(|(name, value)| format!("{name}={value}")).collect();
+        let mut pairs: Vec<_> = self
+            .0
+            .lock()
+            .get_request_values(url)
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect();
         pairs.sort();
         pairs
     }

@@ -9,7 +9,9 @@ const POLL: Duration = Duration::from_millis(200);
 
 /// The free bytes of the file system that holds `folder`, if it tells.
 pub fn free_space(folder: &Path) -> Option<u64> {
-    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let disk = rustix::fs::statvfs(folder)
+        .ok()
+        .filter(|disk| disk.f_blocks > 0)?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
@@ -30,7 +32,11 @@ impl Default for DiskSpaceGuard {
 impl DiskSpaceGuard {
     /// `free` gives the free bytes.
     pub fn new(minimum: u64, free: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
-        Self { minimum, free: Arc::new(free), awaited: Arc::default() }
+        Self {
+            minimum,
+            free: Arc::new(free),
+            awaited: Arc::default(),
+        }
     }
 
     /// On the file system of `folder`. One that does not tell its free space counts as having enough.
@@ -40,7 +46,8 @@ impl DiskSpaceGuard {
 
     /// The free bytes that there are and that are waited for, if a request is waiting.
     pub fn shortage(&self) -> Option<(u64, u64)> {
-        Some(((self.free)(), self.awaited.load(Ordering::Relaxed))).filter(|(free, awaited)| free < awaited)
+        Some(((self.free)(), self.awaited.load(Ordering::Relaxed)))
+            .filter(|(free, awaited)| free < awaited)
     }
 
     pub(crate) fn is_critical(&self) -> bool {
@@ -54,6 +61,8 @@ impl DiskSpaceGuard {
             self.awaited.fetch_max(needed, Ordering::Relaxed);
             tokio::time::sleep(POLL).await;
         }
-        let _ = self.awaited.compare_exchange(needed, 0, Ordering::Relaxed, Ordering::Relaxed);
+        let _ = self
+            .awaited
+            .compare_exchange(needed, 0, Ordering::Relaxed, Ordering::Relaxed);
     }
 }

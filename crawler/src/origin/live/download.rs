@@ -12,12 +12,34 @@ use crate::origin::live::outgoing::{Outgoing, Urgency};
 use crate::origin::request::{MAX_REDIRECTS, redirect_of};
 
 async fn get(url: &Url, store: &Store) -> io::Result<Record> {
-    let client = Client::new(&ClientProfile::for_browser(""), Network { allows_private: true, ..Network::default() })?;
+    let client = Client::new(
+        &ClientProfile::for_browser(""),
+        Network {
+            allows_private: true,
+            ..Network::default()
+        },
+    )?;
     let head = client.head(url, "GET", &[]);
     let stalls = Stall::default();
-    let outgoing = Outgoing { headers: &[], body: &[], urgency: Urgency::Foreign, as_linked: None };
-    let download = Download { url, head: &head, outgoing, is_trusted: true, retries: 1, stalls: &stalls };
-    client.fetch(download, store).await?.map(|[response, _]| response).map_err(io::Error::other)
+    let outgoing = Outgoing {
+        headers: &[],
+        body: &[],
+        urgency: Urgency::Foreign,
+        as_linked: None,
+    };
+    let download = Download {
+        url,
+        head: &head,
+        outgoing,
+        is_trusted: true,
+        retries: 1,
+        stalls: &stalls,
+    };
+    client
+        .fetch(download, store)
+        .await?
+        .map(|[response, _]| response)
+        .map_err(io::Error::other)
 }
 
 /// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
@@ -26,17 +48,26 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
     for _ in 0..=MAX_REDIRECTS {
         let response = get(&url, store).await?;
         let is_whole = !response.is_truncated() && !response.is_coded();
-        match (redirect_of(&response, &url), response.status().unwrap_or_default()) {
+        match (
+            redirect_of(&response, &url),
+            response.status().unwrap_or_default(),
+        ) {
             (Some(next), _) => url = next,
             (None, 200) if is_whole => return store.get(response.payload),
             (None, 200) => return Err(io::Error::other("the download broke off")),
             (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
         }
     }
-    Err(io::Error::other(format!("it redirects more than {MAX_REDIRECTS} times")))
+    Err(io::Error::other(format!(
+        "it redirects more than {MAX_REDIRECTS} times"
+    )))
 }
 
 /// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.
 pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
-    Ok(get(url, store).await?.header("server").unwrap_or_default().into())
+    Ok(get(url, store)
+        .await?
+        .header("server")
+        .unwrap_or_default()
+        .into())
 }

@@ -35,7 +35,11 @@ pub(crate) struct Host {
 impl Host {
     /// Waits for a request's turn. If the host wants to be left alone for longer than `patience`, the
     /// error is for how long.
-    pub async fn admit(&self, is_page: bool, patience: Duration) -> Result<Option<OwnedSemaphorePermit>, Duration> {
+    pub async fn admit(
+        &self,
+        is_page: bool,
+        patience: Duration,
+    ) -> Result<Option<OwnedSemaphorePermit>, Duration> {
         let give_up = Instant::now() + patience;
         loop {
             let slot = Arc::clone(&self.slots).acquire_owned().await.ok();
@@ -45,7 +49,11 @@ impl Host {
                 if pace.paused_until > give_up.max(now) {
                     return Err(pace.paused_until - now);
                 }
-                let next_page = if is_page { pace.last_page.map(|last| last + pace.delay) } else { None };
+                let next_page = if is_page {
+                    pace.last_page.map(|last| last + pace.delay)
+                } else {
+                    None
+                };
                 let turn = pace.paused_until.max(next_page.unwrap_or(now));
                 if turn <= now {
                     pace.last_page = if is_page { Some(now) } else { pace.last_page };
@@ -61,7 +69,14 @@ impl Host {
     /// Leaves the host alone for as long as its `Retry-After` says, or else for longer each time.
     pub fn back_off(&self, retry_after: Option<&str>) {
         let stated = retry_after.and_then(|text| {
-            let until = || Some(http_date(text)?.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+            let until = || {
+                Some(
+                    http_date(text)?
+                        .duration_since(Timestamp::now())
+                        .try_into()
+                        .unwrap_or_default(),
+                )
+            };
             text.parse().ok().map(Duration::from_secs).or_else(until)
         });
         let mut pace = self.pace.lock();
@@ -69,7 +84,9 @@ impl Host {
         let guessed = (FIRST_PAUSE * (1 << pace.strikes.min(8))).min(LONGEST_GUESSED_PAUSE);
         // Requests that were under way together are one strike.
         pace.strikes += u32::from(pace.paused_until <= now);
-        pace.paused_until = pace.paused_until.max(now + stated.unwrap_or(guessed).min(LONGEST_STATED_PAUSE));
+        pace.paused_until = pace
+            .paused_until
+            .max(now + stated.unwrap_or(guessed).min(LONGEST_STATED_PAUSE));
     }
 
     pub fn recover(&self) {
@@ -99,14 +116,26 @@ pub(crate) struct Hosts {
 
 impl Hosts {
     pub fn new(concurrency: usize, delay: Duration) -> Self {
-        Self { concurrency: concurrency.clamp(1, Semaphore::MAX_PERMITS), delay, known: Mutex::default() }
+        Self {
+            concurrency: concurrency.clamp(1, Semaphore::MAX_PERMITS),
+            delay,
+            known: Mutex::default(),
+        }
     }
 
     pub fn of(&self, url: &Url) -> Arc<Host> {
         let new = || {
-            let pace =
-                Pace { delay: self.delay, last_page: None, paused_until: Instant::now(), strikes: 0, is_down: false };
-            Arc::new(Host { slots: Arc::new(Semaphore::new(self.concurrency)), pace: Mutex::new(pace) })
+            let pace = Pace {
+                delay: self.delay,
+                last_page: None,
+                paused_until: Instant::now(),
+                strikes: 0,
+                is_down: false,
+            };
+            Arc::new(Host {
+                slots: Arc::new(Semaphore::new(self.concurrency)),
+                pace: Mutex::new(pace),
+            })
         };
         Arc::clone(self.known.lock().entry(site_of(url)).or_insert_with(new))
     }

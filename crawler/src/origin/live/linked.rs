@@ -10,16 +10,23 @@ use url::Url;
 
 use crate::origin::live::client::{Client, Download};
 
-const PAGE_ENDINGS: [&str; 12] =
-    ["action", "asp", "aspx", "cfm", "cgi", "do", "htm", "html", "jsp", "php", "shtml", "xhtml"];
+const PAGE_ENDINGS: [&str; 12] = [
+    "action", "asp", "aspx", "cfm", "cgi", "do", "htm", "html", "jsp", "php", "shtml", "xhtml",
+];
 const DOWNLOAD_WORDS: [&str; 4] = ["attachment", "download", "export", "getfile"];
 
 type Outcome = Result<[Record; 2], String>;
 
 fn looks_like_download(url: &Url) -> bool {
     let target = url[url::Position::BeforePath..].to_ascii_lowercase();
-    let file = url.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    file.rsplit_once('.').is_some_and(|(_, ending)| !PAGE_ENDINGS.contains(&ending))
+    let file = url
+        .path()
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    file.rsplit_once('.')
+        .is_some_and(|(_, ending)| !PAGE_ENDINGS.contains(&ending))
         || DOWNLOAD_WORDS.iter().any(|word| target.contains(word))
 }
 
@@ -46,23 +53,35 @@ pub(super) async fn fetch_linked(
     store: &Store,
 ) -> io::Result<Outcome> {
     let head = client.head(download.url, "GET", linked);
-    let as_linked = Download { head: &head, ..download };
+    let as_linked = Download {
+        head: &head,
+        ..download
+    };
     if looks_like_download(download.url) {
         let with = client.fetch(as_linked, store).await?;
         if !with.as_ref().is_ok_and(|[response, _]| is_page(response)) {
             return Ok(with);
         }
         let without = client.fetch(download, store).await?;
-        return Ok(if without.as_ref().is_ok_and(|[response, _]| response.status() < Some(400)) {
-            without
-        } else {
-            with
-        });
+        return Ok(
+            if without
+                .as_ref()
+                .is_ok_and(|[response, _]| response.status() < Some(400))
+            {
+                without
+            } else {
+                with
+            },
+        );
     }
     let without = match client.fetch(download, store).await? {
-        Ok(records) if matches!(records[0].status(), Some(300..=303 | 307 | 308 | 400..=419)) => records,
+        Ok(records) if matches!(records[0].status(), Some(300..=303 | 307 | 308 | 400..=419)) => {
+            records
+        }
         outcome => return Ok(outcome),
     };
     let with = client.fetch(as_linked, store).await?.ok();
-    Ok(Ok(with.filter(|[with, _]| is_better(with, &without[0])).unwrap_or(without)))
+    Ok(Ok(with
+        .filter(|[with, _]| is_better(with, &without[0]))
+        .unwrap_or(without)))
 }

@@ -36,7 +36,10 @@ const FAILURE_MEMORY: Duration = Duration::from_secs(60);
 #[serde(rename_all = "kebab-case")]
 enum Line {
     /// A response and its request, and the page that they were for.
-    Fetched { records: Box<[Record; 2]>, page: Url },
+    Fetched {
+        records: Box<[Record; 2]>,
+        page: Url,
+    },
     /// The server has said that a response still holds.
     Confirmed { record: RecordId, date: Timestamp },
 }
@@ -86,11 +89,23 @@ pub(crate) struct Recorder {
 impl Recorder {
     pub fn new(client: Client) -> Self {
         let (journal, confirmed, turns, pages) = Default::default();
-        Self { client, bytes: AtomicU64::new(0), journal, confirmed, turns, pages }
+        Self {
+            client,
+            bytes: AtomicU64::new(0),
+            journal,
+            confirmed,
+            turns,
+            pages,
+        }
     }
 
     /// Takes up what the journal at `path` holds, as far as `store` has its bodies, and adds to it from now on.
-    pub fn keep_journal(&self, path: &Path, recording: &Recording, store: &Store) -> io::Result<()> {
+    pub fn keep_journal(
+        &self,
+        path: &Path,
+        recording: &Recording,
+        store: &Store,
+    ) -> io::Result<()> {
         let take = |line| {
             if let Line::Fetched { records, .. } = &line
                 && !(store.has(records[0].payload)? && store.has(records[1].payload)?)
@@ -107,10 +122,13 @@ impl Recorder {
     /// Under one lock, so that the journal has the order of the recording.
     fn enter(&self, line: Line, recording: &Recording) -> io::Result<RecordId> {
         let mut journal = self.journal.lock();
-        journal.iter_mut().try_for_each(|journal| journal.append(&line))?;
+        journal
+            .iter_mut()
+            .try_for_each(|journal| journal.append(&line))?;
         match line {
             Line::Fetched { records, page } => {
-                self.bytes.fetch_add(records[0].payload.len, Ordering::Relaxed);
+                self.bytes
+                    .fetch_add(records[0].payload.len, Ordering::Relaxed);
                 recording.add(&records, &page)
             }
             Line::Confirmed { record, date } => {
@@ -149,7 +167,9 @@ impl Recorder {
     ) -> io::Result<Result<RecordId, String>> {
         let key = format!("{} {}", wanted.request.method, wanted.request.url);
         let turn = Arc::clone(self.turns.lock().entry(key.clone()).or_default());
-        let outcome = self.answer_in_turn(&turn, wanted, outgoing, recording, store).await;
+        let outcome = self
+            .answer_in_turn(&turn, wanted, outgoing, recording, store)
+            .await;
         // The map and this call are then its only holders, and it has no failure to remember.
         let mut turns = self.turns.lock();
         if Arc::strong_count(&turn) == 2 && turn.try_lock().is_ok_and(|failure| failure.is_none()) {
@@ -171,7 +191,8 @@ impl Recorder {
         let _open = requests.open.read().await;
         let mut failure = {
             // Another page may be trying for a script that this one needs too.
-            let _stall = (wanted.request.kind == Kind::Script).then(|| Arc::clone(&requests.stalls));
+            let _stall =
+                (wanted.request.kind == Kind::Script).then(|| Arc::clone(&requests.stalls));
             turn.lock().await
         };
         self.client.locate(url).await;
@@ -180,27 +201,48 @@ impl Recorder {
         {
             return Ok(Err(refusal));
         }
-        let mut head = self.client.head(url, wanted.request.method, outgoing.headers);
+        let mut head = self
+            .client
+            .head(url, wanted.request.method, outgoing.headers);
         let cached = match recording.own(wanted)? {
             Some(id) => Cached::Fresh(id),
             None => self.cached(wanted, &head, recording)?,
         };
         let (last, stale) = match cached {
-            Cached::Fresh(id) if self.asks_again(id, wanted, &head, outgoing, recording)? => (Some(id), None),
+            Cached::Fresh(id) if self.asks_again(id, wanted, &head, outgoing, recording)? => {
+                (Some(id), None)
+            }
             Cached::Fresh(id) => return Ok(Ok(id)),
             Cached::Stale(id) => (None, Some(id)),
             Cached::Absent => (None, None),
         };
-        let recent =
-            failure.as_ref().filter(|(at, _)| at.elapsed() < FAILURE_MEMORY && outgoing.urgency != Urgency::Page);
-        let known = requests.failures.lock().get(url).or(recent.map(|(_, cause)| cause)).cloned();
+        let recent = failure
+            .as_ref()
+            .filter(|(at, _)| at.elapsed() < FAILURE_MEMORY && outgoing.urgency != Urgency::Page);
+        let known = requests
+            .failures
+            .lock()
+            .get(url)
+            .or(recent.map(|(_, cause)| cause))
+            .cloned();
 
         if let Some(id) = stale {
-            head.fields.extend(cache::conditions(&recording.record(id)?));
+            head.fields
+                .extend(cache::conditions(&recording.record(id)?));
         }
-        let retries = if failure.is_some() { 0 } else { self.client.network.retries };
-        let download =
-            Download { url, head: &head, outgoing, is_trusted: wanted.is_trusted, retries, stalls: &requests.stalls };
+        let retries = if failure.is_some() {
+            0
+        } else {
+            self.client.network.retries
+        };
+        let download = Download {
+            url,
+            head: &head,
+            outgoing,
+            is_trusted: wanted.is_trusted,
+            retries,
+            stalls: &requests.stalls,
+        };
         let outcome = match known {
             Some(cause) => Err(cause),
             None => {
@@ -208,15 +250,24 @@ impl Recorder {
                     Some(headers) => fetch_linked(&self.client, download, headers, store).await?,
                     None => self.client.fetch(download, store).await?,
                 };
-                *failure = outcome.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
+                *failure = outcome
+                    .as_ref()
+                    .err()
+                    .map(|cause| (Instant::now(), cause.clone()));
                 outcome
             }
         };
         let line = match (outcome, stale) {
             (Ok([response, _]), Some(record)) if response.status() == Some(304) => {
-                Line::Confirmed { record, date: Timestamp::now() }
+                Line::Confirmed {
+                    record,
+                    date: Timestamp::now(),
+                }
             }
-            (Ok(records), _) => Line::Fetched { records: records.into(), page: wanted.page.url.clone() },
+            (Ok(records), _) => Line::Fetched {
+                records: records.into(),
+                page: wanted.page.url.clone(),
+            },
             (Err(cause), _) => {
                 requests.failures.lock().insert(url.clone(), cause.clone());
                 return Ok(last.ok_or(cause));
@@ -227,7 +278,12 @@ impl Recorder {
 
     /// When the server last gave or confirmed a response.
     fn checked(&self, id: RecordId, response: &Record) -> Timestamp {
-        self.confirmed.lock().get(&id).copied().or(response.date()).unwrap_or_default()
+        self.confirmed
+            .lock()
+            .get(&id)
+            .copied()
+            .or(response.date())
+            .unwrap_or_default()
     }
 
     /// Whether a request goes to the server though `last` would answer it, because this visit has had that already
@@ -241,21 +297,40 @@ impl Recorder {
         recording: &Recording,
     ) -> io::Result<bool> {
         // A request for a range wants a further piece of the body that it has had.
-        let is_for_piece = outgoing.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("range"));
+        let is_for_piece = outgoing
+            .headers
+            .iter()
+            .any(|(name, _)| name.eq_ignore_ascii_case("range"));
         if is_for_piece || !wanted.had.contains(&last) || wanted.had.len() >= MAX_TURNS {
             return Ok(false);
         }
         let response = recording.record(last)?;
         let request = recording.record(RecordId(last.0 + 1))?;
-        let bodies = wanted.had.iter().map(|id| Ok(recording.record(*id)?.payload)).collect::<io::Result<Vec<_>>>()?;
-        let same = bodies.iter().rev().take_while(|body| **body == response.payload);
+        let bodies = wanted
+            .had
+            .iter()
+            .map(|id| Ok(recording.record(*id)?.payload))
+            .collect::<io::Result<Vec<_>>>()?;
+        let same = bodies
+            .iter()
+            .rev()
+            .take_while(|body| **body == response.payload);
         if response.is_truncated() || same.count() >= MAX_SAME_ANSWERS {
             return Ok(false);
         }
-        let (_, head) = self.client.network.credentials.apply(wanted.request.url, head.clone());
-        let is_cached = request.http.as_ref().is_some_and(|then| cache::answers_repeat(&response, then, &head));
+        let (_, head) = self
+            .client
+            .network
+            .credentials
+            .apply(wanted.request.url, head.clone());
+        let is_cached = request
+            .http
+            .as_ref()
+            .is_some_and(|then| cache::answers_repeat(&response, then, &head));
         // Replay would not find an answer that came much later than the last. A reload always asks the server.
-        let age = Timestamp::now().duration_since(self.checked(last, &response)).as_millis();
+        let age = Timestamp::now()
+            .duration_since(self.checked(last, &response))
+            .as_millis();
         Ok(outgoing.urgency == Urgency::Page || (!is_cached && age < i128::from(MAX_TURN_GAP / 2)))
     }
 
@@ -264,21 +339,35 @@ impl Recorder {
         let url = wanted.request.url;
         let mut stale = Cached::Absent;
         let (_, head) = self.client.network.credentials.apply(url, head.clone());
-        let ids = if wanted.request.method == "GET" { recording.find_exact(url)? } else { Vec::new() };
+        let ids = if wanted.request.method == "GET" {
+            recording.find_exact(url)?
+        } else {
+            Vec::new()
+        };
         // What may not be cached has a response for each page.
-        for id in ids[ids.len().saturating_sub(MAX_VERSIONS)..].iter().copied().filter(|id| !wanted.passed.contains(id))
+        for id in ids[ids.len().saturating_sub(MAX_VERSIONS)..]
+            .iter()
+            .copied()
+            .filter(|id| !wanted.passed.contains(id))
         {
             let response = recording.record(id)?;
             let request = recording.record(RecordId(id.0 + 1))?;
             match response.warc.get("WARC-Truncated") {
                 Some("disconnect") => continue,
                 // It would run into the same limit again.
-                Some(_) if response.payload.len > 0 || response.header("x-orig-content-length").is_some() => {
+                Some(_)
+                    if response.payload.len > 0
+                        || response.header("x-orig-content-length").is_some() =>
+                {
                     return Ok(Cached::Fresh(id));
                 }
                 _ => {}
             }
-            let Some(lifetime) = request.http.as_ref().and_then(|then| cache::lifetime(&response, then, &head)) else {
+            let Some(lifetime) = request
+                .http
+                .as_ref()
+                .and_then(|then| cache::lifetime(&response, then, &head))
+            else {
                 continue;
             };
             if !wanted.is_variant(&response, &request) {

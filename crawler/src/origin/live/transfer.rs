@@ -89,28 +89,42 @@ impl Transfer<'_> {
     /// The response record and its request record.
     pub async fn run(&self) -> Result<[Record; 2], Fault> {
         let (sent, recorded) = self.network.credentials.apply(self.url, self.head.clone());
-        let date = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
+        let date =
+            Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
         let mut response = self.send(&sent).await?;
         let mut head = received_head(&response);
         self.network.credentials.renew(self.url, &mut head);
-        let address = if self.route == Route::Proxied { None } else { response.remote_addr() };
+        let address = if self.route == Route::Proxied {
+            None
+        } else {
+            response.remote_addr()
+        };
         let version = response.version();
-        let is_framed = response.content_length().is_some() || head.get("transfer-encoding").is_some();
+        let is_framed =
+            response.content_length().is_some() || head.get("transfer-encoding").is_some();
 
         let mut body = self.store.writer();
-        let whole = content_range(&response).filter(|(first, ..)| *first == 0 && sent.method() == "GET");
+        let whole =
+            content_range(&response).filter(|(first, ..)| *first == 0 && sent.method() == "GET");
         let stated = whole.map(|(.., len)| len).or(response.content_length());
         let deadline = Instant::now() + self.time_for(&head, stated);
-        let mut truncated = self.receive(&mut response, &mut body, stated, deadline).await?;
+        let mut truncated = self
+            .receive(&mut response, &mut body, stated, deadline)
+            .await?;
         // Some servers send a piece though the whole was asked for.
         if let Some((.., len)) = whole {
             while truncated.is_none() && body.written() < len {
                 let at = body.written();
-                let mut piece = self.send(&sent.clone().with("Range", format!("bytes={at}-"))).await?;
+                let mut piece = self
+                    .send(&sent.clone().with("Range", format!("bytes={at}-")))
+                    .await?;
                 let is_same = |name| piece.headers().get(name) == response.headers().get(name);
-                let follows = content_range(&piece).is_some_and(|(first, _, whole)| (first, whole) == (at, len));
+                let follows = content_range(&piece)
+                    .is_some_and(|(first, _, whole)| (first, whole) == (at, len));
                 if follows && is_same("etag") && is_same("last-modified") {
-                    truncated = self.receive(&mut piece, &mut body, stated, deadline).await?;
+                    truncated = self
+                        .receive(&mut piece, &mut body, stated, deadline)
+                        .await?;
                 }
                 truncated = truncated.or((body.written() == at).then_some("disconnect"));
             }
@@ -120,7 +134,9 @@ impl Transfer<'_> {
             truncated = truncated.or(Some("unspecified"));
         }
         match truncated {
-            Some("disconnect") if !self.keeps_pieces => return Err(Fault::Passing("the download broke off".into())),
+            Some("disconnect") if !self.keeps_pieces => {
+                return Err(Fault::Passing("the download broke off".into()));
+            }
             Some("silence") if !self.keeps_pieces && stated.is_some() => {
                 return Err(Fault::Slow("the download stalled".into()));
             }
@@ -137,7 +153,11 @@ impl Transfer<'_> {
             if has_broken_off && !self.keeps_pieces {
                 return Err(Fault::Passing("the download broke off".into()));
             }
-            truncated = Some(if has_broken_off { "disconnect" } else { "unspecified" });
+            truncated = Some(if has_broken_off {
+                "disconnect"
+            } else {
+                "unspecified"
+            });
         }
         let mut record = Record::response(self.url.as_str(), date, head, decoded.payload);
         if let Some(address) = address {
@@ -156,21 +176,26 @@ impl Transfer<'_> {
     }
 
     async fn send(&self, head: &Head) -> Result<Response, Fault> {
-        let method = Method::from_bytes(head.method().as_bytes()).map_err(|cause| Fault::Lasting(cause.to_string()))?;
+        let method = Method::from_bytes(head.method().as_bytes())
+            .map_err(|cause| Fault::Lasting(cause.to_string()))?;
         let mut request = self.client.request(method, self.url.clone());
         for (name, value) in head.fields.iter().filter(|(name, _)| name != "Host") {
             request = request.header(name, field_bytes(value));
         }
         if !matches!(head.method(), "GET" | "HEAD") {
-            request = request.header("Content-Length", self.outgoing.body.len()).body(self.outgoing.body.to_vec());
+            request = request
+                .header("Content-Length", self.outgoing.body.len())
+                .body(self.outgoing.body.to_vec());
         }
         // A proxy has read the head of a plain response before we do, and other methods must not be sent twice.
-        let may_repeat =
-            matches!(head.method(), "GET" | "HEAD") && (self.route != Route::Proxied || self.url.scheme() == "https");
+        let may_repeat = matches!(head.method(), "GET" | "HEAD")
+            && (self.route != Route::Proxied || self.url.scheme() == "https");
         match request.send().await {
             Err(fault) if may_repeat && repair::is_bad_head(&fault) => {
                 let sending = repair::send(builder(self.network, self.route)?, self.url, head);
-                let outcome = timeout(SILENCE_LIMIT, sending).await.map_err(|_| Fault::from(fault))?;
+                let outcome = timeout(SILENCE_LIMIT, sending)
+                    .await
+                    .map_err(|_| Fault::from(fault))?;
                 outcome.map_err(|cause| Fault::Passing(cause.to_string()))
             }
             outcome => Ok(outcome?),
@@ -178,14 +203,22 @@ impl Transfer<'_> {
     }
 
     fn time_for(&self, head: &Head, stated: Option<u64>) -> Duration {
-        let is_events = head.get("content-type").is_some_and(|kind| kind.starts_with("text/event-stream"));
+        let is_events = head
+            .get("content-type")
+            .is_some_and(|kind| kind.starts_with("text/event-stream"));
         let own = match stated {
             _ if is_events => EVENT_STREAM_TIME.min(self.network.stream_time),
-            Some(len) => DOWNLOAD_TIME + Duration::from_secs(len.min(1 << 40) / SLOWEST_BYTES_A_SECOND),
-            None if self.outgoing.urgency == Urgency::Page => self.network.stream_time * PAGE_FACTOR,
+            Some(len) => {
+                DOWNLOAD_TIME + Duration::from_secs(len.min(1 << 40) / SLOWEST_BYTES_A_SECOND)
+            }
+            None if self.outgoing.urgency == Urgency::Page => {
+                self.network.stream_time * PAGE_FACTOR
+            }
             None => self.network.stream_time,
         };
-        self.network.time_left().map_or(own, |left| own.min(left + OVERTIME))
+        self.network
+            .time_left()
+            .map_or(own, |left| own.min(left + OVERTIME))
     }
 
     /// Adds a response's body to `body`, and says why if that is not all of it.
@@ -205,7 +238,13 @@ impl Transfer<'_> {
             let chunk = match timeout_at(deadline, response.chunk()).await {
                 Ok(Ok(Some(chunk))) => chunk,
                 Ok(Ok(None)) => return Ok(None),
-                Ok(Err(fault)) => return Ok(Some(if fault.is_timeout() { "silence" } else { "disconnect" })),
+                Ok(Err(fault)) => {
+                    return Ok(Some(if fault.is_timeout() {
+                        "silence"
+                    } else {
+                        "disconnect"
+                    }));
+                }
                 Err(_) => break,
             };
             let before = body.written();
