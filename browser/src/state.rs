@@ -193,7 +193,7 @@ impl State {
                 .retain(|_, (_, frame)| params["frameId"] != **frame),
             "Network.requestWillBeSent" => self.request_sent(params),
             "Network.requestServedFromCache" => {
-                drop(self.log.reused.insert(self.last_request.clone()))
+                self.log.reused.insert(self.last_request.clone());
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 drop(self.loading.remove(text(&params["requestId"])))
