@@ -259,7 +259,8 @@ mod tests {
             List::new("x", "! a\n/ok.js\n/bad$no-such-option\na.test##.ad").invalid_lines(),
             [3]
         );
-        let of_other_things = "||a.test^$popup\n@@||b.test^$third-party,~popup\n||c.test^$popup,no-such-option\n/a$elemhide";
+        let of_other_things = "||a.test^$popup\n@@||b.test^$third-party,~popup\n||c.test^$popup,no-such-option\n/a$elemhide\n\
+            @@||d.test^$csp,subdocument\n/b/*$~document";
         assert_eq!(List::new("x", of_other_things).invalid_lines(), [3]);
     }
 }

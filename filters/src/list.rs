@@ -104,10 +104,12 @@ impl List {
     }
 }
 
-/// Options that ad blockers know and the engine does not. They are about windows, styles and the like, so a rule that
-/// has one is valid, and blocks no request here.
-const UNUSED_OPTIONS: [&str; 12] = [
+/// Options that ad blockers know, and that the engine refuses in some or all rules. They are about
+/// windows, styles and the like, so a rule that has one is valid even if the engine leaves it out.
+const UNUSED_OPTIONS: [&str; 14] = [
     "cname",
+    "csp",
+    "document",
     "ehide",
     "elemhide",
     "genericblock",
