@@ -1,6 +1,7 @@
 //! Names that earlier releases had. Nothing else in the workspace uses them.
 //!
-//! Most of these cannot report a fault of the disk. They give an empty value then, and make [`Store::check`] fail.
+//! Most of these cannot report a fault of the disk. They give an empty value then, and make
+//! [`Store::check`] fail.
 #![allow(deprecated, missing_docs)]
 
 use std::borrow::Borrow;

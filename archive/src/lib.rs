@@ -1,10 +1,11 @@
-//! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1 in gzip or zstd, CDXJ and WACZ.
+//! Web archive formats: reads WARC, ARC, WACZ and HAR; writes WARC 1.1 in gzip or zstd, CDXJ and
+//! WACZ.
 //!
 //! Reading is lenient and writing is strict. Bodies live in a [`Store`] on disk, so a [`Record`]
 //! is small whatever it holds, and a list of [`Records`] lies there too.
 //!
-//! Each folder uses only those before it: `files`, `store`, `http`, `warc`, `import`, `index`, and then `package` and
-//! `remainder`.
+//! Each folder uses only those before it: `files`, `store`, `http`, `warc`, `import`, `index`, and
+//! then `mirror`, `package` and `remainder`.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};

@@ -144,7 +144,8 @@ impl Browser {
         Arc::clone(watcher)
     }
 
-    /// Closes the last tab, so that its page stops using the CPU, unless it was [offered](Tab::offer).
+    /// Closes the last tab, so that its page stops using the CPU, unless it was
+    /// [offered](Tab::offer).
     pub async fn close_tab(&mut self) -> Result<(), Error> {
         if self
             .last

@@ -1,7 +1,7 @@
 //! Commands and events over the browser's pipes: JSON messages, each ended by a zero byte.
 //!
-//! Commands and their replies have the types that chromiumoxide generates from the protocol. Events stay untyped, so
-//! that one with a value which a later Chromium adds is not lost.
+//! Commands and their replies have the types that chromiumoxide generates from the protocol. Events
+//! stay untyped, so that one with a value which a later Chromium adds is not lost.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

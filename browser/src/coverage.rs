@@ -24,7 +24,8 @@ fn written_function(function: &profiler::FunctionCoverage, script: &Script) -> O
 }
 
 impl Tab {
-    /// What ran since the last call, in all frames and workers. Navigating loses what was not taken.
+    /// What ran since the last call, in all frames and workers. Navigating loses what was not
+    /// taken.
     pub async fn take_coverage(&self) -> Result<Vec<ScriptRun>, Error> {
         let sessions: Vec<_> = {
             let state = self.watcher.state.lock();

@@ -11,7 +11,8 @@ use crate::launch::RUNNING;
 /// `/proc` counts in these on every machine.
 const TICK_MILLIS: u64 = 10;
 
-/// The ticks of browsers' processes that were killed with their parents, and so are counted nowhere else.
+/// The ticks of browsers' processes that were killed with their parents, and so are counted nowhere
+/// else.
 static ENDED: AtomicU64 = AtomicU64::new(0);
 
 struct Usage {
@@ -55,8 +56,8 @@ pub(crate) fn note_end(group: Pid) {
     ENDED.fetch_add(others.map(|process| process.ticks).sum(), Ordering::Relaxed);
 }
 
-/// The user and system time that this process, its browsers and its other children have used so far.
-/// `None` on a system that does not tell.
+/// The user and system time that this process, its browsers and its other children have used so
+/// far. `None` on a system that does not tell.
 pub fn cpu_time() -> Option<Duration> {
     let groups: Vec<_> = RUNNING
         .lock()

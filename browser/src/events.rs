@@ -17,10 +17,12 @@ use crate::state::{State, text};
 const BINDING: &str = "__leanwarcNote";
 /// A process that has shown so many pages has gathered enough garbage.
 const MAX_PAGES_A_TAB: u32 = 100;
-/// Under coverage V8 keeps all earlier pages alive, and each take and each collection goes through them.
+/// Under coverage V8 keeps all earlier pages alive, and each take and each collection goes through
+/// them.
 const MAX_COVERED_PAGES_A_TAB: u32 = 12;
 
-/// The command that holds each new target of these types before its first statement, and gives us a session with it.
+/// The command that holds each new target of these types before its first statement, and gives us a
+/// session with it.
 pub(crate) fn attach_to(kinds: &[&str]) -> target::SetAutoAttachParams {
     let filter = kinds.iter().map(|kind| target::FilterEntry {
         exclude: None,
@@ -59,7 +61,8 @@ impl Watcher {
         }
     }
 
-    /// Whether the next page can have this tab. What the frames of other origins have stored is hard to find.
+    /// Whether the next page can have this tab. What the frames of other origins have stored is
+    /// hard to find.
     pub fn suits(&self, next: &TabOptions) -> bool {
         let own = &self.options;
         let state = self.state.lock();
@@ -184,7 +187,8 @@ impl Watcher {
             "service_worker" => drop(state.service_workers.insert(id.into())),
             _ => {}
         }
-        // A worklet waits for us like any other target of its page, whether or not we ask to attach to it.
+        // A worklet waits for us like any other target of its page, whether or not we ask to attach
+        // to it.
         connection.send(
             session,
             attach_to(&[
@@ -221,8 +225,9 @@ impl Watcher {
         connection.send(session, debugger::EnableParams::default());
         connection.send(session, debugger::SetBreakpointsActiveParams::new(false));
         connection.send(session, profiler::EnableParams::default());
-        // Counting slows hot loops, but without it each take makes V8 forget the functions that it has compiled and
-        // not yet run. It compiles those in parentheses early, so a bundle's lazy modules would never be listed.
+        // Counting slows hot loops, but without it each take makes V8 forget the functions that it
+        // has compiled and not yet run. It compiles those in parentheses early, so a bundle's lazy
+        // modules would never be listed.
         let coverage = profiler::StartPreciseCoverageParams::builder()
             .call_count(true)
             .detailed(false);
@@ -232,8 +237,8 @@ impl Watcher {
     fn prepare_document(&self, session: &str, is_top: bool, has_offspring: bool) {
         let connection = &self.connection;
         connection.send(session, page::EnableParams::default());
-        // Replay tools do the same: they run no service worker and enforce no page's policy.
-        // That turns the cache off, so a tab that shares one waits until there is a worker to pass by.
+        // Replay tools do the same: they run no service worker and enforce no page's policy. That
+        // turns the cache off, so a tab that shares one waits until there is a worker to pass by.
         if has_offspring
             || !self
                 .options

@@ -66,7 +66,8 @@ enum Event {
     Key(DispatchKeyEventParams),
 }
 
-/// `buttons` has a bit for each button that is down after the event, and `count` is the number of the click.
+/// `buttons` has a bit for each button that is down after the event, and `count` is the number of
+/// the click.
 fn mouse(
     kind: DispatchMouseEventType,
     at: Point,

@@ -77,8 +77,8 @@ const FLAGS: &[&str] = &[
 const SETTINGS: &str = "--blink-settings=allowRunningOfInsecureContent=true,primaryHoverType=2,availableHoverTypes=2,\
                         primaryPointerType=4,availablePointerTypes=4";
 
-/// A screenshot can then reach below the window. `captureBeyondViewport` does that too, but it shrinks the window
-/// for a moment, and the picture shows whatever the page has made of that.
+/// A screenshot can then reach below the window. `captureBeyondViewport` does that too, but it
+/// shrinks the window for a moment, and the picture shows whatever the page has made of that.
 const WHOLE_PAGE: &str = ",mainFrameClipsContent=false";
 
 /// With no memory for tiles, pages are laid out and hit-tested but never turned into pixels.
@@ -137,7 +137,8 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts a headless browser. Also gives the pipes to write commands to and to read answers from.
+    /// Starts a headless browser. Also gives the pipes to write commands to and to read answers
+    /// from.
     pub fn spawn(executable: &Executable, draws: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         let (its_input, commands) = io::pipe()?;
         let (answers, its_output) = io::pipe()?;
@@ -213,8 +214,8 @@ impl Drop for Process {
     }
 }
 
-/// Ends all browsers, removes their profiles, and ends the process. It is for a program that cannot wait
-/// until they are dropped.
+/// Ends all browsers, removes their profiles, and ends the process. It is for a program that cannot
+/// wait until they are dropped.
 pub fn exit_now(code: i32) -> ! {
     let running = RUNNING.lock();
     for (group, profile) in running.iter() {

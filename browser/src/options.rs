@@ -76,12 +76,13 @@ pub struct TabOptions {
     pub kin: Option<TabReuseKey>,
 }
 
-/// What the visits have in common that may follow each other in one tab. A new tab needs a new process, which
-/// costs as much as loading a small page.
+/// What the visits have in common that may follow each other in one tab. A new tab needs a new
+/// process, which costs as much as loading a small page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TabReuseKey {
     /// Any text.
     pub name: String,
-    /// Whether a page may get what earlier ones got, as far as its headers allow. See [`Log::reused`](crate::Log::reused).
+    /// Whether a page may get what earlier ones got, as far as its headers allow. See
+    /// [`Log::reused`](crate::Log::reused).
     pub shares_cache: bool,
 }

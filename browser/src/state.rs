@@ -23,7 +23,8 @@ pub struct Log {
     pub initiators: BTreeMap<String, BTreeSet<String>>,
     /// The scripts that running code asked for, by `import()` or with a new element.
     pub late_scripts: BTreeSet<String>,
-    /// What came from a [shared cache](crate::TabReuseKey::shares_cache) and was not asked for, and whether it is a script.
+    /// What came from a [shared cache](crate::TabReuseKey::shares_cache) and was not asked for, and
+    /// whether it is a script.
     pub reused: BTreeSet<(String, bool)>,
 }
 

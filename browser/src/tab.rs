@@ -96,8 +96,9 @@ impl Tab {
         Ok(())
     }
 
-    /// Lets a later page of the same [`TabReuseKey`] have this tab. The caller has silenced its page, and has emptied
-    /// what only the page can reach: its session storage and the window's name.
+    /// Lets a later page of the same [`TabReuseKey`] have this tab. The caller has silenced its
+    /// page, and has emptied what only the page can reach: its session storage and the window's
+    /// name.
     pub fn offer(&self) {
         self.watcher.state.lock().is_offered = true;
     }
@@ -155,8 +156,8 @@ impl Tab {
         self.call(metrics).await.map(drop)
     }
 
-    /// Sets the reader's preferences, such as `prefers-color-scheme` to `dark`, and whether the page is being printed.
-    /// The features that are not named go back to their defaults.
+    /// Sets the reader's preferences, such as `prefers-color-scheme` to `dark`, and whether the
+    /// page is being printed. The features that are not named go back to their defaults.
     pub async fn emulate_media(
         &self,
         features: &[(&str, &str)],
@@ -175,7 +176,8 @@ impl Tab {
         .map(drop)
     }
 
-    /// The tab's cookies. Each comes as a URL, and the `Set-Cookie` header by which that URL would set it.
+    /// The tab's cookies. Each comes as a URL, and the `Set-Cookie` header by which that URL would
+    /// set it.
     pub async fn cookies(&self) -> Result<Vec<(String, String)>, Error> {
         let context = storage::GetCookiesParams {
             browser_context_id: Some(self.watcher.context.clone()),

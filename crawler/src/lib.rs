@@ -1,6 +1,6 @@
 //! Visits pages in a browser whose every request goes to an [`Origin`]: an archive, or the live web
-//! through our own client. All visits of a run share one [`CrawlContext`], and each adds what it sees
-//! to an [`Observation`].
+//! through our own client. All visits of a run share one [`CrawlContext`], and each adds what it
+//! sees to an [`Observation`].
 //!
 //! | Function | Visit |
 //! |---|---|
@@ -12,10 +12,11 @@
 //! | [`explore_features`] | Uses some of its elements |
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
 //!
-//! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks for.
+//! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks
+//! for.
 //!
-//! Each folder uses only those before it: `discover`, `origin`, `context`, `fetch`, `intercept`, `session`, `explore`
-//! and `visits`.
+//! Each folder uses only those before it: `discover`, `origin`, `context`, `fetch`, `intercept`,
+//! `session`, `explore` and `visits`.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Records, Store};

@@ -14,9 +14,11 @@ pub const MAX_CANDIDATES: usize = 200;
 /// Telling a variant takes reading its record, so only the likeliest few are looked at.
 const MAX_VARIANTS: usize = 24;
 
-/// Answers to one request of a page that follow each other within so many milliseconds are given in turn.
+/// Answers to one request of a page that follow each other within so many milliseconds are given in
+/// turn.
 pub const MAX_TURN_GAP: u64 = 60_000;
-/// About the length of a crawl, in milliseconds. Recordings that lie further apart belong to other snapshots.
+/// About the length of a crawl, in milliseconds. Recordings that lie further apart belong to other
+/// snapshots.
 const HOUR: u64 = 3_600_000;
 
 /// The types of resource that cannot stand in for each other.
@@ -160,8 +162,9 @@ impl<T> Matcher<T> {
             .collect()
     }
 
-    /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its time.
-    /// `fit` rules a recording out with `None`. The recording of a `GET` also answers a `HEAD`.
+    /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its
+    /// time. `fit` rules a recording out with `None`. The recording of a `GET` also answers a
+    /// `HEAD`.
     pub fn best(
         &self,
         request: &Request,
@@ -174,8 +177,9 @@ impl<T> Matcher<T> {
 
     /// As [`best`](Self::best), for a URL that has had several answers in one crawl.
     ///
-    /// A recording that is the `variant` asked for comes before one that is not. If the reader `has_had` the answer
-    /// already, it gets the next one that its page got at capture, and in the end the last one again.
+    /// A recording that is the `variant` asked for comes before one that is not. If the reader
+    /// `has_had` the answer already, it gets the next one that its page got at capture, and in the
+    /// end the last one again.
     pub fn best_in_turn(
         &self,
         request: &Request,
@@ -213,7 +217,8 @@ impl<T> Matcher<T> {
             .take(MAX_VARIANTS)
             .find(|at| variant(&siblings[**at].value));
         let nearest = siblings[*suited.unwrap_or(&ranked[0])];
-        // A crawl fetches a document before a browser is free for it, so the page may reload itself much later.
+        // A crawl fetches a document before a browser is free for it, so the page may reload itself
+        // much later.
         let longest_gap = if nearest.kind == Kind::Document {
             HOUR
         } else {
@@ -226,7 +231,8 @@ impl<T> Matcher<T> {
             siblings.chunk_by(|before, next| next.time.abs_diff(before.time) <= longest_gap);
         let is_nearest = |offer: &&Offer<T>| std::ptr::eq(*offer, nearest);
         let turns = series.find(|turns| turns.iter().any(is_nearest))?;
-        // The last answer is the nearest to a page that is later than all of them, but it is not that page's first.
+        // The last answer is the nearest to a page that is later than all of them, but it is not
+        // that page's first.
         let is_over = page.is_some()
             && nearest.page == page
             && turns.iter().all(|offer| offer.time < request.time);

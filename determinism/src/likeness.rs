@@ -1,5 +1,5 @@
-//! Tells the parts of a URL that select content from those that differ by chance. The word lists are
-//! model-labelled, and a part that fits none of them selects content.
+//! Tells the parts of a URL that select content from those that differ by chance. The word lists
+//! are model-labelled, and a part that fits none of them selects content.
 
 use std::collections::BTreeSet;
 
@@ -139,7 +139,8 @@ fn subdomain(url: &Url) -> (&str, &str) {
 /// What all URLs have in common that may stand in for each other.
 pub(crate) fn skeleton(url: &Url) -> String {
     let (folders, file) = url.path().rsplit_once('/').unwrap_or_default();
-    // In a file's name, or in the folder of an image or of data, a token is most often its identity.
+    // In a file's name, or in the folder of an image or of data, a token is most often its
+    // identity.
     let is_code = has_ending(url, CODE_ENDINGS);
     let is_chance =
         |folder: &str| is_time(folder) || is_fraction(folder) || (is_code && is_token(folder));

@@ -8,7 +8,8 @@ use lol_html::{element, text};
 
 use crate::{BYTEWISE, PINS_TAG, PINS_URL, scan_html};
 
-/// A script that does for the elements that a page makes what [`Markup::unlock`] does for those in its markup.
+/// A script that does for the elements that a page makes what [`Markup::unlock`] does for those in
+/// its markup.
 pub const DROP_INTEGRITY: &str = concat!(
     "(() => {\n",
     include_str!("../page/integrity.js"),
@@ -128,7 +129,8 @@ impl Markup {
     /// What [`unlock`](Self::unlock) puts in the place of a lock's first letter.
     pub const UNLOCKED: u8 = b'_';
 
-    /// Where the name of each `integrity` starts in the document that was scanned, and of its own policy's `http-equiv`.
+    /// Where the name of each `integrity` starts in the document that was scanned, and of its own
+    /// policy's `http-equiv`.
     pub fn lock_places(&self, html: &[u8]) -> Vec<usize> {
         let import_maps = self
             .inline_scripts

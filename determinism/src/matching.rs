@@ -1,4 +1,5 @@
-//! Finds what was recorded for a URL, exactly or nearly, in a time that does not grow with the archive.
+//! Finds what was recorded for a URL, exactly or nearly, in a time that does not grow with the
+//! archive.
 
 use std::collections::HashMap;
 use std::hash::BuildHasher;

@@ -56,8 +56,9 @@ fn call(profile: &ClientProfile, epoch: i64) -> String {
     )
 }
 
-/// Where the pins go in the script of a worker, and their text. They are there whole, since no way of
-/// loading them works in all workers under all replay tools. `None` if the script has them already.
+/// Where the pins go in the script of a worker, and their text. They are there whole, since no way
+/// of loading them works in all workers under all replay tools. `None` if the script has them
+/// already.
 pub fn worker_pins(profile: &ClientProfile, script: &[u8]) -> Option<(usize, String)> {
     let mut rest = script.strip_prefix(b"\xef\xbb\xbf").unwrap_or(script);
     if rest.starts_with(b"#!") {

@@ -97,8 +97,8 @@ impl Callback {
         (recorded != asked && !recorded.is_empty()).then_some(Self { recorded, asked })
     }
 
-    /// Makes `code` call the function that is waiting. That includes any test before the call, as in
-    /// `typeof cb === 'function' && cb(...)`, and leaves the data alone.
+    /// Makes `code` call the function that is waiting. That includes any test before the call, as
+    /// in `typeof cb === 'function' && cb(...)`, and leaves the data alone.
     pub fn rename(&self, code: &mut Vec<u8>) {
         let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$".contains(byte);
         let start = &code[..code.len().min(MAX_PREAMBLE)];
@@ -129,12 +129,12 @@ fn is_call(rest: &[u8]) -> bool {
         .any(|call| rest.starts_with(call))
 }
 
-/// Whether a response may answer a request, as far as the headers go by which a server chooses among the forms of one
-/// URL. `vary` has the names in its `Vary`, in lower case. `then` gives the headers of the request that it answered, and
-/// `now` those of the new one.
+/// Whether a response may answer a request, as far as the headers go by which a server chooses
+/// among the forms of one URL. `vary` has the names in its `Vary`, in lower case. `then` gives the
+/// headers of the request that it answered, and `now` those of the new one.
 ///
-/// Headers that only tell who is asking do not count, since no reader has the crawler's. `Accept` always does: many
-/// servers that give a page and its data one URL do not say so.
+/// Headers that only tell who is asking do not count, since no reader has the crawler's. `Accept`
+/// always does: many servers that give a page and its data one URL do not say so.
 pub fn is_same_variant<'a>(
     vary: &[String],
     then: impl Fn(&str) -> Option<&'a str>,

@@ -1,4 +1,5 @@
-//! What `leanwarc eval` measures, as it stands in `report.json`. `docs/evaluation.md` has the methods.
+//! What `leanwarc eval` measures, as it stands in `report.json`. `docs/evaluation.md` has the
+//! methods.
 
 use std::collections::BTreeMap;
 
@@ -253,7 +254,8 @@ pub struct NamedElement {
     pub count: usize,
 }
 
-/// How the elements of a visit differ from those of its references. An element counts once, however long it differs.
+/// How the elements of a visit differ from those of its references. An element counts once, however
+/// long it differs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LayoutScore {
     /// The visible elements of the reference after its load.

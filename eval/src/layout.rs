@@ -1,5 +1,5 @@
-//! Compares the visible elements of a page with those of its references, moment by moment, after FidEx (Zhu et al.).
-//! Only what all the references agree on has to hold.
+//! Compares the visible elements of a page with those of its references, moment by moment, after
+//! FidEx (Zhu et al.). Only what all the references agree on has to hold.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -161,8 +161,8 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Scores visits with the same input, each with a layout after the load and one after each step. What counts is
-/// what all `references` have and all `candidates` lack, or the other way round.
+/// Scores visits with the same input, each with a layout after the load and one after each step.
+/// What counts is what all `references` have and all `candidates` lack, or the other way round.
 pub fn compare_layouts(
     references: &[&[Arc<[Element]>]],
     candidates: &[&[Arc<[Element]>]],

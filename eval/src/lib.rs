@@ -1,5 +1,5 @@
-//! The figures of a run, from what it saw: its [`Report`] as JSON, as CSV tables and as a page to read; and the
-//! scores of an [`Evaluation`]. No I/O happens here.
+//! The figures of a run, from what it saw: its [`Report`] as JSON, as CSV tables and as a page to
+//! read; and the scores of an [`Evaluation`]. No I/O happens here.
 //!
 //! ```
 //! use leanwarc_eval::{Bytes, Size};

@@ -37,7 +37,8 @@ impl Size {
         }
     }
 
-    /// What each stage did, such as `filtering -1.2 MB, pruning -300 B, pins and provenance +2.0 kB`.
+    /// What each stage did, such as
+    /// `filtering -1.2 MB, pruning -300 B, pins and provenance +2.0 kB`.
     pub fn stages(&self) -> String {
         let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
         let filtering = self

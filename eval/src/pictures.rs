@@ -92,7 +92,8 @@ impl Noise {
     }
 }
 
-/// Scores `candidate` against `reference`. `repeats` are further loads of the reference, which show its noise.
+/// Scores `candidate` against `reference`. `repeats` are further loads of the reference, which show
+/// its noise.
 pub fn compare_screenshots(
     reference: &[u8],
     repeats: &[&[u8]],
@@ -136,8 +137,8 @@ pub fn shrink(png: &[u8]) -> io::Result<Vec<u8>> {
     half_size_jpeg(&decode(png)?)
 }
 
-/// `reference`, faded, with the changed pixels in red, or in amber where it differs from its `repeats` too.
-/// It is a JPEG of half the width.
+/// `reference`, faded, with the changed pixels in red, or in amber where it differs from its
+/// `repeats` too. It is a JPEG of half the width.
 pub fn draw_difference(
     reference: &[u8],
     repeats: &[&[u8]],

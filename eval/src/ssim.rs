@@ -1,6 +1,6 @@
-//! The structural similarity of two grey pictures (Wang et al., 2004), with scikit-image's defaults: a sliding window
-//! of 7 by 7 pixels, and sample variances. The `image-compare` crate does not divide its variances, so its figures
-//! could not be set beside others'.
+//! The structural similarity of two grey pictures (Wang et al., 2004), with scikit-image's
+//! defaults: a sliding window of 7 by 7 pixels, and sample variances. The `image-compare` crate
+//! does not divide its variances, so its figures could not be set beside others'.
 
 use image::GrayImage;
 

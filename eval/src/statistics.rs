@@ -74,7 +74,8 @@ fn range(values: &[f64]) -> Option<(f64, f64)> {
 
 impl Spread {
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is within 0.03.
+        /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is
+        /// within 0.03.
         const STUDENT: [f64; 10] = [
             12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228,
         ];
@@ -106,7 +107,8 @@ impl Spread {
 }
 
 impl Estimate {
-    /// A share of trials, with Wilson's interval. Unlike resampling, that allows for failures when none was seen.
+    /// A share of trials, with Wilson's interval. Unlike resampling, that allows for failures when
+    /// none was seen.
     pub(crate) fn share(count: usize, of: usize) -> Option<Self> {
         let value = count as f64 / of as f64;
         let trials = of as f64;
@@ -121,7 +123,8 @@ impl Estimate {
     }
 }
 
-/// Draws corpora like the one at hand. The pages of a site share their scripts, so sites are drawn whole.
+/// Draws corpora like the one at hand. The pages of a site share their scripts, so sites are drawn
+/// whole.
 pub(crate) struct Bootstrap {
     units: Vec<Vec<usize>>,
     pub draws_sites: bool,

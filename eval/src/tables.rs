@@ -1,4 +1,5 @@
-//! The report as tidy CSV tables: one row for each observation, and the same columns whatever was measured.
+//! The report as tidy CSV tables: one row for each observation, and the same columns whatever was
+//! measured.
 
 use std::io;
 
@@ -13,7 +14,8 @@ const STORED: &str = "bytes undeduped_bytes js_bytes";
 const BEHAVIOUR: &str =
     "intact reached_removed new_errors other_text broke_off failed_requests new_failed_requests";
 
-/// Text cannot break a line or start a formula. `TRUE` and `FALSE` are what both pandas and R take for logical.
+/// Text cannot break a line or start a formula. `TRUE` and `FALSE` are what both pandas and R take
+/// for logical.
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

@@ -84,13 +84,15 @@ impl Filters {
         self.built_in.iter().map(|rule| &rule.rule)
     }
 
-    /// Judges a request of a page's top frame. An exception in any list overrides the built-in rules too.
+    /// Judges a request of a page's top frame. An exception in any list overrides the built-in
+    /// rules too.
     pub fn check(&self, query: &Query) -> Verdict {
         self.check_in_frame(query, query.page)
     }
 
-    /// Judges a request of the frame that shows `frame`. A list's `$third-party` and `$domain=` refer to that frame.
-    /// The built-in rules go by the page, since a service that is only framed there cannot work in an archive either.
+    /// Judges a request of the frame that shows `frame`. A list's `$third-party` and `$domain=`
+    /// refer to that frame. The built-in rules go by the page, since a service that is only framed
+    /// there cannot work in an archive either.
     pub fn check_in_frame(&self, query: &Query, frame: &Url) -> Verdict {
         if query.kind == "document" || !(self.all_types || query.kind == "script") {
             return Verdict::Allow;

@@ -53,8 +53,9 @@ impl List {
         }
     }
 
-    /// Leaves out its exceptions that lift a built-in domain rule on all sites. A list for the live web has those for
-    /// services that some pages need; in an archive, a check decides that page by page.
+    /// Leaves out its exceptions that lift a built-in domain rule on all sites. A list for the live
+    /// web has those for services that some pages need; in an archive, a check decides that page by
+    /// page.
     #[must_use]
     pub fn under_built_in(self) -> Self {
         let rules = built_in::rules();
@@ -123,7 +124,8 @@ const UNUSED_OPTIONS: [&str; 14] = [
     "webrtc",
 ];
 
-/// A rule with a plain option in the place of each [unused](UNUSED_OPTIONS) one, so that the rest can be checked.
+/// A rule with a plain option in the place of each [unused](UNUSED_OPTIONS) one, so that the rest
+/// can be checked.
 fn without_unused_options(rule: &str) -> String {
     let Some((pattern, options)) = rule.rsplit_once('$') else {
         return rule.into();
@@ -143,7 +145,8 @@ fn without_unused_options(rule: &str) -> String {
     format!("{pattern}${}", Vec::from_iter(options).join(","))
 }
 
-/// A line without what an editor or a spreadsheet has put around it. One of a hosts file becomes a rule for its host.
+/// A line without what an editor or a spreadsheet has put around it. One of a hosts file becomes a
+/// rule for its host.
 fn as_meant(line: &str) -> Cow<'_, str> {
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]

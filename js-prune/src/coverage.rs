@@ -50,7 +50,8 @@ impl Span {
 pub struct Coverage {
     /// Functions that were called, at load or on real input.
     pub ran: BTreeSet<Span>,
-    /// Those of them that were first called after the load. Their branches depend on what a reader does.
+    /// Those of them that were first called after the load. Their branches depend on what a reader
+    /// does.
     pub active: BTreeSet<Span>,
     /// Functions that were called on made-up events. They stay, but may have given up early.
     pub forced: BTreeSet<Span>,

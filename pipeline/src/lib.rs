@@ -1,7 +1,8 @@
-//! The stages from pages to a reduced archive. A [`Pipeline`] runs them, and has a method for each command.
+//! The stages from pages to a reduced archive. A [`Pipeline`] runs them, and has a method for each
+//! command.
 //!
-//! Each stage has a folder, and `run` has the order in which the commands take them. `docs/architecture.md` has a map
-//! of the folders, and says who owns which state.
+//! Each stage has a folder, and `run` has the order in which the commands take them.
+//! `docs/architecture.md` has a map of the folders, and says who owns which state.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};

@@ -1,5 +1,5 @@
-//! The certificate authority that lets the proxy answer for HTTPS hosts. Only a browser profile that is
-//! told to trust it does.
+//! The certificate authority that lets the proxy answer for HTTPS hosts. Only a browser profile
+//! that is told to trust it does.
 
 use rcgen::PublicKeyData;
 use sha2::Digest;

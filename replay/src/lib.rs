@@ -1,5 +1,5 @@
-//! Serves an archive on loopback. Pages keep their own URLs, since the server is the browser's HTTP and
-//! HTTPS proxy; it has no client, so nothing can pass through it to the live web.
+//! Serves an archive on loopback. Pages keep their own URLs, since the server is the browser's HTTP
+//! and HTTPS proxy; it has no client, so nothing can pass through it to the live web.
 //!
 //! [`Server`] does that for a [`Replay`], which answers one request at a time:
 //!
@@ -42,5 +42,6 @@ pub use pages::reported_pages;
 pub use recorded::can_answer;
 pub use server::Server;
 
-/// The `Server` header of the list and of the Wayback routes, by which a client can tell this server.
+/// The `Server` header of the list and of the Wayback routes, by which a client can tell this
+/// server.
 pub const SERVER_NAME: &str = "leanwarc";

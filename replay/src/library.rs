@@ -47,7 +47,8 @@ pub(crate) fn get(url: &Url, time: Timestamp) -> Request<'_> {
 }
 
 impl Library {
-    /// Opens a run's folder, an archive file or a folder of those. Bodies that are read go to `store`.
+    /// Opens a run's folder, an archive file or a folder of those. Bodies that are read go to
+    /// `store`.
     pub fn open(path: &Path, store: Store) -> Result<Self, Error> {
         let (mut catalog, captures) = Catalog::open(path, store)?;
         let mut matcher = Matcher::default();
@@ -148,8 +149,9 @@ impl Library {
         self.catalog.record(at)
     }
 
-    /// The record that answers `asked` with the capture at `at`. If that is a piece of a body, the answer is made of all
-    /// the pieces, and there is none if they lack the range that is asked for.
+    /// The record that answers `asked` with the capture at `at`. If that is a piece of a body, the
+    /// answer is made of all the pieces, and there is none if they lack the range that is asked
+    /// for.
     pub(crate) fn record_for(&self, asked: &Asked, at: usize) -> Result<Option<Record>, Error> {
         let record = self.record(at)?;
         if self.captures[at].status != 206 {
@@ -211,7 +213,8 @@ impl Library {
         self.out_of_circle(self.nearest(request, loosest, true)?, request, loosest)
     }
 
-    /// The capture that answers a client, by the headers that it has `asked` with and by the captures that it `has_had`.
+    /// The capture that answers a client, by the headers that it has `asked` with and by the
+    /// captures that it `has_had`.
     pub(crate) fn find_for(
         &self,
         asked: &Asked,
@@ -258,8 +261,8 @@ impl Library {
         }
     }
 
-    /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts one, the answer is
-    /// the one that ended it.
+    /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts
+    /// one, the answer is the one that ended it.
     fn out_of_circle(
         &self,
         first: (Closeness, usize),
@@ -302,7 +305,8 @@ impl Library {
         }
     }
 
-    /// A request that has no capture asks for the mirrored file at its path, if there is one, in spite of its query.
+    /// A request that has no capture asks for the mirrored file at its path, if there is one, in
+    /// spite of its query.
     fn for_file<'a>(&'a self, request: &Request<'a>, loosest: Closeness) -> Request<'a> {
         match self.rebuilt.get(&file_form(request.url)) {
             Some(url)

@@ -1,5 +1,5 @@
-//! Tells which snapshot a request belongs to. A proxy is given no time with a URL, so it goes by the
-//! document that the request comes from.
+//! Tells which snapshot a request belongs to. A proxy is given no time with a URL, so it goes by
+//! the document that the request comes from.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,5 @@
-//! Finds the pages of an archive: those that its run or its writer lists, or else its HTML documents.
+//! Finds the pages of an archive: those that its run or its writer lists, or else its HTML
+//! documents.
 
 use std::collections::HashSet;
 use std::fs::File;

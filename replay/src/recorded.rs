@@ -1,5 +1,5 @@
-//! How a recorded response is served. The replay server and the crawler both use this, so a page is explored with the
-//! answers that its readers will get.
+//! How a recorded response is served. The replay server and the crawler both use this, so a page is
+//! explored with the answers that its readers will get.
 //!
 //! A reply is made in three steps: [`Reply::recorded`], [`Reply::adapted`] and [`Reply::ranged`].
 
@@ -11,8 +11,8 @@ use url::Url;
 
 use crate::message::Reply;
 
-/// Whether a recorded response with this status can answer a request. A 304 only confirmed what its client had
-/// already, and a 1xx is no final answer.
+/// Whether a recorded response with this status can answer a request. A 304 only confirmed what its
+/// client had already, and a 1xx is no final answer.
 pub fn can_answer(status: u16) -> bool {
     !matches!(status, ..200 | 304)
 }
@@ -33,9 +33,10 @@ impl Reply {
         Self::of_blob(record.status().unwrap_or(200), head, body, store)
     }
 
-    /// Makes the body of `record` work for a request of `url`. A JSONP response calls the function that is waiting for
-    /// it. If the browser will show it as a document, give `add_to_document`: the document's `integrity` attributes and
-    /// security policy are then taken out of force, and that function may add to it.
+    /// Makes the body of `record` work for a request of `url`. A JSONP response calls the function
+    /// that is waiting for it. If the browser will show it as a document, give `add_to_document`:
+    /// the document's `integrity` attributes and security policy are then taken out of force, and
+    /// that function may add to it.
     pub fn adapted(
         self,
         record: &Record,

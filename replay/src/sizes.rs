@@ -1,5 +1,6 @@
-//! Keeps a reader's browser from choosing a size of an image that the archive lacks. Most archives hold
-//! only the size that their crawler's screen asked for, and a denser or narrower screen would show nothing.
+//! Keeps a reader's browser from choosing a size of an image that the archive lacks. Most archives
+//! hold only the size that their crawler's screen asked for, and a denser or narrower screen would
+//! show nothing.
 
 use std::cell::RefCell;
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! Which captures the open pages have had. A page that repeats a request, as a poll does, gets the next answer.
+//! Which captures the open pages have had. A page that repeats a request, as a poll does, gets the
+//! next answer.
 
 use std::collections::HashMap;
 

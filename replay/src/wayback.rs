@@ -1,4 +1,5 @@
-//! Wayback-style routes, with the headers of Memento (RFC 7089). Bodies are served as they are stored.
+//! Wayback-style routes, with the headers of Memento (RFC 7089). Bodies are served as they are
+//! stored.
 
 use jiff::Timestamp;
 use leanwarc_archive::{Error, parse_timestamp14, posted, timestamp14};

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use leanwarc_pipeline::{Cluster, Phase};
 
-/// A stage of a run: what it is called, its arguments before the folder, and whether each shard does it.
+/// A stage of a run: what it is called, its arguments before the folder, and whether each shard
+/// does it.
 pub struct Stage {
     pub name: String,
     pub args: String,

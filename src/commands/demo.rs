@@ -18,7 +18,8 @@ use url::Url;
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-/// A tool that the site's authors call from the console, and no reader does. Our own page scripts stand in for its code.
+/// A tool that the site's authors call from the console, and no reader does. Our own page scripts
+/// stand in for its code.
 const INSPECTOR: &str = concat!(
     "window.inspectPage = function () {\n",
     include_str!("../../crawler/page/watch.js"),

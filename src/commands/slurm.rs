@@ -1,8 +1,9 @@
 //! Runs the stages of a cluster's run on Slurm.
 //!
-//! Only one stage is in the queue at a time, with a small job behind it that submits the next. So a run needs two
-//! places more than it has shards. That job starts however the stage has ended, and submits again what is not done: a
-//! task that was killed, or has reached its time limit, goes on from its last page.
+//! Only one stage is in the queue at a time, with a small job behind it that submits the next. So a
+//! run needs two places more than it has shards. That job starts however the stage has ended, and
+//! submits again what is not done: a task that was killed, or has reached its time limit, goes on
+//! from its last page.
 
 use std::fs;
 use std::path::PathBuf;
@@ -36,7 +37,8 @@ fn command_line(args: &str, cluster: &Cluster) -> anyhow::Result<String> {
     ))
 }
 
-/// Submits one job or job array, and gives its ID. The user's arguments come last, so that they win.
+/// Submits one job or job array, and gives its ID. The user's arguments come last, so that they
+/// win.
 fn sbatch(
     cluster: &Cluster,
     name: &str,

@@ -76,10 +76,12 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     Verify {
         /// The output folder of a run
         dir: PathBuf,
-        /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is there]
+        /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is
+        /// there]
         #[arg(long, value_name = "FILE")]
         remainder: Option<PathBuf>,
-        /// Check the pages as this Wayback-style server shows them, as in http://localhost:8080/collection/
+        /// Check the pages as this Wayback-style server shows them, as in
+        /// http://localhost:8080/collection/
         #[arg(long, value_name = "URL", value_parser = parse_seed, conflicts_with = "remainder")]
         replayer: Option<Url>,
         /// Choose other actions

@@ -88,7 +88,8 @@ fn under(command: &Command, mut below: Vec<Given>, above: &[Given]) -> Vec<Given
     below
 }
 
-/// Adds the flags of `--config`; and for `--resume` with no pages or inputs named, those that the run began with.
+/// Adds the flags of `--config`; and for `--resume` with no pages or inputs named, those that the
+/// run began with.
 pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let mut cli = Cli::command().ignore_errors(true);
     cli.build();

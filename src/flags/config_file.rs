@@ -134,7 +134,8 @@ fn read_entry(key: &str, value: &Value, command: &Command) -> Result<Option<Give
     Ok((!values.is_empty()).then(|| (arg.clone(), values)))
 }
 
-/// A value as its flag takes it. Left to the command line's parser, only the first bad one would be named, and not its line.
+/// A value as its flag takes it. Left to the command line's parser, only the first bad one would be
+/// named, and not its line.
 fn checked(value: String, arg: &Arg, command: &Command) -> Result<String, String> {
     let choice = arg
         .get_possible_values()

@@ -65,13 +65,15 @@ enum ScopeFlag {
 #[derive(Args, Default)]
 #[command(next_help_heading = "What to crawl")]
 pub struct ReachFlags {
-    /// Which links to follow [default: page; host if --depth or a sitemap is given without --include]
+    /// Which links to follow [default: page; host if --depth or a sitemap is given without
+    /// --include]
     #[arg(long, value_enum)]
     scope: Option<ScopeFlag>,
     /// Also follow links that match this regular expression (repeatable)
     #[arg(long, value_name = "REGEX")]
     include: Vec<Regex>,
-    /// Follow no link that matches this regular expression; with credentials, request no such part either (repeatable)
+    /// Follow no link that matches this regular expression; with credentials, request no such part
+    /// either (repeatable)
     #[arg(long, value_name = "REGEX")]
     exclude: Vec<Regex>,
     /// Send no request whose URL matches this regular expression, whatever makes it (repeatable)
@@ -101,7 +103,8 @@ pub struct ReachFlags {
     /// Start no page after fetching this much, such as 20GB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_bytes: Option<u64>,
-    /// Start no visit after this long, such as 8h; pages that are not checked by then are kept whole
+    /// Start no visit after this long, such as 8h; pages that are not checked by then are kept
+    /// whole
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     max_time: Option<Duration>,
 }
@@ -130,7 +133,8 @@ pub struct NetworkFlags {
     /// Send all requests through this HTTP proxy [default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY]
     #[arg(long, value_name = "URL")]
     proxy: Option<String>,
-    /// Add a header, such as 'From: me@example.org'; secret ones go to the seeds' hosts only (repeatable)
+    /// Add a header, such as 'From: me@example.org'; secret ones go to the seeds' hosts only
+    /// (repeatable)
     #[arg(long, value_name = "NAME: VALUE")]
     header: Vec<String>,
     /// Send this User-Agent, and show it to pages

@@ -53,10 +53,12 @@ pub struct MeasureFlags {
     /// The simulated time of each request
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "50ms")]
     latency: Duration,
-    /// The simulated bandwidth that all requests share, such as 20Mbit or 5MB a second; 0 has no limit
+    /// The simulated bandwidth that all requests share, such as 20Mbit or 5MB a second; 0 has no
+    /// limit
     #[arg(long, value_name = "RATE", value_parser = parse_rate, default_value = "100Mbit")]
     bandwidth: u64,
-    /// How many reader visits to compare for each page, on a desktop and a phone in turn; 0 also takes no screenshots
+    /// How many reader visits to compare for each page, on a desktop and a phone in turn; 0 also
+    /// takes no screenshots
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(..=1000))]
     visits: u32,
     /// Choose other actions for those visits

@@ -24,7 +24,8 @@ pub struct ListFlags {
     /// Add this Adblock Plus list to the others (repeatable)
     #[arg(long, value_name = "FILE")]
     extra_list: Vec<PathBuf>,
-    /// Add a rule, such as '||ads.example^', or an exception, such as '@@||example.org^' (repeatable)
+    /// Add a rule, such as '||ads.example^', or an exception, such as '@@||example.org^'
+    /// (repeatable)
     #[arg(long, value_name = "RULE")]
     filter_rule: Vec<String>,
 }

@@ -5,7 +5,8 @@ use leanwarc_archive::Mirror;
 
 #[derive(Args)]
 pub struct MirrorFlags {
-    /// Read a site as wget or HTTrack has mirrored it: DIR if each folder in it is a host, or DIR=URL for one site's own folder (repeatable)
+    /// Read a site as wget or HTTrack has mirrored it: DIR if each folder in it is a host, or
+    /// DIR=URL for one site's own folder (repeatable)
     #[arg(long = "mirror", value_name = "DIR[=URL]")]
     pub mirrors: Vec<Mirror>,
 }

@@ -53,7 +53,8 @@ enum PruneFlag {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum ExploreFlag {
-    /// Real input on three devices, until nothing new runs; pages of one template share what is found
+    /// Real input on three devices, until nothing new runs; pages of one template share what is
+    /// found
     #[default]
     Full,
     /// The same on every page, however alike they are
@@ -100,7 +101,8 @@ pub struct FolderFlags {
     /// The folder to write, which must be absent or empty
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
-    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it began
+    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it
+    /// began
     #[arg(long)]
     pub resume: bool,
     /// Take further flags from a TOML file

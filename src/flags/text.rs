@@ -13,7 +13,8 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The bytes of a file, or of standard input for `-`, if they are text in UTF-8 or, with a BOM, in UTF-16.
+/// The bytes of a file, or of standard input for `-`, if they are text in UTF-8 or, with a BOM, in
+/// UTF-16.
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     let name = path.display();
     let mut bytes = Vec::new();

@@ -8,10 +8,11 @@ use tokio::sync::oneshot;
 /// How long a command that can be resumed gets to come to a place where it waits.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Gives what `command` gives, or `None` if a signal came first. Dropping a command ends its browsers.
+/// Gives what `command` gives, or `None` if a signal came first. Dropping a command ends its
+/// browsers.
 ///
-/// A command that is computing is not dropped until it waits. If it `is_resumable`, or at a second signal,
-/// `give_up` is called to end the process.
+/// A command that is computing is not dropped until it waits. If it `is_resumable`, or at a second
+/// signal, `give_up` is called to end the process.
 pub async fn unless_interrupted<T>(
     command: impl Future<Output = T>,
     is_resumable: bool,

@@ -1,4 +1,5 @@
-//! `eval` finds faults that are planted, raises no alarm without one, and gives figures that the files bear out.
+//! `eval` finds faults that are planted, raises no alarm without one, and gives figures that the
+//! files bear out.
 
 use std::collections::HashMap;
 use std::fs;

@@ -1,5 +1,6 @@
-//! What a page cannot make a crawl do. All servers are ours, on loopback. A "public" one has an address
-//! from the range for documentation, to which no connection is made: a proxy of ours answers for it.
+//! What a page cannot make a crawl do. All servers are ours, on loopback. A "public" one has an
+//! address from the range for documentation, to which no connection is made: a proxy of ours
+//! answers for it.
 
 use std::net::{TcpListener, UdpSocket};
 

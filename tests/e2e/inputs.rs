@@ -8,7 +8,8 @@ use serde_json::json;
 use crate::run::{Run, home_with};
 use crate::samples::{gzip, record, stored_response as response, zip};
 
-/// Reduces a folder of files, with little room to unpack and caps on its files, its memory and its CPU time.
+/// Reduces a folder of files, with little room to unpack and caps on its files, its memory and its
+/// CPU time.
 pub fn reduce(files: &[(&str, &[u8])]) -> Run {
     let home = home_with(files);
     let capped = [

@@ -1,4 +1,5 @@
-//! Inputs that are past a limit. `make bench-limits` has those that are too large for a test, with time and memory.
+//! Inputs that are past a limit. `make bench-limits` has those that are too large for a test, with
+//! time and memory.
 
 use tempfile::TempDir;
 

@@ -66,7 +66,8 @@ struct Generated {
 }
 
 impl Generated {
-    /// warcio and pywb misread the other kinds in the input, though the standards are clear on them.
+    /// warcio and pywb misread the other kinds in the input, though the standards are clear on
+    /// them.
     fn is_read_by_others(&self) -> bool {
         ![
             "segments",
@@ -250,7 +251,8 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
     }
 }
 
-/// The captures of a WARC by their URL and their day, as warcio reads them. A revisit gets the body that it names.
+/// The captures of a WARC by their URL and their day, as warcio reads them. A revisit gets the body
+/// that it names.
 fn read_by_warcio(run: &Run, warc: &str) -> BTreeMap<(String, String), Meaning> {
     let said = succeed(tool("python", run).args(["-c", DUMP, warc]));
     let records: Vec<Value> = said

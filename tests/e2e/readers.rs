@@ -1,4 +1,5 @@
-//! What readers differ in, beyond their devices: their preferences, their screens, and the storage that a tool restores.
+//! What readers differ in, beyond their devices: their preferences, their screens, and the storage
+//! that a tool restores.
 
 use serde_json::json;
 

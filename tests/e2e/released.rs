@@ -1,5 +1,6 @@
-//! What a program that was written against a release relies on: flags, exit codes, report fields and routes.
-//! `tests/released` has the lists, which are never edited. Exit code 130 is pinned where Ctrl-C is tested.
+//! What a program that was written against a release relies on: flags, exit codes, report fields
+//! and routes. `tests/released` has the lists, which are never edited. Exit code 130 is pinned
+//! where Ctrl-C is tested.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,8 @@ use crate::replaying::{Replay, header, send, text};
 use crate::run::{Run, home_with};
 use crate::stored::stored;
 
-/// Each line is a command; a command and a flag, with `VALUE` if that takes one; or a flag with a value that it lists.
+/// Each line is a command; a command and a flag, with `VALUE` if that takes one; or a flag with a
+/// value that it lists.
 const FLAGS: &str = include_str!("../released/ad58074/flags.txt");
 /// Each field of the evaluation of `tests/stored/input-1.warc.gz`, with its type.
 const REPORT_FIELDS: &str = include_str!("../released/ad58074/report-fields.txt");
@@ -17,7 +19,8 @@ const REPORT_FIELDS: &str = include_str!("../released/ad58074/report-fields.txt"
 #[test]
 fn each_released_command_and_flag_is_still_taken() {
     for line in FLAGS.lines() {
-        // Without its value, a flag that takes one is refused in other words than a flag that is unknown.
+        // Without its value, a flag that takes one is refused in other words than a flag that is
+        // unknown.
         let (words, code, said) = match line.strip_suffix(" VALUE") {
             Some(words) => (words.to_owned(), 2, "a value is required"),
             None => (format!("{line} --help"), 0, "Usage:"),

@@ -408,7 +408,8 @@ fn the_opened_browser_runs_the_page_and_reaches_neither_the_web_nor_the_list() {
         live.url("/app.js")
     );
     let home = recorded(&query);
-    // It stands in for the reader: it takes the flags that it is given, and follows the list's link.
+    // It stands in for the reader: it takes the flags that it is given, and follows the list's
+    // link.
     let (real, link) = (
         leanwarc_browser::Executable::find(None).unwrap(),
         format!("http://open.leanwarc.invalid/20240401120000/https://site.test/{query}"),

@@ -407,7 +407,8 @@ fn a_page_is_tried_again_when_its_renderer_or_its_browser_dies() {
     assert!(site.was_asked("/killed?true") && !site.was_asked("/killed?false"));
 }
 
-/// The folder holds the work of a crawl that was stopped as it began to write. It is never made anew.
+/// The folder holds the work of a crawl that was stopped as it began to write. It is never made
+/// anew.
 #[test]
 fn a_run_that_was_saved_in_the_first_format_goes_on() {
     let (home, proxy) = (TempDir::new().unwrap(), Site::serve("none"));

@@ -254,7 +254,8 @@ impl Run {
         );
     }
 
-    /// Asserts that a fixture file has the code of all its lines that say `KEEP`, and none that says `CUT`.
+    /// Asserts that a fixture file has the code of all its lines that say `KEEP`, and none that
+    /// says `CUT`.
     #[track_caller]
     pub fn assert_pruned(&self, file: &str) {
         let (original, stored) = (

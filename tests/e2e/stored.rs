@@ -1,4 +1,5 @@
-//! What releases have stored, which every later version has to open. `tests/stored` is never made again.
+//! What releases have stored, which every later version has to open. `tests/stored` is never made
+//! again.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -112,7 +113,8 @@ fn a_stored_coverage_file_spares_the_exploring() {
     let first = Run::of(|command| command.args(args).args(["-o", "first"]))
         .exits(0)
         .says(&["Exploring"]);
-    // What another version of the browser has found is not used, so the file gets the name of this one.
+    // What another version of the browser has found is not used, so the file gets the name of this
+    // one.
     let report: serde_json::Value =
         serde_json::from_slice(&fs::read(first.path("first/report.json")).unwrap()).unwrap();
     let lines =
@@ -134,7 +136,8 @@ fn a_stored_coverage_file_spares_the_exploring() {
     );
 }
 
-/// Both were killed after exploring: the first as it began to verify, the second as it began to compare visits.
+/// Both were killed after exploring: the first as it began to verify, the second as it began to
+/// compare visits.
 #[test]
 fn a_stored_reduce_and_a_stored_evaluation_go_on() {
     for command in ["reduce", "eval"] {

@@ -1,4 +1,5 @@
-//! Records that nothing can alter are written while a run goes on, and their staged copies are freed.
+//! Records that nothing can alter are written while a run goes on, and their staged copies are
+//! freed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -91,7 +92,8 @@ fn staged_pictures(home: &TempDir) -> usize {
         .count()
 }
 
-/// Kills a crawl that waits for its last page, once the other pages' pictures are in finished files and nowhere else.
+/// Kills a crawl that waits for its last page, once the other pages' pictures are in finished files
+/// and nowhere else.
 fn killed_before_the_last_page(args: &[&str]) -> TempDir {
     let home = TempDir::new().unwrap();
     let child = start_until(&home, args, "/page2", 1);
@@ -203,7 +205,8 @@ fn a_crawl_that_fails_after_it_has_freed_all_bodies_goes_on_without_fetching_aga
             )),
             _ => None,
         });
-        // The verdicts are written after the archive, and a folder takes the name that they have meanwhile.
+        // The verdicts are written after the archive, and a folder takes the name that they have
+        // meanwhile.
         let home = TempDir::new().unwrap();
         let obstacle = home.path().join("out/verdicts.jsonl.gz.open");
         let child = start_until(

@@ -196,7 +196,8 @@ fn push_text(out: &mut Vec<u8>, text: &str) {
     }
 }
 
-/// A header's value as a browser reads a URL from it: each byte that is not ASCII becomes a percent escape.
+/// A header's value as a browser reads a URL from it: each byte that is not ASCII becomes a percent
+/// escape.
 pub fn escaped_url(value: &str) -> String {
     percent_encoding::percent_encode(&field_bytes(value), percent_encoding::CONTROLS).to_string()
 }

@@ -1,5 +1,5 @@
-//! A file that only grows: JSON lines, each a gzip member of its own, so that a process which is killed
-//! loses only the last. The first line names the format and its version.
+//! A file that only grows: JSON lines, each a gzip member of its own, so that a process which is
+//! killed loses only the last. The first line names the format and its version.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -32,7 +32,8 @@ fn member_of(entry: &impl Serialize) -> io::Result<Vec<u8>> {
     member.finish()
 }
 
-/// Whether `file` holds no more than a part of its `heading`. After a power cut, zeros may follow that.
+/// Whether `file` holds no more than a part of its `heading`. After a power cut, zeros may follow
+/// that.
 fn is_torn_start(mut file: &File, heading: &[u8]) -> io::Result<bool> {
     let mut start = Vec::new();
     file.rewind()?;
@@ -52,8 +53,8 @@ fn is_torn_start(mut file: &File, heading: &[u8]) -> io::Result<bool> {
         .is_none())
 }
 
-/// Whether a whole gzip member starts at or after `offset`. If none does, the journal's end was never written in full,
-/// whatever bytes the disk has left there.
+/// Whether a whole gzip member starts at or after `offset`. If none does, the journal's end was
+/// never written in full, whatever bytes the disk has left there.
 fn has_whole_member(mut file: &File, offset: u64) -> io::Result<bool> {
     file.seek(SeekFrom::Start(offset))?;
     let mut tape = Tape::new(file);
@@ -68,8 +69,8 @@ fn has_whole_member(mut file: &File, offset: u64) -> io::Result<bool> {
 }
 
 impl Journal {
-    /// Opens or creates a journal, and gives `take` each entry. The file is cut off at an entry that
-    /// `take` refuses, and at an end that was not written whole.
+    /// Opens or creates a journal, and gives `take` each entry. The file is cut off at an entry
+    /// that `take` refuses, and at an end that was not written whole.
     pub fn open<T: DeserializeOwned>(
         path: &Path,
         (format, version): (&str, u64),

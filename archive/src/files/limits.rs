@@ -8,20 +8,22 @@ use std::sync::atomic::AtomicU64;
 
 /// Markup shrinks about ten times, and very repetitive data a hundred times.
 pub(crate) const MAX_RATIO: u64 = 200;
-/// What a record, a line of an index or a stretch of garbage counts as beside its bytes, since each is work.
+/// What a record, a line of an index or a stretch of garbage counts as beside its bytes, since each
+/// is work.
 pub(crate) const ITEM_COST: u64 = 4096;
 /// A list of pages may hold the text of each.
 const MAX_LINE: u64 = 64 << 20;
 
-/// How many bytes an input may unpack to beyond [`MAX_RATIO`] times its size, unless its store has a limit of its own.
-/// Only the deprecated `allow_unpacking` changes it.
+/// How many bytes an input may unpack to beyond [`MAX_RATIO`] times its size, unless its store has
+/// a limit of its own. Only the deprecated `allow_unpacking` changes it.
 pub(crate) static DEFAULT_FREE_BYTES: AtomicU64 = AtomicU64::new(1 << 30);
 
 /// What is left for one file. Its clones share that.
 #[derive(Clone)]
 pub(crate) struct Allowance {
     file: Rc<Cell<u64>>,
-    /// Its bodies may decode to as much again. That is counted apart, since a body that stays coded is not lost.
+    /// Its bodies may decode to as much again. That is counted apart, since a body that stays coded
+    /// is not lost.
     pub bodies: Rc<Cell<u64>>,
     free_bytes: u64,
 }

@@ -43,7 +43,8 @@ impl<R: Read> Tape<R> {
         Ok(outcome? > 0)
     }
 
-    /// Goes to the first `mark` from `place` on, or from as far back as it can. False if there is none.
+    /// Goes to the first `mark` from `place` on, or from as far back as it can. False if there is
+    /// none.
     pub fn find(&mut self, mark: &[u8], place: u64) -> io::Result<bool> {
         self.at = (place.saturating_sub(self.start) as usize).min(self.window.len());
         loop {

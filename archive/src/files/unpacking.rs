@@ -1,4 +1,5 @@
-//! Reads a file that may be compressed with gzip or zstd by record, as a whole or not at all, and tracks the offset.
+//! Reads a file that may be compressed with gzip or zstd by record, as a whole or not at all, and
+//! tracks the offset.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};

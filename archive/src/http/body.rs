@@ -31,8 +31,8 @@ pub struct Decoded {
 
 /// Decodes `body`, and makes `head` true of the result.
 ///
-/// A body whose coding is damaged or unknown, or would give more than 64 MiB and 200 times its size, is returned
-/// with that coding, and with its header.
+/// A body whose coding is damaged or unknown, or would give more than 64 MiB and 200 times its
+/// size, is returned with that coding, and with its header.
 pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
     decode_response_within(head, body, u64::MAX, store)
 }
@@ -55,13 +55,14 @@ pub fn decode_response_within(
     Ok(decoded.payload)
 }
 
-/// As [`decode_response_within`], for a body that a server has just sent. It decodes all that Chromium does: a body
-/// that ends early as far as it goes, and one whose checksum is wrong.
+/// As [`decode_response_within`], for a body that a server has just sent. It decodes all that
+/// Chromium does: a body that ends early as far as it goes, and one whose checksum is wrong.
 pub fn decode_body(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Decoded> {
     decode(head, body, most, Checksums::Ignored, store)
 }
 
-/// Decodes a body that an input holds, within what the input's other bodies have left of its `allowance`.
+/// Decodes a body that an input holds, within what the input's other bodies have left of its
+/// `allowance`.
 pub(crate) fn decode_stored(
     head: &mut Head,
     body: Blob,
@@ -159,8 +160,8 @@ impl Decoded {
 
 /// Whether a body of `len` bytes is only the start of what `head` announces.
 ///
-/// Recorders that decode a body often leave the length of the coded one, and write no body at all for `HEAD` or for
-/// what came from a cache. Neither is a cut.
+/// Recorders that decode a body often leave the length of the coded one, and write no body at all
+/// for `HEAD` or for what came from a cache. Neither is a cut.
 pub(crate) fn is_short(head: &Head, len: u64) -> bool {
     let tells_of_coding = head.fields.iter().any(|(name, _)| {
         let name = name.to_ascii_lowercase();

@@ -40,7 +40,8 @@ impl Chunking {
         if !line.ends_with(b"\n") || size_in(&line).is_none() {
             return Ok(Self::Absent);
         }
-        // A text may well start with a number on a line of its own, but hardly with a carriage return after it.
+        // A text may well start with a number on a line of its own, but hardly with a carriage
+        // return after it.
         let is_certain = line.ends_with(b"\r\n");
         let mut framing = Vec::new();
         let mut start = 0;

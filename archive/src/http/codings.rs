@@ -18,8 +18,8 @@ const ZLIB_HEADER_LEN: usize = 2;
 const UNDONE: [&str; 5] = ["gzip", "x-gzip", "deflate", "br", "zstd"];
 const NOT_UNDONE: [&str; 6] = ["aes128gcm", "compress", "x-compress", "dcb", "dcz", "sdch"];
 
-/// Whether `name` is a coding that hides a body's content. Servers also send such words as `UTF-8` and
-/// `aws-chunked`, and a browser then takes the body as it is.
+/// Whether `name` is a coding that hides a body's content. Servers also send such words as `UTF-8`
+/// and `aws-chunked`, and a browser then takes the body as it is.
 pub(crate) fn is_known(name: &str) -> bool {
     UNDONE
         .iter()
@@ -47,7 +47,8 @@ pub(crate) enum Undone {
     Failed,
 }
 
-/// Notes whether its reader has asked for more than there is, which tells a cut stream from a corrupt one.
+/// Notes whether its reader has asked for more than there is, which tells a cut stream from a
+/// corrupt one.
 struct Watched<R> {
     source: R,
     is_exhausted: bool,
@@ -119,7 +120,8 @@ impl Sink<'_> {
     }
 }
 
-/// Undoes `coding`, and adds the bytes that the decoder gave to `work`, whether or not they were of use.
+/// Undoes `coding`, and adds the bytes that the decoder gave to `work`, whether or not they were of
+/// use.
 pub(crate) fn undo(
     coding: &str,
     coded: Blob,

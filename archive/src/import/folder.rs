@@ -14,8 +14,8 @@ pub fn is_run_folder(dir: &Path) -> bool {
     dir.join("index.cdxj").exists() && dir.join("archive").is_dir()
 }
 
-/// The WARC files of a run's folder, or all files in another folder that are not hidden. What cannot be listed stands
-/// for itself, so that reading it tells why.
+/// The WARC files of a run's folder, or all files in another folder that are not hidden. What
+/// cannot be listed stands for itself, so that reading it tells why.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
     let folder = if is_run_folder(path) {
         path.join("archive")
@@ -37,7 +37,8 @@ pub fn files_in(path: &Path) -> Vec<PathBuf> {
     files.collect()
 }
 
-/// A folder of archives also holds indexes, logs and notes. A name never says what a file is, only what it should have been.
+/// A folder of archives also holds indexes, logs and notes. A name never says what a file is, only
+/// what it should have been.
 fn should_be_archive(file: &Path) -> bool {
     let name = file
         .file_name()
@@ -49,7 +50,8 @@ fn should_be_archive(file: &Path) -> bool {
         .any(|part| ["warc", "arc", "wacz", "har"].contains(&part))
 }
 
-/// The warning for a file that was found in a folder, if its `fault` only shows that it is no archive.
+/// The warning for a file that was found in a folder, if its `fault` only shows that it is no
+/// archive.
 pub fn passed_over(fault: &Error) -> Option<String> {
     match fault {
         Error::Format { path, cause } if !should_be_archive(path) => {

@@ -217,7 +217,8 @@ pub(crate) fn convert(
     Ok(Ok([answer, asked]))
 }
 
-/// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of all of it.
+/// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of
+/// all of it.
 fn holds_less_than_its_size(content: &Content, response: &Record) -> bool {
     const BYTE_ORDER_MARK_LEN: u64 = 3;
     let Some(text) = content.text.as_ref().filter(|text| !text.0.is_empty()) else {

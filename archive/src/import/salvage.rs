@@ -59,7 +59,8 @@ fn read_all<R: Read>(
         };
         let (cause, goes_on) = match outcome {
             Ok(record) => {
-                // That reaches the checksum of a member. The record would get new digests, which would hide its fault.
+                // That reaches the checksum of a member. The record would get new digests, which
+                // would hide its fault.
                 more = skip_line_ends(source);
                 let is_corrupt = more
                     .as_ref()

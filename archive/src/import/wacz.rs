@@ -1,4 +1,5 @@
-//! Reads a WACZ: a ZIP of WARCs with their index and a list of pages. No name in it is ever used as a path.
+//! Reads a WACZ: a ZIP of WARCs with their index and a list of pages. No name in it is ever used as
+//! a path.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -87,7 +88,8 @@ impl Package {
         }
     }
 
-    /// Reads a package that lies in this one. A ZIP file is read from its end, so it is copied out first.
+    /// Reads a package that lies in this one. A ZIP file is read from its end, so it is copied out
+    /// first.
     fn take_part(&mut self, name: String, entry: io::Result<impl Read>) -> Result<(), Error> {
         let mut copy = self
             .contents
@@ -176,7 +178,8 @@ struct Unlisted {
     data: u64,
 }
 
-/// The `zip` crate finds a header only by the size of the entry before it, which streaming writers state too late.
+/// The `zip` crate finds a header only by the size of the entry before it, which streaming writers
+/// state too late.
 fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlisted>> {
     file.rewind()?;
     let mut tape = Tape::new(file);

@@ -32,7 +32,8 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// Whether it is a document, a script or data with no body. Recorders write those for what came from a cache.
+    /// Whether it is a document, a script or data with no body. Recorders write those for what came
+    /// from a cache.
     pub fn is_hollow(&self) -> bool {
         let is_empty =
             || StatedDigest::parse(&self.digest).is_some_and(|digest| digest.is_of_nothing());

@@ -68,7 +68,8 @@ pub struct Catalog {
     joined: Mutex<Option<Records>>,
 }
 
-/// Passes over damage in the archive, which shows when that record is asked for. A fault of our own disk stays an error.
+/// Passes over damage in the archive, which shows when that record is asked for. A fault of our own
+/// disk stays an error.
 fn unless_damaged(outcome: Result<Record, Error>) -> Result<Option<Record>, Error> {
     match outcome {
         Err(fault @ Error::Staging(_)) => Err(fault),
@@ -77,8 +78,9 @@ fn unless_damaged(outcome: Result<Record, Error>) -> Result<Option<Record>, Erro
 }
 
 impl Catalog {
-    /// Opens a file of any format, a folder of such, or one with `index.cdxj` and `archive/` and those that it builds on.
-    /// A capture's place in the list is what [`record`](Self::record) takes. Those of one WARC are in its order.
+    /// Opens a file of any format, a folder of such, or one with `index.cdxj` and `archive/` and
+    /// those that it builds on. A capture's place in the list is what [`record`](Self::record)
+    /// takes. Those of one WARC are in its order.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
         let (pages, damage, places, files, read_so_far, joined) = Default::default();
         let mut catalog = Self {
@@ -195,7 +197,8 @@ impl Catalog {
                 entry.capture,
             ));
         }
-        // An index has dates to the second, so only this order tells which of two answers came first.
+        // An index has dates to the second, so only this order tells which of two answers came
+        // first.
         let mut names: Vec<_> = files
             .into_iter()
             .map(|(name, (file, _))| (name, file))
@@ -236,8 +239,8 @@ impl Catalog {
         }
     }
 
-    /// An index cuts a long request body short, and its writers have spelt JSON in several ways. The request record
-    /// has the body itself.
+    /// An index cuts a long request body short, and its writers have spelt JSON in several ways.
+    /// The request record has the body itself.
     fn read_posted(&self, captures: &mut [Capture]) -> Result<(), Error> {
         for (at, capture) in captures.iter_mut().enumerate() {
             if capture.method != "GET"
@@ -281,7 +284,8 @@ impl Catalog {
                 continue;
             };
             let capture = &captures[at];
-            // Most revisits need only a body, which the index finds by its digest. Any other has to be read.
+            // Most revisits need only a body, which the index finds by its digest. Any other has to
+            // be read.
             let has_own_head = stored.has_status && capture.status != 304;
             let by_digest =
                 digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
@@ -328,8 +332,8 @@ impl Catalog {
         )
     }
 
-    /// A capture with its body in the store. It is still a revisit if the archive lacks its original.
-    /// However many threads ask for it, it is unpacked once.
+    /// A capture with its body in the store. It is still a revisit if the archive lacks its
+    /// original. However many threads ask for it, it is unpacked once.
     pub fn record(&self, at: usize) -> Result<Record, Error> {
         let saved = match self.places[at] {
             Place::Staged { response, .. } => response,
@@ -363,7 +367,8 @@ impl Catalog {
         Ok(record)
     }
 
-    /// The whole record that a first segment begins. An index does not list continuations, so all files are read.
+    /// The whole record that a first segment begins. An index does not list continuations, so all
+    /// files are read.
     fn join(&self, first: &Record) -> Result<Option<Record>, Error> {
         let mut joined = self.joined.lock();
         let segments = match &mut *joined {

@@ -34,7 +34,8 @@ pub fn index_line(
     line(record, digest.as_deref(), request, filename, place, store)
 }
 
-/// The same for a record that is written as it was read. Its revisits know it by the digest that it states.
+/// The same for a record that is written as it was read. Its revisits know it by the digest that it
+/// states.
 pub fn copied_index_line(
     record: &Record,
     request: Option<&Record>,

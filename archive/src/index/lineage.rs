@@ -66,7 +66,8 @@ pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(all)
 }
 
-/// Gives `take` each response in the folder `dir` that `wants` chooses by the index, with its body in `store`.
+/// Gives `take` each response in the folder `dir` that `wants` chooses by the index, with its body
+/// in `store`.
 pub fn read_responses(
     dir: &Path,
     store: &Store,
@@ -115,12 +116,14 @@ pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error
 pub struct ResponseFinder {
     store: Store,
     dirs: Vec<PathBuf>,
-    /// By digest and status: the place of the folder in `dirs`, the name of the WARC, and the offset in it.
+    /// By digest and status: the place of the folder in `dirs`, the name of the WARC, and the
+    /// offset in it.
     places: Table<(String, u16), (usize, String, u64)>,
 }
 
 impl ResponseFinder {
-    /// Reads the indexes of `dirs`. Of several responses with one body, that in the first folder is found.
+    /// Reads the indexes of `dirs`. Of several responses with one body, that in the first folder is
+    /// found.
     pub fn open(dirs: &[PathBuf], store: &Store) -> Result<Self, Error> {
         let places = store.table();
         for (at, dir) in dirs.iter().enumerate() {
@@ -152,7 +155,8 @@ impl ResponseFinder {
         })
     }
 
-    /// Reads the response to a `GET` that the indexes list with this body and status, if there is one.
+    /// Reads the response to a `GET` that the indexes list with this body and status, if there is
+    /// one.
     pub fn find(&self, body: Blob, status: u16) -> Result<Option<Record>, Error> {
         for digest in StatedDigest::all_of(body, &self.store).map_err(Error::Staging)? {
             if let Some((dir, file, offset)) = self

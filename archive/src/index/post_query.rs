@@ -95,8 +95,8 @@ fn json(body: &[u8]) -> Option<String> {
     Some(out.finish())
 }
 
-/// As pywb and ReplayWeb.page spell it: `2.0` is `2`. They differ on very small numbers, where this follows pywb,
-/// which has no other way to find the request.
+/// As pywb and ReplayWeb.page spell it: `2.0` is `2`. They differ on very small numbers, where this
+/// follows pywb, which has no other way to find the request.
 fn spell_number(number: &Number) -> String {
     let float = if number.is_f64() {
         number.as_f64()

@@ -50,7 +50,8 @@ impl Mirror {
         &self.dir
     }
 
-    /// `top` is the name of a file's top folder, unless it lies in the mirror's own. `None` if it then has no URL.
+    /// `top` is the name of a file's top folder, unless it lies in the mirror's own. `None` if it
+    /// then has no URL.
     pub(crate) fn home_of(&self, top: Option<&str>) -> Option<Home> {
         let host = top.filter(|name| *name != "hts-cache").and_then(host_root);
         match (host, &self.base) {

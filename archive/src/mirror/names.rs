@@ -3,7 +3,8 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use url::Url;
 
-/// What a browser escapes in a path, and the brackets that bundlers do. A `%` stays, since wget escapes some characters too.
+/// What a browser escapes in a path, and the brackets that bundlers do. A `%` stays, since wget
+/// escapes some characters too.
 const ESCAPED: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
@@ -38,7 +39,8 @@ pub(crate) fn host_root(folder: &str) -> Option<Url> {
     Url::parse(&format!("https://{host}:{port}/")).ok()
 }
 
-/// Whether a folder among a site's own is named like another host, and not like `jquery.ui` or `v1.2`.
+/// Whether a folder among a site's own is named like another host, and not like `jquery.ui` or
+/// `v1.2`.
 pub(crate) fn is_public_host(root: &Url) -> bool {
     root.domain()
         .and_then(|name| psl::domain(name.as_bytes()))
@@ -56,7 +58,8 @@ pub(crate) struct FileName<'a> {
 }
 
 impl<'a> FileName<'a> {
-    /// `name` is a [segment]. wget writes a query after a `?`, or on Windows after a `@`, and may add `.html` or `.css`.
+    /// `name` is a [segment]. wget writes a query after a `?`, or on Windows after a `@`, and may
+    /// add `.html` or `.css`.
     pub fn of(name: &'a str) -> Self {
         let is_query = |(_, rest): &(&str, &str)| rest.contains('=');
         let split = name

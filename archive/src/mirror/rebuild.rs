@@ -1,4 +1,5 @@
-//! Makes a record of each file of a mirror, and redirects for the other URLs by which its pages may name that file.
+//! Makes a record of each file of a mirror, and redirects for the other URLs by which its pages may
+//! name that file.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
@@ -35,7 +36,8 @@ struct Rebuilt {
     date: Timestamp,
     /// Other URLs that a link to it may have.
     aliases: Vec<String>,
-    /// If it lies in the folder of a host: that folder's name, and its path from the mirror's folder.
+    /// If it lies in the folder of a host: that folder's name, and its path from the mirror's
+    /// folder.
     in_host: Option<(String, String)>,
 }
 
@@ -45,13 +47,14 @@ struct Rebuilder<'a> {
     contents: Contents,
     files: Vec<Rebuilt>,
     urls: HashSet<String>,
-    /// By the name of a folder, the roots of the sites whose documents or styles have a relative link into it.
+    /// By the name of a folder, the roots of the sites whose documents or styles have a relative
+    /// link into it.
     linked_from: HashMap<String, BTreeSet<Url>>,
 }
 
 impl Mirror {
-    /// Reads all its files but those under `passed_over`, staging them in `store`. A file that cannot be read counts as
-    /// [damage](Contents::damage).
+    /// Reads all its files but those under `passed_over`, staging them in `store`. A file that
+    /// cannot be read counts as [damage](Contents::damage).
     pub fn read(&self, passed_over: &[&Path], store: &Store) -> Result<Contents, Error> {
         let unreadable = |cause| Error::Unreadable {
             path: self.dir().into(),
@@ -69,7 +72,8 @@ impl Mirror {
             entry.depth() == 0
                 || !(is_hidden || passed_over.iter().any(|path| entry.path() == path))
         };
-        // A site's own files come before the folders, so they win if a host's folder has the same URL.
+        // A site's own files come before the folders, so they win if a host's folder has the same
+        // URL.
         let walk = WalkDir::new(&dir)
             .min_depth(1)
             .sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()));
@@ -142,7 +146,8 @@ impl Rebuilder<'_> {
 
     fn add_file(&mut self, path: &Path, dir: &Path) -> Result<(), Error> {
         let inner = path.strip_prefix(dir).unwrap_or(path);
-        // A mirror may be a stranger's, and must not lead us to archive other files of this machine.
+        // A mirror may be a stranger's, and must not lead us to archive other files of this
+        // machine.
         if !path
             .canonicalize()
             .is_ok_and(|real| real.starts_with(dir) && real.is_file())
@@ -245,8 +250,8 @@ impl Rebuilder<'_> {
         }
     }
 
-    /// Mirroring tools turn links into paths between files. From a page's own URL, `../cdn.example.org/app.js` leads to
-    /// a path on that page's host.
+    /// Mirroring tools turn links into paths between files. From a page's own URL,
+    /// `../cdn.example.org/app.js` leads to a path on that page's host.
     fn add_redirects(&mut self) -> io::Result<()> {
         for Rebuilt {
             url,

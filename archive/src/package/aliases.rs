@@ -1,8 +1,9 @@
 //! Revisits that lead ReplayWeb.page to the right capture in a package of several crawls.
 //!
-//! It takes the first capture of a URL at or after the time of the page, not the nearest. A crawl fetches a shared
-//! script once, for its first page, so every later page of that crawl would get the script of the next crawl. An alias
-//! is a revisit of the earlier capture, dated at the last page that is nearer to it than to the next one.
+//! It takes the first capture of a URL at or after the time of the page, not the nearest. A crawl
+//! fetches a shared script once, for its first page, so every later page of that crawl would get
+//! the script of the next crawl. An alias is a revisit of the earlier capture, dated at the last
+//! page that is nearer to it than to the next one.
 
 use std::io;
 use std::path::Path;
@@ -21,7 +22,8 @@ use crate::warc::writer::WarcWriter;
 /// A capture that names a page as its `Referer` within this time was made for that page.
 const LOAD_TIME: SignedDuration = SignedDuration::from_secs(60);
 
-/// The time at which `earlier` needs an alias, given the next capture of its URL. `pages` are in the order of time.
+/// The time at which `earlier` needs an alias, given the next capture of its URL. `pages` are in
+/// the order of time.
 fn alias_time(
     earlier: &Capture,
     later: &Capture,
@@ -68,8 +70,8 @@ fn alias_of(record: &Record, capture: &Capture, date: Timestamp) -> Record {
     alias
 }
 
-/// Writes the aliases that `pages` need as a WARC in the folder `scratch`, and gives their index lines. `locate` gives
-/// the path of a WARC that `index` names.
+/// Writes the aliases that `pages` need as a WARC in the folder `scratch`, and gives their index
+/// lines. `locate` gives the path of a WARC that `index` names.
 pub(crate) fn write_aliases<'a>(
     index: &Path,
     locate: impl Fn(&str) -> Option<&'a Path>,

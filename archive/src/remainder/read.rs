@@ -72,8 +72,8 @@ pub fn read_unpruned(
     Ok(bodies)
 }
 
-/// Gives `take` the original records, with their bodies in the store. It reads a remainder against the `archive`
-/// that it was written with, and checks every digest.
+/// Gives `take` the original records, with their bodies in the store. It reads a remainder against
+/// the `archive` that it was written with, and checks every digest.
 pub fn read_remainder(
     path: &Path,
     archive: &Records,

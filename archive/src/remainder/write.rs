@@ -18,10 +18,12 @@ use crate::warc::records::Records;
 const LEVEL: i32 = 12;
 /// The encoder holds its whole window in memory, which makes it the largest part of a run's peak.
 const WINDOW_LOG: u32 = 25;
-/// A quarter of the level's own table, which takes 40 MB. Long-distance matching finds the repeats that it forgets.
+/// A quarter of the level's own table, which takes 40 MB. Long-distance matching finds the repeats
+/// that it forgets.
 const HASH_LOG: u32 = 21;
 
-/// A remainder on its way to a file. It takes the originals of all altered bodies first, and then each record in order.
+/// A remainder on its way to a file. It takes the originals of all altered bodies first, and then
+/// each record in order.
 pub struct RemainderWriter {
     out: zstd::Encoder<'static, BufWriter<File>>,
     store: Store,
@@ -30,7 +32,8 @@ pub struct RemainderWriter {
     chain: Digest,
 }
 
-/// The pieces of `body`, given each range of it that its base lacks, with the length of what the base has there.
+/// The pieces of `body`, given each range of it that its base lacks, with the length of what the
+/// base has there.
 fn pieces_of(body: Blob, ranges: impl IntoIterator<Item = (Range<u64>, u64)>) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut at = 0;
@@ -65,8 +68,8 @@ impl RemainderWriter {
         Ok(writer)
     }
 
-    /// Adds the `original` of the body `base` in the archive. `changes` has each range of the original that was
-    /// replaced, in order, with the length of what replaced it.
+    /// Adds the `original` of the body `base` in the archive. `changes` has each range of the
+    /// original that was replaced, in order, with the length of what replaced it.
     pub fn add_original(
         &mut self,
         original: Blob,
@@ -82,7 +85,8 @@ impl RemainderWriter {
         self.literals(original, &pieces)
     }
 
-    /// Adds the next record. `is_archived` tells that the archive holds it unaltered, and not as a revisit.
+    /// Adds the next record. `is_archived` tells that the archive holds it unaltered, and not as a
+    /// revisit.
     pub fn add_record(&mut self, record: &Record, is_archived: bool) -> io::Result<()> {
         let exact = exact_bytes(record, &self.store)?;
         self.chain = chained(self.chain, &exact);

@@ -17,13 +17,15 @@ use crate::store::digest::Digest;
 use crate::store::reading::{BUFFER_BYTES, BodyReader, WarcPlace};
 use crate::store::tables::{Lists, Saved, Table};
 
-/// A file of fewer bytes takes a whole block of the disk, and making it costs more than compressing them.
+/// A file of fewer bytes takes a whole block of the disk, and making it costs more than compressing
+/// them.
 const SMALL_BODY: u64 = 4096;
 
-/// A folder of bodies, with a scratch database. Equal bodies are stored once, and any number of threads may use it.
+/// A folder of bodies, with a scratch database. Equal bodies are stored once, and any number of
+/// threads may use it.
 ///
-/// A body is in one of three places, which readers need not know: in a file of its own, in the database if it is
-/// small, or in a WARC once it has been [released](Self::release).
+/// A body is in one of three places, which readers need not know: in a file of its own, in the
+/// database if it is small, or in a WARC once it has been [released](Self::release).
 #[derive(Clone, Debug)]
 pub struct Store {
     dir: PathBuf,
@@ -50,8 +52,8 @@ impl Store {
         })
     }
 
-    /// Keeps small bodies in the database, which is much faster. They are gone when the process ends, so this is for
-    /// bodies that can be read again from an input.
+    /// Keeps small bodies in the database, which is much faster. They are gone when the process
+    /// ends, so this is for bodies that can be read again from an input.
     #[must_use]
     pub fn temporary(self) -> Self {
         Self {
@@ -60,7 +62,8 @@ impl Store {
         }
     }
 
-    /// Sets how many bytes an input may unpack to in this store, beyond 200 times its size. By default that is 1 GiB.
+    /// Sets how many bytes an input may unpack to in this store, beyond 200 times its size. By
+    /// default that is 1 GiB.
     #[must_use]
     pub fn with_max_unpacked(self, bytes: u64) -> Self {
         Self {
@@ -176,8 +179,9 @@ impl Store {
         Ok(blob)
     }
 
-    /// Deletes the file of a body that is the payload of the record at `offset` in the WARC at `warc`. From now on the
-    /// body is read from there, so that record has to be on the disk, and has to stay.
+    /// Deletes the file of a body that is the payload of the record at `offset` in the WARC at
+    /// `warc`. From now on the body is read from there, so that record has to be on the disk, and
+    /// has to stay.
     pub fn release(&self, blob: Blob, warc: &Path, offset: u64) -> io::Result<()> {
         if blob.len < SMALL_BODY {
             return Ok(());
@@ -194,7 +198,8 @@ impl Store {
         }
     }
 
-    /// Gives a released body its file back, so that the record at `offset` in `warc` can be deleted.
+    /// Gives a released body its file back, so that the record at `offset` in `warc` can be
+    /// deleted.
     pub fn take_back(&self, blob: Blob, warc: &Path, offset: u64) -> io::Result<()> {
         let place = self.released_place(blob)?;
         let Some(place) = place.filter(|place| place.path == warc && place.offset == offset) else {
@@ -245,14 +250,16 @@ impl Store {
         if let Some(bytes) = self.small_body(blob)? {
             return Ok(BodyReader::of_bytes(bytes));
         }
-        // A body's place is noted before its file is deleted, so looking in this order cannot miss it.
+        // A body's place is noted before its file is deleted, so looking in this order cannot miss
+        // it.
         match File::open(self.path(blob)) {
             Ok(file) => Ok(BodyReader::of_file(file)),
             Err(fault) => BodyReader::of_record(self.released_place(blob)?.ok_or(fault)?, blob.len),
         }
     }
 
-    /// Opens a body as a file. One that has no file of its own is copied, which [`reader`](Self::reader) avoids.
+    /// Opens a body as a file. One that has no file of its own is copied, which
+    /// [`reader`](Self::reader) avoids.
     pub fn open(&self, blob: Blob) -> io::Result<BufReader<File>> {
         let file = File::open(self.path(blob)).or_else(|_| {
             let mut copy = self.scratch_file()?;
@@ -266,7 +273,8 @@ impl Store {
 /// A body on its way into a [`Store`]. Dropping it unfinished leaves nothing behind.
 pub struct BlobWriter<'a> {
     store: &'a Store,
-    /// Its bytes while they are few. Most bodies of a WARC are empty or repeats, and making a file costs more than they do.
+    /// Its bytes while they are few. Most bodies of a WARC are empty or repeats, and making a file
+    /// costs more than they do.
     start: Vec<u8>,
     file: Option<BufWriter<NamedTempFile>>,
     hasher: Sha256,

@@ -1,7 +1,7 @@
 //! The scratch database of a store. What grows with a run lives here, so that memory does not grow.
 //!
-//! It is SQLite without a journal, in a file that has no name. It lasts as long as the process: whatever a resumed
-//! run needs is in that run's journals.
+//! It is SQLite without a journal, in a file that has no name. It lasts as long as the process:
+//! whatever a resumed run needs is in that run's journals.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,8 @@ use rusqlite::{Connection, OptionalExtension, Params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// SQLite writes nothing to disk until its cache of this many KiB is full, so a small run stays in memory.
+/// SQLite writes nothing to disk until its cache of this many KiB is full, so a small run stays in
+/// memory.
 const CACHE_KIB: u32 = 24 << 10;
 
 #[derive(Debug)]
@@ -21,7 +22,8 @@ pub(crate) struct Database {
     dir: PathBuf,
     /// It is opened on first use.
     connection: Mutex<Option<Connection>>,
-    /// Without a journal, a failed write can leave any table damaged. So the first fault fails all later calls too.
+    /// Without a journal, a failed write can leave any table damaged. So the first fault fails all
+    /// later calls too.
     fault: OnceLock<io::Error>,
     last_number: AtomicU64,
 }

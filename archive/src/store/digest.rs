@@ -26,7 +26,8 @@ impl Digest {
         &self.0
     }
 
-    /// Its first 64 bits, for a table in which a collision can only cost time or is too unlikely to matter.
+    /// Its first 64 bits, for a table in which a collision can only cost time or is too unlikely to
+    /// matter.
     pub fn short(&self) -> u64 {
         self.0.first_chunk().copied().map_or(0, u64::from_be_bytes)
     }

@@ -78,7 +78,8 @@ type Stream = Box<dyn BufRead + Send + Sync>;
 
 impl WarcPlace {
     fn open_record(&self) -> io::Result<Stream> {
-        // A file is only ever renamed from the first name to the second, so trying them in this order cannot miss it.
+        // A file is only ever renamed from the first name to the second, so trying them in this
+        // order cannot miss it.
         let path = Path::new(&self.path);
         let file = File::open(path.with_added_extension("open")).or_else(|_| File::open(path));
         let named =
@@ -119,7 +120,8 @@ impl WarcPlace {
     }
 }
 
-/// A body that is unpacked from its WARC as it is read. Seeking backwards unpacks it again from its start.
+/// A body that is unpacked from its WARC as it is read. Seeking backwards unpacks it again from its
+/// start.
 struct WrittenBody {
     place: WarcPlace,
     len: u64,

@@ -1,4 +1,5 @@
-//! How each record of a WARC is compressed: as a gzip member, or as a zstd frame by the IIPC's proposal for `.warc.zst`.
+//! How each record of a WARC is compressed: as a gzip member, or as a zstd frame by the IIPC's
+//! proposal for `.warc.zst`.
 
 use std::io::{self, Read, Write};
 
@@ -15,16 +16,19 @@ use crate::warc::serializing::{Counting, record_bytes};
 const PADDING_MAGIC: [u8; 4] = 0x184D_2A50_u32.to_le_bytes();
 /// A stored block of no bytes, which may stand at any byte boundary of a deflate stream.
 const EMPTY_DEFLATE_BLOCK: &[u8] = b"\0\0\0\xff\xff";
-/// The IDs and digests in a record's head do not shrink, and they keep a shorter record within the limit.
+/// The IDs and digests in a record's head do not shrink, and they keep a shorter record within the
+/// limit.
 const MIN_PADDED_LEN: u64 = 32 << 10;
 
-/// An archive is written once and kept for decades, so the slowest level whose window is within the limit pays.
+/// An archive is written once and kept for decades, so the slowest level whose window is within the
+/// limit pays.
 const THOROUGH: i32 = 19;
 /// For media, which are compressed already, and for a body that would take minutes.
 const QUICK: i32 = 3;
 const MAX_THOROUGH_LEN: u64 = 64 << 20;
 
-/// The dictionary learns from the start of a record: its heads, and what the pages of a site begin with.
+/// The dictionary learns from the start of a record: its heads, and what the pages of a site begin
+/// with.
 const SAMPLE_LEN: u64 = 32 << 10;
 const MAX_SAMPLES: usize = 4000;
 /// Each file has a copy, so it may be only a small part of what it serves.
@@ -152,7 +156,8 @@ impl Compression {
         self.0.as_ref().map_or(&[], |zstd| &zstd.preamble)
     }
 
-    /// Compresses the `len` bytes of `source` on their own. `record` is what they are of, if that is known.
+    /// Compresses the `len` bytes of `source` on their own. `record` is what they are of, if that
+    /// is known.
     pub(crate) fn pack(
         &self,
         record: Option<&Record>,
@@ -190,8 +195,8 @@ impl Compression {
 
 /// How many bytes of padding a record of `len` bytes needs, when it has shrunk to `packed`.
 ///
-/// We refuse a file that unpacks to more than [`MAX_RATIO`] times its size, and a disk image of zeros shrinks a
-/// thousand times. With the padding, we can read whatever we write.
+/// We refuse a file that unpacks to more than [`MAX_RATIO`] times its size, and a disk image of
+/// zeros shrinks a thousand times. With the padding, we can read whatever we write.
 fn shortfall(len: u64, packed: u64) -> u64 {
     const OVERHEAD: u64 = 64;
     if len < MIN_PADDED_LEN {

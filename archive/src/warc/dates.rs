@@ -22,8 +22,9 @@ pub fn parse_timestamp14(text: &str) -> Option<Timestamp> {
     TimeZone::UTC.to_timestamp(civil).ok()
 }
 
-/// Reads a `WARC-Date` of any precision that WARC 1.1 allows, from a year alone to nanoseconds. A date that
-/// leaves out its later parts stands for the start of that period. One without a zone is in UTC.
+/// Reads a `WARC-Date` of any precision that WARC 1.1 allows, from a year alone to nanoseconds. A
+/// date that leaves out its later parts stands for the start of that period. One without a zone is
+/// in UTC.
 pub(crate) fn parse_date(text: &str) -> Option<Timestamp> {
     if let Some(time) = text.parse().ok().or_else(|| parse_timestamp14(text)) {
         return Some(time);

@@ -122,8 +122,8 @@ impl std::fmt::Display for StatedDigest {
 
 /// The `WARC-Payload-Digest` that a response is written and indexed with.
 ///
-/// Revisits in other archives name a record by the very text of its digest, so the one that it came with stays for
-/// as long as that is true of the payload. Otherwise it is the SHA-256.
+/// Revisits in other archives name a record by the very text of its digest, so the one that it came
+/// with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
 pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
     let own = StatedDigest::sha256_of(record.payload);
     let is_true = match StatedDigest::of_payload(record) {
@@ -147,8 +147,8 @@ pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
 
 /// The field whose digest `record` does not have, if there is one.
 ///
-/// Writers disagree on what a payload is. So its digest counts only where the block has none, for a whole response
-/// without chunks, and it may be that of the body as sent or as decoded.
+/// Writers disagree on what a payload is. So its digest counts only where the block has none, for a
+/// whole response without chunks, and it may be that of the body as sent or as decoded.
 pub(crate) fn belied_digest(record: &Record, store: &Store) -> io::Result<Option<&'static str>> {
     let Some(exact) = &record.as_read else {
         return Ok(None);

@@ -13,8 +13,8 @@ use crate::warc::reader::Fault;
 use crate::warc::record::Record;
 use crate::warc::writer::Placement;
 
-/// Gives `take` each record of a file that has one gzip member a record, with its place, and stages its body in
-/// `store`. It stops without an error at the first member that is not whole.
+/// Gives `take` each record of a file that has one gzip member a record, with its place, and stages
+/// its body in `store`. It stops without an error at the first member that is not whole.
 pub fn read_members(
     path: &Path,
     store: &Store,

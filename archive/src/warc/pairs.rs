@@ -15,7 +15,8 @@ enum Side {
     Neither,
 }
 
-/// The requests and responses of a list of records that belong together, by their places in the list.
+/// The requests and responses of a list of records that belong together, by their places in the
+/// list.
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
     partners: Vec<u32>,

@@ -11,7 +11,8 @@ use crate::http::content_range::ContentRange;
 use crate::store::bodies::Store;
 use crate::warc::record::Record;
 
-/// Pieces that were fetched further apart belong to other crawls. Not every server states when a body has changed.
+/// Pieces that were fetched further apart belong to other crawls. Not every server states when a
+/// body has changed.
 const MAX_APART: SignedDuration = SignedDuration::from_hours(1);
 
 /// The recorded pieces of one body.
@@ -22,7 +23,8 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// `one`, and those of `others` that are pieces of the same version of its body. `None` if `one` is no piece.
+    /// `one`, and those of `others` that are pieces of the same version of its body. `None` if
+    /// `one` is no piece.
     pub fn around(one: &Record, others: impl IntoIterator<Item = Record>) -> Option<Self> {
         let total = ContentRange::of(one.http.as_ref()?)?.total;
         let held = |record: Record| {

@@ -22,7 +22,8 @@ pub(crate) enum Fault {
     Garbled(String),
     /// The input cannot be read past here.
     Broken(io::Error),
-    /// The file is cut, or the record states too much and has taken in these bytes of the records after it.
+    /// The file is cut, or the record states too much and has taken in these bytes of the records
+    /// after it.
     Overlong(String, Blob),
     /// Our own disk failed.
     Staging(io::Error),

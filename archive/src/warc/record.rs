@@ -100,7 +100,8 @@ impl Record {
         }
     }
 
-    /// Whether it was made from a file of a [mirror](crate::Mirror), and so answers its URL with any query.
+    /// Whether it was made from a file of a [mirror](crate::Mirror), and so answers its URL with
+    /// any query.
     pub fn is_rebuilt(&self) -> bool {
         self.warc.get(REBUILT_FIELD).is_some()
     }

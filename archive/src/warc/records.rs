@@ -8,7 +8,8 @@ use crate::store::tables::Saved;
 use crate::warc::pairs::Pairs;
 use crate::warc::record::Record;
 
-/// What [`Records`] knows of a record without reading it, so that a search for a rare kind reads only those.
+/// What [`Records`] knows of a record without reading it, so that a search for a rare kind reads
+/// only those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Tag {
@@ -54,8 +55,8 @@ impl Entry {
     }
 }
 
-/// Records in the database of the store that has their bodies. Each takes five bytes of memory, and copies of the
-/// list share those until one is changed.
+/// Records in the database of the store that has their bodies. Each takes five bytes of memory, and
+/// copies of the list share those until one is changed.
 #[derive(Clone, Debug)]
 pub struct Records {
     store: Store,
@@ -129,7 +130,8 @@ impl Records {
         Pairs::of((0..self.len()).map(|at| self.read(at)))
     }
 
-    /// Whether `other`, a list in the same store, was copied from this one or this one from it, with no change since.
+    /// Whether `other`, a list in the same store, was copied from this one or this one from it,
+    /// with no change since.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         self.entries == other.entries
     }

@@ -32,7 +32,8 @@ enum Evidence {
     UriAndSecond,
     DigestAtUri,
     Digest,
-    /// It is an earlier capture of the URI, with the `ETag` or the date that the server has confirmed.
+    /// It is an earlier capture of the URI, with the `ETag` or the date that the server has
+    /// confirmed.
     Validator,
 }
 
@@ -137,7 +138,8 @@ impl<'a> Reference<'a> {
             _ if has_digest && (is_at_uri || candidate.uri() == self.revisit.uri()) => {
                 Some(Evidence::DigestAtUri)
             }
-            // The same bytes at another URI will do as a body, but the status and headers there are not this capture's.
+            // The same bytes at another URI will do as a body, but the status and headers there are
+            // not this capture's.
             _ if has_digest => {
                 (self.has_own_head() || self.is_uri_agnostic()).then_some(Evidence::Digest)
             }
@@ -218,7 +220,8 @@ impl Originals {
             .copied()
     }
 
-    /// The place of the original of `revisit`. `get` gives the record at a place, unless its archive is damaged there.
+    /// The place of the original of `revisit`. `get` gives the record at a place, unless its
+    /// archive is damaged there.
     pub fn find<E>(
         &self,
         revisit: &Record,
@@ -263,8 +266,9 @@ impl Originals {
 }
 
 impl Records {
-    /// Turns each revisit whose original is at hand into a response. The original may later be dropped, cut or decoded,
-    /// so the old link would not hold; the writer makes new ones. Originals are sought in this list, and then in `further`.
+    /// Turns each revisit whose original is at hand into a response. The original may later be
+    /// dropped, cut or decoded, so the old link would not hold; the writer makes new ones.
+    /// Originals are sought in this list, and then in `further`.
     pub fn resolve_revisits(&mut self, further: Option<&Records>) -> io::Result<()> {
         let revisits = self
             .tagged(Tag::Revisit)
@@ -307,7 +311,8 @@ impl Records {
     }
 }
 
-/// Makes a revisit a response with the body of `original`. False if there is none, and it needs one.
+/// Makes a revisit a response with the body of `original`. False if there is none, and it needs
+/// one.
 pub(crate) fn resolve(record: &mut Record, original: Option<&Record>) -> bool {
     let reference = Reference::of(record);
     let has_own_head = reference.has_own_head();

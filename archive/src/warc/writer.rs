@@ -48,7 +48,8 @@ impl WarcWriter {
         })
     }
 
-    /// Goes on with the `.warc.gz` file at `path`, finished or not, after cutting it to its first `len` bytes.
+    /// Goes on with the `.warc.gz` file at `path`, finished or not, after cutting it to its first
+    /// `len` bytes.
     pub fn reopen(path: &Path, len: u64) -> io::Result<Self> {
         let open = path.with_added_extension("open");
         if path.try_exists()? {

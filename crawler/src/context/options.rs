@@ -15,9 +15,11 @@ pub enum Order {
     /// As they are ready.
     #[default]
     Any,
-    /// As they were asked for, each when the one before it has run. The end of the document comes after them all.
+    /// As they were asked for, each when the one before it has run. The end of the document comes
+    /// after them all.
     FirstToLast,
-    /// Of those that are waiting, the one that was asked for last. Images and fonts come after them all.
+    /// Of those that are waiting, the one that was asked for last. Images and fonts come after them
+    /// all.
     LastToFirst,
 }
 
@@ -66,21 +68,26 @@ pub struct VisitOptions {
     pub withheld: BTreeSet<String>,
     /// How far a recorded URL may be from the one that is asked for.
     pub matching: Closeness,
-    /// Whether a request with no match gets what was recorded for its path, with any query and body.
+    /// Whether a request with no match gets what was recorded for its path, with any query and
+    /// body.
     pub guesses: bool,
-    /// Whether a capture that lacks its body may answer though another has it, as in replay tools that go by time alone.
+    /// Whether a capture that lacks its body may answer though another has it, as in replay tools
+    /// that go by time alone.
     pub takes_hollow: bool,
-    /// Whether the page gets the cookies that were sent for it when it was recorded, and the storage that was saved with it.
+    /// Whether the page gets the cookies that were sent for it when it was recorded, and the
+    /// storage that was saved with it.
     pub recorded_cookies: bool,
     /// In which order scripts and data arrive while the page loads.
     pub order: Order,
-    /// How many seconds after its capture the pins put the page. Its random numbers change with that.
+    /// How many seconds after its capture the pins put the page. Its random numbers change with
+    /// that.
     pub time_shift: i64,
-    /// Whether a reading notes the page's elements after each step, and the URL matching that it needs.
+    /// Whether a reading notes the page's elements after each step, and the URL matching that it
+    /// needs.
     pub notes_layout: bool,
     /// Whether to save the time that noting which functions run would take.
     pub skips_coverage: bool,
-    /// Previews of one series may follow each other in a tab, and live ones share its cache. So all of a series must
-    /// block and substitute alike.
+    /// Previews of one series may follow each other in a tab, and live ones share its cache. So all
+    /// of a series must block and substitute alike.
     pub series: Option<u32>,
 }

@@ -9,7 +9,8 @@ use crate::discover::reference::Role;
 /// Blocks deeper than this are passed over.
 const MAX_NESTING: u32 = 64;
 
-/// A sheet's text and its charset: by its BOM, its `Content-Type`, its `@charset`, or what names it.
+/// A sheet's text and its charset: by its BOM, its `Content-Type`, its `@charset`, or what names
+/// it.
 pub(crate) fn decode_sheet(
     bytes: &[u8],
     content_type: &str,

@@ -1,5 +1,6 @@
-//! The pages that a crawl knows of. It hands them out in the order in which they were found, a few of
-//! each site at a time. Which pages it comes to does not depend on the order in which they finish.
+//! The pages that a crawl knows of. It hands them out in the order in which they were found, a few
+//! of each site at a time. Which pages it comes to does not depend on the order in which they
+//! finish.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -46,7 +47,8 @@ enum State {
 struct Node {
     entry: Entry,
     state: State,
-    /// Its links, and how many steps each is. With them, a shorter way to it that is found later also counts.
+    /// Its links, and how many steps each is. With them, a shorter way to it that is found later
+    /// also counts.
     links: Vec<(usize, u32)>,
 }
 
@@ -173,14 +175,16 @@ impl<'a> Frontier<'a> {
         !self.ready.is_empty()
     }
 
-    /// The next page. It has to be [finished](Self::finish), [left out](Self::leave_out) or [put back](Self::put_back).
+    /// The next page. It has to be [finished](Self::finish), [left out](Self::leave_out) or [put
+    /// back](Self::put_back).
     pub fn take(&mut self) -> Option<Entry> {
         let at = *self.ready.first()?;
         self.set(at, State::Taken);
         Some(self.nodes[at].entry.clone())
     }
 
-    /// Notes that a page is done, and takes up where it leads. It may be one that an earlier process took.
+    /// Notes that a page is done, and takes up where it leads. It may be one that an earlier
+    /// process took.
     pub fn finish(&mut self, url: &Url, found: &PageLinks) {
         let at = self.offer(Entry {
             url: url.clone(),

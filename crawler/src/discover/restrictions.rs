@@ -7,12 +7,14 @@ use url::Url;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Restrictions {
     pub never_requested: Vec<Regex>,
-    /// These stop only what a page asks for. The crawl checks its own links, and its seeds are exempt.
+    /// These stop only what a page asks for. The crawl checks its own links, and its seeds are
+    /// exempt.
     pub excluded_parts: Vec<Regex>,
     /// CSS selectors.
     pub never_clicked: Vec<String>,
-    /// Whether a visit is cut off from the site at its first input, and goes on with what has been recorded. A click
-    /// in a member's name may end a session or a subscription, and nothing tells such a button from a harmless one.
+    /// Whether a visit is cut off from the site at its first input, and goes on with what has been
+    /// recorded. A click in a member's name may end a session or a subscription, and nothing tells
+    /// such a button from a harmless one.
     pub keeps_input_offline: bool,
 }
 

@@ -24,8 +24,9 @@ pub(crate) struct RobotsTxt {
     pub sitemaps: Vec<String>,
 }
 
-/// One spelling for all that mean the same path. Escapes of letters and digits are undone, and bytes that are not
-/// printable ASCII get one. So do `*` and `$`, which a rule has to escape to mean them literally.
+/// One spelling for all that mean the same path. Escapes of letters and digits are undone, and
+/// bytes that are not printable ASCII get one. So do `*` and `$`, which a rule has to escape to
+/// mean them literally.
 fn normalised(mut bytes: &[u8]) -> String {
     let mut text = String::new();
     while let [first, rest @ ..] = bytes {
@@ -47,7 +48,8 @@ fn normalised(mut bytes: &[u8]) -> String {
     text
 }
 
-/// The path and the query of a URL or a rule, in one spelling. A URL within a query is the same with or without escapes.
+/// The path and the query of a URL or a rule, in one spelling. A URL within a query is the same
+/// with or without escapes.
 fn target(bytes: &[u8], is_in_query: &mut bool) -> String {
     let text = normalised(bytes);
     let (path, query) = text.split_at(if *is_in_query {
@@ -100,7 +102,8 @@ impl Rule {
 }
 
 impl RobotsTxt {
-    /// Reads the groups that name `agent`, or else those for `*`. A line that makes no sense is passed over.
+    /// Reads the groups that name `agent`, or else those for `*`. A line that makes no sense is
+    /// passed over.
     pub fn parse(text: &[u8], agent: &str) -> Self {
         let mut own = None::<Group>;
         let mut general = Group::default();

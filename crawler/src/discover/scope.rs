@@ -22,7 +22,8 @@ pub enum Extent {
     Domain,
 }
 
-/// The URLs that a crawl goes on to. It is set by the seeds as they were given, so no redirect widens it.
+/// The URLs that a crawl goes on to. It is set by the seeds as they were given, so no redirect
+/// widens it.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     extent: Extent,

@@ -4,7 +4,8 @@ use url::{Host, Url};
 
 use crate::discover::reference::{MAX_URL_BYTES, URL_TOO_LONG};
 
-/// An `http` or `https` URL. A bare host name gets `https`, and a bare address `http`. The error says what is wrong.
+/// An `http` or `https` URL. A bare host name gets `https`, and a bare address `http`. The error
+/// says what is wrong.
 pub fn parse_seed(text: &str) -> Result<Url, String> {
     let text = text.trim();
     if text.len() > MAX_URL_BYTES {

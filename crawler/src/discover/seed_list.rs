@@ -1,4 +1,5 @@
-//! A list of seeds as people save it: plain lines, a table with a column of URLs, or JSON. No I/O happens here.
+//! A list of seeds as people save it: plain lines, a table with a column of URLs, or JSON. No I/O
+//! happens here.
 
 use serde_json::Value;
 use serde_json::value::RawValue;

@@ -1,4 +1,5 @@
-//! Finds the column of seeds in a table whose delimiter is not known, and which may have a title and a header.
+//! Finds the column of seeds in a table whose delimiter is not known, and which may have a title
+//! and a header.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -199,7 +200,8 @@ fn is_one_url(line: &str) -> bool {
 }
 
 impl SeedTable {
-    /// What the first `lines` of a list show. `None` for a plain list, whose URLs may have commas in them.
+    /// What the first `lines` of a list show. `None` for a plain list, whose URLs may have commas
+    /// in them.
     pub fn of(lines: &[Line]) -> Option<Self> {
         let tables = DELIMITERS
             .into_iter()
@@ -240,7 +242,8 @@ impl SeedTable {
         }
     }
 
-    /// The row that starts with the first of `lines`, and how many it takes: a cell in quotes may have line breaks.
+    /// The row that starts with the first of `lines`, and how many it takes: a cell in quotes may
+    /// have line breaks.
     pub fn row<'a>(&self, lines: &[Line<'a>]) -> (Cow<'a, str>, usize) {
         let has_odd_quotes = |(_, line): &Line| line.matches('"').count() % 2 == 1;
         let single = (lines[0].1.into(), 1);

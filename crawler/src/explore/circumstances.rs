@@ -1,4 +1,5 @@
-//! Loads a page under the circumstances that readers and replay tools bring, other than their devices.
+//! Loads a page under the circumstances that readers and replay tools bring, other than their
+//! devices.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -91,7 +92,8 @@ impl Explorer<'_> {
     }
 
     /// A tool that rewrites URLs misses some that code builds, and then the code's error path runs.
-    /// These are the scripts to fail for that: all that code asks for, and those that ask for no others.
+    /// These are the scripts to fail for that: all that code asks for, and those that ask for no
+    /// others.
     fn late_scripts(&self) -> BTreeSet<BTreeSet<String>> {
         let seen = self.sink.observation.lock();
         let is_answered = |url: &&String| url.parse().is_ok_and(|url| seen.answered.contains(&url));
@@ -113,7 +115,8 @@ impl Explorer<'_> {
             .collect()
     }
 
-    /// ReplayWeb.page answers a request with any recording of its path, and what follows has to work too.
+    /// ReplayWeb.page answers a request with any recording of its path, and what follows has to
+    /// work too.
     async fn with_guesses(&mut self, options: VisitOptions) -> Result<(), VisitError> {
         let sink = self.sink;
         let recording = &self.context.origin.recording;
@@ -167,8 +170,8 @@ impl Explorer<'_> {
         })
     }
 
-    /// With its saved storage, a page may be another altogether: that of a member who has signed in. So it is explored
-    /// once more, in time of its own.
+    /// With its saved storage, a page may be another altogether: that of a member who has signed
+    /// in. So it is explored once more, in time of its own.
     pub(super) async fn with_saved_storage(
         &mut self,
         options: &VisitOptions,
@@ -190,7 +193,8 @@ impl Explorer<'_> {
         .await
     }
 
-    /// Loads the page with each set of preferences that it asks about, and changes them while it is open.
+    /// Loads the page with each set of preferences that it asks about, and changes them while it is
+    /// open.
     pub(super) async fn with_preferences(
         &mut self,
         options: &VisitOptions,

@@ -74,7 +74,8 @@ impl<'a> Explorer<'a> {
         portion: Portion,
     ) -> Result<(), VisitError> {
         let started = Instant::now();
-        // Replay tools differ in which near misses they answer, and in which of two captures they choose.
+        // Replay tools differ in which near misses they answer, and in which of two captures they
+        // choose.
         let matching = Closeness::Canonical;
         let narrow = VisitOptions {
             device: Device::NARROW,
@@ -259,7 +260,8 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    /// Takes the window through each range between the page's breakpoints, and back to its own size.
+    /// Takes the window through each range between the page's breakpoints, and back to its own
+    /// size.
     async fn resize(&mut self, visit: &Visit, gestures: &mut u32) -> Result<(), Error> {
         let device = visit.options().device;
         let sizes = if device == Device::DESKTOP {

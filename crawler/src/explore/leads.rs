@@ -10,12 +10,14 @@ use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::Gesture;
 
 const MAX_DEPTH: usize = 6;
-/// How many guesses of one gesture in a row may find nothing before they stop: cheap ones, and others.
+/// How many guesses of one gesture in a row may find nothing before they stop: cheap ones, and
+/// others.
 const CLICK_PATIENCE: u32 = 15;
 const GESTURE_PATIENCE: u32 = 4;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
-/// After this many gestures with no new code, only elements and kinds that are wholly new are tried.
+/// After this many gestures with no new code, only elements and kinds that are wholly new are
+/// tried.
 const STALE: u32 = 40;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
@@ -271,7 +273,8 @@ impl Leads {
         } else {
             *guesses + u32::from(is_guess)
         };
-        // An element that has changed the page may have more to show, and is tried until it has not.
+        // An element that has changed the page may have more to show, and is tried until it has
+        // not.
         let is_spent =
             !outcome.ran_new_code && (!revealed_new_kind || action.gesture != Gesture::Click);
         *self.barren_elements.entry(action.element()).or_default() += u32::from(is_spent);

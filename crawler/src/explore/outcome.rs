@@ -42,7 +42,8 @@ pub enum Thoroughness {
     Full,
 }
 
-/// What to do of a full exploring. Two browsers can share one: first a kind of device each, and then one the rest.
+/// What to do of a full exploring. Two browsers can share one: first a kind of device each, and
+/// then one the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Portion {
     /// All of it.

@@ -51,7 +51,8 @@ pub async fn explore(
     Ok(explorer.done)
 }
 
-/// Tries the elements that have `features`, and what they reveal: on a desktop, and on a phone if that shows more.
+/// Tries the elements that have `features`, and what they reveal: on a desktop, and on a phone if
+/// that shows more.
 pub async fn explore_features(
     browser: &mut Browser,
     context: &Arc<CrawlContext>,

@@ -1,5 +1,6 @@
-//! The preferences that a reader's system may have, such as a dark colour scheme. A page that asks about one is loaded
-//! with it too. The pins give every other media feature one answer; see `media.js`.
+//! The preferences that a reader's system may have, such as a dark colour scheme. A page that asks
+//! about one is loaded with it too. The pins give every other media feature one answer; see
+//! `media.js`.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -60,8 +61,9 @@ pub(crate) fn asks_about_print(queries: &BTreeSet<String>) -> bool {
     queries.iter().any(|query| query.contains("print"))
 }
 
-/// The sets of preferences to load a page with, given the `queries` of its scripts: all that it depends on at once, and
-/// then each alone, since a script that has found one may not ask about the next.
+/// The sets of preferences to load a page with, given the `queries` of its scripts: all that it
+/// depends on at once, and then each alone, since a script that has found one may not ask about the
+/// next.
 pub(crate) fn to_try(
     queries: &BTreeSet<String>,
     in_styles: &BTreeSet<Preference>,

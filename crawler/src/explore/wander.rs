@@ -76,7 +76,8 @@ pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step,
         (48..55, _) => vec![Move(at)],
         (55..78, _) => vec![key],
         (78..92, _) => vec![Wheel(anywhere, 0.0, down * 1.5 + 150.0)],
-        // A finger that lets go sends the page gliding, for a time that no second visit would match.
+        // A finger that lets go sends the page gliding, for a time that no second visit would
+        // match.
         (92..96, _) if !device.touch => vec![pull(device, at, across, down / 4.0)],
         (92..99, _) => vec![DoubleClick(at)],
         _ => vec![RightClick(at)],

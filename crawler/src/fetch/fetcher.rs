@@ -112,7 +112,8 @@ impl<'a> Fetcher<'a> {
         }
     }
 
-    /// Lets it fetch its page with the cookies of `source`, if that proves to be a download or is refused without them.
+    /// Lets it fetch its page with the cookies of `source`, if that proves to be a download or is
+    /// refused without them.
     #[must_use]
     pub fn linked_from(self, source: Option<Arc<LinkSource>>) -> Self {
         Self { source, ..self }
@@ -127,7 +128,8 @@ impl<'a> Fetcher<'a> {
         Ok(cookies)
     }
 
-    /// A fault of the disk fails the request, and the origin's [disk check](crate::Origin::check_disk) after it.
+    /// A fault of the disk fails the request, and the origin's [disk
+    /// check](crate::Origin::check_disk) after it.
     fn failed(&self, fault: io::Error) -> Stop {
         Stop::Failed(self.context.origin.note_disk_fault(fault))
     }
@@ -306,7 +308,8 @@ impl<'a> Fetcher<'a> {
         )
     }
 
-    /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among them name.
+    /// Fetches those of `named` that the recording lacks, with all that the sheets and frames among
+    /// them name.
     pub async fn parts(
         &self,
         named: impl IntoIterator<Item = Reference>,
@@ -394,7 +397,8 @@ impl<'a> Fetcher<'a> {
         Ok((arrived, inner))
     }
 
-    /// In a crawl, any whole recording of a part will do, since no code of this page has asked for it.
+    /// In a crawl, any whole recording of a part will do, since no code of this page has asked for
+    /// it.
     fn recorded_part(&self, part: &Reference) -> io::Result<Option<Arrived>> {
         let origin = &self.context.origin;
         let is_private = origin.is_private(&part.url);

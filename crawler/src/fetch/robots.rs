@@ -23,7 +23,8 @@ const MAX_DELAY: Duration = Duration::from_secs(60);
 /// `None` if a site has no rules.
 type Rules = Arc<Option<RobotsTxt>>;
 
-/// The rules of the sites that a crawl comes to. Each file is fetched once, and goes into the archive.
+/// The rules of the sites that a crawl comes to. Each file is fetched once, and goes into the
+/// archive.
 pub struct Robots<'a> {
     context: &'a Arc<CrawlContext>,
     known: Mutex<HashMap<Url, Arc<OnceCell<Rules>>>>,

@@ -1,5 +1,5 @@
-//! Makes a page's scripts and data arrive one at a time, in a chosen order. A replay tool delivers them
-//! in any order, and code that loses a race takes another path than code that wins it.
+//! Makes a page's scripts and data arrive one at a time, in a chosen order. A replay tool delivers
+//! them in any order, and code that loses a race takes another path than code that wins it.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +11,8 @@ use crate::context::options::Order;
 /// How many turns with nothing to let through come before what is last.
 const LAST_DELAY: u32 = 10;
 
-/// A document reaches the browser in one piece. So an empty script at its end stands in for a slow server:
-/// the parser waits for it, and the page's other scripts find the document still loading.
+/// A document reaches the browser in one piece. So an empty script at its end stands in for a slow
+/// server: the parser waits for it, and the page's other scripts find the document still loading.
 pub(crate) const END_URL: &str = "https://leanwarc.invalid/end-of-document.js";
 
 #[derive(Default)]

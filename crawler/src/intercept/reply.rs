@@ -46,7 +46,8 @@ pub fn is_readable(record: &Record) -> bool {
     !record.is_coded() && !record.is_unresolved() && record.payload.len <= MAX_SHOWN
 }
 
-/// What the recorded pieces of a body give for `request`: all of the body, or else the range that it asks for.
+/// What the recorded pieces of a body give for `request`: all of the body, or else the range that
+/// it asks for.
 pub(crate) fn from_pieces(
     pieces: &Pieces,
     request: &PausedRequest,
@@ -126,7 +127,8 @@ pub(crate) fn show(
         served.read_to_end(&mut body)?;
     }
     let mut headers = served.head.fields;
-    // Headers reach the browser as text, in which a byte that is not UTF-8 would turn into other ones.
+    // Headers reach the browser as text, in which a byte that is not UTF-8 would turn into other
+    // ones.
     for (_, target) in headers
         .iter_mut()
         .filter(|(name, _)| name.eq_ignore_ascii_case("location"))
@@ -141,7 +143,8 @@ pub(crate) fn show(
     }))
 }
 
-/// Adds the scripts that the `options` of a visit call for: the pins, the saved storage, and a slow end.
+/// Adds the scripts that the `options` of a visit call for: the pins, the saved storage, and a slow
+/// end.
 fn add_to_document(markup: &Markup, html: &mut Vec<u8>, record: &Record, options: &VisitOptions) {
     if options.pinned {
         markup.pin(html);

@@ -1,10 +1,12 @@
-//! The `localStorage` and `sessionStorage` that Browsertrix and ArchiveWeb.page save with a document, in its
-//! `WARC-JSON-Metadata`. ReplayWeb.page puts them back, so the page may run other code there than in a new browser.
+//! The `localStorage` and `sessionStorage` that Browsertrix and ArchiveWeb.page save with a
+//! document, in its `WARC-JSON-Metadata`. ReplayWeb.page puts them back, so the page may run other
+//! code there than in a new browser.
 
 use leanwarc_archive::Record;
 use serde_json::Value;
 
-/// The names and values of the local storage, and those of the session storage. `None` if both are empty.
+/// The names and values of the local storage, and those of the session storage. `None` if both are
+/// empty.
 fn saved_storage(document: &Record) -> Option<[Vec<(String, String)>; 2]> {
     let metadata: Value = serde_json::from_str(document.warc.get("WARC-JSON-Metadata")?).ok()?;
     let storage = match &metadata["storage"] {

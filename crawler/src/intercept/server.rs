@@ -39,7 +39,8 @@ pub(crate) struct VisitState {
     epochs: HashMap<String, i64>,
     /// The URL of each frame's document.
     documents: HashMap<String, Url>,
-    /// The answers that the reader has had to requests for code and data, by their method with their body, and their URL.
+    /// The answers that the reader has had to requests for code and data, by their method with
+    /// their body, and their URL.
     pub had: HashMap<(String, Url), Vec<RecordId>>,
     /// Set once nothing more may be sent to the site.
     pub is_offline: bool,
@@ -92,7 +93,8 @@ impl Server {
             self.gate.pass_last(Order::FirstToLast).await;
             return request.respond(200, &[], b"");
         }
-        // After a fault of the disk the request fails, and so does the origin's disk check, so this visit is not saved.
+        // After a fault of the disk the request fails, and so does the origin's disk check, so this
+        // visit is not saved.
         let reply = self.reply(&request).await.unwrap_or_else(|fault| {
             let error = self.context.origin.visit_error(fault);
             if request.destination == Some(Destination::Page) {
@@ -194,7 +196,8 @@ impl Server {
         Some(Reply::new(200, "text/javascript", pins))
     }
 
-    /// Notes that a request has begun. Gives whether it may go to the live site, and the redirects that led to it.
+    /// Notes that a request has begun. Gives whether it may go to the live site, and the redirects
+    /// that led to it.
     fn begin(&self, request: &PausedRequest, purpose: Use) -> (bool, Vec<RecordId>) {
         let mut state = self.state.lock();
         state.fetches_page |= purpose == Use::Page;
@@ -394,7 +397,8 @@ impl Server {
 
     fn blocking_rule(&self, request: &PausedRequest, url: &Url, kind: &str) -> Option<Rule> {
         let policy = self.options.screen.as_ref()?;
-        // A frame's own document is asked for by its parent, and a frame without one counts as its parent.
+        // A frame's own document is asked for by its parent, and a frame without one counts as its
+        // parent.
         let own = request.destination.is_none().then_some(&request.frame);
         let frame = {
             let state = self.state.lock();
@@ -492,7 +496,8 @@ impl Server {
         Ok(())
     }
 
-    /// Waits for the requests that our client is holding back or trying again. True if there was one.
+    /// Waits for the requests that our client is holding back or trying again. True if there was
+    /// one.
     pub async fn unstalled(&self) -> bool {
         match &self.context.origin.live {
             Some(live) => live.requests(&self.page.url).unstalled().await,

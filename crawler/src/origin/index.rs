@@ -1,7 +1,8 @@
 //! Finds the captures of a recording by their URLs.
 //!
-//! The index is in the store's database. The [`Matcher`] that chooses among captures works in memory, so each lookup
-//! makes one of only the few captures whose URLs are like the one that is asked for.
+//! The index is in the store's database. The [`Matcher`] that chooses among captures works in
+//! memory, so each lookup makes one of only the few captures whose URLs are like the one that is
+//! asked for.
 
 use std::collections::HashMap;
 use std::io;
@@ -16,7 +17,8 @@ use url::{Position, Url};
 
 use crate::origin::request::{RecordId, redirect_of};
 
-/// A URL with at least this many captures keeps its matcher in memory. An uncached script has one for each page.
+/// A URL with at least this many captures keeps its matcher in memory. An uncached script has one
+/// for each page.
 const MIN_CACHED_CAPTURES: usize = 32;
 /// The matchers in memory are dropped when they hold more captures than this.
 const MAX_CACHED_CAPTURES: usize = 100_000;
@@ -103,7 +105,8 @@ impl CaptureIndex {
         }
     }
 
-    /// Makes a record answer requests, if it is a capture. `owner` is the page that a live crawl fetched it for.
+    /// Makes a record answer requests, if it is a capture. `owner` is the page that a live crawl
+    /// fetched it for.
     pub fn add(
         &mut self,
         id: RecordId,
@@ -167,7 +170,8 @@ impl CaptureIndex {
         Ok(())
     }
 
-    /// A matcher of all captures that are the same as `key` up to [`Closeness::Canonical`](leanwarc_determinism::Closeness).
+    /// A matcher of all captures that are the same as `key` up to
+    /// [`Closeness::Canonical`](leanwarc_determinism::Closeness).
     pub fn same_as(&mut self, key: &Url) -> io::Result<Arc<Matcher<Candidate>>> {
         let key = canonical_key(key);
         if let Some(matcher) = self.cached.get(&key) {
@@ -187,7 +191,8 @@ impl CaptureIndex {
         Ok(matcher)
     }
 
-    /// For a URL that has no capture, that of the mirrored file which answers it in spite of its query.
+    /// For a URL that has no capture, that of the mirrored file which answers it in spite of its
+    /// query.
     pub fn file_for(&mut self, url: &Url) -> io::Result<Option<Url>> {
         match self.rebuilt.get(&file_form(url))? {
             Some(file) if self.same_as(url)?.all(url).is_empty() => Ok(Some(file)),

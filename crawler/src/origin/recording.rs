@@ -52,7 +52,8 @@ impl Contents {
         loosest: Closeness,
         fit: &Fitness,
     ) -> io::Result<Option<(Closeness, RecordId)>> {
-        // A matcher takes functions that cannot fail, so the first fault is kept here and returned after it.
+        // A matcher takes functions that cannot fail, so the first fault is kept here and returned
+        // after it.
         let fault = OnceCell::new();
         let fit = |candidate: &Candidate| {
             fit(candidate, &self.records)
@@ -341,7 +342,8 @@ impl Recording {
         self.indexed()?.choose(wanted, wanted.loosest, &fit)
     }
 
-    /// The answer that the page has had to this very request: the first that this visit has not had, or else the last.
+    /// The answer that the page has had to this very request: the first that this visit has not
+    /// had, or else the last.
     pub(crate) fn own(&self, wanted: &Wanted) -> io::Result<Option<RecordId>> {
         let body = fingerprint(wanted.body);
         let page = fingerprint(&wanted.page.url);
@@ -356,7 +358,8 @@ impl Recording {
         Ok(contents.is_variant(id, wanted)?.then_some(id))
     }
 
-    /// What a replay tool that never refuses would answer: the same path, with the most parameters in common.
+    /// What a replay tool that never refuses would answer: the same path, with the most parameters
+    /// in common.
     pub(crate) fn guess(
         &self,
         url: &Url,

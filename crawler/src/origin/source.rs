@@ -63,7 +63,8 @@ impl Origin {
         })
     }
 
-    /// Holds a live origin to what `scope` forbids, and to what a crawl with credentials must not do.
+    /// Holds a live origin to what `scope` forbids, and to what a crawl with credentials must not
+    /// do.
     #[must_use]
     pub fn within(self, scope: &Scope) -> Self {
         let has_credentials = self
@@ -81,8 +82,8 @@ impl Origin {
         self.restrictions.refusal(url)
     }
 
-    /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as they are,
-    /// and takes the certificates that the server makes up.
+    /// An origin that asks a replay server, and nobody else. With `is_proxy`, it asks for URLs as
+    /// they are, and takes the certificates that the server makes up.
     pub fn replayer(
         profile: &ClientProfile,
         store: Store,
@@ -135,7 +136,8 @@ impl Origin {
         client.refusal(url)
     }
 
-    /// Waits for the downloads of a page, and gives the requests that have failed since the last call.
+    /// Waits for the downloads of a page, and gives the requests that have failed since the last
+    /// call.
     pub async fn finish(&self, page: &Url) -> BTreeMap<Url, String> {
         match &self.live {
             Some(live) => live.finish(page).await,
@@ -151,7 +153,8 @@ impl Origin {
         self.check_disk()
     }
 
-    /// Fails if a body could not be staged or read back at any time, since the visits then saw less than there is.
+    /// Fails if a body could not be staged or read back at any time, since the visits then saw less
+    /// than there is.
     pub fn check_disk(&self) -> io::Result<()> {
         self.store.check()?;
         self.disk_fault
@@ -174,7 +177,8 @@ impl Origin {
         VisitError::Unavailable(self.note_disk_fault(fault))
     }
 
-    /// The response to a request. The inner error is why there is none. `outgoing` is given if it may be sent.
+    /// The response to a request. The inner error is why there is none. `outgoing` is given if it
+    /// may be sent.
     pub(crate) async fn answer(
         &self,
         wanted: &Wanted<'_>,

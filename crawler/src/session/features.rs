@@ -1,4 +1,5 @@
-//! What a reader could use on a page, in a form that the pages of one template share. See `features.js`.
+//! What a reader could use on a page, in a form that the pages of one template share. See
+//! `features.js`.
 
 use leanwarc_browser::Error;
 
@@ -13,8 +14,8 @@ impl Visit {
         Ok((listed.len() == self.tab.frames().len()).then_some(listed))
     }
 
-    /// Notes what was `listed`, once each handler has had an event. The surroundings are left out if
-    /// further events on them run no further function, ask for nothing and change nothing.
+    /// Notes what was `listed`, once each handler has had an event. The surroundings are left out
+    /// if further events on them run no further function, ask for nothing and change nothing.
     pub async fn note_features(
         &self,
         listed: &[FrameFeatures],

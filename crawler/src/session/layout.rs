@@ -7,7 +7,8 @@ use leanwarc_browser::Error;
 
 use crate::session::visit::Visit;
 
-/// Each element of all frames: its name, its left and top within its parent, its width and its height.
+/// Each element of all frames: its name, its left and top within its parent, its width and its
+/// height.
 pub type Layout = Arc<[(Arc<str>, [i32; 4])]>;
 
 /// Takes the layouts of one visit. Most of them are alike, so they share their memory.

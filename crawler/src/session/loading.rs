@@ -16,7 +16,8 @@ const TURN_PAUSE: Duration = Duration::from_millis(10);
 const COUNTDOWN: u32 = 10_000;
 
 impl Visit {
-    /// Loads the page and lets its first seconds pass. If it reloads itself to get another document, that is loaded.
+    /// Loads the page and lets its first seconds pass. If it reloads itself to get another
+    /// document, that is loaded.
     pub async fn load(&mut self) -> Result<(RecordId, Arrival), VisitError> {
         self.server.state.lock().had.clear();
         self.reloads_left = MAX_RELOADS;
@@ -47,7 +48,8 @@ impl Visit {
         Ok(self.probe().begin().await?.and_then(|later| later.leads_to))
     }
 
-    /// Loads the page again with its cookies, if it wants that and may get another document than `shown`.
+    /// Loads the page again with its cookies, if it wants that and may get another document than
+    /// `shown`.
     pub async fn follow_reload(
         &mut self,
         shown: RecordId,
@@ -113,14 +115,15 @@ impl Visit {
         Ok(())
     }
 
-    /// Lets each response through when the page has run the last, and all that it has asked for since
-    /// is in line. It never ends.
+    /// Lets each response through when the page has run the last, and all that it has asked for
+    /// since is in line. It never ends.
     async fn keep_order(&self) {
         let gate = &self.server.gate;
         loop {
             let in_line = gate.held();
             for _ in 0..2 {
-                // The browser holds some requests back itself, so this cannot be waited for without end.
+                // The browser holds some requests back itself, so this cannot be waited for without
+                // end.
                 for _ in 0..20 {
                     tokio::time::sleep(TURN_PAUSE).await;
                     if self.tab.open_requests() <= gate.held() {

@@ -57,8 +57,8 @@ pub(crate) fn worker_script(pins: &str) -> String {
 
 /// The probes in the frames of a tab.
 ///
-/// A frame gives no answer if it has gone, or if the page's own code makes the call throw. An answer of the wrong
-/// type is an error.
+/// A frame gives no answer if it has gone, or if the page's own code makes the call throw. An
+/// answer of the wrong type is an error.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<'a>(pub &'a Tab);
 
@@ -237,13 +237,14 @@ impl Probe<'_> {
         self.in_all("features()").await
     }
 
-    /// Gives events to what surrounds the widgets. Tells of each frame whether it has stayed the same.
+    /// Gives events to what surrounds the widgets. Tells of each frame whether it has stayed the
+    /// same.
     pub async fn poke(self) -> Result<Vec<bool>, Error> {
         self.in_all("poke()").await
     }
 
-    /// The usable elements that are new since the last call, each with the place of its frame. With `features`, only
-    /// the elements that have one of those hashes.
+    /// The usable elements that are new since the last call, each with the place of its frame. With
+    /// `features`, only the elements that have one of those hashes.
     pub async fn targets(self, features: Option<&[u64]>) -> Result<Vec<(usize, Target)>, Error> {
         let call =
             features.map_or_else(|| "survey()".into(), |hashes| format!("survey({hashes:?})"));

@@ -221,7 +221,8 @@ impl Visit {
         self.settle(500).await.map(drop)
     }
 
-    /// Scrolls through all frames and the panes in them, and back, noting what they name on the way.
+    /// Scrolls through all frames and the panes in them, and back, noting what they name on the
+    /// way.
     pub async fn scroll_through(&self) -> Result<(), Error> {
         let mut growths = 0;
         self.gather().await?;

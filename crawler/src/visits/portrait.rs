@@ -20,7 +20,8 @@ pub struct Portrait {
     pub text: String,
 }
 
-/// Loads and scrolls a page, and takes its text. For `with_picture`, the browser has to be one that draws.
+/// Loads and scrolls a page, and takes its text. For `with_picture`, the browser has to be one that
+/// draws.
 pub async fn portray(
     browser: &mut Browser,
     context: &Arc<CrawlContext>,

@@ -42,7 +42,8 @@ pub struct PreviewOptions {
     pub outward: bool,
     /// Whether to note its [features](crate::Observation::features).
     pub features: bool,
-    /// Whether each handler gets an event, to bring out its errors. If something was blocked, the view is taken too.
+    /// Whether each handler gets an event, to bring out its errors. If something was blocked, the
+    /// view is taken too.
     pub fire: bool,
 }
 
@@ -74,7 +75,8 @@ pub async fn preview(
         .preview)
 }
 
-/// A preview, with what it takes to tell whether filters have harmed the page, and to follow its links.
+/// A preview, with what it takes to tell whether filters have harmed the page, and to follow its
+/// links.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Inspection {
@@ -82,8 +84,8 @@ pub struct Inspection {
     pub preview: Preview,
     /// What each frame shows, the top one first, if the preview has a view.
     pub frames: Vec<FrameView>,
-    /// Whether the page is covered, hidden or locked, and no press frees it. That is tried only if something was
-    /// blocked, or if the view was asked for.
+    /// Whether the page is covered, hidden or locked, and no press frees it. That is tried only if
+    /// something was blocked, or if the view was asked for.
     pub is_stuck: bool,
     /// The cookies that a live page has been given, by its servers and by its scripts.
     pub cookies: Vec<Cookie>,

@@ -1,4 +1,5 @@
-//! Replaces the bodies of functions that do not stay, shortens the gaps between tokens, and checks the result.
+//! Replaces the bodies of functions that do not stay, shortens the gaps between tokens, and checks
+//! the result.
 
 use serde::{Deserialize, Serialize};
 

@@ -114,7 +114,8 @@ fn gaps(text: &str, literals: &[Range<usize>]) -> Option<Vec<Gap>> {
     Some(found)
 }
 
-/// The length of the white space and the comments that `code` starts with, and whether one of those has to stay.
+/// The length of the white space and the comments that `code` starts with, and whether one of those
+/// has to stay.
 fn gap_at(code: &str) -> (usize, bool) {
     let mut rest = code;
     let mut is_notice = false;

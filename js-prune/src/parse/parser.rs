@@ -1,5 +1,6 @@
 //! Runs swc, in a child process where it matters: deep nesting overflows its stack, which aborts
-//! the process, and some shapes of code take it far more than linear time, or a hundred times their size in memory.
+//! the process, and some shapes of code take it far more than linear time, or a hundred times their
+//! size in memory.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -146,7 +147,8 @@ pub fn serve_parser() -> io::Result<()> {
     io::stdout().flush()
 }
 
-/// Watched and not capped with `setrlimit`: a failed allocation aborts, and could not be told from deep nesting.
+/// Watched and not capped with `setrlimit`: a failed allocation aborts, and could not be told from
+/// deep nesting.
 fn resident_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status

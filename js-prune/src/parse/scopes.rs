@@ -1,8 +1,9 @@
 //! Resolves identifiers to their declarations. Minified code reuses a few letters everywhere, so
 //! without scopes every function would seem to name every other.
 //!
-//! swc's resolver cannot take its place. That only marks the identifiers which a script has, and gives no scopes. A stub
-//! brings in `console` and `globalThis`, so we have to know what they would mean where the script does not name them.
+//! swc's resolver cannot take its place. That only marks the identifiers which a script has, and
+//! gives no scopes. A stub brings in `console` and `globalThis`, so we have to know what they would
+//! mean where the script does not name them.
 
 use std::collections::{HashMap, HashSet};
 

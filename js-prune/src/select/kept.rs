@@ -1,4 +1,5 @@
-//! What stays of a script. It is told by places in the script's bytes, so it means the same to any parser.
+//! What stays of a script. It is told by places in the script's bytes, so it means the same to any
+//! parser.
 
 use std::collections::BTreeSet;
 
@@ -57,7 +58,8 @@ impl Kept {
         }
     }
 
-    /// Also keeps what `other`, a choice for the same script, keeps. The order of choices does not matter.
+    /// Also keeps what `other`, a choice for the same script, keeps. The order of choices does not
+    /// matter.
     pub fn unite(&mut self, other: &Self) {
         let own = self
             .removable

@@ -35,7 +35,8 @@ pub(crate) struct PageFetcher<'a> {
     crawl: &'a Crawl,
     loader: &'a Loader<'a>,
     pub robots: Robots<'a>,
-    /// The page that has come to each document, so that no other which redirects there loads it again.
+    /// The page that has come to each document, so that no other which redirects there loads it
+    /// again.
     documents: Table<Url, (Url, RecordId)>,
     /// For the fingerprint of each link, the first page that has it and has cookies for it.
     link_sources: Table<u64, Url>,
@@ -75,7 +76,8 @@ impl<'a> PageFetcher<'a> {
         }
     }
 
-    /// Keeps what later pages need of one that is done: its document, and its cookies for its links.
+    /// Keeps what later pages need of one that is done: its document, and its cookies for its
+    /// links.
     pub fn note_done(&self, visit: &FirstVisit, links: &PageLinks) -> io::Result<()> {
         let page = &visit.facts.page.url;
         if let Some(document) = visit.facts.document {

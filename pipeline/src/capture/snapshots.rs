@@ -1,5 +1,5 @@
-//! Takes the screenshot and the text of each page. That is done once the filters are settled, so they show what the
-//! archive will.
+//! Takes the screenshot and the text of each page. That is done once the filters are settled, so
+//! they show what the archive will.
 
 use std::io;
 

@@ -1,4 +1,5 @@
-//! Shares out a run among its shards: a crawl by site, so that politeness holds, and archives by input.
+//! Shares out a run among its shards: a crawl by site, so that politeness holds, and archives by
+//! input.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};

@@ -1,5 +1,6 @@
-//! A run in shards over a shared folder. Each shard is a run of its own that stops after a phase, and is resumed for
-//! the next. Between two phases the shards' verdicts are merged, so all end with the same body for a script.
+//! A run in shards over a shared folder. Each shard is a run of its own that stops after a phase,
+//! and is resumed for the next. Between two phases the shards' verdicts are merged, so all end with
+//! the same body for a script.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -40,7 +41,8 @@ pub struct ClusterPlan {
     source: Digest,
 }
 
-/// An unfinished run in shards. Each method may be called again, from any machine that has the folder.
+/// An unfinished run in shards. Each method may be called again, from any machine that has the
+/// folder.
 pub struct Cluster {
     /// Its folder.
     pub dir: PathBuf,
@@ -49,8 +51,8 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer than `shards`
-    /// if there are fewer sites or inputs.
+    /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer
+    /// than `shards` if there are fewer sites or inputs.
     pub fn create(
         source: &Source,
         options: &Options,
@@ -134,7 +136,8 @@ impl Cluster {
             .collect()
     }
 
-    /// A number that grows whenever a shard saves a response or a visit, and so shows that a task has got on.
+    /// A number that grows whenever a shard saves a response or a visit, and so shows that a task
+    /// has got on.
     pub fn saved_bytes(&self) -> u64 {
         let work = (0..self.plan.shards).map(|index| self.folder().shard(index).join(WORK_NAME));
         let journals = work.flat_map(|work| [STEPS_NAME, FETCHED_NAME].map(|name| work.join(name)));
@@ -163,7 +166,8 @@ impl Cluster {
             .unwrap_or(Phase::Write)
     }
 
-    /// Does one phase of the shard `index`, from 0, with the default limits. See [`Pipeline::run_shard`].
+    /// Does one phase of the shard `index`, from 0, with the default limits. See
+    /// [`Pipeline::run_shard`].
     pub async fn run(
         &self,
         task: (Phase, u32),
@@ -176,7 +180,8 @@ impl Cluster {
             .await
     }
 
-    /// Merges the verdicts of the phase that all shards have finished. `None` if that is done already.
+    /// Merges the verdicts of the phase that all shards have finished. `None` if that is done
+    /// already.
     pub fn merge(&self) -> Result<Option<Phase>, Error> {
         let lock = File::create(self.folder().work("lock"))?;
         lock.lock()?;

@@ -23,7 +23,8 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    /// Makes a visit. If the browser dies under it or the page hangs, it is made again in a new browser.
+    /// Makes a visit. If the browser dies under it or the page hangs, it is made again in a new
+    /// browser.
     pub async fn visit<T>(
         &mut self,
         visit: impl AsyncFn(&mut Browser) -> Result<T, VisitError>,
@@ -138,8 +139,8 @@ impl BrowserPool {
         }
     }
 
-    /// Runs `job` on each item as one stage, and gives the results in the items' order, or the first error.
-    /// A job may drop its worker before it ends.
+    /// Runs `job` on each item as one stage, and gives the results in the items' order, or the
+    /// first error. A job may drop its worker before it ends.
     pub async fn map<T, R, E>(
         &self,
         stage: &str,

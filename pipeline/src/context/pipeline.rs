@@ -10,7 +10,8 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// Sets how many bytes an input may unpack to, beyond 200 times its size. By default that is 1 GiB.
+    /// Sets how many bytes an input may unpack to, beyond 200 times its size. By default that is 1
+    /// GiB.
     #[must_use]
     pub fn with_max_unpacked(self, bytes: u64) -> Self {
         Self {

@@ -57,7 +57,8 @@ impl RunContext<'_> {
             .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// Tells the writer of responses that a page needs. No filter can drop those, so some can be written now.
+    /// Tells the writer of responses that a page needs. No filter can drop those, so some can be
+    /// written now.
     pub fn announce_used(&self, used: impl IntoIterator<Item = (RecordId, Use)>) {
         if let Some(sender) = &self.used {
             // If the writer has failed, the origin's disk check says so.
@@ -65,8 +66,8 @@ impl RunContext<'_> {
         }
     }
 
-    /// Fetches what a live page has `named` and not asked for, unless `policy` blocks it, and waits for all of the
-    /// page's downloads. The responses that it was `served` give it its cookies.
+    /// Fetches what a live page has `named` and not asked for, unless `policy` blocks it, and waits
+    /// for all of the page's downloads. The responses that it was `served` give it its cookies.
     pub async fn fetch_parts(
         &self,
         page: &Page,

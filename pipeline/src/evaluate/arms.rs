@@ -27,14 +27,15 @@ use crate::state::settings::lists_digest;
 use crate::write::archive::WrittenArchive;
 use crate::write::draft::Draft;
 use crate::write::drafts::AS_READ;
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 use crate::write::rewrite::{Changes, rewrite};
 use crate::write::series::SeriesOptions;
 use crate::write::sink::{ArchiveSink, FinishedSink};
 
 pub(super) const FOLDER: &str = "arms";
 
-/// The responses that a crawler with no browser gets for a page, and why it got no document if it did not.
+/// The responses that a crawler with no browser gets for a page, and why it got no document if it
+/// did not.
 pub(super) async fn fetch_plainly(
     context: &Arc<CrawlContext>,
     page: &Page,
@@ -51,8 +52,8 @@ pub(super) async fn fetch_plainly(
     Ok((fetcher.into_answers(), fault))
 }
 
-/// Makes the baseline's files the report's `before`. The IDs in their `warcinfo` records compress to a few bytes more
-/// or less than the report has reckoned with.
+/// Makes the baseline's files the report's `before`. The IDs in their `warcinfo` records compress
+/// to a few bytes more or less than the report has reckoned with.
 fn set_baseline(report: &mut Report, baseline: &Breakdown, pruned: &Breakdown) {
     let total = &mut report.storage.total_bytes;
     if let Some(removed) = &mut total.removed_by_filtering {
@@ -135,7 +136,12 @@ impl Evaluator<'_> {
             shard: None,
             frees_bodies: false,
         };
-        let sink = ArchiveSink::new(crawl, series, &dir.join(INDEX_NAME), Elsewhere::default());
+        let sink = ArchiveSink::new(
+            crawl,
+            series,
+            &dir.join(INDEX_NAME),
+            ExternalBodies::default(),
+        );
         sink.finish(
             draft,
             options.codec,
@@ -159,8 +165,8 @@ impl Evaluator<'_> {
         Ok(Draft::of(originals, kept))
     }
 
-    /// Loads the pages with the filters of the arm `own-lists`, and gives what those block and drop. The pages are not
-    /// explored again, so all that exploring has seen them use stays.
+    /// Loads the pages with the filters of the arm `own-lists`, and gives what those block and
+    /// drop. The pages are not explored again, so all that exploring has seen them use stays.
     pub(super) async fn check_own_lists(
         &self,
         output: &Output,

@@ -31,7 +31,8 @@ pub struct Plan {
     pub latency: Duration,
     /// The simulated bandwidth, unless it has no limit.
     pub bytes_a_second: Option<u64>,
-    /// How many reader visits each comparison of a page has. With none, there are no screenshots either.
+    /// How many reader visits each comparison of a page has. With none, there are no screenshots
+    /// either.
     pub visits: u32,
     /// The seed of those visits, and of the resampling.
     pub seed: u64,
@@ -53,7 +54,8 @@ pub(super) struct Evaluator<'a> {
     pub run: &'a RunContext<'a>,
     pub subject: &'a Subject<'a>,
     pub measures: &'a Measures,
-    /// Hashes the archive's bodies and the browser's version. What was measured with others is not taken up.
+    /// Hashes the archive's bodies and the browser's version. What was measured with others is not
+    /// taken up.
     pub digest: Digest,
     unmeasured: Mutex<Vec<Unmeasured>>,
 }

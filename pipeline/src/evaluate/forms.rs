@@ -13,8 +13,8 @@ use crate::evaluate::arms;
 use crate::read::finished_archive::read_resolved;
 use crate::verify::compare::place;
 
-/// A third of the period of the pins' generator. So many seconds later, each of its numbers is another by a third,
-/// and the hour and the minute are others too.
+/// A third of the period of the pins' generator. So many seconds later, each of its numbers is
+/// another by a third, and the hour and the minute are others too.
 const TIME_SHIFT: i64 = 77_760;
 /// How many further loads of a reference may be made to explain a difference.
 pub(super) const FURTHER_LOADS: i64 = 2;
@@ -27,8 +27,9 @@ pub(super) struct Form {
 }
 
 impl Form {
-    /// A blocked script takes no time and draws no random numbers, which changes the clocks and the carousels of the
-    /// others. So the further loads of the baseline are at other times, to show what follows from those.
+    /// A blocked script takes no time and draws no random numbers, which changes the clocks and the
+    /// carousels of the others. So the further loads of the baseline are at other times, to show
+    /// what follows from those.
     pub fn further(&self, load: i64) -> VisitOptions {
         VisitOptions {
             time_shift: if self.options.pinned {

@@ -1,4 +1,5 @@
-//! The journal of what an evaluation has measured, so that one which resumes measures nothing twice.
+//! The journal of what an evaluation has measured, so that one which resumes measures nothing
+//! twice.
 
 use std::collections::HashMap;
 use std::io;
@@ -99,7 +100,8 @@ impl Measures {
             .collect()
     }
 
-    /// Does the `work` of a stage, and notes its cost on top of what earlier processes have spent on it.
+    /// Does the `work` of a stage, and notes its cost on top of what earlier processes have spent
+    /// on it.
     pub async fn timed(
         &self,
         stage: Stage,

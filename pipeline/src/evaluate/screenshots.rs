@@ -160,7 +160,8 @@ impl Camera<'_> {
         ))
     }
 
-    /// A difference counts if further `shots` of the reference do not explain it, and a second shot has it too.
+    /// A difference counts if further `shots` of the reference do not explain it, and a second shot
+    /// has it too.
     async fn compare(
         &mut self,
         shots: &mut Vec<Vec<u8>>,

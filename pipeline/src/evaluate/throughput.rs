@@ -1,4 +1,5 @@
-//! Times each arm's capture of all pages: loading, scrolling and compressing, over a simulated network.
+//! Times each arm's capture of all pages: loading, scrolling and compressing, over a simulated
+//! network.
 
 use std::collections::{HashMap, HashSet};
 use std::io;

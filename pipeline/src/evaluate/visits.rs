@@ -248,7 +248,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A difference counts if further loads of the reference do not explain it, and a second visit has it too.
+    /// A difference counts if further loads of the reference do not explain it, and a second visit
+    /// has it too.
     async fn compare(
         &mut self,
         reference: &mut Reference<'_>,
@@ -272,8 +273,8 @@ impl Reader<'_> {
         Ok(judged)
     }
 
-    /// The pruned page with less and less matching, with its pins and without. To turn off a kind of matching
-    /// that a visit did not need would give the same visit, so that one stands.
+    /// The pruned page with less and less matching, with its pins and without. To turn off a kind
+    /// of matching that a visit did not need would give the same visit, so that one stands.
     async fn switch(
         &mut self,
         reference: &Reference<'_>,

@@ -16,9 +16,10 @@ use crate::state::output::INDEX_NAME;
 use crate::state::verdicts::{self, Content, Line, StoredOriginal};
 use crate::write::draft::{Draft, DraftItem};
 use crate::write::drafts::{Drafts, FINISHED};
-use crate::write::elsewhere::{AS_SCRIPT, Elsewhere, Original, content_of};
+use crate::write::external::{AS_SCRIPT, ExternalBodies, Original, content_of};
 
-/// The distinct bodies of a draft, each with the place of its first response unless it only counts among the scripts.
+/// The distinct bodies of a draft, each with the place of its first response unless it only counts
+/// among the scripts.
 fn contents_of(
     draft: &Draft,
     recording: &Recording,
@@ -99,14 +100,14 @@ fn is_any_indexed(bodies: &[Blob], folder: SharedFolder) -> io::Result<bool> {
 
 /// For each draft, the bodies that the merged list gives to another shard than `own`.
 ///
-/// The first release pinned pages with another script, so shards no longer have all that it listed. Such a list is not
-/// followed, and each shard stores its own bodies.
+/// The first release pinned pages with another script, so shards no longer have all that it listed.
+/// Such a list is not followed, and each shard stores its own bodies.
 pub(crate) fn read_body_list(
     folder: SharedFolder,
     own: u32,
     drafts: &Drafts,
     recording: &Recording,
-) -> io::Result<[Elsewhere; 4]> {
+) -> io::Result<[ExternalBodies; 4]> {
     let mut elsewhere = <[HashMap<_, _>; 4]>::default();
     let mut current = None;
     let mut local = BTreeMap::new();
@@ -153,6 +154,6 @@ pub(crate) fn read_body_list(
     Ok(if is_of_first_release {
         Default::default()
     } else {
-        elsewhere.map(Elsewhere::in_shards)
+        elsewhere.map(ExternalBodies::in_shards)
     })
 }

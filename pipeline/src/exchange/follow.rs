@@ -1,6 +1,7 @@
 //! Makes a run follow the verdicts of other shards and of an earlier run.
 //!
-//! Their archives are replayed as one, so a page may get any copy of a script, and any script that another holds.
+//! Their archives are replayed as one, so a page may get any copy of a script, and any script that
+//! another holds.
 
 use std::collections::HashSet;
 use std::io;
@@ -19,7 +20,8 @@ use crate::prune::scripts::Decoding;
 use crate::prune::table::ScriptTable;
 use crate::state::verdicts::{self, Line, StoredDecoding, Verdict};
 
-/// Refuses a run that holds the original of a revisit in another shard, which that shard could not resolve.
+/// Refuses a run that holds the original of a revisit in another shard, which that shard could not
+/// resolve.
 fn refuse_if_sought(sought: &HashSet<String>, records: &Records) -> io::Result<()> {
     if sought.is_empty() {
         return Ok(());
@@ -39,7 +41,8 @@ fn refuse_if_sought(sought: &HashSet<String>, records: &Records) -> io::Result<(
     Ok(())
 }
 
-/// Before pages are explored: lets through what the filters block here and the verdicts at `path` say is held.
+/// Before pages are explored: lets through what the filters block here and the verdicts at `path`
+/// say is held.
 pub(crate) fn follow_filters(
     path: &Path,
     pages: &PageTable,
@@ -134,7 +137,8 @@ fn follow_script(
     Ok(())
 }
 
-/// After pages are explored: keeps all that the verdicts at `path` keep, and cuts the scripts that only others have run.
+/// After pages are explored: keeps all that the verdicts at `path` keep, and cuts the scripts that
+/// only others have run.
 pub(crate) fn follow_verdicts(
     path: &Path,
     pages: &mut PageTable,

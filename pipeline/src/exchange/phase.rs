@@ -1,4 +1,5 @@
-//! The phases of a run in shards, and the files through which the shards exchange their verdicts after each.
+//! The phases of a run in shards, and the files through which the shards exchange their verdicts
+//! after each.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -88,8 +88,8 @@ pub(crate) fn write_share(
     verdicts::write(path, sources, |_| true)
 }
 
-/// Writes what a later run has to know: of this one, which has `held` these scripts, and of the `earlier` one that it
-/// builds on.
+/// Writes what a later run has to know: of this one, which has `held` these scripts, and of the
+/// `earlier` one that it builds on.
 pub(crate) fn write_verdicts(
     path: &Path,
     held: BTreeMap<String, BTreeSet<Blob>>,

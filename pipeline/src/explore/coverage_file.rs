@@ -1,4 +1,5 @@
-//! The coverage file: what exploring found on each page, kept so that a later run need not explore again.
+//! The coverage file: what exploring found on each page, kept so that a later run need not explore
+//! again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -26,7 +27,8 @@ pub(crate) struct CoverageFile {
     settings: String,
     /// The pages that were explored with the same settings, by their URLs and timestamps.
     by_page: Table<(Url, String), ExploredPageV1>,
-    /// The coverage of all its pages. Exploring stops at code that another page has run, so a page's own is not enough.
+    /// The coverage of all its pages. Exploring stops at code that another page has run, so a
+    /// page's own is not enough.
     united: Observation,
     is_empty: bool,
 }
@@ -128,7 +130,8 @@ impl CoverageFile {
         Ok(())
     }
 
-    /// Coverage is united by script later, so the first page with a script can carry that of all pages.
+    /// Coverage is united by script later, so the first page with a script can carry that of all
+    /// pages.
     fn add_united_coverage(&mut self, seen: &mut Observation) {
         let scripts: BTreeMap<_, _> = self
             .united

@@ -1,9 +1,10 @@
 //! Chooses which pages to explore. The pages that load the same script files are one template.
 //!
-//! A page has traits: the functions that it runs, the handlers that it registers, and its features. A trait is
-//! settled for the template once a page that has it was explored to the end, and got no response from that which
-//! was new to the run. A page needs exploring only for the traits that are not settled. So a site whose every page
-//! loads content of its own on a click has every page explored.
+//! A page has traits: the functions that it runs, the handlers that it registers, and its features.
+//! A trait is settled for the template once a page that has it was explored to the end, and got no
+//! response from that which was new to the run. A page needs exploring only for the traits that are
+//! not settled. So a site whose every page loads content of its own on a click has every page
+//! explored.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -19,8 +20,8 @@ use crate::pages::table::PageTable;
 
 /// From this page of a template on, one is explored each time that their number has doubled.
 const FIRST_SAMPLE: usize = 128;
-/// A page with so many unsettled functions has all its widgets tried. If they are one in `OWN_SHARE` of its functions,
-/// it is explored in full.
+/// A page with so many unsettled functions has all its widgets tried. If they are one in
+/// `OWN_SHARE` of its functions, it is explored in full.
 const FEW_FUNCTIONS: usize = 8;
 const OWN_SHARE: usize = 5;
 /// The answer to a beacon is no longer than this.
@@ -95,7 +96,8 @@ impl Takers {
             .is_none_or(|count| *count < self.width)
     }
 
-    /// Decides what a page with `open` traits gets in this wave. `key_of` gives the key of a feature.
+    /// Decides what a page with `open` traits gets in this wave. `key_of` gives the key of a
+    /// feature.
     fn assign(&mut self, open: Open, key_of: impl Fn(&Feature) -> u64) -> Option<Task> {
         let Open {
             code,
@@ -134,8 +136,8 @@ impl Takers {
 }
 
 impl<'a> Templates<'a> {
-    /// `pages` have had their first visits, at the end of which there were `loaded_records`. Without `shares`, every
-    /// page is explored.
+    /// `pages` have had their first visits, at the end of which there were `loaded_records`.
+    /// Without `shares`, every page is explored.
     pub fn new(
         origin: &'a Origin,
         pages: &PageTable,
@@ -203,7 +205,8 @@ impl<'a> Templates<'a> {
         Ok(all)
     }
 
-    /// `None` for a page that may differ from the others with its scripts in ways that its `first` visit does not show.
+    /// `None` for a page that may differ from the others with its scripts in ways that its `first`
+    /// visit does not show.
     fn template_of(
         &self,
         row: &PageRow,
@@ -237,8 +240,8 @@ impl<'a> Templates<'a> {
         self.hasher.hash_one((template, what))
     }
 
-    /// Gives the traits that always call for exploring, which are the template itself and the handlers, and then the
-    /// functions of script files that ran.
+    /// Gives the traits that always call for exploring, which are the template itself and the
+    /// handlers, and then the functions of script files that ran.
     fn code_of(
         &self,
         template: u64,
@@ -290,7 +293,8 @@ impl<'a> Templates<'a> {
                     .chain([&id])
                     .all(|id| id.0 >= self.loaded_records)
             } else {
-                // An archive loses nothing by a response that is not asked for, but code may run on it.
+                // An archive loses nothing by a response that is not asked for, but code may run on
+                // it.
                 purpose != Use::Other
             };
             let has_substance = purpose == Use::Data || record.payload.len > MAX_BEACON_LEN;
@@ -346,7 +350,8 @@ impl<'a> Templates<'a> {
             let seen = seen?;
             let (code, functions) = self.code_of(template, &seen)?;
             open.code.extend(code);
-            // A first visit lists the features that there are, and an exploring those that it has tried.
+            // A first visit lists the features that there are, and an exploring those that it has
+            // tried.
             let features = seen.features.unwrap_or_default();
             if index < member.first_loads {
                 all_functions.extend(functions);
@@ -379,8 +384,9 @@ impl<'a> Templates<'a> {
     /// What to do next, by the place of the page. Nothing is left once this is empty.
     pub fn next_wave(&mut self, rows: &[PageRow]) -> io::Result<BTreeMap<usize, Task>> {
         self.learn(rows)?;
-        // The first page of most sites fetches the scripts that are loaded on demand, and the second finds them there.
-        // So the first two waves take one page for each trait, and each later one twice as many as the last.
+        // The first page of most sites fetches the scripts that are loaded on demand, and the
+        // second finds them there. So the first two waves take one page for each trait, and each
+        // later one twice as many as the last.
         let mut takers = Takers {
             counts: HashMap::new(),
             width: 2_u32.saturating_pow(self.waves.saturating_sub(1)),

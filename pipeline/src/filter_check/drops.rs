@@ -21,8 +21,8 @@ pub(crate) struct Cause {
 
 pub(crate) type Drops = BTreeMap<RecordId, Cause>;
 
-/// Collects the records to leave out. A URL that any page needs stays, with all its captures, since a replay tool may
-/// choose any of them.
+/// Collects the records to leave out. A URL that any page needs stays, with all its captures, since
+/// a replay tool may choose any of them.
 struct DropFinder<'a> {
     recording: &'a Recording,
     /// The fingerprints of the canonical URLs that pages need.
@@ -47,7 +47,8 @@ impl DropFinder<'_> {
         Ok(())
     }
 
-    /// Leaves out what visits have blocked. Gives, for each such URL, the cause for dropping what only it loads.
+    /// Leaves out what visits have blocked. Gives, for each such URL, the cause for dropping what
+    /// only it loads.
     fn leave_out_blocked(
         &mut self,
         pages: &PageTable,
@@ -79,7 +80,8 @@ impl DropFinder<'_> {
         Ok(blocked)
     }
 
-    /// A script that no visit asked for is judged as if the page nearest in time had, in the frame that its request names.
+    /// A script that no visit asked for is judged as if the page nearest in time had, in the frame
+    /// that its request names.
     fn leave_out_listed_scripts(
         &mut self,
         blocks: &BlockPolicy,
@@ -115,7 +117,8 @@ impl DropFinder<'_> {
         Ok(())
     }
 
-    /// Leaves out what `blocked` scripts have loaded in a `trial`, which is a visit that let them through.
+    /// Leaves out what `blocked` scripts have loaded in a `trial`, which is a visit that let them
+    /// through.
     fn leave_out_loaded(
         &mut self,
         trial: &Observation,
@@ -132,8 +135,9 @@ impl DropFinder<'_> {
     }
 }
 
-/// Follows `initiators`, which has the URLs that led to each request, from the `blocked` URLs on. Gives the value of
-/// the blocked URL that leads to each canonical URL. It does not go through a URL that is needed.
+/// Follows `initiators`, which has the URLs that led to each request, from the `blocked` URLs on.
+/// Gives the value of the blocked URL that leads to each canonical URL. It does not go through a
+/// URL that is needed.
 fn trace_to_blocked<'a, T>(
     initiators: &BTreeMap<String, BTreeSet<String>>,
     blocked: &'a HashMap<String, T>,
@@ -167,7 +171,8 @@ fn trace_to_blocked<'a, T>(
         .collect()
 }
 
-/// The records that `blocks` makes useless. `needed` is what has to stay beside all that `pages` were served.
+/// The records that `blocks` makes useless. `needed` is what has to stay beside all that `pages`
+/// were served.
 pub(crate) fn find_drops(
     origin: &Origin,
     blocks: &BlockPolicy,

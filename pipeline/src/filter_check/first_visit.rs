@@ -123,7 +123,8 @@ impl<'a> FirstVisitor<'a> {
         };
         let filtered = match self.load_of(inspection, seen, &facts.page) {
             Some(filtered) => Some(filtered),
-            // No view was taken: only a handler has asked for what is blocked, or no check was planned.
+            // No view was taken: only a handler has asked for what is blocked, or no check was
+            // planned.
             None => {
                 self.load(worker, &facts.page, Some(BlockPolicy::clone(policy)))
                     .await
@@ -136,7 +137,8 @@ impl<'a> FirstVisitor<'a> {
     }
 
     fn load_of(&self, inspection: Inspection, seen: Observation, page: &Page) -> Option<Load> {
-        // A frame from a host whose scripts are blocked is an ad, and one without a document is filled with one.
+        // A frame from a host whose scripts are blocked is an ad, and one without a document is
+        // filled with one.
         let may_hold_content = |frame: &FrameView| {
             let is_listed = |url: Url| {
                 let query = Query {
@@ -256,7 +258,8 @@ impl<'a> FirstVisitor<'a> {
         Ok(())
     }
 
-    /// Lets the fewest of `suspects` through that undo the most of `harm`, and gives what is left of that.
+    /// Lets the fewest of `suspects` through that undo the most of `harm`, and gives what is left
+    /// of that.
     async fn spare_culprits(
         &self,
         worker: &mut Worker,
@@ -272,7 +275,8 @@ impl<'a> FirstVisitor<'a> {
             Some(policy)
         };
 
-        // Let suspects through, one more at a time, with those that they load, until the harm is gone.
+        // Let suspects through, one more at a time, with those that they load, until the harm is
+        // gone.
         let mut rest = harm.clone();
         let mut tried = Vec::<(Url, Rule)>::new();
         let mut best = None;
@@ -325,8 +329,8 @@ impl<'a> FirstVisitor<'a> {
     }
 }
 
-/// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has a word of the errors
-/// in it, or else the first.
+/// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has
+/// a word of the errors in it, or else the first.
 fn likeliest(suspects: &mut BTreeMap<Url, Rule>, harm: &Harm) -> Option<(Url, Rule)> {
     let words = harm
         .errors

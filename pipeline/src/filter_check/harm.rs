@@ -61,7 +61,8 @@ impl Frame {
     }
 }
 
-/// Whether a line speaks of the cookies that a site sets, and not of those that are baked. The words are model-labelled.
+/// Whether a line speaks of the cookies that a site sets, and not of those that are baked. The
+/// words are model-labelled.
 fn is_cookie_notice(line: &str) -> bool {
     const WORDS: [&str; 12] = [
         "accept",
@@ -83,7 +84,8 @@ fn is_cookie_notice(line: &str) -> bool {
 }
 
 impl Load {
-    /// A made-up event may have a target that no real one has, and no script would have given that these methods.
+    /// A made-up event may have a target that no real one has, and no script would have given that
+    /// these methods.
     fn is_our_doing(&self, error: &str) -> bool {
         let lacks = |method: &&str| error.ends_with(&format!(".{method} is not a function"));
         !self.load_errors.contains(error)
@@ -112,14 +114,16 @@ impl Load {
 pub(crate) struct Harm {
     pub errors: BTreeSet<String>,
     lost_text: Vec<String>,
-    /// The places of the frames that have lost all their images, and of those that show nothing at all.
+    /// The places of the frames that have lost all their images, and of those that show nothing at
+    /// all.
     without_images: BTreeSet<String>,
     blank: BTreeSet<String>,
     pub is_stuck: bool,
 }
 
 impl Harm {
-    /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that script's own.
+    /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that
+    /// script's own.
     pub fn between(filtered: &Load, whole: &Load) -> Self {
         let shown: HashSet<_> = filtered.view.lines.iter().collect();
         let shared = || {

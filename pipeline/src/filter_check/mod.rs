@@ -1,4 +1,5 @@
-//! Decides what the filters may block: it loads a page with and without them, and spares what the page needs.
+//! Decides what the filters may block: it loads a page with and without them, and spares what the
+//! page needs.
 
 pub(crate) mod drops;
 pub(crate) mod first_visit;

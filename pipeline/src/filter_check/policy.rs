@@ -13,7 +13,8 @@ use crate::pages::held::Holdings;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 
-/// What the filters block. A URL that one page needs is in the archive for every page, so it is spared for all.
+/// What the filters block. A URL that one page needs is in the archive for every page, so it is
+/// spared for all.
 pub(crate) struct FilterPolicy {
     /// `None` for a run without filters.
     blocks: Option<Arc<BlockPolicy>>,
@@ -79,8 +80,8 @@ pub(crate) fn needs_of(pages: &PageTable, origin: &Origin) -> io::Result<BTreeSe
     Ok(needs)
 }
 
-/// What the pages may use whose filters were never checked. A page that was shown has had that check, whatever went
-/// wrong later.
+/// What the pages may use whose filters were never checked. A page that was shown has had that
+/// check, whatever went wrong later.
 fn unchecked_needs(pages: &PageTable, origin: &Origin) -> io::Result<BTreeSet<RecordId>> {
     let mut holdings = Holdings::new(origin, pages);
     let mut needs = BTreeSet::new();

@@ -10,7 +10,8 @@ use url::Url;
 use crate::pages::row::{PageRow, site_of};
 use crate::pages::table::PageTable;
 
-/// The links from one resource to the scripts that it may load. They are worked out when they are first needed.
+/// The links from one resource to the scripts that it may load. They are worked out when they are
+/// first needed.
 pub(crate) struct Holdings<'a> {
     origin: &'a Origin,
     pages: &'a PageTable,
@@ -29,7 +30,8 @@ impl<'a> Holdings<'a> {
         }
     }
 
-    /// What `url` loads: by the `Referer` of recorded requests, and by what other pages were seen to load.
+    /// What `url` loads: by the `Referer` of recorded requests, and by what other pages were seen
+    /// to load.
     fn loaded_by(&mut self, url: &Url) -> io::Result<Vec<String>> {
         if let Some(loads) = &self.loads {
             return loads.all(&url.to_string());

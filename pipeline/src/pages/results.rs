@@ -1,5 +1,5 @@
-//! What the stages find out about a page. They hand these to the [page table](super::table::PageTable), and the
-//! checkpoint saves them.
+//! What the stages find out about a page. They hand these to the [page
+//! table](super::table::PageTable), and the checkpoint saves them.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;

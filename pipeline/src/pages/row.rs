@@ -101,7 +101,8 @@ impl PageRow {
             .map_or(0, |document| document.payload.len))
     }
 
-    /// A guess at how long a visit takes. The heaviest pages go first, so that no browser is left alone with one at the end.
+    /// A guess at how long a visit takes. The heaviest pages go first, so that no browser is left
+    /// alone with one at the end.
     pub fn weight(&self, origin: &Origin) -> io::Result<u64> {
         let handlers = self
             .first_seen(&origin.store)?

@@ -11,7 +11,8 @@ use leanwarc_eval::{PutBack, Status};
 use crate::pages::results::{Exploration, Findings, Snapshot};
 use crate::pages::row::PageRow;
 
-/// The pages of a run. A page is known by its place in [`rows`](Self::rows), which is also its place in the report.
+/// The pages of a run. A page is known by its place in [`rows`](Self::rows), which is also its
+/// place in the report.
 pub(crate) struct PageTable {
     store: Store,
     rows: Vec<PageRow>,
@@ -94,7 +95,8 @@ impl PageTable {
         self.hold_back(at, reason);
     }
 
-    /// Notes that a page which has had no exploring of its own needs none, since others of its template have had it.
+    /// Notes that a page which has had no exploring of its own needs none, since others of its
+    /// template have had it.
     pub fn share_exploring(&mut self, at: usize) {
         let row = &mut self.rows[at];
         if !row.is_explored && row.explored.is_none() {
@@ -105,7 +107,8 @@ impl PageTable {
         }
     }
 
-    /// Adds a round of verifying. `put_back` are the functions that it has called and that are restored.
+    /// Adds a round of verifying. `put_back` are the functions that it has called and that are
+    /// restored.
     pub fn add_findings(
         &mut self,
         at: usize,
@@ -128,7 +131,8 @@ impl PageTable {
         Ok(())
     }
 
-    /// Notes that a page failed its check, and that the scripts at `urls` stay whole for that reason.
+    /// Notes that a page failed its check, and that the scripts at `urls` stay whole for that
+    /// reason.
     pub fn add_failed_check(&mut self, at: usize, difference: &str, urls: Vec<String>) {
         let row = &mut self.rows[at];
         row.verified.get_or_insert_default().kept_whole.extend(urls);

@@ -1,7 +1,8 @@
 //! Finds the pages that may run code at replay which they could not run here.
 //!
-//! A replay tool with more archives resolves a revisit that we cannot, and a reader's browser takes a body that is too
-//! large for ours or has a coding that we kept. Such a script may call any function of the page's other scripts.
+//! A replay tool with more archives resolves a revisit that we cannot, and a reader's browser takes
+//! a body that is too large for ours or has a coding that we kept. Such a script may call any
+//! function of the page's other scripts.
 
 use std::io;
 
@@ -11,7 +12,8 @@ use leanwarc_crawler::{MAX_SHOWN, Origin, Use};
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 
-/// Whether a body of this type may be code, or may decide which code runs. A revisit without headers has no type.
+/// Whether a body of this type may be code, or may decide which code runs. A revisit without
+/// headers has no type.
 fn may_drive_code(record: &Record) -> bool {
     let stated = if record.http.is_some() {
         essence(record.content_type())

@@ -38,7 +38,8 @@ pub(crate) struct Edits {
 }
 
 impl Edits {
-    /// Whether a page runs `record` as a script or shows it. A download with the same bytes is neither.
+    /// Whether a page runs `record` as a script or shows it. A download with the same bytes is
+    /// neither.
     pub fn is_code(&self, record: &Record) -> bool {
         (record.is("response") || record.is("resource"))
             && record

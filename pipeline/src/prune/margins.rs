@@ -5,7 +5,8 @@ use leanwarc_js_prune::{Margin, Steps};
 
 use crate::context::options::Level;
 
-/// About what a page takes whose exploring comes to an end. After fewer, coverage says too little to cut by.
+/// About what a page takes whose exploring comes to an end. After fewer, coverage says too little
+/// to cut by.
 const MANY_ACTIONS: u32 = 300;
 
 const DEFAULT: Margin = Margin {

@@ -70,7 +70,8 @@ impl Pruner {
         Ok(())
     }
 
-    /// Brings the cuts up to date. Each of `groups` is the scripts of a page, which may name each other.
+    /// Brings the cuts up to date. Each of `groups` is the scripts of a page, which may name each
+    /// other.
     pub fn prune(
         &mut self,
         scripts: &mut Scripts,
@@ -221,7 +222,8 @@ impl Pruner {
             if cuts.is_empty() {
                 continue;
             }
-            // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's end.
+            // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's
+            // end.
             let original = self.store.get(*document)?;
             let html = apply(&original, &cuts);
             let found = Markup::scan(&html)

@@ -63,7 +63,8 @@ pub(crate) struct Scripts {
     attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
-    /// The fingerprints of the uses that have been noted. The pages of a template mostly repeat them.
+    /// The fingerprints of the uses that have been noted. The pages of a template mostly repeat
+    /// them.
     noted: HashSet<u64>,
 }
 
@@ -295,7 +296,8 @@ impl Scripts {
             return Ok(Some(used));
         }
         let bytes = store.get(key.body)?;
-        // ASCII reads the same in nearly all charsets, and all runs have to name the same one for it.
+        // ASCII reads the same in nearly all charsets, and all runs have to name the same one for
+        // it.
         let candidates = bytes
             .is_ascii()
             .then_some(UTF_8)

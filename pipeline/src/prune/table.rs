@@ -24,7 +24,8 @@ pub(crate) struct PrunedScript<'a> {
     pub edit: &'a Edit,
 }
 
-/// The scripts of a run. It merges what pages have done with them, and keeps their cuts up to date with that.
+/// The scripts of a run. It merges what pages have done with them, and keeps their cuts up to date
+/// with that.
 pub(crate) struct ScriptTable {
     store: Store,
     level: Level,
@@ -116,7 +117,8 @@ impl ScriptTable {
         Ok(())
     }
 
-    /// For a document, this goes for its inline scripts. It takes effect with the next [`update`](Self::update).
+    /// For a document, this goes for its inline scripts. It takes effect with the next
+    /// [`update`](Self::update).
     pub fn keep_whole(&mut self, body: Blob, reason: impl Into<String>) {
         self.scripts.keep_whole(body, reason);
     }
@@ -126,7 +128,8 @@ impl ScriptTable {
         self.scripts.unite(key, coverage, &self.store)
     }
 
-    /// Keeps what another run or shard has `kept` of a script. If no page of this run has run it, `url` is where it lies.
+    /// Keeps what another run or shard has `kept` of a script. If no page of this run has run it,
+    /// `url` is where it lies.
     pub fn add_kept(
         &mut self,
         body: Blob,

@@ -1,4 +1,5 @@
-//! Reads archives into one list of records, in which every revisit and every segmented record has its whole body.
+//! Reads archives into one list of records, in which every revisit and every segmented record has
+//! its whole body.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,8 @@ pub(crate) struct Inputs {
     pub rows: Vec<Input>,
 }
 
-/// The files of an input, without those that the run itself writes: its output may lie in the folder that it reads.
+/// The files of an input, without those that the run itself writes: its output may lie in the
+/// folder that it reads.
 pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
     let written: Vec<_> = written
         .iter()

@@ -109,7 +109,8 @@ pub(crate) fn find_pages(
                 None,
             ));
         }
-        // Parameters may be in another order, or the scheme another, but the fragment is the user's.
+        // Parameters may be in another order, or the scheme another, but the fragment is the
+        // user's.
         for id in ids {
             to_visit.push(page_at(url.clone(), id, &origin.recording)?);
         }
@@ -124,7 +125,8 @@ pub(crate) fn find_pages(
     })
 }
 
-/// Whether `record` may be a page that a replay tool can show and we cannot, such as a revisit of another crawl.
+/// Whether `record` may be a page that a replay tool can show and we cannot, such as a revisit of
+/// another crawl.
 fn is_unreadable_page(record: &Record, listed_urls: &HashSet<&str>) -> bool {
     let may_be_page = match &record.http {
         Some(_) if record.status() != Some(304) => {

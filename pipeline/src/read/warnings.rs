@@ -56,7 +56,8 @@ impl Flaws {
         }
     }
 
-    /// Prints one warning for each kind, and adds it to the input's row. In the report, the further URLs follow.
+    /// Prints one warning for each kind, and adds it to the input's row. In the report, the further
+    /// URLs follow.
     pub fn tell(self, row: &mut Input, progress: &dyn Progress) {
         for (kind, (count, urls)) in self.0 {
             let warning = format!("{}: {kind}: {count}, the first for {}", row.path, urls[0]);

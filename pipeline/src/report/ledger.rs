@@ -1,4 +1,5 @@
-//! Shares out the bytes of an archive among its pages and its types of resource, so that the shares add up.
+//! Shares out the bytes of an archive among its pages and its types of resource, so that the shares
+//! add up.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -13,7 +14,7 @@ use crate::pages::table::{PageTable, Timeline};
 use crate::report::resource_type::type_of;
 use crate::report::script_sizer::ScriptSizer;
 use crate::write::draft::Draft;
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 use crate::write::sink::FinishedSink;
 
 /// The pages that each record belongs to.
@@ -22,7 +23,8 @@ pub(crate) struct Ledger {
     owners: Vec<(u32, u32)>,
     /// The site of each visited page.
     sites: Vec<String>,
-    /// How many pages there are. The unobserved ones come after the others, and take their share too.
+    /// How many pages there are. The unobserved ones come after the others, and take their share
+    /// too.
     count: usize,
 }
 
@@ -34,7 +36,7 @@ pub(crate) struct Weighed<'a> {
     pub undeduped_sizes: &'a [u64],
     /// The bytes of the archive that are in no record of the draft.
     pub overhead: u64,
-    pub elsewhere: &'a Elsewhere,
+    pub elsewhere: &'a ExternalBodies,
 }
 
 impl<'a> Weighed<'a> {
@@ -64,8 +66,9 @@ fn asked_by(row: &PageRow, origin: &Origin) -> io::Result<BTreeSet<RecordId>> {
 }
 
 impl Ledger {
-    /// A record belongs to the pages that asked for it. One that none asked for belongs to the page that a crawl
-    /// fetched it for, or else to the nearest in time. A request goes with its response.
+    /// A record belongs to the pages that asked for it. One that none asked for belongs to the page
+    /// that a crawl fetched it for, or else to the nearest in time. A request goes with its
+    /// response.
     pub fn new(origin: &Origin, originals: &Records, pages: &PageTable) -> io::Result<Self> {
         let recording = &origin.recording;
         let sites = pages
@@ -114,7 +117,8 @@ impl Ledger {
         }
     }
 
-    /// The places of the pages that an original belongs to, in order. None if it is about the whole archive.
+    /// The places of the pages that an original belongs to, in order. None if it is about the whole
+    /// archive.
     pub fn pages_of(&self, id: RecordId) -> impl Iterator<Item = usize> {
         let start = self
             .owners

@@ -8,7 +8,7 @@ use leanwarc_crawler::{RecordId, Recording};
 use rayon::prelude::*;
 
 use crate::write::draft::Draft;
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 
 /// Compresses each body once.
 pub(crate) struct ScriptSizer {
@@ -29,11 +29,12 @@ impl ScriptSizer {
             .get_or_insert_with(&body, || gzip_len(body, &self.store))
     }
 
-    /// The size of each script of `records` that is not stored `elsewhere`, by the place of its first copy.
+    /// The size of each script of `records` that is not stored `elsewhere`, by the place of its
+    /// first copy.
     pub fn by_first_copy(
         &self,
         records: &Records,
-        elsewhere: &Elsewhere,
+        elsewhere: &ExternalBodies,
     ) -> io::Result<HashMap<usize, u64>> {
         let mut firsts = HashMap::new();
         for found in records.tagged(Tag::Script) {
@@ -48,7 +49,7 @@ impl ScriptSizer {
             .collect()
     }
 
-    pub fn total(&self, records: &Records, elsewhere: &Elsewhere) -> io::Result<u64> {
+    pub fn total(&self, records: &Records, elsewhere: &ExternalBodies) -> io::Result<u64> {
         Ok(self.by_first_copy(records, elsewhere)?.values().sum())
     }
 
@@ -59,7 +60,7 @@ impl ScriptSizer {
         }
         self.total(
             &Draft::of(&recording.records(), ids).records,
-            &Elsewhere::default(),
+            &ExternalBodies::default(),
         )
     }
 }

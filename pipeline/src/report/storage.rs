@@ -14,7 +14,8 @@ use crate::report::script_sizer::ScriptSizer;
 use crate::write::archive::WrittenArchive;
 use crate::write::drafts::{AS_READ, FILTERED};
 
-/// A size after each stage: as read, filtered, pruned, finished, and as written beside an earlier run.
+/// A size after each stage: as read, filtered, pruned, finished, and as written beside an earlier
+/// run.
 fn size([before, filtered, pruned, finished, after]: [u64; 5], is_live: bool) -> Size {
     let less = |from: u64, to: u64| from as i64 - to as i64;
     Size {

@@ -16,8 +16,8 @@ use crate::run::start::{Job, Start};
 use crate::write::stream::Finality;
 
 impl Pipeline {
-    /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a later call
-    /// with [`Options::resume`] goes on from there.
+    /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a
+    /// later call with [`Options::resume`] goes on from there.
     pub async fn run(
         &self,
         source: &Source,
@@ -51,7 +51,8 @@ fn finality_of(codec: Codec, alters_records: bool, is_live: bool) -> Option<Fina
     match codec {
         Codec::Gzip if alters_records => Some(Finality::UsedParts),
         Codec::Gzip if is_live => Some(Finality::Everything),
-        // A zstd dictionary is trained on the whole archive, and a `reduce` that alters nothing visits no page.
+        // A zstd dictionary is trained on the whole archive, and a `reduce` that alters nothing
+        // visits no page.
         _ => None,
     }
 }

@@ -18,7 +18,7 @@ use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::archive::{WrittenArchive, listed_pages, write_remainder, write_snapshots};
 use crate::write::drafts::{Decisions, Drafts, FINISHED};
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 use crate::write::pins::Pinning;
 use crate::write::recover::LeftFiles;
 use crate::write::series::SeriesOptions;
@@ -92,9 +92,9 @@ impl Destination {
 
     pub fn open_sink(&self, run: &Run, series: SeriesOptions) -> io::Result<ArchiveSink> {
         let elsewhere = match &self.earlier {
-            Some(earlier) => Elsewhere::in_earlier_runs(&earlier.dirs, &self.output.store)
+            Some(earlier) => ExternalBodies::in_earlier_runs(&earlier.dirs, &self.output.store)
                 .map_err(io::Error::other)?,
-            None => Elsewhere::default(),
+            None => ExternalBodies::default(),
         };
         Ok(ArchiveSink::new(
             &run.context().crawl,
@@ -104,7 +104,8 @@ impl Destination {
         ))
     }
 
-    /// Opens the archive. With a `finality`, it goes on with the files that were left, and writes while `run` visits.
+    /// Opens the archive. With a `finality`, it goes on with the files that were left, and writes
+    /// while `run` visits.
     pub fn start_writing(
         &mut self,
         run: &mut Run,
@@ -153,7 +154,7 @@ impl Destination {
         mut sink: ArchiveSink,
         decisions: Decisions,
         mut drafts: Drafts,
-        in_shards: [Elsewhere; 4],
+        in_shards: [ExternalBodies; 4],
     ) -> io::Result<WrittenArchive> {
         let RunContext {
             options, progress, ..

@@ -9,7 +9,8 @@ use crate::context::progress::Progress;
 
 const PERIOD: Duration = Duration::from_millis(500);
 
-/// Does `work`, and meanwhile says when the downloads from `source` wait for disk space, and when they go on.
+/// Does `work`, and meanwhile says when the downloads from `source` wait for disk space, and when
+/// they go on.
 pub(crate) async fn watching_disk<T>(
     source: &Source,
     progress: &dyn Progress,

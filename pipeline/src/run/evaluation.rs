@@ -1,4 +1,5 @@
-//! The command `eval`: a run that goes on to measure its archive against other ways of keeping the same recording.
+//! The command `eval`: a run that goes on to measure its archive against other ways of keeping the
+//! same recording.
 
 use std::io;
 
@@ -20,8 +21,9 @@ use crate::state::finished::finished_with_failures;
 use crate::write::series::SeriesOptions;
 
 impl Pipeline {
-    /// Archives the pages of `source` as [`run`](Self::run) does, and measures that against other ways of keeping them.
-    /// Live pages are recorded first, with nothing blocked. It can be resumed too.
+    /// Archives the pages of `source` as [`run`](Self::run) does, and measures that against other
+    /// ways of keeping them. Live pages are recorded first, with nothing blocked. It can be resumed
+    /// too.
     pub async fn evaluate(
         &self,
         source: &Source,
@@ -77,8 +79,9 @@ pub async fn evaluate(
         .await
 }
 
-/// Crawls the live pages once into a folder of the output, unless that is done, so that all arms run against the same
-/// responses. Pages are pinned, so that they ask for what they will in the arms, but they are stored as they came.
+/// Crawls the live pages once into a folder of the output, unless that is done, so that all arms
+/// run against the same responses. Pages are pinned, so that they ask for what they will in the
+/// arms, but they are stored as they came.
 async fn record(job: Job<'_>) -> Result<Recorded, Error> {
     let dir = job.options.output.join("recording");
     if finished_with_failures(&dir).is_none() {
@@ -114,7 +117,8 @@ async fn stages(
     run.follow_verdicts(destination.earlier_verdicts())?;
     measures.timed(Stage::Verifying, run.verify()).await?;
     run.end_visits().await?;
-    // The arms are timed on the staged bodies, which must be as quick to read for the last arm as for the first.
+    // The arms are timed on the staged bodies, which must be as quick to read for the last arm as
+    // for the first.
     let series = SeriesOptions {
         frees_bodies: false,
         ..destination.series(run.context().options)

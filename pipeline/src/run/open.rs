@@ -21,7 +21,8 @@ use crate::run::start::{Job, Start};
 use crate::state::checkpoint::{Checkpoint, InputsMatch};
 use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, STEPS_NAME};
 
-/// A run whose source is open. Its destination is dropped last, since that holds the lock on the folder.
+/// A run whose source is open. Its destination is dropped last, since that holds the lock on the
+/// folder.
 pub(crate) struct Opened<'a> {
     pub run: Run<'a>,
     pub destination: Destination,
@@ -32,13 +33,15 @@ impl<'a> Start<'a> {
         Error::State(self.job.options.output.clone(), fault.to_string())
     }
 
-    /// Opens the job's own source. `not_inputs` are further paths that reading a folder has to pass over.
-    /// With `keeps_files`, the WARC files that a stopped crawl has left are kept to be continued.
+    /// Opens the job's own source. `not_inputs` are further paths that reading a folder has to pass
+    /// over. With `keeps_files`, the WARC files that a stopped crawl has left are kept to be
+    /// continued.
     pub fn open(mut self, not_inputs: &[&Path], keeps_files: bool) -> Result<Opened<'a>, Error> {
         let store = self.destination.output.store.clone();
         match self.job.source {
             Source::Live(crawl) => {
-                // The journal of responses needs their bodies, and some of those are only in these files.
+                // The journal of responses needs their bodies, and some of those are only in these
+                // files.
                 let reading = self
                     .destination
                     .read_left_files(keeps_files && !self.has_new_lists);
@@ -116,7 +119,8 @@ impl<'a> Start<'a> {
                         return Err(Error::Changed(options.output.clone(), "the inputs differ".into()));
                     }
                 }
-                // The inputs have all bodies, so the archive is written anew, and is removed if the run stops.
+                // The inputs have all bodies, so the archive is written anew, and is removed if the
+                // run stops.
                 self.destination.output.path(ARCHIVE_NAME)?;
             }
         }

@@ -1,7 +1,8 @@
 //! One phase of one shard of a cluster.
 //!
-//! A shard goes through the stages from the start in every phase, and takes the visits of earlier phases from its
-//! checkpoint. At the end of its own phase it writes down what it has found, and stops.
+//! A shard goes through the stages from the start in every phase, and takes the visits of earlier
+//! phases from its checkpoint. At the end of its own phase it writes down what it has found, and
+//! stops.
 
 use std::io;
 

@@ -1,4 +1,5 @@
-//! The stages of a run, one method each. A method hands its stage the owners that it needs, and no others.
+//! The stages of a run, one method each. A method hands its stage the owners that it needs, and no
+//! others.
 
 use std::io;
 use std::path::PathBuf;
@@ -92,7 +93,8 @@ impl<'a> Run<'a> {
         self.context.used = writer;
     }
 
-    /// Loads each page, checks that it can do without what the filters block, and spares what any page needs.
+    /// Loads each page, checks that it can do without what the filters block, and spares what any
+    /// page needs.
     pub async fn capture(&mut self) -> io::Result<()> {
         let loader = Loader {
             run: &self.context,
@@ -255,7 +257,8 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// The pins of the archive, if it gets any. `first_date` is the time of the first page of all its shards.
+    /// The pins of the archive, if it gets any. `first_date` is the time of the first page of all
+    /// its shards.
     pub fn pinning(&self, first_date: Option<Timestamp>) -> io::Result<Option<Pinning>> {
         let crawl = &self.context.crawl;
         self.context

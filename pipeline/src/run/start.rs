@@ -1,4 +1,5 @@
-//! Checks all that could refuse a run before it has done any work, takes its folder and starts its browsers.
+//! Checks all that could refuse a run before it has done any work, takes its folder and starts its
+//! browsers.
 
 use std::time::Instant;
 

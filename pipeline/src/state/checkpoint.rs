@@ -1,7 +1,7 @@
 //! The owner of all that `--resume` needs: the journal of a run's visits.
 //!
-//! A process that resumes the run goes through the same stages, and takes the outcome of each visit from here if it
-//! can. All else is worked out again.
+//! A process that resumes the run goes through the same stages, and takes the outcome of each visit
+//! from here if it can. All else is worked out again.
 
 use std::collections::HashMap;
 use std::io;
@@ -114,7 +114,8 @@ impl EarlierSteps {
 pub(crate) enum InputsMatch {
     /// They are the same, or nothing is saved.
     Same,
-    /// They are the same files, but this release decodes them in another way. The saved steps are dropped.
+    /// They are the same files, but this release decodes them in another way. The saved steps are
+    /// dropped.
     ReadAnew,
     Different,
 }
@@ -144,7 +145,8 @@ impl Checkpoint {
         })
     }
 
-    /// A step is not saved if the disk has failed, since its visit may then have seen less than there is.
+    /// A step is not saved if the disk has failed, since its visit may then have seen less than
+    /// there is.
     fn save(&self, step: &StepV1) -> io::Result<()> {
         self.crawl.origin.check_disk()?;
         let records = self.crawl.origin.recording.count();
@@ -267,7 +269,8 @@ impl Checkpoint {
     }
 }
 
-/// The outcome of verifying one page once. It waits in the store's database until all pages have had their round.
+/// The outcome of verifying one page once. It waits in the store's database until all pages have
+/// had their round.
 pub(crate) struct SavedFindings(Saved<Result<FindingsV1, String>>);
 
 impl SavedFindings {
@@ -278,8 +281,8 @@ impl SavedFindings {
 
 /// Hashes of each record's URI, date and body, in order, to detect changed inputs on resume.
 pub(crate) struct InputDigests {
-    /// With the bodies as the inputs hold them. This stays the same when a later release decodes a body, or resolves a
-    /// revisit, that this one does not.
+    /// With the bodies as the inputs hold them. This stays the same when a later release decodes a
+    /// body, or resolves a revisit, that this one does not.
     exact: Digest,
     pub decoded: Digest,
 }

@@ -1,4 +1,5 @@
-//! The lines of version 1 of the coverage file. Like [those of observations](super::observation_v1), these types must not change.
+//! The lines of version 1 of the coverage file. Like [those of
+//! observations](super::observation_v1), these types must not change.
 
 use leanwarc_archive::Blob;
 use leanwarc_crawler::Use;
@@ -22,7 +23,8 @@ pub(crate) struct ExploredPageV1 {
     /// How it was explored. Only a run with the same settings can use it.
     pub settings: String,
     pub explored: ExploredV1,
-    /// What it was served. Another run has other places for these records, so `seen` does not list them.
+    /// What it was served. Another run has other places for these records, so `seen` does not list
+    /// them.
     pub responses: Vec<(Url, Blob, Use)>,
     pub seen: ObservationV1,
 }

@@ -32,7 +32,8 @@ pub(crate) fn read_report<T: DeserializeOwned>(dir: &Path) -> Result<T, Error> {
 }
 
 /// If `dir` holds a finished run, whether a page, an input or a measure failed in it. This is
-/// [`Report::has_failures`](crate::Report::has_failures) for a report that may be too large for memory.
+/// [`Report::has_failures`](crate::Report::has_failures) for a report that may be too large for
+/// memory.
 pub fn finished_with_failures(dir: &Path) -> Option<bool> {
     /// The fields that tell of a failure, in whichever rows have them.
     #[derive(Default, Deserialize)]

@@ -1,5 +1,5 @@
-//! The output folder, and every format that a run saves in it for a later process. Each format is frozen by its
-//! version, and has types of its own.
+//! The output folder, and every format that a run saves in it for a later process. Each format is
+//! frozen by its version, and has types of its own.
 
 pub(crate) mod checkpoint;
 pub(crate) mod coverage_v1;

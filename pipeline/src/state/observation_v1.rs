@@ -1,7 +1,8 @@
 //! What visits saw, as version 1 of the journal of steps and of the coverage file stores it.
 //!
-//! These types must not change. Another form needs a new version, with types of its own and a conversion from these.
-//! The samples in `tests/stored` hold the small types that they use, such as [`Rule`], to their stored form too.
+//! These types must not change. Another form needs a new version, with types of its own and a
+//! conversion from these. The samples in `tests/stored` hold the small types that they use, such as
+//! [`Rule`], to their stored form too.
 
 use std::collections::{BTreeMap, BTreeSet};
 

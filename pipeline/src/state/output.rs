@@ -1,4 +1,5 @@
-//! The output folder. While a run is unfinished, it holds the WARC files so far, and a hidden folder with all else that the run has done.
+//! The output folder. While a run is unfinished, it holds the WARC files so far, and a hidden
+//! folder with all else that the run has done.
 
 use std::fs::{self, File};
 use std::io;
@@ -17,7 +18,8 @@ pub(crate) const ARCHIVE_NAME: &str = "archive";
 pub(crate) const INDEX_NAME: &str = "index.cdxj";
 
 pub(crate) const WORK_NAME: &str = ".work";
-/// In the work folder: the plan of a cluster, the journal of visits, and the journal of a crawl's responses.
+/// In the work folder: the plan of a cluster, the journal of visits, and the journal of a crawl's
+/// responses.
 pub(crate) const PLAN_NAME: &str = "cluster.json";
 pub(crate) const STEPS_NAME: &str = "steps.jsonl.gz";
 pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
@@ -50,7 +52,8 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     })
 }
 
-/// Whether `work` is what a command leaves that was killed before it had saved anything, or that saves nothing.
+/// Whether `work` is what a command leaves that was killed before it had saved anything, or that
+/// saves nothing.
 fn has_nothing_to_resume(work: &Path) -> bool {
     let names = fs::read_dir(work)
         .into_iter()
@@ -65,7 +68,8 @@ fn has_nothing_to_resume(work: &Path) -> bool {
 }
 
 impl Output {
-    /// Takes a folder that is absent or empty, or where a command was killed that cannot be resumed.
+    /// Takes a folder that is absent or empty, or where a command was killed that cannot be
+    /// resumed.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
         let existed = dir.exists();
         let work = dir.join(WORK_NAME);
@@ -139,7 +143,8 @@ impl Output {
         self.dir.join(WORK_NAME).join(name)
     }
 
-    /// The path of something that is about to be written in the folder. What an earlier process wrote there goes.
+    /// The path of something that is about to be written in the folder. What an earlier process
+    /// wrote there goes.
     pub fn path(&mut self, name: &str) -> io::Result<PathBuf> {
         let path = self.dir.join(name);
         remove(&path)?;
@@ -156,7 +161,8 @@ impl Output {
             .truncate(false)
             .open(path)
             .map_err(unwritable)?;
-        // Since this run was stopped, another may have taken the path. Ours holds nothing until the index is written.
+        // Since this run was stopped, another may have taken the path. Ours holds nothing until the
+        // index is written.
         let is_foreign = file.metadata()?.len() > 0 && !self.dir.join(INDEX_NAME).exists();
         if is_foreign || matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Error::RemainderExists(path.into()));

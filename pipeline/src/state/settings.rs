@@ -16,7 +16,8 @@ use crate::error::Error;
 use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
 
 const NAME: &str = "run.json";
-/// From version 2 on, a crawl may have bodies only in its WARC files. The first release would delete those.
+/// From version 2 on, a crawl may have bodies only in its WARC files. The first release would
+/// delete those.
 const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -118,7 +119,8 @@ pub(crate) struct Agreed {
     pub has_new_lists: bool,
 }
 
-/// Checks the settings of a run that has begun, or saves those of a new one. `command` is the name of its command.
+/// Checks the settings of a run that has begun, or saves those of a new one. `command` is the name
+/// of its command.
 pub(crate) fn agree(
     output: &Output,
     command: &str,

@@ -1,4 +1,5 @@
-//! The lines of version 1 of the journal of steps. Like [those of observations](super::observation_v1), these types must not change.
+//! The lines of version 1 of the journal of steps. Like [those of
+//! observations](super::observation_v1), these types must not change.
 
 use std::collections::BTreeMap;
 
@@ -25,9 +26,11 @@ pub(crate) struct StepLineV1<S> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum StepV1 {
-    /// What the first release wrote in place of [`Inputs`](Self::Inputs): only the digest of the decoded records.
+    /// What the first release wrote in place of [`Inputs`](Self::Inputs): only the digest of the
+    /// decoded records.
     Read(Digest),
-    /// The digests of the inputs' records, as they are stored and as they were decoded. No earlier step holds.
+    /// The digests of the inputs' records, as they are stored and as they were decoded. No earlier
+    /// step holds.
     Inputs {
         exact: Digest,
         decoded: Digest,

@@ -1,5 +1,5 @@
-//! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges with others of its
-//! kind in constant memory. `docs/format.md` lists the lines.
+//! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges
+//! with others of its kind in constant memory. `docs/format.md` lists the lines.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -39,7 +39,8 @@ pub(crate) struct StoredDecoding {
 pub(crate) struct StoredOriginal {
     pub uri: String,
     pub date: String,
-    /// Its payload digest as it is written. The first release wrote only SHA-256, and left this out.
+    /// Its payload digest as it is written. The first release wrote only SHA-256, and left this
+    /// out.
     #[serde(default)]
     pub digest: Option<String>,
 }
@@ -188,7 +189,8 @@ pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
     }
 }
 
-/// Writes the lines of `sources`, each of which is in order, as one file. Only those that are `wanted` go in.
+/// Writes the lines of `sources`, each of which is in order, as one file. Only those that are
+/// `wanted` go in.
 pub(crate) fn write(
     path: &Path,
     sources: Vec<Lines>,

@@ -45,9 +45,9 @@ struct Listing {
 }
 
 impl Pipeline {
-    /// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a phone.
-    /// With the `remainder` it is compared with its unpruned form; without, it must only reach no
-    /// removed function. Pages that failed in the run are left out.
+    /// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
+    /// phone. With the `remainder` it is compared with its unpruned form; without, it must only
+    /// reach no removed function. Pages that failed in the run are left out.
     pub async fn check(
         &self,
         dir: &Path,
@@ -68,8 +68,8 @@ impl Pipeline {
         stored.check(seed, progress, test).await
     }
 
-    /// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There it must
-    /// reach no removed function, and have the text that it has in the archive.
+    /// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
+    /// it must reach no removed function, and have the text that it has in the archive.
     pub async fn check_through(
         &self,
         dir: &Path,

@@ -58,8 +58,8 @@ struct Converter<'a> {
 }
 
 impl Pipeline {
-    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file by file. Each mirror
-    /// becomes a further file. A package needs gzip.
+    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file
+    /// by file. Each mirror becomes a further file. A package needs gzip.
     pub fn convert(
         &self,
         input: Option<&Path>,
@@ -178,7 +178,8 @@ pub fn convert(
 }
 
 impl Converter<'_> {
-    /// Warns of a file in a folder that cannot be read. Unless it is plainly no archive, that counts as damage.
+    /// Warns of a file in a folder that cannot be read. Unless it is plainly no archive, that
+    /// counts as damage.
     fn pass_over(&mut self, fault: &ArchiveError) {
         let warning = passed_over(fault);
         self.done.is_damaged |= warning.is_none();

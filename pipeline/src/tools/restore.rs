@@ -26,8 +26,8 @@ pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob,
 }
 
 impl Pipeline {
-    /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as one
-    /// WARC under `output`. Gives that file and the number of records.
+    /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as
+    /// one WARC under `output`. Gives that file and the number of records.
     pub fn restore(
         &self,
         dir: &Path,
@@ -78,7 +78,7 @@ mod tests {
     use crate::prune::edits::{Edit, Edits};
     use crate::write::archive::write_remainder;
     use crate::write::drafts::{Decisions, Drafts};
-    use crate::write::elsewhere::Elsewhere;
+    use crate::write::external::ExternalBodies;
     use crate::write::series::SeriesOptions;
     use crate::write::sink::ArchiveSink;
 
@@ -181,7 +181,7 @@ mod tests {
                 shard: None,
                 frees_bodies: true,
             };
-            let sink = ArchiveSink::new(&crawl, series, &path("index"), Elsewhere::default());
+            let sink = ArchiveSink::new(&crawl, series, &path("index"), ExternalBodies::default());
             let decisions = Decisions {
                 drops,
                 edits,

@@ -1,4 +1,5 @@
-//! Takes pictures of archived pages when the list asks for them, so that no archive has to store any.
+//! Takes pictures of archived pages when the list asks for them, so that no archive has to store
+//! any.
 
 use std::collections::HashMap;
 use std::io::Read;

@@ -100,7 +100,8 @@ impl<'a> Reference<'a> {
         .await
     }
 
-    /// What differs in `reduced`, a reading under `options`, and still does when both are read again.
+    /// What differs in `reduced`, a reading under `options`, and still does when both are read
+    /// again.
     pub async fn lasting_difference(
         &mut self,
         worker: &mut Worker,

@@ -91,8 +91,8 @@ impl PageCheck<'_> {
         Ok(findings)
     }
 
-    /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its widgets get their
-    /// input on the pages that they were explored on.
+    /// Whether the reduced page, loaded and scrolled, does what it did in its first visit. Its
+    /// widgets get their input on the pages that they were explored on.
     async fn loads_as_before(
         &self,
         worker: &mut Worker,
@@ -135,7 +135,8 @@ impl PageCheck<'_> {
         };
         let seen = sink.take();
         let missing: BTreeSet<_> = first.missing.keys().map(place).collect();
-        // A visit ends with an empty warning. A page that swallows that would swallow those of removed functions too.
+        // A visit ends with an empty warning. A page that swallows that would swallow those of
+        // removed functions too.
         Ok(seen.warnings.contains("")
             && !reached_removed(&seen)
             && preview.outward == row.facts.outward

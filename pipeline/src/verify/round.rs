@@ -34,7 +34,8 @@ struct Due {
 }
 
 impl Verifier<'_> {
-    /// Checks the pages at the places `pending`, and gives those that have to be checked again. `round` counts from 1.
+    /// Checks the pages at the places `pending`, and gives those that have to be checked again.
+    /// `round` counts from 1.
     pub async fn round(
         &self,
         round: u32,

@@ -11,7 +11,7 @@ use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 use crate::write::drafts::{Decisions, Drafts};
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 use crate::write::sink::FinishedSink;
 
 /// All that a run has written, for its report.
@@ -19,12 +19,13 @@ pub(crate) struct WrittenArchive {
     pub decisions: Decisions,
     pub drafts: Drafts,
     /// For each draft, what other shards store of it.
-    pub in_shards: [Elsewhere; 4],
+    pub in_shards: [ExternalBodies; 4],
     pub sink: FinishedSink,
     pub remainder_bytes: Option<u64>,
 }
 
-/// Writes each snapshot as a file under `dir`, and adds it to `records`, named as other archivers name theirs.
+/// Writes each snapshot as a file under `dir`, and adds it to `records`, named as other archivers
+/// name theirs.
 pub(crate) fn write_snapshots(
     pages: &PageTable,
     dir: &Path,

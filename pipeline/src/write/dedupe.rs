@@ -1,22 +1,23 @@
-//! Makes each repeat of a body a revisit: of its first response, or of one in another shard or an earlier run.
+//! Makes each repeat of a body a revisit: of its first response, or of one in another shard or an
+//! earlier run.
 
 use std::io;
 
 use leanwarc_archive::{Record, Records, Store, Table, make_revisit};
 
 use crate::state::verdicts::Content;
-use crate::write::elsewhere::{Elsewhere, Original, content_of, name_of};
+use crate::write::external::{ExternalBodies, Original, content_of, name_of};
 
 /// Remembers the responses of one archive, in the order in which they are written.
 pub(crate) struct Deduper {
     store: Store,
-    pub elsewhere: Elsewhere,
+    pub elsewhere: ExternalBodies,
     /// The first response with each content, and the first with each content and [name](name_of).
     firsts: Table<(Content, Option<u64>), Original>,
 }
 
 impl Deduper {
-    pub fn new(store: &Store, elsewhere: Elsewhere) -> Self {
+    pub fn new(store: &Store, elsewhere: ExternalBodies) -> Self {
         Self {
             store: store.clone(),
             elsewhere,
@@ -24,7 +25,8 @@ impl Deduper {
         }
     }
 
-    /// The original of the next response. `None` if it has to be written whole, and may then be that of later ones.
+    /// The original of the next response. `None` if it has to be written whole, and may then be
+    /// that of later ones.
     pub fn original_of(
         &self,
         record: &Record,
@@ -71,8 +73,8 @@ impl Original {
     }
 }
 
-/// The warning on responses of the inputs that revisits in other archives would look for in vain. `kept` has the
-/// [names](name_of) by which they can find one, in order.
+/// The warning on responses of the inputs that revisits in other archives would look for in vain.
+/// `kept` has the [names](name_of) by which they can find one, in order.
 pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Option<String>> {
     let mut first = None;
     let mut count = 0;
@@ -103,8 +105,9 @@ mod tests {
     fn a_repeat_becomes_a_revisit_unless_a_replay_tool_would_lose_it() {
         let home = tempfile::tempdir().unwrap();
         let store = Store::create(home.path()).unwrap();
-        let deduper = Deduper::new(&store, Elsewhere::default());
-        // In the order of writing. A response of an input has a stated digest, by which other archives may name it.
+        let deduper = Deduper::new(&store, ExternalBodies::default());
+        // In the order of writing. A response of an input has a stated digest, by which other
+        // archives may name it.
         for (path, status, method, is_named, original) in [
             ("post", 200, "POST", false, None),
             ("a", 200, "GET", false, None),

@@ -25,7 +25,8 @@ impl SourceId {
 #[derive(Clone)]
 pub(crate) struct Draft {
     pub records: Records,
-    /// A note has the source of the record that it is about. What is about the whole archive has none.
+    /// A note has the source of the record that it is about. What is about the whole archive has
+    /// none.
     sources: Arc<Vec<SourceId>>,
 }
 

@@ -1,15 +1,16 @@
-//! Writes the archive: what is final while pages are being visited, and the rest when all is decided.
+//! Writes the archive: what is final while pages are being visited, and the rest when all is
+//! decided.
 
 pub(crate) mod archive;
 pub(crate) mod dedupe;
 pub(crate) mod draft;
 pub(crate) mod drafts;
-pub(crate) mod elsewhere;
+pub(crate) mod external;
 pub(crate) mod pins;
 pub(crate) mod provenance;
 pub(crate) mod recover;
 pub(crate) mod rewrite;
-pub(crate) mod scale;
 pub(crate) mod series;
 pub(crate) mod sink;
 pub(crate) mod stream;
+pub(crate) mod weigher;

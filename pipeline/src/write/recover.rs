@@ -1,7 +1,7 @@
 //! Takes up the WARC files that a stopped crawl has left.
 //!
-//! They are the only place of the bodies whose staged copies were freed. No journal lists them: the files themselves
-//! are read, so what counts is what is really on the disk.
+//! They are the only place of the bodies whose staged copies were freed. No journal lists them: the
+//! files themselves are read, so what counts is what is really on the disk.
 
 use std::fs::{self, File};
 use std::io;
@@ -26,7 +26,8 @@ struct LeftFile {
 #[derive(Default)]
 pub(crate) struct LeftFiles(Vec<LeftFile>);
 
-/// The body of a record as we wrote it. Reading may decode a body that the crawl left as it was sent.
+/// The body of a record as we wrote it. Reading may decode a body that the crawl left as it was
+/// sent.
 fn body_of(record: &Record) -> Blob {
     record
         .as_read
@@ -35,8 +36,9 @@ fn body_of(record: &Record) -> Blob {
 }
 
 impl LeftFiles {
-    /// Reads the files in `dir`, after which `store` has all their bodies. Unless it `may_keep` them, or if they are
-    /// not gzip, their bodies are staged again and the files are deleted, one by one.
+    /// Reads the files in `dir`, after which `store` has all their bodies. Unless it `may_keep`
+    /// them, or if they are not gzip, their bodies are staged again and the files are deleted, one
+    /// by one.
     pub fn read(dir: &Path, store: &Store, may_keep: bool) -> io::Result<Self> {
         let mut files = Vec::new();
         if !dir.try_exists()? {
@@ -57,7 +59,8 @@ impl LeftFiles {
                 found.clone()
             };
             if !may_keep || !file_name_of(&path).ends_with(Codec::Gzip.extension()) {
-                // Any other fault is a file that was cut short, and all before the cut has been staged.
+                // Any other fault is a file that was cut short, and all before the cut has been
+                // staged.
                 if let Err(
                     leanwarc_archive::Error::Staging(fault)
                     | leanwarc_archive::Error::Unreadable { cause: fault, .. },
@@ -81,8 +84,8 @@ impl LeftFiles {
         Ok(Self(files))
     }
 
-    /// Gives `sink` the records up to the first that this process might write otherwise, or not at all. From there on
-    /// the bodies are staged again, and the records are deleted.
+    /// Gives `sink` the records up to the first that this process might write otherwise, or not at
+    /// all. From there on the bodies are staged again, and the records are deleted.
     pub fn hand_to(
         self,
         sink: &mut ArchiveSink,
@@ -122,7 +125,8 @@ impl LeftFiles {
     }
 }
 
-/// The leading `captures` that are each a response in `by_id`, and its request. A crawl writes them in that order.
+/// The leading `captures` that are each a response in `by_id`, and its request. A crawl writes them
+/// in that order.
 fn kept_pairs(
     captures: &[(Saved<Record>, Placement)],
     by_id: &Table<String, RecordId>,

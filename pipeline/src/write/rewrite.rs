@@ -1,5 +1,5 @@
-//! Turns the records that were read or fetched into those that are written: without the dropped ones, with cuts and
-//! pins, and with the provenance of each change.
+//! Turns the records that were read or fetched into those that are written: without the dropped
+//! ones, with cuts and pins, and with the provenance of each change.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
@@ -13,7 +13,7 @@ use crate::filter_check::drops::Drops;
 use crate::prune::edits::Edits;
 use crate::state::verdicts::Content;
 use crate::write::draft::Draft;
-use crate::write::elsewhere::Elsewhere;
+use crate::write::external::ExternalBodies;
 use crate::write::pins::Pinning;
 use crate::write::provenance::{Alterations, drop_list, mark_altered, note_on};
 
@@ -48,7 +48,7 @@ pub(crate) struct Rewritten {
 
 impl Rewritten {
     /// A body that is stored elsewhere has its note there.
-    pub fn drop_notes(&mut self, elsewhere: &Elsewhere) -> io::Result<()> {
+    pub fn drop_notes(&mut self, elsewhere: &ExternalBodies) -> io::Result<()> {
         if elsewhere.is_empty() {
             return Ok(());
         }
@@ -248,8 +248,9 @@ fn relink(
     Ok(())
 }
 
-/// The cuts that take a document's `integrity` attributes and its own content security policy out of force. They would
-/// block pruned scripts and the pins in a replay tool that rewrites nothing, such as pywb as a proxy.
+/// The cuts that take a document's `integrity` attributes and its own content security policy out
+/// of force. They would block pruned scripts and the pins in a replay tool that rewrites nothing,
+/// such as pywb as a proxy.
 fn unlocking_cuts(record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
     if record.media_kind() != MediaKind::Html || !is_readable(record) {
         return Ok(Vec::new());

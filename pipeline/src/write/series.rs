@@ -1,4 +1,5 @@
-//! The WARC files of one folder: their names, their `warcinfo` records, and rolling over from one to the next.
+//! The WARC files of one folder: their names, their `warcinfo` records, and rolling over from one
+//! to the next.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use crate::context::software::{SOFTWARE, now};
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
 pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
-/// The open file is synced, and the staged copies of its bodies are freed, whenever they take this much.
+/// The open file is synced, and the staged copies of its bodies are freed, whenever they take this
+/// much.
 const MAX_UNSYNCED: u64 = 4 << 20;
 
 /// How the files of an archive are made.
@@ -37,7 +39,8 @@ pub(crate) struct Series {
     files: Vec<PathBuf>,
     /// The last of `files`, until it is full.
     open: Option<WarcWriter>,
-    /// The bodies in the open file that may not be on the disk yet, with the offsets of their records.
+    /// The bodies in the open file that may not be on the disk yet, with the offsets of their
+    /// records.
     unsynced: Vec<(Blob, u64)>,
     unsynced_bytes: u64,
     /// The bytes that the dictionaries and the `warcinfo` records take.
@@ -68,7 +71,8 @@ impl Series {
         }
     }
 
-    /// Takes over the first `len` bytes of a file that an earlier process wrote, of which `overhead` are no captures.
+    /// Takes over the first `len` bytes of a file that an earlier process wrote, of which
+    /// `overhead` are no captures.
     pub fn adopt(&mut self, path: &Path, len: u64, overhead: u64) -> io::Result<()> {
         self.close_file()?;
         if let Some((prefix, _)) = file_name_of(path).rsplit_once('-') {
@@ -115,8 +119,8 @@ impl Series {
         Ok(writer)
     }
 
-    /// Appends a record, and gives the name of its file and its place there. `packed` is its compressed form, if that
-    /// has been made already.
+    /// Appends a record, and gives the name of its file and its place there. `packed` is its
+    /// compressed form, if that has been made already.
     pub fn append(
         &mut self,
         record: &Record,

@@ -1,4 +1,5 @@
-//! The owner of an archive that is being written: its open WARC, the deduping of its bodies, and its index.
+//! The owner of an archive that is being written: its open WARC, the deduping of its bodies, and
+//! its index.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,9 +15,9 @@ use rayon::prelude::*;
 use crate::context::progress::Progress;
 use crate::write::dedupe::Deduper;
 use crate::write::draft::{Draft, DraftItem, SourceId};
-use crate::write::elsewhere::{Elsewhere, Original, name_of};
-use crate::write::scale::{BATCH, Scale};
+use crate::write::external::{ExternalBodies, Original, name_of};
 use crate::write::series::{Series, SeriesOptions, file_name_of};
+use crate::write::weigher::{BATCH, DraftWeigher};
 
 /// A larger record is compressed straight into its file, and not first in memory.
 const MAX_PACKED: u64 = 1 << 20;
@@ -27,14 +28,16 @@ pub(crate) struct ArchiveSink {
     series: Series,
     index: Index,
     deduper: Deduper,
-    scale: Scale,
+    weigher: DraftWeigher,
     /// For each record that has been written, its original and the bytes that it takes.
     sources: Vec<SourceId>,
     sizes: Vec<u64>,
-    /// By their IDs, the originals that have been written in any form, and those of them that are there verbatim.
+    /// By their IDs, the originals that have been written in any form, and those of them that are
+    /// there verbatim.
     is_written: Vec<bool>,
     is_verbatim: Vec<bool>,
-    /// The [names](name_of) of the responses of the inputs that revisits in other archives can still find.
+    /// The [names](name_of) of the responses of the inputs that revisits in other archives can
+    /// still find.
     kept_names: Vec<u64>,
 }
 
@@ -51,7 +54,7 @@ impl ArchiveSink {
         crawl: &Arc<CrawlContext>,
         files: SeriesOptions,
         index: &Path,
-        elsewhere: Elsewhere,
+        elsewhere: ExternalBodies,
     ) -> Self {
         let store = &crawl.origin.store;
         Self {
@@ -59,7 +62,7 @@ impl ArchiveSink {
             series: Series::new(files, store),
             index: Index::new(index),
             deduper: Deduper::new(store, elsewhere),
-            scale: Scale::new(store),
+            weigher: DraftWeigher::new(store),
             sources: Vec::new(),
             sizes: Vec::new(),
             is_written: Vec::new(),
@@ -68,12 +71,12 @@ impl ArchiveSink {
         }
     }
 
-    pub fn elsewhere(&self) -> &Elsewhere {
+    pub fn elsewhere(&self) -> &ExternalBodies {
         &self.deduper.elsewhere
     }
 
     /// From now on, repeats of what the shards of `other` store become revisits too.
-    pub fn add_shards_of(&mut self, other: &Elsewhere) {
+    pub fn add_shards_of(&mut self, other: &ExternalBodies) {
         self.deduper.elsewhere = self.deduper.elsewhere.with_shards_of(other);
     }
 
@@ -86,7 +89,8 @@ impl ArchiveSink {
         self.sources.iter().filter_map(|source| source.get())
     }
 
-    /// Takes over a file that an earlier process wrote. `records` are those after its `warcinfo`, which stay.
+    /// Takes over a file that an earlier process wrote. `records` are those after its `warcinfo`,
+    /// which stay.
     pub fn adopt(&mut self, path: &Path, records: &[KeptRecord]) -> io::Result<()> {
         let (Some(first), Some(last)) = (records.first(), records.last()) else {
             return Ok(());
@@ -109,7 +113,7 @@ impl ArchiveSink {
             if is_verbatim {
                 self.deduper
                     .note_whole(&item.record, item.request.as_ref())?;
-                self.scale.note(&item.record, place.len)?;
+                self.weigher.note(&item.record, place.len)?;
             }
             self.index.add(copied_index_line(
                 &stored,
@@ -134,7 +138,8 @@ impl ArchiveSink {
         }
     }
 
-    /// Writes records, and calls `step` after each. They must not end between a request and its response.
+    /// Writes records, and calls `step` after each. They must not end between a request and its
+    /// response.
     pub fn write(
         &mut self,
         items: impl Iterator<Item = io::Result<DraftItem>>,
@@ -163,7 +168,7 @@ impl ArchiveSink {
                 }
                 awaited = item.source.and_then(|id| recording.partner(id));
                 let (name, place) = self.series.append(&item.record, packed.as_deref())?;
-                self.scale.note(&item.record, place.len)?;
+                self.weigher.note(&item.record, place.len)?;
                 self.index.add(index_line(
                     &item.record,
                     item.request.as_ref(),
@@ -206,8 +211,9 @@ impl ArchiveSink {
         Ok((item, is_verbatim))
     }
 
-    /// Writes the rest of `draft`, which has to start with the records that have been written, and then the index.
-    /// A zstd dictionary is trained on all of it, so with that `codec` nothing may have been written.
+    /// Writes the rest of `draft`, which has to start with the records that have been written, and
+    /// then the index. A zstd dictionary is trained on all of it, so with that `codec` nothing may
+    /// have been written.
     pub fn finish(
         mut self,
         draft: &Draft,
@@ -240,7 +246,7 @@ impl ArchiveSink {
             is_verbatim: self.is_verbatim,
             draft: draft.clone(),
             compression: self.series.compression,
-            scale: self.scale,
+            weigher: self.weigher,
             crawl,
         })
     }
@@ -255,10 +261,10 @@ pub(crate) struct FinishedSink {
     pub draft: Draft,
     pub sizes: Vec<u64>,
     pub kept_names: Vec<u64>,
-    pub elsewhere: Elsewhere,
+    pub elsewhere: ExternalBodies,
     is_verbatim: Vec<bool>,
     compression: Arc<Compression>,
-    scale: Scale,
+    weigher: DraftWeigher,
     crawl: Arc<CrawlContext>,
 }
 
@@ -269,26 +275,27 @@ impl FinishedSink {
     }
 
     /// Whether `draft`, beside what is stored `elsewhere`, is known to give this very archive.
-    pub fn is_same_as(&self, draft: &Draft, elsewhere: &Elsewhere) -> bool {
+    pub fn is_same_as(&self, draft: &Draft, elsewhere: &ExternalBodies) -> bool {
         elsewhere.is_empty()
             && self.elsewhere.is_empty()
             && draft.records.is_copy_of(&self.draft.records)
     }
 
-    /// The bytes that each record of another draft would take, with the same compression and deduping.
-    pub fn weigh(&self, draft: &Draft, elsewhere: &Elsewhere) -> io::Result<Vec<u64>> {
+    /// The bytes that each record of another draft would take, with the same compression and
+    /// deduping.
+    pub fn weigh(&self, draft: &Draft, elsewhere: &ExternalBodies) -> io::Result<Vec<u64>> {
         if self.is_same_as(draft, elsewhere) {
             return Ok(self.sizes.clone());
         }
         let origin = &self.crawl.origin;
         let deduper = Deduper::new(&origin.store, elsewhere.clone());
-        self.scale
+        self.weigher
             .weigh(draft, &origin.recording, Some(&deduper), &self.compression)
     }
 
     /// The bytes that each of its own records would take without deduping.
     pub fn weigh_undeduped(&self) -> io::Result<Vec<u64>> {
-        self.scale.weigh(
+        self.weigher.weigh(
             &self.draft,
             &self.crawl.origin.recording,
             None,

@@ -1,4 +1,5 @@
-//! Writes the records that nothing can alter or drop, in a thread of its own, while pages are still being visited.
+//! Writes the records that nothing can alter or drop, in a thread of its own, while pages are still
+//! being visited.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -31,7 +32,8 @@ pub(crate) enum Finality {
 impl Finality {
     /// Whether a response that no filter can drop will also not be altered, going by its type.
     pub fn is_unalterable(self, response: &Record) -> bool {
-        // A redirect keeps its place among the documents of its URL, which tells replay in which order they came.
+        // A redirect keeps its place among the documents of its URL, which tells replay in which
+        // order they came.
         let may_be_code =
             response.media_kind() != MediaKind::Other || response.content_type().is_empty();
         self == Self::Everything || (!may_be_code && matches!(response.status(), Some(200..300)))
@@ -39,7 +41,8 @@ impl Finality {
 
     /// Whether a response that a page has used for `purpose` can be written now.
     fn is_final(self, response: &Record, purpose: Use) -> bool {
-        // Browsers refuse to run these. Other data waits, so that the answers to a poll stay in their order.
+        // Browsers refuse to run these. Other data waits, so that the answers to a poll stay in
+        // their order.
         let is_media = ["image/", "audio/", "video/"]
             .iter()
             .any(|kind| essence(response.content_type()).starts_with(kind));
@@ -63,7 +66,8 @@ struct StreamWriter {
 }
 
 impl Stream {
-    /// Gives `sink` to a new thread, which writes what is final among the responses that are sent to it.
+    /// Gives `sink` to a new thread, which writes what is final among the responses that are sent
+    /// to it.
     pub fn start(
         sink: ArchiveSink,
         crawl: &Arc<CrawlContext>,
@@ -93,7 +97,8 @@ impl Stream {
         ))
     }
 
-    /// Waits until all that was sent is written, and gives the sink back. The sender must have been dropped.
+    /// Waits until all that was sent is written, and gives the sink back. The sender must have been
+    /// dropped.
     pub async fn finish(mut self) -> io::Result<ArchiveSink> {
         while self
             .thread
@@ -177,7 +182,8 @@ impl StreamWriter {
     }
 }
 
-/// Whether a response or its request names a third record, whose ID would change if that were altered.
+/// Whether a response or its request names a third record, whose ID would change if that were
+/// altered.
 fn links_to_others(response: &Record, request: Option<&Record>) -> bool {
     let pair = || [response].into_iter().chain(request);
     let mut links =

@@ -172,7 +172,8 @@ pub const WACZ: Property = Property {
     check: round_trip,
 };
 
-/// HTTP heads, codings, charsets and request bodies. A head never gains a field, and states the length of its payload.
+/// HTTP heads, codings, charsets and request bodies. A head never gains a field, and states the
+/// length of its payload.
 pub const HTTP: Property = Property {
     name: "http",
     samples: || {
@@ -278,7 +279,8 @@ static REMAINDER: LazyLock<Vec<u8>> = LazyLock::new(|| {
     zstd::decode_all(std::fs::File::open(Path::new(STORED).join("remainder.zst")).unwrap()).unwrap()
 });
 
-/// Journals and remainders. A journal that opens takes more; a remainder that is accepted gives only original records.
+/// Journals and remainders. A journal that opens takes more; a remainder that is accepted gives
+/// only original records.
 pub const STATE: Property = Property {
     name: "state",
     samples: || {

@@ -1,4 +1,5 @@
-//! What must hold of our parsers for any input. `tests/seeded.rs` tries that on mangled samples, and `make fuzz` with libFuzzer.
+//! What must hold of our parsers for any input. `tests/seeded.rs` tries that on mangled samples,
+//! and `make fuzz` with libFuzzer.
 
 #![allow(clippy::unwrap_used)]
 

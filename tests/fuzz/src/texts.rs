@@ -210,7 +210,8 @@ pub const SCRIPT: Property = Property {
         )
         .remove(0)
         .unwrap();
-        // `cut` parses its own result again, and refuses if that fails. So any refusal here is a bad cut.
+        // `cut` parses its own result again, and refuses if that fails. So any refusal here is a
+        // bad cut.
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
         assert!(apply(bytes, &cuts).len() <= bytes.len());
     },

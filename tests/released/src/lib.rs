@@ -1,4 +1,5 @@
-//! Uses every public item of each release. If this crate compiles, so does a program that was written against one.
+//! Uses every public item of each release. If this crate compiles, so does a program that was
+//! written against one.
 #![allow(
     deprecated,
     unused,

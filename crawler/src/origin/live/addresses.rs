@@ -1,4 +1,5 @@
-//! Tells public hosts from private ones, and holds each host to the side that it was first found on.
+//! Tells public hosts from private ones, and holds each host to the side that it was first found
+//! on.
 
 use std::collections::HashMap;
 use std::io;

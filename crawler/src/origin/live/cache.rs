@@ -1,7 +1,7 @@
 //! Whether the response that one page got will do for another, by RFC 9111.
 //!
-//! The `http-cache-semantics` crate judges by the time of the request. Here it is the time of the page,
-//! so that all visits to a page get the same response, however long exploring takes.
+//! The `http-cache-semantics` crate judges by the time of the request. Here it is the time of the
+//! page, so that all visits to a page get the same response, however long exploring takes.
 
 use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
@@ -18,13 +18,14 @@ pub(crate) fn http_date(text: &str) -> Option<Timestamp> {
         .ok()
 }
 
-/// How long `response` stays fresh for a request with the headers `now`, if it may answer that at all.
-/// `then` is the request that it answered.
+/// How long `response` stays fresh for a request with the headers `now`, if it may answer that at
+/// all. `then` is the request that it answered.
 pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<SignedDuration> {
     let http = response.http.as_ref()?;
     let directives = http.words("cache-control");
     let says = |directive: &str| directives.iter().any(|word| word == directive);
-    // Each page has cookies of its own, so what is meant for one user is for those with the same cookies.
+    // Each page has cookies of its own, so what is meant for one user is for those with the same
+    // cookies.
     let personal = if says("private") {
         vec![String::from("cookie"), String::from("authorization")]
     } else {
@@ -75,8 +76,8 @@ pub(crate) fn lifetime(response: &Record, then: &Head, now: &Head) -> Option<Sig
     }
 }
 
-/// Whether a browser that has had `response` answers the same page's next request for it from its cache. It guesses a
-/// lifetime only from `Last-Modified`, and a script can tell it to ask again.
+/// Whether a browser that has had `response` answers the same page's next request for it from its
+/// cache. It guesses a lifetime only from `Last-Modified`, and a script can tell it to ask again.
 pub(crate) fn answers_repeat(response: &Record, then: &Head, now: &Head) -> bool {
     let insists = now
         .words("cache-control")
@@ -87,7 +88,8 @@ pub(crate) fn answers_repeat(response: &Record, then: &Head, now: &Head) -> bool
         Some(GUESSED_LIFETIME) => ["last-modified", "cache-control", "expires"]
             .iter()
             .any(|name| response.header(name).is_some()),
-        // A page's clock runs faster here than the real one, so a few seconds are over by its next request.
+        // A page's clock runs faster here than the real one, so a few seconds are over by its next
+        // request.
         Some(lifetime) => lifetime > SignedDuration::from_secs(10),
         None => false,
     }

@@ -1,4 +1,5 @@
-//! Our own HTTP client. It chooses a request's route, waits for its turn, and tries it again if it fails.
+//! Our own HTTP client. It chooses a request's route, waits for its turn, and tries it again if it
+//! fails.
 
 use std::future::pending;
 use std::io;
@@ -21,11 +22,12 @@ use crate::origin::live::transfer::{Fault, Transfer};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 pub(super) const SILENCE_LIMIT: Duration = Duration::from_secs(30);
-/// DiskSpaceGuard for so many is set aside for each response. One with more is [read in another way](super::repair).
+/// DiskSpaceGuard for so many is set aside for each response. One with more is [read in another
+/// way](super::repair).
 const USUAL_HEADERS: usize = 500;
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
-/// After this, a request no longer counts against its host or holds up its page. Long polls and large
-/// downloads would take every slot.
+/// After this, a request no longer counts against its host or holds up its page. Long polls and
+/// large downloads would take every slot.
 const SLOT_TIME: Duration = Duration::from_secs(10);
 /// How long a host may ask to be left alone before requests fail instead of waiting.
 const PATIENCE: Duration = Duration::from_secs(900);
@@ -173,7 +175,8 @@ impl Client {
         head.with("Accept-Encoding", "gzip, deflate, br, zstd")
     }
 
-    /// The response record and its request record, of the last try. The inner error is why there is none.
+    /// The response record and its request record, of the last try. The inner error is why there is
+    /// none.
     pub async fn fetch(
         &self,
         download: Download<'_>,

@@ -1,5 +1,5 @@
-//! The headers and cookies that the user supplies. They are added as a request leaves, so no page's code
-//! sees them, and a page runs at capture as it will at replay.
+//! The headers and cookies that the user supplies. They are added as a request leaves, so no page's
+//! code sees them, and a page runs at capture as it will at replay.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -181,7 +181,8 @@ impl Credentials {
         )
     }
 
-    /// Takes the new values that a server gives the user's cookies. They are as secret as the old ones.
+    /// Takes the new values that a server gives the user's cookies. They are as secret as the old
+    /// ones.
     pub(crate) fn renew(&self, url: &Url, response: &mut Head) {
         let cookies = self.cookies_for(url);
         response.fields.retain(|(name, value)| {

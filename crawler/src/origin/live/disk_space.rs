@@ -15,7 +15,8 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
-/// The free space that a crawl leaves. Below it no page starts; below a quarter of it no download goes on.
+/// The free space that a crawl leaves. Below it no page starts; below a quarter of it no download
+/// goes on.
 #[derive(Clone)]
 pub struct DiskSpaceGuard {
     minimum: u64,
@@ -39,7 +40,8 @@ impl DiskSpaceGuard {
         }
     }
 
-    /// On the file system of `folder`. One that does not tell its free space counts as having enough.
+    /// On the file system of `folder`. One that does not tell its free space counts as having
+    /// enough.
     pub fn at(folder: PathBuf, minimum: u64) -> Self {
         Self::new(minimum, move || free_space(&folder).unwrap_or(u64::MAX))
     }

@@ -63,7 +63,8 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
     )))
 }
 
-/// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch space.
+/// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch
+/// space.
 pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
     Ok(get(url, store)
         .await?

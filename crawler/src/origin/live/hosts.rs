@@ -33,8 +33,8 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// Waits for a request's turn. If the host wants to be left alone for longer than `patience`, the
-    /// error is for how long.
+    /// Waits for a request's turn. If the host wants to be left alone for longer than `patience`,
+    /// the error is for how long.
     pub async fn admit(
         &self,
         is_page: bool,

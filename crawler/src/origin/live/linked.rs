@@ -1,7 +1,8 @@
 //! Follows a link with the cookies of the page that has it, where that matters.
 //!
-//! A page is fetched without them, since a reader of the archive comes to it with none, and it has to set its own. A
-//! download gets no such chance, and many are given only within the session of the page that links to them.
+//! A page is fetched without them, since a reader of the archive comes to it with none, and it has
+//! to set its own. A download gets no such chance, and many are given only within the session of
+//! the page that links to them.
 
 use std::io;
 
@@ -34,7 +35,8 @@ fn is_page(response: &Record) -> bool {
     matches!(response.status(), Some(200..300)) && response.media_kind() == MediaKind::Html
 }
 
-/// Whether the answer `with` cookies gives what the one without, which is a redirect or a refusal, withholds.
+/// Whether the answer `with` cookies gives what the one without, which is a redirect or a refusal,
+/// withholds.
 fn is_better(with: &Record, without: &Record) -> bool {
     match (with.status(), without.status()) {
         (Some(200..400), Some(400..)) => true,
@@ -44,8 +46,8 @@ fn is_better(with: &Record, without: &Record) -> bool {
     }
 }
 
-/// Fetches for `download`, which has no cookies. `linked` are the headers that a click on the link would send.
-/// Only one answer is recorded, so that replay cannot choose the refusal.
+/// Fetches for `download`, which has no cookies. `linked` are the headers that a click on the link
+/// would send. Only one answer is recorded, so that replay cannot choose the refusal.
 pub(super) async fn fetch_linked(
     client: &Client,
     download: Download<'_>,

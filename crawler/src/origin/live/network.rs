@@ -15,7 +15,8 @@ pub type Resolver = Arc<dyn Fn(&str) -> Option<Vec<IpAddr>> + Send + Sync>;
 /// How requests go out.
 #[derive(Clone)]
 pub struct Network {
-    /// The proxy for all requests. By default `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` apply, but not to loopback.
+    /// The proxy for all requests. By default `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` apply, but
+    /// not to loopback.
     pub proxy: Option<Url>,
     /// Goes before the system's resolver.
     pub resolver: Resolver,

@@ -1,5 +1,5 @@
-//! Adds to a recording from the web. It fetches only what the recording cannot answer as a cache, and
-//! keeps a journal from which a later process rebuilds the recording.
+//! Adds to a recording from the web. It fetches only what the recording cannot answer as a cache,
+//! and keeps a journal from which a later process rebuilds the recording.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -25,7 +25,8 @@ use crate::origin::request::{RecordId, Wanted};
 
 /// So many of the last responses for a URL may answer from the cache.
 const MAX_VERSIONS: usize = 16;
-/// A page that repeats a request gets so many answers from the server, and fewer if they stop changing.
+/// A page that repeats a request gets so many answers from the server, and fewer if they stop
+/// changing.
 const MAX_TURNS: usize = 12;
 const MAX_SAME_ANSWERS: usize = 6;
 const FORMAT: (&str, u64) = ("leanwarc-fetched", 1);
@@ -99,7 +100,8 @@ impl Recorder {
         }
     }
 
-    /// Takes up what the journal at `path` holds, as far as `store` has its bodies, and adds to it from now on.
+    /// Takes up what the journal at `path` holds, as far as `store` has its bodies, and adds to it
+    /// from now on.
     pub fn keep_journal(
         &self,
         path: &Path,
@@ -286,8 +288,8 @@ impl Recorder {
             .unwrap_or_default()
     }
 
-    /// Whether a request goes to the server though `last` would answer it, because this visit has had that already
-    /// and a browser would ask again.
+    /// Whether a request goes to the server though `last` would answer it, because this visit has
+    /// had that already and a browser would ask again.
     fn asks_again(
         &self,
         last: RecordId,
@@ -327,14 +329,16 @@ impl Recorder {
             .http
             .as_ref()
             .is_some_and(|then| cache::answers_repeat(&response, then, &head));
-        // Replay would not find an answer that came much later than the last. A reload always asks the server.
+        // Replay would not find an answer that came much later than the last. A reload always asks
+        // the server.
         let age = Timestamp::now()
             .duration_since(self.checked(last, &response))
             .as_millis();
         Ok(outgoing.urgency == Urgency::Page || (!is_cached && age < i128::from(MAX_TURN_GAP / 2)))
     }
 
-    /// The first response of another page that was fresh at the time of this one; or else the last stale one.
+    /// The first response of another page that was fresh at the time of this one; or else the last
+    /// stale one.
     fn cached(&self, wanted: &Wanted, head: &Head, recording: &Recording) -> io::Result<Cached> {
         let url = wanted.request.url;
         let mut stale = Cached::Absent;

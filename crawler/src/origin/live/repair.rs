@@ -1,5 +1,6 @@
-//! Reads a response whose head Chromium accepts and our HTTP library does not, such as `http/1.2  200` or
-//! `Content-Length: unknown`. The request is sent again, and the head is mended on its way to the library.
+//! Reads a response whose head Chromium accepts and our HTTP library does not, such as
+//! `http/1.2  200` or `Content-Length: unknown`. The request is sent again, and the head is mended
+//! on its way to the library.
 
 use std::io;
 use std::sync::Arc;
@@ -82,7 +83,8 @@ fn mended(raw: &[u8]) -> Option<Head> {
     Some(head)
 }
 
-/// Copies a response with its heads mended. `may_lack_head` lets through HTTP/0.9, which is only a body.
+/// Copies a response with its heads mended. `may_lack_head` lets through HTTP/0.9, which is only a
+/// body.
 async fn copy_mended(
     mut source: impl AsyncBufRead + Unpin,
     mut out: impl AsyncWrite + Unpin,
@@ -126,8 +128,8 @@ where
     Err("the connection is taken".into())
 }
 
-/// A connection to the server of `url`. A client made by `builder` opens it, so that it goes by the same resolver, proxy
-/// and certificates as any other.
+/// A connection to the server of `url`. A client made by `builder` opens it, so that it goes by the
+/// same resolver, proxy and certificates as any other.
 async fn connect(builder: ClientBuilder, url: &Url) -> Result<Box<dyn Stream>, BoxError> {
     let slot = Slot::default();
     let filled = Arc::clone(&slot);

@@ -148,7 +148,8 @@ impl Transfer<'_> {
         head.retire("transfer-encoding");
         let decoded = decode_body(&mut head, body.finish()?, self.network.max_body, self.store)?;
         if decoded.is_cut && truncated.is_none() {
-            // Where only the end of the connection ends a body, only its coding can show that it has broken off.
+            // Where only the end of the connection ends a body, only its coding can show that it
+            // has broken off.
             let has_broken_off = !is_framed && version < Version::HTTP_2;
             if has_broken_off && !self.keeps_pieces {
                 return Err(Fault::Passing("the download broke off".into()));
@@ -187,7 +188,8 @@ impl Transfer<'_> {
                 .header("Content-Length", self.outgoing.body.len())
                 .body(self.outgoing.body.to_vec());
         }
-        // A proxy has read the head of a plain response before we do, and other methods must not be sent twice.
+        // A proxy has read the head of a plain response before we do, and other methods must not be
+        // sent twice.
         let may_repeat = matches!(head.method(), "GET" | "HEAD")
             && (self.route != Route::Proxied || self.url.scheme() == "https");
         match request.send().await {

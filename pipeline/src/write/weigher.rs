@@ -13,7 +13,7 @@ use crate::write::draft::{Draft, DraftItem};
 pub(crate) const BATCH: usize = 64;
 
 /// Weighs drafts that mostly agree, compressing each distinct record once.
-pub(crate) struct Scale {
+pub(crate) struct DraftWeigher {
     store: Store,
     known: Table<u64, u64>,
 }
@@ -27,7 +27,7 @@ fn key_of(record: &Record) -> u64 {
     ))
 }
 
-impl Scale {
+impl DraftWeigher {
     pub fn new(store: &Store) -> Self {
         Self {
             store: store.clone(),

@@ -11,13 +11,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::state::verdicts::Content;
 
-/// Takes the place of the status in a [`Content`] for a body that counts among the script bytes, however it was served.
+/// Takes the place of the status in a [`Content`] for a body that counts among the script bytes,
+/// however it was served.
 pub(crate) const AS_SCRIPT: u16 = 0;
 
 /// How a revisit names its original.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Original {
-    /// Not for one in another shard: a record that is made from a HAR has its ID only once it is written.
+    /// Not for one in another shard: a record that is made from a HAR has its ID only once it is
+    /// written.
     pub id: Option<String>,
     pub uri: String,
     pub date: String,
@@ -44,10 +46,11 @@ impl Original {
     }
 }
 
-/// Hashes what a revisit in another archive would name a response of an input by: its URI and its digest.
+/// Hashes what a revisit in another archive would name a response of an input by: its URI and its
+/// digest.
 ///
-/// pywb looks for an original among the responses of that URI with that digest, and follows no revisit. So one response
-/// has to stay for each such name, though another URI has the same body.
+/// pywb looks for an original among the responses of that URI with that digest, and follows no
+/// revisit. So one response has to stay for each such name, though another URI has the same body.
 pub(crate) fn name_of(record: &Record) -> Option<u64> {
     if !record.is("response") {
         return None;
@@ -105,14 +108,15 @@ impl EarlierRuns {
     }
 }
 
+/// What a run can refer to by a revisit, in place of storing it.
 #[derive(Clone, Default)]
-pub(crate) struct Elsewhere {
+pub(crate) struct ExternalBodies {
     /// A body that only counts among the script bytes has no original.
     shards: Arc<HashMap<Content, Option<Original>>>,
     earlier: Option<Arc<EarlierRuns>>,
 }
 
-impl Elsewhere {
+impl ExternalBodies {
     /// What the finished runs in `dirs` store.
     pub fn in_earlier_runs(
         dirs: &[PathBuf],
@@ -159,7 +163,8 @@ impl Elsewhere {
         Ok(self.shards.get(&content).cloned().flatten())
     }
 
-    /// Whether the body of a script counts among the script bytes of another shard or an earlier run.
+    /// Whether the body of a script counts among the script bytes of another shard or an earlier
+    /// run.
     pub fn has_script(&self, script: &Record) -> io::Result<bool> {
         if self.shards.contains_key(&(script.payload, AS_SCRIPT)) {
             return Ok(true);
