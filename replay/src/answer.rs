@@ -189,9 +189,12 @@ impl Replay {
             let is_top = asked
                 .header("sec-fetch-dest")
                 .map_or(request.referrer.is_none(), |to| to == "document");
+            // An index has dates to the second. Beside those, the record's own date could seem
+            // later than the page's first requests.
+            let indexed = self.library.captures[at].date;
             self.moments
                 .lock()
-                .show(&asked.url, if is_top { date } else { time });
+                .show(&asked.url, if is_top { indexed } else { time });
         }
         // Another snapshot may have another body for this URL.
         let reply = reply

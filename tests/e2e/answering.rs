@@ -65,6 +65,30 @@ async fn a_request_gets_the_variant_that_it_asks_for() {
 }
 
 #[tokio::test]
+async fn a_poll_starts_from_its_first_answer_when_a_second_ends_among_them() {
+    let page = "https://a.test/";
+    let at = |url, seconds: &str, body: &str| {
+        let date = format!("2024-04-01T12:00:{seconds}Z");
+        capture("response", url, &date, "", &typed("", body))
+    };
+    let records = [
+        at(page, "00.900", "The page"),
+        at(URL, "00.950", "first"),
+        at(URL, "01.050", "second"),
+    ];
+    let run = reduce(&records, &UNALTERED).exits(0);
+    for archive in ["in/a.warc", "out"] {
+        let replay = Replay::start(run.home.path(), &[archive]).await;
+        let opening = replay.proxied.get(page).header("Accept", "text/html");
+        text(opening.header("Sec-Fetch-Mode", "navigate")).await;
+        for expect in ["first", "second"] {
+            let poll = replay.proxied.get(URL).header("Referer", page);
+            assert_eq!(text(poll).await, expect, "{archive}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn recorded_pieces_answer_any_range_that_they_hold() {
     let piece = |second: u32, range: &str, body| {
         exchange(
