@@ -28,5 +28,6 @@ pub use edit::cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans
 pub use parse::outline::{Goal, Outline};
 pub use parse::parser::{Parser, Refusal, serve_parser};
 pub use select::kept::Kept;
-pub use select::margin::{Margin, Script, Steps, select};
+pub use select::margin::{Margin, Script, Steps, most_removable, select};
+pub use select::signature::{Signature, SignedScript};
 pub use source::Source;

@@ -67,6 +67,8 @@ pub(crate) struct Function {
     pub stub: Option<Stub>,
     /// Whether it is written as the argument of a call such as `.on()` or `.then()`.
     pub is_subscriber: bool,
+    /// Whether it is written as the argument of `setTimeout` or `setInterval`.
+    pub is_delayed: bool,
     pub known_as: Vec<NameId>,
     /// What its own code names, apart from its inner functions'.
     pub uses: Uses,

@@ -217,6 +217,10 @@ impl Walk {
         let method = callee.as_member().and_then(|member| member.prop.as_ident());
         let subscribes =
             method.is_some_and(|method| SUBSCRIBING.split(' ').any(|known| method.sym == known));
+        let word = method
+            .map(|method| &method.sym)
+            .or(callee.as_ident().map(|own| &own.sym));
+        let delays = word.is_some_and(|word| word == "setTimeout" || word == "setInterval");
         self.references().called.extend(name);
         callee.visit_with(self);
         // What a wrapper such as `debounce(f)` returns leads to its arguments. After a string, as
@@ -225,11 +229,11 @@ impl Walk {
         for argument in arguments {
             let first = self.found.len();
             self.stored_as(names.clone(), |walk| argument.visit_with(walk));
-            if subscribes
-                && matches!(*argument.expr.unwrap_parens(), Expr::Fn(_) | Expr::Arrow(_))
+            if matches!(*argument.expr.unwrap_parens(), Expr::Fn(_) | Expr::Arrow(_))
                 && let Some(found) = self.found.get_mut(first)
             {
-                found.function.is_subscriber = true;
+                found.function.is_subscriber = subscribes;
+                found.function.is_delayed = delays;
             }
             names.truncate(4);
             names.extend(string_name(&argument.expr));

@@ -82,6 +82,11 @@ impl Kept {
         self.verbatim.insert((0, u32::MAX));
     }
 
+    pub(crate) fn removable_len(&self) -> u64 {
+        let lengths = self.removable.iter().map(|(start, end)| end - start);
+        lengths.map(u64::from).sum()
+    }
+
     pub(crate) fn lets_go(&self, body: Span) -> bool {
         covers(&self.removable, range(body))
     }

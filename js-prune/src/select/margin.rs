@@ -132,6 +132,8 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
             let steps = match function.parent {
                 _ if function.is_subscriber => margin.from_handlers,
                 Some(parent) if in_use[parent] => margin.from_use.mentions,
+                // An exploring that is out of time has not waited for it.
+                _ if function.is_delayed => margin.from_load.mentions,
                 _ => 0,
             };
             if exists && steps > 0 {
@@ -192,6 +194,16 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
         .collect()
 }
 
+/// About how many bytes a script could lose if no more of it ever ran and no margin were kept.
+pub fn most_removable(script: Script) -> u64 {
+    let Some(Ok(kept)) = select(&[script], Margin::NONE).pop() else {
+        return 0;
+    };
+    let gaps = script.outline.gaps.iter().map(|gap| gap.span);
+    let other_gaps = gaps.filter(|gap| !kept.lets_go(*gap));
+    kept.removable_len() + other_gaps.map(|gap| gap.range().len() as u64).sum::<u64>()
+}
+
 /// The functions whose bodies lie in `span`, outermost first.
 fn within(outline: &Outline, span: Span) -> impl Iterator<Item = usize> {
     // The text of a static method leaves out `static`, so it may start inside its function.
@@ -226,7 +238,7 @@ fn one_less(steps: u32) -> u32 {
 }
 
 /// Marks the functions that V8 gave these ranges for, and those around them.
-fn marked<'a>(
+pub(crate) fn marked<'a>(
     outline: &Outline,
     spans: impl IntoIterator<Item = &'a Span>,
 ) -> Result<Vec<bool>, Refusal> {

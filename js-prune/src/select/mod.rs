@@ -2,3 +2,4 @@
 
 pub(crate) mod kept;
 pub(crate) mod margin;
+pub(crate) mod signature;
