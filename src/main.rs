@@ -52,7 +52,7 @@ fn main() -> ExitCode {
         }
         Err(_) => Pipeline::default(),
     };
-    let pipeline = pipeline.with_mirrors(command.mirrors().into());
+    let pipeline = command.apply_to(pipeline);
     if let Some(targets) = std::env::var("LEANWARC_LOG")
         .ok()
         .and_then(|levels| levels.parse::<Targets>().ok())

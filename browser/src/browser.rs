@@ -1,6 +1,7 @@
 //! One browser process and the tab that it shows.
 
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use chromiumoxide_cdp::cdp::browser_protocol::{browser, fetch, target};
 use parking_lot::Mutex;
@@ -20,7 +21,7 @@ pub struct Browser {
     /// The last tab, with its storage and its cookies.
     last: Option<Arc<Watcher>>,
     product: String,
-    _process: Process,
+    process: Process,
 }
 
 impl Browser {
@@ -78,13 +79,18 @@ impl Browser {
             current,
             last: None,
             product: version.product,
-            _process: process,
+            process,
         })
     }
 
     /// Its name and version, as in `HeadlessChrome/156.0.1.2`.
     pub fn product(&self) -> &str {
         &self.product
+    }
+
+    /// The user and system time that its processes have used, on a system that tells.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.process.cpu_time()
     }
 
     /// Closes the last tab and opens one with no cookies or storage.

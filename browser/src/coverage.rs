@@ -1,7 +1,5 @@
 //! Takes from V8 which functions have run.
 
-use std::mem::take;
-
 use chromiumoxide_cdp::cdp::js_protocol::{debugger, profiler};
 use futures_util::future::join_all;
 
@@ -23,10 +21,35 @@ fn written_function(function: &profiler::FunctionCoverage, script: &Script) -> O
     (count != 0 && !is_script && !is_made_up).then_some((start as u32, end as u32))
 }
 
+/// The length of the first of `functions` without those that lie in it. V8 lists a script's
+/// functions in order, each before its inner ones, and with them the idle ones that they create.
+fn own_length(functions: &[profiler::FunctionCoverage]) -> u32 {
+    let mut ranges = functions
+        .iter()
+        .filter_map(|function| function.ranges.first());
+    let Some(outer) = ranges.next() else {
+        return 0;
+    };
+    let mut length = outer.end_offset - outer.start_offset;
+    let mut reached = outer.start_offset;
+    for inner in ranges.take_while(|inner| inner.start_offset < outer.end_offset) {
+        length -= (inner.end_offset - inner.start_offset.max(reached)).max(0);
+        reached = reached.max(inner.end_offset);
+    }
+    length.max(0) as u32
+}
+
 impl Tab {
     /// What ran since the last call, in all frames and workers. Navigating loses what was not
     /// taken.
     pub async fn take_coverage(&self) -> Result<Vec<ScriptRun>, Error> {
+        let runs = self.take_measured_coverage().await?;
+        Ok(runs.into_iter().map(|(run, _)| run).collect())
+    }
+
+    /// As [`take_coverage`](Self::take_coverage), with the length of each function in UTF-16 units.
+    /// That leaves out the functions inside it.
+    pub async fn take_measured_coverage(&self) -> Result<Vec<(ScriptRun, Vec<u32>)>, Error> {
         let sessions: Vec<_> = {
             let state = self.watcher.state.lock();
             let asked = |(session, kind): &(&String, &String)| {
@@ -49,6 +72,7 @@ impl Tab {
         let takes = join_all(takes).await;
         self.check_alive()?;
         let scripts = &mut self.watcher.state.lock().scripts;
+        let mut measured = Vec::new();
         for (session, taken) in sessions.into_iter().zip(takes) {
             let taken = match taken {
                 Ok(taken) => taken,
@@ -64,22 +88,29 @@ impl Tab {
                 let Some(script) = scripts.known.get(&key).cloned() else {
                     continue;
                 };
-                let ran = entry
+                let listed = scripts.listed.entry(key).or_default();
+                let new = entry
                     .functions
                     .iter()
-                    .filter_map(|function| written_function(function, &script));
-                let listed = scripts.listed.entry(key).or_default();
-                let functions = ran.filter(|function| listed.insert(*function)).collect();
-                scripts.news.push(ScriptRun {
+                    .enumerate()
+                    .filter_map(|(at, function)| Some((at, written_function(function, &script)?)))
+                    .filter(|(_, function)| listed.insert(*function));
+                let (functions, lengths) = new
+                    .map(|(at, function)| (function, own_length(&entry.functions[at..])))
+                    .unzip();
+                let run = ScriptRun {
                     script,
                     functions,
                     is_complete: true,
-                });
+                };
+                measured.push((run, lengths));
             }
         }
-        let mut runs = take(&mut scripts.news);
-        runs.iter_mut()
-            .for_each(|run| run.is_complete &= !scripts.silent.contains(&run.script.session));
+        let news = scripts.news.drain(..).map(|run| (run, Vec::new()));
+        let mut runs: Vec<_> = news.chain(measured).collect();
+        for (run, _) in &mut runs {
+            run.is_complete &= !scripts.silent.contains(&run.script.session);
+        }
         Ok(runs)
     }
 

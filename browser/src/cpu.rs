@@ -56,6 +56,14 @@ pub(crate) fn note_end(group: Pid) {
     ENDED.fetch_add(others.map(|process| process.ticks).sum(), Ordering::Relaxed);
 }
 
+/// The user and system time of the processes in one browser's `group`.
+pub(crate) fn cpu_time_of(group: Pid) -> Option<Duration> {
+    let group = group.as_raw_nonzero().get();
+    let members = processes().filter(|process| process.group == group);
+    let ticks = members.map(|process| process.ticks).reduce(|a, b| a + b)?;
+    Some(Duration::from_millis(ticks * TICK_MILLIS))
+}
+
 /// The user and system time that this process, its browsers and its other children have used so
 /// far. `None` on a system that does not tell.
 pub fn cpu_time() -> Option<Duration> {

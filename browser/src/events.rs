@@ -62,29 +62,30 @@ impl Watcher {
     }
 
     /// Whether the next page can have this tab. What the frames of other origins have stored is
-    /// hard to find.
+    /// hard to find, so only the page that had those frames may meet it again.
     pub fn suits(&self, next: &TabOptions) -> bool {
         let own = &self.options;
         let state = self.state.lock();
-        let presentation = |options: &TabOptions| {
-            (
-                options.device,
-                options.user_agent.clone(),
-                options.skips_coverage,
-            )
-        };
-        let is_clean =
-            state.is_offered && !state.crashed && !state.has_offspring && state.origins.len() <= 1;
         let most = if own.skips_coverage {
             MAX_PAGES_A_TAB
         } else {
             MAX_COVERED_PAGES_A_TAB
         };
-        is_clean
-            && state.earlier_pages < most
-            && own.kin.is_some()
-            && own.kin == next.kin
-            && presentation(own) == presentation(next)
+        let is_free = state.is_offered
+            && !state.crashed
+            && !state.has_offspring
+            && state.earlier_pages < most;
+        let is_kin = match (&own.kin, &next.kin) {
+            (Some(own), Some(next)) if state.is_for_same_page => own.name == next.name,
+            (Some(key), Some(next_key)) => {
+                key == next_key && own.device == next.device && state.origins.len() <= 1
+            }
+            _ => false,
+        };
+        is_free
+            && is_kin
+            && own.user_agent == next.user_agent
+            && own.skips_coverage == next.skips_coverage
     }
 
     pub fn handle(

@@ -186,6 +186,10 @@ impl Process {
         Ok(Self { child, profile })
     }
 
+    pub fn cpu_time(&self) -> Option<Duration> {
+        crate::cpu::cpu_time_of(Pid::from_child(&self.child))
+    }
+
     /// Whether it has ended well, once it has ended.
     pub fn outcome(&mut self) -> Option<bool> {
         self.child

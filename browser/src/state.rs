@@ -56,6 +56,8 @@ pub(crate) struct State {
     /// Those of its documents.
     pub origins: BTreeSet<String>,
     pub is_offered: bool,
+    /// Whether it was offered only to another load of its own page.
+    pub is_for_same_page: bool,
     /// Whether something has started that could outlive its page.
     pub has_offspring: bool,
     pub earlier_pages: u32,

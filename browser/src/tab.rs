@@ -43,20 +43,23 @@ impl Tab {
             .0;
         tab.call(emulation::SetFocusEmulationEnabledParams::new(true))
             .await?;
-        let device = tab.watcher.options.device;
-        if device.touch {
-            tab.call(emulation::SetTouchEmulationEnabledParams {
-                enabled: true,
-                max_touch_points: Some(5),
-            })
-            .await?;
-        }
-        if let Some(key) = &tab.watcher.options.kin {
-            tab.call(network::SetCacheDisabledParams::new(!key.shares_cache))
+        tab.present().await?;
+        tab.add_frame_script().await.map(|()| tab)
+    }
+
+    /// Sets up the device and the cache that the options ask for.
+    async fn present(&self) -> Result<(), Error> {
+        let options = &self.watcher.options;
+        self.call(emulation::SetTouchEmulationEnabledParams {
+            enabled: options.device.touch,
+            max_touch_points: options.device.touch.then_some(5),
+        })
+        .await?;
+        if let Some(key) = &options.kin {
+            self.call(network::SetCacheDisabledParams::new(!key.shares_cache))
                 .await?;
         }
-        tab.resize(device).await?;
-        tab.add_frame_script().await.map(|()| tab)
+        self.resize(options.device).await
     }
 
     /// The tab of `earlier`, without the cookies and the storage of its page.
@@ -85,6 +88,10 @@ impl Tab {
             removing,
             tab.add_frame_script()
         )?;
+        if earlier.state.lock().is_for_same_page {
+            tab.emulate_media(&[], false).await?;
+            tab.present().await?;
+        }
         Ok(tab)
     }
 
@@ -101,6 +108,15 @@ impl Tab {
     /// name.
     pub fn offer(&self) {
         self.watcher.state.lock().is_offered = true;
+    }
+
+    /// As [`offer`](Self::offer), for another load of the same page, which is any with the same
+    /// name in its key. That may be on another device, and may find what frames of other origins
+    /// have stored.
+    pub fn offer_to_same_page(&self) {
+        let mut state = self.watcher.state.lock();
+        state.is_offered = true;
+        state.is_for_same_page = true;
     }
 
     pub(crate) fn call<C: Command>(

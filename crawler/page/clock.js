@@ -9,9 +9,17 @@ const realFrame = realm.requestAnimationFrame.bind(realm);
 const realNow = performance.now.bind(performance);
 /** @type {Map<number, Timer>} */
 const timers = new OwnMap();
-const clock = { held: false, skipped: 0, skipping: 0, lastId: 0, alarm: 0, alarmDue: Infinity };
+/** `restless` counts the advances in a row after which an animation was still running. */
+const clock = { held: false, skipped: 0, skipping: 0, restless: 0, lastId: 0, alarm: 0, alarmDue: Infinity };
 
 const virtualNow = () => clock.skipped + (clock.held ? 0 : realNow());
+
+/** From now on time passes only in `advance`, so that a slow machine runs no more timers than a fast one. */
+function holdClock() {
+  clock.skipped = virtualNow();
+  clock.held = true;
+  realCancel(clock.alarm);
+}
 
 /** @type {(() => void)[]} */
 const tasks = [];
@@ -73,24 +81,30 @@ function addTimer(due, run, period, isFrame = false) {
   return clock.lastId;
 }
 
+/** @param {Timer} timer */
+const isTicking = (timer) => timer.isFrame || (timer.period ?? Infinity) < 50;
+
 /**
- * Moves the clock on, running the timers on the way. Past a quota, time jumps over the rest, so
- * that an endless animation costs little.
+ * Moves the clock on, running the timers on the way. An animation gets its first frames one by one,
+ * and then a few that are far apart. One that never ends gets only those, and past a quota time
+ * jumps over all the rest.
  * @param {number} duration
  * @returns {Promise<number>} How many ran.
  */
 async function advance(duration) {
   const end = virtualNow() + duration;
+  const isEndless = clock.restless > 3 && duration < 2000;
+  const [close, farApart] = isEndless ? [0, 4] : [12, 12];
   let count = 0;
   clock.skipping++;
   for (let next; count < 120 && (next = nextTimer()?.[1]) && next.due <= end; count++) {
-    const stride = count < 12 ? 0 : Math.min(duration / 12, end - virtualNow());
-    const isTicking = next.isFrame || (next.period ?? Infinity) < 50;
-    clock.skipped += Math.max(next.due - virtualNow(), isTicking ? stride : 0, 0);
+    const stride = count < close ? 0 : Math.min(duration / farApart, end - virtualNow());
+    clock.skipped += Math.max(next.due - virtualNow(), isTicking(next) ? stride : 0, 0);
     await asTask(runTimer);
   }
   clock.skipped += Math.max(end - virtualNow(), 0);
   clock.skipping--;
+  clock.restless = [...timers.values()].some(isTicking) ? clock.restless + 1 : 0;
   clock.alarmDue = Infinity;
   setAlarm();
   return count;

@@ -66,6 +66,8 @@ function listHandlers(broadly) {
   return all.sort((a, b) => turn(a.type) - turn(b.type)).slice(0, 3000);
 }
 
+const dispatch = EventTarget.prototype.dispatchEvent;
+
 /**
  * Fires the next few events.
  * @param {boolean} broadly
@@ -73,7 +75,17 @@ function listHandlers(broadly) {
  */
 async function fire(broadly) {
   unfired ??= listHandlers(broadly);
-  for (const { target, type } of unfired.splice(0, 60)) await asTask(() => target.dispatchEvent(eventOf(type, target)));
+  // Each event reads its target's place, and doing that between them would lay the page out for each.
+  const batch = unfired.splice(0, 60).flatMap(({ target, type }) => {
+    try {
+      return { target, event: eventOf(type, target) };
+    } catch {
+      // The page has put something else in the place of this type of event.
+      return [];
+    }
+  });
+  // Promises settle between the events, but no frame is drawn.
+  for (const { target, event } of batch) await invoke(dispatch, target, [event]);
   return unfired.length > 0;
 }
 
@@ -89,4 +101,5 @@ async function depart() {
     await asTask(() => (isHiding ? document : realm).dispatchEvent(eventOf(type, realm)));
     await advance(1000);
   }
+  for (const name of ["visibilityState", "hidden"]) Reflect.deleteProperty(document, name);
 }

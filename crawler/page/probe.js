@@ -101,6 +101,7 @@ function startProbe(held, spared) {
     poke,
     outward,
     retire,
+    hasStored: async () => realm.localStorage.length + realm.sessionStorage.length + (await indexedDB.databases()).length > 0,
     /** What listens by now is the pins, and no part of the page. */
     pinned() {
       if (!life.isPinned) listeners.clear();
@@ -117,6 +118,7 @@ function startProbe(held, spared) {
     layout,
     breakpoints,
     scrollOn,
+    scrollToEnd,
     scrollThrough,
     scrollBack,
     references,
@@ -126,6 +128,7 @@ function startProbe(held, spared) {
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */
     begin() {
       stay.isUsed = true;
+      holdClock();
       watchDocument();
       return { title: `${document.title}`, leadsTo: stay.leadsTo };
     },

@@ -35,6 +35,10 @@ function scrollOn() {
   return scrollY > before;
 }
 
+function scrollToEnd() {
+  scrollTo({ top: heightNow(), behavior: "instant" });
+}
+
 /** @returns {Element[]} */
 function findPanes() {
   /** @type {Element[]} */

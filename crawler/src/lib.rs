@@ -9,6 +9,7 @@
 //! | [`inspect`] | The same, and tells whether filters have left it covered |
 //! | [`portray`] | Loads and scrolls a page, for its picture and its text |
 //! | [`explore`] | Uses a page until nothing new runs |
+//! | [`follow_plan`] | The same within any [`Budget`] |
 //! | [`explore_features`] | Uses some of its elements |
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
 //!
@@ -66,8 +67,10 @@ pub use discover::seed::parse_seed;
 pub use discover::seed_list::SeedList;
 pub use discover::sitemap::sitemap_urls;
 pub use error::VisitError;
-pub use explore::outcome::{Explored, Portion, Strategy, Thoroughness};
-pub use explore::plans::{explore, explore_features};
+pub use explore::budget::{Budget, Effort};
+pub use explore::exploring::{explore, explore_features, follow_plan};
+pub use explore::outcome::{Explored, PlanOutcome, Portion, Strategy, Thoroughness};
+pub use explore::plan::{StepFigures, plan_figures};
 pub use fetch::fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
 pub use fetch::robots::Robots;
 pub use fetch::sitemaps::read_sitemaps;

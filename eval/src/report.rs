@@ -276,6 +276,13 @@ pub struct Page {
     pub missing: Vec<Missing>,
 }
 
+impl Page {
+    /// Whether a limit has ended its exploring early.
+    pub fn has_ended_early(&self) -> bool {
+        self.explored.as_ref().is_some_and(|done| done.cut_short)
+    }
+}
+
 /// How a page was explored.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Explored {

@@ -113,7 +113,7 @@ impl Report {
             let missing = page.missing.len();
             let alarms = scores.alarms.len();
             let more =
-                json!({"date": iso_date(&page.timestamp), "blocked": blocked, "missing": missing, "alarms": alarms});
+                json!({"date": iso_date(&page.timestamp), "blocked": blocked, "missing": missing, "alarms": alarms, "ended_early": page.has_ended_early()});
             row([json!(page), more, self.key(at)])
         });
         let dropped = self
@@ -126,7 +126,7 @@ impl Report {
                 table(
                     &[
                         PAGE,
-                        "site date title http_status status reason blocked missing alarms",
+                        "site date title http_status status reason blocked missing alarms ended_early",
                     ],
                     pages,
                 ),

@@ -49,6 +49,7 @@ pub use context::progress::{Progress, Silent};
 pub use error::Error;
 pub use evaluate::evaluator::Plan;
 pub use exchange::phase::Phase;
+pub use leanwarc_crawler::Effort;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
 pub use run::archive::run;
 pub use run::evaluation::evaluate;

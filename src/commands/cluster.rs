@@ -60,6 +60,12 @@ fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Archive
         command.mirrors().is_empty(),
         "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first"
     );
+    if let Command::Crawl { run, .. } | Command::Reduce { run, .. } = &command {
+        ensure!(
+            run.pruning.known_functions.is_none(),
+            "a cluster takes no --known-functions. Leave it out"
+        );
+    }
     let job = ArchiveJob::of(command, saved, progress)?;
     match (&job.source, &job.options) {
         (Source::Live(crawl), _) if crawl.max_time.is_some() => {
@@ -118,7 +124,9 @@ async fn run_shard(
         cluster.plan.shards
     );
 
-    let is_new = pipeline
+    let (command, _) = parse(&cluster.plan.command)?;
+    let is_new = command
+        .apply_to(pipeline.clone())
         .run_shard(
             &cluster,
             (phase, index),

@@ -6,6 +6,7 @@ use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 use leanwarc_archive::{Codec, Mirror};
 use leanwarc_crawler::parse_seed;
+use leanwarc_pipeline::Pipeline;
 use url::Url;
 
 use crate::flags::cluster::{ClusterCommand, Relay};
@@ -198,6 +199,16 @@ impl Command {
             Self::Reduce { mirror, .. } | Self::Convert { mirror, .. } => &mirror.mirrors,
             Self::Eval(flags) => &flags.mirror.mirrors,
             _ => &[],
+        }
+    }
+
+    /// `pipeline` with the settings that this command's flags give it.
+    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+        let pipeline = pipeline.with_mirrors(self.mirrors().into());
+        match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => run.pruning.apply_to(pipeline),
+            Self::Eval(flags) => flags.pruning.apply_to(pipeline),
+            _ => pipeline,
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use leanwarc_archive::Codec;
 use leanwarc_crawler::Strategy;
-use leanwarc_pipeline::{Level, Options, Progress, REMAINDER_NAME, Workers};
+use leanwarc_pipeline::{Effort, Level, Options, Pipeline, Progress, REMAINDER_NAME, Workers};
 
 use crate::flags::cli::PARSE_COMMAND;
 use crate::flags::lists::ListFlags;
@@ -53,11 +53,15 @@ enum PruneFlag {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum ExploreFlag {
+    /// A little input on a desktop and a phone; faster, and less safe
+    Quick,
     /// Real input on three devices, until nothing new runs; pages of one template share what is
     /// found
     #[default]
     Full,
-    /// The same on every page, however alike they are
+    /// The same with four times the input
+    Thorough,
+    /// As full on every page, however alike or small they are
     EveryPage,
     /// Fire each handler once; fast, and not safe
     Once,
@@ -122,12 +126,42 @@ pub struct PruneFlags {
     /// How to find the code that a page uses
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     explore: ExploreFlag,
-    /// The most time to spend on exploring one page
-    #[arg(long, value_name = "SECONDS", default_value_t = EXPLORE_SECONDS)]
-    explore_time: u32,
+    /// The most time to spend on exploring one page [default: 300, or 1200 if thorough]
+    #[arg(long, value_name = "SECONDS")]
+    explore_time: Option<u32>,
+    /// Keep the functions of libraries that earlier runs have needed, as this file lists them, and
+    /// add to it
+    #[arg(long, value_name = "FILE")]
+    pub known_functions: Option<PathBuf>,
     /// Do not check that pages work without what was filtered and cut
     #[arg(long)]
     no_verify: bool,
+}
+
+impl PruneFlags {
+    fn strategy(&self) -> Strategy {
+        let usual = match self.explore {
+            ExploreFlag::Once => return Strategy::Once,
+            ExploreFlag::Thorough => 4 * EXPLORE_SECONDS,
+            _ => EXPLORE_SECONDS,
+        };
+        Strategy::Full(Duration::from_secs(
+            self.explore_time.unwrap_or(usual).into(),
+        ))
+    }
+
+    /// `pipeline` with those of these flags that [`Options`] has no field for.
+    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+        let pipeline = pipeline.with_effort(match self.explore {
+            ExploreFlag::Quick => Effort::Quick,
+            ExploreFlag::Thorough => Effort::Thorough,
+            _ => Effort::Normal,
+        });
+        match &self.known_functions {
+            Some(file) => pipeline.with_known_functions(file.clone()),
+            None => pipeline,
+        }
+    }
 }
 
 /// What `crawl` and `reduce` share.
@@ -152,7 +186,7 @@ pub struct RunFlags {
     no_remainder: bool,
 
     #[command(flatten)]
-    pruning: PruneFlags,
+    pub pruning: PruneFlags,
     /// Keep scripts whole
     #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
     no_prune: bool,
@@ -188,7 +222,8 @@ impl RunFlags {
             pruning: PruneFlags {
                 prune: PruneFlag::default(),
                 explore: ExploreFlag::default(),
-                explore_time: EXPLORE_SECONDS,
+                explore_time: None,
+                known_functions: None,
                 no_verify: false,
             },
             no_prune: false,
@@ -228,12 +263,7 @@ impl RunFlags {
             PruneFlag::Default => Level::Default,
             PruneFlag::Max => Level::Max,
         };
-        let strategy = match self.pruning.explore {
-            ExploreFlag::Full | ExploreFlag::EveryPage => {
-                Strategy::Full(Duration::from_secs(self.pruning.explore_time.into()))
-            }
-            ExploreFlag::Once => Strategy::Once,
-        };
+        let strategy = self.pruning.strategy();
         let prune = (!self.no_prune && !capture_only).then_some(level);
         let plain = Options::unaltered(self.folder.output);
         Ok(Options {

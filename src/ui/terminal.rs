@@ -182,6 +182,12 @@ pub fn summary(report: &Report, options: &Options) -> String {
         [Status::Ok, Status::KeptWhole, Status::Failed]
             .map(|status| (report.count(status), status)),
     )];
+    let ended_early = report.pages.iter().filter(|page| page.has_ended_early());
+    if let count @ 1.. = ended_early.count() {
+        lines.push(format!(
+            "Explored   pages that ended early, and so keep more code: {count}"
+        ));
+    }
     if !report.left_out.is_empty() {
         let limit = report
             .stopped_by

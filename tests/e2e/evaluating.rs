@@ -140,6 +140,7 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
         .find(|rule| rule["rule"] == "/planted-")
         .unwrap();
     assert_eq!(rule["records"], 2);
+    assert_eq!(table(&run, "pages")[0]["ended_early"], "FALSE");
     assert!(table(&run, "pages")[0]["title"].starts_with("'=1+1 </script>"));
     run.assert_report_works();
     run.then(&["eval", "--resume", "-o", "out"])

@@ -44,7 +44,13 @@ fn firing_each_handler_once_misses_most_of_that() {
 fn a_page_that_runs_out_of_time_keeps_all_that_its_code_names() {
     let site = Site::serve("widgets");
     let run = leanwarc(&["crawl", &site.url("/"), "--explore-time", "0"], &BARE).exits(0);
-    assert_eq!(run.page("/")["explored"]["cut_short"], true);
+    let explored = &run.page("/")["explored"];
+    assert_eq!(explored["cut_short"], true);
+    assert_eq!(explored["loads"], 0);
+    assert!(
+        run.stdout
+            .contains("pages that ended early, and so keep more code: 1")
+    );
     run.assert_pruned("widgets/app.js");
 }
 

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod answering;
+mod budgeting;
 mod capturing;
 mod clustering;
 mod compressing;

@@ -1,6 +1,7 @@
 //! What a visit is given, and where it notes what it sees.
 
 pub(crate) mod block_policy;
+pub(crate) mod finds;
 pub(crate) mod observation;
 pub(crate) mod options;
 pub(crate) mod shared;

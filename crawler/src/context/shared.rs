@@ -1,12 +1,13 @@
 //! What all visits of a run share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use leanwarc_archive::Digest;
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
 
+use crate::context::finds::{Finder, Finds, FunctionKey};
 use crate::context::observation::Observation;
 use crate::context::sheets::Sheets;
 use crate::origin::source::Origin;
@@ -19,9 +20,7 @@ pub struct CrawlContext {
     pub profile: ClientProfile,
     /// The digest of each script's text by V8's hash of it, so that a text is fetched once.
     pub(crate) texts: Mutex<HashMap<String, Digest>>,
-    /// The functions that have run on any page. Coverage is united, so only others are news, and
-    /// the later pages of a site take less exploring than its first.
-    pub(crate) ran: Mutex<HashSet<u64>>,
+    pub(crate) finds: Mutex<Finds>,
     pub(crate) sheets: Sheets,
 }
 
@@ -32,7 +31,7 @@ impl CrawlContext {
             origin,
             profile,
             texts: Mutex::default(),
-            ran: Mutex::default(),
+            finds: Mutex::default(),
             sheets: Sheets::default(),
         })
     }
@@ -43,14 +42,11 @@ impl CrawlContext {
             .scripts
             .values()
             .filter_map(|used| Some((used.text?, &used.ran)));
-        self.ran.lock().extend(scripts.flat_map(|(text, ran)| {
-            ran.iter()
-                .map(move |function| function_key(text, *function))
-        }));
+        let mut finds = self.finds.lock();
+        for (text, ran) in scripts {
+            for function in ran {
+                finds.note(FunctionKey::new(text, *function), 0, Finder::OTHER, true);
+            }
+        }
     }
-}
-
-/// Stands for one function of one script.
-pub(crate) fn function_key(text: Digest, (start, end): (u32, u32)) -> u64 {
-    text.short() ^ (u64::from(start) << 32 | u64::from(end))
 }

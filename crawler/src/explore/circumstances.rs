@@ -1,94 +1,103 @@
-//! Loads a page under the circumstances that readers and replay tools bring, other than their
-//! devices.
+//! Decides which loads a step of the plan needs on a page, by what its visits have seen so far.
 
 use std::collections::BTreeSet;
 use std::io;
-use std::time::{Duration, Instant};
 
-use leanwarc_browser::Device;
+use leanwarc_determinism::Closeness;
 
 use crate::context::observation::Use;
 use crate::context::options::{Failure, Order, Reach, VisitOptions};
-use crate::error::VisitError;
-use crate::explore::explorer::Explorer;
+use crate::explore::budget::Effort;
+use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::leads::Leads;
-use crate::explore::preferences;
+use crate::explore::plan::Circumstance;
+use crate::explore::preferences::{self, Preference};
 use crate::intercept::saved_storage::has_saved_storage;
 use crate::origin::request::RecordId;
-use crate::session::gesture::PAUSE;
 
 impl Explorer<'_> {
-    pub(super) async fn circumstances(&mut self, options: &VisitOptions) -> Result<(), VisitError> {
-        let recorded = VisitOptions {
-            reach: Reach::Recorded,
-            ..options.clone()
+    /// The load that follows so many `earlier` ones of a step, if the page needs another.
+    pub(super) fn next_setup(
+        &mut self,
+        circumstance: Circumstance,
+        mut options: VisitOptions,
+        earlier: usize,
+    ) -> io::Result<Option<Setup>> {
+        let is_first = earlier == 0;
+        let mut preferences = Vec::new();
+        let is_needed = match circumstance {
+            Circumstance::Plain => is_first,
+            Circumstance::ClosedOff => {
+                let is_promising = self.was_fruitful || self.budget.effort == Effort::Thorough;
+                earlier < 3 && (is_first || is_promising) && self.leads.reopen()
+            }
+            Circumstance::Contrary if is_first => {
+                options.failure = Failure::Aborted;
+                options.matching = Closeness::Canonical;
+                options.takes_hollow = true;
+                options.order = Order::LastToFirst;
+                preferences = self.untried_preferences()?.unwrap_or_default();
+                true
+            }
+            Circumstance::Contrary => false,
+            Circumstance::Preferences => {
+                let untried = self.untried_preferences()?;
+                let is_needed = untried.is_some();
+                preferences = untried.unwrap_or_default();
+                is_needed
+            }
+            Circumstance::NoData => {
+                options.reach = Reach::Recorded;
+                options.withhold_data = true;
+                options.failure = if is_first {
+                    Failure::NotFound
+                } else {
+                    Failure::Aborted
+                };
+                earlier < 2 && self.has_used(&[Use::Data])
+            }
+            Circumstance::NoLateScripts => {
+                options.reach = Reach::Recorded;
+                let sets = self.late_scripts();
+                options.withheld = sets.into_iter().nth(earlier).unwrap_or_default();
+                earlier < 2 && !options.withheld.is_empty()
+            }
+            Circumstance::Guesses => {
+                options.reach = Reach::Recorded;
+                options.guesses = true;
+                options.recorded_cookies = true;
+                is_first && (self.has_recorded_cookies()? || self.has_guess()?)
+            }
+            Circumstance::SavedStorage => {
+                options.recorded_cookies = true;
+                self.leads = Leads::default();
+                is_first && self.has_saved_storage()?
+            }
+            Circumstance::Unpinned => {
+                options.reach = Reach::Recorded;
+                options.order = Order::FirstToLast;
+                let was_pinned = std::mem::take(&mut options.pinned);
+                is_first && (was_pinned || self.has_used(&[Use::Script, Use::Data]))
+            }
         };
-        if self
-            .sink
-            .observation
-            .lock()
-            .served
-            .iter()
-            .any(|(_, purpose)| *purpose == Use::Data)
-        {
-            for failure in [Failure::NotFound, Failure::Aborted] {
-                self.glance(VisitOptions {
-                    withhold_data: true,
-                    failure,
-                    ..recorded.clone()
-                })
-                .await?;
-            }
-        }
-        if self
-            .sink
-            .observation
-            .lock()
-            .served
-            .iter()
-            .any(|(_, purpose)| matches!(purpose, Use::Script | Use::Data))
-        {
-            for order in [Order::FirstToLast, Order::LastToFirst] {
-                self.glance(VisitOptions {
-                    order,
-                    ..options.clone()
-                })
-                .await?;
-            }
-        }
-        for withheld in self.late_scripts() {
-            self.glance(VisitOptions {
-                withheld,
-                ..recorded.clone()
-            })
-            .await?;
-        }
-        let recording = &self.context.origin.recording;
-        if self.was_served(|id, _| Ok(recording.cookies(id)?.is_some()))? {
-            // ReplayWeb.page gives a page these.
-            self.glance(VisitOptions {
-                recorded_cookies: true,
-                ..recorded.clone()
-            })
-            .await?;
-        }
-        self.with_preferences(options).await?;
-        self.with_guesses(VisitOptions {
-            guesses: true,
-            recorded_cookies: true,
-            ..recorded.clone()
-        })
-        .await?;
-        if options.pinned {
-            // A replay tool may block the pins.
-            self.glance(VisitOptions {
-                pinned: false,
-                device: Device::PHONE,
-                ..recorded
-            })
-            .await?;
-        }
-        Ok(())
+        Ok(is_needed.then_some(Setup {
+            options,
+            preferences,
+        }))
+    }
+
+    fn has_used(&self, purposes: &[Use]) -> bool {
+        let seen = self.sink.observation.lock();
+        seen.served.iter().any(|(_, own)| purposes.contains(own))
+    }
+
+    /// The next set of preferences to load the page with, which then counts as tried. One
+    /// preference may lead the page to ask about another.
+    fn untried_preferences(&mut self) -> io::Result<Option<Vec<Preference>>> {
+        let in_styles = preferences::in_styles(self.sink, &self.context.origin)?;
+        let sets = preferences::to_try(&self.sink.media_queries.lock(), &in_styles);
+        let mut untried = sets.into_iter();
+        Ok(untried.find(|set| self.tried_preferences.insert(set.clone())))
     }
 
     /// A tool that rewrites URLs misses some that code builds, and then the code's error path runs.
@@ -115,113 +124,46 @@ impl Explorer<'_> {
             .collect()
     }
 
-    /// ReplayWeb.page answers a request with any recording of its path, and what follows has to
-    /// work too.
-    async fn with_guesses(&mut self, options: VisitOptions) -> Result<(), VisitError> {
-        let sink = self.sink;
+    /// Whether a request without an answer would get another recording of its path.
+    fn has_guess(&self) -> io::Result<bool> {
         let recording = &self.context.origin.recording;
-        let missing: Vec<_> = sink.observation.lock().missing.keys().cloned().collect();
-        let guess = missing
-            .iter()
-            .find_map(|url| recording.guess(url, None, self.page).transpose());
-        if guess
-            .transpose()
-            .map_err(|fault| self.context.origin.visit_error(fault))?
-            .is_none()
-        {
-            return Ok(());
-        }
-        let scripts = || {
-            sink.observation
-                .lock()
-                .served
-                .iter()
-                .filter(|(_, purpose)| *purpose == Use::Script)
-                .count()
-        };
-        let before = scripts();
-        self.glance(options.clone()).await?;
-        if scripts() > before {
-            self.one_device(&options).await
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Whether any response that the page has been served passes `test`.
-    fn was_served(
-        &self,
-        test: impl Fn(RecordId, Use) -> io::Result<bool>,
-    ) -> Result<bool, VisitError> {
-        let served = self.sink.observation.lock().served.clone();
-        for (id, purpose) in served {
-            if test(id, purpose).map_err(|fault| self.context.origin.visit_error(fault))? {
+        let missing: Vec<_> = self
+            .sink
+            .observation
+            .lock()
+            .missing
+            .keys()
+            .cloned()
+            .collect();
+        for url in missing {
+            if recording.guess(&url, None, self.page)?.is_some() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    pub(super) fn has_saved_storage(&self) -> Result<bool, VisitError> {
+    /// Whether any response that the page has been served passes `test`.
+    fn was_served(&self, test: impl Fn(RecordId, Use) -> io::Result<bool>) -> io::Result<bool> {
+        let served = self.sink.observation.lock().served.clone();
+        for (id, purpose) in served {
+            if test(id, purpose)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn has_recorded_cookies(&self) -> io::Result<bool> {
+        let recording = &self.context.origin.recording;
+        self.was_served(|id, _| Ok(recording.cookies(id)?.is_some()))
+    }
+
+    fn has_saved_storage(&self) -> io::Result<bool> {
         let recording = &self.context.origin.recording;
         self.was_served(|id, purpose| {
             Ok(matches!(purpose, Use::Page | Use::Frame)
                 && has_saved_storage(&recording.record(id)?))
         })
-    }
-
-    /// With its saved storage, a page may be another altogether: that of a member who has signed
-    /// in. So it is explored once more, in time of its own.
-    pub(super) async fn with_saved_storage(
-        &mut self,
-        options: &VisitOptions,
-        budget: Duration,
-    ) -> Result<(), VisitError> {
-        if !self.has_saved_storage()? {
-            return Ok(());
-        }
-        let restored = VisitOptions {
-            recorded_cookies: true,
-            ..options.clone()
-        };
-        (self.deadline, self.leads) = (Instant::now() + budget, Leads::default());
-        self.one_device(&restored).await?;
-        self.glance(VisitOptions {
-            device: Device::PHONE,
-            ..restored
-        })
-        .await
-    }
-
-    /// Loads the page with each set of preferences that it asks about, and changes them while it is
-    /// open.
-    pub(super) async fn with_preferences(
-        &mut self,
-        options: &VisitOptions,
-    ) -> Result<(), VisitError> {
-        let origin = &self.context.origin;
-        let sink = self.sink;
-        let in_styles =
-            preferences::in_styles(sink, origin).map_err(|fault| origin.visit_error(fault))?;
-        let mut tried = BTreeSet::new();
-        // One preference may lead the page to ask about another.
-        let untried = |tried: &BTreeSet<_>| {
-            preferences::to_try(&sink.media_queries.lock(), &in_styles)
-                .into_iter()
-                .find(|set| !tried.contains(set))
-        };
-        while let Some(set) = untried(&tried) {
-            let mut visit = self.load_preferring(options.clone(), &set).await?;
-            visit.scroll().await?;
-            let prints = preferences::asks_about_print(&sink.media_queries.lock());
-            for (features, is_print) in [(&[][..], prints), (&set, false)] {
-                visit.tab.emulate_media(features, is_print).await?;
-                visit.settle(PAUSE).await?;
-            }
-            visit.fire_handlers(false).await?;
-            visit.finish().await?;
-            tried.insert(set);
-        }
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The two ways to explore a page: in full, and only for some of its features.
+//! The two ways to explore a page: by the plan, and only for some of its features.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,16 +6,22 @@ use std::time::Duration;
 
 use leanwarc_browser::{Browser, Device};
 
+use crate::context::finds::Finder;
 use crate::context::observation::{Feature, ObservationSink};
 use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
-use crate::explore::explorer::{Explorer, HALF_AN_HOUR, MAX_GESTURES};
-use crate::explore::outcome::{Explored, Portion, Strategy, Thoroughness};
+use crate::explore::budget::{Allowance, Budget, Effort};
+use crate::explore::explorer::{Explorer, Setup};
+use crate::explore::input::HALF_AN_HOUR;
+use crate::explore::outcome::{Explored, PlanOutcome, Portion, Strategy, Thoroughness};
+use crate::explore::plan::{BRIEF, ONCE, PLAN, PlanStep};
 use crate::origin::request::Page;
+use crate::session::visit::Visit;
 
 /// The series of the tabs in which features are tried. The others are numbered from 0.
 const BRIEF_SERIES: u32 = u32::MAX;
+const BRIEF_PATIENCE: u32 = 100;
 
 /// Explores a page under `options`, and under the variations of them that readers bring.
 pub async fn explore(
@@ -26,29 +32,86 @@ pub async fn explore(
     (strategy, portion): (Strategy, Portion),
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
-    let mut explorer = Explorer::new(browser, context, page, sink, Duration::ZERO);
-    match strategy {
-        Strategy::Once => {
-            explorer.glance(options.clone()).await?;
-            explorer.with_preferences(options).await?;
-            if explorer.has_saved_storage()? {
-                explorer
-                    .glance(VisitOptions {
-                        recorded_cookies: true,
-                        ..options.clone()
-                    })
-                    .await?;
-            }
-        }
-        Strategy::Full(budget) => {
-            explorer.devices(options, budget, portion).await?;
-            if matches!(portion, Portion::Whole | Portion::Rest) {
-                explorer.circumstances(options).await?;
-                explorer.with_saved_storage(options, budget / 2).await?;
-            }
-        }
+    if let Strategy::Full(time) = strategy {
+        let budget = Budget::new(Effort::Normal, time);
+        let outcome = follow_plan(browser, context, page, options, (budget, portion), sink).await?;
+        return Ok(outcome.explored);
+    }
+    let budget = Budget::new(Effort::Thorough, Duration::MAX);
+    let mut explorer = Explorer::new(browser, context, page, sink, budget);
+    for step in &ONCE {
+        take_step(&mut explorer, step, BRIEF, options).await?;
     }
     Ok(explorer.done)
+}
+
+/// As [`explore`] with [`Strategy::Full`], within any budget.
+pub async fn follow_plan(
+    browser: &mut Browser,
+    context: &Arc<CrawlContext>,
+    page: &Page,
+    options: &VisitOptions,
+    (budget, portion): (Budget, Portion),
+    sink: &ObservationSink,
+) -> Result<PlanOutcome, VisitError> {
+    let mut explorer = Explorer::new(browser, context, page, sink, budget);
+    for (at, step) in PLAN.iter().enumerate() {
+        let is_due = [Portion::Whole, step.portion].contains(&portion);
+        if is_due && budget.effort >= step.least_effort {
+            take_step(&mut explorer, step, Finder::at(at), options).await?;
+        }
+    }
+    Ok(explorer.outcome())
+}
+
+/// Makes as many visits as the page needs for one step.
+async fn take_step(
+    explorer: &mut Explorer<'_>,
+    step: &PlanStep,
+    finder: Finder,
+    options: &VisitOptions,
+) -> Result<(), VisitError> {
+    let options = VisitOptions {
+        device: if step.device == Device::DESKTOP {
+            options.device
+        } else {
+            step.device
+        },
+        ..options.clone()
+    };
+    for earlier in 0.. {
+        let setup = explorer.next_setup(step.circumstance, options.clone(), earlier);
+        let Some(setup) = setup.map_err(|fault| explorer.context.origin.visit_error(fault))? else {
+            break;
+        };
+        let scripts = explorer.script_count();
+        let uses = async |explorer: &mut Explorer<'_>, mut visit: Visit| {
+            for activity in step.activities {
+                explorer
+                    .perform(*activity, &mut visit, &setup.preferences)
+                    .await?;
+            }
+            visit.take_coverage().await?;
+            // The first visit of an exploring finds all of its scripts new.
+            let has_new_scripts = scripts > 0 && explorer.script_count() > scripts;
+            explorer.was_fruitful = visit.finds() > 0 || has_new_scripts;
+            if explorer.was_fruitful {
+                for activity in step.if_fruitful {
+                    explorer
+                        .perform(*activity, &mut visit, &setup.preferences)
+                        .await?;
+                }
+            }
+            visit.gather().await?;
+            visit.finish().await?;
+            visit.pass_on().await?;
+            Ok(())
+        };
+        if !explorer.visit(finder, &setup, uses).await? {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Tries the elements that have `features`, and what they reveal: on a desktop, and on a phone if
@@ -58,51 +121,62 @@ pub async fn explore_features(
     context: &Arc<CrawlContext>,
     page: &Page,
     options: &VisitOptions,
-    (features, budget): (&BTreeSet<Feature>, Duration),
+    (features, time): (&BTreeSet<Feature>, Duration),
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
+    let budget = Budget::new(Effort::Normal, time);
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
     let mut unmet = features.clone();
+    let mut thoroughness = Thoroughness::Thwarted;
     sink.observation.lock().features = Some(features.clone());
     for device in [Device::DESKTOP, Device::PHONE] {
-        let options = VisitOptions {
-            device,
-            series: Some(BRIEF_SERIES),
-            ..options.clone()
+        let setup = Setup {
+            options: VisitOptions {
+                device,
+                series: Some(BRIEF_SERIES),
+                ..options.clone()
+            },
+            preferences: Vec::new(),
         };
-        let visit = explorer.load(options).await?;
-        let mut gestures = MAX_GESTURES;
-        visit.scroll().await?;
-        let wanted = if explorer.last_find > 0 {
-            features
-        } else {
-            &unmet
+        let uses = async |explorer: &mut Explorer<'_>, visit: Visit| {
+            visit.scroll().await?;
+            let wanted = if explorer.was_fruitful {
+                features
+            } else {
+                &unmet
+            };
+            let hashes: Vec<_> = wanted.iter().map(|feature| feature.hash).collect();
+            let found = visit.probe().targets(Some(&hashes)).await?;
+            unmet.retain(|feature| {
+                found
+                    .iter()
+                    .all(|(_, target)| target.feature != feature.hash)
+            });
+            explorer.leads.use_device(device);
+            explorer.leads.add(found, &[]);
+            visit.take_coverage().await?;
+            let finds = visit.finds();
+            let allowance = Allowance::new(BRIEF_PATIENCE, Effort::Normal);
+            explorer.follow_leads(&visit, allowance).await?;
+            explorer.was_fruitful = visit.finds() > finds;
+            visit.settle(HALF_AN_HOUR).await?;
+            visit.depart().await?;
+            visit.finish().await?;
+            Ok(visit.retire().await?)
         };
-        let hashes: Vec<_> = wanted.iter().map(|feature| feature.hash).collect();
-        let found = visit.probe().targets(Some(&hashes)).await?;
-        unmet.retain(|feature| {
-            found
-                .iter()
-                .all(|(_, target)| target.feature != feature.hash)
-        });
-        explorer.leads.change_device(device);
-        explorer.leads.add(found, &[]);
-        explorer.follow_leads(&visit, &mut gestures).await?;
-        visit.settle(HALF_AN_HOUR).await?;
-        visit.leave().await?;
-        visit.retire().await?;
+        if !explorer.visit(BRIEF, &setup, uses).await? {
+            break;
+        }
         // What has run new code may run more on a touch screen.
         if !unmet.iter().any(|feature| feature.is_widget)
-            && (device.touch || explorer.last_find == 0)
+            && (device.touch || !explorer.was_fruitful)
         {
-            return Ok(Explored {
-                thoroughness: Thoroughness::Brief,
-                ..explorer.done
-            });
+            thoroughness = Thoroughness::Brief;
+            break;
         }
     }
     Ok(Explored {
-        thoroughness: Thoroughness::Thwarted,
-        ..explorer.done
+        thoroughness,
+        ..explorer.outcome().explored
     })
 }

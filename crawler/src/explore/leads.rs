@@ -12,13 +12,13 @@ use crate::session::gesture::Gesture;
 const MAX_DEPTH: usize = 6;
 /// How many guesses of one gesture in a row may find nothing before they stop: cheap ones, and
 /// others.
-const CLICK_PATIENCE: u32 = 15;
-const GESTURE_PATIENCE: u32 = 4;
+const CLICK_PATIENCE: u32 = 12;
+const GESTURE_PATIENCE: u32 = 2;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
 /// After this many gestures with no new code, only elements and kinds that are wholly new are
-/// tried.
-const STALE: u32 = 40;
+/// tried, and no guess but a click.
+const STALE: u32 = 8;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
 
@@ -102,9 +102,11 @@ impl Move {
 }
 
 impl Leads {
-    /// Starts over on another device. What the page answered to before gets one more try.
-    pub fn change_device(&mut self, device: Device) {
-        self.device = device;
+    /// Starts over if `device` is another. What the page answered to before gets one more try.
+    pub fn use_device(&mut self, device: Device) {
+        if std::mem::replace(&mut self.device, device) == device {
+            return;
+        }
         self.open.clear();
         self.closed_off.clear();
         self.listed.clear();
@@ -182,23 +184,19 @@ impl Leads {
             .get(&action.kind())
             .copied()
             .unwrap_or_default();
-        let kind_patience = if action.gesture == Gesture::Click && tally.answers {
-            3
-        } else {
-            1
-        };
-        let is_cheap = matches!(action.gesture, Gesture::Click | Gesture::DoubleClick);
-        let guess_patience = if is_cheap {
-            CLICK_PATIENCE
-        } else {
-            GESTURE_PATIENCE
+        let is_click = action.gesture == Gesture::Click;
+        let kind_patience = if is_click && tally.answers { 3 } else { 1 };
+        let guess_patience = match action.gesture {
+            Gesture::Click => CLICK_PATIENCE,
+            Gesture::DoubleClick => CLICK_PATIENCE / 2,
+            _ => GESTURE_PATIENCE,
         };
         let is_novel = || {
             !self.ever_tried.contains(&action.kind())
                 && !self.ever_tried.contains(&action.element())
         };
         tally.barren < kind_patience
-            && (self.since_new_code < STALE || is_novel())
+            && (self.since_new_code < STALE || (is_novel() && (!is_guess || is_click)))
             && self
                 .barren_elements
                 .get(&action.element())
@@ -210,21 +208,29 @@ impl Leads {
                     .is_some_and(|count| *count >= guess_patience))
     }
 
-    pub fn next(&mut self) -> Option<Lead> {
+    /// Drops the leads at the front that are no longer worth trying. True if one is left.
+    pub fn has_next(&mut self) -> bool {
         while let Some(lead) = self.open.pop() {
             if !self.is_worth_trying(&lead) {
                 continue;
             }
-            if self
-                .tallies
-                .get(&lead.action.kind())
-                .is_none_or(|tally| tally.missed < 3)
-            {
-                return Some(lead);
+            let tally = self.tallies.get(&lead.action.kind());
+            if tally.is_none_or(|tally| tally.missed < 3) {
+                self.open.push(lead);
+                return true;
             }
             self.missed(lead);
         }
-        None
+        false
+    }
+
+    pub fn next(&mut self) -> Option<Lead> {
+        self.open.pop()
+    }
+
+    /// Drops the leads that the allowance has not lasted for.
+    pub fn give_up(&mut self) {
+        self.open.clear();
     }
 
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
@@ -234,7 +240,9 @@ impl Leads {
             is_guess,
             ..
         } = lead;
-        let answers = outcome.ran_new_code || outcome.changed_page;
+        // A key handler may wait for another key, and change nothing until then.
+        let takes_keys = action.gesture == Gesture::Submit && !action.target.types.is_empty();
+        let answers = outcome.ran_new_code || outcome.changed_page || takes_keys;
         let sequels = if answers {
             action.gesture.sequels()
         } else {
@@ -249,7 +257,8 @@ impl Leads {
                 action,
                 openers: openers.clone(),
                 misses: 0,
-                is_guess: !outcome.ran_new_code,
+                // Few widgets tell a fourth click from the second.
+                is_guess: !(outcome.ran_new_code || takes_keys) || gesture == Gesture::Repeat,
             });
         }
         self.ever_tried.extend([action.kind(), action.element()]);
@@ -268,11 +277,11 @@ impl Leads {
             tally.barren + 1
         };
         let guesses = self.barren_guesses.entry(action.gesture).or_default();
-        *guesses = if outcome.ran_new_code {
-            0
-        } else {
-            *guesses + u32::from(is_guess)
-        };
+        match (is_guess, outcome.ran_new_code) {
+            (true, true) => *guesses = 0,
+            (true, false) => *guesses += 1,
+            (false, _) => {}
+        }
         // An element that has changed the page may have more to show, and is tried until it has
         // not.
         let is_spent =
@@ -292,12 +301,18 @@ impl Leads {
         }
     }
 
-    /// Takes up what was out of reach, for a fresh load. False if nothing is worth one.
+    /// Takes up what was out of reach, for a fresh load. False if nothing is worth one: only an
+    /// untried kind of element is, and not as a guess.
     pub fn reopen(&mut self) -> bool {
         let mut leads = std::mem::take(&mut self.closed_off);
         leads.retain(|lead| self.is_worth_trying(lead));
         self.tallies.values_mut().for_each(|tally| tally.missed = 0);
         self.open.extend(leads.into_iter().rev());
-        self.open.iter().any(|lead| !lead.is_guess)
+        let is_untried = |action: &Move| {
+            let first = (action.target.group.clone(), Gesture::Click);
+            !self.ever_tried.contains(&action.kind()) && !self.ever_tried.contains(&first)
+        };
+        let mut open = self.open.iter();
+        open.any(|lead| !lead.is_guess && is_untried(&lead.action))
     }
 }

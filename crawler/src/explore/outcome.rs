@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Strategy {
     /// Scroll, and fire a made-up event at each handler once.
     Once,
-    /// Real input, led by coverage, for at most this long.
+    /// Real input, led by coverage, within a budget of work and for at most this long.
     Full(Duration),
 }
 
@@ -65,6 +65,35 @@ impl Explored {
             loads: self.loads + more.loads,
             cut_short: self.cut_short || more.cut_short,
             ..more
+        }
+    }
+}
+
+/// How an exploring within a [`Budget`](crate::Budget) went.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct PlanOutcome {
+    /// What was done.
+    pub explored: Explored,
+    /// Whether a limit on time or on CPU time has kept it from following the plan.
+    pub is_out_of_time: bool,
+}
+
+impl PlanOutcome {
+    /// An outcome from its parts, as they were stored.
+    pub fn new(explored: Explored, is_out_of_time: bool) -> Self {
+        Self {
+            explored,
+            is_out_of_time,
+        }
+    }
+
+    /// This and what was done after it or beside it.
+    #[must_use]
+    pub fn and(self, more: Self) -> Self {
+        Self {
+            explored: self.explored.and(more.explored),
+            is_out_of_time: self.is_out_of_time || more.is_out_of_time,
         }
     }
 }

@@ -22,6 +22,15 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
+    /// Replaces all that its headers say to a cache. No page can read those of a picture or a
+    /// script.
+    pub fn set_caching(&mut self, rule: &str) {
+        const OF_CACHES: [&str; 6] = ["cache-control", "pragma", "date", "age", "expires", "vary"];
+        self.headers
+            .retain(|(name, _)| !OF_CACHES.iter().any(|own| name.eq_ignore_ascii_case(own)));
+        self.headers.push(("Cache-Control".into(), rule.into()));
+    }
+
     pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status,

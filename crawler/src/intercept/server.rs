@@ -52,6 +52,8 @@ pub(crate) struct Server {
     pub context: Arc<CrawlContext>,
     pub page: Page,
     pub options: VisitOptions,
+    /// Whether the tab is to keep pictures, fonts and styles for the page's next visit.
+    pub caches_parts: bool,
     pub sink: ObservationSink,
     pub state: Mutex<VisitState>,
     pub gate: ResponseGate,
@@ -454,6 +456,16 @@ impl Server {
             reply
                 .headers
                 .push(("Cache-Control".into(), "no-store".into()));
+        }
+        if self.caches_parts {
+            match purpose(request) {
+                (_, "image" | "font" | "stylesheet") if reply.status == 200 => {
+                    reply.set_caching("max-age=86400");
+                }
+                // A later visit may withhold it, delay it or choose another capture.
+                (Use::Script, _) => reply.set_caching("no-store"),
+                _ => {}
+            }
         }
         if self.options.recorded_cookies {
             let cookies = origin.recording.cookies(id)?.unwrap_or_default();

@@ -164,14 +164,7 @@ impl Gesture {
             "mousemove",
         ]);
         let mut gestures = match target.kind {
-            TargetKind::Text => vec![
-                Self::Skip,
-                Self::Type,
-                Self::Submit,
-                Self::Clear,
-                Self::Cancel,
-                Self::Leave,
-            ],
+            TargetKind::Text => vec![Self::Skip, Self::Type, Self::Submit],
             TargetKind::Choice => vec![Self::Choose],
             _ if hovers && !device.touch => vec![Self::Hover, Self::Click],
             _ => vec![Self::Click],
@@ -210,6 +203,7 @@ impl Gesture {
     pub fn sequels(self) -> &'static [Self] {
         match self {
             Self::Click => &[Self::Dismiss, Self::Keys, Self::Repeat],
+            Self::Submit => &[Self::Clear, Self::Cancel, Self::Leave],
             _ => &[],
         }
     }

@@ -141,9 +141,22 @@ impl Visit {
 
     /// Loads the page again with the cookies and storage that it has by now.
     pub async fn reload(&mut self) -> Result<(), VisitError> {
-        self.leave().await?;
+        self.finish().await?;
         self.go_blank().await?;
         self.load().await.map(drop)
+    }
+
+    /// Leaves the tab to the next visit of this exploring.
+    pub async fn pass_on(self) -> Result<(), Error> {
+        let is_quiet = self.probe().retire_all().await?;
+        // A page that has gone offline must not get a last request out as the next one arrives.
+        let is_offline = self.server.state.lock().is_offline;
+        if !is_quiet || is_offline || self.server.page.url.fragment().is_some() {
+            self.go_offline();
+            self.go_blank().await?;
+        }
+        self.tab.offer_to_same_page();
+        Ok(())
     }
 
     async fn go_blank(&self) -> Result<(), Error> {

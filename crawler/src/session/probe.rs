@@ -162,6 +162,17 @@ impl Probe<'_> {
         Ok(self.in_top("retire()").await? == Some(true))
     }
 
+    /// Silences all frames, and empties what only they can reach. False if one may go on running.
+    pub async fn retire_all(self) -> Result<bool, Error> {
+        let answers = self.in_all::<bool>("retire()").await?;
+        Ok(answers.len() == self.0.frames().len() && !answers.contains(&false))
+    }
+
+    /// False if the top frame's local storage, session storage and databases are all empty.
+    pub async fn has_stored(self) -> Result<bool, Error> {
+        Ok(self.in_top("hasStored()").await? != Some(false))
+    }
+
     /// Goes back in the history of the page.
     pub async fn back(self) -> Result<(), Error> {
         self.in_top::<IgnoredAny>("back()").await.map(drop)
@@ -180,6 +191,11 @@ impl Probe<'_> {
     /// Scrolls the top frame down by a window. False at its end.
     pub async fn scroll_on(self) -> Result<bool, Error> {
         Ok(self.in_top("scrollOn()").await? == Some(true))
+    }
+
+    /// Scrolls the top frame to its end at once.
+    pub async fn scroll_to_end(self) -> Result<(), Error> {
+        self.in_top::<IgnoredAny>("scrollToEnd()").await.map(drop)
     }
 
     /// Scrolls each frame, or a pane in it, down by a step.

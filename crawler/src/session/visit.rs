@@ -1,7 +1,7 @@
 //! One tab with one page in it: loading, acting, waiting and taking coverage.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use leanwarc_archive::Digest;
@@ -9,9 +9,10 @@ use leanwarc_browser::{Browser, Error, Tab, TabOptions, TabReuseKey};
 use leanwarc_determinism::{PINS_URL, pins_script};
 use parking_lot::Mutex;
 
+use crate::context::finds::{Finder, FunctionKey};
 use crate::context::observation::ObservationSink;
-use crate::context::options::{Reach, VisitOptions};
-use crate::context::shared::{CrawlContext, function_key};
+use crate::context::options::{Order, Reach, VisitOptions};
+use crate::context::shared::CrawlContext;
 use crate::intercept::gate::ResponseGate;
 use crate::intercept::server::Server;
 use crate::origin::request::Page;
@@ -28,7 +29,8 @@ const MAX_STEPS: usize = 500;
 /// How often a page may reload itself in one visit.
 pub(crate) const MAX_RELOADS: u32 = 3;
 
-/// Whether time passes by itself, or only in [`Visit::settle`].
+/// Whether time passes by itself while the page loads. Otherwise, and after the load, it passes
+/// only in [`Visit::settle`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Clock {
     Running,
@@ -43,11 +45,47 @@ pub(crate) enum Cause {
     MadeUpEvents,
 }
 
+/// What the visits of one exploring have in common, and others lack.
+#[derive(Clone, Copy)]
+pub(crate) struct Exploring {
+    /// Visits with the same number follow each other in one tab, where they share pictures, fonts
+    /// and styles.
+    pub tab: u64,
+    /// The step of the plan that gets the credit for what runs.
+    pub finder: Finder,
+}
+
 pub(crate) struct Visit {
     pub tab: Tab,
     pub(super) server: Arc<Server>,
     pub(super) cause: Cause,
     pub(super) reloads_left: u32,
+    finder: Finder,
+    /// How many functions have run that are new to the run.
+    finds: AtomicUsize,
+    settles: AtomicU32,
+}
+
+fn reuse_key(
+    context: &CrawlContext,
+    page: &Page,
+    options: &VisitOptions,
+    exploring: Option<Exploring>,
+) -> Option<TabReuseKey> {
+    match (options.series, exploring) {
+        // Going to a URL with a fragment might only scroll the last page.
+        (Some(series), _) => page.url.fragment().is_none().then(|| TabReuseKey {
+            name: format!("{series} {}", page.url.origin().ascii_serialization()),
+            // In an archive, the time of a page chooses among the recordings of a URL.
+            shares_cache: context.origin.is_live(),
+        }),
+        (None, Some(exploring)) => Some(TabReuseKey {
+            name: format!("exploring {}", exploring.tab),
+            // In this order, pictures have to come last.
+            shares_cache: options.order != Order::LastToFirst,
+        }),
+        (None, None) => None,
+    }
 }
 
 impl Visit {
@@ -60,6 +98,18 @@ impl Visit {
         clock: Clock,
         sink: &ObservationSink,
     ) -> Result<Self, Error> {
+        Self::open_for(browser, context, page, options, (clock, None), sink).await
+    }
+
+    /// As [`open`](Self::open), for a visit that may be part of an exploring.
+    pub async fn open_for(
+        browser: &mut Browser,
+        context: &Arc<CrawlContext>,
+        page: &Page,
+        options: VisitOptions,
+        (clock, exploring): (Clock, Option<Exploring>),
+        sink: &ObservationSink,
+    ) -> Result<Self, Error> {
         let profile = &context.profile;
         let epoch = page.date.as_second() + options.time_shift;
         let pins = if options.pinned {
@@ -68,19 +118,8 @@ impl Visit {
             String::new()
         };
         let is_bare_phone = options.device.touch && !options.pinned;
-        // Going to a URL with a fragment might only scroll the last page.
-        let series = if page.url.fragment().is_none() {
-            options.series
-        } else {
-            None
-        };
-        let reuse_key = series.map(|series| TabReuseKey {
-            name: format!("{series} {}", page.url.origin().ascii_serialization()),
-            // In an archive, the time of a page chooses among the recordings of a URL.
-            shares_cache: context.origin.is_live(),
-        });
         let tab_options = TabOptions {
-            kin: reuse_key,
+            kin: reuse_key(context, page, &options, exploring),
             skips_coverage: options.skips_coverage,
             device: options.device,
             user_agent: if is_bare_phone {
@@ -103,6 +142,7 @@ impl Visit {
         let server = Arc::new(Server {
             context,
             page,
+            caches_parts: exploring.is_some() && options.series.is_none(),
             options,
             sink,
             state,
@@ -120,11 +160,24 @@ impl Visit {
             server,
             cause: Cause::Load,
             reloads_left: MAX_RELOADS,
+            finder: exploring.map_or(Finder::OTHER, |exploring| exploring.finder),
+            finds: AtomicUsize::new(0),
+            settles: AtomicU32::new(0),
         })
     }
 
     pub fn options(&self) -> &VisitOptions {
         &self.server.options
+    }
+
+    /// How many functions it has run that no visit before it had, up to the last take of coverage.
+    pub fn finds(&self) -> usize {
+        self.finds.load(Ordering::Relaxed)
+    }
+
+    /// How often time has been let pass. This measures work alike on a fast and on a slow machine.
+    pub fn settles(&self) -> u32 {
+        self.settles.load(Ordering::Relaxed)
     }
 
     /// Whether its requests can reach a live site.
@@ -164,6 +217,7 @@ impl Visit {
     /// Lets `duration` virtual milliseconds pass and waits for the requests that this starts.
     /// True if a document changed.
     pub async fn settle(&self, mut duration: u32) -> Result<bool, Error> {
+        self.settles.fetch_add(1, Ordering::Relaxed);
         let mut changed = false;
         for _ in 0..6 {
             changed |= self.probe().settle(duration).await?;
@@ -208,12 +262,20 @@ impl Visit {
 
     /// Scrolls to the end, a window at a time, and back.
     pub async fn scroll(&self) -> Result<(), Error> {
+        self.skim(MAX_SCREENS).await
+    }
+
+    /// Scrolls down by so many `screens`, from there to the end at once, and back.
+    pub async fn skim(&self, screens: usize) -> Result<(), Error> {
         if !self.heeds_scrolling().await? {
             return Ok(());
         }
-        for _ in 0..MAX_SCREENS {
+        for screen in 1..=screens {
             if !self.probe().scroll_on().await? {
                 break;
+            }
+            if screen == screens {
+                self.probe().scroll_to_end().await?;
             }
             self.settle(300).await?;
         }
@@ -289,7 +351,7 @@ impl Visit {
     pub async fn take_coverage(&self) -> Result<usize, Error> {
         let texts = &self.server.context.texts;
         let mut new = 0;
-        for run in self.tab.take_coverage().await? {
+        for (run, lengths) in self.tab.take_measured_coverage().await? {
             let script = run.script;
             let has_source = script.url.starts_with("http") && script.url != PINS_URL;
             let mut text = texts.lock().get(&script.hash).copied();
@@ -313,15 +375,14 @@ impl Visit {
             used.urls.insert(script.url);
             used.is_module |= script.is_module;
             used.is_incomplete |= !run.is_complete;
-            if self.cause != Cause::MadeUpEvents
-                && let Some(text) = text
-            {
-                let mut ran = self.server.context.ran.lock();
-                new += run
-                    .functions
-                    .iter()
-                    .filter(|function| ran.insert(function_key(text, **function)))
-                    .count();
+            if let Some(text) = text {
+                let mut finds = self.server.context.finds.lock();
+                let is_real = self.cause != Cause::MadeUpEvents;
+                for (function, length) in run.functions.iter().zip(lengths) {
+                    let key = FunctionKey::new(text, *function);
+                    let is_new = finds.note(key, length, self.finder, is_real);
+                    new += usize::from(is_new);
+                }
             }
             if self.cause == Cause::Reader {
                 used.active.extend(&run.functions);
@@ -334,6 +395,7 @@ impl Visit {
             .extend(run.functions);
         }
         self.take_log();
+        self.finds.fetch_add(new, Ordering::Relaxed);
         Ok(new)
     }
 
@@ -355,12 +417,11 @@ impl Visit {
         self.server.sink.observation.lock().add_log(log);
     }
 
-    /// Runs the handlers of the page for being left, and finishes.
-    pub async fn leave(&self) -> Result<(), Error> {
+    /// Runs the handlers of the page for being left.
+    pub async fn depart(&self) -> Result<(), Error> {
         self.gather().await?;
         self.probe().depart().await?;
-        self.settle(100).await?;
-        self.finish().await
+        self.settle(100).await.map(drop)
     }
 
     /// Leaves the tab to the next page of its series, if that is safe.

@@ -6,3 +6,4 @@ pub(crate) mod pipeline;
 pub(crate) mod progress;
 pub(crate) mod run_context;
 pub(crate) mod software;
+pub(crate) mod stopwatch;

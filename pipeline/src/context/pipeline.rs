@@ -1,12 +1,17 @@
 //! The entry to all commands, with the settings that [`Options`](crate::Options) has no field for.
 
+use std::path::{Path, PathBuf};
+
 use leanwarc_archive::{Mirror, Store};
+use leanwarc_crawler::Effort;
 
 /// Runs commands. Each of its methods is one, and they keep to the settings that it was given.
 #[derive(Clone, Debug, Default)]
 pub struct Pipeline {
     max_unpacked: Option<u64>,
     mirrors: Vec<Mirror>,
+    effort: Effort,
+    known_functions: Option<PathBuf>,
 }
 
 impl Pipeline {
@@ -24,6 +29,30 @@ impl Pipeline {
     #[must_use]
     pub fn with_mirrors(self, mirrors: Vec<Mirror>) -> Self {
         Self { mirrors, ..self }
+    }
+
+    /// Sets the budget for exploring and verifying a page.
+    #[must_use]
+    pub fn with_effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Sets a file that tells which functions of libraries earlier runs have needed. A run that
+    /// prunes keeps those, and adds what it finds. The file is created if it is absent.
+    #[must_use]
+    pub fn with_known_functions(self, file: PathBuf) -> Self {
+        Self {
+            known_functions: Some(file),
+            ..self
+        }
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    pub(crate) fn known_functions(&self) -> Option<&Path> {
+        self.known_functions.as_deref()
     }
 
     pub(crate) fn mirrors(&self) -> &[Mirror] {

@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use leanwarc_archive::Store;
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording, Reference,
-    Use,
+    BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording,
+    Reference, Use,
 };
 
 use crate::context::browsers::BrowserPool;
@@ -23,6 +23,7 @@ pub(crate) type Used = Vec<(RecordId, Use)>;
 
 pub(crate) struct RunContext<'a> {
     pub options: &'a Options,
+    pub effort: Effort,
     pub progress: &'a dyn Progress,
     /// The origin, and the client that pages see.
     pub crawl: Arc<CrawlContext>,
@@ -50,6 +51,12 @@ impl RunContext<'_> {
 
     pub fn has_browser(&self) -> bool {
         self.browsers.product.is_some()
+    }
+
+    /// Exploring finds what a live page loads and which code a page needs. A coverage file keeps
+    /// that for later runs, which may prune. Other runs have little use for it.
+    pub fn explores_most_pages(&self) -> bool {
+        self.origin().is_live() || self.options.prune.is_some() || self.options.coverage.is_some()
     }
 
     pub fn is_out_of_time(&self) -> bool {

@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 use std::pin::pin;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use leanwarc_archive::Journal;
-use leanwarc_browser::cpu_time;
 use leanwarc_eval::{Cost, Stage, StageCost};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -16,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::context::options::Options;
+use crate::context::stopwatch::Stopwatch;
 use crate::state::settings::lists_digest;
 
 const FORMAT: (&str, u64) = ("leanwarc-measures", 1);
@@ -28,26 +28,6 @@ pub(crate) struct Measures {
     saved: Mutex<HashMap<String, Value>>,
     /// Other lists have all pages visited again.
     lists: String,
-}
-
-/// Counts from its start.
-pub(super) struct Stopwatch(Instant, Option<Duration>);
-
-impl Stopwatch {
-    pub fn start() -> Self {
-        let cpu = cpu_time();
-        Self(Instant::now(), cpu)
-    }
-
-    pub fn read(&self) -> Cost {
-        let seconds = self.0.elapsed().as_secs_f64();
-        Cost {
-            seconds,
-            cpu_seconds: cpu_time()
-                .zip(self.1)
-                .map(|(now, then)| now.saturating_sub(then).as_secs_f64()),
-        }
-    }
 }
 
 impl Measures {

@@ -16,9 +16,9 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::context::browsers::Worker;
+use crate::context::stopwatch::Stopwatch;
 use crate::evaluate::arms::fetch_plainly;
 use crate::evaluate::evaluator::Evaluator;
-use crate::evaluate::measures::Stopwatch;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::row::PageRow;
 

@@ -148,7 +148,7 @@ impl Reader<'_> {
             &baseline.context,
             self.page,
             &baseline.options,
-            seed,
+            Itinerary::Random(seed),
         )
         .await?;
         let again = [Ok(whole.repeat(self.worker, &baseline.options).await?)];
@@ -163,7 +163,7 @@ impl Reader<'_> {
             &filtered.context,
             self.page,
             &filtered.options,
-            seed,
+            Itinerary::Random(seed),
         )
         .await?;
         let pruning = self.compare(&mut unpruned, &filtered, &pruned).await?;

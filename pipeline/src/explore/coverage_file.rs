@@ -8,7 +8,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Journal, Lists, Store, Table, timestamp14};
 use leanwarc_crawler::{
-    BlockPolicy, Explored, Observation, Origin, Page, RecordId, Recording, Use,
+    BlockPolicy, Observation, Origin, Page, PlanOutcome, RecordId, Recording, Use,
 };
 use parking_lot::Mutex;
 use url::Url;
@@ -60,7 +60,7 @@ impl CoverageFile {
     pub fn save(
         &self,
         page: &Page,
-        explored: &Explored,
+        explored: &PlanOutcome,
         seen: &Observation,
         recording: &Recording,
     ) -> io::Result<()> {

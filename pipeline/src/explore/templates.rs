@@ -25,7 +25,7 @@ const FIRST_SAMPLE: usize = 128;
 const FEW_FUNCTIONS: usize = 8;
 const OWN_SHARE: usize = 5;
 /// The answer to a beacon is no longer than this.
-const MAX_BEACON_LEN: u64 = 100;
+pub(crate) const MAX_BEACON_LEN: u64 = 100;
 
 /// What to try on a page.
 #[derive(Debug, PartialEq, Eq)]
@@ -396,7 +396,7 @@ impl<'a> Templates<'a> {
             let member = &self.members[index];
             let at = member.at;
             let row = &rows[member.at];
-            if member.is_done || row.is_explored {
+            if member.is_done || row.is_explored || row.is_passed_over {
                 continue;
             }
             let wants_all = row.explored.is_some_and(|explored| {

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::{
-    Explored, ObservationSink, Page, Portion, Role, Strategy, VisitError, explore, explore_features,
+    Budget, Effort, ObservationSink, Page, PlanOutcome, Portion, Role, Strategy, VisitError,
+    explore, explore_features, follow_plan,
 };
 use parking_lot::Mutex;
 
 use crate::context::browsers::Worker;
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
 use crate::explore::coverage_file::CoverageFile;
+use crate::explore::stakes::{may_lose_needed_parts, negligible, stakes_of};
 use crate::explore::templates::{Task, Templates};
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
@@ -25,13 +27,19 @@ pub(crate) struct PageExplorer<'a> {
     pub checkpoint: &'a Checkpoint,
     pub strategy: Strategy,
     pub coverage_file: Option<CoverageFile>,
+    pub effort: Effort,
 }
+
+/// How many compressed bytes each page could lose. Only a run that prunes an archive has these: a
+/// live page is also explored for what it loads.
+type Stakes = Option<Vec<u64>>;
 
 /// What one page gets in a wave.
 struct Assignment {
     at: usize,
     page: Page,
     task: Task,
+    stake: Option<u64>,
 }
 
 impl PageExplorer<'_> {
@@ -47,11 +55,12 @@ impl PageExplorer<'_> {
             shares,
         )?;
         self.take_up_saved(pages)?;
+        let stakes = self.weigh(pages)?;
         if !checkpoint.is_all_explored() {
             while let tasks = templates.next_wave(pages.rows())?
                 && !tasks.is_empty()
             {
-                self.explore_wave(tasks, pages).await?;
+                self.explore_wave(tasks, &stakes, pages).await?;
             }
             if !run.is_out_of_time() {
                 checkpoint.save_all_explored()?;
@@ -61,6 +70,37 @@ impl PageExplorer<'_> {
             pages.share_exploring(at);
         }
         Ok(())
+    }
+
+    /// Passes over the pages of an archive that exploring would gain next to nothing on.
+    fn weigh(&mut self, pages: &mut PageTable) -> io::Result<Stakes> {
+        let origin = self.run.origin();
+        let options = self.run.options;
+        if origin.is_live() {
+            return Ok(None);
+        }
+        let is_for_pruning = self.run.explores_most_pages();
+        let stakes = is_for_pruning
+            .then(|| stakes_of(pages, origin, &options.parser))
+            .transpose()?;
+        let candidates = match &stakes {
+            Some(_) if !options.shares_exploring => Vec::new(),
+            Some(stakes) => negligible(stakes),
+            None => (0..pages.rows().len()).collect(),
+        };
+        for at in candidates {
+            let is_at_risk = match self.policy.blocks() {
+                Some(blocks) => may_lose_needed_parts(&pages.rows()[at], origin, blocks)?,
+                None => false,
+            };
+            if !is_at_risk {
+                pages.pass_over(at);
+            }
+        }
+        if !is_for_pruning && self.effort == Effort::Normal {
+            self.effort = Effort::Quick;
+        }
+        Ok(stakes)
     }
 
     /// Takes up what earlier processes of this run have explored, and what the coverage file has.
@@ -85,6 +125,7 @@ impl PageExplorer<'_> {
     async fn explore_wave(
         &self,
         tasks: BTreeMap<usize, Task>,
+        stakes: &Stakes,
         pages: &mut PageTable,
     ) -> io::Result<()> {
         let run = self.run;
@@ -101,20 +142,22 @@ impl PageExplorer<'_> {
                     at,
                     page: row.facts.page.clone(),
                     task,
+                    stake: stakes.as_ref().map(|stakes| stakes[at]),
                 },
             ));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
 
         let pages = Mutex::new(pages);
-        let job = async |worker, (_, Assignment { at, page, task })| {
+        let job = async |worker, (_, assignment): (_, Assignment)| {
+            let at = assignment.at;
             if run.is_out_of_time() {
                 pages
                     .lock()
                     .end_exploring(at, format!("it was not explored: {OUT_OF_TIME}"));
                 return Ok(());
             }
-            let exploration = self.explore_page(worker, &page, &task, has_helper).await?;
+            let exploration = self.explore_page(worker, &assignment, has_helper).await?;
             pages.lock().add_exploration(at, exploration)
         };
         run.browsers
@@ -127,12 +170,12 @@ impl PageExplorer<'_> {
     async fn explore_page(
         &self,
         mut worker: Worker,
-        page: &Page,
-        task: &Task,
+        assignment: &Assignment,
         has_helper: bool,
     ) -> io::Result<Exploration> {
+        let Assignment { page, task, .. } = assignment;
         let sink = ObservationSink::default();
-        let outcome = self.visit(&mut worker, page, task, has_helper, &sink).await;
+        let outcome = self.visit(&mut worker, assignment, has_helper, &sink).await;
         drop(worker);
         let mut seen = sink.take();
         let mut named = std::mem::take(&mut seen.references);
@@ -162,47 +205,43 @@ impl PageExplorer<'_> {
     async fn visit(
         &self,
         worker: &mut Worker,
-        page: &Page,
-        task: &Task,
+        assignment: &Assignment,
         has_helper: bool,
         sink: &ObservationSink,
-    ) -> Result<Explored, VisitError> {
+    ) -> Result<PlanOutcome, VisitError> {
         let crawl = &self.run.crawl;
+        let page = &assignment.page;
         let options = &self.policy.visit_options(self.run);
-        let explore_portion = async |worker: &mut Worker, portion| {
-            worker
-                .visit(async |browser| {
-                    explore(
-                        browser,
-                        crawl,
-                        page,
-                        options,
-                        (self.strategy, portion),
-                        sink,
-                    )
-                    .await
-                })
-                .await
+        let Strategy::Full(time) = self.strategy else {
+            let how = (self.strategy, Portion::Whole);
+            let once =
+                async |browser: &mut _| explore(browser, crawl, page, options, how, sink).await;
+            return Ok(PlanOutcome::new(worker.visit(once).await?, false));
         };
-        match (task, self.strategy) {
-            (Task::Only(features), Strategy::Full(budget)) => {
-                worker
-                    .visit(async |browser| {
-                        explore_features(browser, crawl, page, options, (features, budget), sink)
-                            .await
-                    })
-                    .await
-            }
-            (Task::All, Strategy::Full(_)) if has_helper => {
-                let on_small = async {
-                    explore_portion(&mut self.run.browsers.worker().await, Portion::Small).await
-                };
-                let (desktop, small) =
-                    tokio::join!(explore_portion(worker, Portion::Desktop), on_small);
-                let both = desktop?.and(small?);
-                Ok(both.and(explore_portion(worker, Portion::Rest).await?))
-            }
-            _ => explore_portion(worker, Portion::Whole).await,
+        if let Task::Only(features) = &assignment.task {
+            let briefly = async |browser: &mut _| {
+                explore_features(browser, crawl, page, options, (features, time), sink).await
+            };
+            // If that is cut short, the next wave explores the page in full.
+            return Ok(PlanOutcome::new(worker.visit(briefly).await?, false));
         }
+        let budget = Budget::new(self.effort, time);
+        let budget = assignment
+            .stake
+            .map_or(budget, |stake| budget.with_stake(stake));
+        let follow = async |worker: &mut Worker, portion| {
+            let steps = async |browser: &mut _| {
+                follow_plan(browser, crawl, page, options, (budget, portion), sink).await
+            };
+            worker.visit(steps).await
+        };
+        if !has_helper {
+            return follow(worker, Portion::Whole).await;
+        }
+        let on_small =
+            async { follow(&mut self.run.browsers.worker().await, Portion::Small).await };
+        let (desktop, small) = tokio::join!(follow(worker, Portion::Desktop), on_small);
+        let both = desktop?.and(small?);
+        Ok(both.and(follow(worker, Portion::Rest).await?))
     }
 }

@@ -40,7 +40,7 @@ impl<'a> FirstVisitor<'a> {
             crawl: &run.crawl,
             options: policy.visit_options(run),
             checks_filters: run.options.verify && policy.blocks().is_some(),
-            explores: run.options.explore.is_some(),
+            explores: run.options.explore.is_some() && run.explores_most_pages(),
         }
     }
 
@@ -173,6 +173,17 @@ impl<'a> FirstVisitor<'a> {
         page: &Page,
         policy: Option<BlockPolicy>,
     ) -> Option<Load> {
+        self.load_firing(worker, page, policy, self.checks_filters)
+            .await
+    }
+
+    async fn load_firing(
+        &self,
+        worker: &mut Worker,
+        page: &Page,
+        policy: Option<BlockPolicy>,
+        fire: bool,
+    ) -> Option<Load> {
         let sink = ObservationSink::default();
         let options = VisitOptions {
             screen: policy.map(Arc::new),
@@ -180,7 +191,7 @@ impl<'a> FirstVisitor<'a> {
         };
         let wanted = PreviewOptions {
             view: true,
-            fire: self.checks_filters,
+            fire,
             ..PreviewOptions::default()
         };
         let outcome = worker.visit(async |browser| {
@@ -218,7 +229,9 @@ impl<'a> FirstVisitor<'a> {
         let whole = if origin.is_live() && !filtered.is_stuck {
             None
         } else {
-            self.load(worker, page, None).await
+            // Its made-up events only tell which errors the page has without the filters too.
+            let fire = self.checks_filters && !filtered.seen.errors.is_empty();
+            self.load_firing(worker, page, None, fire).await
         };
         visit
             .trials

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Cookie, Explored, Observation, Page, RecordId, Use};
+use leanwarc_crawler::{Cookie, Observation, Page, PlanOutcome, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
@@ -122,7 +122,7 @@ impl Snapshot {
 pub(crate) struct Exploration {
     pub seen: Observation,
     /// How far it went, or why it broke off.
-    pub outcome: Result<Explored, String>,
+    pub outcome: Result<PlanOutcome, String>,
 }
 
 /// A distinct script: the same bytes have the same key on every page.
@@ -153,4 +153,10 @@ pub(crate) struct Findings {
     pub traces: Vec<Trace>,
     /// A difference that no removed function explains, and the bodies that cause it.
     pub fault: Option<(String, Vec<Blob>)>,
+}
+
+impl Findings {
+    pub fn has_called_removed(&self) -> bool {
+        self.traces.iter().any(|trace| !trace.called.is_empty())
+    }
 }

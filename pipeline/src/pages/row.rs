@@ -9,6 +9,17 @@ use url::Url;
 
 use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
 
+/// How a page's exploring has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// Nothing new had run for long.
+    Complete,
+    /// All steps of the plan were taken, but one ran out of input while it was still finding code.
+    OutOfWork,
+    /// A limit on time has left a part of the plan undone.
+    OutOfTime,
+}
+
 /// A row of the [page table](super::table::PageTable). Stages get it only to read.
 pub(crate) struct PageRow {
     pub facts: PageFacts,
@@ -26,6 +37,9 @@ pub(crate) struct PageRow {
     /// Whether it has been explored in full, or that has broken off.
     pub is_explored: bool,
     pub explored: Option<Explored>,
+    pub is_out_of_time: bool,
+    /// Whether too little is at stake to explore it, so that its scripts stay whole.
+    pub is_passed_over: bool,
     pub verified: Option<Verified>,
 }
 
@@ -42,6 +56,8 @@ impl PageRow {
             snapshot: Snapshot::default(),
             is_explored: false,
             explored: None,
+            is_out_of_time: false,
+            is_passed_over: false,
             verified: None,
         }
     }
@@ -108,6 +124,14 @@ impl PageRow {
             .first_seen(&origin.store)?
             .map_or(0, |seen| seen.registered.len());
         Ok(handlers as u64 * 10_000 + self.document_len(&origin.recording)?)
+    }
+
+    pub fn ending(&self) -> Ending {
+        match self.explored {
+            _ if self.is_out_of_time => Ending::OutOfTime,
+            Some(explored) if explored.cut_short => Ending::OutOfWork,
+            _ => Ending::Complete,
+        }
     }
 
     pub fn is_explored_in_full(&self) -> bool {

@@ -76,7 +76,9 @@ impl PageTable {
         let row = &mut self.rows[at];
         row.add_observation(&exploration.seen, &self.store)?;
         match exploration.outcome {
-            Ok(explored) => {
+            Ok(outcome) => {
+                let explored = outcome.explored;
+                row.is_out_of_time = outcome.is_out_of_time;
                 let before = row.explored.unwrap_or_default();
                 row.is_explored = explored.thoroughness == Thoroughness::Full;
                 row.explored = Some(Explored {
@@ -95,11 +97,17 @@ impl PageTable {
         self.hold_back(at, reason);
     }
 
+    /// Notes that a page is not worth exploring, unless it has been explored already.
+    pub fn pass_over(&mut self, at: usize) {
+        let row = &mut self.rows[at];
+        row.is_passed_over = !row.is_explored && row.explored.is_none();
+    }
+
     /// Notes that a page which has had no exploring of its own needs none, since others of its
     /// template have had it.
     pub fn share_exploring(&mut self, at: usize) {
         let row = &mut self.rows[at];
-        if !row.is_explored && row.explored.is_none() {
+        if !row.is_explored && !row.is_passed_over && row.explored.is_none() {
             row.explored = Some(Explored {
                 thoroughness: Thoroughness::Shared,
                 ..Explored::default()

@@ -1,13 +1,9 @@
 //! How much code stays around that which was seen to run.
 
-use leanwarc_crawler::Explored;
 use leanwarc_js_prune::{Margin, Steps};
 
 use crate::context::options::Level;
-
-/// About what a page takes whose exploring comes to an end. After fewer, coverage says too little
-/// to cut by.
-const MANY_ACTIONS: u32 = 300;
+use crate::pages::row::Ending;
 
 const DEFAULT: Margin = Margin {
     from_load: Steps {
@@ -36,26 +32,13 @@ const WIDE: Margin = Margin {
     follows_ambiguous: false,
 };
 
-/// The margin for the scripts of a page that was `explored` so.
-pub(crate) fn margin_for(level: Level, explored: Option<Explored>) -> Margin {
-    match (level, explored) {
-        (Level::Safe, _) => Margin::FULL,
-        (
-            _,
-            Some(Explored {
-                cut_short: true,
-                actions: ..MANY_ACTIONS,
-                ..
-            }),
-        ) => Margin::FULL,
-        (
-            _,
-            Some(Explored {
-                cut_short: true, ..
-            }),
-        ) => WIDE,
-        (Level::Default, _) => DEFAULT,
-        (Level::Max, _) => Margin::NONE,
+/// The margin for the scripts of a page whose exploring had this `ending`.
+pub(crate) fn margin_for(level: Level, ending: Ending) -> Margin {
+    match (level, ending) {
+        (Level::Safe, _) | (_, Ending::OutOfTime) => Margin::FULL,
+        (_, Ending::OutOfWork) => WIDE,
+        (Level::Default, Ending::Complete) => DEFAULT,
+        (Level::Max, Ending::Complete) => Margin::NONE,
     }
 }
 
@@ -64,25 +47,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_page_that_was_cut_short_gets_a_wider_margin() {
-        for (level, cut_short, actions, expect) in [
-            (Level::Safe, true, 500, Margin::FULL),
-            (Level::Default, false, 10, DEFAULT),
-            (Level::Default, true, 299, Margin::FULL),
-            (Level::Default, true, 300, WIDE),
-            (Level::Max, false, 10, Margin::NONE),
-            (Level::Max, true, 300, WIDE),
+    fn a_page_that_ended_early_gets_a_wider_margin() {
+        for (level, ending, expect) in [
+            (Level::Safe, Ending::OutOfWork, Margin::FULL),
+            (Level::Default, Ending::Complete, DEFAULT),
+            (Level::Default, Ending::OutOfTime, Margin::FULL),
+            (Level::Default, Ending::OutOfWork, WIDE),
+            (Level::Max, Ending::Complete, Margin::NONE),
+            (Level::Max, Ending::OutOfWork, WIDE),
+            (Level::Max, Ending::OutOfTime, Margin::FULL),
         ] {
-            let explored = Explored {
-                cut_short,
-                actions,
-                ..Explored::default()
-            };
-            assert_eq!(
-                margin_for(level, Some(explored)),
-                expect,
-                "{level} {explored:?}"
-            );
+            assert_eq!(margin_for(level, ending), expect, "{level} {ending:?}");
         }
     }
 }

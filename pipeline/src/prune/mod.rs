@@ -1,6 +1,7 @@
 //! The stage that merges coverage by script, and cuts each distinct script.
 
 pub(crate) mod edits;
+pub(crate) mod known;
 pub(crate) mod margins;
 pub(crate) mod pruner;
 pub(crate) mod scripts;

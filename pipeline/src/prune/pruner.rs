@@ -9,13 +9,15 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::{Markup, Observation};
 use leanwarc_js_prune::{
-    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, Span, apply, called_cuts, cut,
-    original_spans, select,
+    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, SignedScript, Span, apply,
+    called_cuts, cut, original_spans, select,
 };
 use rayon::prelude::*;
 
+use crate::context::options::Level;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::prune::edits::{Edit, Edits};
+use crate::prune::known::{KnownFunctions, ScriptLesson};
 use crate::prune::scripts::{Scripts, coverage_of};
 
 /// So many pages' choices are in memory at once.
@@ -25,6 +27,8 @@ pub(crate) struct Pruner {
     parser: Parser,
     store: Store,
     keeps_layout: bool,
+    /// It is used up in the first pruning.
+    known: Option<KnownFunctions>,
     outlines: HashMap<ScriptKey, Saved<Outline>>,
     /// The fingerprints of the groups that have been chosen for.
     chosen: HashSet<u64>,
@@ -36,11 +40,12 @@ pub(crate) struct Pruner {
 }
 
 impl Pruner {
-    pub fn new(parser: Parser, store: &Store, keeps_layout: bool) -> Self {
+    pub fn new(parser: Parser, store: &Store, level: Level, known: KnownFunctions) -> Self {
         Self {
             parser,
             store: store.clone(),
-            keeps_layout,
+            keeps_layout: level == Level::Safe,
+            known: (level != Level::Max).then_some(known),
             outlines: HashMap::new(),
             chosen: HashSet::new(),
             kept: BTreeMap::new(),
@@ -79,6 +84,9 @@ impl Pruner {
     ) -> io::Result<()> {
         self.parse(scripts)?;
         self.choose(scripts, groups)?;
+        if let Some(mut known) = self.known.take() {
+            self.share_knowledge(scripts, &mut known)?;
+        }
         let is_cut =
             |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
         let outdated = std::mem::take(&mut self.outdated);
@@ -127,6 +135,45 @@ impl Pruner {
             self.outlines.insert(key, outline);
         }
         Ok(())
+    }
+
+    /// Teaches `known` what input has run in each script, and keeps the functions that it then
+    /// holds to be needed.
+    fn share_knowledge(&mut self, scripts: &Scripts, known: &mut KnownFunctions) -> io::Result<()> {
+        let is_cut =
+            |key: &&ScriptKey| key.is_worth_cutting() && !scripts.whole.contains_key(&key.body);
+        let keys: Vec<_> = self.kept.keys().filter(is_cut).copied().collect();
+        for &key in &keys {
+            let lesson = self.with_signatures(key, scripts, |signed| ScriptLesson {
+                script: key.body.digest,
+                ran: signed.used(),
+                idle: signed.idle(),
+            })?;
+            lesson.map_or(Ok(()), |lesson| known.learn(&lesson))?;
+        }
+        for key in keys {
+            let kept = self.with_signatures(key, scripts, |signed| {
+                signed.keeping(|signature| known.is_needed(signature))
+            })?;
+            kept.map_or(Ok(()), |kept| self.keep(key, kept))?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the coverage does not fit the script, which then stays whole.
+    fn with_signatures<T>(
+        &self,
+        key: ScriptKey,
+        scripts: &Scripts,
+        read: impl FnOnce(SignedScript) -> T,
+    ) -> io::Result<Option<T>> {
+        let ran = &scripts.ran[&key];
+        let script = Script {
+            outline: &self.store.load(self.outlines[&key])?,
+            coverage: &self.store.load(ran.coverage)?,
+        };
+        let source = ran.decoding.source(key.body, &self.store)?;
+        Ok(SignedScript::new(&source, script).ok().map(read))
     }
 
     /// Chooses what stays, for each group that is new or whose coverage has grown.

@@ -13,6 +13,7 @@ use crate::pages::held::Holdings;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::edits::{Edit, Edits};
+use crate::prune::known::KnownFunctions;
 use crate::prune::margins::margin_for;
 use crate::prune::pruner::Pruner;
 use crate::prune::scripts::{Decoding, Scripts};
@@ -38,13 +39,19 @@ pub(crate) struct ScriptTable {
 }
 
 impl ScriptTable {
-    pub fn new(level: Level, parser: Parser, pages: &PageTable, store: &Store) -> Self {
+    pub fn new(
+        level: Level,
+        parser: Parser,
+        known: KnownFunctions,
+        pages: &PageTable,
+        store: &Store,
+    ) -> Self {
         let count = pages.rows().len();
         Self {
             store: store.clone(),
             level,
             scripts: Scripts::default(),
-            pruner: Pruner::new(parser, store, level == Level::Safe),
+            pruner: Pruner::new(parser, store, level, known),
             used: vec![Vec::new(); count],
             merged: vec![0; count],
         }
@@ -70,7 +77,7 @@ impl ScriptTable {
         let margins = pages
             .rows()
             .iter()
-            .map(|row| margin_for(self.level, row.explored));
+            .map(|row| margin_for(self.level, row.ending()));
         let groups: Vec<_> = self.used.iter().map(Vec::as_slice).zip(margins).collect();
         self.pruner.prune(&mut self.scripts, &groups)
     }
@@ -102,6 +109,15 @@ impl ScriptTable {
         {
             self.scripts
                 .keep_whole(key.body, "no page that runs it was explored in full");
+        }
+        let rows = pages.rows().iter().zip(&self.used);
+        for (_, keys) in rows.filter(|(row, _)| row.is_passed_over) {
+            for key in keys {
+                self.scripts.keep_whole(
+                    key.body,
+                    "a page that runs it has too little to lose to be worth exploring",
+                );
+            }
         }
         let mut holdings = Holdings::new(origin, pages);
         for row in pages.holding_back() {

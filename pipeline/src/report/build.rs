@@ -3,8 +3,9 @@
 use std::io;
 
 use leanwarc_archive::write_whole;
-use leanwarc_crawler::Strategy;
+use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_eval::{Input, REPORT_VERSION, Report, Settings, Status};
+use serde::Serialize;
 
 use crate::context::progress::Progress;
 use crate::context::run_context::RunContext;
@@ -12,6 +13,7 @@ use crate::context::software::SOFTWARE;
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::prune::table::ScriptTable;
+use crate::report::costs::Costs;
 use crate::report::ledger::Ledger;
 use crate::report::page_rows::PageReporter;
 use crate::report::record_rows::{link_pages, script_rows, truncated_rows};
@@ -37,6 +39,8 @@ fn settings_of(run: &RunContext) -> io::Result<Settings> {
         _ if !run.has_browser() => None,
         None => None,
         Some(Strategy::Once) => Some("once"),
+        Some(_) if run.effort == Effort::Quick => Some("quick"),
+        Some(_) if run.effort == Effort::Thorough => Some("thorough"),
         Some(_) if options.shares_exploring => Some("full"),
         Some(_) => Some("every-page"),
     };
@@ -147,11 +151,25 @@ pub(crate) fn build_report(
     Ok(report)
 }
 
-/// Writes the report, which ends a run.
-pub(crate) fn finish_with_report(report: &Report, mut output: Output) -> io::Result<()> {
+/// What `report.json` holds. [`Report`] is released, and so can get no further field.
+#[derive(Serialize)]
+struct ReportFile<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    costs: Option<&'a Costs>,
+}
+
+/// Writes the report, which ends a run. A shard has no `costs`, since each of its phases is a
+/// process of its own.
+pub(crate) fn finish_with_report(
+    report: &Report,
+    costs: Option<&Costs>,
+    mut output: Output,
+) -> io::Result<()> {
     write_whole(&output.path("report.html")?, |out| {
         out.write_all(report.to_html()?.as_bytes())
     })?;
-    write_json(&output.path("report.json")?, report)?;
+    write_json(&output.path("report.json")?, &ReportFile { report, costs })?;
     output.finish()
 }

@@ -1,6 +1,7 @@
 //! The last stage: it weighs the archive, and writes the report.
 
 pub(crate) mod build;
+pub(crate) mod costs;
 pub(crate) mod ledger;
 pub(crate) mod page_rows;
 pub(crate) mod record_rows;

@@ -96,6 +96,6 @@ async fn stages(
     };
     let written = destination.write(run, sink, pinning)?;
     let report = run.report(&written)?;
-    finish_with_report(&report, opened.destination.output)?;
+    finish_with_report(&report, Some(opened.run.costs()), opened.destination.output)?;
     Ok(report)
 }

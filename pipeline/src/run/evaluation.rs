@@ -141,6 +141,6 @@ async fn stages(
         &mut destination.output,
     )
     .await?;
-    finish_with_report(&report, opened.destination.output)?;
+    finish_with_report(&report, Some(opened.run.costs()), opened.destination.output)?;
     Ok(report)
 }

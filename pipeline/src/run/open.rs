@@ -60,7 +60,8 @@ impl<'a> Start<'a> {
                 self.into_run(origin, Pending::Live(crawl), Vec::new(), deadline)
             }
             Source::Archives { files, pages } => {
-                let written = [&self.job.options.written_paths(), not_inputs].concat();
+                let mut written = [&self.job.options.written_paths(), not_inputs].concat();
+                written.extend(self.job.pipeline.known_functions());
                 let inputs = read_inputs(
                     files,
                     self.job.pipeline.mirrors(),
@@ -127,6 +128,7 @@ impl<'a> Start<'a> {
         self.destination.output.is_resumable = true;
         let context = RunContext {
             options,
+            effort: self.job.pipeline.effort(),
             progress,
             crawl,
             browsers: self.browsers,
@@ -140,7 +142,9 @@ impl<'a> Start<'a> {
             end: CrawlEnd::default(),
         };
         Ok(Opened {
-            run: Run::new(context, checkpoint, pending, outline, self.coverage_file),
+            run: Run::new(
+                context, checkpoint, pending, outline, self.files, self.costs,
+            ),
             destination: self.destination,
         })
     }

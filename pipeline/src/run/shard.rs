@@ -105,6 +105,6 @@ impl Shard<'_> {
         }
         let in_shards = read_body_list(self.folder, self.index, &drafts, recording)?;
         let written = destination.write_drafts(run, sink, decisions, drafts, in_shards)?;
-        finish_with_report(&run.report(&written)?, opened.destination.output)
+        finish_with_report(&run.report(&written)?, None, opened.destination.output)
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use jiff::Timestamp;
-use leanwarc_crawler::{RecordId, Use};
+use leanwarc_crawler::{RecordId, Use, plan_figures};
 use leanwarc_eval::Report;
 
 use crate::capture::crawl::crawl_live;
@@ -22,9 +22,11 @@ use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
+use crate::prune::known::KnownFunctions;
 use crate::prune::table::ScriptTable;
 use crate::read::pages::FoundPages;
 use crate::report::build::{RunOutline, build_report};
+use crate::report::costs::Costs;
 use crate::state::checkpoint::Checkpoint;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
 use crate::write::archive::WrittenArchive;
@@ -39,6 +41,12 @@ pub(crate) enum Pending<'a> {
     Recorded(FoundPages, CrawlEnd),
 }
 
+/// What earlier runs have learnt, with the files that this one adds to.
+pub(crate) struct LearntFiles {
+    pub coverage: Option<CoverageFile>,
+    pub known_functions: KnownFunctions,
+}
+
 /// The owners of a run's state. Only its stages change them.
 pub(crate) struct Run<'a> {
     context: RunContext<'a>,
@@ -49,7 +57,8 @@ pub(crate) struct Run<'a> {
     scripts: Option<ScriptTable>,
     pending: Pending<'a>,
     outline: RunOutline,
-    coverage_file: Option<CoverageFile>,
+    files: LearntFiles,
+    costs: Costs,
 }
 
 impl<'a> Run<'a> {
@@ -58,8 +67,10 @@ impl<'a> Run<'a> {
         checkpoint: Checkpoint,
         pending: Pending<'a>,
         outline: RunOutline,
-        coverage_file: Option<CoverageFile>,
+        files: LearntFiles,
+        mut costs: Costs,
     ) -> Self {
+        costs.end_stage("reading");
         Self {
             policy: FilterPolicy::new(context.options.filters.as_ref()),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
@@ -68,7 +79,8 @@ impl<'a> Run<'a> {
             checkpoint,
             pending,
             outline,
-            coverage_file,
+            files,
+            costs,
         }
     }
 
@@ -86,6 +98,10 @@ impl<'a> Run<'a> {
 
     pub fn scripts(&self) -> Option<&ScriptTable> {
         self.scripts.as_ref()
+    }
+
+    pub fn costs(&self) -> &Costs {
+        &self.costs
     }
 
     /// Sets who hears of the responses that pages use.
@@ -116,7 +132,9 @@ impl<'a> Run<'a> {
             }
         }
         self.policy
-            .spare_what_pages_need(&self.pages, self.context.origin())
+            .spare_what_pages_need(&self.pages, self.context.origin())?;
+        self.costs.end_stage("screening");
+        Ok(())
     }
 
     /// Notes that the crawl is over, so that later processes of this run start no further page.
@@ -143,7 +161,11 @@ impl<'a> Run<'a> {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
         };
-        take_snapshots(crawl, &loader, &mut self.pages).await
+        take_snapshots(crawl, &loader, &mut self.pages).await?;
+        if crawl.screenshots || crawl.text {
+            self.costs.end_stage("snapshots");
+        }
+        Ok(())
     }
 
     pub async fn explore(&mut self) -> io::Result<()> {
@@ -156,9 +178,13 @@ impl<'a> Run<'a> {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
             strategy,
-            coverage_file: self.coverage_file.take(),
+            coverage_file: self.files.coverage.take(),
+            effort: self.context.effort,
         };
-        explorer.explore_all(&mut self.pages).await
+        explorer.explore_all(&mut self.pages).await?;
+        self.costs.plan = plan_figures(&self.context.crawl);
+        self.costs.end_stage("exploring");
+        Ok(())
     }
 
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
@@ -175,6 +201,7 @@ impl<'a> Run<'a> {
         let scripts = self.scripts.insert(ScriptTable::new(
             level,
             options.parser.clone(),
+            std::mem::take(&mut self.files.known_functions),
             &self.pages,
             &origin.store,
         ));
@@ -192,6 +219,7 @@ impl<'a> Run<'a> {
         }
         scripts.update(&self.pages, origin)?;
         progress.step();
+        self.costs.end_stage("pruning");
         Ok(())
     }
 
@@ -247,6 +275,9 @@ impl<'a> Run<'a> {
         for round in 1..=MAX_ROUNDS {
             pending = self.verify_round(round, pending).await?;
         }
+        if self.scripts.is_some() && self.context.options.verify {
+            self.costs.end_stage("verifying");
+        }
         Ok(())
     }
 
@@ -287,13 +318,15 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn report(&self, written: &WrittenArchive) -> io::Result<Report> {
-        build_report(
+    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {
+        let report = build_report(
             &self.context,
             self.outline.clone(),
             &self.pages,
             self.scripts(),
             written,
-        )
+        );
+        self.costs.end_stage("writing");
+        report
     }
 }

@@ -3,7 +3,8 @@
 
 use std::time::Instant;
 
-use leanwarc_crawler::invalid_selector;
+use leanwarc_archive::Store;
+use leanwarc_crawler::{Effort, invalid_selector};
 use leanwarc_determinism::ClientProfile;
 
 use crate::context::browsers::BrowserPool;
@@ -13,7 +14,10 @@ use crate::context::progress::Progress;
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::explore::coverage_file::CoverageFile;
+use crate::prune::known::KnownFunctions;
+use crate::report::costs::Costs;
 use crate::run::destination::Destination;
+use crate::run::stages::LearntFiles;
 use crate::state::output::Output;
 use crate::state::settings::{Agreed, agree};
 
@@ -35,7 +39,8 @@ pub(crate) struct Start<'a> {
     pub browsers: BrowserPool,
     pub profile: ClientProfile,
     pub has_new_lists: bool,
-    pub coverage_file: Option<CoverageFile>,
+    pub files: LearntFiles,
+    pub costs: Costs,
     pub destination: Destination,
 }
 
@@ -54,6 +59,34 @@ async fn check_selectors(pool: &BrowserPool, selectors: &[String]) -> Result<(),
         Err(error) => error.to_string(),
     };
     Err(leanwarc_browser::Error::Refused("--never-click", cause).into())
+}
+
+/// `browser` is the name and the version of the run's browser.
+fn open_learnt_files(job: Job, browser: &str, store: &Store) -> Result<LearntFiles, Error> {
+    let options = job.options;
+    let effort = match job.pipeline.effort() {
+        // The coverage files of the first release name none.
+        Effort::Normal => String::new(),
+        other => format!("; {other:?}"),
+    };
+    let exploring = format!(
+        "{browser}; {:?}; pins: {}{effort}",
+        options.explore, options.pins
+    );
+    let coverage = options.coverage.as_ref();
+    let known = job
+        .pipeline
+        .known_functions()
+        .filter(|_| options.prune.is_some());
+    Ok(LearntFiles {
+        coverage: coverage
+            .map(|path| CoverageFile::open(path, exploring, store))
+            .transpose()?,
+        known_functions: known
+            .map(KnownFunctions::open)
+            .transpose()?
+            .unwrap_or_default(),
+    })
 }
 
 impl<'a> Start<'a> {
@@ -82,6 +115,7 @@ impl<'a> Start<'a> {
             .map(|dir| Earlier::open(dir, &options.output))
             .transpose()?;
         let time = Instant::now();
+        let costs = Costs::start();
         let mut output = if options.resume {
             Output::resume(&options.output)?
         } else {
@@ -108,7 +142,13 @@ impl<'a> Start<'a> {
         let Agreed {
             profile,
             has_new_lists,
-        } = agree(&output, command, source, options, profile)?;
+        } = agree(
+            &output,
+            command,
+            source,
+            (options, pipeline.effort()),
+            profile,
+        )?;
         if has_new_lists {
             progress.warn(
                 "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
@@ -119,12 +159,7 @@ impl<'a> Start<'a> {
             .as_ref()
             .map(|path| output.claim_remainder(path))
             .transpose()?;
-        let exploring = format!("{browser}; {:?}; pins: {}", options.explore, options.pins);
-        let coverage_file = options
-            .coverage
-            .as_ref()
-            .map(|path| CoverageFile::open(path, exploring, &output.store))
-            .transpose()?;
+        let files = open_learnt_files(job, browser, &output.store)?;
         let destination = Destination::new(output, remainder, earlier)?;
         Ok(Self {
             job,
@@ -133,7 +168,8 @@ impl<'a> Start<'a> {
             browsers,
             profile,
             has_new_lists,
-            coverage_file,
+            files,
+            costs,
             destination,
         })
     }

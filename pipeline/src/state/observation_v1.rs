@@ -7,7 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use leanwarc_archive::Digest;
-use leanwarc_crawler::{Explored, Feature, Observation, RecordId, ScriptUse, Thoroughness, Use};
+use leanwarc_crawler::{
+    Explored, Feature, Observation, PlanOutcome, RecordId, ScriptUse, Thoroughness, Use,
+};
 use leanwarc_filters::Rule;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -136,26 +138,37 @@ pub(crate) struct ExploredV1 {
     cut_short: bool,
     #[serde(default)]
     thoroughness: Thoroughness,
+    /// The first release does not write this, and passes over it.
+    #[serde(default)]
+    is_out_of_time: Option<bool>,
 }
 
-impl From<&Explored> for ExploredV1 {
-    fn from(value: &Explored) -> Self {
+/// The first release had only a limit on time, and trusted an exploring that it had cut short from
+/// so many actions on.
+const MANY_ACTIONS: u32 = 300;
+
+impl From<&PlanOutcome> for ExploredV1 {
+    fn from(outcome: &PlanOutcome) -> Self {
+        let explored = outcome.explored;
         Self {
-            actions: value.actions,
-            loads: value.loads,
-            cut_short: value.cut_short,
-            thoroughness: value.thoroughness,
+            actions: explored.actions,
+            loads: explored.loads,
+            cut_short: explored.cut_short,
+            thoroughness: explored.thoroughness,
+            is_out_of_time: Some(outcome.is_out_of_time),
         }
     }
 }
 
-impl From<ExploredV1> for Explored {
+impl From<ExploredV1> for PlanOutcome {
     fn from(stored: ExploredV1) -> Self {
-        Self {
+        let explored = Explored {
             actions: stored.actions,
             loads: stored.loads,
             cut_short: stored.cut_short,
             thoroughness: stored.thoroughness,
-        }
+        };
+        let was_brief = stored.cut_short && stored.actions < MANY_ACTIONS;
+        Self::new(explored, stored.is_out_of_time.unwrap_or(was_brief))
     }
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::Digest;
-use leanwarc_crawler::Strategy;
+use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
@@ -41,15 +41,18 @@ pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
     Digest::of(digests.as_bytes()).hex()[..16].into()
 }
 
-fn settings_of(command: &str, source: &Source, options: &Options) -> BTreeMap<String, String> {
+fn settings_of(
+    command: &str,
+    source: &Source,
+    (options, effort): (&Options, Effort),
+) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let crawl = source.crawl();
-    let explore = options.explore.map(|strategy| {
-        if strategy == Strategy::Once {
-            "once"
-        } else {
-            "full"
-        }
+    let explore = options.explore.map(|strategy| match (strategy, effort) {
+        (Strategy::Once, _) => "once",
+        (_, Effort::Quick) => "quick",
+        (_, Effort::Thorough) => "thorough",
+        _ => "full",
     });
     let remainder = options.remainder.as_ref().map(|path| {
         let own = path.strip_prefix(&options.output).map(Path::to_owned);
@@ -125,7 +128,7 @@ pub(crate) fn agree(
     output: &Output,
     command: &str,
     source: &Source,
-    options: &Options,
+    (options, effort): (&Options, Effort),
     profile: ClientProfile,
 ) -> Result<Agreed, Error> {
     let lists = options
@@ -137,7 +140,7 @@ pub(crate) fn agree(
     let mut given = SavedSettings {
         version: VERSION,
         command: options.command.clone(),
-        settings: settings_of(command, source, options),
+        settings: settings_of(command, source, (options, effort)),
         lists,
         profile,
     };

@@ -214,7 +214,8 @@ async fn fault_of(
         substitutes,
         ..stored.clone()
     };
-    let mut reference = Reference::new(worker, context, page, &whole, seed).await?;
+    let mut reference =
+        Reference::new(worker, context, page, &whole, Itinerary::Random(seed)).await?;
     let reduced = reference.repeat(worker, &stored).await?;
     match reduced.removed_call() {
         None => {

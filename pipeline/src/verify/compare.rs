@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Observation, ObservationSink, Page, Reading, View, VisitError,
-    VisitOptions, read,
+    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reading, RecordId, Use,
+    View, VisitError, VisitOptions, read,
 };
 use leanwarc_js_prune::PRUNED_MESSAGE;
 use url::{Position, Url};
 
 use crate::context::browsers::Worker;
+use crate::pages::row::PageRow;
 
 /// A reading with all that it saw.
 pub(crate) struct ObservedReading {
@@ -59,6 +60,37 @@ pub(crate) async fn observe(
     })
 }
 
+/// The errors, the failed requests and the responses of all visits to an unpruned page.
+#[derive(Default)]
+pub(crate) struct Familiar {
+    errors: BTreeSet<String>,
+    missing: BTreeSet<String>,
+    served: BTreeSet<(RecordId, Use)>,
+}
+
+impl Familiar {
+    pub fn of(row: &PageRow, origin: &Origin) -> Result<Self, VisitError> {
+        let mut familiar = Self::default();
+        for seen in row.observations(&origin.store) {
+            let seen = seen.map_err(|fault| origin.visit_error(fault))?;
+            familiar.served.extend(seen.served);
+            familiar.errors.extend(seen.errors);
+            let places = seen.missing.keys().map(place);
+            familiar.missing.extend(places);
+        }
+        Ok(familiar)
+    }
+
+    /// Whether a visit to the reduced page has had nothing but these.
+    pub fn explains(&self, seen: &Observation) -> bool {
+        let mut places = seen.missing.keys().map(place);
+        !reached_removed(seen)
+            && seen.errors.is_subset(&self.errors)
+            && seen.served.is_subset(&self.served)
+            && places.all(|place| self.missing.contains(&place))
+    }
+}
+
 /// The unpruned page: one reading, and repeats of it that show what differs by chance.
 pub(crate) struct Reference<'a> {
     pub context: &'a Arc<CrawlContext>,
@@ -73,9 +105,9 @@ impl<'a> Reference<'a> {
         context: &'a Arc<CrawlContext>,
         page: &'a Page,
         options: &'a VisitOptions,
-        seed: u64,
+        itinerary: Itinerary<'_>,
     ) -> Result<Self, VisitError> {
-        let first = observe(worker, context, page, options, Itinerary::Random(seed)).await?;
+        let first = observe(worker, context, page, options, itinerary).await?;
         Ok(Self {
             context,
             page,

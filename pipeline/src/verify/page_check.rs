@@ -6,15 +6,15 @@ use std::sync::Arc;
 use leanwarc_archive::Blob;
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Observation, ObservationSink, PreviewOptions, Reach, VisitError, VisitOptions,
-    preview,
+    CrawlContext, Effort, Itinerary, Observation, ObservationSink, PreviewOptions, Reach,
+    VisitError, VisitOptions, preview,
 };
 
 use crate::context::browsers::Worker;
 use crate::pages::results::{Findings, Trace};
 use crate::pages::row::PageRow;
 use crate::prune::table::ScriptTable;
-use crate::verify::compare::{Reference, place, reached_removed};
+use crate::verify::compare::{Familiar, Reference, observe, place, reached_removed};
 
 const MAX_SUSPECTS: usize = 8;
 
@@ -25,6 +25,7 @@ pub(crate) struct PageCheck<'a> {
     /// The pruned form of each body that has one.
     pub bodies: Arc<HashMap<Blob, Blob>>,
     pub round: u32,
+    pub effort: Effort,
 }
 
 impl PageCheck<'_> {
@@ -38,18 +39,27 @@ impl PageCheck<'_> {
     ) -> Result<Findings, VisitError> {
         let mut findings = Findings::default();
         let page = &row.facts.page;
-        if self.round == 1 && !row.is_explored_in_full() {
+        if self.round == 1 && (!row.is_explored_in_full() || self.effort == Effort::Quick) {
             (findings.visits, findings.loads_only) = (1, 1);
             if self.loads_as_before(worker, row).await? {
                 return Ok(findings);
             }
         }
-        let small = if (at as u32 + self.round).is_multiple_of(2) {
+        let turn = at as u32 + self.round;
+        let small = if turn.is_multiple_of(2) {
             Device::PHONE
         } else {
             Device::NARROW
         };
-        for device in [Device::DESKTOP, small] {
+        // Pages take turns at which device comes last.
+        let mut devices = vec![small, Device::DESKTOP];
+        devices.rotate_left((turn / 2 % 2) as usize);
+        if self.effort == Effort::Quick {
+            devices.remove(0);
+        }
+        let familiar = Familiar::of(row, &self.crawl.origin)?;
+        suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
+        for &device in &devices {
             let unpruned = VisitOptions {
                 device,
                 ..self.options.clone()
@@ -60,27 +70,38 @@ impl PageCheck<'_> {
                 ..unpruned.clone()
             };
             let seed = (at as u64) << 32 | u64::from(self.round) << 16 | u64::from(device.width);
-            let mut reference = Reference::new(worker, self.crawl, page, &unpruned, seed).await?;
-            let outcome = reference.repeat(worker, &reduced).await;
-            let traces = outcome
-                .as_ref()
-                .map_or(Ok(Vec::new()), |read| self.trace(&read.seen))?;
+            let random = Itinerary::Random(seed);
+            let outcome = observe(worker, self.crawl, page, &reduced, random).await;
+            findings.visits += 1;
+            let mut itinerary = random;
+            let mut has_called = false;
+            if let Ok(read) = &outcome {
+                let traces = self.trace(&read.seen)?;
+                has_called = traces.iter().any(|trace| !trace.called.is_empty());
+                findings.traces.extend(traces);
+                itinerary = Itinerary::Repeat(&read.reading);
+                // Cuts that nothing reaches can still change a page, if it reads its own scripts.
+                // That is looked for once, in the round in which nothing has to be put back.
+                let is_last = Some(&device) == devices.last() && !findings.has_called_removed();
+                if !has_called && !is_last && familiar.explains(&read.seen) {
+                    continue;
+                }
+            }
+            let mut reference =
+                Reference::new(worker, self.crawl, page, &unpruned, itinerary).await?;
             let difference = match &outcome {
-                Ok(_) if traces.iter().any(|trace| !trace.called.is_empty()) => None,
+                Ok(_) if has_called => None,
                 Ok(read) => reference.lasting_difference(worker, &reduced, read).await?,
                 Err(error) => Some(error.to_string()),
             };
             if let Some(difference) = difference {
-                suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
                 let culprit = self.culprit(worker, &reference, &reduced, &suspects).await;
                 findings.fault = Some((
                     difference,
                     culprit.map_or_else(|| suspects.clone(), |body| vec![body]),
                 ));
             }
-            findings.visits += 1;
             findings.noisy_visits += u32::from(reference.is_noisy());
-            findings.traces.extend(traces);
             findings
                 .unpruned
                 .extend(reference.readings.into_iter().map(|read| read.seen));

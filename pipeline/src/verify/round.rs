@@ -62,6 +62,7 @@ impl Verifier<'_> {
             scripts,
             bodies,
             round,
+            effort: run.effort,
         };
         let job = async |mut worker: Worker, Due { at, suspects }| {
             let row = &pages.rows()[at];

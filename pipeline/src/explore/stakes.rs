@@ -1,0 +1,142 @@
+//! What exploring a page could gain, worked out from its first visit.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use leanwarc_archive::{Blob, gzip_len};
+use leanwarc_crawler::{BlockPolicy, Origin, is_readable};
+use leanwarc_determinism::Kind;
+use leanwarc_filters::Query;
+use leanwarc_js_prune::{Parser, Script, most_removable};
+use rayon::prelude::*;
+use url::Url;
+
+use crate::explore::templates::MAX_BEACON_LEN;
+use crate::pages::results::ScriptKey;
+use crate::pages::row::PageRow;
+use crate::pages::table::PageTable;
+use crate::prune::scripts::Scripts;
+
+/// A page with less to lose saves about what the provenance of its altered records would cost.
+const NEXT_TO_NONE: u64 = 500;
+/// The pages that are passed over have at most one part in so many of what is at stake in the run.
+const PARTS: u64 = 100;
+
+/// For each page, about how many compressed bytes its scripts could lose at most.
+pub(crate) fn stakes_of(
+    pages: &PageTable,
+    origin: &Origin,
+    parser: &Parser,
+) -> io::Result<Vec<u64>> {
+    let store = &origin.store;
+    let mut scripts = Scripts::default();
+    let mut used = Vec::new();
+    for row in pages.rows() {
+        let first = row.first_seen(store)?.unwrap_or_default();
+        used.push(scripts.add(&first, origin)?);
+    }
+    let cuttable = scripts
+        .ran
+        .par_iter()
+        .filter(|(key, _)| key.is_worth_cutting() && !scripts.whole.contains_key(&key.body));
+    let stakes = cuttable.map(|(key, ran)| {
+        let body: Blob = key.body;
+        let Ok(outline) = parser.outline(&ran.decoding.source(body, store)?, ran.decoding.goal)
+        else {
+            return Ok((*key, 0));
+        };
+        let removable = most_removable(Script {
+            outline: &outline,
+            coverage: &store.load(ran.coverage)?,
+        });
+        Ok((*key, gzip_len(body, store)? * removable / body.len.max(1)))
+    });
+    let stakes: HashMap<ScriptKey, u64> = stakes.collect::<io::Result<_>>()?;
+    let sum = |keys: BTreeSet<_>| keys.iter().filter_map(|key| stakes.get(key)).sum();
+    Ok(used.into_iter().map(sum).collect())
+}
+
+/// The places of the pages whose `stakes` are not worth exploring for. In a run of nothing but
+/// small pages there are none.
+pub(crate) fn negligible(stakes: &[u64]) -> Vec<usize> {
+    let mut small: Vec<_> = (0..stakes.len())
+        .filter(|at| stakes[*at] < NEXT_TO_NONE)
+        .collect();
+    small.sort_by_key(|at| stakes[*at]);
+    let allowed = stakes.iter().sum::<u64>() / PARTS;
+    let mut lost = 0;
+    small.retain(|at| {
+        lost += stakes[*at];
+        allowed >= NEXT_TO_NONE && lost <= allowed
+    });
+    small
+}
+
+/// What a blocked script loads is dropped with it, unless the page itself loads that too. This tells
+/// whether the page might do so on a click, which only exploring would show: whether its own files
+/// name such a part, and no list does.
+pub(crate) fn may_lose_needed_parts(
+    row: &PageRow,
+    origin: &Origin,
+    blocks: &BlockPolicy,
+) -> io::Result<bool> {
+    let served: BTreeSet<_> = row.served_ids().collect();
+    let mut parts = BTreeSet::new();
+    for trial in &row.trials {
+        for (id, _) in origin.store.load(*trial)?.served {
+            let record = origin.recording.record(id)?;
+            let has_substance = record.payload.len > MAX_BEACON_LEN;
+            parts.extend(
+                record
+                    .url()
+                    .filter(|_| has_substance && !served.contains(&id)),
+            );
+        }
+    }
+    parts.retain(|url| {
+        let page = row.url();
+        let kind = "script";
+        blocks.blocks(&Query { url, page, kind }).is_none()
+    });
+    if parts.is_empty() {
+        return Ok(false);
+    }
+    let mut unnamed: Vec<_> = parts.iter().map(words_of).collect();
+    for id in served {
+        let record = origin.recording.record(id)?;
+        let kind = Kind::of(record.content_type());
+        if kind == Kind::Image || !is_readable(&record) {
+            continue;
+        }
+        // A relative URL gets its host from the file that it is in.
+        let own_url = record.uri().unwrap_or_default().as_bytes();
+        let text = [own_url, &origin.store.get(record.payload)?].concat();
+        for words in &mut unnamed {
+            words.retain(|word| memchr::memmem::find(&text, word.as_bytes()).is_none());
+        }
+    }
+    Ok(unnamed.iter().any(Vec::is_empty))
+}
+
+/// What code has to spell out to ask for `url`: its host, and the start of its file's name.
+fn words_of(url: &Url) -> Vec<&str> {
+    let file = url.path().rsplit('/').next().unwrap_or_default();
+    let stem = file.split('.').next().unwrap_or_default();
+    vec![url.host_str().unwrap_or_default(), stem]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_small_beside_the_rest_of_the_run_is_passed_over() {
+        for (stakes, expect) in [
+            (&[0, 300][..], &[][..]),
+            (&[300, 90_000, 0, 500], &[2, 0]),
+            (&[400, 60_000, 300], &[2]),
+        ] {
+            assert_eq!(negligible(stakes), expect, "{stakes:?}");
+        }
+    }
+}

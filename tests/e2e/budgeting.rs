@@ -1,0 +1,161 @@
+//! How much exploring a page gets, and what the report says of its cost.
+
+use serde_json::Value;
+
+use crate::run::Run;
+use crate::samples::{APRIL, capture, file, noise, reduce};
+use crate::site::typed;
+
+const NO_MARGIN: [&str; 3] = ["--prune", "max", "--no-verify"];
+const APP: &str =
+    "const ways = { open() { return 'OPEN runs on a real click, and on nothing else' },
+    small() { return 'SMALL runs when the page loads on a touch screen' },
+    never() { return 'NEVER runs, whatever a reader may do on the page' } };
+    if (matchMedia('(max-width: 500px)').matches && 'ontouchstart' in window) ways.small();
+    document.querySelector('button').onclick = (event) => event.isTrusted && ways.open();";
+
+fn page_with(name: &str, script: &str) -> [Vec<u8>; 2] {
+    let html = format!(
+        "<!doctype html><meta name=viewport content='width=device-width'>
+        <title>{name}</title><button>Open</button><script src={name}.js></script>"
+    );
+    [
+        file(&format!("{name}.html"), &html),
+        file(&format!("{name}.js"), script),
+    ]
+}
+
+fn step(run: &Run, name: &str) -> Value {
+    let report = run.report();
+    let mut plan = report["costs"]["plan"].as_array().unwrap().iter();
+    plan.find(|step| step["step"] == name).unwrap().clone()
+}
+
+#[test]
+fn the_report_has_the_cost_of_each_stage_and_what_each_step_has_found() {
+    let run = reduce(&page_with("app", APP), &[]).exits(0);
+    let report = run.report();
+    let stages = report["costs"]["stages"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(stages.iter().map(|stage| stage["stage"].as_str().unwrap())).join(" "),
+        "reading screening exploring pruning verifying writing"
+    );
+    let desktop = step(&run, "desktop");
+    assert!(desktop["cpu_seconds"].as_f64() > Some(0.0) && desktop["actions"].as_u64() > Some(0));
+    assert!(stages[2]["cpu_seconds"].as_f64() > desktop["cpu_seconds"].as_f64());
+    // The page asks for no data, so it is not loaded without.
+    assert_eq!(step(&run, "no-data")["loads"], 0);
+
+    let quick = reduce(&page_with("app", APP), &["--explore", "quick"]).exits(0);
+    let small = "small() { return 'SMALL runs when the page loads on a touch screen' }";
+    assert_eq!(step(&quick, "phone")["only_bytes"], small.len());
+    // The default also loads it on a phone without pins.
+    assert_eq!(step(&run, "phone")["only_bytes"], 0);
+}
+
+#[test]
+fn each_effort_gives_the_plan_more_input() {
+    let actions = ["quick", "full", "thorough"].map(|effort| {
+        let flags = [&NO_MARGIN[..], &["--explore", effort]].concat();
+        let run = reduce(&page_with("app", APP), &flags).exits(0);
+        assert_eq!(run.report()["settings"]["explore"], effort);
+        let stored = run.text("/app.js");
+        assert_eq!(
+            ["OPEN", "SMALL", "NEVER"].map(|word| stored.contains(word)),
+            [true, true, false],
+            "{effort}"
+        );
+        run.page("/app.html")["explored"]["actions"]
+            .as_u64()
+            .unwrap()
+    });
+    assert!(
+        actions[0] < actions[1] && actions[1] < actions[2],
+        "{actions:?}"
+    );
+}
+
+#[test]
+fn the_limit_on_time_ends_a_visit_that_is_under_way() {
+    // This click would hold the browser until it counts as hung.
+    let script = format!("{APP} ways.open = () => {{ for (;;); }};");
+    let run = reduce(
+        &page_with("app", &script),
+        &["--explore-time", "8", "--no-verify"],
+    )
+    .exits(0);
+    let page = run.page("/app.html");
+    assert_eq!(page["status"], "ok");
+    assert_eq!(page["explored"]["cut_short"], true);
+}
+
+#[test]
+fn a_page_with_next_to_nothing_to_lose_stays_whole_and_is_not_explored() {
+    let heavy = format!("{APP} ways.large = () => '{}';", noise("large", 200_000));
+    let records = [page_with("heavy", &heavy), page_with("light", APP)].concat();
+    let run = reduce(&records, &NO_MARGIN).exits(0);
+    assert!(run.page("/light.html")["explored"].is_null());
+    assert_eq!(run.text("/light.js"), APP);
+    assert!(!run.text("/heavy.js").contains("NEVER"));
+}
+
+#[test]
+fn without_pruning_a_page_is_explored_only_if_a_drop_could_break_it() {
+    let tracker = "https://www.google-analytics.com/analytics.js";
+    let page = |name: &str, script: &str| {
+        let html = format!(
+            "<title>{name}</title><button>Open</button><script src={tracker}></script><script>{script}</script>"
+        );
+        file(name, &html)
+    };
+    let loader = "for (const name of ['shared', 'own']) fetch(`https://a.test/${name}.json`)";
+    let records = [
+        page("plain.html", ""),
+        page(
+            "clicks.html",
+            "document.querySelector('button').onclick = (event) => event.isTrusted && fetch('shared.json')",
+        ),
+        capture("response", tracker, APRIL, "", &typed(".js", loader)),
+        file("shared.json", &noise("shared", 640)),
+        file("own.json", &noise("own", 640)),
+    ];
+    let run = reduce(&records, &["--no-prune"]).exits(0);
+    assert!(run.page("/plain.html")["explored"].is_null());
+    assert!(run.page("/clicks.html")["explored"].is_object());
+    assert_eq!(
+        ["/shared.json", "/own.json"].map(|path| run.capture(path).is_some()),
+        [true, false]
+    );
+}
+
+#[test]
+fn what_a_library_has_needed_on_one_site_is_kept_on_the_next() {
+    let library = |name: &str| {
+        format!("const library = {{ ['sha' + 'ke']: function ({name}) {{ return {name} + 'SHAKE runs on the first site alone' }},
+            ['ne' + 'ver']: function ({name}) {{ return {name} + 'NEVER runs, on one site or the other' }} }};")
+    };
+    let click = "document.querySelector('button').onclick = (event) => event.isTrusted && library['shake'.trim()]();";
+    let first = page_with("first", &(library("a") + click));
+    let second = page_with("second", &library("zz"));
+    let kept = |run: Run| {
+        let stored = run.exits(0).text("/second.js");
+        ["SHAKE", "NEVER"].map(|word| stored.contains(word))
+    };
+    let quick = ["--explore", "quick", "--no-verify"];
+    assert_eq!(kept(reduce(&second, &quick)), [false, false]);
+    assert_eq!(
+        kept(reduce(&[first.clone(), second.clone()].concat(), &quick)),
+        [true, false]
+    );
+
+    let dir = tempfile::tempdir().unwrap();
+    let known = dir.path().join("known.gz");
+    let flags = [&quick[..], &["--known-functions", known.to_str().unwrap()]].concat();
+    reduce(&first, &flags).exits(0);
+    assert_eq!(kept(reduce(&second, &flags)), [true, false]);
+    std::fs::write(&known, "notes").unwrap();
+    reduce(&second, &flags)
+        .exits(1)
+        .says(&["it is not a known-functions file"]);
+    assert_eq!(std::fs::read(&known).unwrap(), b"notes");
+}
