@@ -174,6 +174,7 @@ pub(crate) const PLAN: [PlanStep; 12] = [
     },
     PlanStep {
         name: "no-late-scripts",
+        least_effort: Effort::Quick,
         circumstance: Circumstance::NoLateScripts,
         activities: &[Fire],
         if_fruitful: &[],

@@ -132,8 +132,9 @@ pub fn select(scripts: &[Script], margin: Margin) -> Vec<Result<Kept, Refusal>> 
             let steps = match function.parent {
                 _ if function.is_subscriber => margin.from_handlers,
                 Some(parent) if in_use[parent] => margin.from_use.mentions,
-                // An exploring that is out of time has not waited for it.
-                _ if function.is_delayed => margin.from_load.mentions,
+                _ if function.is_delayed && margin.follows_ambiguous => margin.from_handlers,
+                // A timer that never fired here, such as a request's time limit, may fire at replay.
+                _ if function.is_delayed => margin.from_handlers.min(2),
                 _ => 0,
             };
             if exists && steps > 0 {

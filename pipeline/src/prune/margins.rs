@@ -1,5 +1,6 @@
 //! How much code stays around that which was seen to run.
 
+use leanwarc_crawler::Effort;
 use leanwarc_js_prune::{Margin, Steps};
 
 use crate::context::options::Level;
@@ -32,10 +33,26 @@ const WIDE: Margin = Margin {
     follows_ambiguous: false,
 };
 
+/// For a quick exploring, which leaves much untried. What tells most is following names that could
+/// mean many things, so this does that, for a few steps.
+const QUICK: Margin = Margin {
+    from_load: Steps {
+        calls: 1,
+        mentions: 0,
+    },
+    from_use: Steps {
+        calls: 2,
+        mentions: 1,
+    },
+    from_handlers: 2,
+    follows_ambiguous: true,
+};
+
 /// The margin for the scripts of a page whose exploring had this `ending`.
-pub(crate) fn margin_for(level: Level, ending: Ending) -> Margin {
+pub(crate) fn margin_for(level: Level, effort: Effort, ending: Ending) -> Margin {
     match (level, ending) {
         (Level::Safe, _) | (_, Ending::OutOfTime) => Margin::FULL,
+        (Level::Default, _) if effort == Effort::Quick => QUICK,
         (_, Ending::OutOfWork) => WIDE,
         (Level::Default, Ending::Complete) => DEFAULT,
         (Level::Max, Ending::Complete) => Margin::NONE,
@@ -57,7 +74,14 @@ mod tests {
             (Level::Max, Ending::OutOfWork, WIDE),
             (Level::Max, Ending::OutOfTime, Margin::FULL),
         ] {
-            assert_eq!(margin_for(level, ending), expect, "{level} {ending:?}");
+            assert_eq!(
+                margin_for(level, Effort::Normal, ending),
+                expect,
+                "{level} {ending:?}"
+            );
         }
+        let quick = |ending| margin_for(Level::Default, Effort::Quick, ending);
+        assert_eq!(quick(Ending::Complete), QUICK);
+        assert_eq!(quick(Ending::OutOfTime), Margin::FULL);
     }
 }

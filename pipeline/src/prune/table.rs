@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
 use leanwarc_archive::{Blob, Store};
-use leanwarc_crawler::{Observation, Origin};
+use leanwarc_crawler::{Effort, Observation, Origin};
 use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Kept, Parser};
 
@@ -30,6 +30,7 @@ pub(crate) struct PrunedScript<'a> {
 pub(crate) struct ScriptTable {
     store: Store,
     level: Level,
+    effort: Effort,
     scripts: Scripts,
     pruner: Pruner,
     /// The scripts that ran on each page, in order.
@@ -40,7 +41,7 @@ pub(crate) struct ScriptTable {
 
 impl ScriptTable {
     pub fn new(
-        level: Level,
+        (level, effort): (Level, Effort),
         parser: Parser,
         known: KnownFunctions,
         pages: &PageTable,
@@ -50,6 +51,7 @@ impl ScriptTable {
         Self {
             store: store.clone(),
             level,
+            effort,
             scripts: Scripts::default(),
             pruner: Pruner::new(parser, store, level, known),
             used: vec![Vec::new(); count],
@@ -77,7 +79,7 @@ impl ScriptTable {
         let margins = pages
             .rows()
             .iter()
-            .map(|row| margin_for(self.level, row.ending()));
+            .map(|row| margin_for(self.level, self.effort, row.ending()));
         let groups: Vec<_> = self.used.iter().map(Vec::as_slice).zip(margins).collect();
         self.pruner.prune(&mut self.scripts, &groups)
     }

@@ -199,7 +199,7 @@ impl<'a> Run<'a> {
         progress.stage("Pruning", 1);
         hold_back_unseen(&mut self.pages, origin)?;
         let scripts = self.scripts.insert(ScriptTable::new(
-            level,
+            (level, self.context.effort),
             options.parser.clone(),
             std::mem::take(&mut self.files.known_functions),
             &self.pages,
