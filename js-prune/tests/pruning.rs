@@ -214,6 +214,25 @@ fn the_margin_follows_names_step_by_step() {
 }
 
 #[test]
+fn a_margin_for_handlers_keeps_a_timer_that_never_fired() {
+    let code =
+        "setTimeout(function () { return 'LATE is the time limit of a request, and is cleared' });
+        [].map(function () { return 'IDLE is a callback too, but no timer waits with it' });";
+    let for_handlers = Margin {
+        from_handlers: 9,
+        follows_ambiguous: false,
+        ..Margin::NONE
+    };
+    for (margin, expect) in [(Margin::NONE, false), (for_handlers, true)] {
+        let pruned = prune_all_but(code, &[], margin);
+        assert_eq!(
+            ["LATE", "IDLE"].map(|word| pruned.contains(word)),
+            [expect, false]
+        );
+    }
+}
+
+#[test]
 fn doubt_is_a_refusal() {
     let none = |_: &Source| Coverage::default();
     let module = "export default function () { return 'a module has to be parsed as a module'; }";

@@ -72,7 +72,9 @@ export class Archive {
   unpruned(whole) {
     const originals = new Map(whole.captures.map(({ digest, body }) => [digest, body]));
     const restore = (capture) => {
-      const body = originals.get(capture.original);
+      // The original of a body that had a content coding has another digest once that is decoded.
+      const isSame = ({ url, method, time }) => url === capture.url && method === capture.method && time === capture.time;
+      const body = originals.get(capture.original) ?? whole.captures.find(isSame)?.body;
       if (!body) throw new Error(`the original of ${capture.url} is missing`);
       const { index: at = 0, 0: pins = "" } = PINS.exec(capture.body.toString("latin1")) ?? {};
       return { ...capture, body: Buffer.concat([body.subarray(0, at), Buffer.from(pins), body.subarray(at)]) };

@@ -19,23 +19,10 @@ const DEFAULT: Margin = Margin {
     follows_ambiguous: false,
 };
 
-/// For a page whose exploring was still finding code when it had to end.
+/// For an exploring that has left much untried: a quick one, or one that was still finding code when
+/// it had to end. What such a page lacks is mostly reached by names that could mean many things.
+/// Following other names to any depth was measured too, and kept no further visit intact.
 const WIDE: Margin = Margin {
-    from_load: Steps {
-        calls: 2,
-        mentions: 0,
-    },
-    from_use: Steps {
-        calls: u32::MAX,
-        mentions: 1,
-    },
-    from_handlers: u32::MAX,
-    follows_ambiguous: false,
-};
-
-/// For a quick exploring, which leaves much untried. What tells most is following names that could
-/// mean many things, so this does that, for a few steps.
-const QUICK: Margin = Margin {
     from_load: Steps {
         calls: 1,
         mentions: 0,
@@ -48,14 +35,15 @@ const QUICK: Margin = Margin {
     follows_ambiguous: true,
 };
 
-/// The margin for the scripts of a page whose exploring had this `ending`.
-pub(crate) fn margin_for(level: Level, effort: Effort, ending: Ending) -> Margin {
+/// The margins for the scripts of a page whose exploring had this `ending`. What any of them keeps
+/// stays.
+pub(crate) fn margins_for(level: Level, effort: Effort, ending: Ending) -> &'static [Margin] {
     match (level, ending) {
-        (Level::Safe, _) | (_, Ending::OutOfTime) => Margin::FULL,
-        (Level::Default, _) if effort == Effort::Quick => QUICK,
-        (_, Ending::OutOfWork) => WIDE,
-        (Level::Default, Ending::Complete) => DEFAULT,
-        (Level::Max, Ending::Complete) => Margin::NONE,
+        (Level::Safe, _) | (_, Ending::OutOfTime) => &[Margin::FULL],
+        (_, Ending::OutOfWork) => &[DEFAULT, WIDE],
+        (Level::Default, Ending::Complete) if effort == Effort::Quick => &[DEFAULT, WIDE],
+        (Level::Default, Ending::Complete) => &[DEFAULT],
+        (Level::Max, Ending::Complete) => &[Margin::NONE],
     }
 }
 
@@ -64,24 +52,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_page_that_ended_early_gets_a_wider_margin() {
-        for (level, ending, expect) in [
-            (Level::Safe, Ending::OutOfWork, Margin::FULL),
-            (Level::Default, Ending::Complete, DEFAULT),
-            (Level::Default, Ending::OutOfTime, Margin::FULL),
-            (Level::Default, Ending::OutOfWork, WIDE),
-            (Level::Max, Ending::Complete, Margin::NONE),
-            (Level::Max, Ending::OutOfWork, WIDE),
-            (Level::Max, Ending::OutOfTime, Margin::FULL),
+    fn a_page_that_ended_early_or_was_explored_quickly_gets_a_wider_margin() {
+        use Effort::{Normal, Quick};
+        for (level, effort, ending, expect) in [
+            (Level::Safe, Normal, Ending::OutOfWork, &[Margin::FULL][..]),
+            (Level::Default, Normal, Ending::Complete, &[DEFAULT]),
+            (Level::Default, Quick, Ending::Complete, &[DEFAULT, WIDE]),
+            (Level::Default, Quick, Ending::OutOfTime, &[Margin::FULL]),
+            (Level::Default, Normal, Ending::OutOfWork, &[DEFAULT, WIDE]),
+            (Level::Max, Quick, Ending::Complete, &[Margin::NONE]),
+            (Level::Max, Normal, Ending::OutOfWork, &[DEFAULT, WIDE]),
+            (Level::Max, Normal, Ending::OutOfTime, &[Margin::FULL]),
         ] {
-            assert_eq!(
-                margin_for(level, Effort::Normal, ending),
-                expect,
-                "{level} {ending:?}"
-            );
+            let margins = margins_for(level, effort, ending);
+            assert_eq!(margins, expect, "{level} {effort:?} {ending:?}");
         }
-        let quick = |ending| margin_for(Level::Default, Effort::Quick, ending);
-        assert_eq!(quick(Ending::Complete), QUICK);
-        assert_eq!(quick(Ending::OutOfTime), Margin::FULL);
     }
 }

@@ -14,7 +14,7 @@ use crate::pages::results::{ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::KnownFunctions;
-use crate::prune::margins::margin_for;
+use crate::prune::margins::margins_for;
 use crate::prune::pruner::Pruner;
 use crate::prune::scripts::{Decoding, Scripts};
 
@@ -76,11 +76,11 @@ impl ScriptTable {
             }
         }
         self.keep_unexplored_whole(pages, origin)?;
-        let margins = pages
-            .rows()
-            .iter()
-            .map(|row| margin_for(self.level, self.effort, row.ending()));
-        let groups: Vec<_> = self.used.iter().map(Vec::as_slice).zip(margins).collect();
+        let mut groups = Vec::new();
+        for (row, keys) in pages.rows().iter().zip(&self.used) {
+            let margins = margins_for(self.level, self.effort, row.ending());
+            groups.extend(margins.iter().map(|margin| (keys.as_slice(), *margin)));
+        }
         self.pruner.prune(&mut self.scripts, &groups)
     }
 
