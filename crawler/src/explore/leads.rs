@@ -65,6 +65,8 @@ pub(crate) struct Leads {
     open: Vec<Lead>,
     /// Out of reach in this load.
     closed_off: Vec<Lead>,
+    /// Those that a fresh load is made for. They come before all else that it shows.
+    reopened: Vec<Lead>,
     listed: HashSet<(usize, String, String)>,
     groups: HashSet<String>,
     tallies: HashMap<(String, Gesture), Tally>,
@@ -170,6 +172,7 @@ impl Leads {
             }
         }
         self.open.extend(first);
+        self.open.append(&mut self.reopened);
         self.groups.len() > known
     }
 
@@ -307,12 +310,20 @@ impl Leads {
         let mut leads = std::mem::take(&mut self.closed_off);
         leads.retain(|lead| self.is_worth_trying(lead));
         self.tallies.values_mut().for_each(|tally| tally.missed = 0);
-        self.open.extend(leads.into_iter().rev());
-        let is_untried = |action: &Move| {
-            let first = (action.target.group.clone(), Gesture::Click);
-            !self.ever_tried.contains(&action.kind()) && !self.ever_tried.contains(&first)
+        let is_untried = |Lead {
+                              action, is_guess, ..
+                          }: &Lead| {
+            let click = (action.target.group.clone(), Gesture::Click);
+            !is_guess
+                && !self.ever_tried.contains(&action.kind())
+                && !self.ever_tried.contains(&click)
         };
-        let mut open = self.open.iter();
-        open.any(|lead| !lead.is_guess && is_untried(&lead.action))
+        // Those come first, since using a tried element again would close them off again.
+        leads.sort_by_key(|lead| !is_untried(lead));
+        let is_worth_a_load = leads.first().is_some_and(is_untried);
+        if is_worth_a_load {
+            self.reopened = leads.into_iter().rev().collect();
+        }
+        is_worth_a_load
     }
 }
