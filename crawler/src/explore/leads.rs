@@ -17,7 +17,7 @@ const GESTURE_PATIENCE: u32 = 2;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
 /// After this many gestures with no new code, only elements and kinds that are wholly new are
-/// tried, and no guess but a click.
+/// tried.
 const STALE: u32 = 8;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
@@ -192,6 +192,7 @@ impl Leads {
         let guess_patience = match action.gesture {
             Gesture::Click => CLICK_PATIENCE,
             Gesture::DoubleClick => CLICK_PATIENCE / 2,
+            Gesture::Drag => 2 * GESTURE_PATIENCE,
             _ => GESTURE_PATIENCE,
         };
         let is_novel = || {
@@ -199,7 +200,7 @@ impl Leads {
                 && !self.ever_tried.contains(&action.element())
         };
         tally.barren < kind_patience
-            && (self.since_new_code < STALE || (is_novel() && (!is_guess || is_click)))
+            && (self.since_new_code < STALE || is_novel())
             && self
                 .barren_elements
                 .get(&action.element())
