@@ -17,7 +17,7 @@ const GESTURE_PATIENCE: u32 = 2;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
 /// After this many gestures with no new code, only elements and kinds that are wholly new are
-/// tried.
+/// tried, and no guess at what may follow a click.
 const STALE: u32 = 8;
 /// How many loads a lead may be out of reach in.
 const MAX_MISSES: u32 = 2;
@@ -195,12 +195,13 @@ impl Leads {
             Gesture::Drag => 2 * GESTURE_PATIENCE,
             _ => GESTURE_PATIENCE,
         };
+        let is_guessed_sequel = *is_guess && Gesture::Click.sequels().contains(&action.gesture);
         let is_novel = || {
             !self.ever_tried.contains(&action.kind())
                 && !self.ever_tried.contains(&action.element())
         };
         tally.barren < kind_patience
-            && (self.since_new_code < STALE || is_novel())
+            && (self.since_new_code < STALE || (is_novel() && !is_guessed_sequel))
             && self
                 .barren_elements
                 .get(&action.element())

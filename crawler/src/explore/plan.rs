@@ -130,7 +130,7 @@ pub(crate) const PLAN: [PlanStep; 12] = [
         device: Device::PHONE,
         activities: &[
             Scroll,
-            Widgets(35),
+            Widgets(70),
             History,
             Wait,
             Resize,
