@@ -58,13 +58,33 @@ function pagesSection() {
   return section("Pages", element("p", { class: "note" }, pages ? note : "No page was found."), pages);
 }
 
+/** @type {[keyof Split, string][]} */
+const SPLIT_PARTS = [
+  ["ran", "ran"],
+  ["handlers", "kept for handlers"],
+  ["branches", "kept for branches"],
+  ["callbacks", "kept for callbacks"],
+  ["read", "read as source"],
+  ["elsewhere", "kept for other sites or runs"],
+  ["short", "too short to cut"],
+  ["cut", "cut"],
+  ["white_space", "white space"],
+];
+
+/** @param {Script} script */
+function describeScript({ url, digest, inline, kept_whole: why }) {
+  const split = report.splits[digest];
+  const parts = SPLIT_PARTS.flatMap(([key, label]) => (split?.[key] ? `${bytes(split[key])} ${label}` : []));
+  return [clipped(url), aside(inline && "Inline"), aside(why && `Whole: ${why}`), aside(split && `Uncompressed: ${parts.join(", ")}`)];
+}
+
 /** @param {Script[]} scripts */
 const scriptsTable = (scripts) =>
   table(
     "Scripts",
     scripts,
     [
-      { title: "Script", value: ({ url }) => url, show: ({ url, inline, kept_whole: why }) => [clipped(url), aside(inline && "Inline"), aside(why && `Whole: ${why}`)], kind: "wide" },
+      { title: "Script", value: ({ url }) => url, show: describeScript, kind: "wide" },
       bytesColumn("Before", ({ before }) => before),
       bytesColumn("After", ({ after }) => after, "minor"),
       shareColumn("Cut", saved),

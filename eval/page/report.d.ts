@@ -9,7 +9,8 @@ type Stored = { bytes: number; undeduped_bytes: number; js_bytes: number };
 type Missing = { url: string; reason: string };
 type Filtered = Missing & { list: string; rule: string; category: string };
 type Dropped = Filtered & { stored_bytes: number; loaded_by: string | null };
-type Script = Change & { url: string; inline: boolean; cuts: number; kept_whole: string | null };
+type Script = Change & { url: string; digest: string; inline: boolean; cuts: number; kept_whole: string | null };
+type Split = Record<"ran" | "handlers" | "branches" | "callbacks" | "read" | "elsewhere" | "short" | "cut" | "white_space", number>;
 type RuleSaving = { category: string; list?: string; rule?: string; records: number; bytes: number; loaded_records: number; loaded_bytes: number };
 type Comparison = "noise" | "filtering" | "pruning";
 
@@ -109,6 +110,7 @@ interface RunReport {
   left_out: Missing[];
   truncated: (Missing & { bytes: number })[];
   scripts: Script[];
+  splits: Record<string, Split | undefined>;
   dropped: Dropped[];
   evaluation: Evaluation | null;
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use askama::Template;
+use serde::Serialize;
 
 use crate::{ArmStorage, Comparison, Limit, Report, Size, Status, VisitScore};
 
@@ -95,6 +96,13 @@ struct ReportPage<'a> {
     data: String,
 }
 
+#[derive(Serialize)]
+struct PageData<S> {
+    #[serde(flatten)]
+    report: Report,
+    splits: S,
+}
+
 impl Report {
     /// Without the rows that the page only sums up. They are most of a large evaluation.
     fn shown(&self) -> Self {
@@ -125,7 +133,13 @@ impl Report {
 
     /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
-        let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
+        self.to_html_with_splits(&serde_json::Map::new())
+    }
+
+    /// The same, with the field `splits` of `report.json`.
+    pub fn to_html_with_splits(&self, splits: &impl Serialize) -> std::io::Result<String> {
+        let report = self.shown();
+        let data = serde_json::to_string(&PageData { report, splits })?.replace('<', "\\u003c");
         ReportPage { report: self, data }
             .render()
             .map_err(std::io::Error::other)

@@ -1,4 +1,4 @@
-//! Our own three lists, in `rules/`: by domain, by file name and by URL token.
+//! Our own lists of URLs, in `rules/`: by domain, by file name and by URL token.
 
 use url::Url;
 use wildmatch::WildMatch;
@@ -30,7 +30,7 @@ const LISTS: [(Kind, &str, &str); 3] = [
     ),
 ];
 
-fn rule_lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn rule_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines()
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }

@@ -3,25 +3,12 @@
 use adblock::request::Request;
 use adblock::sourcemap::FilterRuleDebugInfo;
 use adblock::{Engine, FilterSet};
-use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::built_in::{self, BuiltInRule};
+use crate::by_content::{self, ContentRule};
 use crate::list::network_rules;
-use crate::{List, ListSummary};
-
-/// One rule, with all that a report says of it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Rule {
-    /// The name of its list.
-    pub list: String,
-    /// The rule as it is written there.
-    pub rule: String,
-    /// What it is aimed at; `list` for the rules of an Adblock Plus list, which name none.
-    pub category: String,
-    /// Why what it matches cannot work in an archive.
-    pub reason: String,
-}
+use crate::{List, ListSummary, Rule};
 
 /// What becomes of a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +36,7 @@ pub struct Query<'a> {
 /// The built-in rules and any number of lists.
 pub struct Filters {
     built_in: Vec<BuiltInRule>,
+    by_content: Vec<ContentRule>,
     engine: Engine,
     lists: Vec<ListSummary>,
     all_types: bool,
@@ -66,6 +54,7 @@ impl Filters {
         }
         Self {
             built_in: built_in::rules(),
+            by_content: by_content::rules(),
             engine: Engine::new_with_filter_set_no_optimize(set),
             lists: summaries,
             all_types,
@@ -75,13 +64,15 @@ impl Filters {
     /// Every list in use, the built-in ones first.
     pub fn lists(&self) -> Vec<ListSummary> {
         built_in::summaries()
+            .chain([by_content::summary()])
             .chain(self.lists.iter().cloned())
             .collect()
     }
 
     /// The built-in rules.
     pub fn built_in_rules(&self) -> impl Iterator<Item = &Rule> {
-        self.built_in.iter().map(|rule| &rule.rule)
+        let by_url = self.built_in.iter().map(|rule| &rule.rule);
+        by_url.chain(self.by_content.iter().map(|rule| &rule.rule))
     }
 
     /// Judges a request of a page's top frame. An exception in any list overrides the built-in
@@ -94,6 +85,20 @@ impl Filters {
     /// refer to that frame. The built-in rules go by the page, since a service that is only framed
     /// there cannot work in an archive either.
     pub fn check_in_frame(&self, query: &Query, frame: &Url) -> Verdict {
+        let ours = built_in::find(&self.built_in, query.url, query.page);
+        self.judge(query, frame, ours)
+    }
+
+    /// Judges such a request again once its answer, a `script`, is known.
+    pub fn check_content(&self, query: &Query, frame: &Url, script: &[u8]) -> Verdict {
+        match self.by_content.iter().find(|known| known.matches(script)) {
+            Some(known) => self.judge(query, frame, Some(&known.rule)),
+            None => Verdict::Allow,
+        }
+    }
+
+    /// `ours` is the built-in rule that matches, if one does.
+    fn judge(&self, query: &Query, frame: &Url, ours: Option<&Rule>) -> Verdict {
         if query.kind == "document" || !(self.all_types || query.kind == "script") {
             return Verdict::Allow;
         }
@@ -101,7 +106,6 @@ impl Filters {
         else {
             return Verdict::Allow;
         };
-        let ours = built_in::find(&self.built_in, query.url, query.page);
         let listed = self
             .engine
             .check_network_request_subset(&request, false, ours.is_some());

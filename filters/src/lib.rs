@@ -11,8 +11,13 @@
 //! ```
 
 mod built_in;
+mod by_content;
+mod catalogue;
 mod filters;
 mod list;
+mod rule;
 
-pub use filters::{Filters, Query, Rule, Verdict};
+pub use catalogue::rules_of_catalogue;
+pub use filters::{Filters, Query, Verdict};
 pub use list::{List, ListSummary};
+pub use rule::Rule;

@@ -33,22 +33,20 @@ fn run(programs: &[String]) -> Vec<Run> {
     serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap()
 }
 
+fn kept_of(outline: &Outline, coverage: &Coverage, reach: Reach) -> Result<Kept, Refusal> {
+    let script = Script { outline, coverage };
+    Ok(choose(&[script.at("")], &reach).remove(0)?.kept)
+}
+
 fn prune(
     code: &str,
     goal: Goal,
-    margin: Margin,
+    reach: Reach,
     coverage: impl FnOnce(&Source) -> Coverage,
 ) -> Result<String, Refusal> {
     let source = Source::file(code.into(), UTF_8);
     let outline = Parser::InProcess.outline(&source, goal)?;
-    let kept = select(
-        &[Script {
-            outline: &outline,
-            coverage: &coverage(&source),
-        }],
-        margin,
-    )
-    .remove(0)?;
+    let kept = kept_of(&outline, &coverage(&source), reach)?;
     Ok(String::from_utf8(apply(
         source.bytes(),
         &cut(&source, &outline, &kept, &Parser::InProcess)?,
@@ -56,7 +54,7 @@ fn prune(
     .unwrap())
 }
 
-fn prune_all_but(code: &str, ranges: &[(u32, u32)], margin: Margin) -> String {
+fn prune_all_but(code: &str, ranges: &[(u32, u32)], reach: Reach) -> String {
     let coverage = |source: &Source| {
         let ran = ranges
             .iter()
@@ -66,8 +64,7 @@ fn prune_all_but(code: &str, ranges: &[(u32, u32)], margin: Margin) -> String {
             ..Coverage::default()
         }
     };
-    prune(code, Goal::Script, margin, coverage)
-        .unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
+    prune(code, Goal::Script, reach, coverage).unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
 }
 
 #[test]
@@ -75,7 +72,7 @@ fn each_case_loses_its_idle_functions_and_behaves_the_same() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
         let code = std::fs::read_to_string(entry.unwrap().path()).unwrap();
         let before = run(std::slice::from_ref(&code)).remove(0);
-        let pruned = prune_all_but(&code, &before.ran, Margin::NONE);
+        let pruned = prune_all_but(&code, &before.ran, Reach::NONE);
         assert!(!pruned.contains("CUT"), "{pruned}");
         assert_eq!(
             pruned.matches("KEEP").count(),
@@ -147,7 +144,7 @@ fn cutting_any_set_of_uncalled_functions_changes_nothing() {
         prune_all_but(
             code,
             &run.ran.iter().chain(spared).copied().collect::<Vec<_>>(),
-            Margin::NONE,
+            Reach::NONE,
         )
     });
     let pruned: Vec<_> = pruned.collect();
@@ -178,7 +175,7 @@ fn a_removed_function_says_so_and_returns() {
         "class A extends Object { constructor() { super(); this.text = 'long enough to be worth cutting, by far'; } }
         function f(console) { return 'its parameter hides the console, which it still reaches'; }
         log(typeof new A(), f(null));";
-    let after = run(&[prune_all_but(code, &[], Margin::NONE)]).remove(0);
+    let after = run(&[prune_all_but(code, &[], Reach::NONE)]).remove(0);
     assert_eq!(
         (after.log, after.warnings),
         (
@@ -189,47 +186,43 @@ fn a_removed_function_says_so_and_returns() {
 }
 
 #[test]
-fn the_margin_follows_names_step_by_step() {
-    let code = "function ran(rare) { if (rare) near(); }
-        function near() { return far() + 'NEAR is one call from the code that ran'; }
-        function far() { return 'FAR is two calls from the code that ran'; }
-        function other() { function near() {} return 'OTHER is named by nothing at all'; }
-        ran();";
-    let ran = run(&[code.into()]).remove(0).ran;
-    let kept = |margin| {
-        ["NEAR", "FAR", "OTHER"].map(|word| prune_all_but(code, &ran, margin).contains(word))
-    };
-    assert_eq!(kept(Margin::NONE), [false, false, false]);
-    assert_eq!(
-        kept(Margin {
-            from_load: Steps {
-                calls: 1,
-                mentions: 0
-            },
-            ..Margin::NONE
-        }),
-        [true, false, false]
+fn what_only_cut_code_names_goes_without_a_trace() {
+    let table = "x".repeat(600);
+    let code = format!(
+        "(function () {{
+        const GONE_TOO = () => 1, table = ['GONE {table}'], shown = ['KEEP'], behind = {{ a: 'GONE {table}' }};
+        function GONE_HELPER() {{ return table[0] + GONE_TOO() + GONE_HELPER() + new GONE_CLASS() }}
+        class GONE_CLASS {{ method() {{}} }}
+        var made = log('KEEP: making it has an effect'), tiny = () => 2
+        ;[made].length;
+        function KEEP_STUB() {{ return GONE_HELPER() + ', and this is long enough to be cut' }}
+        globalThis.api = {{ idle: KEEP_STUB, get: () => behind, short: () => tiny }};
+        log(shown, api.idle.name);
+        {{ function KEEP_IN_BLOCK() {{}} }}
+        }})();
+        (function () {{ function KEEP_FOR_EVAL() {{}} log(eval('KEEP_FOR' + '_EVAL').name) }})();
+        (function () {{ function unnamed() {{}} 'use strict'; log(this === undefined) }})();
+        function KEEP_GLOBAL() {{}}"
     );
-    assert_eq!(kept(Margin::FULL), [true, true, false]);
-}
-
-#[test]
-fn a_margin_for_handlers_keeps_a_timer_that_never_fired() {
-    let code =
-        "setTimeout(function () { return 'LATE is the time limit of a request, and is cleared' });
-        [].map(function () { return 'IDLE is a callback too, but no timer waits with it' });";
-    let for_handlers = Margin {
-        from_handlers: 9,
-        follows_ambiguous: false,
-        ..Margin::NONE
-    };
-    for (margin, expect) in [(Margin::NONE, false), (for_handlers, true)] {
-        let pruned = prune_all_but(code, &[], margin);
-        assert_eq!(
-            ["LATE", "IDLE"].map(|word| pruned.contains(word)),
-            [expect, false]
+    let before = run(std::slice::from_ref(&code)).remove(0);
+    let pruned = prune_all_but(&code, &before.ran, Reach::NONE);
+    for gone in ["'GONE", "GONE_HELPER", "GONE_CLASS", "unnamed", "=>1"] {
+        assert!(
+            !pruned.replace(' ', "").contains(gone),
+            "{gone} in {pruned}"
         );
     }
+    assert_eq!(
+        pruned.matches("KEEP").count(),
+        code.matches("KEEP").count(),
+        "{pruned}"
+    );
+    let later = run(&[pruned + ";log(api.short()(), api.get())"]).remove(0);
+    assert_eq!(later.log[..before.log.len()], before.log);
+    assert_eq!(
+        (later.log.last().unwrap().trim(), later.warnings.len()),
+        ("2", 1)
+    );
 }
 
 #[test]
@@ -237,12 +230,12 @@ fn doubt_is_a_refusal() {
     let none = |_: &Source| Coverage::default();
     let module = "export default function () { return 'a module has to be parsed as a module'; }";
     assert!(
-        prune(module, Goal::Module, Margin::NONE, none)
+        prune(module, Goal::Module, Reach::NONE, none)
             .unwrap()
             .contains(PRUNED_MESSAGE)
     );
     assert!(matches!(
-        prune(module, Goal::Script, Margin::NONE, none),
+        prune(module, Goal::Script, Reach::NONE, none),
         Err(Refusal::Syntax(_))
     ));
     let elsewhere = |_: &Source| Coverage {
@@ -250,7 +243,7 @@ fn doubt_is_a_refusal() {
         ..Coverage::default()
     };
     assert_eq!(
-        prune(module, Goal::Module, Margin::NONE, elsewhere),
+        prune(module, Goal::Module, Reach::NONE, elsewhere),
         Err(Refusal::Mismatch(1))
     );
 }
@@ -259,7 +252,7 @@ fn doubt_is_a_refusal() {
 fn comments_and_white_space_go_unless_they_matter() {
     let padded = |code: &str| format!("{code}\n{}", " ".repeat(3000));
     let trimmed = |code: &str| {
-        prune(&padded(code), Goal::Script, Margin::NONE, |_| {
+        prune(&padded(code), Goal::Script, Reach::NONE, |_| {
             Coverage::default()
         })
         .unwrap()
@@ -295,7 +288,7 @@ fn comments_and_white_space_go_unless_they_matter() {
         ..Coverage::default()
     };
     assert_eq!(
-        prune(&padded(code), Goal::Script, Margin::NONE, read).unwrap(),
+        prune(&padded(code), Goal::Script, Reach::NONE, read).unwrap(),
         "f=function () { /* is read */ };g()"
     );
 }
@@ -324,15 +317,7 @@ fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
                 ran: ran.iter().copied().collect(),
                 ..Coverage::default()
             };
-            select(
-                &[Script {
-                    outline: &outline,
-                    coverage: &coverage,
-                }],
-                Margin::NONE,
-            )
-            .remove(0)
-            .unwrap()
+            kept_of(&outline, &coverage, Reach::NONE).unwrap()
         };
         let (some, others): (Vec<_>, Vec<_>) = ran.iter().partition(|_| random.bool());
         let mut kept = choose(&some);
@@ -361,15 +346,7 @@ fn a_body_is_weighed_in_the_bytes_that_are_stored() {
         encoding_rs::UTF_8,
     );
     let outline = Parser::InProcess.outline(&source, Goal::Script).unwrap();
-    let kept = select(
-        &[Script {
-            outline: &outline,
-            coverage: &Coverage::default(),
-        }],
-        Margin::NONE,
-    )
-    .remove(0)
-    .unwrap();
+    let kept = kept_of(&outline, &Coverage::default(), Reach::NONE).unwrap();
     assert_eq!(
         cut(&source, &outline, &kept, &Parser::InProcess),
         Ok(Vec::new())

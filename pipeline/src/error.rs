@@ -21,7 +21,8 @@ pub enum Error {
         "{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o"
     )]
     Clustered(PathBuf),
-    /// A stage of a cluster cannot be done, or a file of known functions cannot be used. The text has the cause and a remedy.
+    /// A stage of a cluster cannot be done, or a file of known functions cannot be used. The text
+    /// has the cause and a remedy.
     #[error("{0}: {1}")]
     Cluster(PathBuf, String),
     /// An earlier run cannot be built on.

@@ -6,7 +6,7 @@ use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finish
 
 use crate::commands::archive::{ArchiveJob, archive};
 use crate::commands::verify::verify;
-use crate::commands::{cluster, demo, doctor, evaluate, filters, manual, replay, slurm};
+use crate::commands::{cluster, demo, doctor, evaluate, explain, filters, manual, replay, slurm};
 use crate::flags::cli::Command;
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::evaluate::MeasureFlags;
@@ -95,6 +95,9 @@ pub async fn execute(
                 terminal,
             )
             .await
+        }
+        Command::Explain { dir, url, function } => {
+            explain::execute(&dir, &url, function.as_deref()).map(|()| Exit::Done)
         }
         Command::Restore {
             dir,

@@ -91,6 +91,20 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         #[command(flatten)]
         browser: BrowserFlags,
     },
+    /// Show what pruning kept and cut of a script, and why
+    #[command(
+        after_help = "Examples:\n  leanwarc explain out https://example.org/app.js\n  leanwarc explain out https://example.org/app.js --function openMenu"
+    )]
+    Explain {
+        /// The output folder of a run
+        dir: PathBuf,
+        /// The script, or a page for the scripts that are written in it
+        #[arg(value_parser = parse_seed)]
+        url: Url,
+        /// Show the chain of names that keeps this function, given by its name or its first byte
+        #[arg(long, value_name = "NAME")]
+        function: Option<String>,
+    },
     /// Rebuild the original records from an archive and its remainder
     #[command(after_help = "Example: leanwarc restore out -o original")]
     Restore {
@@ -224,7 +238,7 @@ impl Command {
 
 #[derive(Subcommand)]
 pub enum FiltersCommand {
-    /// Download EasyList and EasyPrivacy for later runs
+    /// Download EasyList and EasyPrivacy for later runs, or take a catalogue of services
     Update {
         /// The folder on the web that holds easylist.txt and easyprivacy.txt
         #[arg(
@@ -233,6 +247,10 @@ pub enum FiltersCommand {
             default_value = "https://easylist.to/easylist/"
         )]
         from: Url,
+        /// Instead, save rules for the ads, analytics, tag managers and consent managers in this
+        /// catalogue, which has the form of third-party-web's entities.json
+        #[arg(long, value_name = "FILE|URL", conflicts_with = "from")]
+        catalogue: Option<PathBuf>,
     },
     /// Show the lists that a run would use
     List {

@@ -10,6 +10,8 @@ use leanwarc_pipeline::Progress;
 use crate::flags::text::read_bytes;
 
 pub const NAMES: [&str; 2] = ["easylist.txt", "easyprivacy.txt"];
+/// The saved rules of a catalogue of services.
+pub const CATALOGUE_NAME: &str = "catalogue.txt";
 pub const NO_LISTS: &str = "EasyList and EasyPrivacy were not found, so only the built-in rules apply. Run `leanwarc filters \
     update`, install Debian's webext-ublock-origin-chromium, or give --filter-list";
 const DEBIAN_FOLDER: &str =
@@ -46,7 +48,9 @@ impl ListFlags {
         if standard.is_empty() {
             progress.warn(NO_LISTS);
         }
-        for path in standard.iter().chain(&self.extra_list) {
+        let catalogue = saved_folder().map(|folder| folder.join(CATALOGUE_NAME));
+        let catalogue = catalogue.filter(|path| self.filter_list.is_empty() && path.is_file());
+        for path in standard.iter().chain(&catalogue).chain(&self.extra_list) {
             let list = read_list(path)?;
             let is_named = self.filter_list.contains(path) || self.extra_list.contains(path);
             if is_named && let Some(fault) = faults_of(&list) {

@@ -36,6 +36,7 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
         files,
         [
             "archive",
+            "explanations.jsonl.gz",
             "index.cdxj",
             "remainder.zst",
             "report.html",

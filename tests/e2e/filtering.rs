@@ -1,6 +1,7 @@
 //! Filters in a crawl, in a reduction, and on the command line.
 
 use crate::run::{QUICK, Run, leanwarc};
+use crate::samples::{file, reduce};
 use crate::site::{Site, response};
 
 const LISTED: [&str; 4] = ["--filter-rule", "/listed-", "--explore", "once"];
@@ -182,4 +183,57 @@ fn lists_come_from_the_flag_or_the_saved_copy_or_the_system() {
         .says(&["blocked by /banner-mine. in mine.txt"]);
     run.then(&["filters", "list"])
         .says(&["built-in:domains", "easyprivacy.txt", "sha256:"]);
+}
+
+#[test]
+fn a_tracker_on_the_sites_own_host_is_known_by_its_text() {
+    let tracker = "var COMSCORE = { host: 'sb.scorecardresearch.com' };";
+    let bundle = format!("{}{tracker}", "document.title = 'own';".repeat(30));
+    let records = [
+        file(
+            "page.html",
+            "<p>News<script src=cs.js></script><script src=bundle.js></script>",
+        ),
+        file("cs.js", tracker),
+        file("bundle.js", &bundle),
+    ];
+    let run = reduce(&records, &["--no-prune"]).exits(0);
+    assert_eq!(
+        ["/cs.js", "/bundle.js"].map(|path| run.capture(path).is_some()),
+        [false, true]
+    );
+    assert_eq!(
+        run.page("/page.html")["blocked"][0]["list"],
+        "built-in:contents"
+    );
+    let excepted = reduce(&records, &["--no-prune", "--filter-rule", "@@/cs.js"]).exits(0);
+    assert!(excepted.capture("/cs.js").is_some());
+}
+
+#[test]
+fn a_catalogue_adds_its_trackers_and_no_other_services() {
+    let catalogue = br#"[{"category": "ad", "domains": ["*.adverts.test", "shop.test", "a|b"]},
+        {"category": "video", "domains": ["*.videos.test"]}]"#;
+    let saved = [b"\xef\xbb\xbf", &catalogue[..]].concat();
+    let home = crate::run::home_with(&[("entities.json", &saved), ("other.json", b"{}")]);
+    let check = |run: Run, host: &str, page: &str| {
+        run.then(&[
+            "filters",
+            "check",
+            &format!("https://{host}/a.js"),
+            "--page",
+            page,
+        ])
+    };
+    let run = Run::within(home, |command| {
+        command.args(["filters", "update", "--catalogue", "in/entities.json"])
+    })
+    .exits(0)
+    .says(&["Saved 2 rules"])
+    .then(&["filters", "update", "--catalogue", "in/other.json"])
+    .exits(1)
+    .says(&["is no catalogue of services"]);
+    let run = check(run, "cdn.adverts.test", "news.test").says(&["blocked by", "catalogue.txt"]);
+    let run = check(run, "cdn.adverts.test", "shop.test").says(&["allowed"]);
+    check(run, "cdn.videos.test", "news.test").says(&["allowed"]);
 }

@@ -8,6 +8,7 @@ mod clustering;
 mod compressing;
 mod crawling;
 mod evaluating;
+mod explaining;
 mod exploring;
 mod failures;
 mod filtering;

@@ -46,7 +46,16 @@ impl BlockPolicy {
 
     /// The same for a request of the frame that shows `frame`.
     pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
-        match self.filters.check_in_frame(query, frame) {
+        self.unless_spared(query, self.filters.check_in_frame(query, frame))
+    }
+
+    /// The same for a request whose URL is let through, by the `script` that answers it.
+    pub(crate) fn blocks_content(&self, frame: &Url, query: &Query, script: &[u8]) -> Option<Rule> {
+        self.unless_spared(query, self.filters.check_content(query, frame, script))
+    }
+
+    fn unless_spared(&self, query: &Query, verdict: Verdict) -> Option<Rule> {
+        match verdict {
             Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => {
                 Some(rule)
             }

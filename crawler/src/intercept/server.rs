@@ -7,7 +7,6 @@ use std::sync::Arc;
 use leanwarc_archive::{Blob, posted};
 use leanwarc_browser::{Destination, PausedRequest};
 use leanwarc_determinism::{Kind, PINS_URL, Request, pins_script};
-use leanwarc_filters::{Query, Rule};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -38,7 +37,7 @@ pub(crate) struct VisitState {
     /// The capture time of each frame's document.
     epochs: HashMap<String, i64>,
     /// The URL of each frame's document.
-    documents: HashMap<String, Url>,
+    pub documents: HashMap<String, Url>,
     /// The answers that the reader has had to requests for code and data, by their method with
     /// their body, and their URL.
     pub had: HashMap<(String, Url), Vec<RecordId>>,
@@ -59,12 +58,25 @@ pub(crate) struct Server {
     pub gate: ResponseGate,
 }
 
+enum Found {
+    Answer(RecordId),
+    /// A script that a filter knows by its text.
+    Blocked,
+    /// With the reason.
+    Nothing(String),
+}
+
 /// What a request is for, and its type as filter lists name it.
-fn purpose(request: &PausedRequest) -> (Use, &'static str) {
+pub(super) fn purpose(request: &PausedRequest) -> (Use, &'static str) {
+    // DevTools gives `<link rel=prefetch>` the type of `fetch()`, though no code gets the answer.
+    let is_prefetch = request
+        .header("sec-purpose")
+        .is_some_and(|why| why.starts_with("prefetch"));
     match (request.destination, request.resource_type.as_str()) {
         (Some(Destination::Page), _) => (Use::Page, "document"),
         (Some(_), _) => (Use::Frame, "subdocument"),
         (_, "Script") => (Use::Script, "script"),
+        _ if is_prefetch => (Use::Other, "other"),
         // A service worker fetches to fill its cache.
         (_, "XHR" | "Fetch") if request.is_background => (Use::Other, "xmlhttprequest"),
         (_, "XHR" | "Fetch" | "EventSource") => (Use::Data, "xmlhttprequest"),
@@ -156,8 +168,9 @@ impl Server {
             return Ok(self.failure(request));
         }
         match self.look_up(request, &url, may_send, &passed).await? {
-            Ok(id) => self.deliver(id, request, &url),
-            Err(cause) if purpose == Use::Page => {
+            Found::Answer(id) => self.deliver(id, request, &url),
+            Found::Blocked => Ok(self.failure(request)),
+            Found::Nothing(cause) if purpose == Use::Page => {
                 let advice = if self.context.origin.is_live() {
                     "Check the URL and the network"
                 } else {
@@ -170,7 +183,7 @@ impl Server {
                     ))));
                 Ok(Some(Reply::stay()))
             }
-            Err(cause) => {
+            Found::Nothing(cause) => {
                 self.note_lacking(&url, purpose);
                 self.sink.observation.lock().missing.insert(url, cause);
                 Ok(self.failure(request))
@@ -217,30 +230,6 @@ impl Server {
         (may_send, passed.unwrap_or_default())
     }
 
-    /// Whether a filter or one of the user's restrictions stops a request. If so, that is noted.
-    fn is_refused(&self, request: &PausedRequest, url: &Url) -> bool {
-        let (purpose, kind) = purpose(request);
-        if let Some(rule) = self.blocking_rule(request, url, kind) {
-            self.sink
-                .observation
-                .lock()
-                .blocked
-                .insert(url.clone(), rule);
-        } else if purpose != Use::Page
-            && let Some(reason) = self.context.origin.restrictions.refusal_of_part(url)
-        {
-            self.sink
-                .observation
-                .lock()
-                .missing
-                .insert(url.clone(), reason);
-        } else {
-            return false;
-        }
-        self.note_lacking(url, purpose);
-        true
-    }
-
     fn has_private_address(&self, id: RecordId) -> io::Result<bool> {
         let origin = &self.context.origin;
         Ok(origin
@@ -250,14 +239,14 @@ impl Server {
             .is_some_and(|url| origin.is_private(&url)))
     }
 
-    /// Asks the origin for a response, and notes it. The inner error is why there is none.
+    /// Asks the origin for a response, and notes it.
     async fn look_up(
         &self,
         request: &PausedRequest,
         url: &Url,
         may_send: bool,
         passed: &[RecordId],
-    ) -> io::Result<Result<RecordId, String>> {
+    ) -> io::Result<Found> {
         let origin = &self.context.origin;
         let (purpose, _) = purpose(request);
         // The crawl has checked the page's own URL.
@@ -310,16 +299,19 @@ impl Server {
             Ok(id) => id,
             Err(cause) => match self.guess(&wanted)? {
                 Some(id) => id,
-                None => return Ok(Err(cause)),
+                None => return Ok(Found::Nothing(cause)),
             },
         };
+        if purpose == Use::Script && self.is_blocked_by_content(id, request, url)? {
+            return Ok(Found::Blocked);
+        }
         if let Some(turn) = turn
             && !had.contains(&id)
         {
             self.state.lock().had.entry(turn).or_default().push(id);
         }
         self.note_answer(id, request, &wanted)?;
-        Ok(Ok(id))
+        Ok(Found::Answer(id))
     }
 
     fn guess(&self, wanted: &Wanted) -> io::Result<Option<RecordId>> {
@@ -395,35 +387,6 @@ impl Server {
                 .note_document(&request.frame, purpose == Use::Page, is_private);
         }
         Ok(())
-    }
-
-    fn blocking_rule(&self, request: &PausedRequest, url: &Url, kind: &str) -> Option<Rule> {
-        let policy = self.options.screen.as_ref()?;
-        // A frame's own document is asked for by its parent, and a frame without one counts as its
-        // parent.
-        let own = request.destination.is_none().then_some(&request.frame);
-        let frame = {
-            let state = self.state.lock();
-            own.into_iter()
-                .chain(request.ancestors())
-                .find_map(|frame| state.documents.get(frame).cloned())
-        };
-        policy.blocks_in(
-            frame.as_ref().unwrap_or(&self.page.url),
-            &Query {
-                url,
-                page: &self.page.url,
-                kind,
-            },
-        )
-    }
-
-    fn note_lacking(&self, url: &Url, purpose: Use) {
-        self.sink
-            .observation
-            .lock()
-            .lacking_scripts
-            .extend((purpose == Use::Script).then(|| url.clone()));
     }
 
     fn deliver(

@@ -1,9 +1,13 @@
-//! Replaces the bodies of functions that do not stay, shortens the gaps between tokens, and checks
-//! the result.
+//! Replaces the bodies of functions that do not stay, removes what only those name, shortens the
+//! gaps between tokens, and checks the result.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::{ByteOffset, Span};
+use crate::edit::unused::{IdleBodies, around, find_unused};
 use crate::parse::outline::{Locator, Outline, Stub};
 use crate::parse::parser::{Parser, Refusal};
 use crate::select::kept::Kept;
@@ -15,7 +19,7 @@ pub const PRUNED_MESSAGE: &str = "leanwarc: pruned";
 /// Gaps are left alone unless they are one in so many of the bytes that stay.
 const MIN_GAP_SHARE: usize = 200;
 /// Less than this does not pay for the provenance of a script that is otherwise unaltered.
-const MIN_GAP_BYTES: usize = 2048;
+const MIN_BYTES: usize = 2048;
 
 /// One replacement in a script's stored bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +31,7 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// Whether a cut that [`cut`] gave is of a function's body, and not of comments or white space.
+    /// Whether a cut that [`cut`] gave leaves a stub in place of a function's body.
     pub fn is_of_function(&self) -> bool {
         self.stub.len() > PRUNED_MESSAGE.len()
     }
@@ -35,7 +39,7 @@ impl Cut {
 
 /// Stubs carry no ID: they are all alike so that they compress to almost nothing, and the stack of
 /// the console message says which one was called.
-fn stub_text(stub: Stub) -> String {
+pub(crate) fn stub_text(stub: Stub) -> String {
     let directive = if stub.strict { "\"use strict\";" } else { "" };
     let console = if stub.console_hidden {
         "globalThis.console"
@@ -50,37 +54,73 @@ fn stub_text(stub: Stub) -> String {
     format!("{{{directive}{console}.warn(\"{PRUNED_MESSAGE}\"){construct}}}")
 }
 
+/// The bodies that `kept` lets go, in order and none in another, each with its stub.
+fn stubs(outline: &Outline, kept: &Kept) -> BTreeMap<Span, String> {
+    let idle = outline
+        .functions
+        .iter()
+        .filter(|function| kept.lets_go(function.body));
+    let mut all: BTreeMap<_, _> = idle
+        .filter_map(|function| Some((function.body, stub_text(function.stub?))))
+        .collect();
+    // Functions among the parameters are not in the body, and are judged on their own.
+    let outermost = outermost(all.keys().copied().collect());
+    all.retain(|body, _| outermost.binary_search(body).is_ok());
+    all
+}
+
+/// Those of `spans` that lie in no other, in order.
+fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+    spans.dedup_by(|next, last| last.contains(*next));
+    spans
+}
+
+/// The cuts of code, in order: of idle functions, and of what nothing can name without those.
+pub(crate) fn cuts_of_code(source: &Source, outline: &Outline, kept: &Kept) -> Vec<(Span, String)> {
+    let stubs = stubs(outline, kept);
+    let is_long = |body: &Span| body.range().len() > source.encode(&stubs[body]).len();
+    let (long, short) = stubs.keys().copied().partition(is_long);
+    let idle = IdleBodies { long, short };
+    let unused = find_unused(source, outline, &idle, kept.is_verbatim());
+    let freed: usize = unused
+        .declarations
+        .iter()
+        .map(|(span, _)| span.range().len())
+        .sum();
+    if idle.long.is_empty() && freed < MIN_BYTES {
+        return Vec::new();
+    }
+    let bodies = idle.long.iter().chain(&unused.bodies);
+    let mut all: BTreeMap<_, _> = bodies.map(|body| (*body, stubs[body].as_str())).collect();
+    all.extend(unused.declarations);
+    let spans = outermost(all.keys().copied().collect());
+    spans
+        .into_iter()
+        .map(|span| (span, all[&span].into()))
+        .collect()
+}
+
 /// The cuts that remove what `kept` leaves out, in order. The result has been decoded and parsed
-/// again. A body that is no longer than its stub stays.
+/// again. A body that is no longer than its stub stays, unless that would keep a large value too.
 pub fn cut(
     source: &Source,
     outline: &Outline,
     kept: &Kept,
     parser: &Parser,
 ) -> Result<Vec<Cut>, Refusal> {
-    let mut gone = vec![false; outline.functions.len()];
-    let mut cuts = Vec::new();
-    for (index, function) in outline.functions.iter().enumerate() {
-        if gone[index] || !kept.lets_go(function.body) {
-            continue;
-        }
-        let Some(stub) = function.stub.map(stub_text) else {
-            continue;
-        };
-        if function.body.range().len() > source.encode(&stub).len() {
-            // Functions among the parameters are not in the body, and are judged on their own.
-            for inner in outline.with_inner(index).skip(1) {
-                gone[inner] |= function.body.contains(outline.functions[inner].whole);
-            }
-            cuts.push((function.body, stub));
-        }
-    }
-    cuts.sort();
+    let mut cuts = cuts_of_code(source, outline, kept);
+    let spans: Vec<_> = cuts.iter().map(|(span, _)| *span).collect();
+    let is_cut = |part: Span| around(&spans, part.start).is_some_and(|cut| cut.contains(part));
     let (bodies, shape) = if cuts.is_empty() {
         (Vec::new(), outline.shape)
     } else {
         let (bodies, reparsed) = checked(source, outline, &cuts, parser)?;
-        if reparsed.functions.len() != gone.iter().filter(|gone| !**gone).count() {
+        let left = outline
+            .functions
+            .iter()
+            .filter(|function| !is_cut(function.whole));
+        if reparsed.functions.len() != left.count() {
             return Err(Refusal::Unsound(
                 "it has another number of functions".into(),
             ));
@@ -89,11 +129,6 @@ pub fn cut(
     };
 
     let is_verbatim = kept.is_verbatim();
-    let is_cut = |gap: Span| {
-        cuts[..cuts.partition_point(|(body, _)| body.start <= gap.start)]
-            .last()
-            .is_some_and(|(body, _)| body.contains(gap))
-    };
     let gaps = outline
         .gaps
         .iter()
@@ -103,11 +138,11 @@ pub fn cut(
         .collect();
     let saving = |cuts: &[(Span, String)]| {
         cuts.iter()
-            .map(|(span, stub)| span.range().len() - stub.len())
+            .map(|(span, stub)| span.range().len().saturating_sub(stub.len()))
             .sum::<usize>()
     };
     let least = ((source.bytes().len() - saving(&cuts)) / MIN_GAP_SHARE).max(if cuts.is_empty() {
-        MIN_GAP_BYTES
+        MIN_BYTES
     } else {
         0
     });

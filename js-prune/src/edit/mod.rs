@@ -1,3 +1,5 @@
 //! Cuts the functions that do not stay.
 
 pub(crate) mod cut;
+pub(crate) mod split;
+pub(crate) mod unused;

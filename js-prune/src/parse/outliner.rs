@@ -9,9 +9,18 @@ use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::parse::outline::{Function as OutlinedFunction, Goal, Outline, Stub, Uses};
+use crate::bundle::shapes::{
+    ExportList, Factory, ModuleId, as_export_list, factories_in_array, factories_in_object, file_id,
+};
+use crate::parse::findings::{Findings, FoundFunction};
+use crate::parse::outline::{
+    Function as OutlinedFunction, Goal, Outline, Place, Role, Site, Stub, Usage,
+};
 use crate::parse::positions::span;
-use crate::parse::scopes::{Reference, ScopeId, Scopes};
+use crate::parse::references::{
+    has_directive, key_name, key_text, private_name, property_of, string_of,
+};
+use crate::parse::scopes::{Reference, Scopes};
 
 /// The methods by which libraries and promises take a function to call when something happens.
 const SUBSCRIBING: &str = "on one once bind live delegate listen listenTo subscribe addListener addEventListener $on $watch \
@@ -20,11 +29,13 @@ const SUBSCRIBING: &str = "on one once bind live delegate listen listenTo subscr
 pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     let mut walk = Walk {
         scopes: Scopes::new(),
-        found: Vec::new(),
+        found: Findings::default(),
         inside: None,
-        top_level: References::default(),
-        aliases: Vec::new(),
         receivers: Vec::new(),
+        role: Role::Value,
+        place: Place::Body,
+        owner: None,
+        factory: None,
         method_start: None,
         in_derived_class: false,
         in_asm: false,
@@ -34,84 +45,23 @@ pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
         walk.scopes.enter(true);
     }
     program.visit_with(&mut walk);
-
-    let Walk {
-        mut scopes,
-        mut found,
-        top_level,
-        aliases,
-        ..
-    } = walk;
-    let mut functions = Vec::new();
-    for Found {
-        function,
-        scope,
-        known_as,
-        references,
-    } in found.drain(..)
-    {
-        let console_hidden = scopes.hides(scope, "console");
-        let can_speak = !(console_hidden && scopes.hides(scope, "globalThis"));
-        functions.push(OutlinedFunction {
-            stub: if can_speak {
-                function.stub.map(|stub| Stub {
-                    console_hidden,
-                    ..stub
-                })
-            } else {
-                None
-            },
-            known_as: scopes.resolve_all(known_as),
-            uses: references.resolve(&mut scopes),
-            ..function
-        });
-    }
-    let aliases = aliases
-        .into_iter()
-        .map(|(to, from)| (scopes.resolve(to), scopes.resolve(from)))
-        .collect();
-    let top_level = top_level.resolve(&mut scopes);
-    Outline {
-        goal,
-        functions,
-        aliases,
-        top_level,
-        names: scopes.names,
-        ..Outline::default()
-    }
-}
-
-#[derive(Default)]
-struct References {
-    called: Vec<Reference>,
-    mentioned: Vec<Reference>,
-}
-
-impl References {
-    fn resolve(self, scopes: &mut Scopes) -> Uses {
-        Uses {
-            called: scopes.resolve_all(self.called),
-            mentioned: scopes.resolve_all(self.mentioned),
-        }
-    }
-}
-
-struct Found {
-    function: OutlinedFunction,
-    scope: ScopeId,
-    known_as: Vec<Reference>,
-    references: References,
+    walk.found.resolve(walk.scopes, goal)
 }
 
 struct Walk {
     scopes: Scopes,
-    found: Vec<Found>,
-    /// The index in `found` of the function being walked.
+    found: Findings,
+    /// The index of the function being walked.
     inside: Option<usize>,
-    top_level: References,
-    aliases: Vec<(Reference, Reference)>,
     /// The names that the expression being walked is stored under.
     receivers: Vec<Reference>,
+    /// What is done with the expression being walked.
+    role: Role,
+    place: Place,
+    /// What the properties of the object that comes next are copied to.
+    owner: Option<Reference>,
+    /// The module that the function which comes next may be.
+    factory: Option<Factory>,
     /// Where the method whose function comes next starts, key and all.
     method_start: Option<BytePos>,
     in_derived_class: bool,
@@ -120,84 +70,90 @@ struct Walk {
     declaring: Option<bool>,
 }
 
-fn has_directive(statements: &[Stmt], directive: &str) -> bool {
-    let mut prologue = statements
-        .iter()
-        .map_while(|statement| statement.as_expr()?.expr.as_lit()?.as_str());
-    prologue.any(|text| {
-        text.raw
-            .as_deref()
-            .and_then(|raw| raw.get(1..raw.len() - 1))
-            == Some(directive)
-    })
-}
-
-fn string_name(expr: &Expr) -> Option<Reference> {
-    Some(Reference::Property(
-        expr.as_lit()?.as_str()?.value.as_str()?.into(),
-    ))
-}
-
-fn key_name(key: &PropName) -> Option<Reference> {
-    match key {
-        PropName::Ident(name) => Some(Reference::Property(name.sym.to_string())),
-        PropName::Str(name) => Some(Reference::Property(name.value.as_str()?.into())),
-        _ => None,
+/// `onClick` and `onload` hold handlers, and so do the options by which a request reports its end.
+fn role_of_property(name: Option<&str>) -> Role {
+    let event = name.and_then(|name| name.strip_prefix("on"));
+    let is_outcome = matches!(name, Some("success" | "error" | "complete" | "callback"));
+    if is_outcome || event.is_some_and(|event| event.len() > 2) {
+        Role::Handler
+    } else {
+        Role::Member
     }
 }
 
-fn private_name(name: &PrivateName) -> Reference {
-    Reference::Property(format!("#{}", name.name))
-}
-
-fn member_name(member: &MemberExpr) -> Option<Reference> {
-    match &member.prop {
-        MemberProp::Ident(name) => Some(Reference::Property(name.sym.to_string())),
-        MemberProp::PrivateName(name) => Some(private_name(name)),
-        MemberProp::Computed(key) => string_name(&key.expr),
+fn role_of_arguments(callee: &Expr) -> Role {
+    let method = callee.as_member().and_then(|member| member.prop.as_ident());
+    let method = method.map(|method| &*method.sym);
+    match method.or(callee.as_ident().map(|own| &*own.sym)) {
+        Some("setTimeout" | "setInterval") => Role::Timer,
+        _ if SUBSCRIBING.split(' ').any(|known| method == Some(known)) => Role::Handler,
+        _ => Role::Value,
     }
 }
 
-fn exported_name(name: &ModuleExportName) -> Reference {
-    Reference::Property(name.atom().to_string())
+fn start_of(method: &MethodProp) -> BytePos {
+    method.function.span.lo.min(method.key.span().lo)
+}
+
+fn ends_in_throw(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Block(block) => block.stmts.last().is_some_and(Stmt::is_throw),
+        other => other.is_throw(),
+    }
+}
+
+fn own_export(name: &str) -> Reference {
+    Reference::Module(ModuleId::Own).member(name)
+}
+
+fn imported(source: &Str) -> Reference {
+    Reference::Module(file_id(source.value.as_str().unwrap_or_default()))
 }
 
 impl Walk {
-    fn references(&mut self) -> &mut References {
-        self.inside.map_or(&mut self.top_level, |index| {
-            &mut self.found[index].references
-        })
-    }
-
-    /// The name of what `expr` stands for, seeing through `(0, a.b)`, `f.call` and `f.bind`.
-    fn name_of(&self, expr: &Expr) -> Option<Reference> {
-        let member = match expr.unwrap_seqs_and_parens() {
-            Expr::Ident(ident) => return Some(self.scopes.variable(ident)),
-            Expr::SuperProp(member) => {
-                return Some(Reference::Property(member.prop.as_ident()?.sym.to_string()));
-            }
-            Expr::Member(member) => member,
-            Expr::OptChain(chain) => chain.base.as_member()?,
-            _ => return None,
+    fn note(&mut self, name: Reference, at: BytePos, usage: Usage) {
+        let sites = match self.inside {
+            Some(index) => &mut self.found.functions[index].sites,
+            None => &mut self.found.top_level,
         };
-        let forwards = ["call", "apply", "bind"]
-            .iter()
-            .any(|name| member.prop.is_ident_with(name));
-        if forwards {
-            self.name_of(&member.obj)
-        } else {
-            member_name(member)
-        }
+        sites.push(Site {
+            name,
+            at: span(at, at).start,
+            usage,
+            place: self.place,
+        });
     }
 
     fn stored_as(
         &mut self,
         names: impl IntoIterator<Item = Reference>,
+        role: Role,
         walk: impl FnOnce(&mut Self),
     ) {
         let outer = replace(&mut self.receivers, names.into_iter().collect());
+        let outer_role = replace(&mut self.role, role);
         walk(self);
-        self.receivers = outer;
+        (self.receivers, self.role) = (outer, outer_role);
+    }
+
+    fn unnamed(&mut self, node: &impl VisitWith<Self>) {
+        self.stored_as(None, Role::Value, |walk| node.visit_with(walk));
+    }
+
+    fn at_place(&mut self, place: Place, node: &impl VisitWith<Self>) {
+        let outer = self.place;
+        self.place = outer.max(place);
+        node.visit_with(self);
+        self.place = outer;
+    }
+
+    /// Walks what a function returns, which is reached through that function's name.
+    fn returned(&mut self, value: &impl VisitWith<Self>) {
+        let function = self.inside.map(|index| &self.found.functions[index]);
+        let names = function.map(|found| found.known_as.clone());
+        self.stored_as(names.into_iter().flatten(), Role::Value, |walk| {
+            value.visit_with(walk)
+        });
     }
 
     fn declare(&mut self, pattern: &Pat, hoisted: bool) {
@@ -213,36 +169,101 @@ impl Walk {
     }
 
     fn call(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
-        let name = self.name_of(callee);
-        let method = callee.as_member().and_then(|member| member.prop.as_ident());
-        let subscribes =
-            method.is_some_and(|method| SUBSCRIBING.split(' ').any(|known| method.sym == known));
-        let word = method
-            .map(|method| &method.sym)
-            .or(callee.as_ident().map(|own| &own.sym));
-        let delays = word.is_some_and(|word| word == "setTimeout" || word == "setInterval");
-        self.references().called.extend(name);
-        callee.visit_with(self);
+        if let Some(name) = self.scopes.name_of(callee) {
+            self.note(name, callee.span_lo(), Usage::Call);
+        }
+        // What a function returns is reached through its name, so the result leads to the callee.
+        self.stored_as(self.receivers.clone(), Role::Value, |walk| {
+            callee.visit_with(walk)
+        });
+        if let Some(list) = as_export_list(callee, arguments) {
+            return self.export_list(list);
+        }
         // What a wrapper such as `debounce(f)` returns leads to its arguments. After a string, as
         // in `defineProperty(o, "name", f)`, they go by that name too.
+        let role = role_of_arguments(callee);
         let mut names = self.receivers.clone();
-        for argument in arguments {
-            let first = self.found.len();
-            self.stored_as(names.clone(), |walk| argument.visit_with(walk));
-            if matches!(*argument.expr.unwrap_parens(), Expr::Fn(_) | Expr::Arrow(_))
-                && let Some(found) = self.found.get_mut(first)
-            {
-                found.function.is_subscriber = subscribes;
-                found.function.is_delayed = delays;
-            }
+        let mut first = None;
+        for (at, argument) in arguments.iter().enumerate() {
+            self.owner = first
+                .clone()
+                .filter(|_| at == 1 && argument.expr.is_object());
+            self.stored_as(names.clone(), role, |walk| argument.visit_with(walk));
             names.truncate(4);
-            names.extend(string_name(&argument.expr));
+            names.extend(string_of(&argument.expr).map(|name| property_of(first.clone(), name)));
+            if at == 0 {
+                first = self.scopes.possible_module(&argument.expr);
+            }
         }
     }
 
-    fn method(&mut self, start: BytePos, name: Option<Reference>, function: &Function) {
+    fn export_list(&mut self, list: ExportList) {
+        let module = match list.id {
+            Some(id) => Reference::Module(id),
+            None => self.scopes.variable(list.context).member("exports"),
+        };
+        let mut name = None;
+        for entry in list.entries.iter().flatten() {
+            if let Some(text) = string_of(&entry.expr) {
+                name = Some(module.clone().member(text));
+            } else if let Some(value) = entry.expr.as_ident() {
+                // Exporting a variable is no use of it.
+                let value = self.scopes.variable(value);
+                self.found.aliases.extend(name.clone().zip(Some(value)));
+            } else {
+                self.stored_as(name.clone(), Role::Member, |walk| entry.visit_with(walk));
+            }
+        }
+    }
+
+    fn module(&mut self, factory: Factory, walk: impl FnOnce(&mut Self)) {
+        let name = Reference::Module(factory.id.clone());
+        self.factory = Some(factory);
+        self.stored_as([name], Role::Module, walk);
+    }
+
+    fn method(&mut self, start: BytePos, names: Vec<Reference>, role: Role, function: &Function) {
         self.method_start = Some(start);
-        self.stored_as(name, |walk| function.visit_with(walk));
+        self.stored_as(names, role, |walk| function.visit_with(walk));
+    }
+
+    fn parameters<'a>(&mut self, parameters: impl Iterator<Item = &'a Pat>) {
+        let factory = self.factory.take();
+        for (at, parameter) in parameters.enumerate() {
+            self.declare(parameter, true);
+            if let (Some(factory), Some(ident)) = (&factory, parameter.as_ident()) {
+                self.scopes
+                    .note_parameter(ident, factory.parameters[at], factory.id.clone());
+            }
+        }
+    }
+
+    fn property(&mut self, prop: &Prop, owner: Option<&Reference>, described: &[Reference]) {
+        let named = |key: Option<&str>| {
+            let mut names = Vec::from_iter(key.map(|key| property_of(owner.cloned(), key)));
+            if matches!(key, Some("value" | "get" | "set")) {
+                names.extend_from_slice(described);
+            }
+            (names, role_of_property(key))
+        };
+        let (start, key, function) = match prop {
+            Prop::Getter(getter) => (getter.span.lo, &getter.key, &getter.function),
+            Prop::Setter(setter) => (setter.span.lo, &setter.key, &setter.function),
+            Prop::Method(method) => (start_of(method), &method.key, &method.function),
+            Prop::KeyValue(pair) => {
+                self.unnamed(&pair.key);
+                let (names, role) = named(key_text(&pair.key));
+                return self.stored_as(names, role, |walk| pair.value.visit_with(walk));
+            }
+            Prop::Shorthand(ident) => {
+                let (names, role) = named(Some(&ident.sym));
+                return self.stored_as(names, role, |walk| walk.visit_expr(&ident.clone().into()));
+            }
+            Prop::Assign(_) => return self.unnamed(prop),
+        };
+        self.unnamed(key);
+        let (names, role) = named(key_text(key));
+        self.method(start, names, role, function);
     }
 
     /// Records a function, then walks its parameters and body by `walk`.
@@ -267,22 +288,25 @@ impl Walk {
             body: span(body.lo, body.hi),
             parent: self.inside,
             stub: (!self.in_asm).then_some(stub),
+            role: self.role,
+            place: self.place,
             ..Default::default()
         };
         let known_as = self.receivers.clone();
-        self.found.push(Found {
+        self.found.functions.push(FoundFunction {
             function,
             scope: self.scopes.current,
             known_as,
-            references: References::default(),
+            sites: Vec::new(),
         });
         let outer = (
-            self.inside.replace(self.found.len() - 1),
+            self.inside.replace(self.found.functions.len() - 1),
             replace(&mut self.in_asm, in_asm),
             self.declaring.take(),
+            take(&mut self.place),
         );
-        self.stored_as(None, walk);
-        (self.inside, self.in_asm, self.declaring) = outer;
+        self.stored_as(None, Role::Value, walk);
+        (self.inside, self.in_asm, self.declaring, self.place) = outer;
         self.scopes.leave();
     }
 }
@@ -292,9 +316,7 @@ impl Visit for Walk {
         let start = self.method_start.take().unwrap_or(node.span.lo);
         let Some(body) = &node.body else { return };
         self.function(start, body.span, &body.stmts, false, |walk| {
-            node.params
-                .iter()
-                .for_each(|parameter| walk.declare(&parameter.pat, true));
+            walk.parameters(node.params.iter().map(|parameter| &parameter.pat));
             body.stmts.visit_with(walk);
         });
     }
@@ -306,10 +328,11 @@ impl Visit for Walk {
         };
         let body = swc_common::Span::new(node.body.span().lo, node.span.hi);
         self.function(node.span.lo, body, statements, false, |walk| {
-            node.params
-                .iter()
-                .for_each(|parameter| walk.declare(parameter, true));
-            node.body.visit_with(walk);
+            walk.parameters(node.params.iter());
+            match &*node.body {
+                ArrowFunctionBody::Expr(value) => walk.returned(value),
+                block => block.visit_with(walk),
+            }
         });
     }
 
@@ -321,10 +344,8 @@ impl Visit for Walk {
             &body.stmts,
             self.in_derived_class,
             |walk| {
-                node.params
-                    .iter()
-                    .filter_map(|p| p.as_param())
-                    .for_each(|parameter| walk.declare(&parameter.pat, true));
+                let parameters = node.params.iter().filter_map(|one| one.as_param());
+                walk.parameters(parameters.map(|parameter| &parameter.pat));
                 body.stmts.visit_with(walk);
             },
         );
@@ -332,9 +353,11 @@ impl Visit for Walk {
 
     fn visit_fn_decl(&mut self, node: &FnDecl) {
         self.scopes.declare(&node.ident, true);
-        self.stored_as([self.scopes.variable(&node.ident)], |walk| {
-            node.function.visit_with(walk)
-        });
+        self.stored_as(
+            [self.scopes.variable(&node.ident)],
+            Role::Variable,
+            |walk| node.function.visit_with(walk),
+        );
     }
 
     fn visit_fn_expr(&mut self, node: &FnExpr) {
@@ -348,9 +371,11 @@ impl Visit for Walk {
 
     fn visit_class_decl(&mut self, node: &ClassDecl) {
         self.scopes.declare(&node.ident, false);
-        self.stored_as([self.scopes.variable(&node.ident)], |walk| {
-            node.class.visit_with(walk)
-        });
+        self.stored_as(
+            [self.scopes.variable(&node.ident)],
+            Role::Variable,
+            |walk| node.class.visit_with(walk),
+        );
     }
 
     fn visit_class_expr(&mut self, node: &ClassExpr) {
@@ -363,24 +388,30 @@ impl Visit for Walk {
     }
 
     fn visit_class(&mut self, node: &Class) {
-        node.super_class.visit_with(self);
+        self.stored_as(self.receivers.clone(), Role::Value, |walk| {
+            node.super_class.visit_with(walk)
+        });
         let outer = replace(&mut self.in_derived_class, node.super_class.is_some());
         for member in &node.body {
             match member {
                 ClassMember::Method(method) => {
-                    self.stored_as(None, |walk| method.key.visit_with(walk));
-                    self.method(method.span.lo, key_name(&method.key), &method.function);
+                    self.unnamed(&method.key);
+                    let names = Vec::from_iter(key_name(&method.key));
+                    self.method(method.span.lo, names, Role::Member, &method.function);
                 }
-                ClassMember::PrivateMethod(method) => self.method(
-                    method.span.lo,
-                    Some(private_name(&method.key)),
-                    &method.function,
-                ),
+                ClassMember::PrivateMethod(method) => {
+                    let names = vec![private_name(&method.key)];
+                    self.method(method.span.lo, names, Role::Member, &method.function);
+                }
                 ClassMember::ClassProp(field) => {
-                    self.stored_as(key_name(&field.key), |walk| field.visit_with(walk))
+                    self.stored_as(key_name(&field.key), Role::Member, |walk| {
+                        field.visit_with(walk)
+                    })
                 }
                 ClassMember::PrivateProp(field) => {
-                    self.stored_as([private_name(&field.key)], |walk| field.visit_with(walk))
+                    self.stored_as([private_name(&field.key)], Role::Member, |walk| {
+                        field.visit_with(walk)
+                    })
                 }
                 other => other.visit_with(self),
             }
@@ -389,49 +420,45 @@ impl Visit for Walk {
     }
 
     fn visit_object_lit(&mut self, node: &ObjectLit) {
+        // The properties of `module.exports = {...}` are exports too.
+        let stored = self
+            .receivers
+            .last()
+            .filter(|name| matches!(name, Reference::Member(_, name) if name == "exports"));
+        let owner = stored.cloned().or(self.owner.take());
         // In a descriptor, as compilers write for classes, `value` and `get` go by the outer name.
-        let pairs = || {
-            node.props
-                .iter()
-                .filter_map(|prop| prop.as_prop()?.as_key_value())
+        let mut pairs = node
+            .props
+            .iter()
+            .filter_map(|prop| prop.as_prop()?.as_key_value());
+        let key = pairs.find(|pair| pair.key.as_ident().is_some_and(|key| key.sym == "key"));
+        let described = match key.and_then(|pair| string_of(&pair.value)) {
+            Some(name) => vec![Reference::Property(name.into())],
+            None => self.receivers.clone(),
         };
-        let key = pairs().find(|pair| pair.key.as_ident().is_some_and(|key| key.sym == "key"));
-        let described = key
-            .and_then(|pair| string_name(&pair.value))
-            .map_or(self.receivers.clone(), |name| vec![name]);
+        let mut factories = factories_in_object(node).into_iter().flatten();
         for prop in &node.props {
-            let (start, key, function) = match prop.as_prop().map(|prop| &**prop) {
-                Some(Prop::Getter(getter)) => (getter.span.lo, &getter.key, &getter.function),
-                Some(Prop::Setter(setter)) => (setter.span.lo, &setter.key, &setter.function),
-                Some(Prop::Method(method)) => (
-                    method.function.span.lo.min(method.key.span().lo),
-                    &method.key,
-                    &method.function,
-                ),
-                Some(Prop::KeyValue(pair)) => {
-                    let describes = pair
-                        .key
-                        .as_ident()
-                        .is_some_and(|key| matches!(&*key.sym, "value" | "get" | "set"));
-                    let mut names = Vec::from_iter(key_name(&pair.key));
-                    if describes {
-                        names.extend_from_slice(&described);
-                    }
-                    self.stored_as(names, |walk| pair.visit_with(walk));
-                    continue;
-                }
-                Some(Prop::Shorthand(ident)) => {
-                    let name = Reference::Property(ident.sym.to_string());
-                    self.stored_as([name], |walk| walk.visit_expr(&ident.clone().into()));
-                    continue;
-                }
-                _ => {
-                    self.stored_as(None, |walk| prop.visit_with(walk));
-                    continue;
-                }
+            let Some(prop) = prop.as_prop() else {
+                self.unnamed(prop);
+                continue;
             };
-            self.stored_as(None, |walk| key.visit_with(walk));
-            self.method(start, key_name(key), function);
+            let first = self.found.functions.len();
+            self.factory = factories.next();
+            let module = self.factory.as_ref().map(|factory| factory.id.clone());
+            self.property(prop, owner.as_ref(), &described);
+            if let (Some(module), Some(found)) = (module, self.found.functions.get_mut(first)) {
+                found.known_as.push(Reference::Module(module));
+                found.function.role = Role::Module;
+            }
+        }
+    }
+
+    fn visit_array_lit(&mut self, node: &ArrayLit) {
+        for (element, factory) in node.elems.iter().zip(factories_in_array(node)) {
+            match factory {
+                Some(factory) => self.module(factory, |walk| element.visit_with(walk)),
+                None => element.visit_with(self),
+            }
         }
     }
 
@@ -442,7 +469,9 @@ impl Visit for Walk {
                 .name
                 .as_ident()
                 .map(|ident| self.scopes.variable(ident));
-            self.stored_as(name, |walk| declarator.init.visit_with(walk));
+            self.stored_as(name, Role::Variable, |walk| {
+                declarator.init.visit_with(walk)
+            });
         }
     }
 
@@ -460,45 +489,54 @@ impl Visit for Walk {
             }
             ObjectPatProp::Rest(_) => None,
         };
-        self.aliases
+        self.found
+            .aliases
             .extend(taken.map(|(ident, key)| (self.scopes.variable(ident), key)));
         node.visit_children_with(self);
     }
 
     fn visit_assign_expr(&mut self, node: &AssignExpr) {
-        let mut names = take(&mut self.receivers);
-        let outer = names.clone();
+        let mut names = self.receivers.clone();
         names.truncate(4);
+        let mut role = Role::Variable;
         match node.left.as_simple() {
             Some(SimpleAssignTarget::Ident(ident)) => names.push(self.scopes.variable(ident)),
-            Some(SimpleAssignTarget::Member(member)) => names.extend(member_name(member)),
+            Some(SimpleAssignTarget::Member(member)) => {
+                names.extend(self.scopes.member_name(member));
+                role = role_of_property(member.prop.as_ident().map(|name| &*name.sym));
+            }
             _ => {}
         }
-        node.left.visit_with(self);
-        self.stored_as(names, |walk| node.right.visit_with(walk));
-        self.receivers = outer;
+        self.unnamed(&node.left);
+        self.stored_as(names, role, |walk| node.right.visit_with(walk));
     }
 
     fn visit_expr(&mut self, node: &Expr) {
         let declaring = self.declaring.take();
-        if let Some(name) = matches!(
-            node,
-            Expr::Ident(_) | Expr::Member(_) | Expr::OptChain(_) | Expr::SuperProp(_)
-        )
-        .then(|| self.name_of(node))
-        .flatten()
-        {
-            self.aliases.extend(
-                self.receivers
-                    .iter()
-                    .map(|receiver| (receiver.clone(), name.clone())),
-            );
-            self.references().mentioned.push(name);
+        let is_wrapper = matches!(node, Expr::Paren(_) | Expr::Seq(_));
+        if !is_wrapper && let Some(name) = self.scopes.name_of(node) {
+            let receivers = self.receivers.iter().cloned();
+            self.found
+                .aliases
+                .extend(receivers.map(|receiver| (receiver, name.clone())));
+            self.note(name, node.span_lo(), Usage::Mention);
         }
         match node {
-            // Methods are often chosen by name at run time, as in `el[open ? "show" : "hide"]()`.
-            Expr::Lit(Lit::Str(text)) if text.value.len() <= 40 => {
-                self.references().mentioned.extend(string_name(node))
+            Expr::Lit(Lit::Str(text)) => {
+                if let Some(name) = text.value.as_str().filter(|name| name.len() <= 40) {
+                    self.note(Reference::Property(name.into()), text.span.lo, Usage::Text);
+                }
+            }
+            Expr::Cond(choice) => {
+                self.unnamed(&choice.test);
+                self.at_place(Place::Branch, &choice.cons);
+                self.at_place(Place::Branch, &choice.alt);
+            }
+            Expr::Seq(sequence) => {
+                if let Some((last, earlier)) = sequence.exprs.split_last() {
+                    earlier.iter().for_each(|expr| self.unnamed(expr));
+                    last.visit_with(self);
+                }
             }
             // These may yield one of their parts; any other expression makes a new value.
             Expr::Fn(_)
@@ -507,13 +545,14 @@ impl Visit for Walk {
             | Expr::Object(_)
             | Expr::Array(_)
             | Expr::Paren(_)
-            | Expr::Seq(_)
-            | Expr::Cond(_)
             | Expr::Assign(_)
             | Expr::Call(_)
             | Expr::New(_) => node.visit_children_with(self),
-            Expr::Bin(binary) if binary.op.may_short_circuit() => node.visit_children_with(self),
-            _ => self.stored_as(None, |walk| node.visit_children_with(walk)),
+            Expr::Bin(binary) if binary.op.may_short_circuit() => {
+                binary.left.visit_with(self);
+                self.at_place(Place::Branch, &binary.right);
+            }
+            _ => self.stored_as(None, Role::Value, |walk| node.visit_children_with(walk)),
         }
         self.declaring = declaring;
     }
@@ -534,12 +573,28 @@ impl Visit for Walk {
     }
 
     fn visit_return_stmt(&mut self, node: &ReturnStmt) {
-        // What a function returns is reached through that function's name.
-        let names = self
-            .inside
-            .map(|index| self.found[index].known_as.clone())
-            .unwrap_or_default();
-        self.stored_as(names, |walk| node.arg.visit_with(walk));
+        self.returned(&node.arg);
+    }
+
+    fn visit_if_stmt(&mut self, node: &IfStmt) {
+        node.test.visit_with(self);
+        for branch in [Some(&node.cons), node.alt.as_ref()].into_iter().flatten() {
+            let place = if ends_in_throw(branch) {
+                Place::Failure
+            } else {
+                Place::Branch
+            };
+            self.at_place(place, branch);
+        }
+    }
+
+    fn visit_switch_case(&mut self, node: &SwitchCase) {
+        node.test.visit_with(self);
+        self.at_place(Place::Branch, &node.cons);
+    }
+
+    fn visit_throw_stmt(&mut self, node: &ThrowStmt) {
+        self.at_place(Place::Failure, &node.arg);
     }
 
     fn visit_block_stmt(&mut self, node: &BlockStmt) {
@@ -560,30 +615,40 @@ impl Visit for Walk {
             if let Some(parameter) = &node.param {
                 walk.declare(parameter, false);
             }
-            node.body.visit_with(walk);
+            walk.at_place(Place::Failure, &node.body);
         });
     }
 
-    fn visit_import_specifier(&mut self, node: &ImportSpecifier) {
-        let imported = match node {
-            ImportSpecifier::Named(ImportNamedSpecifier {
-                imported: Some(name),
-                ..
-            }) => exported_name(name),
-            ImportSpecifier::Default(_) => Reference::Property("default".into()),
-            _ => Reference::Property(node.local().sym.to_string()),
-        };
-        self.scopes.declare(node.local(), true);
-        self.aliases
-            .push((self.scopes.variable(node.local()), imported));
+    fn visit_import_decl(&mut self, node: &ImportDecl) {
+        let module = imported(&node.src);
+        for specifier in &node.specifiers {
+            let value = match specifier {
+                ImportSpecifier::Named(named) => {
+                    let name = named.imported.as_ref().map(ModuleExportName::atom);
+                    module
+                        .clone()
+                        .member(name.map_or(named.local.sym.to_string(), |name| name.to_string()))
+                }
+                ImportSpecifier::Default(_) => module.clone().member("default"),
+                ImportSpecifier::Namespace(_) => module.clone(),
+            };
+            self.scopes.declare(specifier.local(), true);
+            self.found
+                .aliases
+                .push((self.scopes.variable(specifier.local()), value));
+        }
     }
 
-    fn visit_export_named_specifier(&mut self, node: &ExportNamedSpecifier) {
-        let public = exported_name(node.exported.as_ref().unwrap_or(&node.orig));
-        self.aliases.push((
-            public,
-            Reference::Variable(self.scopes.current, node.orig.atom().to_string()),
-        ));
+    fn visit_named_export(&mut self, node: &NamedExport) {
+        for specifier in node.specifiers.iter().filter_map(ExportSpecifier::as_named) {
+            let name = specifier.orig.atom().to_string();
+            let value = match &node.src {
+                Some(source) => imported(source).member(name),
+                None => Reference::Variable(self.scopes.current, name),
+            };
+            let public = specifier.exported.as_ref().unwrap_or(&specifier.orig);
+            self.found.aliases.push((own_export(&public.atom()), value));
+        }
     }
 
     fn visit_module_decl(&mut self, node: &ModuleDecl) {
@@ -598,15 +663,11 @@ impl Visit for Walk {
             _ => Vec::new(),
         };
         for ident in exported {
-            self.aliases.push((
-                Reference::Property(ident.sym.to_string()),
-                self.scopes.variable(ident),
-            ));
+            let variable = self.scopes.variable(ident);
+            self.found.aliases.push((own_export(&ident.sym), variable));
         }
         let is_default = node.is_export_default_decl() || node.is_export_default_expr();
-        self.stored_as(
-            is_default.then(|| Reference::Property("default".into())),
-            |walk| node.visit_children_with(walk),
-        );
+        let name = is_default.then(|| own_export("default"));
+        self.stored_as(name, Role::Variable, |walk| node.visit_children_with(walk));
     }
 }

@@ -15,6 +15,7 @@ use swc_common::input::StringInput;
 use swc_ecma_ast::Program;
 use swc_ecma_parser::{EsSyntax, Syntax};
 
+use crate::parse::declarations::declarations;
 use crate::parse::gaps::gaps_and_shape;
 use crate::parse::outline::{Goal, Outline};
 use crate::parse::outliner;
@@ -82,14 +83,7 @@ impl Parser {
                     .unwrap_or_else(|cause| Err(Refusal::NoParser(cause.to_string())))
             }
         }?;
-        for function in &mut outline.functions {
-            function.whole = source.span_of_text(function.whole.range());
-            function.body = source.span_of_text(function.body.range());
-        }
-        outline
-            .gaps
-            .iter_mut()
-            .for_each(|gap| gap.span = source.span_of_text(gap.span.range()));
+        outline.count_in_bytes(source);
         Ok(outline)
     }
 }
@@ -173,10 +167,12 @@ fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {
         Goal::Module => parser.parse_module().map(Program::Module),
     };
     match (parsed, parser.take_errors().into_iter().next()) {
-        (Ok(program), None) => {
+        (Ok(mut program), None) => {
             let outline = outliner::outline(&program, goal);
+            let declarations = declarations(&mut program);
             let (gaps, shape) = gaps_and_shape(program, text);
             Ok(Outline {
+                declarations,
                 gaps,
                 shape,
                 ..outline

@@ -9,7 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 use swc_ecma_ast::Ident;
 
-use crate::parse::outline::NameId;
+use crate::bundle::shapes::{ModuleId, Parameter};
+use crate::parse::outline::{Name, NameId};
 
 pub(crate) type ScopeId = usize;
 
@@ -20,6 +21,25 @@ const GLOBAL: ScopeId = 0;
 pub(crate) enum Reference {
     Variable(ScopeId, String),
     Property(String),
+    /// A property of what the first part stands for, which may prove to be a module.
+    Member(Box<Reference>, String),
+    /// The module that a call loads, if the variable in it is that parameter of a factory.
+    Loaded(Box<Reference>, Parameter, ModuleId),
+    Module(ModuleId),
+}
+
+impl Reference {
+    pub fn member(self, name: impl Into<String>) -> Self {
+        Self::Member(Box::new(self), name.into())
+    }
+}
+
+/// What a variable is known to hold.
+#[derive(Clone)]
+enum Holding {
+    Parameter(Parameter, ModuleId),
+    /// The exports of a module.
+    Import(ModuleId),
 }
 
 #[derive(Default)]
@@ -32,8 +52,9 @@ struct Scope {
 pub(crate) struct Scopes {
     scopes: Vec<Scope>,
     pub current: ScopeId,
-    ids: HashMap<(ScopeId, String), NameId>,
-    pub names: Vec<Option<String>>,
+    holdings: HashMap<(ScopeId, String), Holding>,
+    ids: HashMap<(ScopeId, Name), NameId>,
+    pub names: Vec<Name>,
 }
 
 impl Scopes {
@@ -45,6 +66,7 @@ impl Scopes {
         Self {
             scopes: vec![global],
             current: GLOBAL,
+            holdings: HashMap::new(),
             ids: HashMap::new(),
             names: Vec::new(),
         }
@@ -90,25 +112,73 @@ impl Scopes {
             .contains(name)
     }
 
-    /// Globals are properties of `window`, so they share one space with all properties.
-    pub fn resolve(&mut self, reference: Reference) -> NameId {
-        let key = match reference {
-            Reference::Variable(scope, name) => (self.declaring(scope, &name), name),
-            Reference::Property(name) => (GLOBAL, name),
-        };
-        *self.ids.entry(key).or_insert_with_key(|(scope, name)| {
-            self.names.push((*scope == GLOBAL).then(|| name.clone()));
-            self.names.len() as NameId - 1
-        })
+    /// Notes a parameter of the factory that has just been entered.
+    pub fn note_parameter(&mut self, ident: &Ident, parameter: Parameter, module: ModuleId) {
+        let key = (self.current, ident.sym.to_string());
+        self.holdings
+            .insert(key, Holding::Parameter(parameter, module));
     }
 
-    pub fn resolve_all(&mut self, references: Vec<Reference>) -> Vec<NameId> {
-        let mut ids: Vec<_> = references
-            .into_iter()
-            .map(|reference| self.resolve(reference))
-            .collect();
-        ids.sort_unstable();
-        ids.dedup();
-        ids
+    /// Notes that `variable` is given `value`, if that is a module. This is for after the walk.
+    pub fn note_import(&mut self, variable: &Reference, value: &Reference) {
+        if let (Reference::Variable(scope, name), Some(module)) = (variable, self.loaded(value)) {
+            let key = (self.declaring(*scope, name), name.clone());
+            self.holdings.entry(key).or_insert(Holding::Import(module));
+        }
+    }
+
+    fn holding(&self, reference: &Reference) -> Option<&Holding> {
+        let Reference::Variable(scope, name) = reference else {
+            return None;
+        };
+        self.holdings
+            .get(&(self.declaring(*scope, name), name.clone()))
+    }
+
+    /// The module that `reference` names outright.
+    fn loaded(&self, reference: &Reference) -> Option<ModuleId> {
+        match reference {
+            Reference::Module(module) => Some(module.clone()),
+            Reference::Loaded(through, expected, module) => match self.holding(through)? {
+                Holding::Parameter(parameter, _) if parameter == expected => Some(module.clone()),
+                _ => None,
+            },
+            Reference::Member(object, name) if name == "exports" => match self.holding(object)? {
+                Holding::Parameter(Parameter::Module, module) => Some(module.clone()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The module whose exports are the properties of `reference`.
+    fn exporter(&self, reference: &Reference) -> Option<ModuleId> {
+        match self.holding(reference) {
+            Some(Holding::Import(module) | Holding::Parameter(Parameter::Exports, module)) => {
+                Some(module.clone())
+            }
+            _ => self.loaded(reference),
+        }
+    }
+
+    /// `None` for a call that only looked as if it loaded a module.
+    pub fn resolve(&mut self, reference: Reference) -> Option<NameId> {
+        let key = match (self.loaded(&reference), reference) {
+            (Some(module), _) => (GLOBAL, Name::Module(module)),
+            (_, Reference::Variable(scope, name)) => match self.declaring(scope, &name) {
+                GLOBAL => (GLOBAL, Name::Shared(name)),
+                scope => (scope, Name::Local(name)),
+            },
+            (_, Reference::Property(name)) => (GLOBAL, Name::Shared(name)),
+            (_, Reference::Member(object, name)) => match self.exporter(&object) {
+                Some(module) => (GLOBAL, Name::Export(module, name)),
+                None => (GLOBAL, Name::Shared(name)),
+            },
+            (_, Reference::Loaded(..) | Reference::Module(_)) => return None,
+        };
+        Some(*self.ids.entry(key).or_insert_with_key(|(_, name)| {
+            self.names.push(name.clone());
+            self.names.len() as NameId - 1
+        }))
     }
 }

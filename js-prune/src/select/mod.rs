@@ -1,5 +1,10 @@
-//! Decides which functions stay.
+//! Chooses the functions that stay, from coverage and outlines.
 
+pub(crate) mod choice;
+pub(crate) mod costs;
+pub(crate) mod graph;
 pub(crate) mod kept;
-pub(crate) mod margin;
+pub(crate) mod reasons;
+pub(crate) mod search;
 pub(crate) mod signature;
+pub(crate) mod usage;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::parse::outline::Outline;
 use crate::parse::parser::Refusal;
 use crate::select::kept::Kept;
-use crate::select::margin::{Script, marked};
+use crate::select::usage::{Script, marked};
 use crate::source::Source;
 
 /// A minifier's names are no longer than this.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use leanwarc_archive::{
@@ -19,6 +19,8 @@ use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::exchange::phase::Phase;
 use crate::pages::results::SNAPSHOTS_FOLDER;
+use crate::report::files::{ReportFile, read_splits};
+use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, REMAINDER_NAME};
 use crate::state::verdicts::{self, VERDICTS_NAME};
@@ -52,6 +54,14 @@ fn link(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().into_iter().try_for_each(fs::create_dir_all)?;
     fs::hard_link(from, to)
         .or_else(|_| write_whole(to, |out| io::copy(&mut File::open(from)?, out).map(drop)))
+}
+
+/// Writes the file `name` of each of `dirs`, one after the other.
+fn join(dirs: &[PathBuf], name: &str, path: &Path) -> io::Result<()> {
+    write_whole(path, |out| {
+        let mut files = dirs.iter().map(|dir| File::open(dir.join(name)));
+        files.try_for_each(|file| io::copy(&mut file?, out).map(drop))
+    })
 }
 
 impl Rows {
@@ -115,7 +125,7 @@ impl Rows {
     }
 
     /// Writes `report` with these rows.
-    fn write(&self, report: &Report, store: &Store, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, report: &ReportFile, store: &Store, out: &mut dyn Write) -> io::Result<()> {
         for (at, (name, value)) in serde_json::to_value(report)?
             .as_object()
             .into_iter()
@@ -167,6 +177,10 @@ impl Cluster {
             &Vec::from_iter(dirs.iter().map(|dir| dir.join(VERDICTS_NAME))),
             &output.path(VERDICTS_NAME)?,
         )?;
+        let explanations = output.path(EXPLANATIONS_NAME)?;
+        if dirs.iter().all(|dir| dir.join(EXPLANATIONS_NAME).exists()) {
+            join(&dirs, EXPLANATIONS_NAME, &explanations)?;
+        }
         output.path(BUILDS_ON_NAME)?;
         options
             .since
@@ -176,11 +190,7 @@ impl Cluster {
             let path = path
                 .strip_prefix(&options.output)
                 .map_or_else(|_| path.clone(), |name| self.dir.join(name));
-            write_whole(&path, |out| {
-                dirs.iter().try_for_each(|dir| {
-                    io::copy(&mut File::open(dir.join(REMAINDER_NAME))?, out).map(drop)
-                })
-            })?;
+            join(&dirs, REMAINDER_NAME, &path)?;
         }
         let combined = self.write_report(&mut output)?;
         if options.wacz {
@@ -220,11 +230,20 @@ impl Cluster {
             }
         }
         let all = all.ok_or(Error::NoInput)?;
+        let splits = &read_splits(&self.dir)?;
         write_whole(&output.path("report.json")?, |out| {
-            rows.write(&all, &output.store, out)
+            rows.write(
+                &ReportFile {
+                    report: &all,
+                    costs: None,
+                    splits,
+                },
+                &output.store,
+                out,
+            )
         })?;
         let html = if rows.pages <= MAX_SHOWN_PAGES {
-            read_report::<Report>(&self.dir)?.to_html()?
+            read_report::<Report>(&self.dir)?.to_html_with_splits(splits)?
         } else {
             let mut list = format!(
                 "<!doctype html><title>leanwarc</title><p>{} pages are too many for one report. Choose a shard:",

@@ -7,7 +7,7 @@ use leanwarc_archive::{Blob, gzip_len};
 use leanwarc_crawler::{BlockPolicy, Origin, is_readable};
 use leanwarc_determinism::Kind;
 use leanwarc_filters::Query;
-use leanwarc_js_prune::{Parser, Script, most_removable};
+use leanwarc_js_prune::{Script, most_removable};
 use rayon::prelude::*;
 use url::Url;
 
@@ -15,6 +15,7 @@ use crate::explore::templates::MAX_BEACON_LEN;
 use crate::pages::results::ScriptKey;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
+use crate::prune::outlines::Outlines;
 use crate::prune::scripts::Scripts;
 
 /// A page with less to lose saves about what the provenance of its altered records would cost.
@@ -26,7 +27,7 @@ const PARTS: u64 = 100;
 pub(crate) fn stakes_of(
     pages: &PageTable,
     origin: &Origin,
-    parser: &Parser,
+    outlines: &Outlines,
 ) -> io::Result<Vec<u64>> {
     let store = &origin.store;
     let mut scripts = Scripts::default();
@@ -38,15 +39,14 @@ pub(crate) fn stakes_of(
     let cuttable = scripts
         .ran
         .par_iter()
-        .filter(|(key, _)| key.is_worth_cutting() && !scripts.whole.contains_key(&key.body));
+        .filter(|(key, _)| scripts.may_cut(**key));
     let stakes = cuttable.map(|(key, ran)| {
         let body: Blob = key.body;
-        let Ok(outline) = parser.outline(&ran.decoding.source(body, store)?, ran.decoding.goal)
-        else {
+        let Ok(outline) = outlines.of(body, &ran.decoding)? else {
             return Ok((*key, 0));
         };
         let removable = most_removable(Script {
-            outline: &outline,
+            outline: &store.load(outline)?,
             coverage: &store.load(ran.coverage)?,
         });
         Ok((*key, gzip_len(body, store)? * removable / body.len.max(1)))

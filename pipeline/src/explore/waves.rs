@@ -18,6 +18,7 @@ use crate::explore::templates::{Task, Templates};
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
 use crate::pages::table::PageTable;
+use crate::prune::outlines::Outlines;
 use crate::state::checkpoint::Checkpoint;
 
 /// The exploring of one run.
@@ -25,6 +26,7 @@ pub(crate) struct PageExplorer<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
+    pub outlines: &'a Outlines,
     pub strategy: Strategy,
     pub coverage_file: Option<CoverageFile>,
     pub effort: Effort,
@@ -81,7 +83,7 @@ impl PageExplorer<'_> {
         }
         let is_for_pruning = self.run.explores_most_pages();
         let stakes = is_for_pruning
-            .then(|| stakes_of(pages, origin, &options.parser))
+            .then(|| stakes_of(pages, origin, self.outlines))
             .transpose()?;
         let candidates = match &stakes {
             Some(_) if !options.shares_exploring => Vec::new(),

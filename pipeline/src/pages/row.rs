@@ -17,7 +17,7 @@ pub(crate) enum Ending {
     /// All steps of the plan were taken, but one ran out of input while it was still finding code.
     OutOfWork,
     /// A limit on time has left a part of the plan undone.
-    OutOfTime,
+    OutOfTime { actions: u32 },
 }
 
 /// A row of the [page table](super::table::PageTable). Stages get it only to read.
@@ -128,7 +128,9 @@ impl PageRow {
 
     pub fn ending(&self) -> Ending {
         match self.explored {
-            _ if self.is_out_of_time => Ending::OutOfTime,
+            explored if self.is_out_of_time => Ending::OutOfTime {
+                actions: explored.map_or(0, |explored| explored.actions),
+            },
             Some(explored) if explored.cut_short => Ending::OutOfWork,
             _ => Ending::Complete,
         }

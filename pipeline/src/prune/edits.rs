@@ -11,15 +11,14 @@ use leanwarc_js_prune::{Cut, apply};
 #[derive(Clone, Copy)]
 pub(crate) struct Edit {
     pub cuts: Saved<Vec<Cut>>,
-    /// How many of them are of functions.
+    /// How many of them are of functions or of other declarations.
     pub functions: usize,
     /// What they leave.
     pub body: Blob,
 }
 
 impl Edit {
-    pub fn new(bytes: &[u8], cuts: Vec<Cut>, store: &Store) -> io::Result<Self> {
-        let functions = cuts.iter().filter(|cut| cut.is_of_function()).count();
+    pub fn new(bytes: &[u8], cuts: Vec<Cut>, functions: usize, store: &Store) -> io::Result<Self> {
         Ok(Self {
             cuts: store.save(&cuts)?,
             functions,

@@ -1,49 +1,33 @@
 //! How much code stays around that which was seen to run.
 
 use leanwarc_crawler::Effort;
-use leanwarc_js_prune::{Margin, Steps};
+use leanwarc_js_prune::Reach;
 
 use crate::context::options::Level;
 use crate::pages::row::Ending;
 
-const DEFAULT: Margin = Margin {
-    from_load: Steps {
-        calls: 1,
-        mentions: 0,
-    },
-    from_use: Steps {
-        calls: 9,
-        mentions: 1,
-    },
-    from_handlers: 9,
-    follows_ambiguous: false,
-};
+const USUAL: Reach = Reach::likely(9, 23);
+/// For an exploring that was still finding code when its steps of input were used up.
+const UNTRIED_INPUT: Reach = Reach::likely(13, 29);
+/// A quick one has little input, leaves out most circumstances, and is hardly verified.
+const QUICK: Reach = Reach::likely(21, 60);
 
-/// For an exploring that has left much untried: a quick one, or one that was still finding code when
-/// it had to end. What such a page lacks is mostly reached by names that could mean many things.
-/// Following other names to any depth was measured too, and kept no further visit intact.
-const WIDE: Margin = Margin {
-    from_load: Steps {
-        calls: 1,
-        mentions: 0,
-    },
-    from_use: Steps {
-        calls: 2,
-        mentions: 1,
-    },
-    from_handlers: 2,
-    follows_ambiguous: true,
-};
+/// For an exploring that a limit on time has ended, which may have left out whole visits. The fewer
+/// its actions, the further the code behind input is followed.
+fn out_of_time(actions: u32) -> Reach {
+    let lacking = 100_u32.saturating_sub(actions);
+    Reach::likely(24, 45 + lacking / 2)
+}
 
-/// The margins for the scripts of a page whose exploring had this `ending`. What any of them keeps
-/// stays.
-pub(crate) fn margins_for(level: Level, effort: Effort, ending: Ending) -> &'static [Margin] {
+/// The reach for the scripts of a page whose exploring had this `ending`.
+pub(crate) fn reach_for(level: Level, effort: Effort, ending: Ending) -> Reach {
     match (level, ending) {
-        (Level::Safe, _) | (_, Ending::OutOfTime) => &[Margin::FULL],
-        (_, Ending::OutOfWork) => &[DEFAULT, WIDE],
-        (Level::Default, Ending::Complete) if effort == Effort::Quick => &[DEFAULT, WIDE],
-        (Level::Default, Ending::Complete) => &[DEFAULT],
-        (Level::Max, Ending::Complete) => &[Margin::NONE],
+        (Level::Safe, _) => Reach::ALL,
+        (_, Ending::OutOfTime { actions }) => out_of_time(actions),
+        (Level::Default, _) if effort == Effort::Quick => QUICK,
+        (_, Ending::OutOfWork) => UNTRIED_INPUT,
+        (Level::Default, Ending::Complete) => USUAL,
+        (Level::Max, Ending::Complete) => Reach::NONE,
     }
 }
 
@@ -54,18 +38,19 @@ mod tests {
     #[test]
     fn a_page_that_ended_early_or_was_explored_quickly_gets_a_wider_margin() {
         use Effort::{Normal, Quick};
+        let after = |actions| Ending::OutOfTime { actions };
         for (level, effort, ending, expect) in [
-            (Level::Safe, Normal, Ending::OutOfWork, &[Margin::FULL][..]),
-            (Level::Default, Normal, Ending::Complete, &[DEFAULT]),
-            (Level::Default, Quick, Ending::Complete, &[DEFAULT, WIDE]),
-            (Level::Default, Quick, Ending::OutOfTime, &[Margin::FULL]),
-            (Level::Default, Normal, Ending::OutOfWork, &[DEFAULT, WIDE]),
-            (Level::Max, Quick, Ending::Complete, &[Margin::NONE]),
-            (Level::Max, Normal, Ending::OutOfWork, &[DEFAULT, WIDE]),
-            (Level::Max, Normal, Ending::OutOfTime, &[Margin::FULL]),
+            (Level::Safe, Normal, Ending::OutOfWork, Reach::ALL),
+            (Level::Default, Normal, Ending::Complete, USUAL),
+            (Level::Default, Quick, Ending::Complete, QUICK),
+            (Level::Default, Normal, Ending::OutOfWork, UNTRIED_INPUT),
+            (Level::Default, Normal, after(300), Reach::likely(24, 45)),
+            (Level::Max, Quick, Ending::Complete, Reach::NONE),
+            (Level::Max, Normal, Ending::OutOfWork, UNTRIED_INPUT),
+            (Level::Max, Normal, after(0), Reach::likely(24, 95)),
         ] {
-            let margins = margins_for(level, effort, ending);
-            assert_eq!(margins, expect, "{level} {effort:?} {ending:?}");
+            let reach = reach_for(level, effort, ending);
+            assert_eq!(reach, expect, "{level} {effort:?} {ending:?}");
         }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod edits;
 pub(crate) mod known;
 pub(crate) mod margins;
+pub(crate) mod outlines;
 pub(crate) mod pruner;
 pub(crate) mod scripts;
 pub(crate) mod table;

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::{Markup, Observation};
 use leanwarc_js_prune::{
-    Coverage, Cut, Kept, Margin, Outline, Parser, Refusal, Script, SignedScript, Span, apply,
-    called_cuts, cut, original_spans, select,
+    Coverage, Cut, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, Span, apply,
+    called_cuts, choose, cut, original_spans, split,
 };
 use rayon::prelude::*;
 
@@ -18,13 +18,15 @@ use crate::context::options::Level;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::{KnownFunctions, ScriptLesson};
+use crate::prune::outlines::Outlines;
 use crate::prune::scripts::{Scripts, coverage_of};
+use crate::state::explanations::Explanation;
 
 /// So many pages' choices are in memory at once.
 const GROUPS_AT_ONCE: usize = 64;
 
 pub(crate) struct Pruner {
-    parser: Parser,
+    parsing: Outlines,
     store: Store,
     keeps_layout: bool,
     /// It is used up in the first pruning.
@@ -33,6 +35,7 @@ pub(crate) struct Pruner {
     /// The fingerprints of the groups that have been chosen for.
     chosen: HashSet<u64>,
     pub kept: BTreeMap<ScriptKey, Saved<Kept>>,
+    reasons: HashMap<ScriptKey, Saved<Reasons>>,
     /// The scripts that keep more than when they were last cut.
     outdated: BTreeSet<ScriptKey>,
     pub pruned: BTreeMap<ScriptKey, Edit>,
@@ -40,15 +43,16 @@ pub(crate) struct Pruner {
 }
 
 impl Pruner {
-    pub fn new(parser: Parser, store: &Store, level: Level, known: KnownFunctions) -> Self {
+    pub fn new(parsing: Outlines, store: &Store, level: Level, known: KnownFunctions) -> Self {
         Self {
-            parser,
+            parsing,
             store: store.clone(),
             keeps_layout: level == Level::Safe,
             known: (level != Level::Max).then_some(known),
             outlines: HashMap::new(),
             chosen: HashSet::new(),
             kept: BTreeMap::new(),
+            reasons: HashMap::new(),
             outdated: BTreeSet::new(),
             pruned: BTreeMap::new(),
             by_text: HashMap::new(),
@@ -80,15 +84,14 @@ impl Pruner {
     pub fn prune(
         &mut self,
         scripts: &mut Scripts,
-        groups: &[(&[ScriptKey], Margin)],
+        groups: &[(&[ScriptKey], Reach)],
     ) -> io::Result<()> {
         self.parse(scripts)?;
         self.choose(scripts, groups)?;
         if let Some(mut known) = self.known.take() {
             self.share_knowledge(scripts, &mut known)?;
         }
-        let is_cut =
-            |key: &ScriptKey| !scripts.whole.contains_key(&key.body) && key.is_worth_cutting();
+        let is_cut = |key: &ScriptKey| scripts.may_cut(*key);
         let outdated = std::mem::take(&mut self.outdated);
         self.pruned
             .retain(|key, _| is_cut(key) && !outdated.contains(key));
@@ -117,21 +120,16 @@ impl Pruner {
             .ran
             .par_iter()
             .filter(|(key, _)| !self.outlines.contains_key(key));
-        let parsed = unparsed.map(|(key, script)| {
-            let outcome = self.parser.outline(
-                &script.decoding.source(key.body, &self.store)?,
-                script.decoding.goal,
-            );
-            Ok((
-                *key,
-                outcome.as_ref().err().cloned(),
-                self.store.save(&outcome.unwrap_or_default())?,
-            ))
-        });
-        for (key, refusal, outline) in parsed.collect::<io::Result<Vec<_>>>()? {
-            if let Some(refusal) = refusal {
-                scripts.keep_whole(key.body, refusal.to_string());
-            }
+        let parsed =
+            unparsed.map(|(key, ran)| Ok((*key, self.parsing.of(key.body, &ran.decoding)?)));
+        for (key, parsed) in parsed.collect::<io::Result<Vec<_>>>()? {
+            let outline = match parsed {
+                Ok(outline) => outline,
+                Err(refusal) => {
+                    scripts.keep_whole(key.body, refusal.to_string());
+                    self.store.save(&Outline::default())?
+                }
+            };
             self.outlines.insert(key, outline);
         }
         Ok(())
@@ -140,9 +138,12 @@ impl Pruner {
     /// Teaches `known` what input has run in each script, and keeps the functions that it then
     /// holds to be needed.
     fn share_knowledge(&mut self, scripts: &Scripts, known: &mut KnownFunctions) -> io::Result<()> {
-        let is_cut =
-            |key: &&ScriptKey| key.is_worth_cutting() && !scripts.whole.contains_key(&key.body);
-        let keys: Vec<_> = self.kept.keys().filter(is_cut).copied().collect();
+        let keys: Vec<_> = self
+            .kept
+            .keys()
+            .copied()
+            .filter(|key| scripts.may_cut(*key))
+            .collect();
         for &key in &keys {
             let lesson = self.with_signatures(key, scripts, |signed| ScriptLesson {
                 script: key.body.digest,
@@ -180,7 +181,7 @@ impl Pruner {
     fn choose(
         &mut self,
         scripts: &mut Scripts,
-        groups: &[(&[ScriptKey], Margin)],
+        groups: &[(&[ScriptKey], Reach)],
     ) -> io::Result<()> {
         let grown = std::mem::take(&mut scripts.grown);
         let mut due = Vec::new();
@@ -191,7 +192,7 @@ impl Pruner {
             }
         }
         for batch in due.chunks(GROUPS_AT_ONCE) {
-            let choices = batch.par_iter().map(|(keys, margin)| {
+            let choices = batch.par_iter().map(|(keys, reach)| {
                 let load = |key| {
                     Ok((
                         self.store.load(self.outlines[key])?,
@@ -199,11 +200,11 @@ impl Pruner {
                     ))
                 };
                 let loaded = keys.iter().map(load).collect::<io::Result<Vec<_>>>()?;
-                let views: Vec<_> = loaded
-                    .iter()
-                    .map(|(outline, coverage)| Script { outline, coverage })
-                    .collect();
-                Ok(keys.iter().copied().zip(select(&views, *margin)))
+                let views = keys.iter().zip(&loaded).map(|(key, (outline, coverage))| {
+                    Script { outline, coverage }.at(&scripts.ran[key].url)
+                });
+                let views: Vec<_> = views.collect();
+                Ok(keys.iter().copied().zip(choose(&views, reach)))
             });
             for (key, choice) in choices
                 .collect::<io::Result<Vec<_>>>()?
@@ -211,12 +212,48 @@ impl Pruner {
                 .flatten()
             {
                 match choice {
-                    Ok(kept) => self.keep(key, kept)?,
+                    Ok(choice) => {
+                        let mut reasons = self.reasons_of(key)?;
+                        reasons.extend(choice.reasons);
+                        self.reasons.insert(key, self.store.save(&reasons)?);
+                        self.keep(key, choice.kept)?;
+                    }
                     Err(refusal) => scripts.keep_whole(key.body, refusal.to_string()),
                 }
             }
         }
         Ok(())
+    }
+
+    fn reasons_of(&self, key: ScriptKey) -> io::Result<Reasons> {
+        match self.reasons.get(&key) {
+            Some(saved) => self.store.load(*saved),
+            None => Ok(Reasons::default()),
+        }
+    }
+
+    pub fn explanations(&self, scripts: &Scripts) -> impl Iterator<Item = io::Result<Explanation>> {
+        self.pruned.iter().map(|(key, edit)| {
+            let ran = &scripts.ran[key];
+            let script = Script {
+                outline: &self.store.load(self.outlines[key])?,
+                coverage: &self.store.load(ran.coverage)?,
+            };
+            let cuts = self.store.load(edit.cuts)?;
+            let (split, margin) = split(
+                script,
+                key.body.len as usize,
+                &self.reasons_of(*key)?,
+                &cuts,
+            );
+            Ok(Explanation {
+                url: ran.url.clone(),
+                digest: key.body.digest.to_string(),
+                inline: key.inline,
+                split,
+                margin,
+            })
+        })
     }
 
     /// The cuts of a script if it has any, and the digest of the text that they leave.
@@ -228,16 +265,18 @@ impl Pruner {
         let store = &self.store;
         let decoding = &scripts.ran[&key].decoding;
         let source = decoding.source(key.body, store)?;
+        let outline = store.load(self.outlines[&key])?;
         let cuts = match cut(
             &source,
-            &store.load(self.outlines[&key])?,
+            &outline,
             &store.load(self.kept[&key])?,
-            &self.parser,
+            &self.parsing.parser,
         ) {
             Ok(cuts) if !cuts.is_empty() => cuts,
             outcome => return Ok(outcome.map(|_| None)),
         };
-        let edit = Edit::new(source.bytes(), cuts, store)?;
+        let of_code = cuts.iter().filter(|cut| !outline.is_layout(cut)).count();
+        let edit = Edit::new(source.bytes(), cuts, of_code, store)?;
         Ok(Ok(Some((
             edit,
             Digest::of(decoding.source(edit.body, store)?.text().as_bytes()),
@@ -254,10 +293,12 @@ impl Pruner {
             .filter(|(document, _)| !scripts.whole.contains_key(document))
         {
             let mut cuts = Vec::new();
+            let mut of_code = 0;
             for (range, key) in inline {
                 let Some(edit) = self.pruned.get(key) else {
                     continue;
                 };
+                of_code += edit.functions;
                 for cut in self.store.load(edit.cuts)? {
                     let Range { start, end } = cut.span.range();
                     cuts.push(Cut {
@@ -281,7 +322,7 @@ impl Pruner {
                 .iter()
                 .map(|(_, key)| self.pruned.get(key).map_or(key.body, |edit| edit.body)))
             {
-                edits.insert(*document, Edit::new(&original, cuts, &self.store)?);
+                edits.insert(*document, Edit::new(&original, cuts, of_code, &self.store)?);
             }
         }
         Ok(Edits {

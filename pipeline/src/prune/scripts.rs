@@ -105,6 +105,11 @@ impl Scripts {
         self.whole.entry(body).or_insert_with(|| reason.into());
     }
 
+    /// Whether a script is worth cutting, and nothing keeps it whole.
+    pub fn may_cut(&self, key: ScriptKey) -> bool {
+        key.is_worth_cutting() && !self.whole.contains_key(&key.body)
+    }
+
     /// Adds what visits of the recorded bodies saw, and gives the scripts that ran in them.
     pub fn add(&mut self, seen: &Observation, origin: &Origin) -> io::Result<BTreeSet<ScriptKey>> {
         let by_text: HashMap<_, _> = seen

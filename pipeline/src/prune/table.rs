@@ -6,7 +6,7 @@ use std::io;
 use leanwarc_archive::{Blob, Store};
 use leanwarc_crawler::{Effort, Observation, Origin};
 use leanwarc_determinism::canonical;
-use leanwarc_js_prune::{Coverage, Kept, Parser};
+use leanwarc_js_prune::{Coverage, Kept};
 
 use crate::context::options::Level;
 use crate::pages::held::Holdings;
@@ -14,9 +14,11 @@ use crate::pages::results::{ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::KnownFunctions;
-use crate::prune::margins::margins_for;
+use crate::prune::margins::reach_for;
+use crate::prune::outlines::Outlines;
 use crate::prune::pruner::Pruner;
 use crate::prune::scripts::{Decoding, Scripts};
+use crate::state::explanations::Explanation;
 
 /// A script that has cuts.
 pub(crate) struct PrunedScript<'a> {
@@ -42,7 +44,7 @@ pub(crate) struct ScriptTable {
 impl ScriptTable {
     pub fn new(
         (level, effort): (Level, Effort),
-        parser: Parser,
+        outlines: Outlines,
         known: KnownFunctions,
         pages: &PageTable,
         store: &Store,
@@ -53,7 +55,7 @@ impl ScriptTable {
             level,
             effort,
             scripts: Scripts::default(),
-            pruner: Pruner::new(parser, store, level, known),
+            pruner: Pruner::new(outlines, store, level, known),
             used: vec![Vec::new(); count],
             merged: vec![0; count],
         }
@@ -78,8 +80,10 @@ impl ScriptTable {
         self.keep_unexplored_whole(pages, origin)?;
         let mut groups = Vec::new();
         for (row, keys) in pages.rows().iter().zip(&self.used) {
-            let margins = margins_for(self.level, self.effort, row.ending());
-            groups.extend(margins.iter().map(|margin| (keys.as_slice(), *margin)));
+            groups.push((
+                keys.as_slice(),
+                reach_for(self.level, self.effort, row.ending()),
+            ));
         }
         self.pruner.prune(&mut self.scripts, &groups)
     }
@@ -217,6 +221,11 @@ impl ScriptTable {
             url: &self.scripts.ran[key].url,
             edit,
         })
+    }
+
+    /// What has become of each script that has cuts, and why.
+    pub fn explanations(&self) -> impl Iterator<Item = io::Result<Explanation>> {
+        self.pruner.explanations(&self.scripts)
     }
 
     /// The scripts that ran on each page.

@@ -1,11 +1,9 @@
-//! Puts the report of a run together, and writes it.
+//! Puts the report of a run together.
 
 use std::io;
 
-use leanwarc_archive::write_whole;
 use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_eval::{Input, REPORT_VERSION, Report, Settings, Status};
-use serde::Serialize;
 
 use crate::context::progress::Progress;
 use crate::context::run_context::RunContext;
@@ -13,13 +11,11 @@ use crate::context::software::SOFTWARE;
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::prune::table::ScriptTable;
-use crate::report::costs::Costs;
 use crate::report::ledger::Ledger;
 use crate::report::page_rows::PageReporter;
 use crate::report::record_rows::{link_pages, script_rows, truncated_rows};
 use crate::report::script_sizer::ScriptSizer;
 use crate::report::storage::{measure, set_shares};
-use crate::state::output::{Output, write_json};
 use crate::write::archive::WrittenArchive;
 use crate::write::dedupe::lost_originals;
 use crate::write::drafts::FILTERED;
@@ -149,27 +145,4 @@ pub(crate) fn build_report(
         input.warnings.push(warning);
     }
     Ok(report)
-}
-
-/// What `report.json` holds. [`Report`] is released, and so can get no further field.
-#[derive(Serialize)]
-struct ReportFile<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    costs: Option<&'a Costs>,
-}
-
-/// Writes the report, which ends a run. A shard has no `costs`, since each of its phases is a
-/// process of its own.
-pub(crate) fn finish_with_report(
-    report: &Report,
-    costs: Option<&Costs>,
-    mut output: Output,
-) -> io::Result<()> {
-    write_whole(&output.path("report.html")?, |out| {
-        out.write_all(report.to_html()?.as_bytes())
-    })?;
-    write_json(&output.path("report.json")?, &ReportFile { report, costs })?;
-    output.finish()
 }

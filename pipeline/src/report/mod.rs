@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 pub(crate) mod costs;
+pub(crate) mod files;
 pub(crate) mod ledger;
 pub(crate) mod page_rows;
 pub(crate) mod record_rows;

@@ -9,7 +9,7 @@ use crate::context::options::{Options, Source};
 use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
 use crate::error::Error;
-use crate::report::build::finish_with_report;
+use crate::report::files::finish_with_report;
 use crate::run::disk_watch::watching_disk;
 use crate::run::open::Opened;
 use crate::run::start::{Job, Start};

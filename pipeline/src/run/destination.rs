@@ -14,6 +14,7 @@ use crate::exchange::publish::write_verdicts;
 use crate::exchange::script_urls::held_scripts;
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::run::stages::Run;
+use crate::state::explanations::{EXPLANATIONS_NAME, write_explanations};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::archive::{WrittenArchive, listed_pages, write_remainder, write_snapshots};
@@ -147,7 +148,8 @@ impl Destination {
         self.write_drafts(run, sink, decisions, drafts, Default::default())
     }
 
-    /// Writes the rest of the archive, and then its index, remainder, package and verdicts.
+    /// Writes the rest of the archive, and then its index, remainder, package, verdicts and
+    /// explanations.
     pub fn write_drafts(
         &mut self,
         run: &Run,
@@ -185,6 +187,10 @@ impl Destination {
             run.scripts(),
             self.earlier.as_ref(),
         )?;
+        let explanations = self.output.path(EXPLANATIONS_NAME)?;
+        if let Some(scripts) = run.scripts() {
+            write_explanations(&explanations, scripts.explanations())?;
+        }
         self.output.path(BUILDS_ON_NAME)?;
         if let Some(earlier) = &self.earlier {
             note_builds_on(&self.output.dir, &earlier.dirs[0])?;

@@ -13,7 +13,7 @@ use crate::evaluate::evaluator::{Plan, Subject};
 use crate::evaluate::measures::Measures;
 use crate::evaluate::sequence::measure_subject;
 use crate::read::recorded::Recorded;
-use crate::report::build::finish_with_report;
+use crate::report::files::finish_with_report;
 use crate::run::archive::archive;
 use crate::run::open::Opened;
 use crate::run::start::{Job, Start};

@@ -11,7 +11,7 @@ use crate::exchange::body_lists::{read_body_list, write_body_list};
 use crate::exchange::follow::first_date_of_shards;
 use crate::exchange::phase::{Phase, SharedFolder};
 use crate::exchange::publish::write_share;
-use crate::report::build::finish_with_report;
+use crate::report::files::finish_with_report;
 use crate::run::disk_watch::watching_disk;
 use crate::run::open::Opened;
 use crate::run::stages::Run;

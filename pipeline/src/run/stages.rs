@@ -23,6 +23,7 @@ use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
 use crate::prune::known::KnownFunctions;
+use crate::prune::outlines::Outlines;
 use crate::prune::table::ScriptTable;
 use crate::read::pages::FoundPages;
 use crate::report::build::{RunOutline, build_report};
@@ -53,6 +54,7 @@ pub(crate) struct Run<'a> {
     checkpoint: Checkpoint,
     policy: FilterPolicy,
     pages: PageTable,
+    outlines: Outlines,
     /// Only in a run that prunes.
     scripts: Option<ScriptTable>,
     pending: Pending<'a>,
@@ -74,6 +76,7 @@ impl<'a> Run<'a> {
         Self {
             policy: FilterPolicy::new(context.options.filters.as_ref()),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
+            outlines: Outlines::new(&context.options.parser, context.store()),
             scripts: None,
             context,
             checkpoint,
@@ -177,6 +180,7 @@ impl<'a> Run<'a> {
             run: &self.context,
             policy: &self.policy,
             checkpoint: &self.checkpoint,
+            outlines: &self.outlines,
             strategy,
             coverage_file: self.files.coverage.take(),
             effort: self.context.effort,
@@ -200,7 +204,7 @@ impl<'a> Run<'a> {
         hold_back_unseen(&mut self.pages, origin)?;
         let scripts = self.scripts.insert(ScriptTable::new(
             (level, self.context.effort),
-            options.parser.clone(),
+            self.outlines.clone(),
             std::mem::take(&mut self.files.known_functions),
             &self.pages,
             &origin.store,

@@ -3,6 +3,7 @@
 
 pub(crate) mod checkpoint;
 pub(crate) mod coverage_v1;
+pub(crate) mod explanations;
 pub(crate) mod finished;
 pub(crate) mod observation_v1;
 pub(crate) mod output;

@@ -31,14 +31,28 @@ struct SavedSettings {
     profile: ClientProfile,
 }
 
+/// What stands for the built-in lists in saved state: their digests in the first release. A later
+/// release has more rules, and still has to go on from that state. That is safe, since a script
+/// that any saved visit was served stays, whatever matches it now.
+const BUILT_IN_DIGESTS: [&str; 3] = [
+    "sha256:1d9ebc0c2ae6d9c86e9a36db4bb134a604710d798aebbfb076eaedc46e823164",
+    "sha256:5c6b9e5cfe7b73fb5a2d501c6eb484eaf703f5a26516e8baa8427adaecbd264e",
+    "sha256:49b2caa2d2fcb333206925aa5ccac5583fe0c2b0f6fe2577cff3276d01f23255",
+];
+
+fn list_digests(filters: Option<&Filters>) -> Vec<String> {
+    let Some(filters) = filters else {
+        return Vec::new();
+    };
+    let lists = filters.lists().into_iter();
+    let added = lists.filter(|list| !list.name.starts_with("built-in:"));
+    let built_in = BUILT_IN_DIGESTS.map(String::from).into_iter();
+    built_in.chain(added.map(|list| list.digest)).collect()
+}
+
 /// A short name for a set of lists.
 pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
-    let digests: String = filters
-        .iter()
-        .flat_map(|filters| filters.lists())
-        .map(|list| list.digest)
-        .collect();
-    Digest::of(digests.as_bytes()).hex()[..16].into()
+    Digest::of(list_digests(filters).concat().as_bytes()).hex()[..16].into()
 }
 
 fn settings_of(
@@ -131,17 +145,11 @@ pub(crate) fn agree(
     (options, effort): (&Options, Effort),
     profile: ClientProfile,
 ) -> Result<Agreed, Error> {
-    let lists = options
-        .filters
-        .iter()
-        .flat_map(|filters| filters.lists())
-        .map(|list| list.digest)
-        .collect();
     let mut given = SavedSettings {
         version: VERSION,
         command: options.command.clone(),
         settings: settings_of(command, source, (options, effort)),
-        lists,
+        lists: list_digests(options.filters.as_deref()),
         profile,
     };
     let mut has_new_lists = false;

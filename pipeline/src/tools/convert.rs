@@ -20,13 +20,15 @@ use crate::error::Error;
 use crate::read::inputs::files_of;
 use crate::read::pages::find_pages;
 use crate::read::warnings::{Flaws, warn_of_undated};
+use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, REMAINDER_NAME, write_json};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::series::file_name_of;
 
 /// What a run's report and `restore` need beside its WARCs.
-const COMPANIONS: [&str; 5] = [
+const COMPANIONS: [&str; 6] = [
+    EXPLANATIONS_NAME,
     "report.html",
     VERDICTS_NAME,
     REMAINDER_NAME,

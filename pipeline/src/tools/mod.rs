@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod convert;
+pub(crate) mod explain;
 pub(crate) mod replayer;
 pub(crate) mod restore;
 pub(crate) mod thumbnails;

@@ -147,7 +147,7 @@ mod tests {
                     let cuts = random_cuts(&mut random, record.payload.len as usize);
                     (
                         record.payload,
-                        Edit::new(&store.get(record.payload).unwrap(), cuts, &store).unwrap(),
+                        Edit::new(&store.get(record.payload).unwrap(), cuts, 1, &store).unwrap(),
                     )
                 })
                 .collect();

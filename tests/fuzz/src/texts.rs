@@ -3,7 +3,7 @@
 use leanwarc_crawler::{Credentials, SeedList, named_in_html, sitemap_urls};
 use leanwarc_determinism::{Callback, Closeness, Markup, UrlIndex, parse_range};
 use leanwarc_filters::{Filters, List, Query, Verdict};
-use leanwarc_js_prune::{Coverage, Goal, Margin, Parser, Script, Source, apply, cut, select};
+use leanwarc_js_prune::{Coverage, Goal, Parser, Reach, Script, Source, apply, choose, cut};
 use leanwarc_replay::{Asked, Library, Replay, Settings};
 use url::Url;
 
@@ -201,15 +201,14 @@ pub const SCRIPT: Property = Property {
         else {
             return;
         };
-        let kept = select(
-            &[Script {
-                outline: &outline,
-                coverage: &Coverage::default(),
-            }],
-            Margin::NONE,
-        )
-        .remove(0)
-        .unwrap();
+        let script = Script {
+            outline: &outline,
+            coverage: &Coverage::default(),
+        };
+        let kept = choose(&[script.at("")], &Reach::likely(9, 23))
+            .remove(0)
+            .map(|choice| choice.kept)
+            .unwrap();
         // `cut` parses its own result again, and refuses if that fails. So any refusal here is a
         // bad cut.
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();

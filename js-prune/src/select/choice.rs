@@ -1,0 +1,92 @@
+//! Decides which functions stay: those that ran, those whose source was read, and a margin of
+//! those that the kept code may lead to.
+
+use crate::parse::parser::Refusal;
+use crate::select::costs::Reach;
+use crate::select::kept::Kept;
+use crate::select::reasons::{Landmark, Link, Reason};
+use crate::select::search::{Arrival, Code, search};
+use crate::select::usage::{Activity, PageScript, Script, activities, mark_with_outer, within};
+
+/// What stays of one script, and why.
+#[non_exhaustive]
+pub struct Choice {
+    /// The functions.
+    pub kept: Kept,
+    /// One for each function of the margin.
+    pub reasons: Vec<Reason>,
+}
+
+/// Chooses for scripts that share a page, and so may name each other's functions.
+pub fn choose(scripts: &[PageScript], reach: &Reach) -> Vec<Result<Choice, Refusal>> {
+    let found: Vec<_> = scripts
+        .iter()
+        .map(|script| activities(script.outline, script.coverage))
+        .collect();
+    // A script whose coverage does not fit stays whole, so any of it may run.
+    let or_all = |(found, script): (&Result<Vec<_>, _>, &PageScript)| {
+        let all = || vec![Activity::Input; script.outline.functions.len()];
+        found.clone().unwrap_or_else(|_| all())
+    };
+    let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
+    let arrivals = search(scripts, &assumed, reach);
+    let each = found.into_iter().zip(arrivals).enumerate();
+    each.map(|(at, (found, arrivals))| Ok(choice(scripts, at, &found?, &arrivals)))
+        .collect()
+}
+
+fn choice(
+    scripts: &[PageScript],
+    at: usize,
+    activities: &[Activity],
+    arrivals: &[Option<Arrival>],
+) -> Choice {
+    let PageScript {
+        outline, coverage, ..
+    } = scripts[at];
+    let mut stays: Vec<_> = activities
+        .iter()
+        .map(|activity| activity.has_run())
+        .collect();
+    let mut reasons = Vec::new();
+    for (index, arrival) in arrivals.iter().enumerate() {
+        let (Some(arrival), false) = (arrival, activities[index].has_run()) else {
+            continue;
+        };
+        mark_with_outer(outline, &mut stays, index);
+        let link = |Code { script, index }| {
+            let source = scripts[script];
+            let names = &source.outline.names;
+            Link {
+                url: (script != at).then(|| source.url.into()),
+                function: index.map(|index| Landmark::of(source.outline, index)),
+                through: arrival
+                    .through
+                    .map(|name| names[name as usize].text().into()),
+            }
+        };
+        reasons.push(Reason {
+            function: Landmark::of(outline, index),
+            ground: arrival.ground,
+            reach_left: arrival.left,
+            from: arrival.from.map(link),
+        });
+    }
+    for index in coverage.read.iter().flat_map(|span| within(outline, *span)) {
+        mark_with_outer(outline, &mut stays, index);
+    }
+    Choice {
+        kept: Kept::new(outline, &stays, &coverage.read),
+        reasons,
+    }
+}
+
+/// About how many bytes a script could lose if no more of it ever ran and no margin were kept.
+pub fn most_removable(script: Script) -> u64 {
+    let Some(Ok(Choice { kept, .. })) = choose(&[script.at("")], &Reach::NONE).pop() else {
+        return 0;
+    };
+    let gaps = script.outline.gaps.iter().map(|gap| gap.span);
+    let other_gaps = gaps.filter(|gap| !kept.lets_go(*gap));
+    kept.removable_len() + other_gaps.map(|gap| gap.range().len() as u64).sum::<u64>()
+}

@@ -1,0 +1,114 @@
+//! Ties a script's coverage to the functions of its outline.
+
+use crate::coverage::{Coverage, Span};
+use crate::parse::outline::{Function, Locator, Outline};
+use crate::parse::parser::Refusal;
+
+/// A script with all that pages did with it.
+#[derive(Clone, Copy)]
+pub struct Script<'a> {
+    /// Its functions.
+    pub outline: &'a Outline,
+    /// Their use.
+    pub coverage: &'a Coverage,
+}
+
+/// One of the scripts of a page.
+#[derive(Clone, Copy)]
+pub struct PageScript<'a> {
+    pub(crate) outline: &'a Outline,
+    pub(crate) coverage: &'a Coverage,
+    pub(crate) url: &'a str,
+}
+
+impl<'a> Script<'a> {
+    /// Other modules import it by its `url`.
+    pub fn at(self, url: &'a str) -> PageScript<'a> {
+        PageScript {
+            outline: self.outline,
+            coverage: self.coverage,
+            url,
+        }
+    }
+}
+
+/// When a function has first run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Idle,
+    /// While the page loaded.
+    Load,
+    /// Later, so that its branches depend on what a reader does.
+    Input,
+    /// Only on made-up events, on which it may have given up early.
+    Forced,
+}
+
+impl Activity {
+    pub fn has_run(self) -> bool {
+        self != Self::Idle
+    }
+}
+
+/// The activity of each function.
+pub(crate) fn activities(outline: &Outline, coverage: &Coverage) -> Result<Vec<Activity>, Refusal> {
+    let really_ran = marked(outline, &coverage.ran)?;
+    let forced = marked(outline, &coverage.forced)?;
+    let of = |marks| match marks {
+        (true, _) => Activity::Load,
+        (false, true) => Activity::Forced,
+        (false, false) => Activity::Idle,
+    };
+    let mut all: Vec<_> = really_ran.into_iter().zip(forced).map(of).collect();
+    let locator = Locator::new(outline);
+    let later = coverage.active.union(&coverage.forced);
+    for index in later.filter_map(|span| locator.find(*span)) {
+        if all[index] == Activity::Load {
+            all[index] = Activity::Input;
+        }
+    }
+    Ok(all)
+}
+
+/// The functions whose bodies lie in `span`, outermost first.
+pub(crate) fn within(outline: &Outline, span: Span) -> impl Iterator<Item = usize> {
+    // The text of a static method leaves out `static`, so it may start inside its function.
+    let first = outline
+        .functions
+        .partition_point(|function| function.whole.start < span.start)
+        .saturating_sub(1);
+    let candidates = outline
+        .functions
+        .iter()
+        .enumerate()
+        .skip(first)
+        .take_while(move |(_, function)| function.whole.start < span.end);
+    let lies_in = move |function: &Function| {
+        span.start < function.body.start && function.body.end <= span.end
+    };
+    candidates
+        .filter(move |(_, function)| lies_in(function))
+        .map(|(index, _)| index)
+}
+
+pub(crate) fn mark_with_outer(outline: &Outline, marks: &mut [bool], index: usize) {
+    let mut next = Some(index);
+    while let Some(index) = next.filter(|&index| !marks[index]) {
+        marks[index] = true;
+        next = outline.functions[index].parent;
+    }
+}
+
+/// Marks the functions that V8 gave these ranges for, and those around them.
+pub(crate) fn marked<'a>(
+    outline: &Outline,
+    spans: impl IntoIterator<Item = &'a Span>,
+) -> Result<Vec<bool>, Refusal> {
+    let locator = Locator::new(outline);
+    let mut marks = vec![false; outline.functions.len()];
+    for span in spans {
+        let index = locator.find(*span).ok_or(Refusal::Mismatch(span.start.0))?;
+        mark_with_outer(outline, &mut marks, index);
+    }
+    Ok(marks)
+}
