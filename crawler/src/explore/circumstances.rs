@@ -73,6 +73,12 @@ impl Explorer<'_> {
                 self.leads = Leads::default();
                 is_first && self.has_saved_storage()?
             }
+            Circumstance::InOrder => {
+                options.order = Order::FirstToLast;
+                is_first
+                    && self.context.origin.is_live()
+                    && self.has_used(&[Use::Script, Use::Data])
+            }
             Circumstance::Unpinned => {
                 options.reach = Reach::Recorded;
                 options.order = Order::FirstToLast;

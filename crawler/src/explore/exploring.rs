@@ -86,24 +86,24 @@ async fn take_step(
         };
         let scripts = explorer.script_count();
         let uses = async |explorer: &mut Explorer<'_>, mut visit: Visit| {
-            for activity in step.activities {
-                explorer
-                    .perform(*activity, &mut visit, &setup.preferences)
-                    .await?;
-            }
-            visit.take_coverage().await?;
+            explorer
+                .perform_all(step.activities, &mut visit, &setup.preferences)
+                .await?;
             // The first visit of an exploring finds all of its scripts new.
-            let has_new_scripts = scripts > 0 && explorer.script_count() > scripts;
-            explorer.was_fruitful = visit.finds() > 0 || has_new_scripts;
-            if explorer.was_fruitful {
-                for activity in step.if_fruitful {
-                    explorer
-                        .perform(*activity, &mut visit, &setup.preferences)
-                        .await?;
-                }
+            let is_fruitful = |explorer: &Explorer, visit: &Visit| {
+                visit.finds() > 0 || (scripts > 0 && explorer.script_count() > scripts)
+            };
+            if !step.if_fruitful.is_empty() {
+                visit.take_coverage().await?;
+            }
+            if is_fruitful(explorer, &visit) {
+                explorer
+                    .perform_all(step.if_fruitful, &mut visit, &setup.preferences)
+                    .await?;
             }
             visit.gather().await?;
             visit.finish().await?;
+            explorer.was_fruitful = is_fruitful(explorer, &visit);
             visit.pass_on().await?;
             Ok(())
         };

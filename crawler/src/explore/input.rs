@@ -6,7 +6,7 @@ use leanwarc_browser::{Device, Error};
 
 use crate::error::VisitError;
 use crate::explore::aiming::reach;
-use crate::explore::budget::{Allowance, Effort, Stop};
+use crate::explore::budget::{Allowance, Stop};
 use crate::explore::explorer::Explorer;
 use crate::explore::leads::{Move, Outcome};
 use crate::explore::plan::Activity;
@@ -23,7 +23,21 @@ const MISSES_A_STEP: u32 = 4;
 
 impl Explorer<'_> {
     /// `preferences` are those that the page was loaded with.
-    pub async fn perform(
+    pub async fn perform_all(
+        &mut self,
+        activities: &[Activity],
+        visit: &mut Visit,
+        preferences: &[Preference],
+    ) -> Result<(), VisitError> {
+        for activity in activities {
+            if self.budget.effort >= activity.least_effort() {
+                self.perform(*activity, visit, preferences).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn perform(
         &mut self,
         activity: Activity,
         visit: &mut Visit,
@@ -71,7 +85,6 @@ impl Explorer<'_> {
                 let is_broad = activity == Activity::FireBroadly;
                 visit.fire_handlers(is_broad).await?;
             }
-            Activity::Return if self.budget.effort == Effort::Quick => {}
             Activity::Return => {
                 if !visit.tab.cookies().await?.is_empty() || visit.probe().has_stored().await? {
                     visit.reload().await?;

@@ -35,8 +35,11 @@ pub(crate) enum Circumstance {
     Guesses,
     /// The page gets the storage that was saved with it, and so may be that of a member.
     SavedStorage,
+    /// Scripts and data arrive in the order of their requests, and may be fetched. A live page may
+    /// ask for other things then, which the visit without pins must not fetch.
+    InOrder,
     /// A replay tool has blocked the pins, and scripts and data arrive one by one before the
-    /// document ends.
+    /// document ends. The page's random numbers put the reader in any sample that it draws.
     Unpinned,
 }
 
@@ -67,6 +70,16 @@ pub(crate) enum Activity {
     FireBroadly,
     /// Loads the page again with what it has stored, if anything.
     Return,
+}
+
+impl Activity {
+    /// An exploring with less effort leaves it out.
+    pub fn least_effort(self) -> Effort {
+        match self {
+            Return => Effort::Normal,
+            _ => Effort::Quick,
+        }
+    }
 }
 
 /// One kind of visit.
@@ -106,7 +119,7 @@ const ON_DESKTOP: &[Activity] = &[
     Return,
 ];
 
-pub(crate) const PLAN: [PlanStep; 12] = [
+pub(crate) const PLAN: [PlanStep; 13] = [
     PlanStep {
         name: "desktop",
         portion: Portion::Desktop,
@@ -198,6 +211,11 @@ pub(crate) const PLAN: [PlanStep; 12] = [
         name: "saved-storage-on-phone",
         device: Device::PHONE,
         circumstance: Circumstance::SavedStorage,
+        ..GLANCE
+    },
+    PlanStep {
+        name: "in-order",
+        circumstance: Circumstance::InOrder,
         ..GLANCE
     },
     PlanStep {

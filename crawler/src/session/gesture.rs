@@ -115,22 +115,18 @@ pub(crate) fn page_keys(device: Device) -> Vec<Step> {
         x: f64::from(device.width / 2),
         y: f64::from(device.height / 2),
     };
-    let moves = [
-        ArrowDown,
-        ArrowUp,
-        ArrowRight,
-        ArrowRight,
-        ArrowLeft,
-        Char(' '),
-        PageDown,
-        PageUp,
-        End,
-        Home,
+    // Keys that undo each other are in different steps, so that a frame sees each of them work.
+    let groups: [&[Key]; 8] = [
+        &[ArrowDown, ArrowRight],
+        &[ArrowRight, Char(' ')],
+        &[ArrowUp, ArrowLeft],
+        &[PageDown, End],
+        &[PageUp, Home],
+        &[Escape, Enter, Char('?')],
+        &[Escape, Char('/')],
+        &[Escape],
     ];
-    let singles = moves
-        .into_iter()
-        .chain([Escape, Enter, Char('?'), Escape, Char('/'), Escape]);
-    let mut steps: Vec<_> = singles.map(|key| Step::new([Press(key)], 400)).collect();
+    let mut steps: Vec<_> = groups.map(|group| Step::new(keys(group), 400)).into();
     steps.extend([300.0, -300.0].map(|y| Step::new([Wheel(middle, 0.0, y)], PAUSE)));
     steps.extend(
         [

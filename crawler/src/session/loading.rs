@@ -149,9 +149,7 @@ impl Visit {
     /// Leaves the tab to the next visit of this exploring.
     pub async fn pass_on(self) -> Result<(), Error> {
         let is_quiet = self.probe().retire_all().await?;
-        // A page that has gone offline must not get a last request out as the next one arrives.
-        let is_offline = self.server.state.lock().is_offline;
-        if !is_quiet || is_offline || self.server.page.url.fragment().is_some() {
+        if !is_quiet || self.is_offline() || self.server.page.url.fragment().is_some() {
             self.go_offline();
             self.go_blank().await?;
         }

@@ -18,6 +18,9 @@ pub(crate) const MAX_FRAMES: usize = 12;
 
 const WATCH: &str = include_str!("../../page/watch.js");
 
+/// It takes the place of the pins in the visit that the plan makes without them.
+pub(crate) const SAMPLED: &str = include_str!("../../page/sampled.js");
+
 const FOR_FRAMES: [&str; 13] = [
     include_str!("../../page/clock.js"),
     include_str!("../../page/guard.js"),

@@ -18,7 +18,7 @@ use crate::intercept::server::Server;
 use crate::origin::request::Page;
 use crate::session::answers::View;
 use crate::session::gesture::Step;
-use crate::session::probe::{MAX_FRAMES, Probe, frame_script, worker_script};
+use crate::session::probe::{MAX_FRAMES, Probe, SAMPLED, frame_script, worker_script};
 
 pub(crate) const LOAD_LIMIT: Duration = Duration::from_secs(30);
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
@@ -114,6 +114,8 @@ impl Visit {
         let epoch = page.date.as_second() + options.time_shift;
         let pins = if options.pinned {
             pins_script(profile, epoch)
+        } else if exploring.is_some() && options.order == Order::FirstToLast {
+            SAMPLED.into()
         } else {
             String::new()
         };
@@ -184,7 +186,13 @@ impl Visit {
     pub(super) fn may_fetch(&self) -> bool {
         self.server.context.origin.is_live()
             && self.options().reach > Reach::Recorded
-            && !self.server.state.lock().is_offline
+            && !self.is_offline()
+    }
+
+    /// Such a page cannot simply make way for the next in its tab, since it might get a last request
+    /// out as that arrives.
+    pub(super) fn is_offline(&self) -> bool {
+        self.server.state.lock().is_offline
     }
 
     /// From now on, the page gets only what has been recorded.
@@ -426,10 +434,8 @@ impl Visit {
 
     /// Leaves the tab to the next page of its series, if that is safe.
     pub async fn retire(self) -> Result<(), Error> {
-        // A page that has gone offline must not get a last request out as the next one arrives.
-        let is_offline = self.server.state.lock().is_offline;
         if self.options().series.is_some()
-            && !is_offline
+            && !self.is_offline()
             && self.tab.frames().len() == 1
             && self.probe().retire().await?
         {
