@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::run::{QUICK, Run};
+use crate::run::Run;
 use crate::samples::{APRIL, capture, file, noise, reduce};
 use crate::site::typed;
 
@@ -173,20 +173,4 @@ fn code_for_a_small_sample_of_readers_is_found() {
         ["SAMPLED", "NEVER"].map(|word| stored.contains(word)),
         [true, false]
     );
-}
-
-#[test]
-fn a_script_that_is_prefetched_is_cut_and_one_that_is_also_fetched_is_not() {
-    let prefetch = "document.head.insertAdjacentHTML('beforeend', '<link rel=prefetch as=script href=app.js>');";
-    for (more, stays_whole) in [
-        ("", false),
-        ("setTimeout(() => fetch('app.js'), 500)", true),
-    ] {
-        let script = format!("{APP}{prefetch}{more}");
-        let flags = [&NO_MARGIN[..], &QUICK].concat();
-        let stored = reduce(&page_with("app", &script), &flags)
-            .exits(0)
-            .text("/app.js");
-        assert_eq!(stored == script, stays_whole, "{stored}");
-    }
 }

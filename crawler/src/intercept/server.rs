@@ -68,15 +68,13 @@ enum Found {
 
 /// What a request is for, and its type as filter lists name it.
 pub(super) fn purpose(request: &PausedRequest) -> (Use, &'static str) {
-    // DevTools gives `<link rel=prefetch>` the type of `fetch()`, though no code gets the answer.
-    let is_prefetch = request
-        .header("sec-purpose")
-        .is_some_and(|why| why.starts_with("prefetch"));
+    // DevTools gives `<link rel=prefetch>` the type of `fetch()`, so a prefetched script counts as
+    // data and stays whole. That has to stay so while exploring follows too few of a page's routes:
+    // such a script is mostly the code of another route, and readers reach what is cut of it.
     match (request.destination, request.resource_type.as_str()) {
         (Some(Destination::Page), _) => (Use::Page, "document"),
         (Some(_), _) => (Use::Frame, "subdocument"),
         (_, "Script") => (Use::Script, "script"),
-        _ if is_prefetch => (Use::Other, "other"),
         // A service worker fetches to fill its cache.
         (_, "XHR" | "Fetch") if request.is_background => (Use::Other, "xmlhttprequest"),
         (_, "XHR" | "Fetch" | "EventSource") => (Use::Data, "xmlhttprequest"),
