@@ -30,6 +30,7 @@ mod source;
 pub use compat::{Margin, Steps, select};
 pub use coverage::{ByteOffset, Coverage, Span, Utf16Offset};
 pub use edit::cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans};
+pub use edit::marks::{Mark, mark_of, marks};
 pub use edit::split::{Split, split};
 pub use parse::outline::{Goal, Outline};
 pub use parse::parser::{Parser, Refusal, serve_parser};

@@ -1,7 +1,7 @@
 //! Why a run could not be done at all. A bad page or input among good ones is a row in the report.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A fault that ends a run. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
@@ -21,8 +21,8 @@ pub enum Error {
         "{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o"
     )]
     Clustered(PathBuf),
-    /// A stage of a cluster cannot be done, or a file of known functions cannot be used. The text
-    /// has the cause and a remedy.
+    /// A stage of a cluster cannot be done, or a file of known functions or pywb cannot be used. The
+    /// text has the cause and a remedy.
     #[error("{0}: {1}")]
     Cluster(PathBuf, String),
     /// An earlier run cannot be built on.
@@ -92,7 +92,19 @@ pub enum Error {
     Disk(#[from] io::Error),
 }
 
-/// Why a shard cannot go on, with a remedy. It passes through the stages inside an [`io::Error`].
+/// Why a stage cannot go on, with a remedy. It passes through the stages inside an [`io::Error`].
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct ShardRefusal(pub String);
+pub(crate) struct StageRefusal(pub String);
+
+impl Error {
+    /// The error of the run in `output`. Any `fault` but a [`StageRefusal`] goes to `of_disk`.
+    pub(crate) fn of_stage(fault: io::Error, output: &Path, of_disk: fn(io::Error) -> Self) -> Self {
+        let cause = fault.get_ref();
+        if cause.is_some_and(|cause| cause.is::<StageRefusal>()) {
+            Self::Cluster(output.into(), fault.to_string())
+        } else {
+            of_disk(fault)
+        }
+    }
+}

@@ -33,6 +33,7 @@ mod explore;
 mod filter_check;
 mod pages;
 mod prune;
+mod pywb;
 mod read;
 mod report;
 mod run;

@@ -133,6 +133,9 @@ pub struct PruneFlags {
     /// add to it
     #[arg(long, value_name = "FILE")]
     pub known_functions: Option<PathBuf>,
+    /// Also use each page in pywb, and keep the functions that run there. PROGRAM is pywb's wayback
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "no_verify")]
+    pywb: Option<PathBuf>,
     /// Do not check that pages work without what was filtered and cut
     #[arg(long)]
     no_verify: bool,
@@ -152,15 +155,18 @@ impl PruneFlags {
 
     /// `pipeline` with those of these flags that [`Options`] has no field for.
     pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        let pipeline = pipeline.with_effort(match self.explore {
+        let mut pipeline = pipeline.with_effort(match self.explore {
             ExploreFlag::Quick => Effort::Quick,
             ExploreFlag::Thorough => Effort::Thorough,
             _ => Effort::Normal,
         });
-        match &self.known_functions {
-            Some(file) => pipeline.with_known_functions(file.clone()),
-            None => pipeline,
+        if let Some(file) = &self.known_functions {
+            pipeline = pipeline.with_known_functions(file.clone());
         }
+        if let Some(program) = &self.pywb {
+            pipeline = pipeline.with_pywb(program.clone());
+        }
+        pipeline
     }
 }
 
@@ -224,6 +230,7 @@ impl RunFlags {
                 explore: ExploreFlag::default(),
                 explore_time: None,
                 known_functions: None,
+                pywb: None,
                 no_verify: false,
             },
             no_prune: false,

@@ -1,8 +1,10 @@
 // Runs leanwarc for the benchmarks. A run that is in the output folder already is used again.
 
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 
 export const text = (fallback) => ({ type: "string", default: fallback });
 
@@ -17,6 +19,16 @@ export async function leanwarc(flags, name, args, env) {
   const code = await new Promise((done) => child.on("exit", done));
   if (code !== 0 && code !== 3) throw new Error(`leanwarc ${args[0]} ended with ${code}`);
   return dir;
+}
+
+/** What `work` gives. It is saved under `key`, so that a benchmark which was stopped goes on from there. */
+export async function once(flags, folder, key, work) {
+  const file = join(flags.out, folder, createHash("sha256").update(key).digest("hex"));
+  if (existsSync(file)) return deserialize(readFileSync(file));
+  const result = await work();
+  mkdirSync(join(flags.out, folder), { recursive: true });
+  writeFileSync(file, serialize(result));
+  return result;
 }
 
 export const coverageFile = (flags, set = "corpus") => join(flags.out, `${set}-coverage.gz`);

@@ -6,20 +6,23 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { serveApps } from "./apps.mjs";
 import { Archive } from "./archive.mjs";
-import { OPTIONS, inParallel, leanwarc, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
+import { OPTIONS, inParallel, leanwarc, once, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
 import { VISITS, broke, faultOf, wholeOf } from "./intact.mjs";
-import { newError, visit } from "./reader.mjs";
+import { visit } from "./reader.mjs";
 import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
 
 const ARMS = {
   default: [],
+  quick: ["--explore", "quick"],
   once: ["--explore", "once", "--prune", "max", "--no-verify"],
   safe: ["--prune", "safe"],
   max: ["--prune", "max"],
 };
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1") } });
+const { values: flags } = parseArgs({
+  options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1"), visits: text("4"), "filter-visits": text("2") },
+});
 const arms = [...new Set(["default", ...flags.arms.split(",")])];
 
 async function runArms(set) {
@@ -37,22 +40,23 @@ async function measure(browser, set) {
   const unpruned = archives.default.unpruned(whole);
   const unfiltered = unpruned.unfiltered(whole);
   const { pages } = reportOf(dirs.default);
-  const plans = pages.flatMap((page) => VISITS.map((device, at) => ({ page, device, seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}`, at })));
+  const rounds = Array.from({ length: Number(flags.visits) }, (_, at) => at);
+  const planOf = (page, at) => ({ page, at, device: VISITS[at % VISITS.length], seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}` });
   const rows = [];
-  await inParallel(flags.tabs, plans, async (plan) => {
+  await inParallel(flags.tabs, rounds.flatMap((at) => pages.map((page) => planOf(page, at))), async (plan) => {
     const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
+    const saved = (name, work) => once(flags, `${set}-${name}-visits`, plan.seed, work);
     try {
-      const references = [await visit(browser, unpruned, plan)];
-      Object.assign(row, { actions: references[0].actions.length, ranCode: references[0].ranCode });
-      for (const arm of arms) row.faults[arm] = await faultOf(browser, archives[arm], unpruned, plan, references).catch(broke);
-      row.revisited = references.length > 1;
-      if (plan.at === 0 && plan.page.blocked.length && set !== "apps") {
-        const all = [await visit(browser, unfiltered, plan, references[0].actions)];
-        const lost = all[0].texts[0].filter((line) => !references[0].texts[0].includes(line));
-        row.unfiltered = { lost, error: newError(references[0], all) };
+      const first = await saved("unpruned", () => visit(browser, unpruned, plan));
+      const references = [first];
+      Object.assign(row, { actions: first.actions.length, ranCode: first.ranCode });
+      for (const arm of arms) row.faults[arm] = await saved(arm, () => faultOf(browser, archives[arm], unpruned, plan, references)).catch(broke);
+      if (plan.at < Number(flags["filter-visits"]) && plan.page.blocked.length && set !== "apps") {
+        const compare = async () => faultOf(browser, unpruned, unfiltered, plan, [await visit(browser, unfiltered, plan, first.actions)], first);
+        row.faults.filtering = await saved("unfiltered", compare).catch(broke);
       }
     } catch (error) {
-      for (const arm of arms) if (!(arm in row.faults)) row.faults[arm] = broke(error);
+      for (const arm of arms) row.faults[arm] = broke(error);
     }
     rows.push(row);
     const faults = Object.entries(row.faults).filter(([, fault]) => fault);
@@ -62,27 +66,32 @@ async function measure(browser, set) {
   for (const page of pages.filter(({ url }) => url.includes("/todomvc/"))) {
     todo[page.url.split("/").at(-2)] = (await todoFault(browser, archives.default, page)) ?? "works";
   }
-  return { set, rows, todo, scripts: Object.fromEntries(arms.map((arm) => [arm, reportOf(dirs[arm]).storage.js_bytes])) };
+  return { set, rows, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
 }
 
-function print({ set, rows, todo, scripts }) {
-  console.log(`\n${set}: ${rows.length / VISITS.length} pages, ${rows.length} visits\n`);
-  console.log("| Arm | Script bytes removed | Intact visits | Removed function | New error | Other text | No result |\n|---|---|---|---|---|---|---|");
+/** The share of all script bytes that is removed, and the share that is pruned of the script files that pages load. */
+function savingsOf({ storage, pages, scripts }) {
+  const { before, after } = storage.js_bytes;
+  const loaded = [...new Set(pages.flatMap((page) => page.scripts))].map((at) => scripts[at]).filter(({ inline }) => !inline);
+  const sum = (field) => loaded.reduce((total, script) => total + script[field], 0);
+  return [percent(before - after, before), percent(sum("before") - sum("after"), sum("before"))];
+}
+
+function print({ set, rows, todo, savings }) {
+  console.log(`\n${set}: ${rows.length / Number(flags.visits)} pages, ${rows.length} visits\n`);
+  console.log("| Arm | Script bytes removed | Pruned of loaded | Intact visits | Removed function | New error | Other text | No result |");
+  console.log("|---|---|---|---|---|---|---|---|");
   for (const arm of arms) {
     const count = (cause) => rows.filter(({ faults }) => faults[arm]?.cause === cause).length;
-    const { before, after } = scripts[arm];
     const causes = ["removed", "error", "text", "no result"].map(count).join(" | ");
-    console.log(`| ${arm} | ${percent(before - after, before)} | ${count(undefined)} (${percent(count(undefined), rows.length)}) | ${causes} |`);
+    console.log(`| ${arm} | ${savings[arm].join(" | ")} | ${count(undefined)} (${percent(count(undefined), rows.length)}) | ${causes} |`);
   }
   const sum = (field) => rows.reduce((total, row) => total + (row[field] ?? 0), 0);
-  console.log(`\nCode ran during ${sum("ranCode")} of ${sum("actions")} actions. ${sum("revisited")} visits were made again to tell a difference from chance.`);
-  const compared = rows.filter(({ unfiltered }) => unfiltered);
-  const differing = compared.filter(({ unfiltered }) => unfiltered.lost.length || unfiltered.error);
-  if (compared.length) console.log(`Of ${compared.length} pages with blocked scripts, ${differing.length} differ from their unfiltered form:`);
-  for (const { url, unfiltered } of differing) {
-    const lost = unfiltered.lost.length ? `lacks ${unfiltered.lost.length} lines, as in "${unfiltered.lost[0].slice(0, 60)}"` : "";
-    console.log(`  ${url} ${lost} ${unfiltered.error ? `throws ${unfiltered.error}` : ""}`);
-  }
+  console.log(`\nCode ran during ${sum("ranCode")} of ${sum("actions")} actions.`);
+  const compared = rows.filter(({ faults }) => "filtering" in faults);
+  const differing = compared.filter(({ faults }) => faults.filtering);
+  if (compared.length) console.log(`Of ${compared.length} visits to pages with blocked scripts, ${differing.length} differ from those to the unfiltered page:`);
+  for (const { url, device, faults } of differing) console.log(`  ${url} as ${device}: ${faults.filtering.cause} ${faults.filtering.detail}`);
   for (const [name, verdict] of Object.entries(todo)) console.log(`TodoMVC ${name}: ${verdict}`);
 }
 

@@ -16,11 +16,12 @@ export async function wholeOf(flags, name, dir) {
 
 /**
  * Why a visit is not intact. A removed function always counts. An error or a text counts unless the
- * unpruned page, visited again, shows it too, or a second visit of the reduced page does not.
+ * unpruned page, visited again, shows it too, or a second visit of the reduced page does not. `made` is a visit
+ * to `archive` with the same actions, if there has been one.
  */
-export async function faultOf(browser, archive, unpruned, plan, references) {
+export async function faultOf(browser, archive, unpruned, plan, references, made) {
   const repeat = (of) => visit(browser, of, plan, references[0].actions);
-  let result = await repeat(archive);
+  let result = made ?? (await repeat(archive));
   for (let tries = 0; ; tries++) {
     if (result.removed.size) return { cause: "removed", detail: [...result.removed][0] };
     const [error, difference] = [newError(result, references), textDifference(result, references)];

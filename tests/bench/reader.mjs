@@ -79,7 +79,7 @@ async function text(page) {
 
 /** One visit: with actions chosen by `seed`, or with those of an earlier visit. */
 export async function visit(browser, archive, { page: listed, device, seed }, given) {
-  const { page, heard, rest, ranCode, close } = await open(browser, archive, listed, device);
+  const { page, heard, rest, ranCode, close } = await open(browser, archive, listed, device, !given);
   const limit = setTimeout(close, 120_000);
   try {
     const random = randomFrom(seed);

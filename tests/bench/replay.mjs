@@ -54,8 +54,8 @@ function reply(capture, request, resourceType) {
   };
 }
 
-/** Loads a page. Links do not leave it. */
-export async function open(browser, archive, { url, timestamp }, device) {
+/** Loads a page. Links do not leave it. `ranCode` needs `takesCoverage`, which slows the page's code down. */
+export async function open(browser, archive, { url, timestamp }, device, takesCoverage = false) {
   const context = await browser.newContext({ ...DEVICES[device], bypassCSP: true, serviceWorkers: "block", acceptDownloads: false });
   await context.addInitScript(() => {
     globalThis[Symbol.for("removed")] = console.warn.bind(console, "leanwarc: pruned");
@@ -83,8 +83,10 @@ export async function open(browser, archive, { url, timestamp }, device) {
     session.send("Fetch.fulfillRequest", { requestId, ...reply(capture, request, resourceType) }).catch(() => {});
   });
   await session.send("Fetch.enable");
-  await session.send("Profiler.enable");
-  await session.send("Profiler.startPreciseCoverage", { callCount: true });
+  if (takesCoverage) {
+    await session.send("Profiler.enable");
+    await session.send("Profiler.startPreciseCoverage", { callCount: true });
+  }
   await page.goto(url, { waitUntil: "commit", timeout: 60_000 });
   await page.waitForLoadState("load", { timeout: 30_000 }).catch(() => {});
   await session.send("Page.resetNavigationHistory");

@@ -19,7 +19,14 @@ const SWITCHES = {
   neither: ["desktop", "--match", "exact", "--no-pins"],
 };
 const { values: flags } = parseArgs({
-  options: { ...OPTIONS, tools: text("leanwarc,pywb,replaywebpage,leanwarc+firefox,pywb+firefox,requests"), only: text("") },
+  options: {
+    ...OPTIONS,
+    tools: text("leanwarc,pywb,replaywebpage,leanwarc+firefox,pywb+firefox,requests"),
+    only: text(""),
+    set: text("corpus"),
+    readers: text("desktop,phone"),
+    healed: { type: "boolean" },
+  },
 });
 
 /** Starts a tool and a browser for it. `load` gives each page a fresh context, if the tool allows. */
@@ -56,7 +63,7 @@ async function startLanes(name, dir, switches) {
 async function comparePages(name, dirs, pages) {
   const sides = await Promise.all(dirs.map((dir) => startLanes(name, dir)));
   const rows = [];
-  for (const reader of name.endsWith("firefox") ? ["desktop"] : ["desktop", "phone"]) {
+  for (const reader of name.endsWith("firefox") ? ["desktop"] : flags.readers.split(",")) {
     const row = { name: `${name}, ${reader}`, faults: [], empty: 0 };
     await inParallel(flags.tabs, pages, async (page, lane) => {
       let hasText = false;
@@ -77,7 +84,7 @@ async function comparePages(name, dirs, pages) {
 }
 
 async function compareRequests(dir, pages) {
-  const lines = gunzipSync(readFileSync(coverageFile(flags))).toString().trim().split("\n");
+  const lines = gunzipSync(readFileSync(coverageFile(flags, flags.set))).toString().trim().split("\n");
   const explored = lines.map((line) => JSON.parse(line).page).filter(Boolean);
   const place = (url) => url.replace(/^https?:|[?#].*/g, "");
   const rows = [];
@@ -106,7 +113,8 @@ async function compareRequests(dir, pages) {
 }
 
 mkdirSync(flags.out, { recursive: true });
-const dirs = [await reduceCorpus(flags, "default", []), await reduceCorpus(flags, "unpruned", ["--no-prune"])];
+const reduced = flags.healed ? ["healed", ["--pywb", ".venv/bin/wayback"]] : ["default", []];
+const dirs = [await reduceCorpus(flags, ...reduced, flags.set), await reduceCorpus(flags, "unpruned", ["--no-prune"], flags.set)];
 const pages = reportOf(dirs[0]).pages.filter(({ url }) => new RegExp(flags.only).test(url));
 const rows = [];
 for (const name of flags.tools.split(",")) {

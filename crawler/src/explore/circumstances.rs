@@ -89,6 +89,7 @@ impl Explorer<'_> {
         Ok(is_needed.then_some(Setup {
             options,
             preferences,
+            is_sampled: circumstance == Circumstance::Unpinned,
         }))
     }
 

@@ -24,6 +24,8 @@ use crate::session::visit::{Clock, Exploring, Visit};
 pub(crate) struct Setup {
     pub options: VisitOptions,
     pub preferences: Vec<Preference>,
+    /// See [`Exploring::is_sampled`].
+    pub is_sampled: bool,
 }
 
 pub(crate) struct Explorer<'a> {
@@ -113,6 +115,7 @@ impl<'a> Explorer<'a> {
         let exploring = Exploring {
             tab: self.tab,
             finder,
+            is_sampled: setup.is_sampled,
         };
         let mut visit = Visit::open_for(
             self.browser,

@@ -137,6 +137,7 @@ pub async fn explore_features(
                 ..options.clone()
             },
             preferences: Vec::new(),
+            is_sampled: false,
         };
         let uses = async |explorer: &mut Explorer<'_>, visit: Visit| {
             visit.scroll().await?;

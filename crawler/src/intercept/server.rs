@@ -68,15 +68,16 @@ enum Found {
 
 /// What a request is for, and its type as filter lists name it.
 pub(super) fn purpose(request: &PausedRequest) -> (Use, &'static str) {
-    // DevTools gives `<link rel=prefetch>` the type of `fetch()`, so a prefetched script counts as
-    // data and stays whole. That has to stay so while exploring follows too few of a page's routes:
-    // such a script is mostly the code of another route, and readers reach what is cut of it.
+    // DevTools gives `<link rel=prefetch>` the type of `fetch()`, but no code can read its answer.
+    let is_prefetch = request
+        .header("sec-purpose")
+        .is_some_and(|purpose| purpose.starts_with("prefetch"));
     match (request.destination, request.resource_type.as_str()) {
         (Some(Destination::Page), _) => (Use::Page, "document"),
         (Some(_), _) => (Use::Frame, "subdocument"),
         (_, "Script") => (Use::Script, "script"),
         // A service worker fetches to fill its cache.
-        (_, "XHR" | "Fetch") if request.is_background => (Use::Other, "xmlhttprequest"),
+        (_, "XHR" | "Fetch") if request.is_background || is_prefetch => (Use::Other, "xmlhttprequest"),
         (_, "XHR" | "Fetch" | "EventSource") => (Use::Data, "xmlhttprequest"),
         (_, "Stylesheet") => (Use::Other, "stylesheet"),
         (_, "Image") => (Use::Other, "image"),

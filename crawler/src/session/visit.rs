@@ -53,6 +53,8 @@ pub(crate) struct Exploring {
     pub tab: u64,
     /// The step of the plan that gets the credit for what runs.
     pub finder: Finder,
+    /// Whether a page without pins gets random numbers that put its reader in any sample.
+    pub is_sampled: bool,
 }
 
 pub(crate) struct Visit {
@@ -114,7 +116,7 @@ impl Visit {
         let epoch = page.date.as_second() + options.time_shift;
         let pins = if options.pinned {
             pins_script(profile, epoch)
-        } else if exploring.is_some() && options.order == Order::FirstToLast {
+        } else if exploring.is_some_and(|exploring| exploring.is_sampled) {
             SAMPLED.into()
         } else {
             String::new()

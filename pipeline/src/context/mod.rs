@@ -4,6 +4,7 @@ pub(crate) mod browsers;
 pub(crate) mod options;
 pub(crate) mod pipeline;
 pub(crate) mod progress;
+pub(crate) mod pywb;
 pub(crate) mod run_context;
 pub(crate) mod software;
 pub(crate) mod stopwatch;

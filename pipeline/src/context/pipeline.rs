@@ -12,6 +12,7 @@ pub struct Pipeline {
     mirrors: Vec<Mirror>,
     effort: Effort,
     known_functions: Option<PathBuf>,
+    pywb: Option<PathBuf>,
 }
 
 impl Pipeline {
@@ -45,6 +46,20 @@ impl Pipeline {
             known_functions: Some(file),
             ..self
         }
+    }
+
+    /// Sets pywb's `wayback` program. A run that prunes and verifies then also uses each page in
+    /// that, and keeps the functions that run there.
+    #[must_use]
+    pub fn with_pywb(self, program: PathBuf) -> Self {
+        Self {
+            pywb: Some(program),
+            ..self
+        }
+    }
+
+    pub(crate) fn pywb(&self) -> Option<&Path> {
+        self.pywb.as_deref()
     }
 
     pub(crate) fn effort(&self) -> Effort {

@@ -14,6 +14,7 @@ use leanwarc_crawler::{
 use crate::context::browsers::BrowserPool;
 use crate::context::options::Options;
 use crate::context::progress::Progress;
+use crate::context::pywb::Pywb;
 
 /// Why a visit was not made.
 pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
@@ -28,6 +29,8 @@ pub(crate) struct RunContext<'a> {
     /// The origin, and the client that pages see.
     pub crawl: Arc<CrawlContext>,
     pub browsers: BrowserPool,
+    /// The pywb that pages are to work in, if the user has named one.
+    pub pywb: Option<Pywb>,
     /// What pages may send to a live site while they are explored.
     pub reach: Reach,
     /// When the last visit may start.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Records, Tag};
 use leanwarc_crawler::Recording;
 
-use crate::error::ShardRefusal;
+use crate::error::StageRefusal;
 use crate::exchange::phase::{Phase, SharedFolder};
 use crate::state::finished::finished_with_failures;
 use crate::state::output::INDEX_NAME;
@@ -149,7 +149,7 @@ pub(crate) fn read_body_list(
     if !lost.is_empty() && (!is_of_first_release || is_any_indexed(&lost, folder)?) {
         let cause = "this shard no longer has a body that it listed for the others. \
                      Finish the run with the leanwarc that began it, or start again in a new folder";
-        return Err(io::Error::other(ShardRefusal(cause.into())));
+        return Err(io::Error::other(StageRefusal(cause.into())));
     }
     Ok(if is_of_first_release {
         Default::default()

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use leanwarc_archive::{Blob, Records, Table, own_names};
 use leanwarc_crawler::Origin;
 
-use crate::error::ShardRefusal;
+use crate::error::StageRefusal;
 use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::ScriptKey;
@@ -35,7 +35,7 @@ fn refuse_if_sought(sought: &HashSet<String>, records: &Records) -> io::Result<(
             let cause = format!(
                 "another shard has a revisit of {name}, which this one holds. Give files that refer to each other as one folder"
             );
-            return Err(io::Error::other(ShardRefusal(cause)));
+            return Err(io::Error::other(StageRefusal(cause)));
         }
     }
     Ok(())

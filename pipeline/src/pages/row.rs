@@ -16,6 +16,8 @@ pub(crate) enum Ending {
     Complete,
     /// All steps of the plan were taken, but one ran out of input while it was still finding code.
     OutOfWork,
+    /// Verifying has since reached a function that it missed and that the margin did not cover.
+    Refuted,
     /// A limit on time has left a part of the plan undone.
     OutOfTime { actions: u32 },
 }
@@ -127,10 +129,13 @@ impl PageRow {
     }
 
     pub fn ending(&self) -> Ending {
+        let mut checks = self.verified.iter();
+        let is_refuted = checks.any(|verified| !verified.put_back.is_empty());
         match self.explored {
             explored if self.is_out_of_time => Ending::OutOfTime {
                 actions: explored.map_or(0, |explored| explored.actions),
             },
+            _ if is_refuted => Ending::Refuted,
             Some(explored) if explored.cut_short => Ending::OutOfWork,
             _ => Ending::Complete,
         }

@@ -1,11 +1,15 @@
 //! The cuts of a run, by the bodies that they apply to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
+use std::ops::Range;
 
 use leanwarc_archive::{Blob, Record, Saved, Store};
-use leanwarc_determinism::canonical;
-use leanwarc_js_prune::{Cut, apply};
+use leanwarc_determinism::{Markup, canonical};
+use leanwarc_js_prune::{Cut, Span, apply};
+
+use crate::pages::results::ScriptKey;
+use crate::prune::scripts::Scripts;
 
 /// The cuts in a body.
 #[derive(Clone, Copy)]
@@ -36,7 +40,63 @@ pub(crate) struct Edits {
     pub code_urls: HashSet<String>,
 }
 
+/// The edit of a `document` that has these `inline` scripts, if any of them has cuts.
+fn edit_of_document(
+    document: Blob,
+    inline: &[(Range<usize>, ScriptKey)],
+    by_script: &BTreeMap<ScriptKey, Edit>,
+    store: &Store,
+) -> io::Result<Option<Edit>> {
+    let mut cuts = Vec::new();
+    let mut of_code = 0;
+    for (range, key) in inline {
+        let Some(edit) = by_script.get(key) else {
+            continue;
+        };
+        of_code += edit.functions;
+        for cut in store.load(edit.cuts)? {
+            let Range { start, end } = cut.span.range();
+            let span = Span::of(range.start + start..range.start + end);
+            cuts.push(Cut { span, ..cut });
+        }
+    }
+    if cuts.is_empty() {
+        return Ok(None);
+    }
+    // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's end.
+    let original = store.get(document)?;
+    let html = apply(&original, &cuts);
+    let found = Markup::scan(&html).inline_scripts.into_iter();
+    let found = found.map(|range| Blob::of(&html[range]));
+    let body_of = |key: &ScriptKey| by_script.get(key).map_or(key.body, |edit| edit.body);
+    if !found.eq(inline.iter().map(|(_, key)| body_of(key))) {
+        return Ok(None);
+    }
+    Edit::new(&original, cuts, of_code, store).map(Some)
+}
+
 impl Edits {
+    /// Applies the edits of scripts to their files, and to the documents that they lie in.
+    pub fn new(
+        by_script: &BTreeMap<ScriptKey, Edit>,
+        scripts: &Scripts,
+        store: &Store,
+    ) -> io::Result<Self> {
+        let files = by_script.iter().filter(|(key, _)| !key.inline);
+        let mut by_body: HashMap<_, _> = files.map(|(key, edit)| (key.body, *edit)).collect();
+        for (document, inline) in &scripts.documents {
+            if !scripts.whole.contains_key(document)
+                && let Some(edit) = edit_of_document(*document, inline, by_script, store)?
+            {
+                by_body.insert(*document, edit);
+            }
+        }
+        Ok(Self {
+            by_body,
+            code_urls: scripts.code_urls.clone(),
+        })
+    }
+
     /// Whether a page runs `record` as a script or shows it. A download with the same bytes is
     /// neither.
     pub fn is_code(&self, record: &Record) -> bool {

@@ -3,14 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
-use std::ops::Range;
 
 use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
-use leanwarc_crawler::{Markup, Observation};
+use leanwarc_crawler::Observation;
 use leanwarc_js_prune::{
-    Coverage, Cut, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, Span, apply,
-    called_cuts, choose, cut, original_spans, split,
+    Coverage, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, called_cuts, choose,
+    cut, marks, original_spans, split,
 };
 use rayon::prelude::*;
 
@@ -285,49 +284,33 @@ impl Pruner {
 
     /// The cuts in each body: in script files, and in the inline scripts of documents.
     pub fn edits(&self, scripts: &Scripts) -> io::Result<Edits> {
-        let files = self.pruned.iter().filter(|(key, _)| !key.inline);
-        let mut edits: HashMap<_, _> = files.map(|(key, edit)| (key.body, *edit)).collect();
-        for (document, inline) in scripts
-            .documents
-            .iter()
-            .filter(|(document, _)| !scripts.whole.contains_key(document))
-        {
-            let mut cuts = Vec::new();
-            let mut of_code = 0;
-            for (range, key) in inline {
-                let Some(edit) = self.pruned.get(key) else {
-                    continue;
-                };
-                of_code += edit.functions;
-                for cut in self.store.load(edit.cuts)? {
-                    let Range { start, end } = cut.span.range();
-                    cuts.push(Cut {
-                        span: Span::of(range.start + start..range.start + end),
-                        ..cut
-                    });
-                }
-            }
-            if cuts.is_empty() {
-                continue;
-            }
-            // A cut may remove a `<!--` or a `<script` by which the HTML parser finds the script's
-            // end.
-            let original = self.store.get(*document)?;
-            let html = apply(&original, &cuts);
-            let found = Markup::scan(&html)
-                .inline_scripts
-                .into_iter()
-                .map(|range| Blob::of(&html[range]));
-            if found.eq(inline
-                .iter()
-                .map(|(_, key)| self.pruned.get(key).map_or(key.body, |edit| edit.body)))
-            {
-                edits.insert(*document, Edit::new(&original, cuts, of_code, &self.store)?);
-            }
+        Edits::new(&self.pruned, scripts, &self.store)
+    }
+
+    /// In place of the cuts, a [mark](marks) on each function of the scripts that have any. Also
+    /// gives those scripts, by the numbers that their marks have.
+    pub fn marked(&self, scripts: &Scripts) -> io::Result<(Edits, Vec<ScriptKey>)> {
+        let keys: Vec<_> = self.pruned.keys().copied().collect();
+        let mut by_script = BTreeMap::new();
+        for (number, key) in keys.iter().enumerate() {
+            let marks = marks(&self.store.load(self.outlines[key])?, number);
+            let edit = Edit::new(&self.store.get(key.body)?, marks, 0, &self.store)?;
+            by_script.insert(*key, edit);
         }
-        Ok(Edits {
-            by_body: edits,
-            code_urls: scripts.code_urls.clone(),
+        Ok((Edits::new(&by_script, scripts, &self.store)?, keys))
+    }
+
+    /// Adds to the `coverage` of a script's original the removed bodies that it has called.
+    pub fn trace_of(&self, script: ScriptKey, coverage: Coverage) -> io::Result<Trace> {
+        let cuts = match self.pruned.get(&script) {
+            Some(edit) => self.store.load(edit.cuts)?,
+            None => Vec::new(),
+        };
+        let outline = self.store.load(self.outlines[&script])?;
+        Ok(Trace {
+            script,
+            called: called_cuts(&outline, &cuts, &coverage.ran),
+            coverage,
         })
     }
 
@@ -356,13 +339,7 @@ impl Pruner {
                     active,
                     ..Coverage::default()
                 };
-                let called =
-                    called_cuts(&self.store.load(self.outlines[key])?, &cuts, &coverage.ran);
-                traces.push(Trace {
-                    script: *key,
-                    coverage,
-                    called,
-                });
+                traces.push(self.trace_of(*key, coverage)?);
             }
         }
         Ok(traces)

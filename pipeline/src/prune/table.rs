@@ -238,6 +238,17 @@ impl ScriptTable {
         self.pruner.edits(&self.scripts)
     }
 
+    /// In place of the cuts, a mark on each function of the scripts that have any. Also gives those
+    /// scripts, by the numbers that their marks have.
+    pub fn marked(&self) -> io::Result<(Edits, Vec<ScriptKey>)> {
+        self.pruner.marked(&self.scripts)
+    }
+
+    /// Adds to the `coverage` of a script's original the removed bodies that it has called.
+    pub fn trace_of(&self, script: ScriptKey, coverage: Coverage) -> io::Result<Trace> {
+        self.pruner.trace_of(script, coverage)
+    }
+
     /// What ran in the pruned scripts of a visit.
     pub fn trace(&self, seen: &Observation) -> io::Result<Vec<Trace>> {
         self.pruner.trace(seen, &self.scripts)

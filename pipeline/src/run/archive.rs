@@ -70,7 +70,7 @@ pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, E
     let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
     watching_disk(source, progress, stages(opened, finality, stores_pins))
         .await
-        .map_err(Error::Stopped)
+        .map_err(|fault| Error::of_stage(fault, &options.output, Error::Stopped))
 }
 
 async fn stages(

@@ -63,7 +63,7 @@ impl Pipeline {
             .collect();
         Box::pin(stages(opened, plan, &measures, seeds))
             .await
-            .map_err(Error::Stopped)
+            .map_err(|fault| Error::of_stage(fault, &options.output, Error::Stopped))
     }
 }
 

@@ -132,6 +132,7 @@ impl<'a> Start<'a> {
             progress,
             crawl,
             browsers: self.browsers,
+            pywb: self.pywb,
             reach,
             deadline,
             used: None,

@@ -6,7 +6,7 @@
 
 use std::io;
 
-use crate::error::{Error, ShardRefusal};
+use crate::error::Error;
 use crate::exchange::body_lists::{read_body_list, write_body_list};
 use crate::exchange::follow::first_date_of_shards;
 use crate::exchange::phase::{Phase, SharedFolder};
@@ -29,16 +29,7 @@ impl Shard<'_> {
     pub async fn run(&self, job: Job<'_>) -> Result<(), Error> {
         let opened = Start::archiving(job).await?.open(&[self.folder.0], false)?;
         let outcome = watching_disk(job.source, job.progress, self.stages(opened)).await;
-        outcome.map_err(|fault| {
-            if fault
-                .get_ref()
-                .is_some_and(|cause| cause.is::<ShardRefusal>())
-            {
-                Error::Cluster(job.options.output.clone(), fault.to_string())
-            } else {
-                Error::Disk(fault)
-            }
-        })
+        outcome.map_err(|fault| Error::of_stage(fault, &job.options.output, Error::Disk))
     }
 
     async fn stages(&self, mut opened: Opened<'_>) -> io::Result<()> {
@@ -59,6 +50,7 @@ impl Shard<'_> {
             return self.share(run).await;
         }
         run.follow_verdicts(merged(Phase::Observe))?;
+        run.heal_in_pywb().await?;
         let mut pending = run.pages_to_verify();
         for round in 1..=MAX_ROUNDS {
             pending = run.verify_round(round, pending).await?;

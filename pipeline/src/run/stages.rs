@@ -25,6 +25,7 @@ use crate::pages::unseen::hold_back_unseen;
 use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
 use crate::prune::table::ScriptTable;
+use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::build::{RunOutline, build_report};
 use crate::report::costs::Costs;
@@ -274,7 +275,27 @@ impl<'a> Run<'a> {
             .await
     }
 
+    /// Puts back the functions that pages need in pywb, if the run has one and verifies.
+    pub async fn heal_in_pywb(&mut self) -> io::Result<()> {
+        let (Some(pywb), true) = (&self.context.pywb, self.context.options.verify) else {
+            return Ok(());
+        };
+        let healer = PywbHealer {
+            run: &self.context,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+            pywb,
+            pinning: self.pinning(self.pages.first_date())?,
+        };
+        if let Some(scripts) = &mut self.scripts {
+            healer.heal(&mut self.pages, scripts).await?;
+            self.costs.end_stage("pywb");
+        }
+        Ok(())
+    }
+
     pub async fn verify(&mut self) -> io::Result<()> {
+        self.heal_in_pywb().await?;
         let mut pending = self.pages_to_verify();
         for round in 1..=MAX_ROUNDS {
             pending = self.verify_round(round, pending).await?;

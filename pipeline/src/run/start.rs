@@ -11,6 +11,7 @@ use crate::context::browsers::BrowserPool;
 use crate::context::options::{Options, Source};
 use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
+use crate::context::pywb::Pywb;
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::explore::coverage_file::CoverageFile;
@@ -37,6 +38,7 @@ pub(crate) struct Start<'a> {
     pub command: &'static str,
     pub time: Instant,
     pub browsers: BrowserPool,
+    pub pywb: Option<Pywb>,
     pub profile: ClientProfile,
     pub has_new_lists: bool,
     pub files: LearntFiles,
@@ -114,6 +116,7 @@ impl<'a> Start<'a> {
             .as_ref()
             .map(|dir| Earlier::open(dir, &options.output))
             .transpose()?;
+        let pywb = pipeline.pywb().map(Pywb::find).transpose()?;
         let time = Instant::now();
         let costs = Costs::start();
         let mut output = if options.resume {
@@ -146,7 +149,7 @@ impl<'a> Start<'a> {
             &output,
             command,
             source,
-            (options, pipeline.effort()),
+            (options, pipeline),
             profile,
         )?;
         if has_new_lists {
@@ -166,6 +169,7 @@ impl<'a> Start<'a> {
             command,
             time,
             browsers,
+            pywb,
             profile,
             has_new_lists,
             files,

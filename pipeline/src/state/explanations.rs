@@ -1,16 +1,14 @@
 //! Why each pruned script keeps what it keeps, as a file. Those of shards can be joined end to end.
 //! `docs/format.md` lists the lines.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io;
 use std::path::Path;
 
-use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
-use leanwarc_archive::{check_version, write_whole};
+use leanwarc_archive::check_version;
 use leanwarc_js_prune::{Reason, Split};
 use serde::{Deserialize, Serialize};
+
+use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const EXPLANATIONS_NAME: &str = "explanations.jsonl.gz";
 const VERSION: u64 = 1;
@@ -40,20 +38,11 @@ enum Line {
 
 pub(crate) fn write_explanations(
     path: &Path,
-    all: impl Iterator<Item = io::Result<Explanation>>,
+    mut all: impl Iterator<Item = io::Result<Explanation>>,
 ) -> io::Result<()> {
-    write_whole(path, |out| {
-        let mut out = BufWriter::new(GzEncoder::new(out, Compression::default()));
-        let heading = Ok(Line::LeanwarcExplanations { version: VERSION });
-        for line in [heading]
-            .into_iter()
-            .chain(all.map(|one| one.map(Line::Script)))
-        {
-            serde_json::to_writer(&mut out, &line?)?;
-            out.write_all(b"\n")?;
-        }
-        let encoder = out.into_inner().map_err(io::IntoInnerError::into_error)?;
-        encoder.finish().map(drop)
+    write_lines(path, |put| {
+        put(&Line::LeanwarcExplanations { version: VERSION })?;
+        all.try_for_each(|one| put(&Line::Script(one?)))
     })
 }
 
@@ -65,9 +54,8 @@ pub(crate) fn read_explanations(dir: &Path, mut take: impl FnMut(Explanation)) -
         return Ok(());
     }
     let mut read = || {
-        let text = MultiGzDecoder::new(BufReader::new(File::open(&path)?));
-        for line in BufReader::new(text).lines() {
-            match serde_json::from_str(&line?)? {
+        for line in read_lines(&path)? {
+            match line? {
                 Line::LeanwarcExplanations { version } => check_version(version, VERSION)?,
                 Line::Script(explanation) => take(explanation),
             }

@@ -12,6 +12,7 @@ use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
 
 use crate::context::options::{Options, Source};
+use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
 
@@ -58,10 +59,11 @@ pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
 fn settings_of(
     command: &str,
     source: &Source,
-    (options, effort): (&Options, Effort),
+    (options, pipeline): (&Options, &Pipeline),
 ) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let crawl = source.crawl();
+    let effort = pipeline.effort();
     let explore = options.explore.map(|strategy| match (strategy, effort) {
         (Strategy::Once, _) => "once",
         (_, Effort::Quick) => "quick",
@@ -89,6 +91,7 @@ fn settings_of(
         ("exploring", explore.map(Into::into)),
         ("pruning", options.prune.map(|level| level.to_string())),
         ("verifying", Some(word(options.verify))),
+        ("--pywb", Some(word(pipeline.pywb().is_some()))),
         ("pinning", Some(word(options.pins))),
         ("--remainder", remainder),
         (
@@ -142,13 +145,13 @@ pub(crate) fn agree(
     output: &Output,
     command: &str,
     source: &Source,
-    (options, effort): (&Options, Effort),
+    (options, pipeline): (&Options, &Pipeline),
     profile: ClientProfile,
 ) -> Result<Agreed, Error> {
     let mut given = SavedSettings {
         version: VERSION,
         command: options.command.clone(),
-        settings: settings_of(command, source, (options, effort)),
+        settings: settings_of(command, source, (options, pipeline)),
         lists: list_digests(options.filters.as_deref()),
         profile,
     };

@@ -1,19 +1,17 @@
 //! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges
 //! with others of its kind in constant memory. `docs/format.md` lists the lines.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, check_version, write_whole};
+use leanwarc_archive::{Blob, check_version};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_js_prune::{Goal, Kept};
 use serde::{Deserialize, Serialize};
+
+use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
 const VERSION: u64 = 1;
@@ -175,11 +173,7 @@ impl Line {
 pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
     let name = path.display().to_string();
     let named = move |fault: io::Error| io::Error::new(fault.kind(), format!("{name}: {fault}"));
-    let lines = BufReader::new(MultiGzDecoder::new(BufReader::new(
-        File::open(path).map_err(&named)?,
-    )))
-    .lines();
-    let mut lines = lines.map(|line| Ok(serde_json::from_str(&line?)?));
+    let mut lines = read_lines(path).map_err(&named)?;
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
             check_version(version, VERSION).map_err(&named)?;
@@ -199,15 +193,8 @@ pub(crate) fn write(
     let is_before = |a: &io::Result<Line>, b: &io::Result<Line>| {
         a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key)
     };
-    write_whole(path, |out| {
-        let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
-        let mut put = |line: &Line| {
-            if !wanted(line) {
-                return Ok(());
-            }
-            serde_json::to_writer(&mut out, line)?;
-            out.write_all(b"\n")
-        };
+    write_lines(path, |put_any| {
+        let mut put = |line: &Line| if wanted(line) { put_any(line) } else { Ok(()) };
         let mut last = Line::LeanwarcVerdicts { version: VERSION };
         for line in sources.into_iter().kmerge_by(is_before) {
             let line = line?;
@@ -219,11 +206,7 @@ pub(crate) fn write(
                 }
             }
         }
-        put(&last)?;
-        out.into_inner()
-            .map_err(io::IntoInnerError::into_error)?
-            .finish()
-            .map(drop)
+        put(&last)
     })
 }
 

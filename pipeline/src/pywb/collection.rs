@@ -1,0 +1,36 @@
+//! Writes the archive that pywb is to show.
+
+use std::io;
+use std::path::Path;
+
+use leanwarc_archive::{Index, WarcWriter, index_line};
+use leanwarc_crawler::{Origin, RecordId};
+
+use crate::state::output::INDEX_NAME;
+use crate::write::draft::Draft;
+use crate::write::rewrite::{Changes, rewrite};
+
+const WARC_NAME: &str = "trial.warc.gz";
+
+/// Writes the captures of `origin` with `changes` into `dir`, and their index. All of them go in,
+/// since pywb may answer a request with a capture that no visit of ours was served.
+pub(crate) fn write_collection(dir: &Path, origin: &Origin, changes: Changes) -> io::Result<()> {
+    let Origin {
+        recording, store, ..
+    } = origin;
+    let records = recording.records();
+    let originals = Draft::of(&records, (0..records.len()).map(RecordId));
+    let draft = rewrite(&originals, changes, recording)?.draft;
+    let mut warc = WarcWriter::create(&dir.join(WARC_NAME))?;
+    let mut index = Index::new(&dir.join(INDEX_NAME));
+    for at in 0..draft.len() {
+        let item = draft.item(at, recording)?;
+        if item.record.is("response") || item.record.is("resource") {
+            let place = warc.write(&item.record, store)?;
+            let request = item.request.as_ref();
+            index.add(index_line(&item.record, request, WARC_NAME, place, store)?)?;
+        }
+    }
+    warc.finish()?;
+    index.finish()
+}

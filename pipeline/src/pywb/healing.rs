@@ -1,0 +1,212 @@
+//! Uses each page in pywb, and adds what runs there to the coverage.
+//!
+//! pywb gets the archive as it will be, with its pins and without what the filters drop, but with
+//! its scripts whole. One visit then shows all that a page needs, where a pruned script would stop
+//! at the first stub.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use leanwarc_archive::{Store, timestamp14};
+use leanwarc_browser::Device;
+use leanwarc_crawler::{
+    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reach, VisitError,
+    VisitOptions, read,
+};
+use leanwarc_js_prune::{Coverage, mark_of};
+
+use crate::context::browsers::Worker;
+use crate::context::run_context::{OUT_OF_TIME, RunContext};
+use crate::filter_check::policy::FilterPolicy;
+use crate::pages::results::{Findings, ScriptKey, Trace};
+use crate::pages::table::PageTable;
+use crate::prune::scripts::Scripts;
+use crate::prune::table::ScriptTable;
+use crate::pywb::collection::write_collection;
+use crate::context::pywb::{COLLECTION, Pywb, Server};
+use crate::state::checkpoint::{Checkpoint, SavedFindings};
+use crate::state::output::{WORK_NAME, remove};
+use crate::verify::heal::put_back;
+use crate::write::pins::Pinning;
+use crate::write::rewrite::Changes;
+
+/// The checkpoint and the report count this stage as the round before the first of verifying.
+const ROUND: u32 = 0;
+/// Each with pywb's modifier for URLs: a page is shown in pywb's frame, and without it.
+const VIEWS: [(Device, &str); 2] = [(Device::DESKTOP, ""), (Device::PHONE, "if_")];
+
+pub(crate) struct PywbHealer<'a> {
+    pub run: &'a RunContext<'a>,
+    pub policy: &'a FilterPolicy,
+    pub checkpoint: &'a Checkpoint,
+    pub pywb: &'a Pywb,
+    pub pinning: Option<Pinning>,
+}
+
+/// A pywb that is showing the archive.
+struct Trial<'a> {
+    server: Server,
+    dir: &'a Path,
+    scripts: &'a ScriptTable,
+    /// The scripts that have cuts, by the numbers in their marks.
+    marked: Vec<ScriptKey>,
+}
+
+impl PywbHealer<'_> {
+    pub async fn heal(&self, pages: &mut PageTable, scripts: &mut ScriptTable) -> io::Result<()> {
+        let mut results = Vec::new();
+        let mut due = Vec::new();
+        for (at, row) in pages.shown() {
+            let has_cuts = scripts.used_by_page()[at]
+                .iter()
+                .any(|key| scripts.is_cut(*key));
+            match self.checkpoint.take_findings(&row.facts.page, ROUND) {
+                Some(saved) => results.push((at, Some(saved))),
+                None => due.extend(has_cuts.then_some(at)),
+            }
+        }
+        if !due.is_empty() {
+            let dir = self.run.options.output.join(WORK_NAME).join("pywb");
+            remove(&dir)?;
+            fs::create_dir(&dir)?;
+            results.extend(self.visit_all(due, &dir, pages, scripts).await?);
+            remove(&dir)?;
+        }
+        for (at, saved) in results {
+            let outcome = match saved {
+                Some(saved) => saved.load(self.run.store())?,
+                None => Err(OUT_OF_TIME.into()),
+            };
+            match outcome {
+                Ok(findings) => put_back(&findings, at, ROUND, pages, scripts)?,
+                Err(error) => pages.hold_back(at, format!("it could not be used in pywb: {error}")),
+            }
+        }
+        scripts.update(pages, self.run.origin())
+    }
+
+    async fn visit_all(
+        &self,
+        due: Vec<usize>,
+        dir: &Path,
+        pages: &PageTable,
+        scripts: &ScriptTable,
+    ) -> io::Result<Vec<(usize, Option<SavedFindings>)>> {
+        let run = self.run;
+        let (edits, marked) = scripts.marked()?;
+        let changes = Changes {
+            drops: &self.policy.drops(pages, run.origin())?,
+            edits: &edits,
+            pinning: self.pinning.as_ref(),
+            with_provenance: false,
+            written: 0,
+        };
+        write_collection(dir, run.origin(), changes)?;
+        let trial = Trial {
+            server: self.pywb.serve(dir).await?,
+            dir,
+            scripts,
+            marked,
+        };
+        let job = async |mut worker: Worker, at: usize| {
+            if run.is_out_of_time() {
+                return io::Result::Ok((at, None));
+            }
+            let page = &pages.rows()[at].facts.page;
+            let outcome = self.visit(&mut worker, &trial, page, at as u64).await?;
+            trial.server.check()?;
+            let outcome = outcome.map_err(|error| error.to_string());
+            let saved = self.checkpoint.save_findings(page, ROUND, &outcome)?;
+            Ok((at, Some(saved)))
+        };
+        let stage = "Healing in pywb";
+        run.browsers.map(stage, run.progress, due, job).await
+    }
+
+    /// The outer error is a fault of our own files, and the inner one the page's.
+    async fn visit(
+        &self,
+        worker: &mut Worker,
+        trial: &Trial<'_>,
+        page: &Page,
+        seed: u64,
+    ) -> io::Result<Result<Findings, VisitError>> {
+        let scratch = tempfile::tempdir_in(trial.dir)?;
+        let store = Store::create(scratch.path())?.temporary();
+        let profile = &self.run.crawl.profile;
+        let origin = Origin::replayer(profile, store, &trial.server.url, false)?;
+        let context = CrawlContext::new(origin, profile.clone());
+        let sink = ObservationSink::default();
+        let outcome = use_page(worker, &context, &trial.server, (page, seed), &sink).await;
+        context.origin.drain().await?;
+        if let Err(error) = outcome {
+            return Ok(Err(error));
+        }
+        Ok(Ok(Findings {
+            visits: VIEWS.len() as u32,
+            traces: trial.traces(&sink.take(), &context.origin)?,
+            ..Findings::default()
+        }))
+    }
+}
+
+/// Gives `page` random input from `seed` in each of the [`VIEWS`].
+async fn use_page(
+    worker: &mut Worker,
+    context: &Arc<CrawlContext>,
+    server: &Server,
+    (page, seed): (&Page, u64),
+    sink: &ObservationSink,
+) -> Result<(), VisitError> {
+    for (device, modifier) in VIEWS {
+        let time = timestamp14(page.date);
+        let url = format!("{}{COLLECTION}/{time}{modifier}/{}", server.url, page.url);
+        let url = url
+            .parse()
+            .map_err(|_| VisitError::Unavailable(format!("{url} is not a URL")))?;
+        let there = Page { url, ..*page };
+        let options = VisitOptions {
+            device,
+            reach: Reach::Any,
+            ..VisitOptions::default()
+        };
+        let input = Itinerary::Random(seed);
+        let visit = async |browser: &mut _| {
+            read(browser, context, &there, options.clone(), input, sink).await
+        };
+        worker.visit(visit).await?;
+    }
+    Ok(())
+}
+
+impl Trial<'_> {
+    /// What has run in the scripts that pywb has rewritten, in the offsets of their originals.
+    fn traces(&self, seen: &Observation, origin: &Origin) -> io::Result<Vec<Trace>> {
+        let mut rewritten = Scripts::default();
+        rewritten.add(seen, origin)?;
+        let mut by_script = BTreeMap::<ScriptKey, Coverage>::new();
+        for (key, script) in &rewritten.ran {
+            let bytes = origin.store.get(key.body)?;
+            let Coverage { ran, active, .. } = origin.store.load(script.coverage)?;
+            for span in ran {
+                let Some(mark) = mark_of(&bytes, span) else {
+                    continue;
+                };
+                let Some(original) = self.marked.get(mark.script) else {
+                    continue;
+                };
+                let coverage = by_script.entry(*original).or_default();
+                coverage.ran.insert(mark.function);
+                if active.contains(&span) {
+                    coverage.active.insert(mark.function);
+                }
+            }
+        }
+        let each = by_script.into_iter();
+        each.map(|(script, coverage)| self.scripts.trace_of(script, coverage))
+            .collect()
+    }
+}
