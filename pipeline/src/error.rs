@@ -99,7 +99,11 @@ pub(crate) struct StageRefusal(pub String);
 
 impl Error {
     /// The error of the run in `output`. Any `fault` but a [`StageRefusal`] goes to `of_disk`.
-    pub(crate) fn of_stage(fault: io::Error, output: &Path, of_disk: fn(io::Error) -> Self) -> Self {
+    pub(crate) fn of_stage(
+        fault: io::Error,
+        output: &Path,
+        of_disk: fn(io::Error) -> Self,
+    ) -> Self {
         let cause = fault.get_ref();
         if cause.is_some_and(|cause| cause.is::<StageRefusal>()) {
             Self::Cluster(output.into(), fault.to_string())

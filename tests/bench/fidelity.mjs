@@ -69,10 +69,10 @@ async function measure(browser, set) {
   return { set, rows, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
 }
 
-/** The share of all script bytes that is removed, and the share that is pruned of the script files that pages load. */
-function savingsOf({ storage, pages, scripts }) {
+/** The share of all script bytes that is removed, and the share that is pruned of the script files that pages run. */
+function savingsOf({ storage, scripts }) {
   const { before, after } = storage.js_bytes;
-  const loaded = [...new Set(pages.flatMap((page) => page.scripts))].map((at) => scripts[at]).filter(({ inline }) => !inline);
+  const loaded = scripts.filter(({ inline, kept_whole: why }) => !inline && why !== "no page ran it");
   const sum = (field) => loaded.reduce((total, script) => total + script[field], 0);
   return [percent(before - after, before), percent(sum("before") - sum("after"), sum("before"))];
 }

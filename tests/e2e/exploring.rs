@@ -1,6 +1,7 @@
 //! What exploring reaches, with no margin and no healing to make up for it.
 
 use crate::run::{QUICK, leanwarc};
+use crate::samples::{file, reduce};
 use crate::site::{Site, fixture};
 
 const BARE: [&str; 3] = ["--prune", "max", "--no-verify"];
@@ -116,4 +117,30 @@ fn a_coverage_file_spares_a_second_run_the_exploring() {
     std::fs::write(&file, "notes").unwrap();
     reduce(&[]).exits(1).says(&["it is not a coverage file"]);
     assert_eq!(std::fs::read(&file).unwrap(), b"notes");
+}
+
+#[test]
+fn a_prefetched_script_is_cut_unless_it_is_the_code_of_another_route() {
+    let page = "<!doctype html><link rel=prefetch href=shared.js><link rel=prefetch href=route.js>
+        <script src=shared.js></script><button onclick='go()'>Go</button>";
+    let shared = "function go() { document.body.appendChild(document.createElement('script')).src = 'route.js'; }
+        function helper() { return 'KEEP what only an untried part of the other route calls'; }
+        function never() { return 'CUT what no script names, although its script is prefetched'; }
+        (function () { document.title = 'loaded'; })();";
+    let route = "window.routes = { untried() { return helper() + ' on a part of the route'; } };
+        (function () { document.title = 'routed'; })();";
+    let records = [
+        ("index.html", page),
+        ("shared.js", shared),
+        ("route.js", route),
+    ];
+    let run = reduce(&records.map(|(name, body)| file(name, body)), &[]).exits(0);
+    let stored = run.text("/shared.js");
+    assert!(
+        stored.contains("KEEP") && !stored.contains("CUT"),
+        "{stored}"
+    );
+    assert_eq!(run.text("/route.js"), route);
+    run.then(&["explain", "out", "https://a.test/route.js"])
+        .says(&["prefetches it for another of its routes"]);
 }

@@ -14,6 +14,7 @@ mod failures;
 mod filtering;
 mod following;
 mod guarding;
+mod healing_in_pywb;
 mod inputs;
 mod installing;
 mod limits;

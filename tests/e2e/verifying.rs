@@ -1,6 +1,7 @@
 //! Verifying and healing, after exploring that is too weak on purpose.
 
 use crate::run::leanwarc;
+use crate::samples::{file, reduce};
 use crate::site::Site;
 
 const WEAK: [&str; 4] = ["--explore", "once", "--prune", "max"];
@@ -72,4 +73,23 @@ fn a_change_that_healing_cannot_cure_keeps_only_the_script_at_fault_whole() {
             .field("Leanwarc-Altered"),
         "pruned, pinned"
     );
+}
+
+#[test]
+fn a_page_on_which_verifying_finds_a_miss_keeps_a_wider_margin() {
+    let script = format!(
+        "function missed() {{ document.title = 'what only a real click reaches'; if (window.no) near(); }}
+         const mode = {{ other() {{ return '{}'; }} }};
+         function near() {{ return mode.other; }}",
+        "a long function that the missed one leads to ".repeat(30)
+    );
+    for (handler, is_kept) in [("window['mis' + 'sed']()", true), ("0", false)] {
+        let page = format!(
+            "<!doctype html><button style='position: fixed; inset: 0; width: 100%'
+             onclick=\"if (event.isTrusted) {handler}\">Press</button><script src=a.js></script>"
+        );
+        let records = [file("index.html", &page), file("a.js", &script)];
+        let run = reduce(&records, &["--explore", "once"]).exits(0);
+        assert_eq!(run.text("/a.js").contains("a long function"), is_kept);
+    }
 }

@@ -77,7 +77,9 @@ pub(super) fn purpose(request: &PausedRequest) -> (Use, &'static str) {
         (Some(_), _) => (Use::Frame, "subdocument"),
         (_, "Script") => (Use::Script, "script"),
         // A service worker fetches to fill its cache.
-        (_, "XHR" | "Fetch") if request.is_background || is_prefetch => (Use::Other, "xmlhttprequest"),
+        (_, "XHR" | "Fetch") if request.is_background || is_prefetch => {
+            (Use::Other, "xmlhttprequest")
+        }
         (_, "XHR" | "Fetch" | "EventSource") => (Use::Data, "xmlhttprequest"),
         (_, "Stylesheet") => (Use::Other, "stylesheet"),
         (_, "Image") => (Use::Other, "image"),

@@ -19,15 +19,18 @@ pub struct Choice {
 
 /// Chooses for scripts that share a page, and so may name each other's functions.
 pub fn choose(scripts: &[PageScript], reach: &Reach) -> Vec<Result<Choice, Refusal>> {
-    let found: Vec<_> = scripts
-        .iter()
-        .map(|script| activities(script.outline, script.coverage))
-        .collect();
-    // A script whose coverage does not fit stays whole, so any of it may run.
-    let or_all = |(found, script): (&Result<Vec<_>, _>, &PageScript)| {
-        let all = || vec![Activity::Input; script.outline.functions.len()];
-        found.clone().unwrap_or_else(|_| all())
+    let all_of = |script: &PageScript| vec![Activity::Input; script.outline.functions.len()];
+    let activities_of = |script: &PageScript| {
+        if script.is_explored {
+            activities(script.outline, script.coverage)
+        } else {
+            Ok(all_of(script))
+        }
     };
+    let found: Vec<_> = scripts.iter().map(activities_of).collect();
+    // A script whose coverage does not fit stays whole, so any of it may run.
+    let or_all =
+        |(found, script): (&Result<Vec<_>, _>, _)| found.clone().unwrap_or_else(|_| all_of(script));
     let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
     let arrivals = search(scripts, &assumed, reach);
     let each = found.into_iter().zip(arrivals).enumerate();

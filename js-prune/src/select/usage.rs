@@ -19,6 +19,19 @@ pub struct PageScript<'a> {
     pub(crate) outline: &'a Outline,
     pub(crate) coverage: &'a Coverage,
     pub(crate) url: &'a str,
+    pub(crate) is_explored: bool,
+}
+
+impl PageScript<'_> {
+    /// The same script if any of its functions may run, whatever its coverage says. All of them
+    /// then stay, with a margin in the other scripts.
+    #[must_use]
+    pub fn unexplored(self) -> Self {
+        Self {
+            is_explored: false,
+            ..self
+        }
+    }
 }
 
 impl<'a> Script<'a> {
@@ -28,6 +41,7 @@ impl<'a> Script<'a> {
             outline: self.outline,
             coverage: self.coverage,
             url,
+            is_explored: true,
         }
     }
 }

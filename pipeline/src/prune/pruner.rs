@@ -200,7 +200,12 @@ impl Pruner {
                 };
                 let loaded = keys.iter().map(load).collect::<io::Result<Vec<_>>>()?;
                 let views = keys.iter().zip(&loaded).map(|(key, (outline, coverage))| {
-                    Script { outline, coverage }.at(&scripts.ran[key].url)
+                    let script = Script { outline, coverage }.at(&scripts.ran[key].url);
+                    if scripts.of_other_routes.contains(key) {
+                        script.unexplored()
+                    } else {
+                        script
+                    }
                 });
                 let views: Vec<_> = views.collect();
                 Ok(keys.iter().copied().zip(choose(&views, reach)))

@@ -63,6 +63,10 @@ pub(crate) struct Scripts {
     attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
+    /// The scripts that a page has fetched ahead, for later use.
+    prefetched: BTreeSet<ScriptKey>,
+    /// Those of them that are the code of a page's other routes. Any of their functions may run.
+    pub of_other_routes: HashSet<ScriptKey>,
     /// The fingerprints of the uses that have been noted. The pages of a template mostly repeat
     /// them.
     noted: HashSet<u64>,
@@ -137,10 +141,13 @@ impl Scripts {
                 }],
                 // A worker's script, or a prefetch.
                 Use::Other if record.media_kind() == MediaKind::Script => {
-                    vec![ScriptKey {
+                    let key = ScriptKey {
                         body: record.payload,
                         inline: false,
-                    }]
+                    };
+                    let is_worker = record.url().is_some_and(|url| seen.workers.contains(&url));
+                    self.prefetched.extend((!is_worker).then_some(key));
+                    vec![key]
                 }
                 _ => continue,
             };
@@ -165,6 +172,22 @@ impl Scripts {
             }
         }
         Ok(keys)
+    }
+
+    /// A prefetched script of which no load runs anything is the code of another route of a
+    /// single-page app. Exploring sees those only in passing.
+    pub fn keep_other_routes_whole(&mut self, store: &Store) -> io::Result<()> {
+        for key in std::mem::take(&mut self.prefetched) {
+            let Some(script) = self.ran.get(&key) else {
+                continue;
+            };
+            let Coverage { ran, active, .. } = store.load(script.coverage)?;
+            if ran.is_subset(&active) && self.of_other_routes.insert(key) {
+                self.keep_whole(key.body, "a page prefetches it for another of its routes");
+                self.grown.insert(key);
+            }
+        }
+        Ok(())
     }
 
     fn inline_scripts(&mut self, document: Blob, origin: &Origin) -> io::Result<Vec<ScriptKey>> {

@@ -78,12 +78,12 @@ impl ScriptTable {
             }
         }
         self.keep_unexplored_whole(pages, origin)?;
+        self.scripts.keep_other_routes_whole(&self.store)?;
         let mut groups = Vec::new();
         for (row, keys) in pages.rows().iter().zip(&self.used) {
-            groups.push((
-                keys.as_slice(),
-                reach_for(self.level, self.effort, row.ending()),
-            ));
+            let bytes = keys.iter().map(|key| key.body.len).sum();
+            let reach = reach_for(self.level, self.effort, row.ending(), bytes);
+            groups.push((keys.as_slice(), reach));
         }
         self.pruner.prune(&mut self.scripts, &groups)
     }

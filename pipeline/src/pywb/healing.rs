@@ -19,6 +19,7 @@ use leanwarc_crawler::{
 use leanwarc_js_prune::{Coverage, mark_of};
 
 use crate::context::browsers::Worker;
+use crate::context::pywb::{COLLECTION, Pywb, Server};
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::{Findings, ScriptKey, Trace};
@@ -26,7 +27,6 @@ use crate::pages::table::PageTable;
 use crate::prune::scripts::Scripts;
 use crate::prune::table::ScriptTable;
 use crate::pywb::collection::write_collection;
-use crate::context::pywb::{COLLECTION, Pywb, Server};
 use crate::state::checkpoint::{Checkpoint, SavedFindings};
 use crate::state::output::{WORK_NAME, remove};
 use crate::verify::heal::put_back;

@@ -145,13 +145,7 @@ impl<'a> Start<'a> {
         let Agreed {
             profile,
             has_new_lists,
-        } = agree(
-            &output,
-            command,
-            source,
-            (options, pipeline),
-            profile,
-        )?;
+        } = agree(&output, command, source, (options, pipeline), profile)?;
         if has_new_lists {
             progress.warn(
                 "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
