@@ -102,4 +102,6 @@ async function depart() {
     await advance(1000);
   }
   for (const name of ["visibilityState", "hidden"]) Reflect.deleteProperty(document, name);
+  // Some code heeds only the browser's own `beforeunload`.
+  if (realm.top === realm) realm.location.assign(NOWHERE);
 }

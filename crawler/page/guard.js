@@ -2,11 +2,13 @@
 
 /** @type {{ isUsed: boolean, leadsTo: string | null }} Where the page wanted to go by itself. */
 const stay = { isUsed: false, leadsTo: null };
+/** The page may set out for this address. The driver answers it with a 204, so the page stays. */
+const NOWHERE = "https://leanwarc.invalid/nowhere";
 
 if (realm.top === realm && realm.navigation) {
   /** @param {any} event */
   const hold = (event) => {
-    if (event.destination.sameDocument || !event.cancelable) return;
+    if (event.destination.sameDocument || !event.cancelable || event.destination.url === NOWHERE) return;
     if (!stay.isUsed && !event.formData) stay.leadsTo ??= event.destination.url;
     event.preventDefault();
   };

@@ -144,3 +144,37 @@ fn a_prefetched_script_is_cut_unless_it_is_the_code_of_another_route() {
     run.then(&["explain", "out", "https://a.test/route.js"])
         .says(&["prefetches it for another of its routes"]);
 }
+
+#[test]
+fn code_stays_that_needs_a_404_in_json_or_a_real_departure() {
+    let script = "function parsed(data) { return 'KEEP what runs only if the 404 is JSON' + data; }
+        function left() { return 'KEEP what runs only on the event of the browser itself'; }
+        function never() { return 'CUT what runs in no circumstance that a reader brings'; }
+        fetch('/absent').then(async (answer) => parsed(await answer.json()));
+        addEventListener('beforeunload', (event) => event.isTrusted && left());";
+    let page = "<!doctype html><p>Hello<script src=a.js></script>";
+    let records = [file("index.html", page), file("a.js", script)];
+    let run = reduce(&records, &["--prune", "max", "--no-verify"]).exits(0);
+    let stored = run.text("/a.js");
+    let counts = ["KEEP", "CUT"].map(|word| stored.matches(word).count());
+    assert_eq!(counts, [2, 0], "{stored}");
+}
+
+#[test]
+fn a_spared_script_is_explored_though_its_request_has_another_query() {
+    let script = "window.tag = { ready() {} };
+        function tracked() { return 'KEEP what a real click runs in a script that is spared'; }
+        function never() { return 'CUT what nothing runs in a script that is spared, either'; }
+        addEventListener('click', (event) => event.isTrusted && tracked());";
+    let page = "<!doctype html><script src='matomo.js?v=2'></script><button>Go</button>
+        <script>tag.ready(); document.write('<p>The page needs its tracker')</script>";
+    let records = [file("index.html", page), file("matomo.js", script)];
+    let run = reduce(&records, &["--prune", "max"]).exits(0);
+    let page = run.page("/index.html");
+    assert_eq!(page["spared"].as_array().unwrap().len(), 1);
+    let stored = run.text("/matomo.js");
+    assert!(
+        stored.contains("KEEP") && !stored.contains("CUT"),
+        "{stored}"
+    );
+}

@@ -29,7 +29,7 @@ fn what_a_page_needs_only_under_wombat_is_put_back() {
     assert!(!run.text("/player.js").contains("/*leanwarc"));
     let page = run.page("/index.html");
     let put_back = page["verified"]["put_back"].as_array().unwrap();
-    assert_eq!((&page["status"], put_back.len()), (&"ok".into(), 4));
+    assert_eq!((&page["status"], put_back.len()), (&"ok".into(), 5));
     for tool in ["pywb", "replaywebpage"] {
         let text = show(&run, tool, "https://a.test/index.html", &[])[0]["texts"].to_string();
         assert_eq!(text.matches("KEEP").count(), 4, "{tool}: {text}");

@@ -47,6 +47,18 @@ pub enum Failure {
     Aborted,
 }
 
+/// A circumstance that only exploring brings about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    #[default]
+    None,
+    /// Data that has no answer gets a 404 in JSON, as in ReplayWeb.page. Code that would fail to
+    /// parse a page goes on then.
+    JsonErrors,
+    /// A page without pins gets random numbers that put its reader in any sample that it draws.
+    Sampled,
+}
+
 /// The circumstances of one visit.
 #[derive(Clone, Default)]
 pub struct VisitOptions {

@@ -6,7 +6,7 @@ use std::io;
 use leanwarc_determinism::Closeness;
 
 use crate::context::observation::Use;
-use crate::context::options::{Failure, Order, Reach, VisitOptions};
+use crate::context::options::{Failure, Order, Quirk, Reach, VisitOptions};
 use crate::explore::budget::Effort;
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::leads::Leads;
@@ -25,8 +25,13 @@ impl Explorer<'_> {
     ) -> io::Result<Option<Setup>> {
         let is_first = earlier == 0;
         let mut preferences = Vec::new();
+        let mut quirk = Quirk::None;
         let is_needed = match circumstance {
             Circumstance::Plain => is_first,
+            Circumstance::JsonErrors => {
+                quirk = Quirk::JsonErrors;
+                is_first
+            }
             Circumstance::ClosedOff => {
                 let is_promising = self.was_fruitful || self.budget.effort == Effort::Thorough;
                 earlier < 3 && (is_first || is_promising) && self.leads.reopen()
@@ -80,6 +85,7 @@ impl Explorer<'_> {
                     && self.has_used(&[Use::Script, Use::Data])
             }
             Circumstance::Unpinned => {
+                quirk = Quirk::Sampled;
                 options.reach = Reach::Recorded;
                 options.order = Order::FirstToLast;
                 let was_pinned = std::mem::take(&mut options.pinned);
@@ -89,7 +95,7 @@ impl Explorer<'_> {
         Ok(is_needed.then_some(Setup {
             options,
             preferences,
-            is_sampled: circumstance == Circumstance::Unpinned,
+            quirk,
         }))
     }
 

@@ -10,7 +10,7 @@ use leanwarc_browser::Browser;
 
 use crate::context::finds::{Finder, Spent};
 use crate::context::observation::{ObservationSink, Use};
-use crate::context::options::VisitOptions;
+use crate::context::options::{Quirk, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::budget::Budget;
@@ -24,8 +24,7 @@ use crate::session::visit::{Clock, Exploring, Visit};
 pub(crate) struct Setup {
     pub options: VisitOptions,
     pub preferences: Vec<Preference>,
-    /// See [`Exploring::is_sampled`].
-    pub is_sampled: bool,
+    pub quirk: Quirk,
 }
 
 pub(crate) struct Explorer<'a> {
@@ -115,7 +114,7 @@ impl<'a> Explorer<'a> {
         let exploring = Exploring {
             tab: self.tab,
             finder,
-            is_sampled: setup.is_sampled,
+            quirk: setup.quirk,
         };
         let mut visit = Visit::open_for(
             self.browser,

@@ -8,7 +8,7 @@ use leanwarc_browser::{Browser, Device};
 
 use crate::context::finds::Finder;
 use crate::context::observation::{Feature, ObservationSink};
-use crate::context::options::VisitOptions;
+use crate::context::options::{Quirk, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::budget::{Allowance, Budget, Effort};
@@ -137,7 +137,7 @@ pub async fn explore_features(
                 ..options.clone()
             },
             preferences: Vec::new(),
-            is_sampled: false,
+            quirk: Quirk::None,
         };
         let uses = async |explorer: &mut Explorer<'_>, visit: Visit| {
             visit.scroll().await?;

@@ -19,6 +19,8 @@ use crate::explore::outcome::Portion;
 pub(crate) enum Circumstance {
     /// Nothing.
     Plain,
+    /// The 404 for data that has no answer is in JSON, and not a page.
+    JsonErrors,
     /// A fresh load for what earlier input has closed off, such as the other button of a dialog.
     ClosedOff,
     /// Replay tools differ in which near misses they answer, in how they refuse, and in which of
@@ -141,6 +143,7 @@ pub(crate) const PLAN: [PlanStep; 13] = [
         portion: Portion::Small,
         least_effort: Effort::Quick,
         device: Device::PHONE,
+        circumstance: Circumstance::JsonErrors,
         activities: &[
             Scroll,
             Widgets(70),

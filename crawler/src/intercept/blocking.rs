@@ -13,13 +13,15 @@ use crate::origin::request::RecordId;
 
 impl Server {
     /// Whether a filter or one of the user's restrictions stops a request. If so, that is noted.
-    pub(super) fn is_refused(&self, request: &PausedRequest, url: &Url) -> bool {
+    pub(super) fn is_refused(&self, request: &PausedRequest, url: &Url) -> io::Result<bool> {
         let (purpose, kind) = purpose(request);
         let policy = self.options.screen.as_ref();
         let query = self.query(url, kind);
-        if let Some(rule) = policy.and_then(|own| own.blocks_in(&self.frame_of(request), &query)) {
+        if let Some(rule) = policy.and_then(|own| own.blocks_in(&self.frame_of(request), &query))
+            && !self.is_spared(self.context.origin.recording.find(url, &self.page)?)?
+        {
             self.note_blocked(url, purpose, rule);
-            return true;
+            return Ok(true);
         }
         if purpose != Use::Page
             && let Some(reason) = self.context.origin.restrictions.refusal_of_part(url)
@@ -30,9 +32,20 @@ impl Server {
                 .missing
                 .insert(url.clone(), reason);
             self.note_lacking(url, purpose);
-            return true;
+            return Ok(true);
         }
-        false
+        Ok(false)
+    }
+
+    /// Whether the capture that would answer a request stays in the archive. Replay then serves it
+    /// for URLs that are near its own too, such as `tag.js` for `tag.js?id=1`, whatever rule those
+    /// match.
+    fn is_spared(&self, answer: Option<RecordId>) -> io::Result<bool> {
+        let (Some(policy), Some(id)) = (&self.options.screen, answer) else {
+            return Ok(false);
+        };
+        let own_url = self.context.origin.recording.record(id)?.url();
+        Ok(own_url.is_some_and(|url| policy.spares(&url)))
     }
 
     /// Whether a filter knows the script `id` by its text. If so, that is noted.
@@ -47,6 +60,10 @@ impl Server {
         let (Some(policy), true) = (&self.options.screen, is_readable(&record)) else {
             return Ok(false);
         };
+        // After the first visits that goes for all scripts which pages have used.
+        if self.is_spared(Some(id))? {
+            return Ok(false);
+        }
         let script = origin.store.get(record.payload)?;
         let query = self.query(url, "script");
         let Some(rule) = policy.blocks_content(&self.frame_of(request), &query, &script) else {

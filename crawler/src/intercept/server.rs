@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::context::observation::{ObservationSink, Use};
-use crate::context::options::{Failure, Order, Reach, VisitOptions};
+use crate::context::options::{Failure, Order, Quirk, Reach, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::context::sheets::{Imports, TOO_DEEP};
 use crate::discover::reference::Role;
@@ -53,6 +53,7 @@ pub(crate) struct Server {
     pub options: VisitOptions,
     /// Whether the tab is to keep pictures, fonts and styles for the page's next visit.
     pub caches_parts: bool,
+    pub quirk: Quirk,
     pub sink: ObservationSink,
     pub state: Mutex<VisitState>,
     pub gate: ResponseGate,
@@ -129,8 +130,12 @@ impl Server {
     }
 
     fn failure(&self, request: &PausedRequest) -> Option<Reply> {
-        let not_found = Reply::new(404, "text/html", "<!doctype html>").open_to(request);
-        (self.options.failure == Failure::NotFound).then_some(not_found)
+        let not_found = if self.quirk == Quirk::JsonErrors && purpose(request).0 == Use::Data {
+            Reply::new(404, "application/json", r#"{"error":"absent"}"#)
+        } else {
+            Reply::new(404, "text/html", "<!doctype html>")
+        };
+        (self.options.failure == Failure::NotFound).then(|| not_found.open_to(request))
     }
 
     /// `None` fails the request as a network error would.
@@ -146,7 +151,7 @@ impl Server {
             return Ok(Some(reply));
         }
         let (may_send, passed) = self.begin(request, purpose);
-        if self.is_refused(request, &url) {
+        if self.is_refused(request, &url)? {
             return Ok(self.failure(request));
         }
         if !may_send

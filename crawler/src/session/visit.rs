@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::context::finds::{Finder, FunctionKey};
 use crate::context::observation::ObservationSink;
-use crate::context::options::{Order, Reach, VisitOptions};
+use crate::context::options::{Order, Quirk, Reach, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::intercept::gate::ResponseGate;
 use crate::intercept::server::Server;
@@ -53,8 +53,7 @@ pub(crate) struct Exploring {
     pub tab: u64,
     /// The step of the plan that gets the credit for what runs.
     pub finder: Finder,
-    /// Whether a page without pins gets random numbers that put its reader in any sample.
-    pub is_sampled: bool,
+    pub quirk: Quirk,
 }
 
 pub(crate) struct Visit {
@@ -114,9 +113,10 @@ impl Visit {
     ) -> Result<Self, Error> {
         let profile = &context.profile;
         let epoch = page.date.as_second() + options.time_shift;
+        let quirk = exploring.map_or(Quirk::None, |exploring| exploring.quirk);
         let pins = if options.pinned {
             pins_script(profile, epoch)
-        } else if exploring.is_some_and(|exploring| exploring.is_sampled) {
+        } else if quirk == Quirk::Sampled {
             SAMPLED.into()
         } else {
             String::new()
@@ -147,6 +147,7 @@ impl Visit {
             context,
             page,
             caches_parts: exploring.is_some() && options.series.is_none(),
+            quirk,
             options,
             sink,
             state,
