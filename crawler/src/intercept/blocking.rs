@@ -18,7 +18,7 @@ impl Server {
         let policy = self.options.screen.as_ref();
         let query = self.query(url, kind);
         if let Some(rule) = policy.and_then(|own| own.blocks_in(&self.frame_of(request), &query))
-            && !self.is_spared(self.context.origin.recording.find(url, &self.page)?)?
+            && !self.is_spared(self.context.origin.recording.find_near(url, &self.page)?)?
         {
             self.note_blocked(url, purpose, rule);
             return Ok(true);
@@ -60,7 +60,6 @@ impl Server {
         let (Some(policy), true) = (&self.options.screen, is_readable(&record)) else {
             return Ok(false);
         };
-        // After the first visits that goes for all scripts which pages have used.
         if self.is_spared(Some(id))? {
             return Ok(false);
         }

@@ -237,6 +237,15 @@ impl Recording {
         self.best(&Wanted::plain(url, page))
     }
 
+    /// As [`find`](Self::find), but matches URLs as loosely as a visit does. So it may give
+    /// `tag.js` for `tag.js?v=2`.
+    pub fn find_near(&self, url: &Url, page: &Page) -> io::Result<Option<RecordId>> {
+        let mut wanted = Wanted::plain(url, page);
+        wanted.loosest = Closeness::default();
+        wanted.request.referrer = Some(page.url.as_str());
+        self.best(&wanted)
+    }
+
     /// Every response that a `GET` of `url` may have, on any page.
     pub fn find_all(&self, url: &Url) -> io::Result<Vec<RecordId>> {
         let file = self.indexed()?.index.file_for(url)?;

@@ -206,7 +206,7 @@ impl<'a> FirstVisitor<'a> {
         let origin = &self.crawl.origin;
         let mut available = BTreeMap::new();
         for (url, rule) in &load.seen.blocked {
-            if origin.is_live() || origin.recording.find(url, page)?.is_some() {
+            if origin.is_live() || origin.recording.find_near(url, page)?.is_some() {
                 available.insert(url.clone(), rule.clone());
             }
         }

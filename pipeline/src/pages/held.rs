@@ -120,7 +120,7 @@ impl<'a> Holdings<'a> {
                 named.extend(markup.script_urls.into_iter().chain(markup.frame_urls));
             }
             for url in named.iter().filter_map(|name| base.join(name).ok()) {
-                open.extend(recording.find(&url, &row.facts.page)?);
+                open.extend(recording.find_near(&url, &row.facts.page)?);
             }
         }
         Ok(held)
