@@ -124,6 +124,7 @@ function startProbe(held, spared) {
     references,
     shownText,
     back: () => realm.navigation?.canGoBack !== false && history.back(),
+    returnTo,
     forward: () => history.forward(),
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */
     begin() {

@@ -9,6 +9,7 @@
  * @property {string[]} types The events that it handles itself or by delegation.
  * @property {string[]} inherited The events that something around it listens for.
  * @property {string} inputType For a button of a form too.
+ * @property {string} route The view of a single-page app on which it was found.
  */
 /** @typedef {Pick<Target, "group" | "kind" | "types">} Sketch */
 /** @typedef {{ x: number, y: number }} Point */
@@ -150,7 +151,29 @@ function sketch(element, types) {
  */
 function describe(element, sketched) {
   const inputType = element.getAttribute("type") ?? (element.matches("form button") ? "submit" : "");
-  return { ...sketched, path: pathOf(element), feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType };
+  const [path, route] = [pathOf(element), routeOf(location.href)];
+  return { ...sketched, path, route, feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType };
+}
+
+/**
+ * A URL without its query, and without a fragment that only names a place in the page.
+ * @param {string} url
+ */
+const routeOf = (url) => url.replace(/\?[^#]*|#(?![/!]).*/g, "");
+
+/**
+ * Takes a single-page app back to a view that it has shown, as a reader's Back button would.
+ * @param {string} route
+ */
+function returnTo(route) {
+  /** @type {{ url: string, key: string, sameDocument: boolean }[]} */
+  const entries = realm.navigation?.entries?.() ?? [];
+  const entry = entries.filter(({ url, sameDocument }) => sameDocument && routeOf(url) === route).pop();
+  if (!entry || routeOf(location.href) === route) return false;
+  const { committed, finished } = realm.navigation.traverseTo(entry.key);
+  finished.catch(() => {});
+  const late = new OwnPromise((resolve) => realTimeout(resolve, 1000));
+  return OwnPromise.race([committed.catch(() => {}), late]).then(() => true);
 }
 
 /** @param {Point} point */
@@ -266,11 +289,13 @@ function inView() {
   const usable = `${TEXT_FIELDS},${CONTROLS},select,a`;
   const inDocument = new OwnSet(document.querySelectorAll(usable));
   walk((element) => {
-    const mayBeUsable = inDocument.has(element) || listeners.has(element) || element.getRootNode() !== document;
+    // React gives each element that has a click handler an empty `onclick`.
+    const hasHandler = listeners.has(element) || assigned.has(element);
+    const mayBeUsable = inDocument.has(element) || hasHandler || element.getRootNode() !== document;
     if (!mayBeUsable) return true;
     if (!isLaidOut(element)) return false;
     const isText = element.matches(TEXT_FIELDS);
-    const isControl = isText || listeners.has(element) || element.matches(`${CONTROLS},select`);
+    const isControl = isText || hasHandler || element.matches(`${CONTROLS},select`);
     const point = (isControl || element.localName === "a") && found.length < 200 && pointOn(element);
     if (!point || point instanceof Element) return true;
     const kind = isText ? "text" : isControl ? "control" : "link";

@@ -178,3 +178,30 @@ fn a_spared_script_is_explored_though_its_request_has_another_query() {
         "{stored}"
     );
 }
+
+#[test]
+fn exploring_comes_back_from_each_route_of_a_single_page_app() {
+    let names = [
+        "one", "two", "three", "four", "five", "six", "seven", "eight",
+    ];
+    let views = names
+        .map(|name| format!("{name}() {{ return 'KEEP the view of the route called {name}'; }}"));
+    let script = format!(
+        "const views = {{ {} }};
+         function show() {{
+           const name = location.pathname.slice(1);
+           document.body.innerHTML = views[name]?.() ??
+             Object.keys(views).map((name) => `<p><button class=${{name}}>Go</button>`).join('');
+           for (const button of document.querySelectorAll('button')) button.onclick = (event) => {{
+             if (event.isTrusted) history.pushState(0, '', '/' + button.className), show();
+           }};
+         }}
+         onpopstate = show; show();",
+        views.join(", ")
+    );
+    let page = "<!doctype html><body><script src=a.js></script>";
+    let records = [file("index.html", page), file("a.js", &script)];
+    let flags = ["--explore", "quick", "--prune", "max", "--no-verify"];
+    let stored = reduce(&records, &flags).exits(0).text("/a.js");
+    assert_eq!(stored.matches("KEEP").count(), names.len(), "{stored}");
+}

@@ -4,7 +4,7 @@ use leanwarc_browser::{Error, Point};
 
 use crate::explore::leads::{Lead, Move};
 use crate::session::answers::TargetKind;
-use crate::session::gesture::Gesture;
+use crate::session::gesture::{Gesture, PAUSE};
 use crate::session::visit::Visit;
 
 /// Where to point for a move, after scrolling to it.
@@ -65,9 +65,25 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
     visit.probe().is_obstructed().await
 }
 
-/// Aims at a lead, if need be by repeating what revealed it, from the last step that is in reach.
+/// If input has taken a single-page app to another route, returns to that of a lead. True if it has.
+async fn return_for(visit: &Visit, lead: &Lead) -> Result<bool, Error> {
+    let Move { frame, target, .. } = &lead.action;
+    let has_returned = *frame == 0 && visit.probe().return_to(&target.route).await?;
+    if has_returned {
+        visit.settle(PAUSE).await?;
+    }
+    Ok(has_returned)
+}
+
+/// Aims at a lead: if need be on its own route, or by repeating what revealed it, from the last step
+/// that is in reach.
 pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
     if let Some(point) = aim(visit, &lead.action).await? {
+        return Ok(Some(point));
+    }
+    if return_for(visit, lead).await?
+        && let Some(point) = aim(visit, &lead.action).await?
+    {
         return Ok(Some(point));
     }
     let mut first = lead.openers.len();

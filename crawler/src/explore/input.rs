@@ -18,6 +18,8 @@ use crate::session::visit::Visit;
 pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
 /// The patience for the elements that show only at another width, or on a return visit.
 const FURTHER_PATIENCE: u32 = 8;
+/// A pause of 100 ms or more brings the browser's own animations to their end.
+const HURRIED_PAUSE: u32 = 80;
 /// Aiming in vain at so many elements costs as much as one step of input.
 const MISSES_A_STEP: u32 = 4;
 
@@ -69,7 +71,8 @@ impl Explorer<'_> {
                 }
             }
             Activity::Resize => self.resize(visit).await?,
-            Activity::Wander(patience) => self.wander(visit, patience).await?,
+            Activity::Wander(patience) => self.wander(visit, patience, PAUSE).await?,
+            Activity::Hurry(patience) => self.wander(visit, patience, HURRIED_PAUSE).await?,
             Activity::SwitchPreferences => {
                 let prints = preferences::asks_about_print(&self.sink.media_queries.lock());
                 if prints || !preferences.is_empty() {
@@ -193,13 +196,19 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    async fn wander(&mut self, visit: &Visit, patience: u32) -> Result<(), Error> {
+    async fn wander(
+        &mut self,
+        visit: &Visit,
+        patience: u32,
+        longest_pause: u32,
+    ) -> Result<(), Error> {
         const BATCH: u32 = 10;
         let mut allowance = Allowance::new(patience, self.budget.effort);
         visit.take_coverage().await?;
         while self.may_go_on(&allowance) {
             for _ in 0..BATCH {
-                let step = random_step(visit, &mut self.random).await?;
+                let mut step = random_step(visit, &mut self.random).await?;
+                step.pause = step.pause.min(longest_pause);
                 visit.act(&[step]).await?;
             }
             self.done.actions += BATCH;

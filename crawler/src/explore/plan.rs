@@ -5,8 +5,8 @@ use leanwarc_browser::Device;
 use serde::Serialize;
 
 use self::Activity::{
-    Fire, FireBroadly, History, Leave, PageKeys, Resize, Return, Scroll, SwitchPreferences, Wait,
-    Wander, Widgets,
+    Fire, FireBroadly, History, Hurry, Leave, PageKeys, Resize, Return, Scroll, SwitchPreferences,
+    Wait, Wander, Widgets,
 };
 use crate::context::finds::Finder;
 use crate::context::shared::CrawlContext;
@@ -62,6 +62,8 @@ pub(crate) enum Activity {
     Resize,
     /// Does random things, until so many have found nothing.
     Wander(u32),
+    /// The same too fast for any animation to end, so that one interrupts another.
+    Hurry(u32),
     /// Changes the preferences of the visit while the page is open, and prints it.
     SwitchPreferences,
     /// Tells the page that its reader leaves.
@@ -121,7 +123,7 @@ const ON_DESKTOP: &[Activity] = &[
     Return,
 ];
 
-pub(crate) const PLAN: [PlanStep; 13] = [
+pub(crate) const PLAN: [PlanStep; 14] = [
     PlanStep {
         name: "desktop",
         portion: Portion::Desktop,
@@ -135,6 +137,13 @@ pub(crate) const PLAN: [PlanStep; 13] = [
         portion: Portion::Desktop,
         circumstance: Circumstance::ClosedOff,
         activities: &[Widgets(12)],
+        if_fruitful: &[],
+        ..GLANCE
+    },
+    PlanStep {
+        name: "hurried",
+        portion: Portion::Desktop,
+        activities: &[Hurry(30)],
         if_fruitful: &[],
         ..GLANCE
     },
@@ -155,7 +164,6 @@ pub(crate) const PLAN: [PlanStep; 13] = [
             Fire,
         ],
         if_fruitful: &[],
-        ..GLANCE
     },
     PlanStep {
         name: "phone-afresh",

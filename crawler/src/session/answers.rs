@@ -25,6 +25,7 @@ pub(crate) struct Target {
     pub types: Vec<String>,
     pub inherited: Vec<String>,
     pub input_type: String,
+    pub route: String,
 }
 
 impl Target {

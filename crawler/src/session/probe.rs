@@ -181,6 +181,13 @@ impl Probe<'_> {
         self.in_top::<IgnoredAny>("back()").await.map(drop)
     }
 
+    /// Goes to the entry of that history which has the `route` of a target. False if the page is
+    /// there already, or has not been there.
+    pub async fn return_to(self, route: &str) -> Result<bool, Error> {
+        let call = format!("returnTo({})", json!(route));
+        Ok(self.in_top(&call).await? == Some(true))
+    }
+
     /// Goes forward in it.
     pub async fn forward(self) -> Result<(), Error> {
         self.in_top::<IgnoredAny>("forward()").await.map(drop)
