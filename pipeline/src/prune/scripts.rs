@@ -104,6 +104,14 @@ fn has_run_from(seen: &Observation, record: &Record) -> bool {
         .is_some_and(|uri| seen.scripts.values().any(|used| used.urls.contains(uri)))
 }
 
+/// Whether `record` is the script of a worker, or one that a worker has imported.
+fn is_of_worker(seen: &Observation, record: &Record) -> bool {
+    let uri = record.uri().unwrap_or_default();
+    let loaders = seen.initiators.get(uri).into_iter().flatten();
+    let mut urls = loaders.map(String::as_str).chain([uri]);
+    urls.any(|url| url.parse().is_ok_and(|url| seen.workers.contains(&url)))
+}
+
 impl Scripts {
     pub fn keep_whole(&mut self, body: Blob, reason: impl Into<String>) {
         self.whole.entry(body).or_insert_with(|| reason.into());
@@ -145,8 +153,8 @@ impl Scripts {
                         body: record.payload,
                         inline: false,
                     };
-                    let is_worker = record.url().is_some_and(|url| seen.workers.contains(&url));
-                    self.prefetched.extend((!is_worker).then_some(key));
+                    self.prefetched
+                        .extend((!is_of_worker(seen, &record)).then_some(key));
                     vec![key]
                 }
                 _ => continue,
