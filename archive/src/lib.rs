@@ -52,18 +52,22 @@ pub use http::media::{MediaKind, declared_charset, essence, meta_charset};
 pub use import::contents::{Contents, ListedPage, Skipped};
 pub use import::folder::{files_in, is_run_folder, passed_over};
 pub use import::input::read;
+pub use import::wacz::is_signed_package;
 pub use index::capture::Capture;
 pub use index::catalog::Catalog;
 pub use index::cdxj::{copied_index_line, index_line};
+pub use index::collection::{Collection, HeldResponse, stage_held_bodies};
 pub use index::lineage::{
     BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, note_builds_on, read_responses,
 };
 pub use index::post_query::posted;
 pub use index::sorting::Index;
 pub use mirror::folder::Mirror;
-pub use package::writer::write_wacz;
-pub use remainder::read::{read_remainder, read_unpruned};
-pub use remainder::write::RemainderWriter;
+pub use package::writer::{PackageLabel, write_labelled_wacz, write_wacz};
+pub use remainder::file_rebuilding::RestoredFile;
+pub use remainder::heads::can_be_base;
+pub use remainder::read::{Restored, read_originals, read_remainder, read_unpruned};
+pub use remainder::write::{ArchivedForm, RemainderWriter};
 pub use store::blob::Blob;
 pub use store::bodies::{BlobWriter, Store};
 pub use store::digest::{Digest, fingerprint};

@@ -13,6 +13,7 @@
 
 mod choosing;
 mod likeness;
+mod markers;
 mod markup;
 mod matching;
 mod pins;
@@ -21,6 +22,9 @@ mod scanning;
 mod serving;
 
 pub use choosing::{Fit, Kind, MAX_CANDIDATES, MAX_TURN_GAP, Matcher, Request};
+pub use markers::{
+    MARKERS_URL, host_and_path, is_of_markers, marker_of, markers_script, with_marker,
+};
 pub use markup::{DROP_INTEGRITY, Markup};
 pub use matching::{Closeness, UrlIndex, canonical, file_form, near_form};
 pub use pins::{PINS_TAG, PINS_URL, epoch_header, pins_script, worker_pins};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use lol_html::{element, text};
+use url::Url;
 
 use crate::{BYTEWISE, PINS_TAG, PINS_URL, scan_html};
 
@@ -34,6 +35,8 @@ pub struct Markup {
     /// The names of the attributes that would block an altered script.
     locks: Vec<usize>,
     import_maps: Vec<usize>,
+    /// The values of the attributes that name its script files.
+    sources: Vec<Range<usize>>,
 }
 
 impl Markup {
@@ -52,8 +55,14 @@ impl Markup {
             if !matches!(name.as_str(), "html" | "head" | "meta" | "title") {
                 found.first_active.get_or_insert(place.start);
             }
+            let place_of = |name| {
+                let mut attributes = element.attributes().iter();
+                let attribute = attributes.find(|attribute| attribute.name() == name)?;
+                Some(attribute.value_source_location()?.bytes())
+            };
             match name.as_str() {
                 "script" => {
+                    found.sources.extend(place_of("src"));
                     found.script_urls.extend(value("src"));
                     found.inline_scripts.push(place.end..place.end);
                     found.import_maps.extend(
@@ -64,6 +73,7 @@ impl Markup {
                     if value("rel").as_deref() == Some("modulepreload")
                         || value("as").as_deref() == Some("script") =>
                 {
+                    found.sources.extend(place_of("href"));
                     found.script_urls.extend(value("href"));
                 }
                 "iframe" | "frame" => found.frame_urls.extend(value("src")),
@@ -126,6 +136,32 @@ impl Markup {
             .filter(|_| !self.script_urls.iter().any(|url| url == PINS_URL))
     }
 
+    /// Whether it has an import map.
+    pub fn has_import_map(&self) -> bool {
+        !self.import_maps.is_empty()
+    }
+
+    /// The URL of each script file in the document at `url` that was scanned, with the place at
+    /// which its path ends.
+    pub fn path_ends(&self, html: &[u8], url: &Url) -> Vec<(Url, usize)> {
+        let base = self.base.as_ref().and_then(|href| url.join(href).ok());
+        let path_end = |source: &Range<usize>| {
+            let written = html.get(source.clone())?.trim_ascii_end();
+            let starts_rest = |at: &usize| match written[*at] {
+                b'#' => !written[..*at].ends_with(b"&"),
+                byte => byte == b'?',
+            };
+            let len = (0..written.len())
+                .find(starts_rest)
+                .unwrap_or(written.len());
+            let text = String::from_utf8_lossy(written);
+            let text = html_escape::decode_html_entities(&text);
+            let script = base.as_ref().unwrap_or(url).join(&text).ok()?;
+            (len > 0).then_some((script, source.start + len))
+        };
+        self.sources.iter().filter_map(path_end).collect()
+    }
+
     /// What [`unlock`](Self::unlock) puts in the place of a lock's first letter.
     pub const UNLOCKED: u8 = b'_';
 
@@ -174,6 +210,21 @@ mod tests {
                 .map(|range| &html[range.clone()])
                 .collect::<Vec<_>>(),
             [b"\xc3\xa9<b>"]
+        );
+    }
+
+    #[test]
+    fn a_path_ends_before_the_query_the_fragment_and_any_space() {
+        let html = "<base href=/b/><script src='a.js?v#1'></script><script src=&#47;c.js></script>\
+                    <link rel=modulepreload href=' d.js#e '><script src=?x></script><img src=f.js>";
+        let url = "http://a.test/".parse().unwrap();
+        let ends = Markup::scan(html.as_bytes()).path_ends(html.as_bytes(), &url);
+        let ends = ends
+            .iter()
+            .map(|(url, at)| (url.path(), &html[*at..at + 1]));
+        assert_eq!(
+            Vec::from_iter(ends),
+            [("/b/a.js", "?"), ("/c.js", ">"), ("/b/d.js", "#")]
         );
     }
 

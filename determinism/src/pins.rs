@@ -29,7 +29,7 @@ static CODE: LazyLock<String> = LazyLock::new(|| {
     ])
 });
 
-fn without_comments(parts: &[&str]) -> String {
+pub(crate) fn without_comments(parts: &[&str]) -> String {
     let is_comment = |line: &&str| {
         line.starts_with("//")
             || line.starts_with('*')

@@ -24,6 +24,12 @@ function sizeCard(title, size, estimate) {
   return card(title, figure, `${bytes(size.before)} to ${bytes(size.after)}`, confidence(estimate));
 }
 
+/** What is saved by someone who keeps the remainder too. */
+function netCard() {
+  const { total_bytes: total, remainder_bytes: remainder } = report.storage;
+  return typeof remainder === "number" && sizeCard("With the remainder", { ...total, after: total.after + remainder }, undefined);
+}
+
 function headline() {
   const { storage, behaviour, throughput } = evaluation?.summary ?? {};
   const [pruned, speedup] = [storage?.find(({ arm }) => arm === "pruned"), throughput?.find(({ arm }) => arm === "all-lists")?.speedup];
@@ -35,6 +41,7 @@ function headline() {
     { class: "cards" },
     sizeCard("Scripts", report.storage.js_bytes, pruned?.js_saving),
     sizeCard("Whole archive", report.storage.total_bytes, pruned?.saving),
+    netCard(),
     visits && card("Intact after pruning", percent(visits.intact.value), `${visits.intact_visits} of ${counted(visits.visits, "visit")}; ${filtered?.intact_visits} after filtering`, confidence(visits.intact)),
     speedup && card("Capture with filters", `${decimal(speedup.median, 2)} times`, "the baseline's speed", speedup.min < speedup.max && `${decimal(speedup.min, 2)} to ${decimal(speedup.max, 2)} in ${counted(evaluation?.method.repeats ?? 0, "round")}`),
     !visits && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),

@@ -103,7 +103,7 @@ interface RunReport {
   browser: string | null;
   filter_lists: { name: string; digest: string; rules: number }[];
   inputs: { path: string; errors: string[]; warnings?: string[] }[];
-  storage: { total_bytes: Size; js_bytes: Size; by_type: Record<string, Change>; by_rule: RuleSaving[]; by_category: RuleSaving[] };
+  storage: { total_bytes: Size; js_bytes: Size; remainder_bytes: number | null; by_type: Record<string, Change>; by_rule: RuleSaving[]; by_category: RuleSaving[] };
   pages: Page[];
   unobserved: unknown[];
   stopped_by: string | null;

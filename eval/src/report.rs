@@ -187,6 +187,26 @@ pub struct Size {
     pub removed_by_earlier_run: i64,
 }
 
+/// What a run saves, in bytes. A figure below zero is a cost.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Saving {
+    /// How much smaller the WARC files are than they would be with nothing dropped or altered.
+    pub gross: i64,
+    /// That less the remainder, which is the saving of someone who keeps everything. It is not
+    /// known without a remainder.
+    pub net: Option<i64>,
+}
+
+impl Storage {
+    /// Its gross and its net saving.
+    pub fn saving(&self) -> Saving {
+        let gross = self.total_bytes.before as i64 - self.total_bytes.after as i64;
+        let net = self.remainder_bytes.map(|bytes| gross - bytes as i64);
+        Saving { gross, net }
+    }
+}
+
 impl AddAssign for Size {
     fn add_assign(&mut self, other: Self) {
         self.before += other.before;

@@ -72,28 +72,26 @@ fn range(values: &[f64]) -> Option<(f64, f64)> {
         .zip(values.iter().copied().reduce(f64::max))
 }
 
+/// Half the width of Student's interval for the mean of `values`. One value gives none.
+fn margin_of_mean(values: &[f64]) -> Option<f64> {
+    /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is within
+    /// 0.03.
+    const STUDENT: [f64; 10] = [
+        12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228,
+    ];
+    let (count, mean) = (values.len() as f64, mean(values)?);
+    let beyond = Z + (Z.powi(3) + Z) / (4.0 * (count - 1.0));
+    let factor = STUDENT.get(values.len().checked_sub(2)?).unwrap_or(&beyond);
+    let squares = values.iter().map(|value| (value - mean).powi(2));
+    Some(factor * (squares.sum::<f64>() / (count - 1.0) / count).sqrt())
+}
+
 impl Spread {
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        /// By degrees of freedom, from 1. Beyond them, the first term of the series in 1/n is
-        /// within 0.03.
-        const STUDENT: [f64; 10] = [
-            12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228,
-        ];
         let mut values: Vec<_> = values.into_iter().collect();
         let value = mean(&values)?;
         let (min, max) = range(&values)?;
-        let count = values.len() as f64;
-        let margin = values.len().checked_sub(2).map(|at| {
-            let variance = values
-                .iter()
-                .map(|other| (other - value).powi(2))
-                .sum::<f64>()
-                / (count - 1.0);
-            STUDENT
-                .get(at)
-                .unwrap_or(&(Z + (Z.powi(3) + Z) / (4.0 * (count - 1.0))))
-                * (variance / count).sqrt()
-        });
+        let margin = margin_of_mean(&values);
         let (low, high) = margin
             .map(|margin| (value - margin, value + margin))
             .unzip();
@@ -107,6 +105,26 @@ impl Spread {
 }
 
 impl Estimate {
+    /// The ratio of two totals over a `population` of units, from the two figures of each unit in a
+    /// random sample. `None` if the second figures add up to nothing.
+    pub fn ratio(sample: &[(f64, f64)], population: usize) -> Option<Self> {
+        let (above, below): (Vec<_>, Vec<_>) = sample.iter().copied().unzip();
+        let size = mean(&below).filter(|size| *size > 0.0)?;
+        let value = mean(&above)? / size;
+        let residuals: Vec<_> = sample.iter().map(|(y, x)| y - value * x).collect();
+        let unsampled = (1.0 - sample.len() as f64 / population as f64).max(0.0);
+        let margin = if unsampled == 0.0 {
+            Some(0.0)
+        } else {
+            margin_of_mean(&residuals).map(|margin| margin * unsampled.sqrt() / size)
+        };
+        Some(Self {
+            value,
+            low: margin.map(|margin| value - margin),
+            high: margin.map(|margin| value + margin),
+        })
+    }
+
     /// A share of trials, with Wilson's interval. Unlike resampling, that allows for failures when
     /// none was seen.
     pub(crate) fn share(count: usize, of: usize) -> Option<Self> {

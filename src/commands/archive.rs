@@ -51,6 +51,7 @@ impl ArchiveJob {
                 pages,
                 coverage,
                 run,
+                ..
             } => {
                 ensure!(
                     !(files.is_empty() && mirror.mirrors.is_empty()),

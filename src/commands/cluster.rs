@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{anyhow, bail, ensure};
 use clap::Parser;
 use leanwarc_pipeline::{
-    Cluster, Options, Phase, Pipeline, Progress, Source, finished_with_failures,
+    Cluster, Labels, Options, Phase, Pipeline, Progress, Source, finished_with_failures,
 };
 
 use crate::commands::archive::ArchiveJob;
@@ -64,6 +64,13 @@ fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Archive
         ensure!(
             run.pruning.known_functions.is_none(),
             "a cluster takes no --known-functions. Leave it out"
+        );
+    }
+    if let Command::Reduce { run, per_file, .. } = &command {
+        // A shard knows only its own inputs, so it could take another's name, or refer to its records.
+        ensure!(
+            !per_file && run.collection.dedupe_index.is_empty(),
+            "a reduce in a cluster takes neither --per-file nor --dedupe-index. Reduce each batch of files on its own"
         );
     }
     let job = ArchiveJob::of(command, saved, progress)?;
@@ -229,7 +236,11 @@ pub async fn execute(
                 return Ok(exit);
             }
             let (cluster, job) = take_up(&dir, &terminal)?;
-            let done = cluster.finish(&job.options)?;
+            let labels = match parse(&cluster.plan.command)?.0 {
+                Command::Crawl { run, .. } | Command::Reduce { run, .. } => run.labels(),
+                _ => Labels::default(),
+            };
+            let done = cluster.finish_with_labels(&job.options, &labels)?;
             say(format!(
                 "{}\n{}\nReport     {}",
                 counts(done.pages),

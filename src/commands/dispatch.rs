@@ -1,12 +1,12 @@
 //! Does what each command asks, or hands it to its module.
 
-use std::path::PathBuf;
-
 use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finished_with_failures};
 
 use crate::commands::archive::{ArchiveJob, archive};
 use crate::commands::verify::verify;
-use crate::commands::{cluster, demo, doctor, evaluate, explain, filters, manual, replay, slurm};
+use crate::commands::{
+    cluster, demo, doctor, estimate, evaluate, explain, filters, manual, replay, restore, slurm,
+};
 use crate::flags::cli::Command;
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::evaluate::MeasureFlags;
@@ -102,16 +102,19 @@ pub async fn execute(
         Command::Restore {
             dir,
             remainder,
+            url,
+            collection,
             output,
         } => {
-            let remainder: PathBuf = remainder.unwrap_or_else(|| dir.join(REMAINDER_NAME));
-            let (path, count) = pipeline.restore(&dir, &remainder, &output)?;
-            say(format!(
-                "Restored {count} records to {}; all digests match.",
-                path.display()
-            ));
-            Ok(Exit::Done)
+            let remainder = remainder.unwrap_or_else(|| dir.join(REMAINDER_NAME));
+            let run = (dir.as_path(), remainder.as_path());
+            match url {
+                Some(url) => restore::resource(run, &collection, &url, &output, pipeline),
+                None => restore::all(run, &collection, &output, pipeline, &terminal),
+            }
+            .map(|()| Exit::Done)
         }
+        Command::Estimate(flags) => estimate::execute(*flags, pipeline, terminal).await,
         Command::Convert {
             input,
             output,

@@ -11,11 +11,12 @@ use url::Url;
 
 use crate::flags::cluster::{ClusterCommand, Relay};
 use crate::flags::crawl::CrawlFlags;
+use crate::flags::estimate::EstimateFlags;
 use crate::flags::evaluate::EvalFlags;
 use crate::flags::lists::ListFlags;
 use crate::flags::mirror::MirrorFlags;
 use crate::flags::replay::ReplayFlags;
-use crate::flags::run::{BrowserFlags, FolderFlags, PackingFlags, RunFlags};
+use crate::flags::run::{BrowserFlags, FolderFlags, PARSE_COMMAND, PackingFlags, RunFlags};
 
 const AFTER_HELP: &str = "Examples:
   leanwarc demo
@@ -59,9 +60,18 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         /// Keep what exploring finds in this file, and do not explore the pages that it holds again
         #[arg(long, value_name = "FILE")]
         coverage: Option<PathBuf>,
+        /// Write one WARC for each input file, under its name, and let restore give those files
+        /// back
+        #[arg(long, conflicts_with_all = ["mirrors", "rollover_size", "warc_prefix"])]
+        per_file: bool,
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Say what archives hold, and what reducing them would save and cost
+    #[command(
+        after_help = "Examples:\n  leanwarc estimate warcs/\n  leanwarc estimate warcs/ --sample 30"
+    )]
+    Estimate(Box<EstimateFlags>),
     /// Measure what filtering and pruning save, cost and break on a corpus
     #[command(
         after_help = "Examples:\n  leanwarc eval corpus/*.warc.gz -o out\n  leanwarc eval --seeds pages.txt --latency 100ms --repeats 5 -o out --resume"
@@ -105,14 +115,22 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         #[arg(long, value_name = "NAME")]
         function: Option<String>,
     },
-    /// Rebuild the original records from an archive and its remainder
-    #[command(after_help = "Example: leanwarc restore out -o original")]
+    /// Rebuild the original records or files from an archive and its remainder
+    #[command(
+        after_help = "Examples:\n  leanwarc restore out -o original\n  leanwarc restore out --url https://example.org/app.js -o app"
+    )]
     Restore {
         /// The output folder of a run
         dir: PathBuf,
         /// The remainder of that run [default: the one in DIR]
         #[arg(long, value_name = "FILE")]
         remainder: Option<PathBuf>,
+        /// Restore only this resource: its records, and each of its bodies as a file
+        #[arg(long, value_name = "URL", value_parser = parse_seed)]
+        url: Option<Url>,
+        /// For a run with --dedupe-index, where the WARC files of that collection are (repeatable)
+        #[arg(long, value_name = "DIR|FILE")]
+        collection: Vec<PathBuf>,
         /// The folder to write, which must be absent or empty
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
@@ -193,8 +211,6 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     SubmitNext(Relay),
 }
 
-pub const PARSE_COMMAND: &str = "parse-script";
-
 impl Command {
     /// What is wrong with its flags, beyond what their parser can tell.
     pub fn misuse(&self) -> Option<&'static str> {
@@ -212,6 +228,7 @@ impl Command {
         match self {
             Self::Reduce { mirror, .. } | Self::Convert { mirror, .. } => &mirror.mirrors,
             Self::Eval(flags) => &flags.mirror.mirrors,
+            Self::Estimate(flags) => &flags.mirror.mirrors,
             _ => &[],
         }
     }
@@ -220,7 +237,13 @@ impl Command {
     pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
         let pipeline = pipeline.with_mirrors(self.mirrors().into());
         match self {
-            Self::Crawl { run, .. } | Self::Reduce { run, .. } => run.pruning.apply_to(pipeline),
+            Self::Crawl { run, .. } => run.apply_to(pipeline),
+            Self::Reduce { run, per_file, .. } => run.apply_to(pipeline).with_per_file(*per_file),
+            Self::Convert { packing, .. } => pipeline.with_labels(packing.package.labels()),
+            Self::Estimate(flags) => flags
+                .pruning
+                .apply_to(pipeline)
+                .with_shared_collection(flags.shared_collection),
             Self::Eval(flags) => flags.pruning.apply_to(pipeline),
             _ => pipeline,
         }

@@ -2,9 +2,11 @@
 
 pub(crate) mod cli;
 pub(crate) mod cluster;
+pub(crate) mod collection;
 pub(crate) mod config;
 pub(crate) mod config_file;
 pub(crate) mod crawl;
+pub(crate) mod estimate;
 pub(crate) mod evaluate;
 pub(crate) mod lists;
 pub(crate) mod mirror;

@@ -8,9 +8,11 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use leanwarc_archive::Codec;
 use leanwarc_crawler::Strategy;
-use leanwarc_pipeline::{Effort, Level, Options, Pipeline, Progress, REMAINDER_NAME, Workers};
+use leanwarc_pipeline::{
+    Effort, Labels, Level, Options, Pipeline, Progress, REMAINDER_NAME, Workers,
+};
 
-use crate::flags::cli::PARSE_COMMAND;
+use crate::flags::collection::{CollectionFlags, PackageFlags};
 use crate::flags::lists::ListFlags;
 use crate::flags::units::parse_size;
 use crate::ui::terminal::LogFormat;
@@ -84,6 +86,8 @@ pub struct PackingFlags {
     /// Also write DIR/archive.wacz
     #[arg(long)]
     pub wacz: bool,
+    #[command(flatten)]
+    pub package: PackageFlags,
 }
 
 impl PackingFlags {
@@ -96,6 +100,8 @@ impl PackingFlags {
     }
 }
 
+/// The hidden command by which a run has its scripts parsed.
+pub const PARSE_COMMAND: &str = "parse-script";
 const EXPLORE_SECONDS: u32 = 300;
 
 /// What all commands that can be resumed share.
@@ -192,6 +198,9 @@ pub struct RunFlags {
     no_remainder: bool,
 
     #[command(flatten)]
+    pub collection: CollectionFlags,
+
+    #[command(flatten)]
     pub pruning: PruneFlags,
     /// Keep scripts whole
     #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
@@ -225,6 +234,7 @@ impl RunFlags {
             since: None,
             remainder: None,
             no_remainder: false,
+            collection: CollectionFlags::default(),
             pruning: PruneFlags {
                 prune: PruneFlag::default(),
                 explore: ExploreFlag::default(),
@@ -244,12 +254,26 @@ impl RunFlags {
 
     /// The same with these too.
     pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
+        Self { folder, ..self }.with_rules(pruning, lists)
+    }
+
+    /// The same for the flags that decide what goes.
+    pub fn with_rules(self, pruning: PruneFlags, lists: ListFlags) -> Self {
         Self {
-            folder,
             pruning,
             lists,
             ..self
         }
+    }
+
+    pub fn labels(&self) -> Labels {
+        self.collection.add_labels(self.packing.package.labels())
+    }
+
+    /// `pipeline` with those of these flags that [`Options`] has no field for.
+    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+        let pipeline = self.collection.apply_to(self.pruning.apply_to(pipeline));
+        pipeline.with_labels(self.labels())
     }
 
     /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.

@@ -83,7 +83,7 @@ impl Terminal {
         self.format.log(
             "done",
             "",
-            json!({"pages": pages, "stopped_by": report.stopped_by, "storage": report.storage}),
+            json!({"pages": pages, "stopped_by": report.stopped_by, "storage": report.storage, "saving": report.storage.saving()}),
         );
     }
 }
@@ -173,7 +173,13 @@ pub fn sizes(storage: &Storage) -> String {
             size.stages()
         )
     });
-    lines.join("\n")
+    let saving = storage.saving();
+    let net = match saving.net {
+        Some(net) => format!("{} net of the remainder", Bytes(net)),
+        None => "no remainder is kept".into(),
+    };
+    let gross = Bytes(saving.gross);
+    format!("{}\nSaving     {gross} gross, {net}", lines.join("\n"))
 }
 
 /// The closing lines of a run.

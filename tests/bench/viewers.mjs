@@ -33,11 +33,11 @@ async function listen(server) {
 }
 
 /** Several folders are one collection. */
-async function pywb(dirs) {
+async function pywb(dirs, settings) {
   const home = mkdtempSync(join(tmpdir(), "pywb-"));
   const within = (name) => [dirs].flat().map((dir) => resolve(dir, name));
   const paths = { index_group: { ...within("index.cdxj") }, archive_paths: within("archive").map((folder) => `${folder}/`) };
-  writeFileSync(join(home, "config.yaml"), JSON.stringify({ collections: { lean: paths } }));
+  writeFileSync(join(home, "config.yaml"), JSON.stringify({ collections: { lean: paths }, ...settings }));
   const probe = createServer();
   const address = await listen(probe);
   await once(probe.close(), "close");
@@ -92,7 +92,12 @@ async function leanwarc(dir, program, flags = []) {
   return { address, pid: child.pid, proxy: address, flags: said.join("\n").match(/--ignore-cert\S+/), link, content: /^http/, stop: () => child.kill() };
 }
 
-export const TOOLS = { pywb, replaywebpage, leanwarc };
+export const TOOLS = {
+  pywb: (dirs) => pywb(dirs),
+  "pywb-client": (dirs) => pywb(dirs, { client_side_replay: true }),
+  replaywebpage,
+  leanwarc,
+};
 
 /** A browser that reaches the tool and nothing else. */
 export function launchFor(tool, engine) {

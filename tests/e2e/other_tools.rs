@@ -48,7 +48,7 @@ fn the_archive_passes_their_checks() {
 }
 
 /// What `tool` shows of a page in each load; `more` is the number of loads and a URL to delay.
-pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
+pub fn show_unchecked(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
     let mut node = Command::new("node");
     node.current_dir(run.home.path())
         .env("XDG_DATA_HOME", run.path("data"));
@@ -59,10 +59,15 @@ pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
         tool,
         url,
     ]);
-    let loads: Vec<Value> = succeed(node.args(more))
+    succeed(node.args(more))
         .lines()
         .map(|line| serde_json::from_str(line).expect(line))
-        .collect();
+        .collect()
+}
+
+/// The same for a page that has to reach no removed function, throw no error and lack nothing.
+pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
+    let loads = show_unchecked(run, tool, url, more);
     for load in &loads {
         assert_eq!(
             [&load["removed"], &load["errors"], &load["failed"]],

@@ -55,6 +55,10 @@ impl Allowance {
         )))
     }
 
+    pub fn left(&self) -> u64 {
+        self.file.get()
+    }
+
     pub fn is_spent(&self) -> bool {
         self.file.get() == 0
     }

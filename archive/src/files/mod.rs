@@ -4,6 +4,7 @@ pub(crate) mod dictionary;
 pub(crate) mod head;
 pub(crate) mod journal;
 pub(crate) mod limits;
+pub(crate) mod ranges;
 pub(crate) mod tape;
 pub(crate) mod unpacking;
 pub(crate) mod version;

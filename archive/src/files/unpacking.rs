@@ -11,7 +11,7 @@ use crate::files::dictionary::{DICTIONARY_MAGIC, FRAME_MAGIC, read_dictionary};
 use crate::files::limits::Allowance;
 use crate::files::tape::Tape;
 
-const MEMBER_MAGIC: &[u8] = b"\x1f\x8b\x08";
+pub(crate) const MEMBER_MAGIC: &[u8] = b"\x1f\x8b\x08";
 /// Starting a decoder is work, even if its member is empty.
 const MEMBER_COST: u64 = 1024;
 

@@ -217,6 +217,22 @@ fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlis
     Ok(entries)
 }
 
+/// Whether the file at `path` is a package with a signature.
+pub fn is_signed_package(path: &Path) -> bool {
+    let digest = || {
+        let file = path.is_file().then(|| File::open(path).ok())??;
+        let mut start = [0; 2];
+        (&file)
+            .read_exact(&mut start)
+            .ok()
+            .filter(|()| start == *b"PK")?;
+        let mut zip = ZipArchive::new(BufReader::new(file)).ok()?;
+        let entry = zip.by_name("datapackage-digest.json").ok()?;
+        serde_json::from_reader::<_, Value>(entry.take(1 << 20)).ok()
+    };
+    digest().is_some_and(|digest| digest["signedData"].is_object())
+}
+
 fn is_page_list(name: &str) -> bool {
     lies_in(name, "pages") && name.ends_with(".jsonl")
 }

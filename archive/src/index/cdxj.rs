@@ -15,6 +15,7 @@ use crate::store::bodies::Store;
 use crate::warc::dates::{parse_timestamp14, timestamp14};
 use crate::warc::fixity::payload_digest;
 use crate::warc::record::Record;
+use crate::warc::revisit::REFERS_TO_FILE;
 use crate::warc::writer::Placement;
 
 /// The index line of `record`, or `None` if replay never looks such a record up.
@@ -77,6 +78,10 @@ fn line(
         fields["status"] = status.to_string().into();
     }
     match digest {
+        // pywb looks for this text within the digest of the original's line, which may lack a label.
+        Some(digest) if record.is("revisit") && record.warc.get(REFERS_TO_FILE).is_some() => {
+            fields["digest"] = digest.trim_start_matches("sha1:").into();
+        }
         Some(digest) => fields["digest"] = digest.into(),
         None if record.is_unresolved() => {}
         None => fields["digest"] = record.payload.digest.to_string().into(),

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
@@ -15,6 +16,53 @@ use crate::index::sorting::Index;
 use crate::package::aliases::write_aliases;
 use crate::store::digest::Digest;
 
+/// What a package says of itself.
+#[derive(Clone, Debug, Default)]
+pub struct PackageLabel {
+    title: Option<String>,
+    description: Option<String>,
+}
+
+impl PackageLabel {
+    /// What is not given is made up from the package's pages.
+    pub fn new(title: Option<String>, description: Option<String>) -> Self {
+        Self { title, description }
+    }
+
+    fn title(&self, pages: &[ListedPage]) -> String {
+        let name_of = |page: &ListedPage| page.title.as_ref().unwrap_or(&page.url).clone();
+        self.title.clone().unwrap_or_else(|| match pages {
+            [] => "Web archive".into(),
+            [only] => name_of(only),
+            [first, others @ ..] => format!("{} and {} more", name_of(first), others.len()),
+        })
+    }
+
+    fn description(&self, pages: &[ListedPage], software: &str) -> String {
+        let days = pages.iter().filter_map(|page| page.date);
+        let days = days.map(|date| date.strftime("%F").to_string());
+        let when = match days.minmax().into_option() {
+            Some((first, last)) if first == last => format!(" Captured on {first}."),
+            Some((first, last)) => format!(" Captured from {first} to {last}."),
+            None => String::new(),
+        };
+        let made_up = format!("Pages: {}.{when} Packed by {software}.", pages.len());
+        self.description.clone().unwrap_or(made_up)
+    }
+}
+
+/// A data package takes only lower-case letters, digits and `._-` in the name of a resource. A name
+/// that has to change gets a digest, so that it stays distinct.
+fn resource_name(path: &str) -> String {
+    let file = path.rsplit('/').next().unwrap_or_default();
+    let is_other = |character| !matches!(character, 'a'..='z' | '0'..='9' | '.' | '_' | '-');
+    if !file.contains(is_other) {
+        return file.into();
+    }
+    let plain = file.to_lowercase().replace(is_other, "-");
+    format!("{:.8}-{plain}", Digest::of(file.as_bytes()).hex())
+}
+
 /// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
 pub fn write_wacz(
     path: &Path,
@@ -22,6 +70,19 @@ pub fn write_wacz(
     index: &Path,
     pages: &[ListedPage],
     software: &str,
+) -> io::Result<()> {
+    let label = PackageLabel::default();
+    write_labelled_wacz(path, warcs, index, pages, software, &label)
+}
+
+/// As [`write_wacz`], with this `label`.
+pub fn write_labelled_wacz(
+    path: &Path,
+    warcs: &[PathBuf],
+    index: &Path,
+    pages: &[ListedPage],
+    software: &str,
+    label: &PackageLabel,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
     let locate = |name: &str| {
@@ -54,7 +115,7 @@ pub fn write_wacz(
             zip.write_all(&buffer[..n])?;
         }
         Ok(
-            json!({"name": name.rsplit('/').next(), "path": name, "hash": Digest::finish(hasher), "bytes": len}),
+            json!({"name": resource_name(name), "path": name, "hash": Digest::finish(hasher), "bytes": len}),
         )
     };
 
@@ -84,6 +145,8 @@ pub fn write_wacz(
     let package = json!({
         "profile": "data-package",
         "wacz_version": "1.1.1",
+        "title": label.title(pages),
+        "description": label.description(pages, software),
         "software": software,
         "created": Timestamp::now().strftime("%FT%TZ").to_string(),
         "resources": resources,

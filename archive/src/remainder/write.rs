@@ -1,20 +1,27 @@
 //! Writes a remainder.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Seek};
 use std::ops::Range;
+use std::path::Path;
 
-use sha2::{Digest as _, Sha256};
+use serde::{Deserialize, Serialize};
 
-use crate::http::chunks::chunk_framing;
-use crate::remainder::format::{Item, Piece, REMAINDER_VERSION, chained, exact_bytes};
+use crate::remainder::bundle::{Bundle, CAPACITY};
+use crate::remainder::file_contents::write_contents;
+use crate::remainder::file_packing::UnpackedFile;
+use crate::remainder::format::{
+    Item, REMAINDER_VERSION, chained, exact_bytes, pieces_of, write_literals,
+};
+use crate::remainder::heads::{differences, key_of};
+use crate::remainder::sent_bodies::KnownBodies;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::digest::Digest;
-use crate::store::tables::Table;
 use crate::warc::record::Record;
 use crate::warc::records::Records;
 
+/// For all but the code, which is in [bundles](Bundle). A run may have millions of records.
 const LEVEL: i32 = 12;
 /// The encoder holds its whole window in memory, which makes it the largest part of a run's peak.
 const WINDOW_LOG: u32 = 25;
@@ -22,26 +29,26 @@ const WINDOW_LOG: u32 = 25;
 /// that it forgets.
 const HASH_LOG: u32 = 21;
 
-/// A remainder on its way to a file. It takes the originals of all altered bodies first, and then
-/// each record in order.
+/// What an archive holds of an original record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ArchivedForm {
+    /// The record itself.
+    Verbatim,
+    /// A record that was made from it, with heads that [can be a base](crate::can_be_base).
+    Changed(#[serde(with = "serde_bytes")] Vec<u8>, Blob),
+}
+
+/// A remainder on its way to a file. It takes the originals of altered and dropped bodies first,
+/// like beside like. Then it takes each record in order, and last any input files.
 pub struct RemainderWriter {
     out: zstd::Encoder<'static, BufWriter<File>>,
     store: Store,
-    /// The bodies that a reader has by now.
-    known: Table<Blob, ()>,
+    known: KnownBodies,
+    bundle: Bundle,
+    /// The place of the archive's record that the last item has named.
+    last_place: Option<u64>,
     chain: Digest,
-}
-
-/// The pieces of `body`, given each range of it that its base lacks, with the length of what the
-/// base has there.
-fn pieces_of(body: Blob, ranges: impl IntoIterator<Item = (Range<u64>, u64)>) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    let mut at = 0;
-    for (range, len_in_base) in ranges.into_iter().chain([(body.len..body.len, 0)]) {
-        pieces.push((range.start - at, len_in_base, range.end - range.start));
-        at = range.end;
-    }
-    pieces
 }
 
 impl RemainderWriter {
@@ -52,20 +59,29 @@ impl RemainderWriter {
         out.long_distance_matching(true)?;
         out.window_log(WINDOW_LOG)?;
         out.set_parameter(zstd::zstd_safe::CParameter::HashLog(HASH_LOG))?;
+        let version = REMAINDER_VERSION;
+        Item::LeanwarcRemainder { version }.write(&[], &mut out)?;
         let store = archived.store().clone();
-        let mut writer = Self {
-            out,
-            known: store.table(),
-            store,
-            chain: Digest::of(b""),
-        };
+        let known = KnownBodies::new(&store);
         for found in archived.scan() {
-            writer.note_known(found?.1.payload)?;
+            known.note(found?.1.payload)?;
         }
-        writer.item(&Item::LeanwarcRemainder {
-            version: REMAINDER_VERSION,
-        })?;
-        Ok(writer)
+        Ok(Self {
+            out,
+            known,
+            store,
+            bundle: Bundle::default(),
+            last_place: None,
+            chain: Digest::of(b""),
+        })
+    }
+
+    /// Makes room for `len` bytes in the bundle. False if no bundle has that much.
+    fn make_room(&mut self, len: u64) -> io::Result<bool> {
+        if !self.bundle.has_room_for(len) {
+            self.bundle.flush(&self.store, &mut self.out)?;
+        }
+        Ok(len <= CAPACITY)
     }
 
     /// Adds the `original` of the body `base` in the archive. `changes` has each range of the
@@ -76,99 +92,120 @@ impl RemainderWriter {
         base: Blob,
         changes: impl IntoIterator<Item = (Range<u64>, u64)>,
     ) -> io::Result<()> {
-        let pieces = pieces_of(original, changes);
-        self.item(&Item::Original {
+        let pieces = pieces_of(original.len, changes);
+        let item = Item::Original {
             body: original,
             base,
             pieces: pieces.clone(),
-        })?;
-        self.literals(original, &pieces)
+        };
+        // A document that has only got pins would fill the prefix for nothing.
+        let is_like_base = item.raw_len() * 50 > base.len;
+        let of_base = if is_like_base { base.len } else { 0 };
+        let mut out: &mut dyn io::Write = if self.make_room(item.raw_len() + of_base)? {
+            if is_like_base {
+                self.bundle.add_base(base);
+            }
+            &mut self.bundle.items
+        } else {
+            &mut self.out
+        };
+        item.write(&[], &mut out)?;
+        write_literals(self.store.reader(original)?, &pieces, &mut out)?;
+        self.known.note(original)
+    }
+
+    /// Adds the payload of a record that the archive lacks, ahead of that record, so that it is
+    /// compressed with the other code.
+    pub fn add_dropped(&mut self, record: &Record) -> io::Result<()> {
+        let sent = record.as_read.as_ref().map(|exact| exact.body);
+        let codings = record.header("x-orig-content-encoding").unwrap_or("gzip");
+        let is_kept_as_sent =
+            sent.is_some_and(|body| body != record.payload) && !codings.contains("gzip");
+        if !is_kept_as_sent && self.make_room(record.payload.len)? {
+            self.known
+                .add_whole(record.payload, &mut self.bundle.items)?;
+        }
+        Ok(())
     }
 
     /// Adds the next record. `is_archived` tells that the archive holds it unaltered, and not as a
     /// revisit.
     pub fn add_record(&mut self, record: &Record, is_archived: bool) -> io::Result<()> {
+        self.add(record, is_archived.then_some(&ArchivedForm::Verbatim), None)
+    }
+
+    /// Adds the next record, which the archive holds in this `form`. Of two records that follow
+    /// each other in a WARC file, and of no others, the second has a `place` that is one more.
+    pub fn add_archived(
+        &mut self,
+        record: &Record,
+        form: &ArchivedForm,
+        place: u64,
+    ) -> io::Result<()> {
+        self.add(record, Some(form), Some(place))
+    }
+
+    fn add(
+        &mut self,
+        record: &Record,
+        form: Option<&ArchivedForm>,
+        place: Option<u64>,
+    ) -> io::Result<()> {
+        let out = &mut self.out;
+        self.bundle.flush(&self.store, out)?;
         let exact = exact_bytes(record, &self.store)?;
         self.chain = chained(self.chain, &exact);
+        let is_next = self.last_place.is_some_and(|last| place == Some(last + 1));
         // A record from a WARC is written anew, so the archive never has its exact bytes.
-        if is_archived && record.as_read.is_none() {
-            return self.item(&Item::Same(record.id().into()));
+        if let (Some(ArchivedForm::Verbatim), None) = (form, &record.as_read) {
+            self.last_place = place;
+            let same = Item::Same(record.id().into());
+            return if is_next { Item::Next } else { same }.write(&[], out);
         }
-        if !self.is_known(exact.body)? {
-            self.add_body(exact.body, record.payload)?;
-        }
-        self.item(&Item::Record {
-            heads: exact.heads.len() as u64,
-            body: exact.body,
-        })?;
-        self.out.write_all(&exact.heads)
+        self.known.add_sent(exact.body, record.payload, out)?;
+        let Some(ArchivedForm::Changed(heads, payload)) = form else {
+            let item = Item::Record {
+                heads: exact.heads.len() as u64,
+                body: exact.body,
+            };
+            return item.write(&[&exact.heads], out);
+        };
+        self.last_place = place;
+        let pieces = differences(&exact.heads, heads);
+        let item = Item::Changed {
+            like: (!is_next).then(|| key_of(heads)),
+            pieces: pieces.clone(),
+            body: (exact.body != *payload).then_some(exact.body),
+        };
+        item.write(&[], out)?;
+        write_literals(&exact.heads[..], &pieces, out)
+    }
+
+    /// Adds what makes the input at `path` again, under `name`. It has given the records at
+    /// `places` of `originals`, which are all the records that have been added.
+    pub fn add_file(
+        &mut self,
+        path: &Path,
+        name: &str,
+        originals: &Records,
+        places: Range<usize>,
+    ) -> io::Result<()> {
+        let file = UnpackedFile::open(path, &self.store)?;
+        write_contents(&file.contents, originals, places, &mut self.out)?;
+        file.write_packing(name, &self.store, &mut self.out)
+    }
+
+    /// Notes that the input `name` was a signed package, which is not added as a file.
+    pub fn add_lost_signature(&mut self, name: &str) -> io::Result<()> {
+        Item::Signed(name.into()).write(&[], &mut self.out)
     }
 
     /// Syncs the file, and gives its size.
     pub fn finish(mut self) -> io::Result<u64> {
-        self.item(&Item::End(self.chain))?;
+        self.bundle.flush(&self.store, &mut self.out)?;
+        Item::End(self.chain).write(&[], &mut self.out)?;
         let mut file = self.out.finish()?.into_inner()?;
         file.sync_all()?;
         file.stream_position()
-    }
-
-    fn note_known(&self, body: Blob) -> io::Result<()> {
-        if body.len == 0 {
-            Ok(())
-        } else {
-            self.known.insert(&body, &())
-        }
-    }
-
-    fn is_known(&self, body: Blob) -> io::Result<bool> {
-        Ok(body.len == 0 || self.known.get(&body)?.is_some())
-    }
-
-    fn item(&mut self, item: &Item) -> io::Result<()> {
-        let mut line = serde_json::to_vec(item)?;
-        line.push(b'\n');
-        self.out.write_all(&line)
-    }
-
-    /// Writes the bytes of `body` that `pieces` take from the stream.
-    fn literals(&mut self, body: Blob, pieces: &[Piece]) -> io::Result<()> {
-        let mut source = self.store.reader(body)?;
-        for &(copy, _, literal) in pieces {
-            source.seek_relative(copy as i64)?;
-            io::copy(&mut source.by_ref().take(literal), &mut self.out)?;
-        }
-        self.note_known(body)
-    }
-
-    /// A body in gzip or Brotli cannot be made again from its payload, so it is kept whole.
-    fn add_body(&mut self, body: Blob, payload: Blob) -> io::Result<()> {
-        if let Some(pieces) = self.framing_around(payload, body)? {
-            self.item(&Item::Framed {
-                body,
-                base: payload,
-                pieces: pieces.clone(),
-            })?;
-            return self.literals(body, &pieces);
-        }
-        self.item(&Item::Whole(body))?;
-        self.literals(body, &[(0, 0, body.len)])
-    }
-
-    /// The pieces of `body`, if it is only `payload` in chunks and a reader has that.
-    fn framing_around(&self, payload: Blob, body: Blob) -> io::Result<Option<Vec<Piece>>> {
-        if body == payload || !self.is_known(payload)? {
-            return Ok(None);
-        }
-        let Some(framing) = chunk_framing(body, &self.store)? else {
-            return Ok(None);
-        };
-        let pieces = pieces_of(body, framing.into_iter().map(|range| (range, 0)));
-        let mut source = self.store.reader(body)?;
-        let mut data = Sha256::new();
-        for &(copy, _, literal) in &pieces {
-            io::copy(&mut source.by_ref().take(copy), &mut data)?;
-            source.seek_relative(literal as i64)?;
-        }
-        Ok((Digest::finish(data) == payload.digest).then_some(pieces))
     }
 }

@@ -1,8 +1,8 @@
 //! The SHA-256 digest that names every body.
 
-use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::str::FromStr;
+use std::{fmt, io};
 
 use data_encoding::HEXLOWER;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -16,6 +16,12 @@ impl Digest {
     /// The digest of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// The digest of all that `source` gives.
+    pub fn of_stream(mut source: impl io::Read) -> io::Result<Self> {
+        let mut hasher = Sha256::new();
+        io::copy(&mut source, &mut hasher).map(|_| Self::finish(hasher))
     }
 
     pub(crate) fn finish(hasher: Sha256) -> Self {

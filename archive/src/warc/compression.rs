@@ -134,13 +134,22 @@ impl Compression {
             ]
             .concat();
         }
+        Ok(Self::zstd(preamble, &dictionary))
+    }
+
+    /// Zstd without a dictionary.
+    pub(crate) fn plain_zstd() -> Self {
+        Self::zstd(Vec::new(), &[])
+    }
+
+    fn zstd(preamble: Vec<u8>, dictionary: &[u8]) -> Self {
         let [thorough, quick] =
-            [THOROUGH, QUICK].map(|level| EncoderDictionary::copy(&dictionary, level));
-        Ok(Self(Some(Zstd {
+            [THOROUGH, QUICK].map(|level| EncoderDictionary::copy(dictionary, level));
+        Self(Some(Zstd {
             preamble,
             thorough,
             quick,
-        })))
+        }))
     }
 
     /// Its format.

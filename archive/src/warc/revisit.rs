@@ -17,6 +17,8 @@ use crate::warc::records::{Records, Tag};
 const REFERS_TO: &str = "WARC-Refers-To";
 const REFERS_TO_URI: &str = "WARC-Refers-To-Target-URI";
 pub(crate) const REFERS_TO_DATE: &str = "WARC-Refers-To-Date";
+/// With this field, a revisit says where its original lies in another collection.
+pub(crate) const REFERS_TO_FILE: &str = "WARC-Refers-To-Filename";
 const IDENTICAL_PROFILE: &str = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
 
 /// So many captures of one URI are weighed for a revisit: the nearest to the time that it names.

@@ -9,7 +9,7 @@ use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::warc::compression::Compression;
 use crate::warc::record::Record;
-use crate::warc::serializing::{Counting, framed, record_bytes};
+use crate::warc::serializing::{Counting, framed, record_bytes, serialized_heads};
 
 /// Where a record lies in its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,10 +142,20 @@ impl Compression {
 
     /// Those bytes, so that several threads can compress for one file.
     pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
-        let (len, bytes) = record_bytes(record, store)?;
+        Ok(self.packed_with_heads(record, store)?.0)
+    }
+
+    /// The same, and the heads that they hold.
+    pub fn packed_with_heads(
+        &self,
+        record: &Record,
+        store: &Store,
+    ) -> io::Result<(Vec<u8>, Vec<u8>)> {
+        let heads = serialized_heads(record, store)?;
+        let (len, bytes) = framed(heads.clone(), record.payload, store)?;
         let mut packed = Vec::new();
-        self.pack(Some(record), len, bytes, &mut packed)
-            .map(|()| packed)
+        self.pack(Some(record), len, bytes, &mut packed)?;
+        Ok((packed, heads))
     }
 
     fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {

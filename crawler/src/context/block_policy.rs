@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use leanwarc_determinism::{PINS_URL, canonical};
 use leanwarc_filters::{Filters, Query, Rule, Verdict};
+use regex::Regex;
 use url::Url;
 
 /// Decides what is blocked. A URL that one page keeps is in the archive for every page, so it is
@@ -13,6 +14,7 @@ use url::Url;
 pub struct BlockPolicy {
     filters: Arc<Filters>,
     spared: HashSet<String>,
+    exempt: Vec<Regex>,
 }
 
 impl BlockPolicy {
@@ -21,7 +23,22 @@ impl BlockPolicy {
         Self {
             filters,
             spared: HashSet::new(),
+            exempt: Vec::new(),
         }
+    }
+
+    /// Blocks no URL that matches any of `patterns`, and nothing on a page or in a frame that does.
+    #[must_use]
+    pub fn exempting(self, patterns: &[Regex]) -> Self {
+        Self {
+            exempt: patterns.into(),
+            ..self
+        }
+    }
+
+    /// Whether any URL is [spared](Self::spare).
+    pub(crate) fn spares_any(&self) -> bool {
+        !self.spared.is_empty()
     }
 
     /// Lets `url` through, whatever the rules say.
@@ -46,20 +63,26 @@ impl BlockPolicy {
 
     /// The same for a request of the frame that shows `frame`.
     pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
-        self.unless_spared(query, self.filters.check_in_frame(query, frame))
+        self.unless_spared(frame, query, self.filters.check_in_frame(query, frame))
     }
 
     /// The same for a request whose URL is let through, by the `script` that answers it.
     pub(crate) fn blocks_content(&self, frame: &Url, query: &Query, script: &[u8]) -> Option<Rule> {
-        self.unless_spared(query, self.filters.check_content(query, frame, script))
+        self.unless_spared(
+            frame,
+            query,
+            self.filters.check_content(query, frame, script),
+        )
     }
 
-    fn unless_spared(&self, query: &Query, verdict: Verdict) -> Option<Rule> {
-        match verdict {
-            Verdict::Block(rule) if query.url.as_str() != PINS_URL && !self.spares(query.url) => {
-                Some(rule)
-            }
-            _ => None,
-        }
+    fn unless_spared(&self, frame: &Url, query: &Query, verdict: Verdict) -> Option<Rule> {
+        let Verdict::Block(rule) = verdict else {
+            return None;
+        };
+        let is_exempt = [query.url, query.page, frame].iter().any(|url| {
+            let mut patterns = self.exempt.iter();
+            patterns.any(|pattern| pattern.is_match(url.as_str()))
+        });
+        (query.url.as_str() != PINS_URL && !is_exempt && !self.spares(query.url)).then_some(rule)
     }
 }

@@ -18,7 +18,7 @@ impl Server {
         let policy = self.options.screen.as_ref();
         let query = self.query(url, kind);
         if let Some(rule) = policy.and_then(|own| own.blocks_in(&self.frame_of(request), &query))
-            && !self.is_spared(self.context.origin.recording.find_near(url, &self.page)?)?
+            && !self.is_near_spared(url)?
         {
             self.note_blocked(url, purpose, rule);
             return Ok(true);
@@ -40,12 +40,16 @@ impl Server {
     /// Whether the capture that would answer a request stays in the archive. Replay then serves it
     /// for URLs that are near its own too, such as `tag.js` for `tag.js?id=1`, whatever rule those
     /// match.
-    fn is_spared(&self, answer: Option<RecordId>) -> io::Result<bool> {
-        let (Some(policy), Some(id)) = (&self.options.screen, answer) else {
-            return Ok(false);
-        };
-        let own_url = self.context.origin.recording.record(id)?.url();
-        Ok(own_url.is_some_and(|url| policy.spares(&url)))
+    fn is_near_spared(&self, url: &Url) -> io::Result<bool> {
+        let recording = &self.context.origin.recording;
+        if let Some(policy) = &self.options.screen
+            && policy.spares_any()
+            && let Some(id) = recording.find_near(url, &self.page)?
+        {
+            let own_url = recording.record(id)?.url();
+            return Ok(own_url.is_some_and(|url| policy.spares(&url)));
+        }
+        Ok(false)
     }
 
     /// Whether a filter knows the script `id` by its text. If so, that is noted.
@@ -60,7 +64,7 @@ impl Server {
         let (Some(policy), true) = (&self.options.screen, is_readable(&record)) else {
             return Ok(false);
         };
-        if self.is_spared(Some(id))? {
+        if record.url().is_some_and(|own| policy.spares(&own)) {
             return Ok(false);
         }
         let script = origin.store.get(record.payload)?;

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use leanwarc_archive::{
-    BUILDS_ON_NAME, Index, Saved, Store, fingerprint, note_builds_on, write_wacz, write_whole,
+    BUILDS_ON_NAME, Index, Saved, Store, fingerprint, note_builds_on, write_labelled_wacz,
+    write_whole,
 };
 use leanwarc_eval::{Report, Status, Storage};
 use leanwarc_replay::reported_pages;
 use serde::Serialize;
 
 use crate::cluster::plan::Cluster;
+use crate::context::labels::Labels;
 use crate::context::options::Options;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
@@ -155,6 +157,15 @@ impl Rows {
 impl Cluster {
     /// Ends the run. Its folder is then like that of a run on one machine.
     pub fn finish(&self, options: &Options) -> Result<Combined, Error> {
+        self.finish_with_labels(options, &Labels::default())
+    }
+
+    /// The same, with these `labels` for its package.
+    pub fn finish_with_labels(
+        &self,
+        options: &Options,
+        labels: &Labels,
+    ) -> Result<Combined, Error> {
         let mut output = Output::lock(&self.dir)?;
         output.is_resumable = true;
         self.check_done(Phase::Write)?;
@@ -191,16 +202,18 @@ impl Cluster {
                 .strip_prefix(&options.output)
                 .map_or_else(|_| path.clone(), |name| self.dir.join(name));
             join(&dirs, REMAINDER_NAME, &path)?;
+            output.add_outside(path);
         }
         let combined = self.write_report(&mut output)?;
         if options.wacz {
             let pages: Vec<_> = dirs.iter().map(|dir| reported_pages(dir)).try_collect()?;
-            write_wacz(
+            write_labelled_wacz(
                 &output.path("archive.wacz")?,
                 &warcs,
                 &index_path,
                 &pages.concat(),
                 SOFTWARE,
+                &labels.package,
             )?;
         }
         output.finish()?;
@@ -235,6 +248,7 @@ impl Cluster {
             rows.write(
                 &ReportFile {
                     report: &all,
+                    saving: all.storage.saving(),
                     costs: None,
                     splits,
                 },

@@ -1,6 +1,7 @@
 //! What a run is given and every stage may read: its options, its progress and its browsers.
 
 pub(crate) mod browsers;
+pub(crate) mod labels;
 pub(crate) mod options;
 pub(crate) mod pipeline;
 pub(crate) mod progress;

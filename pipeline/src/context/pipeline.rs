@@ -1,9 +1,14 @@
 //! The entry to all commands, with the settings that [`Options`](crate::Options) has no field for.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{Mirror, Store};
-use leanwarc_crawler::Effort;
+use leanwarc_crawler::{Effort, Page};
+use regex::Regex;
+use url::Url;
+
+use crate::context::labels::Labels;
 
 /// Runs commands. Each of its methods is one, and they keep to the settings that it was given.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +18,13 @@ pub struct Pipeline {
     effort: Effort,
     known_functions: Option<PathBuf>,
     pywb: Option<PathBuf>,
+    pub(crate) shares_collection: bool,
+    pub(crate) is_per_file: bool,
+    pub(crate) keep_whole: Vec<Regex>,
+    pub(crate) dedupe_indexes: Vec<PathBuf>,
+    pub(crate) labels: Labels,
+    /// For an estimate: the pages to reduce, as if the others of the inputs needed nothing.
+    pub(crate) sample: Option<HashSet<Page>>,
 }
 
 impl Pipeline {
@@ -56,6 +68,53 @@ impl Pipeline {
             pywb: Some(program),
             ..self
         }
+    }
+
+    /// Sets whether pruned scripts are stored under marked URLs, which only the pages of their own
+    /// run ask for. The archive can then share a collection with other captures.
+    #[must_use]
+    pub fn with_shared_collection(self, shares_collection: bool) -> Self {
+        Self {
+            shares_collection,
+            ..self
+        }
+    }
+
+    /// Sets whether a run on archive files writes one WARC for each, and a remainder from which
+    /// those files can be made again.
+    #[must_use]
+    pub fn with_per_file(self, is_per_file: bool) -> Self {
+        Self {
+            is_per_file,
+            ..self
+        }
+    }
+
+    /// Sets patterns for the URLs of scripts and of pages that are not filtered, pruned or pinned.
+    /// For a page, that goes for all that it loads.
+    #[must_use]
+    pub fn with_keep_whole(self, keep_whole: Vec<Regex>) -> Self {
+        Self { keep_whole, ..self }
+    }
+
+    /// Sets the CDX or CDXJ indexes of a collection. A body that it holds becomes a revisit.
+    #[must_use]
+    pub fn with_dedupe_indexes(self, dedupe_indexes: Vec<PathBuf>) -> Self {
+        Self {
+            dedupe_indexes,
+            ..self
+        }
+    }
+
+    /// Sets the names and the descriptions of the files that a run writes.
+    #[must_use]
+    pub fn with_labels(self, labels: Labels) -> Self {
+        Self { labels, ..self }
+    }
+
+    pub(crate) fn keeps_whole(&self, url: &Url) -> bool {
+        let mut patterns = self.keep_whole.iter();
+        patterns.any(|pattern| pattern.is_match(url.as_str()))
     }
 
     pub(crate) fn pywb(&self) -> Option<&Path> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Instant;
 
-use leanwarc_archive::Store;
+use leanwarc_archive::{Collection, Store};
 use leanwarc_crawler::{
     BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording,
     Reference, Use,
@@ -13,6 +13,7 @@ use leanwarc_crawler::{
 
 use crate::context::browsers::BrowserPool;
 use crate::context::options::Options;
+use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
 use crate::context::pywb::Pywb;
 
@@ -24,6 +25,7 @@ pub(crate) type Used = Vec<(RecordId, Use)>;
 
 pub(crate) struct RunContext<'a> {
     pub options: &'a Options,
+    pub pipeline: &'a Pipeline,
     pub effort: Effort,
     pub progress: &'a dyn Progress,
     /// The origin, and the client that pages see.
@@ -31,6 +33,8 @@ pub(crate) struct RunContext<'a> {
     pub browsers: BrowserPool,
     /// The pywb that pages are to work in, if the user has named one.
     pub pywb: Option<Pywb>,
+    /// The collection whose bodies are not stored again, if the user has named one.
+    pub collection: Option<Arc<Collection>>,
     /// What pages may send to a live site while they are explored.
     pub reach: Reach,
     /// When the last visit may start.

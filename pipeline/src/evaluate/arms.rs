@@ -24,11 +24,12 @@ use crate::report::storage::set_shares;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
 use crate::state::settings::lists_digest;
+use crate::write::alter::Changes;
 use crate::write::archive::WrittenArchive;
 use crate::write::draft::Draft;
 use crate::write::drafts::AS_READ;
 use crate::write::external::ExternalBodies;
-use crate::write::rewrite::{Changes, rewrite};
+use crate::write::rewrite::rewrite;
 use crate::write::series::SeriesOptions;
 use crate::write::sink::{ArchiveSink, FinishedSink};
 
@@ -104,6 +105,7 @@ impl Evaluator<'_> {
                 drops,
                 edits: &Edits::default(),
                 pinning: decisions.pinning.as_ref(),
+                markers: None,
                 with_provenance: true,
                 written: 0,
             };
@@ -133,8 +135,7 @@ impl Evaluator<'_> {
         let series = SeriesOptions {
             dir: dir.join(ARCHIVE_NAME),
             rollover: options.rollover,
-            shard: None,
-            frees_bodies: false,
+            ..SeriesOptions::default()
         };
         let sink = ArchiveSink::new(
             crawl,
@@ -177,7 +178,7 @@ impl Evaluator<'_> {
             &output.work(&format!("steps-{}.jsonl.gz", lists_digest(Some(filters)))),
             &self.run.crawl,
         )?;
-        let mut policy = FilterPolicy::new(Some(filters));
+        let mut policy = FilterPolicy::new(Some(filters), &[]);
         let to_visit = self
             .shown()
             .map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document))

@@ -2,6 +2,7 @@
 //! page needs.
 
 pub(crate) mod drops;
+pub(crate) mod exempt;
 pub(crate) mod first_visit;
 pub(crate) mod harm;
 pub(crate) mod policy;

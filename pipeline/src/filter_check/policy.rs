@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use leanwarc_crawler::{BlockPolicy, Origin, RecordId, VisitOptions};
 use leanwarc_filters::Filters;
+use regex::Regex;
 
 use crate::context::run_context::RunContext;
 use crate::filter_check::drops::{Drops, find_drops};
@@ -21,9 +22,10 @@ pub(crate) struct FilterPolicy {
 }
 
 impl FilterPolicy {
-    pub fn new(filters: Option<&Arc<Filters>>) -> Self {
+    pub fn new(filters: Option<&Arc<Filters>>, exempt: &[Regex]) -> Self {
+        let blocks = filters.map(|filters| BlockPolicy::new(Arc::clone(filters)));
         Self {
-            blocks: filters.map(|filters| Arc::new(BlockPolicy::new(Arc::clone(filters)))),
+            blocks: blocks.map(|blocks| Arc::new(blocks.exempting(exempt))),
         }
     }
 

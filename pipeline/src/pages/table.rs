@@ -17,6 +17,8 @@ pub(crate) struct PageTable {
     store: Store,
     rows: Vec<PageRow>,
     unobserved: Vec<PageRow>,
+    /// Whether the unobserved pages count as needing nothing, as they do in an estimate.
+    pub ignores_unobserved: bool,
 }
 
 impl PageTable {
@@ -25,6 +27,7 @@ impl PageTable {
             store: store.clone(),
             rows,
             unobserved,
+            ignores_unobserved: false,
         }
     }
 
@@ -55,7 +58,7 @@ impl PageTable {
         self.rows
             .iter()
             .filter(|row| row.holds_back)
-            .chain(&self.unobserved)
+            .chain(self.unobserved.iter().filter(|_| !self.ignores_unobserved))
     }
 
     /// The time of the first page that was shown.

@@ -1,10 +1,11 @@
 //! The cuts of a run, by the bodies that they apply to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 
 use leanwarc_archive::{Blob, Record, Saved, Store};
+use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_determinism::{Markup, canonical};
 use leanwarc_js_prune::{Cut, Span, apply};
 
@@ -38,6 +39,8 @@ pub(crate) struct Edits {
     pub by_body: HashMap<Blob, Edit>,
     /// The [canonical] URLs that pages have loaded scripts and documents from.
     pub code_urls: HashSet<String>,
+    /// The bodies among those with cuts that are documents.
+    pub documents: HashSet<Blob>,
 }
 
 /// The edit of a `document` that has these `inline` scripts, if any of them has cuts.
@@ -84,17 +87,36 @@ impl Edits {
     ) -> io::Result<Self> {
         let files = by_script.iter().filter(|(key, _)| !key.inline);
         let mut by_body: HashMap<_, _> = files.map(|(key, edit)| (key.body, *edit)).collect();
+        let mut documents = HashSet::new();
         for (document, inline) in &scripts.documents {
             if !scripts.whole.contains_key(document)
                 && let Some(edit) = edit_of_document(*document, inline, by_script, store)?
             {
                 by_body.insert(*document, edit);
+                documents.insert(*document);
             }
         }
         Ok(Self {
             by_body,
             code_urls: scripts.code_urls.clone(),
+            documents,
         })
+    }
+
+    /// Takes the URLs of these records out of the code, so that nothing alters them.
+    pub fn exempt(&mut self, ids: &BTreeSet<RecordId>, recording: &Recording) -> io::Result<()> {
+        for id in ids {
+            if let Some(url) = recording.record(*id)?.url() {
+                self.code_urls.remove(&canonical(&url));
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`of`](Self::of), for a script file alone.
+    pub fn of_script(&self, record: &Record) -> Option<&Edit> {
+        let is_document = self.documents.contains(&record.payload);
+        if is_document { None } else { self.of(record) }
     }
 
     /// Whether a page runs `record` as a script or shows it. A download with the same bytes is

@@ -7,3 +7,4 @@ pub(crate) mod outlines;
 pub(crate) mod pruner;
 pub(crate) mod scripts;
 pub(crate) mod table;
+pub(crate) mod whole;

@@ -7,8 +7,9 @@ use leanwarc_archive::{Index, WarcWriter, index_line};
 use leanwarc_crawler::{Origin, RecordId};
 
 use crate::state::output::INDEX_NAME;
+use crate::write::alter::Changes;
 use crate::write::draft::Draft;
-use crate::write::rewrite::{Changes, rewrite};
+use crate::write::rewrite::rewrite;
 
 const WARC_NAME: &str = "trial.warc.gz";
 

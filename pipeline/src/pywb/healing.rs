@@ -20,18 +20,19 @@ use leanwarc_js_prune::{Coverage, mark_of};
 
 use crate::context::browsers::Worker;
 use crate::context::pywb::{COLLECTION, Pywb, Server};
-use crate::context::run_context::{OUT_OF_TIME, RunContext};
+use crate::context::run_context::RunContext;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::{Findings, ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::scripts::Scripts;
 use crate::prune::table::ScriptTable;
 use crate::pywb::collection::write_collection;
-use crate::state::checkpoint::{Checkpoint, SavedFindings};
+use crate::state::checkpoint::Checkpoint;
 use crate::state::output::{WORK_NAME, remove};
+use crate::verify::checks::Checks;
 use crate::verify::heal::put_back;
+use crate::write::alter::Changes;
 use crate::write::pins::Pinning;
-use crate::write::rewrite::Changes;
 
 /// The checkpoint and the report count this stage as the round before the first of verifying.
 const ROUND: u32 = 0;
@@ -57,29 +58,26 @@ struct Trial<'a> {
 
 impl PywbHealer<'_> {
     pub async fn heal(&self, pages: &mut PageTable, scripts: &mut ScriptTable) -> io::Result<()> {
-        let mut results = Vec::new();
+        let mut checks = Checks::new(self.run, self.checkpoint, ROUND);
         let mut due = Vec::new();
         for (at, row) in pages.shown() {
             let has_cuts = scripts.used_by_page()[at]
                 .iter()
                 .any(|key| scripts.is_cut(*key));
-            match self.checkpoint.take_findings(&row.facts.page, ROUND) {
-                Some(saved) => results.push((at, Some(saved))),
-                None => due.extend(has_cuts.then_some(at)),
+            if !checks.takes_saved(at, &row.facts.page) && has_cuts {
+                due.push((at, ()));
             }
         }
         if !due.is_empty() {
             let dir = self.run.options.output.join(WORK_NAME).join("pywb");
             remove(&dir)?;
             fs::create_dir(&dir)?;
-            results.extend(self.visit_all(due, &dir, pages, scripts).await?);
+            self.visit_all(&mut checks, due, &dir, pages, scripts)
+                .await?;
             remove(&dir)?;
         }
-        for (at, saved) in results {
-            let outcome = match saved {
-                Some(saved) => saved.load(self.run.store())?,
-                None => Err(OUT_OF_TIME.into()),
-            };
+        for outcome in checks.outcomes() {
+            let (at, outcome) = outcome?;
             match outcome {
                 Ok(findings) => put_back(&findings, at, ROUND, pages, scripts)?,
                 Err(error) => pages.hold_back(at, format!("it could not be used in pywb: {error}")),
@@ -90,17 +88,19 @@ impl PywbHealer<'_> {
 
     async fn visit_all(
         &self,
-        due: Vec<usize>,
+        checks: &mut Checks<'_>,
+        due: Vec<(usize, ())>,
         dir: &Path,
         pages: &PageTable,
         scripts: &ScriptTable,
-    ) -> io::Result<Vec<(usize, Option<SavedFindings>)>> {
+    ) -> io::Result<()> {
         let run = self.run;
         let (edits, marked) = scripts.marked()?;
         let changes = Changes {
             drops: &self.policy.drops(pages, run.origin())?,
             edits: &edits,
             pinning: self.pinning.as_ref(),
+            markers: None,
             with_provenance: false,
             written: 0,
         };
@@ -111,19 +111,13 @@ impl PywbHealer<'_> {
             scripts,
             marked,
         };
-        let job = async |mut worker: Worker, at: usize| {
-            if run.is_out_of_time() {
-                return io::Result::Ok((at, None));
-            }
+        let job = async |worker: &mut Worker, at: usize, ()| {
             let page = &pages.rows()[at].facts.page;
-            let outcome = self.visit(&mut worker, &trial, page, at as u64).await?;
+            let outcome = self.visit(worker, &trial, page, at as u64).await?;
             trial.server.check()?;
-            let outcome = outcome.map_err(|error| error.to_string());
-            let saved = self.checkpoint.save_findings(page, ROUND, &outcome)?;
-            Ok((at, Some(saved)))
+            Ok(outcome.map_err(|error| error.to_string()))
         };
-        let stage = "Healing in pywb";
-        run.browsers.map(stage, run.progress, due, job).await
+        checks.make("Healing in pywb", pages, due, job).await
     }
 
     /// The outer error is a fault of our own files, and the inner one the page's.

@@ -18,6 +18,8 @@ pub(crate) struct Inputs {
     pub records: Records,
     pub listed: Vec<ListedPage>,
     pub rows: Vec<Input>,
+    /// The path of each row, and the number of its records.
+    pub counts: Vec<(PathBuf, usize)>,
 }
 
 /// The files of an input, without those that the run itself writes: its output may lie in the
@@ -65,6 +67,7 @@ pub(crate) fn read_inputs(
         records: Records::new(store),
         listed: Vec::new(),
         rows: Vec::new(),
+        counts: Vec::new(),
     };
     for (file, outcome) in outcomes {
         let mut row = Input {
@@ -109,6 +112,7 @@ pub(crate) fn read_inputs(
             .chain(&row.warnings)
             .for_each(|message| progress.warn(message));
         flaws.tell(&mut row, progress);
+        inputs.counts.push((file.into(), row.records));
         inputs.rows.push(row);
     }
     if inputs.records.is_empty() {

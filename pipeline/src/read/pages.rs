@@ -22,6 +22,12 @@ pub(crate) struct FoundPages {
 }
 
 impl FoundPages {
+    /// Moves each page that is not in `sample` to the others.
+    pub fn visit_only(&mut self, sample: &HashSet<Page>) {
+        let unsampled = |facts: &mut PageFacts| !sample.contains(&facts.page);
+        self.others.extend(self.to_visit.extract_if(.., unsampled));
+    }
+
     /// The table of a run that visits none of them.
     pub fn into_table(self, store: &Store) -> PageTable {
         let rows = |pages: Vec<PageFacts>| pages.into_iter().map(PageRow::unvisited).collect();

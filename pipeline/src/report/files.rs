@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::write_whole;
-use leanwarc_eval::Report;
+use leanwarc_eval::{Report, Saving};
 use leanwarc_js_prune::Split;
 use serde::Serialize;
 
@@ -18,6 +18,7 @@ use crate::state::output::{Output, write_json};
 pub(crate) struct ReportFile<'a> {
     #[serde(flatten)]
     pub report: &'a Report,
+    pub saving: Saving,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub costs: Option<&'a Costs>,
     pub splits: &'a Splits,
@@ -50,6 +51,7 @@ pub(crate) fn finish_with_report(
         &output.path("report.json")?,
         &ReportFile {
             report,
+            saving: report.storage.saving(),
             costs,
             splits,
         },

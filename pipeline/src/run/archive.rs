@@ -66,7 +66,11 @@ pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, E
         ..
     } = job;
     let alters_records = options.filters.is_some() || options.prune.is_some() || stores_pins;
-    let finality = finality_of(options.codec, alters_records, source.crawl().is_some());
+    let finality = if job.pipeline.is_per_file {
+        None
+    } else {
+        finality_of(options.codec, alters_records, source.crawl().is_some())
+    };
     let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
     watching_disk(source, progress, stages(opened, finality, stores_pins))
         .await
@@ -85,6 +89,7 @@ async fn stages(
     run.take_snapshots().await?;
     run.explore().await?;
     let sink = writer.finish(run).await?;
+    run.check_markers().await?;
     run.prune(|id| sink.has_written(id))?;
     run.follow_verdicts(destination.earlier_verdicts())?;
     run.verify().await?;

@@ -4,24 +4,26 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on, write_wacz};
+use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on, write_labelled_wacz};
 
-use crate::context::options::Options;
+use crate::context::labels::Labels;
 use crate::context::run_context::RunContext;
 use crate::context::software::SOFTWARE;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::publish::write_verdicts;
 use crate::exchange::script_urls::held_scripts;
 use crate::pages::results::SNAPSHOTS_FOLDER;
+use crate::read::names::InputFile;
 use crate::run::stages::Run;
 use crate::state::explanations::{EXPLANATIONS_NAME, write_explanations};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
 use crate::state::verdicts::VERDICTS_NAME;
-use crate::write::archive::{WrittenArchive, listed_pages, write_remainder, write_snapshots};
+use crate::write::archive::{WrittenArchive, listed_pages, write_snapshots};
 use crate::write::drafts::{Decisions, Drafts, FINISHED};
 use crate::write::external::ExternalBodies;
 use crate::write::pins::Pinning;
 use crate::write::recover::LeftFiles;
+use crate::write::remainder::{add_inputs, start_remainder};
 use crate::write::series::SeriesOptions;
 use crate::write::sink::ArchiveSink;
 use crate::write::stream::{Finality, Stream};
@@ -31,6 +33,8 @@ pub(crate) struct Destination {
     earlier: Option<Earlier>,
     index: PathBuf,
     left: LeftFiles,
+    /// The files that the run has read.
+    pub inputs: Vec<InputFile>,
     pub output: Output,
 }
 
@@ -62,6 +66,7 @@ impl Destination {
             earlier,
             index: output.path(INDEX_NAME)?,
             left: LeftFiles::default(),
+            inputs: Vec::new(),
             output,
         })
     }
@@ -72,9 +77,10 @@ impl Destination {
     }
 
     /// See [`LeftFiles::read`].
-    pub fn read_left_files(&mut self, may_keep: bool) -> io::Result<()> {
+    pub fn read_left_files(&mut self, labels: &Labels, may_keep: bool) -> io::Result<()> {
         self.left = LeftFiles::read(
             &self.output.dir.join(ARCHIVE_NAME),
+            labels.prefix(),
             &self.output.store,
             may_keep,
         )?;
@@ -82,12 +88,18 @@ impl Destination {
     }
 
     /// How the WARC files of an ordinary run are made.
-    pub fn series(&self, options: &Options) -> SeriesOptions {
+    pub fn series(&self, run: &RunContext) -> SeriesOptions {
         SeriesOptions {
             dir: self.output.dir.join(ARCHIVE_NAME),
-            rollover: options.rollover,
+            rollover: run.options.rollover,
             shard: None,
             frees_bodies: true,
+            labels: run.pipeline.labels.clone(),
+            per_input: if run.pipeline.is_per_file {
+                self.inputs.clone()
+            } else {
+                Vec::new()
+            },
         }
     }
 
@@ -101,7 +113,7 @@ impl Destination {
             &run.context().crawl,
             series,
             &self.index,
-            elsewhere,
+            elsewhere.with_collection(run.context().collection.clone()),
         ))
     }
 
@@ -112,7 +124,7 @@ impl Destination {
         run: &mut Run,
         finality: Option<Finality>,
     ) -> io::Result<EarlyWriter> {
-        let mut sink = self.open_sink(run, self.series(run.context().options))?;
+        let mut sink = self.open_sink(run, self.series(run.context()))?;
         let Some(finality) = finality else {
             return Ok(EarlyWriter::Waiting(Box::new(sink)));
         };
@@ -159,25 +171,35 @@ impl Destination {
         in_shards: [ExternalBodies; 4],
     ) -> io::Result<WrittenArchive> {
         let RunContext {
-            options, progress, ..
+            options,
+            pipeline,
+            progress,
+            ..
         } = *run.context();
         let recording = run.context().recording();
         sink.add_shards_of(&in_shards[FINISHED]);
         drafts.finished.drop_notes(sink.elsewhere())?;
         let sink = sink.finish(&drafts.finished.draft, options.codec, "Writing", progress)?;
-        let remainder_bytes = self
-            .remainder
-            .take()
-            .map(|file| write_remainder(file, &drafts, &sink))
-            .transpose()?;
+        let mut remainder_bytes = None;
+        if let Some(file) = self.remainder.take() {
+            let mut remainder = start_remainder(file, &drafts, &decisions.drops, &sink)?;
+            add_inputs(
+                &mut remainder,
+                &self.inputs,
+                &drafts.originals,
+                run.context(),
+            )?;
+            remainder_bytes = Some(remainder.finish()?);
+        }
         let package = self.output.path("archive.wacz")?;
         if options.wacz {
-            write_wacz(
+            write_labelled_wacz(
                 &package,
                 &sink.files,
                 &self.index,
                 &listed_pages(run.pages(), recording)?,
                 SOFTWARE,
+                &pipeline.labels.package,
             )?;
         }
         let held = held_scripts(run.pages(), &decisions.drops, recording)?;

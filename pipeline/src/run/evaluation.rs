@@ -121,7 +121,7 @@ async fn stages(
     // for the first.
     let series = SeriesOptions {
         frees_bodies: false,
-        ..destination.series(run.context().options)
+        ..destination.series(run.context())
     };
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use leanwarc_crawler::{CrawlContext, Network, Origin, Reach, Recording};
@@ -11,7 +12,9 @@ use crate::context::options::Source;
 use crate::context::run_context::RunContext;
 use crate::error::Error;
 use crate::pages::results::CrawlEnd;
+use crate::read::collection::open_collection;
 use crate::read::inputs::read_inputs;
+use crate::read::names::input_files;
 use crate::read::pages::find_pages;
 use crate::read::recorded::Recorded;
 use crate::report::build::RunOutline;
@@ -42,9 +45,10 @@ impl<'a> Start<'a> {
             Source::Live(crawl) => {
                 // The journal of responses needs their bodies, and some of those are only in these
                 // files.
-                let reading = self
-                    .destination
-                    .read_left_files(keeps_files && !self.has_new_lists);
+                let reading = self.destination.read_left_files(
+                    &self.job.pipeline.labels,
+                    keeps_files && !self.has_new_lists,
+                );
                 reading.map_err(|fault| self.unusable(fault))?;
                 let deadline = crawl.max_time.and_then(|time| self.time.checked_add(time));
                 let network = Network {
@@ -70,7 +74,11 @@ impl<'a> Start<'a> {
                     self.job.progress,
                 )?;
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
-                let found = find_pages(&origin, &inputs.listed, pages)?;
+                let mut found = find_pages(&origin, &inputs.listed, pages)?;
+                if let Some(sample) = &self.job.pipeline.sample {
+                    found.visit_only(sample);
+                }
+                self.destination.inputs = input_files(&inputs.counts, self.job.options.codec);
                 self.into_run(
                     origin,
                     Pending::Recorded(found, CrawlEnd::default()),
@@ -125,9 +133,19 @@ impl<'a> Start<'a> {
                 self.destination.output.path(ARCHIVE_NAME)?;
             }
         }
+        let indexes = &self.job.pipeline.dedupe_indexes;
+        let collection = (!indexes.is_empty())
+            .then(|| open_collection(indexes, &self.destination.inputs, &crawl.origin))
+            .transpose()
+            .map_err(|fault| {
+                let cause = format!("{fault}. Give --dedupe-index a CDX or CDXJ file");
+                Error::Cluster(options.output.clone(), cause)
+            })?;
         self.destination.output.is_resumable = true;
         let context = RunContext {
             options,
+            pipeline: self.job.pipeline,
+            collection: collection.map(Arc::new),
             effort: self.job.pipeline.effort(),
             progress,
             crawl,

@@ -44,6 +44,7 @@ impl Shard<'_> {
         run.follow_filters(merged(Phase::Screen))?;
         run.take_snapshots().await?;
         run.explore().await?;
+        run.check_markers().await?;
         run.prune(|_| false)?;
         run.follow_verdicts(destination.earlier_verdicts())?;
         if self.phase == Phase::Observe {
@@ -81,7 +82,7 @@ impl Shard<'_> {
         let recording = run.context().recording();
         let series = SeriesOptions {
             shard: Some(self.index),
-            ..destination.series(run.context().options)
+            ..destination.series(run.context())
         };
         let sink = destination.open_sink(run, series)?;
         let first_date = first_date_of_shards(&self.folder.merged(Phase::Verify(MAX_ROUNDS)))?;

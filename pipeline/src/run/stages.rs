@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use jiff::Timestamp;
-use leanwarc_crawler::{RecordId, Use, plan_figures};
+use leanwarc_archive::Record;
+use leanwarc_crawler::{RecordId, plan_figures};
 use leanwarc_eval::Report;
 
 use crate::capture::crawl::crawl_live;
@@ -18,13 +19,17 @@ use crate::context::run_context::{RunContext, Used};
 use crate::exchange::follow::{follow_filters, follow_verdicts};
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::waves::PageExplorer;
+use crate::filter_check::exempt::{exempt_records, hold_back_exempt};
 use crate::filter_check::policy::FilterPolicy;
+use crate::markers::check::MarkerCheck;
+use crate::markers::unmarkable::{Unmarkable, find_unmarkable};
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
 use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
 use crate::prune::table::ScriptTable;
+use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::build::{RunOutline, build_report};
@@ -33,6 +38,7 @@ use crate::state::checkpoint::Checkpoint;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
 use crate::write::archive::WrittenArchive;
 use crate::write::drafts::Decisions;
+use crate::write::markers::Markers;
 use crate::write::pins::Pinning;
 use crate::write::sink::ArchiveSink;
 
@@ -58,6 +64,7 @@ pub(crate) struct Run<'a> {
     outlines: Outlines,
     /// Only in a run that prunes.
     scripts: Option<ScriptTable>,
+    unmarkable: Unmarkable,
     pending: Pending<'a>,
     outline: RunOutline,
     files: LearntFiles,
@@ -75,10 +82,14 @@ impl<'a> Run<'a> {
     ) -> Self {
         costs.end_stage("reading");
         Self {
-            policy: FilterPolicy::new(context.options.filters.as_ref()),
+            policy: FilterPolicy::new(
+                context.options.filters.as_ref(),
+                &context.pipeline.keep_whole,
+            ),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
             outlines: Outlines::new(&context.options.parser, context.store()),
             scripts: None,
+            unmarkable: Unmarkable::new(),
             context,
             checkpoint,
             pending,
@@ -135,6 +146,8 @@ impl<'a> Run<'a> {
                 };
             }
         }
+        self.pages.ignores_unobserved = self.context.pipeline.sample.is_some();
+        hold_back_exempt(&mut self.pages, &self.context)?;
         self.policy
             .spare_what_pages_need(&self.pages, self.context.origin())?;
         self.costs.end_stage("screening");
@@ -192,6 +205,23 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// For an archive that shares a collection, finds the scripts that cannot have marked URLs.
+    pub async fn check_markers(&mut self) -> io::Result<()> {
+        let run = &self.context;
+        if !run.pipeline.shares_collection || run.options.prune.is_none() {
+            return Ok(());
+        }
+        self.unmarkable = find_unmarkable(&self.pages, run.origin())?;
+        let check = MarkerCheck {
+            run,
+            policy: &self.policy,
+            checkpoint: &self.checkpoint,
+        };
+        check.check(&mut self.pages, &self.unmarkable).await?;
+        self.costs.end_stage("markers");
+        Ok(())
+    }
+
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
     pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
         let RunContext {
@@ -210,17 +240,9 @@ impl<'a> Run<'a> {
             &self.pages,
             &origin.store,
         ));
-        for id in self
-            .pages
-            .rows()
-            .iter()
-            .flat_map(|row| row.served_as(Use::Script))
-            .filter(|id| is_written(*id))
-        {
-            scripts.keep_whole(
-                origin.recording.record(id)?.payload,
-                "it is not served as a script, and a page has used it as something else",
-            );
+        keep_forbidden_whole(scripts, &self.pages, &self.context, is_written)?;
+        for (body, reason) in self.unmarkable.drain() {
+            scripts.keep_whole(body, reason);
         }
         scripts.update(&self.pages, origin)?;
         progress.step();
@@ -332,14 +354,30 @@ impl<'a> Run<'a> {
     }
 
     /// What is dropped and altered among the records that `sink` has not written yet.
-    pub fn decide(&self, pinning: Option<Pinning>, sink: &ArchiveSink) -> io::Result<Decisions> {
+    pub fn decide(
+        &self,
+        mut pinning: Option<Pinning>,
+        sink: &ArchiveSink,
+    ) -> io::Result<Decisions> {
         let mut drops = self.policy.drops(&self.pages, self.context.origin())?;
-        drops.retain(|id, _| !sink.has_written(*id));
+        let exempt = exempt_records(&self.pages, &self.context)?;
+        drops.retain(|id, _| !sink.has_written(*id) && !exempt.contains(id));
         let edits = self.scripts.as_ref().map(ScriptTable::edits).transpose()?;
+        let mut edits = edits.unwrap_or_default();
+        edits.exempt(&exempt, self.context.recording())?;
+        if let Some(pinning) = &mut pinning {
+            pinning.exempt(&exempt);
+        }
+        let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
+        let is_shared = self.context.pipeline.shares_collection;
+        let markers = is_shared
+            .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
+            .transpose()?;
         Ok(Decisions {
             drops,
-            edits: edits.unwrap_or_default(),
+            edits,
             pinning,
+            markers,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Checks all that could refuse a run before it has done any work, takes its folder and starts its
 //! browsers.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use leanwarc_archive::Store;
@@ -63,6 +64,23 @@ async fn check_selectors(pool: &BrowserPool, selectors: &[String]) -> Result<(),
     Err(leanwarc_browser::Error::Refused("--never-click", cause).into())
 }
 
+/// Each input has to be a file that can be read a second time.
+fn check_per_file(job: Job) -> Result<(), Error> {
+    let refusal = |cause: String| Err(Error::Cluster(job.options.output.clone(), cause));
+    let (Source::Archives { files, .. }, []) = (job.source, job.pipeline.mirrors()) else {
+        let cause = "--per-file needs archive files. Make those of a mirror with leanwarc convert";
+        return refusal(cause.into());
+    };
+    let is_stream = |path: &&PathBuf| path.exists() && !path.is_file() && !path.is_dir();
+    match files.iter().find(is_stream) {
+        Some(path) => refusal(format!(
+            "--per-file cannot read {} twice. Save it as a file first",
+            path.display()
+        )),
+        None => Ok(()),
+    }
+}
+
 /// `browser` is the name and the version of the run's browser.
 fn open_learnt_files(job: Job, browser: &str, store: &Store) -> Result<LearntFiles, Error> {
     let options = job.options;
@@ -116,6 +134,9 @@ impl<'a> Start<'a> {
             .as_ref()
             .map(|dir| Earlier::open(dir, &options.output))
             .transpose()?;
+        if pipeline.is_per_file {
+            check_per_file(job)?;
+        }
         let pywb = pipeline.pywb().map(Pywb::find).transpose()?;
         let time = Instant::now();
         let costs = Costs::start();

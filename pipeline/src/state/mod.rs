@@ -6,6 +6,7 @@ pub(crate) mod coverage_v1;
 pub(crate) mod explanations;
 pub(crate) mod finished;
 mod json_lines;
+pub(crate) mod manifest;
 pub(crate) mod observation_v1;
 pub(crate) mod output;
 pub(crate) mod settings;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Error;
+use crate::state::manifest::{MANIFEST_NAME, write_manifest};
 
 /// The name of the remainder in an output folder.
 pub const REMAINDER_NAME: &str = "remainder.zst";
@@ -172,9 +173,16 @@ impl Output {
         Ok(file)
     }
 
-    /// Keeps what has been written.
+    /// Keeps a file that has been written outside the folder with the others.
+    pub fn add_outside(&mut self, path: PathBuf) {
+        self.created.push(path);
+    }
+
+    /// Keeps what has been written, with a manifest of it.
     pub fn finish(mut self) -> io::Result<()> {
         self.store.check()?;
+        self.path(MANIFEST_NAME)?;
+        write_manifest(&self.dir, WORK_NAME, &self.created)?;
         let folder = File::open(&self.dir)?;
         folder.sync_all()?;
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;

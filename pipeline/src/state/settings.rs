@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use itertools::Itertools;
 use leanwarc_archive::Digest;
 use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_determinism::ClientProfile;
@@ -77,6 +78,7 @@ fn settings_of(
             .display()
             .to_string()
     });
+    let patterns = pipeline.keep_whole.iter().join(" ");
     let all = [
         ("the command", Some(command.into())),
         (
@@ -92,6 +94,17 @@ fn settings_of(
         ("pruning", options.prune.map(|level| level.to_string())),
         ("verifying", Some(word(options.verify))),
         ("--pywb", Some(word(pipeline.pywb().is_some()))),
+        (
+            "--shared-collection",
+            Some(word(pipeline.shares_collection)),
+        ),
+        ("--per-file", Some(word(pipeline.is_per_file))),
+        ("--keep-whole", (!patterns.is_empty()).then_some(patterns)),
+        (
+            "--dedupe-index",
+            Some(word(!pipeline.dedupe_indexes.is_empty())),
+        ),
+        ("--warc-prefix", Some(pipeline.labels.prefix().into())),
         ("pinning", Some(word(options.pins))),
         ("--remainder", remainder),
         (

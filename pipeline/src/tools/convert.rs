@@ -7,7 +7,7 @@ use std::{fs, io};
 use leanwarc_archive::{
     BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage,
     Records, Store, WarcWriter, ancestors, copied_index_line, index_line, is_run_folder,
-    join_segments, note_builds_on, passed_over, read, write_wacz,
+    join_segments, note_builds_on, passed_over, read, write_labelled_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
@@ -18,6 +18,7 @@ use crate::context::progress::Progress;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::read::inputs::files_of;
+use crate::read::names::warc_names;
 use crate::read::pages::find_pages;
 use crate::read::warnings::{Flaws, warn_of_undated};
 use crate::state::explanations::EXPLANATIONS_NAME;
@@ -145,12 +146,13 @@ impl Pipeline {
             note_builds_on(&output.dir, earlier)?;
         }
         if wacz {
-            write_wacz(
+            write_labelled_wacz(
                 &output.path("archive.wacz")?,
                 &warcs,
                 &index,
                 &pages,
                 SOFTWARE,
+                &self.labels.package,
             )?;
         }
         if let Some((input, Value::Object(mut report))) = reported.zip(report) {
@@ -254,17 +256,9 @@ fn bodies_len(records: &Records) -> io::Result<u64> {
     records.scan().map(|found| Ok(found?.1.payload.len)).sum()
 }
 
-/// The old name with the new ending, and a number if two files would get the same.
 fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
-    let name = file_name_of(&std::path::absolute(old).unwrap_or_default());
-    let stem = [".gz", ".zst", ".warc", ".wacz", ".arc", ".har"]
-        .iter()
-        .fold(&*name, |name, end| name.strip_suffix(end).unwrap_or(name));
-    let marks = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
-    marks
-        .map(|mark| folder.join(format!("{stem}{mark}{}", codec.extension())))
-        .find(|path| !path.exists())
-        .unwrap_or_default()
+    let mut paths = warc_names(old, codec).map(|name| folder.join(name));
+    paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Those that it lists, or else each document that may be a page.

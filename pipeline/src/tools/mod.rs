@@ -4,5 +4,6 @@ pub(crate) mod check;
 pub(crate) mod convert;
 pub(crate) mod explain;
 pub(crate) mod replayer;
+pub(crate) mod resource;
 pub(crate) mod restore;
 pub(crate) mod thumbnails;

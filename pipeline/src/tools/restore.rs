@@ -1,16 +1,102 @@
-//! Rebuilds the original records from a reduced archive and its remainder.
+//! Rebuilds the original records or files from a reduced archive and its remainder.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
-use leanwarc_archive::{Blob, WarcWriter, earlier_originals, read_remainder, read_unpruned};
+use leanwarc_archive::{
+    AsRead, Blob, Restored, RestoredFile, Saved, Store, WarcWriter, earlier_originals,
+    read_originals, read_unpruned, stage_held_bodies, write_whole,
+};
 use leanwarc_replay::Library;
 
 use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::read::finished_archive::read_archive;
 use crate::state::output::{ARCHIVE_NAME, Output};
+
+/// What has been restored.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Restoration {
+    /// How many records.
+    pub records: usize,
+    /// The WARC that holds them, unless the input files do.
+    pub warc: Option<PathBuf>,
+    /// The input files, each with whether it has its old checksum. One that has not unpacks to the
+    /// same bytes.
+    pub files: Vec<(PathBuf, bool)>,
+    /// The inputs that were signed packages, and of which only the records have come back.
+    pub lost_signatures: Vec<String>,
+}
+
+/// A finished run, with all that it takes to restore it.
+#[derive(Clone, Copy)]
+pub(crate) struct Restorable<'a> {
+    pub dir: &'a Path,
+    pub remainder: &'a Path,
+    /// The files or the folders of the collection that it was deduped against.
+    pub collection: &'a [PathBuf],
+}
+
+impl Restorable<'_> {
+    /// Gives `take` all that the remainder gives back. An error of that is one of the output.
+    pub fn read(
+        self,
+        store: &Store,
+        with_files: bool,
+        mut take: impl FnMut(Restored) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let archive = read_archive(self.dir, store)?;
+        // These put the bodies that lie elsewhere into the store.
+        earlier_originals(self.dir, &archive)?;
+        let lacking = stage_held_bodies(&archive, self.collection)?;
+        let mut of_output = None;
+        let outcome = read_originals(self.remainder, &archive, with_files, |restored| {
+            take(restored).map_err(|fault| of_output.insert(fault).kind().into())
+        });
+        match (outcome, of_output, lacking.first()) {
+            (Ok(()), ..) => Ok(()),
+            (_, Some(fault), _) => Err(fault.into()),
+            (Err(fault), _, Some(first)) => Err(Error::Cluster(
+                self.dir.into(),
+                format!(
+                    "{fault}. It refers to files of another collection: {}, the first {first}. \
+                     Give their folder to --collection",
+                    lacking.len()
+                ),
+            )),
+            (Err(fault), ..) => Err(unusable(self.remainder)(fault)),
+        }
+    }
+}
+
+/// Writes `records` as the one WARC file in `folder`.
+pub(crate) fn write_records(
+    records: &[Saved<AsRead>],
+    folder: &Path,
+    store: &Store,
+) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let path = folder.join("restored.warc.gz");
+    let mut writer = WarcWriter::create(&path)?;
+    for saved in records {
+        let exact = store.load(*saved)?;
+        writer.write_exact(&exact.heads, exact.body, store)?;
+    }
+    writer.finish().map(|()| path)
+}
+
+/// Writes `file` under its name, as far as that stays within `folder`.
+fn write_file(mut file: RestoredFile, folder: &Path) -> io::Result<(PathBuf, bool)> {
+    let parts = Path::new(&file.name).components();
+    let inner = parts.filter(|part| matches!(part, Component::Normal(_)));
+    let path = folder.join(PathBuf::from_iter(inner));
+    fs::create_dir_all(path.with_file_name(""))?;
+    write_whole(&path, |out| io::copy(&mut file.contents, out).map(drop))?;
+    Ok((path, file.is_identical))
+}
 
 pub(crate) fn unusable(remainder: &Path) -> impl Fn(io::Error) -> Error {
     move |fault| Error::Remainder(remainder.into(), fault.to_string())
@@ -34,25 +120,58 @@ impl Pipeline {
         remainder: &Path,
         output: &Path,
     ) -> Result<(PathBuf, usize), Error> {
+        let run = Restorable {
+            dir,
+            remainder,
+            collection: &[],
+        };
+        let done = self.restore_as(run, false, output)?;
+        Ok((done.warc.unwrap_or_default(), done.records))
+    }
+
+    /// Gives back the input files of a run that [has kept them](Self::with_per_file), and else does
+    /// as [`restore`](Self::restore). `collection` has the files or the folders of the collection
+    /// that the run [was deduped against](Self::with_dedupe_indexes), if any.
+    pub fn restore_files(
+        &self,
+        (dir, remainder): (&Path, &Path),
+        collection: &[PathBuf],
+        output: &Path,
+    ) -> Result<Restoration, Error> {
+        let run = Restorable {
+            dir,
+            remainder,
+            collection,
+        };
+        self.restore_as(run, true, output)
+    }
+
+    fn restore_as(
+        &self,
+        run: Restorable,
+        with_files: bool,
+        output: &Path,
+    ) -> Result<Restoration, Error> {
         let mut output = Output::claim_anew(output)?;
         let store = self.limit(output.store.clone()).temporary();
-        let archive = read_archive(dir, &store)?;
-        // That puts the bodies which earlier runs hold into the store.
-        earlier_originals(dir, &archive)?;
-        let mut restored = Vec::new();
-        let keep = |exact| store.save(&exact).map(|saved| restored.push(saved));
-        read_remainder(remainder, &archive, keep).map_err(unusable(remainder))?;
         let folder = output.path(ARCHIVE_NAME)?;
-        fs::create_dir(&folder)?;
-        let path = folder.join("restored.warc.gz");
-        let mut writer = WarcWriter::create(&path)?;
-        for saved in &restored {
-            let exact = store.load(*saved)?;
-            writer.write_exact(&exact.heads, exact.body, &store)?;
+        let mut done = Restoration::default();
+        let mut records = Vec::new();
+        run.read(&store, with_files, |restored| {
+            match restored {
+                Restored::Record(exact) => records.push(store.save(&exact)?),
+                Restored::File(file) => done.files.push(write_file(file, &folder)?),
+                Restored::LostSignature(name) => done.lost_signatures.push(name),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        done.records = records.len();
+        if done.files.is_empty() {
+            done.warc = Some(write_records(&records, &folder, &store)?);
         }
-        writer.finish()?;
         output.finish()?;
-        Ok((path, restored.len()))
+        Ok(done)
     }
 }
 
@@ -76,18 +195,25 @@ mod tests {
     use crate::context::progress::Silent;
     use crate::filter_check::drops::{Cause, Drops};
     use crate::prune::edits::{Edit, Edits};
-    use crate::write::archive::write_remainder;
     use crate::write::drafts::{Decisions, Drafts};
     use crate::write::external::ExternalBodies;
+    use crate::write::remainder::start_remainder;
     use crate::write::series::SeriesOptions;
     use crate::write::sink::ArchiveSink;
 
-    /// Few distinct bodies, so that repeats are common; sent plain, in chunks or in zstd.
+    /// Few distinct bodies, so that repeats are common; sent plain, in chunks, in gzip or in zstd.
     fn random_record(random: &mut Rng, id: usize) -> Vec<u8> {
         let mut content = Rng::with_seed(random.u64(..4));
         let payload: Vec<u8> = (0..content.usize(..300)).map(|_| content.u8(..)).collect();
-        let (header, body) = match random.u8(..3) {
+        let (header, body) = match random.u8(..4) {
             0 => ("X-Plain: yes", payload),
+            2 => {
+                let level = flate2::Compression::new(random.u32(..10));
+                let mut coded = Vec::new();
+                let mut encoder = flate2::read::GzEncoder::new(&payload[..], level);
+                io::copy(&mut encoder, &mut coded).unwrap();
+                ("Content-Encoding: gzip", coded)
+            }
             1 => (
                 "Content-Encoding: zstd",
                 zstd::encode_all(&payload[..], 1).unwrap(),
@@ -151,7 +277,11 @@ mod tests {
                     )
                 })
                 .collect();
-            let edits = Edits { by_body, code_urls };
+            let edits = Edits {
+                by_body,
+                code_urls,
+                ..Edits::default()
+            };
             let rule = Rule {
                 list: "list".into(),
                 rule: "rule".into(),
@@ -178,21 +308,24 @@ mod tests {
             let series = SeriesOptions {
                 dir: path("out/archive"),
                 rollover: 2000,
-                shard: None,
                 frees_bodies: true,
+                ..SeriesOptions::default()
             };
             let sink = ArchiveSink::new(&crawl, series, &path("index"), ExternalBodies::default());
             let decisions = Decisions {
                 drops,
                 edits,
                 pinning: None,
+                markers: None,
             };
             let drafts =
                 Drafts::new(originals, &sink, &decisions, &crawl.origin.recording).unwrap();
             let sink = sink
                 .finish(&drafts.finished.draft, Codec::Gzip, "", &Silent)
                 .unwrap();
-            write_remainder(File::create(path("remainder")).unwrap(), &drafts, &sink).unwrap();
+            let file = File::create(path("remainder")).unwrap();
+            let remainder = start_remainder(file, &drafts, &decisions.drops, &sink).unwrap();
+            remainder.finish().unwrap();
 
             let (restored, _) = restore(&path("out"), &path("remainder"), &path("back")).unwrap();
             let records = read(&restored, &store).unwrap().records;

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use leanwarc_archive::Blob;
 
 use crate::context::browsers::Worker;
-use crate::context::run_context::{OUT_OF_TIME, RunContext};
+use crate::context::run_context::RunContext;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
 use crate::prune::table::ScriptTable;
 use crate::state::checkpoint::Checkpoint;
+use crate::verify::checks::Checks;
 use crate::verify::heal::{decide_healing, keep_culprits_whole, put_back};
 use crate::verify::page_check::PageCheck;
 
@@ -26,12 +27,8 @@ pub(crate) struct Verifier<'a> {
     pub checkpoint: &'a Checkpoint,
 }
 
-/// A page to check.
-struct Due {
-    at: usize,
-    /// Its bodies that have cuts.
-    suspects: Vec<Blob>,
-}
+/// The place of a page to check, and its bodies that have cuts.
+type Due = (usize, Vec<Blob>);
 
 impl Verifier<'_> {
     /// Checks the pages at the places `pending`, and gives those that have to be checked again.
@@ -55,7 +52,9 @@ impl Verifier<'_> {
                 .map(|(body, edit)| (body, edit.body))
                 .collect(),
         );
-        let due = self.due(pending, pages, &bodies)?;
+        let mut checks = Checks::new(run, self.checkpoint, round);
+        let mut due = self.due(pending, pages, &bodies)?;
+        due.retain(|(at, _)| !checks.takes_saved(*at, &pages.rows()[*at].facts.page));
         let check = PageCheck {
             crawl: &run.crawl,
             options: self.policy.visit_options(run),
@@ -64,37 +63,20 @@ impl Verifier<'_> {
             round,
             effort: run.effort,
         };
-        let job = async |mut worker: Worker, Due { at, suspects }| {
-            let row = &pages.rows()[at];
-            let page = &row.facts.page;
-            let saved = self.checkpoint.take_findings(page, round);
-            if saved.is_some() || run.is_out_of_time() {
-                return io::Result::Ok((at, saved));
-            }
-            let outcome = check
-                .page(&mut worker, row, at, suspects)
-                .await
-                .map_err(|error| error.to_string());
-            drop(worker);
-            run.origin().finish(&page.url).await;
-            Ok((
-                at,
-                Some(self.checkpoint.save_findings(page, round, &outcome)?),
-            ))
+        let job = async |worker: &mut Worker, at: usize, suspects| {
+            let outcome = check.page(worker, &pages.rows()[at], at, suspects).await;
+            Ok(outcome.map_err(|error| error.to_string()))
         };
         let stage = if round == 1 {
             "Verifying"
         } else {
             "Verifying again"
         };
-        let results = run.browsers.map(stage, run.progress, due, job).await?;
+        checks.make(stage, pages, due, job).await?;
 
         let mut again = Vec::new();
-        for (at, saved) in results {
-            let outcome = match saved {
-                Some(saved) => saved.load(run.store())?,
-                None => Err(OUT_OF_TIME.into()),
-            };
+        for outcome in checks.outcomes() {
+            let (at, outcome) = outcome?;
             match outcome {
                 Ok(findings) => {
                     let healing = decide_healing(&findings, round == MAX_ROUNDS);
@@ -130,13 +112,7 @@ impl Verifier<'_> {
                     !row.is_explored_in_full(),
                     Reverse(row.weight(self.run.origin())?),
                 );
-                ranked.push((
-                    rank,
-                    Due {
-                        at,
-                        suspects: suspects.into_iter().collect(),
-                    },
-                ));
+                ranked.push((rank, (at, Vec::from_iter(suspects))));
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);

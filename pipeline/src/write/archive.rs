@@ -1,11 +1,11 @@
-//! Writes the rest of the archive once all is decided, with its remainder and its package.
+//! Writes the rest of the archive once all is decided, with its snapshots and its package.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use leanwarc_archive::{ListedPage, Record, Records, RemainderWriter};
-use leanwarc_crawler::{RecordId, Recording};
+use leanwarc_archive::{ListedPage, Record, Records};
+use leanwarc_crawler::Recording;
 
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::pages::row::PageRow;
@@ -62,27 +62,6 @@ pub(crate) fn write_snapshots(
         }
     }
     Ok(())
-}
-
-/// Writes what the archive lacks of the originals, and gives the file's size.
-pub(crate) fn write_remainder(file: File, drafts: &Drafts, sink: &FinishedSink) -> io::Result<u64> {
-    let store = drafts.originals.store();
-    let mut remainder = RemainderWriter::new(file, &drafts.finished.draft.records)?;
-    for (base, patch) in &drafts.finished.patches {
-        let cuts = store.load(patch.cuts)?;
-        let changes = cuts.iter().map(|cut| {
-            (
-                cut.span.start.0.into()..cut.span.end.0.into(),
-                cut.stub.len() as u64,
-            )
-        });
-        remainder.add_original(patch.original, *base, changes)?;
-    }
-    for found in drafts.originals.scan() {
-        let (at, record) = found?;
-        remainder.add_record(&record, sink.has_verbatim(RecordId(at)))?;
-    }
-    remainder.finish()
 }
 
 /// The pages as a package lists them.

@@ -3,9 +3,10 @@
 
 use std::io;
 
-use leanwarc_archive::{Record, Records, Store, Table, make_revisit};
+use leanwarc_archive::{Head, Record, Records, Store, Table, make_revisit};
 
 use crate::state::verdicts::Content;
+use crate::write::draft::DraftItem;
 use crate::write::external::{ExternalBodies, Original, content_of, name_of};
 
 /// Remembers the responses of one archive, in the order in which they are written.
@@ -13,7 +14,19 @@ pub(crate) struct Deduper {
     store: Store,
     pub elsewhere: ExternalBodies,
     /// The first response with each content, and the first with each content and [name](name_of).
-    firsts: Table<(Content, Option<u64>), Original>,
+    /// Those are kept for each part of the archive, and under `None` for all of it.
+    firsts: Table<(Content, Option<u64>, Option<usize>), Original>,
+    /// The [part](crate::write::draft::Draft::parts) that is being written.
+    part: usize,
+}
+
+/// Whether the input that held `record` had only a revisit in its place.
+fn was_revisit(record: &Record) -> bool {
+    let heads = record
+        .as_read
+        .as_ref()
+        .map(|exact| Head::parse(&exact.heads));
+    heads.is_some_and(|heads| heads.get("WARC-Type") == Some("revisit"))
 }
 
 impl Deduper {
@@ -22,12 +35,37 @@ impl Deduper {
             store: store.clone(),
             elsewhere,
             firsts: store.table(),
+            part: 0,
         }
+    }
+
+    /// Makes the next record a revisit if its body is stored already. Gives the [name](name_of) of
+    /// its original then, which is none for one in another collection.
+    pub fn dedupe(&mut self, item: &mut DraftItem) -> io::Result<Option<Option<u64>>> {
+        self.part = item.part;
+        let request = item.request.as_ref();
+        if let Some(held) = self.elsewhere.in_collection(&item.record, request)? {
+            held.stand_in_for(&mut item.record);
+            return Ok(Some(None));
+        }
+        let original = self.original_of(&item.record, request)?;
+        Ok(original.map(|original| {
+            original.stand_in_for(&mut item.record);
+            Some(original.name())
+        }))
+    }
+
+    /// The keys of `firsts` for all parts, and for the present one. An archive of one part needs no
+    /// second key.
+    fn scopes(&self) -> impl Iterator<Item = Option<usize>> {
+        [None]
+            .into_iter()
+            .chain((self.part > 0).then_some(Some(self.part)))
     }
 
     /// The original of the next response. `None` if it has to be written whole, and may then be
     /// that of later ones.
-    pub fn original_of(
+    fn original_of(
         &self,
         record: &Record,
         request: Option<&Record>,
@@ -41,7 +79,10 @@ impl Deduper {
         {
             return Ok(Some(original));
         }
-        let first = self.firsts.get(&(content, name))?;
+        // A part rests on another only where its input did.
+        let stands_alone = self.part > 0 && !was_revisit(record);
+        let scope = stands_alone.then_some(self.part);
+        let first = self.firsts.get(&(content, name, scope))?;
         if first.is_none() {
             self.note_whole(record, request)?;
         }
@@ -54,18 +95,20 @@ impl Deduper {
             return Ok(());
         };
         let own = Original::of(record, &self.store)?;
-        self.firsts
-            .get_or_insert_with(&(content, None), || Ok(own.clone()))?;
-        match name_of(record) {
-            Some(name) => self.firsts.insert(&(content, Some(name)), &own),
-            None => Ok(()),
+        for scope in self.scopes() {
+            self.firsts
+                .get_or_insert_with(&(content, None, scope), || Ok(own.clone()))?;
+            if let Some(name) = name_of(record) {
+                self.firsts.insert(&(content, Some(name), scope), &own)?;
+            }
         }
+        Ok(())
     }
 }
 
 impl Original {
     /// Makes `record` a revisit of this.
-    pub fn stand_in_for(&self, record: &mut Record) {
+    fn stand_in_for(&self, record: &mut Record) {
         make_revisit(record, &self.uri, &self.date, &self.digest);
         if let Some(id) = &self.id {
             record.warc.set("WARC-Refers-To", id);

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::sync::Arc;
 
 use leanwarc_archive::{Record, Records, Store};
@@ -28,6 +29,8 @@ pub(crate) struct Draft {
     /// A note has the source of the record that it is about. What is about the whole archive has
     /// none.
     sources: Arc<Vec<SourceId>>,
+    /// Where each part but the first starts. A part is a WARC file that has to stand alone.
+    breaks: Vec<usize>,
 }
 
 impl Draft {
@@ -35,6 +38,7 @@ impl Draft {
         Self {
             records: Records::new(store),
             sources: Arc::default(),
+            breaks: Vec::new(),
         }
     }
 
@@ -49,7 +53,20 @@ impl Draft {
         Self {
             records,
             sources: Arc::new(sources),
+            breaks: Vec::new(),
         }
+    }
+
+    /// Starts a new part at a place, which lies after all others that do.
+    pub fn break_at(&mut self, at: usize) {
+        self.breaks.push(at);
+    }
+
+    /// The places of each part.
+    pub fn parts(&self) -> Vec<Range<usize>> {
+        let starts = [0].into_iter().chain(self.breaks.iter().copied());
+        let ends = self.breaks.iter().copied().chain([self.len()]);
+        starts.zip(ends).map(|(start, end)| start..end).collect()
     }
 
     pub fn len(&self) -> usize {
@@ -62,7 +79,10 @@ impl Draft {
 
     /// The record at a place, with what writing it takes.
     pub fn item(&self, at: usize, recording: &Recording) -> io::Result<DraftItem> {
-        DraftItem::new(self.records.read(at)?, self.source(at), recording)
+        Ok(DraftItem {
+            part: self.breaks.partition_point(|start| *start <= at),
+            ..DraftItem::new(self.records.read(at)?, self.source(at), recording)?
+        })
     }
 
     pub fn add(&mut self, record: &Record, source: Option<RecordId>) -> io::Result<()> {
@@ -84,6 +104,8 @@ pub(crate) struct DraftItem {
     pub source: Option<RecordId>,
     /// The request that it answers, which deduping and the index need.
     pub request: Option<Record>,
+    /// The number of its [part](Draft::parts).
+    pub part: usize,
 }
 
 impl DraftItem {
@@ -100,6 +122,7 @@ impl DraftItem {
             record,
             source,
             request,
+            part: 0,
         })
     }
 }

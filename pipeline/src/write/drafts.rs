@@ -7,9 +7,11 @@ use leanwarc_crawler::{RecordId, Recording};
 
 use crate::filter_check::drops::Drops;
 use crate::prune::edits::Edits;
+use crate::write::alter::Changes;
 use crate::write::draft::Draft;
+use crate::write::markers::Markers;
 use crate::write::pins::Pinning;
-use crate::write::rewrite::{Changes, Rewritten, rewrite};
+use crate::write::rewrite::{Rewritten, rewrite};
 use crate::write::sink::ArchiveSink;
 
 /// The places of the drafts in [`Drafts::all`]. The lists that shards exchange have these numbers.
@@ -22,6 +24,7 @@ pub(crate) struct Decisions {
     pub drops: Drops,
     pub edits: Edits,
     pub pinning: Option<Pinning>,
+    pub markers: Option<Markers>,
 }
 
 /// All have their records in the order in which they are written, so that all are deduped alike.
@@ -45,21 +48,27 @@ impl Drafts {
         let rest = (0..originals.len())
             .map(RecordId)
             .filter(|id| !sink.has_written(*id));
-        let as_read = Draft::of(&originals, sink.order().chain(rest));
+        let mut as_read = Draft::of(&originals, sink.order().chain(rest));
+        for input in sink.per_input().iter().skip(1) {
+            as_read.break_at(input.records.start);
+        }
         let Decisions {
             drops,
             edits,
             pinning,
+            markers,
         } = decisions;
         let all = Changes {
             drops,
             edits,
             pinning: pinning.as_ref(),
+            markers: markers.as_ref(),
             with_provenance: true,
             written: sink.order().count(),
         };
         let pruning = Changes {
             pinning: None,
+            markers: None,
             with_provenance: false,
             ..all
         };

@@ -1,11 +1,13 @@
-//! The bodies that another shard or an earlier run stores, and that this run therefore need not.
+//! The bodies that another shard, an earlier run or a collection stores, and that this run therefore need not.
 
 use std::collections::HashMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use leanwarc_archive::{Record, ResponseFinder, Store, Table, fingerprint, payload_digest};
+use leanwarc_archive::{
+    Collection, HeldResponse, Record, ResponseFinder, Store, Table, fingerprint, payload_digest,
+};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +116,7 @@ pub(crate) struct ExternalBodies {
     /// A body that only counts among the script bytes has no original.
     shards: Arc<HashMap<Content, Option<Original>>>,
     earlier: Option<Arc<EarlierRuns>>,
+    collection: Option<Arc<Collection>>,
 }
 
 impl ExternalBodies {
@@ -138,7 +141,7 @@ impl ExternalBodies {
     pub fn in_shards(shards: HashMap<Content, Option<Original>>) -> Self {
         Self {
             shards: Arc::new(shards),
-            earlier: None,
+            ..Self::default()
         }
     }
 
@@ -146,12 +149,28 @@ impl ExternalBodies {
     pub fn with_shards_of(&self, other: &Self) -> Self {
         Self {
             shards: Arc::clone(&other.shards),
-            earlier: self.earlier.clone(),
+            ..self.clone()
+        }
+    }
+
+    pub fn with_collection(self, collection: Option<Arc<Collection>>) -> Self {
+        Self { collection, ..self }
+    }
+
+    /// The response in the collection that can stand in for `record`, if there is one.
+    pub fn in_collection(
+        &self,
+        record: &Record,
+        request: Option<&Record>,
+    ) -> io::Result<Option<HeldResponse>> {
+        match (&self.collection, content_of(record, request)) {
+            (Some(collection), Some(_)) => collection.find(record),
+            _ => Ok(None),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shards.is_empty() && self.earlier.is_none()
+        self.shards.is_empty() && self.earlier.is_none() && self.collection.is_none()
     }
 
     pub fn original(&self, content: Content) -> io::Result<Option<Original>> {
@@ -166,7 +185,9 @@ impl ExternalBodies {
     /// Whether the body of a script counts among the script bytes of another shard or an earlier
     /// run.
     pub fn has_script(&self, script: &Record) -> io::Result<bool> {
-        if self.shards.contains_key(&(script.payload, AS_SCRIPT)) {
+        if self.shards.contains_key(&(script.payload, AS_SCRIPT))
+            || self.in_collection(script, None)?.is_some()
+        {
             return Ok(true);
         }
         match (&self.earlier, content_of(script, None)) {

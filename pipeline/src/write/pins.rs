@@ -56,6 +56,11 @@ impl Pinning {
         })
     }
 
+    /// Leaves out the records that have to stay as they are.
+    pub fn exempt(&mut self, ids: &BTreeSet<RecordId>) {
+        self.records.retain(|id| !ids.contains(id));
+    }
+
     /// Whether no record gets pins.
     pub fn is_empty(&self) -> bool {
         self.records.is_empty()

@@ -3,11 +3,11 @@
 use std::io;
 
 use leanwarc_archive::{Head, MediaKind, Record, Store};
-use leanwarc_crawler::Recording;
+use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_determinism::PINS_URL;
 
 use crate::context::software::{SOFTWARE, now};
-use crate::filter_check::drops::Drops;
+use crate::filter_check::drops::Cause;
 use crate::write::series::FIELDS_TYPE;
 
 /// How a body is altered.
@@ -16,6 +16,8 @@ pub(crate) struct Alterations {
     /// How many functions are cut, if it is pruned.
     pub cuts: Option<usize>,
     pub is_pinned: bool,
+    /// Whether it is a document that is made to ask for marked URLs.
+    pub is_redirected: bool,
     pub is_unlocked: bool,
 }
 
@@ -23,6 +25,7 @@ pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterat
     let all = [
         (ways.cuts.is_some(), "pruned"),
         (ways.is_pinned, "pinned"),
+        (ways.is_redirected, "redirected"),
         (ways.is_unlocked, "unlocked"),
     ];
     let ways: Vec<_> = all
@@ -34,6 +37,10 @@ pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterat
         original.derived_id(&record.payload.digest.hex()),
     );
     record.warc.push("Leanwarc-Altered", ways.join(", "));
+    // Replay tools show a reader the HTTP headers, and not the record's.
+    if let Some(http) = &mut record.http {
+        http.push("Leanwarc-Altered", ways.join(", "));
+    }
     record
         .warc
         .push("Leanwarc-Original-Record-ID", original.id());
@@ -52,6 +59,7 @@ pub(crate) fn note_on(
     Alterations {
         cuts,
         is_pinned,
+        is_redirected,
         is_unlocked,
     }: Alterations,
     store: &Store,
@@ -80,6 +88,12 @@ pub(crate) fn note_on(
             ),
         );
     }
+    if is_redirected {
+        fields.push(
+            "redirected",
+            "a marker in the URL of each pruned script, and a tag whose script adds those to other loads",
+        );
+    }
     if is_unlocked {
         fields
             .push("unlocked", "an underscore for the first letter of integrity, and of a security policy's http-equiv");
@@ -98,7 +112,11 @@ pub(crate) fn note_on(
 }
 
 /// The archive itself says what it lacks, should it ever be parted from its report.
-pub(crate) fn drop_list(recording: &Recording, drops: &Drops, store: &Store) -> io::Result<Record> {
+pub(crate) fn drop_list<'a>(
+    recording: &Recording,
+    drops: impl Iterator<Item = (&'a RecordId, &'a Cause)>,
+    store: &Store,
+) -> io::Result<Record> {
     let mut list = String::new();
     for (id, cause) in drops {
         let record = recording.record(*id)?;

@@ -36,10 +36,10 @@ fn body_of(record: &Record) -> Blob {
 }
 
 impl LeftFiles {
-    /// Reads the files in `dir`, after which `store` has all their bodies. Unless it `may_keep`
+    /// Reads the files in `dir` whose names have `prefix`, after which `store` has all their bodies. Unless it `may_keep`
     /// them, or if they are not gzip, their bodies are staged again and the files are deleted, one
     /// by one.
-    pub fn read(dir: &Path, store: &Store, may_keep: bool) -> io::Result<Self> {
+    pub fn read(dir: &Path, prefix: &str, store: &Store, may_keep: bool) -> io::Result<Self> {
         let mut files = Vec::new();
         if !dir.try_exists()? {
             return Ok(Self(files));
@@ -47,7 +47,7 @@ impl LeftFiles {
         let mut paths = fs::read_dir(dir)?
             .map(|entry| Ok(entry?.path()))
             .collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| file_name_of(path).starts_with("leanwarc-"));
+        paths.retain(|path| file_name_of(path).starts_with(&format!("{prefix}-")));
         paths.sort();
         for found in paths {
             let is_open = found

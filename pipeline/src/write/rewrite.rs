@@ -1,40 +1,30 @@
 //! Turns the records that were read or fetched into those that are written: without the dropped
-//! ones, with cuts and pins, and with the provenance of each change.
+//! ones, with the altered ones, and with the provenance of each change.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
+use std::ops::Range;
 
-use leanwarc_archive::{Blob, MediaKind, Record, Records, Saved, Store, Tag, is_joined};
-use leanwarc_crawler::{Markup, RecordId, Recording, is_readable};
-use leanwarc_determinism::epoch_header;
-use leanwarc_js_prune::{Cut, Span, apply};
+use jiff::Timestamp;
+use leanwarc_archive::{Blob, MediaKind, Record, Records, Saved, Tag, is_joined};
+use leanwarc_crawler::{RecordId, Recording};
+use leanwarc_js_prune::Cut;
 
-use crate::filter_check::drops::Drops;
-use crate::prune::edits::Edits;
 use crate::state::verdicts::Content;
+use crate::write::alter::{Altered, Changes, alter};
 use crate::write::draft::Draft;
 use crate::write::external::ExternalBodies;
+use crate::write::markers::{Markers, script_record};
 use crate::write::pins::Pinning;
-use crate::write::provenance::{Alterations, drop_list, mark_altered, note_on};
+use crate::write::provenance::{drop_list, note_on};
 
 /// The fields by which one record names another.
 pub(crate) const LINK_FIELDS: [&str; 2] = ["WARC-Concurrent-To", "WARC-Refers-To"];
 
-/// What is to change.
-#[derive(Clone, Copy)]
-pub(crate) struct Changes<'a> {
-    pub drops: &'a Drops,
-    pub edits: &'a Edits,
-    pub pinning: Option<&'a Pinning>,
-    /// Left off to measure a stage alone.
-    pub with_provenance: bool,
-    /// So many records at the start are in the archive already, and stay as they are.
-    pub written: usize,
-}
-
-/// A body that was changed: what it was, and the cuts that gave the new one.
+/// A body that was changed: a record that has its original, and the cuts that gave the new one.
 pub(crate) struct Patch {
-    pub original: Blob,
+    pub source: RecordId,
     pub cuts: Saved<Vec<Cut>>,
 }
 
@@ -53,10 +43,15 @@ impl Rewritten {
             return Ok(());
         }
         let mut kept = Draft::new(self.draft.records.store());
-        for at in 0..self.draft.len() {
-            match self.notes.remove(&at) {
-                Some(content) if elsewhere.original(content)?.is_some() => {}
-                _ => kept.take_from(&self.draft, at),
+        for (number, part) in self.draft.parts().into_iter().enumerate() {
+            if number > 0 {
+                kept.break_at(kept.len());
+            }
+            for at in part {
+                match self.notes.remove(&at) {
+                    Some(content) if elsewhere.original(content)?.is_some() => {}
+                    _ => kept.take_from(&self.draft, at),
+                }
             }
         }
         self.draft = kept;
@@ -64,73 +59,27 @@ impl Rewritten {
     }
 }
 
-struct Altered {
-    record: Record,
-    cuts: Saved<Vec<Cut>>,
-    alterations: Alterations,
+/// What follows the captures of a part, so that each request stays beside its response.
+#[derive(Default)]
+struct Appendix {
+    needs_pins: bool,
+    /// The scripts that follow markers, each with the date of a document that loads it.
+    marker_scripts: BTreeMap<Blob, Timestamp>,
+    /// The copies of whole scripts under marked URLs, each with its source.
+    aliases: Vec<(Saved<Record>, RecordId)>,
+    /// One on each altered body, with its source.
+    notes: BTreeMap<Content, (Saved<Record>, RecordId)>,
+    dropped: Vec<RecordId>,
 }
 
-/// `None` if `original` stays as it is.
-fn alter(
-    id: RecordId,
-    original: &Record,
-    changes: Changes,
-    store: &Store,
-) -> io::Result<Option<Altered>> {
-    let edit = changes.edits.of(original);
-    let pins = match changes.pinning {
-        Some(pinning) => pinning.insertion(id, original, store)?,
-        None => None,
-    };
-    let is_pinned = pins.is_some();
-    let may_block =
-        is_pinned || (!changes.edits.by_body.is_empty() && changes.edits.is_code(original));
-    let mut cuts = if may_block && changes.with_provenance {
-        unlocking_cuts(original, store)?
-    } else {
-        Vec::new()
-    };
-    let alterations = Alterations {
-        cuts: edit.map(|edit| edit.functions),
-        is_pinned,
-        is_unlocked: !cuts.is_empty(),
-    };
-    cuts.extend(pins);
-    let (body, cuts) = match edit {
-        None if cuts.is_empty() => return Ok(None),
-        Some(edit) if cuts.is_empty() => (edit.body, edit.cuts),
-        _ => {
-            if let Some(edit) = edit {
-                cuts.extend(store.load(edit.cuts)?);
-            }
-            cuts.sort_by_key(|cut| (cut.span.start, cut.span.end));
-            (
-                store.put(&apply(&store.get(original.payload)?, &cuts))?,
-                store.save(&cuts)?,
-            )
-        }
-    };
-    let mut record = Record {
-        as_read: None,
-        ..original.clone()
-    };
-    record.set_payload(body);
-    record.warc.remove("WARC-Payload-Digest");
-    if is_pinned
-        && original.media_kind() == MediaKind::Html
-        && let Some(http) = &mut record.http
-    {
-        let (name, value) = epoch_header(original.date().unwrap_or_default().as_second());
-        http.push(name, value);
-    }
-    if changes.with_provenance {
-        mark_altered(&mut record, original, alterations);
-    }
-    Ok(Some(Altered {
-        record,
-        cuts,
-        alterations,
-    }))
+struct Rewriter<'a> {
+    originals: &'a Draft,
+    changes: Changes<'a>,
+    recording: &'a Recording,
+    left_out: HashSet<RecordId>,
+    /// Those of the altered records, by their old ones.
+    new_ids: HashMap<String, String>,
+    out: Rewritten,
 }
 
 pub(crate) fn rewrite(
@@ -138,7 +87,6 @@ pub(crate) fn rewrite(
     changes: Changes,
     recording: &Recording,
 ) -> io::Result<Rewritten> {
-    let store = originals.records.store();
     let mut out = Rewritten {
         draft: originals.clone(),
         patches: BTreeMap::new(),
@@ -148,75 +96,137 @@ pub(crate) fn rewrite(
     if changes.drops.is_empty()
         && changes.edits.by_body.is_empty()
         && changes.pinning.is_none_or(Pinning::is_empty)
+        && changes.markers.is_none_or(Markers::is_empty)
         && !has_segments
     {
         return Ok(out);
     }
-    out.draft = Draft::new(store);
-    let left_out: HashSet<_> = changes
-        .drops
-        .keys()
-        .flat_map(|id| [Some(*id), recording.partner(*id)])
-        .flatten()
-        .collect();
-    let mut new_ids = HashMap::new();
-    let mut notes = Vec::new();
-    let mut has_pinned_document = false;
-    for at in 0..originals.len() {
-        let (true, Some(id)) = (at >= changes.written, originals.source(at)) else {
-            out.draft.take_from(originals, at);
-            continue;
-        };
-        let original = originals.records.read(at)?;
-        if left_out.contains(&id) || is_joined(&original) {
-            continue;
+    out.draft = Draft::new(originals.records.store());
+    let dropped = changes.drops.keys();
+    let pairs = dropped.flat_map(|id| [Some(*id), recording.partner(*id)]);
+    let mut rewriter = Rewriter {
+        originals,
+        changes,
+        recording,
+        left_out: pairs.flatten().collect(),
+        new_ids: HashMap::new(),
+        out,
+    };
+    for (number, part) in originals.parts().into_iter().enumerate() {
+        if number > 0 {
+            rewriter.out.draft.break_at(rewriter.out.draft.len());
         }
-        let Some(Altered {
+        let appendix = rewriter.add_captures(part)?;
+        rewriter.add_appendix(appendix)?;
+    }
+    let mut out = rewriter.out;
+    relink(&mut out.draft.records, changes.written, &rewriter.new_ids)?;
+    Ok(out)
+}
+
+impl Rewriter<'_> {
+    fn add_captures(&mut self, part: Range<usize>) -> io::Result<Appendix> {
+        let Self {
+            originals, changes, ..
+        } = *self;
+        let store = originals.records.store();
+        let mut appendix = Appendix::default();
+        for at in part {
+            let (true, Some(id)) = (at >= changes.written, originals.source(at)) else {
+                self.out.draft.take_from(originals, at);
+                continue;
+            };
+            let original = originals.records.read(at)?;
+            if self.left_out.contains(&id) || is_joined(&original) {
+                appendix
+                    .dropped
+                    .extend(changes.drops.contains_key(&id).then_some(id));
+                continue;
+            }
+            let mut record = match alter(id, &original, changes, store)? {
+                Some(altered) => Some(self.note(altered, (id, &original), &mut appendix)?),
+                None => None,
+            };
+            if let Some(markers) = changes.markers {
+                let own = record.as_ref().unwrap_or(&original);
+                if markers.moves(id) {
+                    record = markers.marked(own);
+                } else if let Some(alias) = markers.alias_of(own) {
+                    appendix.aliases.push((store.save(&alias)?, id));
+                }
+            }
+            match record {
+                Some(record) => self.out.draft.add(&record, Some(id))?,
+                None => self.out.draft.take_from(originals, at),
+            }
+        }
+        Ok(appendix)
+    }
+
+    /// Notes what the record that was made from `original` needs beside it, and gives that record.
+    fn note(
+        &mut self,
+        altered: Altered,
+        (id, original): (RecordId, &Record),
+        appendix: &mut Appendix,
+    ) -> io::Result<Record> {
+        let Altered {
             record,
             cuts,
             alterations,
-        }) = alter(id, &original, changes, store)?
-        else {
-            out.draft.take_from(originals, at);
-            continue;
-        };
-        has_pinned_document |= alterations.is_pinned && original.media_kind() == MediaKind::Html;
-        let is_new = out
-            .patches
-            .insert(
-                record.payload,
-                Patch {
-                    original: original.payload,
-                    cuts,
-                },
-            )
-            .is_none();
-        if changes.with_provenance {
-            new_ids.insert(original.id().to_owned(), record.id().to_owned());
-            if is_new {
-                let note = store.save(&note_on(&record, &original, alterations, store)?)?;
-                notes.push((note, id, (record.payload, record.status().unwrap_or(200))));
+        } = altered;
+        let store = self.originals.records.store();
+        appendix.needs_pins |= alterations.is_pinned && original.media_kind() == MediaKind::Html;
+        if let Some(script) = self
+            .changes
+            .markers
+            .and_then(|markers| markers.script_of(id))
+        {
+            let date = original.date().unwrap_or_default();
+            appendix.marker_scripts.entry(script).or_insert(date);
+        }
+        let patch = Patch { source: id, cuts };
+        self.out.patches.insert(record.payload, patch);
+        if self.changes.with_provenance {
+            self.new_ids
+                .insert(original.id().into(), record.id().into());
+            let content = (record.payload, record.status().unwrap_or(200));
+            if let Entry::Vacant(entry) = appendix.notes.entry(content) {
+                let note = note_on(&record, original, alterations, store)?;
+                entry.insert((store.save(&note)?, id));
             }
         }
-        out.draft.add(&record, Some(id))?;
+        Ok(record)
     }
-    relink(&mut out.draft.records, changes.written, &new_ids)?;
-    if has_pinned_document
-        && let Some(pinning) = changes.pinning
-        && let Some(pins) = pinning.record(store)?
-    {
-        out.draft.add(&pins, None)?;
+
+    fn add_appendix(&mut self, appendix: Appendix) -> io::Result<()> {
+        let store = self.originals.records.store();
+        let draft = &mut self.out.draft;
+        if appendix.needs_pins
+            && let Some(pinning) = self.changes.pinning
+            && let Some(pins) = pinning.record(store)?
+        {
+            draft.add(&pins, None)?;
+        }
+        for (script, date) in appendix.marker_scripts {
+            draft.add(&script_record(script, date), None)?;
+        }
+        for (alias, id) in appendix.aliases {
+            draft.add(&store.load(alias)?, Some(id))?;
+        }
+        for (content, (note, id)) in appendix.notes {
+            self.out.notes.insert(draft.len(), content);
+            draft.add(&store.load(note)?, Some(id))?;
+        }
+        if self.changes.with_provenance && !appendix.dropped.is_empty() {
+            let drops = appendix
+                .dropped
+                .iter()
+                .map(|id| (id, &self.changes.drops[id]));
+            draft.add(&drop_list(self.recording, drops, store)?, None)?;
+        }
+        Ok(())
     }
-    // After all captures, so that each request stays beside its response.
-    for (note, id, content) in notes {
-        out.notes.insert(out.draft.len(), content);
-        out.draft.add(&store.load(note)?, Some(id))?;
-    }
-    if changes.with_provenance && !changes.drops.is_empty() {
-        out.draft
-            .add(&drop_list(recording, changes.drops, store)?, None)?;
-    }
-    Ok(out)
 }
 
 /// Makes the records from `start` on name the altered ones by their new IDs.
@@ -246,21 +256,4 @@ fn relink(
         }
     }
     Ok(())
-}
-
-/// The cuts that take a document's `integrity` attributes and its own content security policy out
-/// of force. They would block pruned scripts and the pins in a replay tool that rewrites nothing,
-/// such as pywb as a proxy.
-fn unlocking_cuts(record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
-    if record.media_kind() != MediaKind::Html || !is_readable(record) {
-        return Ok(Vec::new());
-    }
-    let html = store.get(record.payload)?;
-    let places = Markup::scan(&html).lock_places(&html).into_iter();
-    Ok(places
-        .map(|at| Cut {
-            span: Span::of(at..at + 1),
-            stub: vec![Markup::UNLOCKED],
-        })
-        .collect())
 }

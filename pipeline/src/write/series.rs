@@ -9,7 +9,9 @@ use leanwarc_archive::{
     Blob, Compression, Head, Placement, Record, Store, WarcWriter, timestamp14,
 };
 
+use crate::context::labels::Labels;
 use crate::context::software::{SOFTWARE, now};
+use crate::read::names::InputFile;
 
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
@@ -19,7 +21,7 @@ pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
 const MAX_UNSYNCED: u64 = 4 << 20;
 
 /// How the files of an archive are made.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct SeriesOptions {
     pub dir: PathBuf,
     /// A file takes no further record once it has this size.
@@ -28,10 +30,13 @@ pub(crate) struct SeriesOptions {
     pub shard: Option<u32>,
     /// Whether the staged copy of a body is deleted once a file has it.
     pub frees_bodies: bool,
+    pub labels: Labels,
+    /// The inputs, if each gets one file of whatever size.
+    pub per_input: Vec<InputFile>,
 }
 
 pub(crate) struct Series {
-    options: SeriesOptions,
+    pub options: SeriesOptions,
     store: Store,
     /// What their names have before their numbers.
     prefix: String,
@@ -59,9 +64,9 @@ impl Series {
             .map(|index| format!("-s{index:04}"))
             .unwrap_or_default();
         Self {
-            options,
             store: store.clone(),
-            prefix: format!("leanwarc-{}{shard}", timestamp14(now())),
+            prefix: format!("{}-{}{shard}", options.labels.prefix(), timestamp14(now())),
+            options,
             compression: Arc::default(),
             files: Vec::new(),
             open: None,
@@ -89,13 +94,15 @@ impl Series {
 
     fn start_file(&mut self) -> io::Result<WarcWriter> {
         fs::create_dir_all(&self.options.dir)?;
-        let name = format!(
+        let input = self.options.per_input.get(self.files.len());
+        let numbered = format!(
             "{}-{:05}{}",
             self.prefix,
             self.files.len(),
             self.compression.codec().extension()
         );
-        let fields = Head::default()
+        let name = input.map_or(numbered, |input| input.warc_name.clone());
+        let mut fields = Head::default()
             .with("software", SOFTWARE)
             .with("format", "WARC File Format 1.1")
             .with(
@@ -103,6 +110,12 @@ impl Series {
                 "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/",
             )
             .with("leanwarc-format", FORMAT_VERSION);
+        if let Some(input) = input {
+            fields.push("leanwarc-source-file", &input.name);
+        }
+        for (name, value) in &self.options.labels.info {
+            fields.push(name, value);
+        }
         let mut info = Record::new(
             "warcinfo",
             None,
@@ -156,12 +169,26 @@ impl Series {
         Ok(())
     }
 
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Where each input gets a file, goes on to that of the input with this `number`.
+    pub fn go_to_input(&mut self, number: usize) -> io::Result<()> {
+        while self.files.len() < self.options.per_input.len().min(number + 1) {
+            self.close_file()?;
+            self.open = Some(self.start_file()?);
+        }
+        Ok(())
+    }
+
     /// Finishes the open file if it is full.
     pub fn roll_over(&mut self) -> io::Result<()> {
-        if self
-            .open
-            .as_ref()
-            .is_some_and(|writer| writer.written() >= self.options.rollover)
+        if self.options.per_input.is_empty()
+            && self
+                .open
+                .as_ref()
+                .is_some_and(|writer| writer.written() >= self.options.rollover)
         {
             self.close_file()?;
         }
@@ -177,6 +204,7 @@ impl Series {
 
     /// Finishes the last file, and gives them all. An archive without records still has one.
     pub fn finish(&mut self) -> io::Result<Vec<PathBuf>> {
+        self.go_to_input(self.options.per_input.len())?;
         if self.files.is_empty() {
             self.open = Some(self.start_file()?);
         }

@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use leanwarc_archive::{
-    Codec, Compression, Index, Placement, Record, Saved, copied_index_line, index_line,
+    ArchivedForm, Codec, Compression, Index, Placement, Record, Saved, can_be_base,
+    copied_index_line, index_line,
 };
 use leanwarc_crawler::{CrawlContext, Origin, RecordId};
 use rayon::prelude::*;
 
 use crate::context::progress::Progress;
+use crate::read::names::InputFile;
 use crate::write::dedupe::Deduper;
 use crate::write::draft::{Draft, DraftItem, SourceId};
 use crate::write::external::{ExternalBodies, Original, name_of};
+use crate::write::forms::Forms;
 use crate::write::series::{Series, SeriesOptions, file_name_of};
 use crate::write::weigher::{BATCH, DraftWeigher};
 
@@ -32,20 +35,10 @@ pub(crate) struct ArchiveSink {
     /// For each record that has been written, its original and the bytes that it takes.
     sources: Vec<SourceId>,
     sizes: Vec<u64>,
-    /// By their IDs, the originals that have been written in any form, and those of them that are
-    /// there verbatim.
-    is_written: Vec<bool>,
-    is_verbatim: Vec<bool>,
+    forms: Forms,
     /// The [names](name_of) of the responses of the inputs that revisits in other archives can
     /// still find.
     kept_names: Vec<u64>,
-}
-
-fn set_flag(flags: &mut Vec<bool>, id: RecordId) {
-    if flags.len() <= id.0 {
-        flags.resize(id.0 + 1, false);
-    }
-    flags[id.0] = true;
 }
 
 impl ArchiveSink {
@@ -65,8 +58,7 @@ impl ArchiveSink {
             weigher: DraftWeigher::new(store),
             sources: Vec::new(),
             sizes: Vec::new(),
-            is_written: Vec::new(),
-            is_verbatim: Vec::new(),
+            forms: Forms::new(store),
             kept_names: Vec::new(),
         }
     }
@@ -81,7 +73,12 @@ impl ArchiveSink {
     }
 
     pub fn has_written(&self, id: RecordId) -> bool {
-        self.is_written.get(id.0) == Some(&true)
+        self.forms.place_of(id).is_some()
+    }
+
+    /// The inputs, if each gets a file of its own.
+    pub fn per_input(&self) -> &[InputFile] {
+        &self.series.options.per_input
     }
 
     /// The originals that have been written, in that order.
@@ -122,20 +119,22 @@ impl ArchiveSink {
                 place,
                 store,
             )?)?;
-            self.note_written(item.source, place, is_verbatim);
+            let form = is_verbatim.then_some(ArchivedForm::Verbatim);
+            self.note_written(item.source, place, form)?;
         }
         self.series.roll_over()
     }
 
-    fn note_written(&mut self, source: Option<RecordId>, place: Placement, is_verbatim: bool) {
+    fn note_written(
+        &mut self,
+        source: Option<RecordId>,
+        place: Placement,
+        form: Option<ArchivedForm>,
+    ) -> io::Result<()> {
+        let number = self.sources.len() + self.series.file_count();
         self.sources.push(SourceId::new(source));
         self.sizes.push(place.len);
-        if let Some(id) = source {
-            set_flag(&mut self.is_written, id);
-            if is_verbatim {
-                set_flag(&mut self.is_verbatim, id);
-            }
-        }
+        source.map_or(Ok(()), |id| self.forms.note(id, number, form))
     }
 
     /// Writes records, and calls `step` after each. They must not end between a request and its
@@ -157,7 +156,7 @@ impl ArchiveSink {
             let compression = &self.series.compression;
             let pack = |(item, _): &(DraftItem, bool)| {
                 (item.record.payload.len <= MAX_PACKED)
-                    .then(|| compression.packed(&item.record, store))
+                    .then(|| compression.packed_with_heads(&item.record, store))
                     .transpose()
             };
             let packed = batch.par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
@@ -167,6 +166,8 @@ impl ArchiveSink {
                     self.series.roll_over()?;
                 }
                 awaited = item.source.and_then(|id| recording.partner(id));
+                self.series.go_to_input(item.part)?;
+                let (packed, heads) = packed.unzip();
                 let (name, place) = self.series.append(&item.record, packed.as_deref())?;
                 self.weigher.note(&item.record, place.len)?;
                 self.index.add(index_line(
@@ -176,7 +177,14 @@ impl ArchiveSink {
                     place,
                     store,
                 )?)?;
-                self.note_written(item.source, place, is_verbatim);
+                let form = match heads {
+                    _ if is_verbatim => Some(ArchivedForm::Verbatim),
+                    Some(heads) if can_be_base(&item.record, &heads) => {
+                        Some(ArchivedForm::Changed(heads, item.record.payload))
+                    }
+                    _ => None,
+                };
+                self.note_written(item.source, place, form)?;
                 step();
             }
         }
@@ -187,14 +195,10 @@ impl ArchiveSink {
     fn dedupe(&mut self, mut item: DraftItem) -> io::Result<(DraftItem, bool)> {
         let origin = &self.crawl.origin;
         let is_named = name_of(&item.record).is_some();
-        if let Some(original) = self
-            .deduper
-            .original_of(&item.record, item.request.as_ref())?
-        {
+        if let Some(name) = self.deduper.dedupe(&mut item)? {
             if is_named {
-                self.kept_names.push(original.name());
+                self.kept_names.extend(name);
             }
-            original.stand_in_for(&mut item.record);
             return Ok((item, false));
         }
         if is_named {
@@ -243,7 +247,7 @@ impl ArchiveSink {
             sizes: self.sizes,
             kept_names: self.kept_names,
             elsewhere: self.deduper.elsewhere,
-            is_verbatim: self.is_verbatim,
+            forms: self.forms,
             draft: draft.clone(),
             compression: self.series.compression,
             weigher: self.weigher,
@@ -262,18 +266,13 @@ pub(crate) struct FinishedSink {
     pub sizes: Vec<u64>,
     pub kept_names: Vec<u64>,
     pub elsewhere: ExternalBodies,
-    is_verbatim: Vec<bool>,
+    pub forms: Forms,
     compression: Arc<Compression>,
     weigher: DraftWeigher,
     crawl: Arc<CrawlContext>,
 }
 
 impl FinishedSink {
-    /// Whether it holds an original unaltered, and not as a revisit.
-    pub fn has_verbatim(&self, id: RecordId) -> bool {
-        self.is_verbatim.get(id.0) == Some(&true)
-    }
-
     /// Whether `draft`, beside what is stored `elsewhere`, is known to give this very archive.
     pub fn is_same_as(&self, draft: &Draft, elsewhere: &ExternalBodies) -> bool {
         elsewhere.is_empty()
@@ -290,7 +289,7 @@ impl FinishedSink {
         let origin = &self.crawl.origin;
         let deduper = Deduper::new(&origin.store, elsewhere.clone());
         self.weigher
-            .weigh(draft, &origin.recording, Some(&deduper), &self.compression)
+            .weigh(draft, &origin.recording, Some(deduper), &self.compression)
     }
 
     /// The bytes that each of its own records would take without deduping.

@@ -7,7 +7,7 @@ use leanwarc_crawler::Recording;
 use rayon::prelude::*;
 
 use crate::write::dedupe::Deduper;
-use crate::write::draft::{Draft, DraftItem};
+use crate::write::draft::Draft;
 
 /// So many records are compressed side by side.
 pub(crate) const BATCH: usize = 64;
@@ -45,24 +45,18 @@ impl DraftWeigher {
         &self,
         draft: &Draft,
         recording: &Recording,
-        deduper: Option<&Deduper>,
+        mut deduper: Option<Deduper>,
         compression: &Compression,
     ) -> io::Result<Vec<u64>> {
         let mut sizes = Vec::with_capacity(draft.len());
         for start in (0..draft.len()).step_by(BATCH) {
             let mut batch = Vec::new();
             for at in start..draft.len().min(start + BATCH) {
-                let DraftItem {
-                    mut record,
-                    request,
-                    ..
-                } = draft.item(at, recording)?;
-                if let Some(deduper) = deduper
-                    && let Some(original) = deduper.original_of(&record, request.as_ref())?
-                {
-                    original.stand_in_for(&mut record);
+                let mut item = draft.item(at, recording)?;
+                if let Some(deduper) = &mut deduper {
+                    deduper.dedupe(&mut item)?;
                 }
-                batch.push(record);
+                batch.push(item.record);
             }
             let weigh = |record: &Record| {
                 self.known

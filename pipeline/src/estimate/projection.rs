@@ -1,0 +1,180 @@
+//! Projects the reduction of a sample to all inputs. `docs/adopting.md` has the method.
+
+use leanwarc_archive::Digest;
+use leanwarc_eval::{Cost, Estimate, Report};
+use serde::{Deserialize, Serialize};
+
+use crate::estimate::scan::{Scan, ScannedInput};
+
+/// The remainder's share of the savings is measured once, and so has no interval of its own. It falls
+/// as more of the same trackers lie side by side. These are allowances for that, not statistics.
+const REMAINDER_RANGE: [f64; 2] = [0.7, 1.15];
+
+/// What a reduction of all inputs would save and cost, with 95% intervals.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Projection {
+    /// How many pages were reduced.
+    pub sampled_pages: usize,
+    /// The bytes by which the archive would be smaller.
+    pub gross_saving: Estimate,
+    /// That less the remainder.
+    pub net_saving: Estimate,
+    /// The CPU time, if the system tells it.
+    pub core_hours: Option<Estimate>,
+    /// The most bytes that the output folder would hold.
+    pub scratch_bytes: Estimate,
+}
+
+#[derive(Deserialize)]
+struct StageCost {
+    stage: String,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+#[derive(Deserialize)]
+struct Stages {
+    stages: Vec<StageCost>,
+}
+
+/// The part of a report that has its costs.
+#[derive(Deserialize)]
+pub(crate) struct ReportedCosts {
+    costs: Stages,
+}
+
+/// The reduction of a sample.
+pub(crate) struct SampleRun<'a> {
+    pub report: Report,
+    pub costs: ReportedCosts,
+    /// The inputs that it has read.
+    pub inputs: Vec<&'a ScannedInput>,
+}
+
+/// `change` applied to the value and to both ends. It must keep their order.
+fn map(estimate: Estimate, change: impl Fn(f64) -> f64) -> Estimate {
+    Estimate {
+        value: change(estimate.value),
+        low: estimate.low.map(&change),
+        high: estimate.high.map(&change),
+    }
+}
+
+fn without_interval(value: f64) -> Estimate {
+    Estimate {
+        value,
+        low: None,
+        high: None,
+    }
+}
+
+/// For each page: the bytes that it has saved beyond what the scan expects of the filters, and the
+/// bytes of its scripts that no filter matches. Pages that share a script share its bytes.
+fn savings_by_page(scan: &Scan, report: &Report) -> Vec<(f64, f64)> {
+    let mut users = vec![0.0; report.scripts.len()];
+    let mut droppers = vec![0.0; report.dropped.len()];
+    for page in &report.pages {
+        page.scripts.iter().for_each(|at| users[*at] += 1.0);
+        page.dropped.iter().for_each(|at| droppers[*at] += 1.0);
+    }
+    let added = report.storage.total_bytes.added as f64 / report.pages.len() as f64;
+    let is_listed = |digest: &str| {
+        let digest = digest.parse::<Digest>();
+        digest.is_ok_and(|digest| scan.listed.contains(&digest.short()))
+    };
+    let mut pages = Vec::new();
+    for page in &report.pages {
+        let (mut saved, mut size) = (-added, 0.0);
+        for &at in &page.scripts {
+            let script = &report.scripts[at];
+            let before = script.before as f64 / users[at];
+            saved += before - script.after as f64 / users[at];
+            if is_listed(&script.digest) {
+                saved -= before;
+            } else if !script.inline {
+                size += before;
+            }
+        }
+        for &at in &page.dropped {
+            let dropped = &report.dropped[at];
+            if dropped.loaded_by.is_some() {
+                saved += dropped.stored_bytes as f64 / droppers[at];
+            }
+        }
+        pages.push((saved, size));
+    }
+    pages
+}
+
+fn gross_saving(scan: &Scan, report: &Report) -> Estimate {
+    let listed = scan.listed_bytes as f64;
+    let unlisted = scan.script_bytes() as f64 - listed;
+    let share = Estimate::ratio(&savings_by_page(scan, report), scan.pages);
+    let saving = |share: f64| (listed + share * unlisted).min(scan.total_bytes as f64);
+    map(share.unwrap_or(without_interval(0.0)), saving)
+}
+
+fn net_saving(scan: &Scan, run: &SampleRun, gross: Estimate) -> Estimate {
+    let storage = &run.report.storage;
+    let total = storage.total_bytes;
+    let removed = total.removed_by_filtering.unwrap_or(0) + total.removed_by_pruning;
+    let fixed_here: u64 = run.inputs.iter().map(|input| input.fixed_remainder).sum();
+    let fixed: u64 = scan.inputs.iter().map(|input| input.fixed_remainder).sum();
+    let of_code = storage
+        .remainder_bytes
+        .unwrap_or(0)
+        .saturating_sub(fixed_here);
+    let share = (of_code as f64 / (removed - total.added).max(1) as f64).min(2.0);
+    let net = |gross: f64, factor: f64| gross - gross.max(0.0) * share * factor - fixed as f64;
+    let ends = [gross.low, gross.high].into_iter().flatten();
+    let corners = ends.flat_map(|end| REMAINDER_RANGE.map(|factor| net(end, factor)));
+    Estimate {
+        value: net(gross.value, 1.0),
+        low: corners.clone().reduce(f64::min),
+        high: corners.reduce(f64::max),
+    }
+}
+
+/// Reading and writing grow with the bytes, and the other stages with the pages. Each page gets a
+/// share of those by its loads and its actions.
+fn core_hours(scan: &Scan, run: &SampleRun) -> Option<Estimate> {
+    /// A load costs about as much as so many actions.
+    const LOAD: u32 = 20;
+    let (mut by_bytes, mut by_pages) = (0.0, 0.0);
+    for StageCost { stage, cost } in &run.costs.costs.stages {
+        match stage.as_str() {
+            "reading" | "writing" => by_bytes += cost.cpu_seconds?,
+            _ => by_pages += cost.cpu_seconds?,
+        }
+    }
+    let read: u64 = run.inputs.iter().map(|input| input.body_bytes).sum();
+    let all: u64 = scan.inputs.iter().map(|input| input.body_bytes).sum();
+    let explorings = run.report.pages.iter().map(|page| page.explored);
+    let work = explorings.map(|done| done.map_or(0, |done| done.loads * LOAD + done.actions));
+    let work: Vec<_> = work.map(|work| f64::from(work + LOAD)).collect();
+    let unit = by_pages / work.iter().sum::<f64>();
+    let seconds: Vec<_> = work.iter().map(|work| (work * unit, 1.0)).collect();
+    let for_bytes = by_bytes * all as f64 / read.max(1) as f64;
+    let hours = |a_page: f64| ((a_page * scan.pages as f64).max(by_pages) + for_bytes) / 3600.0;
+    Some(map(Estimate::ratio(&seconds, scan.pages)?, hours))
+}
+
+impl Projection {
+    pub(crate) fn of(scan: &Scan, run: &SampleRun) -> Self {
+        let gross = gross_saving(scan, &run.report);
+        // Staged bodies are deleted as the archive takes them in, but not all at once.
+        let (staged, archive) = (scan.staged_bytes as f64, scan.total_bytes as f64);
+        Self {
+            sampled_pages: run.report.pages.len(),
+            gross_saving: gross,
+            net_saving: net_saving(scan, run, gross),
+            core_hours: core_hours(scan, run),
+            scratch_bytes: Estimate {
+                value: staged + scan.script_bytes() as f64,
+                low: Some(staged),
+                high: Some(staged + archive),
+            },
+        }
+    }
+}

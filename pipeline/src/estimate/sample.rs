@@ -1,0 +1,54 @@
+//! Draws pages at random, and reduces them.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use crate::context::options::{Options, Source};
+use crate::context::pipeline::Pipeline;
+use crate::context::progress::Progress;
+use crate::error::Error;
+use crate::estimate::file_scan::host_day;
+use crate::estimate::projection::{Projection, SampleRun};
+use crate::estimate::scan::{InputSource, Scan, ScannedInput};
+use crate::state::finished::read_report;
+
+impl Pipeline {
+    /// Reduces `count` pages of `scan` with `options`, and projects that to all of them. `seed`
+    /// chooses the pages. It reads each input that has a capture of such a page's host on its day.
+    pub async fn project(
+        &self,
+        scan: &Scan,
+        (count, seed): (usize, u64),
+        options: &Options,
+        progress: &dyn Progress,
+    ) -> Result<Projection, Error> {
+        let pages = scan.inputs.iter().flat_map(|input| &input.pages);
+        let sample = Rng::with_seed(seed).choose_multiple(pages, count.min(scan.pages));
+        let days: HashSet<_> = sample
+            .iter()
+            .map(|page| host_day(&page.url, page.date))
+            .collect();
+        let is_needed = |input: &&ScannedInput| !input.host_days.is_disjoint(&days);
+        let inputs: Vec<_> = scan.inputs.iter().filter(is_needed).collect();
+        let (mut files, mut mirrors) = (Vec::new(), Vec::new());
+        for input in &inputs {
+            match &input.source {
+                InputSource::File(path) => files.push(path.clone()),
+                InputSource::Mirror(mirror) => mirrors.push(mirror.clone()),
+            }
+        }
+        let mut pipeline = self.clone().with_mirrors(mirrors);
+        pipeline.sample = Some(sample.into_iter().cloned().collect());
+        let source = Source::Archives {
+            files,
+            pages: Vec::new(),
+        };
+        let run = SampleRun {
+            report: pipeline.run(&source, options, progress).await?,
+            costs: read_report(&options.output)?,
+            inputs,
+        };
+        Ok(Projection::of(scan, &run))
+    }
+}

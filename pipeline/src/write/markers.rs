@@ -1,0 +1,204 @@
+//! Which scripts are stored under marked URLs, and how documents are made to ask for those.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::io;
+
+use jiff::Timestamp;
+use leanwarc_archive::{Blob, Digest, Head, MediaKind, Record, Store};
+use leanwarc_crawler::{Origin, RecordId, Use, is_readable};
+use leanwarc_determinism::{
+    MARKERS_URL, Markup, host_and_path, marker_of, markers_script, with_marker,
+};
+use leanwarc_js_prune::{Cut, Span};
+use url::Url;
+
+use crate::pages::row::site_of;
+use crate::pages::table::PageTable;
+
+/// The markers of an archive.
+#[derive(Default)]
+pub(crate) struct Markers {
+    /// By host and path. A marker follows from the pruned bodies there, so two runs share a URL only
+    /// if they store the same.
+    by_path: BTreeMap<String, String>,
+    /// The pruned scripts, and their requests.
+    moved: HashSet<RecordId>,
+    /// The documents that stay without markers.
+    unmarked: HashSet<RecordId>,
+    /// For the document of each page, the script that follows the markers of its site.
+    scripts: HashMap<RecordId, Blob>,
+}
+
+/// What the pages of a site have been seen to load.
+#[derive(Default)]
+struct SiteUse {
+    documents: BTreeSet<RecordId>,
+    /// A reader may load other scripts from these than any visit has.
+    folders: BTreeSet<String>,
+    modules: BTreeSet<Url>,
+}
+
+fn url_of_script(script: Blob) -> String {
+    format!("{MARKERS_URL}{:.16}.js", script.digest.hex())
+}
+
+/// The record of a script that follows markers.
+pub(crate) fn script_record(script: Blob, date: Timestamp) -> Record {
+    let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
+    let mut record = Record::response(&url_of_script(script), date, http, script);
+    record.warc.push("Leanwarc-Added", "markers");
+    record
+}
+
+fn uses_by_site(pages: &PageTable, origin: &Origin) -> io::Result<HashMap<String, SiteUse>> {
+    let mut sites = HashMap::<_, SiteUse>::new();
+    for (_, row) in pages.shown() {
+        let site = sites.entry(site_of(row.url()).to_owned()).or_default();
+        site.documents.extend(row.served_as(Use::Page));
+        for seen in row.observations(&origin.store) {
+            for used in seen?.scripts.values() {
+                for url in used.urls.iter().filter_map(|url| Url::parse(url).ok()) {
+                    let folder = host_and_path(&url).rsplit_once('/').unwrap_or_default().0;
+                    site.folders.insert(format!("{folder}/"));
+                    site.modules.extend(used.is_module.then_some(url));
+                }
+            }
+        }
+    }
+    Ok(sites)
+}
+
+impl Markers {
+    /// `pruned` gives the stored body of a record if it is a script that gets a marker. The
+    /// documents among `exempt` stay as they are.
+    pub fn new(
+        pruned: impl Fn(&Record) -> Option<Blob>,
+        exempt: &BTreeSet<RecordId>,
+        pages: &PageTable,
+        origin: &Origin,
+    ) -> io::Result<Self> {
+        let recording = &origin.recording;
+        let mut markers = Self::default();
+        let mut bodies = BTreeMap::<_, BTreeSet<_>>::new();
+        for found in recording.records().without_requests() {
+            let (at, record) = found?;
+            if let Some((url, body)) = record.url().zip(pruned(&record)) {
+                let path = host_and_path(&url).to_owned();
+                bodies.entry(path).or_default().insert(body.digest.hex());
+                let id = RecordId(at);
+                markers
+                    .moved
+                    .extend([id].into_iter().chain(recording.partner(id)));
+            }
+        }
+        for (path, digests) in bodies {
+            let digest = Digest::of(String::from_iter(digests).as_bytes());
+            markers.by_path.insert(path, marker_of(&digest.hex()));
+        }
+        // A page outside the run may have the same frame, or read the same markup.
+        for row in pages.rows() {
+            let shared = row.served_as(Use::Frame).chain(row.served_as(Use::Data));
+            markers.unmarked.extend(shared);
+        }
+        markers.unmarked.extend(exempt);
+        for site in uses_by_site(pages, origin)?.into_values() {
+            markers.add_site(&site, origin)?;
+        }
+        Ok(markers)
+    }
+
+    fn add_site(&mut self, site: &SiteUse, origin: &Origin) -> io::Result<()> {
+        let mut table = BTreeMap::new();
+        for folder in &site.folders {
+            let within = self.by_path.range(folder.clone()..);
+            for (path, marker) in within.take_while(|(path, _)| path.starts_with(folder)) {
+                if !path[folder.len()..].contains('/') {
+                    table.insert(path.as_str(), marker.as_str());
+                }
+            }
+        }
+        if table.is_empty() {
+            return Ok(());
+        }
+        let modules = site.modules.iter().filter(|url| self.is_marked(url));
+        let script = markers_script(&table, &modules.map(Url::as_str).collect());
+        let script = origin.store.put(script.as_bytes())?;
+        let documents = site
+            .documents
+            .iter()
+            .filter(|id| !self.unmarked.contains(id));
+        self.scripts.extend(documents.map(|id| (*id, script)));
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_path.is_empty()
+    }
+
+    /// Whether our pages are to ask for `url` with a marker.
+    pub fn is_marked(&self, url: &Url) -> bool {
+        self.by_path.contains_key(host_and_path(url))
+    }
+
+    /// Whether an original is stored only under its marked URL.
+    pub fn moves(&self, id: RecordId) -> bool {
+        self.moved.contains(&id)
+    }
+
+    /// The script that follows markers in a document, if that gets one.
+    pub fn script_of(&self, id: RecordId) -> Option<Blob> {
+        self.scripts.get(&id).copied()
+    }
+
+    /// `record` under its marked URL, if it has one.
+    pub fn marked(&self, record: &Record) -> Option<Record> {
+        let url = record.url()?;
+        let marker = self.by_path.get(host_and_path(&url))?;
+        let mut marked = record.clone();
+        marked
+            .warc
+            .set("WARC-Target-URI", with_marker(&url, marker));
+        marked
+            .warc
+            .set("Leanwarc-Original-Target-URI", record.uri()?);
+        Some(marked)
+    }
+
+    /// A marker holds for all queries. So a response that is not pruned, and has the path of one
+    /// that is, needs this copy under the marked URL.
+    pub fn alias_of(&self, record: &Record) -> Option<Record> {
+        let mut alias = record.is("response").then(|| self.marked(record))??;
+        alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
+        alias.warc.remove("WARC-Concurrent-To");
+        alias.warc.push("Leanwarc-Added", "alias");
+        Some(alias)
+    }
+
+    /// What to add to a record's body, if it is a document that may load pruned scripts.
+    pub fn insertions(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
+        let is_document = record.media_kind() == MediaKind::Html
+            && (record.is("response") || record.is("resource"))
+            && is_readable(record)
+            && record.status() != Some(206);
+        let is_due = is_document && !self.unmarked.contains(&id) && !self.moves(id);
+        let (true, Some(url)) = (is_due, record.url()) else {
+            return Ok(Vec::new());
+        };
+        let html = store.get(record.payload)?;
+        let markup = Markup::scan(&html);
+        let insertion = |at: usize, text: String| Cut {
+            span: Span::of(at..at),
+            stub: text.into(),
+        };
+        let mut cuts = Vec::new();
+        if let Some((script, at)) = self.script_of(id).zip(markup.before_scripts()) {
+            let tag = format!(r#"<script src="{}"></script>"#, url_of_script(script));
+            cuts.push(insertion(at, tag));
+        }
+        for (script, at) in markup.path_ends(&html, &url) {
+            let marker = self.by_path.get(host_and_path(&script));
+            cuts.extend(marker.map(|marker| insertion(at, marker.clone())));
+        }
+        Ok(cuts)
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes what the archive lacks of the records and the files that it was made from.
+
+use std::fs::File;
+use std::io;
+
+use leanwarc_archive::{MediaKind, Record, Records, RemainderWriter, is_signed_package};
+use leanwarc_crawler::RecordId;
+
+use crate::context::run_context::RunContext;
+use crate::error::StageRefusal;
+use crate::filter_check::drops::Drops;
+use crate::read::names::InputFile;
+use crate::write::drafts::Drafts;
+use crate::write::sink::FinishedSink;
+
+/// Sorting by this puts the builds of one library or tracker side by side, whichever site has them.
+fn likeness(record: &Record) -> (bool, String, String) {
+    let is_script = record.media_kind() == MediaKind::Script;
+    let Some(url) = record.url() else {
+        return Default::default();
+    };
+    let file = url.path().rsplit('/').next().unwrap_or_default();
+    let word = file.chars().take_while(char::is_ascii_alphabetic);
+    let host = url.host_str().unwrap_or_default();
+    (is_script, word.collect(), host.into())
+}
+
+/// Starts a remainder with all that it needs to give back the original records.
+pub(crate) fn start_remainder(
+    file: File,
+    drafts: &Drafts,
+    drops: &Drops,
+    sink: &FinishedSink,
+) -> io::Result<RemainderWriter> {
+    let originals = &drafts.originals;
+    let mut remainder = RemainderWriter::new(file, &drafts.finished.draft.records)?;
+    let patches = &drafts.finished.patches;
+    let altered = patches
+        .iter()
+        .map(|(base, patch)| (patch.source, Some(base)));
+    let mut lacking = Vec::new();
+    for (id, base) in altered.chain(drops.keys().map(|id| (*id, None))) {
+        lacking.push((likeness(&originals.read(id.0)?), id, base));
+    }
+    lacking.sort();
+    for (_, id, base) in lacking {
+        let original = originals.read(id.0)?;
+        let Some(base) = base else {
+            remainder.add_dropped(&original)?;
+            continue;
+        };
+        let cuts = originals.store().load(patches[base].cuts)?;
+        let changes = cuts.iter().map(|cut| {
+            let range = cut.span.start.0.into()..cut.span.end.0.into();
+            (range, cut.stub.len() as u64)
+        });
+        remainder.add_original(original.payload, *base, changes)?;
+    }
+    for found in originals.scan() {
+        let (at, record) = found?;
+        match sink.forms.of(RecordId(at))? {
+            Some((form, place)) => remainder.add_archived(&record, &form, place)?,
+            None => remainder.add_record(&record, false)?,
+        }
+    }
+    Ok(remainder)
+}
+
+/// Adds the `inputs` as files if the run is to give those back, and else notes the signatures that
+/// it will not.
+pub(crate) fn add_inputs(
+    remainder: &mut RemainderWriter,
+    inputs: &[InputFile],
+    originals: &Records,
+    run: &RunContext,
+) -> io::Result<()> {
+    if !run.pipeline.is_per_file {
+        for input in inputs.iter().filter(|input| is_signed_package(&input.path)) {
+            run.progress.warn(&format!(
+                "{} is signed, and restoring will give back its records without that. \
+                 With --per-file it gives back the file itself",
+                input.path.display()
+            ));
+            remainder.add_lost_signature(&input.name)?;
+        }
+        return Ok(());
+    }
+    run.progress.stage("Noting the input files", inputs.len());
+    for input in inputs {
+        if !input.path.is_file() {
+            let path = input.path.display();
+            let cause = format!("the input {path} is gone. Put it back, and add --resume");
+            return Err(io::Error::other(StageRefusal(cause)));
+        }
+        remainder.add_file(&input.path, &input.name, originals, input.records.clone())?;
+        run.progress.step();
+    }
+    Ok(())
+}

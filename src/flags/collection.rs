@@ -1,0 +1,98 @@
+//! The flags that fit a run's output into an existing collection.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use leanwarc_archive::PackageLabel;
+use leanwarc_pipeline::{Labels, Pipeline};
+use regex::Regex;
+
+/// The fields of a `warcinfo` that tell how to read its file.
+const OWN_FIELDS: [&str; 4] = ["software", "format", "conformsTo", "leanwarc-format"];
+
+fn parse_prefix(prefix: &str) -> Result<String, &'static str> {
+    let is_plain = |character: char| character.is_alphanumeric() || "._-+".contains(character);
+    if prefix.starts_with(char::is_alphanumeric) && prefix.chars().all(is_plain) {
+        Ok(prefix.into())
+    } else {
+        Err("start with a letter or a digit, and use only those and . _ - +")
+    }
+}
+
+fn parse_field(field: &str) -> Result<(String, String), String> {
+    let (name, value) = field.split_once('=').unwrap_or_default();
+    let name = name.trim();
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "._-".contains(character);
+    if name.is_empty() || !name.chars().all(is_plain) {
+        Err("give KEY=VALUE, with only letters, digits and . _ - in the key".into())
+    } else if OWN_FIELDS.iter().any(|own| name.eq_ignore_ascii_case(own)) {
+        Err(format!("leanwarc sets {name} itself; choose another key"))
+    } else {
+        Ok((name.into(), value.trim().into()))
+    }
+}
+
+fn parse_pattern(pattern: &str) -> Result<Regex, String> {
+    if pattern.is_empty() {
+        return Err("an empty pattern would match every URL".into());
+    }
+    Regex::new(pattern).map_err(|fault| format!("{fault}\nFor any text, write .* and not *"))
+}
+
+/// What a WACZ says of itself.
+#[derive(Args, Default)]
+pub struct PackageFlags {
+    /// The title of the WACZ [default: that of its first page]
+    #[arg(long, value_name = "TEXT", requires = "wacz")]
+    title: Option<String>,
+    /// The description of the WACZ [default: the number and the dates of its pages]
+    #[arg(long, value_name = "TEXT", requires = "wacz")]
+    description: Option<String>,
+}
+
+impl PackageFlags {
+    pub fn labels(&self) -> Labels {
+        let label = PackageLabel::new(self.title.clone(), self.description.clone());
+        Labels::default().with_package(label)
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Collections")]
+pub struct CollectionFlags {
+    /// Store pruned scripts under URLs that only this run's pages ask for, so that the archive can
+    /// lie beside other captures
+    #[arg(long)]
+    shared_collection: bool,
+    /// Do not filter, prune or pin the scripts and the pages whose URL matches this regular
+    /// expression, nor what those pages load (repeatable)
+    #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
+    keep_whole: Vec<Regex>,
+    /// Do not store the bodies again that this CDX or CDXJ index of a collection lists (repeatable)
+    #[arg(long, value_name = "FILE", conflicts_with = "wacz")]
+    pub dedupe_index: Vec<PathBuf>,
+    /// What the names of the WARC files start with [default: leanwarc]
+    #[arg(long, value_name = "NAME", value_parser = parse_prefix)]
+    warc_prefix: Option<String>,
+    /// Add a field to each warcinfo record, as in operator="City Library" (repeatable)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
+    warc_info: Vec<(String, String)>,
+}
+
+impl CollectionFlags {
+    /// `labels` with those that these flags give.
+    pub fn add_labels(&self, labels: Labels) -> Labels {
+        let labels = labels.with_info(self.warc_info.clone());
+        match &self.warc_prefix {
+            Some(prefix) => labels.with_prefix(prefix.clone()),
+            None => labels,
+        }
+    }
+
+    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+        pipeline
+            .with_shared_collection(self.shared_collection)
+            .with_keep_whole(self.keep_whole.clone())
+            .with_dedupe_indexes(self.dedupe_index.clone())
+    }
+}
