@@ -1,4 +1,4 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak
+.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting
 
 # The recordings that the benchmark reduces, and further flags for it.
 CORPUS ?= ../shared/corpus/pages
@@ -72,7 +72,8 @@ bench-replay: SCRIPT = tools
 bench-lookup: SCRIPT = lookup
 bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
-bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak:
+bench-adopting: SCRIPT = adopting
+bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

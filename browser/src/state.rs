@@ -8,6 +8,9 @@ use serde_json::Value;
 use crate::request::Destination;
 use crate::scripts::Scripts;
 
+/// Stands among the [initiators](Log::initiators) of each script that a worker or a worklet runs.
+const IN_WORKER: &str = "about:worker";
+
 /// What a tab's pages and workers said and did.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
@@ -127,6 +130,12 @@ impl State {
                     self.sessions[&session].as_str(),
                     "page" | "iframe" | "worker" | "shared_worker" | "worklet"
                 );
+                let url = text(&params["url"]);
+                let is_of_frame = matches!(self.sessions[&session].as_str(), "page" | "iframe");
+                if !is_of_frame && url.starts_with("http") {
+                    let causes = self.log.initiators.entry(url.into()).or_default();
+                    causes.insert(IN_WORKER.into());
+                }
                 self.scripts.parsed(session, params, is_served);
             }
             "Runtime.executionContextCreated"

@@ -24,26 +24,35 @@ function withMarker(world, markers, value) {
 }
 
 /**
+ * Whether an attribute names a script. A link may get its `rel` later, so its URL has to tell.
+ * @param {Element} element
+ * @param {unknown} name
+ * @param {unknown} value
+ */
+function namesScript(element, name, value) {
+  const attribute = `${element.localName} ${name}`.toLowerCase();
+  return attribute === "script src" || (attribute === "link href" && /\.m?js([?#]|$)/.test(`${value}`));
+}
+
+/**
  * @param {World} world
  * @param {(value: unknown) => unknown} mark
  */
 function markElements(world, mark) {
   /** @param {unknown} value */
   const hide = (value) => (typeof value === "string" ? value.replace(MARKER, "") : value);
-  /** @type {(element: Element, name: unknown) => boolean} */
-  const isSource = (element, name) => element.localName === "script" && `${name}`.toLowerCase() === "src";
-  const scripts = world.HTMLScriptElement.prototype;
-  const property = Object.getOwnPropertyDescriptor(scripts, "src") ?? {};
-  replaceMethod(property, "set", (set, element, [value]) => set.call(element, mark(value)));
-  Reflect.defineProperty(scripts, "src", property);
-  replaceGetter(scripts, "src", hide);
-  replaceGetter(world.HTMLLinkElement.prototype, "href", hide);
+  for (const [{ prototype }, name] of [[world.HTMLScriptElement, "src"], [world.HTMLLinkElement, "href"]]) {
+    const property = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
+    replaceMethod(property, "set", (set, element, [value]) => set.call(element, namesScript(element, name, value) ? mark(value) : value));
+    Reflect.defineProperty(prototype, name, property);
+    replaceGetter(prototype, name, hide);
+  }
 
   const elements = world.Element.prototype;
   replaceMethod(elements, "getAttribute", (get, element, values) => hide(Reflect.apply(get, element, values)));
   for (const [name, at] of /** @type {const} */ ([["setAttribute", 0], ["setAttributeNS", 1]])) {
     replaceMethod(elements, name, (set, element, values) => {
-      if (isSource(element, values[at])) values[at + 1] = mark(values[at + 1]);
+      if (namesScript(element, values[at], values[at + 1])) values[at + 1] = mark(values[at + 1]);
       return Reflect.apply(set, element, values);
     });
   }

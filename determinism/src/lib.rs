@@ -24,6 +24,7 @@ mod serving;
 pub use choosing::{Fit, Kind, MAX_CANDIDATES, MAX_TURN_GAP, Matcher, Request};
 pub use markers::{
     MARKERS_URL, host_and_path, is_of_markers, marker_of, markers_script, with_marker,
+    without_markers,
 };
 pub use markup::{DROP_INTEGRITY, Markup};
 pub use matching::{Closeness, UrlIndex, canonical, file_form, near_form};

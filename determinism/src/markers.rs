@@ -11,15 +11,16 @@ use url::{Position, Url};
 
 use crate::pins::without_comments;
 
-/// What each marker starts with. Ten hex digits follow.
+/// What each marker starts with, and how many hex digits follow.
 const START: &str = ";leanwarc-";
+const DIGITS: usize = 10;
 
 /// What the URLs of the [scripts that follow markers](markers_script) start with.
 pub const MARKERS_URL: &str = "https://leanwarc.invalid/markers/";
 
 /// The marker for a digest, given in hex.
 pub fn marker_of(digest: &str) -> String {
-    format!("{START}{digest:.10}")
+    format!("{START}{digest:.DIGITS$}")
 }
 
 /// Whether `url` has a marker, or is that of a script which follows them.
@@ -36,6 +37,14 @@ pub fn host_and_path(url: &Url) -> &str {
 pub fn with_marker(url: &Url, marker: &str) -> String {
     let (start, end) = (&url[..Position::AfterPath], &url[Position::AfterPath..]);
     format!("{start}{marker}{end}")
+}
+
+/// `text` without the markers of any URLs in it.
+pub fn without_markers(text: &str) -> String {
+    let mut parts = text.split(START);
+    let first = parts.next();
+    let rest = parts.map(|part| part.get(DIGITS..).unwrap_or_default());
+    first.into_iter().chain(rest).collect()
 }
 
 /// The script that makes a document ask for marked URLs. `markers` are by [`host_and_path`], and

@@ -1,13 +1,14 @@
 //! An open archive: which capture answers a request, and its record.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
 use leanwarc_determinism::{
     Closeness, Fit, Kind, Matcher, Request, file_form, is_same_variant, parse_range,
+    without_markers,
 };
 use parking_lot::Mutex;
 use url::Url;
@@ -54,6 +55,10 @@ impl Library {
         let mut matcher = Matcher::default();
         let mut pictures = HashMap::<_, Vec<_>>::new();
         let mut rebuilt = HashMap::new();
+        let stored: HashSet<_> = captures
+            .iter()
+            .map(|capture| capture.uri.as_str())
+            .collect();
         for (at, capture) in captures
             .iter()
             .enumerate()
@@ -76,19 +81,22 @@ impl Library {
                 } = capture;
                 let referrer = referrer.as_deref();
                 let kind = Kind::of(content_type);
-                matcher.insert(
-                    &Request {
+                // A pruned script also answers for its own URL, unless another capture does.
+                let own = without_markers(&capture.uri);
+                let unmarked = (!stored.contains(&*own)).then(|| Url::parse(&own).ok());
+                let unmarked = unmarked.flatten();
+                for url in [url].into_iter().chain(unmarked) {
+                    let request = Request {
                         method,
                         posted,
                         referrer,
                         kind,
                         ..get(&url, *date)
-                    },
-                    digest,
-                    at,
-                );
-                if catalog.is_rebuilt(at) {
-                    rebuilt.entry(file_form(&url)).or_insert(url);
+                    };
+                    matcher.insert(&request, digest, at);
+                    if catalog.is_rebuilt(at) {
+                        rebuilt.entry(file_form(&url)).or_insert(url);
+                    }
                 }
             }
         }

@@ -240,10 +240,8 @@ impl Command {
             Self::Crawl { run, .. } => run.apply_to(pipeline),
             Self::Reduce { run, per_file, .. } => run.apply_to(pipeline).with_per_file(*per_file),
             Self::Convert { packing, .. } => pipeline.with_labels(packing.package.labels()),
-            Self::Estimate(flags) => flags
-                .pruning
-                .apply_to(pipeline)
-                .with_shared_collection(flags.shared_collection),
+            Self::Estimate(flags) => flags.sharing.apply_to(flags.pruning.apply_to(pipeline)),
+            Self::Demo { eval, .. } => pipeline.with_shared_collection(!eval),
             Self::Eval(flags) => flags.pruning.apply_to(pipeline),
             _ => pipeline,
         }

@@ -57,13 +57,31 @@ impl PackageFlags {
     }
 }
 
+/// Whether pruned scripts get marked URLs.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Collections")]
+pub struct SharingFlags {
+    /// Store pruned scripts under URLs that only this run's pages ask for, so that the archive can
+    /// lie beside other captures [default]
+    #[arg(long)]
+    shared_collection: bool,
+    /// Store pruned scripts under their own URLs. That saves a little more, and the archive then
+    /// needs a collection of its own
+    #[arg(long, conflicts_with = "shared_collection")]
+    own_collection: bool,
+}
+
+impl SharingFlags {
+    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+        pipeline.with_shared_collection(!self.own_collection)
+    }
+}
+
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
 pub struct CollectionFlags {
-    /// Store pruned scripts under URLs that only this run's pages ask for, so that the archive can
-    /// lie beside other captures
-    #[arg(long)]
-    shared_collection: bool,
+    #[command(flatten)]
+    sharing: SharingFlags,
     /// Do not filter, prune or pin the scripts and the pages whose URL matches this regular
     /// expression, nor what those pages load (repeatable)
     #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
@@ -90,8 +108,8 @@ impl CollectionFlags {
     }
 
     pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        pipeline
-            .with_shared_collection(self.shared_collection)
+        self.sharing
+            .apply_to(pipeline)
             .with_keep_whole(self.keep_whole.clone())
             .with_dedupe_indexes(self.dedupe_index.clone())
     }

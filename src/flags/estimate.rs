@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::flags::collection::SharingFlags;
 use crate::flags::lists::ListFlags;
 use crate::flags::mirror::MirrorFlags;
 use crate::flags::run::{BrowserFlags, PruneFlags};
@@ -24,9 +25,6 @@ pub struct EstimateFlags {
     /// Keep what exploring finds in this file, for a later estimate or reduce
     #[arg(long, value_name = "FILE", requires = "sample")]
     pub coverage: Option<PathBuf>,
-    /// Project a run that has this flag
-    #[arg(long, requires = "sample")]
-    pub shared_collection: bool,
     /// Where to stage bodies while it runs [default: the system's folder for temporary files]
     #[arg(long, value_name = "DIR")]
     pub scratch: Option<PathBuf>,
@@ -35,6 +33,8 @@ pub struct EstimateFlags {
     pub json: bool,
     #[command(flatten)]
     pub pruning: PruneFlags,
+    #[command(flatten)]
+    pub sharing: SharingFlags,
     #[command(flatten)]
     pub lists: ListFlags,
     #[command(flatten)]

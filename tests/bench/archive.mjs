@@ -44,6 +44,8 @@ export class Archive {
       const http = splitHead(warc.rest.subarray(0, +warc.get("content-length")));
       captures.push({
         url: entry.url,
+        ownUrl: warc.get("leanwarc-original-target-uri") ?? entry.url,
+        isAlias: warc.get("leanwarc-added") === "alias",
         method: entry.method ?? "GET",
         time: seconds(line.split(" ")[1]),
         status: +entry.status,
@@ -68,18 +70,18 @@ export class Archive {
     return fitting.sort((a, b) => cost(a) - cost(b))[0] ?? this.byFile.get(fileKey(url));
   }
 
-  /** This archive with the scripts that `whole` has for it. Documents and workers keep their pins. */
+  /** This archive with the scripts that `whole` has for it. Documents and workers keep their pins, and nothing has a marker. */
   unpruned(whole) {
     const originals = new Map(whole.captures.map(({ digest, body }) => [digest, body]));
     const restore = (capture) => {
       // The original of a body that had a content coding has another digest once that is decoded.
-      const isSame = ({ url, method, time }) => url === capture.url && method === capture.method && time === capture.time;
+      const isSame = ({ url, method, time }) => url === capture.ownUrl && method === capture.method && time === capture.time;
       const body = originals.get(capture.original) ?? whole.captures.find(isSame)?.body;
       if (!body) throw new Error(`the original of ${capture.url} is missing`);
       const { index: at = 0, 0: pins = "" } = PINS.exec(capture.body.toString("latin1")) ?? {};
-      return { ...capture, body: Buffer.concat([body.subarray(0, at), Buffer.from(pins), body.subarray(at)]) };
+      return { ...capture, url: capture.ownUrl, body: Buffer.concat([body.subarray(0, at), Buffer.from(pins), body.subarray(at)]) };
     };
-    return new Archive(this.captures.map((capture) => (capture.original ? restore(capture) : capture)));
+    return new Archive(this.captures.filter(({ isAlias }) => !isAlias).map((capture) => (capture.original ? restore(capture) : capture)));
   }
 
   /** This archive with the records of `whole` that it lacks. */

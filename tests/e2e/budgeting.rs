@@ -38,7 +38,7 @@ fn the_report_has_the_cost_of_each_stage_and_what_each_step_has_found() {
     let stages = report["costs"]["stages"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(stages.iter().map(|stage| stage["stage"].as_str().unwrap())).join(" "),
-        "reading screening exploring pruning verifying writing"
+        "reading screening exploring markers pruning verifying writing"
     );
     let desktop = step(&run, "desktop");
     assert!(desktop["cpu_seconds"].as_f64() > Some(0.0) && desktop["actions"].as_u64() > Some(0));

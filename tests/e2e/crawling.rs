@@ -38,6 +38,7 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
             "archive",
             "explanations.jsonl.gz",
             "index.cdxj",
+            "manifest-sha256.txt",
             "remainder.zst",
             "report.html",
             "report.json",
@@ -54,7 +55,12 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
 fn frames_workers_and_lazy_parts_are_recorded_with_their_coverage() {
     let site = Site::serve("parts");
     let run = leanwarc(
-        &["crawl", &site.url("/"), &site.url("/second.html")],
+        &[
+            "crawl",
+            &site.url("/"),
+            &site.url("/second.html"),
+            "--own-collection",
+        ],
         &QUICK,
     )
     .exits(0)

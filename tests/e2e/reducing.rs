@@ -237,8 +237,7 @@ fn each_snapshot_of_a_har_gets_the_scripts_of_its_own_time() {
         .says(&["2 ok"]);
     let kept = |run: &Run| -> Vec<_> {
         let scripts = run.records().into_iter().filter(|record| {
-            record.field("WARC-Type") == "response"
-                && record.field("WARC-Target-URI").ends_with("app.js")
+            record.field("WARC-Type") == "response" && record.url().ends_with("app.js")
         });
         scripts
             .map(|record| {

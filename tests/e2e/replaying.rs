@@ -484,16 +484,11 @@ async fn the_remainder_gives_whole_scripts_and_verify_uses_the_server() {
         text(whole.proxied.get(&script)).await,
         fixture("checked/heals.js")
     );
-    let tag = leanwarc_determinism::PINS_TAG;
-    assert_eq!(
-        text(whole.proxied.get(&page))
-            .await
-            .split_once(tag)
-            .map(<[_; 2]>::from)
-            .unwrap()
-            .concat(),
-        fixture("checked/inline.html")
-    );
+    let shown = text(whole.proxied.get(&page)).await;
+    let (before, rest) = shown.split_once(leanwarc_determinism::PINS_TAG).unwrap();
+    let (tag, after) = rest.split_once("</script>").unwrap();
+    assert!(tag.contains(leanwarc_determinism::MARKERS_URL), "{tag}");
+    assert_eq!([before, after].concat(), fixture("checked/inline.html"));
     let pruned = Replay::start(run.home.path(), &["out"]).await;
     let run = run
         .then(&["verify", "out", "--replayer", &whole.base])

@@ -28,6 +28,14 @@ impl Record {
             .map_or("", String::as_str)
     }
 
+    /// The URL that it was captured at, which a pruned script is not stored under.
+    pub fn url(&self) -> &str {
+        match self.field("Leanwarc-Original-Target-URI") {
+            "" => self.field("WARC-Target-URI"),
+            own => own,
+        }
+    }
+
     fn split(&self) -> (&[u8], &[u8]) {
         self.block.split_at(
             self.block
@@ -222,7 +230,7 @@ impl Run {
             |record: &Record| matches!(record.field("WARC-Type"), "response" | "revisit");
         self.records()
             .into_iter()
-            .filter(|record| is_capture(record) && record.field("WARC-Target-URI").ends_with(end))
+            .filter(|record| is_capture(record) && record.url().ends_with(end))
             .collect()
     }
 

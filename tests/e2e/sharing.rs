@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::other_tools::show_unchecked;
 use crate::run::{Run, home_with};
 use crate::samples::{APRIL, UNALTERED, capture, noise};
-use crate::site::typed;
+use crate::site::{response, typed};
 
 const WEAK: [&str; 4] = ["--explore", "once", "--prune", "max"];
 /// One script for each way of loading it, the modules last.
@@ -46,10 +46,12 @@ fn snapshot(edition: &str, wanted: &str, [date, of_parts]: [&str; 2]) -> Vec<u8>
     let page = format!(
         "<!doctype html><body><script>
         self.wanted = '{wanted}';
+        fetch('{edition}.html');
         self.say = (text) => document.body.append(text, document.createElement('hr'));
         self.document.write('<script src=\"js/written.js\"><\\/script>');
         document.body.append(Object.assign(document.createElement('script'), {{ src: '/js/created.js' }}));
-        document.body.appendChild(document.createElement('script')).setAttribute('src', 'js/set.js');
+        document.body.appendChild(document.createElement('script')).setAttribute('src', 'latest');
+        document.head.append(Object.assign(document.createElement('link'), {{ rel: 'modulepreload', href: 'js/dynamic.js' }}));
         Object.assign(new Worker('js/worker.js'), {{ onmessage: ({{ data }}) => say(data) }}).postMessage('{wanted}');
         </script><script src='js/classic.js?v=1'></script><script type=module src=js/module.js></script>
         <iframe src=frame.html></iframe>"
@@ -62,6 +64,14 @@ fn snapshot(edition: &str, wanted: &str, [date, of_parts]: [&str; 2]) -> Vec<u8>
     let frame = "<!doctype html><script src=js/framed.js></script>";
     let mut records = record(&format!("{edition}.html"), date, &page);
     records.extend(record("frame.html", of_parts, frame));
+    let moved = response(302, "Location: js/set.js\r\n", "");
+    records.extend(capture(
+        "response",
+        "https://a.test/latest",
+        of_parts,
+        "",
+        &moved,
+    ));
     for name in MARKED.iter().chain(&WHOLE) {
         let query = if *name == "classic" { "?v=1" } else { "" };
         let body = script(name, edition);
@@ -100,6 +110,7 @@ fn collection(flags: &[&str]) -> Run {
 #[test]
 fn no_other_page_gets_a_pruned_script_and_ours_get_their_own() {
     let run = collection(&["--shared-collection"]);
+    let report = fs::read_to_string(run.path("ours/report.json")).unwrap();
     for name in MARKED.iter().chain(&WHOLE) {
         let records = run.records().into_iter().filter(|record| {
             record
@@ -108,7 +119,11 @@ fn no_other_page_gets_a_pruned_script_and_ours_get_their_own() {
                 && record.field("Leanwarc-Altered").contains("pruned")
         });
         let pruned = Vec::from_iter(records);
-        assert_eq!(pruned.len(), usize::from(MARKED.contains(name)), "{name}");
+        assert_eq!(
+            pruned.len(),
+            usize::from(MARKED.contains(name)),
+            "{name}: {report}"
+        );
         for record in pruned {
             assert!(record.field("WARC-Target-URI").contains(".js;leanwarc-"));
             assert!(record.http().contains("Leanwarc-Altered: pruned\r\n"));
@@ -155,7 +170,7 @@ fn no_other_page_gets_a_pruned_script_and_ours_get_their_own() {
 /// This shows that the test above can fail.
 #[test]
 fn without_markers_an_older_page_is_served_our_scripts() {
-    let run = collection(&[]);
+    let run = collection(&["--own-collection"]);
     for tool in ["pywb", "replaywebpage"] {
         let loads = show_unchecked(&run, tool, "https://a.test/old.html", &[]);
         assert_ne!(loads[0]["removed"], json!([]), "{tool}");
@@ -178,8 +193,7 @@ fn a_page_that_gets_past_the_markers_or_stumbles_over_them_keeps_its_scripts_who
         let page = format!("<!doctype html><body>{markup}");
         let records = [("index.html", &page), ("app.js", &code)];
         let records = records.map(|(name, body)| crate::samples::file(name, body));
-        let flags = [&WEAK[..], &["--shared-collection"]].concat();
-        let run = crate::samples::reduce(&records, &flags).exits(0);
+        let run = crate::samples::reduce(&records, &WEAK).exits(0);
         let reason = run.page("/index.html")["reason"].to_string();
         assert!(reason.contains(cause), "{reason}");
         assert_eq!(run.text("/app.js"), code);

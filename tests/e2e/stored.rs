@@ -100,6 +100,16 @@ fn a_stored_run_that_builds_on_another_is_restored_and_verified() {
     run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
 }
 
+/// Its remainder is of version 2, with bundles, changed heads and the corrections of gzip members.
+#[test]
+fn a_stored_run_gives_back_its_input_file() {
+    let dir = stored("per-file-2");
+    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"])).exits(0);
+    let restored = fs::read(run.path("back/archive/input-1.warc.gz")).unwrap();
+    assert!(restored == fs::read(stored("input-1.warc.gz")).unwrap());
+    run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
+}
+
 #[test]
 fn a_stored_coverage_file_spares_the_exploring() {
     let args = [

@@ -155,7 +155,12 @@ fn a_page_that_we_cannot_read_holds_back_the_scripts_of_its_site() {
 #[test]
 fn worklets_start_are_recorded_and_give_coverage() {
     let site = Site::serve("worklets");
-    let run = leanwarc(&["crawl", &site.url("/"), "--text"], &QUICK).exits(0);
+    let shared = leanwarc(&["crawl", &site.url("/")], &QUICK)
+        .exits(0)
+        .says(&["1 ok"]);
+    assert!(shared.text("/shared.js").contains("CUT"));
+    let args = ["crawl", &site.url("/"), "--text", "--own-collection"];
+    let run = leanwarc(&args, &QUICK).exits(0);
     assert!(
         std::fs::read_to_string(run.path("out/pages/000001.txt"))
             .unwrap()
@@ -214,7 +219,7 @@ fn a_stored_document_blocks_nothing_that_was_altered() {
     assert!(run.text("lib.js").contains("leanwarc: pruned"));
     assert_eq!(
         run.capture("test/").unwrap().field("Leanwarc-Altered"),
-        "pinned, unlocked"
+        "pinned, redirected, unlocked"
     );
     let run = run
         .then(&["verify", "out"])

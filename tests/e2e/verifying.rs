@@ -71,7 +71,7 @@ fn a_change_that_healing_cannot_cure_keeps_only_the_script_at_fault_whole() {
         run.capture("/inline.html")
             .unwrap()
             .field("Leanwarc-Altered"),
-        "pruned, pinned"
+        "pruned, pinned, redirected"
     );
 }
 

@@ -33,6 +33,8 @@ pub(crate) struct RunContext<'a> {
     pub browsers: BrowserPool,
     /// The pywb that pages are to work in, if the user has named one.
     pub pywb: Option<Pywb>,
+    /// Whether pruned scripts get marked URLs.
+    pub shares_collection: bool,
     /// The collection whose bodies are not stored again, if the user has named one.
     pub collection: Option<Arc<Collection>>,
     /// What pages may send to a live site while they are explored.

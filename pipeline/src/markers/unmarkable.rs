@@ -4,18 +4,28 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 
 use leanwarc_archive::{Blob, MediaKind};
-use leanwarc_crawler::{Markup, Origin, Use, is_readable};
+use leanwarc_crawler::{Origin, Use};
 use leanwarc_determinism::{host_and_path, is_of_markers};
 use url::Url;
 
 use crate::pages::row::{PageRow, site_of};
 use crate::pages::table::PageTable;
+use crate::write::markers::has_import_map;
 
 const IN_FRAME: &str = "a frame or a worker loads it, and pages outside the run may have that too";
-const REDIRECTED: &str = "a redirect leads to it, which cannot be led to a marked URL";
 const IMPORTED: &str = "it is a module on a site that has an import map of its own";
 const NEAR: &str = "a page asks for it under another path, which would have no marker";
 const MARKED: &str = "it has a marked URL from an earlier run";
+
+/// How the initiators start that follow no markers: blank frames, workers and worklets. A preload has
+/// `about:client`, and is the page's own.
+const WITHOUT_MARKERS: [&str; 5] = [
+    "about:blank",
+    "about:srcdoc",
+    "about:worker",
+    "blob:",
+    "data:",
+];
 
 /// The bodies that have to stay whole, each with the reason.
 pub(crate) type Unmarkable = HashMap<Blob, &'static str>;
@@ -24,21 +34,14 @@ fn path_of(url: &str) -> Option<String> {
     Some(host_and_path(&Url::parse(url).ok()?).into())
 }
 
-/// Firefox takes only the first import map of a document, so ours must not come before another.
 fn sites_with_import_maps<'a>(
     pages: &'a PageTable,
     origin: &Origin,
 ) -> io::Result<HashSet<&'a str>> {
     let mut sites = HashSet::new();
     for (_, row) in pages.shown() {
-        for id in row.served_as(Use::Page) {
-            let document = origin.recording.record(id)?;
-            if document.media_kind() == MediaKind::Html
-                && is_readable(&document)
-                && Markup::scan(&origin.store.get(document.payload)?).has_import_map()
-            {
-                sites.insert(site_of(row.url()));
-            }
+        if has_import_map(&row.served_as(Use::Page).collect(), origin)? {
+            sites.insert(site_of(row.url()));
         }
     }
     Ok(sites)
@@ -50,36 +53,28 @@ fn obstacles(
     has_import_map: bool,
     origin: &Origin,
 ) -> io::Result<HashMap<String, Option<&'static str>>> {
-    // What each of these loads has this obstacle.
-    let mut loaders = HashMap::new();
-    for &(id, purpose) in &row.served {
-        let record = origin.recording.record(id)?;
-        let path = record.uri().and_then(path_of);
-        match (purpose, record.status()) {
-            (Use::Frame, _) => loaders.extend(path.zip(Some(IN_FRAME))),
-            (Use::Script, Some(300..400)) => loaders.extend(path.zip(Some(REDIRECTED))),
-            _ => {}
-        }
+    // The documents of its frames, and the scripts of its workers.
+    let mut loaders = HashSet::new();
+    for id in row.served_as(Use::Frame) {
+        loaders.extend(origin.recording.record(id)?.uri().and_then(path_of));
     }
     let mut obstacles = HashMap::<_, Option<_>>::new();
     for seen in row.observations(&origin.store) {
         let seen = seen?;
         for worker in &seen.workers {
-            loaders.insert(host_and_path(worker).into(), IN_FRAME);
+            loaders.insert(host_and_path(worker).into());
             obstacles.insert(host_and_path(worker).into(), Some(IN_FRAME));
         }
-        // A cause without a host is a blank frame, or a worker from a blob.
-        let obstacle_of = |cause: &String| match path_of(cause) {
-            Some(path) if cause.starts_with("http") => loaders.get(&path).copied(),
-            _ => ["about:", "blob:", "data:"]
+        let is_loader = |cause: &String| {
+            let is_blank = WITHOUT_MARKERS
                 .iter()
-                .any(|scheme| cause.starts_with(scheme))
-                .then_some(IN_FRAME),
+                .any(|scheme| cause.starts_with(scheme));
+            is_blank || path_of(cause).is_some_and(|path| loaders.contains(&path))
         };
         for (url, causes) in &seen.initiators {
             if let Some(path) = path_of(url) {
                 let known = obstacles.entry(path).or_default();
-                *known = known.or_else(|| causes.iter().find_map(obstacle_of));
+                *known = known.or(causes.iter().any(is_loader).then_some(IN_FRAME));
             }
         }
         for used in seen.scripts.values() {

@@ -145,6 +145,7 @@ impl<'a> Start<'a> {
         let context = RunContext {
             options,
             pipeline: self.job.pipeline,
+            shares_collection: self.shares_collection,
             collection: collection.map(Arc::new),
             effort: self.job.pipeline.effort(),
             progress,

@@ -208,7 +208,7 @@ impl<'a> Run<'a> {
     /// For an archive that shares a collection, finds the scripts that cannot have marked URLs.
     pub async fn check_markers(&mut self) -> io::Result<()> {
         let run = &self.context;
-        if !run.pipeline.shares_collection || run.options.prune.is_none() {
+        if !run.shares_collection || run.options.prune.is_none() {
             return Ok(());
         }
         self.unmarkable = find_unmarkable(&self.pages, run.origin())?;
@@ -369,7 +369,7 @@ impl<'a> Run<'a> {
             pinning.exempt(&exempt);
         }
         let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
-        let is_shared = self.context.pipeline.shares_collection;
+        let is_shared = self.context.shares_collection;
         let markers = is_shared
             .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
             .transpose()?;

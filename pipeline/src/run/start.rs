@@ -42,6 +42,7 @@ pub(crate) struct Start<'a> {
     pub pywb: Option<Pywb>,
     pub profile: ClientProfile,
     pub has_new_lists: bool,
+    pub shares_collection: bool,
     pub files: LearntFiles,
     pub costs: Costs,
     pub destination: Destination,
@@ -166,6 +167,7 @@ impl<'a> Start<'a> {
         let Agreed {
             profile,
             has_new_lists,
+            shares_collection,
         } = agree(&output, command, source, (options, pipeline), profile)?;
         if has_new_lists {
             progress.warn(
@@ -187,6 +189,7 @@ impl<'a> Start<'a> {
             pywb,
             profile,
             has_new_lists,
+            shares_collection,
             files,
             costs,
             destination,

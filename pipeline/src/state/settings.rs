@@ -22,6 +22,9 @@ const NAME: &str = "run.json";
 /// delete those.
 const VERSION: u64 = 2;
 
+/// A run that began in a release without this setting goes on without markers.
+const SHARING: &str = "--shared-collection";
+
 #[derive(Serialize, Deserialize)]
 struct SavedSettings {
     version: u64,
@@ -94,10 +97,7 @@ fn settings_of(
         ("pruning", options.prune.map(|level| level.to_string())),
         ("verifying", Some(word(options.verify))),
         ("--pywb", Some(word(pipeline.pywb().is_some()))),
-        (
-            "--shared-collection",
-            Some(word(pipeline.shares_collection)),
-        ),
+        (SHARING, Some(word(pipeline.shares_collection))),
         ("--per-file", Some(word(pipeline.is_per_file))),
         ("--keep-whole", (!patterns.is_empty()).then_some(patterns)),
         (
@@ -150,6 +150,7 @@ pub(crate) struct Agreed {
     pub profile: ClientProfile,
     /// Whether the filter lists have changed, so that all that followed from the old ones is void.
     pub has_new_lists: bool,
+    pub shares_collection: bool,
 }
 
 /// Checks the settings of a run that has begun, or saves those of a new one. `command` is the name
@@ -182,6 +183,9 @@ pub(crate) fn agree(
             given.command = begun.command;
         }
         given.profile = begun.profile;
+        if !begun.settings.contains_key(SHARING) {
+            given.settings.remove(SHARING);
+        }
     } else if let Some(path) = &options.remainder
         && path.symlink_metadata().is_ok()
     {
@@ -191,5 +195,6 @@ pub(crate) fn agree(
     Ok(Agreed {
         profile: given.profile,
         has_new_lists,
+        shares_collection: pipeline.shares_collection && given.settings.contains_key(SHARING),
     })
 }

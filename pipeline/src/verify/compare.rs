@@ -7,6 +7,7 @@ use leanwarc_crawler::{
     CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reading, RecordId, Use,
     View, VisitError, VisitOptions, read,
 };
+use leanwarc_determinism::without_markers;
 use leanwarc_js_prune::PRUNED_MESSAGE;
 use url::{Position, Url};
 
@@ -31,7 +32,7 @@ impl ObservedReading {
             .warnings
             .iter()
             .find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
-        place.map(|place| format!("it calls a removed function{place}"))
+        place.map(|place| format!("it calls a removed function{}", without_markers(place)))
     }
 }
 

@@ -15,6 +15,9 @@ use url::Url;
 use crate::pages::row::site_of;
 use crate::pages::table::PageTable;
 
+/// So many in a row are led to a marked URL.
+const MAX_REDIRECTS: usize = 5;
+
 /// The markers of an archive.
 #[derive(Default)]
 pub(crate) struct Markers {
@@ -35,7 +38,9 @@ struct SiteUse {
     documents: BTreeSet<RecordId>,
     /// A reader may load other scripts from these than any visit has.
     folders: BTreeSet<String>,
-    modules: BTreeSet<Url>,
+    /// The URLs that it has asked for, of those that get markers.
+    urls: BTreeSet<Url>,
+    has_modules: bool,
 }
 
 fn url_of_script(script: Blob) -> String {
@@ -50,22 +55,62 @@ pub(crate) fn script_record(script: Blob, date: Timestamp) -> Record {
     record
 }
 
-fn uses_by_site(pages: &PageTable, origin: &Origin) -> io::Result<HashMap<String, SiteUse>> {
+fn uses_by_site(
+    pages: &PageTable,
+    origin: &Origin,
+    is_marked: impl Fn(&Url) -> bool,
+) -> io::Result<HashMap<String, SiteUse>> {
     let mut sites = HashMap::<_, SiteUse>::new();
     for (_, row) in pages.shown() {
         let site = sites.entry(site_of(row.url()).to_owned()).or_default();
         site.documents.extend(row.served_as(Use::Page));
-        for seen in row.observations(&origin.store) {
-            for used in seen?.scripts.values() {
-                for url in used.urls.iter().filter_map(|url| Url::parse(url).ok()) {
-                    let folder = host_and_path(&url).rsplit_once('/').unwrap_or_default().0;
-                    site.folders.insert(format!("{folder}/"));
-                    site.modules.extend(used.is_module.then_some(url));
-                }
+        for id in row.served_ids() {
+            let record = origin.recording.record(id)?;
+            let is_script = record.is_script() || row.served.contains(&(id, Use::Script));
+            if let (true, Some(url)) = (is_script, record.url()) {
+                let folder = host_and_path(&url).rsplit_once('/').unwrap_or_default().0;
+                site.folders.insert(format!("{folder}/"));
             }
+        }
+        for seen in row.observations(&origin.store) {
+            let seen = seen?;
+            site.has_modules |= seen.scripts.values().any(|used| used.is_module);
+            site.urls
+                .extend(seen.answered.into_iter().filter(&is_marked));
         }
     }
     Ok(sites)
+}
+
+/// Firefox takes only the first import map of a document, so ours must not come before another.
+pub(crate) fn has_import_map(documents: &BTreeSet<RecordId>, origin: &Origin) -> io::Result<bool> {
+    for id in documents {
+        let document = origin.recording.record(*id)?;
+        if document.media_kind() == MediaKind::Html
+            && is_readable(&document)
+            && Markup::scan(&origin.store.get(document.payload)?).has_import_map()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Where a response redirects to, if it does.
+fn target_of(record: &Record) -> Option<Url> {
+    let is_redirect = matches!(record.status(), Some(300..400));
+    is_redirect.then(|| record.location(&record.url()?))?
+}
+
+/// Gives the path of each of `redirects` the `bodies` of the path that it leads to.
+fn follow_redirects(redirects: &[[String; 2]], bodies: &mut BTreeMap<String, BTreeSet<String>>) {
+    for _ in 0..MAX_REDIRECTS {
+        for [from, to] in redirects {
+            if let Some(there) = bodies.get(to).cloned() {
+                bodies.entry(from.clone()).or_default().extend(there);
+            }
+        }
+    }
 }
 
 impl Markers {
@@ -80,8 +125,12 @@ impl Markers {
         let recording = &origin.recording;
         let mut markers = Self::default();
         let mut bodies = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut redirects = Vec::new();
         for found in recording.records().without_requests() {
             let (at, record) = found?;
+            if let Some((from, to)) = record.url().zip(target_of(&record)) {
+                redirects.push([from, to].map(|url| host_and_path(&url).to_owned()));
+            }
             if let Some((url, body)) = record.url().zip(pruned(&record)) {
                 let path = host_and_path(&url).to_owned();
                 bodies.entry(path).or_default().insert(body.digest.hex());
@@ -91,17 +140,26 @@ impl Markers {
                     .extend([id].into_iter().chain(recording.partner(id)));
             }
         }
+        follow_redirects(&redirects, &mut bodies);
         for (path, digests) in bodies {
             let digest = Digest::of(String::from_iter(digests).as_bytes());
             markers.by_path.insert(path, marker_of(&digest.hex()));
         }
         // A page outside the run may have the same frame, or read the same markup.
-        for row in pages.rows() {
-            let shared = row.served_as(Use::Frame).chain(row.served_as(Use::Data));
-            markers.unmarked.extend(shared);
-        }
+        let served_as = |purpose| {
+            pages
+                .rows()
+                .iter()
+                .flat_map(move |row| row.served_as(purpose))
+        };
+        let shown: HashSet<_> = served_as(Use::Page).collect();
+        let only_read = served_as(Use::Data).filter(|id| !shown.contains(id));
+        markers
+            .unmarked
+            .extend(served_as(Use::Frame).chain(only_read));
         markers.unmarked.extend(exempt);
-        for site in uses_by_site(pages, origin)?.into_values() {
+        let sites = uses_by_site(pages, origin, |url| markers.is_marked(url))?;
+        for site in sites.into_values() {
             markers.add_site(&site, origin)?;
         }
         Ok(markers)
@@ -120,8 +178,12 @@ impl Markers {
         if table.is_empty() {
             return Ok(());
         }
-        let modules = site.modules.iter().filter(|url| self.is_marked(url));
-        let script = markers_script(&table, &modules.map(Url::as_str).collect());
+        let imports = site.has_modules && !has_import_map(&site.documents, origin)?;
+        let mut modules = BTreeSet::new();
+        if imports {
+            modules.extend(site.urls.iter().map(Url::as_str));
+        }
+        let script = markers_script(&table, &modules);
         let script = origin.store.put(script.as_bytes())?;
         let documents = site
             .documents
@@ -150,14 +212,16 @@ impl Markers {
         self.scripts.get(&id).copied()
     }
 
+    fn marked_url(&self, url: &Url) -> Option<String> {
+        Some(with_marker(url, self.by_path.get(host_and_path(url))?))
+    }
+
     /// `record` under its marked URL, if it has one.
     pub fn marked(&self, record: &Record) -> Option<Record> {
-        let url = record.url()?;
-        let marker = self.by_path.get(host_and_path(&url))?;
         let mut marked = record.clone();
         marked
             .warc
-            .set("WARC-Target-URI", with_marker(&url, marker));
+            .set("WARC-Target-URI", self.marked_url(&record.url()?)?);
         marked
             .warc
             .set("Leanwarc-Original-Target-URI", record.uri()?);
@@ -165,12 +229,16 @@ impl Markers {
     }
 
     /// A marker holds for all queries. So a response that is not pruned, and has the path of one
-    /// that is, needs this copy under the marked URL.
+    /// that is or redirects to such a one, needs this copy under the marked URL.
     pub fn alias_of(&self, record: &Record) -> Option<Record> {
         let mut alias = record.is("response").then(|| self.marked(record))??;
         alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
         alias.warc.remove("WARC-Concurrent-To");
         alias.warc.push("Leanwarc-Added", "alias");
+        let target = target_of(record).and_then(|target| self.marked_url(&target));
+        if let Some((http, target)) = alias.http.as_mut().zip(target) {
+            http.set("Location", target);
+        }
         Some(alias)
     }
 
