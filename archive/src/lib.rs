@@ -67,6 +67,7 @@ pub use package::writer::{PackageLabel, write_labelled_wacz, write_wacz};
 pub use remainder::file_rebuilding::RestoredFile;
 pub use remainder::heads::can_be_base;
 pub use remainder::read::{Restored, read_originals, read_remainder, read_unpruned};
+pub use remainder::sent_bodies::body_kept_as_sent;
 pub use remainder::write::{ArchivedForm, RemainderWriter};
 pub use store::blob::Blob;
 pub use store::bodies::{BlobWriter, Store};

@@ -8,6 +8,15 @@ use crate::remainder::format::{Item, pieces_of, write_literals};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::tables::Table;
+use crate::warc::record::Record;
+
+/// The body of `record` as it was sent, if that has a coding which a remainder cannot make again.
+pub fn body_kept_as_sent(record: &Record) -> Option<Blob> {
+    let body = record.as_read.as_ref()?.body;
+    let coding = record.header("x-orig-content-encoding")?;
+    let is_decoded = body.len > 0 && body != record.payload;
+    (is_decoded && !coding.contains("gzip")).then_some(body)
+}
 
 /// The bodies that a reader of the remainder has by now.
 pub(crate) struct KnownBodies {

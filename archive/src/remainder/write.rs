@@ -14,7 +14,7 @@ use crate::remainder::format::{
     Item, REMAINDER_VERSION, chained, exact_bytes, pieces_of, write_literals,
 };
 use crate::remainder::heads::{differences, key_of};
-use crate::remainder::sent_bodies::KnownBodies;
+use crate::remainder::sent_bodies::{KnownBodies, body_kept_as_sent};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::digest::Digest;
@@ -117,11 +117,7 @@ impl RemainderWriter {
     /// Adds the payload of a record that the archive lacks, ahead of that record, so that it is
     /// compressed with the other code.
     pub fn add_dropped(&mut self, record: &Record) -> io::Result<()> {
-        let sent = record.as_read.as_ref().map(|exact| exact.body);
-        let codings = record.header("x-orig-content-encoding").unwrap_or("gzip");
-        let is_kept_as_sent =
-            sent.is_some_and(|body| body != record.payload) && !codings.contains("gzip");
-        if !is_kept_as_sent && self.make_room(record.payload.len)? {
+        if body_kept_as_sent(record).is_none() && self.make_room(record.payload.len)? {
             self.known
                 .add_whole(record.payload, &mut self.bundle.items)?;
         }

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 
 use jiff::Timestamp;
 use leanwarc_archive::{
-    Blob, Contents, Record, Store, compressed_len, fingerprint, gzip_len, join_segments,
+    Blob, Contents, Record, Store, body_kept_as_sent, compressed_len, fingerprint, gzip_len,
+    join_segments,
 };
 use leanwarc_crawler::{Origin, Page, RecordId, Recording};
 use leanwarc_eval::ResourceType;
@@ -121,11 +122,9 @@ pub(crate) fn scan_file(mut contents: Contents, filters: Option<&Filters>) -> io
         let capture = record.url().zip(record.date());
         scan.host_days
             .extend(capture.map(|(url, date)| host_day(&url, date)));
-        if let Some(exact) = &record.as_read {
-            let coding = record.header("x-orig-content-encoding");
-            let is_kept_as_sent = coding.is_some_and(|coding| !coding.contains("gzip"));
+        if record.as_read.is_some() {
             scan.fixed_remainder += HEADS_IN_REMAINDER;
-            scan.fixed_remainder += if is_kept_as_sent { exact.body.len } else { 0 };
+            scan.fixed_remainder += body_kept_as_sent(&record).map_or(0, |body| body.len);
         }
         let is_listed = match &judge {
             Some(judge) if record.is_script() => judge.is_listed(RecordId(at), &record)?,

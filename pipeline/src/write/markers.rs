@@ -55,6 +55,11 @@ pub(crate) fn script_record(script: Blob, date: Timestamp) -> Record {
     record
 }
 
+fn folder_of(url: &Url) -> String {
+    let (folder, _) = host_and_path(url).rsplit_once('/').unwrap_or_default();
+    format!("{folder}/")
+}
+
 fn uses_by_site(
     pages: &PageTable,
     origin: &Origin,
@@ -68,12 +73,14 @@ fn uses_by_site(
             let record = origin.recording.record(id)?;
             let is_script = record.is_script() || row.served.contains(&(id, Use::Script));
             if let (true, Some(url)) = (is_script, record.url()) {
-                let folder = host_and_path(&url).rsplit_once('/').unwrap_or_default().0;
-                site.folders.insert(format!("{folder}/"));
+                site.folders.insert(folder_of(&url));
             }
         }
         for seen in row.observations(&origin.store) {
             let seen = seen?;
+            // What the filters have blocked here may have been spared for another page since.
+            site.folders
+                .extend(seen.lacking_scripts.iter().map(folder_of));
             site.has_modules |= seen.scripts.values().any(|used| used.is_module);
             site.urls
                 .extend(seen.answered.into_iter().filter(&is_marked));
