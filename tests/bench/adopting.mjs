@@ -6,7 +6,7 @@ import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { OPTIONS, coverageFile, inputsOf, once, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("corpus"), seeds: text("10") } });
+const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("corpus"), seeds: text("10"), "first-seed": text("1") } });
 /** Verifying varies between runs, which would blur the comparisons. */
 const STEADY = ["--no-verify"];
 
@@ -18,7 +18,8 @@ function estimate(set, more) {
 async function compareEstimates(set, saving) {
   const count = Math.ceil(estimate(set, []).scan.pages / 3);
   const held = { gross: 0, net: 0 };
-  for (let seed = 1; seed <= Number(flags.seeds); seed++) {
+  const first = Number(flags["first-seed"]);
+  for (let seed = first; seed < first + Number(flags.seeds); seed++) {
     const args = [`--sample=${count}`, `--seed=${seed}`, "--coverage", coverageFile(flags, set)];
     const { projection } = await once(flags, `${set}-estimates`, `${seed}`, () => estimate(set, args));
     for (const kind of Object.keys(held)) {

@@ -10,6 +10,10 @@ use crate::estimate::scan::{Scan, ScannedInput};
 /// as more of the same trackers lie side by side. These are allowances for that, not statistics.
 const REMAINDER_RANGE: [f64; 2] = [0.7, 1.15];
 
+/// The standard deviation of the share that a page saves, among the mirrors of the benchmarks. A few
+/// pages may happen to be alike, and their own spread would then give too narrow an interval.
+const USUAL_SPREAD: f64 = 0.17;
+
 /// What a reduction of all inputs would save and cost, with 95% intervals.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
@@ -112,7 +116,18 @@ fn gross_saving(scan: &Scan, report: &Report) -> Estimate {
     let unlisted = scan.script_bytes() as f64 - listed;
     let share = Estimate::ratio(&savings_by_page(scan, report), scan.pages);
     let saving = |share: f64| (listed + share * unlisted).min(scan.total_bytes as f64);
-    map(share.unwrap_or(without_interval(0.0)), saving)
+    let Some(share) = share else {
+        return without_interval(saving(0.0));
+    };
+    let count = report.pages.len() as f64;
+    let unsampled = (1.0 - count / scan.pages as f64).max(0.0);
+    let least = 1.96 * USUAL_SPREAD * (unsampled / count).sqrt();
+    let widened = Estimate {
+        low: share.low.map(|low| low.min(share.value - least)),
+        high: share.high.map(|high| high.max(share.value + least)),
+        ..share
+    };
+    map(widened, saving)
 }
 
 fn net_saving(scan: &Scan, run: &SampleRun, gross: Estimate) -> Estimate {
