@@ -1,7 +1,7 @@
 // Prints what a replay tool shows of a run's page, as one line of JSON for each load. The reader has
 // a phone with another user agent, language and time zone.
 //
-// Usage: show.mjs LEANWARC DIR TOOL URL [TIMES] [the end of a URL to answer late]
+// Usage: show.mjs LEANWARC DIR TOOL URL [TIMES] [the file name of a script to answer late]
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { reportOf } from "../bench/commands.mjs";
@@ -12,7 +12,7 @@ const tool = await TOOLS[name](dir, program);
 try {
   const browser = await launchFor(tool);
   const parsed = (page) => page.waitForLoadState("domcontentloaded").then(() => sleep(2000));
-  const delay = (page) => late && page.route(`**/${late}`, (route) => parsed(page).then(() => route.continue()));
+  const delay = (page) => late && page.route(`**/${late}*`, (route) => parsed(page).then(() => route.continue()));
   for (let count = 0; count < times; count++) {
     const context = await newContext(browser, tool, "phone");
     const seen = await show(context, tool, reportOf(dir).pages.find((page) => page.url === url), delay);
