@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
 use leanwarc_determinism::{
-    Closeness, Fit, Kind, Matcher, Request, file_form, is_same_variant, parse_range,
+    Closeness, Fit, Kind, Matcher, Request, file_form, is_of_markers, is_same_variant, parse_range,
     without_markers,
 };
 use parking_lot::Mutex;
@@ -82,9 +82,10 @@ impl Library {
                 let referrer = referrer.as_deref();
                 let kind = Kind::of(content_type);
                 // A pruned script also answers for its own URL, unless another capture does.
-                let own = without_markers(&capture.uri);
-                let unmarked = (!stored.contains(&*own)).then(|| Url::parse(&own).ok());
-                let unmarked = unmarked.flatten();
+                let unmarked = is_of_markers(&capture.uri)
+                    .then(|| without_markers(&capture.uri))
+                    .filter(|own| !stored.contains(own.as_str()))
+                    .and_then(|own| Url::parse(&own).ok());
                 for url in [url].into_iter().chain(unmarked) {
                     let request = Request {
                         method,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use leanwarc_archive::{Blob, Record};
 use leanwarc_crawler::{
-    CrawlContext, Observation, ObservationSink, Origin, PreviewOptions, RecordId, Recording, Use,
+    CrawlContext, Observation, ObservationSink, Origin, PreviewOptions, Recording, Use,
     VisitOptions, preview,
 };
 use url::Url;
@@ -112,8 +112,7 @@ impl MarkerCheck<'_> {
             with_provenance: false,
             written: 0,
         };
-        let records = origin.recording.records();
-        let originals = Draft::of(&records, (0..records.len()).map(RecordId));
+        let originals = Draft::of_all(&origin.recording);
         let draft = rewrite(&originals, changes, &origin.recording)?.draft;
         let marked = Origin::archive(Recording::new(&draft.records)?, origin.store.clone());
         Ok((

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Index, WarcWriter, index_line};
-use leanwarc_crawler::{Origin, RecordId};
+use leanwarc_crawler::Origin;
 
 use crate::state::output::INDEX_NAME;
 use crate::write::alter::Changes;
@@ -19,8 +19,7 @@ pub(crate) fn write_collection(dir: &Path, origin: &Origin, changes: Changes) ->
     let Origin {
         recording, store, ..
     } = origin;
-    let records = recording.records();
-    let originals = Draft::of(&records, (0..records.len()).map(RecordId));
+    let originals = Draft::of_all(recording);
     let draft = rewrite(&originals, changes, recording)?.draft;
     let mut warc = WarcWriter::create(&dir.join(WARC_NAME))?;
     let mut index = Index::new(&dir.join(INDEX_NAME));

@@ -369,8 +369,8 @@ impl<'a> Run<'a> {
             pinning.exempt(&exempt);
         }
         let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
-        let is_shared = self.context.shares_collection;
-        let markers = is_shared
+        let needs_markers = self.context.shares_collection && !edits.by_body.is_empty();
+        let markers = needs_markers
             .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
             .transpose()?;
         Ok(Decisions {

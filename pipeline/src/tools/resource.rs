@@ -61,7 +61,7 @@ impl Pipeline {
             Ok(())
         })?;
         if wanted.is_empty() {
-            let cause = format!("it has no record of {url}. Give the URL as index.cdxj has it");
+            let cause = format!("it has no record of {url}. Give the URL that it was captured at");
             return Err(Error::Cluster(dir.into(), cause));
         }
         let warc = write_records(&wanted, &output.path(ARCHIVE_NAME)?, &store)?;

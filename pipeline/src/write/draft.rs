@@ -57,6 +57,12 @@ impl Draft {
         }
     }
 
+    /// All records of `recording`, in their order.
+    pub fn of_all(recording: &Recording) -> Self {
+        let records = recording.records();
+        Self::of(&records, (0..records.len()).map(RecordId))
+    }
+
     /// Starts a new part at a place, which lies after all others that do.
     pub fn break_at(&mut self, at: usize) {
         self.breaks.push(at);

@@ -225,10 +225,9 @@ impl Markers {
 
     /// `record` under its marked URL, if it has one.
     pub fn marked(&self, record: &Record) -> Option<Record> {
+        let url = self.marked_url(&record.url()?)?;
         let mut marked = record.clone();
-        marked
-            .warc
-            .set("WARC-Target-URI", self.marked_url(&record.url()?)?);
+        marked.warc.set("WARC-Target-URI", url);
         marked
             .warc
             .set("Leanwarc-Original-Target-URI", record.uri()?);
