@@ -52,7 +52,6 @@ fn main() -> ExitCode {
         }
         Err(_) => Pipeline::default(),
     };
-    let pipeline = command.apply_to(pipeline);
     if let Some(targets) = std::env::var("LEANWARC_LOG")
         .ok()
         .and_then(|levels| levels.parse::<Targets>().ok())
@@ -66,7 +65,9 @@ fn main() -> ExitCode {
         Command::ParseScript => leanwarc_js_prune::serve_parser()
             .map(|()| Exit::Done)
             .map_err(Into::into),
-        command => until_interrupted(command, expanded.saved, &pipeline, format),
+        command => command
+            .apply_to(pipeline)
+            .and_then(|pipeline| until_interrupted(command, expanded.saved, &pipeline, format)),
     };
     let exit = outcome.unwrap_or_else(|error| {
         format.tell("error", &error.to_string());
@@ -84,8 +85,11 @@ async fn until_interrupted(
 ) -> anyhow::Result<Exit> {
     let is_server = matches!(command, Command::Replay(_));
     let is_resumable = command.folder_flags().is_some();
+    let is_retry = command.is_retry();
     let interrupted = move || {
-        let message = if is_resumable {
+        let message = if is_retry {
+            "Interrupted. Give the same command again to go on from here."
+        } else if is_resumable {
             "Interrupted. Add --resume to go on from here."
         } else {
             "Interrupted."

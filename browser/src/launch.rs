@@ -1,4 +1,4 @@
-//! Finds the browser and starts it with every route to a network closed.
+//! Finds the browser and starts it. A headless one has every route to a network closed.
 
 use std::fs::{self, File};
 use std::io;
@@ -46,8 +46,6 @@ const QUIET_FLAGS: &[&str] = &[
 
 const FLAGS: &[&str] = &[
     "--headless",
-    // A pipe leaves no port open, and the browser exits when our end closes, even after `kill -9`.
-    "--remote-debugging-pipe",
     // What interception does not see (WebSockets, WebRTC, background traffic) meets a proxy whose
     // name cannot resolve.
     "--proxy-server=http://closed.invalid:9",
@@ -140,6 +138,15 @@ impl Process {
     /// Starts a headless browser. Also gives the pipes to write commands to and to read answers
     /// from.
     pub fn spawn(executable: &Executable, draws: bool) -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let mut command = Command::new(&executable.0);
+        command.arg(format!("{SETTINGS}{}", if draws { WHOLE_PAGE } else { "" }));
+        command.args(FLAGS).args((!draws).then_some(NO_PIXELS));
+        Self::start_piped(command)
+    }
+
+    /// Starts a browser that takes commands, and gives the same pipes. A pipe leaves no port open,
+    /// and the browser exits when our end closes, even after `kill -9`.
+    pub fn start_piped(mut command: Command) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         let (its_input, commands) = io::pipe()?;
         let (answers, its_output) = io::pipe()?;
         let pipes = vec![
@@ -152,17 +159,12 @@ impl Process {
                 child_fd: 4,
             },
         ];
-        let mut command = Command::new(&executable.0);
-        command.arg(format!("{SETTINGS}{}", if draws { WHOLE_PAGE } else { "" }));
-        command
-            .args(FLAGS)
-            .args((!draws).then_some(NO_PIXELS))
-            .fd_mappings(pipes)
-            .map_err(io::Error::other)?;
+        command.arg("--remote-debugging-pipe");
+        command.fd_mappings(pipes).map_err(io::Error::other)?;
         Ok((Self::start(command)?, commands.into(), answers.into()))
     }
 
-    /// Starts a browser with a new profile and no route but the proxy that its flags name.
+    /// Starts a browser with a new profile, and with no traffic of its own.
     pub fn start(mut command: Command) -> io::Result<Self> {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(remove_orphaned_profiles);

@@ -123,6 +123,14 @@ function startProbe(held, spared) {
     scrollBack,
     references,
     shownText,
+    startConsent,
+    consent: () => consent,
+    readState,
+    startBehavior,
+    behavior: () => behavior,
+    stopBehavior,
+    nextToPress,
+    showsMore,
     back: () => realm.navigation?.canGoBack !== false && history.back(),
     returnTo,
     forward: () => history.forward(),
@@ -131,7 +139,9 @@ function startProbe(held, spared) {
       stay.isUsed = true;
       holdClock();
       watchDocument();
-      return { title: `${document.title}`, leadsTo: stay.leadsTo };
+      // A form with two such fields sets a password.
+      const passwords = [...document.querySelectorAll("input[type=password]")].filter(isShown);
+      return { title: `${document.title}`, leadsTo: stay.leadsTo, hasLoginForm: passwords.length === 1 };
     },
     /** The reader leaves the page alone, so where it wants to go is its own doing again. */
     rest() {

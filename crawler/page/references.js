@@ -43,6 +43,8 @@ function references() {
   }
   for (const root of searched.roots) root.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));
   for (const style of searched.styles) add("style", [], style.textContent?.trim() || rulesOf(style.sheet));
+  for (const url of asked.links.splice(0)) add("a", [["href", url]], "");
+  for (const url of asked.files.splice(0)) add("embed", [["src", url]], "");
   return { url: document.URL, base: document.baseURI, charset: document.characterSet, elements };
 }
 

@@ -16,7 +16,7 @@
 //! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks
 //! for.
 //!
-//! Each folder uses only those before it: `discover`, `origin`, `context`, `fetch`, `intercept`,
+//! Each folder uses only those before it: `discover`, `manifest`, `origin`, `context`, `fetch`, `intercept`,
 //! `session`, `explore` and `visits`.
 //!
 //! ```
@@ -49,16 +49,21 @@ mod error;
 mod explore;
 mod fetch;
 mod intercept;
+mod manifest;
 mod origin;
 mod session;
 mod visits;
 
 #[doc(hidden)]
 pub use compat::*;
+pub use context::actions::{
+    Acted, ActionResult, ConsentAnswer, ConsentOutcome, ConsentResult, PageActions,
+};
 pub use context::block_policy::BlockPolicy;
 pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse, Use};
 pub use context::options::{Failure, Order, Reach, VisitOptions};
 pub use context::shared::CrawlContext;
+pub use context::streams::{StoredStream, StreamCut, Streams, TrimmedManifest};
 pub use discover::frontier::{Entry, Frontier, PageLinks};
 pub use discover::html::named_in_html;
 pub use discover::reference::{Reference, Role};
@@ -74,14 +79,18 @@ pub use explore::plan::{StepFigures, plan_figures};
 pub use fetch::fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
 pub use fetch::robots::Robots;
 pub use fetch::sitemaps::read_sitemaps;
+pub use fetch::streams::store_streams;
 pub use intercept::reply::{MAX_SHOWN, is_page, is_readable};
 pub use intercept::saved_storage::has_saved_storage;
 pub use leanwarc_determinism::Markup;
+pub use manifest::kind::is_manifest;
 pub use origin::live::cookies::{Cookie, cookies_set_by};
-pub use origin::live::credentials::{Credentials, is_secret};
+pub use origin::live::credentials::Credentials;
 pub use origin::live::disk_space::{DiskSpaceGuard, free_space};
 pub use origin::live::download::{download, server_name};
 pub use origin::live::network::{Network, Resolver};
+pub use origin::live::stand_ins::is_secret;
+pub use origin::live::storage_state::StorageState;
 pub use origin::recording::Recording;
 pub use origin::request::{Page, RecordId};
 pub use origin::simulated::SimulatedNetwork;
@@ -92,4 +101,4 @@ pub use session::layout::Layout;
 pub use visits::portrait::{Portrait, portray};
 pub use visits::preview::{Inspection, Preview, PreviewOptions, inspect, look, preview};
 pub use visits::reader::{Itinerary, Reading, read};
-pub use visits::selectors::invalid_selector;
+pub use visits::validation::{invalid_behavior, invalid_selector};

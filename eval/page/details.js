@@ -161,6 +161,7 @@ function showPage(row) {
     explored && explored.extent !== "full" && `${explored.extent === "shared" ? "All" : "Most"} of its widgets were explored on other pages with the same scripts.`,
     explored && explored.extent !== "shared" && `Explored with ${counted(explored.actions, "action")} in ${counted(explored.loads, "load")}${explored.cut_short ? ", until its budget ended" : ""}.`,
     verified && `Checked in ${counted(verified.visits, "visit")}, with ${counted(verified.put_back.length, "function")} put back.`,
+    ...actionsOn(page.url),
   ];
   /** @type {HTMLDialogElement} */
   const dialog = element(

@@ -97,6 +97,22 @@ interface Evaluation {
   unmeasured: (Missing & { page: number; measure: string; is_failure: boolean })[];
 }
 
+interface ActionResult {
+  name: string;
+  steps: number;
+  is_cut_short: boolean;
+  error: string | null;
+  message: string | null;
+}
+
+interface Actions {
+  login_form: "needed" | "refused" | null;
+  consent: { outcome: string; rule: string | null; shown_in_replay: boolean } | null;
+  behaviors: ActionResult[];
+  clicks: ActionResult[];
+  streams: { url: string; rendition: string | null; seconds: number; bytes: number; cut: string | null; fault: string | null }[];
+}
+
 interface RunReport {
   software: string;
   command: string;
@@ -110,6 +126,7 @@ interface RunReport {
   left_out: Missing[];
   truncated: (Missing & { bytes: number })[];
   scripts: Script[];
+  actions: Record<string, Actions | undefined>;
   splits: Record<string, Split | undefined>;
   dropped: Dropped[];
   evaluation: Evaluation | null;

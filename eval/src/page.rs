@@ -84,6 +84,7 @@ const SCRIPT: &str = concat!(
     include_str!("../page/table.js"),
     include_str!("../page/overview.js"),
     include_str!("../page/measures.js"),
+    include_str!("../page/actions.js"),
     include_str!("../page/details.js"),
     include_str!("../page/report.js"),
 );
@@ -100,7 +101,8 @@ struct ReportPage<'a> {
 struct PageData<S> {
     #[serde(flatten)]
     report: Report,
-    splits: S,
+    #[serde(flatten)]
+    extras: S,
 }
 
 impl Report {
@@ -133,13 +135,13 @@ impl Report {
 
     /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
-        self.to_html_with_splits(&serde_json::Map::new())
+        self.to_html_with(&serde_json::json!({"splits": {}, "actions": {}}))
     }
 
-    /// The same, with the field `splits` of `report.json`.
-    pub fn to_html_with_splits(&self, splits: &impl Serialize) -> std::io::Result<String> {
+    /// The same, with `extras` that have the fields `splits` and `actions` of `report.json`.
+    pub fn to_html_with(&self, extras: &impl Serialize) -> std::io::Result<String> {
         let report = self.shown();
-        let data = serde_json::to_string(&PageData { report, splits })?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&PageData { report, extras })?.replace('<', "\\u003c");
         ReportPage { report: self, data }
             .render()
             .map_err(std::io::Error::other)

@@ -25,6 +25,7 @@
 
 mod capture;
 mod cluster;
+mod combine;
 mod context;
 mod error;
 mod estimate;
@@ -44,8 +45,8 @@ mod tools;
 mod verify;
 mod write;
 
-pub use cluster::combine::Combined;
 pub use cluster::plan::{Cluster, ClusterPlan};
+pub use combine::folders::Combined;
 pub use context::labels::Labels;
 pub use context::options::{Crawl, Level, Options, Source, Workers};
 pub use context::pipeline::Pipeline;
@@ -61,6 +62,7 @@ pub use run::archive::run;
 pub use run::evaluation::evaluate;
 pub use state::explanations::Explanation;
 pub use state::finished::finished_with_failures;
+pub use state::finished_crawl::finished_command;
 pub use state::output::REMAINDER_NAME;
 pub use state::settings::unfinished_command;
 pub use tools::check::{CheckedPage, check, check_through};

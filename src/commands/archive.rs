@@ -1,11 +1,12 @@
 //! The commands `crawl` and `reduce`.
 
 use anyhow::{bail, ensure};
-use leanwarc_pipeline::{Options, Pipeline, Progress, Source};
+use leanwarc_pipeline::{Crawl, Options, Pipeline, Progress, Report, Source};
 
 use crate::flags::cli::Command;
 use crate::ui::exit::Exit;
-use crate::ui::terminal::{LogFormat, Terminal, say, summary};
+use crate::ui::summary::summary;
+use crate::ui::terminal::{LogFormat, Terminal, say};
 
 /// What a `crawl` or a `reduce` is to do.
 pub struct ArchiveJob {
@@ -28,7 +29,7 @@ impl ArchiveJob {
             .unwrap_or_default();
         match command {
             Command::Crawl { crawl, run } => {
-                let (run, only_captures) = if crawl.no_browser {
+                let (run, only_captures) = if crawl.no_browser || crawl.raw {
                     (run.unaltered(), true)
                 } else {
                     (run, crawl.capture_only)
@@ -83,7 +84,31 @@ pub async fn archive(
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let report = pipeline.run(source, options, &terminal).await?;
-    terminal.conclude(&report);
-    say(summary(&report, options));
-    Ok(Exit::done(report.has_failures()))
+    Ok(conclude(&report, options, terminal))
+}
+
+/// Tries the failed pages of a finished crawl again, and prints the figures of the whole.
+pub async fn retry(
+    crawl: &Crawl,
+    options: &Options,
+    pipeline: &Pipeline,
+    terminal: Terminal,
+) -> anyhow::Result<Exit> {
+    match pipeline.retry_failed(crawl, options, &terminal).await? {
+        Some(report) => Ok(conclude(&report, options, terminal)),
+        None => {
+            let list = options.output.join("failed.txt");
+            say(format!(
+                "{} lists no page; there is nothing to try again.",
+                list.display()
+            ));
+            Ok(Exit::Done)
+        }
+    }
+}
+
+fn conclude(report: &Report, options: &Options, terminal: Terminal) -> Exit {
+    terminal.conclude(report);
+    say(summary(report, options));
+    Exit::done(report.has_failures())
 }

@@ -16,7 +16,8 @@ use crate::flags::cluster::{ClusterCommand, PlanFlags, ShardFlags};
 use crate::flags::config;
 use crate::flags::text::is_stdin;
 use crate::ui::exit::Exit;
-use crate::ui::terminal::{Terminal, counts, say, sizes};
+use crate::ui::summary::{counts, sizes};
+use crate::ui::terminal::{Terminal, say};
 
 fn parse(command: &[String]) -> anyhow::Result<(Command, Vec<String>)> {
     let expanded = config::expand(
@@ -51,6 +52,11 @@ fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<Archive
             !crawl.dry_run,
             "a cluster takes no --dry-run. Try the crawl alone with that"
         );
+        ensure!(
+            !crawl.retry_failed,
+            "a cluster takes no --retry-failed. Run that on one machine"
+        );
+        crawl.actions.actions()?;
         ensure!(
             !crawl.seeds.as_deref().is_some_and(is_stdin),
             "each shard has to read the seeds. Give --seeds a file"
@@ -133,7 +139,7 @@ async fn run_shard(
 
     let (command, _) = parse(&cluster.plan.command)?;
     let is_new = command
-        .apply_to(pipeline.clone())
+        .apply_to(pipeline.clone())?
         .run_shard(
             &cluster,
             (phase, index),

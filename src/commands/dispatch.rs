@@ -2,10 +2,11 @@
 
 use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finished_with_failures};
 
-use crate::commands::archive::{ArchiveJob, archive};
+use crate::commands::archive::{ArchiveJob, archive, retry};
 use crate::commands::verify::verify;
 use crate::commands::{
-    cluster, demo, doctor, estimate, evaluate, explain, filters, manual, replay, restore, slurm,
+    cluster, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay, restore,
+    slurm,
 };
 use crate::flags::cli::Command;
 use crate::flags::crawl::CrawlFlags;
@@ -21,7 +22,10 @@ pub async fn execute(
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let is_dry = matches!(&command, Command::Crawl { crawl, .. } if crawl.dry_run);
-    if let Some(run) = command.folder_flags().filter(|run| run.resume && !is_dry)
+    let is_retry = command.is_retry();
+    if let Some(run) = command
+        .folder_flags()
+        .filter(|run| run.resume && !is_dry && !is_retry)
         && let Some(some_failed) = finished_with_failures(&run.output)
     {
         say(format!(
@@ -32,19 +36,25 @@ pub async fn execute(
     }
     match command {
         Command::Crawl { crawl, run } if is_dry => {
-            let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, &terminal)?;
+            let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, &terminal.unabridged())?;
             say(Vec::from_iter(crawl.seeds.iter().map(url::Url::as_str)).join("\n"));
             Ok(Exit::done(has_bad_lines))
         }
         Command::Crawl { .. } | Command::Reduce { .. } => {
             let job = ArchiveJob::of(command, saved, &terminal)?;
-            let exit = archive(&job.source, &job.options, pipeline, terminal).await?;
+            let exit = match &job.source {
+                Source::Live(crawl) if is_retry => {
+                    retry(crawl, &job.options, pipeline, terminal).await?
+                }
+                source => archive(source, &job.options, pipeline, terminal).await?,
+            };
             Ok(if job.has_bad_lines {
                 Exit::SomeFailed
             } else {
                 exit
             })
         }
+        Command::Login(flags) => login::execute(flags).await.map(|()| Exit::Done),
         Command::Cluster(command) => cluster::execute(command, pipeline, terminal).await,
         Command::Eval(flags) => evaluate::execute(*flags, saved, pipeline, terminal).await,
         Command::Replay(flags) => replay::execute(flags, pipeline, &terminal)

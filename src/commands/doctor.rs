@@ -9,8 +9,8 @@ use leanwarc_browser::{Browser, Executable, TabOptions};
 use leanwarc_crawler::free_space;
 use leanwarc_pipeline::{Bytes, Silent};
 
-use crate::flags::crawl::MIN_FREE_SPACE;
 use crate::flags::lists::{ListFlags, NO_LISTS};
+use crate::flags::network::MIN_FREE_SPACE;
 use crate::ui::exit::Exit;
 use crate::ui::terminal::say;
 

@@ -8,7 +8,8 @@ use crate::flags::evaluate::EvalFlags;
 use crate::flags::run::RunFlags;
 use crate::ui::evaluation::tables;
 use crate::ui::exit::Exit;
-use crate::ui::terminal::{Terminal, say, summary};
+use crate::ui::summary::summary;
+use crate::ui::terminal::{Terminal, say};
 
 /// Evaluates `source`, and prints the figures.
 pub async fn measure(

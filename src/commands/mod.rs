@@ -10,6 +10,7 @@ pub(crate) mod estimate;
 pub(crate) mod evaluate;
 pub(crate) mod explain;
 mod filters;
+pub mod login;
 pub(crate) mod manual;
 pub(crate) mod replay;
 pub(crate) mod restore;

@@ -14,6 +14,7 @@ use crate::flags::crawl::CrawlFlags;
 use crate::flags::estimate::EstimateFlags;
 use crate::flags::evaluate::EvalFlags;
 use crate::flags::lists::ListFlags;
+use crate::flags::login::LoginFlags;
 use crate::flags::mirror::MirrorFlags;
 use crate::flags::replay::ReplayFlags;
 use crate::flags::run::{BrowserFlags, FolderFlags, PARSE_COMMAND, PackingFlags, RunFlags};
@@ -46,6 +47,9 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Sign in to a site in a browser, and save the login for crawl --storage-state
+    #[command(after_help = "Example: leanwarc login https://example.org/login -o state.json")]
+    Login(LoginFlags),
     /// Make existing archives smaller, offline
     #[command(after_help = "Example: leanwarc reduce old.warc.gz session.har -o out")]
     Reduce {
@@ -224,6 +228,10 @@ impl Command {
         )
     }
 
+    pub fn is_retry(&self) -> bool {
+        matches!(self, Self::Crawl { crawl, .. } if crawl.retry_failed)
+    }
+
     pub fn mirrors(&self) -> &[Mirror] {
         match self {
             Self::Reduce { mirror, .. } | Self::Convert { mirror, .. } => &mirror.mirrors,
@@ -234,17 +242,19 @@ impl Command {
     }
 
     /// `pipeline` with the settings that this command's flags give it.
-    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
+    pub fn apply_to(&self, pipeline: Pipeline) -> anyhow::Result<Pipeline> {
         let pipeline = pipeline.with_mirrors(self.mirrors().into());
-        match self {
-            Self::Crawl { run, .. } => run.apply_to(pipeline),
+        Ok(match self {
+            Self::Crawl { run, crawl } => run
+                .apply_to(pipeline)
+                .with_actions(crawl.actions.actions()?),
             Self::Reduce { run, per_file, .. } => run.apply_to(pipeline).with_per_file(*per_file),
             Self::Convert { packing, .. } => pipeline.with_labels(packing.package.labels()),
             Self::Estimate(flags) => flags.sharing.apply_to(flags.pruning.apply_to(pipeline)),
             Self::Demo { eval, .. } => pipeline.with_shared_collection(!eval),
             Self::Eval(flags) => flags.pruning.apply_to(pipeline),
             _ => pipeline,
-        }
+        })
     }
 
     /// The flags of a command that can be resumed.

@@ -1,4 +1,4 @@
-//! Flags that are not typed: those of a TOML file, and those that an unfinished run began with.
+//! Flags that are not typed: those of a TOML file, and those that a run began with.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use anyhow::{bail, ensure};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command, CommandFactory};
 use leanwarc_crawler::is_secret;
+use leanwarc_pipeline::{finished_command, unfinished_command};
 
 use crate::flags::cli::Cli;
 use crate::flags::config_file::read_file;
@@ -88,8 +89,8 @@ fn under(command: &Command, mut below: Vec<Given>, above: &[Given]) -> Vec<Given
     below
 }
 
-/// Adds the flags of `--config`; and for `--resume` with no pages or inputs named, those that the
-/// run began with.
+/// Adds the flags of `--config`; and for `--retry-failed`, or `--resume` with no pages or inputs
+/// named, those that the run began with.
 pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let mut cli = Cli::command().ignore_errors(true);
     cli.build();
@@ -122,14 +123,21 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let names_pages = ["urls", "seeds", "files", "mirrors"]
         .iter()
         .any(|id| value(id).is_some());
-    if value("resume").is_some()
-        && !names_pages
+    let is_retry = value("retry_failed").is_some();
+    if (is_retry || (value("resume").is_some() && !names_pages))
         && let Some(dir) = value("output").flatten().cloned()
     {
-        all.extend(under(command, begun_with(dir.as_ref(), command)?, &all));
+        let saved = match is_retry {
+            true => finished_command(dir.as_ref())?,
+            false => unfinished_command(dir.as_ref())?,
+        };
+        let mut earlier = begun_with(saved, dir.as_ref(), command)?;
+        // A finished crawl knows its seeds, and their list may be gone.
+        earlier.retain(|(arg, _)| !(is_retry && arg.get_id() == "seeds"));
+        all.extend(under(command, earlier, &all));
         let is_piped = |(arg, values): &Given| arg.get_id() == "seeds" && values == &["-"];
         ensure!(
-            !all.iter().any(is_piped),
+            is_retry || !all.iter().any(is_piped),
             "the run in {dir} read its seeds from standard input. Give its whole command again, with --resume"
         );
         let withheld = all
@@ -153,7 +161,9 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
             .flat_map(spell)
             .map(OsString::from),
     );
-    all.retain(|(arg, _)| !["config", "output", "resume"].contains(&arg.get_id().as_str()));
+    all.retain(|(arg, _)| {
+        !["config", "output", "resume", "retry_failed"].contains(&arg.get_id().as_str())
+    });
     for (arg, values) in &mut all {
         values
             .iter_mut()
@@ -169,8 +179,12 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     })
 }
 
-fn begun_with(dir: &Path, command: &Command) -> anyhow::Result<Vec<Given>> {
-    let Some(saved) = leanwarc_pipeline::unfinished_command(dir)? else {
+fn begun_with(
+    saved: Option<Vec<String>>,
+    dir: &Path,
+    command: &Command,
+) -> anyhow::Result<Vec<Given>> {
+    let Some(saved) = saved else {
         return Ok(Vec::new());
     };
     let name = saved.first().cloned().unwrap_or_default();

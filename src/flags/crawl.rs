@@ -1,27 +1,26 @@
 //! The flags of `crawl`, and how they become a crawl.
 
-use std::net::IpAddr;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use clap::{Args, ValueEnum};
-use hyper::header::{HeaderName, HeaderValue};
-use leanwarc_crawler::{Credentials, DiskSpaceGuard, Extent, Network, Scope, parse_seed};
+use hyper::header::HeaderValue;
+use leanwarc_crawler::{Extent, Scope, parse_seed};
 use leanwarc_pipeline::{Crawl, Progress};
 use regex::Regex;
 use url::Url;
 
+use crate::flags::actions::ActionFlags;
+use crate::flags::network::NetworkFlags;
 use crate::flags::seeds;
-use crate::flags::text::read_text;
 use crate::flags::units::{parse_size, parse_time};
 
 #[derive(Args, Default)]
 pub struct CrawlFlags {
     /// The pages to start from
-    #[arg(value_name = "URL", value_parser = parse_seed, required_unless_present_any = ["seeds", "resume"])]
+    #[arg(value_name = "URL", value_parser = parse_seed, required_unless_present_any = ["seeds", "resume", "retry_failed"])]
     urls: Vec<Url>,
     /// Read more pages from a list: lines, CSV, TSV or JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -29,9 +28,15 @@ pub struct CrawlFlags {
     /// Print the seeds as they are understood, and fetch nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Load, scroll and record, with no exploring, pruning or verifying
+    /// Try the pages in DIR/failed.txt again, and add them to the finished crawl in DIR
+    #[arg(long, conflicts_with = "dry_run")]
+    pub retry_failed: bool,
+    /// Load, scroll and record, with no exploring, pruning or verifying; filters and pins still apply
     #[arg(long)]
     pub capture_only: bool,
+    /// Load, scroll and record, and block and alter nothing: a faithful capture
+    #[arg(long, conflicts_with_all = ["prune", "filter_all_types", "filter_list", "extra_list", "filter_rule"])]
+    pub raw: bool,
     /// Fetch HTML, CSS and what they name over plain HTTP; nothing is filtered, pruned or pinned
     #[arg(long, conflicts_with_all = ["screenshots", "text", "allow_post", "prune"])]
     pub no_browser: bool,
@@ -46,6 +51,8 @@ pub struct CrawlFlags {
     allow_post: bool,
     #[command(flatten)]
     reach: ReachFlags,
+    #[command(flatten)]
+    pub actions: ActionFlags,
     #[command(flatten)]
     network: NetworkFlags,
 }
@@ -109,69 +116,6 @@ pub struct ReachFlags {
     max_time: Option<Duration>,
 }
 
-#[derive(Args, Default)]
-#[command(next_help_heading = "Network")]
-pub struct NetworkFlags {
-    /// The most requests to one host at once [default: 6]
-    #[arg(long, value_name = "N")]
-    host_concurrency: Option<NonZeroUsize>,
-    /// The least time between two pages of one host, such as 2s
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    delay: Option<Duration>,
-    /// How often to try a failed request again [default: 4]
-    #[arg(long, value_name = "N")]
-    retries: Option<u32>,
-    /// Cut a body off at this size, and mark it [default: 4GiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    max_content_length: Option<u64>,
-    /// Cut off a part of a page that states no length after this long, and mark it [default: 2m]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    max_stream_time: Option<Duration>,
-    /// Pause while the output's disk has less free space than this [default: 500MB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    min_free_space: Option<u64>,
-    /// Send all requests through this HTTP proxy [default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY]
-    #[arg(long, value_name = "URL")]
-    proxy: Option<String>,
-    /// Add a header, such as 'From: me@example.org'; secret ones go to the seeds' hosts only
-    /// (repeatable)
-    #[arg(long, value_name = "NAME: VALUE")]
-    header: Vec<String>,
-    /// Send this User-Agent, and show it to pages
-    #[arg(long, value_name = "TEXT")]
-    user_agent: Option<String>,
-    /// Send the cookies of this file, in Netscape's format
-    #[arg(long, value_name = "FILE")]
-    cookies: Option<PathBuf>,
-    /// Keep your cookies and secret headers in the archive
-    #[arg(long)]
-    record_credentials: bool,
-    /// Also trust the certificate authorities in this PEM file
-    #[arg(long, value_name = "FILE")]
-    ca_cert: Option<PathBuf>,
-    /// Accept any certificate
-    #[arg(long)]
-    insecure: bool,
-    /// Give a host this address, as in example.org=192.0.2.1 (repeatable)
-    #[arg(long, value_name = "HOST=ADDRESS", value_parser = parse_address)]
-    resolve: Vec<(String, IpAddr)>,
-    /// Let public pages have loopback, private and link-local addresses fetched
-    #[arg(long)]
-    allow_private: bool,
-}
-
-pub const MIN_FREE_SPACE: u64 = 500_000_000;
-
-fn parse_address(text: &str) -> Result<(String, IpAddr), String> {
-    let parsed = text.split_once('=').and_then(|(host, address)| {
-        Some((
-            url::Host::parse(host).ok()?.to_string(),
-            address.trim_matches(['[', ']']).parse().ok()?,
-        ))
-    });
-    parsed.ok_or_else(|| "give a host name, = and an IP address".into())
-}
-
 impl CrawlFlags {
     /// What a user gets by giving only these.
     pub fn plain(urls: Vec<Url>) -> Self {
@@ -213,9 +157,13 @@ impl CrawlFlags {
             .iter_mut()
             .chain(&mut reach.sitemap_url)
             .for_each(|seed| network.credentials.add_seed(seed));
-        let seeds = seeds::distinct(self.urls)?;
+        ensure!(
+            self.retry_failed || !self.urls.is_empty(),
+            "there is no URL to start from. Name one, or give a seed list with one URL a line"
+        );
+        let seeds = seeds::distinct(self.urls);
         if network.credentials.has_secrets()
-            && !(reach.allow_clicks || self.capture_only || self.no_browser)
+            && !(reach.allow_clicks || self.capture_only || self.raw || self.no_browser)
         {
             progress.warn("with your credentials, no click reaches the site, so what only a click loads is not archived (--allow-clicks lets them)");
         }
@@ -248,90 +196,5 @@ impl CrawlFlags {
             network,
         };
         Ok((crawl, has_bad_lines))
-    }
-}
-
-impl NetworkFlags {
-    /// No error repeats a value that may be secret.
-    fn credentials(&self, progress: &dyn Progress) -> anyhow::Result<Credentials> {
-        let mut credentials = Credentials::default();
-        credentials.are_recorded = self.record_credentials;
-        for (header, number) in self.header.iter().zip(1..) {
-            let parts = header
-                .split_once(':')
-                .map(|(name, value)| (name.trim(), value.trim()));
-            let valid = parts.filter(|(name, value)| {
-                name.parse::<HeaderName>().is_ok() && value.parse::<HeaderValue>().is_ok()
-            });
-            let (name, value) = valid.ok_or_else(|| {
-                anyhow!("--header number {number} is not a header. Write it as 'Name: value'")
-            })?;
-            credentials.add_header(name, value);
-        }
-        if let Some(path) = &self.cookies {
-            let count = credentials.add_cookie_file(&read_text(path)?).map_err(|line| {
-                anyhow!(
-                    "{} line {line} is not a cookie. Give a file in Netscape's format, as curl -c writes it",
-                    path.display()
-                )
-            })?;
-            if count == 0 {
-                progress.warn(&format!(
-                    "{} holds no cookie that has not expired",
-                    path.display()
-                ));
-            }
-        }
-        Ok(credentials)
-    }
-
-    fn network(self, output: &Path, progress: &dyn Progress) -> anyhow::Result<Network> {
-        let default = Network::default();
-        let credentials = self.credentials(progress)?;
-        let proxy = self.proxy.map(|text| {
-            let url = Url::parse(&if text.contains("://") {
-                text
-            } else {
-                format!("http://{text}")
-            })
-            .ok();
-            let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-            url.ok_or_else(|| anyhow!("--proxy is not an HTTP proxy. Write it as http://host:port"))
-        });
-        let authorities = self.ca_cert.map(|path| {
-            let text = read_text(&path)?;
-            ensure!(
-                text.contains("-----BEGIN CERTIFICATE-----"),
-                "{} holds no certificate. Give a PEM file",
-                path.display()
-            );
-            Ok(text.into_bytes())
-        });
-        let resolver = move |name: &str| {
-            let given = self
-                .resolve
-                .iter()
-                .filter(|(host, _)| host == name)
-                .map(|(_, address)| *address);
-            Some(given.collect::<Vec<_>>()).filter(|addresses| !addresses.is_empty())
-        };
-        Ok(Network {
-            proxy: proxy.transpose()?,
-            resolver: Arc::new(resolver),
-            authorities: authorities.transpose()?.unwrap_or_default(),
-            is_insecure: self.insecure,
-            allows_private: self.allow_private,
-            only: None,
-            credentials,
-            retries: self.retries.unwrap_or(default.retries),
-            host_concurrency: self
-                .host_concurrency
-                .map_or(default.host_concurrency, NonZeroUsize::get),
-            delay: self.delay.unwrap_or(default.delay),
-            max_body: self.max_content_length.unwrap_or(default.max_body),
-            stream_time: self.max_stream_time.unwrap_or(default.stream_time),
-            deadline: None,
-            room: DiskSpaceGuard::at(output.into(), self.min_free_space.unwrap_or(MIN_FREE_SPACE)),
-        })
     }
 }

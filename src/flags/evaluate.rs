@@ -8,9 +8,10 @@ use clap::{Args, Parser};
 use leanwarc_filters::Filters;
 use leanwarc_pipeline::Plan;
 
-use crate::flags::crawl::{NetworkFlags, ReachFlags};
+use crate::flags::crawl::ReachFlags;
 use crate::flags::lists::ListFlags;
 use crate::flags::mirror::MirrorFlags;
+use crate::flags::network::NetworkFlags;
 use crate::flags::run::{BrowserFlags, FolderFlags, PruneFlags};
 use crate::flags::units::{parse_rate, parse_time};
 

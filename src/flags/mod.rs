@@ -1,5 +1,6 @@
 //! What the user asks for: the command line, config files, seed lists and filter lists.
 
+pub mod actions;
 pub(crate) mod cli;
 pub(crate) mod cluster;
 pub(crate) mod collection;
@@ -9,7 +10,9 @@ pub(crate) mod crawl;
 pub(crate) mod estimate;
 pub(crate) mod evaluate;
 pub(crate) mod lists;
+pub mod login;
 pub(crate) mod mirror;
+pub mod network;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod seeds;

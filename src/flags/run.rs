@@ -14,7 +14,7 @@ use leanwarc_pipeline::{
 
 use crate::flags::collection::{CollectionFlags, PackageFlags};
 use crate::flags::lists::ListFlags;
-use crate::flags::units::parse_size;
+use crate::flags::units::{parse_size, parse_time};
 use crate::ui::terminal::LogFormat;
 
 #[derive(Args)]
@@ -102,7 +102,7 @@ impl PackingFlags {
 
 /// The hidden command by which a run has its scripts parsed.
 pub const PARSE_COMMAND: &str = "parse-script";
-const EXPLORE_SECONDS: u32 = 300;
+const EXPLORE_TIME: Duration = Duration::from_secs(300);
 
 /// What all commands that can be resumed share.
 #[derive(Args, Default)]
@@ -132,9 +132,9 @@ pub struct PruneFlags {
     /// How to find the code that a page uses
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     explore: ExploreFlag,
-    /// The most time to spend on exploring one page [default: 300, or 1200 if thorough]
-    #[arg(long, value_name = "SECONDS")]
-    explore_time: Option<u32>,
+    /// The most time to spend on exploring one page [default: 5m, or 20m if thorough]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    explore_time: Option<Duration>,
     /// Keep the functions of libraries that earlier runs have needed, as this file lists them, and
     /// add to it
     #[arg(long, value_name = "FILE")]
@@ -151,12 +151,10 @@ impl PruneFlags {
     fn strategy(&self) -> Strategy {
         let usual = match self.explore {
             ExploreFlag::Once => return Strategy::Once,
-            ExploreFlag::Thorough => 4 * EXPLORE_SECONDS,
-            _ => EXPLORE_SECONDS,
+            ExploreFlag::Thorough => 4 * EXPLORE_TIME,
+            _ => EXPLORE_TIME,
         };
-        Strategy::Full(Duration::from_secs(
-            self.explore_time.unwrap_or(usual).into(),
-        ))
+        Strategy::Full(self.explore_time.unwrap_or(usual))
     }
 
     /// `pipeline` with those of these flags that [`Options`] has no field for.
@@ -276,7 +274,7 @@ impl RunFlags {
         pipeline.with_labels(self.labels())
     }
 
-    /// For a crawl with no browser to check them, nothing is filtered and nothing is cut.
+    /// With nothing filtered, cut or pinned.
     pub fn unaltered(self) -> Self {
         Self {
             no_filter: true,

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::ensure;
 use leanwarc_crawler::SeedList;
 use leanwarc_pipeline::Progress;
 use url::Url;
@@ -33,12 +32,8 @@ pub fn read_list(
 }
 
 /// The seeds without repeats, in order.
-pub fn distinct(mut urls: Vec<Url>) -> anyhow::Result<Vec<Url>> {
-    ensure!(
-        !urls.is_empty(),
-        "there is no URL to start from. Name one, or give a seed list with one URL a line"
-    );
+pub fn distinct(mut urls: Vec<Url>) -> Vec<Url> {
     let mut seen = HashSet::new();
     urls.retain(|url| seen.insert(url.clone()));
-    Ok(urls)
+    urls
 }

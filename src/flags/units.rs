@@ -5,7 +5,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use jiff::{Span, SpanRelativeTo};
 
-const LONGEST: Duration = Duration::from_secs(10 * 365 * 86_400);
+/// It is above the largest number of seconds that `--explore-time` has ever taken.
+const LONGEST: Duration = Duration::from_secs(150 * 365 * 86_400);
 
 /// A bare number is bytes.
 pub fn parse_size(text: &str) -> Result<u64, String> {
@@ -47,7 +48,7 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
         |seconds| Duration::try_from_secs_f64(seconds).ok(),
     );
     time.filter(|time| *time <= LONGEST)
-        .ok_or_else(|| "give a time such as 500ms, 30s or 1h30m, of at most ten years".into())
+        .ok_or_else(|| "give a time such as 500ms, 30s or 1h30m, of at most 150 years".into())
 }
 
 #[cfg(test)]

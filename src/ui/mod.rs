@@ -2,5 +2,8 @@
 
 pub(crate) mod evaluation;
 pub(crate) mod exit;
+mod meter;
 pub(crate) mod signals;
+pub mod summary;
 pub(crate) mod terminal;
+mod warnings;

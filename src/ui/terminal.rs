@@ -2,14 +2,23 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
-use leanwarc_pipeline::{Bytes, Options, Progress, Report, Status, Storage};
+use leanwarc_pipeline::{Progress, Report, Status};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use url::Url;
+
+use crate::ui::meter::Meter;
+use crate::ui::warnings::Warnings;
+
+const TICK: Duration = Duration::from_millis(250);
+/// Where there is no bar, a stage that has been silent for so long says how far it is.
+const MAX_SILENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum LogFormat {
@@ -47,24 +56,76 @@ impl LogFormat {
     }
 }
 
+/// The stage that is under way.
+struct Stage {
+    meter: Meter,
+    last_line: Instant,
+    /// Whether its pages have lines of their own, from [`Progress::loaded`].
+    is_loading: bool,
+}
+
 /// Where a command tells how it is going.
 pub struct Terminal {
     bar: ProgressBar,
     format: LogFormat,
+    stage: Arc<Mutex<Option<Stage>>>,
+    /// `None` if every warning is printed.
+    warnings: Option<Mutex<Warnings>>,
+}
+
+fn draw(bar: &ProgressBar, meter: &Meter) {
+    bar.update(|state| {
+        state.set_len(meter.total as u64);
+        state.set_pos(meter.done as u64);
+    });
+    bar.set_prefix(meter.stage.clone());
+    bar.set_message(meter.text());
+}
+
+/// Keeps the bar up to date, or breaks a long silence, for as long as `stage` is there.
+fn tick(stage: &Weak<Mutex<Option<Stage>>>, bar: &ProgressBar, format: LogFormat) {
+    while let Some(shared) = stage.upgrade() {
+        if let Some(Stage {
+            meter, last_line, ..
+        }) = &mut *shared.lock()
+        {
+            if !bar.is_hidden() {
+                draw(bar, meter);
+            } else if last_line.elapsed() >= MAX_SILENCE && meter.done < meter.total {
+                let text = format!("  {} ({})", meter.stage, meter.text());
+                format.log("progress", &text, meter.fields(None));
+                *last_line = Instant::now();
+            }
+        }
+        drop(shared);
+        std::thread::sleep(TICK);
+    }
 }
 
 impl Terminal {
     pub fn new(format: LogFormat) -> Self {
-        let style = ProgressStyle::with_template("{msg:22} {wide_bar} {pos}/{len} {elapsed}");
+        let style = ProgressStyle::with_template("{prefix:18} {wide_bar} {msg}");
         let bar = if format == LogFormat::Json {
             ProgressBar::hidden()
         } else {
             ProgressBar::no_length()
         };
-        Self {
+        let terminal = Self {
             bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
             format,
-        }
+            stage: Arc::default(),
+            warnings: (format == LogFormat::Text).then(Mutex::default),
+        };
+        let (stage, bar) = (Arc::downgrade(&terminal.stage), terminal.bar.clone());
+        // Without that thread there is less to see, and nothing is lost.
+        let _ = std::thread::Builder::new().spawn(move || tick(&stage, &bar, format));
+        terminal
+    }
+
+    /// The same, but it prints every warning.
+    pub fn unabridged(mut self) -> Self {
+        self.warnings = None;
+        self
     }
 
     /// Logs how each page and the whole run have fared.
@@ -90,151 +151,100 @@ impl Terminal {
 
 impl Progress for Terminal {
     fn stage(&self, name: &str, steps: usize) {
+        self.stage_of(name, steps, "steps");
+    }
+
+    fn stage_of(&self, name: &str, steps: usize, unit: &str) {
+        let meter = Meter::start(name, steps, unit);
         if self.bar.is_hidden() {
-            return self.format.log(
-                "stage",
-                &format!("{name} ({steps})"),
-                json!({"stage": name, "steps": steps}),
-            );
+            let counted = if steps == 1 {
+                unit.trim_end_matches('s')
+            } else {
+                unit
+            };
+            let fields = json!({"stage": name, "steps": steps, "unit": unit});
+            self.format
+                .log("stage", &format!("{name} ({steps} {counted})"), fields);
         }
-        self.bar.reset();
-        self.bar.set_length(steps as u64);
-        self.bar.set_message(name.to_owned());
-        self.bar.enable_steady_tick(Duration::from_millis(500));
+        draw(&self.bar, &meter);
+        *self.stage.lock() = Some(Stage {
+            meter,
+            last_line: Instant::now(),
+            is_loading: false,
+        });
     }
 
     fn step(&self) {
-        self.bar.inc(1);
+        if let Some(stage) = &mut *self.stage.lock() {
+            stage.meter.done += 1;
+        }
+    }
+
+    fn page_step(&self, url: &str) {
+        self.step();
+        if let Some(stage) = &mut *self.stage.lock()
+            && self.bar.is_hidden()
+            && !stage.is_loading
+        {
+            let text = format!("  {url} ({})", stage.meter.text());
+            self.format
+                .log("progress", &text, stage.meter.fields(Some(url)));
+            stage.last_line = Instant::now();
+        }
     }
 
     fn expect(&self, steps: usize) {
-        self.bar.set_length(self.bar.position() + steps as u64);
+        if let Some(Stage { meter, .. }) = &mut *self.stage.lock() {
+            meter.total = meter.done + steps;
+        }
     }
 
     fn loaded(&self, url: &Url, status: Status, http_status: Option<u16>, reason: Option<&str>) {
+        let Some(stage) = &mut *self.stage.lock() else {
+            return;
+        };
+        (stage.is_loading, stage.last_line) = (true, Instant::now());
         if self.bar.is_hidden() {
-            let text = format!(
-                "  {status:10} {:3} {url}",
-                http_status.map(|code| code.to_string()).unwrap_or_default()
-            );
-            self.format.log(
-                "loaded",
-                &text,
-                json!({"url": url, "status": status, "http_status": http_status, "reason": reason}),
-            );
+            // The page's step comes next.
+            let mut meter = stage.meter.clone();
+            meter.done += 1;
+            meter.total = meter.total.max(meter.done);
+            let code = http_status.map(|code| code.to_string()).unwrap_or_default();
+            let text = format!("  {status:10} {code:3} {url} ({})", meter.text());
+            let mut fields = meter.fields(Some(url.as_str()));
+            fields["status"] = json!(status);
+            fields["http_status"] = json!(http_status);
+            fields["reason"] = json!(reason);
+            self.format.log("loaded", &text, fields);
         }
     }
 
     fn warn(&self, message: &str) {
-        self.bar.suspend(|| self.format.tell("warning", message));
+        if self
+            .warnings
+            .as_ref()
+            .is_none_or(|counted| counted.lock().admits(message))
+        {
+            self.bar.suspend(|| self.format.tell("warning", message));
+        }
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        *self.stage.lock() = None;
         self.bar.finish_and_clear();
+        for line in self
+            .warnings
+            .iter()
+            .flat_map(|counted| counted.lock().take_counts())
+        {
+            self.format.tell("warning", &line);
+        }
     }
 }
 
 /// Prints a line. A reader who has closed the pipe is no error.
 pub fn say(line: impl Display) {
     let _ = writeln!(std::io::stdout(), "{line}");
-}
-
-/// The closing line on pages.
-pub fn counts(pages: [(usize, Status); 3]) -> String {
-    let counts: Vec<_> = pages
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, status)| format!("{count} {status}"))
-        .collect();
-    format!(
-        "Pages      {}",
-        if counts.is_empty() {
-            "none found".into()
-        } else {
-            counts.join(", ")
-        }
-    )
-}
-
-/// The closing lines on sizes.
-pub fn sizes(storage: &Storage) -> String {
-    let lines = [
-        ("Scripts", storage.js_bytes),
-        ("Archive", storage.total_bytes),
-    ]
-    .map(|(name, size)| {
-        format!(
-            "{name:10} {} -> {}, {} ({})",
-            Bytes(size.before),
-            Bytes(size.after),
-            size.change(),
-            size.stages()
-        )
-    });
-    let saving = storage.saving();
-    let net = match saving.net {
-        Some(net) => format!("{} net of the remainder", Bytes(net)),
-        None => "no remainder is kept".into(),
-    };
-    let gross = Bytes(saving.gross);
-    format!("{}\nSaving     {gross} gross, {net}", lines.join("\n"))
-}
-
-/// The closing lines of a run.
-pub fn summary(report: &Report, options: &Options) -> String {
-    let mut lines = vec![counts(
-        [Status::Ok, Status::KeptWhole, Status::Failed]
-            .map(|status| (report.count(status), status)),
-    )];
-    let ended_early = report.pages.iter().filter(|page| page.has_ended_early());
-    if let count @ 1.. = ended_early.count() {
-        lines.push(format!(
-            "Explored   pages that ended early, and so keep more code: {count}"
-        ));
-    }
-    if !report.left_out.is_empty() {
-        let limit = report
-            .stopped_by
-            .map(|limit| format!("; the crawl stopped at {limit}"))
-            .unwrap_or_default();
-        lines.push(format!(
-            "Left out   pages: {}{limit}",
-            report.left_out.len()
-        ));
-    }
-    if !report.truncated.is_empty() {
-        lines.push(format!("Truncated  responses: {}", report.truncated.len()));
-    }
-    lines.push(sizes(&report.storage));
-    lines.extend(options.since.iter().map(|dir| {
-        format!(
-            "Builds on  {}; keep that, since this archive needs it",
-            dir.display()
-        )
-    }));
-    if options.filters.is_some() {
-        let blocked: usize = report.pages.iter().map(|page| page.blocked.len()).sum();
-        lines.push(format!(
-            "Filters    requests blocked: {blocked}, records dropped: {}",
-            report.dropped.len()
-        ));
-    }
-    if let Some((path, bytes)) = options
-        .remainder
-        .as_ref()
-        .zip(report.storage.remainder_bytes)
-    {
-        lines.push(format!(
-            "Remainder  {} in {}; needed only to restore",
-            Bytes(bytes),
-            path.display()
-        ));
-    }
-    lines.push(format!(
-        "Report     {}",
-        options.output.join("report.html").display()
-    ));
-    lines.join("\n")
 }

@@ -134,8 +134,8 @@ const shownText = () => (document.body?.checkVisibility() ? document.body.innerT
 
 const framesUnder = (frame) => [frame, ...frame.childFrames().flatMap(framesUnder)];
 
-/** Loads a page until its requests have stopped, and gives its text, its stubs and its failed requests. */
-export async function show(context, tool, listed, before) {
+/** Loads a page until its requests have stopped, and gives its text, its stubs and its failed requests. `use` gets its frame before that. */
+export async function show(context, tool, listed, before, use) {
   const page = await context.newPage();
   const seen = { removed: new Set(), errors: new Set(), failed: new Set(), requested: new Set(), texts: [] };
   let lastEvent = Date.now();
@@ -158,6 +158,7 @@ export async function show(context, tool, listed, before) {
     const content = () => page.frames().find((frame) => tool.content.test(frame.url()) && (tool.proxy || frame.parentFrame()));
     while (!content()) await page.waitForTimeout(100);
     await content().waitForLoadState("load", { timeout: 40_000 }).catch(() => {});
+    await use?.(content());
     await page.waitForTimeout(1000);
     for (let tries = 0; tries < 40 && Date.now() - lastEvent < 1000; tries++) await page.waitForTimeout(200);
     const read = async () => (await Promise.all(framesUnder(content()).map((frame) => frame.evaluate(shownText).catch(() => "")))).join("\n");

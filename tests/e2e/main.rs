@@ -1,6 +1,7 @@
 //! The real binary and a real browser against the sites in `tests/sites`, served on loopback.
 #![allow(clippy::unwrap_used)]
 
+mod acting;
 mod answering;
 mod budgeting;
 mod capturing;
@@ -27,6 +28,7 @@ mod networking;
 mod obstacles;
 mod other_tools;
 mod per_file;
+mod progress;
 mod readers;
 mod records;
 mod reducing;
@@ -36,13 +38,16 @@ mod replaying;
 mod rerunning;
 mod restraint;
 mod resuming;
+mod retrying;
 mod run;
 mod samples;
 mod servers;
 mod sharing;
+mod signing_in;
 mod site;
 mod stored;
 mod streaming;
+mod streams;
 mod templates;
 mod unseen;
 mod verifying;

@@ -78,6 +78,13 @@ pub fn show(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Value> {
     loads
 }
 
+/// The lines of text that `tool` shows of such a page in one load.
+pub fn shown_text(run: &Run, tool: &str, url: &str, more: &[&str]) -> String {
+    let load = show(run, tool, url, more).remove(0);
+    let lines = load["texts"][0].as_array().unwrap().iter();
+    Vec::from_iter(lines.map(|line| line.as_str().unwrap())).join("\n")
+}
+
 #[test]
 fn a_page_asks_for_the_same_urls_in_every_replay_and_every_tool() {
     let site = Site::with_routes("pins", |request| {

@@ -201,6 +201,12 @@ impl Run {
         paths.join(" ")
     }
 
+    /// The lines of `failed.txt`.
+    pub fn failed(&self) -> Vec<String> {
+        let list = std::fs::read_to_string(self.path("out/failed.txt")).unwrap();
+        list.lines().map(String::from).collect()
+    }
+
     pub fn report(&self) -> Value {
         serde_json::from_slice(&std::fs::read(self.path("out/report.json")).unwrap()).unwrap()
     }

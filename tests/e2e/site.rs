@@ -42,6 +42,13 @@ fn try_fixture(path: &str) -> Option<String> {
     )
 }
 
+/// Answers a request under `/modules/` with that file of the packages that `make test` installs.
+pub fn from_npm(request: &Request) -> Option<Vec<u8>> {
+    let name = request.path.strip_prefix("/modules/")?;
+    let file = format!("{}/node_modules/{name}", env!("CARGO_MANIFEST_DIR"));
+    Some(typed(name, std::fs::read(file).unwrap()))
+}
+
 pub fn content_type(path: &str) -> &'static str {
     match path.rsplit('.').next() {
         Some("js") => "text/javascript",

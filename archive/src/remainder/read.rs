@@ -67,6 +67,10 @@ pub fn read_unpruned(
         let mut original = store.writer();
         join_pieces(&altered[..], &pieces, &mut &literals[..], &mut original)?;
         expect(body, original)?;
+        // A trimmed manifest is replaced as a whole, and has no cuts.
+        if pieces.iter().all(|&(copy, ..)| copy == 0) {
+            return Ok(());
+        }
         // Pins and markers are the changes that take nothing away.
         let with_pins = pieces.iter().map(|&piece| match piece {
             (copy, added, 0) => (copy.saturating_add(added), 0, 0),

@@ -15,6 +15,7 @@ pub struct BlockPolicy {
     filters: Arc<Filters>,
     spared: HashSet<String>,
     exempt: Vec<Regex>,
+    exempt_category: Option<&'static str>,
 }
 
 impl BlockPolicy {
@@ -24,6 +25,7 @@ impl BlockPolicy {
             filters,
             spared: HashSet::new(),
             exempt: Vec::new(),
+            exempt_category: None,
         }
     }
 
@@ -32,6 +34,15 @@ impl BlockPolicy {
     pub fn exempting(self, patterns: &[Regex]) -> Self {
         Self {
             exempt: patterns.into(),
+            ..self
+        }
+    }
+
+    /// Blocks nothing by a rule whose category starts with this word.
+    #[must_use]
+    pub fn exempting_category(self, category: &'static str) -> Self {
+        Self {
+            exempt_category: Some(category),
             ..self
         }
     }
@@ -79,6 +90,12 @@ impl BlockPolicy {
         let Verdict::Block(rule) = verdict else {
             return None;
         };
+        if self
+            .exempt_category
+            .is_some_and(|own| rule.category.starts_with(own))
+        {
+            return None;
+        }
         let is_exempt = [query.url, query.page, frame].iter().any(|url| {
             let mut patterns = self.exempt.iter();
             patterns.any(|pattern| pattern.is_match(url.as_str()))

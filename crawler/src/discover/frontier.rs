@@ -13,8 +13,8 @@ use crate::discover::site::site_of;
 /// How many times in a row a page may send the reader on, by script or by `<meta>`.
 const MAX_FORWARDS: u32 = 3;
 
-/// A page to visit.
-#[derive(Clone, Debug)]
+/// A page to visit. A finished crawl saves those that have failed, so a new field needs a default.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     /// Its URL.
     pub url: Url,
@@ -108,6 +108,16 @@ impl<'a> Frontier<'a> {
                 forwards: 0,
             });
         }
+    }
+
+    /// Adds a page as another frontier has [had](Self::entry) it.
+    pub fn add(&mut self, entry: Entry) {
+        self.offer(entry);
+    }
+
+    /// How a page was reached, if it is known.
+    pub fn entry(&self, url: &Url) -> Option<Entry> {
+        Some(self.nodes[self.place(url)?].entry.clone())
     }
 
     fn set(&mut self, at: usize, state: State) {

@@ -129,6 +129,11 @@ impl<'a> Explorer<'a> {
             visit.tab.emulate_media(&setup.preferences, false).await?;
         }
         visit.load().await?;
+        // What the user's actions bring out has handlers too. Later loads find the page as it comes.
+        let acted = self.context.acted_on(&self.page.url);
+        if self.done.loads == 0 && !(acted.behaviors.is_empty() && acted.clicks.is_empty()) {
+            visit.unfold().await?;
+        }
         self.done.loads += 1;
         Ok(visit)
     }

@@ -1,13 +1,14 @@
 //! Fetches for a page without a browser: its document, and the parts that it names.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::future::ready;
 use std::io;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use leanwarc_archive::{MediaKind, Record};
-use leanwarc_determinism::PINS_URL;
+use leanwarc_determinism::{Closeness, PINS_URL};
 use leanwarc_filters::Query;
 use parking_lot::Mutex;
 use url::Url;
@@ -17,7 +18,7 @@ use crate::context::shared::CrawlContext;
 use crate::context::sheets::{MAX_IMPORT_DEPTH, MAX_SEARCHED, TOO_DEEP};
 use crate::discover::html::Document;
 use crate::discover::reference::{MAX_URL_BYTES, Reference, Role, URL_TOO_LONG};
-use crate::fetch::headers::{accepted, headers_of, referrer};
+use crate::fetch::headers::{accepted, as_player, headers_of, referrer};
 use crate::origin::live::cookies::{Cookie, Jar, cookies_set_by};
 use crate::origin::live::outgoing::{Outgoing, Urgency};
 use crate::origin::request::{MAX_REDIRECTS, Page, RecordId, Wanted, redirect_of};
@@ -71,6 +72,14 @@ pub struct Fetcher<'a> {
     jar: Jar,
     answers: Mutex<Vec<RecordId>>,
     source: Option<Arc<LinkSource>>,
+    player: Option<Player>,
+}
+
+/// The request for the manifest of a stream. Those for its other files are made alike.
+struct Player {
+    manifest: Url,
+    headers: Vec<(String, String)>,
+    may_fetch: bool,
 }
 
 /// A page that has links, with the cookies that it was given.
@@ -109,6 +118,7 @@ impl<'a> Fetcher<'a> {
             jar: Jar::default(),
             answers: Mutex::default(),
             source: None,
+            player: None,
         }
     }
 
@@ -117,6 +127,45 @@ impl<'a> Fetcher<'a> {
     #[must_use]
     pub fn linked_from(self, source: Option<Arc<LinkSource>>) -> Self {
         Self { source, ..self }
+    }
+
+    /// Makes it ask for the files of a stream as the player has for its `manifest`. A server may
+    /// demand those `headers`. Unless it `may_fetch`, it gets only what is recorded.
+    pub(crate) fn for_player(
+        self,
+        manifest: Url,
+        headers: Vec<(String, String)>,
+        may_fetch: bool,
+    ) -> Self {
+        let player = Some(Player {
+            manifest,
+            headers,
+            may_fetch,
+        });
+        Self { player, ..self }
+    }
+
+    fn named_by_manifest(&self, url: &Url) -> Reference {
+        let mut manifests = self.player.iter().map(|player| &player.manifest);
+        Reference {
+            role: Role::Other,
+            url: url.clone(),
+            is_trusted: manifests.any(|manifest| self.context.origin.is_private(manifest)),
+            charset: "UTF-8",
+            frame: None,
+        }
+    }
+
+    /// Gets a playlist as its player will. That of another page may be out of date.
+    pub(crate) async fn playlist(&self, url: &Url) -> Result<Arrived, Stop> {
+        self.fetch_part(&self.named_by_manifest(url), &self.page.url)
+            .await
+    }
+
+    /// Gets a segment, unless any page has got it.
+    pub(crate) async fn segment(&self, url: &Url) -> Result<Arrived, Stop> {
+        let named = self.named_by_manifest(url);
+        Ok(self.part(&named, &self.page.url).await?.0)
     }
 
     /// The cookies that the responses to its requests have set.
@@ -156,29 +205,28 @@ impl<'a> Fetcher<'a> {
         is_trusted: bool,
         check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
     ) -> Result<Arrived, Stop> {
+        let check = &check;
+        let check = |url, is_trusted| async move { check(&url, is_trusted).await };
         self.follow(&self.page.url, Role::Link, None, is_trusted, check)
             .await
     }
 
     /// Fetches a file that is no page, such as a sitemap.
     pub async fn file(&self, is_trusted: bool) -> Result<Arrived, Stop> {
-        self.follow(
-            &self.page.url,
-            Role::Other,
-            None,
-            is_trusted,
-            async |_, _| Ok(()),
-        )
+        self.follow(&self.page.url, Role::Other, None, is_trusted, |_, _| {
+            ready(Ok(()))
+        })
         .await
     }
 
-    async fn follow(
+    /// `check` is no `AsyncFn`, since the compiler cannot tell that the future of one is `Send`.
+    async fn follow<F: Future<Output = Result<(), Stop>>>(
         &self,
         url: &Url,
         role: Role,
         from: Option<&Url>,
         mut is_trusted: bool,
-        check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
+        check: impl Fn(Url, bool) -> F,
     ) -> Result<Arrived, Stop> {
         let origin = &self.context.origin;
         let mut url = url.clone();
@@ -188,7 +236,7 @@ impl<'a> Fetcher<'a> {
             if url.as_str().len() > MAX_URL_BYTES {
                 return Err(Stop::Failed(format!("it leads to {URL_TOO_LONG}")));
             }
-            check(&url, is_trusted).await?;
+            check(url.clone(), is_trusted).await?;
             let id = self
                 .ask(url.clone(), role, from, is_trusted, passed.clone())
                 .await
@@ -257,7 +305,12 @@ impl<'a> Fetcher<'a> {
             headers_of(role, referrer(&source.url, &url), &cookies)
         });
         let referrer = from.and_then(|from| referrer(from, &url));
-        let headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
+        let mut headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
+        if let Some(player) = &self.player {
+            let is_same_origin = player.manifest.origin() == url.origin();
+            headers = as_player(headers, &player.headers, is_same_origin);
+        }
+        let may_fetch = self.player.as_ref().is_none_or(|player| player.may_fetch);
         let context = Arc::clone(self.context);
         let page = self.page.clone();
         let asking = tokio::spawn(async move {
@@ -271,10 +324,15 @@ impl<'a> Fetcher<'a> {
             let outgoing = Outgoing {
                 headers: &headers,
                 body: &[],
+                page: &page.url,
                 urgency,
                 as_linked: as_linked.as_deref(),
             };
-            let outcome = context.origin.answer(&wanted, Some(outgoing)).await;
+            if !may_fetch {
+                wanted.loosest = Closeness::Exact;
+            }
+            let outgoing = may_fetch.then_some(outgoing);
+            let outcome = context.origin.answer(&wanted, outgoing).await;
             outcome.map_err(|fault| context.origin.note_disk_fault(fault))?
         });
         asking.await.map_err(|fault| fault.to_string())?
@@ -376,25 +434,27 @@ impl<'a> Fetcher<'a> {
 
     /// Gets a part, and reads what it names in turn.
     async fn part(&self, part: &Reference, from: &Url) -> Result<(Arrived, Vec<Reference>), Stop> {
-        let origin = &self.context.origin;
-        let check = async |url: &Url, _| match origin.restrictions.refusal_of_part(url) {
-            Some(reason) => Err(Stop::Refused(reason)),
-            None => Ok(()),
-        };
         let arrived = match self
             .recorded_part(part)
             .map_err(|fault| self.failed(fault))?
         {
             Some(arrived) => arrived,
-            None => {
-                self.follow(&part.url, part.role, Some(from), part.is_trusted, check)
-                    .await?
-            }
+            None => self.fetch_part(part, from).await?,
         };
         let inner = self
             .named_in(&arrived, part)
             .map_err(|fault| self.failed(fault))?;
         Ok((arrived, inner))
+    }
+
+    async fn fetch_part(&self, part: &Reference, from: &Url) -> Result<Arrived, Stop> {
+        let origin = &self.context.origin;
+        let check = |url, _| {
+            let refusal = origin.restrictions.refusal_of_part(&url);
+            ready(refusal.map(Stop::Refused).map_or(Ok(()), Err))
+        };
+        self.follow(&part.url, part.role, Some(from), part.is_trusted, check)
+            .await
     }
 
     /// In a crawl, any whole recording of a part will do, since no code of this page has asked for

@@ -1,5 +1,6 @@
 //! The headers that a browser would send, for the requests that we make without one.
 
+use leanwarc_archive::Head;
 use url::{Position, Url};
 
 use crate::discover::reference::Role;
@@ -24,6 +25,28 @@ pub(crate) fn headers_of(
         .into_iter()
         .filter_map(|(name, value)| Some((name.to_owned(), value?)))
         .collect()
+}
+
+/// `own` headers with those that a `player` has sent for its manifest. Another origin gets only
+/// those that tell where the player is.
+pub(crate) fn as_player(
+    own: Vec<(String, String)>,
+    player: &[(String, String)],
+    is_same_origin: bool,
+) -> Vec<(String, String)> {
+    let mut head = Head {
+        fields: own,
+        ..Head::default()
+    };
+    for (name, value) in player {
+        match (name.to_ascii_lowercase().as_str(), head.get("cookie")) {
+            ("cookie", Some(set)) if is_same_origin => head.set(name, format!("{set}; {value}")),
+            ("origin" | "referer", _) => head.set(name, value),
+            _ if is_same_origin => head.set(name, value),
+            _ => {}
+        }
+    }
+    head.fields
 }
 
 /// The `Accept` header of a request in this role, and its type as filter lists name it.

@@ -4,3 +4,5 @@ pub(crate) mod fetcher;
 pub(crate) mod headers;
 pub(crate) mod robots;
 pub(crate) mod sitemaps;
+mod stream_plan;
+pub(crate) mod streams;

@@ -13,10 +13,9 @@ use url::Url;
 use crate::context::shared::CrawlContext;
 use crate::discover::robots_txt::RobotsTxt;
 use crate::fetch::fetcher::{Fetcher, Stop};
+use crate::origin::live::credentials::AGENT;
 use crate::origin::request::Page;
 
-/// The name that a robots.txt may address us by.
-const AGENT: &str = "leanwarc";
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_DELAY: Duration = Duration::from_secs(60);
 

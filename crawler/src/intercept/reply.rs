@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::context::options::{Order, VisitOptions};
 use crate::intercept::gate::END_URL;
-use crate::intercept::saved_storage::restoring_tag;
+use crate::origin::start_state::StartState;
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
 pub const MAX_SHOWN: u64 = 48 << 20;
@@ -105,7 +105,7 @@ pub(crate) fn show(
     record: &Record,
     request: &PausedRequest,
     url: &Url,
-    options: &VisitOptions,
+    (options, start): (&VisitOptions, &StartState),
     store: &Store,
 ) -> io::Result<Option<Reply>> {
     let is_media = request.resource_type == "Media";
@@ -117,7 +117,8 @@ pub(crate) fn show(
         .substitutes
         .get(&record.payload)
         .unwrap_or(&record.payload);
-    let add = |markup: &Markup, html: &mut Vec<u8>| add_to_document(markup, html, record, options);
+    let add =
+        |markup: &Markup, html: &mut Vec<u8>| add_to_document(markup, html, record, options, start);
     let mut served = leanwarc_replay::Reply::recorded(record, body, store)?.adapted(
         record,
         url,
@@ -152,15 +153,18 @@ pub(crate) fn show(
     }))
 }
 
-/// Adds the scripts that the `options` of a visit call for: the pins, the saved storage, and a slow
-/// end.
-fn add_to_document(markup: &Markup, html: &mut Vec<u8>, record: &Record, options: &VisitOptions) {
+/// Adds the scripts that a visit calls for: the pins, the state to `start` with, and a slow end.
+fn add_to_document(
+    markup: &Markup,
+    html: &mut Vec<u8>,
+    record: &Record,
+    options: &VisitOptions,
+    start: &StartState,
+) {
     if options.pinned {
         markup.pin(html);
     }
-    if options.recorded_cookies
-        && let Some((at, tag)) = markup.before_scripts().zip(restoring_tag(record))
-    {
+    if let Some((at, tag)) = markup.before_scripts().zip(start.tag()) {
         html.splice(at..at, tag.into_bytes());
     }
     if options.order == Order::FirstToLast && !record.content_type().contains("xhtml") {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::sync::Arc;
 
-use leanwarc_archive::{Blob, posted};
+use leanwarc_archive::{Blob, Record, posted};
 use leanwarc_browser::{Destination, PausedRequest};
 use leanwarc_determinism::{Kind, PINS_URL, Request, pins_script};
 use parking_lot::Mutex;
@@ -16,11 +16,14 @@ use crate::context::shared::CrawlContext;
 use crate::context::sheets::{Imports, TOO_DEEP};
 use crate::discover::reference::Role;
 use crate::error::VisitError;
+use crate::fetch::streams::shown_manifest;
 use crate::intercept::gate::{END_URL, ResponseGate};
 use crate::intercept::reply::{Reply, from_pieces, is_page, show};
+use crate::intercept::saved_storage::saved_storage;
 use crate::intercept::trust::Trust;
 use crate::origin::live::outgoing::{Outgoing, Urgency};
 use crate::origin::request::{Page, RecordId, Wanted, redirect_of};
+use crate::origin::start_state::StartState;
 
 /// What the requests of a visit have come to so far.
 #[derive(Default)]
@@ -30,6 +33,9 @@ pub(crate) struct VisitState {
     /// Set while the origin is asked for that document.
     pub fetches_page: bool,
     pub is_loaded: bool,
+    /// Set while the page gets the input that the user has asked for. It may then send what it may
+    /// while it loads.
+    pub follows_user: bool,
     /// The page's document, or why the tab got none.
     pub document: Option<Result<RecordId, VisitError>>,
     /// The redirects that led to and include each redirected request.
@@ -174,7 +180,14 @@ impl Server {
             return Ok(self.failure(request));
         }
         match self.look_up(request, &url, may_send, &passed).await? {
-            Found::Answer(id) => self.deliver(id, request, &url),
+            Found::Answer(id) => {
+                let mut record = self.context.origin.recording.record(id)?;
+                let manifest = shown_manifest(&self.context, &self.page, (id, &record), may_send);
+                if let Some(body) = manifest.await? {
+                    record.set_payload(body);
+                }
+                self.deliver((id, record), request, &url)
+            }
             Found::Blocked => Ok(self.failure(request)),
             Found::Nothing(cause) if purpose == Use::Page => {
                 let advice = if self.context.origin.is_live() {
@@ -222,7 +235,10 @@ impl Server {
     fn begin(&self, request: &PausedRequest, purpose: Use) -> (bool, Vec<RecordId>) {
         let mut state = self.state.lock();
         state.fetches_page |= purpose == Use::Page;
-        let needed = match (request.method.as_str(), state.is_loaded) {
+        let needed = match (
+            request.method.as_str(),
+            state.is_loaded && !state.follows_user,
+        ) {
             ("GET" | "HEAD", _) => Reach::Safe,
             (_, false) => Reach::AnyAtLoad,
             (_, true) => Reach::Any,
@@ -298,10 +314,15 @@ impl Server {
         let outgoing = Outgoing {
             headers: &request.headers,
             body: &request.body,
+            page: &self.page.url,
             urgency,
             as_linked: None,
         };
-        let id = match origin.answer(&wanted, may_send.then_some(outgoing)).await? {
+        let answer = match self.answered_document(url, purpose)? {
+            Some(id) => Ok(id),
+            None => origin.answer(&wanted, may_send.then_some(outgoing)).await?,
+        };
+        let id = match answer {
             Ok(id) => id,
             Err(cause) => match self.guess(&wanted)? {
                 Some(id) => id,
@@ -318,6 +339,32 @@ impl Server {
         }
         self.note_answer(id, request, &wanted)?;
         Ok(Found::Answer(id))
+    }
+
+    /// The page's document as it came once its consent banner had been answered, if that is wanted.
+    fn answered_document(&self, url: &Url, purpose: Use) -> io::Result<Option<RecordId>> {
+        if purpose != Use::Page {
+            return Ok(None);
+        }
+        let consent = self.context.acted_on(&self.page.url).consent;
+        let Some(id) = consent.and_then(|consent| consent.document) else {
+            return Ok(None);
+        };
+        let document = self.context.origin.recording.record(id)?;
+        Ok((document.uri() == Some(url.as_str())).then_some(id))
+    }
+
+    /// What a response gets before its first script, if it is a document.
+    fn start_state(&self, record: &Record, request: &PausedRequest, url: &Url) -> StartState {
+        let Some(destination) = request.destination else {
+            return StartState::default();
+        };
+        let page = (destination == Destination::Page).then_some(&self.page.url);
+        let mut state = self.context.start_state(url, page);
+        if self.options.recorded_cookies {
+            state.extend(saved_storage(record).unwrap_or_default());
+        }
+        state
     }
 
     fn guess(&self, wanted: &Wanted) -> io::Result<Option<RecordId>> {
@@ -397,12 +444,11 @@ impl Server {
 
     fn deliver(
         &self,
-        id: RecordId,
+        (id, mut record): (RecordId, Record),
         request: &PausedRequest,
         url: &Url,
     ) -> io::Result<Option<Reply>> {
         let origin = &self.context.origin;
-        let mut record = origin.recording.record(id)?;
         let is_document =
             request.destination == Some(Destination::Page) && redirect_of(&record, url).is_none();
         if let Some(pieces) = origin.recording.pieces_around(&record)? {
@@ -412,7 +458,15 @@ impl Server {
             self.state.lock().arrive(Err(VisitError::NotAPage));
             return Ok(Some(Reply::stay()));
         }
-        let Some(mut reply) = show(&record, request, url, &self.options, &origin.store)? else {
+        let start = self.start_state(&record, request, url);
+        let shown = show(
+            &record,
+            request,
+            url,
+            (&self.options, &start),
+            &origin.store,
+        )?;
+        let Some(mut reply) = shown else {
             return Ok(None);
         };
         if origin.recording.is_foreign(id, &self.page.url)? {

@@ -6,3 +6,4 @@ pub(crate) mod recording;
 pub(crate) mod request;
 pub(crate) mod simulated;
 pub(crate) mod source;
+pub(crate) mod start_state;

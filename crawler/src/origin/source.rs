@@ -29,6 +29,8 @@ pub struct Origin {
     /// Its bodies.
     pub store: Store,
     pub(crate) live: Option<Recorder>,
+    /// Whether it is live and has a scope, as that of a replay server has not.
+    pub(crate) is_crawl: bool,
     pub(crate) restrictions: Restrictions,
     simulated: Option<Arc<SimulatedNetwork>>,
     disk_fault: Mutex<Option<(io::ErrorKind, String)>>,
@@ -41,6 +43,7 @@ impl Origin {
             recording,
             store,
             live: None,
+            is_crawl: false,
             restrictions: Restrictions::default(),
             simulated: None,
             disk_fault: Mutex::default(),
@@ -72,6 +75,7 @@ impl Origin {
             .as_ref()
             .is_some_and(|live| live.client.network.credentials.has_secrets());
         Self {
+            is_crawl: self.is_live(),
             restrictions: scope.restrictions(has_credentials),
             ..self
         }

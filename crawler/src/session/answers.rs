@@ -54,6 +54,7 @@ pub(crate) struct Spot {
 pub(crate) struct Arrival {
     pub title: String,
     pub leads_to: Option<String>,
+    pub has_login_form: bool,
 }
 
 /// What came of a step of scrolling. See `scrolling.js`.

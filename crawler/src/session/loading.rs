@@ -71,15 +71,21 @@ impl Visit {
         if !wants_reload || !(self.may_fetch() || self.has_successor(shown)?) {
             return Ok(None);
         }
-        self.finish().await?;
-        self.go_blank().await?;
-        let (document, arrival) = self.load_document().await?;
+        let (document, arrival) = self.load_again().await?;
         self.reloads_left = if document == shown {
             0
         } else {
             self.reloads_left - 1
         };
         Ok(Some((document, arrival)))
+    }
+
+    /// Asks for the page's document again, as a reload by the page itself would.
+    pub(super) async fn load_again(&mut self) -> Result<(RecordId, Arrival), VisitError> {
+        self.finish().await?;
+        self.go_blank().await?;
+        self.server.state.lock().is_loaded = false;
+        self.load_document().await
     }
 
     async fn load_document(&mut self) -> Result<(RecordId, Arrival), VisitError> {

@@ -1,6 +1,8 @@
 //! One page in one tab, and the probe in its frames.
 
+mod actions;
 pub(crate) mod answers;
+mod consent;
 pub(crate) mod features;
 pub(crate) mod gesture;
 pub(crate) mod layout;

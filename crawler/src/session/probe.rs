@@ -21,7 +21,7 @@ const WATCH: &str = include_str!("../../page/watch.js");
 /// It takes the place of the pins in the visit that the plan makes without them.
 pub(crate) const SAMPLED: &str = include_str!("../../page/sampled.js");
 
-const FOR_FRAMES: [&str; 13] = [
+const FOR_FRAMES: [&str; 17] = [
     include_str!("../../page/clock.js"),
     include_str!("../../page/guard.js"),
     DROP_INTEGRITY,
@@ -34,6 +34,10 @@ const FOR_FRAMES: [&str; 13] = [
     include_str!("../../page/scrolling.js"),
     include_str!("../../page/references.js"),
     include_str!("../../page/features.js"),
+    include_str!("../../page/consent.js"),
+    include_str!("../../page/behavior_library.js"),
+    include_str!("../../page/behaviors.js"),
+    include_str!("../../page/load_more.js"),
     include_str!("../../page/probe.js"),
 ];
 
@@ -66,7 +70,7 @@ pub(crate) fn worker_script(pins: &str) -> String {
 pub(crate) struct Probe<'a>(pub &'a Tab);
 
 impl Probe<'_> {
-    async fn in_frame<T: DeserializeOwned>(
+    pub(super) async fn in_frame<T: DeserializeOwned>(
         self,
         frame: &Frame,
         call: &str,
@@ -87,7 +91,7 @@ impl Probe<'_> {
         }
     }
 
-    async fn in_top<T: DeserializeOwned>(self, call: &str) -> Result<Option<T>, Error> {
+    pub(super) async fn in_top<T: DeserializeOwned>(self, call: &str) -> Result<Option<T>, Error> {
         match self.0.frames().first() {
             Some(top) => self.in_frame(top, call).await,
             None => Ok(None),
@@ -108,7 +112,7 @@ impl Probe<'_> {
         Ok(answers)
     }
 
-    async fn in_all<T: DeserializeOwned>(self, call: &str) -> Result<Vec<T>, Error> {
+    pub(super) async fn in_all<T: DeserializeOwned>(self, call: &str) -> Result<Vec<T>, Error> {
         Ok(self
             .by_frame(call)
             .await?

@@ -3,4 +3,4 @@
 pub(crate) mod portrait;
 pub(crate) mod preview;
 pub(crate) mod reader;
-pub(crate) mod selectors;
+pub(crate) mod validation;

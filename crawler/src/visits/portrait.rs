@@ -31,8 +31,9 @@ pub async fn portray(
     sink: &ObservationSink,
 ) -> Result<Portrait, VisitError> {
     let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
-    visit.load().await?;
-    visit.scroll_through().await?;
+    let (document, _) = visit.load().await?;
+    visit.answer_consent(document).await?;
+    visit.unfold().await?;
     visit.calm().await?;
     let texts = visit.probe().texts().await?.into_iter();
     let text = texts

@@ -89,6 +89,8 @@ pub struct Inspection {
     pub is_stuck: bool,
     /// The cookies that a live page has been given, by its servers and by its scripts.
     pub cookies: Vec<Cookie>,
+    /// Whether it asks for a password once it has loaded.
+    pub has_login_form: bool,
 }
 
 /// As [`preview`], but finds out more.
@@ -124,9 +126,12 @@ async fn examine(
     let is_live = context.origin.is_live();
     let has_blocked = || !sink.observation.lock().blocked.is_empty();
     let (mut document, mut arrival) = visit.load().await?;
+    if let Some(reloaded) = visit.answer_consent(document).await? {
+        (document, arrival) = reloaded;
+    }
     let (frames, outward, load_errors) = loop {
         if is_live {
-            visit.scroll_through().await?
+            visit.unfold().await?
         } else {
             visit.scroll().await?
         }
@@ -196,6 +201,7 @@ async fn examine(
         },
         frames: frames.unwrap_or_default(),
         is_stuck,
+        has_login_form: arrival.has_login_form,
         cookies: cookies
             .into_iter()
             .filter_map(|(url, header)| Some((url.parse().ok()?, header)))

@@ -6,13 +6,14 @@ use std::io;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use leanwarc_crawler::{Frontier, PageLinks, read_sitemaps};
-use leanwarc_eval::{Limit, Missing};
+use leanwarc_eval::{Limit, Missing, Status};
 use url::Url;
 
 use crate::capture::live_page::{PageFetcher, PageOutcome};
 use crate::capture::loader::Loader;
+use crate::capture::login_watch::LoginWatch;
 use crate::context::options::Crawl;
-use crate::pages::results::{CrawlEnd, FirstVisit};
+use crate::pages::results::{CrawlEnd, FirstVisit, LoginWall};
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 
@@ -22,6 +23,9 @@ struct Crawler<'a> {
     fetcher: &'a PageFetcher<'a>,
     frontier: Frontier<'a>,
     done: Vec<PageRow>,
+    /// In a second try, how many pages the first has done.
+    done_before: usize,
+    logins: LoginWatch<'a>,
     /// The pages that got no response. They are tried once more when all others are done.
     unreachable: HashMap<Url, FirstVisit>,
 }
@@ -32,32 +36,50 @@ pub(crate) async fn crawl_live(
     loader: &Loader<'_>,
 ) -> io::Result<(PageTable, CrawlEnd)> {
     let run = loader.run;
+    let second_try = run.pipeline.second_try.as_deref();
+    let seeds = second_try.map_or(&crawl.seeds, |again| &again.added);
+    let mut frontier = Frontier::new(seeds, &crawl.scope, crawl.depth, run.browsers.size * 2);
+    if let Some(again) = second_try {
+        for entry in &again.failed {
+            frontier.add(entry.clone());
+        }
+        for url in &again.done {
+            frontier.finish(url, &PageLinks::default());
+        }
+    }
     let mut crawler = Crawler {
         crawl,
         loader,
         fetcher: &PageFetcher::new(crawl, loader),
-        frontier: Frontier::new(
-            &crawl.seeds,
-            &crawl.scope,
-            crawl.depth,
-            run.browsers.size * 2,
-        ),
+        frontier,
         done: Vec::new(),
+        done_before: second_try.map_or(0, |again| again.done.len()),
+        logins: LoginWatch::new(run, crawl.network.credentials.has_secrets()),
         unreachable: HashMap::new(),
     };
     let saved_end = loader.checkpoint.take_crawl_end();
-    if saved_end.is_none() {
+    if saved_end.is_none() && second_try.is_none() {
         crawler.add_sitemaps().await;
     }
     crawler.take_up_saved()?;
-    let end = match saved_end {
+    let mut end = match saved_end {
         Some(end) => end,
         None => crawler.load_all().await?,
     };
     let Crawler {
-        mut done, frontier, ..
+        mut done,
+        frontier,
+        mut logins,
+        ..
     } = crawler;
     done.sort_by_cached_key(|row| frontier.place(row.url()));
+    for row in &mut done {
+        // A page may have been done before the form that it leads to.
+        logins.check(row)?;
+        if row.outcome().0 == Status::Failed || row.login_wall == Some(LoginWall::Refused) {
+            end.failed.extend(frontier.entry(row.url()));
+        }
+    }
     Ok((PageTable::new(run.store(), done, Vec::new()), end))
 }
 
@@ -98,8 +120,14 @@ impl Crawler<'_> {
             let (visit, links) = saved.load(self.loader.run.store())?;
             self.fetcher.note_done(&visit, &links)?;
             self.frontier.finish(&saved.page.url, &links);
-            self.done.push(self.loader.row_of(visit)?);
+            self.add_done(self.loader.row_of(visit)?)?;
         }
+        Ok(())
+    }
+
+    fn add_done(&mut self, mut row: PageRow) -> io::Result<()> {
+        self.logins.check(&mut row)?;
+        self.done.push(row);
         Ok(())
     }
 
@@ -107,7 +135,7 @@ impl Crawler<'_> {
         self.loader
             .run
             .progress
-            .stage("Loading", self.frontier.waiting());
+            .stage_of("Loading", self.frontier.waiting(), "pages");
         self.load_waiting().await?;
         for url in self.unreachable.keys() {
             self.frontier.put_back(url);
@@ -117,6 +145,7 @@ impl Crawler<'_> {
             self.frontier.finish(&url, &PageLinks::default());
             self.done
                 .push(self.loader.keep(visit, &PageLinks::default())?);
+            self.loader.run.progress.step();
         }
         let stopped_by = if self.frontier.waiting() > 0 {
             self.reached_limit(self.done.len())
@@ -135,12 +164,17 @@ impl Crawler<'_> {
         Ok(CrawlEnd {
             stopped_by,
             left_out: left_out.collect(),
+            failed: Vec::new(),
         })
     }
 
     fn reached_limit(&self, pages: usize) -> Option<Limit> {
         let run = self.loader.run;
-        if self.crawl.max_pages.is_some_and(|most| pages >= most) {
+        if self
+            .crawl
+            .max_pages
+            .is_some_and(|most| self.done_before + pages >= most)
+        {
             Some(Limit::Pages)
         } else if self
             .crawl
@@ -170,9 +204,7 @@ impl Crawler<'_> {
                     run.origin().check_disk()?;
                     let outcome = outcome?;
                     failed += usize::from(matches!(outcome, PageOutcome::Unreachable(_)));
-                    self.finish_page(url, outcome)?;
-                    run.progress.step();
-                    run.progress.expect(self.frontier.waiting() + running.len());
+                    self.finish_page(url, outcome, running.len())?;
                 }
                 worker = run.browsers.worker(), if may_start => {
                     // Time has passed while we waited for the worker.
@@ -189,19 +221,33 @@ impl Crawler<'_> {
         }
     }
 
-    fn finish_page(&mut self, url: Url, outcome: PageOutcome) -> io::Result<()> {
+    /// `running` is the number of the other pages that are under way.
+    fn finish_page(&mut self, url: Url, outcome: PageOutcome, running: usize) -> io::Result<()> {
         self.unreachable.remove(&url);
-        match outcome {
+        let loaded = match outcome {
             PageOutcome::Loaded(visit, links) => {
                 self.frontier.finish(&url, &links);
-                self.fetcher.note_done(&visit, &links)?;
-                self.done.push(self.loader.keep(visit, &links)?);
+                Some((visit, links))
             }
             PageOutcome::Unreachable(visit) => {
                 self.frontier.finish(&url, &PageLinks::default());
                 self.unreachable.insert(url, visit);
+                None
             }
-            PageOutcome::LeftOut(reason) => self.frontier.leave_out(&url, reason),
+            PageOutcome::LeftOut(reason) => {
+                self.frontier.leave_out(&url, reason);
+                None
+            }
+        };
+        let open = running + usize::from(loaded.is_some());
+        let room = self.crawl.max_pages.unwrap_or(usize::MAX);
+        let room = room.saturating_sub(self.done_before + self.done.len() + open);
+        let progress = self.loader.run.progress;
+        progress.expect(open + self.frontier.waiting().min(room));
+        if let Some((visit, links)) = loaded {
+            self.fetcher.note_done(&visit, &links)?;
+            self.add_done(self.loader.keep(visit, &links)?)?;
+            progress.step();
         }
         Ok(())
     }

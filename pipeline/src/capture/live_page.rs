@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
 use leanwarc_crawler::{
     Arrived, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots,
-    Role, Stop, Use, is_page,
+    Role, Stop, Use, is_manifest, is_page,
 };
 use leanwarc_eval::Status;
 use url::Url;
@@ -233,6 +233,11 @@ impl<'a> PageFetcher<'a> {
                 facts.fault = Some(
                     "its coding is damaged or unknown, so it is archived as it was sent, without its parts".into(),
                 );
+            }
+            if is_manifest(&document) {
+                drop(worker);
+                let only = [arrived.id].into_iter();
+                run.fetch_parts(&facts.page, only, Vec::new(), None).await?;
             }
             return Ok(PageOutcome::Loaded(
                 FirstVisit::new(facts),

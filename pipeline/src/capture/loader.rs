@@ -40,6 +40,9 @@ impl Loader<'_> {
     /// The row of a first visit, which may be that of an earlier process.
     pub fn row_of(&self, visit: FirstVisit) -> io::Result<PageRow> {
         let row = PageRow::after(visit, self.run.store())?;
+        if let Some(acted) = &row.facts.acted {
+            self.run.crawl.recall_acted(row.url(), acted);
+        }
         // A document that no browser shows is a download, or has failed.
         let download = if row.facts.is_shown {
             None

@@ -3,5 +3,7 @@
 pub(crate) mod crawl;
 pub(crate) mod live_page;
 pub(crate) mod loader;
+mod login_watch;
 pub(crate) mod recorded;
 pub(crate) mod snapshots;
+pub(crate) mod streams;

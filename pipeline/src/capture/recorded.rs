@@ -54,7 +54,7 @@ async fn load_each(
     for row in rows {
         match saved.remove(&row.facts.page) {
             Some(visit) => *row = loader.row_of(visit.load(run.store())?.0)?,
-            None => unvisited.push(row),
+            None => unvisited.push((row.url().to_string(), row)),
         }
     }
     let visitor = loader.visitor();
@@ -64,7 +64,7 @@ async fn load_each(
         io::Result::Ok(())
     };
     run.browsers
-        .map(stage, run.progress, unvisited, job)
+        .map((stage, "pages"), run.progress, unvisited, job)
         .await?;
     Ok(())
 }

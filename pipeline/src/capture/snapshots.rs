@@ -10,7 +10,7 @@ use crate::capture::loader::Loader;
 use crate::context::browsers::Worker;
 use crate::context::options::Crawl;
 use crate::pages::results::Snapshot;
-use crate::pages::row::PageRow;
+use crate::pages::row::{PageRow, with_url};
 use crate::pages::table::PageTable;
 
 /// Whether a snapshot that an earlier process took has all that `crawl` asks for.
@@ -79,8 +79,18 @@ pub(crate) async fn take_snapshots(
     } else {
         run.browsers.clone()
     };
+    let stage = if crawl.screenshots {
+        "Taking screenshots"
+    } else {
+        "Saving text"
+    };
     let taken = browsers
-        .map("Taking portraits", run.progress, pages.shown(), job)
+        .map(
+            (stage, "pages"),
+            run.progress,
+            pages.shown().map(with_url),
+            job,
+        )
         .await?;
     for (at, snapshot) in taken {
         pages.set_snapshot(at, snapshot);

@@ -140,26 +140,28 @@ impl BrowserPool {
     }
 
     /// Runs `job` on each item as one stage, and gives the results in the items' order, or the
-    /// first error. A job may drop its worker before it ends.
+    /// first error. Each item comes with the URL of its page. A job may drop its worker before it
+    /// ends.
     pub async fn map<T, R, E>(
         &self,
-        stage: &str,
+        (stage, unit): (&str, &str),
         progress: &dyn Progress,
-        items: impl IntoIterator<Item = T>,
+        items: impl IntoIterator<Item = (String, T)>,
         job: impl AsyncFn(Worker, T) -> Result<R, E>,
     ) -> Result<Vec<R>, E> {
         let items: Vec<_> = items.into_iter().enumerate().collect();
         if !items.is_empty() {
-            progress.stage(stage, items.len());
+            progress.stage_of(stage, items.len(), unit);
         }
         let job = &job;
-        let jobs = stream::iter(items)
-            .map(|(at, item)| async move { (at, job(self.worker().await, item).await) });
+        let jobs = stream::iter(items).map(|(at, (url, item))| async move {
+            (at, url, job(self.worker().await, item).await)
+        });
         let mut jobs = jobs.buffer_unordered(self.capacity());
         let mut results = Vec::new();
-        while let Some((at, result)) = jobs.next().await {
+        while let Some((at, url, result)) = jobs.next().await {
             results.push((at, result?));
-            progress.step();
+            progress.page_step(&url);
         }
         results.sort_by_key(|(at, _)| *at);
         Ok(results.into_iter().map(|(_, result)| result).collect())

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use leanwarc_archive::{Mirror, Store};
-use leanwarc_crawler::{Effort, Page};
+use leanwarc_crawler::{Effort, Entry, Page, PageActions};
 use regex::Regex;
 use url::Url;
 
@@ -25,6 +26,19 @@ pub struct Pipeline {
     pub(crate) labels: Labels,
     /// For an estimate: the pages to reduce, as if the others of the inputs needed nothing.
     pub(crate) sample: Option<HashSet<Page>>,
+    pub(crate) actions: PageActions,
+    pub(crate) second_try: Option<Arc<SecondTry>>,
+}
+
+/// What a crawl starts from that tries the failed pages of a finished one again.
+#[derive(Debug)]
+pub(crate) struct SecondTry {
+    /// The pages to try, as the first crawl had reached them.
+    pub failed: Vec<Entry>,
+    /// Those that the user has added to its list.
+    pub added: Vec<Url>,
+    /// Its other pages, which are not visited again.
+    pub done: Vec<Url>,
 }
 
 impl Pipeline {
@@ -110,6 +124,12 @@ impl Pipeline {
     #[must_use]
     pub fn with_labels(self, labels: Labels) -> Self {
         Self { labels, ..self }
+    }
+
+    /// Sets what a live crawl does on each page, beside loading and scrolling it.
+    #[must_use]
+    pub fn with_actions(self, actions: PageActions) -> Self {
+        Self { actions, ..self }
     }
 
     pub(crate) fn keeps_whole(&self, url: &Url) -> bool {

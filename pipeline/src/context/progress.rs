@@ -16,8 +16,16 @@ impl Progress for Silent {
 pub trait Progress: Sync {
     /// A stage with `steps` steps begins.
     fn stage(&self, name: &str, steps: usize);
+    /// The same, with what its steps are, such as `pages`.
+    fn stage_of(&self, name: &str, steps: usize, _unit: &str) {
+        self.stage(name, steps);
+    }
     /// One step is done.
     fn step(&self);
+    /// The same for a step that was about the page at this URL.
+    fn page_step(&self, _url: &str) {
+        self.step();
+    }
     /// The stage has found out that it has so many steps left.
     fn expect(&self, _steps: usize) {}
     /// A page has had its first visit.

@@ -8,7 +8,7 @@ use std::time::Instant;
 use leanwarc_archive::{Collection, Store};
 use leanwarc_crawler::{
     BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording,
-    Reference, Use,
+    Reference, Use, store_streams,
 };
 
 use crate::context::browsers::BrowserPool;
@@ -82,8 +82,9 @@ impl RunContext<'_> {
         }
     }
 
-    /// Fetches what a live page has `named` and not asked for, unless `policy` blocks it, and waits
-    /// for all of the page's downloads. The responses that it was `served` give it its cookies.
+    /// Fetches what a live page has `named` and not asked for, unless `policy` blocks it, and the
+    /// rest of its streams. Waits for all of the page's downloads. The responses that it was `served`
+    /// give it its cookies.
     pub async fn fetch_parts(
         &self,
         page: &Page,
@@ -92,10 +93,17 @@ impl RunContext<'_> {
         policy: Option<&BlockPolicy>,
     ) -> io::Result<Parts> {
         let fetcher = Fetcher::new(&self.crawl, page.clone());
+        let mut got = Vec::from_iter(served);
         if !named.is_empty() {
-            fetcher.add_cookies_of(served)?;
+            fetcher.add_cookies_of(got.iter().copied())?;
         }
         let mut parts = fetcher.parts(named, policy).await;
+        if self.origin().is_live() {
+            got.extend(&parts.got);
+            parts
+                .got
+                .extend(store_streams(&self.crawl, page, got, true).await?);
+        }
         parts.missing.extend(self.origin().finish(&page.url).await);
         self.announce_used(parts.got.iter().map(|id| (*id, Use::Other)));
         Ok(parts)

@@ -112,7 +112,7 @@ impl Pipeline {
         let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
         let mirrors = self.mirrors().iter().cloned().map(InputSource::Mirror);
         let sources: Vec<_> = files.map(InputSource::File).chain(mirrors).collect();
-        progress.stage("Scanning", sources.len());
+        progress.stage_of("Scanning", sources.len(), "files");
         let scan_one = |source: &InputSource| {
             let dir = tempfile::tempdir_in(scratch).map_err(ArchiveError::Staging)?;
             let store = Store::create(dir.path()).map_err(ArchiveError::Staging)?;

@@ -106,6 +106,7 @@ impl Evaluator<'_> {
                 edits: &Edits::default(),
                 pinning: decisions.pinning.as_ref(),
                 markers: None,
+                additions: &decisions.additions,
                 with_provenance: true,
                 written: 0,
             };
@@ -178,7 +179,7 @@ impl Evaluator<'_> {
             &output.work(&format!("steps-{}.jsonl.gz", lists_digest(Some(filters)))),
             &self.run.crawl,
         )?;
-        let mut policy = FilterPolicy::new(Some(filters), &[]);
+        let mut policy = FilterPolicy::new(Some(filters), self.run);
         let to_visit = self
             .shown()
             .map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document))

@@ -15,7 +15,7 @@ use leanwarc_eval::{
 use crate::context::browsers::Worker;
 use crate::evaluate::evaluator::Evaluator;
 use crate::evaluate::forms::{FURTHER_LOADS, Form, Forms};
-use crate::pages::row::PageRow;
+use crate::pages::row::{PageRow, with_url};
 
 pub(super) const FOLDER: &str = "pictures";
 
@@ -71,9 +71,9 @@ impl Evaluator<'_> {
             .browsers
             .drawing()
             .map(
-                "Comparing screenshots",
+                ("Comparing screenshots", "pages"),
                 self.run.progress,
-                self.shown(),
+                self.shown().map(with_url),
                 job,
             )
             .await?

@@ -20,7 +20,7 @@ use crate::context::stopwatch::Stopwatch;
 use crate::evaluate::arms::fetch_plainly;
 use crate::evaluate::evaluator::Evaluator;
 use crate::filter_check::policy::FilterPolicy;
-use crate::pages::row::PageRow;
+use crate::pages::row::{PageRow, with_url};
 
 /// A trial, with the places of the pages that failed in it, and why.
 type Outcome = (Trial, Vec<(usize, String)>);
@@ -160,7 +160,12 @@ impl Evaluator<'_> {
         let stage = format!("Timing {} {repeat}/{}", arm.name(), self.plan.repeats);
         let watch = Stopwatch::start();
         let results = pool
-            .map(&stage, self.run.progress, self.shown(), job)
+            .map(
+                (&stage, "pages"),
+                self.run.progress,
+                self.shown().map(with_url),
+                job,
+            )
             .await?;
         let cost = watch.read();
         let count = results.len();

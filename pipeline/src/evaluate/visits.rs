@@ -61,13 +61,18 @@ impl Evaluator<'_> {
             ranked.push((Reverse(row.weight(self.run.origin())?), at, row));
         }
         ranked.sort_by_key(|(rank, ..)| *rank);
-        let visits = ranked
-            .into_iter()
-            .flat_map(|(_, at, row)| (1..=self.plan.visits).map(move |visit| (at, row, visit)));
+        let visits = ranked.into_iter().flat_map(|(_, at, row)| {
+            (1..=self.plan.visits).map(move |visit| (row.url().to_string(), (at, row, visit)))
+        });
         for (at, visit, outcome) in self
             .run
             .browsers
-            .map("Comparing visits", self.run.progress, visits, job)
+            .map(
+                ("Comparing visits", "visits"),
+                self.run.progress,
+                visits,
+                job,
+            )
             .await?
         {
             match outcome {

@@ -6,6 +6,7 @@ use leanwarc_archive::ancestors;
 
 use crate::error::Error;
 use crate::state::finished::{finished_with_failures, warcs_of};
+use crate::state::output::RETRY_NAME;
 use crate::state::verdicts::{self, VERDICTS_NAME};
 
 pub(crate) struct Earlier {
@@ -26,11 +27,14 @@ impl Earlier {
                 .chain(ancestors(dir)?)
                 .collect(),
         };
-        if std::path::absolute(output)?.ancestors().any(|above| {
-            above
-                .canonicalize()
-                .is_ok_and(|above| earlier.dirs.contains(&above))
-        }) {
+        let is_second_try = output.starts_with(dir.join(RETRY_NAME));
+        if !is_second_try
+            && std::path::absolute(output)?.ancestors().any(|above| {
+                above
+                    .canonicalize()
+                    .is_ok_and(|above| earlier.dirs.contains(&above))
+            })
+        {
             return Err(unusable("the output would lie in it".into()));
         }
         earlier

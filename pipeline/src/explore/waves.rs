@@ -149,9 +149,12 @@ impl PageExplorer<'_> {
             ));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
+        let ranked = ranked
+            .into_iter()
+            .map(|(_, own)| (own.page.url.to_string(), own));
 
         let pages = Mutex::new(pages);
-        let job = async |worker, (_, assignment): (_, Assignment)| {
+        let job = async |worker, assignment: Assignment| {
             let at = assignment.at;
             if run.is_out_of_time() {
                 pages
@@ -163,7 +166,7 @@ impl PageExplorer<'_> {
             pages.lock().add_exploration(at, exploration)
         };
         run.browsers
-            .map("Exploring", run.progress, ranked, job)
+            .map(("Exploring", "pages"), run.progress, ranked, job)
             .await?;
         Ok(())
     }

@@ -76,6 +76,8 @@ impl<'a> FirstVisitor<'a> {
             }
             Err(error) => visit.failure = Some((Status::Failed, error.to_string())),
         }
+        let acted = self.crawl.acted_on(&page.url);
+        visit.facts.acted = (!acted.is_empty()).then(|| acted.into());
         Ok(visit)
     }
 
@@ -111,6 +113,7 @@ impl<'a> FirstVisitor<'a> {
         facts.is_shown = true;
         facts.leads_to = preview.leads_to.clone();
         facts.outward = preview.outward;
+        facts.has_login_form = inspection.has_login_form;
         facts.title = (!preview.title.is_empty()).then(|| preview.title.clone());
         if self.crawl.origin.is_live() {
             // A page that has reloaded itself is the last of its documents.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use leanwarc_crawler::{BlockPolicy, Origin, RecordId, VisitOptions};
 use leanwarc_filters::Filters;
-use regex::Regex;
 
 use crate::context::run_context::RunContext;
 use crate::filter_check::drops::{Drops, find_drops};
@@ -22,10 +21,17 @@ pub(crate) struct FilterPolicy {
 }
 
 impl FilterPolicy {
-    pub fn new(filters: Option<&Arc<Filters>>, exempt: &[Regex]) -> Self {
-        let blocks = filters.map(|filters| BlockPolicy::new(Arc::clone(filters)));
+    pub fn new(filters: Option<&Arc<Filters>>, run: &RunContext) -> Self {
+        let policy_of = |filters: &Arc<Filters>| {
+            let blocks = BlockPolicy::new(Arc::clone(filters)).exempting(&run.pipeline.keep_whole);
+            // A banner that is to be answered has to load, and so has what its manager then lets in.
+            match run.pipeline.actions.consent_answer() {
+                Some(_) if run.origin().is_live() => blocks.exempting_category("consent"),
+                _ => blocks,
+            }
+        };
         Self {
-            blocks: blocks.map(|blocks| Arc::new(blocks.exempting(exempt))),
+            blocks: filters.map(policy_of).map(Arc::new),
         }
     }
 

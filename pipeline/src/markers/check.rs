@@ -22,6 +22,7 @@ use crate::pages::table::PageTable;
 use crate::prune::edits::Edits;
 use crate::state::checkpoint::Checkpoint;
 use crate::verify::checks::Checks;
+use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
 use crate::write::draft::Draft;
 use crate::write::markers::Markers;
@@ -109,6 +110,7 @@ impl MarkerCheck<'_> {
             edits: &Edits::default(),
             pinning: None,
             markers: Some(&markers),
+            additions: &CrawlAdditions::new(self.run, pages, &BTreeSet::new())?,
             with_provenance: false,
             written: 0,
         };

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Cookie, Observation, Page, PlanOutcome, RecordId, Use};
+use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, PlanOutcome, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
@@ -39,6 +40,20 @@ pub(crate) struct PageFacts {
     pub missing: BTreeMap<Url, String>,
     /// A hash of the text and the size of what it showed.
     pub outward: Option<i64>,
+    /// Whether it asks for a password.
+    pub has_login_form: bool,
+    /// What has come of the user's actions on it.
+    pub acted: Option<Box<Acted>>,
+}
+
+/// Why a page has ended at a login form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum LoginWall {
+    /// The crawl has no credentials.
+    Needed,
+    /// It has some, and the site does not take them.
+    Refused,
 }
 
 /// The outcome of loading a page for the first time, and of checking its filters.
@@ -67,6 +82,8 @@ impl PageFacts {
             fault: None,
             missing: BTreeMap::new(),
             outward: None,
+            has_login_form: false,
+            acted: None,
         }
     }
 }
@@ -95,6 +112,8 @@ impl FirstVisit {
 pub(crate) struct CrawlEnd {
     pub stopped_by: Option<Limit>,
     pub left_out: Vec<Missing>,
+    /// How the pages were reached that are worth a second try.
+    pub failed: Vec<Entry>,
 }
 
 /// The screenshot and the text of a page.

@@ -7,7 +7,7 @@ use leanwarc_crawler::{Explored, Observation, Origin, RecordId, Recording, Thoro
 use leanwarc_eval::{Status, Verified};
 use url::Url;
 
-use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
+use crate::pages::results::{FirstVisit, LoginWall, PageFacts, Snapshot};
 
 /// How a page's exploring has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,7 @@ pub(crate) struct PageRow {
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
     pub verified: Option<Verified>,
+    pub login_wall: Option<LoginWall>,
 }
 
 impl PageRow {
@@ -61,6 +62,7 @@ impl PageRow {
             is_out_of_time: false,
             is_passed_over: false,
             verified: None,
+            login_wall: None,
         }
     }
 
@@ -176,6 +178,11 @@ impl PageRow {
             .chain(&self.trials)
             .map(|seen| store.load(*seen))
     }
+}
+
+/// A row and its place, with its URL in front, which progress is told.
+pub(crate) fn with_url((at, row): (usize, &PageRow)) -> (String, (usize, &PageRow)) {
+    (row.url().to_string(), (at, row))
 }
 
 /// The host of a page, without `www`.

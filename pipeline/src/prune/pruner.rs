@@ -14,6 +14,7 @@ use leanwarc_js_prune::{
 use rayon::prelude::*;
 
 use crate::context::options::Level;
+use crate::context::progress::Progress;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::{KnownFunctions, ScriptLesson};
@@ -84,8 +85,9 @@ impl Pruner {
         &mut self,
         scripts: &mut Scripts,
         groups: &[(&[ScriptKey], Reach)],
+        progress: &dyn Progress,
     ) -> io::Result<()> {
-        self.parse(scripts)?;
+        self.parse(scripts, progress)?;
         self.choose(scripts, groups)?;
         if let Some(mut known) = self.known.take() {
             self.share_knowledge(scripts, &mut known)?;
@@ -94,10 +96,12 @@ impl Pruner {
         let outdated = std::mem::take(&mut self.outdated);
         self.pruned
             .retain(|key, _| is_cut(key) && !outdated.contains(key));
-        let results = outdated
+        let due = Vec::from_iter(outdated.into_iter().filter(is_cut));
+        progress.stage_of("Pruning", due.len(), "scripts");
+        let results = due
             .into_par_iter()
-            .filter(is_cut)
-            .map(|key| Ok((key, self.cut(key, scripts)?)));
+            .map(|key| Ok((key, self.cut(key, scripts)?)))
+            .inspect(|_| progress.step());
         for (key, result) in results.collect::<io::Result<Vec<_>>>()? {
             match result {
                 Ok(None) => {}
@@ -114,13 +118,14 @@ impl Pruner {
         Ok(())
     }
 
-    fn parse(&mut self, scripts: &mut Scripts) -> io::Result<()> {
-        let unparsed = scripts
-            .ran
-            .par_iter()
-            .filter(|(key, _)| !self.outlines.contains_key(key));
-        let parsed =
-            unparsed.map(|(key, ran)| Ok((*key, self.parsing.of(key.body, &ran.decoding)?)));
+    fn parse(&mut self, scripts: &mut Scripts, progress: &dyn Progress) -> io::Result<()> {
+        let all = scripts.ran.iter();
+        let unparsed = Vec::from_iter(all.filter(|(key, _)| !self.outlines.contains_key(key)));
+        progress.stage_of("Parsing", unparsed.len(), "scripts");
+        let parsed = unparsed
+            .into_par_iter()
+            .map(|(key, ran)| Ok((*key, self.parsing.of(key.body, &ran.decoding)?)))
+            .inspect(|_| progress.step());
         for (key, parsed) in parsed.collect::<io::Result<Vec<_>>>()? {
             let outline = match parsed {
                 Ok(outline) => outline,

@@ -9,6 +9,7 @@ use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Kept};
 
 use crate::context::options::Level;
+use crate::context::progress::{Progress, Silent};
 use crate::pages::held::Holdings;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::pages::table::PageTable;
@@ -63,6 +64,16 @@ impl ScriptTable {
 
     /// Merges what is new in `pages`, and cuts.
     pub fn update(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
+        self.update_telling(pages, origin, &Silent)
+    }
+
+    /// The same, as a stage of its own.
+    pub fn update_telling(
+        &mut self,
+        pages: &PageTable,
+        origin: &Origin,
+        progress: &dyn Progress,
+    ) -> io::Result<()> {
         let is_first_update = self.merged.iter().all(|count| *count == 0);
         let explored: HashSet<_> = self.scripts.ran.keys().copied().collect();
         self.merge(pages, origin)?;
@@ -85,7 +96,7 @@ impl ScriptTable {
             let reach = reach_for(self.level, self.effort, row.ending(), bytes);
             groups.push((keys.as_slice(), reach));
         }
-        self.pruner.prune(&mut self.scripts, &groups)
+        self.pruner.prune(&mut self.scripts, &groups, progress)
     }
 
     fn merge(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {

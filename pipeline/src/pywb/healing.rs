@@ -31,6 +31,7 @@ use crate::state::checkpoint::Checkpoint;
 use crate::state::output::{WORK_NAME, remove};
 use crate::verify::checks::Checks;
 use crate::verify::heal::put_back;
+use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
 use crate::write::pins::Pinning;
 
@@ -101,6 +102,7 @@ impl PywbHealer<'_> {
             edits: &edits,
             pinning: self.pinning.as_ref(),
             markers: None,
+            additions: &CrawlAdditions::new(run, pages, &Default::default())?,
             with_provenance: false,
             written: 0,
         };

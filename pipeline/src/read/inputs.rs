@@ -49,7 +49,7 @@ pub(crate) fn read_inputs(
         .iter()
         .flat_map(|path| files_of(path, written))
         .collect();
-    progress.stage("Reading", files.len() + mirrors.len());
+    progress.stage_of("Reading", files.len() + mirrors.len(), "files");
     let of_files = files
         .par_iter()
         .map(|file| (file.as_path(), read(file, store)));

@@ -1,5 +1,6 @@
 //! The last stage: it weighs the archive, and writes the report.
 
+pub(crate) mod action_rows;
 pub(crate) mod build;
 pub(crate) mod costs;
 pub(crate) mod files;

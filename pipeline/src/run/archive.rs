@@ -100,7 +100,7 @@ async fn stages(
         None
     };
     let written = destination.write(run, sink, pinning)?;
-    let report = run.report(&written)?;
-    finish_with_report(&report, Some(opened.run.costs()), opened.destination.output)?;
+    let (report, extras) = run.report(&written)?;
+    finish_with_report(&report, &extras, opened.destination.output)?;
     Ok(report)
 }

@@ -125,7 +125,7 @@ async fn stages(
     };
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
-    let mut report = run.report(&written)?;
+    let (mut report, extras) = run.report(&written)?;
     let subject = Subject {
         run: run.context(),
         pages: run.pages(),
@@ -141,6 +141,6 @@ async fn stages(
         &mut destination.output,
     )
     .await?;
-    finish_with_report(&report, Some(opened.run.costs()), opened.destination.output)?;
+    finish_with_report(&report, &extras, opened.destination.output)?;
     Ok(report)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use leanwarc_crawler::{CrawlContext, Network, Origin, Reach, Recording};
+use leanwarc_crawler::{CrawlContext, Network, Origin, PageActions, Reach, Recording};
 use leanwarc_eval::Input;
 
 use crate::context::options::Source;
@@ -98,6 +98,7 @@ impl<'a> Start<'a> {
         let end = CrawlEnd {
             stopped_by: recorded.stopped_by,
             left_out: recorded.left_out,
+            failed: Vec::new(),
         };
         self.into_run(origin, Pending::Recorded(found, end), inputs.rows, None)
     }
@@ -112,7 +113,11 @@ impl<'a> Start<'a> {
         let Job {
             options, progress, ..
         } = self.job;
-        let crawl = CrawlContext::new(origin, self.profile.clone());
+        let actions = match pending {
+            Pending::Live(_) => self.job.pipeline.actions.clone(),
+            Pending::Recorded(..) => PageActions::default(),
+        };
+        let crawl = CrawlContext::with_actions(origin, self.profile.clone(), actions);
         let checkpoint = Checkpoint::open(&self.destination.output.work(STEPS_NAME), &crawl)
             .map_err(|fault| self.unusable(fault))?;
         let mut reach = Reach::Safe;

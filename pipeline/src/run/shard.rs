@@ -65,7 +65,7 @@ impl Shard<'_> {
     }
 
     /// Ends a phase in which pages are visited.
-    async fn share(&self, run: &Run<'_>) -> io::Result<()> {
+    async fn share(&self, run: &mut Run<'_>) -> io::Result<()> {
         run.end_visits().await?;
         let path = self.folder.share(self.phase, self.index);
         write_share(
@@ -98,6 +98,9 @@ impl Shard<'_> {
         }
         let in_shards = read_body_list(self.folder, self.index, &drafts, recording)?;
         let written = destination.write_drafts(run, sink, decisions, drafts, in_shards)?;
-        finish_with_report(&run.report(&written)?, None, opened.destination.output)
+        let (report, mut extras) = run.report(&written)?;
+        // Each phase is a process of its own, and this one knows only its own costs.
+        extras.costs = None;
+        finish_with_report(&report, &extras, opened.destination.output)
     }
 }

@@ -14,6 +14,7 @@ use crate::capture::crawl::crawl_live;
 use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::capture::snapshots::take_snapshots;
+use crate::capture::streams::take_stock_of_streams;
 use crate::context::options::Crawl;
 use crate::context::run_context::{RunContext, Used};
 use crate::exchange::follow::{follow_filters, follow_verdicts};
@@ -32,10 +33,14 @@ use crate::prune::table::ScriptTable;
 use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
+use crate::report::action_rows::{action_rows, note_action_faults};
 use crate::report::build::{RunOutline, build_report};
 use crate::report::costs::Costs;
+use crate::report::files::ReportExtras;
 use crate::state::checkpoint::Checkpoint;
+use crate::state::finished_crawl::FinishedCrawl;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
+use crate::write::additions::CrawlAdditions;
 use crate::write::archive::WrittenArchive;
 use crate::write::drafts::Decisions;
 use crate::write::markers::Markers;
@@ -65,6 +70,8 @@ pub(crate) struct Run<'a> {
     /// Only in a run that prunes.
     scripts: Option<ScriptTable>,
     unmarkable: Unmarkable,
+    /// The manifests of a crawl's streams, once its visits have ended.
+    manifests: Vec<RecordId>,
     pending: Pending<'a>,
     outline: RunOutline,
     files: LearntFiles,
@@ -82,14 +89,12 @@ impl<'a> Run<'a> {
     ) -> Self {
         costs.end_stage("reading");
         Self {
-            policy: FilterPolicy::new(
-                context.options.filters.as_ref(),
-                &context.pipeline.keep_whole,
-            ),
+            policy: FilterPolicy::new(context.options.filters.as_ref(), &context),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
             outlines: Outlines::new(&context.options.parser, context.store()),
             scripts: None,
             unmarkable: Unmarkable::new(),
+            manifests: Vec::new(),
             context,
             checkpoint,
             pending,
@@ -113,10 +118,6 @@ impl<'a> Run<'a> {
 
     pub fn scripts(&self) -> Option<&ScriptTable> {
         self.scripts.as_ref()
-    }
-
-    pub fn costs(&self) -> &Costs {
-        &self.costs
     }
 
     /// Sets who hears of the responses that pages use.
@@ -231,7 +232,6 @@ impl<'a> Run<'a> {
             return Ok(());
         };
         let origin = self.context.origin();
-        progress.stage("Pruning", 1);
         hold_back_unseen(&mut self.pages, origin)?;
         let scripts = self.scripts.insert(ScriptTable::new(
             (level, self.context.effort),
@@ -244,8 +244,7 @@ impl<'a> Run<'a> {
         for (body, reason) in self.unmarkable.drain() {
             scripts.keep_whole(body, reason);
         }
-        scripts.update(&self.pages, origin)?;
-        progress.step();
+        scripts.update_telling(&self.pages, origin, progress)?;
         self.costs.end_stage("pruning");
         Ok(())
     }
@@ -329,8 +328,9 @@ impl<'a> Run<'a> {
     }
 
     /// Waits for the last downloads, and ends the browsers.
-    pub async fn end_visits(&self) -> io::Result<()> {
+    pub async fn end_visits(&mut self) -> io::Result<()> {
         self.context.origin().drain().await?;
+        self.manifests = take_stock_of_streams(&self.context, &self.pages).await?;
         self.context.browsers.close_idle();
         Ok(())
     }
@@ -378,18 +378,37 @@ impl<'a> Run<'a> {
             edits,
             pinning,
             markers,
+            additions: CrawlAdditions::new(&self.context, &self.pages, &exempt)?,
         })
     }
 
-    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {
-        let report = build_report(
+    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<(Report, ReportExtras)> {
+        let actions = action_rows(&self.context, &self.pages, &self.manifests)?;
+        let mut report = build_report(
             &self.context,
             self.outline.clone(),
             &self.pages,
             self.scripts(),
             written,
-        );
+        )?;
+        note_action_faults(&actions, &mut report, self.context.progress);
         self.costs.end_stage("writing");
-        report
+        let crawl = match self.pending {
+            Pending::Live(crawl) => {
+                let how = (self.context.options, self.context.pipeline);
+                Some(FinishedCrawl::new(
+                    crawl,
+                    how,
+                    self.outline.end.failed.clone(),
+                ))
+            }
+            Pending::Recorded(..) => None,
+        };
+        let extras = ReportExtras {
+            costs: Some(serde_json::to_value(&self.costs)?),
+            actions,
+            crawl,
+        };
+        Ok((report, extras))
     }
 }

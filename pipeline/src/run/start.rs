@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use leanwarc_archive::Store;
-use leanwarc_crawler::{Effort, invalid_selector};
+use leanwarc_crawler::{Effort, PageActions, VisitError, invalid_behavior, invalid_selector};
 use leanwarc_determinism::ClientProfile;
 
 use crate::context::browsers::BrowserPool;
-use crate::context::options::{Options, Source};
+use crate::context::options::{Crawl, Options, Source};
 use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
 use crate::context::pywb::Pywb;
@@ -48,21 +48,38 @@ pub(crate) struct Start<'a> {
     pub destination: Destination,
 }
 
-async fn check_selectors(pool: &BrowserPool, selectors: &[String]) -> Result<(), Error> {
-    if selectors.is_empty() {
-        return Ok(());
-    }
-    let invalid = pool
-        .worker()
-        .await
-        .visit(async |browser| invalid_selector(browser, selectors).await)
-        .await;
-    let cause = match invalid {
-        Ok(None) => return Ok(()),
-        Ok(Some(selector)) => format!("{selector:?} is not a CSS selector"),
-        Err(error) => error.to_string(),
+/// Refuses a selector or a behavior that the browser cannot read.
+async fn check_page_code(
+    pool: &BrowserPool,
+    crawl: &Crawl,
+    actions: &PageActions,
+) -> Result<(), Error> {
+    let mut worker = pool.worker().await;
+    let refusal = |flag, outcome: Result<Option<String>, VisitError>| {
+        let cause = outcome.unwrap_or_else(|error| Some(error.to_string()));
+        cause.map_or(Ok(()), |cause| {
+            Err(leanwarc_browser::Error::Refused(flag, cause))
+        })
     };
-    Err(leanwarc_browser::Error::Refused("--never-click", cause).into())
+    let lists = [
+        ("--never-click", crawl.scope.never_clicked()),
+        ("--click", actions.clicks()),
+    ];
+    for (flag, selectors) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+        let found = worker.visit(async |browser| invalid_selector(browser, selectors).await);
+        let describe = |selector| format!("{selector:?} is not a CSS selector");
+        refusal(flag, found.await.map(|found| found.map(describe)))?;
+    }
+    if actions.behavior_names().next().is_some() {
+        let found = worker.visit(async |browser| invalid_behavior(browser, actions).await);
+        let describe = |(name, cause)| {
+            format!(
+                "{name} is no behavior ({cause}). Write it as one class, with static isMatch() and async *run(ctx)"
+            )
+        };
+        refusal("--behavior", found.await.map(|found| found.map(describe)))?;
+    }
+    Ok(())
 }
 
 /// Each input has to be a file that can be read a second time.
@@ -160,7 +177,7 @@ impl<'a> Start<'a> {
         let mut profile = ClientProfile::for_browser(browser);
         if let Some(crawl) = source.crawl() {
             if needs_browser {
-                check_selectors(&browsers, crawl.scope.never_clicked()).await?;
+                check_page_code(&browsers, crawl, &pipeline.actions).await?;
             }
             profile.user_agent = crawl.user_agent.clone().unwrap_or(profile.user_agent);
         }

@@ -5,6 +5,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod coverage_v1;
 pub(crate) mod explanations;
 pub(crate) mod finished;
+pub(crate) mod finished_crawl;
 mod json_lines;
 pub(crate) mod manifest;
 pub(crate) mod observation_v1;

@@ -27,6 +27,9 @@ pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
 pub(crate) const DONE_NAME: &str = ".done";
 
+/// The folder in a finished crawl in which its failed pages are being tried again.
+pub(crate) const RETRY_NAME: &str = ".retry";
+
 pub(crate) struct Output {
     pub dir: PathBuf,
     /// Bodies are staged in the output's file system, which is known to have room for them.
@@ -182,7 +185,7 @@ impl Output {
     pub fn finish(mut self) -> io::Result<()> {
         self.store.check()?;
         self.path(MANIFEST_NAME)?;
-        write_manifest(&self.dir, WORK_NAME, &self.created)?;
+        write_manifest(&self.dir, &self.created)?;
         let folder = File::open(&self.dir)?;
         folder.sync_all()?;
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;

@@ -11,8 +11,9 @@ use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
-use crate::context::options::{Options, Source};
+use crate::context::options::{Crawl, Options, Source};
 use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
@@ -24,6 +25,8 @@ const VERSION: u64 = 2;
 
 /// A run that began in a release without this setting goes on without markers.
 const SHARING: &str = "--shared-collection";
+
+pub(crate) const SEEDS: &str = "the seed list";
 
 #[derive(Serialize, Deserialize)]
 struct SavedSettings {
@@ -60,13 +63,29 @@ pub(crate) fn lists_digest(filters: Option<&Filters>) -> String {
     Digest::of(list_digests(filters).concat().as_bytes()).hex()[..16].into()
 }
 
-fn settings_of(
+/// Stands for a set of seeds, in whatever order.
+fn name_of_seeds(seeds: &[Url]) -> String {
+    match seeds {
+        [only] => only.to_string(),
+        _ => {
+            let digest = Digest::of(seeds.iter().sorted().join(" ").as_bytes());
+            format!(
+                "{} URLs with the digest {}",
+                seeds.len(),
+                &digest.hex()[..12]
+            )
+        }
+    }
+}
+
+pub(crate) fn settings_of(
     command: &str,
-    source: &Source,
+    crawl: Option<&Crawl>,
     (options, pipeline): (&Options, &Pipeline),
 ) -> BTreeMap<String, String> {
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
-    let crawl = source.crawl();
+    let actions = &pipeline.actions;
+    let listed = |text: String| (!text.is_empty()).then_some(text);
     let effort = pipeline.effort();
     let explore = options.explore.map(|strategy| match (strategy, effort) {
         (Strategy::Once, _) => "once",
@@ -92,6 +111,15 @@ fn settings_of(
             "--user-agent",
             crawl.and_then(|crawl| crawl.user_agent.clone()),
         ),
+        (SEEDS, crawl.map(|crawl| name_of_seeds(&crawl.seeds))),
+        (
+            "--consent",
+            actions
+                .consent_answer()
+                .map(|answer| format!("{answer:?}").to_lowercase()),
+        ),
+        ("--behavior", listed(actions.behavior_names().join(" "))),
+        ("--click", listed(actions.clicks().join(", "))),
         ("filtering", Some(word(options.filters.is_some()))),
         ("exploring", explore.map(Into::into)),
         ("pruning", options.prune.map(|level| level.to_string())),
@@ -99,7 +127,7 @@ fn settings_of(
         ("--pywb", Some(word(pipeline.pywb().is_some()))),
         (SHARING, Some(word(pipeline.shares_collection))),
         ("--per-file", Some(word(pipeline.is_per_file))),
-        ("--keep-whole", (!patterns.is_empty()).then_some(patterns)),
+        ("--keep-whole", listed(patterns)),
         (
             "--dedupe-index",
             Some(word(!pipeline.dedupe_indexes.is_empty())),
@@ -137,7 +165,10 @@ pub fn unfinished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
 }
 
 /// Says how each setting differs from what the run began with.
-fn changes(begun: &BTreeMap<String, String>, given: &BTreeMap<String, String>) -> Vec<String> {
+pub(crate) fn changes(
+    begun: &BTreeMap<String, String>,
+    given: &BTreeMap<String, String>,
+) -> Vec<String> {
     let describe = |(name, then): (&String, &String)| {
         let now = given.get(name)?;
         (now != then).then(|| format!("{name} was {then} and is {now}"))
@@ -165,7 +196,7 @@ pub(crate) fn agree(
     let mut given = SavedSettings {
         version: VERSION,
         command: options.command.clone(),
-        settings: settings_of(command, source, (options, pipeline)),
+        settings: settings_of(command, source.crawl(), (options, pipeline)),
         lists: list_digests(options.filters.as_deref()),
         profile,
     };

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use leanwarc_archive::{Blob, Digest};
-use leanwarc_crawler::{Page, PageLinks, RecordId};
+use leanwarc_crawler::{Acted, Page, PageLinks, RecordId};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
@@ -77,6 +77,10 @@ pub(crate) struct FirstVisitV1 {
     outward: Option<i64>,
     #[serde(default)]
     cookies: Vec<(Url, String)>,
+    #[serde(default)]
+    has_login_form: bool,
+    #[serde(default)]
+    acted: Option<Box<Acted>>,
     seen: Vec<ObservationV1>,
     trials: Vec<ObservationV1>,
 }
@@ -99,6 +103,8 @@ impl From<&FirstVisit> for FirstVisitV1 {
             fault: facts.fault,
             missing: facts.missing,
             outward: facts.outward,
+            has_login_form: facts.has_login_form,
+            acted: facts.acted,
             cookies: visit.cookies.clone(),
             seen: visit.seen.iter().map(Into::into).collect(),
             trials: visit.trials.iter().map(Into::into).collect(),
@@ -119,6 +125,8 @@ impl From<FirstVisitV1> for FirstVisit {
             fault: stored.fault,
             missing: stored.missing,
             outward: stored.outward,
+            has_login_form: stored.has_login_form,
+            acted: stored.acted,
         };
         Self {
             facts,
@@ -203,6 +211,7 @@ impl From<CrawlEndV1> for CrawlEnd {
         Self {
             stopped_by: stored.stopped_by,
             left_out: stored.left_out,
+            failed: Vec::new(),
         }
     }
 }

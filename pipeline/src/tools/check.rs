@@ -179,9 +179,12 @@ impl StoredRun {
         };
         self.pool
             .map(
-                "Verifying",
+                ("Verifying", "pages"),
                 progress,
-                self.pages.iter_mut().enumerate(),
+                self.pages
+                    .iter_mut()
+                    .enumerate()
+                    .map(|own| (own.1.url.to_string(), own)),
                 job,
             )
             .await?;

@@ -221,7 +221,8 @@ impl Converter<'_> {
     }
 
     fn copy(&mut self, records: &Records, old_name: &str, to: &Path) -> io::Result<()> {
-        self.progress.stage("Converting", records.len());
+        self.progress
+            .stage_of("Converting", records.len(), "records");
         let mut writer =
             WarcWriter::compressed(to, Arc::new(Compression::new(self.codec, records)?))?;
         let name = file_name_of(to);

@@ -317,6 +317,7 @@ mod tests {
                 edits,
                 pinning: None,
                 markers: None,
+                additions: Default::default(),
             };
             let drafts =
                 Drafts::new(originals, &sink, &decisions, &crawl.origin.recording).unwrap();

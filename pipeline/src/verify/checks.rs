@@ -60,7 +60,13 @@ impl<'a> Checks<'a> {
             let saved = self.checkpoint.save_findings(page, self.round, &outcome)?;
             Ok((at, Some(saved)))
         };
-        let made = run.browsers.map(stage, run.progress, due, job).await?;
+        let due = due
+            .into_iter()
+            .map(|own| (pages.rows()[own.0].url().to_string(), own));
+        let made = run
+            .browsers
+            .map((stage, "pages"), run.progress, due, job)
+            .await?;
         self.made.extend(made);
         Ok(())
     }

@@ -9,6 +9,7 @@ use leanwarc_js_prune::{Cut, Span, apply};
 
 use crate::filter_check::drops::Drops;
 use crate::prune::edits::Edits;
+use crate::write::additions::CrawlAdditions;
 use crate::write::markers::Markers;
 use crate::write::pins::Pinning;
 use crate::write::provenance::{Alterations, mark_altered};
@@ -20,6 +21,7 @@ pub(crate) struct Changes<'a> {
     pub edits: &'a Edits,
     pub pinning: Option<&'a Pinning>,
     pub markers: Option<&'a Markers>,
+    pub additions: &'a CrawlAdditions,
     /// Left off to measure a stage alone.
     pub with_provenance: bool,
     /// So many records at the start are in the archive already, and stay as they are.
@@ -50,7 +52,10 @@ pub(crate) fn alter(
         None => Vec::new(),
     };
     let is_redirected = !markers.is_empty();
+    let start_tag = changes.additions.start_tag(id, original, store)?;
+    let trimmed = changes.additions.manifests.get(&id);
     let may_block = is_pinned
+        || start_tag.is_some()
         || is_redirected
         || (!changes.edits.by_body.is_empty() && changes.edits.is_code(original));
     let mut cuts = if may_block && changes.with_provenance {
@@ -63,9 +68,18 @@ pub(crate) fn alter(
         is_pinned,
         is_redirected,
         is_unlocked: !cuts.is_empty(),
+        is_primed: start_tag.is_some(),
+        is_trimmed: trimmed.is_some(),
     };
+    cuts.extend(start_tag);
     cuts.extend(pins);
     cuts.extend(markers);
+    if let Some(trimmed) = trimmed {
+        cuts = vec![Cut {
+            span: Span::of(0..original.payload.len as usize),
+            stub: store.get(trimmed.body)?,
+        }];
+    }
     let (body, cuts) = match edit {
         None if cuts.is_empty() => return Ok(None),
         Some(edit) if cuts.is_empty() => (edit.body, edit.cuts),
@@ -95,6 +109,9 @@ pub(crate) fn alter(
     }
     if changes.with_provenance {
         mark_altered(&mut record, original, alterations);
+        if let Some(cut) = trimmed.and_then(|trimmed| trimmed.cut) {
+            record.warc.push("Leanwarc-Stream-Cut", cut);
+        }
     }
     Ok(Some(Altered {
         record,

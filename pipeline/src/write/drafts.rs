@@ -7,6 +7,7 @@ use leanwarc_crawler::{RecordId, Recording};
 
 use crate::filter_check::drops::Drops;
 use crate::prune::edits::Edits;
+use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
 use crate::write::draft::Draft;
 use crate::write::markers::Markers;
@@ -25,6 +26,7 @@ pub(crate) struct Decisions {
     pub edits: Edits,
     pub pinning: Option<Pinning>,
     pub markers: Option<Markers>,
+    pub additions: CrawlAdditions,
 }
 
 /// All have their records in the order in which they are written, so that all are deduped alike.
@@ -57,18 +59,21 @@ impl Drafts {
             edits,
             pinning,
             markers,
+            additions,
         } = decisions;
         let all = Changes {
             drops,
             edits,
             pinning: pinning.as_ref(),
             markers: markers.as_ref(),
+            additions,
             with_provenance: true,
             written: sink.order().count(),
         };
         let pruning = Changes {
             pinning: None,
             markers: None,
+            additions: &CrawlAdditions::default(),
             with_provenance: false,
             ..all
         };

@@ -1,6 +1,7 @@
 //! Writes the archive: what is final while pages are being visited, and the rest when all is
 //! decided.
 
+pub(crate) mod additions;
 pub(crate) mod alter;
 pub(crate) mod archive;
 pub(crate) mod dedupe;

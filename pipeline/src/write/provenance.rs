@@ -19,6 +19,10 @@ pub(crate) struct Alterations {
     /// Whether it is a document that is made to ask for marked URLs.
     pub is_redirected: bool,
     pub is_unlocked: bool,
+    /// Whether it is a document that is given cookies and storage to start with.
+    pub is_primed: bool,
+    /// Whether it is a manifest that lists less.
+    pub is_trimmed: bool,
 }
 
 pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterations) {
@@ -27,6 +31,8 @@ pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterat
         (ways.is_pinned, "pinned"),
         (ways.is_redirected, "redirected"),
         (ways.is_unlocked, "unlocked"),
+        (ways.is_primed, "primed"),
+        (ways.is_trimmed, "trimmed"),
     ];
     let ways: Vec<_> = all
         .into_iter()
@@ -61,6 +67,8 @@ pub(crate) fn note_on(
         is_pinned,
         is_redirected,
         is_unlocked,
+        is_primed,
+        is_trimmed,
     }: Alterations,
     store: &Store,
 ) -> io::Result<Record> {
@@ -97,6 +105,18 @@ pub(crate) fn note_on(
     if is_unlocked {
         fields
             .push("unlocked", "an underscore for the first letter of integrity, and of a security policy's http-equiv");
+    }
+    if is_primed {
+        fields.push(
+            "primed",
+            "one tag that sets the cookies and the storage of the crawl's login or of its answer to a consent banner",
+        );
+    }
+    if is_trimmed {
+        fields.push(
+            "trimmed",
+            "the renditions and the segments that are not stored",
+        );
     }
     let mut note = Record::new(
         "metadata",

@@ -85,7 +85,8 @@ pub(crate) fn add_inputs(
         }
         return Ok(());
     }
-    run.progress.stage("Noting the input files", inputs.len());
+    run.progress
+        .stage_of("Noting the input files", inputs.len(), "files");
     for input in inputs {
         if !input.path.is_file() {
             let path = input.path.display();

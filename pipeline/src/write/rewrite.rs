@@ -97,6 +97,7 @@ pub(crate) fn rewrite(
         && changes.edits.by_body.is_empty()
         && changes.pinning.is_none_or(Pinning::is_empty)
         && changes.markers.is_none_or(Markers::is_empty)
+        && changes.additions.is_empty()
         && !has_segments
     {
         return Ok(out);

@@ -229,7 +229,7 @@ impl ArchiveSink {
         let rest = self.sizes.len()..draft.len();
         self.sources.reserve_exact(rest.len());
         self.sizes.reserve_exact(rest.len());
-        progress.stage(stage, rest.len());
+        progress.stage_of(stage, rest.len(), "records");
         self.series.compression = Arc::new(Compression::new(codec, &draft.records)?);
         self.write(
             rest.map(|at| draft.item(at, &crawl.origin.recording)),

@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use leanwarc_archive::{MediaKind, Record, essence};
-use leanwarc_crawler::{CrawlContext, RecordId, Use};
+use leanwarc_crawler::{CrawlContext, RecordId, Use, is_manifest};
 
 use crate::context::run_context::Used;
 use crate::write::draft::DraftItem;
@@ -36,7 +36,8 @@ impl Finality {
         // order they came.
         let may_be_code =
             response.media_kind() != MediaKind::Other || response.content_type().is_empty();
-        self == Self::Everything || (!may_be_code && matches!(response.status(), Some(200..300)))
+        let may_change = may_be_code || is_manifest(response);
+        self == Self::Everything || (!may_change && matches!(response.status(), Some(200..300)))
     }
 
     /// Whether a response that a page has used for `purpose` can be written now.

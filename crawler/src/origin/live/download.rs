@@ -24,6 +24,7 @@ async fn get(url: &Url, store: &Store) -> io::Result<Record> {
     let outgoing = Outgoing {
         headers: &[],
         body: &[],
+        page: url,
         urgency: Urgency::Foreign,
         as_linked: None,
     };

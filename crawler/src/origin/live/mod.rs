@@ -13,4 +13,6 @@ pub(crate) mod network;
 pub(crate) mod outgoing;
 pub(crate) mod recorder;
 pub(crate) mod repair;
+pub(crate) mod stand_ins;
+pub(crate) mod storage_state;
 pub(crate) mod transfer;

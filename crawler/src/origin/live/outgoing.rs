@@ -28,6 +28,8 @@ impl Urgency {
 pub(crate) struct Outgoing<'a> {
     pub headers: &'a [(String, String)],
     pub body: &'a [u8],
+    /// The page that it is sent for.
+    pub page: &'a Url,
     pub urgency: Urgency,
     /// For a link, the headers with the cookies of the page that has it, if that has any for it.
     pub as_linked: Option<&'a [(String, String)]>,

@@ -176,17 +176,39 @@ impl Transfer<'_> {
         Ok([record, request])
     }
 
+    /// The URL, the head and the body of the request, with the secrets in place of their stand-ins.
+    fn unmasked(&self, head: &Head) -> (Url, Head, Vec<u8>) {
+        let stand_ins = &self.network.credentials.stand_ins;
+        let (mut url, mut head) = (self.url.clone(), head.clone());
+        if stand_ins.is_empty() {
+            return (url, head, self.outgoing.body.into());
+        }
+        let in_text = |text: &str| {
+            let bytes = stand_ins.unmask(text.as_bytes(), self.outgoing.page);
+            String::from_utf8_lossy(&bytes).into_owned()
+        };
+        url.set_path(&in_text(self.url.path()));
+        url.set_query(self.url.query().map(in_text).as_deref());
+        head.first_line = in_text(&head.first_line);
+        for (_, value) in &mut head.fields {
+            *value = in_text(value);
+        }
+        let body = stand_ins.unmask(self.outgoing.body, self.outgoing.page);
+        (url, head, body.into())
+    }
+
     async fn send(&self, head: &Head) -> Result<Response, Fault> {
         let method = Method::from_bytes(head.method().as_bytes())
             .map_err(|cause| Fault::Lasting(cause.to_string()))?;
-        let mut request = self.client.request(method, self.url.clone());
+        let (url, head, body) = &self.unmasked(head);
+        let mut request = self.client.request(method, url.clone());
         for (name, value) in head.fields.iter().filter(|(name, _)| name != "Host") {
             request = request.header(name, field_bytes(value));
         }
         if !matches!(head.method(), "GET" | "HEAD") {
             request = request
-                .header("Content-Length", self.outgoing.body.len())
-                .body(self.outgoing.body.to_vec());
+                .header("Content-Length", body.len())
+                .body(body.clone());
         }
         // A proxy has read the head of a plain response before we do, and other methods must not be
         // sent twice.
@@ -194,7 +216,7 @@ impl Transfer<'_> {
             && (self.route != Route::Proxied || self.url.scheme() == "https");
         match request.send().await {
             Err(fault) if may_repeat && repair::is_bad_head(&fault) => {
-                let sending = repair::send(builder(self.network, self.route)?, self.url, head);
+                let sending = repair::send(builder(self.network, self.route)?, url, head);
                 let outcome = timeout(SILENCE_LIMIT, sending)
                     .await
                     .map_err(|_| Fault::from(fault))?;

@@ -1,0 +1,193 @@
+//! Makes one archive, one index and one report of those of several runs.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use leanwarc_archive::{Index, write_labelled_wacz, write_whole};
+use leanwarc_eval::{Report, Status, Storage};
+use leanwarc_replay::reported_pages;
+
+use crate::combine::files::{join, link};
+use crate::combine::rows::Rows;
+use crate::context::labels::Labels;
+use crate::context::software::SOFTWARE;
+use crate::error::Error;
+use crate::pages::results::SNAPSHOTS_FOLDER;
+use crate::report::files::{ReportExtras, ReportFile, failed_pages, read_splits, write_failed};
+use crate::state::explanations::EXPLANATIONS_NAME;
+use crate::state::finished::{read_report, warcs_of};
+use crate::state::finished_crawl::FinishedCrawl;
+use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
+use crate::state::verdicts::{self, VERDICTS_NAME};
+
+/// No browser could show one report of more pages.
+const MAX_SHOWN_PAGES: usize = 20_000;
+const REPORTS: &str = "reports";
+
+/// How a cluster's run has ended.
+pub struct Combined {
+    /// How many pages have each status.
+    pub pages: [(usize, Status); 3],
+    /// The sizes.
+    pub storage: Storage,
+    /// Whether a page or an input failed.
+    pub has_failures: bool,
+}
+
+/// The finished runs to combine.
+pub(crate) struct Parts<'a> {
+    pub dirs: &'a [PathBuf],
+    /// For a crawl and its second try, the pages of that. They take the place of the first try's.
+    pub retried: Option<HashSet<String>>,
+    /// The labels of the package, if there is to be one.
+    pub package: Option<&'a Labels>,
+}
+
+impl Parts<'_> {
+    /// Writes all of a run's files to `output`, but for its remainder and its manifest.
+    pub fn combine(&self, output: &mut Output) -> Result<Combined, Error> {
+        let named = |name: &'static str| self.dirs.iter().map(move |dir| dir.join(name));
+        let folder = output.path(ARCHIVE_NAME)?;
+        let index_path = output.path(INDEX_NAME)?;
+        let mut warcs = Vec::new();
+        let mut index = Index::new(&index_path);
+        for dir in self.dirs {
+            for warc in warcs_of(dir)? {
+                let linked = folder.join(warc.file_name().unwrap_or_default());
+                link(&warc, &linked)?;
+                warcs.push(linked);
+            }
+            index.add_sorted(File::open(dir.join(INDEX_NAME))?)?;
+        }
+        index.finish()?;
+        verdicts::merge(
+            &Vec::from_iter(named(VERDICTS_NAME)),
+            &output.path(VERDICTS_NAME)?,
+        )?;
+        let explanations = output.path(EXPLANATIONS_NAME)?;
+        if named(EXPLANATIONS_NAME).all(|path| path.exists()) {
+            join(named(EXPLANATIONS_NAME), &explanations)?;
+        }
+        let combined = self.write_report(output)?;
+        if let Some(labels) = self.package {
+            let pages = reported_pages(&output.dir)?;
+            let path = output.path("archive.wacz")?;
+            write_labelled_wacz(
+                &path,
+                &warcs,
+                &index_path,
+                &pages,
+                SOFTWARE,
+                &labels.package,
+            )?;
+        }
+        Ok(combined)
+    }
+
+    /// The report of the part at a place, without the rows that a later part replaces. `left_out`
+    /// has the pages that earlier parts have left out.
+    fn read_part(
+        &self,
+        at: usize,
+        left_out: &mut HashSet<String>,
+    ) -> Result<(Report, ReportExtras), Error> {
+        let dir = &self.dirs[at];
+        let mut report: Report = read_report(dir)?;
+        let mut extras: ReportExtras = read_report(dir)?;
+        extras.crawl = FinishedCrawl::read(dir)?;
+        let Some(retried) = &self.retried else {
+            return Ok((report, extras));
+        };
+        let is_kept = |url: &str| !retried.contains(url);
+        report
+            .left_out
+            .retain(|page| is_kept(&page.url) && left_out.insert(page.url.clone()));
+        if at == 0 {
+            report.pages.retain(|page| is_kept(&page.url));
+            extras.actions.retain(|url, _| is_kept(url));
+            if let Some(crawl) = &mut extras.crawl {
+                crawl.failed.retain(|entry| is_kept(entry.url.as_str()));
+            }
+        }
+        Ok((report, extras))
+    }
+
+    fn write_report(&self, output: &mut Output) -> Result<Combined, Error> {
+        let mut rows = Rows::default();
+        let mut all = None::<(Report, ReportExtras)>;
+        let mut failed = Vec::new();
+        let mut left_out = HashSet::new();
+        let mut has_failures = false;
+        let mut pages = [Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (0, status));
+        output.path(SNAPSHOTS_FOLDER)?;
+        for (at, dir) in self.dirs.iter().enumerate() {
+            let (mut report, extras) = self.read_part(at, &mut left_out)?;
+            pages
+                .iter_mut()
+                .for_each(|(count, status)| *count += report.count(*status));
+            has_failures |= report.has_failures();
+            failed.extend(failed_pages(&report, &extras.actions));
+            rows.take(&mut report, dir, output)?;
+            match &mut all {
+                Some((all, all_extras)) => {
+                    all.storage += report.storage;
+                    all.stopped_by = all.stopped_by.or(report.stopped_by);
+                    add_extras(all_extras, extras);
+                }
+                None => all = Some((report, extras)),
+            }
+        }
+        let (all, extras) = all.ok_or(Error::NoInput)?;
+        write_failed(&failed, extras.crawl.as_ref(), output)?;
+        let file = ReportFile {
+            report: &all,
+            saving: all.storage.saving(),
+            extras: &extras,
+            splits: &read_splits(&output.dir)?,
+        };
+        write_whole(&output.path("report.json")?, |out| {
+            rows.write(&file, &output.store, out)
+        })?;
+        let reports = output.path(REPORTS)?;
+        let html = if rows.pages <= MAX_SHOWN_PAGES || self.retried.is_some() {
+            file.to_html(&read_report(&output.dir)?)?
+        } else {
+            self.list_reports(rows.pages, &reports)?
+        };
+        write_whole(&output.path("report.html")?, |out| {
+            out.write_all(html.as_bytes())
+        })?;
+        Ok(Combined {
+            pages,
+            storage: all.storage,
+            has_failures,
+        })
+    }
+
+    /// Puts the report of each part in `folder`, and gives a page that links to them.
+    fn list_reports(&self, pages: usize, folder: &Path) -> Result<String, Error> {
+        let mut list = format!(
+            "<!doctype html><title>leanwarc</title><p>{pages} pages are too many for one report. Choose a shard:"
+        );
+        for (index, dir) in self.dirs.iter().enumerate() {
+            link(
+                &dir.join("report.html"),
+                &folder.join(format!("{index}.html")),
+            )?;
+            list += &format!("\n<a href={REPORTS}/{index}.html>{index}</a>");
+        }
+        Ok(list)
+    }
+}
+
+/// The costs and the command stay those of the first part.
+fn add_extras(all: &mut ReportExtras, more: ReportExtras) {
+    all.actions.extend(more.actions);
+    if let Some((all, more)) = all.crawl.as_mut().zip(more.crawl) {
+        let seeds = all.seeds.drain(..).chain(more.seeds);
+        all.seeds = seeds.unique().collect();
+        all.failed.extend(more.failed);
+    }
+}

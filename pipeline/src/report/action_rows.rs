@@ -1,0 +1,134 @@
+//! The field `actions` of the report: what a crawl has done on each page, beside loading it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+
+use leanwarc_crawler::{ActionResult, ConsentOutcome, RecordId, StoredStream, StreamCut};
+use leanwarc_eval::{Report, Truncated};
+use serde::{Deserialize, Serialize};
+
+use crate::context::progress::Progress;
+use crate::context::run_context::RunContext;
+use crate::pages::results::LoginWall;
+use crate::pages::table::PageTable;
+
+/// By the URLs of the pages that have anything to tell.
+pub(crate) type ActionRows = BTreeMap<String, ActionRow>;
+
+#[derive(Serialize, Deserialize)]
+struct ConsentRow {
+    outcome: ConsentOutcome,
+    rule: Option<String>,
+    shown_in_replay: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ActionRow {
+    pub login_form: Option<LoginWall>,
+    consent: Option<ConsentRow>,
+    behaviors: Vec<ActionResult>,
+    clicks: Vec<ActionResult>,
+    streams: Vec<StoredStream>,
+}
+
+pub(crate) fn action_rows(
+    run: &RunContext,
+    pages: &PageTable,
+    manifests: &[RecordId],
+) -> io::Result<ActionRows> {
+    let mut rows = ActionRows::new();
+    let mut streams = HashMap::new();
+    for &id in manifests {
+        if let Some((stream, page)) = run
+            .crawl
+            .streams
+            .stored(id)
+            .zip(run.recording().fetched_for(id)?)
+        {
+            rows.entry(page.into())
+                .or_default()
+                .streams
+                .push(stream.clone());
+            streams.insert(id, stream);
+        }
+    }
+    for page in pages.rows() {
+        let shared = Vec::from_iter(page.served_ids().filter_map(|id| streams.get(&id)));
+        if page.login_wall.is_none() && page.facts.acted.is_none() && shared.is_empty() {
+            continue;
+        }
+        let row = rows.entry(page.url().to_string()).or_default();
+        row.login_form = page.login_wall;
+        for stream in shared {
+            if row.streams.iter().all(|own| own.url != stream.url) {
+                row.streams.push(stream.clone());
+            }
+        }
+        let acted = *page.facts.acted.clone().unwrap_or_default();
+        row.consent = acted.consent.map(|consent| ConsentRow {
+            outcome: consent.outcome,
+            // An archive that is not altered cannot remember the answer.
+            shown_in_replay: consent.recurs
+                || (consent.rule.is_some() && !run.options.alters_records()),
+            rule: consent.rule,
+        });
+        (row.behaviors, row.clicks) = (acted.behaviors, acted.clicks);
+    }
+    Ok(rows)
+}
+
+fn fault_of(stream: &StoredStream) -> Option<String> {
+    let cut = stream.cut.map(|cut| {
+        let because = match cut {
+            StreamCut::Live => "it is a live stream",
+            StreamCut::Time => "the crawl had reached --max-time",
+            _ => "it is larger than --max-content-length",
+        };
+        format!("{because}, so {:.0} s of it are stored", stream.seconds)
+    });
+    let faults = Vec::from_iter(cut.into_iter().chain(stream.fault.clone()));
+    (!faults.is_empty()).then(|| faults.join("; "))
+}
+
+/// Warns of each action that has fallen short, and lists each such stream among what is truncated.
+pub(crate) fn note_action_faults(rows: &ActionRows, report: &mut Report, progress: &dyn Progress) {
+    for (page, row) in rows {
+        if let Some(consent) = &row.consent
+            && consent.outcome == ConsentOutcome::Failed
+        {
+            progress.warn(&format!(
+                "the consent banner of {page} could not be answered"
+            ));
+        }
+        for action in row.behaviors.iter().chain(&row.clicks) {
+            let name = &action.name;
+            match &action.error {
+                Some(error) => progress.warn(&format!("{name} failed on {page}: {error}")),
+                None if action.is_cut_short => {
+                    progress.warn(&format!(
+                        "{name} had not ended on {page} at --behavior-timeout"
+                    ));
+                }
+                None => {}
+            }
+        }
+        for stream in &row.streams {
+            let is_listed = report
+                .truncated
+                .iter()
+                .any(|own| own.url == stream.url.as_str());
+            if let Some(reason) = fault_of(stream).filter(|_| !is_listed) {
+                progress.warn(&format!(
+                    "only a part of {} is archived: {reason}",
+                    stream.url
+                ));
+                report.truncated.push(Truncated {
+                    url: stream.url.to_string(),
+                    reason,
+                    bytes: stream.bytes,
+                    page: Some(page.clone()),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! `crawl.json`: what a finished crawl keeps, so that its failed pages can be tried again.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use leanwarc_crawler::Entry;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::context::options::{Crawl, Options};
+use crate::context::pipeline::Pipeline;
+use crate::error::Error;
+use crate::state::output::{Output, read_versioned, write_json};
+use crate::state::settings::{SEEDS, settings_of};
+
+const NAME: &str = "crawl.json";
+const VERSION: u64 = 1;
+/// The seed list of a run's failed pages.
+pub(crate) const FAILED_NAME: &str = "failed.txt";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FinishedCrawl {
+    version: u64,
+    /// Without its secrets.
+    command: Vec<String>,
+    /// Those that a second try has to share.
+    pub settings: BTreeMap<String, String>,
+    /// They set the scope.
+    pub seeds: Vec<Url>,
+    /// How each failed page was reached.
+    pub failed: Vec<Entry>,
+}
+
+impl FinishedCrawl {
+    pub fn new(crawl: &Crawl, how: (&Options, &Pipeline), failed: Vec<Entry>) -> Self {
+        let mut settings = settings_of("crawl", Some(crawl), how);
+        // A finished run and its remainder may be moved.
+        settings.retain(|name, _| ![SEEDS, "--remainder", "--since"].contains(&name.as_str()));
+        Self {
+            version: VERSION,
+            command: how.0.command.clone(),
+            settings,
+            seeds: crawl.seeds.clone(),
+            failed,
+        }
+    }
+
+    /// `None` unless `dir` holds a crawl that has written the file.
+    pub fn read(dir: &Path) -> Result<Option<Self>, Error> {
+        let outcome = fs::read(dir.join(NAME)).and_then(|bytes| read_versioned(&bytes, VERSION));
+        match outcome {
+            Ok(crawl) => Ok(Some(crawl)),
+            Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(fault) => Err(Error::NotARun(dir.into(), format!("{NAME}: {fault}"))),
+        }
+    }
+
+    pub fn write(&self, output: &mut Output) -> io::Result<()> {
+        write_json(&output.path(NAME)?, self)
+    }
+}
+
+/// The [command](Options::command) of the finished crawl in `dir`, if there is one.
+pub fn finished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
+    Ok(FinishedCrawl::read(dir)?.map(|crawl| crawl.command))
+}

@@ -1,0 +1,73 @@
+//! What a crawl changes in its archive so that a reader gets what its own browser got: the cookies
+//! and the storage that documents start with, and manifests that list only what is stored.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use leanwarc_archive::{Blob, MediaKind, Record, Store};
+use leanwarc_crawler::{Markup, RecordId, TrimmedManifest, Use, is_readable};
+use leanwarc_js_prune::{Cut, Span};
+
+use crate::context::run_context::RunContext;
+use crate::pages::table::PageTable;
+
+#[derive(Default)]
+pub(crate) struct CrawlAdditions {
+    /// The script element that each of these documents gets.
+    start_tags: HashMap<RecordId, Blob>,
+    pub manifests: HashMap<RecordId, TrimmedManifest>,
+}
+
+impl CrawlAdditions {
+    /// There are none in a run that alters nothing, nor for the `exempt` records.
+    pub fn new(
+        run: &RunContext,
+        pages: &PageTable,
+        exempt: &BTreeSet<RecordId>,
+    ) -> io::Result<Self> {
+        let mut additions = Self::default();
+        if !run.options.alters_records() || !run.origin().is_live() {
+            return Ok(additions);
+        }
+        for (_, row) in pages.shown() {
+            let tops = row.served_as(Use::Page).map(|id| (id, Some(row.url())));
+            let frames = row.served_as(Use::Frame).map(|id| (id, None));
+            for (id, page) in frames.chain(tops).filter(|(id, _)| !exempt.contains(id)) {
+                let url = run.recording().record(id)?.url();
+                if let Some(tag) = url.and_then(|url| run.crawl.start_tag(&url, page)) {
+                    additions
+                        .start_tags
+                        .insert(id, run.store().put(tag.as_bytes())?);
+                }
+            }
+        }
+        additions.manifests = run.crawl.streams.all_trimmed();
+        additions.manifests.retain(|id, _| !exempt.contains(id));
+        Ok(additions)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.start_tags.is_empty() && self.manifests.is_empty()
+    }
+
+    /// What to add to a document so that it starts as it did in the crawl, if anything.
+    pub fn start_tag(
+        &self,
+        id: RecordId,
+        record: &Record,
+        store: &Store,
+    ) -> io::Result<Option<Cut>> {
+        let Some(tag) = self.start_tags.get(&id) else {
+            return Ok(None);
+        };
+        if record.media_kind() != MediaKind::Html || !is_readable(record) {
+            return Ok(None);
+        }
+        let stub = store.get(*tag)?;
+        let place = Markup::scan(&store.get(record.payload)?).before_scripts();
+        Ok(place.map(|at| Cut {
+            span: Span::of(at..at),
+            stub,
+        }))
+    }
+}
