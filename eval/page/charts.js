@@ -27,15 +27,15 @@ const caption = (x, y, text, anchor = "start") => shape("text", { x, y, "text-an
  * @param {number} height That of the `marks`.
  * @param {Element[]} marks
  */
-function chart(title, legend, height, marks) {
+function chart(title, legend, height, marks, room = CHART_WIDTH) {
   let [x, y] = [0, 2 * LINE + height + LINE];
   const keys = legend.flatMap(([name, fill]) => {
     const width = 28 + name.length * 6.4;
-    if (x + width > CHART_WIDTH) [x, y] = [0, y + LINE];
+    if (x + width > room) [x, y] = [0, y + LINE];
     x += width;
     return [shape("rect", { x: x - width, y: y - 10, width: 11, height: 11, fill }), caption(x - width + 16, y, name)];
   });
-  const [width, whole] = [CHART_WIDTH + 8, y + 8];
+  const [width, whole] = [room + 8, y + 8];
   const style = { "font-family": "Helvetica, Arial, sans-serif", "font-size": 12, fill: INK };
   const picture = shape(
     "svg",

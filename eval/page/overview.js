@@ -30,10 +30,20 @@ function netCard() {
   return typeof remainder === "number" && sizeCard("With the remainder", { ...total, after: total.after + remainder }, undefined);
 }
 
+/** How much longer all stages take than the capture of the baseline. */
+function speedCard() {
+  const [baseline, filtered, pruned] = ["baseline", "all-lists", "pruned"].map((name) => report.headline?.arms.find(({ arm }) => arm === name));
+  const [speed, capture, speedup] = [pruned?.pages_a_minute, baseline?.pages_a_minute, filtered?.relative_speed];
+  if (!speed) return null;
+  if (!capture) return card("Whole pipeline", `${precise(speed.value)} pages`, "a minute");
+  const notes = [`the time of a plain capture: ${precise(speed.value)} pages a minute against ${precise(capture.value)}`, speedup && `A capture with filters has ${decimal(speedup.value, 2)} times its speed.`];
+  return card("Whole pipeline", `${precise(capture.value / speed.value)} times`, ...notes);
+}
+
 function headline() {
-  const { storage, behaviour, throughput } = evaluation?.summary ?? {};
-  const [pruned, speedup] = [storage?.find(({ arm }) => arm === "pruned"), throughput?.find(({ arm }) => arm === "all-lists")?.speedup];
-  const [filtered, visits] = ["filtering", "pruning"].map((cause) => behaviour?.find(({ comparison }) => comparison === cause));
+  const pruned = report.headline?.arms.find(({ arm }) => arm === "pruned");
+  const [filtering, pruning] = ["filtering", "pruning"].map((cause) => evaluation?.summary.behaviour.find(({ comparison }) => comparison === cause));
+  const stages = filtering && pruning && `Filtering alone leaves ${filtering.intact_visits}, and pruning alone ${pruning.intact_visits}.`;
   const verified = report.pages.filter((page) => page.verified);
   const putBack = verified.reduce((count, page) => count + (page.verified?.put_back.length ?? 0), 0);
   return element(
@@ -42,9 +52,9 @@ function headline() {
     sizeCard("Scripts", report.storage.js_bytes, pruned?.js_saving),
     sizeCard("Whole archive", report.storage.total_bytes, pruned?.saving),
     netCard(),
-    visits && card("Intact after pruning", percent(visits.intact.value), `${visits.intact_visits} of ${counted(visits.visits, "visit")}; ${filtered?.intact_visits} after filtering`, confidence(visits.intact)),
-    speedup && card("Capture with filters", `${decimal(speedup.median, 2)} times`, "the baseline's speed", speedup.min < speedup.max && `${decimal(speedup.min, 2)} to ${decimal(speedup.max, 2)} in ${counted(evaluation?.method.repeats ?? 0, "round")}`),
-    !visits && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),
+    pruned?.intact && card("Intact visits", percent(pruned.intact.value), `${pruned.intact_visits} of ${decimal(pruned.visits)}, against the baseline`, confidence(pruned.intact), stages),
+    speedCard(),
+    !pruned?.intact && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),
   );
 }
 
@@ -64,6 +74,7 @@ function warnings() {
   const texts = [
     ...faults.slice(0, FAULTS_SHOWN).map(({ reason }) => reason),
     faults.length > FAULTS_SHOWN && `The inputs have ${decimal(faults.length)} errors and warnings in all. They are listed under Gaps.`,
+    report.headline?.caveat && `There are ${report.headline.caveat}.`,
     failed && `${counted(failed, "page")} failed. They come first in the table of pages.`,
     unmeasured && `Not every measure could be taken of ${counted(unmeasured, "page")}. They are listed under Gaps.`,
     report.stopped_by && `The crawl stopped at --max-${report.stopped_by}.`,

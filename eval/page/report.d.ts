@@ -97,6 +97,14 @@ interface Evaluation {
   unmeasured: (Missing & { page: number; measure: string; is_failure: boolean })[];
 }
 
+type FigureName = "saving" | "net_saving" | "js_saving" | "js_functions" | "js_white_space" | "intact" | "cpu_seconds_a_page" | "pages_a_minute" | "relative_speed";
+
+interface ArmFigures extends Record<FigureName, Estimate | null> {
+  arm: string;
+  visits: number;
+  intact_visits: number;
+}
+
 interface ActionResult {
   name: string;
   steps: number;
@@ -126,6 +134,7 @@ interface RunReport {
   left_out: Missing[];
   truncated: (Missing & { bytes: number })[];
   scripts: Script[];
+  headline: { pages: number; caveat: string | null; arms: ArmFigures[] } | null;
   actions: Record<string, Actions | undefined>;
   splits: Record<string, Split | undefined>;
   dropped: Dropped[];

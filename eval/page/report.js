@@ -60,8 +60,8 @@ function methodSection() {
 function showReport() {
   const counts = [...Map.groupBy(report.pages, ({ status }) => status)].map(([status, pages]) => `${decimal(pages.length)} ${status.replace("-", " ")}`);
   const measures = evaluation ? [storageSection(evaluation), throughputSection(evaluation), fidelitySection(evaluation)] : [];
-  const sections = [whereBytesWent(), distributions(), pagesSection(), ...measures, actionsSection(), savingsSection(), gapsSection(), methodSection()];
-  const links = sections.slice(2).map((part) => part && element("a", { href: `#${part.id}` }, part.firstChild?.textContent));
+  const sections = [armsSection(), whereBytesWent(), distributions(), pagesSection(), ...measures, actionsSection(), savingsSection(), gapsSection(), methodSection()];
+  const links = sections.slice(3).map((part) => part && element("a", { href: `#${part.id}` }, part.firstChild?.textContent));
   const unobserved = report.unobserved.length ? `; ${decimal(report.unobserved.length)} more were not visited` : "";
   const count = `${counted(report.pages.length, "page")}${counts.length ? ": " : ""}${counts.join(", ")}${unobserved}`;
   const header = element("header", {}, element("div", {}, element("h1", {}, `leanwarc ${report.command}`), element("p", { class: "note" }, count)), element("nav", {}, links));

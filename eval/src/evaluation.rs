@@ -156,6 +156,18 @@ pub struct Cost {
     pub cpu_seconds: Option<f64>,
 }
 
+impl std::ops::Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let cpu_times = self.cpu_seconds.zip(other.cpu_seconds);
+        Self {
+            seconds: self.seconds + other.seconds,
+            cpu_seconds: cpu_times.map(|(own, more)| own + more),
+        }
+    }
+}
+
 /// One timed capture of all pages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {

@@ -9,6 +9,8 @@
 //! ```
 
 mod evaluation;
+mod headline;
+mod headline_tables;
 mod layout;
 mod page;
 mod pictures;
@@ -20,6 +22,7 @@ mod summary;
 mod tables;
 
 pub use evaluation::*;
+pub use headline::{ArmFigures, ArmVisit, Headline, MeasuredArm, Removed};
 pub use layout::{Element, compare_layouts};
 pub use page::Bytes;
 pub use pictures::{compare_screenshots, draw_difference, shrink};

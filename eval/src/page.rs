@@ -84,6 +84,7 @@ const SCRIPT: &str = concat!(
     include_str!("../page/table.js"),
     include_str!("../page/overview.js"),
     include_str!("../page/measures.js"),
+    include_str!("../page/tradeoff.js"),
     include_str!("../page/actions.js"),
     include_str!("../page/details.js"),
     include_str!("../page/report.js"),
@@ -135,10 +136,10 @@ impl Report {
 
     /// A page that opens from disk, and loads nothing but the pictures beside it.
     pub fn to_html(&self) -> std::io::Result<String> {
-        self.to_html_with(&serde_json::json!({"splits": {}, "actions": {}}))
+        self.to_html_with(&serde_json::json!({"splits": {}, "actions": {}, "headline": null}))
     }
 
-    /// The same, with `extras` that have the fields `splits` and `actions` of `report.json`.
+    /// The same, with `extras` that have the fields `splits`, `actions` and `headline` of `report.json`.
     pub fn to_html_with(&self, extras: &impl Serialize) -> std::io::Result<String> {
         let report = self.shown();
         let data = serde_json::to_string(&PageData { report, extras })?.replace('<', "\\u003c");

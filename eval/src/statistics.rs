@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const RESAMPLES: usize = 2000;
 /// With fewer sites than this, there are too few ways to draw them.
@@ -12,7 +12,7 @@ const MIN_SITES: usize = 10;
 const Z: f64 = 1.959_964;
 
 /// A figure with its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// The figure of this corpus.
     pub value: f64,
@@ -44,7 +44,7 @@ pub struct Spread {
     pub min: f64,
     /// The most.
     pub max: f64,
-    /// The mean, with Student's interval.
+    /// The mean, with Student's interval on a logarithmic scale, where it cannot reach below zero.
     pub mean: Estimate,
 }
 
@@ -92,9 +92,9 @@ impl Spread {
         let value = mean(&values)?;
         let (min, max) = range(&values)?;
         let margin = margin_of_mean(&values);
-        let (low, high) = margin
-            .map(|margin| (value - margin, value + margin))
-            .unzip();
+        // The standard error of a mean's logarithm is its own over the mean.
+        let factor = margin.map(|margin| (margin / value.max(f64::MIN_POSITIVE)).exp());
+        let (low, high) = factor.map(|by| (value / by, value * by)).unzip();
         Some(Self {
             median: median(&mut values)?,
             min,
@@ -105,6 +105,23 @@ impl Spread {
 }
 
 impl Estimate {
+    /// A figure that was measured once, and so has no interval.
+    pub(crate) fn single(value: f64) -> Self {
+        Self {
+            value,
+            low: None,
+            high: None,
+        }
+    }
+
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self {
+            value: self.value * factor,
+            low: self.low.map(|low| low * factor),
+            high: self.high.map(|high| high * factor),
+        }
+    }
+
     /// The ratio of two totals over a `population` of units, from the two figures of each unit in a
     /// random sample. `None` if the second figures add up to nothing.
     pub fn ratio(sample: &[(f64, f64)], population: usize) -> Option<Self> {
@@ -217,6 +234,16 @@ impl Bootstrap {
         })
     }
 
+    /// The sum of each page's first figure over that of its second.
+    pub fn ratio(&self, pairs: impl Iterator<Item = (f64, f64)>) -> Option<Estimate> {
+        self.estimate(&pairs.map(Some).collect::<Vec<_>>(), |pairs| {
+            let (above, below) = pairs
+                .iter()
+                .fold((0.0, 0.0), |all, own| (all.0 + own.0, all.1 + own.1));
+            (below > 0.0).then(|| above / below)
+        })
+    }
+
     /// The share of all bytes that is gone, from each page's bytes before and after.
     pub fn saving(&self, sizes: impl Iterator<Item = (u64, u64)>) -> Option<Estimate> {
         self.estimate(&sizes.map(Some).collect::<Vec<_>>(), |sizes| {
@@ -254,7 +281,7 @@ mod tests {
         let spread = Spread::of([4.0, 1.0, 2.0, 9.0]).unwrap();
         assert_eq!(
             (spread.median, ends(spread.mean).as_str()),
-            (3.0, "4.000 -1.662 9.662")
+            (3.0, "4.000 0.971 16.476")
         );
         assert_eq!(
             (

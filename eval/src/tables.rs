@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use crate::{Behaviour, Evaluation, Report};
 
 /// The columns that say which page a row is of. `page` is its place in the report, from 0.
-const PAGE: &str = "page url";
+pub(crate) const PAGE: &str = "page url";
 const STORED: &str = "bytes undeduped_bytes js_bytes";
-const BEHAVIOUR: &str =
+pub(crate) const BEHAVIOUR: &str =
     "intact reached_removed new_errors other_text broke_off failed_requests new_failed_requests";
 
 /// Text cannot break a line or start a formula. `TRUE` and `FALSE` are what both pandas and R take
@@ -32,7 +32,7 @@ fn cell(value: &Value) -> String {
 }
 
 /// The fields of all `parts`. A later one's replace an earlier one's.
-fn row<const N: usize>(parts: [Value; N]) -> Value {
+pub(crate) fn row<const N: usize>(parts: [Value; N]) -> Value {
     let fields = parts.into_iter().filter_map(|part| {
         if let Value::Object(fields) = part {
             Some(fields)
@@ -43,7 +43,10 @@ fn row<const N: usize>(parts: [Value; N]) -> Value {
     fields.flatten().collect()
 }
 
-fn table(columns: &[&str], rows: impl IntoIterator<Item = impl Serialize>) -> io::Result<Vec<u8>> {
+pub(crate) fn table(
+    columns: &[&str],
+    rows: impl IntoIterator<Item = impl Serialize>,
+) -> io::Result<Vec<u8>> {
     let columns = columns.join(" ");
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(columns.split(' '))?;
@@ -71,7 +74,7 @@ fn iso_date(timestamp: &str) -> Option<String> {
     Some(format!("{year}-{month}-{day}T{hour}:{minute}:{second}Z"))
 }
 
-fn behaviour(visit: &Behaviour) -> Value {
+pub(crate) fn behaviour(visit: &Behaviour) -> Value {
     json!({
         "intact": visit.is_intact(),
         "reached_removed": visit.reached_removed,
@@ -103,7 +106,7 @@ impl Report {
             .collect()
     }
 
-    fn key(&self, page: usize) -> Value {
+    pub(crate) fn key(&self, page: usize) -> Value {
         json!({"page": page, "url": self.pages[page].url})
     }
 

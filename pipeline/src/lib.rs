@@ -58,6 +58,7 @@ pub use evaluate::evaluator::Plan;
 pub use exchange::phase::Phase;
 pub use leanwarc_crawler::Effort;
 pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
+pub use report::files::read_headline;
 pub use run::archive::run;
 pub use run::evaluation::evaluate;
 pub use state::explanations::Explanation;

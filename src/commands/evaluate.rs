@@ -1,7 +1,7 @@
 //! The `eval` command.
 
 use anyhow::ensure;
-use leanwarc_pipeline::{Options, Pipeline, Plan, Source};
+use leanwarc_pipeline::{Options, Pipeline, Plan, Source, read_headline};
 
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::evaluate::EvalFlags;
@@ -21,8 +21,12 @@ pub async fn measure(
 ) -> anyhow::Result<Exit> {
     let report = pipeline.evaluate(source, options, plan, &terminal).await?;
     terminal.conclude(&report);
-    if let Some(evaluation) = &report.evaluation {
-        say(tables(evaluation));
+    if let Some((evaluation, headline)) = report
+        .evaluation
+        .as_ref()
+        .zip(read_headline(&options.output)?)
+    {
+        say(tables(evaluation, &headline));
     }
     say(summary(&report, options));
     Ok(Exit::done(report.has_failures()))

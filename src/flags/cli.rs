@@ -58,14 +58,15 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         files: Vec<PathBuf>,
         #[command(flatten)]
         mirror: MirrorFlags,
-        /// Visit only this page; the scripts of the others stay whole (repeatable)
+        /// Visit only this page. The other pages' scripts are not pruned (repeatable)
         #[arg(long = "page", value_name = "URL", value_parser = parse_seed)]
         pages: Vec<Url>,
-        /// Keep what exploring finds in this file, and do not explore the pages that it holds again
+        /// Cache the code coverage of each page in this file, so that later runs need not explore
+        /// it again
         #[arg(long, value_name = "FILE")]
         coverage: Option<PathBuf>,
-        /// Write one WARC for each input file, under its name, and let restore give those files
-        /// back
+        /// Write one WARC for each input file, under the same name. leanwarc restore can then
+        /// rebuild those files
         #[arg(long, conflicts_with_all = ["mirrors", "rollover_size", "warc_prefix"])]
         per_file: bool,
         #[command(flatten)]
@@ -84,7 +85,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     /// Serve an archive on this machine, with a list of its pages
     #[command(after_help = "Example: leanwarc replay out --open")]
     Replay(ReplayFlags),
-    /// Use each page of a finished archive at random, and report what pruning broke
+    /// Test each page of a finished archive with random input, and report what pruning broke
     #[command(
         after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
     )]
@@ -99,7 +100,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         /// http://localhost:8080/collection/
         #[arg(long, value_name = "URL", value_parser = parse_seed, conflicts_with = "remainder")]
         replayer: Option<Url>,
-        /// Choose other actions
+        /// The random seed of the actions
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
         #[command(flatten)]
@@ -252,7 +253,10 @@ impl Command {
             Self::Convert { packing, .. } => pipeline.with_labels(packing.package.labels()),
             Self::Estimate(flags) => flags.sharing.apply_to(flags.pruning.apply_to(pipeline)),
             Self::Demo { eval, .. } => pipeline.with_shared_collection(!eval),
-            Self::Eval(flags) => flags.pruning.apply_to(pipeline),
+            Self::Eval(flags) => flags
+                .pruning
+                .apply_to(pipeline)
+                .with_all_levels(flags.measures.levels),
             _ => pipeline,
         })
     }

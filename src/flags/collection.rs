@@ -61,8 +61,8 @@ impl PackageFlags {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
 pub struct SharingFlags {
-    /// Store pruned scripts under URLs that only this run's pages ask for, so that the archive can
-    /// lie beside other captures [default]
+    /// Store pruned scripts under marked URLs, which only this run's pages request, so that the
+    /// archive can share a replay collection with other captures [default]
     #[arg(long)]
     shared_collection: bool,
     /// Store pruned scripts under their own URLs. That saves a little more, and the archive then
@@ -82,11 +82,11 @@ impl SharingFlags {
 pub struct CollectionFlags {
     #[command(flatten)]
     sharing: SharingFlags,
-    /// Do not filter, prune or pin the scripts and the pages whose URL matches this regular
-    /// expression, nor what those pages load (repeatable)
+    /// Leave scripts and pages whose URL matches this regular expression unchanged, with all that
+    /// those pages load (repeatable)
     #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
     keep_whole: Vec<Regex>,
-    /// Do not store the bodies again that this CDX or CDXJ index of a collection lists (repeatable)
+    /// Write a revisit record for each payload that this CDX or CDXJ index already lists
     #[arg(long, value_name = "FILE", conflicts_with = "wacz")]
     pub dedupe_index: Vec<PathBuf>,
     /// What the names of the WARC files start with [default: leanwarc]

@@ -22,7 +22,7 @@ pub struct CrawlFlags {
     /// The pages to start from
     #[arg(value_name = "URL", value_parser = parse_seed, required_unless_present_any = ["seeds", "resume", "retry_failed"])]
     urls: Vec<Url>,
-    /// Read more pages from a list: lines, CSV, TSV or JSON Lines; - is standard input
+    /// Read the URLs to start from in a file of lines, CSV, TSV or JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
     pub seeds: Option<PathBuf>,
     /// Print the seeds as they are understood, and fetch nothing
@@ -31,13 +31,15 @@ pub struct CrawlFlags {
     /// Try the pages in DIR/failed.txt again, and add them to the finished crawl in DIR
     #[arg(long, conflicts_with = "dry_run")]
     pub retry_failed: bool,
-    /// Load, scroll and record, with no exploring, pruning or verifying; filters and pins still apply
+    /// Only load, scroll and record each page. Ads and trackers are still blocked, and time and
+    /// random numbers are still fixed for replay; --raw does neither
     #[arg(long)]
     pub capture_only: bool,
-    /// Load, scroll and record, and block and alter nothing: a faithful capture
+    /// Make a faithful capture: load, scroll and record each page, and block and alter nothing
     #[arg(long, conflicts_with_all = ["prune", "filter_all_types", "filter_list", "extra_list", "filter_rule"])]
     pub raw: bool,
-    /// Fetch HTML, CSS and what they name over plain HTTP; nothing is filtered, pruned or pinned
+    /// Fetch HTML, CSS and the files that they link to without a browser. Nothing is blocked or
+    /// altered
     #[arg(long, conflicts_with_all = ["screenshots", "text", "allow_post", "prune"])]
     pub no_browser: bool,
     /// Save a full-page screenshot of each page
@@ -59,13 +61,13 @@ pub struct CrawlFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ScopeFlag {
-    /// None
+    /// Follow no links
     Page,
-    /// Those into the folder of a seed
+    /// Links into a seed's folder
     Prefix,
-    /// Those to the host of a seed, with or without www
+    /// Links to a seed's host, with or without www
     Host,
-    /// Those to its subdomains too
+    /// Links to a seed's host and its subdomains
     Domain,
 }
 
@@ -79,11 +81,11 @@ pub struct ReachFlags {
     /// Also follow links that match this regular expression (repeatable)
     #[arg(long, value_name = "REGEX")]
     include: Vec<Regex>,
-    /// Follow no link that matches this regular expression; with credentials, request no such part
-    /// either (repeatable)
+    /// Do not follow links that match this regular expression. In a crawl with credentials, pages
+    /// cannot request such URLs either (repeatable)
     #[arg(long, value_name = "REGEX")]
     exclude: Vec<Regex>,
-    /// Send no request whose URL matches this regular expression, whatever makes it (repeatable)
+    /// Block every request whose URL matches this regular expression (repeatable)
     #[arg(long, value_name = "REGEX")]
     never_request: Vec<Regex>,
     /// Never click or type in an element that matches this CSS selector (repeatable)
@@ -104,14 +106,14 @@ pub struct ReachFlags {
     /// Follow links that robots.txt disallows
     #[arg(long)]
     ignore_robots: bool,
-    /// Start no page after this many
+    /// Stop after this many pages
     #[arg(long, value_name = "N")]
     max_pages: Option<NonZeroUsize>,
-    /// Start no page after fetching this much, such as 20GB
+    /// Stop starting pages once this much is downloaded, such as 20GB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_bytes: Option<u64>,
-    /// Start no visit after this long, such as 8h; pages that are not checked by then are kept
-    /// whole
+    /// Stop starting pages after this long, such as 8h. Pages that are not verified by then keep
+    /// all their code
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     max_time: Option<Duration>,
 }

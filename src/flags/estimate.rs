@@ -19,13 +19,13 @@ pub struct EstimateFlags {
     /// Also reduce so many random pages, and project the savings and the costs to all of them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
     pub sample: Option<u32>,
-    /// Choose other pages
+    /// The random seed of the sample
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     pub seed: u64,
-    /// Keep what exploring finds in this file, for a later estimate or reduce
+    /// Cache the code coverage of each page in this file, for a later estimate or reduce
     #[arg(long, value_name = "FILE", requires = "sample")]
     pub coverage: Option<PathBuf>,
-    /// Where to stage bodies while it runs [default: the system's folder for temporary files]
+    /// Where to keep temporary files [default: the system's folder for those]
     #[arg(long, value_name = "DIR")]
     pub scratch: Option<PathBuf>,
     /// Print the figures as JSON

@@ -26,7 +26,8 @@ pub struct EvalFlags {
     /// Record the live pages of this seed list, and evaluate that recording
     #[arg(long, value_name = "FILE", conflicts_with = "mirrors")]
     pub seeds: Option<PathBuf>,
-    /// Keep what exploring finds in this file, and do not explore the pages that it holds again
+    /// Cache the code coverage of each page in this file, so that later runs need not explore it
+    /// again
     #[arg(long, value_name = "FILE")]
     pub coverage: Option<PathBuf>,
     #[command(flatten)]
@@ -48,7 +49,11 @@ pub struct EvalFlags {
 #[derive(Parser)]
 #[command(next_help_heading = "Measures")]
 pub struct MeasureFlags {
-    /// How often to time each arm's capture; 0 times none
+    /// Also measure the other levels of pruning, and firing each handler once, as Jawa does
+    #[arg(long)]
+    pub levels: bool,
+    /// How many times to time the capture of each arm, which is one way of archiving the pages; 0
+    /// skips this
     #[arg(long, value_name = "N", default_value_t = 3)]
     repeats: u32,
     /// The simulated time of each request
@@ -58,11 +63,11 @@ pub struct MeasureFlags {
     /// limit
     #[arg(long, value_name = "RATE", value_parser = parse_rate, default_value = "100Mbit")]
     bandwidth: u64,
-    /// How many reader visits to compare for each page, on a desktop and a phone in turn; 0 also
-    /// takes no screenshots
+    /// How many simulated reader visits to compare for each page, on a desktop and a phone in turn;
+    /// 0 skips them and the screenshots
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(..=1000))]
     visits: u32,
-    /// Choose other actions for those visits
+    /// The random seed of those visits
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }

@@ -29,10 +29,10 @@ pub struct NetworkFlags {
     /// How often to try a failed request again [default: 4]
     #[arg(long, value_name = "N")]
     retries: Option<u32>,
-    /// Cut a body off at this size, and mark it [default: 4GiB]
+    /// Truncate a response or a video stream at this size, and mark it [default: 4GiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_content_length: Option<u64>,
-    /// Cut off a part of a page that states no length after this long, and mark it [default: 2m]
+    /// Truncate a resource that has no Content-Length after this long, and mark it [default: 2m]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     max_stream_time: Option<Duration>,
     /// Pause while the output's disk has less free space than this [default: 500MB]
@@ -69,7 +69,7 @@ pub struct NetworkFlags {
     /// Give a host this address, as in example.org=192.0.2.1 (repeatable)
     #[arg(long, value_name = "HOST=ADDRESS", value_parser = parse_address)]
     resolve: Vec<(String, IpAddr)>,
-    /// Let public pages have loopback, private and link-local addresses fetched
+    /// Let public pages load from loopback, private and link-local addresses
     #[arg(long)]
     allow_private: bool,
 }

@@ -6,11 +6,11 @@ use clap::{Args, ValueEnum};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum MatchFlag {
-    /// Only the very URL
+    /// Only the same URL
     Exact,
     /// Also another scheme, order of parameters or cache-buster
     Canonical,
-    /// Also other parameters that select nothing, and random parts
+    /// Also URLs that differ in tracking or session parameters, or in random parts
     #[default]
     Near,
 }
@@ -26,13 +26,13 @@ pub struct ReplayFlags {
     /// Start a browser that is set up for the archive, and stop when it is closed
     #[arg(long)]
     pub open: bool,
-    /// Serve the whole scripts, from the remainder of the run
+    /// Serve the original scripts, from this remainder file
     #[arg(long, value_name = "FILE")]
     pub remainder: Option<PathBuf>,
     /// Which recorded URLs may answer a request
     #[arg(long = "match", value_name = "HOW", value_enum, default_value_t)]
     pub matching: MatchFlag,
-    /// Leave the archive's pins out
+    /// Do not serve the pins, so that pages see the real time and real random numbers
     #[arg(long)]
     pub no_pins: bool,
     /// The Chromium or Chrome for --open and for thumbnails [default: the best one on PATH]

@@ -44,28 +44,28 @@ impl BrowserFlags {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum PruneFlag {
-    /// Keep all that kept code names
+    /// Keep every function that the remaining code refers to, even indirectly
     Safe,
-    /// Keep what lies near the code that input runs
+    /// Keep the functions that ran, and those that are a few calls away from them
     #[default]
     Default,
-    /// Keep only what ran or was registered
+    /// Keep only the functions that ran and the registered event handlers
     Max,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum ExploreFlag {
-    /// A little input on a desktop and a phone; faster, and less safe
+    /// A few clicks and keys on a desktop and a phone. It is faster, and removes less
     Quick,
-    /// Real input on three devices, until nothing new runs; pages of one template share what is
-    /// found
+    /// Clicks, keys and touches on three screen sizes, until no new code runs. Pages with the same
+    /// scripts share the work
     #[default]
     Full,
-    /// The same with four times the input
+    /// As full, with four times as much input
     Thorough,
-    /// As full on every page, however alike or small they are
+    /// As full, but no page is skipped for being small or like another
     EveryPage,
-    /// Fire each handler once; fast, and not safe
+    /// Send each event handler one synthetic event. It is fast, and breaks many pages
     Once,
 }
 
@@ -111,8 +111,8 @@ pub struct FolderFlags {
     /// The folder to write, which must be absent or empty
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
-    /// Go on with the unfinished run in DIR, if there is one; with no pages or files named, as it
-    /// began
+    /// Continue the unfinished run in DIR, if there is one. With no URLs or files given, its
+    /// original flags are used
     #[arg(long)]
     pub resume: bool,
     /// Take further flags from a TOML file
@@ -126,23 +126,23 @@ pub struct FolderFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Pruning")]
 pub struct PruneFlags {
-    /// How much to cut
+    /// How much unused code to remove
     #[arg(long, value_name = "LEVEL", value_enum, default_value_t)]
     prune: PruneFlag,
-    /// How to find the code that a page uses
+    /// How thoroughly to use each page, to find out which functions it needs
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     explore: ExploreFlag,
     /// The most time to spend on exploring one page [default: 5m, or 20m if thorough]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     explore_time: Option<Duration>,
-    /// Keep the functions of libraries that earlier runs have needed, as this file lists them, and
-    /// add to it
+    /// Share between runs, through this file, which library functions pages tend to need, and keep
+    /// those
     #[arg(long, value_name = "FILE")]
     pub known_functions: Option<PathBuf>,
     /// Also use each page in pywb, and keep the functions that run there. PROGRAM is pywb's wayback
     #[arg(long, value_name = "PROGRAM", conflicts_with = "no_verify")]
     pywb: Option<PathBuf>,
-    /// Do not check that pages work without what was filtered and cut
+    /// Do not check that pages still work after filtering and pruning
     #[arg(long)]
     no_verify: bool,
 }
@@ -185,13 +185,14 @@ pub struct RunFlags {
     rollover_size: Option<u64>,
     #[command(flatten)]
     pub packing: PackingFlags,
-    /// Build on the finished run in this folder: what that holds is not stored again
+    /// Deduplicate against the finished run in this folder, which the new archive then needs
     #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
     since: Option<PathBuf>,
-    /// Where to keep what is cut and dropped [default: DIR/remainder.zst]
+    /// Where to write the remainder: the file that holds all removed code and records, for leanwarc
+    /// restore [default: DIR/remainder.zst]
     #[arg(long, value_name = "FILE")]
     remainder: Option<PathBuf>,
-    /// Throw away what is cut and dropped
+    /// Write no remainder. What is removed is then lost for good
     #[arg(long, conflicts_with = "remainder")]
     no_remainder: bool,
 
@@ -200,14 +201,15 @@ pub struct RunFlags {
 
     #[command(flatten)]
     pub pruning: PruneFlags,
-    /// Keep scripts whole
+    /// Remove no functions from scripts
     #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
     no_prune: bool,
-    /// Leave time, randomness and the client unpinned; implied by --no-filter with --no-prune
+    /// Do not add the pins: the script that gives a page the same time, random numbers and browser
+    /// details in every replay. --no-filter with --no-prune implies this
     #[arg(long, help_heading = "Pruning")]
     no_pins: bool,
 
-    /// Block nothing
+    /// Block no ads or trackers
     #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
     no_filter: bool,
     /// Apply the rules to every type of request, not only to scripts

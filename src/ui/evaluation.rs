@@ -1,32 +1,35 @@
 //! The closing lines of an evaluation.
 
-use leanwarc_eval::{Bytes, Estimate, Evaluation};
+use leanwarc_eval::{Arm, Evaluation, Headline};
 
-pub fn tables(evaluation: &Evaluation) -> String {
+/// How fast the whole pipeline is, beside a capture alone.
+fn speed_line(headline: &Headline) -> Option<String> {
+    let figures_of = |arm: Arm| headline.arms.iter().find(|own| own.arm == arm.name());
+    let whole = figures_of(Arm::Pruned)?;
+    let speed = whole.pages_a_minute?.value;
+    let capture = figures_of(Arm::Baseline).and_then(|baseline| baseline.pages_a_minute);
+    let beside = capture.map(|capture| {
+        let times = capture.value / speed;
+        format!(
+            "; the baseline's capture alone does {:.1}, or {times:.1} times as many",
+            capture.value
+        )
+    });
+    Some(format!(
+        "Speed      {speed:.1} pages a minute with all stages{}",
+        beside.unwrap_or_default()
+    ))
+}
+
+pub fn tables(evaluation: &Evaluation, headline: &Headline) -> String {
     let summary = &evaluation.summary;
-    let percent = |share: Option<Estimate>| {
-        share.map_or("-".into(), |share| format!("{:.1}%", share.value * 100.0))
-    };
     let line = |[first, a, b, c, d]: [&str; 5]| format!("{first:11}{a:>14}{b:>15}{c:>15}{d:>16}\n");
-    let mut text = line(["Arm", "On disk", "Saved", "Of scripts", "Pages a minute"]);
-    for row in &summary.storage {
-        let speed = summary.throughput.iter().find(|timed| timed.arm == row.arm);
-        let speed = speed.map_or("-".into(), |timed| {
-            format!("{:.1}", timed.pages_a_minute.median)
-        });
-        text += &line([
-            row.arm.name(),
-            &Bytes(row.stored.bytes).to_string(),
-            &percent(row.saving),
-            &percent(row.js_saving),
-            &speed,
-        ]);
-    }
+    let mut text = headline.to_text();
     if !summary.behaviour.is_empty() {
         text += &format!(
             "\n{}",
             line([
-                "Comparison",
+                "Stage alone",
                 "Intact visits",
                 "Same layout",
                 "Same picture",
@@ -58,11 +61,15 @@ pub fn tables(evaluation: &Evaluation) -> String {
             }),
         ]);
     }
-    if let Some(speed) = summary.pruning_pages_a_minute {
-        text += &format!(
-            "\nSpeed      {speed:.1} pages a minute with screening, exploring, pruning and verifying"
-        );
-    }
+    text.extend(speed_line(headline).map(|line| format!("\n{line}")));
+    let caveat = headline
+        .caveat
+        .as_ref()
+        .map(|caveat| format!("; there are {caveat}"));
+    text += &format!(
+        "\nIntervals  in summary.csv and summary.tex{}",
+        caveat.unwrap_or_default()
+    );
     if !evaluation.unmeasured.is_empty() {
         text += &format!(
             "\nUnmeasured {}; csv/unmeasured.csv names each page and measure",

@@ -52,7 +52,7 @@ pub fn summary(report: &Report, options: &Options) -> String {
     let ended_early = report.pages.iter().filter(|page| page.has_ended_early());
     if let count @ 1.. = ended_early.count() {
         lines.push(format!(
-            "Explored   pages that ended early, and so keep more code: {count}"
+            "Explored   pages that hit an exploring limit, and so keep more code: {count}"
         ));
     }
     if report.count(Status::Failed) > 0 {
@@ -97,7 +97,7 @@ pub fn summary(report: &Report, options: &Options) -> String {
         .zip(report.storage.remainder_bytes)
     {
         lines.push(format!(
-            "Remainder  {} in {}; needed only to restore",
+            "Remainder  {} in {}; it holds what was removed, for leanwarc restore",
             Bytes(bytes),
             path.display()
         ));

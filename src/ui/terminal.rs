@@ -104,7 +104,7 @@ fn tick(stage: &Weak<Mutex<Option<Stage>>>, bar: &ProgressBar, format: LogFormat
 
 impl Terminal {
     pub fn new(format: LogFormat) -> Self {
-        let style = ProgressStyle::with_template("{prefix:18} {wide_bar} {msg}");
+        let style = ProgressStyle::with_template("{prefix:20} {wide_bar} {msg}");
         let bar = if format == LogFormat::Json {
             ProgressBar::hidden()
         } else {

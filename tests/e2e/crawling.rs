@@ -36,7 +36,9 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
         files,
         [
             "archive",
+            "crawl.json",
             "explanations.jsonl.gz",
+            "failed.txt",
             "index.cdxj",
             "manifest-sha256.txt",
             "remainder.zst",

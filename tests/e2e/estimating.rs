@@ -67,7 +67,7 @@ fn a_scan_and_a_sample_foretell_the_run() {
     let run = run
         .then(&[&sample[..], &QUICK].concat())
         .exits(0)
-        .says(&["Loading (3)"]);
+        .says(&["Loading (3 pages)"]);
     let figures: Value = serde_json::from_str(&run.stdout).unwrap();
     let left = run.home.path().read_dir().unwrap();
     assert!(!left.flatten().any(|entry| {

@@ -28,7 +28,11 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn table(run: &Run, name: &str) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_path(run.path(&format!("out/csv/{name}.csv")))
+    rows_of(run, &format!("csv/{name}.csv"))
+}
+
+fn rows_of(run: &Run, file: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(run.path(&format!("out/{file}")))
         .unwrap()
         .deserialize()
         .map(Result::unwrap)
@@ -134,6 +138,12 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
         .map(|gap| (gap["url"].as_str().unwrap(), gap["is_failure"] == true))
         .collect();
     assert_eq!(gaps, [(&*seeds[4], false), (&*closed, true)]);
+
+    let broken = table(&run, "end_to_end")
+        .into_iter()
+        .filter(|row| row["reached_removed"] == "TRUE");
+    let broken = Vec::from_iter(broken.map(|row| format!("{} {}", row["arm"], row["page"])));
+    assert_eq!(broken, ["pruned 2", "pruned-unfiltered 2"]);
 
     assert_storage_is_that_of_the_files(&run);
     let rule = items(&report["storage"]["by_rule"])
@@ -318,6 +328,19 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
             && evaluation["method"]["machine"]["cores"].as_u64() > Some(0)
     );
     run.assert_report_works();
+    let summary = rows_of(&run, "summary.csv");
+    let speeds = Vec::from_iter(
+        summary
+            .iter()
+            .filter(|row| row["figure"] == "pages_a_minute"),
+    );
+    assert!(
+        speeds.len() == 6
+            && speeds[..4]
+                .iter()
+                .all(|row| row["low"].parse::<f64>().unwrap() > 0.0)
+    );
+    run.says(&["with all stages; the baseline's capture alone does"]);
 
     for (flags, code, words) in [
         (&["nothing.warc"][..], 1, "nothing.warc"),
@@ -333,4 +356,82 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
                 .exists()
         );
     }
+}
+
+#[test]
+fn each_level_is_an_arm_and_is_scored_against_the_baseline() {
+    let filler = |name: &str| {
+        crate::samples::noise(name, 3000).replace(|c: char| !c.is_ascii_alphanumeric(), "")
+    };
+    let script = format!(
+        "// {}\nfetch('news.txt').then((r) => r.text()).then((text) => (news.textContent = text));
+        function rare() {{ return '{}' }}
+        function unused() {{ return '{}' }}
+        self.unused = unused;
+        more.onclick = () => {{ if (self.never) rare(); }};",
+        filler("comment"),
+        filler("rare"),
+        filler("unused")
+    );
+    let site = Site::with_routes("none", move |request| {
+        Some(match request.path.as_str() {
+            "/" => typed(
+                "",
+                "<!doctype html><p id=news></p><button id=more>More</button><script src=app.js></script>",
+            ),
+            "/app.js" => typed(".js", &script),
+            _ => typed(".txt", "Only a browser fetches this."),
+        })
+    });
+    let recorded = leanwarc(&["crawl", &site.url("/"), "--raw"], &[]).exits(0);
+    let flags = ["--levels", "--repeats", "1", "--visits", "1", "--no-verify"];
+    let run = leanwarc(&[&["eval", &recorded.warc()][..], &flags].concat(), &QUICK);
+    let run = run.exits(0).says(&["too few pages"]);
+    let report = run.report();
+    let arms = Vec::from_iter(items(&report["headline"]["arms"]));
+    let scores = arms
+        .iter()
+        .map(|arm| format!("{} {}/{}", arm["arm"], arm["intact_visits"], arm["visits"]));
+    assert_eq!(
+        Vec::from_iter(scores).join(" ").replace('"', ""),
+        "no-browser 0/1 baseline 0/0 own-lists 1/1 all-lists 1/1 pruned 1/1 pruned-unfiltered 1/1 safe 1/1 max 1/1 once 1/1"
+    );
+    for arm in &arms {
+        let files = run
+            .path("out")
+            .join(arm["folder"].as_str().unwrap())
+            .read_dir()
+            .unwrap();
+        assert_eq!(
+            arm["bytes"],
+            files
+                .map(|file| file.unwrap().metadata().unwrap().len())
+                .sum::<u64>()
+        );
+    }
+    // The comment and the two functions are each a third of the script.
+    let thirds = |arm: &Value, part: &str| (arm[part]["value"].as_f64().unwrap() * 3.0).round();
+    let parts = [6, 4, 7, 8].map(|at| {
+        [
+            thirds(arms[at], "js_functions"),
+            thirds(arms[at], "js_white_space"),
+        ]
+    });
+    assert_eq!(parts, [[0.0, 0.0], [1.0, 1.0], [2.0, 1.0], [2.0, 1.0]]);
+
+    let summary = rows_of(&run, "summary.csv");
+    let intact = summary
+        .iter()
+        .find(|row| row["arm"] == "max" && row["figure"] == "intact")
+        .unwrap();
+    assert!(
+        intact["value"] == "1.0"
+            && intact["low"].starts_with("0.2")
+            && intact["note"].contains("too few pages")
+    );
+    let latex = fs::read_to_string(run.path("out/summary.tex")).unwrap();
+    assert!(
+        latex.contains("\nmax & ") && latex.contains("100.0\\%") && latex.contains("[20.7, 100.0]")
+    );
+    run.assert_report_works();
 }

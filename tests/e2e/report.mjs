@@ -46,7 +46,11 @@ for (const device of ["desktop", "phone"]) {
   }
   assert.equal(await page.title(), `leanwarc ${report.command}`);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save as SVG" }).first().click()]);
+  const arms = report.headline?.arms ?? [];
+  const points = arms.filter(({ intact }) => intact).length + arms.some(({ intact }) => intact) + arms.filter((arm) => arm.cpu_seconds_a_page).length;
+  assert.equal(await page.locator("#arms circle").count(), points);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save as SVG: What became" }).click()]);
   await download.saveAs(resolve(dir, "../chart.svg"));
   const chart = await open("../chart.svg", "desktop");
   assert.deepEqual(await chart.evaluate(() => [document.documentElement.constructor.name, document.querySelector("text").textContent]), ["SVGSVGElement", "What became of the bytes"]);

@@ -27,6 +27,7 @@ pub struct Pipeline {
     /// For an estimate: the pages to reduce, as if the others of the inputs needed nothing.
     pub(crate) sample: Option<HashSet<Page>>,
     pub(crate) actions: PageActions,
+    pub(crate) compares_levels: bool,
     pub(crate) second_try: Option<Arc<SecondTry>>,
 }
 
@@ -130,6 +131,16 @@ impl Pipeline {
     #[must_use]
     pub fn with_actions(self, actions: PageActions) -> Self {
         Self { actions, ..self }
+    }
+
+    /// Sets whether an evaluation also has an arm for each other level of pruning, and one that
+    /// fires each handler once.
+    #[must_use]
+    pub fn with_all_levels(self, compares_levels: bool) -> Self {
+        Self {
+            compares_levels,
+            ..self
+        }
     }
 
     pub(crate) fn keeps_whole(&self, url: &Url) -> bool {

@@ -7,12 +7,14 @@ use std::{fs, io};
 
 use leanwarc_archive::Records;
 use leanwarc_crawler::{CrawlContext, Fetcher, Page, RecordId};
-use leanwarc_eval::{Arm, ArmStorage, Breakdown, Report};
+use leanwarc_eval::{Arm, ArmStorage, Breakdown, MeasuredArm, Report, Stage};
 
 use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::context::run_context::RunContext;
 use crate::evaluate::evaluator::Evaluator;
+use crate::evaluate::forms::ARMS_FOLDER;
+use crate::evaluate::levels::{OtherLevel, removed_by_page};
 use crate::filter_check::drops::{Drops, find_drops};
 use crate::filter_check::policy::{FilterPolicy, needs_of};
 use crate::pages::results::PageFacts;
@@ -33,7 +35,15 @@ use crate::write::rewrite::rewrite;
 use crate::write::series::SeriesOptions;
 use crate::write::sink::{ArchiveSink, FinishedSink};
 
-pub(super) const FOLDER: &str = "arms";
+const NAMED: [Arm; 5] = [
+    Arm::NoBrowser,
+    Arm::Baseline,
+    Arm::OwnLists,
+    Arm::AllLists,
+    Arm::Pruned,
+];
+/// The arm that has the cuts of `pruned`, and drops nothing.
+const UNFILTERED: &str = "pruned-unfiltered";
 
 /// The responses that a crawler with no browser gets for a page, and why it got no document if it
 /// did not.
@@ -65,20 +75,21 @@ fn set_baseline(report: &mut Report, baseline: &Breakdown, pruned: &Breakdown) {
 }
 
 impl Evaluator<'_> {
-    /// `own_drops` are the records that the arm `own-lists` leaves out.
+    /// `own_drops` are the records that the arm `own-lists` leaves out. Gives the arms that
+    /// [`Arm`] names, and then all of them.
     pub(super) async fn write_arms(
         &self,
         report: &mut Report,
-        own_drops: &Drops,
+        (own_drops, levels): (&Drops, &[OtherLevel]),
         output: &mut Output,
-    ) -> io::Result<Vec<ArmStorage>> {
+    ) -> io::Result<(Vec<ArmStorage>, Vec<MeasuredArm>)> {
         let WrittenArchive {
             decisions,
             drafts,
             sink,
             ..
         } = self.subject.written;
-        let home = output.path(FOLDER)?;
+        let home = output.path(ARMS_FOLDER)?;
         let sizer = ScriptSizer::new(self.run.store());
         let ledger = Ledger::new(self.run.origin(), &drafts.originals, self.subject.pages)?;
         let tally = |sink: &FinishedSink| {
@@ -91,41 +102,73 @@ impl Evaluator<'_> {
                 &sizer,
             )
         };
-        let write = |arm: Arm, draft: &Draft| {
-            let stored = tally(&self.write_arm(arm, draft, &home.join(arm.name()))?)?;
-            io::Result::Ok(ArmStorage {
-                arm,
-                folder: format!("{FOLDER}/{}/{ARCHIVE_NAME}", arm.name()),
+        let measured = |name: &str, folder: String, stored| {
+            let mut arm = MeasuredArm::default();
+            (arm.name, arm.folder, arm.stored) = (name.into(), folder, stored);
+            arm
+        };
+        let write = |name: &str, draft: &Draft| {
+            let stored = tally(&self.write_arm(name, draft, &home.join(name))?)?;
+            io::Result::Ok(measured(
+                name,
+                format!("{ARMS_FOLDER}/{name}/{ARCHIVE_NAME}"),
                 stored,
-            })
+            ))
         };
         let as_read = drafts.all()[AS_READ];
-        let without = |drops: &Drops| {
+        let write_with = |name: &str, drops: &Drops, edits: &Edits| {
             let changes = Changes {
                 drops,
-                edits: &Edits::default(),
+                edits,
                 pinning: decisions.pinning.as_ref(),
                 markers: None,
                 additions: &decisions.additions,
                 with_provenance: true,
                 written: 0,
             };
-            rewrite(as_read, changes, self.run.recording()).map(|rewritten| rewritten.draft)
+            write(
+                name,
+                &rewrite(as_read, changes, self.run.recording())?.draft,
+            )
         };
-        let plain = write(Arm::NoBrowser, &self.plain_draft(&drafts.originals).await?)?;
-        let baseline = write(Arm::Baseline, as_read)?;
-        let own = write(Arm::OwnLists, &without(own_drops)?)?;
-        let all = write(Arm::AllLists, &without(&decisions.drops)?)?;
-        let pruned = ArmStorage {
-            arm: Arm::Pruned,
-            folder: ARCHIVE_NAME.into(),
-            stored: tally(sink)?,
-        };
-        set_baseline(report, &baseline.stored, &pruned.stored);
-        Ok(vec![plain, baseline, own, all, pruned])
+        let plain = self.plain_draft(&drafts.originals).await?;
+        let mut arms = vec![
+            write(Arm::NoBrowser.name(), &plain)?,
+            write(Arm::Baseline.name(), as_read)?,
+            write_with(Arm::OwnLists.name(), own_drops, &Edits::default())?,
+            write_with(Arm::AllLists.name(), &decisions.drops, &Edits::default())?,
+            measured(Arm::Pruned.name(), ARCHIVE_NAME.into(), tally(sink)?),
+        ];
+        set_baseline(report, &arms[1].stored, &arms[4].stored);
+        let named = NAMED.into_iter().zip(&arms).map(|(arm, own)| ArmStorage {
+            arm,
+            folder: own.folder.clone(),
+            stored: own.stored.clone(),
+        });
+        let named = named.collect();
+        if let Some(scripts) = self.subject.scripts {
+            arms.push(write_with(UNFILTERED, &Drops::new(), &decisions.edits)?);
+            let removed = removed_by_page(scripts, &sizer)?;
+            let stages = [
+                Stage::Screening,
+                Stage::Exploring,
+                Stage::Pruning,
+                Stage::Verifying,
+            ];
+            let cost = self.measures.total_cost(self.run.options, &stages);
+            for arm in &mut arms[4..] {
+                (arm.removed, arm.cost) = (removed.clone(), cost);
+            }
+        }
+        for level in levels {
+            let mut arm = write_with(&level.name, &decisions.drops, &level.scripts.edits()?)?;
+            (arm.removed, arm.cost) = (removed_by_page(&level.scripts, &sizer)?, level.cost);
+            arms.push(arm);
+        }
+        Ok((named, arms))
     }
 
-    fn write_arm(&self, arm: Arm, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
+    fn write_arm(&self, name: &str, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
         let RunContext {
             options,
             progress,
@@ -144,12 +187,7 @@ impl Evaluator<'_> {
             &dir.join(INDEX_NAME),
             ExternalBodies::default(),
         );
-        sink.finish(
-            draft,
-            options.codec,
-            &format!("Writing {}", arm.name()),
-            *progress,
-        )
+        sink.finish(draft, options.codec, &format!("Writing {name}"), *progress)
     }
 
     /// What a crawler with no browser gets of `originals`.

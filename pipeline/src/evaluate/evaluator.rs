@@ -12,11 +12,14 @@ use parking_lot::Mutex;
 
 use crate::context::run_context::RunContext;
 use crate::context::software::now;
+use crate::evaluate::forms::digest_of;
 use crate::evaluate::machine;
 use crate::evaluate::measures::Measures;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
+use crate::prune::outlines::Outlines;
+use crate::prune::table::ScriptTable;
 use crate::state::checkpoint::InputDigests;
 use crate::write::archive::WrittenArchive;
 
@@ -38,12 +41,22 @@ pub struct Plan {
     pub seed: u64,
 }
 
+/// The pages of a run as they were before its own pruning and verifying.
+pub(crate) struct EarlierPages {
+    pub loaded: PageTable,
+    pub explored: PageTable,
+}
+
 /// A run whose archive is written.
 pub(crate) struct Subject<'a> {
     pub run: &'a RunContext<'a>,
     pub pages: &'a PageTable,
     pub policy: &'a FilterPolicy,
     pub written: &'a WrittenArchive,
+    pub scripts: Option<&'a ScriptTable>,
+    pub outlines: &'a Outlines,
+    /// Only if other levels are to be compared.
+    pub earlier_pages: Option<EarlierPages>,
     /// The seeds of its recording, if it has made that itself.
     pub seeds: Vec<String>,
 }
@@ -66,10 +79,8 @@ impl<'a> Evaluator<'a> {
         plan: &'a Plan,
         measures: &'a Measures,
     ) -> io::Result<Self> {
-        let mut digest = Digest::of(format!("{:?}", subject.run.browsers.product).as_bytes());
-        for found in subject.written.sink.draft.records.scan() {
-            digest = Digest::of(format!("{digest} {}", found?.1.payload.digest).as_bytes());
-        }
+        let browser = format!("{:?}", subject.run.browsers.product);
+        let digest = digest_of(&subject.written.sink.draft.records, &browser)?;
         Ok(Self {
             plan,
             run: subject.run,

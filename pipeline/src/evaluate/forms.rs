@@ -5,14 +5,16 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use leanwarc_archive::{Digest, Records};
 use leanwarc_crawler::{CrawlContext, Origin, Recording, VisitOptions};
 use leanwarc_eval::{Arm, Report};
 use url::Url;
 
-use crate::evaluate::arms;
 use crate::read::finished_archive::read_resolved;
 use crate::verify::compare::place;
 
+/// The folder of the output that holds the archives of the other arms.
+pub(super) const ARMS_FOLDER: &str = "arms";
 /// A third of the period of the pins' generator. So many seconds later, each of its numbers is
 /// another by a third, and the hour and the minute are others too.
 const TIME_SHIFT: i64 = 77_760;
@@ -26,7 +28,30 @@ pub(super) struct Form {
     pub options: VisitOptions,
 }
 
+/// Hashes `terms`, and the body of each of `records` but for those about their files.
+pub(super) fn digest_of(records: &Records, terms: &str) -> io::Result<Digest> {
+    let mut digest = Digest::of(terms.as_bytes());
+    for found in records.scan() {
+        let (_, record) = found?;
+        if !record.is("warcinfo") {
+            digest = Digest::of(format!("{digest} {}", record.payload.digest).as_bytes());
+        }
+    }
+    Ok(digest)
+}
+
 impl Form {
+    /// The archive in `dir`, read back from its files, with the pins that those hold.
+    pub fn stored(recording: &CrawlContext, dir: &Path) -> io::Result<Self> {
+        let store = recording.origin.store.clone();
+        let records = read_resolved(dir, &store).map_err(io::Error::other)?;
+        let origin = Origin::archive(Recording::new(&records)?, store);
+        Ok(Self {
+            context: CrawlContext::new(origin, recording.profile.clone()),
+            options: VisitOptions::default(),
+        })
+    }
+
     /// A blocked script takes no time and draws no random numbers, which changes the clocks and the
     /// carousels of the others. So the further loads of the baseline are at other times, to show
     /// what follows from those.
@@ -61,18 +86,7 @@ pub(super) struct Forms {
 
 impl Forms {
     pub fn open(recording: &Arc<CrawlContext>, dir: &Path, report: &Report) -> io::Result<Self> {
-        let stored = |dir: &Path| {
-            let store = recording.origin.store.clone();
-            let records = read_resolved(dir, &store).map_err(io::Error::other)?;
-            let context = CrawlContext::new(
-                Origin::archive(Recording::new(&records)?, store),
-                recording.profile.clone(),
-            );
-            io::Result::Ok(Form {
-                context,
-                options: VisitOptions::default(),
-            })
-        };
+        let stored = |dir: &Path| Form::stored(recording, dir);
         let rules = report
             .dropped
             .iter()
@@ -86,7 +100,7 @@ impl Forms {
                     ..VisitOptions::default()
                 },
             },
-            filtered: stored(&dir.join(arms::FOLDER).join(Arm::AllLists.name()))?,
+            filtered: stored(&dir.join(ARMS_FOLDER).join(Arm::AllLists.name()))?,
             pruned: stored(dir)?,
             dropped: rules
                 .filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?)))

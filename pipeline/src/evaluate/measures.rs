@@ -80,6 +80,15 @@ impl Measures {
             .collect()
     }
 
+    /// What all `stages` have cost, if that is known.
+    pub fn total_cost(&self, options: &Options, stages: &[Stage]) -> Option<Cost> {
+        let all = self.stage_costs(options).into_iter();
+        let costs = all
+            .filter(|own| stages.contains(&own.stage))
+            .map(|own| own.cost);
+        costs.reduce(|sum, cost| Some(sum? + cost?))?
+    }
+
     /// Does the `work` of a stage, and notes its cost on top of what earlier processes have spent
     /// on it.
     pub async fn timed(
@@ -87,7 +96,16 @@ impl Measures {
         stage: Stage,
         work: impl Future<Output = io::Result<()>>,
     ) -> io::Result<()> {
-        let key = self.stage_key(stage);
+        self.timed_as(&format!("{stage:?}"), work).await.map(drop)
+    }
+
+    /// The same for any work, by its `name`. Gives its cost.
+    pub async fn timed_as(
+        &self,
+        name: &str,
+        work: impl Future<Output = io::Result<()>>,
+    ) -> io::Result<Cost> {
+        let key = format!("{name} {}", self.lists);
         let (earlier, was_done) = self.get(&key).unwrap_or((
             Cost {
                 seconds: 0.0,
@@ -96,7 +114,7 @@ impl Measures {
             false,
         ));
         if was_done {
-            return work.await;
+            return work.await.map(|()| earlier);
         }
         let mut work = pin!(work);
         let watch = Stopwatch::start();
@@ -106,22 +124,11 @@ impl Measures {
                 .ok()
                 .transpose()?
                 .is_some();
-            let own = watch.read();
-            let cpu_seconds = earlier
-                .cpu_seconds
-                .zip(own.cpu_seconds)
-                .map(|(earlier, own)| earlier + own);
-            let state = (
-                Cost {
-                    seconds: earlier.seconds + own.seconds,
-                    cpu_seconds,
-                },
-                is_done,
-            );
+            let state = (earlier + watch.read(), is_done);
             self.save(&key, &state)?;
             if is_done {
                 self.saved.lock().insert(key, serde_json::to_value(state)?);
-                return Ok(());
+                return Ok(state.0);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use leanwarc_archive::write_whole;
-use leanwarc_eval::{Evaluation, PageScores, Report, Summary};
+use leanwarc_eval::{Evaluation, Headline, PageScores, Report, Summary};
 
 use crate::evaluate::evaluator::{Evaluator, Plan, Subject};
 use crate::evaluate::forms::Forms;
@@ -12,13 +12,14 @@ use crate::evaluate::screenshots;
 use crate::state::output::Output;
 
 /// Adds the evaluation to `report`, and writes the other arms, the pictures and the tables.
+/// Gives the headline.
 pub(crate) async fn measure_subject(
     subject: &Subject<'_>,
     plan: &Plan,
     measures: &Measures,
     report: &mut Report,
     output: &mut Output,
-) -> io::Result<()> {
+) -> io::Result<Option<Headline>> {
     let evaluator = Evaluator::new(subject, plan, measures)?;
     let rows = subject.pages.rows();
     for (at, row) in rows
@@ -33,13 +34,18 @@ pub(crate) async fn measure_subject(
         evaluator.note_unmeasured(at, "all but storage", reason.into());
     }
     let (own_policy, own_drops) = evaluator.check_own_lists(output).await?;
-    let storage = evaluator.write_arms(report, &own_drops, output).await?;
+    let levels = evaluator.prune_at_other_levels(output).await?;
+    let (storage, mut arms) = evaluator
+        .write_arms(report, (&own_drops, &levels), output)
+        .await?;
+    drop(levels);
     let trials = evaluator.time_captures(&own_policy).await?;
     let pictures = output.path(screenshots::FOLDER)?;
     let mut pages = vec![PageScores::default(); rows.len()];
     if plan.visits > 0 {
         let forms = Forms::open(&subject.run.crawl, &output.dir, report)?;
         evaluator.score_visits(&forms, &mut pages).await?;
+        evaluator.score_arms(&forms, &mut arms, &output.dir).await?;
         evaluator
             .score_screenshots(&forms, &mut pages, &pictures)
             .await?;
@@ -59,10 +65,21 @@ pub(crate) async fn measure_subject(
     report.evaluation = Some(evaluation);
     let folder = output.path("csv")?;
     fs::create_dir(&folder)?;
-    for (name, table) in report.to_csv()? {
+    let mut tables = report.to_csv()?;
+    tables.push(("end_to_end", report.arm_visits_to_csv(&arms)?));
+    for (name, table) in tables {
         write_whole(&folder.join(format!("{name}.csv")), |out| {
             out.write_all(&table)
         })?;
     }
-    Ok(())
+    let headline = Headline::new(report, &arms);
+    if let Some(headline) = &headline {
+        for (name, bytes) in [
+            ("summary.csv", headline.to_csv()?),
+            ("summary.tex", headline.to_latex().into()),
+        ] {
+            write_whole(&output.path(name)?, |out| out.write_all(&bytes))?;
+        }
+    }
+    Ok(headline)
 }

@@ -3,59 +3,20 @@
 use std::cmp::Reverse;
 use std::io;
 
-use leanwarc_browser::Device;
-use leanwarc_crawler::{Itinerary, Page, VisitError, VisitOptions};
-use leanwarc_determinism::{Closeness, PINS_URL};
-use leanwarc_eval::{
-    Behaviour, Comparison, LayoutScore, PageScores, SwitchScore, VisitScore, compare_layouts,
-};
+use leanwarc_eval::PageScores;
 
 use crate::context::browsers::Worker;
 use crate::evaluate::evaluator::Evaluator;
-use crate::evaluate::forms::{FURTHER_LOADS, Form, Forms};
+use crate::evaluate::forms::Forms;
+use crate::evaluate::reader::{Reader, Scores};
 use crate::pages::row::PageRow;
-use crate::verify::compare::{ObservedReading, Reference, observe, place};
 
-/// Each kind of matching includes those after it.
-const MATCHING: [(Closeness, &str); 5] = [
-    (Closeness::Near, "near"),
-    (Closeness::WithoutQuery, "without-query"),
-    (Closeness::Canonical, "canonical"),
-    (Closeness::OtherScheme, "other-scheme"),
-    (Closeness::Exact, "exact"),
-];
-
-type Scores = (Vec<VisitScore>, Vec<SwitchScore>);
+/// The place of a page, its row, and the number of a visit to it.
+type Due<'a> = (usize, &'a PageRow, u32);
 
 impl Evaluator<'_> {
-    pub(super) async fn score_visits(
-        &self,
-        forms: &Forms,
-        scores: &mut [PageScores],
-    ) -> io::Result<()> {
-        let job = async |mut worker: Worker, (at, row, visit): (usize, &PageRow, u32)| {
-            let key = format!("visit {at} {visit} {} {}", self.plan.seed, self.digest);
-            if let Some(saved) = self.measures.get::<Result<Scores, String>>(&key) {
-                return Ok((at, visit, saved));
-            }
-            // Verifying has healed what its own seeds reach, and none of those has the top bit.
-            let seed = 1 << 63
-                | self.plan.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                    ^ ((at as u64) << 16 | u64::from(visit));
-            let mut reader = Reader {
-                worker: &mut worker,
-                forms,
-                page: &row.facts.page,
-            };
-            let outcome = reader
-                .visit(visit, seed)
-                .await
-                .map_err(|error| error.to_string());
-            forms.check_disk()?;
-            self.measures
-                .save(&key, &outcome)
-                .map(|()| (at, visit, outcome))
-        };
+    /// Each visit with the URL of its page, the slowest first.
+    pub(super) fn visits(&self) -> io::Result<Vec<(String, Due<'_>)>> {
         let mut ranked = Vec::new();
         for (at, row) in self.shown() {
             ranked.push((Reverse(row.weight(self.run.origin())?), at, row));
@@ -64,17 +25,39 @@ impl Evaluator<'_> {
         let visits = ranked.into_iter().flat_map(|(_, at, row)| {
             (1..=self.plan.visits).map(move |visit| (row.url().to_string(), (at, row, visit)))
         });
-        for (at, visit, outcome) in self
+        Ok(visits.collect())
+    }
+
+    /// Verifying has healed what its own seeds reach, and none of those has the top bit.
+    pub(super) fn seed_of(&self, at: usize, visit: u32) -> u64 {
+        let own = (at as u64) << 16 | u64::from(visit);
+        1 << 63 | self.plan.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ own
+    }
+
+    pub(super) async fn score_visits(
+        &self,
+        forms: &Forms,
+        scores: &mut [PageScores],
+    ) -> io::Result<()> {
+        let job = async |mut worker: Worker, (at, row, visit): Due| {
+            let key = format!("visit {at} {visit} {} {}", self.plan.seed, self.digest);
+            if let Some(saved) = self.measures.get::<Result<Scores, String>>(&key) {
+                return Ok((at, visit, saved));
+            }
+            let mut reader = Reader::new(&mut worker, forms, &row.facts.page, visit);
+            let outcome = reader.stage_by_stage(self.seed_of(at, visit)).await;
+            let outcome = outcome.map_err(|error| error.to_string());
+            forms.check_disk()?;
+            self.measures
+                .save(&key, &outcome)
+                .map(|()| (at, visit, outcome))
+        };
+        let stage = ("Comparing visits", "visits");
+        let outcomes = self
             .run
             .browsers
-            .map(
-                ("Comparing visits", "visits"),
-                self.run.progress,
-                visits,
-                job,
-            )
-            .await?
-        {
+            .map(stage, self.run.progress, self.visits()?, job);
+        for (at, visit, outcome) in outcomes.await? {
             match outcome {
                 Ok((visits, switches)) => {
                     scores[at].visits.extend(visits);
@@ -84,248 +67,5 @@ impl Evaluator<'_> {
             }
         }
         Ok(())
-    }
-}
-
-/// A visit against its references.
-#[derive(Clone)]
-struct Judged {
-    layout: LayoutScore,
-    behaviour: Behaviour,
-    /// The loosest matching that any of its answers needed.
-    needs: Closeness,
-}
-
-impl Judged {
-    /// Whether further loads could put its faults down to chance. A removed function always counts.
-    fn is_doubtful(&self) -> bool {
-        (faults(&self.behaviour) != (false, 0) || self.layout.differing_moments > 0)
-            && !self.behaviour.reached_removed
-    }
-}
-
-fn faults(behaviour: &Behaviour) -> (bool, usize) {
-    (!behaviour.is_intact(), behaviour.new_failed_requests.len())
-}
-
-/// A visit to a form, or why it broke off.
-type Attempt = Result<ObservedReading, VisitError>;
-
-struct Reader<'a> {
-    worker: &'a mut Worker,
-    forms: &'a Forms,
-    page: &'a Page,
-}
-
-impl Reader<'_> {
-    /// It fails if a reference does. A form that fails where its reference does not is not intact.
-    async fn visit(&mut self, visit: u32, seed: u64) -> Result<Scores, VisitError> {
-        let (device, name) = if visit % 2 == 1 {
-            (Device::DESKTOP, "desktop")
-        } else {
-            (Device::PHONE, "phone")
-        };
-        let [baseline, filtered, pruned] = [
-            &self.forms.baseline,
-            &self.forms.filtered,
-            &self.forms.pruned,
-        ]
-        .map(|form| {
-            form.with(|options| VisitOptions {
-                device,
-                notes_layout: true,
-                ..options
-            })
-        });
-        let row = |comparison,
-                   Judged {
-                       layout, behaviour, ..
-                   }| VisitScore {
-            comparison,
-            visit,
-            device: name.into(),
-            layout,
-            behaviour,
-        };
-
-        let mut whole = Reference::new(
-            self.worker,
-            &baseline.context,
-            self.page,
-            &baseline.options,
-            Itinerary::Random(seed),
-        )
-        .await?;
-        let again = [Ok(whole.repeat(self.worker, &baseline.options).await?)];
-        let noise = self.judge(&whole, &again);
-        whole.readings.extend(again.into_iter().flatten());
-        let filtering = self.compare(&mut whole, &baseline, &filtered).await?;
-        drop(whole);
-
-        // Its own input, since a notice that filters remove may have taken all of the baseline's.
-        let mut unpruned = Reference::new(
-            self.worker,
-            &filtered.context,
-            self.page,
-            &filtered.options,
-            Itinerary::Random(seed),
-        )
-        .await?;
-        let pruning = self.compare(&mut unpruned, &filtered, &pruned).await?;
-        let switches = if visit == 1 {
-            self.switch(&unpruned, &pruned, &pruning).await
-        } else {
-            Vec::new()
-        };
-        let visits = vec![
-            row(Comparison::Noise, noise),
-            row(Comparison::Filtering, filtering),
-            row(Comparison::Pruning, pruning),
-        ];
-        Ok((visits, switches))
-    }
-
-    async fn repeat(&mut self, reference: &Reference<'_>, form: &Form) -> Attempt {
-        let itinerary = Itinerary::Repeat(&reference.readings[0].reading);
-        observe(
-            self.worker,
-            &form.context,
-            self.page,
-            &form.options,
-            itinerary,
-        )
-        .await
-    }
-
-    /// Of two `attempts` the better counts, unless either calls a removed function.
-    fn judge(&self, reference: &Reference, attempts: &[Attempt]) -> Judged {
-        let behaviours = attempts
-            .iter()
-            .map(|attempt| self.behaviour(reference, attempt));
-        let behaviour = behaviours
-            .min_by_key(|own| (!own.reached_removed, faults(own)))
-            .unwrap_or_default();
-        let visits = || attempts.iter().flatten();
-        let references: Vec<_> = reference
-            .readings
-            .iter()
-            .map(|read| &read.reading.layouts[..])
-            .collect();
-        let layouts: Vec<_> = visits().map(|read| &read.reading.layouts[..]).collect();
-        let layout = match layouts.is_empty() {
-            true => LayoutScore {
-                differing_moments: 1,
-                ..LayoutScore::default()
-            },
-            false => compare_layouts(&references, &layouts),
-        };
-        let needs = visits()
-            .map(|own| own.seen.matches.last().copied().unwrap_or(Closeness::Exact))
-            .max();
-        Judged {
-            layout,
-            behaviour,
-            needs: needs.unwrap_or(Closeness::Near),
-        }
-    }
-
-    fn behaviour(&self, reference: &Reference, attempt: &Attempt) -> Behaviour {
-        let own = match attempt {
-            Ok(own) => own,
-            Err(error) => {
-                return Behaviour {
-                    broke_off: Some(error.to_string()),
-                    ..Behaviour::default()
-                };
-            }
-        };
-        let failures = reference
-            .new_failures(own)
-            .into_iter()
-            .filter(|url| !self.forms.dropped.contains(&place(url)));
-        Behaviour {
-            reached_removed: own.reached_removed(),
-            new_errors: reference.new_errors(own).cloned().collect(),
-            text_difference: reference.text_difference(own),
-            broke_off: None,
-            failed_requests: own.seen.missing.len(),
-            new_failed_requests: failures.map(ToString::to_string).collect(),
-        }
-    }
-
-    /// A difference counts if further loads of the reference do not explain it, and a second visit
-    /// has it too.
-    async fn compare(
-        &mut self,
-        reference: &mut Reference<'_>,
-        of: &Form,
-        form: &Form,
-    ) -> Result<Judged, VisitError> {
-        let mut attempts = vec![self.repeat(reference, form).await];
-        let mut judged = self.judge(reference, &attempts);
-        for load in 1..=FURTHER_LOADS {
-            if judged.is_doubtful() {
-                reference
-                    .readings
-                    .push(reference.repeat(self.worker, &of.further(load)).await?);
-                judged = self.judge(reference, &attempts);
-            }
-            if judged.is_doubtful() && load == 1 {
-                attempts.push(self.repeat(reference, form).await);
-                judged = self.judge(reference, &attempts);
-            }
-        }
-        Ok(judged)
-    }
-
-    /// The pruned page with less and less matching, with its pins and without. To turn off a kind
-    /// of matching that a visit did not need would give the same visit, so that one stands.
-    async fn switch(
-        &mut self,
-        reference: &Reference<'_>,
-        pruned: &Form,
-        with_all: &Judged,
-    ) -> Vec<SwitchScore> {
-        let mut rows = Vec::new();
-        for pins in [true, false] {
-            let mut last = pins.then(|| with_all.clone());
-            for (matching, name) in MATCHING {
-                let judged = match last {
-                    Some(last) if last.needs <= matching => last,
-                    _ => {
-                        let withheld = (!pins).then(|| PINS_URL.into()).into_iter().collect();
-                        let form = pruned.with(|options| VisitOptions {
-                            matching,
-                            withheld,
-                            ..options
-                        });
-                        let was_intact = last.as_ref().unwrap_or(with_all).behaviour.is_intact();
-                        self.try_setting(reference, &form, was_intact).await
-                    }
-                };
-                rows.push(SwitchScore {
-                    pins,
-                    matching: name.into(),
-                    behaviour: judged.behaviour.clone(),
-                });
-                last = Some(judged);
-            }
-        }
-        rows
-    }
-
-    /// The setting that first breaks a page has to do so twice.
-    async fn try_setting(
-        &mut self,
-        reference: &Reference<'_>,
-        form: &Form,
-        was_intact: bool,
-    ) -> Judged {
-        let mut attempts = vec![self.repeat(reference, form).await];
-        let first = self.behaviour(reference, &attempts[0]);
-        if was_intact && !first.is_intact() && !first.reached_removed {
-            attempts.push(self.repeat(reference, form).await);
-        }
-        self.judge(reference, &attempts)
     }
 }

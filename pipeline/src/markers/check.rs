@@ -85,7 +85,9 @@ impl MarkerCheck<'_> {
                 self.visit(worker, &pages.rows()[at], &markers, &marked)
                     .await
             };
-            checks.make("Checking markers", pages, due, check).await?;
+            checks
+                .make("Checking marked URLs", pages, due, check)
+                .await?;
         }
         for outcome in checks.outcomes() {
             if let (at, Err(fault)) = outcome? {

@@ -23,6 +23,7 @@ pub(crate) enum Ending {
 }
 
 /// A row of the [page table](super::table::PageTable). Stages get it only to read.
+#[derive(Clone)]
 pub(crate) struct PageRow {
     pub facts: PageFacts,
     pub status: Status,

@@ -13,6 +13,7 @@ use crate::pages::row::PageRow;
 
 /// The pages of a run. A page is known by its place in [`rows`](Self::rows), which is also its
 /// place in the report.
+#[derive(Clone)]
 pub(crate) struct PageTable {
     store: Store,
     rows: Vec<PageRow>,

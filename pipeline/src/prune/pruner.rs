@@ -8,8 +8,8 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::Observation;
 use leanwarc_js_prune::{
-    Coverage, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, called_cuts, choose,
-    cut, marks, original_spans, split,
+    Coverage, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
+    choose, cut, marks, original_spans, split,
 };
 use rayon::prelude::*;
 
@@ -290,6 +290,14 @@ impl Pruner {
             edit,
             Digest::of(decoding.source(edit.body, store)?.text().as_bytes()),
         ))))
+    }
+
+    /// A script with cuts as it would be with its comments and its white space.
+    pub fn with_layout(&self, key: ScriptKey, edit: &Edit) -> io::Result<Blob> {
+        let outline = self.store.load(self.outlines[&key])?;
+        let mut cuts = self.store.load(edit.cuts)?;
+        cuts.retain(|cut| !outline.is_layout(cut));
+        self.store.put(&apply(&self.store.get(key.body)?, &cuts))
     }
 
     /// The cuts in each body: in script files, and in the inline scripts of documents.

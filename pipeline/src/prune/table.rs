@@ -234,6 +234,11 @@ impl ScriptTable {
         })
     }
 
+    /// A pruned script as it would be with its comments and its white space.
+    pub fn with_layout(&self, script: &PrunedScript) -> io::Result<Blob> {
+        self.pruner.with_layout(script.key, script.edit)
+    }
+
     /// What has become of each script that has cuts, and why.
     pub fn explanations(&self) -> impl Iterator<Item = io::Result<Explanation>> {
         self.pruner.explanations(&self.scripts)

@@ -119,7 +119,7 @@ impl PywbHealer<'_> {
             trial.server.check()?;
             Ok(outcome.map_err(|error| error.to_string()))
         };
-        checks.make("Healing in pywb", pages, due, job).await
+        checks.make("Verifying in pywb", pages, due, job).await
     }
 
     /// The outer error is a fault of our own files, and the inner one the page's.

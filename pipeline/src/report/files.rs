@@ -5,13 +5,15 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::write_whole;
-use leanwarc_eval::{Report, Saving, Status};
+use leanwarc_eval::{Headline, Report, Saving, Status};
 use leanwarc_js_prune::Split;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::pages::results::LoginWall;
 use crate::report::action_rows::ActionRows;
 use crate::state::explanations::read_explanations;
+use crate::state::finished::read_report;
 use crate::state::finished_crawl::{FAILED_NAME, FinishedCrawl};
 use crate::state::output::{Output, write_json};
 
@@ -22,6 +24,8 @@ pub(crate) struct ReportExtras {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub costs: Option<serde_json::Value>,
     pub actions: ActionRows,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headline: Option<Headline>,
     /// It has a file of its own.
     #[serde(skip)]
     pub crawl: Option<FinishedCrawl>,
@@ -41,8 +45,12 @@ pub(crate) struct ReportFile<'a> {
 impl ReportFile<'_> {
     /// The page that shows `report`, which may have more rows than its own.
     pub fn to_html(&self, report: &Report) -> io::Result<String> {
-        let actions = &self.extras.actions;
-        report.to_html_with(&serde_json::json!({"splits": self.splits, "actions": actions}))
+        let ReportExtras {
+            actions, headline, ..
+        } = self.extras;
+        let extras =
+            serde_json::json!({"splits": self.splits, "actions": actions, "headline": headline});
+        report.to_html_with(&extras)
     }
 }
 
@@ -56,6 +64,11 @@ pub(crate) fn read_splits(dir: &Path) -> io::Result<Splits> {
         splits.entry(script.digest).or_insert(script.split);
     })?;
     Ok(splits)
+}
+
+/// The headline of the finished evaluation in `dir`.
+pub fn read_headline(dir: &Path) -> Result<Option<Headline>, Error> {
+    read_report(dir).map(|extras: ReportExtras| extras.headline)
 }
 
 /// The pages that are worth a second try: those that have failed, and those that have ended at a

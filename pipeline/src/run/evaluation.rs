@@ -9,7 +9,7 @@ use crate::context::options::{Options, Source};
 use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
 use crate::error::Error;
-use crate::evaluate::evaluator::{Plan, Subject};
+use crate::evaluate::evaluator::{EarlierPages, Plan, Subject};
 use crate::evaluate::measures::Measures;
 use crate::evaluate::sequence::measure_subject;
 use crate::read::recorded::Recorded;
@@ -110,7 +110,13 @@ async fn stages(
     let Opened { run, destination } = &mut opened;
     measures.timed(Stage::Screening, run.capture()).await?;
     run.follow_filters(destination.earlier_verdicts())?;
+    let compares_levels = run.context().pipeline.compares_levels;
+    let loaded = compares_levels.then(|| run.pages().clone());
     measures.timed(Stage::Exploring, run.explore()).await?;
+    let earlier_pages = loaded.map(|loaded| EarlierPages {
+        loaded,
+        explored: run.pages().clone(),
+    });
     measures
         .timed(Stage::Pruning, async { run.prune(|_| false) })
         .await?;
@@ -125,15 +131,18 @@ async fn stages(
     };
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
-    let (mut report, extras) = run.report(&written)?;
+    let (mut report, mut extras) = run.report(&written)?;
     let subject = Subject {
         run: run.context(),
         pages: run.pages(),
         policy: run.policy(),
         written: &written,
+        scripts: run.scripts(),
+        outlines: run.outlines(),
+        earlier_pages,
         seeds,
     };
-    measure_subject(
+    extras.headline = measure_subject(
         &subject,
         plan,
         measures,

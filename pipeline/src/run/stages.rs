@@ -26,11 +26,10 @@ use crate::markers::check::MarkerCheck;
 use crate::markers::unmarkable::{Unmarkable, find_unmarkable};
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
-use crate::pages::unseen::hold_back_unseen;
 use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
+use crate::prune::stage::gather_scripts;
 use crate::prune::table::ScriptTable;
-use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::action_rows::{action_rows, note_action_faults};
@@ -114,6 +113,10 @@ impl<'a> Run<'a> {
 
     pub fn policy(&self) -> &FilterPolicy {
         &self.policy
+    }
+
+    pub fn outlines(&self) -> &Outlines {
+        &self.outlines
     }
 
     pub fn scripts(&self) -> Option<&ScriptTable> {
@@ -232,15 +235,10 @@ impl<'a> Run<'a> {
             return Ok(());
         };
         let origin = self.context.origin();
-        hold_back_unseen(&mut self.pages, origin)?;
-        let scripts = self.scripts.insert(ScriptTable::new(
-            (level, self.context.effort),
-            self.outlines.clone(),
-            std::mem::take(&mut self.files.known_functions),
-            &self.pages,
-            &origin.store,
-        ));
-        keep_forbidden_whole(scripts, &self.pages, &self.context, is_written)?;
+        let known = std::mem::take(&mut self.files.known_functions);
+        let learnt = (self.outlines.clone(), known);
+        let scripts = gather_scripts(&self.context, level, learnt, &mut self.pages, is_written)?;
+        let scripts = self.scripts.insert(scripts);
         for (body, reason) in self.unmarkable.drain() {
             scripts.keep_whole(body, reason);
         }
@@ -407,6 +405,7 @@ impl<'a> Run<'a> {
         let extras = ReportExtras {
             costs: Some(serde_json::to_value(&self.costs)?),
             actions,
+            headline: None,
             crawl,
         };
         Ok((report, extras))

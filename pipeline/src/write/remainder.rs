@@ -86,7 +86,7 @@ pub(crate) fn add_inputs(
         return Ok(());
     }
     run.progress
-        .stage_of("Noting the input files", inputs.len(), "files");
+        .stage_of("Indexing the input files", inputs.len(), "files");
     for input in inputs {
         if !input.path.is_file() {
             let path = input.path.display();

@@ -1,0 +1,203 @@
+//! The headline of an evaluation: what each arm saves, breaks and costs, against the baseline.
+
+use serde::{Deserialize, Serialize};
+
+use crate::statistics::Bootstrap;
+use crate::{Arm, Behaviour, Breakdown, Cost, Estimate, Evaluation, Report, Status};
+
+/// Resampling fewer pages than this gives intervals that are too narrow.
+const MIN_PAGES: usize = 10;
+
+/// The compressed script bytes that pruning has removed on account of one page.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Removed {
+    /// By cutting functions, and the declarations that only those name.
+    pub functions: f64,
+    /// By then removing comments and white space.
+    pub white_space: f64,
+}
+
+/// One reader's visit to an arm, against the same input to the baseline.
+#[derive(Clone, Debug)]
+pub struct ArmVisit {
+    pub(crate) page: usize,
+    pub(crate) visit: u32,
+    pub(crate) behaviour: Behaviour,
+}
+
+impl ArmVisit {
+    /// `page` is a place in the report, and `visit` counts from 1.
+    pub fn new(page: usize, visit: u32, behaviour: Behaviour) -> Self {
+        Self {
+            page,
+            visit,
+            behaviour,
+        }
+    }
+}
+
+/// All that was measured of one arm.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MeasuredArm {
+    /// Its name.
+    pub name: String,
+    /// The folder of its WARC files, in the output folder.
+    pub folder: String,
+    /// Their bytes.
+    pub stored: Breakdown,
+    /// For each page, if it is pruned.
+    pub removed: Vec<Removed>,
+    /// What all its stages have cost, if it is pruned and that is known.
+    pub cost: Option<Cost>,
+    /// Its visits.
+    pub visits: Vec<ArmVisit>,
+}
+
+/// The headline figures of one arm. Shares run from 0 to 1, and are of the baseline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ArmFigures {
+    /// Its name.
+    pub arm: String,
+    /// The folder of its WARC files, in the output folder.
+    pub folder: String,
+    /// Their size.
+    pub bytes: u64,
+    /// The share of all bytes that it saves.
+    pub saving: Option<Estimate>,
+    /// The same less the remainder. Only the arm `pruned` has one.
+    pub net_saving: Option<Estimate>,
+    /// The share of the script bytes that it saves.
+    pub js_saving: Option<Estimate>,
+    /// The part of that which is removed functions.
+    pub js_functions: Option<Estimate>,
+    /// The part which is comments and white space.
+    pub js_white_space: Option<Estimate>,
+    /// How many visits it has had.
+    pub visits: usize,
+    /// Those that were intact.
+    pub intact_visits: usize,
+    /// Their share.
+    pub intact: Option<Estimate>,
+    /// What it takes to make it: its capture, or all its stages if it is pruned.
+    pub cpu_seconds_a_page: Option<Estimate>,
+    /// The speed of the same.
+    pub pages_a_minute: Option<Estimate>,
+    /// That speed over the baseline's.
+    pub relative_speed: Option<Estimate>,
+}
+
+/// The field `headline` of an evaluation's report.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Headline {
+    /// The pages that did not fail.
+    pub pages: usize,
+    /// Why its intervals cannot be trusted, if they cannot.
+    pub caveat: Option<String>,
+    /// Each arm.
+    pub arms: Vec<ArmFigures>,
+}
+
+struct Context<'a> {
+    report: &'a Report,
+    evaluation: &'a Evaluation,
+    baseline: &'a Breakdown,
+    bootstrap: Bootstrap,
+    pages: usize,
+}
+
+impl Context<'_> {
+    fn script_share(&self, removed: &[Removed], part: fn(&Removed) -> f64) -> Option<Estimate> {
+        let before = self
+            .baseline
+            .by_page
+            .iter()
+            .map(|page| page.js_bytes as f64);
+        self.bootstrap.ratio(removed.iter().map(part).zip(before))
+    }
+
+    /// Its CPU seconds a page, its pages a minute, and those over the baseline's.
+    fn speeds(&self, arm: &MeasuredArm) -> [Option<Estimate>; 3] {
+        let timed = |name: &str| {
+            let mut all = self.evaluation.summary.throughput.iter();
+            all.find(|timed| timed.arm.name() == name)
+        };
+        let pages = self.pages as f64;
+        if let Some(timed) = timed(&arm.name) {
+            let cpu = timed.cpu_seconds.map(|cpu| cpu.mean.scaled(1.0 / pages));
+            let relative = timed.speedup.map(|speedup| speedup.mean);
+            return [cpu, Some(timed.pages_a_minute.mean), relative];
+        }
+        let cost = arm.cost.filter(|cost| cost.seconds > 0.0 && self.pages > 0);
+        let speed = cost.map(|cost| pages * 60.0 / cost.seconds);
+        let baseline = timed(Arm::Baseline.name()).map(|timed| timed.pages_a_minute.mean.value);
+        let relative = speed.zip(baseline).map(|(own, baseline)| own / baseline);
+        let cpu = cost.and_then(|cost| Some(cost.cpu_seconds? / pages));
+        [cpu, speed, relative]
+            .map(|figure| figure.filter(|it| it.is_finite()).map(Estimate::single))
+    }
+
+    fn figures(&self, arm: &MeasuredArm) -> ArmFigures {
+        let pairs = || self.baseline.by_page.iter().zip(&arm.stored.by_page);
+        let sizes = pairs().map(|(before, after)| (before.bytes, after.bytes));
+        let scripts = pairs().map(|(before, after)| (before.js_bytes, after.js_bytes));
+        let storage = &self.report.storage;
+        let net = storage
+            .saving()
+            .net
+            .filter(|_| arm.name == Arm::Pruned.name());
+        let intact = arm.visits.iter().filter(|own| own.behaviour.is_intact());
+        let intact_visits = intact.count();
+        let [cpu_seconds_a_page, pages_a_minute, relative_speed] = self.speeds(arm);
+        ArmFigures {
+            arm: arm.name.clone(),
+            folder: arm.folder.clone(),
+            bytes: arm.stored.total.bytes,
+            saving: self.bootstrap.saving(sizes),
+            net_saving: net
+                .map(|net| Estimate::single(net as f64 / storage.total_bytes.before as f64)),
+            js_saving: self.bootstrap.saving(scripts),
+            js_functions: self.script_share(&arm.removed, |own| own.functions),
+            js_white_space: self.script_share(&arm.removed, |own| own.white_space),
+            visits: arm.visits.len(),
+            intact_visits,
+            intact: Estimate::share(intact_visits, arm.visits.len()),
+            cpu_seconds_a_page,
+            pages_a_minute,
+            relative_speed,
+        }
+    }
+}
+
+impl Headline {
+    /// `None` unless `report` is that of an evaluation, and the baseline is among `arms`.
+    pub fn new(report: &Report, arms: &[MeasuredArm]) -> Option<Self> {
+        let evaluation = report.evaluation.as_ref()?;
+        let baseline = arms.iter().find(|arm| arm.name == Arm::Baseline.name())?;
+        let sites = report.pages.iter().map(|page| page.site.as_str());
+        let pages = report.pages.len() - report.count(Status::Failed);
+        let context = Context {
+            report,
+            evaluation,
+            baseline: &baseline.stored,
+            bootstrap: Bootstrap::new(sites, evaluation.method.seed),
+            pages,
+        };
+        let caveat = if pages < MIN_PAGES {
+            Some(format!(
+                "too few pages for the intervals to be trusted: {pages}, where {MIN_PAGES} are the least"
+            ))
+        } else {
+            let caveat = "too few sites to resample, so the intervals hold only for more pages of these sites";
+            (!context.bootstrap.draws_sites).then(|| caveat.into())
+        };
+        Some(Self {
+            pages,
+            caveat,
+            arms: arms.iter().map(|arm| context.figures(arm)).collect(),
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! The headline of an evaluation as CSV, as LaTeX and as text.
+
+use std::io;
+
+use serde_json::json;
+
+use crate::tables::{BEHAVIOUR, PAGE, behaviour, row, table};
+use crate::{ArmFigures, Estimate, Headline, MeasuredArm, Report};
+
+/// One headline figure.
+struct Column {
+    /// Its name in JSON and in CSV.
+    name: &'static str,
+    /// Its heading, in two lines.
+    heading: [&'static str; 2],
+    is_share: bool,
+    of: fn(&ArmFigures) -> Option<Estimate>,
+}
+
+#[rustfmt::skip]
+const COLUMNS: [Column; 9] = [
+    Column { name: "saving", heading: ["All bytes", "saved"], is_share: true, of: |arm| arm.saving },
+    Column { name: "net_saving", heading: ["Net of the", "remainder"], is_share: true, of: |arm| arm.net_saving },
+    Column { name: "js_saving", heading: ["Scripts", "saved"], is_share: true, of: |arm| arm.js_saving },
+    Column { name: "js_functions", heading: ["By", "functions"], is_share: true, of: |arm| arm.js_functions },
+    Column { name: "js_white_space", heading: ["By white", "space"], is_share: true, of: |arm| arm.js_white_space },
+    Column { name: "intact", heading: ["Intact", "visits"], is_share: true, of: |arm| arm.intact },
+    Column { name: "cpu_seconds_a_page", heading: ["CPU s", "a page"], is_share: false, of: |arm| arm.cpu_seconds_a_page },
+    Column { name: "pages_a_minute", heading: ["Pages a", "minute"], is_share: false, of: |arm| arm.pages_a_minute },
+    Column { name: "relative_speed", heading: ["Over the", "baseline"], is_share: false, of: |arm| arm.relative_speed },
+];
+
+impl Column {
+    /// A share in per cent, and any other figure with three digits that count.
+    fn number(&self, value: f64) -> String {
+        if self.is_share {
+            return format!("{:.1}", value * 100.0);
+        }
+        let decimals = 2.0 - value.abs().max(0.001).log10().floor();
+        format!("{value:.*}", decimals.max(0.0) as usize)
+    }
+
+    fn value(&self, arm: &ArmFigures) -> Option<String> {
+        let unit = if self.is_share { "%" } else { "" };
+        Some(self.number((self.of)(arm)?.value) + unit)
+    }
+
+    fn interval(&self, arm: &ArmFigures) -> Option<String> {
+        let Estimate { low, high, .. } = (self.of)(arm)?;
+        (low < high).then_some(format!("[{}, {}]", self.number(low?), self.number(high?)))
+    }
+}
+
+impl Headline {
+    /// One row for each arm and figure that was measured.
+    pub fn to_csv(&self) -> io::Result<Vec<u8>> {
+        let rows = self.arms.iter().flat_map(|arm| {
+            COLUMNS.iter().filter_map(move |column| {
+                let estimate = (column.of)(arm)?;
+                let note = match estimate.low {
+                    Some(_) => self.caveat.as_deref(),
+                    None => Some("no interval, since it rests on one page or one measurement"),
+                };
+                let own = json!({"arm": arm.arm, "figure": column.name, "pages": self.pages, "visits": arm.visits, "note": note});
+                Some(row([own, json!(estimate)]))
+            })
+        });
+        table(&["arm figure value low high pages visits note"], rows)
+    }
+
+    /// A `table` that needs the package booktabs.
+    pub fn to_latex(&self) -> String {
+        let line = |first: &str, cell: &dyn Fn(&Column) -> String| {
+            let cells = Vec::from_iter(COLUMNS.iter().map(cell)).join(" & ");
+            // In math mode a hyphen is a minus sign.
+            format!(
+                "{first} & {} \\\\\n",
+                cells.replace('%', "\\%").replace('-', "$-$")
+            )
+        };
+        let mut text = format!(
+            "% It needs \\usepackage{{booktabs}}.\n\\begin{{table*}}\n\\centering\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{tabular}}{{l{}}}\n\\toprule\n",
+            "r".repeat(COLUMNS.len())
+        );
+        text += &line("", &|column| column.heading[0].into());
+        text += &line("Arm", &|column| column.heading[1].into());
+        text += "\\midrule\n";
+        for arm in &self.arms {
+            text += &line(&arm.arm, &|column| column.value(arm).unwrap_or_default());
+            text += &line("", &|column| column.interval(arm).unwrap_or_default());
+        }
+        let caveat = self
+            .caveat
+            .as_ref()
+            .map(|caveat| format!(" There are {caveat}."));
+        text + &format!(
+            "\\bottomrule\n\\end{{tabular}}\n\\caption{{Each arm against the baseline, on {} pages, with 95\\% intervals in brackets.{}}}\n\\end{{table*}}\n",
+            self.pages,
+            caveat.unwrap_or_default()
+        )
+    }
+
+    /// A table for a terminal, without intervals.
+    pub fn to_text(&self) -> String {
+        let line = |first: &str, cell: &dyn Fn(&Column) -> String| {
+            let cells = COLUMNS.iter().map(|column| format!("{:>11}", cell(column)));
+            format!("{first:17}{}\n", String::from_iter(cells))
+        };
+        let mut text = line("", &|column| column.heading[0].into());
+        text += &line("Arm", &|column| column.heading[1].into());
+        for arm in &self.arms {
+            text += &line(&arm.arm, &|column| column.value(arm).unwrap_or("-".into()));
+        }
+        text
+    }
+}
+
+impl Report {
+    /// The table of all visits to `arms`, each against the baseline.
+    pub fn arm_visits_to_csv(&self, arms: &[MeasuredArm]) -> io::Result<Vec<u8>> {
+        let rows = arms.iter().flat_map(|arm| {
+            arm.visits.iter().map(|own| {
+                let key = json!({"arm": arm.name, "visit": own.visit});
+                row([self.key(own.page), key, behaviour(&own.behaviour)])
+            })
+        });
+        table(&[PAGE, "arm visit", BEHAVIOUR], rows)
+    }
+}
