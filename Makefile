@@ -1,7 +1,8 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting
+.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting
 
-# The recordings that the benchmark reduces, and further flags for it.
+# The recordings and the mirrored sites that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
+MIRRORS ?=
 BENCH_FLAGS ?=
 
 TOOLS = .venv/installed node_modules/.package-lock.json target/replaywebpage/package/sw.js
@@ -63,6 +64,7 @@ lint:
 	npx tsc --checkJs
 	npx tsc --project eval/page
 
+bench-all: SCRIPT = all
 bench: SCRIPT = speed
 bench-growth: SCRIPT = growth
 bench-footprint: SCRIPT = footprint
@@ -73,12 +75,12 @@ bench-lookup: SCRIPT = lookup
 bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
 bench-adopting: SCRIPT = adopting
-bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting:
+bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked
 	rm -rf target/bench
-	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) $(BENCH_FLAGS)
+	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) --mirrors=$(MIRRORS) $(BENCH_FLAGS)
 
 # Other people's readers and replay tools, which the tests run as separate programs.
 .venv/installed: tests/requirements.txt

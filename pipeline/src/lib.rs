@@ -2,7 +2,7 @@
 //! command.
 //!
 //! Each stage has a folder, and `run` has the order in which the commands take them.
-//! `docs/architecture.md` has a map of the folders, and says who owns which state.
+//! `ARCHITECTURE.md` has a map of the folders, and says who owns which state.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};

@@ -104,6 +104,47 @@ mod tests {
     }
 
     #[test]
+    fn each_link_in_the_manual_leads_to_a_heading_or_a_file() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let anchor = |heading: &str| {
+            let words = heading.trim_start_matches('#').trim().to_lowercase();
+            words
+                .replace(' ', "-")
+                .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+        };
+        let pages = root
+            .join("docs")
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let pages = pages.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name)));
+        for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")) {
+            let text = std::fs::read_to_string(&page).unwrap();
+            let links = text
+                .split("](")
+                .skip(1)
+                .filter_map(|rest| rest.split(')').next());
+            for link in links.filter(|link| !link.starts_with("http")) {
+                let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
+                let target = if file.is_empty() {
+                    page.clone()
+                } else {
+                    page.with_file_name(file)
+                };
+                let has_heading = || {
+                    let text = std::fs::read_to_string(&target).unwrap();
+                    text.lines()
+                        .any(|line| line.starts_with('#') && anchor(line) == fragment)
+                };
+                assert!(
+                    target.exists() && (fragment.is_empty() || has_heading()),
+                    "{page:?}: {link}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn each_command_has_an_example_and_all_examples_are_valid() {
         let mut text = manual();
         for command in public_command()

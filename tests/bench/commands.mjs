@@ -1,23 +1,37 @@
 // Runs leanwarc for the benchmarks. A run that is in the output folder already is used again.
 
-import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { measured } from "./usage.mjs";
 
 export const text = (fallback) => ({ type: "string", default: fallback });
 
 /** The flags that all benchmarks take. */
 export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
 
-/** Writes the folder `name`, and gives its path. */
+/** The flags of each way to reduce a set. */
+export const ARMS = {
+  "no-prune": ["--no-prune"],
+  safe: ["--prune", "safe"],
+  default: [],
+  max: ["--prune", "max"],
+  quick: ["--explore", "quick"],
+  thorough: ["--explore", "thorough"],
+  once: ["--explore", "once", "--prune", "max", "--no-verify"],
+};
+
+/** What the command has cost that wrote `dir`, if it came to its end. */
+export const costOf = (dir) => (existsSync(`${dir}.json`) ? JSON.parse(readFileSync(`${dir}.json`)) : undefined);
+
+/** Writes the folder `name`, and gives its path. A command that was stopped starts over, so that its cost is whole. */
 export async function leanwarc(flags, name, args, env) {
   const dir = join(flags.out, name);
-  if (existsSync(dir)) return dir;
-  const child = spawn(flags.leanwarc, [...args, "-o", dir], { stdio: ["ignore", 2, 2], env: { ...process.env, ...env } });
-  const code = await new Promise((done) => child.on("exit", done));
-  if (code !== 0 && code !== 3) throw new Error(`leanwarc ${args[0]} ended with ${code}`);
+  if (costOf(dir)) return dir;
+  rmSync(dir, { recursive: true, force: true });
+  console.error(`Writing ${dir}`);
+  writeFileSync(`${dir}.json`, JSON.stringify(await measured(flags.leanwarc, [...args, "-o", dir], { env })));
   return dir;
 }
 
@@ -40,16 +54,25 @@ export function inputsOf(flags, set) {
   return set === "mirrors" ? paths.map((path) => `--mirror=${path}`) : paths;
 }
 
-/** Reduces a set. Runs that explore in the default way share one exploring. */
-export function reduceCorpus(flags, arm, args, set = "corpus") {
-  const shared = args.includes("--explore") ? [] : ["--coverage", coverageFile(flags, set)];
-  return leanwarc(flags, `${set}-${arm}`, ["reduce", ...inputsOf(flags, set), "--wacz", ...shared, ...args]);
+/** Reduces a set. The runs that explore in the default way share the exploring of the default run, which is made first. */
+export async function reduceCorpus(flags, arm, args, set = "corpus") {
+  const isSharing = !args.includes("--explore") && !args.includes("--no-prune");
+  if (isSharing && arm !== "default") await reduceCorpus(flags, "default", [], set);
+  if (arm === "default" && !costOf(join(flags.out, `${set}-default`))) rmSync(coverageFile(flags, set), { force: true });
+  const shared = isSharing ? ["--coverage", coverageFile(flags, set)] : [];
+  return leanwarc(flags, `${set}-${arm}`, ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, "--wacz", ...shared, ...args]);
 }
 
 export const warcsOf = (dir) => readdirSync(join(dir, "archive")).map((name) => join(dir, "archive", name));
 export const reportOf = (dir) => JSON.parse(readFileSync(join(dir, "report.json")));
 
 export const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;
+
+/** Prints a Markdown table. */
+export function printTable(headings, rows) {
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  console.log([line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line), ""].join("\n"));
+}
 
 /** Calls `work` on each item, so many at a time. */
 export async function inParallel(tabs, items, work) {

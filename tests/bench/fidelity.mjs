@@ -6,24 +6,16 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { serveApps } from "./apps.mjs";
 import { Archive } from "./archive.mjs";
-import { OPTIONS, inParallel, leanwarc, once, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
+import { ARMS, OPTIONS, inParallel, leanwarc, once, percent, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
 import { VISITS, broke, faultOf, wholeOf } from "./intact.mjs";
 import { visit } from "./reader.mjs";
 import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
 
-const ARMS = {
-  default: [],
-  quick: ["--explore", "quick"],
-  once: ["--explore", "once", "--prune", "max", "--no-verify"],
-  safe: ["--prune", "safe"],
-  max: ["--prune", "max"],
-};
-
 const { values: flags } = parseArgs({
   options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1"), visits: text("4"), "filter-visits": text("2") },
 });
-const arms = [...new Set(["default", ...flags.arms.split(",")])];
+const arms = [...new Set([...flags.arms.split(","), "default"])];
 
 async function runArms(set) {
   const apps = set === "apps" && (await serveApps(resolve(flags.out, "packages")));
@@ -69,30 +61,32 @@ async function measure(browser, set) {
   return { set, rows, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
 }
 
-/** The share of all script bytes that is removed, and the share that is pruned of the script files that pages run. */
-function savingsOf({ storage, scripts }) {
-  const { before, after } = storage.js_bytes;
+/** Shares of the script bytes and of all bytes. `ofLoaded` is what is pruned of the script files that pages run. */
+function savingsOf({ storage: { js_bytes: js, total_bytes: total }, scripts, saving }) {
   const loaded = scripts.filter(({ inline, kept_whole: why }) => !inline && why !== "no page ran it");
-  const sum = (field) => loaded.reduce((total, script) => total + script[field], 0);
-  return [percent(before - after, before), percent(sum("before") - sum("after"), sum("before"))];
+  const sum = (field) => loaded.reduce((all, script) => all + script[field], 0);
+  return {
+    filtered: js.removed_by_filtering === null ? "" : percent(js.removed_by_filtering, js.before),
+    pruned: percent(js.removed_by_pruning, js.before),
+    ofLoaded: percent(sum("before") - sum("after"), sum("before")),
+    gross: percent(saving.gross, total.before),
+    net: percent(saving.net, total.before),
+  };
 }
 
-function print({ set, rows, todo, savings }) {
-  console.log(`\n${set}: ${rows.length / Number(flags.visits)} pages, ${rows.length} visits\n`);
-  console.log("| Arm | Script bytes removed | Pruned of loaded | Intact visits | Removed function | New error | Other text | No result |");
-  console.log("|---|---|---|---|---|---|---|---|");
-  for (const arm of arms) {
+function print({ rows, todo, savings }) {
+  const cells = (arm) => {
     const count = (cause) => rows.filter(({ faults }) => faults[arm]?.cause === cause).length;
-    const causes = ["removed", "error", "text", "no result"].map(count).join(" | ");
-    console.log(`| ${arm} | ${savings[arm].join(" | ")} | ${count(undefined)} (${percent(count(undefined), rows.length)}) | ${causes} |`);
-  }
-  const sum = (field) => rows.reduce((total, row) => total + (row[field] ?? 0), 0);
-  console.log(`\nCode ran during ${sum("ranCode")} of ${sum("actions")} actions.`);
+    return [`\`${arm}\``, ...Object.values(savings[arm]), `${count(undefined)} of ${rows.length}`, count("removed")];
+  };
+  const headings = ["Run", "Script bytes filtered", "Script bytes pruned", "Pruned, of the scripts that run", "All bytes saved", "Net of the remainder"];
+  printTable([...headings, "Intact visits", "Visits that reached a removed function"], arms.map(cells));
   const compared = rows.filter(({ faults }) => "filtering" in faults);
-  const differing = compared.filter(({ faults }) => faults.filtering);
-  if (compared.length) console.log(`Of ${compared.length} visits to pages with blocked scripts, ${differing.length} differ from those to the unfiltered page:`);
-  for (const { url, device, faults } of differing) console.log(`  ${url} as ${device}: ${faults.filtering.cause} ${faults.filtering.detail}`);
+  const alike = compared.filter(({ faults }) => !faults.filtering);
+  if (compared.length) console.log(`With filtering alone, ${alike.length} of ${compared.length} visits to pages with blocked scripts were intact against the unfiltered page.`);
   for (const [name, verdict] of Object.entries(todo)) console.log(`TodoMVC ${name}: ${verdict}`);
+  const sum = (field) => rows.reduce((total, row) => total + (row[field] ?? 0), 0);
+  console.log(`Code ran during ${sum("ranCode")} of the reader's ${sum("actions")} actions.`);
 }
 
 mkdirSync(join(flags.out, "packages"), { recursive: true });

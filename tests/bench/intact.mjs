@@ -1,7 +1,7 @@
 // Says whether a reader's visit to a reduced page is intact. docs/benchmarks.md has the method.
 
 import { Archive } from "./archive.mjs";
-import { inParallel, leanwarc, reportOf, warcsOf } from "./commands.mjs";
+import { leanwarc, warcsOf } from "./commands.mjs";
 import { newError, textDifference, visit } from "./reader.mjs";
 
 export const VISITS = ["desktop", "phone", "desktop", "narrow"];
@@ -30,18 +30,4 @@ export async function faultOf(browser, archive, unpruned, plan, references, made
     if (tries === 1) result = await repeat(archive);
     else references.push(await repeat(unpruned));
   }
-}
-
-/** Makes `count` visits, spread evenly over the pages of a run, and gives the faults. */
-export async function faultsOf(browser, flags, name, dir, count) {
-  const archive = Archive.read(dir);
-  const unpruned = archive.unpruned(await wholeOf(flags, name, dir));
-  const pages = reportOf(dir).pages.filter(({ status }) => status !== "failed");
-  const faults = [];
-  await inParallel(flags.tabs, Array(count).keys(), async (at) => {
-    const plan = { page: pages[Math.floor((at * pages.length) / count)], device: VISITS[at % VISITS.length], seed: `${name} ${at}` };
-    const fault = await visit(browser, unpruned, plan).then((first) => faultOf(browser, archive, unpruned, plan, [first])).catch(broke);
-    if (fault) faults.push(`${plan.page.url} as ${plan.device}: ${fault.cause} ${fault.detail}`);
-  });
-  return faults;
 }

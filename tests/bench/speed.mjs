@@ -1,23 +1,32 @@
-// Times crawls and reductions beside the floor, and visits what they wrote. docs/benchmarks.md has the method.
+// Times crawls and reductions beside the floor. docs/benchmarks.md has the method.
 
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { OPTIONS, inputsOf, leanwarc, percent, reportOf, text } from "./commands.mjs";
+import { ARMS, OPTIONS, costOf, inputsOf, leanwarc, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
 import { documents, serveDocs } from "./docs.mjs";
-import { faultsOf } from "./intact.mjs";
-import { browserPath, launch } from "./replay.mjs";
+import { browserPath } from "./replay.mjs";
 import { measured } from "./usage.mjs";
 import { TOOLS } from "./viewers.mjs";
 
 const { values: flags } = parseArgs({
-  options: { ...OPTIONS, sets: text("docs-24,docs-200,corpus"), runs: text("capture-only,full,reduce,no-prune,quick,peer"), visits: text("100") },
+  options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,quick,default,peer") },
 });
 const FLOOR = fileURLToPath(new URL("floor.mjs", import.meta.url));
-/** The runs that read a set's recordings, with their flags. `busy` has two endless loops beside it. */
-const REDUCTIONS = { reduce: [], "no-prune": ["--no-prune"], quick: ["--explore", "quick"], thorough: ["--explore", "thorough"], busy: [] };
+/** The runs that can be timed, as the tables name them. `busy` has two endless loops beside it. */
+const TITLES = {
+  "capture-only": "`crawl --capture-only`",
+  crawl: "`crawl`",
+  peer: "The peer",
+  "no-prune": "`reduce --no-prune`",
+  once: "`reduce`, firing once",
+  quick: "`reduce --explore quick`",
+  default: "`reduce`",
+  thorough: "`reduce --explore thorough`",
+  busy: "`reduce` on a busy machine",
+};
 
 /** So many pages, evenly from the whole list. */
 async function docs(count) {
@@ -46,51 +55,37 @@ async function measure(set) {
   const list = resolve(flags.out, `${set}.txt`);
   writeFileSync(list, `${seeds.join("\n")}\n`);
   const crawl = (dir, ...more) => [flags.leanwarc, ["crawl", "--seeds", list, "--workers", flags.tabs, "--proxy", proxy, "--insecure", "--allow-private", ...more, "-o", dir]];
-  const commands = { "capture-only": (dir) => crawl(dir, "--capture-only"), full: crawl, peer: () => ["sh", ["-c", process.env.PEER]] };
-  for (const [name, more] of set.startsWith("docs-") ? [] : Object.entries(REDUCTIONS)) {
-    commands[name] = (dir) => [flags.leanwarc, ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, ...more, "-o", dir]];
-  }
+  const isRecorded = !set.startsWith("docs-");
+  const commands = { "capture-only": (dir) => crawl(dir, "--capture-only"), crawl };
+  if (process.env.PEER) commands.peer = () => ["sh", ["-c", process.env.PEER]];
+  if (isRecorded) commands.busy = (dir) => [flags.leanwarc, ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, "-o", dir]];
   const floor = () => measured("node", [FLOOR, browserPath(), list, flags.tabs, proxy], { servers });
   const [floors, rows] = [[await floor(), await floor()], []];
-  for (const name of flags.runs.split(",").filter((run) => commands[run] && (run !== "peer" || process.env.PEER))) {
+  for (const name of flags.runs.split(",")) {
+    if (isRecorded && ARMS[name]) rows.push({ name, ...costOf(await reduceCorpus(flags, name, ARMS[name], set)) });
+    if (!commands[name]) continue;
     const dir = resolve(flags.out, `${set}-${name}`);
-    for (const end of ["", "-restored", "-whole"]) rmSync(dir + end, { recursive: true, force: true });
+    rmSync(dir, { recursive: true, force: true });
     const env = { SEEDS: list, OUT: dir, TABS: flags.tabs, PROXY: proxy, BROWSER: browserPath() };
     const loops = Array.from({ length: name === "busy" ? 2 : 0 }, () => spawn("node", ["-e", "for (const parent = process.ppid; process.ppid === parent; );"]));
     const bystanders = [...servers, ...loops.map(({ pid }) => pid)];
     const cost = await measured(...commands[name](dir), { env, servers: bystanders }).finally(() => loops.forEach((loop) => loop.kill()));
-    rows.push({ name, dir, ...cost, urls: urlsIn(dir) });
+    rows.push({ name, ...cost, urls: urlsIn(dir) });
   }
   floors.push(await floor());
   close();
-  return { pages: seeds.length, floors: floors.sort((a, b) => a.seconds - b.seconds), rows };
-}
-
-async function describePruning(name, dir) {
-  const { pages, storage } = reportOf(dir);
-  const { before, after, removed_by_pruning: pruned } = storage.js_bytes;
-  const [early, whole] = [pages.filter(({ explored }) => explored?.cut_short), pages.filter(({ status }) => status === "kept-whole")];
-  console.log(`\n${name} removed ${percent(before - after, before)} of the script bytes, ${pruned} bytes by pruning.`);
-  console.log(`Pages that ended early: ${early.length}. Pages that were kept whole: ${whole.length}.`);
-  const count = Math.min(Number(flags.visits), pages.length * 4);
-  if (!count) return;
-  const browser = await launch();
-  const faults = await faultsOf(browser, flags, name, dir, count);
-  await browser.close();
-  console.log(`Intact visits: ${count - faults.length} of ${count}.`);
-  for (const fault of faults) console.log(`  ${fault}`);
+  const median = (field) => floors.map((cost) => cost[field]).sort((a, b) => a - b)[1];
+  return { pages: seeds.length, floor: { seconds: median("seconds"), cpuSeconds: median("cpuSeconds"), megabytes: median("megabytes") }, rows };
 }
 
 mkdirSync(flags.out, { recursive: true });
 for (const set of flags.sets.split(",")) {
-  const { pages, floors, rows } = await measure(set);
-  console.log(`\n${set}: ${pages} pages; the floor took ${floors.map(({ seconds }) => seconds.toFixed(1)).join(", ")} s\n`);
-  console.log("| Run | Seconds | Over the floor | CPU seconds | Over the floor | Peak memory | Of that, the program | URLs |\n|---|---|---|---|---|---|---|---|");
-  const floor = { seconds: floors[1].seconds, cpuSeconds: floors.map(({ cpuSeconds }) => cpuSeconds).sort((a, b) => a - b)[1] };
-  for (const { name, seconds, cpuSeconds, megabytes, ownMegabytes, urls = "" } of [{ name: "floor", ...floors[1], ...floor }, ...rows]) {
-    const own = ["floor", "peer"].includes(name) ? "" : `${ownMegabytes} MB`;
-    const times = [seconds.toFixed(1), (seconds / floor.seconds).toFixed(2), cpuSeconds.toFixed(0), (cpuSeconds / floor.cpuSeconds).toFixed(1)];
-    console.log(`| ${name} | ${times.join(" | ")} | ${megabytes} MB | ${own} | ${urls} |`);
-  }
-  for (const row of rows.filter(({ name }) => !["capture-only", "no-prune", "peer"].includes(name))) await describePruning(`${set}-${row.name}`, row.dir);
+  const result = await measure(set);
+  writeFileSync(join(flags.out, `${set}-speed.json`), JSON.stringify(result));
+  const { pages, floor, rows } = result;
+  const cells = ({ name, seconds, cpuSeconds, megabytes, urls = "" }) => {
+    const times = [seconds.toFixed(0), (seconds / floor.seconds).toFixed(1), cpuSeconds.toFixed(0), (cpuSeconds / floor.cpuSeconds).toFixed(1)];
+    return [TITLES[name] ?? "The floor", ...times, `${megabytes} MB`, urls];
+  };
+  printTable([`${pages} URLs`, "Seconds", "Over the floor", "CPU seconds", "Over the floor", "Peak memory", "URLs stored"], [floor, ...rows].map(cells));
 }

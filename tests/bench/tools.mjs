@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { request } from "playwright-core";
-import { OPTIONS, coverageFile, inParallel, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
+import { ARMS, OPTIONS, coverageFile, inParallel, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
 import { textDifference } from "./reader.mjs";
 import { TOOLS, launchFor, newContext, show } from "./viewers.mjs";
 
@@ -114,15 +114,11 @@ async function compareRequests(dir, pages) {
 
 mkdirSync(flags.out, { recursive: true });
 const reduced = flags.healed ? ["healed", ["--pywb", ".venv/bin/wayback"]] : ["default", []];
-const dirs = [await reduceCorpus(flags, ...reduced, flags.set), await reduceCorpus(flags, "unpruned", ["--no-prune"], flags.set)];
+const dirs = [await reduceCorpus(flags, ...reduced, flags.set), await reduceCorpus(flags, "no-prune", ARMS["no-prune"], flags.set)];
 const pages = reportOf(dirs[0]).pages.filter(({ url }) => new RegExp(flags.only).test(url));
 const rows = [];
 for (const name of flags.tools.split(",")) {
   rows.push(...(await (name === "requests" ? compareRequests(dirs[0], pages) : comparePages(name, dirs, pages))));
   writeFileSync(join(flags.out, "tools.json"), JSON.stringify(rows, null, 1));
 }
-console.log(`| Check | Of ${pages.length} pages, pass | Have no text in either form |\n|---|---|---|`);
-for (const { name, faults, empty } of rows) {
-  console.log(`| ${name} | ${pages.length - faults.length} (${percent(pages.length - faults.length, pages.length)}) | ${empty ?? ""} |`);
-}
-for (const { name, faults } of rows) for (const fault of faults) console.log(`${name}: ${fault}`);
+printTable(["Check", `Of ${pages.length} pages, pass`, "Show no text in either form"], rows.map(({ name, faults, empty }) => [name, pages.length - faults.length, empty ?? ""]));

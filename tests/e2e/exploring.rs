@@ -50,7 +50,7 @@ fn a_page_that_runs_out_of_time_keeps_all_that_its_code_names() {
     assert_eq!(explored["loads"], 0);
     assert!(
         run.stdout
-            .contains("pages that ended early, and so keep more code: 1")
+            .contains("pages that hit an exploring limit, and so keep more code: 1")
     );
     run.assert_pruned("widgets/app.js");
 }

@@ -17,6 +17,7 @@ mod failures;
 mod filtering;
 mod following;
 mod guarding;
+mod guides;
 mod healing_in_pywb;
 mod inputs;
 mod installing;

@@ -2,7 +2,7 @@
 //! more it costs, and a function stays if the cheapest chain to it is within the [`Reach`].
 //!
 //! The figures were fitted to what independent readers ran beyond the explorer, on the corpus and
-//! on the mirrors that are set aside for tuning. `docs/benchmarks.md` has the method. Block coverage
+//! on the mirrors that are set aside for tuning. `js-prune/MARGIN.md` has the method. Block coverage
 //! was fitted in the same way, in place of [`Place`]: it saved about one point more at the same
 //! safety, and made exploring slower.
 

@@ -1,5 +1,5 @@
 //! Why each pruned script keeps what it keeps, as a file. Those of shards can be joined end to end.
-//! `docs/format.md` lists the lines.
+//! `pipeline/STATE.md` lists the lines.
 
 use std::io;
 use std::path::Path;

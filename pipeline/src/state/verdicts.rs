@@ -1,5 +1,5 @@
 //! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges
-//! with others of its kind in constant memory. `docs/format.md` lists the lines.
+//! with others of its kind in constant memory. `pipeline/STATE.md` lists the lines.
 
 use std::io;
 use std::path::{Path, PathBuf};

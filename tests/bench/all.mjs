@@ -1,0 +1,81 @@
+// Runs each benchmark whose figures are published, and writes them into docs/benchmarks.md and the README.
+//
+// What it has measured lies in a folder that is named after the program's digest. So a run that is
+// stopped goes on from there, and figures of two builds are never mixed.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { OPTIONS, reportOf, text } from "./commands.mjs";
+
+const { values: flags } = parseArgs({ options: { ...OPTIONS, out: text("target/bench-all") } });
+if (!flags.corpus || !flags.mirrors) throw new Error("give --corpus the folder of recordings, and --mirrors the folder of mirrored sites");
+const out = join(flags.out, createHash("sha256").update(readFileSync(flags.leanwarc)).digest("hex").slice(0, 16));
+
+/** Each table by its name in the docs, with the benchmark that prints it. */
+const TABLES = {
+  "mirrors-speed": ["speed", "--sets=mirrors", "--runs=no-prune,quick,default"],
+  "mirrors-fidelity": ["fidelity", "--sets=mirrors", "--arms=safe,default,max,quick,once"],
+  "mirrors-evaluation": ["evaluation", "--set=mirrors"],
+  "docs-speed": ["speed", "--sets=docs-200", "--runs=capture-only,crawl,peer"],
+  "corpus-speed": ["speed", "--sets=corpus", "--runs=capture-only,no-prune,default"],
+  "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=2", "--filter-visits=1"],
+  "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
+  since: ["since"],
+};
+
+/** The text that `make` gives, unless an earlier run has saved it under `name`. */
+function saved(name, make) {
+  const file = join(out, `${name}.md`);
+  if (!existsSync(file)) writeFileSync(file, make());
+  return readFileSync(file, "utf8").trim();
+}
+
+function run(script, ...args) {
+  console.error(`\nRunning ${script} ${args.join(" ")}`);
+  const shared = ["corpus", "mirrors", "leanwarc", "tabs"].map((name) => `--${name}=${flags[name]}`);
+  const file = fileURLToPath(new URL(`${script}.mjs`, import.meta.url));
+  return execFileSync("node", [file, ...shared, `--out=${out}`, ...args], { stdio: ["ignore", "pipe", "inherit"] });
+}
+
+/** The README's figures, which are those of the default run on the mirrors. */
+function headline() {
+  const [{ rows: visits, savings }, { pages, floor, rows }] = ["visits", "speed"].map((name) => JSON.parse(readFileSync(join(out, `mirrors-${name}.json`))));
+  const { filtered, pruned, gross, net } = savings.default;
+  const cost = (name) => {
+    const { cpuSeconds } = rows.find((row) => row.name === name);
+    return `${(cpuSeconds / pages).toFixed(0)} CPU seconds a page, or ${(cpuSeconds / floor.cpuSeconds).toFixed(0)} times that of only loading it`;
+  };
+  const figures = {
+    "Script bytes removed by filtering": filtered,
+    "Script bytes removed by pruning": pruned,
+    "All bytes saved": `${gross}, or ${net} if you keep the remainder`,
+    "Random reader visits that pruning left intact": `${visits.filter(({ faults }) => !faults.default).length} of ${visits.length}`,
+    "Cost of filtering alone": cost("no-prune"),
+    "Cost with pruning": cost("default"),
+  };
+  return [`| On ${pages} unlike, heavy pages | |`, "|---|---|", ...Object.entries(figures).map((cells) => `| ${cells.join(" | ")} |`)].join("\n");
+}
+
+/** Puts each of `parts` between the two comments in `file` that have its name. */
+function publish(file, parts) {
+  let page = readFileSync(file, "utf8");
+  for (const [name, part] of Object.entries(parts)) {
+    const place = new RegExp(`(?<=<!-- ${name} -->\n)[^]*?(?=<!-- end -->)`);
+    if (!place.test(page)) throw new Error(`${file} has no place for ${name}`);
+    page = page.replace(place, () => `${part}\n`);
+  }
+  writeFileSync(file, page);
+}
+
+mkdirSync(out, { recursive: true });
+const commit = saved("commit", () => execFileSync("git", ["describe", "--always", "--dirty"]));
+const tables = Object.fromEntries(Object.entries(TABLES).map(([name, args]) => [name, saved(name, () => run(...args))]));
+const { browser } = reportOf(join(out, "mirrors-default"));
+const machine = `All figures are from commit \`${commit}\`, on ${availableParallelism()} cores (${cpus()[0].model.trim()}), with ${browser}.`;
+publish("docs/benchmarks.md", { machine, ...tables });
+publish("README.md", { headline: headline() });

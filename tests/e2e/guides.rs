@@ -1,0 +1,124 @@
+//! Runs the commands of the tutorial and of the guide for pywb, as they are written.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::other_tools::{succeed, tool};
+use crate::run::{Run, Running, command, home_with, leanwarc};
+use crate::site::{Site, typed};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Each page has a script with one function to keep and one to remove.
+fn site() -> Site {
+    let script = format!(
+        "self.idle = () => {{ return '{}' }};",
+        "unused ".repeat(400)
+    ) + "text.textContent = 'Drawn by a script';";
+    Site::with_routes("none", move |request| {
+        Some(match request.path.as_str() {
+            "/app.js" => typed(".js", &script),
+            _ => typed(
+                "",
+                "<!doctype html><p id=text></p><script src=/app.js></script>",
+            ),
+        })
+    })
+}
+
+/// A shell in `home`, with leanwarc and pywb on its path.
+fn shell(home: &Path, line: &str) -> Command {
+    let own = Path::new(env!("CARGO_BIN_EXE_leanwarc")).parent().unwrap();
+    let path = format!(
+        "{}:{ROOT}/.venv/bin:{}",
+        own.display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut shell = Command::new("sh");
+    for (name, value) in command(home).get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    shell
+        .env("PATH", path)
+        .env("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "");
+    shell.current_dir(home).args(["-c", line]);
+    shell
+}
+
+/// Runs each line of the `sh` blocks of a page, and gives all that they have said. The web is `site`.
+/// A server gets a free port and no window, and runs until the end.
+fn follow(page: &str, home: &Path, site: &Site) -> String {
+    let text = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
+    let blocks = text.split("```sh\n").skip(1);
+    let lines = blocks.flat_map(|rest| rest.split("```").next().unwrap().lines());
+    let port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let (mut said, mut servers) = (String::new(), Vec::new());
+    for line in lines {
+        let line = line
+            .replace("https://docs.python.org", &site.url(""))
+            .replace("--open", "--port 8080")
+            .replace("wayback --port", "wayback --bind 127.0.0.1 --port")
+            .replace("port 8080", &format!("port {port}"))
+            .replace("localhost:8080", &format!("127.0.0.1:{port}"));
+        if !line.contains("--port") {
+            said += &succeed(&mut shell(home, &line));
+            continue;
+        }
+        let mut server = shell(home, &format!("exec {line}"));
+        servers.push(Running(
+            server
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        ));
+        let mut tries = (0..600).inspect(|_| std::thread::sleep(Duration::from_millis(100)));
+        assert!(
+            tries.any(|_| TcpStream::connect(("127.0.0.1", port)).is_ok()),
+            "{line}"
+        );
+    }
+    said
+}
+
+#[test]
+fn the_tutorial_works_as_it_is_written() {
+    let home = home_with(&[]);
+    let said = follow("tutorial.md", home.path(), &site());
+    assert!(
+        said.contains("2 ok") && said.contains("too few pages"),
+        "{said}"
+    );
+    for named in [
+        "original/archive",
+        "lean/report.html",
+        "restored/archive",
+        "results/report.html",
+        "results/summary.csv",
+        "results/summary.tex",
+        "results/csv",
+    ] {
+        assert!(home.path().join(named).exists(), "{named}");
+    }
+}
+
+#[test]
+fn the_guide_for_pywb_works_as_it_is_written() {
+    let site = site();
+    let run: Run = leanwarc(&["crawl", &site.url("/"), "--raw"], &[]).exits(0);
+    succeed(tool("wb-manager", &run).args(["init", "web"]));
+    succeed(tool("wb-manager", &run).args(["add", "web", &run.warc()]));
+    let said = follow("pywb.md", run.home.path(), &site);
+    for part in ["1 of 1 pages reach no removed function", "Same checksum"] {
+        assert!(said.contains(part), "{part} is not in {said}");
+    }
+}
