@@ -17,8 +17,7 @@ function showsMore() {
     return true;
   });
   const isNew = shownItems.size > before;
-  if (lastPressed) vainPresses.set(lastPressed, isNew ? 0 : (vainPresses.get(lastPressed) ?? 0) + 1);
-  lastPressed = undefined;
+  if (lastPressed && isNew) vainPresses.delete(lastPressed);
   return isNew;
 }
 
@@ -38,6 +37,7 @@ function nextToPress(selector) {
   });
   lastPressed = usable[0];
   if (!lastPressed) return null;
+  vainPresses.set(lastPressed, (vainPresses.get(lastPressed) ?? 0) + 1);
   lastPressed.scrollIntoView({ block: "center", behavior: "instant" });
   const point = pointOn(lastPressed);
   if (point && !(point instanceof Element)) return { point };

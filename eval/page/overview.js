@@ -36,7 +36,7 @@ function speedCard() {
   const [speed, capture, speedup] = [pruned?.pages_a_minute, baseline?.pages_a_minute, filtered?.relative_speed];
   if (!speed) return null;
   if (!capture) return card("Whole pipeline", `${precise(speed.value)} pages`, "a minute");
-  const notes = [`the time of a plain capture: ${precise(speed.value)} pages a minute against ${precise(capture.value)}`, speedup && `A capture with filters has ${decimal(speedup.value, 2)} times its speed.`];
+  const notes = [`as long as a plain capture: ${precise(speed.value)} pages a minute against ${precise(capture.value)}`, speedup && `Capture alone is ${decimal(speedup.value, 2)} times as fast with filters.`];
   return card("Whole pipeline", `${precise(capture.value / speed.value)} times`, ...notes);
 }
 

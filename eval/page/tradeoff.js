@@ -95,6 +95,6 @@ function armsSection() {
     ["Pages a minute", "pages_a_minute", precise],
   ];
   const columns = figures.map(([title, name, write]) => estimateColumn(title, (/** @type {ArmFigures} */ arm) => arm[name], write));
-  const note = "Each arm against the baseline, with 95% intervals. The cost of a pruned arm is that of all its stages; for the others it is their capture.";
+  const note = "Each arm against the baseline, with 95% intervals. The bytes that the pins add count against its savings. The cost of a pruned arm is that of all its stages; for the others it is their capture.";
   return section("Arms", element("p", { class: "note" }, note), tradeoffChart(arms), table("Arms", arms, [ARM, ...columns]));
 }

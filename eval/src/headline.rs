@@ -188,7 +188,7 @@ impl Headline {
         };
         let caveat = if pages < MIN_PAGES {
             Some(format!(
-                "too few pages for the intervals to be trusted: {pages}, where {MIN_PAGES} are the least"
+                "too few pages to trust the intervals: they need {MIN_PAGES}, and this run has {pages}"
             ))
         } else {
             let caveat = "too few sites to resample, so the intervals hold only for more pages of these sites";

@@ -23,7 +23,7 @@ fn speed_line(headline: &Headline) -> Option<String> {
 
 pub fn tables(evaluation: &Evaluation, headline: &Headline) -> String {
     let summary = &evaluation.summary;
-    let line = |[first, a, b, c, d]: [&str; 5]| format!("{first:11}{a:>14}{b:>15}{c:>15}{d:>16}\n");
+    let line = |[first, a, b, c, d]: [&str; 5]| format!("{first:11}{a:>16}{b:>15}{c:>15}{d:>16}\n");
     let mut text = headline.to_text();
     if !summary.behaviour.is_empty() {
         text += &format!(

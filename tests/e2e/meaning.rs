@@ -440,7 +440,7 @@ async fn revisits_of_a_later_crawl_find_their_originals_in_pywb() {
         ),
     ];
     let run = reduce(&records, &UNALTERED).exits(0).says(&[
-        "revisits in other archives cannot find them",
+        "revisit records will not find the responses",
         ": 1, the first for https://a.test/news",
     ]);
     let later = home_with(&[("b.warc", &names.map(revisit).concat())]);

@@ -140,8 +140,7 @@ impl Visit {
             if result.is_cut_short || !self.press_next(selector).await? {
                 break;
             }
-            self.settle(PRESS_PAUSE).await?;
-            if self.shows_more().await? {
+            if self.awaits_more().await? {
                 (result.steps, vain_presses) = (result.steps + 1, 0);
                 self.gather().await?;
             } else {
@@ -149,6 +148,19 @@ impl Visit {
             }
         }
         Ok((result.steps + vain_presses > 0).then_some(result))
+    }
+
+    /// Waits for what a press brings. On a busy machine a response can have arrived before the page
+    /// has shown it, so the page gets a second look.
+    async fn awaits_more(&self) -> Result<bool, Error> {
+        for _ in 0..2 {
+            self.settle(PRESS_PAUSE).await?;
+            if self.shows_more().await? {
+                return Ok(true);
+            }
+            self.calm().await?;
+        }
+        Ok(false)
     }
 
     async fn shows_more(&self) -> Result<bool, Error> {

@@ -138,7 +138,9 @@ pub(crate) fn build_report(
         scripts,
     )?;
     warn_of_faults(&report, run.progress);
-    if let Some(input) = report.inputs.first_mut()
+    // An evaluation only measures, and its archives take the place of no input.
+    if report.command != "eval"
+        && let Some(input) = report.inputs.first_mut()
         && let Some(warning) = lost_originals(originals, &written.sink.kept_names)?
     {
         run.progress.warn(&warning);

@@ -131,8 +131,8 @@ pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Op
     }
     Ok(first.map(|first| {
         format!(
-            "responses are altered, decoded, dropped or stored in an earlier run, so revisits in other archives cannot find \
-             them by their digests: {count}, the first for {}. If you have such archives, reduce them together with these",
+            "if other archives are deduplicated against these inputs, reduce them all together. Their revisit records \
+             will not find the responses that this run has changed or left out: {count}, the first for {}",
             first.uri().unwrap_or_default()
         )
     }))
