@@ -157,14 +157,13 @@ impl Progress for Terminal {
     fn stage_of(&self, name: &str, steps: usize, unit: &str) {
         let meter = Meter::start(name, steps, unit);
         if self.bar.is_hidden() {
-            let counted = if steps == 1 {
-                unit.trim_end_matches('s')
-            } else {
-                unit
+            let line = match steps {
+                0 => name.into(),
+                1 => format!("{name} (1 {})", unit.trim_end_matches('s')),
+                _ => format!("{name} ({steps} {unit})"),
             };
             let fields = json!({"stage": name, "steps": steps, "unit": unit});
-            self.format
-                .log("stage", &format!("{name} ({steps} {counted})"), fields);
+            self.format.log("stage", &line, fields);
         }
         draw(&self.bar, &meter);
         *self.stage.lock() = Some(Stage {

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::released::assert_has_released_fields;
 use crate::run::{QUICK, Run, read_warc};
+use crate::site::{Site, typed};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/archive-1");
 /// The same run in zstd.
@@ -74,7 +75,7 @@ pub fn stored(name: &str) -> String {
     format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A folder with an unfinished run in `out`, and the inputs that it began with.
+/// A folder with a stored run in `out`, and the inputs that it began with.
 fn unpack(name: &str) -> TempDir {
     let home = TempDir::new().unwrap();
     assert!(
@@ -167,6 +168,19 @@ fn a_stored_reduce_and_a_stored_evaluation_go_on() {
             assert_has_released_fields(&run.report());
         }
     }
+}
+
+/// Its `crawl.json` is of version 1. One of its two pages has failed.
+#[test]
+fn a_stored_crawl_tries_its_failed_page_again() {
+    let proxy = Site::with_routes("none", |_| Some(typed("", "<p>Up")));
+    let run = Run::within(unpack("failed-crawl-1.tar.gz"), |command| {
+        command.args(["crawl", "--retry-failed", "-o", "out"]);
+        command.args(["--proxy", &proxy.url("")])
+    });
+    let run = run.exits(0).says(&["2 ok"]);
+    assert!(run.failed().is_empty());
+    assert_eq!(proxy.requests().len(), 1);
 }
 
 /// Its two shards had only to write. The folder in its plan has been changed to `.`.
