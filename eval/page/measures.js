@@ -59,7 +59,7 @@ function throughputSection({ summary: { throughput, pruning_pages_a_minute: spee
       table("Capture by arm", throughput, [
         ARM,
         spreadColumn("Pages a minute", (row) => row.pages_a_minute, (value) => decimal(value, 1)),
-        spreadColumn("Over the baseline", (row) => row.speedup, (value) => decimal(value, 2)),
+        spreadColumn("Relative speed", (row) => row.speedup, (value) => decimal(value, 2)),
         spreadColumn("CPU seconds", (row) => row.cpu_seconds, (value) => decimal(value, 1)),
         spreadColumn("Requests", (row) => row.requests, decimal),
         spreadColumn("Fetched", (row) => row.fetched_bytes, bytes),

@@ -88,8 +88,8 @@ function armsSection() {
   const figures = [
     ["All bytes saved", "saving", percent],
     ["Scripts saved", "js_saving", percent],
-    ["By functions", "js_functions", percent],
-    ["By white space", "js_white_space", percent],
+    ["Functions removed", "js_functions", percent],
+    ["Spaces removed", "js_white_space", percent],
     ["Intact visits", "intact", percent],
     ["CPU seconds a page", "cpu_seconds_a_page", precise],
     ["Pages a minute", "pages_a_minute", precise],

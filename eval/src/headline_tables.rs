@@ -22,19 +22,20 @@ const COLUMNS: [Column; 9] = [
     Column { name: "saving", heading: ["All bytes", "saved"], is_share: true, of: |arm| arm.saving },
     Column { name: "net_saving", heading: ["Net of the", "remainder"], is_share: true, of: |arm| arm.net_saving },
     Column { name: "js_saving", heading: ["Scripts", "saved"], is_share: true, of: |arm| arm.js_saving },
-    Column { name: "js_functions", heading: ["By", "functions"], is_share: true, of: |arm| arm.js_functions },
-    Column { name: "js_white_space", heading: ["By white", "space"], is_share: true, of: |arm| arm.js_white_space },
+    Column { name: "js_functions", heading: ["Functions", "removed"], is_share: true, of: |arm| arm.js_functions },
+    Column { name: "js_white_space", heading: ["Spaces", "removed"], is_share: true, of: |arm| arm.js_white_space },
     Column { name: "intact", heading: ["Intact", "visits"], is_share: true, of: |arm| arm.intact },
     Column { name: "cpu_seconds_a_page", heading: ["CPU s", "a page"], is_share: false, of: |arm| arm.cpu_seconds_a_page },
     Column { name: "pages_a_minute", heading: ["Pages a", "minute"], is_share: false, of: |arm| arm.pages_a_minute },
-    Column { name: "relative_speed", heading: ["Over the", "baseline"], is_share: false, of: |arm| arm.relative_speed },
+    Column { name: "relative_speed", heading: ["Relative", "speed"], is_share: false, of: |arm| arm.relative_speed },
 ];
 
 impl Column {
     /// A share in per cent, and any other figure with three digits that count.
     fn number(&self, value: f64) -> String {
         if self.is_share {
-            return format!("{:.1}", value * 100.0);
+            // Adding zero takes the sign from a share that is rounded to nothing.
+            return format!("{:.1}", (value * 1000.0).round() / 10.0 + 0.0);
         }
         let decimals = 2.0 - value.abs().max(0.001).log10().floor();
         format!("{value:.*}", decimals.max(0.0) as usize)

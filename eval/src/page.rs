@@ -39,16 +39,16 @@ impl Size {
     }
 
     /// What each stage did, such as
-    /// `filtering -1.2 MB, pruning -300 B, pins and provenance +2.0 kB`.
+    /// `filtering -1.2 MB, pruning -300 B, pins and notes +2.0 kB`.
     pub fn stages(&self) -> String {
         let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
         let filtering = self
             .removed_by_filtering
             .map_or("not measured".into(), |bytes| signed(-bytes));
         let earlier = (self.removed_by_earlier_run != 0)
-            .then(|| format!(", the earlier run {}", signed(-self.removed_by_earlier_run)));
+            .then(|| format!(", already stored {}", signed(-self.removed_by_earlier_run)));
         format!(
-            "filtering {filtering}, pruning {}, pins and provenance {}{}",
+            "filtering {filtering}, pruning {}, pins and notes {}{}",
             signed(-self.removed_by_pruning),
             signed(self.added),
             earlier.unwrap_or_default()

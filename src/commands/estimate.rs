@@ -44,7 +44,7 @@ fn projection_lines(projection: &Projection) -> String {
     text += &line("Gross saving", projection.gross_saving, &bytes);
     text += &line("Net saving", projection.net_saving, &bytes);
     if let Some(hours) = projection.core_hours {
-        text += &line("Core hours", hours, &|hours| format!("{hours:.2}"));
+        text += &line("Core hours", hours, &|hours| format!("{hours:.3}"));
     }
     text + &line("Scratch disk", projection.scratch_bytes, &bytes)
 }

@@ -81,7 +81,7 @@ fn show_chains(explainer: &Explainer, script: &Explanation, name: &str) -> anyho
     let meant: Vec<_> = script.margin.iter().filter(is_meant).collect();
     if meant.is_empty() {
         say(format!(
-            "No function {name:?} is in the margin of {}. If there is one, it has run, was cut, or is kept for another reason.",
+            "No function {name:?} is in the margin of {}. Only the margin is explained by function: the functions that never ran and were kept all the same.",
             script.url
         ));
     }
@@ -127,7 +127,7 @@ fn sentence(reason: &Reason, is_first: bool, url: Option<&String>) -> String {
         (true, _) => format!("{source}{} ran. It", of(link.url.as_ref().or(url))),
     };
     match &link.through {
-        Some(name) => format!("{source} names {name:?}, which may be {function}."),
+        Some(name) => format!("{source} refers to {name:?}, which may mean {function}."),
         None => format!("{source} creates {function}."),
     }
 }

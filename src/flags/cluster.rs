@@ -43,7 +43,7 @@ pub struct Relay {
 
 #[derive(Subcommand)]
 pub enum ClusterCommand {
-    /// Plan a run, and run all its stages on Slurm; again, to go on with one that has stopped
+    /// Plan a run, and run all its stages on Slurm. The same command continues a stopped run
     Slurm {
         /// Give sbatch this too, as in --sbatch=--partition=long (repeatable)
         #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
@@ -60,7 +60,7 @@ pub enum ClusterCommand {
     Screen(ShardFlags),
     /// Explore the pages of a shard
     Observe(ShardFlags),
-    /// Check and heal the pages of a shard
+    /// Test the pruned pages of a shard, and put back the functions that they need
     Verify {
         /// The round, from 1 to 4
         #[arg(long, value_name = "N", value_parser = parse_round)]

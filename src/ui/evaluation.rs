@@ -29,7 +29,7 @@ pub fn tables(evaluation: &Evaluation, headline: &Headline) -> String {
         text += &format!(
             "\n{}",
             line([
-                "Stage alone",
+                "Effect of",
                 "Intact visits",
                 "Same layout",
                 "Same picture",

@@ -51,8 +51,8 @@ fn a_script_is_split_by_what_became_of_its_bytes_and_a_kept_function_has_its_cha
         .exits(0)
         .says(&["branches that were not taken", "43 B", "Cut"]);
     let run = run.then(&[&library[..], &["--function", "drawPanel"]].concat()).exits(0).says(&[
-        "\"onclick\" at byte 43 of https://a.test/app.js?v=2 ran. A branch that it did not take names \"openTools\"",
-        "That names \"drawPanel\", which may be \"drawPanel\" at byte 0.",
+        "\"onclick\" at byte 43 of https://a.test/app.js?v=2 ran. A branch that it did not take refers to \"openTools\"",
+        "That refers to \"drawPanel\", which may mean \"drawPanel\" at byte 0.",
     ]);
     let run = run
         .then(&[

@@ -11,19 +11,23 @@ use crate::site::{Site, typed};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Each page has a script with one function to keep and one to remove.
+/// Each page has a script with one function to keep and one to remove, and a sticky table of contents
+/// that is drawn a little differently once the page has been scrolled.
 fn site() -> Site {
     let script = format!(
         "self.idle = () => {{ return '{}' }};",
         "unused ".repeat(400)
     ) + "text.textContent = 'Drawn by a script';";
+    let page = format!(
+        "<!doctype html><body style='height:3000px;margin-top:10.5px'>\
+         <div style='position:sticky;top:0;overflow:auto;max-height:50vh;line-height:1.37'>{}</div>\
+         <p id=text></p><script src=/app.js></script>",
+        "Contents<br>".repeat(40)
+    );
     Site::with_routes("none", move |request| {
         Some(match request.path.as_str() {
             "/app.js" => typed(".js", &script),
-            _ => typed(
-                "",
-                "<!doctype html><p id=text></p><script src=/app.js></script>",
-            ),
+            _ => typed("", &page),
         })
     })
 }
@@ -98,6 +102,9 @@ fn the_tutorial_works_as_it_is_written() {
         said.contains("2 ok") && said.contains("too few pages"),
         "{said}"
     );
+    let pictures = home.path().join("results/csv/screenshots.csv");
+    let pictures = std::fs::read_to_string(pictures).unwrap();
+    assert_eq!(pictures.matches("FALSE").count(), 6, "{pictures}");
     for named in [
         "original/archive",
         "lean/report.html",

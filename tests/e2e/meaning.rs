@@ -440,8 +440,8 @@ async fn revisits_of_a_later_crawl_find_their_originals_in_pywb() {
         ),
     ];
     let run = reduce(&records, &UNALTERED).exits(0).says(&[
-        "revisit records will not find the responses",
-        ": 1, the first for https://a.test/news",
+        "have revisit records that point to them",
+        "(1, the first for https://a.test/news)",
     ]);
     let later = home_with(&[("b.warc", &names.map(revisit).concat())]);
     std::fs::create_dir(run.path("later")).unwrap();

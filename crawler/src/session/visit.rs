@@ -65,6 +65,8 @@ pub(crate) struct Visit {
     /// How many functions have run that are new to the run.
     finds: AtomicUsize,
     settles: AtomicU32,
+    /// Whether to scroll a page in which nothing reacts to that.
+    pub always_scrolls: bool,
 }
 
 fn reuse_key(
@@ -168,6 +170,7 @@ impl Visit {
             finder: exploring.map_or(Finder::OTHER, |exploring| exploring.finder),
             finds: AtomicUsize::new(0),
             settles: AtomicU32::new(0),
+            always_scrolls: false,
         })
     }
 
@@ -268,7 +271,8 @@ impl Visit {
 
     /// A long page takes a hundred frames to scroll, which is most of its visit.
     async fn heeds_scrolling(&self) -> Result<bool, Error> {
-        Ok(self.tab.frames().len() > 1 || self.probe().heeds_scrolling().await?)
+        let has_frames = self.tab.frames().len() > 1;
+        Ok(self.always_scrolls || has_frames || self.probe().heeds_scrolling().await?)
     }
 
     /// Scrolls to the end, a window at a time, and back.

@@ -31,6 +31,9 @@ pub async fn portray(
     sink: &ObservationSink,
 ) -> Result<Portrait, VisitError> {
     let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    // Scrolling can leave sticky text a part of a pixel off, so two pictures only compare if both
+    // pages were scrolled.
+    visit.always_scrolls = with_picture;
     let (document, _) = visit.load().await?;
     visit.answer_consent(document).await?;
     visit.unfold().await?;

@@ -131,8 +131,8 @@ pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Op
     }
     Ok(first.map(|first| {
         format!(
-            "if other archives are deduplicated against these inputs, reduce them all together. Their revisit records \
-             will not find the responses that this run has changed or left out: {count}, the first for {}",
+            "some responses were changed or left out ({count}, the first for {}). That matters only if other archives \
+             have revisit records that point to them. If so, reduce those archives together with these",
             first.uri().unwrap_or_default()
         )
     }))
