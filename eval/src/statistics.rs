@@ -45,6 +45,7 @@ pub struct Spread {
     /// The most.
     pub max: f64,
     /// The mean, with Student's interval on a logarithmic scale, where it cannot reach below zero.
+    /// For a speed, it is the geometric mean.
     pub mean: Estimate,
 }
 
@@ -101,6 +102,22 @@ impl Spread {
             max,
             mean: Estimate { value, low, high },
         })
+    }
+
+    /// With the geometric mean, which is the one that suits ratios: a round that is twice as fast
+    /// and one that is half as fast cancel out. Speeds with a zero among them have only the plain one.
+    pub(crate) fn of_speeds(speeds: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let speeds = Vec::from_iter(speeds);
+        let plain = Self::of(speeds.iter().copied())?;
+        if plain.min <= 0.0 {
+            return Some(plain);
+        }
+        let logarithms = Vec::from_iter(speeds.iter().map(|speed| speed.ln()));
+        let value = mean(&logarithms)?.exp();
+        let factor = margin_of_mean(&logarithms).map(f64::exp);
+        let (low, high) = factor.map(|by| (value / by, value * by)).unzip();
+        let mean = Estimate { value, low, high };
+        Some(Self { mean, ..plain })
     }
 }
 
@@ -291,6 +308,13 @@ mod tests {
             ),
             (None, None, None)
         );
+    }
+
+    #[test]
+    fn a_fast_round_and_a_slow_one_cancel_out() {
+        let mean = |speeds: [f64; 3]| Spread::of_speeds(speeds).unwrap().mean;
+        assert_eq!(ends(mean([0.5, 1.0, 2.0])), "1.000 0.179 5.596");
+        assert_eq!(mean([0.0, 1.0, 2.0]).value, 1.0);
     }
 
     #[test]

@@ -280,8 +280,8 @@ impl Evaluation {
         };
         Some(ThroughputSummary {
             arm,
-            pages_a_minute: Spread::of(trials().map(Trial::pages_a_minute))?,
-            speedup: Spread::of(trials().filter_map(speedup)),
+            pages_a_minute: Spread::of_speeds(trials().map(Trial::pages_a_minute))?,
+            speedup: Spread::of_speeds(trials().filter_map(speedup)),
             cpu_seconds: Spread::of(trials().filter_map(|trial| trial.cost.cpu_seconds)),
             requests: Spread::of(trials().map(|trial| trial.requests as f64))?,
             fetched_bytes: Spread::of(trials().map(|trial| trial.fetched_bytes as f64))?,

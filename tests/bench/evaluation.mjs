@@ -15,12 +15,14 @@ function withInterval(estimate, write) {
 mkdirSync(flags.out, { recursive: true });
 const reduced = await reduceCorpus(flags, "default", [], flags.set);
 const args = ["eval", ...inputsOf(flags, flags.set), "--coverage", coverageFile(flags, flags.set), "--visits", "0"];
-const { arms, caveat } = reportOf(await leanwarc(flags, `${flags.set}-eval`, args)).headline;
+const { headline: { arms, caveat }, evaluation } = reportOf(await leanwarc(flags, `${flags.set}-eval`, args));
 const cells = (arm) => {
   const shares = [arm.saving, arm.js_saving, arm.js_functions, arm.js_white_space].map((share) => withInterval(share, (value) => percent(value, 1)));
-  return [`\`${arm.arm}\``, ...shares, withInterval(arm.relative_speed, (value) => value.toFixed(2))];
+  const speedup = evaluation.summary.throughput.find((timed) => timed.arm === arm.arm)?.speedup;
+  const rounds = speedup && { value: speedup.median, low: speedup.min, high: speedup.max };
+  return [`\`${arm.arm}\``, ...shares, withInterval(rounds, (value) => value.toFixed(2))];
 };
-const headings = ["Arm", "All bytes saved", "Script bytes saved", "Of those, functions", "White space", "Speed of capture, over the baseline"];
+const headings = ["Arm", "All bytes saved", "Script bytes saved", "Functions removed", "White space removed", "Relative speed of capture: median (range)"];
 printTable(headings, arms.filter(({ arm }) => arm !== "baseline").map(cells));
 if (caveat) console.log(`There are ${caveat}.`);
 

@@ -21,7 +21,7 @@ mkdirSync(flags.out, { recursive: true });
 await reduceCorpus(flags, "default", []);
 const earlier = await reduce("earlier", flags.earlier);
 const runs = { Earlier: earlier, "Later, alone": await reduce("alone", flags.later), "Later, with --since": await reduce("later", flags.later, "--since", earlier) };
-console.log(`| ${paired.length} pages | Archive | Scripts | Of the archive, left to the earlier run |\n|---|---|---|---|`);
+console.log(`| ${paired.length} pages | Archive | Scripts | Saved by deduplication |\n|---|---|---|---|`);
 for (const [name, dir] of Object.entries(runs)) {
   const { total_bytes: { after, removed_by_earlier_run: left }, js_bytes: scripts } = reportOf(dir).storage;
   console.log(`| ${name} | ${(after / 1e6).toFixed(2)} MB | ${(scripts.after / 1e6).toFixed(2)} MB | ${percent(left, after + left)} |`);
@@ -30,6 +30,6 @@ const snapshots = [earlier, runs["Later, with --since"]];
 const pywb = await TOOLS.pywb(snapshots);
 for (const dir of snapshots) {
   const said = await new Promise((done) => execFile(flags.leanwarc, ["verify", dir, "--replayer", pywb.address], (_, stdout) => done(stdout)));
-  console.log(`\nIn pywb, the ${dir === earlier ? "earlier" : "later"} snapshot gives: ${said.trim().split("\n").at(-1)}`);
+  console.log(`\nIn pywb, the ${dir === earlier ? "earlier" : "later"} snapshot gives: ${said.trim().split("\n").at(-1).replace(` at ${pywb.address}`, "")}`);
 }
 pywb.stop();
