@@ -51,7 +51,7 @@ const pages = (dir) => reportOf(dir).pages.map(({ url, status, title }) => `${ur
 assert.deepEqual(pages(shared), pages(single));
 assert.equal(pages(shared).length, PAGES);
 const captures = readFileSync(join(shared, "index.cdxj"), "utf8").trim().split("\n").map((line) => JSON.parse(line.slice(line.indexOf(" {"))));
-const libraries = captures.filter(({ url }) => url.endsWith("/jquery.js"));
+const libraries = captures.filter(({ url }) => url.includes("/jquery.js;leanwarc-"));
 assert.deepEqual([new Set(libraries.map(({ filename }) => filename)).size, new Set(libraries.map(({ digest }) => digest)).size], [SITES, 1]);
 const [one, many] = [single, shared].map((dir) => reportOf(dir).storage.total_bytes.after);
 console.log(`One machine: ${one} bytes. Slurm: ${many} bytes, which is ${((many / one - 1) * 100).toFixed(2)}% more.`);
