@@ -26,7 +26,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod compat;
 mod error;
 mod files;
 mod http;
@@ -38,8 +37,6 @@ mod remainder;
 mod store;
 mod warc;
 
-#[doc(hidden)]
-pub use compat::*;
 pub use error::Error;
 pub use files::head::{Head, escaped_url, field_bytes};
 pub use files::journal::Journal;

@@ -19,7 +19,6 @@
 //! ```
 
 mod browser;
-mod compat;
 mod connection;
 mod coverage;
 mod cpu;
@@ -36,8 +35,6 @@ mod tab;
 mod window;
 
 pub use browser::Browser;
-#[doc(hidden)]
-pub use compat::*;
 pub use cpu::cpu_time;
 pub use error::Error;
 pub use input::{Input, Key};

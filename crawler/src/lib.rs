@@ -42,7 +42,6 @@
 //! # Ok(()) }
 //! ```
 
-mod compat;
 mod context;
 mod discover;
 mod error;
@@ -54,8 +53,6 @@ mod origin;
 mod session;
 mod visits;
 
-#[doc(hidden)]
-pub use compat::*;
 pub use context::actions::{
     Acted, ActionResult, ConsentAnswer, ConsentOutcome, ConsentResult, PageActions,
 };

@@ -19,15 +19,12 @@
 //! ```
 
 mod bundle;
-mod compat;
 mod coverage;
 mod edit;
 mod parse;
 mod select;
 mod source;
 
-#[allow(deprecated)]
-pub use compat::{Margin, Steps, select};
 pub use coverage::{ByteOffset, Coverage, Span, Utf16Offset};
 pub use edit::cut::{Cut, PRUNED_MESSAGE, apply, called_cuts, cut, original_spans};
 pub use edit::marks::{Mark, mark_of, marks};

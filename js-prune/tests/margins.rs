@@ -173,34 +173,3 @@ fn each_byte_is_accounted_for_and_each_kept_function_has_its_link() {
         (Ground::Branch, "opened")
     );
 }
-
-#[test]
-#[allow(deprecated)]
-fn the_margins_of_the_first_release_still_count_steps() {
-    let one = sample(
-        "a.js",
-        &APP.replace("near() { return @NEAR", "near() { return deeper(), @NEAR"),
-    );
-    let from_load = |calls| Margin {
-        from_load: Steps { calls, mentions: 0 },
-        ..Margin::NONE
-    };
-    let for_handlers = Margin {
-        from_handlers: 9,
-        ..Margin::NONE
-    };
-    for (margin, expect) in [
-        (Margin::NONE, ""),
-        (from_load(1), "NEAR"),
-        (from_load(2), "NEAR DEEPER"),
-        (for_handlers, "LATE"),
-        (Margin::FULL, "NEAR DEEPER LATE"),
-    ] {
-        let text = one.text(&select(&[one.script()], margin).remove(0).unwrap());
-        let words = ["NEAR", "DEEPER", "LATE", "IDLE", "ALONE"].into_iter();
-        assert_eq!(
-            Vec::from_iter(words.filter(|word| text.contains(word))).join(" "),
-            expect
-        );
-    }
-}
