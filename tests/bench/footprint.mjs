@@ -123,6 +123,7 @@ for (const name of flags.jobs.split(",")) {
   mkdirSync(home, { recursive: true });
   const [figure, most, detail] = await JOBS[name]();
   console.log(`| ${name} | ${Number(figure.toFixed(2))} | ${most} | ${detail} |`);
-  if (figure > most) process.exitCode = 1;
+  // A figure of 0 or NaN has not been measured.
+  if (!(figure > 0 && figure <= most)) process.exitCode = 1;
   rmSync(home, { recursive: true });
 }

@@ -89,9 +89,9 @@ for (const name of flags.jobs.split(",")) {
   for (const factor of [1, 10]) {
     mkdirSync(home, { recursive: true });
     const { args, describe } = await prepare(size * factor);
-    const { seconds, cpuSeconds, ownMegabytes } = await measured(flags.leanwarc, args);
+    const { seconds, cpuSeconds, ownMegabytes } = await measured(flags.leanwarc, args, { codes: [0] });
     console.log(`| ${name} | ${describe()} | ${seconds.toFixed(1)} | ${cpuSeconds.toFixed(0)} | ${ownMegabytes} MB | ${small ? (seconds / small).toFixed(1) : ""} |`);
-    if (seconds / small > MOST_TIMES || ownMegabytes > MOST_MEGABYTES) process.exitCode = 1;
+    if (seconds / small > MOST_TIMES || (small && !ownMegabytes) || ownMegabytes > MOST_MEGABYTES) process.exitCode = 1;
     small = seconds;
     rmSync(home, { recursive: true });
   }

@@ -44,25 +44,26 @@ function longList() {
   return ["crawl", "--seeds", input, "--dry-run"];
 }
 
+/** Each has its name, what leanwarc has to say, its exit code, and what gives the arguments. */
 const CASES = [
-  ["A WARC header of 4 GiB", /limit of 1 MiB/, () => reducing(packed("WARC/1.1\r\nX: ", 4096, "x"))],
-  ["A record of 4 GiB in 4 MB", /200 times its size/, () => reducing(packed("WARC/1.1\r\nContent-Length: 4294967296\r\n\r\n", 4096, 0))],
-  ["85 million empty records", /200 times its size/, () => reducing(packed("", 2600, "WARC/1.1\nContent-Length: 000\n\n\n\n"))],
-  ["A body of 4 GiB in 4 MB", /kept as they were sent/, () => bodies(1, 4096)],
-  ["2,000 bodies of 60 MiB", /kept as they were sent/, () => bodies(2000, 60)],
-  ["A HAR entry of 4 GiB", /limit of 256 MiB/, () => reducing(packed('{"log": {"entries": [{"comment": "', 4096, "x"))],
-  ["A HAR nested 100 million deep", /not a whole HAR/, () => reducing(packed('{"log": {"entries": [', 100, "["))],
-  ["A seed list of 8 GiB", /limit of 512 MiB/, longList],
-  ["A script of 24 million statements", /more than (2 GiB|10 s)/, () => pruning(`function idle() { ${"a;".repeat(24e6)} }`)],
+  ["A WARC header of 4 GiB", /limit of 1 MiB/, 3, () => reducing(packed("WARC/1.1\r\nX: ", 4096, "x"))],
+  ["A record of 4 GiB in 4 MB", /200 times its size/, 3, () => reducing(packed("WARC/1.1\r\nContent-Length: 4294967296\r\n\r\n", 4096, 0))],
+  ["85 million empty records", /200 times its size/, 3, () => reducing(packed("", 2600, "WARC/1.1\nContent-Length: 000\n\n\n\n"))],
+  ["A body of 4 GiB in 4 MB", /kept as they were sent/, 0, () => bodies(1, 4096)],
+  ["2,000 bodies of 60 MiB", /kept as they were sent/, 0, () => bodies(2000, 60)],
+  ["A HAR entry of 4 GiB", /limit of 256 MiB/, 3, () => reducing(packed('{"log": {"entries": [{"comment": "', 4096, "x"))],
+  ["A HAR nested 100 million deep", /not a whole HAR/, 3, () => reducing(packed('{"log": {"entries": [', 100, "["))],
+  ["A seed list of 8 GiB", /limit of 512 MiB/, 1, longList],
+  ["A script of 24 million statements", /more than (2 GiB|10 s)/, 0, () => pruning(`function idle() { ${"a;".repeat(24e6)} }`)],
 ];
 
 rmSync(home, { recursive: true, force: true });
 mkdirSync(home, { recursive: true });
 writeFileSync(good, response("good", "Content-Type: text/plain", "Hello"));
 console.log("| Input | Seconds | Our peak memory |\n|---|---|---|");
-for (const [name, refusal, prepare] of CASES.filter(([name]) => name.includes(flags.only))) {
+for (const [name, refusal, code, prepare] of CASES.filter(([name]) => name.includes(flags.only))) {
   const args = prepare();
-  const { said, seconds, ownMegabytes } = await measured(flags.leanwarc, args, { codes: [0, 1, 3] });
+  const { said, seconds, ownMegabytes } = await measured(flags.leanwarc, args, { codes: [code] });
   console.log(`| ${name} | ${seconds.toFixed(1)} | ${ownMegabytes ? `${ownMegabytes} MB` : "Too short to sample"} |`);
   assert.match(args[0] === "reduce" ? said + readFileSync(join(out, "report.json")) : said, refusal);
   assert.ok(seconds < MOST_SECONDS && ownMegabytes < MOST_MEGABYTES);

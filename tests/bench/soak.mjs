@@ -111,12 +111,13 @@ for (const [name, { rows, payloads, warcs, seconds, megabytes, dir }] of Object.
 console.log(`Responses that failed: ${failed}. Kills: ${JSON.stringify(rough.killed)}.`);
 const differing = (field) => [[calm, rough], [rough, calm]].flatMap(([a, b]) => a[field].filter((line) => !b[field].includes(line)));
 const checks = {
-  [`All ${pages.length} documents are pages`]: pages.every((name) => rough.rows.some((row) => row.startsWith(`${address}/${name} ok 200`))),
+  [`All ${pages.length} documents are pages`]: pages.length > 0 && pages.every((name) => rough.rows.some((row) => row.startsWith(`${address}/${name} ok 200`))),
+  [`All ${KILLS} kills were made`]: rough.killed.browser + rough.killed.leanwarc === KILLS,
   "The pages are the same": isDeepStrictEqual(calm.rows, rough.rows),
   "The payloads are the same, each as often": isDeepStrictEqual(calm.payloads, rough.payloads),
   "No page was loaded again once it was done": new Set(rough.loaded).size === rough.loaded.length,
   "No download is cut": [download, videos].every(({ dir }) => !reportOf(dir).truncated.length) && videos.payloads.length === 6,
-  [`Memory stays under ${MOST_MEGABYTES} MB`]: Object.values(runs).every(({ megabytes }) => megabytes < MOST_MEGABYTES),
+  [`Memory stays under ${MOST_MEGABYTES} MB`]: Object.values(runs).every(({ megabytes }) => megabytes > 0 && megabytes < MOST_MEGABYTES),
 };
 for (const [name, holds] of Object.entries(checks)) console.log(`${name}: ${holds ? "yes" : "NO"}`);
 for (const line of [...differing("rows"), ...differing("payloads")]) console.log(`In one run only: ${line}`);

@@ -62,7 +62,7 @@ fn what_other_readers_would_need_is_stored_with_a_picture_and_the_text() {
     assert!(
         text.starts_with("Heading in order")
             && text.contains("Framed words")
-            && !text.contains("watcher"),
+            && !text.contains("scriptless.png"),
         "{text}"
     );
     assert_eq!(

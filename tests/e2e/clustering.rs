@@ -128,6 +128,7 @@ fn shards_end_with_one_body_for_a_script_and_one_archive() {
         report["storage"]["js_bytes"]["before"],
         single.report()["storage"]["js_bytes"]["before"]
     );
+    assert_eq!(run.page("/a")["scripts"].as_array().unwrap().len(), 2);
     assert_eq!(run.page("/a")["scripts"], run.page("/b")["scripts"]);
     assert_eq!(
         std::fs::read_to_string(
@@ -232,10 +233,11 @@ fn inputs_that_refer_to_each_other_are_not_split() {
             ))
             .exits(0);
     }
-    let mut said = String::new();
+    let mut outcomes = Vec::new();
     for shard in ["0/2", "1/2"] {
         run = run.then(&["cluster", "observe", "both", "--shard", shard]);
-        said += &run.stderr;
+        outcomes.push((run.code, run.stderr.contains("as one folder")));
     }
-    assert!(said.contains("as one folder"), "{said}");
+    outcomes.sort();
+    assert_eq!(outcomes, [(0, false), (1, true)]);
 }

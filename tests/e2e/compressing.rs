@@ -157,6 +157,7 @@ fn a_pruned_archive_in_zstd_replays_verifies_and_restores() {
     let run = leanwarc(&["reduce", &whole.warc(), "--compress", "zstd"], &QUICK)
         .exits(0)
         .says(&["1 ok"]);
+    assert_ne!(run.report()["splits"].as_object().unwrap().len(), 0);
     assert!(
         show(&run, "leanwarc", &url, &[])[0]["texts"]
             .to_string()

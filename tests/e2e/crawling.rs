@@ -12,10 +12,8 @@ fn the_demo_writes_a_smaller_archive_and_true_figures() {
         .exits(0)
         .says(&["2 ok", "report.html"]);
     let storage = &run.report()["storage"];
-    assert!(
-        storage["js_bytes"]["after"].as_u64() < storage["js_bytes"]["before"].as_u64(),
-        "{storage}"
-    );
+    let [before, after] = ["before", "after"].map(|end| storage["js_bytes"][end].as_u64().unwrap());
+    assert!((1..before).contains(&after), "{storage}");
     assert_eq!(
         storage["total_bytes"]["after"],
         std::fs::metadata(run.warc()).unwrap().len()
@@ -85,6 +83,7 @@ fn pins_hold_in_the_page_its_frame_and_its_worker() {
         .filter(|request| request.path.starts_with("/echo"))
         .collect();
     assert_eq!(echoes.len(), 6, "{echoes:#?}");
+    assert!(site.was_asked("/echo?from=page&"), "{echoes:#?}");
     for echo in echoes
         .iter()
         .filter(|echo| !echo.path.contains("from=srcdoc"))

@@ -117,7 +117,7 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
     let shots = |page: usize| &pages[page]["screenshots"];
     assert_eq!(shots(0)[1]["pixels_beyond_noise"], 300 * 180);
     assert!(
-        shots(0)[1]["ssim"].as_f64() < Some(1.0)
+        (0.5..1.0).contains(&shots(0)[1]["ssim"].as_f64().unwrap())
             && shots(0)[0]["ssim"] == 1.0
             && shots(0)[2]["changed"] == 0.0
     );

@@ -62,10 +62,13 @@ fn a_script_is_split_by_what_became_of_its_bytes_and_a_kept_function_has_its_cha
             "--function",
             "never",
         ])
+        .exits(0)
         .says(&["No function \"never\" is in the margin"])
         .then(&["explain", "out", "https://a.test/spare.js"])
+        .exits(0)
         .says(&["is stored whole: no page ran it"])
         .then(&["explain", "out", tracker])
+        .exits(0)
         .says(&["left out, by the rule google-analytics.com"])
         .then(&["explain", "out", "https://a.test/absent.js"])
         .exits(1)

@@ -142,6 +142,7 @@ fn a_prefetched_script_is_cut_unless_it_is_the_code_of_another_route() {
     );
     assert_eq!(run.text("/route.js"), route);
     run.then(&["explain", "out", "https://a.test/route.js"])
+        .exits(0)
         .says(&["prefetches it for another of its routes"]);
 }
 

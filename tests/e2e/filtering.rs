@@ -1,5 +1,7 @@
 //! Filters in a crawl, in a reduction, and on the command line.
 
+use std::collections::BTreeSet;
+
 use crate::run::{QUICK, Run, leanwarc};
 use crate::samples::{file, reduce};
 use crate::site::{Site, response};
@@ -86,19 +88,17 @@ fn a_reduction_drops_blocked_scripts_and_what_only_they_load() {
         assert_eq!(
             run.records()
                 .iter()
-                .any(|record| record.field("WARC-Target-URI").ends_with(part)),
+                .any(|record| record.url().ends_with(part)),
             stays,
             "{part}"
         );
     }
     let report = run.report();
-    assert!(
-        report["dropped"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|dropped| dropped["rule"] == "matomo.js")
-    );
+    let distinct = |list: &str, field: &str| {
+        let rows = report[list].as_array().unwrap().iter();
+        BTreeSet::from_iter(rows.map(|row| row[field].as_str().unwrap()))
+    };
+    assert_eq!(distinct("dropped", "rule"), ["matomo.js"].into());
     let saving = &report["storage"]["by_rule"][0];
     assert!(
         saving["loaded_records"].as_u64() >= Some(2) && saving["loaded_bytes"].as_u64() > Some(0),
@@ -121,12 +121,10 @@ fn a_reduction_drops_blocked_scripts_and_what_only_they_load() {
             .unwrap()
             .contains("listedLibrary is not defined")
     );
+    let digests = distinct("filter_lists", "digest");
     assert!(
-        report["filter_lists"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|list| list["digest"].as_str().unwrap().len() == 71)
+        digests.len() > 1 && digests.iter().all(|digest| digest.len() == 71),
+        "{digests:?}"
     );
     assert!(
         report["storage"]["js_bytes"]["removed_by_filtering"]
@@ -164,6 +162,7 @@ fn lists_come_from_the_flag_or_the_saved_copy_or_the_system() {
     let run = Run::of(|command| {
         command.args(["filters", "check", "https://www.google-analytics.com/x.js"])
     })
+    .exits(0)
     .says(&["blocked by google-analytics.com", "filters update"]);
     std::fs::create_dir(run.path("system")).unwrap();
     std::fs::write(run.path("system/easylist.txt"), "/banner-system.").unwrap();
@@ -181,8 +180,11 @@ fn lists_come_from_the_flag_or_the_saved_copy_or_the_system() {
     let run = check(run, "saved", &["--filter-list", "mine.txt"]).says(&["allowed"]);
     let run = check(run, "mine", &["--extra-list", "mine.txt"])
         .says(&["blocked by /banner-mine. in mine.txt"]);
-    run.then(&["filters", "list"])
-        .says(&["built-in:domains", "easyprivacy.txt", "sha256:"]);
+    run.then(&["filters", "list"]).exits(0).says(&[
+        "built-in:domains",
+        "easyprivacy.txt",
+        "sha256:",
+    ]);
 }
 
 #[test]
@@ -224,6 +226,7 @@ fn a_catalogue_adds_its_trackers_and_no_other_services() {
             "--page",
             page,
         ])
+        .exits(0)
     };
     let run = Run::within(home, |command| {
         command.args(["filters", "update", "--catalogue", "in/entities.json"])

@@ -81,7 +81,8 @@ fn only_a_terminal_gets_a_bar_and_colour_and_no_color_is_heeded() {
         String::from_utf8(output.unwrap().stdout).unwrap()
     };
     let has_style = |text: &str| regex::Regex::new(r"\x1b\[[0-9;]*m").unwrap().is_match(text);
-    assert!(has_style(&shown(&["--help"], "")) && !has_style(&shown(&["--help"], "1")));
+    let plain = shown(&["--help"], "1");
+    assert!(has_style(&shown(&["--help"], "")) && plain.contains("Usage:") && !has_style(&plain));
     let convert = ["convert", stored, "-o", "out"];
     let progress = shown(&convert, "1");
     assert!(
@@ -89,9 +90,10 @@ fn only_a_terminal_gets_a_bar_and_colour_and_no_color_is_heeded() {
         "{progress}"
     );
     for run in [
-        Run::of(|command| command.arg("--help")),
+        Run::of(|command| command.arg("--help")).says(&["Usage:"]),
         Run::of(|command| command.args(convert)).says(&["Converting ("]),
     ] {
+        let run = run.exits(0);
         assert!(!(run.stdout + &run.stderr).contains(['\x1b', '\r']));
     }
 }

@@ -59,10 +59,13 @@ pub fn show_unchecked(run: &Run, tool: &str, url: &str, more: &[&str]) -> Vec<Va
         tool,
         url,
     ]);
-    succeed(node.args(more))
-        .lines()
-        .map(|line| serde_json::from_str(line).expect(line))
-        .collect()
+    let said = succeed(node.args(more));
+    let loads = Vec::from_iter(
+        said.lines()
+            .map(|line| serde_json::from_str(line).expect(line)),
+    );
+    assert_eq!(loads.len().to_string(), *more.first().unwrap_or(&"1"));
+    loads
 }
 
 /// The same for a page that has to reach no removed function, throw no error and lack nothing.
@@ -99,7 +102,6 @@ fn a_page_asks_for_the_same_urls_in_every_replay_and_every_tool() {
         .collect();
     drop(site);
     let replays = show(&run, "leanwarc", &urls[0], &["10"]);
-    assert_eq!(replays.len(), 10);
     for load in &replays {
         let echoes = load["requested"]
             .as_array()

@@ -181,7 +181,7 @@ fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
         ["response", "revisit", "response"]
     );
     // Each body that it failed to find in the archive would add 32 kB.
-    assert!(run.report()["storage"]["remainder_bytes"].as_u64() < Some(10_000));
+    assert!(run.report()["storage"]["remainder_bytes"].as_u64().unwrap() < 10_000);
     let check = ["-c", "manifest-sha256.txt"];
     let checked = succeed(
         Command::new("sha256sum")

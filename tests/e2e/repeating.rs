@@ -94,6 +94,7 @@ fn a_later_run_stores_only_what_is_new_and_all_snapshots_work() {
         earlier > 1000 && before - cut + added - earlier == after,
         "{size}"
     );
+    assert_eq!(after as u64, fs::metadata(run.warc()).unwrap().len());
 
     let run = run
         .then(&["verify", "out"])

@@ -121,6 +121,7 @@ pub fn payloads(run: &Run) -> Vec<(String, String)> {
             )
         })
         .collect();
+    assert!(!all.is_empty());
     all.sort();
     all
 }
@@ -375,12 +376,15 @@ fn a_page_is_tried_again_when_its_renderer_or_its_browser_dies() {
             .filter(|(_, line)| is_victim(line))
             .map(|(id, _)| id.to_string())
             .collect();
-        let has_killed = !victims.is_empty()
-            && Command::new("kill")
-                .arg("-9")
-                .args(victims)
+        // One of them may have ended by itself.
+        let is_killed = |id: &&String| {
+            Command::new("kill")
+                .args(["-9", id])
                 .status()
-                .is_ok();
+                .unwrap()
+                .success()
+        };
+        let has_killed = victims.iter().filter(is_killed).count() > 0;
         Some(typed("js", format!("fetch('killed?{has_killed}')")))
     });
     let (home, mut crawler) = (TempDir::new().unwrap(), CRAWLER.lock().unwrap());

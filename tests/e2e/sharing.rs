@@ -173,7 +173,7 @@ fn without_markers_an_older_page_is_served_our_scripts() {
     let run = collection(&["--own-collection"]);
     for tool in ["pywb", "replaywebpage"] {
         let loads = show_unchecked(&run, tool, "https://a.test/old.html", &[]);
-        assert_ne!(loads[0]["removed"], json!([]), "{tool}");
+        assert!(loads[0]["removed"][0].is_string(), "{tool}: {loads:#?}");
     }
 }
 

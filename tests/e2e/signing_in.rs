@@ -98,7 +98,9 @@ fn sign_in(site: &Site) -> Run {
 fn contents(run: &Run, folder: &str) -> String {
     let script = r#"find "$0" -type f ! -name '*.wacz' -exec gzip -dcf {} + | tr -d '\000'"#;
     let mut shell = Command::new("sh");
+    let remainder = std::fs::File::open(run.path(folder).join("remainder.zst")).unwrap();
     succeed(shell.args(["-c", script]).arg(run.path(folder)))
+        + &String::from_utf8_lossy(&zstd::decode_all(remainder).unwrap())
 }
 
 #[test]

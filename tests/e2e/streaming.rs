@@ -14,7 +14,8 @@ use crate::run::{PLAIN, QUICK, Run, leanwarc, read_warc};
 use crate::samples::noise;
 use crate::site::{Site, fixture, response, typed};
 
-const PICTURE_BYTES: usize = 300_000;
+/// A multiple of 64, so that [`noise`] has just this length.
+const PICTURE_BYTES: usize = 320_000;
 
 fn wait_until(mut holds: impl FnMut() -> bool) {
     let has_held = (0..6000).any(|_| {
@@ -81,10 +82,11 @@ fn picture_files(home: &TempDir) -> Vec<PathBuf> {
     files
 }
 
+/// How many staged bodies are as large as a picture.
 fn staged_pictures(home: &TempDir) -> usize {
     let is_picture = |file: &PathBuf| {
         file.metadata()
-            .is_ok_and(|about| about.len() == PICTURE_BYTES as u64)
+            .is_ok_and(|about| about.len() >= PICTURE_BYTES as u64)
     };
     files_in(&home.path().join("out/.work/bodies"))
         .into_iter()

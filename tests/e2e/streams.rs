@@ -183,7 +183,8 @@ fn a_stream_keeps_within_the_limit_by_a_smaller_rendition_or_else_by_a_cut() {
             (&json!(4.0), &json!("length"))
         );
         assert!(
-            cut["bytes"].as_u64() <= Some(7000) && cut["seconds"].as_f64() < Some(3.5),
+            (1..=7000).contains(&cut["bytes"].as_u64().unwrap())
+                && (0.5..3.5).contains(&cut["seconds"].as_f64().unwrap()),
             "{cut}"
         );
     }

@@ -104,7 +104,10 @@ fn a_page_that_loads_what_we_cannot_run_keeps_its_scripts_whole() {
             "{name}"
         );
         assert!(
-            page["reason"].as_str().unwrap_or_default().contains(why),
+            match page["reason"].as_str() {
+                Some(reason) => !why.is_empty() && reason.contains(why),
+                None => why.is_empty(),
+            },
             "{page:#}"
         );
         assert_eq!(
