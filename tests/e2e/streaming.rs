@@ -82,16 +82,14 @@ fn picture_files(home: &TempDir) -> Vec<PathBuf> {
     files
 }
 
-/// How many staged bodies are as large as a picture.
 fn staged_pictures(home: &TempDir) -> usize {
     let is_picture = |file: &PathBuf| {
         file.metadata()
-            .is_ok_and(|about| about.len() >= PICTURE_BYTES as u64)
+            .is_ok_and(|about| about.len() == PICTURE_BYTES as u64)
     };
-    files_in(&home.path().join("out/.work/bodies"))
-        .into_iter()
-        .filter(is_picture)
-        .count()
+    let bodies = home.path().join("out/.work/bodies");
+    assert!(bodies.is_dir());
+    files_in(&bodies).into_iter().filter(is_picture).count()
 }
 
 /// Kills a crawl that waits for its last page, once the other pages' pictures are in finished files
@@ -184,7 +182,7 @@ fn a_picture_whose_file_was_cut_short_is_fetched_again() {
 }
 
 #[test]
-fn a_crawl_that_fails_after_it_has_freed_all_bodies_goes_on_without_fetching_again() {
+fn a_crawl_that_fails_after_it_has_freed_a_body_goes_on_without_fetching_again() {
     let script = format!(
         "document.title = 'Ran'; function unused() {{ return '{}' }}",
         noise("script", PICTURE_BYTES)
