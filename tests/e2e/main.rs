@@ -37,6 +37,7 @@ mod released;
 mod repeating;
 mod replaying;
 mod rerunning;
+mod restoring;
 mod restraint;
 mod resuming;
 mod retrying;
