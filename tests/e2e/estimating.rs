@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::released::assert_has_released_fields;
 use crate::run::{QUICK, Run, home_with};
 use crate::samples::{APRIL, capture, gzip, noise};
 use crate::site::typed;
@@ -69,6 +70,7 @@ fn a_scan_and_a_sample_foretell_the_run() {
         .exits(0)
         .says(&["Loading (3 pages)"]);
     let figures: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_has_released_fields("estimate", &figures);
     let left = run.home.path().read_dir().unwrap();
     assert!(!left.flatten().any(|entry| {
         entry

@@ -8,6 +8,7 @@ use std::net::TcpListener;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::released::assert_has_released_fields;
 use crate::resuming::{kill, start_until};
 use crate::run::{PLAIN, QUICK, Run, leanwarc, read_warc};
 use crate::site::{Site, typed};
@@ -83,6 +84,7 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
         .says(&["5 ok, 1 failed", "Unmeasured 2"]);
     let report = run.report();
     let (evaluation, pages) = (&report["evaluation"], &report["evaluation"]["pages"]);
+    assert_has_released_fields("faulty-eval", &report);
     assert_eq!(site.asked("/heron.svg").len(), 1, "it is recorded once");
 
     let alarms: Vec<_> = items(pages).map(|page| page["alarms"].clone()).collect();

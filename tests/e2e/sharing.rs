@@ -1,4 +1,4 @@
-//! `--shared-collection`, with an unreduced capture of the same site on each side of ours.
+//! Marked URLs, with an unreduced capture of the same site on each side of ours.
 
 use std::fs;
 
@@ -109,7 +109,7 @@ fn collection(flags: &[&str]) -> Run {
 
 #[test]
 fn no_other_page_gets_a_pruned_script_and_ours_get_their_own() {
-    let run = collection(&["--shared-collection"]);
+    let run = collection(&[]);
     let report = fs::read_to_string(run.path("ours/report.json")).unwrap();
     for name in MARKED.iter().chain(&WHOLE) {
         let records = run.records().into_iter().filter(|record| {

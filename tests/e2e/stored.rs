@@ -7,11 +7,15 @@ use std::process::Command;
 
 use leanwarc_archive::{Digest, Store};
 use leanwarc_replay::{Asked, Library, Replay, Settings};
+use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::released::assert_has_released_fields;
+use crate::other_tools::shown_text;
+use crate::per_file::unpacked;
+use crate::released::{assert_has_released_fields, columns};
 use crate::run::{QUICK, Run, read_warc};
-use crate::site::{Site, typed};
+use crate::samples::{file, noise, reduce};
+use crate::site::{Site, fixture, typed};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/archive-1");
 /// The same run in zstd.
@@ -92,6 +96,11 @@ fn unpack(name: &str) -> TempDir {
     home
 }
 
+fn is_marked(run: &Run, script: &str) -> bool {
+    let record = run.capture(script).unwrap();
+    record.field("WARC-Target-URI").contains(";leanwarc-")
+}
+
 #[test]
 fn a_stored_run_that_builds_on_another_is_restored_and_verified() {
     let dir = stored("builds-on-1");
@@ -126,7 +135,7 @@ fn a_stored_coverage_file_spares_the_exploring() {
         .says(&["Exploring"]);
     // What another version of the browser has found is not used, so the file gets the name of this
     // one.
-    let report: serde_json::Value =
+    let report: Value =
         serde_json::from_slice(&fs::read(first.path("first/report.json")).unwrap()).unwrap();
     let lines =
         flate2::read::MultiGzDecoder::new(fs::File::open(stored("coverage-1.jsonl.gz")).unwrap());
@@ -164,8 +173,10 @@ fn a_stored_reduce_and_a_stored_evaluation_go_on() {
             run.stderr
         );
         assert!(run.text("/widgets.js").contains("leanwarc: pruned"));
+        assert!(!is_marked(&run, "/widgets.js"));
         if command == "eval" {
-            assert_has_released_fields(&run.report());
+            assert_has_released_fields("report", &run.report());
+            assert_has_released_fields("csv", &columns(&run));
         }
     }
 }
@@ -201,4 +212,143 @@ fn a_stored_cluster_goes_on() {
     run.then(&["restore", "out", "-o", "back"])
         .exits(0)
         .says(&["32 records"]);
+}
+
+/// The page of `marked-1`, which is a crawl of `tests/sites/marked` and of a page that has failed.
+const MARKED: &str = "http://127.0.0.1:45757/";
+
+/// It has pins of version 3, markers of version 1 and a remainder of version 2. Its scripts are
+/// stored only under marked URLs, and the page loads one of them by code.
+#[test]
+fn a_stored_archive_with_marked_urls_is_replayed_and_restored() {
+    let run = Run::within(unpack("marked-1.tar.gz"), |command| {
+        command.args(["restore", "out", "-o", "back"])
+    });
+    let run = run.exits(0).says(&["10 records"]);
+    assert_eq!(
+        Digest::of(&unpacked(&run.path("back/archive/restored.warc.gz"))).hex(),
+        "c5b7c3b31d443eb8f9072acad989d0c16529a9b4ea099bcedfc20a52d8e9a622"
+    );
+    assert_eq!(
+        shown_text(&run, "leanwarc", MARKED, &[]),
+        "Shake\nPinned to 2027-01-02T13:48:26Z in en-US\nLoaded as late.js"
+    );
+}
+
+#[test]
+fn stored_explanations_give_the_split_and_the_chain() {
+    let explain = ["explain", "out", &format!("{MARKED}app.js")];
+    Run::within(unpack("marked-1.tar.gz"), |command| command.args(explain))
+        .exits(0)
+        .says(&["454 B", "3.2 kB   85.1%"])
+        .then(&[&explain[..], &["--function", "openTools"]].concat())
+        .exits(0)
+        .says(&[
+            "\"onclick\" at byte 3477 ran. A branch that it did not take",
+            "which may mean \"openTools\" at byte 119",
+        ]);
+}
+
+/// The command in its `crawl.json` has `--shared-collection`.
+#[test]
+fn a_stored_crawl_with_marked_urls_tries_its_failed_page_again() {
+    let proxy = Site::with_routes("none", |_| Some(typed("", "<p>Up")));
+    let run = Run::within(unpack("marked-1.tar.gz"), |command| {
+        command.args(["crawl", "--retry-failed", "-o", "out"]);
+        command.args(["--proxy", &proxy.url("")])
+    });
+    let run = run.exits(0).says(&["2 ok"]);
+    assert!(proxy.was_asked(&format!("{MARKED}down")) && proxy.requests().len() == 1);
+    assert!(run.failed().is_empty() && is_marked(&run, "/app.js"));
+}
+
+/// The crawl of `marked-1` has written it. A click there runs one function of the library.
+#[test]
+fn a_stored_file_of_known_functions_keeps_what_another_site_has_run() {
+    let home = TempDir::new().unwrap();
+    let known = home.path().join("known.gz");
+    fs::copy(stored("known-functions-1.jsonl.gz"), &known).unwrap();
+    let library = fixture("marked/library.js") + "// Another build";
+    let records = [
+        file("index.html", "<!doctype html><script src=a.js></script>"),
+        file("a.js", &library),
+    ];
+    let flags = ["--no-verify", "--known-functions", known.to_str().unwrap()];
+    let kept = reduce(&records, &[&flags[..], &QUICK].concat())
+        .exits(0)
+        .text("/a.js");
+    assert!(kept.contains("SHAKE") && !kept.contains("NEVER"), "{kept}");
+}
+
+/// Its `run.json` is of version 2. It was killed while it waited for its second page, and the
+/// picture of the first lies only in a WARC file.
+#[test]
+fn a_stored_crawl_goes_on_with_a_body_that_only_its_warc_holds() {
+    let proxy = Site::with_routes("none", |_| Some(typed("", "<p>The last")));
+    let run = Run::within(unpack("unfinished-crawl-2.tar.gz"), |command| {
+        command.args(["crawl", "--resume", "-o", "out", "--proxy", &proxy.url("")])
+    });
+    let run = run.exits(0).says(&["2 ok"]);
+    let asked = proxy.requests().into_iter().map(|request| request.path);
+    assert_eq!(Vec::from_iter(asked), ["http://127.0.0.1:35847/last"]);
+    assert_eq!(run.captures("/a.png").len(), 1);
+    assert_eq!(run.text("/a.png"), noise("picture", 6400));
+    run.then(&["restore", "out", "-o", "back"])
+        .exits(0)
+        .says(&["6 records"]);
+}
+
+/// Its `run.json` is of version 2, and the command there has `--shared-collection`. It was killed as
+/// it began to prune.
+#[test]
+fn a_stored_reduce_that_began_with_markers_goes_on_with_them() {
+    let run = Run::within(unpack("unfinished-reduce-2.tar.gz"), |command| {
+        command.args(["reduce", "--resume", "-o", "out"])
+    });
+    let run = run.exits(0).says(&["2 ok"]);
+    assert!(
+        !run.stderr.contains("Loading") && !run.stderr.contains("Exploring"),
+        "{}",
+        run.stderr
+    );
+    assert!(run.text("/widgets.js").contains("leanwarc: pruned") && is_marked(&run, "/widgets.js"));
+    assert!(run.text("/log.html").contains("widgets.js;leanwarc-"));
+}
+
+/// The sample is what `estimate --json --sample=2` has printed for the same input.
+#[test]
+fn a_scan_gives_the_figures_of_the_stored_estimate() {
+    let then: Value =
+        serde_json::from_slice(&fs::read(stored("estimate-1.json")).unwrap()).unwrap();
+    let run = Run::of(|command| command.args(["estimate", &stored("input-1.warc.gz"), "--json"]));
+    let now: Value = serde_json::from_str(&run.exits(0).stdout).unwrap();
+    for place in [
+        "/version",
+        "/scan/records",
+        "/scan/pages",
+        "/scan/staged_bytes",
+    ] {
+        assert_eq!(
+            now.pointer(place).unwrap(),
+            then.pointer(place).unwrap(),
+            "{place}"
+        );
+    }
+    // Another version of the compressor gives slightly other sizes.
+    for size in [
+        "total_bytes",
+        "by_type/html",
+        "by_type/script",
+        "by_type/style",
+        "by_type/data",
+    ] {
+        let of = |figures: &Value| {
+            figures["scan"]
+                .pointer(&format!("/{size}"))
+                .unwrap()
+                .as_f64()
+                .unwrap()
+        };
+        assert!((of(&now) / of(&then) - 1.0).abs() < 0.03, "{size}: {now:#}");
+    }
 }
