@@ -10,7 +10,6 @@ const MIN_PAGES: usize = 10;
 
 /// The compressed script bytes that pruning has removed on account of one page.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Removed {
     /// By cutting functions, and the declarations that only those name.
     pub functions: f64,
@@ -21,25 +20,17 @@ pub struct Removed {
 /// One reader's visit to an arm, against the same input to the baseline.
 #[derive(Clone, Debug)]
 pub struct ArmVisit {
-    pub(crate) page: usize,
-    pub(crate) visit: u32,
-    pub(crate) behaviour: Behaviour,
+    /// The place of its page in the report.
+pub page: usize,
+    /// Its number, from 1.
+pub visit: u32,
+    /// What went wrong in it.
+pub behaviour: Behaviour,
 }
 
-impl ArmVisit {
-    /// `page` is a place in the report, and `visit` counts from 1.
-    pub fn new(page: usize, visit: u32, behaviour: Behaviour) -> Self {
-        Self {
-            page,
-            visit,
-            behaviour,
-        }
-    }
-}
 
 /// All that was measured of one arm.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct MeasuredArm {
     /// Its name.
     pub name: String,
@@ -57,7 +48,6 @@ pub struct MeasuredArm {
 
 /// The headline figures of one arm. Shares run from 0 to 1, and are of the baseline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ArmFigures {
     /// Its name.
     pub arm: String,
@@ -91,7 +81,6 @@ pub struct ArmFigures {
 
 /// The field `headline` of an evaluation's report.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Headline {
     /// The pages that did not fail.
     pub pages: usize,
@@ -127,7 +116,7 @@ impl Context<'_> {
         };
         let pages = self.pages as f64;
         if let Some(timed) = timed(&arm.name) {
-            let cpu = timed.cpu_seconds.map(|cpu| cpu.mean.scaled(1.0 / pages));
+            let cpu = timed.cpu_seconds.map(|cpu| cpu.mean.map(|all| all / pages));
             let relative = timed.speedup.map(|speedup| speedup.mean);
             return [cpu, Some(timed.pages_a_minute.mean), relative];
         }

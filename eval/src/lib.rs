@@ -8,6 +8,7 @@
 //! assert_eq!(format!("{} ({})", Bytes(size.after), size.change()), "500.0 kB (75.0% less)");
 //! ```
 
+mod actions;
 mod evaluation;
 mod headline;
 mod headline_tables;
@@ -21,12 +22,13 @@ mod statistics;
 mod summary;
 mod tables;
 
+pub use actions::{Actions, Consent, LoginWall};
 pub use evaluation::*;
 pub use headline::{ArmFigures, ArmVisit, Headline, MeasuredArm, Removed};
 pub use layout::{Element, compare_layouts};
 pub use page::Bytes;
 pub use pictures::{compare_screenshots, draw_difference, shrink};
 pub use report::*;
-pub use savings::{RuleSaving, savings_by_category, savings_by_rule};
+pub use savings::{RuleSaving, savings};
 pub use statistics::{Distribution, Estimate, Spread};
 pub use summary::*;

@@ -98,13 +98,6 @@ struct ReportPage<'a> {
     data: String,
 }
 
-#[derive(Serialize)]
-struct PageData<S> {
-    #[serde(flatten)]
-    report: Report,
-    #[serde(flatten)]
-    extras: S,
-}
 
 impl Report {
     /// Without the rows that the page only sums up. They are most of a large evaluation.
@@ -134,15 +127,11 @@ impl Report {
         report
     }
 
-    /// A page that opens from disk, and loads nothing but the pictures beside it.
+    /// A page that opens from disk, and loads nothing but the pictures beside it. It draws itself
+/// from embedded JSON, since a page on disk cannot fetch, and a table that has only 25 rows in the
+/// document is quick at any size.
     pub fn to_html(&self) -> std::io::Result<String> {
-        self.to_html_with(&serde_json::json!({"splits": {}, "actions": {}, "headline": null}))
-    }
-
-    /// The same, with `extras` that have the fields `splits`, `actions` and `headline` of `report.json`.
-    pub fn to_html_with(&self, extras: &impl Serialize) -> std::io::Result<String> {
-        let report = self.shown();
-        let data = serde_json::to_string(&PageData { report, extras })?.replace('<', "\\u003c");
+let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
         ReportPage { report: self, data }
             .render()
             .map_err(std::io::Error::other)

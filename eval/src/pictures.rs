@@ -84,7 +84,7 @@ impl Noise {
         Ok(Self(squares))
     }
 
-    fn covers(&self, (x, y): (u32, u32)) -> bool {
+    fn covers(&self, x: u32, y: u32) -> bool {
         self.0
             .get((y / SQUARE) as usize)
             .and_then(|row| row.get((x / SQUARE) as usize))
@@ -108,8 +108,8 @@ pub fn compare_screenshots(
     }
     let noise = Noise::among(reference, repeats)?;
     let pair = Pair::new(reference, candidate)?;
-    let (changed, pixels_beyond_noise) = pair.changes().fold((0_u64, 0), |(all, beyond), pixel| {
-        (all + 1, beyond + u64::from(!noise.covers(pixel)))
+    let (changed, pixels_beyond_noise) = pair.changes().fold((0_u64, 0), |(all, beyond), (x, y)| {
+        (all + 1, beyond + u64::from(!noise.covers(x, y)))
     });
     let [a, b] = pair.pictures.map(|picture| grayscale(&picture));
     Ok(PictureScore {
@@ -151,7 +151,7 @@ pub fn draw_difference(
         .pixels_mut()
         .for_each(|pixel| *pixel = Rgb([192 + pixel[1] / 4; 3]));
     pair.changes()
-        .for_each(|at| picture[at] = if noise.covers(at) { NOISY } else { CHANGED });
+        .for_each(|(x, y)| picture[(x, y)] = if noise.covers(x, y) { NOISY } else { CHANGED });
     half_size_jpeg(&picture)
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use leanwarc_js_prune::Split;
+use leanwarc_crawler::StepFigures;
 use serde::{Deserialize, Serialize};
 
 use crate::savings::summed;
@@ -47,6 +49,37 @@ pub struct Report {
     /// What only `eval` measures.
     #[serde(skip_deserializing)]
     pub evaluation: Option<Evaluation>,
+    /// What this process has spent. A cluster has no such figures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub costs: Option<Costs>,
+    /// What a crawl has done on its pages, by the URLs of those that have anything to tell.
+    #[serde(default)]
+    pub actions: BTreeMap<String, Actions>,
+    /// The main figures of an evaluation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<Headline>,
+    /// What has become of the bytes of each pruned script, by its digest.
+    #[serde(default)]
+    pub splits: BTreeMap<String, Split>,
+}
+
+/// What each stage of a run and each step of its exploring have cost.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Costs {
+    /// The stages, in order.
+    pub stages: Vec<NamedCost>,
+    /// The steps of exploring.
+    pub plan: Vec<StepFigures>,
+}
+
+/// The cost of one stage.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NamedCost {
+    /// Its name.
+    pub stage: String,
+    /// Its time.
+    #[serde(flatten)]
+    pub cost: Cost,
 }
 
 /// A limit of a crawl.
@@ -189,7 +222,6 @@ pub struct Size {
 
 /// What a run saves, in bytes. A figure below zero is a cost.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Saving {
     /// How much smaller the WARC files are than they would be with nothing dropped or altered.
     pub gross: i64,
@@ -427,6 +459,24 @@ pub struct Dropped {
 }
 
 impl Report {
+    /// All fields of `report.json`, which also has the `saving` that follows from the sizes.
+    pub fn with_saving(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            #[serde(flatten)]
+            report: &'a Report,
+            saving: Saving,
+        }
+        Fields { report: self, saving: self.storage.saving() }
+    }
+
+    /// The URLs of the pages that have failed, or have ended at a login form in spite of credentials.
+    pub fn pages_to_retry(&self) -> impl Iterator<Item = &String> {
+        let wall_of = |url: &String| self.actions.get(url).and_then(|done| done.login_form);
+        let failed = self.pages.iter().filter(move |page| page.status == Status::Failed || wall_of(&page.url) == Some(LoginWall::Refused));
+        failed.map(|page| &page.url)
+    }
+
     /// How many pages have `status`.
     pub fn count(&self, status: Status) -> usize {
         self.pages

@@ -27,17 +27,10 @@ pub struct RuleSaving {
     pub loaded_bytes: u64,
 }
 
-/// The largest first.
-pub fn savings_by_rule(dropped: &[Dropped]) -> Vec<RuleSaving> {
-    group(dropped, true)
-}
 
-/// The largest first.
-pub fn savings_by_category(dropped: &[Dropped]) -> Vec<RuleSaving> {
-    group(dropped, false)
-}
 
-fn group(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
+/// What each category has dropped, or each rule if `by_rule`. The largest comes first.
+pub fn savings(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
     summed(dropped.iter().map(
         |Dropped {
              filtered,

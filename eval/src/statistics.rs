@@ -95,12 +95,10 @@ impl Spread {
         let margin = margin_of_mean(&values);
         // The standard error of a mean's logarithm is its own over the mean.
         let factor = margin.map(|margin| (margin / value.max(f64::MIN_POSITIVE)).exp());
-        let (low, high) = factor.map(|by| (value / by, value * by)).unzip();
-        Some(Self {
-            median: median(&mut values)?,
+        Some(Self { median: median(&mut values)?,
             min,
             max,
-            mean: Estimate { value, low, high },
+            mean: Estimate::within_factor(value, factor),
         })
     }
 
@@ -115,15 +113,14 @@ impl Spread {
         let logarithms = Vec::from_iter(speeds.iter().map(|speed| speed.ln()));
         let value = mean(&logarithms)?.exp();
         let factor = margin_of_mean(&logarithms).map(f64::exp);
-        let (low, high) = factor.map(|by| (value / by, value * by)).unzip();
-        let mean = Estimate { value, low, high };
+        let mean = Estimate::within_factor(value, factor);
         Some(Self { mean, ..plain })
     }
 }
 
 impl Estimate {
     /// A figure that was measured once, and so has no interval.
-    pub(crate) fn single(value: f64) -> Self {
+    pub fn single(value: f64) -> Self {
         Self {
             value,
             low: None,
@@ -131,12 +128,15 @@ impl Estimate {
         }
     }
 
-    pub(crate) fn scaled(self, factor: f64) -> Self {
-        Self {
-            value: self.value * factor,
-            low: self.low.map(|low| low * factor),
-            high: self.high.map(|high| high * factor),
-        }
+/// `change` applied to the value and to both ends. It must keep their order.
+    pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self { value: change(self.value), low: self.low.map(&change), high: self.high.map(&change) }
+    }
+
+    /// A figure whose interval reaches by `factor` to each side.
+    fn within_factor(value: f64, factor: Option<f64>) -> Self {
+        let (low, high) = factor.map(|by| (value / by, value * by)).unzip();
+        Self { value, low, high }
     }
 
     /// The ratio of two totals over a `population` of units, from the two figures of each unit in a
@@ -264,17 +264,14 @@ impl Bootstrap {
     /// The share of all bytes that is gone, from each page's bytes before and after.
     pub fn saving(&self, sizes: impl Iterator<Item = (u64, u64)>) -> Option<Estimate> {
         self.estimate(&sizes.map(Some).collect::<Vec<_>>(), |sizes| {
-            saving(
-                sizes
-                    .iter()
-                    .fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1)),
-            )
+            let (before, after) = sizes.iter().fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1));
+saving(before, after)
         })
     }
 }
 
 /// The share of `before` that is gone.
-pub(crate) fn saving((before, after): (u64, u64)) -> Option<f64> {
+pub(crate) fn saving(before: u64, after: u64) -> Option<f64> {
     (before > 0).then(|| 1.0 - after as f64 / before as f64)
 }
 

@@ -21,10 +21,53 @@ pub enum Error {
         "{0} holds an unfinished run of a cluster. Go on with leanwarc cluster, or choose another folder with -o"
     )]
     Clustered(PathBuf),
-    /// A stage of a cluster cannot be done, or a file of known functions or pywb cannot be used. The
-    /// text has the cause and a remedy.
+    /// Something that the run has not made is where it would write.
+    #[error("{0} was not made by this run. Nothing is overwritten: move it away, and run the command again")]
+    Foreign(PathBuf),
+    /// A stage of a cluster cannot be done. The text has the cause and a remedy.
     #[error("{0}: {1}")]
     Cluster(PathBuf, String),
+    /// The failed pages of a crawl cannot be tried again. The text has the cause and a remedy.
+    #[error("cannot try the failed pages of {0} again: {1}")]
+    Retry(PathBuf, String),
+    /// A mirror is no file that could be given back.
+    #[error("--per-file needs archive files, and {0} is a mirror. Make files of it with leanwarc convert")]
+    PerFileOfMirror(PathBuf),
+    /// An input is a pipe or a device.
+    #[error("--per-file cannot read {0} twice. Save it as a file first")]
+    PerFileOfStream(PathBuf),
+    /// An input was removed during the run.
+    #[error("the input {0} is gone. Put it back, and add --resume")]
+    InputGone(PathBuf),
+    /// The value of a flag is code that the browser refuses.
+    #[error("cannot use {flag}: {cause}")]
+    PageCode {
+        /// The flag.
+        flag: &'static str,
+        /// What is wrong with its value.
+        cause: String,
+    },
+    /// The index of a collection cannot be used. The text names it.
+    #[error("{0}. Give --dedupe-index a CDX or CDXJ file")]
+    DedupeIndex(String),
+    /// A file of known functions cannot be used.
+    #[error("cannot use {0}: {1}. Name a file that --known-functions wrote, or a new one")]
+    KnownFunctions(PathBuf, String),
+    /// A program is not pywb.
+    #[error("{0}: {1}. Give --pywb the program wayback that pip install pywb brings")]
+    NotPywb(PathBuf, String),
+    /// pywb has failed in the middle of a run.
+    #[error("pywb at {0} {1}. Check that it runs, then add --resume")]
+    Pywb(url::Url, String),
+    /// A file that an earlier run or another shard wrote is not what it has to be.
+    #[error("cannot use {0}: {1}")]
+    Unusable(PathBuf, String),
+    /// A run has no record of a URL.
+    #[error("{0} has no record of {1}. Give the URL that it was captured at")]
+    NoRecord(PathBuf, url::Url),
+    /// A run has revisits of a collection that has not been given.
+    #[error("{0} refers to files of another collection: {count}, the first {first}. Give their folder to --collection", count = .1.len(), first = .1[0])]
+    CollectionNeeded(PathBuf, Vec<String>),
     /// An earlier run cannot be built on.
     #[error(
         "cannot build on {0}: {1}. Give --since the whole output folder of a crawl or a reduce, and -o a folder beside it"
@@ -46,16 +89,14 @@ pub enum Error {
         "cannot use what the run in {0} has saved: {1}. Check the folder's free space and permissions, or start in a new one"
     )]
     State(PathBuf, String),
-    /// Our own files failed in the middle of a run.
-    #[error(
-        "cannot use the output folder: {0}. Nothing is lost: check its free space and permissions, then add --resume"
-    )]
+    /// The disk has failed in the middle of a run. The fault names the file.
+    #[error("{0}. Nothing is lost: check the free space and the permissions there, then add --resume")]
     Stopped(io::Error),
     /// The HTTP client cannot be set up.
     #[error(
         "cannot set up the HTTP client: {0}. Check --ca-cert, --proxy and the system's certificates"
     )]
-    Network(io::Error),
+    Network(ClientError),
     /// The remainder would replace something.
     #[error("{0} already exists. Nothing is overwritten: choose another file with --remainder")]
     RemainderExists(PathBuf),
@@ -68,11 +109,7 @@ pub enum Error {
     /// A folder is not the output of a run.
     #[error("{0} is not a folder that leanwarc wrote ({1}). Give the folder that -o named")]
     NotARun(PathBuf, String),
-    /// A remainder cannot be used.
-    #[error(
-        "cannot use the remainder {0}: {1}. Give the whole remainder file that was written with this archive"
-    )]
-    Remainder(PathBuf, String),
+    
     /// A coverage file cannot be used.
     #[error("cannot use the coverage file {0}: {1}. Name one that --coverage wrote, or a new file")]
     Coverage(PathBuf, String),
@@ -87,28 +124,30 @@ pub enum Error {
     /// The browser cannot be started.
     #[error(transparent)]
     Browser(#[from] leanwarc_browser::Error),
-    /// Our own files failed.
-    #[error("cannot use the output folder: {0}. Check its free space and permissions")]
+    /// The list of a run's pages cannot be read.
+    #[error(transparent)]
+    Report(#[from] leanwarc_replay::ReportError),
+    /// The disk has failed. The fault names the file.
+    #[error("{0}. Check the free space and the permissions there")]
     Disk(#[from] io::Error),
 }
 
-/// Why a stage cannot go on, with a remedy. It passes through the stages inside an [`io::Error`].
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct StageRefusal(pub String);
 
 impl Error {
-    /// The error of the run in `output`. Any `fault` but a [`StageRefusal`] goes to `of_disk`.
-    pub(crate) fn of_stage(
-        fault: io::Error,
-        output: &Path,
-        of_disk: fn(io::Error) -> Self,
-    ) -> Self {
-        let cause = fault.get_ref();
-        if cause.is_some_and(|cause| cause.is::<StageRefusal>()) {
-            Self::Cluster(output.into(), fault.to_string())
-        } else {
-            of_disk(fault)
+    /// The same for a run that `--resume` can go on with.
+    pub(crate) fn resumable(self) -> Self {
+        match self {
+            Self::Disk(fault) => Self::Stopped(fault),
+            other => other,
+        }
+    }
+}
+
+impl From<ClientError> for Error {
+    fn from(fault: ClientError) -> Self {
+        match fault {
+            ClientError::Disk(fault) => Self::Disk(fault),
+            other => Self::Network(other),
         }
     }
 }

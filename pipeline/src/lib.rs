@@ -1,31 +1,32 @@
-//! The stages from pages to a reduced archive. A [`Pipeline`] runs them, and has a method for each
-//! command.
+//! The stages from pages to a reduced archive. There is a function for each command.
 //!
 //! Each stage has a folder, and `run` has the order in which the commands take them.
 //! `ARCHITECTURE.md` has a map of the folders, and says who owns which state.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
-//! use leanwarc_pipeline::{Options, Pipeline, Silent, Source, Status};
+//! use leanwarc_pipeline::{Archives, Config, Silent, Source, run};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let dir = tempfile::tempdir()?;
 //! let (store, input) = (Store::create(dir.path().join("bodies"))?, dir.path().join("in.warc.gz"));
 //! let (head, body) = (Head::status(200).with("Content-Type", "text/html"), store.put(b"<title>Hello</title>")?);
-//! let mut writer = WarcWriter::create(&input)?;
+//! let mut writer = WarcWriter::create(&input, Default::default())?;
 //! writer.write(&Record::response("https://a.example/", "2024-04-01T12:00:00Z".parse()?, head, body), &store)?;
 //! writer.finish()?;
 //!
-//! let source = Source::Archives { files: vec![input], pages: Vec::new() };
-//! let options = Options { pins: true, ..Options::unaltered(dir.path().join("out")) };
-//! let report = Pipeline::default().run(&source, &options, &Silent).await?;
-//! assert_eq!(report.count(Status::Ok), 1);
+//! let source = Source::Archives(Archives { files: vec![input], ..Archives::default() });
+//! let mut config = Config { pins: true, ..Config::default() };
+//! config.folder.path = dir.path().join("out");
+//! let report = run(&source, &config, &Silent).await?;
+//! assert_eq!(report.count(leanwarc_eval::Status::Ok), 1);
 //! # Ok(()) }
 //! ```
 
 mod capture;
 mod cluster;
 mod combine;
+mod compare;
 mod context;
 mod error;
 mod estimate;
@@ -47,20 +48,19 @@ mod write;
 
 pub use cluster::plan::{Cluster, ClusterPlan};
 pub use combine::folders::Combined;
-pub use context::labels::Labels;
-pub use context::options::{Crawl, Level, Options, Source, Workers};
-pub use context::pipeline::Pipeline;
+pub use context::config::{Config, Exploring, Folder, Level, Pruning, Reading, Workers, Writing};
+pub use context::source::{Archives, Crawl, Source};
 pub use context::progress::{Progress, Silent};
 pub use error::Error;
 pub use estimate::projection::Projection;
-pub use estimate::scan::Scan;
+pub use estimate::sample::project;
+pub use estimate::scan::{Scan, scan};
 pub use evaluate::evaluator::Plan;
 pub use exchange::phase::Phase;
-pub use leanwarc_crawler::Effort;
-pub use leanwarc_eval::{Bytes, Limit, Report, Status, Storage};
-pub use report::files::read_headline;
+
 pub use run::archive::run;
 pub use run::evaluation::evaluate;
+pub use run::retry::retry_failed;
 pub use state::explanations::Explanation;
 pub use state::finished::finished_with_failures;
 pub use state::finished_crawl::finished_command;
@@ -69,5 +69,5 @@ pub use state::settings::unfinished_command;
 pub use tools::check::{CheckedPage, check, check_through};
 pub use tools::convert::{Converted, convert};
 pub use tools::explain::{Explainer, Treatment};
-pub use tools::restore::{Restoration, restore, whole_bodies};
+pub use tools::restore::{Restorable, Restoration};
 pub use tools::thumbnails::Thumbnails;

@@ -151,10 +151,10 @@ impl Terminal {
 
 impl Progress for Terminal {
     fn stage(&self, name: &str, steps: usize) {
-        self.stage_of(name, steps, "steps");
+        self.stage(name, steps, "steps");
     }
 
-    fn stage_of(&self, name: &str, steps: usize, unit: &str) {
+    fn stage(&self, name: &str, steps: usize, unit: &str) {
         let meter = Meter::start(name, steps, unit);
         if self.bar.is_hidden() {
             let line = match steps {

@@ -36,7 +36,7 @@ pub(crate) async fn crawl_live(
     loader: &Loader<'_>,
 ) -> io::Result<(PageTable, CrawlEnd)> {
     let run = loader.run;
-    let second_try = run.pipeline.second_try.as_deref();
+    let second_try = crawl.second_try.as_deref();
     let seeds = second_try.map_or(&crawl.seeds, |again| &again.added);
     let mut frontier = Frontier::new(seeds, &crawl.scope, crawl.depth, run.browsers.size * 2);
     if let Some(again) = second_try {
@@ -135,7 +135,7 @@ impl Crawler<'_> {
         self.loader
             .run
             .progress
-            .stage_of("Loading", self.frontier.waiting(), "pages");
+            .stage("Loading", self.frontier.waiting(), "pages");
         self.load_waiting().await?;
         for url in self.unreachable.keys() {
             self.frontier.put_back(url);

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
 use leanwarc_crawler::{
-    Arrived, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots,
-    Role, Stop, Use, is_manifest, is_page,
+    Fetched, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots,
+    Role, FetchError, Use, is_manifest, is_page,
 };
 use leanwarc_eval::Status;
 use url::Url;
@@ -21,7 +21,8 @@ use crate::context::options::Crawl;
 use crate::pages::results::{FirstVisit, PageFacts};
 use crate::pages::row::cut_because;
 
-/// A document that takes longer than this lets another page have the browser meanwhile.
+/// A page's document is fetched before the browser is used. One that takes longer than this lets
+/// another page have the browser meanwhile, so that downloads and slow servers hold up none.
 const BRIEF: Duration = Duration::from_millis(500);
 
 pub(crate) enum PageOutcome {
@@ -137,22 +138,22 @@ impl<'a> PageFetcher<'a> {
         {
             Some(found) => {
                 known.get_or_init(|| found);
-                Err(Stop::Refused(String::new()))
+                Err(FetchError::Refused(String::new()))
             }
             None => self.check(entry, url, is_trusted).await,
         };
-        let (arrived, worker) = {
+        let (fetched, worker) = {
             let mut fetching = pin!(fetcher.document(entry.is_trusted, check));
             match tokio::time::timeout(BRIEF, &mut fetching).await {
-                Ok(arrived) => (arrived, Some(worker)),
+                Ok(fetched) => (fetched, Some(worker)),
                 Err(_) => {
                     drop(worker);
                     (fetching.await, None)
                 }
             }
         };
-        let outcome = match (arrived, known.into_inner().transpose()?) {
-            (Ok(arrived), _) => self.load(facts, &fetcher, arrived, worker).await?,
+        let outcome = match (fetched, known.into_inner().transpose()?) {
+            (Ok(fetched), _) => self.load(facts, &fetcher, fetched, worker).await?,
             (_, Some((page, document))) => {
                 facts.document = Some(document);
                 facts.fault = fault_of(&run.recording().record(document)?);
@@ -162,8 +163,8 @@ impl<'a> PageFetcher<'a> {
                 };
                 PageOutcome::Loaded(FirstVisit::new(facts), links)
             }
-            (Err(Stop::Refused(reason)), _) => PageOutcome::LeftOut(reason),
-            (Err(Stop::Failed(cause)), _) => {
+            (Err(FetchError::Refused(reason)), _) => PageOutcome::LeftOut(reason),
+            (Err(FetchError::Failed(cause)), _) => {
                 let failure = Some((
                     Status::Failed,
                     format!("cannot get it: {cause}. Check the URL and the network"),
@@ -179,7 +180,7 @@ impl<'a> PageFetcher<'a> {
     }
 
     /// Whether a page's request for its document, or a redirect of it, may go out.
-    async fn check(&self, entry: &Entry, url: &Url, is_trusted: bool) -> Result<(), Stop> {
+    async fn check(&self, entry: &Entry, url: &Url, is_trusted: bool) -> Result<(), FetchError> {
         let is_redirect = with_fragment(url, &entry.url) != entry.url;
         let refuse = |reason: String| {
             let reason = if is_redirect {
@@ -188,9 +189,9 @@ impl<'a> PageFetcher<'a> {
                 reason
             };
             Err(if entry.is_seed && is_redirect {
-                Stop::Failed(reason)
+                FetchError::Failed(reason)
             } else {
-                Stop::Refused(reason)
+                FetchError::Refused(reason)
             })
         };
         if let Some(reason) = self.loader.run.origin().prohibition(url) {
@@ -210,7 +211,7 @@ impl<'a> PageFetcher<'a> {
         } else {
             Ok(())
         } {
-            Err(Stop::Refused(reason)) => refuse(reason),
+            Err(FetchError::Refused(reason)) => refuse(reason),
             outcome => outcome,
         }
     }
@@ -219,13 +220,13 @@ impl<'a> PageFetcher<'a> {
         &self,
         mut facts: PageFacts,
         fetcher: &Fetcher<'_>,
-        arrived: Arrived,
+        fetched: Fetched,
         worker: Option<Worker>,
     ) -> io::Result<PageOutcome> {
         let run = self.loader.run;
-        let document = run.recording().record(arrived.id)?;
-        self.note_document(&facts.page.url, arrived.id)?;
-        facts.document = Some(arrived.id);
+        let document = run.recording().record(fetched.id)?;
+        self.note_document(&facts.page.url, fetched.id)?;
+        facts.document = Some(fetched.id);
         facts.page.date = document.date().unwrap_or(facts.page.date);
         facts.fault = fault_of(&document);
         if !is_page(&document, run.store())? {
@@ -236,7 +237,7 @@ impl<'a> PageFetcher<'a> {
             }
             if is_manifest(&document) {
                 drop(worker);
-                let only = [arrived.id].into_iter();
+                let only = [fetched.id].into_iter();
                 run.fetch_parts(&facts.page, only, Vec::new(), None).await?;
             }
             return Ok(PageOutcome::Loaded(
@@ -254,7 +255,7 @@ impl<'a> PageFetcher<'a> {
             drop(worker);
             FirstVisit::new(facts)
         };
-        let links = self.fetch_parts(&mut visit, fetcher, &arrived).await?;
+        let links = self.fetch_parts(&mut visit, fetcher, &fetched).await?;
         Ok(PageOutcome::Loaded(visit, links))
     }
 
@@ -263,7 +264,7 @@ impl<'a> PageFetcher<'a> {
         &self,
         visit: &mut FirstVisit,
         fetcher: &Fetcher<'_>,
-        arrived: &Arrived,
+        fetched: &Fetched,
     ) -> io::Result<PageLinks> {
         let mut named: Vec<_> = visit
             .seen
@@ -272,10 +273,10 @@ impl<'a> PageFetcher<'a> {
             .collect();
         if visit.facts.is_shown {
             named.retain(|named| !matches!(named.role, Role::Script | Role::Frame));
-            named.extend(fetcher.read_refresh(arrived)?);
+            named.extend(fetcher.read_refresh(fetched)?);
         } else {
             // The markup has to stand in for a browser that has failed, too.
-            (visit.facts.title, named) = fetcher.read_markup(arrived)?;
+            (visit.facts.title, named) = fetcher.read_markup(fetched)?;
             visit.cookies = fetcher.cookies()?;
         }
         let refresh = named
@@ -287,13 +288,13 @@ impl<'a> PageFetcher<'a> {
             .leads_to
             .clone()
             .or(refresh)
-            .map(|url| (url, arrived.is_trusted));
+            .map(|url| (url, fetched.is_trusted));
 
         let served = visit
             .served()
             .map(|(id, _)| id)
             .sorted()
-            .chain([arrived.id]);
+            .chain([fetched.id]);
         let parts = self
             .loader
             .run
@@ -310,7 +311,7 @@ impl<'a> PageFetcher<'a> {
                 .got
                 .into_iter()
                 .map(|id| (id, Use::Other))
-                .chain([(arrived.id, Use::Page)]);
+                .chain([(fetched.id, Use::Page)]);
             visit.seen.push(Observation {
                 served: served.collect(),
                 ..Observation::default()

@@ -16,11 +16,22 @@ pub(crate) struct Loader<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
+    /// Without this, the only check of the filters is that no page is left covered or locked.
+    verifies: bool,
+    /// Whether the pages will be explored.
+    explores: bool,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    pub fn new(config: &Config, run: &'a RunContext<'a>, policy: &'a FilterPolicy, checkpoint: &'a Checkpoint) -> Self {
+        // Exploring finds what a live page loads, and which code a page needs.
+        let is_needed = run.origin().is_live() || config.needs_coverage();
+        Self { run, policy, checkpoint, verifies: config.verify, explores: config.exploring.effort.is_some() && is_needed }
+    }
+
+
     pub fn visitor(&self) -> FirstVisitor<'_> {
-        FirstVisitor::new(self.run, self.policy)
+        FirstVisitor { crawl: &self.run.crawl, options: self.policy.visit_options(self.run), checks_filters: self.verifies && self.policy.blocks().is_some(), explores: self.explores }
     }
 
     /// Saves a first visit, tells of it, and gives its row.

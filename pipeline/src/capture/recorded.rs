@@ -18,7 +18,7 @@ use crate::state::checkpoint::SavedVisit;
 fn remove_parts(guesses: &mut Vec<PageRow>, pages: &[PageRow], origin: &Origin) -> io::Result<()> {
     let content = |id: RecordId| {
         let record = origin.recording.record(id)?;
-        io::Result::Ok(fingerprint((record.uri(), record.payload)))
+        io::Result::Ok(fingerprint((record.target_uri(), record.payload)))
     };
     let mut frames = HashSet::new();
     for row in pages.iter().chain(guesses.iter()) {
@@ -64,7 +64,7 @@ async fn load_each(
         io::Result::Ok(())
     };
     run.browsers
-        .map((stage, "pages"), run.progress, unvisited, job)
+        .map(stage, "pages", run.progress, unvisited, job)
         .await?;
     Ok(())
 }

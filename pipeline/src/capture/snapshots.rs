@@ -4,7 +4,7 @@
 use std::io;
 
 use leanwarc_archive::{Blob, Store};
-use leanwarc_crawler::{ObservationSink, Page, Reach, VisitOptions, portray};
+use leanwarc_crawler::{ObservationSink, Page, NetworkAccess, VisitOptions, portray};
 
 use crate::capture::loader::Loader;
 use crate::context::browsers::Worker;
@@ -30,10 +30,9 @@ pub(crate) async fn take_snapshots(
     let Loader {
         run,
         policy,
-        checkpoint,
-    } = *loader;
+        checkpoint, .. } = *loader;
     let options = VisitOptions {
-        reach: Reach::Recorded,
+        access: NetworkAccess::Recorded,
         ..policy.visit_options(run)
     };
     let take = async |worker: &mut Worker, page: &Page| {
@@ -86,7 +85,7 @@ pub(crate) async fn take_snapshots(
     };
     let taken = browsers
         .map(
-            (stage, "pages"),
+            stage, "pages",
             run.progress,
             pages.shown().map(with_url),
             job,

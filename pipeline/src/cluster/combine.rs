@@ -13,30 +13,20 @@ use crate::state::output::{Output, REMAINDER_NAME};
 
 impl Cluster {
     /// Ends the run. Its folder is then like that of a run on one machine.
-    pub fn finish(&self, options: &Options) -> Result<Combined, Error> {
-        self.finish_with_labels(options, &Labels::default())
-    }
-
-    /// The same, with these `labels` for its package.
-    pub fn finish_with_labels(
-        &self,
-        options: &Options,
-        labels: &Labels,
-    ) -> Result<Combined, Error> {
+    pub fn finish(&self, config: &Config) -> Result<Combined, Error> {
         let mut output = Output::lock(&self.dir)?;
         output.is_resumable = true;
         self.check_done(Phase::Write)?;
         let dirs: Vec<_> = (0..self.plan.shards)
             .map(|index| self.folder().shard(index))
             .collect();
-        output.path(BUILDS_ON_NAME)?;
-        options
-            .since
-            .iter()
-            .try_for_each(|earlier| note_builds_on(&self.dir, earlier))?;
-        if let Some(path) = &options.remainder {
+        if let Some(earlier) = &config.writing.since {
+output.replace(BUILDS_ON_NAME)?;
+note_builds_on(&self.dir, earlier)?;
+}
+        if let Some(path) = &config.writing.remainder {
             let path = path
-                .strip_prefix(&options.output)
+                .strip_prefix(&config.folder.path)
                 .map_or_else(|_| path.clone(), |name| self.dir.join(name));
             join(dirs.iter().map(|dir| dir.join(REMAINDER_NAME)), &path)?;
             output.add_outside(path);
@@ -44,7 +34,7 @@ impl Cluster {
         let parts = Parts {
             dirs: &dirs,
             retried: None,
-            package: options.wacz.then_some(labels),
+            package: config.writing.package.as_ref(),
         };
         let combined = parts.combine(&mut output)?;
         output.finish()?;

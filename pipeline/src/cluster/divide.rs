@@ -22,17 +22,17 @@ fn registered_domain(url: &Url) -> &str {
         .unwrap_or_default()
 }
 
-pub(super) fn units(source: &Source, options: &Options) -> Units {
+pub(super) fn units(source: &Source, config: &Config) -> Units {
     let mut units = Units::new();
     match source {
         Source::Live(crawl) => crawl
             .seeds
             .iter()
             .for_each(|seed| *units.entry(registered_domain(seed).into()).or_default() += 1),
-        Source::Archives { files, .. } => units.extend(files.iter().map(|path| {
+        Source::Archives(archives) => units.extend(archives.files.iter().map(|path| {
             (
                 path.display().to_string(),
-                files_of(path, &options.written_paths())
+                files_of(path, &config.written_paths())
                     .iter()
                     .filter_map(|file| Some(file.metadata().ok()?.len()))
                     .sum(),
@@ -43,8 +43,8 @@ pub(super) fn units(source: &Source, options: &Options) -> Units {
 }
 
 /// Stands for what all shards have to read alike, in every phase.
-pub(super) fn digest(units: &Units, options: &Options) -> Digest {
-    Digest::of(format!("{units:?} {}", lists_digest(options.filters.as_deref())).as_bytes())
+pub(super) fn digest(units: &Units, config: &Config) -> Digest {
+    Digest::of(format!("{units:?} {}", lists_digest(config.filters.as_deref())).as_bytes())
 }
 
 /// The units of one shard. Each goes to the shard that has the least so far, the heaviest first.
@@ -84,16 +84,10 @@ pub(super) fn part(source: &Source, units: &Units, index: u32, shards: u32) -> S
                 ..Crawl::clone(crawl)
             }))
         }
-        Source::Archives { files, pages } => {
-            let files = files
-                .iter()
-                .filter(|path| own.contains(&*path.display().to_string()))
-                .cloned()
-                .collect();
-            Source::Archives {
-                files,
-                pages: pages.clone(),
-            }
+        Source::Archives(archives) => {
+            let mut part = archives.clone();
+            part.files.retain(|path| own.contains(&*path.display().to_string()));
+            Source::Archives(part)
         }
     }
 }

@@ -2,9 +2,9 @@
 //! and is resumed for the next. Between two phases the shards' verdicts are merged, so all end with
 //! the same body for a script.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use itertools::Itertools;
 use leanwarc_archive::Digest;
 use serde::{Deserialize, Serialize};
@@ -51,16 +51,16 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// Starts a run in the output folder of `options`, or takes up the same one there. It has fewer
+    /// Starts a run in the output folder of `config`, or takes up the same one there. It has fewer
     /// than `shards` if there are fewer sites or inputs.
     pub fn create(
         source: &Source,
-        options: &Options,
+        config: &Config,
         shards: u32,
         command: Vec<String>,
     ) -> Result<Self, Error> {
-        let dir = &options.output;
-        let units = divide::units(source, options);
+        let dir = &config.folder.path;
+        let units = divide::units(source, config);
         let shards = shards
             .min(units.len().try_into().unwrap_or(u32::MAX))
             .max(1);
@@ -69,15 +69,13 @@ impl Cluster {
             shards,
             folder: std::env::current_dir()?,
             command,
-            source: divide::digest(&units, options),
+            source: divide::digest(&units, config),
         };
         if !dir.join(WORK_NAME).join(PLAN_NAME).exists() {
-            options
-                .since
+            config.writing.since
                 .iter()
                 .try_for_each(|since| Earlier::open(since, dir).map(drop))?;
-            if let Some(path) = options
-                .remainder
+            if let Some(path) = config.writing.remainder
                 .as_ref()
                 .filter(|path| path.symlink_metadata().is_ok() && !path.starts_with(dir))
             {
@@ -105,10 +103,11 @@ impl Cluster {
                 "no run is planned here ({fault}). Start with leanwarc cluster plan"
             ))
         })?;
-        let plan = read_versioned(&bytes, VERSION.into())
+        let mut plan: ClusterPlan = read_versioned(&bytes, VERSION.into())
             .map_err(|fault| unusable(format!("its plan cannot be used: {fault}")))?;
-        Ok(Self {
-            dir: dir.canonicalize()?,
+        // An earlier release took this flag, which named the default.
+plan.command.retain(|word| word != "--shared-collection");
+Ok(Self { dir: dir.canonicalize()?,
             plan,
         })
     }
@@ -166,19 +165,6 @@ impl Cluster {
             .unwrap_or(Phase::Write)
     }
 
-    /// Does one phase of the shard `index`, from 0, with the default limits. See
-    /// [`Pipeline::run_shard`].
-    pub async fn run(
-        &self,
-        task: (Phase, u32),
-        source: &Source,
-        options: &Options,
-        progress: &dyn Progress,
-    ) -> Result<bool, Error> {
-        Pipeline::default()
-            .run_shard(self, task, source, options, progress)
-            .await
-    }
 
     /// Merges the verdicts of the phase that all shards have finished. `None` if that is done
     /// already.
@@ -197,60 +183,44 @@ impl Cluster {
             .map(|index| self.folder().share(phase, index))
             .collect();
         verdicts::merge(&shares, &self.folder().merged(phase))
-            .map_err(|fault| self.refusal(format!("cannot merge {phase}: {fault}")))?;
+            ?;
         Ok(Some(phase))
-    }
 }
 
-impl Pipeline {
-    /// Does one phase of the shard `index` of `cluster`, from 0. False if that was done already.
+    /// Does one phase of the shard `index`, from 0. False if that was done already.
     pub async fn run_shard(
         &self,
-        cluster: &Cluster,
-        (phase, index): (Phase, u32),
+        phase: Phase, index: u32,
         source: &Source,
-        options: &Options,
+        config: &Config,
         progress: &dyn Progress,
     ) -> Result<bool, Error> {
-        if cluster.has_done(phase, index) {
+        if self.has_done(phase, index) {
             return Ok(false);
         }
-        if cluster.next_phase() < phase {
-            return Err(cluster.refusal(format!(
+        if self.next_phase() < phase {
+            return Err(self.refusal(format!(
                 "{phase} cannot start before {} is done and merged",
-                cluster.next_phase()
+                self.next_phase()
             )));
         }
-        let units = divide::units(source, options);
-        if divide::digest(&units, options) != cluster.plan.source {
-            return Err(cluster.refusal(
+        let units = divide::units(source, config);
+        if divide::digest(&units, config) != self.plan.source {
+            return Err(self.refusal(
                 "its seeds, inputs or filter lists are others here. Put back those that it was planned with",
             ));
         }
-        let folder = cluster.folder();
+        let folder = self.folder();
         fs::create_dir_all(folder.work(&phase.to_string()))?;
-        let output = folder.shard(index);
-        let remainder = options
-            .remainder
-            .as_ref()
-            .map(|_| output.join(REMAINDER_NAME));
-        let options = &Options {
-            output,
-            remainder,
-            resume: true,
-            wacz: false,
-            ..options.clone()
-        };
-        let source = &divide::part(source, &units, index, cluster.plan.shards);
+        let config = &config.in_part(folder.shard(index));
+        let source = &divide::part(source, &units, index, self.plan.shards);
         Shard {
             folder,
             index,
             phase,
         }
         .run(Job {
-            pipeline: self,
-            source,
-            options,
+            source, config,
             progress,
         })
         .await?;

@@ -1,9 +1,9 @@
 //! Gives the combined run the files of its parts.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::write_whole;
 
 /// The files of the parts stay until the end, so that a process which is stopped loses nothing.

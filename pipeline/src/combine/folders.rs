@@ -1,11 +1,11 @@
 //! Makes one archive, one index and one report of those of several runs.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use fs_err::File;
 use itertools::Itertools;
-use leanwarc_archive::{Index, write_labelled_wacz, write_whole};
+use leanwarc_archive::{Index, write_wacz, write_whole};
 use leanwarc_eval::{Report, Status, Storage};
 use leanwarc_replay::reported_pages;
 
@@ -41,16 +41,16 @@ pub(crate) struct Parts<'a> {
     pub dirs: &'a [PathBuf],
     /// For a crawl and its second try, the pages of that. They take the place of the first try's.
     pub retried: Option<HashSet<String>>,
-    /// The labels of the package, if there is to be one.
-    pub package: Option<&'a Labels>,
+    /// The label of the package, if there is to be one.
+    pub package: Option<&'a PackageLabel>,
 }
 
 impl Parts<'_> {
     /// Writes all of a run's files to `output`, but for its remainder and its manifest.
     pub fn combine(&self, output: &mut Output) -> Result<Combined, Error> {
         let named = |name: &'static str| self.dirs.iter().map(move |dir| dir.join(name));
-        let folder = output.path(ARCHIVE_NAME)?;
-        let index_path = output.path(INDEX_NAME)?;
+        let folder = output.replace(ARCHIVE_NAME)?;
+        let index_path = output.replace(INDEX_NAME)?;
         let mut warcs = Vec::new();
         let mut index = Index::new(&index_path);
         for dir in self.dirs {
@@ -59,28 +59,28 @@ impl Parts<'_> {
                 link(&warc, &linked)?;
                 warcs.push(linked);
             }
-            index.add_sorted(File::open(dir.join(INDEX_NAME))?)?;
+            index.add_sorted(&dir.join(INDEX_NAME))?;
         }
         index.finish()?;
         verdicts::merge(
             &Vec::from_iter(named(VERDICTS_NAME)),
-            &output.path(VERDICTS_NAME)?,
+            &output.replace(VERDICTS_NAME)?,
         )?;
-        let explanations = output.path(EXPLANATIONS_NAME)?;
+        
         if named(EXPLANATIONS_NAME).all(|path| path.exists()) {
-            join(named(EXPLANATIONS_NAME), &explanations)?;
+            join(named(EXPLANATIONS_NAME), &output.replace(EXPLANATIONS_NAME)?)?;
         }
         let combined = self.write_report(output)?;
-        if let Some(labels) = self.package {
+        if let Some(label) = self.package {
             let pages = reported_pages(&output.dir)?;
-            let path = output.path("archive.wacz")?;
-            write_labelled_wacz(
+            let path = output.replace(PACKAGE_NAME)?;
+            write_wacz(
                 &path,
                 &warcs,
                 &index_path,
                 &pages,
                 SOFTWARE,
-                &labels.package,
+                label,
             )?;
         }
         Ok(combined)
@@ -92,13 +92,12 @@ impl Parts<'_> {
         &self,
         at: usize,
         left_out: &mut HashSet<String>,
-    ) -> Result<(Report, ReportExtras), Error> {
+    ) -> Result<(Report, Option<FinishedCrawl>), Error> {
         let dir = &self.dirs[at];
         let mut report: Report = read_report(dir)?;
-        let mut extras: ReportExtras = read_report(dir)?;
-        extras.crawl = FinishedCrawl::read(dir)?;
+        let mut crawl = FinishedCrawl::read(dir)?;
         let Some(retried) = &self.retried else {
-            return Ok((report, extras));
+            return Ok((report, crawl));
         };
         let is_kept = |url: &str| !retried.contains(url);
         report
@@ -106,57 +105,51 @@ impl Parts<'_> {
             .retain(|page| is_kept(&page.url) && left_out.insert(page.url.clone()));
         if at == 0 {
             report.pages.retain(|page| is_kept(&page.url));
-            extras.actions.retain(|url, _| is_kept(url));
-            if let Some(crawl) = &mut extras.crawl {
+            report.actions.retain(|url, _| is_kept(url));
+            if let Some(crawl) = &mut crawl {
                 crawl.failed.retain(|entry| is_kept(entry.url.as_str()));
             }
         }
-        Ok((report, extras))
+        Ok((report, crawl))
     }
 
     fn write_report(&self, output: &mut Output) -> Result<Combined, Error> {
         let mut rows = Rows::default();
-        let mut all = None::<(Report, ReportExtras)>;
+        let mut all = None::<Report>;
+let mut crawls = Vec::new();
         let mut failed = Vec::new();
         let mut left_out = HashSet::new();
         let mut has_failures = false;
         let mut pages = [Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (0, status));
-        output.path(SNAPSHOTS_FOLDER)?;
+        output.replace(SNAPSHOTS_FOLDER)?;
         for (at, dir) in self.dirs.iter().enumerate() {
-            let (mut report, extras) = self.read_part(at, &mut left_out)?;
+            let (mut report, crawl) = self.read_part(at, &mut left_out)?;
             pages
                 .iter_mut()
                 .for_each(|(count, status)| *count += report.count(*status));
             has_failures |= report.has_failures();
-            failed.extend(failed_pages(&report, &extras.actions));
+            failed.extend(report.pages_to_retry().cloned());
+crawls.extend(crawl);
             rows.take(&mut report, dir, output)?;
-            match &mut all {
-                Some((all, all_extras)) => {
+            // The costs and the command stay those of the first part.
+match &mut all { Some(all) => {
                     all.storage += report.storage;
                     all.stopped_by = all.stopped_by.or(report.stopped_by);
-                    add_extras(all_extras, extras);
+                    all.actions.extend(report.actions);
                 }
-                None => all = Some((report, extras)),
+                None => all = Some(report),
             }
         }
-        let (all, extras) = all.ok_or(Error::NoInput)?;
-        write_failed(&failed, extras.crawl.as_ref(), output)?;
-        let file = ReportFile {
-            report: &all,
-            saving: all.storage.saving(),
-            extras: &extras,
-            splits: &read_splits(&output.dir)?,
-        };
-        write_whole(&output.path("report.json")?, |out| {
-            rows.write(&file, &output.store, out)
-        })?;
-        let reports = output.path(REPORTS)?;
+        let mut all = all.ok_or(Error::NoInput)?;
+        write_failed(&failed, crawls.into_iter().reduce(FinishedCrawl::and), output)?;
+        all.splits = read_splits(&output.dir)?;
+        write_whole(&output.replace("report.json")?, |out| rows.write(&all, &output.store, out))?;
         let html = if rows.pages <= MAX_SHOWN_PAGES || self.retried.is_some() {
-            file.to_html(&read_report(&output.dir)?)?
+            read_report::<Report>(&output.dir)?.to_html()?
         } else {
-            self.list_reports(rows.pages, &reports)?
+            self.list_reports(rows.pages, &output.replace(REPORTS)?)?
         };
-        write_whole(&output.path("report.html")?, |out| {
+        write_whole(&output.replace("report.html")?, |out| {
             out.write_all(html.as_bytes())
         })?;
         Ok(Combined {
@@ -182,12 +175,3 @@ impl Parts<'_> {
     }
 }
 
-/// The costs and the command stay those of the first part.
-fn add_extras(all: &mut ReportExtras, more: ReportExtras) {
-    all.actions.extend(more.actions);
-    if let Some((all, more)) = all.crawl.as_mut().zip(more.crawl) {
-        let seeds = all.seeds.drain(..).chain(more.seeds);
-        all.seeds = seeds.unique().collect();
-        all.failed.extend(more.failed);
-    }
-}

@@ -85,8 +85,8 @@ impl Rows {
     }
 
     /// Writes `report` with these rows.
-    pub fn write(&self, report: &ReportFile, store: &Store, out: &mut dyn Write) -> io::Result<()> {
-        for (at, (name, value)) in serde_json::to_value(report)?
+    pub fn write(&self, report: &Report, store: &Store, out: &mut dyn Write) -> io::Result<()> {
+        for (at, (name, value)) in serde_json::to_value(report.with_saving())?
             .as_object()
             .into_iter()
             .flatten()

@@ -8,7 +8,7 @@ use leanwarc_crawler::VisitError;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::context::options::Workers;
+use crate::context::workers::Workers;
 use crate::context::progress::Progress;
 
 const TRIES_AFTER_CRASH: u32 = 3;
@@ -76,10 +76,10 @@ pub(crate) struct BrowserPool {
 
 impl BrowserPool {
     /// Starts one browser, to learn early whether it works. The others start when they have a page.
-    pub async fn start(options: &Workers) -> Result<Self, Error> {
+    pub async fn start(workers: &Workers) -> Result<Self, Error> {
         let pool = Self {
-            executable: Some(Executable::find(options.browser.as_deref())?),
-            ..Self::without_browser(options)
+            executable: Some(Executable::find(workers.browser.as_deref())?),
+            ..Self::without_browser(workers)
         };
         let first = pool.launch().await?;
         let product = Some(first.product().into());
@@ -88,8 +88,9 @@ impl BrowserPool {
     }
 
     /// Workers that take turns at other work.
-    pub fn without_browser(options: &Workers) -> Self {
-        let size = options.count.get().min(1 << 16);
+    pub fn without_browser(workers: &Workers) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+let size = workers.count.map_or((cores * 2).min(16), usize::from).min(1 << 16);
         Self {
             executable: None,
             draws: false,
@@ -117,11 +118,7 @@ impl BrowserPool {
 
     async fn launch(&self) -> Result<Browser, Error> {
         let executable = self.executable.as_ref().ok_or(Error::NotFound)?;
-        if self.draws {
-            Browser::launch_drawing(executable).await
-        } else {
-            Browser::launch(executable).await
-        }
+        Browser::launch(executable, self.draws).await
     }
 
     /// How many pages may be under way.
@@ -144,14 +141,14 @@ impl BrowserPool {
     /// ends.
     pub async fn map<T, R, E>(
         &self,
-        (stage, unit): (&str, &str),
+        stage: &str, unit: &str,
         progress: &dyn Progress,
         items: impl IntoIterator<Item = (String, T)>,
         job: impl AsyncFn(Worker, T) -> Result<R, E>,
     ) -> Result<Vec<R>, E> {
         let items: Vec<_> = items.into_iter().enumerate().collect();
         if !items.is_empty() {
-            progress.stage_of(stage, items.len(), unit);
+            progress.stage(stage, items.len(), unit);
         }
         let job = &job;
         let jobs = stream::iter(items).map(|(at, (url, item))| async move {

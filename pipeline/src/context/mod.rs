@@ -1,9 +1,9 @@
 //! What a run is given and every stage may read: its options, its progress and its browsers.
 
 pub(crate) mod browsers;
-pub(crate) mod labels;
-pub(crate) mod options;
-pub(crate) mod pipeline;
+pub(crate) mod config;
+
+pub(crate) mod source;
 pub(crate) mod progress;
 pub(crate) mod pywb;
 pub(crate) mod run_context;

@@ -7,19 +7,15 @@ use url::Url;
 pub struct Silent;
 
 impl Progress for Silent {
-    fn stage(&self, _: &str, _: usize) {}
+    fn stage(&self, _: &str, _: usize, _: &str) {}
     fn step(&self) {}
     fn warn(&self, _: &str) {}
 }
 
 /// Hears how a run is going.
 pub trait Progress: Sync {
-    /// A stage with `steps` steps begins.
-    fn stage(&self, name: &str, steps: usize);
-    /// The same, with what its steps are, such as `pages`.
-    fn stage_of(&self, name: &str, steps: usize, _unit: &str) {
-        self.stage(name, steps);
-    }
+    /// A stage begins. `unit` says what its `steps` are, such as `pages`.
+    fn stage(&self, name: &str, steps: usize, unit: &str);
     /// One step is done.
     fn step(&self);
     /// The same for a step that was about the page at this URL.

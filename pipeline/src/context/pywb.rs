@@ -1,12 +1,12 @@
 //! Runs pywb on loopback, as a program of its own.
 
-use std::fs::{self, File};
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use fs_err::{self as fs, File};
 use parking_lot::Mutex;
 use url::Url;
 
@@ -19,18 +19,16 @@ const START_LIMIT: Duration = Duration::from_secs(120);
 /// Runs its arguments until its standard input ends, which it does even if we are killed.
 const UNTIL_WE_END: &str = r#"exec 3<&0; (read -r _ <&3; kill $$) & exec "$@""#;
 
-/// pywb's `wayback` program.
+/// pywb's `wayback` program. It is the user's own, since its wombat is under the AGPL, and some of
+/// its effects come from the server's rewriting.
 #[derive(Clone)]
 pub(crate) struct Pywb(PathBuf);
 
 impl Pywb {
     /// Finds the program that a user has named, and checks that it is pywb.
     pub fn find(named: &Path) -> Result<Self, Error> {
-        let unusable = |cause: &str| {
-            let advice = "Give --pywb the program wayback that pip install pywb brings";
-            Error::Cluster(named.into(), format!("{cause}. {advice}"))
-        };
-        let path = which::which(named).map_err(|_| unusable("there is no such program"))?;
+        let unusable = |cause: &str| Error::NotPywb(named.into(), cause.into());
+let path = which::which(named).map_err(|_| unusable("there is no such program"))?;
         let path = std::path::absolute(path)?;
         let answer = Command::new(&path).arg("--version").output();
         let answer = answer.map_err(|fault| unusable(&fault.to_string()))?;
@@ -41,7 +39,7 @@ impl Pywb {
     }
 
     /// Serves the index and the WARC files in `dir`.
-    pub async fn serve(&self, dir: &Path) -> io::Result<Server> {
+    pub async fn serve(&self, dir: &Path) -> Result<Server, Error> {
         let config = serde_json::json!({
             "collections": {COLLECTION: {"index_paths": "index.cdxj", "archive_paths": "./"}},
         });
@@ -59,7 +57,7 @@ impl Pywb {
             .env("no_proxy", "*")
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(File::create(&log)?)
+            .stderr(File::create(&log)?.into_file())
             .spawn()?;
         let server = Server {
             url: Url::parse(&format!("http://{address}/")).map_err(io::Error::other)?,
@@ -87,17 +85,16 @@ pub(crate) struct Server {
 
 impl Server {
     /// Fails if pywb has ended.
-    pub fn check(&self) -> io::Result<()> {
+    pub fn check(&self) -> Result<(), Error> {
         let status = self.child.lock().try_wait()?;
         status.map_or(Ok(()), |_| Err(self.failure("has ended")))
     }
 
-    fn failure(&self, what: &str) -> io::Error {
+    fn failure(&self, what: &str) -> Error {
         let log = fs::read(&self.log).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
         let last = log.lines().next_back().unwrap_or("it said nothing");
-        let text = format!("pywb {what} ({last}). Check that it runs, then add --resume");
-        io::Error::other(StageRefusal(text))
+        Error::Pywb(self.url.clone(), format!("{what} ({last})"))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use leanwarc_archive::{Collection, Store};
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, Reach, RecordId, Recording,
+    BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, NetworkAccess, RecordId, Recording,
     Reference, Use, store_streams,
 };
 
@@ -24,21 +24,21 @@ pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
 pub(crate) type Used = Vec<(RecordId, Use)>;
 
 pub(crate) struct RunContext<'a> {
-    pub options: &'a Options,
-    pub pipeline: &'a Pipeline,
-    pub effort: Effort,
+    
     pub progress: &'a dyn Progress,
     /// The origin, and the client that pages see.
     pub crawl: Arc<CrawlContext>,
     pub browsers: BrowserPool,
-    /// The pywb that pages are to work in, if the user has named one.
-    pub pywb: Option<Pywb>,
-    /// Whether pruned scripts get marked URLs.
-    pub shares_collection: bool,
+    /// Whether pages are pinned while they are visited.
+    pub pins: bool,
+    /// Whether any record may be dropped or altered.
+    pub alters_records: bool,
+    /// Patterns for the URLs that no stage may block or alter.
+    pub keep_whole: &'a [Regex],
     /// The collection whose bodies are not stored again, if the user has named one.
     pub collection: Option<Arc<Collection>>,
     /// What pages may send to a live site while they are explored.
-    pub reach: Reach,
+    pub access: NetworkAccess,
     /// When the last visit may start.
     pub deadline: Option<Instant>,
     /// Leads to the thread that writes the archive while pages are visited, if there is one.
@@ -62,11 +62,6 @@ impl RunContext<'_> {
         self.browsers.product.is_some()
     }
 
-    /// Exploring finds what a live page loads and which code a page needs. A coverage file keeps
-    /// that for later runs, which may prune. Other runs have little use for it.
-    pub fn explores_most_pages(&self) -> bool {
-        self.origin().is_live() || self.options.prune.is_some() || self.options.coverage.is_some()
-    }
 
     pub fn is_out_of_time(&self) -> bool {
         self.deadline
@@ -98,12 +93,8 @@ impl RunContext<'_> {
             fetcher.add_cookies_of(got.iter().copied())?;
         }
         let mut parts = fetcher.parts(named, policy).await;
-        if self.origin().is_live() {
-            got.extend(&parts.got);
-            parts
-                .got
-                .extend(store_streams(&self.crawl, page, got, true).await?);
-        }
+        got.extend(&parts.got);
+parts.got.extend(store_streams(&self.crawl, page, got, true).await?);
         parts.missing.extend(self.origin().finish(&page.url).await);
         self.announce_used(parts.got.iter().map(|id| (*id, Use::Other)));
         Ok(parts)

@@ -87,7 +87,7 @@ impl Judge<'_> {
         let frame = frame.as_ref().unwrap_or(query.page);
         let is_block = |verdict| matches!(verdict, Verdict::Block(_));
         let text = self.origin.store.get(script.payload)?;
-        Ok(is_block(self.filters.check_in_frame(&query, frame))
+        Ok(is_block(self.filters.check(&query, frame))
             || is_block(self.filters.check_content(&query, frame, &text)))
     }
 }
@@ -139,7 +139,7 @@ pub(crate) fn scan_file(mut contents: Contents, filters: Option<&Filters>) -> io
         scan.weights.push(Weight {
             kind,
             body,
-            bytes: compressed_len(&heads, store)? + body_bytes,
+            bytes: Compression::default().len_of(&heads, store)? + body_bytes,
             body_bytes,
             is_listed,
         });

@@ -16,7 +16,6 @@ const USUAL_SPREAD: f64 = 0.17;
 
 /// What a reduction of all inputs would save and cost, with 95% intervals.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Projection {
     /// How many pages were reduced.
     pub sampled_pages: usize,
@@ -30,48 +29,18 @@ pub struct Projection {
     pub scratch_bytes: Estimate,
 }
 
-#[derive(Deserialize)]
-struct StageCost {
-    stage: String,
-    #[serde(flatten)]
-    cost: Cost,
-}
 
-#[derive(Deserialize)]
-struct Stages {
-    stages: Vec<StageCost>,
-}
 
-/// The part of a report that has its costs.
-#[derive(Deserialize)]
-pub(crate) struct ReportedCosts {
-    costs: Stages,
-}
 
 /// The reduction of a sample.
 pub(crate) struct SampleRun<'a> {
     pub report: Report,
-    pub costs: ReportedCosts,
+    
     /// The inputs that it has read.
     pub inputs: Vec<&'a ScannedInput>,
 }
 
-/// `change` applied to the value and to both ends. It must keep their order.
-fn map(estimate: Estimate, change: impl Fn(f64) -> f64) -> Estimate {
-    Estimate {
-        value: change(estimate.value),
-        low: estimate.low.map(&change),
-        high: estimate.high.map(&change),
-    }
-}
 
-fn without_interval(value: f64) -> Estimate {
-    Estimate {
-        value,
-        low: None,
-        high: None,
-    }
-}
 
 /// For each page: the bytes that it has saved beyond what the scan expects of the filters, and the
 /// bytes of its scripts that no filter matches. Pages that share a script share its bytes.
@@ -117,7 +86,7 @@ fn gross_saving(scan: &Scan, report: &Report) -> Estimate {
     let share = Estimate::ratio(&savings_by_page(scan, report), scan.pages);
     let saving = |share: f64| (listed + share * unlisted).min(scan.total_bytes as f64);
     let Some(share) = share else {
-        return without_interval(saving(0.0));
+        return Estimate::single(saving(0.0));
     };
     let count = report.pages.len() as f64;
     let unsampled = (1.0 - count / scan.pages as f64).max(0.0);
@@ -127,7 +96,7 @@ fn gross_saving(scan: &Scan, report: &Report) -> Estimate {
         high: share.high.map(|high| high.max(share.value + least)),
         ..share
     };
-    map(widened, saving)
+    widened.map(saving)
 }
 
 fn net_saving(scan: &Scan, run: &SampleRun, gross: Estimate) -> Estimate {
@@ -157,7 +126,7 @@ fn core_hours(scan: &Scan, run: &SampleRun) -> Option<Estimate> {
     /// A load costs about as much as so many actions.
     const LOAD: u32 = 20;
     let (mut by_bytes, mut by_pages) = (0.0, 0.0);
-    for StageCost { stage, cost } in &run.costs.costs.stages {
+    for NamedCost { stage, cost } in &run.report.costs.as_ref()?.stages {
         match stage.as_str() {
             "reading" | "writing" => by_bytes += cost.cpu_seconds?,
             _ => by_pages += cost.cpu_seconds?,
@@ -172,7 +141,7 @@ fn core_hours(scan: &Scan, run: &SampleRun) -> Option<Estimate> {
     let seconds: Vec<_> = work.iter().map(|work| (work * unit, 1.0)).collect();
     let for_bytes = by_bytes * all as f64 / read.max(1) as f64;
     let hours = |a_page: f64| ((a_page * scan.pages as f64).max(by_pages) + for_bytes) / 3600.0;
-    Some(map(Estimate::ratio(&seconds, scan.pages)?, hours))
+    Some(Estimate::ratio(&seconds, scan.pages)?.map(hours))
 }
 
 impl Projection {

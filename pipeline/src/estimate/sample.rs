@@ -13,14 +13,13 @@ use crate::estimate::projection::{Projection, SampleRun};
 use crate::estimate::scan::{InputSource, Scan, ScannedInput};
 use crate::state::finished::read_report;
 
-impl Pipeline {
-    /// Reduces `count` pages of `scan` with `options`, and projects that to all of them. `seed`
+
+    /// Reduces `count` pages of `scan` with `config`, and projects that to all of them. `seed`
     /// chooses the pages. It reads each input that has a capture of such a page's host on its day.
     pub async fn project(
-        &self,
+        
         scan: &Scan,
-        (count, seed): (usize, u64),
-        options: &Options,
+        count: usize, seed: u64, config: &Config,
         progress: &dyn Progress,
     ) -> Result<Projection, Error> {
         let pages = scan.inputs.iter().flat_map(|input| &input.pages);
@@ -38,17 +37,8 @@ impl Pipeline {
                 InputSource::Mirror(mirror) => mirrors.push(mirror.clone()),
             }
         }
-        let mut pipeline = self.clone().with_mirrors(mirrors);
-        pipeline.sample = Some(sample.into_iter().cloned().collect());
-        let source = Source::Archives {
-            files,
-            pages: Vec::new(),
-        };
-        let run = SampleRun {
-            report: pipeline.run(&source, options, progress).await?,
-            costs: read_report(&options.output)?,
-            inputs,
-        };
-        Ok(Projection::of(scan, &run))
-    }
+        let sample = Some(sample.into_iter().cloned().collect());
+let source = Source::Archives(Archives { files, mirrors, sample, pages: Vec::new() });
+let report = run(&source, config, progress).await?;
+Ok(Projection::of(scan, &SampleRun { report, inputs }))
 }

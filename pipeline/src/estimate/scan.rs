@@ -36,7 +36,6 @@ pub(crate) struct ScannedInput {
 /// What some inputs hold. Unless a field says otherwise, bytes are those that a `.warc.gz` with
 /// each distinct body once would take. Large bodies other than scripts are weighed by a part.
 #[derive(Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct Scan {
     /// How many records.
     pub records: usize,
@@ -99,24 +98,23 @@ impl Scan {
     }
 }
 
-impl Pipeline {
+
     /// Reads archive files, folders of them and the mirrors, and says what they hold. It stages a few
     /// of them at a time in the folder `scratch`.
     pub fn scan(
-        &self,
-        named: &[PathBuf],
-        filters: Option<&Filters>,
+        archives: &Archives, config: &Config,
         scratch: &Path,
         progress: &dyn Progress,
     ) -> Result<Scan, Error> {
-        let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
-        let mirrors = self.mirrors().iter().cloned().map(InputSource::Mirror);
+        let (named, filters) = (&archives.files, config.filters.as_deref());
+let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
+        let mirrors = archives.mirrors.iter().cloned().map(InputSource::Mirror);
         let sources: Vec<_> = files.map(InputSource::File).chain(mirrors).collect();
-        progress.stage_of("Scanning", sources.len(), "files");
+        progress.stage("Scanning", sources.len(), "files");
         let scan_one = |source: &InputSource| {
             let dir = tempfile::tempdir_in(scratch).map_err(ArchiveError::Staging)?;
             let store = Store::create(dir.path()).map_err(ArchiveError::Staging)?;
-            let store = self.limit(store).temporary();
+            let store = config.reading.limit(store).temporary();
             let mut contents = match source {
                 InputSource::File(path) => read(path, &store),
                 InputSource::Mirror(mirror) => mirror.read(&[scratch], &store),
@@ -150,6 +148,4 @@ impl Pipeline {
         if scan.records == 0 {
             return Err(Error::NoInput);
         }
-        Ok(scan)
-    }
-}
+        Ok(scan) }

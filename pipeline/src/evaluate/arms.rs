@@ -53,12 +53,12 @@ pub(super) async fn fetch_plainly(
 ) -> io::Result<(Vec<RecordId>, Option<String>)> {
     let fetcher = Fetcher::new(context, page.clone());
     let fault = match fetcher.file(true).await {
-        Ok(arrived) => {
-            let (_, named) = fetcher.read_markup(&arrived)?;
+        Ok(fetched) => {
+            let (_, named) = fetcher.read_markup(&fetched)?;
             fetcher.parts(named, None).await;
             None
         }
-        Err(stop) => Some(stop.into_text()),
+        Err(stop) => Some(stop.to_string()),
     };
     Ok((fetcher.into_answers(), fault))
 }
@@ -80,16 +80,16 @@ impl Evaluator<'_> {
     pub(super) async fn write_arms(
         &self,
         report: &mut Report,
-        (own_drops, levels): (&Drops, &[OtherLevel]),
+        own_drops: &Drops, levels: &[OtherLevel],
         output: &mut Output,
-    ) -> io::Result<(Vec<ArmStorage>, Vec<MeasuredArm>)> {
+    ) -> Result<(Vec<ArmStorage>, Vec<MeasuredArm>), Error> {
         let WrittenArchive {
             decisions,
             drafts,
             sink,
             ..
         } = self.subject.written;
-        let home = output.path(ARMS_FOLDER)?;
+        let home = output.replace(ARMS_FOLDER)?;
         let sizer = ScriptSizer::new(self.run.store());
         let ledger = Ledger::new(self.run.origin(), &drafts.originals, self.subject.pages)?;
         let tally = |sink: &FinishedSink| {
@@ -102,11 +102,7 @@ impl Evaluator<'_> {
                 &sizer,
             )
         };
-        let measured = |name: &str, folder: String, stored| {
-            let mut arm = MeasuredArm::default();
-            (arm.name, arm.folder, arm.stored) = (name.into(), folder, stored);
-            arm
-        };
+        let measured = |name: &str, folder: String, stored| MeasuredArm { name: name.into(), folder, stored, ..MeasuredArm::default() };
         let write = |name: &str, draft: &Draft| {
             let stored = tally(&self.write_arm(name, draft, &home.join(name))?)?;
             io::Result::Ok(measured(
@@ -155,7 +151,7 @@ impl Evaluator<'_> {
                 Stage::Pruning,
                 Stage::Verifying,
             ];
-            let cost = self.measures.total_cost(self.run.options, &stages);
+            let cost = self.measures.total_cost(self.config, &stages);
             for arm in &mut arms[4..] {
                 (arm.removed, arm.cost) = (removed.clone(), cost);
             }
@@ -170,7 +166,6 @@ impl Evaluator<'_> {
 
     fn write_arm(&self, name: &str, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
         let RunContext {
-            options,
             progress,
             crawl,
             ..
@@ -178,7 +173,7 @@ impl Evaluator<'_> {
         fs::create_dir_all(dir)?;
         let series = SeriesOptions {
             dir: dir.join(ARCHIVE_NAME),
-            rollover: options.rollover,
+            writing: self.config.writing.clone(),
             ..SeriesOptions::default()
         };
         let sink = ArchiveSink::new(
@@ -187,7 +182,7 @@ impl Evaluator<'_> {
             &dir.join(INDEX_NAME),
             ExternalBodies::default(),
         );
-        sink.finish(draft, options.codec, &format!("Writing {name}"), *progress)
+        sink.finish(draft, self.config.writing.codec, &format!("Writing {name}"), *progress)
     }
 
     /// What a crawler with no browser gets of `originals`.
@@ -222,17 +217,13 @@ impl Evaluator<'_> {
             .shown()
             .map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document))
             .collect();
-        let loader = Loader {
-            run: self.run,
-            policy: &policy,
-            checkpoint: &checkpoint,
-        };
+        let loader = Loader::new(self.config, self.run, &policy, &checkpoint);
         let pages = load_recorded(
             &loader,
             "Loading own-lists",
             FoundPages {
                 to_visit,
-                others: Vec::new(),
+                ..FoundPages::default()
             },
         )
         .await?;

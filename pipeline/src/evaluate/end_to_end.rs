@@ -21,8 +21,7 @@ impl Evaluator<'_> {
         &self,
         forms: &Forms,
         arms: &mut [MeasuredArm],
-        dir: &Path,
-    ) -> io::Result<()> {
+        dir: &Path) -> Result<(), Error> {
         // Arms that hold the same are visited once.
         let mut distinct = HashMap::<Digest, Form>::new();
         let mut compared = Vec::new();
@@ -69,11 +68,11 @@ impl Evaluator<'_> {
                 .save(&key, &outcome)
                 .map(|()| (at, visit, outcome))
         };
-        let stage = ("Comparing arms", "visits");
+        
         let outcomes = self
             .run
             .browsers
-            .map(stage, self.run.progress, self.visits()?, job);
+            .map("Comparing arms", "visits", self.run.progress, self.visits()?, job);
         for (at, visit, outcome) in outcomes
             .await?
             .into_iter()
@@ -92,7 +91,7 @@ impl Evaluator<'_> {
                     .zip(&behaviours)
                     .find(|((own, _), _)| own == digest);
                 arm.visits
-                    .extend(own.map(|(_, seen)| ArmVisit::new(at, visit, seen.clone())));
+                    .extend(own.map(|(_, seen)| ArmVisit { page: at, visit, behaviour: seen.clone() }));
             }
         }
         Ok(())

@@ -39,6 +39,8 @@ pub struct Plan {
     pub visits: u32,
     /// The seed of those visits, and of the resampling.
     pub seed: u64,
+/// Whether there is also an arm for each other level of pruning, and one that fires each handler once.
+pub compares_levels: bool,
 }
 
 /// The pages of a run as they were before its own pruning and verifying.
@@ -49,6 +51,7 @@ pub(crate) struct EarlierPages {
 
 /// A run whose archive is written.
 pub(crate) struct Subject<'a> {
+pub config: &'a Config,
     pub run: &'a RunContext<'a>,
     pub pages: &'a PageTable,
     pub policy: &'a FilterPolicy,
@@ -63,7 +66,7 @@ pub(crate) struct Subject<'a> {
 
 /// The measures of one evaluation.
 pub(super) struct Evaluator<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a Plan, pub config: &'a Config,
     pub run: &'a RunContext<'a>,
     pub subject: &'a Subject<'a>,
     pub measures: &'a Measures,
@@ -82,8 +85,7 @@ impl<'a> Evaluator<'a> {
         let browser = format!("{:?}", subject.run.browsers.product);
         let digest = digest_of(&subject.written.sink.draft.records, &browser)?;
         Ok(Self {
-            plan,
-            run: subject.run,
+            plan, config: subject.config, run: subject.run,
             subject,
             measures,
             digest,
@@ -123,12 +125,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn method(&self) -> io::Result<Method> {
         let plan = self.plan;
-        let explore_seconds = match self.run.options.explore {
-            Some(Strategy::Full(budget)) => Some(budget.as_secs()),
-            _ => None,
-        };
+        let exploring = &self.config.exploring;
+let has_limit = exploring.effort.is_some_and(|effort| effort != Effort::Once);
+let explore_seconds = has_limit.then_some(exploring.time.as_secs());
         Ok(Method {
-            command: self.run.options.command.clone(),
+            command: self.config.folder.command.clone(),
             date: now().to_string(),
             seed: plan.seed,
             seeds: self.subject.seeds.clone(),

@@ -33,7 +33,7 @@ pub(super) fn digest_of(records: &Records, terms: &str) -> io::Result<Digest> {
     let mut digest = Digest::of(terms.as_bytes());
     for found in records.scan() {
         let (_, record) = found?;
-        if !record.is("warcinfo") {
+        if !record.is(RecordType::Warcinfo) {
             digest = Digest::of(format!("{digest} {}", record.payload.digest).as_bytes());
         }
     }
@@ -42,9 +42,9 @@ pub(super) fn digest_of(records: &Records, terms: &str) -> io::Result<Digest> {
 
 impl Form {
     /// The archive in `dir`, read back from its files, with the pins that those hold.
-    pub fn stored(recording: &CrawlContext, dir: &Path) -> io::Result<Self> {
+    pub fn stored(recording: &CrawlContext, dir: &Path) -> Result<Self, Error> {
         let store = recording.origin.store.clone();
-        let records = read_resolved(dir, &store).map_err(io::Error::other)?;
+        let records = read_resolved(dir, &store)?;
         let origin = Origin::archive(Recording::new(&records)?, store);
         Ok(Self {
             context: CrawlContext::new(origin, recording.profile.clone()),
@@ -85,7 +85,7 @@ pub(super) struct Forms {
 }
 
 impl Forms {
-    pub fn open(recording: &Arc<CrawlContext>, dir: &Path, report: &Report) -> io::Result<Self> {
+    pub fn open(recording: &Arc<CrawlContext>, dir: &Path, report: &Report) -> Result<Self, Error> {
         let stored = |dir: &Path| Form::stored(recording, dir);
         let rules = report
             .dropped
@@ -103,7 +103,7 @@ impl Forms {
             filtered: stored(&dir.join(ARMS_FOLDER).join(Arm::AllLists.name()))?,
             pruned: stored(dir)?,
             dropped: rules
-                .filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?)))
+                .filter_map(|rule| Some(place(&Url::parse(&rule.url).ok()?).into()))
                 .collect(),
         })
     }

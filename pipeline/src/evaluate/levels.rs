@@ -59,19 +59,19 @@ impl Evaluator<'_> {
     pub(super) async fn prune_at_other_levels(
         &self,
         output: &Output,
-    ) -> io::Result<Vec<OtherLevel>> {
+    ) -> Result<Vec<OtherLevel>, Error> {
         let Some(earlier) = &self.subject.earlier_pages else {
             return Ok(Vec::new());
         };
-        let options = self.run.options;
+        let config = self.config;
         let levels = [Level::Safe, Level::Default, Level::Max].into_iter();
         let levels = levels
-            .filter(|level| Some(*level) != options.prune)
+            .filter(|level| Some(*level) != config.pruning.level)
             .map(Some);
         let mut others = Vec::new();
         for level in levels.chain([None]) {
             let name = level.map_or("once".into(), |level| level.to_string());
-            let lists = lists_digest(options.filters.as_deref());
+            let lists = lists_digest(config.filters.as_deref());
             let journal = output.work(&format!("steps-{lists}-{name}.jsonl.gz"));
             let checkpoint = Checkpoint::open(&journal, &self.run.crawl)?;
             let mut scripts = None;
@@ -92,7 +92,7 @@ impl Evaluator<'_> {
             };
             let cost = self
                 .measures
-                .total_cost(options, shared)
+                .total_cost(config, shared)
                 .map(|cost| cost + own_cost);
             others.extend(scripts.map(|scripts| OtherLevel {
                 name,
@@ -103,10 +103,11 @@ impl Evaluator<'_> {
         Ok(others)
     }
 
-    fn prune(&self, level: Level, pages: &mut PageTable) -> io::Result<ScriptTable> {
-        let learnt = (self.subject.outlines.clone(), KnownFunctions::default());
-        let mut scripts = gather_scripts(self.run, level, learnt, pages, |_| false)?;
-        scripts.update_telling(pages, self.run.origin(), self.run.progress)?;
+    fn prune(&self, level: Level, pages: &mut PageTable) -> Result<ScriptTable, Error> {
+        let effort = self.config.exploring.effort.unwrap_or_default();
+let mut scripts = ScriptTable::new(level, effort, self.subject.outlines.clone(), KnownFunctions::default(), pages);
+keep_forbidden_whole(&mut scripts, pages, self.run, |_| false)?;
+scripts.update(pages, self.run.origin(), self.run.progress)?;
         Ok(scripts)
     }
 
@@ -115,15 +116,13 @@ impl Evaluator<'_> {
         level: Level,
         mut pages: PageTable,
         checkpoint: &Checkpoint,
-    ) -> io::Result<ScriptTable> {
+    ) -> Result<ScriptTable, Error> {
         let mut scripts = self.prune(level, &mut pages)?;
         let verifier = Verifier {
             run: self.run,
             policy: self.subject.policy,
-            checkpoint,
-        };
-        let mut pending = Vec::from_iter(0..pages.rows().len());
-        for round in (1..=MAX_ROUNDS).filter(|_| self.run.options.verify) {
+            checkpoint, effort: self.config.exploring.effort.unwrap_or_default() }; let mut pending = Vec::from_iter(0..pages.rows().len());
+        for round in (1..=MAX_ROUNDS).filter(|_| self.config.verify) {
             pending = verifier
                 .round(round, pending, &mut pages, &mut scripts)
                 .await?;
@@ -136,15 +135,15 @@ impl Evaluator<'_> {
         &self,
         mut pages: PageTable,
         checkpoint: &Checkpoint,
-    ) -> io::Result<ScriptTable> {
+    ) -> Result<ScriptTable, Error> {
         let explorer = PageExplorer {
             run: self.run,
             policy: self.subject.policy,
             checkpoint,
             outlines: self.subject.outlines,
-            strategy: Strategy::Once,
+            exploring: &self.config.exploring, is_for_pruning: self.config.needs_coverage(),
             coverage_file: None,
-            effort: self.run.effort,
+            effort: Effort::Once,
         };
         explorer.explore_all(&mut pages).await?;
         self.prune(Level::Max, &mut pages)

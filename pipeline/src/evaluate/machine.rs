@@ -1,29 +1,27 @@
 //! The computer that an evaluation runs on.
 
 use std::env::consts::{ARCH, OS};
-use std::fs::read_to_string;
 
 use leanwarc_eval::Machine;
 
-/// The value of the first line of a `/proc` file that has this name.
-fn field(path: &str, name: &str) -> Option<String> {
-    let text = read_to_string(path).ok()?;
-    text.lines()
-        .filter_map(|line| line.split_once(':'))
-        .find(|(key, _)| key.trim() == name)
-        .map(|(_, value)| value.trim().into())
-}
-
 pub(super) fn this_one() -> Machine {
-    let kibibytes = field("/proc/meminfo", "MemTotal")
-        .and_then(|text| text.strip_suffix(" kB")?.parse::<u64>().ok());
-    Machine {
+    let machine = Machine {
         system: format!("{OS} {ARCH}"),
-        kernel: read_to_string("/proc/sys/kernel/osrelease")
-            .ok()
-            .map(|release| release.trim().into()),
-        processor: field("/proc/cpuinfo", "model name"),
+        kernel: None,
+        processor: None,
         cores: std::thread::available_parallelism().map_or(1, usize::from),
-        memory_bytes: kibibytes.map(|size| size << 10),
-    }
+        memory_bytes: None,
+    };
+    #[cfg(target_os = "linux")]
+    let machine = {
+        use procfs::{CpuInfo, Current, Meminfo};
+        let processors = CpuInfo::current().ok();
+        Machine {
+            kernel: Some(rustix::system::uname().release().to_string_lossy().into()),
+            processor: processors.and_then(|all| all.model_name(0).map(Into::into)),
+            memory_bytes: Meminfo::current().ok().map(|memory| memory.mem_total),
+            ..machine
+        }
+    };
+    machine
 }

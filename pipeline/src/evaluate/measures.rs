@@ -18,7 +18,7 @@ use crate::context::options::Options;
 use crate::context::stopwatch::Stopwatch;
 use crate::state::settings::lists_digest;
 
-const FORMAT: (&str, u64) = ("leanwarc-measures", 1);
+const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-measures", version: 1 };
 /// A process that is killed loses this much of its stage's cost.
 const SAVING_PERIOD: Duration = Duration::from_secs(5);
 
@@ -31,7 +31,7 @@ pub(crate) struct Measures {
 }
 
 impl Measures {
-    pub fn open(path: &Path, options: &Options) -> io::Result<Self> {
+    pub fn open(path: &Path, config: &Config) -> io::Result<Self> {
         let mut saved = HashMap::new();
         let journal = Journal::open(path, FORMAT, |(key, value)| {
             saved.insert(key, value);
@@ -40,7 +40,7 @@ impl Measures {
         Ok(Self {
             journal: journal.into(),
             saved: saved.into(),
-            lists: lists_digest(options.filters.as_deref()),
+            lists: lists_digest(config.filters.as_deref()),
         })
     }
 
@@ -56,18 +56,18 @@ impl Measures {
         format!("{stage:?} {}", self.lists)
     }
 
-    /// The cost of each stage that `options` ask for.
-    pub fn stage_costs(&self, options: &Options) -> Vec<StageCost> {
+    /// The cost of each stage that `config` asks for.
+    pub fn stage_costs(&self, config: &Config) -> Vec<StageCost> {
         let stages = [
             (Stage::Screening, true),
-            (Stage::Exploring, options.explore.is_some()),
-            (Stage::Pruning, options.prune.is_some()),
-            (Stage::Verifying, options.prune.is_some() && options.verify),
+            (Stage::Exploring, config.exploring.effort.is_some()),
+            (Stage::Pruning, config.pruning.level.is_some()),
+            (Stage::Verifying, config.pruning.level.is_some() && config.verify),
         ];
         let cost_of = |(stage, _)| {
             let (cost, _): (Cost, bool) = self.get(&self.stage_key(stage))?;
             // A coverage file spares some of the exploring, so its cost would be untrue.
-            let is_known = stage != Stage::Exploring || options.coverage.is_none();
+            let is_known = stage != Stage::Exploring || config.exploring.coverage.is_none();
             Some(StageCost {
                 stage,
                 cost: is_known.then_some(cost),
@@ -81,8 +81,8 @@ impl Measures {
     }
 
     /// What all `stages` have cost, if that is known.
-    pub fn total_cost(&self, options: &Options, stages: &[Stage]) -> Option<Cost> {
-        let all = self.stage_costs(options).into_iter();
+    pub fn total_cost(&self, config: &Config, stages: &[Stage]) -> Option<Cost> {
+        let all = self.stage_costs(config).into_iter();
         let costs = all
             .filter(|own| stages.contains(&own.stage))
             .map(|own| own.cost);
@@ -94,8 +94,7 @@ impl Measures {
     pub async fn timed(
         &self,
         stage: Stage,
-        work: impl Future<Output = io::Result<()>>,
-    ) -> io::Result<()> {
+        work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
         self.timed_as(&format!("{stage:?}"), work).await.map(drop)
     }
 
@@ -103,8 +102,7 @@ impl Measures {
     pub async fn timed_as(
         &self,
         name: &str,
-        work: impl Future<Output = io::Result<()>>,
-    ) -> io::Result<Cost> {
+        work: impl Future<Output = Result<(), Error>>) -> Result<Cost, Error> {
         let key = format!("{name} {}", self.lists);
         let (earlier, was_done) = self.get(&key).unwrap_or((
             Cost {

@@ -83,9 +83,9 @@ impl<'a> Reader<'a> {
         let mut behaviours = Vec::new();
         for form in forms {
             let is_doubtful = |judged: &Judged| !judged.behaviour.is_intact();
-            let forms = (&baseline, &on_device(form));
+            
             behaviours.push(
-                self.compare(&mut whole, 1, forms, is_doubtful)
+                self.compare(&mut whole, 1, &baseline, &on_device(form), is_doubtful)
                     .await?
                     .behaviour,
             );
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
         let noise = self.judge(&whole, &again);
         whole.readings.extend(again.into_iter().flatten());
         let filtering = self
-            .compare(&mut whole, 2, (&baseline, &filtered), Judged::differs)
+            .compare(&mut whole, 2, &baseline, &filtered, Judged::differs)
             .await?;
         drop(whole);
 
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         )
         .await?;
         let pruning = self
-            .compare(&mut unpruned, 1, (&filtered, &pruned), Judged::differs)
+            .compare(&mut unpruned, 1, &filtered, &pruned, Judged::differs)
             .await?;
         let switches = if visit == 1 {
             self.switch(&unpruned, &pruned, &pruning).await
@@ -215,28 +215,27 @@ impl<'a> Reader<'a> {
                 };
             }
         };
-        let failures = reference
-            .new_failures(own)
-            .into_iter()
-            .filter(|url| !self.forms.dropped.contains(&place(url)));
-        Behaviour {
-            reached_removed: own.reached_removed(),
-            new_errors: reference.new_errors(own).cloned().collect(),
-            text_difference: reference.text_difference(own),
-            broke_off: None,
-            failed_requests: own.seen.missing.len(),
-            new_failed_requests: failures.map(ToString::to_string).collect(),
+        let mut behaviour = Behaviour { failed_requests: own.seen.missing.len(), ..Behaviour::default() };
+        for found in reference.differences(own) {
+            match found {
+                Difference::RemovedCall(_) => behaviour.reached_removed = true,
+                Difference::Error(error) => behaviour.new_errors.push(error),
+                Difference::FailedRequest(url) if !self.forms.dropped.contains(place(&url)) => behaviour.new_failed_requests.push(url.into()),
+                found if found.is_of_text() => { behaviour.text_difference.get_or_insert_with(|| found.to_string()); }
+                _ => {}
+            }
         }
+        behaviour
     }
 
     /// A difference counts if further loads of the reference do not explain it, and a second visit
-    /// has it too. A removed function always counts. The reference is that of the first of `forms`,
+    /// has it too. A removed function always counts. The reference is that of the form `of`,
     /// and has had so many `plain_loads` before any further one.
     async fn compare(
         &mut self,
         reference: &mut Reference<'_>,
         plain_loads: usize,
-        (of, form): (&Form, &Form),
+        of: &Form, form: &Form,
         differs: fn(&Judged) -> bool,
     ) -> Result<Judged, VisitError> {
         let is_doubtful = |judged: &Judged| differs(judged) && !judged.behaviour.reached_removed;

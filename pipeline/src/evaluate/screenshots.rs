@@ -1,10 +1,10 @@
 //! Takes a full-page screenshot of each form of a page, scores them, and draws them for the report.
 
 use std::error::Error;
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{Blob, Store};
 use leanwarc_crawler::{ObservationSink, Page, VisitOptions, portray};
 use leanwarc_eval::{
@@ -71,7 +71,7 @@ impl Evaluator<'_> {
             .browsers
             .drawing()
             .map(
-                ("Comparing screenshots", "pages"),
+                "Comparing screenshots", "pages",
                 self.run.progress,
                 self.shown().map(with_url),
                 job,

@@ -12,14 +12,14 @@ use crate::evaluate::screenshots;
 use crate::state::output::Output;
 
 /// Adds the evaluation to `report`, and writes the other arms, the pictures and the tables.
-/// Gives the headline.
+
 pub(crate) async fn measure_subject(
     subject: &Subject<'_>,
     plan: &Plan,
     measures: &Measures,
     report: &mut Report,
     output: &mut Output,
-) -> io::Result<Option<Headline>> {
+) -> Result<(), Error> {
     let evaluator = Evaluator::new(subject, plan, measures)?;
     let rows = subject.pages.rows();
     for (at, row) in rows
@@ -36,11 +36,11 @@ pub(crate) async fn measure_subject(
     let (own_policy, own_drops) = evaluator.check_own_lists(output).await?;
     let levels = evaluator.prune_at_other_levels(output).await?;
     let (storage, mut arms) = evaluator
-        .write_arms(report, (&own_drops, &levels), output)
+        .write_arms(report, &own_drops, &levels, output)
         .await?;
     drop(levels);
     let trials = evaluator.time_captures(&own_policy).await?;
-    let pictures = output.path(screenshots::FOLDER)?;
+    let pictures = output.replace(screenshots::FOLDER)?;
     let mut pages = vec![PageScores::default(); rows.len()];
     if plan.visits > 0 {
         let forms = Forms::open(&subject.run.crawl, &output.dir, report)?;
@@ -57,13 +57,13 @@ pub(crate) async fn measure_subject(
         summary: Summary::default(),
         storage,
         trials,
-        stages: measures.stage_costs(subject.run.options),
+        stages: measures.stage_costs(subject.config),
         pages,
         unmeasured: evaluator.into_unmeasured(),
     };
     evaluation.summarise(&report.pages);
     report.evaluation = Some(evaluation);
-    let folder = output.path("csv")?;
+    let folder = output.replace("csv")?;
     fs::create_dir(&folder)?;
     let mut tables = report.to_csv()?;
     tables.push(("end_to_end", report.arm_visits_to_csv(&arms)?));
@@ -72,14 +72,14 @@ pub(crate) async fn measure_subject(
             out.write_all(&table)
         })?;
     }
-    let headline = Headline::new(report, &arms);
-    if let Some(headline) = &headline {
+    report.headline = Headline::new(report, &arms);
+if let Some(headline) = &report.headline {
         for (name, bytes) in [
             ("summary.csv", headline.to_csv()?),
             ("summary.tex", headline.to_latex().into()),
         ] {
-            write_whole(&output.path(name)?, |out| out.write_all(&bytes))?;
+            write_whole(&output.replace(name)?, |out| out.write_all(&bytes))?;
         }
     }
-    Ok(headline)
+    Ok(())
 }

@@ -33,24 +33,24 @@ impl Evaluator<'_> {
             return Ok(trials);
         }
         let sizes = Arc::new(self.compressed_sizes()?);
-        let blocks = |policy: &FilterPolicy| policy.visit_options(self.run).screen;
+        let blocks_of = |policy: &FilterPolicy| policy.visit_options(self.run).blocks;
         let mut arms = [
             (Arm::NoBrowser, None),
             (Arm::Baseline, None),
-            (Arm::OwnLists, blocks(own_policy)),
-            (Arm::AllLists, blocks(self.subject.policy)),
+            (Arm::OwnLists, blocks_of(own_policy)),
+            (Arm::AllLists, blocks_of(self.subject.policy)),
         ];
         let terms = format!(
             "{} {:?} {:?} {}",
             self.digest, plan.latency, plan.bytes_a_second, self.run.browsers.size
         );
         for repeat in 1..=plan.repeats {
-            for (arm, screen) in &arms {
+            for (arm, blocks) in &arms {
                 let key = format!("trial {arm:?} {repeat} {terms}");
                 let (trial, failures) = match self.measures.get::<Outcome>(&key) {
                     Some(saved) => saved,
                     None => {
-                        let outcome = self.trial(*arm, repeat, screen.clone(), &sizes).await?;
+                        let outcome = self.trial(*arm, repeat, blocks.clone(), &sizes).await?;
                         self.measures.save(&key, &outcome).map(|()| outcome)?
                     }
                 };
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
         &self,
         arm: Arm,
         repeat: u32,
-        screen: Option<Arc<BlockPolicy>>,
+        blocks: Option<Arc<BlockPolicy>>,
         sizes: &Arc<HashMap<Blob, u64>>,
     ) -> io::Result<Outcome> {
         let pool = &self.run.browsers;
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             own.profile.clone(),
         );
         let options = VisitOptions {
-            screen,
+            blocks,
             pinned: true,
             skips_coverage: true,
             series: Some(0),
@@ -161,7 +161,7 @@ impl Evaluator<'_> {
         let watch = Stopwatch::start();
         let results = pool
             .map(
-                (&stage, "pages"),
+                &stage, "pages",
                 self.run.progress,
                 self.shown().map(with_url),
                 job,
@@ -194,7 +194,7 @@ async fn compress(responses: Vec<Record>, store: Store) -> io::Result<()> {
     let work = move || {
         responses
             .iter()
-            .try_for_each(|response| compressed_len(response, &store).map(drop))
+            .try_for_each(|response| Compression::default().len_of(response, &store).map(drop))
     };
     tokio::task::spawn_blocking(work).await?
 }

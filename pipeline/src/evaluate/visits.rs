@@ -52,11 +52,11 @@ impl Evaluator<'_> {
                 .save(&key, &outcome)
                 .map(|()| (at, visit, outcome))
         };
-        let stage = ("Comparing visits", "visits");
+        
         let outcomes = self
             .run
             .browsers
-            .map(stage, self.run.progress, self.visits()?, job);
+            .map("Comparing visits", "visits", self.run.progress, self.visits()?, job);
         for (at, visit, outcome) in outcomes.await? {
             match outcome {
                 Ok((visits, switches)) => {

@@ -1,10 +1,10 @@
 //! The lists by which shards agree that only one of them stores each body.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use fs_err::File;
 use itertools::Itertools;
 use leanwarc_archive::{Blob, Records, Tag};
 use leanwarc_crawler::Recording;
@@ -55,8 +55,7 @@ pub(crate) fn write_body_list(
     path: &Path,
     shard: u32,
     drafts: &Drafts,
-    recording: &Recording,
-) -> io::Result<()> {
+    recording: &Recording) -> Result<(), Error> {
     let lines_of = |(number, draft): (usize, &'_ Draft)| {
         let records = draft.records.clone();
         let line = move |(content, first): (Content, Option<usize>)| {
@@ -77,7 +76,7 @@ pub(crate) fn write_body_list(
         .enumerate()
         .map(lines_of)
         .flatten_ok()
-        .map(|line| line?);
+        .map(|line: io::Result<io::Result<Line>>| Ok(line??));
     verdicts::write(path, vec![Box::new(lines)], |_| true)
 }
 
@@ -107,7 +106,7 @@ pub(crate) fn read_body_list(
     own: u32,
     drafts: &Drafts,
     recording: &Recording,
-) -> io::Result<[ExternalBodies; 4]> {
+) -> Result<[ExternalBodies; 4], Error> {
     let mut elsewhere = <[HashMap<_, _>; 4]>::default();
     let mut current = None;
     let mut local = BTreeMap::new();
@@ -149,7 +148,7 @@ pub(crate) fn read_body_list(
     if !lost.is_empty() && (!is_of_first_release || is_any_indexed(&lost, folder)?) {
         let cause = "this shard no longer has a body that it listed for the others. \
                      Finish the run with the leanwarc that began it, or start again in a new folder";
-        return Err(io::Error::other(StageRefusal(cause.into())));
+        return Err(Error::Cluster(folder.shard(own), cause.into()));
     }
     Ok(if is_of_first_release {
         Default::default()

@@ -22,20 +22,20 @@ use crate::state::verdicts::{self, Line, StoredDecoding, Verdict};
 
 /// Refuses a run that holds the original of a revisit in another shard, which that shard could not
 /// resolve.
-fn refuse_if_sought(sought: &HashSet<String>, records: &Records) -> io::Result<()> {
+fn refuse_if_sought(sought: &HashSet<String>, records: &Records, path: &Path) -> Result<(), Error> {
     if sought.is_empty() {
         return Ok(());
     }
     for found in records.without_requests() {
         let (_, record) = found?;
-        if record.is("response")
+        if record.is(RecordType::Response)
             && record.http.is_some()
             && let Some(name) = own_names(&record).find(|name| sought.contains(name))
         {
             let cause = format!(
                 "another shard has a revisit of {name}, which this one holds. Give files that refer to each other as one folder"
             );
-            return Err(io::Error::other(StageRefusal(cause)));
+            return Err(Error::Cluster(path.into(), cause));
         }
     }
     Ok(())
@@ -47,8 +47,7 @@ pub(crate) fn follow_filters(
     path: &Path,
     pages: &PageTable,
     policy: &mut FilterPolicy,
-    origin: &Origin,
-) -> io::Result<()> {
+    origin: &Origin) -> Result<(), Error> {
     let lacked = ScriptUrls::of(pages, policy, origin)?.lacked;
     let mut sought = HashSet::new();
     for line in verdicts::read(path)? {
@@ -62,11 +61,11 @@ pub(crate) fn follow_filters(
             _ => {}
         }
     }
-    refuse_if_sought(&sought, &origin.recording.records())
+    refuse_if_sought(&sought, &origin.recording.records(), path)
 }
 
 /// The time of the first page of all shards, if the verdicts at `path` tell it.
-pub(crate) fn first_date_of_shards(path: &Path) -> io::Result<Option<Timestamp>> {
+pub(crate) fn first_date_of_shards(path: &Path) -> Result<Option<Timestamp>, Error> {
     // That line sorts first.
     match verdicts::read(path)?.next().transpose()? {
         Some(Line::Client { first_date, .. }) => Ok(first_date),
@@ -85,7 +84,7 @@ fn bodies_of(origin: &Origin) -> io::Result<Bodies> {
             .header("content-disposition")
             .is_some_and(|how| how.contains("attachment"));
         let url = if record.is_script() && !is_download {
-            record.uri().map(String::from)
+            record.target_uri().map(String::from)
         } else {
             None
         };
@@ -144,8 +143,7 @@ pub(crate) fn follow_verdicts(
     pages: &mut PageTable,
     policy: &FilterPolicy,
     scripts: &mut ScriptTable,
-    origin: &Origin,
-) -> io::Result<()> {
+    origin: &Origin) -> Result<(), Error> {
     let urls = ScriptUrls::of(pages, policy, origin)?;
     let bodies = bodies_of(origin)?;
     for line in verdicts::read(path)? {
@@ -175,5 +173,5 @@ pub(crate) fn follow_verdicts(
             _ => {}
         }
     }
-    scripts.update(pages, origin)
+    Ok(scripts.update(pages, origin, &Silent)?)
 }

@@ -60,7 +60,7 @@ pub(crate) fn write_share(
     pages: &PageTable,
     policy: &FilterPolicy,
     scripts: Option<&ScriptTable>,
-) -> io::Result<()> {
+) -> Result<(), Error> {
     let urls = ScriptUrls::of(pages, policy, &crawl.origin)?;
     let mut sought = BTreeSet::new();
     for found in crawl.origin.recording.records().tagged(Tag::Revisit) {
@@ -95,7 +95,7 @@ pub(crate) fn write_verdicts(
     held: BTreeMap<String, BTreeSet<Blob>>,
     scripts: Option<&ScriptTable>,
     earlier: Option<&Earlier>,
-) -> io::Result<()> {
+) -> Result<(), Error> {
     let is_cut = |body: Blob| {
         scripts.is_some_and(|scripts| {
             scripts.is_cut(ScriptKey {

@@ -34,8 +34,20 @@ pub(crate) struct CoverageFile {
 }
 
 impl CoverageFile {
-    /// Reads `path`, or creates it. `settings` describes how this run explores.
-    pub fn open(path: &Path, settings: String, store: &Store) -> Result<Self, Error> {
+    /// Reads the file that `config` names, or creates it. `browser` is the name and the version of
+    /// the run's browser.
+    pub fn open(config: &Config, browser: &str, store: &Store) -> Result<Option<Self>, Error> {
+        let Some(path) = &config.exploring.coverage else { return Ok(None); };
+        let time = config.exploring.time;
+        // Stored files have these very words.
+        let (way, effort) = match config.exploring.effort {
+            None => ("None".into(), ""),
+            Some(Effort::Once) => ("Some(Once)".into(), ""),
+            Some(Effort::Quick) => (format!("Some(Full({time:?}))"), "; Quick"),
+            Some(Effort::Normal) => (format!("Some(Full({time:?}))"), ""),
+            Some(Effort::Thorough) => (format!("Some(Full({time:?}))"), "; Thorough"),
+        };
+        let settings = format!("{browser}; {way}; pins: {}{effort}", config.pins);
         let by_page = store.table();
         let mut united = Observation::default();
         let mut is_empty = true;
@@ -48,19 +60,13 @@ impl CoverageFile {
             Ok(true)
         });
         let journal = journal.map_err(|fault| Error::Coverage(path.into(), fault.to_string()))?;
-        Ok(Self {
-            journal: Mutex::new(journal),
-            settings,
-            by_page,
-            united,
-            is_empty,
-        })
+        Ok(Some(Self { journal: Mutex::new(journal), settings, by_page, united, is_empty }))
     }
 
     pub fn save(
         &self,
         page: &Page,
-        explored: &PlanOutcome,
+        explored: &Explored,
         seen: &Observation,
         recording: &Recording,
     ) -> io::Result<()> {

@@ -45,10 +45,7 @@ pub(crate) fn stakes_of(
         let Ok(outline) = outlines.of(body, &ran.decoding)? else {
             return Ok((*key, 0));
         };
-        let removable = most_removable(Script {
-            outline: &store.load(outline)?,
-            coverage: &store.load(ran.coverage)?,
-        });
+        let removable = most_removable(&store.load(outline)?, &store.load(ran.coverage)?);
         Ok((*key, gzip_len(body, store)? * removable / body.len.max(1)))
     });
     let stakes: HashMap<ScriptKey, u64> = stakes.collect::<io::Result<_>>()?;
@@ -96,7 +93,7 @@ pub(crate) fn may_lose_needed_parts(
     parts.retain(|url| {
         let page = row.url();
         let kind = "script";
-        blocks.blocks(&Query { url, page, kind }).is_none()
+        blocks.blocks_in(page, &Query { url, page, kind }).is_none()
     });
     if parts.is_empty() {
         return Ok(false);
@@ -109,7 +106,7 @@ pub(crate) fn may_lose_needed_parts(
             continue;
         }
         // A relative URL gets its host from the file that it is in.
-        let own_url = record.uri().unwrap_or_default().as_bytes();
+        let own_url = record.target_uri().unwrap_or_default().as_bytes();
         let text = [own_url, &origin.store.get(record.payload)?].concat();
         for words in &mut unnamed {
             words.retain(|word| memchr::memmem::find(&text, word.as_bytes()).is_none());

@@ -83,13 +83,13 @@ fn without_data(code: &str) -> String {
 }
 
 /// Counts the pages of one wave that are explored for each trait.
-struct Takers {
+struct Wave {
     counts: HashMap<u64, u32>,
     /// So many pages may be explored for one trait.
     width: u32,
 }
 
-impl Takers {
+impl Wave {
     fn is_free(&self, key: u64) -> bool {
         self.counts
             .get(&key)
@@ -257,7 +257,7 @@ impl<'a> Templates<'a> {
         let is_document = |url: &String| {
             documents
                 .iter()
-                .any(|record| record.uri() == url.split('#').next())
+                .any(|record| record.target_uri() == url.split('#').next())
         };
         let mut functions = HashSet::new();
         for used in seen
@@ -387,7 +387,7 @@ impl<'a> Templates<'a> {
         // The first page of most sites fetches the scripts that are loaded on demand, and the
         // second finds them there. So the first two waves take one page for each trait, and each
         // later one twice as many as the last.
-        let mut takers = Takers {
+        let mut wave = Wave {
             counts: HashMap::new(),
             width: 2_u32.saturating_pow(self.waves.saturating_sub(1)),
         };
@@ -409,7 +409,7 @@ impl<'a> Templates<'a> {
             let open = self.open_traits(member, template, row)?;
             self.members[index].is_done =
                 open.code.is_empty() && open.functions.is_empty() && open.features.is_empty();
-            if let Some(task) = takers.assign(open, |feature| self.key(template, feature)) {
+            if let Some(task) = wave.assign(open, |feature| self.key(template, feature)) {
                 tasks.insert(at, task);
             }
         }
@@ -434,7 +434,7 @@ mod tests {
                 .collect()
         };
         let only = |hashes| Some(Task::Only(features(hashes)));
-        let mut takers = Takers {
+        let mut wave = Wave {
             counts: HashMap::new(),
             width: 1,
         };
@@ -457,7 +457,7 @@ mod tests {
                 }]
                 .into(),
             };
-            assert_eq!(takers.assign(open, |feature| feature.hash), expect);
+            assert_eq!(wave.assign(open, |feature| feature.hash), expect);
         }
     }
 

@@ -27,7 +27,9 @@ pub(crate) struct PageExplorer<'a> {
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
     pub outlines: &'a Outlines,
-    pub strategy: Strategy,
+    pub exploring: &'a Exploring,
+/// Whether the run has to find which code pages need, and not only what they load.
+pub is_for_pruning: bool,
     pub coverage_file: Option<CoverageFile>,
     pub effort: Effort,
 }
@@ -48,7 +50,7 @@ impl PageExplorer<'_> {
     pub async fn explore_all(mut self, pages: &mut PageTable) -> io::Result<()> {
         let run = self.run;
         let checkpoint = self.checkpoint;
-        let shares = run.options.shares_exploring && self.strategy != Strategy::Once;
+        let shares = !self.exploring.every_page && self.effort != Effort::Once;
         let mut templates = Templates::new(
             run.origin(),
             pages,
@@ -77,16 +79,16 @@ impl PageExplorer<'_> {
     /// Passes over the pages of an archive that exploring would gain next to nothing on.
     fn weigh(&mut self, pages: &mut PageTable) -> io::Result<Stakes> {
         let origin = self.run.origin();
-        let options = self.run.options;
+        
         if origin.is_live() {
             return Ok(None);
         }
-        let is_for_pruning = self.run.explores_most_pages();
+        let is_for_pruning = self.is_for_pruning;
         let stakes = is_for_pruning
             .then(|| stakes_of(pages, origin, self.outlines))
             .transpose()?;
         let candidates = match &stakes {
-            Some(_) if !options.shares_exploring => Vec::new(),
+            Some(_) if self.exploring.every_page => Vec::new(),
             Some(stakes) => negligible(stakes),
             None => (0..pages.rows().len()).collect(),
         };
@@ -166,7 +168,7 @@ impl PageExplorer<'_> {
             pages.lock().add_exploration(at, exploration)
         };
         run.browsers
-            .map(("Exploring", "pages"), run.progress, ranked, job)
+            .map("Exploring", "pages", run.progress, ranked, job)
             .await?;
         Ok(())
     }
@@ -213,34 +215,26 @@ impl PageExplorer<'_> {
         assignment: &Assignment,
         has_helper: bool,
         sink: &ObservationSink,
-    ) -> Result<PlanOutcome, VisitError> {
+    ) -> Result<Explored, VisitError> {
         let crawl = &self.run.crawl;
         let page = &assignment.page;
         let options = &self.policy.visit_options(self.run);
-        let Strategy::Full(time) = self.strategy else {
-            let how = (self.strategy, Portion::Whole);
-            let once =
-                async |browser: &mut _| explore(browser, crawl, page, options, how, sink).await;
-            return Ok(PlanOutcome::new(worker.visit(once).await?, false));
-        };
+        let time = self.exploring.time;
         if let Task::Only(features) = &assignment.task {
             let briefly = async |browser: &mut _| {
-                explore_features(browser, crawl, page, options, (features, time), sink).await
+                explore_features(browser, crawl, page, options, features, time, sink).await
             };
             // If that is cut short, the next wave explores the page in full.
-            return Ok(PlanOutcome::new(worker.visit(briefly).await?, false));
+            return worker.visit(briefly).await;
         }
-        let budget = Budget::new(self.effort, time);
-        let budget = assignment
-            .stake
-            .map_or(budget, |stake| budget.with_stake(stake));
+        let budget = Budget::new(self.effort, time, assignment.stake);
         let follow = async |worker: &mut Worker, portion| {
             let steps = async |browser: &mut _| {
-                follow_plan(browser, crawl, page, options, (budget, portion), sink).await
+                explore(browser, crawl, page, options, budget, portion, sink).await
             };
             worker.visit(steps).await
         };
-        if !has_helper {
+        if !has_helper || self.effort == Effort::Once {
             return follow(worker, Portion::Whole).await;
         }
         let on_small =

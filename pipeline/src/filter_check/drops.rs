@@ -90,7 +90,7 @@ impl DropFinder<'_> {
         let timeline = Timeline::of(pages.shown());
         for found in self.recording.records().without_requests() {
             let (at, record) = found?;
-            if !record.is("response") || record.media_kind() != MediaKind::Script {
+            if !record.is(RecordType::Response) || record.media_kind() != MediaKind::Script {
                 continue;
             }
             let nearest = timeline.nearest(record.date().unwrap_or_default());

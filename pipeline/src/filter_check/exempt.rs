@@ -12,9 +12,13 @@ use crate::pages::table::PageTable;
 
 pub(crate) const EXEMPT: &str = "--keep-whole names it";
 
+fn is_matched(url: &Url, run: &RunContext) -> bool {
+run.keep_whole.iter().any(|pattern| pattern.is_match(url.as_str()))
+}
+
 fn is_named(id: RecordId, run: &RunContext) -> io::Result<bool> {
     let url = run.recording().record(id)?.url();
-    Ok(url.is_some_and(|url| run.pipeline.keeps_whole(&url)))
+    Ok(url.is_some_and(|url| is_matched(&url, run)))
 }
 
 /// A page may also be named by the URL that it redirects to.
@@ -24,12 +28,12 @@ fn is_exempt(row: &PageRow, run: &RunContext) -> io::Result<bool> {
             return Ok(true);
         }
     }
-    Ok(run.pipeline.keeps_whole(row.url()))
+    Ok(is_matched(row.url(), run))
 }
 
 /// Keeps all that the exempt pages may use whole.
 pub(crate) fn hold_back_exempt(pages: &mut PageTable, run: &RunContext) -> io::Result<()> {
-    if run.pipeline.keep_whole.is_empty() {
+    if run.keep_whole.is_empty() {
         return Ok(());
     }
     for at in 0..pages.rows().len() {
@@ -52,7 +56,7 @@ pub(crate) fn exempt_records(
     run: &RunContext,
 ) -> io::Result<BTreeSet<RecordId>> {
     let mut exempt = BTreeSet::new();
-    if run.pipeline.keep_whole.is_empty() {
+    if run.keep_whole.is_empty() {
         return Ok(exempt);
     }
     let mut holdings = Holdings::new(run.origin(), pages);
@@ -65,7 +69,7 @@ pub(crate) fn exempt_records(
         let (at, record) = found?;
         if record
             .url()
-            .is_some_and(|url| run.pipeline.keeps_whole(&url))
+            .is_some_and(|url| is_matched(&url, run))
         {
             exempt.insert(RecordId(at));
         }

@@ -9,8 +9,8 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, FrameView, Inspection, Observation, ObservationSink, Page,
-    PreviewOptions, Reach, RecordId, Use, VisitError, VisitOptions, inspect,
+    BlockPolicy, CrawlContext, FrameView, Preview, Observation, ObservationSink, Page,
+    PreviewOptions, NetworkAccess, RecordId, Use, VisitError, VisitOptions, inspect,
 };
 use leanwarc_eval::Status;
 use leanwarc_filters::{Query, Rule};
@@ -26,28 +26,19 @@ const MAX_TRIALS: usize = 12;
 
 /// Makes the first visits of a run.
 pub(crate) struct FirstVisitor<'a> {
-    crawl: &'a Arc<CrawlContext>,
-    options: VisitOptions,
+    pub crawl: &'a Arc<CrawlContext>, pub options: VisitOptions,
     /// Without this, the only check is that no page is left covered or locked.
-    checks_filters: bool,
+    pub checks_filters: bool,
     /// Whether the pages will be explored.
-    explores: bool,
+    pub explores: bool,
 }
 
-impl<'a> FirstVisitor<'a> {
-    pub fn new(run: &'a RunContext, policy: &FilterPolicy) -> Self {
-        Self {
-            crawl: &run.crawl,
-            options: policy.visit_options(run),
-            checks_filters: run.options.verify && policy.blocks().is_some(),
-            explores: run.options.explore.is_some() && run.explores_most_pages(),
-        }
-    }
+impl FirstVisitor<'_> {
 
     pub async fn visit(&self, worker: &mut Worker, facts: PageFacts) -> io::Result<FirstVisit> {
         let page = facts.page.clone();
         let options = VisitOptions {
-            reach: self.options.reach.max(Reach::AnyAtLoad),
+            access: self.options.access.max(NetworkAccess::AnyAtLoad),
             skips_coverage: !self.checks_filters && !self.explores,
             series: Some(0),
             ..self.options.clone()
@@ -56,12 +47,11 @@ impl<'a> FirstVisitor<'a> {
             view: false,
             outward: self.explores,
             features: self.explores,
-            fire: self.checks_filters,
-        };
+            fire: self.checks_filters, cookies: true, stuck: true };
         let sink = ObservationSink::default();
         let outcome = worker
             .visit(async |browser| {
-                inspect(browser, self.crawl, &page, options.clone(), wanted, &sink).await
+                preview(browser, self.crawl, &page, options.clone(), wanted, &sink).await
             })
             .await;
         let seen = sink.take();
@@ -69,7 +59,7 @@ impl<'a> FirstVisitor<'a> {
         visit.facts.document = self.document_among(&seen)?.or(visit.facts.document);
         visit.seen.push(seen.clone());
         match outcome {
-            Ok(inspection) => self.check(worker, &mut visit, inspection, seen).await?,
+            Ok(shown) => self.check(worker, &mut visit, shown, seen).await?,
             Err(VisitError::NotAPage) => {}
             Err(error) if seen.loads > 0 => {
                 visit.failure = Some((Status::KeptWhole, format!("after it had loaded, {error}")))
@@ -105,26 +95,26 @@ impl<'a> FirstVisitor<'a> {
         &self,
         worker: &mut Worker,
         visit: &mut FirstVisit,
-        mut inspection: Inspection,
+        mut shown: Preview,
         seen: Observation,
     ) -> io::Result<()> {
         let facts = &mut visit.facts;
-        let preview = &inspection.preview;
+        
         facts.is_shown = true;
-        facts.leads_to = preview.leads_to.clone();
-        facts.outward = preview.outward;
-        facts.has_login_form = inspection.has_login_form;
-        facts.title = (!preview.title.is_empty()).then(|| preview.title.clone());
+        facts.leads_to = shown.leads_to.clone();
+        facts.outward = shown.outward;
+        facts.has_login_form = shown.has_login_form;
+        facts.title = (!shown.title.is_empty()).then(|| shown.title.clone());
         if self.crawl.origin.is_live() {
             // A page that has reloaded itself is the last of its documents.
-            facts.document = Some(preview.document);
+            facts.document = Some(shown.document);
         }
-        visit.cookies = std::mem::take(&mut inspection.cookies);
-        let needs_check = (self.checks_filters || inspection.is_stuck) && !seen.blocked.is_empty();
-        let (true, Some(policy)) = (needs_check, &self.options.screen) else {
+        visit.cookies = std::mem::take(&mut shown.cookies);
+        let needs_check = (self.checks_filters || shown.is_stuck) && !seen.blocked.is_empty();
+        let (true, Some(policy)) = (needs_check, &self.options.blocks) else {
             return Ok(());
         };
-        let filtered = match self.load_of(inspection, seen, &facts.page) {
+        let filtered = match self.load_of(shown, seen, &facts.page) {
             Some(filtered) => Some(filtered),
             // No view was taken: only a handler has asked for what is blocked, or no check was
             // planned.
@@ -139,7 +129,7 @@ impl<'a> FirstVisitor<'a> {
         }
     }
 
-    fn load_of(&self, inspection: Inspection, seen: Observation, page: &Page) -> Option<Load> {
+    fn load_of(&self, shown: Preview, seen: Observation, page: &Page) -> Option<Load> {
         // A frame from a host whose scripts are blocked is an ad, and one without a document is
         // filled with one.
         let may_hold_content = |frame: &FrameView| {
@@ -150,22 +140,22 @@ impl<'a> FirstVisitor<'a> {
                     kind: "script",
                 };
                 self.options
-                    .screen
+                    .blocks
                     .as_ref()
-                    .is_some_and(|policy| policy.blocks(&query).is_some())
+                    .is_some_and(|policy| policy.blocks_in(query.page, &query).is_some())
             };
             frame.is_large && frame.url != "about:blank" && !frame.url.parse().is_ok_and(is_listed)
         };
-        let frames = inspection
+        let frames = shown
             .frames
             .into_iter()
             .enumerate()
             .filter(|(at, frame)| *at == 0 || may_hold_content(frame));
         Some(Load {
-            view: inspection.preview.view?,
+            view: shown.view?,
             frames: frames.map(|(_, frame)| Frame::of(frame, &seen)).collect(),
-            is_stuck: inspection.is_stuck,
-            load_errors: inspection.preview.load_errors,
+            is_stuck: shown.is_stuck,
+            load_errors: shown.load_errors,
             seen,
         })
     }
@@ -189,19 +179,18 @@ impl<'a> FirstVisitor<'a> {
     ) -> Option<Load> {
         let sink = ObservationSink::default();
         let options = VisitOptions {
-            screen: policy.map(Arc::new),
+            blocks: policy.map(Arc::new),
             ..self.options.clone()
         };
         let wanted = PreviewOptions {
-            view: true,
-            fire,
+            view: true, fire, cookies: true, stuck: true,
             ..PreviewOptions::default()
         };
         let outcome = worker.visit(async |browser| {
-            inspect(browser, self.crawl, page, options.clone(), wanted, &sink).await
+            preview(browser, self.crawl, page, options.clone(), wanted, &sink).await
         });
-        let inspection = outcome.await.ok()?;
-        self.load_of(inspection, sink.take(), page)
+        let shown = outcome.await.ok()?;
+        self.load_of(shown, sink.take(), page)
     }
 
     /// The blocked requests that could be answered.
@@ -209,7 +198,7 @@ impl<'a> FirstVisitor<'a> {
         let origin = &self.crawl.origin;
         let mut available = BTreeMap::new();
         for (url, rule) in &load.seen.blocked {
-            if origin.is_live() || origin.recording.find_near(url, page)?.is_some() {
+            if origin.may_have(url, page)? {
                 available.insert(url.clone(), rule.clone());
             }
         }
@@ -348,9 +337,7 @@ impl<'a> FirstVisitor<'a> {
 /// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has
 /// a word of the errors in it, or else the first.
 fn likeliest(suspects: &mut BTreeMap<Url, Rule>, harm: &Harm) -> Option<(Url, Rule)> {
-    let words = harm
-        .errors
-        .iter()
+    let words = harm.found.iter().filter_map(|found| match found { Difference::Error(error) => Some(error), _ => None })
         .flat_map(|error| error.split(|c: char| !c.is_ascii_alphanumeric()));
     let words: Vec<_> = words
         .filter(|word| word.len() > 3)

@@ -104,56 +104,62 @@ impl Load {
         self.frames.iter().filter(move |frame| frame.place == place)
     }
 
-    fn shows_images_at(&self, place: &str) -> bool {
-        self.frames_at(place).any(|frame| frame.has_images)
+    /// Its state, with the text of all its frames.
+    fn state(&self) -> PageState {
+        state_of(self, self.view.lines.iter(), self.frames.iter())
+    }
+}
+
+/// The errors of `load`, with these `lines` and the images of these `frames`.
+fn state_of<'a>(load: &Load, lines: impl Iterator<Item = &'a String>, frames: impl Iterator<Item = &'a Frame>) -> PageState {
+    // One image is most often an ad, so only a frame that loses all of them counts.
+    let pictured = frames.filter(|frame| frame.has_images);
+    PageState {
+        errors: load.seen.errors.clone(),
+        moments: vec![Moment::showing(lines.cloned())],
+        pictured: pictured.map(|frame| frame.place.clone()).collect(),
+        ..PageState::default()
     }
 }
 
 /// What a page suffers from the filters.
 #[derive(Clone, Default)]
 pub(crate) struct Harm {
-    pub errors: BTreeSet<String>,
-    lost_text: Vec<String>,
-    /// The places of the frames that have lost all their images, and of those that show nothing at
-    /// all.
-    without_images: BTreeSet<String>,
-    blank: BTreeSet<String>,
+    /// Its new errors, and the text and the images that it has lost.
+pub found: Vec<Difference>,
+/// The places of the frames that show nothing at all.
+blank: BTreeSet<String>,
     pub is_stuck: bool,
 }
 
-impl Harm {
-    /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that
+fn lost_line(found: &Difference) -> Option<&str> {
+    match found {
+        Difference::LostText(line) => Some(line),
+        _ => None,
+    }
+}
+
+impl Harm { /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that
     /// script's own.
     pub fn between(filtered: &Load, whole: &Load) -> Self {
-        let shown: HashSet<_> = filtered.view.lines.iter().collect();
+        
         let shared = || {
             whole
                 .frames
                 .iter()
                 .filter(|frame| filtered.frames_at(&frame.place).next().is_some())
         };
-        let mut lost_text: Vec<_> = shared()
-            .flat_map(|frame| &frame.content)
-            .filter(|line| !shown.contains(line))
-            .cloned()
-            .collect();
-        if lost_text.iter().map(String::len).sum::<usize>() < MIN_LOST_CHARACTERS {
-            lost_text.clear();
-        }
-        let errors = filtered
-            .seen
-            .errors
-            .difference(&whole.seen.errors)
-            .filter(|error| !filtered.is_our_doing(error));
-        // One image is most often an ad, unless its frame has no other.
-        let without_images =
-            shared().filter(|frame| frame.has_images && !filtered.shows_images_at(&frame.place));
+        let content = state_of(whole, shared().flat_map(|frame| &frame.content), shared());
+        let mut found = differences(&content, &filtered.state());
+        let lost: usize = found.iter().filter_map(lost_line).map(str::len).sum();
+        found.retain(|found| match found {
+            Difference::Error(error) => !filtered.is_our_doing(error),
+            Difference::LostText(_) => lost >= MIN_LOST_CHARACTERS,
+            _ => true,
+        });
         let is_blank = filtered.view.lines.is_empty() && !whole.view.lines.is_empty();
         Self {
-            errors: errors.cloned().collect(),
-            lost_text,
-            without_images: without_images.map(|frame| frame.place.clone()).collect(),
-            blank: filtered
+            found, blank: filtered
                 .frames
                 .iter()
                 .take(usize::from(is_blank))
@@ -181,7 +187,7 @@ impl Harm {
             has_no_text && !frame.has_images
         });
         Self {
-            errors: filtered.seen.errors.iter().filter(lacks).cloned().collect(),
+            found: filtered.seen.errors.iter().filter(lacks).cloned().map(Difference::Error).collect(),
             blank: blank.map(|(_, frame)| frame.place.clone()).collect(),
             ..Self::default()
         }
@@ -189,6 +195,13 @@ impl Harm {
 
     /// What is left of this harm in `load`.
     pub fn left_in(&self, load: &Load) -> Self {
+        let state = load.state();
+        let is_left = |found: &&Difference| match found {
+            Difference::Error(error) => state.errors.contains(error),
+            Difference::LostText(line) => !load.view.lines.contains(line),
+            Difference::LostImages(place) => !state.pictured.contains(place),
+            _ => false,
+        };
         let is_blank = |place: &&String| {
             let is_top = load.frames.first().is_some_and(|top| top.place == **place);
             let has_text = if is_top {
@@ -196,55 +209,26 @@ impl Harm {
             } else {
                 load.frames_at(place).any(|frame| frame.has_text)
             };
-            !has_text && !load.shows_images_at(place)
-        };
-        Self {
-            errors: self
-                .errors
-                .intersection(&load.seen.errors)
-                .cloned()
-                .collect(),
-            lost_text: self
-                .lost_text
-                .iter()
-                .filter(|line| !load.view.lines.contains(line))
-                .cloned()
-                .collect(),
-            without_images: self
-                .without_images
-                .iter()
-                .filter(|place| !load.shows_images_at(place))
-                .cloned()
-                .collect(),
-            blank: self.blank.iter().filter(is_blank).cloned().collect(),
+            !has_text && !state.pictured.contains(*place) }; Self { found: self.found.iter().filter(is_left).cloned().collect(), blank: self.blank.iter().filter(is_blank).cloned().collect(),
             is_stuck: self.is_stuck && load.is_stuck,
         }
     }
 
     pub fn size(&self) -> usize {
-        let frames = self.without_images.len() + self.blank.len();
-        self.errors.len() + self.lost_text.len() + frames + usize::from(self.is_stuck)
+        self.found.len() + self.blank.len() + usize::from(self.is_stuck)
     }
 
     /// Says what is in this harm and not in `rest`.
     pub fn describe(&self, rest: &Self) -> String {
-        let line = self
-            .lost_text
-            .iter()
-            .filter(|line| !rest.lost_text.contains(line))
-            .max_by_key(|line| line.len());
-        match (self.errors.difference(&rest.errors).next(), line) {
+        let cured = || self.found.iter().filter(|found| !rest.found.contains(found));
+        let line = cured().filter_map(lost_line).max_by_key(|line| line.len());
+        match (cured().next(), line) {
             _ if self.is_stuck && !rest.is_stuck => {
                 "without it the page stays covered, hidden or locked".into()
             }
-            (Some(error), _) => format!("without it the page throws {error}"),
-            (None, Some(line)) => {
-                format!(
-                    "without it the page lacks the text {:?}",
-                    line.chars().take(80).collect::<String>()
-                )
-            }
-            (None, None) => "without it the page lacks its content".into(),
+            (Some(Difference::Error(error)), _) => format!("without it the page throws {error}"),
+            (_, Some(line)) => format!("without it the page lacks the text {}", quoted(line)),
+_ => "without it the page lacks its content".into(),
         }
     }
 }
@@ -299,7 +283,8 @@ mod tests {
                 &[],
             ),
         ] {
-            assert_eq!(Harm::between(&filtered, &whole).lost_text, expect);
+            let found = Harm::between(&filtered, &whole).found;
+assert_eq!(Vec::from_iter(found.iter().filter_map(lost_line)), expect);
         }
     }
 }

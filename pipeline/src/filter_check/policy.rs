@@ -23,10 +23,9 @@ pub(crate) struct FilterPolicy {
 impl FilterPolicy {
     pub fn new(filters: Option<&Arc<Filters>>, run: &RunContext) -> Self {
         let policy_of = |filters: &Arc<Filters>| {
-            let blocks = BlockPolicy::new(Arc::clone(filters)).exempting(&run.pipeline.keep_whole);
+            let blocks = BlockPolicy::new(Arc::clone(filters)).exempting(run.keep_whole);
             // A banner that is to be answered has to load, and so has what its manager then lets in.
-            match run.pipeline.actions.consent_answer() {
-                Some(_) if run.origin().is_live() => blocks.exempting_category("consent"),
+            match run.crawl.actions.consent_answer() { Some(_) => blocks.exempting_category("consent"),
                 _ => blocks,
             }
         };
@@ -42,9 +41,9 @@ impl FilterPolicy {
     /// The options of an ordinary visit under this policy.
     pub fn visit_options(&self, run: &RunContext) -> VisitOptions {
         VisitOptions {
-            screen: self.blocks.clone(),
-            pinned: run.options.pins,
-            reach: run.reach,
+            blocks: self.blocks.clone(),
+            pinned: run.pins,
+            access: run.access,
             ..VisitOptions::default()
         }
     }

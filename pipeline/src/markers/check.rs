@@ -1,5 +1,7 @@
 //! Loads each page with markers on its whole scripts. A page that then loads one in a way that we
 //! have not foreseen, or stumbles over a marker, keeps all its scripts whole.
+//!
+//! Verifying has no markers. Its two sides then differ by the cuts alone.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io;
@@ -61,7 +63,7 @@ fn fault_in(seen: &Observation, markers: &Markers, known: &HashSet<String>) -> O
 }
 
 impl MarkerCheck<'_> {
-    pub async fn check(&self, pages: &mut PageTable, unmarkable: &Unmarkable) -> io::Result<()> {
+    pub async fn check(&self, pages: &mut PageTable, unmarkable: &Unmarkable) -> Result<(), Error> {
         let run = self.run;
         let mut checks = Checks::new(run, self.checkpoint, ROUND);
         let mut candidates = HashSet::new();
@@ -132,13 +134,13 @@ impl MarkerCheck<'_> {
         row: &PageRow,
         markers: &Markers,
         marked: &Arc<CrawlContext>,
-    ) -> io::Result<Result<Findings, String>> {
+    ) -> Result<Outcome, Error> {
         let mut known = HashSet::new();
         for seen in row.observations_with_trials(self.run.store()) {
             known.extend(seen?.errors.iter().map(|error| kind_of(error)));
         }
         let options = VisitOptions {
-            pinned: self.run.options.pins,
+            pinned: self.run.pins,
             ..VisitOptions::default()
         };
         let mut fault = String::new();

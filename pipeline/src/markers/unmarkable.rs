@@ -56,7 +56,7 @@ fn obstacles(
     // The documents of its frames, and the scripts of its workers.
     let mut loaders = HashSet::new();
     for id in row.served_as(Use::Frame) {
-        loaders.extend(origin.recording.record(id)?.uri().and_then(path_of));
+        loaders.extend(origin.recording.record(id)?.target_uri().and_then(path_of));
     }
     let mut obstacles = HashMap::<_, Option<_>>::new();
     for seen in row.observations(&origin.store) {
@@ -94,7 +94,7 @@ pub(crate) fn find_unmarkable(pages: &PageTable, origin: &Origin) -> io::Result<
         let obstacles = obstacles(row, with_maps.contains(site_of(row.url())), origin)?;
         for &(id, purpose) in &row.served {
             let record = origin.recording.record(id)?;
-            let uri = record.uri().unwrap_or_default();
+            let uri = record.target_uri().unwrap_or_default();
             let obstacle = match purpose {
                 Use::Frame => Some(IN_FRAME),
                 Use::Page | Use::Data => None,

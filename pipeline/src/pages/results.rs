@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, PlanOutcome, RecordId, Use};
+use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, Explored, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
@@ -46,15 +46,6 @@ pub(crate) struct PageFacts {
     pub acted: Option<Box<Acted>>,
 }
 
-/// Why a page has ended at a login form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum LoginWall {
-    /// The crawl has no credentials.
-    Needed,
-    /// It has some, and the site does not take them.
-    Refused,
-}
 
 /// The outcome of loading a page for the first time, and of checking its filters.
 pub(crate) struct FirstVisit {
@@ -141,7 +132,7 @@ impl Snapshot {
 pub(crate) struct Exploration {
     pub seen: Observation,
     /// How far it went, or why it broke off.
-    pub outcome: Result<PlanOutcome, String>,
+    pub outcome: Result<Explored, String>,
 }
 
 /// A distinct script: the same bytes have the same key on every page.

@@ -40,7 +40,7 @@ pub(crate) struct PageRow {
     /// Whether it has been explored in full, or that has broken off.
     pub is_explored: bool,
     pub explored: Option<Explored>,
-    pub is_out_of_time: bool,
+    
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
     pub verified: Option<Verified>,
@@ -60,7 +60,7 @@ impl PageRow {
             snapshot: Snapshot::default(),
             is_explored: false,
             explored: None,
-            is_out_of_time: false,
+            
             is_passed_over: false,
             verified: None,
             login_wall: None,
@@ -135,10 +135,7 @@ impl PageRow {
         let mut checks = self.verified.iter();
         let is_refuted = checks.any(|verified| !verified.put_back.is_empty());
         match self.explored {
-            explored if self.is_out_of_time => Ending::OutOfTime {
-                actions: explored.map_or(0, |explored| explored.actions),
-            },
-            _ if is_refuted => Ending::Refuted,
+            Some(explored) if explored.is_out_of_time => Ending::OutOfTime { actions: explored.actions }, _ if is_refuted => Ending::Refuted,
             Some(explored) if explored.cut_short => Ending::OutOfWork,
             _ => Ending::Complete,
         }
@@ -182,9 +179,7 @@ impl PageRow {
 }
 
 /// A row and its place, with its URL in front, which progress is told.
-pub(crate) fn with_url((at, row): (usize, &PageRow)) -> (String, (usize, &PageRow)) {
-    (row.url().to_string(), (at, row))
-}
+pub(crate) fn with_url(placed: (usize, &PageRow)) -> (String, (usize, &PageRow)) { (placed.1.url().to_string(), placed) }
 
 /// The host of a page, without `www`.
 pub(crate) fn site_of(url: &Url) -> &str {
@@ -194,10 +189,10 @@ pub(crate) fn site_of(url: &Url) -> &str {
 
 /// Why a record holds only a part of its body, if it does.
 pub(crate) fn cut_because(record: &Record) -> Option<&'static str> {
-    Some(match record.warc.get("WARC-Truncated")? {
-        "length" => "it is larger than the limit",
-        "time" => "it did not end within the time limit",
-        "disconnect" => "the download broke off",
-        _ => "the server sent no more",
+    Some(match record.truncated()? {
+        Truncation::Length => "it is larger than the limit",
+        Truncation::Time => "it did not end within the time limit",
+        Truncation::Disconnect => "the download broke off",
+        Truncation::Unspecified => "the server sent no more",
     })
 }

@@ -80,13 +80,11 @@ impl PageTable {
         let row = &mut self.rows[at];
         row.add_observation(&exploration.seen, &self.store)?;
         match exploration.outcome {
-            Ok(outcome) => {
-                let explored = outcome.explored;
-                row.is_out_of_time = outcome.is_out_of_time;
+            Ok(explored) => {
                 let before = row.explored.unwrap_or_default();
                 row.is_explored = explored.thoroughness == Thoroughness::Full;
                 row.explored = Some(Explored {
-                    cut_short: explored.cut_short,
+                    cut_short: explored.cut_short, is_out_of_time: explored.is_out_of_time,
                     ..before.and(explored)
                 });
             }

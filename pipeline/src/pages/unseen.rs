@@ -54,7 +54,7 @@ fn unseen_part(row: &PageRow, origin: &Origin) -> io::Result<Option<String>> {
     let recording = &origin.recording;
     for &(id, purpose) in &row.served {
         let record = recording.record(id)?;
-        if let Some((uri, obstacle)) = record.uri().zip(obstacle(&record, purpose)) {
+        if let Some((uri, obstacle)) = record.target_uri().zip(obstacle(&record, purpose)) {
             return Ok(Some(format!("{uri}, which {obstacle}")));
         }
     }
@@ -69,14 +69,14 @@ fn unseen_part(row: &PageRow, origin: &Origin) -> io::Result<Option<String>> {
             for id in recording.find_unresolved(url)? {
                 let record = recording.record(id)?;
                 if may_drive_code(&record) {
-                    let kind = if record.is("revisit") {
+                    let kind = if record.is(RecordType::Revisit) {
                         "a revisit of a record"
                     } else {
                         "a segment whose others are"
                     };
                     return Ok(Some(format!(
                         "{}, which is {kind} in no input",
-                        record.uri().unwrap_or(url.as_str())
+                        record.target_uri().unwrap_or(url.as_str())
                     )));
                 }
             }

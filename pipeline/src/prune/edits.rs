@@ -122,7 +122,7 @@ impl Edits {
     /// Whether a page runs `record` as a script or shows it. A download with the same bytes is
     /// neither.
     pub fn is_code(&self, record: &Record) -> bool {
-        (record.is("response") || record.is("resource"))
+        record.is_response_or_resource()
             && record
                 .url()
                 .is_some_and(|url| self.code_urls.contains(&canonical(&url)))

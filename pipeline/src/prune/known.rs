@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
-const FORMAT: (&str, u64) = ("leanwarc-known-functions", 1);
+const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-known-functions", version: 1 };
 
 /// What is learnt from one script. This is a line of the file, so it must not change.
 #[derive(Serialize, Deserialize)]
@@ -44,11 +44,8 @@ impl KnownFunctions {
             known.count(&lesson);
             Ok(true)
         });
-        let unusable = |fault| {
-            let advice = "Name a file that --known-functions wrote, or a new one";
-            Error::Cluster(path.into(), format!("{fault}. {advice}"))
-        };
-        known.file = Some(file.map_err(unusable)?);
+        let unusable = |fault: io::Error| Error::KnownFunctions(path.into(), fault.to_string());
+known.file = Some(file.map_err(unusable)?);
         Ok(known)
     }
 

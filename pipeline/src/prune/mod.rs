@@ -6,6 +6,6 @@ pub(crate) mod margins;
 pub(crate) mod outlines;
 pub(crate) mod pruner;
 pub(crate) mod scripts;
-pub(crate) mod stage;
+
 pub(crate) mod table;
 pub(crate) mod whole;

@@ -16,7 +16,7 @@ type Parsed = Result<Saved<Outline>, Refusal>;
 #[derive(Clone)]
 pub(crate) struct Outlines {
     pub parser: Parser,
-    store: Store,
+    pub store: Store,
     known: Arc<Mutex<HashMap<Blob, (Decoding, Parsed)>>>,
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::Observation;
 use leanwarc_js_prune::{
-    Coverage, Kept, Outline, Reach, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
+    Coverage, Kept, Outline, Margin, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
     choose, cut, marks, original_spans, split,
 };
 use rayon::prelude::*;
@@ -84,7 +84,7 @@ impl Pruner {
     pub fn prune(
         &mut self,
         scripts: &mut Scripts,
-        groups: &[(&[ScriptKey], Reach)],
+        groups: &[(&[ScriptKey], Margin)],
         progress: &dyn Progress,
     ) -> io::Result<()> {
         self.parse(scripts, progress)?;
@@ -97,7 +97,7 @@ impl Pruner {
         self.pruned
             .retain(|key, _| is_cut(key) && !outdated.contains(key));
         let due = Vec::from_iter(outdated.into_iter().filter(is_cut));
-        progress.stage_of("Pruning", due.len(), "scripts");
+        progress.stage("Pruning", due.len(), "scripts");
         let results = due
             .into_par_iter()
             .map(|key| Ok((key, self.cut(key, scripts)?)))
@@ -121,7 +121,7 @@ impl Pruner {
     fn parse(&mut self, scripts: &mut Scripts, progress: &dyn Progress) -> io::Result<()> {
         let all = scripts.ran.iter();
         let unparsed = Vec::from_iter(all.filter(|(key, _)| !self.outlines.contains_key(key)));
-        progress.stage_of("Parsing", unparsed.len(), "scripts");
+        progress.stage("Parsing", unparsed.len(), "scripts");
         let parsed = unparsed
             .into_par_iter()
             .map(|(key, ran)| Ok((*key, self.parsing.of(key.body, &ran.decoding)?)))
@@ -173,19 +173,17 @@ impl Pruner {
         read: impl FnOnce(SignedScript) -> T,
     ) -> io::Result<Option<T>> {
         let ran = &scripts.ran[&key];
-        let script = Script {
-            outline: &self.store.load(self.outlines[&key])?,
-            coverage: &self.store.load(ran.coverage)?,
-        };
+        let outline = self.store.load(self.outlines[&key])?;
+let coverage = self.store.load(ran.coverage)?;
         let source = ran.decoding.source(key.body, &self.store)?;
-        Ok(SignedScript::new(&source, script).ok().map(read))
+        Ok(SignedScript::new(&source, &outline, &coverage).ok().map(read))
     }
 
     /// Chooses what stays, for each group that is new or whose coverage has grown.
     fn choose(
         &mut self,
         scripts: &mut Scripts,
-        groups: &[(&[ScriptKey], Reach)],
+        groups: &[(&[ScriptKey], Margin)],
     ) -> io::Result<()> {
         let grown = std::mem::take(&mut scripts.grown);
         let mut due = Vec::new();
@@ -196,7 +194,7 @@ impl Pruner {
             }
         }
         for batch in due.chunks(GROUPS_AT_ONCE) {
-            let choices = batch.par_iter().map(|(keys, reach)| {
+            let choices = batch.par_iter().map(|(keys, margin)| {
                 let load = |key| {
                     Ok((
                         self.store.load(self.outlines[key])?,
@@ -204,16 +202,9 @@ impl Pruner {
                     ))
                 };
                 let loaded = keys.iter().map(load).collect::<io::Result<Vec<_>>>()?;
-                let views = keys.iter().zip(&loaded).map(|(key, (outline, coverage))| {
-                    let script = Script { outline, coverage }.at(&scripts.ran[key].url);
-                    if scripts.of_other_routes.contains(key) {
-                        script.unexplored()
-                    } else {
-                        script
-                    }
-                });
+                let views = keys.iter().zip(&loaded).map(|(key, (outline, coverage))| Script { url: &scripts.ran[key].url, outline, coverage, is_explored: !scripts.of_other_routes.contains(key) });
                 let views: Vec<_> = views.collect();
-                Ok(keys.iter().copied().zip(choose(&views, reach)))
+                Ok(keys.iter().copied().zip(choose(&views, margin)))
             });
             for (key, choice) in choices
                 .collect::<io::Result<Vec<_>>>()?
@@ -244,13 +235,9 @@ impl Pruner {
     pub fn explanations(&self, scripts: &Scripts) -> impl Iterator<Item = io::Result<Explanation>> {
         self.pruned.iter().map(|(key, edit)| {
             let ran = &scripts.ran[key];
-            let script = Script {
-                outline: &self.store.load(self.outlines[key])?,
-                coverage: &self.store.load(ran.coverage)?,
-            };
+            
             let cuts = self.store.load(edit.cuts)?;
-            let (split, margin) = split(
-                script,
+            let (split, margin) = split(&self.store.load(self.outlines[key])?, &self.store.load(ran.coverage)?,
                 key.body.len as usize,
                 &self.reasons_of(*key)?,
                 &cuts,

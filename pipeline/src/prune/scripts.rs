@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 
+use itertools::Itertools;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use leanwarc_archive::{
     Blob, Digest, MediaKind, Record, Saved, Store, declared_charset, fingerprint, meta_charset,
@@ -100,13 +101,13 @@ fn occurrences(texts: &BTreeSet<String>, source: &Source) -> BTreeSet<Span> {
 /// Whether any script has run from the URL of `record`.
 fn has_run_from(seen: &Observation, record: &Record) -> bool {
     record
-        .uri()
+        .target_uri()
         .is_some_and(|uri| seen.scripts.values().any(|used| used.urls.contains(uri)))
 }
 
 /// Whether `record` is the script of a worker, or one that a worker has imported.
 fn is_of_worker(seen: &Observation, record: &Record) -> bool {
-    let uri = record.uri().unwrap_or_default();
+    let uri = record.target_uri().unwrap_or_default();
     let loaders = seen.initiators.get(uri).into_iter().flatten();
     let mut urls = loaders.map(String::as_str).chain([uri]);
     urls.any(|url| url.parse().is_ok_and(|url| seen.workers.contains(&url)))
@@ -165,7 +166,7 @@ impl Scripts {
             for key in candidates {
                 match self.identify(key, &record, &encodings, &by_text, &origin.store)? {
                     Some(used) => {
-                        self.note(key, used, (seen, texts), &origin.store)?;
+                        self.note(key, used, seen, texts, &origin.store)?;
                         keys.insert(key);
                     }
                     None if !key.inline && has_run_from(seen, &record) => {
@@ -359,7 +360,7 @@ impl Scripts {
                 charset: source.encoding().name().into(),
                 goal,
             };
-            self.enter(key.body, record.uri().unwrap_or_default(), decoding, store)?;
+            self.enter(key.body, record.target_uri().unwrap_or_default(), decoding, store)?;
             return Ok((!is_known).then_some(used));
         }
         Ok(None)
@@ -369,7 +370,7 @@ impl Scripts {
         &mut self,
         key: ScriptKey,
         used: &ScriptUse,
-        (seen, texts): (&Observation, u64),
+        seen: &Observation, texts: u64,
         store: &Store,
     ) -> io::Result<()> {
         if used.is_incomplete {
@@ -408,25 +409,11 @@ fn encodings(
     seen: &Observation,
     origin: &Origin,
 ) -> io::Result<Vec<&'static Encoding>> {
-    let meta = if record.media_kind() == MediaKind::Html {
-        meta_charset(&origin.store.get(record.payload)?)
-    } else {
-        None
-    };
+    let html = match record.media_kind() { MediaKind::Html => origin.store.get(record.payload)?, _ => Vec::new() };
     let of_documents = seen
         .charsets
         .iter()
         .filter_map(|name| Encoding::for_label(name.as_bytes()));
-    let mut encodings = Vec::new();
-    for encoding in declared_charset(record.content_type())
-        .into_iter()
-        .chain(meta)
-        .chain(of_documents)
-        .chain([UTF_8, WINDOWS_1252])
-    {
-        if !encodings.contains(&encoding) {
-            encodings.push(encoding);
-        }
-    }
-    Ok(encodings)
+    let all = declared_encodings(record.content_type(), &html).chain(of_documents);
+Ok(all.chain([UTF_8, WINDOWS_1252]).unique().collect())
 }

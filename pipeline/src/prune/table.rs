@@ -44,12 +44,12 @@ pub(crate) struct ScriptTable {
 
 impl ScriptTable {
     pub fn new(
-        (level, effort): (Level, Effort),
+        level: Level, effort: Effort,
         outlines: Outlines,
         known: KnownFunctions,
         pages: &PageTable,
-        store: &Store,
-    ) -> Self {
+        ) -> Self {
+let store = &outlines.store.clone();
         let count = pages.rows().len();
         Self {
             store: store.clone(),
@@ -63,12 +63,7 @@ impl ScriptTable {
     }
 
     /// Merges what is new in `pages`, and cuts.
-    pub fn update(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
-        self.update_telling(pages, origin, &Silent)
-    }
-
-    /// The same, as a stage of its own.
-    pub fn update_telling(
+    pub fn update(
         &mut self,
         pages: &PageTable,
         origin: &Origin,
@@ -93,8 +88,8 @@ impl ScriptTable {
         let mut groups = Vec::new();
         for (row, keys) in pages.rows().iter().zip(&self.used) {
             let bytes = keys.iter().map(|key| key.body.len).sum();
-            let reach = reach_for(self.level, self.effort, row.ending(), bytes);
-            groups.push((keys.as_slice(), reach));
+            let margin = margin_for(self.level, self.effort, row.ending(), bytes);
+            groups.push((keys.as_slice(), margin));
         }
         self.pruner.prune(&mut self.scripts, &groups, progress)
     }

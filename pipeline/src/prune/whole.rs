@@ -19,7 +19,7 @@ fn players_of(pages: &PageTable, run: &RunContext) -> io::Result<BTreeSet<Record
     for row in pages.rows() {
         for id in row.served_as(Use::Data) {
             let response = run.recording().record(id)?;
-            let Some(manifest) = response.uri().filter(|_| is_manifest(&response)) else {
+            let Some(manifest) = response.target_uri().filter(|_| is_manifest(&response)) else {
                 continue;
             };
             for seen in row.observations(run.store()) {
@@ -36,10 +36,8 @@ fn players_of(pages: &PageTable, run: &RunContext) -> io::Result<BTreeSet<Record
 /// `is_written` tells whether the archive has a record already.
 pub(crate) fn keep_forbidden_whole(
     scripts: &mut ScriptTable,
-    pages: &PageTable,
-    run: &RunContext,
-    is_written: impl Fn(RecordId) -> bool,
-) -> io::Result<()> {
+    pages: &mut PageTable, run: &RunContext, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
+hold_back_unseen(pages, run.origin())?;
     let served = pages
         .rows()
         .iter()
@@ -49,7 +47,7 @@ pub(crate) fn keep_forbidden_whole(
         let script = run.recording().record(id)?;
         let reason = if is_written(id) {
             "it is not served as a script, and a page has used it as something else"
-        } else if script.uri().is_some_and(|uri| uri.starts_with(MARKERS_URL)) {
+        } else if script.target_uri().is_some_and(|uri| uri.starts_with(MARKERS_URL)) {
             "an earlier run has added it"
         } else if let Some(collection) = &run.collection
             && collection.find(&script)?.is_some()

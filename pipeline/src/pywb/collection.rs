@@ -21,11 +21,11 @@ pub(crate) fn write_collection(dir: &Path, origin: &Origin, changes: Changes) ->
     } = origin;
     let originals = Draft::of_all(recording);
     let draft = rewrite(&originals, changes, recording)?.draft;
-    let mut warc = WarcWriter::create(&dir.join(WARC_NAME))?;
+    let mut warc = WarcWriter::create(&dir.join(WARC_NAME), Default::default())?;
     let mut index = Index::new(&dir.join(INDEX_NAME));
     for at in 0..draft.len() {
         let item = draft.item(at, recording)?;
-        if item.record.is("response") || item.record.is("resource") {
+        if item.record.is_response_or_resource() {
             let place = warc.write(&item.record, store)?;
             let request = item.request.as_ref();
             index.add(index_line(&item.record, request, WARC_NAME, place, store)?)?;

@@ -2,18 +2,18 @@
 //!
 //! pywb gets the archive as it will be, with its pins and without what the filters drop, but with
 //! its scripts whole. One visit then shows all that a page needs, where a pruned script would stop
-//! at the first stub.
+//! at the first stub. A comment before each function tells which has run, whatever the rewriting has moved.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use fs_err as fs;
 use leanwarc_archive::{Store, timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reach, VisitError,
+    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, NetworkAccess, VisitError,
     VisitOptions, read,
 };
 use leanwarc_js_prune::{Coverage, mark_of};
@@ -45,6 +45,8 @@ pub(crate) struct PywbHealer<'a> {
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
     pub pywb: &'a Pywb,
+/// The run's work folder.
+pub work: PathBuf,
     pub pinning: Option<Pinning>,
 }
 
@@ -58,7 +60,7 @@ struct Trial<'a> {
 }
 
 impl PywbHealer<'_> {
-    pub async fn heal(&self, pages: &mut PageTable, scripts: &mut ScriptTable) -> io::Result<()> {
+    pub async fn heal(&self, pages: &mut PageTable, scripts: &mut ScriptTable) -> Result<(), Error> {
         let mut checks = Checks::new(self.run, self.checkpoint, ROUND);
         let mut due = Vec::new();
         for (at, row) in pages.shown() {
@@ -70,7 +72,7 @@ impl PywbHealer<'_> {
             }
         }
         if !due.is_empty() {
-            let dir = self.run.options.output.join(WORK_NAME).join("pywb");
+            let dir = self.work.join("pywb");
             remove(&dir)?;
             fs::create_dir(&dir)?;
             self.visit_all(&mut checks, due, &dir, pages, scripts)
@@ -84,7 +86,7 @@ impl PywbHealer<'_> {
                 Err(error) => pages.hold_back(at, format!("it could not be used in pywb: {error}")),
             }
         }
-        scripts.update(pages, self.run.origin())
+        Ok(scripts.update(pages, self.run.origin(), &Silent)?)
     }
 
     async fn visit_all(
@@ -94,7 +96,7 @@ impl PywbHealer<'_> {
         dir: &Path,
         pages: &PageTable,
         scripts: &ScriptTable,
-    ) -> io::Result<()> {
+    ) -> Result<(), Error> {
         let run = self.run;
         let (edits, marked) = scripts.marked()?;
         let changes = Changes {
@@ -129,14 +131,14 @@ impl PywbHealer<'_> {
         trial: &Trial<'_>,
         page: &Page,
         seed: u64,
-    ) -> io::Result<Result<Findings, VisitError>> {
+    ) -> Result<Result<Findings, VisitError>, Error> {
         let scratch = tempfile::tempdir_in(trial.dir)?;
         let store = Store::create(scratch.path())?.temporary();
         let profile = &self.run.crawl.profile;
         let origin = Origin::replayer(profile, store, &trial.server.url, false)?;
         let context = CrawlContext::new(origin, profile.clone());
         let sink = ObservationSink::default();
-        let outcome = use_page(worker, &context, &trial.server, (page, seed), &sink).await;
+        let outcome = use_page(worker, &context, &trial.server, page, seed, &sink).await;
         context.origin.drain().await?;
         if let Err(error) = outcome {
             return Ok(Err(error));
@@ -154,7 +156,7 @@ async fn use_page(
     worker: &mut Worker,
     context: &Arc<CrawlContext>,
     server: &Server,
-    (page, seed): (&Page, u64),
+    page: &Page, seed: u64,
     sink: &ObservationSink,
 ) -> Result<(), VisitError> {
     for (device, modifier) in VIEWS {
@@ -166,7 +168,7 @@ async fn use_page(
         let there = Page { url, ..*page };
         let options = VisitOptions {
             device,
-            reach: Reach::Any,
+            access: NetworkAccess::Any,
             ..VisitOptions::default()
         };
         let input = Itinerary::Random(seed);

@@ -16,7 +16,7 @@ pub(crate) fn open_collection(
     indexes: &[PathBuf],
     inputs: &[InputFile],
     origin: &Origin,
-) -> io::Result<Collection> {
+) -> Result<Collection, Error> {
     let names = inputs.iter().filter_map(|input| input.path.file_name());
     let names: HashSet<_> = names.map(|name| name.display().to_string()).collect();
     let key = |uri: &str, date: Timestamp| fingerprint((uri, date.as_second()));
@@ -24,11 +24,9 @@ pub(crate) fn open_collection(
     if !origin.is_live() {
         for found in origin.recording.records().without_requests() {
             let (_, record) = found?;
-            let capture = record.uri().zip(record.date());
+            let capture = record.target_uri().zip(record.date());
             captures.extend(capture.map(|(uri, date)| key(uri, date)));
         }
     }
     Collection::open(indexes, &origin.store, |file, uri, date| {
-        names.contains(file) || captures.contains(&key(uri, date))
-    })
-}
+        names.contains(file) || captures.contains(&key(uri, date)) }).map_err(|fault| Error::DedupeIndex(fault.to_string())) }

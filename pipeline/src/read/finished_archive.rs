@@ -12,11 +12,7 @@ use leanwarc_archive::read;
 pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Records, Error> {
     let mut records = Records::new(store);
     for warc in warcs_of(dir)? {
-        let contents = read(&warc, store)?;
-        if let Some(damage) = contents.damage.into_iter().next() {
-            return Err(damage.into());
-        }
-        records.append(&contents.records);
+        records.append(&read_intact(&warc, store)?);
     }
     Ok(records)
 }

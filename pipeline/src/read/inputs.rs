@@ -49,7 +49,7 @@ pub(crate) fn read_inputs(
         .iter()
         .flat_map(|path| files_of(path, written))
         .collect();
-    progress.stage_of("Reading", files.len() + mirrors.len(), "files");
+    progress.stage("Reading", files.len() + mirrors.len(), "files");
     let of_files = files
         .par_iter()
         .map(|file| (file.as_path(), read(file, store)));
@@ -133,7 +133,7 @@ pub(crate) fn read_inputs(
         {
             let record = inputs.records.read(at)?;
             if let Some(kind) = flaw_of(&record) {
-                flaws.add(kind, record.uri().unwrap_or_default());
+                flaws.add(kind, record.target_uri().unwrap_or_default());
             }
         }
         flaws.tell(row, progress);

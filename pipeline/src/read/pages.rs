@@ -19,6 +19,8 @@ pub(crate) struct FoundPages {
     pub to_visit: Vec<PageFacts>,
     /// Those that the user has not asked for, and those that we cannot read.
     pub others: Vec<PageFacts>,
+/// Whether the others count as needing nothing, as they do in an estimate.
+pub is_sample: bool,
 }
 
 impl FoundPages {
@@ -26,6 +28,7 @@ impl FoundPages {
     pub fn visit_only(&mut self, sample: &HashSet<Page>) {
         let unsampled = |facts: &mut PageFacts| !sample.contains(&facts.page);
         self.others.extend(self.to_visit.extract_if(.., unsampled));
+self.is_sample = true;
     }
 
     /// The table of a run that visits none of them.
@@ -127,7 +130,7 @@ pub(crate) fn find_pages(
     all.to_visit.append(&mut all.others);
     Ok(FoundPages {
         to_visit,
-        others: all.to_visit,
+        others: all.to_visit, is_sample: false,
     })
 }
 
@@ -148,11 +151,11 @@ fn is_unreadable_page(record: &Record, listed_urls: &HashSet<&str>) -> bool {
                         .iter()
                         .any(|end| file.contains(end))
             };
-            record.uri().is_some_and(|uri| listed_urls.contains(uri))
+            record.target_uri().is_some_and(|uri| listed_urls.contains(uri))
                 || file.is_some_and(is_page_name)
         }
     };
-    (record.is("response") || record.is("revisit")) && !is_readable(record) && may_be_page
+    record.is_response_or_revisit() && !is_readable(record) && may_be_page
 }
 
 /// Whether a record of HTML is the document of a page.
@@ -169,13 +172,13 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
         Some(200 | 203) => true,
         // Most error pages answer a request for a missing image.
         Some(400..) => is_navigation == Some(true),
-        _ => record.is("resource"),
+        _ => record.is(RecordType::Resource),
     };
     let is_get = request
         .and_then(|request| request.http.as_ref())
         .is_none_or(|http| http.method() == "GET");
-    let is_answer = record.is("response") || record.is("resource");
-    if !(is_answer && is_get && has_page_status) || is_navigation == Some(false) {
+    
+    if !(record.is_response_or_resource() && is_get && has_page_status) || is_navigation == Some(false) {
         return Ok(false);
     }
     // Servers also call JSON, JSONP and scraps of markup `text/html`.

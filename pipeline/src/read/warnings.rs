@@ -14,16 +14,14 @@ const MAX_LISTED: usize = 10_000;
 
 /// Why a capture cannot be replayed as it was sent.
 pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
-    let is_capture = ["response", "resource", "revisit"]
-        .iter()
-        .any(|kind| record.is(kind));
-    if record.is("revisit") {
+    let is_capture = record.is_capture();
+    if record.is(RecordType::Revisit) {
         Some("revisits have their originals in no input, and are kept as they are")
-    } else if record.warc.get("WARC-Segment-Number").is_some() && !is_joined(record) {
+    } else if record.is_segment() && !record.is_joined() {
         Some("segments lack others of their record, and are kept as they are")
     } else if is_capture && record.date().is_none() {
         Some("records have no valid WARC-Date, and are kept but cannot be indexed")
-    } else if record.is("response") && record.is_coded() {
+    } else if record.is(RecordType::Response) && record.is_coded() {
         Some(
             "bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit",
         )
@@ -81,7 +79,7 @@ pub(crate) fn warn_of_undated(
         let (_, record) = found?;
         if record.date().is_none()
             && !record.is_unresolved()
-            && let Some((kind, uri)) = flaw_of(&record).zip(record.uri())
+            && let Some((kind, uri)) = flaw_of(&record).zip(record.target_uri())
         {
             flaws.add(kind, uri);
         }

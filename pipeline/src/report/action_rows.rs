@@ -12,31 +12,15 @@ use crate::context::run_context::RunContext;
 use crate::pages::results::LoginWall;
 use crate::pages::table::PageTable;
 
-/// By the URLs of the pages that have anything to tell.
-pub(crate) type ActionRows = BTreeMap<String, ActionRow>;
 
-#[derive(Serialize, Deserialize)]
-struct ConsentRow {
-    outcome: ConsentOutcome,
-    rule: Option<String>,
-    shown_in_replay: bool,
-}
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct ActionRow {
-    pub login_form: Option<LoginWall>,
-    consent: Option<ConsentRow>,
-    behaviors: Vec<ActionResult>,
-    clicks: Vec<ActionResult>,
-    streams: Vec<StoredStream>,
-}
 
 pub(crate) fn action_rows(
     run: &RunContext,
     pages: &PageTable,
     manifests: &[RecordId],
-) -> io::Result<ActionRows> {
-    let mut rows = ActionRows::new();
+) -> io::Result<BTreeMap<String, Actions>> {
+    let mut rows = BTreeMap::<String, Actions>::new();
     let mut streams = HashMap::new();
     for &id in manifests {
         if let Some((stream, page)) = run
@@ -65,11 +49,11 @@ pub(crate) fn action_rows(
             }
         }
         let acted = *page.facts.acted.clone().unwrap_or_default();
-        row.consent = acted.consent.map(|consent| ConsentRow {
+        row.consent = acted.consent.map(|consent| Consent {
             outcome: consent.outcome,
             // An archive that is not altered cannot remember the answer.
             shown_in_replay: consent.recurs
-                || (consent.rule.is_some() && !run.options.alters_records()),
+                || (consent.rule.is_some() && !run.alters_records),
             rule: consent.rule,
         });
         (row.behaviors, row.clicks) = (acted.behaviors, acted.clicks);
@@ -91,8 +75,8 @@ fn fault_of(stream: &StoredStream) -> Option<String> {
 }
 
 /// Warns of each action that has fallen short, and lists each such stream among what is truncated.
-pub(crate) fn note_action_faults(rows: &ActionRows, report: &mut Report, progress: &dyn Progress) {
-    for (page, row) in rows {
+pub(crate) fn note_action_faults( report: &mut Report, progress: &dyn Progress) {
+    for (page, row) in &report.actions {
         if let Some(consent) = &row.consent
             && consent.outcome == ConsentOutcome::Failed
         {

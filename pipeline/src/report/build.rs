@@ -29,28 +29,19 @@ pub(crate) struct RunOutline {
     pub end: CrawlEnd,
 }
 
-fn settings_of(run: &RunContext) -> io::Result<Settings> {
-    let options = run.options;
-    let explore = match options.explore {
-        _ if !run.has_browser() => None,
-        None => None,
-        Some(Strategy::Once) => Some("once"),
-        Some(_) if run.effort == Effort::Quick => Some("quick"),
-        Some(_) if run.effort == Effort::Thorough => Some("thorough"),
-        Some(_) if options.shares_exploring => Some("full"),
-        Some(_) => Some("every-page"),
+fn settings_of(config: &Config, run: &RunContext) -> io::Result<Settings> {
+    let explore = match config.exploring.effort_name() {
+        Some("full") if config.exploring.every_page => Some("every-page"),
+        name => name,
     };
     Ok(Settings {
-        compression: options.codec.name().into(),
-        filter: options.filters.is_some(),
-        prune: options.prune.map(|level| level.to_string()),
-        explore: explore.map(Into::into),
-        verify: options.verify && run.has_browser(),
-        since: options.since.as_ref().map(|dir| dir.display().to_string()),
-        pins: options
-            .pins
-            .then(|| serde_json::to_value(&run.crawl.profile))
-            .transpose()?,
+        compression: config.writing.codec.name().into(),
+        filter: config.filters.is_some(),
+        prune: config.pruning.level.map(|level| level.to_string()),
+        explore: explore.filter(|_| run.has_browser()).map(Into::into),
+        verify: config.verify && run.has_browser(),
+        since: config.writing.since.as_ref().map(|dir| dir.display().to_string()),
+        pins: config.pins.then(|| serde_json::to_value(&run.crawl.profile)).transpose()?,
     })
 }
 
@@ -79,8 +70,7 @@ fn warn_of_faults(report: &Report, progress: &dyn Progress) {
 }
 
 /// Also warns of the faults that the report lists.
-pub(crate) fn build_report(
-    run: &RunContext,
+pub(crate) fn build_report(config: &Config, run: &RunContext,
     outline: RunOutline,
     pages: &PageTable,
     scripts: Option<&ScriptTable>,
@@ -91,9 +81,7 @@ pub(crate) fn build_report(
     let ledger = Ledger::new(run.origin(), originals, pages)?;
     let sizes = measure(written, run.origin(), &ledger, &sizer)?;
     let mut reporter = PageReporter::new(run.origin(), pages, &sizer);
-    let lists = run
-        .options
-        .filters
+    let lists = config.filters
         .iter()
         .flat_map(|filters| filters.lists());
     let mut report = Report {
@@ -101,7 +89,7 @@ pub(crate) fn build_report(
         software: SOFTWARE.into(),
         command: outline.command.into(),
         browser: run.browsers.product.clone(),
-        settings: settings_of(run)?,
+        settings: settings_of(config, run)?,
         filter_lists: lists
             .map(|list| leanwarc_eval::FilterList {
                 name: list.name,
@@ -127,7 +115,7 @@ pub(crate) fn build_report(
         truncated: truncated_rows(run.recording())?,
         scripts: script_rows(&written.drafts.all()[FILTERED].records, scripts, &sizer)?,
         dropped: sizes.dropped,
-        evaluation: None,
+        evaluation: None, costs: None, actions: BTreeMap::new(), headline: None, splits: BTreeMap::new(),
     };
     set_shares(&mut report, &sizes.before, &sizes.after);
     link_pages(

@@ -97,7 +97,7 @@ impl Ledger {
             .filter(|at| !is_asked[*at] && !originals.has_tag(*at, Tag::Request))
         {
             let record = originals.read(at)?;
-            if record.url().is_none() && !record.is("resource") {
+            if record.url().is_none() && !record.is(RecordType::Resource) {
                 continue;
             }
             let fetched_for = recording

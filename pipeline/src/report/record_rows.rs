@@ -39,8 +39,8 @@ pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Trun
     let mut rows = Vec::new();
     for found in recording.records().tagged(Tag::Truncated) {
         let (at, record) = found?;
-        if record.is("response")
-            && let Some((url, reason)) = record.uri().zip(cut_because(&record))
+        if record.is(RecordType::Response)
+            && let Some((url, reason)) = record.target_uri().zip(cut_because(&record))
         {
             let page = recording.fetched_for(RecordId(at))?.map(Into::into);
             rows.push(eval::Truncated {
@@ -95,7 +95,7 @@ pub(crate) fn script_rows(
                 .map(Into::into);
             row.insert(eval::Script {
                 kept_whole,
-                ..uncut(key, record.uri().unwrap_or_default())?
+                ..uncut(key, record.target_uri().unwrap_or_default())?
             });
         }
     }
@@ -124,9 +124,9 @@ pub(crate) fn dropped_rows(
             .partner(*id)
             .map_or(0, |request| size_by_id[request.0]);
         Ok(eval::Dropped {
-            filtered: filtered(record.uri().unwrap_or_default(), &cause.rule),
+            filtered: filtered(record.target_uri().unwrap_or_default(), &cause.rule),
             timestamp: timestamp14(record.date().unwrap_or_default()),
-            record_id: record.id().into(),
+            record_id: record.record_id().into(),
             bytes: sizer.gzipped(record.payload)?,
             stored_bytes: size_by_id[id.0] + request_size,
             loaded_by: cause.loaded_by.clone(),

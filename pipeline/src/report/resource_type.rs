@@ -6,13 +6,13 @@ use leanwarc_eval::ResourceType;
 pub(crate) fn type_of(record: &Record) -> ResourceType {
     let stated = essence(record.content_type());
     let path = record
-        .uri()
+        .target_uri()
         .and_then(|uri| uri.split(['?', '#']).next())
         .unwrap_or_default();
     let has = |words: &[&str]| words.iter().any(|word| stated.contains(word));
-    let is_capture = record.is("response") || record.is("revisit") || record.is("resource");
+    
     match record.media_kind() {
-        _ if !is_capture || path.starts_with("urn:leanwarc:") => ResourceType::Metadata,
+        _ if !record.is_capture() || path.starts_with("urn:leanwarc:") => ResourceType::Metadata,
         MediaKind::Html => ResourceType::Html,
         MediaKind::Script => ResourceType::Script,
         _ if has(&["/css"]) => ResourceType::Style,

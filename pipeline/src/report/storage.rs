@@ -118,8 +118,8 @@ pub(crate) fn measure(
         js_bytes: size(scripts, origin.is_live()),
         remainder_bytes: *remainder_bytes,
         by_type: BTreeMap::new(),
-        by_rule: savings_by_rule(&dropped),
-        by_category: savings_by_category(&dropped),
+        by_rule: savings(&dropped, true),
+        by_category: savings(&dropped, false),
     };
     Ok(Sizes {
         storage,

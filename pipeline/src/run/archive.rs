@@ -15,35 +15,11 @@ use crate::run::open::Opened;
 use crate::run::start::{Job, Start};
 use crate::write::stream::Finality;
 
-impl Pipeline {
-    /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a
-    /// later call with [`Options::resume`] goes on from there.
-    pub async fn run(
-        &self,
-        source: &Source,
-        options: &Options,
-        progress: &dyn Progress,
-    ) -> Result<Report, Error> {
-        archive(
-            Job {
-                pipeline: self,
-                source,
-                options,
-                progress,
-            },
-            options.pins,
-        )
-        .await
-    }
-}
 
-/// [`Pipeline::run`] with the default limits.
-pub async fn run(
-    source: &Source,
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Report, Error> {
-    Pipeline::default().run(source, options, progress).await
+/// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a
+/// later call that resumes the folder goes on from there.
+pub async fn run(source: &Source, config: &Config, progress: &dyn Progress) -> Result<Report, Error> {
+    archive(Job { source, config, progress }, config.pins).await
 }
 
 /// Which records can be written while pages are being visited, if any.
@@ -59,29 +35,24 @@ fn finality_of(codec: Codec, alters_records: bool, is_live: bool) -> Option<Fina
 
 /// Pages may be pinned while they are visited, and still be stored without pins.
 pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, Error> {
-    let Job {
-        source,
-        options,
-        progress,
-        ..
-    } = job;
-    let alters_records = options.filters.is_some() || options.prune.is_some() || stores_pins;
-    let finality = if job.pipeline.is_per_file {
+    let Job { source, config, progress } = job;
+    let alters_records = config.filters.is_some() || config.pruning.level.is_some() || stores_pins;
+    let finality = if config.writing.per_file {
         None
     } else {
-        finality_of(options.codec, alters_records, source.crawl().is_some())
+        finality_of(config.writing.codec, alters_records, source.crawl().is_some())
     };
     let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
     watching_disk(source, progress, stages(opened, finality, stores_pins))
         .await
-        .map_err(|fault| Error::of_stage(fault, &options.output, Error::Stopped))
+        .map_err(Error::resumable)
 }
 
 async fn stages(
     mut opened: Opened<'_>,
     finality: Option<Finality>,
     stores_pins: bool,
-) -> io::Result<Report> {
+) -> Result<Report, Error> {
     let Opened { run, destination } = &mut opened;
     let writer = destination.start_writing(run, finality)?;
     run.capture().await?;
@@ -100,7 +71,6 @@ async fn stages(
         None
     };
     let written = destination.write(run, sink, pinning)?;
-    let (report, extras) = run.report(&written)?;
-    finish_with_report(&report, &extras, opened.destination.output)?;
-    Ok(report)
+    let report = run.report(&written)?;
+    finish_with_report(report, run.finished_crawl(), opened.destination.output)
 }

@@ -1,10 +1,10 @@
 //! The files that a run writes, and the order in which it writes them.
 
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on, write_labelled_wacz};
+use fs_err::File;
+use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on, write_wacz};
 
 use crate::context::labels::Labels;
 use crate::context::run_context::RunContext;
@@ -28,7 +28,8 @@ use crate::write::series::SeriesOptions;
 use crate::write::sink::ArchiveSink;
 use crate::write::stream::{Finality, Stream};
 
-pub(crate) struct Destination {
+pub(crate) struct Destination<'a> {
+writing: &'a Writing,
     remainder: Option<File>,
     earlier: Option<Earlier>,
     index: PathBuf,
@@ -55,16 +56,13 @@ impl EarlyWriter {
     }
 }
 
-impl Destination {
-    pub fn new(
-        mut output: Output,
+impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
         remainder: Option<File>,
         earlier: Option<Earlier>,
-    ) -> io::Result<Self> {
-        Ok(Self {
+    ) -> Result<Self, Error> { Ok(Self { writing,
             remainder,
             earlier,
-            index: output.path(INDEX_NAME)?,
+            index: output.replace(INDEX_NAME)?,
             left: LeftFiles::default(),
             inputs: Vec::new(),
             output,
@@ -77,10 +75,10 @@ impl Destination {
     }
 
     /// See [`LeftFiles::read`].
-    pub fn read_left_files(&mut self, labels: &Labels, may_keep: bool) -> io::Result<()> {
+    pub fn read_left_files(&mut self, may_keep: bool) -> io::Result<()> {
         self.left = LeftFiles::read(
             &self.output.dir.join(ARCHIVE_NAME),
-            labels.prefix(),
+            self.writing.prefix(),
             &self.output.store,
             may_keep,
         )?;
@@ -88,14 +86,14 @@ impl Destination {
     }
 
     /// How the WARC files of an ordinary run are made.
-    pub fn series(&self, run: &RunContext) -> SeriesOptions {
+    pub fn series(&self) -> SeriesOptions {
         SeriesOptions {
             dir: self.output.dir.join(ARCHIVE_NAME),
-            rollover: run.options.rollover,
+            
             shard: None,
             frees_bodies: true,
-            labels: run.pipeline.labels.clone(),
-            per_input: if run.pipeline.is_per_file {
+            writing: self.writing.clone(),
+            per_input: if self.writing.per_file {
                 self.inputs.clone()
             } else {
                 Vec::new()
@@ -103,10 +101,10 @@ impl Destination {
         }
     }
 
-    pub fn open_sink(&self, run: &Run, series: SeriesOptions) -> io::Result<ArchiveSink> {
+    pub fn open_sink(&self, run: &Run, series: SeriesOptions) -> Result<ArchiveSink, Error> {
         let elsewhere = match &self.earlier {
             Some(earlier) => ExternalBodies::in_earlier_runs(&earlier.dirs, &self.output.store)
-                .map_err(io::Error::other)?,
+                ?,
             None => ExternalBodies::default(),
         };
         Ok(ArchiveSink::new(
@@ -123,8 +121,8 @@ impl Destination {
         &mut self,
         run: &mut Run,
         finality: Option<Finality>,
-    ) -> io::Result<EarlyWriter> {
-        let mut sink = self.open_sink(run, self.series(run.context()))?;
+    ) -> Result<EarlyWriter, Error> {
+        let mut sink = self.open_sink(run, self.series())?;
         let Some(finality) = finality else {
             return Ok(EarlyWriter::Waiting(Box::new(sink)));
         };
@@ -140,12 +138,11 @@ impl Destination {
         run: &Run,
         sink: &ArchiveSink,
         decisions: &Decisions,
-    ) -> io::Result<Drafts> {
+    ) -> Result<Drafts, Error> {
         let recording = run.context().recording();
         let mut originals = recording.records();
-        self.output.path(SNAPSHOTS_FOLDER)?;
-        write_snapshots(run.pages(), &self.output.dir, &mut originals)?;
-        Drafts::new(originals, sink, decisions, recording)
+        write_snapshots(run.pages(), &mut self.output, &mut originals)?;
+        Ok(Drafts::new(originals, sink, decisions, recording)?)
     }
 
     /// Writes the rest of the archive of a run that is no shard.
@@ -154,7 +151,7 @@ impl Destination {
         run: &Run,
         sink: ArchiveSink,
         pinning: Option<Pinning>,
-    ) -> io::Result<WrittenArchive> {
+    ) -> Result<WrittenArchive, Error> {
         let decisions = run.decide(pinning, &sink)?;
         let drafts = self.draft(run, &sink, &decisions)?;
         self.write_drafts(run, sink, decisions, drafts, Default::default())
@@ -169,52 +166,42 @@ impl Destination {
         decisions: Decisions,
         mut drafts: Drafts,
         in_shards: [ExternalBodies; 4],
-    ) -> io::Result<WrittenArchive> {
-        let RunContext {
-            options,
-            pipeline,
-            progress,
-            ..
-        } = *run.context();
+    ) -> Result<WrittenArchive, Error> {
+        let progress = run.context().progress;
         let recording = run.context().recording();
         sink.add_shards_of(&in_shards[FINISHED]);
         drafts.finished.drop_notes(sink.elsewhere())?;
-        let sink = sink.finish(&drafts.finished.draft, options.codec, "Writing", progress)?;
+        let sink = sink.finish(&drafts.finished.draft, self.writing.codec, "Writing", progress)?;
         let mut remainder_bytes = None;
         if let Some(file) = self.remainder.take() {
             let mut remainder = start_remainder(file, &drafts, &decisions.drops, &sink)?;
             add_inputs(
                 &mut remainder,
                 &self.inputs,
-                &drafts.originals,
-                run.context(),
+                &drafts.originals, self.writing.per_file, progress,
             )?;
             remainder_bytes = Some(remainder.finish()?);
         }
-        let package = self.output.path("archive.wacz")?;
-        if options.wacz {
-            write_labelled_wacz(
-                &package,
-                &sink.files,
-                &self.index,
-                &listed_pages(run.pages(), recording)?,
-                SOFTWARE,
-                &pipeline.labels.package,
-            )?;
+        if let Some(label) = &self.writing.package {
+            let pages = listed_pages(run.pages(), recording)?;
+            let path = self.output.replace(PACKAGE_NAME)?;
+            write_wacz(&path, &sink.files, &self.index, &pages, SOFTWARE, label)?;
+        } else {
+            self.output.discard(PACKAGE_NAME)?;
         }
         let held = held_scripts(run.pages(), &decisions.drops, recording)?;
         write_verdicts(
-            &self.output.path(VERDICTS_NAME)?,
+            &self.output.replace(VERDICTS_NAME)?,
             held,
             run.scripts(),
             self.earlier.as_ref(),
         )?;
-        let explanations = self.output.path(EXPLANATIONS_NAME)?;
+        
         if let Some(scripts) = run.scripts() {
-            write_explanations(&explanations, scripts.explanations())?;
+            write_explanations(&self.output.replace(EXPLANATIONS_NAME)?, scripts.explanations())?;
         }
-        self.output.path(BUILDS_ON_NAME)?;
         if let Some(earlier) = &self.earlier {
+self.output.replace(BUILDS_ON_NAME)?;
             note_builds_on(&self.output.dir, &earlier.dirs[0])?;
         }
         Ok(WrittenArchive {

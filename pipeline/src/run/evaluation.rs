@@ -20,83 +20,44 @@ use crate::run::start::{Job, Start};
 use crate::state::finished::finished_with_failures;
 use crate::write::series::SeriesOptions;
 
-impl Pipeline {
-    /// Archives the pages of `source` as [`run`](Self::run) does, and measures that against other
-    /// ways of keeping them. Live pages are recorded first, with nothing blocked. It can be resumed
-    /// too.
-    pub async fn evaluate(
-        &self,
-        source: &Source,
-        options: &Options,
-        plan: &Plan,
-        progress: &dyn Progress,
-    ) -> Result<Report, Error> {
-        let job = Job {
-            pipeline: self,
-            source,
-            options,
-            progress,
-        };
-        let mut start = Start::new(
-            job,
-            "eval",
-            source.crawl().is_none_or(|crawl| crawl.uses_browser),
-        )
-        .await?;
-        let opened = if source.crawl().is_some() {
-            start.destination.output.is_resumable = true;
-            start.open_recording(record(job).await?)?
-        } else {
-            start.open(&[], false)?
-        };
-        let measures = Measures::open(
-            &opened.destination.output.work("measures.jsonl.gz"),
-            options,
-        );
-        let measures =
-            measures.map_err(|fault| Error::State(options.output.clone(), fault.to_string()))?;
-        let seeds = source
-            .crawl()
-            .iter()
-            .flat_map(|crawl| &crawl.seeds)
-            .map(ToString::to_string)
-            .collect();
-        Box::pin(stages(opened, plan, &measures, seeds))
-            .await
-            .map_err(|fault| Error::of_stage(fault, &options.output, Error::Stopped))
-    }
+/// Archives the pages of `source` as [`run`](crate::run()) does, and measures that against other
+/// ways of keeping them. Live pages are recorded first, with nothing blocked. It can be resumed too.
+///
+/// An evaluation is a run that goes on, so its arms share one reading of the input. `all-lists` and
+/// `pruned` share their drops, and differ by the cuts alone.
+pub async fn evaluate(source: &Source, config: &Config, plan: &Plan, progress: &dyn Progress) -> Result<Report, Error> {
+    let job = Job { source, config, progress };
+    let needs_browser = source.crawl().is_none_or(|crawl| crawl.uses_browser);
+    let mut start = Start::new(job, "eval", needs_browser).await?;
+    let opened = if source.crawl().is_some() {
+        start.destination.output.is_resumable = true;
+        start.open_recording(record(job).await?)?
+    } else {
+        start.open(&[], false)?
+    };
+    let measures = Measures::open(&opened.destination.output.work("measures.jsonl.gz"), config)
+        .map_err(|fault| Error::State(config.folder.path.clone(), fault.to_string()))?;
+    let seeds = source.crawl().into_iter().flat_map(|crawl| &crawl.seeds);
+    let seeds = seeds.map(ToString::to_string).collect();
+    Box::pin(stages(opened, plan, &measures, seeds)).await.map_err(Error::resumable)
 }
 
-/// [`Pipeline::evaluate`] with the default limits.
-pub async fn evaluate(
-    source: &Source,
-    options: &Options,
-    plan: &Plan,
-    progress: &dyn Progress,
-) -> Result<Report, Error> {
-    Pipeline::default()
-        .evaluate(source, options, plan, progress)
-        .await
-}
 
 /// Crawls the live pages once into a folder of the output, unless that is done, so that all arms
 /// run against the same responses. Pages are pinned, so that they ask for what they will in the
 /// arms, but they are stored as they came.
 async fn record(job: Job<'_>) -> Result<Recorded, Error> {
-    let dir = job.options.output.join("recording");
+    let dir = job.config.folder.path.join("recording");
     if finished_with_failures(&dir).is_none() {
-        let options = &Options {
-            output: dir.clone(),
-            resume: true,
-            filters: None,
-            coverage: None,
-            prune: None,
-            verify: false,
-            wacz: false,
-            remainder: None,
-            ..job.options.clone()
-        };
-        Box::pin(archive(Job { options, ..job }, false)).await?;
+        let mut config = job.config.clone();
+        config.folder.path = dir.clone();
+        config.folder.resume = true;
+        config.filters = None;
+        config.exploring.coverage = None;
+        config.pruning.level = None;
+        config.verify = false;
+        config.writing.remainder = None;
+        Box::pin(archive(Job { config: &config, ..job }, false)).await?;
     }
     Recorded::read(&dir)
 }
@@ -106,12 +67,11 @@ async fn stages(
     plan: &Plan,
     measures: &Measures,
     seeds: Vec<String>,
-) -> io::Result<Report> {
+) -> Result<Report, Error> {
     let Opened { run, destination } = &mut opened;
     measures.timed(Stage::Screening, run.capture()).await?;
     run.follow_filters(destination.earlier_verdicts())?;
-    let compares_levels = run.context().pipeline.compares_levels;
-    let loaded = compares_levels.then(|| run.pages().clone());
+    let loaded = plan.compares_levels.then(|| run.pages().clone());
     measures.timed(Stage::Exploring, run.explore()).await?;
     let earlier_pages = loaded.map(|loaded| EarlierPages {
         loaded,
@@ -127,13 +87,13 @@ async fn stages(
     // for the first.
     let series = SeriesOptions {
         frees_bodies: false,
-        ..destination.series(run.context())
+        ..destination.series()
     };
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
-    let (mut report, mut extras) = run.report(&written)?;
+    let mut report = run.report(&written)?;
     let subject = Subject {
-        run: run.context(),
+        config: run.config(), run: run.context(),
         pages: run.pages(),
         policy: run.policy(),
         written: &written,
@@ -142,7 +102,7 @@ async fn stages(
         earlier_pages,
         seeds,
     };
-    extras.headline = measure_subject(
+    measure_subject(
         &subject,
         plan,
         measures,
@@ -150,6 +110,5 @@ async fn stages(
         &mut destination.output,
     )
     .await?;
-    finish_with_report(&report, &extras, opened.destination.output)?;
-    Ok(report)
+    finish_with_report(report, None, opened.destination.output)
 }

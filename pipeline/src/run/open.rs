@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use leanwarc_crawler::{CrawlContext, Network, Origin, PageActions, Reach, Recording};
+use leanwarc_crawler::{CrawlContext, Network, Origin, PageActions, NetworkAccess, Recording};
 use leanwarc_eval::Input;
 
 use crate::context::options::Source;
@@ -28,12 +28,12 @@ use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, STEPS_NAME};
 /// folder.
 pub(crate) struct Opened<'a> {
     pub run: Run<'a>,
-    pub destination: Destination,
+    pub destination: Destination<'a>,
 }
 
 impl<'a> Start<'a> {
     fn unusable(&self, fault: io::Error) -> Error {
-        Error::State(self.job.options.output.clone(), fault.to_string())
+        Error::State(self.job.config.folder.path.clone(), fault.to_string())
     }
 
     /// Opens the job's own source. `not_inputs` are further paths that reading a folder has to pass
@@ -46,7 +46,7 @@ impl<'a> Start<'a> {
                 // The journal of responses needs their bodies, and some of those are only in these
                 // files.
                 let reading = self.destination.read_left_files(
-                    &self.job.pipeline.labels,
+                    
                     keeps_files && !self.has_new_lists,
                 );
                 reading.map_err(|fault| self.unusable(fault))?;
@@ -56,29 +56,22 @@ impl<'a> Start<'a> {
                     ..crawl.network.clone()
                 };
                 let origin = Origin::live(&self.profile, network, store)
-                    .map_err(Error::Network)?
+                    ?
                     .within(&crawl.scope);
                 origin
                     .keep_journal(&self.destination.output.work(FETCHED_NAME))
                     .map_err(|fault| self.unusable(fault))?;
                 self.into_run(origin, Pending::Live(crawl), Vec::new(), deadline)
             }
-            Source::Archives { files, pages } => {
-                let mut written = [&self.job.options.written_paths(), not_inputs].concat();
-                written.extend(self.job.pipeline.known_functions());
-                let inputs = read_inputs(
-                    files,
-                    self.job.pipeline.mirrors(),
-                    &written,
-                    &store,
-                    self.job.progress,
-                )?;
+            Source::Archives(archives) => {
+                let written = [&self.job.config.written_paths(), not_inputs].concat();
+                let inputs = read_inputs(&archives.files, &archives.mirrors, &written, &store, self.job.progress)?;
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
-                let mut found = find_pages(&origin, &inputs.listed, pages)?;
-                if let Some(sample) = &self.job.pipeline.sample {
+                let mut found = find_pages(&origin, &inputs.listed, &archives.pages)?;
+                if let Some(sample) = &archives.sample {
                     found.visit_only(sample);
                 }
-                self.destination.inputs = input_files(&inputs.counts, self.job.options.codec);
+                self.destination.inputs = input_files(&inputs.counts, self.job.config.writing.codec);
                 self.into_run(
                     origin,
                     Pending::Recorded(found, CrawlEnd::default()),
@@ -110,19 +103,17 @@ impl<'a> Start<'a> {
         inputs: Vec<Input>,
         deadline: Option<Instant>,
     ) -> Result<Opened<'a>, Error> {
-        let Job {
-            options, progress, ..
-        } = self.job;
+        let Job { config, progress, .. } = self.job;
         let actions = match pending {
-            Pending::Live(_) => self.job.pipeline.actions.clone(),
+            Pending::Live(crawl) => crawl.actions.clone(),
             Pending::Recorded(..) => PageActions::default(),
         };
         let crawl = CrawlContext::with_actions(origin, self.profile.clone(), actions);
         let checkpoint = Checkpoint::open(&self.destination.output.work(STEPS_NAME), &crawl)
             .map_err(|fault| self.unusable(fault))?;
-        let mut reach = Reach::Safe;
+        let mut access = NetworkAccess::Safe;
         match pending {
-            Pending::Live(live) if live.allows_post => reach = Reach::Any,
+            Pending::Live(live) if live.allows_post => access = NetworkAccess::Any,
             Pending::Live(_) => {}
             Pending::Recorded(..) => {
                 match checkpoint.check_inputs()? {
@@ -130,34 +121,27 @@ impl<'a> Start<'a> {
                     InputsMatch::ReadAnew => progress
                         .warn("the inputs do not read as they did when the run began, so all pages are visited again"),
                     InputsMatch::Different => {
-                        return Err(Error::Changed(options.output.clone(), "the inputs differ".into()));
+                        return Err(Error::Changed(config.folder.path.clone(), "the inputs differ".into()));
                     }
                 }
                 // The inputs have all bodies, so the archive is written anew, and is removed if the
                 // run stops.
-                self.destination.output.path(ARCHIVE_NAME)?;
+                self.destination.output.replace(ARCHIVE_NAME)?;
             }
         }
-        let indexes = &self.job.pipeline.dedupe_indexes;
+        let indexes = &config.writing.dedupe_indexes;
         let collection = (!indexes.is_empty())
             .then(|| open_collection(indexes, &self.destination.inputs, &crawl.origin))
-            .transpose()
-            .map_err(|fault| {
-                let cause = format!("{fault}. Give --dedupe-index a CDX or CDXJ file");
-                Error::Cluster(options.output.clone(), cause)
-            })?;
+            .transpose()?;
         self.destination.output.is_resumable = true;
         let context = RunContext {
-            options,
-            pipeline: self.job.pipeline,
-            shares_collection: self.shares_collection,
+            pins: config.pins, alters_records: config.alters_records(), keep_whole: &config.keep_whole,
             collection: collection.map(Arc::new),
-            effort: self.job.pipeline.effort(),
+            
             progress,
             crawl,
             browsers: self.browsers,
-            pywb: self.pywb,
-            reach,
+            access,
             deadline,
             used: None,
         };
@@ -167,8 +151,7 @@ impl<'a> Start<'a> {
             end: CrawlEnd::default(),
         };
         Ok(Opened {
-            run: Run::new(
-                context, checkpoint, pending, outline, self.files, self.costs,
+            run: Run::new(config, context, checkpoint, pending, outline, self.tools, self.costs,
             ),
             destination: self.destination,
         })

@@ -2,15 +2,16 @@
 //!
 //! The second try is a run of its own in a hidden folder, which builds on the first. The two are then
 //! combined beside it, and only a complete result is moved into place. So a stop at any point loses
-//! nothing, and the same command goes on from there.
+//! nothing, and the same command goes on from there. They are combined as the shards of a cluster
+//! are, so pages need no other code path.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use fs_err::{self as fs, File};
 use leanwarc_crawler::SeedList;
 use leanwarc_eval::Report;
 use serde::Deserialize;
@@ -33,9 +34,6 @@ const RUN: &str = "run";
 const COMBINING: &str = "combining";
 const COMBINED: &str = "combined";
 
-fn refusal(dir: &Path, cause: impl Into<String>) -> Error {
-    Error::Cluster(dir.into(), cause.into())
-}
 
 fn pages_of(dir: &Path) -> Result<Vec<Url>, Error> {
     #[derive(Deserialize)]
@@ -53,32 +51,27 @@ fn pages_of(dir: &Path) -> Result<Vec<Url>, Error> {
 /// The pages of the list in `dir`, which the user may have edited.
 fn listed_pages(dir: &Path) -> Result<Vec<Url>, Error> {
     let bytes = fs::read(dir.join(FAILED_NAME))
-        .map_err(|fault| refusal(dir, format!("cannot read {FAILED_NAME}: {fault}")))?;
+        .map_err(|fault| Error::Retry(dir.into(), fault.to_string()))?;
     let list = SeedList::parse(&encoding_rs::UTF_8.decode(&bytes).0);
     match list.bad_lines.first() {
-        Some((number, fault)) => Err(refusal(
-            dir,
+        Some((number, fault)) => Err(Error::Retry(dir.into(),
             format!("{FAILED_NAME} line {number}: {fault}"),
         )),
         None => Ok(list.urls),
     }
 }
 
-/// The crawl in the output of `options`, unless a second try with these settings would not fit it.
-fn first_try(
-    crawl: &Crawl,
-    options: &Options,
-    pipeline: &Pipeline,
+/// The crawl in the output folder, unless a second try with these settings would not fit it.
+fn first_try(crawl: &Crawl, config: &Config,
 ) -> Result<FinishedCrawl, Error> {
-    let dir = &options.output;
+    let dir = &config.folder.path;
     let first = FinishedCrawl::read(dir)?.ok_or_else(|| {
         let advice = "Give its failed pages to a new crawl, with --since";
-        refusal(
-            dir,
+        Error::Retry(dir.into(),
             format!("it holds no finished crawl with a crawl.json. {advice}"),
         )
     })?;
-    let given = FinishedCrawl::new(crawl, (options, pipeline), Vec::new());
+    let given = FinishedCrawl::new(crawl, config, Vec::new());
     let mut changes = changes(&first.settings, &given.settings);
     let seeds: HashSet<_> = first.seeds.iter().collect();
     let other = crawl.seeds.iter().find(|seed| !seeds.contains(seed));
@@ -86,17 +79,15 @@ fn first_try(
     if !changes.is_empty() {
         return Err(Error::Changed(dir.clone(), changes.join("; ")));
     }
-    match &options.remainder {
+    match &config.writing.remainder {
         Some(path) if !path.is_file() => {
             let advice = "Give --remainder its place, or add --no-remainder if it is gone";
-            Err(refusal(
-                dir,
+            Err(Error::Retry(dir.into(),
                 format!("its remainder is not at {}. {advice}", path.display()),
             ))
         }
-        None if dir.join(REMAINDER_NAME).exists() => Err(refusal(
-            dir,
-            "its remainder has to grow with it. Leave out --no-remainder",
+        None if dir.join(REMAINDER_NAME).exists() => Err(Error::Retry(dir.into(),
+            "its remainder has to grow with it. Leave out --no-remainder".into(),
         )),
         _ => Ok(first),
     }
@@ -130,23 +121,23 @@ fn move_into_place(combined: &Path, dir: &Path, remainder: Option<&Path>) -> io:
     renew_manifest(dir, Vec::from_iter(remainder.map(PathBuf::from)))
 }
 
-impl Pipeline {
-    /// Tries the pages in the `failed.txt` of the finished crawl in [`Options::output`] again, with
+
+    /// Tries the pages in the `failed.txt` of the finished crawl in the output folder again, with
     /// the pages in its scope that they lead to. Gives the report of the whole run, or `None` if there
     /// is no such page. The seeds of `crawl` may be left out.
     pub async fn retry_failed(
-        &self,
+        
         crawl: &Crawl,
-        options: &Options,
+        config: &Config,
         progress: &dyn Progress,
     ) -> Result<Option<Report>, Error> {
-        let dir = &options.output;
+        let dir = &config.folder.path;
         if dir.join(WORK_NAME).exists() {
             return Err(Error::Unfinished(dir.clone()));
         }
-        let first = first_try(crawl, options, self)?;
+        let first = first_try(crawl, config)?;
         let lock = File::open(dir)?;
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Err(Error::Busy(dir.clone()));
         }
         let hidden = dir.join(RETRY_NAME);
@@ -156,26 +147,26 @@ impl Pipeline {
                 if listed.is_empty() {
                     return Ok(None);
                 }
-                self.try_again(listed, first, crawl, options, progress)
+                try_again(listed, first, crawl, config, progress)
                     .await?;
             }
-            self.combine_tries(options)?;
+            combine_tries(config)?;
         }
         remove(&hidden.join(RUN))?;
-        move_into_place(&hidden.join(COMBINED), dir, options.remainder.as_deref())?;
+        move_into_place(&hidden.join(COMBINED), dir, config.writing.remainder.as_deref())?;
         remove(&hidden)?;
         read_report(dir).map(Some)
     }
 
     async fn try_again(
-        &self,
+        
         listed: Vec<Url>,
         first: FinishedCrawl,
         crawl: &Crawl,
-        options: &Options,
+        config: &Config,
         progress: &dyn Progress,
     ) -> Result<(), Error> {
-        let dir = &options.output;
+        let dir = &config.folder.path;
         let mut entries: HashMap<_, _> = first
             .failed
             .into_iter()
@@ -196,53 +187,35 @@ impl Pipeline {
         }
         let mut crawl = Crawl {
             scope: crawl.scope.around(&first.seeds),
-            seeds: first.seeds,
-            ..crawl.clone()
+            seeds: first.seeds, second_try: Some(Arc::new(again)), ..crawl.clone()
         };
         for seed in &mut crawl.seeds {
             crawl.network.credentials.add_seed(seed);
         }
-        let output = dir.join(RETRY_NAME).join(RUN);
-        let own_options = Options {
-            remainder: options
-                .remainder
-                .as_ref()
-                .map(|_| output.join(REMAINDER_NAME)),
-            since: Some(dir.clone()),
-            resume: true,
-            wacz: false,
-            output,
-            ..options.clone()
-        };
-        wait_for_new_names(dir).await?;
-        let mut pipeline = self.clone();
-        pipeline.second_try = Some(Arc::new(again));
-        let source = Source::Live(crawl.into());
-        pipeline
-            .run(&source, &own_options, progress)
-            .await
-            .map(drop)
+        let mut config = config.in_part(dir.join(RETRY_NAME).join(RUN));
+    config.writing.since = Some(dir.clone());
+    wait_for_new_names(dir).await?;
+    run(&Source::Live(crawl.into()), &config, progress).await.map(drop)
     }
 
-    fn combine_tries(&self, options: &Options) -> Result<(), Error> {
-        let hidden = options.output.join(RETRY_NAME);
+    fn combine_tries( config: &Config) -> Result<(), Error> {
+        let hidden = config.folder.path.join(RETRY_NAME);
         let second = hidden.join(RUN);
         remove(&hidden.join(COMBINING))?;
         let mut output = Output::claim(&hidden.join(COMBINING))?;
-        if let Some(path) = &options.remainder {
+        if let Some(path) = &config.writing.remainder {
             let parts = [path.clone(), second.join(REMAINDER_NAME)];
-            join(parts, &output.path(REMAINDER_NAME)?)?;
+            join(parts, &output.replace(REMAINDER_NAME)?)?;
         }
-        let has_package = options.wacz || options.output.join("archive.wacz").exists();
+        let had_package = config.folder.path.join(PACKAGE_NAME).exists();
+let package = config.writing.package.clone().or(had_package.then(PackageLabel::default));
         let parts = Parts {
             retried: Some(pages_of(&second)?.into_iter().map(Into::into).collect()),
-            dirs: &[options.output.clone(), second],
-            package: has_package.then_some(&self.labels),
+            dirs: &[config.folder.path.clone(), second],
+            package: package.as_ref(),
         };
         parts.combine(&mut output)?;
-        Ok(fs::rename(&output.dir, hidden.join(COMBINED))?)
-    }
-}
+        Ok(fs::rename(&output.dir, hidden.join(COMBINED))?) }
 
 /// The names of WARC files have the second at which their run began.
 async fn wait_for_new_names(dir: &Path) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 //!
 //! A shard goes through the stages from the start in every phase, and takes the visits of earlier
 //! phases from its checkpoint. At the end of its own phase it writes down what it has found, and
-//! stops.
+//! stops. So a cluster has no code path of its own for pages, and a task may be killed anywhere.
 
 use std::io;
 
@@ -28,11 +28,10 @@ pub(crate) struct Shard<'a> {
 impl Shard<'_> {
     pub async fn run(&self, job: Job<'_>) -> Result<(), Error> {
         let opened = Start::archiving(job).await?.open(&[self.folder.0], false)?;
-        let outcome = watching_disk(job.source, job.progress, self.stages(opened)).await;
-        outcome.map_err(|fault| Error::of_stage(fault, &job.options.output, Error::Disk))
+        watching_disk(job.source, job.progress, self.stages(opened)).await
     }
 
-    async fn stages(&self, mut opened: Opened<'_>) -> io::Result<()> {
+    async fn stages(&self, mut opened: Opened<'_>) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
         let merged = |phase| [self.folder.merged(phase)];
         run.capture().await?;
@@ -65,7 +64,7 @@ impl Shard<'_> {
     }
 
     /// Ends a phase in which pages are visited.
-    async fn share(&self, run: &mut Run<'_>) -> io::Result<()> {
+    async fn share(&self, run: &mut Run<'_>) -> Result<(), Error> {
         run.end_visits().await?;
         let path = self.folder.share(self.phase, self.index);
         write_share(
@@ -77,12 +76,12 @@ impl Shard<'_> {
         )
     }
 
-    fn list_or_write(&self, mut opened: Opened) -> io::Result<()> {
+    fn list_or_write(&self, mut opened: Opened) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
         let recording = run.context().recording();
         let series = SeriesOptions {
             shard: Some(self.index),
-            ..destination.series(run.context())
+            ..destination.series()
         };
         let sink = destination.open_sink(run, series)?;
         let first_date = first_date_of_shards(&self.folder.merged(Phase::Verify(MAX_ROUNDS)))?;
@@ -98,9 +97,9 @@ impl Shard<'_> {
         }
         let in_shards = read_body_list(self.folder, self.index, &drafts, recording)?;
         let written = destination.write_drafts(run, sink, decisions, drafts, in_shards)?;
-        let (report, mut extras) = run.report(&written)?;
+        let mut report = run.report(&written)?;
         // Each phase is a process of its own, and this one knows only its own costs.
-        extras.costs = None;
-        finish_with_report(&report, &extras, opened.destination.output)
+        report.costs = None;
+finish_with_report(report, run.finished_crawl(), opened.destination.output).map(drop)
     }
 }

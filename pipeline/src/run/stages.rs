@@ -53,14 +53,18 @@ pub(crate) enum Pending<'a> {
     Recorded(FoundPages, CrawlEnd),
 }
 
-/// What earlier runs have learnt, with the files that this one adds to.
-pub(crate) struct LearntFiles {
+/// What the start of a run has opened for its later stages.
+pub(crate) struct Tools {
     pub coverage: Option<CoverageFile>,
     pub known_functions: KnownFunctions,
+    pub pywb: Option<Pywb>,
+    /// Whether pruned scripts get marked URLs. A resumed run does as it began.
+    pub marks_urls: bool,
 }
 
 /// The owners of a run's state. Only its stages change them.
 pub(crate) struct Run<'a> {
+config: &'a Config,
     context: RunContext<'a>,
     checkpoint: Checkpoint,
     policy: FilterPolicy,
@@ -73,37 +77,35 @@ pub(crate) struct Run<'a> {
     manifests: Vec<RecordId>,
     pending: Pending<'a>,
     outline: RunOutline,
-    files: LearntFiles,
-    costs: Costs,
+    tools: Tools,
+    costs: CostMeter,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(
-        context: RunContext<'a>,
+    pub fn new(config: &'a Config, context: RunContext<'a>,
         checkpoint: Checkpoint,
         pending: Pending<'a>,
         outline: RunOutline,
-        files: LearntFiles,
-        mut costs: Costs,
+        tools: Tools,
+        mut costs: CostMeter,
     ) -> Self {
         costs.end_stage("reading");
         Self {
-            policy: FilterPolicy::new(context.options.filters.as_ref(), &context),
+            policy: FilterPolicy::new(config.filters.as_ref(), &context),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
-            outlines: Outlines::new(&context.options.parser, context.store()),
+            outlines: Outlines::new(&config.pruning.parser, context.store()),
             scripts: None,
             unmarkable: Unmarkable::new(),
-            manifests: Vec::new(),
-            context,
+            manifests: Vec::new(), config, context,
             checkpoint,
             pending,
-            outline,
-            files,
-            costs,
+            outline, tools, costs,
         }
     }
 
-    pub fn context(&self) -> &RunContext<'a> {
+    pub fn config(&self) -> &'a Config { self.config }
+
+pub fn context(&self) -> &RunContext<'a> {
         &self.context
     }
 
@@ -130,14 +132,10 @@ impl<'a> Run<'a> {
 
     /// Loads each page, checks that it can do without what the filters block, and spares what any
     /// page needs.
-    pub async fn capture(&mut self) -> io::Result<()> {
-        let loader = Loader {
-            run: &self.context,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
-        match &mut self.pending {
-            Pending::Live(crawl) => {
+    pub async fn capture(&mut self) -> Result<(), Error> {
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+        let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
+match &mut self.pending { Pending::Live(crawl) => {
                 (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?
             }
             Pending::Recorded(found, end) => {
@@ -150,7 +148,7 @@ impl<'a> Run<'a> {
                 };
             }
         }
-        self.pages.ignores_unobserved = self.context.pipeline.sample.is_some();
+        self.pages.ignores_unobserved = is_sample;
         hold_back_exempt(&mut self.pages, &self.context)?;
         self.policy
             .spare_what_pages_need(&self.pages, self.context.origin())?;
@@ -166,8 +164,7 @@ impl<'a> Run<'a> {
     /// Spares the scripts that other archives hold, by the files of their `verdicts`.
     pub fn follow_filters(
         &mut self,
-        verdicts: impl IntoIterator<Item = PathBuf>,
-    ) -> io::Result<()> {
+        verdicts: impl IntoIterator<Item = PathBuf>,) -> Result<(), Error> {
         verdicts.into_iter().try_for_each(|path| {
             follow_filters(&path, &self.pages, &mut self.policy, self.context.origin())
         })
@@ -177,11 +174,7 @@ impl<'a> Run<'a> {
         let Pending::Live(crawl) = self.pending else {
             return Ok(());
         };
-        let loader = Loader {
-            run: &self.context,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
         take_snapshots(crawl, &loader, &mut self.pages).await?;
         if crawl.screenshots || crawl.text {
             self.costs.end_stage("snapshots");
@@ -189,8 +182,8 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub async fn explore(&mut self) -> io::Result<()> {
-        let (true, Some(strategy)) = (self.context.has_browser(), self.context.options.explore)
+    pub async fn explore(&mut self) -> Result<(), Error> {
+        let (true, Some(effort)) = (self.context.has_browser(), self.config.exploring.effort)
         else {
             return Ok(());
         };
@@ -199,20 +192,19 @@ impl<'a> Run<'a> {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
             outlines: &self.outlines,
-            strategy,
-            coverage_file: self.files.coverage.take(),
-            effort: self.context.effort,
+            exploring: &self.config.exploring, is_for_pruning: self.config.needs_coverage(), coverage_file: self.tools.coverage.take(),
+            effort,
         };
         explorer.explore_all(&mut self.pages).await?;
-        self.costs.plan = plan_figures(&self.context.crawl);
+        self.costs.spent.plan = plan_figures(&self.context.crawl);
         self.costs.end_stage("exploring");
         Ok(())
     }
 
     /// For an archive that shares a collection, finds the scripts that cannot have marked URLs.
-    pub async fn check_markers(&mut self) -> io::Result<()> {
+    pub async fn check_markers(&mut self) -> Result<(), Error> {
         let run = &self.context;
-        if !run.shares_collection || run.options.prune.is_none() {
+        if !self.tools.marks_urls || self.config.pruning.level.is_none() {
             return Ok(());
         }
         self.unmarkable = find_unmarkable(&self.pages, run.origin())?;
@@ -227,22 +219,20 @@ impl<'a> Run<'a> {
     }
 
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
-    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
-        let RunContext {
-            options, progress, ..
-        } = self.context;
-        let Some(level) = options.prune else {
+    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> Result<(), Error> {
+        let Some(level) = self.config.pruning.level else {
             return Ok(());
         };
         let origin = self.context.origin();
-        let known = std::mem::take(&mut self.files.known_functions);
-        let learnt = (self.outlines.clone(), known);
-        let scripts = gather_scripts(&self.context, level, learnt, &mut self.pages, is_written)?;
+        let known = std::mem::take(&mut self.tools.known_functions);
+        let effort = self.config.exploring.effort.unwrap_or_default();
+let mut scripts = ScriptTable::new(level, effort, self.outlines.clone(), known, &self.pages);
+keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
         let scripts = self.scripts.insert(scripts);
         for (body, reason) in self.unmarkable.drain() {
             scripts.keep_whole(body, reason);
         }
-        scripts.update_telling(&self.pages, origin, progress)?;
+        scripts.update(&self.pages, origin, self.context.progress)?;
         self.costs.end_stage("pruning");
         Ok(())
     }
@@ -250,8 +240,7 @@ impl<'a> Run<'a> {
     /// Keeps the code that other archives keep, by the files of their `verdicts`.
     pub fn follow_verdicts(
         &mut self,
-        verdicts: impl IntoIterator<Item = PathBuf>,
-    ) -> io::Result<()> {
+        verdicts: impl IntoIterator<Item = PathBuf>,) -> Result<(), Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(());
         };
@@ -268,7 +257,7 @@ impl<'a> Run<'a> {
 
     /// The places of the pages that the first round of verifying checks.
     pub fn pages_to_verify(&self) -> Vec<usize> {
-        if self.context.options.verify {
+        if self.config.verify {
             (0..self.pages.rows().len()).collect()
         } else {
             Vec::new()
@@ -280,31 +269,28 @@ impl<'a> Run<'a> {
         &mut self,
         round: u32,
         pending: Vec<usize>,
-    ) -> io::Result<Vec<usize>> {
+    ) -> Result<Vec<usize>, Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(Vec::new());
         };
         let verifier = Verifier {
             run: &self.context,
             policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
-        verifier
+            checkpoint: &self.checkpoint, effort: self.config.exploring.effort.unwrap_or_default(), }; verifier
             .round(round, pending, &mut self.pages, scripts)
             .await
     }
 
     /// Puts back the functions that pages need in pywb, if the run has one and verifies.
-    pub async fn heal_in_pywb(&mut self) -> io::Result<()> {
-        let (Some(pywb), true) = (&self.context.pywb, self.context.options.verify) else {
+    pub async fn heal_in_pywb(&mut self) -> Result<(), Error> {
+        let (Some(pywb), true) = (&self.tools.pywb, self.config.verify) else {
             return Ok(());
         };
         let healer = PywbHealer {
             run: &self.context,
             policy: &self.policy,
             checkpoint: &self.checkpoint,
-            pywb,
-            pinning: self.pinning(self.pages.first_date())?,
+            pywb, work: self.config.folder.path.join(WORK_NAME), pinning: self.pinning(self.pages.first_date())?,
         };
         if let Some(scripts) = &mut self.scripts {
             healer.heal(&mut self.pages, scripts).await?;
@@ -313,13 +299,13 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub async fn verify(&mut self) -> io::Result<()> {
+    pub async fn verify(&mut self) -> Result<(), Error> {
         self.heal_in_pywb().await?;
         let mut pending = self.pages_to_verify();
         for round in 1..=MAX_ROUNDS {
             pending = self.verify_round(round, pending).await?;
         }
-        if self.scripts.is_some() && self.context.options.verify {
+        if self.scripts.is_some() && self.config.verify {
             self.costs.end_stage("verifying");
         }
         Ok(())
@@ -337,9 +323,7 @@ impl<'a> Run<'a> {
     /// its shards.
     pub fn pinning(&self, first_date: Option<Timestamp>) -> io::Result<Option<Pinning>> {
         let crawl = &self.context.crawl;
-        self.context
-            .options
-            .pins
+        self.config.pins
             .then(|| {
                 Pinning::new(
                     crawl.profile.clone(),
@@ -367,7 +351,7 @@ impl<'a> Run<'a> {
             pinning.exempt(&exempt);
         }
         let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
-        let needs_markers = self.context.shares_collection && !edits.by_body.is_empty();
+        let needs_markers = self.tools.marks_urls && !edits.by_body.is_empty();
         let markers = needs_markers
             .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
             .transpose()?;
@@ -380,34 +364,19 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<(Report, ReportExtras)> {
-        let actions = action_rows(&self.context, &self.pages, &self.manifests)?;
-        let mut report = build_report(
-            &self.context,
-            self.outline.clone(),
-            &self.pages,
-            self.scripts(),
-            written,
-        )?;
-        note_action_faults(&actions, &mut report, self.context.progress);
+    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {
+        let outline = self.outline.clone();
+        let mut report = build_report(self.config, &self.context, outline, &self.pages, self.scripts(), written)?;
+        report.actions = action_rows(&self.context, &self.pages, &self.manifests)?;
+        note_action_faults(&mut report, self.context.progress);
         self.costs.end_stage("writing");
-        let crawl = match self.pending {
-            Pending::Live(crawl) => {
-                let how = (self.context.options, self.context.pipeline);
-                Some(FinishedCrawl::new(
-                    crawl,
-                    how,
-                    self.outline.end.failed.clone(),
-                ))
-            }
-            Pending::Recorded(..) => None,
-        };
-        let extras = ReportExtras {
-            costs: Some(serde_json::to_value(&self.costs)?),
-            actions,
-            headline: None,
-            crawl,
-        };
-        Ok((report, extras))
+        report.costs = Some(self.costs.spent.clone());
+        Ok(report)
+    }
+
+    /// What a second try needs, if this is a crawl.
+    pub fn finished_crawl(&self) -> Option<FinishedCrawl> {
+        let Pending::Live(crawl) = self.pending else { return None; };
+        Some(FinishedCrawl::new(crawl, self.config, self.outline.end.failed.clone()))
     }
 }

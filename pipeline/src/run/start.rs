@@ -26,9 +26,9 @@ use crate::state::settings::{Agreed, agree};
 /// What a command is given.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    pub pipeline: &'a Pipeline,
+    
     pub source: &'a Source,
-    pub options: &'a Options,
+    pub config: &'a Config,
     pub progress: &'a dyn Progress,
 }
 
@@ -39,31 +39,27 @@ pub(crate) struct Start<'a> {
     pub command: &'static str,
     pub time: Instant,
     pub browsers: BrowserPool,
-    pub pywb: Option<Pywb>,
+    
     pub profile: ClientProfile,
     pub has_new_lists: bool,
-    pub shares_collection: bool,
-    pub files: LearntFiles,
-    pub costs: Costs,
-    pub destination: Destination,
+    pub tools: Tools, pub costs: CostMeter, pub destination: Destination<'a>,
 }
 
 /// Refuses a selector or a behavior that the browser cannot read.
 async fn check_page_code(
     pool: &BrowserPool,
-    crawl: &Crawl,
-    actions: &PageActions,
-) -> Result<(), Error> {
+    crawl: &Crawl) -> Result<(), Error> {
+let actions = &crawl.actions;
     let mut worker = pool.worker().await;
     let refusal = |flag, outcome: Result<Option<String>, VisitError>| {
         let cause = outcome.unwrap_or_else(|error| Some(error.to_string()));
         cause.map_or(Ok(()), |cause| {
-            Err(leanwarc_browser::Error::Refused(flag, cause))
+            Err(Error::PageCode { flag, cause })
         })
     };
     let lists = [
-        ("--never-click", crawl.scope.never_clicked()),
-        ("--click", actions.clicks()),
+        ("--never-click", &crawl.scope.never_clicked),
+        ("--click", &actions.clicks),
     ];
     for (flag, selectors) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
         let found = worker.visit(async |browser| invalid_selector(browser, selectors).await);
@@ -83,56 +79,22 @@ async fn check_page_code(
 }
 
 /// Each input has to be a file that can be read a second time.
-fn check_per_file(job: Job) -> Result<(), Error> {
-    let refusal = |cause: String| Err(Error::Cluster(job.options.output.clone(), cause));
-    let (Source::Archives { files, .. }, []) = (job.source, job.pipeline.mirrors()) else {
-        let cause = "--per-file needs archive files. Make those of a mirror with leanwarc convert";
-        return refusal(cause.into());
-    };
+fn check_per_file(archives: &Archives) -> Result<(), Error> {
     let is_stream = |path: &&PathBuf| path.exists() && !path.is_file() && !path.is_dir();
-    match files.iter().find(is_stream) {
-        Some(path) => refusal(format!(
-            "--per-file cannot read {} twice. Save it as a file first",
-            path.display()
-        )),
-        None => Ok(()),
+    match (archives.mirrors.first(), archives.files.iter().find(is_stream)) {
+        (Some(mirror), _) => Err(Error::PerFileOfMirror(mirror.dir().into())),
+        (_, Some(path)) => Err(Error::PerFileOfStream(path.clone())),
+        _ => Ok(()),
     }
 }
 
-/// `browser` is the name and the version of the run's browser.
-fn open_learnt_files(job: Job, browser: &str, store: &Store) -> Result<LearntFiles, Error> {
-    let options = job.options;
-    let effort = match job.pipeline.effort() {
-        // The coverage files of the first release name none.
-        Effort::Normal => String::new(),
-        other => format!("; {other:?}"),
-    };
-    let exploring = format!(
-        "{browser}; {:?}; pins: {}{effort}",
-        options.explore, options.pins
-    );
-    let coverage = options.coverage.as_ref();
-    let known = job
-        .pipeline
-        .known_functions()
-        .filter(|_| options.prune.is_some());
-    Ok(LearntFiles {
-        coverage: coverage
-            .map(|path| CoverageFile::open(path, exploring, store))
-            .transpose()?,
-        known_functions: known
-            .map(KnownFunctions::open)
-            .transpose()?
-            .unwrap_or_default(),
-    })
-}
 
 impl<'a> Start<'a> {
     /// The start of a `crawl` or a `reduce`, whichever the source calls for.
     pub async fn archiving(job: Job<'a>) -> Result<Self, Error> {
         match job.source.crawl() {
             Some(crawl) => Self::new(job, "crawl", crawl.uses_browser).await,
-            None => Self::new(job, "reduce", job.options.alters_records()).await,
+            None => Self::new(job, "reduce", job.config.alters_records()).await,
         }
     }
 
@@ -141,73 +103,60 @@ impl<'a> Start<'a> {
         command: &'static str,
         needs_browser: bool,
     ) -> Result<Self, Error> {
-        let Job {
-            pipeline,
-            source,
-            options,
-            progress,
-        } = job;
-        let earlier = options
-            .since
-            .as_ref()
-            .map(|dir| Earlier::open(dir, &options.output))
-            .transpose()?;
-        if pipeline.is_per_file {
-            check_per_file(job)?;
+        let Job { source, config, progress } = job;
+        let dir = &config.folder.path;
+        let since = config.writing.since.as_ref();
+        let earlier = since.map(|since| Earlier::open(since, dir)).transpose()?;
+        if let (true, Source::Archives(archives)) = (config.writing.per_file, source) {
+            check_per_file(archives)?;
         }
-        let pywb = pipeline.pywb().map(Pywb::find).transpose()?;
+        let pywb = config.pruning.pywb.as_deref().map(Pywb::find).transpose()?;
         let time = Instant::now();
-        let costs = Costs::start();
-        let mut output = if options.resume {
-            Output::resume(&options.output)?
+        let costs = CostMeter::start();
+        let mut output = if config.folder.resume {
+            Output::resume(dir)?
         } else {
-            Output::claim(&options.output)?
+            Output::claim(dir)?
         };
-        output.store = pipeline.limit(output.store.clone());
+        output.store = config.reading.limit(output.store.clone());
         if command == "reduce" {
             // A process that resumes it reads the inputs again.
             output.store = output.store.clone().temporary();
         }
         let browsers = if needs_browser {
-            BrowserPool::start(&options.workers).await?
+            BrowserPool::start(&config.workers).await?
         } else {
-            BrowserPool::without_browser(&options.workers)
+            BrowserPool::without_browser(&config.workers)
         };
         let browser = browsers.product.as_deref().unwrap_or_default();
         let mut profile = ClientProfile::for_browser(browser);
         if let Some(crawl) = source.crawl() {
             if needs_browser {
-                check_page_code(&browsers, crawl, &pipeline.actions).await?;
+                check_page_code(&browsers, crawl).await?;
             }
             profile.user_agent = crawl.user_agent.clone().unwrap_or(profile.user_agent);
         }
         let Agreed {
             profile,
-            has_new_lists,
-            shares_collection,
-        } = agree(&output, command, source, (options, pipeline), profile)?;
+            has_new_lists, marks_urls } = agree(&output, command, source, config, profile)?;
         if has_new_lists {
             progress.warn(
                 "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
             );
         }
-        let remainder = options
-            .remainder
+        let remainder = config.writing.remainder
             .as_ref()
             .map(|path| output.claim_remainder(path))
             .transpose()?;
-        let files = open_learnt_files(job, browser, &output.store)?;
-        let destination = Destination::new(output, remainder, earlier)?;
+        let coverage = CoverageFile::open(config, browser, &output.store)?;
+let known = config.pruning.level.and(config.pruning.known_functions.as_deref());
+let tools = Tools { coverage, known_functions: known.map(KnownFunctions::open).transpose()?.unwrap_or_default(), pywb, marks_urls };
+        let destination = Destination::new(&config.writing, output, remainder, earlier)?;
         Ok(Self {
             job,
             command,
             time,
-            browsers,
-            pywb,
-            profile,
-            has_new_lists,
-            shares_collection,
-            files,
+            browsers, profile, has_new_lists, tools,
             costs,
             destination,
         })

@@ -16,7 +16,7 @@ use crate::pages::results::{CrawlEnd, Exploration, Findings, FirstVisit, Snapsho
 use crate::state::observation_v1::{ExploredV1, ObservationV1};
 use crate::state::steps_v1::{FindingsV1, FirstVisitV1, PageLinksV1, StepLineV1, StepV1};
 
-const FORMAT: (&str, u64) = ("leanwarc-steps", 1);
+const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-steps", version: 1 };
 
 type StoredExploration = (ObservationV1, Result<ExploredV1, String>);
 
@@ -132,7 +132,7 @@ impl Checkpoint {
         let mut earlier = EarlierSteps::default();
         let journal = Journal::open(path, FORMAT, |StepLineV1 { records, step }| {
             // A crawl may have lost its last responses. Inputs that have changed are refused later.
-            let is_usable = records <= origin.recording.count() || !origin.is_live();
+            let is_usable = !origin.has_lost_records(records);
             if is_usable {
                 earlier.add(step, records, &origin.store)?;
             }
@@ -293,8 +293,8 @@ impl InputDigests {
         let mut decoded = Digest::of(b"");
         for found in records.scan() {
             let (_, record) = found?;
-            let uri = record.uri();
-            let stated_date = record.warc.get("WARC-Date");
+            let uri = record.target_uri();
+            let stated_date = record.stated_date();
             let body = record
                 .as_read
                 .as_ref()

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::state::observation_v1::{ExploredV1, ObservationV1};
 
-pub(crate) const COVERAGE_FORMAT: (&str, u64) = ("leanwarc-coverage", 1);
+pub(crate) const COVERAGE_FORMAT: JournalFormat = JournalFormat { name: "leanwarc-coverage", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -15,7 +15,6 @@ const VERSION: u64 = 1;
 
 /// What pruning has done with one script.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Explanation {
     /// Its URL, or that of its document.
     pub url: String,
@@ -39,16 +38,15 @@ enum Line {
 pub(crate) fn write_explanations(
     path: &Path,
     mut all: impl Iterator<Item = io::Result<Explanation>>,
-) -> io::Result<()> {
-    write_lines(path, |put| {
+) -> Result<(), Error> { write_lines(path, |put| {
         put(&Line::LeanwarcExplanations { version: VERSION })?;
-        all.try_for_each(|one| put(&Line::Script(one?)))
+        Ok(all.try_for_each(|one| put(&Line::Script(one?)))?)
     })
 }
 
 /// Gives `take` each explanation of the run in `dir`. A run that prunes nothing has none, nor has
 /// one of the first release.
-pub(crate) fn read_explanations(dir: &Path, mut take: impl FnMut(Explanation)) -> io::Result<()> {
+pub(crate) fn read_explanations(dir: &Path, mut take: impl FnMut(Explanation)) -> Result<(), Error> {
     let path = dir.join(EXPLANATIONS_NAME);
     if !path.exists() {
         return Ok(());
@@ -62,5 +60,5 @@ pub(crate) fn read_explanations(dir: &Path, mut take: impl FnMut(Explanation)) -
         }
         Ok(())
     };
-    read().map_err(|fault: io::Error| io::Error::other(format!("{EXPLANATIONS_NAME}: {fault}")))
+    read().map_err(|fault: io::Error| Error::Unusable(path.clone(), fault.to_string()))
 }

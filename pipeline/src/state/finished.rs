@@ -1,9 +1,9 @@
 //! Reads the folder of a finished run.
 
-use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{Codec, check_version};
 use leanwarc_eval::{REPORT_VERSION, Status};
 use serde::Deserialize;

@@ -1,10 +1,11 @@
 //! `crawl.json`: what a finished crawl keeps, so that its failed pages can be tried again.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io;
 use std::path::Path;
 
+use fs_err as fs;
+use itertools::Itertools;
 use leanwarc_crawler::Entry;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -34,17 +35,24 @@ pub(crate) struct FinishedCrawl {
 }
 
 impl FinishedCrawl {
-    pub fn new(crawl: &Crawl, how: (&Options, &Pipeline), failed: Vec<Entry>) -> Self {
-        let mut settings = settings_of("crawl", Some(crawl), how);
+    pub fn new(crawl: &Crawl, config: &Config, failed: Vec<Entry>) -> Self {
+        let mut settings = settings_of("crawl", Some(crawl), config);
         // A finished run and its remainder may be moved.
         settings.retain(|name, _| ![SEEDS, "--remainder", "--since"].contains(&name.as_str()));
         Self {
             version: VERSION,
-            command: how.0.command.clone(),
+            command: config.folder.command.clone(),
             settings,
             seeds: crawl.seeds.clone(),
             failed,
         }
+    }
+
+    /// The same with the seeds and the failed pages of another part of the crawl.
+    pub fn and(mut self, more: Self) -> Self {
+        self.seeds = self.seeds.into_iter().chain(more.seeds).unique().collect();
+        self.failed.extend(more.failed);
+        self
     }
 
     /// `None` unless `dir` holds a crawl that has written the file.
@@ -57,12 +65,11 @@ impl FinishedCrawl {
         }
     }
 
-    pub fn write(&self, output: &mut Output) -> io::Result<()> {
-        write_json(&output.path(NAME)?, self)
+    pub fn write(&self, output: &mut Output) -> Result<(), Error> { Ok(write_json(&output.replace(NAME)?, self)?)
     }
 }
 
-/// The [command](Options::command) of the finished crawl in `dir`, if there is one.
+/// The command of the finished crawl in `dir`, if there is one.
 pub fn finished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
     Ok(FinishedCrawl::read(dir)?.map(|crawl| crawl.command))
 }

@@ -1,10 +1,10 @@
 //! The checksums of all that a command has written, as `sha256sum` writes and checks them.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{Digest, write_whole};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};

@@ -147,28 +147,20 @@ pub(crate) struct ExploredV1 {
 /// so many actions on.
 const MANY_ACTIONS: u32 = 300;
 
-impl From<&PlanOutcome> for ExploredV1 {
-    fn from(outcome: &PlanOutcome) -> Self {
-        let explored = outcome.explored;
+impl From<&Explored> for ExploredV1 { fn from(explored: &Explored) -> Self {
         Self {
             actions: explored.actions,
             loads: explored.loads,
             cut_short: explored.cut_short,
             thoroughness: explored.thoroughness,
-            is_out_of_time: Some(outcome.is_out_of_time),
+            is_out_of_time: Some(explored.is_out_of_time),
         }
     }
 }
 
-impl From<ExploredV1> for PlanOutcome {
+impl From<ExploredV1> for Explored {
     fn from(stored: ExploredV1) -> Self {
-        let explored = Explored {
-            actions: stored.actions,
-            loads: stored.loads,
-            cut_short: stored.cut_short,
-            thoroughness: stored.thoroughness,
-        };
         let was_brief = stored.cut_short && stored.actions < MANY_ACTIONS;
-        Self::new(explored, stored.is_out_of_time.unwrap_or(was_brief))
+        Self { actions: stored.actions, loads: stored.loads, cut_short: stored.cut_short, thoroughness: stored.thoroughness, is_out_of_time: stored.is_out_of_time.unwrap_or(was_brief) }
     }
 }

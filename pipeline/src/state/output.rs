@@ -1,10 +1,10 @@
 //! The output folder. While a run is unfinished, it holds the WARC files so far, and a hidden
 //! folder with all else that the run has done.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{Store, check_version, write_whole};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,12 +18,15 @@ pub const REMAINDER_NAME: &str = "remainder.zst";
 pub(crate) const ARCHIVE_NAME: &str = "archive";
 pub(crate) const INDEX_NAME: &str = "index.cdxj";
 
+pub(crate) const PACKAGE_NAME: &str = "archive.wacz";
 pub(crate) const WORK_NAME: &str = ".work";
 /// In the work folder: the plan of a cluster, the journal of visits, and the journal of a crawl's
 /// responses.
 pub(crate) const PLAN_NAME: &str = "cluster.json";
 pub(crate) const STEPS_NAME: &str = "steps.jsonl.gz";
 pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
+/// In the work folder: an empty file for each name in the output folder that the run has made.
+const MADE_NAME: &str = "made";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
 pub(crate) const DONE_NAME: &str = ".done";
 
@@ -68,11 +71,28 @@ fn has_nothing_to_resume(work: &Path) -> bool {
         .filter(|name| !name.as_encoded_bytes().ends_with(b".open"))
         .collect();
     names.iter().any(|name| name == "lock")
-        && names.iter().all(|name| name == "lock" || name == "bodies")
+        && names.iter().all(|name| name == "lock" || name == "bodies" || name == MADE_NAME)
 }
 
-impl Output {
-    /// Takes a folder that is absent or empty, or where a command was killed that cannot be
+/// Starts the list of what the run in `dir` has made. Earlier releases kept none. They wrote only
+/// WARC files and snapshots before the index.
+fn list_unlisted(dir: &Path) -> io::Result<()> {
+    let made = dir.join(WORK_NAME).join(MADE_NAME);
+    fs::create_dir(&made)?;
+    if !dir.join(WORK_NAME).join("bodies").exists() {
+        return Ok(());
+    }
+    let has_index = dir.join(INDEX_NAME).exists();
+    for entry in fs::read_dir(dir)? {
+        let name = entry?.file_name();
+        if has_index || name == ARCHIVE_NAME || name == SNAPSHOTS_FOLDER {
+            File::create(made.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+impl Output { /// Takes a folder that is absent or empty, or where a command was killed that cannot be
     /// resumed.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
         let existed = dir.exists();
@@ -129,8 +149,11 @@ impl Output {
         let work = dir.join(WORK_NAME);
         let lock = File::create(work.join("lock"))
             .map_err(|fault| Error::Unwritable(dir.into(), fault))?;
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Err(Error::Busy(dir.into()));
+        }
+        if !work.join(MADE_NAME).exists() {
+            list_unlisted(dir)?;
         }
         let store = Store::create(work.join("bodies"))?;
         Ok(Self {
@@ -147,13 +170,26 @@ impl Output {
         self.dir.join(WORK_NAME).join(name)
     }
 
-    /// The path of something that is about to be written in the folder. What an earlier process
-    /// wrote there goes.
-    pub fn path(&mut self, name: &str) -> io::Result<PathBuf> {
+    /// Gives the path of something that is about to be written in the folder. What an earlier
+    /// process of this run wrote there is deleted, and anything else there is an error.
+    pub fn replace(&mut self, name: &str) -> Result<PathBuf, Error> {
+        self.discard(name)?;
         let path = self.dir.join(name);
-        remove(&path)?;
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::Foreign(path));
+        }
+        File::create(self.work(MADE_NAME).join(name))?;
         self.created.push(path.clone());
         Ok(path)
+    }
+
+    /// Deletes what this run has written under `name`, if anything.
+    pub fn discard(&self, name: &str) -> io::Result<()> {
+        let note = self.work(MADE_NAME).join(name);
+        if note.exists() {
+            remove(&self.dir.join(name))?;
+        }
+        remove(&note)
     }
 
     /// Creates the remainder now, so that a bad path does not end the run at its last step.
@@ -168,7 +204,7 @@ impl Output {
         // Since this run was stopped, another may have taken the path. Ours holds nothing until the
         // index is written.
         let is_foreign = file.metadata()?.len() > 0 && !self.dir.join(INDEX_NAME).exists();
-        if is_foreign || matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if is_foreign || matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Err(Error::RemainderExists(path.into()));
         }
         file.set_len(0)?;
@@ -182,15 +218,15 @@ impl Output {
     }
 
     /// Keeps what has been written, with a manifest of it.
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn finish(mut self) -> Result<(), Error> {
         self.store.check()?;
-        self.path(MANIFEST_NAME)?;
+        self.replace(MANIFEST_NAME)?;
         write_manifest(&self.dir, &self.created)?;
         let folder = File::open(&self.dir)?;
         folder.sync_all()?;
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;
         self.created.clear();
-        folder.sync_all()
+Ok(folder.sync_all()?)
     }
 }
 
@@ -201,10 +237,10 @@ impl Drop for Output {
             let _ = remove(&self.dir.join(WORK_NAME));
         }
         for path in self.created.iter().rev() {
-            let _ = if *path == self.dir {
-                fs::remove_dir(path)
-            } else {
-                remove(path)
+            let _ = match path.strip_prefix(&self.dir) {
+                Ok(name) if name == "" => fs::remove_dir(path),
+                Ok(name) => remove(path).and_then(|()| remove(&self.work(MADE_NAME).join(name))),
+                Err(_) => remove(path),
             };
         }
     }
@@ -225,4 +261,17 @@ pub(crate) fn read_versioned<T: DeserializeOwned>(bytes: &[u8], latest: u64) -> 
         check_version(version, latest)?;
     }
     Ok(serde_json::from_value(value)?)
+}
+
+impl Config {
+    /// The settings of a shard or a second try: a run of its own in `dir`, which is later combined
+    /// with others.
+    pub(crate) fn in_part(&self, dir: PathBuf) -> Self {
+        let mut part = self.clone();
+        part.writing.remainder = part.writing.remainder.map(|_| dir.join(REMAINDER_NAME));
+        part.writing.package = None;
+        part.folder.path = dir;
+        part.folder.resume = true;
+        part
+    }
 }

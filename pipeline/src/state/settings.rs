@@ -1,10 +1,10 @@
 //! What a run began with. A process that resumes it has to agree on all that shapes the archive.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use fs_err::{self as fs, File};
 use itertools::Itertools;
 use leanwarc_archive::Digest;
 use leanwarc_crawler::{Effort, Strategy};
@@ -23,7 +23,7 @@ const NAME: &str = "run.json";
 /// delete those.
 const VERSION: u64 = 2;
 
-/// A run that began in a release without this setting goes on without markers.
+/// Whether URLs are marked. A run that began in a release without this setting goes on without markers.
 const SHARING: &str = "--shared-collection";
 
 pub(crate) const SEEDS: &str = "the seed list";
@@ -81,26 +81,19 @@ fn name_of_seeds(seeds: &[Url]) -> String {
 pub(crate) fn settings_of(
     command: &str,
     crawl: Option<&Crawl>,
-    (options, pipeline): (&Options, &Pipeline),
-) -> BTreeMap<String, String> {
+    config: &Config) -> BTreeMap<String, String> {
+    let Config { pruning, writing, .. } = config;
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
-    let actions = &pipeline.actions;
+    let actions = crawl.map(|crawl| crawl.actions.clone()).unwrap_or_default();
     let listed = |text: String| (!text.is_empty()).then_some(text);
-    let effort = pipeline.effort();
-    let explore = options.explore.map(|strategy| match (strategy, effort) {
-        (Strategy::Once, _) => "once",
-        (_, Effort::Quick) => "quick",
-        (_, Effort::Thorough) => "thorough",
-        _ => "full",
-    });
-    let remainder = options.remainder.as_ref().map(|path| {
-        let own = path.strip_prefix(&options.output).map(Path::to_owned);
+    let remainder = config.writing.remainder.as_ref().map(|path| {
+        let own = path.strip_prefix(&config.folder.path).map(Path::to_owned);
         own.or_else(|_| std::path::absolute(path))
             .unwrap_or_default()
             .display()
             .to_string()
     });
-    let patterns = pipeline.keep_whole.iter().join(" ");
+    let patterns = config.keep_whole.iter().join(" ");
     let all = [
         ("the command", Some(command.into())),
         (
@@ -119,26 +112,25 @@ pub(crate) fn settings_of(
                 .map(|answer| format!("{answer:?}").to_lowercase()),
         ),
         ("--behavior", listed(actions.behavior_names().join(" "))),
-        ("--click", listed(actions.clicks().join(", "))),
-        ("filtering", Some(word(options.filters.is_some()))),
-        ("exploring", explore.map(Into::into)),
-        ("pruning", options.prune.map(|level| level.to_string())),
-        ("verifying", Some(word(options.verify))),
-        ("--pywb", Some(word(pipeline.pywb().is_some()))),
-        (SHARING, Some(word(pipeline.shares_collection))),
-        ("--per-file", Some(word(pipeline.is_per_file))),
+        ("--click", listed(actions.clicks.join(", "))),
+        ("filtering", Some(word(config.filters.is_some()))),
+        ("exploring", config.exploring.effort_name().map(Into::into)),
+        ("pruning", pruning.level.map(|level| level.to_string())),
+        ("verifying", Some(word(config.verify))),
+        ("--pywb", Some(word(pruning.pywb.is_some()))),
+        (SHARING, Some(word(config.pruning.marks_urls))),
+        ("--per-file", Some(word(writing.per_file))),
         ("--keep-whole", listed(patterns)),
         (
             "--dedupe-index",
-            Some(word(!pipeline.dedupe_indexes.is_empty())),
+            Some(word(!writing.dedupe_indexes.is_empty())),
         ),
-        ("--warc-prefix", Some(pipeline.labels.prefix().into())),
-        ("pinning", Some(word(options.pins))),
+        ("--warc-prefix", Some(writing.prefix().into())),
+        ("pinning", Some(word(config.pins))),
         ("--remainder", remainder),
         (
             "--since",
-            options
-                .since
+            writing.since
                 .as_ref()
                 .map(|dir| dir.canonicalize().unwrap_or_default().display().to_string()),
         ),
@@ -159,7 +151,7 @@ fn read(dir: &Path) -> Result<Option<SavedSettings>, Error> {
     }
 }
 
-/// The [command](Options::command) of the unfinished run in `dir`, if there is one.
+/// The command of the unfinished run in `dir`, if there is one.
 pub fn unfinished_command(dir: &Path) -> Result<Option<Vec<String>>, Error> {
     Ok(read(dir)?.map(|saved| saved.command))
 }
@@ -171,6 +163,7 @@ pub(crate) fn changes(
 ) -> Vec<String> {
     let describe = |(name, then): (&String, &String)| {
         let now = given.get(name)?;
+let name = if name == SHARING { "marking URLs" } else { name };
         (now != then).then(|| format!("{name} was {then} and is {now}"))
     };
     begun.iter().filter_map(describe).collect()
@@ -181,7 +174,7 @@ pub(crate) struct Agreed {
     pub profile: ClientProfile,
     /// Whether the filter lists have changed, so that all that followed from the old ones is void.
     pub has_new_lists: bool,
-    pub shares_collection: bool,
+    pub marks_urls: bool,
 }
 
 /// Checks the settings of a run that has begun, or saves those of a new one. `command` is the name
@@ -190,14 +183,14 @@ pub(crate) fn agree(
     output: &Output,
     command: &str,
     source: &Source,
-    (options, pipeline): (&Options, &Pipeline),
+    config: &Config,
     profile: ClientProfile,
 ) -> Result<Agreed, Error> {
     let mut given = SavedSettings {
         version: VERSION,
-        command: options.command.clone(),
-        settings: settings_of(command, source.crawl(), (options, pipeline)),
-        lists: list_digests(options.filters.as_deref()),
+        command: config.folder.command.clone(),
+        settings: settings_of(command, source.crawl(), config),
+        lists: list_digests(config.filters.as_deref()),
         profile,
     };
     let mut has_new_lists = false;
@@ -217,7 +210,7 @@ pub(crate) fn agree(
         if !begun.settings.contains_key(SHARING) {
             given.settings.remove(SHARING);
         }
-    } else if let Some(path) = &options.remainder
+    } else if let Some(path) = &config.writing.remainder
         && path.symlink_metadata().is_ok()
     {
         return Err(Error::RemainderExists(path.clone()));
@@ -226,6 +219,6 @@ pub(crate) fn agree(
     Ok(Agreed {
         profile: given.profile,
         has_new_lists,
-        shares_collection: pipeline.shares_collection && given.settings.contains_key(SHARING),
+        marks_urls: config.pruning.marks_urls && given.settings.contains_key(SHARING),
     })
 }

@@ -1,5 +1,6 @@
 //! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges
-//! with others of its kind in constant memory. `pipeline/STATE.md` lists the lines.
+//! with others of its kind in constant memory. It has the ranges that may be cut and no coverage,
+//! since those merge without the script or a parser. `pipeline/STATE.md` lists the lines.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -89,7 +90,7 @@ pub(crate) enum Line {
     },
 }
 
-pub(crate) type Lines<'a> = Box<dyn Iterator<Item = io::Result<Line>> + 'a>;
+pub(crate) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, Error>> + 'a>;
 
 impl Line {
     /// Lines are in the order of this, and those with the same are about the same thing.
@@ -104,7 +105,7 @@ impl Line {
         }
     }
 
-    fn unite(&mut self, other: Self) -> io::Result<()> {
+    fn unite(&mut self, other: Self) -> Result<(), &'static str> {
         match (self, other) {
             (
                 Self::Client {
@@ -117,7 +118,7 @@ impl Line {
                 },
             ) => {
                 if *profile != client {
-                    return Err(io::Error::other("the shards have different browsers"));
+                    return Err("the shards have different browsers");
                 }
                 *first_date = first_date.iter().copied().chain(date).min();
             }
@@ -169,11 +170,11 @@ impl Line {
     }
 }
 
-/// The lines of a file, after the first. An error names the file.
-pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
-    let name = path.display().to_string();
-    let named = move |fault: io::Error| io::Error::new(fault.kind(), format!("{name}: {fault}"));
-    let mut lines = read_lines(path).map_err(&named)?;
+/// The lines of a file, after the first. 
+pub(crate) fn read(path: &Path) -> Result<Lines<'static>, Error> {
+let own = path.to_owned();
+let named = move |fault: io::Error| Error::Unusable(own.clone(), fault.to_string());
+let mut lines = read_lines(path).map_err(&named)?;
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
             check_version(version, VERSION).map_err(&named)?;
@@ -188,9 +189,9 @@ pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
 pub(crate) fn write(
     path: &Path,
     sources: Vec<Lines>,
-    wanted: impl Fn(&Line) -> bool,
-) -> io::Result<()> {
-    let is_before = |a: &io::Result<Line>, b: &io::Result<Line>| {
+    wanted: impl Fn(&Line) -> bool) -> Result<(), Error> {
+let unmergeable = |cause: &str| Error::Cluster(path.into(), format!("it cannot be merged, since {cause}"));
+    let is_before = |a: &Result<Line, Error>, b: &Result<Line, Error>| {
         a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key)
     };
     write_lines(path, |put_any| {
@@ -199,28 +200,27 @@ pub(crate) fn write(
         for line in sources.into_iter().kmerge_by(is_before) {
             let line = line?;
             match last.key().cmp(&line.key()) {
-                std::cmp::Ordering::Equal => last.unite(line)?,
+                std::cmp::Ordering::Equal => last.unite(line).map_err(unmergeable)?,
                 std::cmp::Ordering::Less => put(&std::mem::replace(&mut last, line))?,
                 std::cmp::Ordering::Greater => {
-                    return Err(io::Error::other("a file of verdicts is out of order"));
+                    return Err(unmergeable("a file of verdicts is out of order"));
                 }
             }
         }
-        put(&last)
-    })
+        Ok(put(&last)?) })
 }
 
 /// Merges any number of files. A body that only one shard has is of no use to the others.
-pub(crate) fn merge(files: &[PathBuf], path: &Path) -> io::Result<()> {
+pub(crate) fn merge(files: &[PathBuf], path: &Path) -> Result<(), Error> {
     merge_within(OPEN_FILES, files, path)
 }
 
-fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result<()> {
+fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> Result<(), Error> {
     let open = |files: &[PathBuf]| {
         files
             .iter()
             .map(|file| read(file))
-            .collect::<io::Result<Vec<_>>>()
+            .collect::<Result<Vec<_>, _>>()
     };
     if files.len() <= open_files {
         return write(path, open(files)?, |line| {

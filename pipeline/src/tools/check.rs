@@ -15,6 +15,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 use url::Url;
 
+use crate::context::config::Reading;
 use crate::context::browsers::{BrowserPool, Worker};
 use crate::context::options::Workers;
 use crate::context::pipeline::Pipeline;
@@ -44,22 +45,20 @@ struct Listing {
     pages: Vec<CheckedPage>,
 }
 
-impl Pipeline {
+
     /// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
     /// phone. With the `remainder` it is compared with its unpruned form; without, it must only
     /// reach no removed function. Pages that failed in the run are left out.
     pub async fn check(
-        &self,
         dir: &Path,
         remainder: Option<&Path>,
         seed: u64,
-        workers: &Workers,
-        progress: &dyn Progress,
+        reading: Reading, workers: &Workers, progress: &dyn Progress,
     ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(self, dir, workers).await?;
+        let stored = StoredRun::open(dir, reading, workers).await?;
         let context = Arc::clone(&stored.context);
         let unpruned = remainder.map(|path| {
-            read_unpruned(path, &context.origin.store, |_| Ok(())).map_err(unusable(path))
+            read_unpruned(path, &context.origin.store, |_| Ok(()))
         });
         let unpruned = unpruned.transpose()?.map(Arc::new);
         let test = async |worker: &mut _, page: &_, device, seed| {
@@ -71,14 +70,12 @@ impl Pipeline {
     /// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
     /// it must reach no removed function, and have the text that it has in the archive.
     pub async fn check_through(
-        &self,
         dir: &Path,
         replayer: &Url,
         seed: u64,
-        workers: &Workers,
-        progress: &dyn Progress,
+        reading: Reading, workers: &Workers, progress: &dyn Progress,
     ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(self, dir, workers).await?;
+        let stored = StoredRun::open(dir, reading, workers).await?;
         let context = Arc::clone(&stored.context);
         let replayer = Replayer::connect(
             replayer,
@@ -91,35 +88,9 @@ impl Pipeline {
                 .fault_of(worker, &context, page, device, seed)
                 .await
         };
-        stored.check(seed, progress, test).await
-    }
-}
+        stored.check(seed, progress, test).await }
 
-/// [`Pipeline::check`] with the default limits.
-pub async fn check(
-    dir: &Path,
-    remainder: Option<&Path>,
-    seed: u64,
-    workers: &Workers,
-    progress: &dyn Progress,
-) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default()
-        .check(dir, remainder, seed, workers, progress)
-        .await
-}
 
-/// [`Pipeline::check_through`] with the default limits.
-pub async fn check_through(
-    dir: &Path,
-    replayer: &Url,
-    seed: u64,
-    workers: &Workers,
-    progress: &dyn Progress,
-) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default()
-        .check_through(dir, replayer, seed, workers, progress)
-        .await
-}
 
 /// A finished archive, with browsers to show it.
 struct StoredRun {
@@ -130,14 +101,14 @@ struct StoredRun {
 }
 
 impl StoredRun {
-    async fn open(pipeline: &Pipeline, dir: &Path, workers: &Workers) -> Result<Self, Error> {
+    async fn open(dir: &Path, reading: Reading, workers: &Workers) -> Result<Self, Error> {
         let mut pages = read_report::<Listing>(dir)?.pages;
         pages.retain(|page| page.status != Status::Failed);
         let pool = BrowserPool::start(workers).await?;
         let scratch = tempfile::Builder::new()
             .prefix("leanwarc-verify-")
             .tempdir()?;
-        let store = pipeline.limit(Store::create(scratch.path())?).temporary();
+        let store = reading.limit(Store::create(scratch.path())?).temporary();
         let records = read_resolved(dir, &store)?;
         let origin = Origin::archive(Recording::new(&records)?, store);
         let context = CrawlContext::new(
@@ -179,7 +150,7 @@ impl StoredRun {
         };
         self.pool
             .map(
-                ("Verifying", "pages"),
+                "Verifying", "pages",
                 progress,
                 self.pages
                     .iter_mut()

@@ -7,12 +7,13 @@ use std::{fs, io};
 use leanwarc_archive::{
     BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage,
     Records, Store, WarcWriter, ancestors, copied_index_line, index_line, is_run_folder,
-    join_segments, note_builds_on, passed_over, read, write_labelled_wacz,
+    join_segments, note_builds_on, passed_over, read, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
-use serde_json::{Value, json};
+use serde_json::{Value, json, Map};
 
+use crate::context::config::Reading;
 use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
 use crate::context::software::SOFTWARE;
@@ -60,26 +61,23 @@ struct Converter<'a> {
     progress: &'a dyn Progress,
 }
 
-impl Pipeline {
+
     /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file
     /// by file. Each mirror becomes a further file. A package needs gzip.
     pub fn convert(
-        &self,
-        input: Option<&Path>,
-        output: &Path,
-        codec: Codec,
-        wacz: bool,
+        input: Option<&Path>, mirrors: &[Mirror], output: &Path, reading: Reading, writing: &Writing,
         progress: &dyn Progress,
     ) -> Result<Converted, Error> {
-        let run = input.filter(|input| is_run_folder(input));
+        let (codec, wacz) = (writing.codec, writing.package.is_some());
+let run = input.filter(|input| is_run_folder(input));
         let files = match run {
             Some(run) => warcs_of(run)?,
             None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
         };
         // A run's report would not tell of the mirrors.
         let reported =
-            run.filter(|run| run.join("report.json").exists() && self.mirrors().is_empty());
-        let report = reported.map(read_report::<Value>).transpose()?;
+            run.filter(|run| run.join("report.json").exists() && mirrors.is_empty());
+        let report = reported.map(read_report).transpose()?;
         let earlier = input.map(ancestors).transpose()?.unwrap_or_default();
         if let Some(input) = input
             && wacz
@@ -88,10 +86,10 @@ impl Pipeline {
             return Err(Error::NotSelfContained(input.into()));
         }
         let mut output = Output::claim_anew(output)?;
-        let store = self.limit(output.store.clone()).temporary();
-        let folder = output.path(ARCHIVE_NAME)?;
+        let store = reading.limit(output.store.clone()).temporary();
+        let folder = output.replace(ARCHIVE_NAME)?;
         fs::create_dir(&folder)?;
-        let index = output.path(INDEX_NAME)?;
+        let index = output.replace(INDEX_NAME)?;
         let mut converter = Converter {
             folder,
             codec,
@@ -111,8 +109,7 @@ impl Pipeline {
                 read(file, &store),
             )
         });
-        let of_mirrors = self
-            .mirrors()
+        let of_mirrors = mirrors
             .iter()
             .map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
         for (file, is_merely_found, outcome) in of_files.chain(of_mirrors) {
@@ -142,43 +139,33 @@ impl Pipeline {
         }
         lines.finish()?;
         if let Some(earlier) = earlier.first() {
-            output.path(BUILDS_ON_NAME)?;
+            output.replace(BUILDS_ON_NAME)?;
             note_builds_on(&output.dir, earlier)?;
         }
-        if wacz {
-            write_labelled_wacz(
-                &output.path("archive.wacz")?,
+        if let Some(label) = &writing.package { write_wacz(
+                &output.replace(PACKAGE_NAME)?,
                 &warcs,
                 &index,
                 &pages,
                 SOFTWARE,
-                &self.labels.package,
+                label,
             )?;
         }
-        if let Some((input, Value::Object(mut report))) = reported.zip(report) {
-            COMPANIONS
-                .iter()
-                .try_for_each(|name| copy_tree(&input.join(name), &output.path(name)?))?;
-            report.insert(
-                "converted".into(),
-                json!({"compression": codec.name(), "total_bytes": done.after}),
-            );
-            write_json(&output.path("report.json")?, &report)?;
-        }
-        output.finish()?;
-        Ok(done)
+        if let Some((run, report)) = reported.zip(report) {
+        copy_companions(run, report, codec, done.after, &mut output)?;
     }
-}
+    output.finish()?;
+        Ok(done) }
 
-/// [`Pipeline::convert`] with the default limits.
-pub fn convert(
-    input: &Path,
-    output: &Path,
-    codec: Codec,
-    wacz: bool,
-    progress: &dyn Progress,
-) -> Result<Converted, Error> {
-    Pipeline::default().convert(Some(input), output, codec, wacz, progress)
+
+/// Copies what the `run` has beside its WARC files, which now take `total_bytes` in `codec`.
+fn copy_companions(run: &Path, mut report: Map<String, Value>, codec: Codec, total_bytes: u64, output: &mut Output) -> Result<(), Error> {
+    for name in COMPANIONS {
+        copy_tree(&run.join(name), &output.replace(name)?)?;
+    }
+    let converted = json!({"compression": codec.name(), "total_bytes": total_bytes});
+    report.insert("converted".into(), converted);
+    Ok(write_json(&output.replace("report.json")?, &report)?)
 }
 
 impl Converter<'_> {
@@ -222,17 +209,17 @@ impl Converter<'_> {
 
     fn copy(&mut self, records: &Records, old_name: &str, to: &Path) -> io::Result<()> {
         self.progress
-            .stage_of("Converting", records.len(), "records");
+            .stage("Converting", records.len(), "records");
         let mut writer =
-            WarcWriter::compressed(to, Arc::new(Compression::new(self.codec, records)?))?;
+            WarcWriter::create(to, Arc::new(Compression::new(self.codec, records)?))?;
         let name = file_name_of(to);
         let store = records.store();
         let pairs = records.pairs()?;
         for found in records.scan() {
             let (at, mut record) = found?;
             let request = pairs.request(at).map(|at| records.read(at)).transpose()?;
-            if record.is("warcinfo") && record.warc.get("WARC-Filename") == Some(old_name) {
-                record.warc.set("WARC-Filename", &name);
+            if record.is(RecordType::Warcinfo) && record.filename() == Some(old_name) {
+                record.set_filename(&name);
                 writer.write(&record, store)?;
             } else if let Some(place) = writer.copy(&record, store)? {
                 self.index.add(copied_index_line(

@@ -43,7 +43,7 @@ impl Explainer {
         read_explanations(&self.dir, |one| {
             found.extend((one.url == url).then_some(one))
         })
-        .map_err(|fault| Error::NotARun(self.dir.clone(), fault.to_string()))?;
+        ?;
         Ok(found)
     }
 

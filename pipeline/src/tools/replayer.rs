@@ -7,7 +7,7 @@ use std::sync::Arc;
 use leanwarc_archive::{MediaKind, Store, timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Origin, Page, Reach, Use, VisitError, VisitOptions, server_name,
+    CrawlContext, Itinerary, Origin, Page, NetworkAccess, Use, VisitError, VisitOptions, server_name,
 };
 use leanwarc_determinism::ClientProfile;
 use leanwarc_replay::{DOOR, SERVER_NAME};
@@ -68,7 +68,7 @@ impl Replayer {
         };
         let options = VisitOptions {
             device,
-            reach: Reach::Any,
+            access: NetworkAccess::Any,
             ..VisitOptions::default()
         };
         let recording = &stored.origin.recording;
@@ -115,37 +115,20 @@ impl Replayer {
             return Ok(Some(format!("the server answers {status} for {url}")));
         }
 
-        // What only one of two loads shows is chance.
-        let shown: HashSet<_> = shown
-            .reading
-            .views
-            .iter()
-            .flat_map(|view| &view.lines)
-            .collect();
-        let mut lacking = None::<Vec<String>>;
-        for _ in 0..2 {
-            let options = VisitOptions {
-                device,
-                ..VisitOptions::default()
-            };
-            let sink = Default::default();
-            let look = async |browser: &mut _| {
-                leanwarc_crawler::look(browser, stored, page, options.clone(), &sink).await
-            };
-            let mut lines = worker.visit(look).await?.lines;
-            lines.retain(|line| {
-                !shown.contains(line) && lacking.as_ref().is_none_or(|before| before.contains(line))
-            });
-            if lacking.insert(lines).is_empty() {
-                break;
-            }
+        let views = shown.reading.views.into_iter();
+        let moments = vec![Moment::showing(views.flat_map(|view| view.lines))];
+        let shown = PageState { moments, ..PageState::default() };
+        let mut look = async || {
+            let options = VisitOptions { device, ..VisitOptions::default() };
+            let sink = ObservationSink::default();
+            let visit = async |browser: &mut _| look(browser, stored, page, options.clone(), &sink).await;
+            let moments = vec![Moment::showing(worker.visit(visit).await?.lines)];
+            Ok::<_, VisitError>(PageState { moments, ..PageState::default() })
+        };
+        let mut expected = look().await?;
+        if !differences(&expected, &shown).is_empty() {
+            expected.allow_for(look().await?);
         }
-        let line = lacking.into_iter().flatten().next();
-        Ok(line.map(|line| {
-            format!(
-                "it lacks the text {:?}",
-                line.chars().take(80).collect::<String>()
-            )
-        }))
+        Ok(differences(&expected, &shown).first().map(ToString::to_string))
     }
 }

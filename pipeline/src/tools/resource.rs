@@ -11,11 +11,9 @@ use crate::error::Error;
 use crate::state::output::{ARCHIVE_NAME, Output};
 use crate::tools::restore::{Restorable, write_records};
 
-/// Whether a record with these `heads` is about `url`.
-fn is_about(heads: &[u8], url: &Url) -> bool {
-    let head = Head::parse(heads);
-    let uri = head.get("WARC-Target-URI").unwrap_or_default();
-    let own = Url::parse(uri.trim_matches(['<', '>']));
+/// Whether `record` is about `url`.
+fn is_about(record: &AsRead, url: &Url) -> bool {
+    let own = Url::parse(&record.target_uri().unwrap_or_default());
     own.is_ok_and(|own| own[..url::Position::AfterQuery] == url[..url::Position::AfterQuery])
 }
 
@@ -32,39 +30,31 @@ fn file_name_of(url: &Url) -> String {
     }
 }
 
-impl Pipeline {
+impl Restorable<'_> {
     /// Writes the original records of `url` as one WARC under `output`, and beside that the decoded
-    /// body of each capture. Gives the files of those bodies. The other arguments are as for
-    /// [`restore_files`](Self::restore_files).
+    /// body of each capture. Gives the files of those bodies. 
     pub fn restore_resource(
-        &self,
-        (dir, remainder): (&Path, &Path),
-        collection: &[PathBuf],
+        self,
         url: &Url,
         output: &Path,
     ) -> Result<Vec<PathBuf>, Error> {
         let mut output = Output::claim_anew(output)?;
-        let store = self.limit(output.store.clone()).temporary();
-        let run = Restorable {
-            dir,
-            remainder,
-            collection,
-        };
+        let store = self.reading.limit(output.store.clone()).temporary();
+        
         let mut records = Vec::new();
         let mut wanted = Vec::new();
-        run.read(&store, false, |restored| {
+        self.read(&store, false, |restored| {
             if let Restored::Record(exact) = restored {
                 let saved = store.save(&exact)?;
                 records.push(saved);
-                wanted.extend(is_about(&exact.heads, url).then_some(saved));
+                wanted.extend(is_about(&exact, url).then_some(saved));
             }
             Ok(())
         })?;
         if wanted.is_empty() {
-            let cause = format!("it has no record of {url}. Give the URL that it was captured at");
-            return Err(Error::Cluster(dir.into(), cause));
+            return Err(Error::NoRecord(self.dir.into(), url.clone()));
         }
-        let warc = write_records(&wanted, &output.path(ARCHIVE_NAME)?, &store)?;
+        let warc = write_records(&wanted, &output.replace(ARCHIVE_NAME)?, &store)?;
         let mut captures = read(&warc, &store)?.records;
         if captures.tagged(Tag::Revisit).next().is_some() {
             let all = write_records(&records, &output.work("all"), &store)?;
@@ -73,12 +63,12 @@ impl Pipeline {
         let mut files = Vec::new();
         for found in captures.without_requests() {
             let (_, capture) = found?;
-            if !capture.is("response") && !capture.is("resource") {
+            if !capture.is_response_or_resource() {
                 continue;
             }
             let time = timestamp14(capture.date().unwrap_or_default());
             let number = files.len() + 1;
-            let path = output.path(&format!("{number}-{time}-{}", file_name_of(url)))?;
+            let path = output.replace(&format!("{number}-{time}-{}", file_name_of(url)))?;
             let mut body = store.reader(capture.payload)?;
             write_whole(&path, |out| io::copy(&mut body, out).map(drop))?;
             files.push(path);

@@ -1,16 +1,15 @@
 //! Rebuilds the original records or files from a reduced archive and its remainder.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use leanwarc_archive::{
-    AsRead, Blob, Restored, RestoredFile, Saved, Store, WarcWriter, earlier_originals,
-    read_originals, read_unpruned, stage_held_bodies, write_whole,
-};
+use fs_err as fs;
+use leanwarc_archive::{AsRead, Blob, Restored, RestoredFile, Saved, Store, WarcWriter, earlier_originals,
+    read_originals, read_unpruned, stage_held_bodies, write_whole, Error as ArchiveError};
 use leanwarc_replay::Library;
 
+use crate::context::config::Reading;
 use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::read::finished_archive::read_archive;
@@ -18,7 +17,6 @@ use crate::state::output::{ARCHIVE_NAME, Output};
 
 /// What has been restored.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Restoration {
     /// How many records.
     pub records: usize,
@@ -33,16 +31,20 @@ pub struct Restoration {
 
 /// A finished run, with all that it takes to restore it.
 #[derive(Clone, Copy)]
-pub(crate) struct Restorable<'a> {
-    pub dir: &'a Path,
-    pub remainder: &'a Path,
+pub struct Restorable<'a> {
+/// Its folder.
+pub dir: &'a Path,
+/// Its remainder.
+pub remainder: &'a Path,
     /// The files or the folders of the collection that it was deduped against.
     pub collection: &'a [PathBuf],
+/// How its files are read.
+pub reading: Reading,
 }
 
 impl Restorable<'_> {
-    /// Gives `take` all that the remainder gives back. An error of that is one of the output.
-    pub fn read(
+    /// Gives `take` all that the remainder gives back. 
+pub(crate) fn read(
         self,
         store: &Store,
         with_files: bool,
@@ -52,23 +54,53 @@ impl Restorable<'_> {
         // These put the bodies that lie elsewhere into the store.
         earlier_originals(self.dir, &archive)?;
         let lacking = stage_held_bodies(&archive, self.collection)?;
-        let mut of_output = None;
-        let outcome = read_originals(self.remainder, &archive, with_files, |restored| {
-            take(restored).map_err(|fault| of_output.insert(fault).kind().into())
-        });
-        match (outcome, of_output, lacking.first()) {
-            (Ok(()), ..) => Ok(()),
-            (_, Some(fault), _) => Err(fault.into()),
-            (Err(fault), _, Some(first)) => Err(Error::Cluster(
-                self.dir.into(),
-                format!(
-                    "{fault}. It refers to files of another collection: {}, the first {first}. \
-                     Give their folder to --collection",
-                    lacking.len()
-                ),
-            )),
-            (Err(fault), ..) => Err(unusable(self.remainder)(fault)),
+        for restored in read_originals(self.remainder, &archive, with_files)? {
+            match restored {
+                Ok(restored) => take(restored)?,
+                Err(fault) => return Err(self.cause_of(fault, lacking)),
+            }
         }
+        Ok(())
+    }
+
+    /// A remainder that finds a record lacking is not at fault if a file of the archive is. `lacking`
+    /// are the files of the collection that were not found.
+    fn cause_of(self, fault: ArchiveError, lacking: Vec<String>) -> Error {
+        if !matches!(fault, ArchiveError::Remainder { fault: RemainderFault::Lacking(_), .. }) {
+            return fault.into();
+        }
+        if !lacking.is_empty() {
+            return Error::CollectionNeeded(self.dir.into(), lacking);
+        }
+        let check = || {
+            check_indexed_warcs(self.dir)?;
+            ancestors(self.dir)?.iter().try_for_each(|dir| check_indexed_warcs(dir))
+        };
+        check().err().unwrap_or(fault).into()
+    }
+
+    /// Gives back the input files under `output`, if the run has kept them. Otherwise it writes every
+    /// record that the run read or fetched, byte for byte and in order, as one WARC.
+    pub fn restore(self, output: &Path) -> Result<Restoration, Error> {
+        let mut output = Output::claim_anew(output)?;
+        let store = self.reading.limit(output.store.clone()).temporary();
+        let folder = output.replace(ARCHIVE_NAME)?;
+        let mut done = Restoration::default();
+        let mut records = Vec::new();
+        self.read(&store, true, |restored| {
+            match restored {
+                Restored::Record(exact) => records.push(store.save(&exact)?),
+                Restored::File(file) => done.files.push(write_file(file, &folder)?),
+                Restored::LostSignature(name) => done.lost_signatures.push(name),
+            }
+            Ok(())
+        })?;
+        done.records = records.len();
+        if done.files.is_empty() {
+            done.warc = Some(write_records(&records, &folder, &store)?);
+        }
+        output.finish()?;
+        Ok(done)
     }
 }
 
@@ -80,7 +112,7 @@ pub(crate) fn write_records(
 ) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let path = folder.join("restored.warc.gz");
-    let mut writer = WarcWriter::create(&path)?;
+    let mut writer = WarcWriter::create(&path, Default::default())?;
     for saved in records {
         let exact = store.load(*saved)?;
         writer.write_exact(&exact.heads, exact.body, store)?;
@@ -98,91 +130,13 @@ fn write_file(mut file: RestoredFile, folder: &Path) -> io::Result<(PathBuf, boo
     Ok((path, file.is_identical))
 }
 
-pub(crate) fn unusable(remainder: &Path) -> impl Fn(io::Error) -> Error {
-    move |fault| Error::Remainder(remainder.into(), fault.to_string())
-}
 
-/// For each altered body of `library`, the one that has its pins but not its cuts.
-pub fn whole_bodies(remainder: &Path, library: &Library) -> Result<HashMap<Blob, Blob>, Error> {
-    let stage = library.stager();
-    read_unpruned(remainder, library.store(), |body| {
-        stage(body).map_err(io::Error::other)
-    })
-    .map_err(unusable(remainder))
-}
 
-impl Pipeline {
-    /// Writes every record that the run in `dir` read or fetched, byte for byte and in order, as
-    /// one WARC under `output`. Gives that file and the number of records.
-    pub fn restore(
-        &self,
-        dir: &Path,
-        remainder: &Path,
-        output: &Path,
-    ) -> Result<(PathBuf, usize), Error> {
-        let run = Restorable {
-            dir,
-            remainder,
-            collection: &[],
-        };
-        let done = self.restore_as(run, false, output)?;
-        Ok((done.warc.unwrap_or_default(), done.records))
-    }
 
-    /// Gives back the input files of a run that [has kept them](Self::with_per_file), and else does
-    /// as [`restore`](Self::restore). `collection` has the files or the folders of the collection
-    /// that the run [was deduped against](Self::with_dedupe_indexes), if any.
-    pub fn restore_files(
-        &self,
-        (dir, remainder): (&Path, &Path),
-        collection: &[PathBuf],
-        output: &Path,
-    ) -> Result<Restoration, Error> {
-        let run = Restorable {
-            dir,
-            remainder,
-            collection,
-        };
-        self.restore_as(run, true, output)
-    }
-
-    fn restore_as(
-        &self,
-        run: Restorable,
-        with_files: bool,
-        output: &Path,
-    ) -> Result<Restoration, Error> {
-        let mut output = Output::claim_anew(output)?;
-        let store = self.limit(output.store.clone()).temporary();
-        let folder = output.path(ARCHIVE_NAME)?;
-        let mut done = Restoration::default();
-        let mut records = Vec::new();
-        run.read(&store, with_files, |restored| {
-            match restored {
-                Restored::Record(exact) => records.push(store.save(&exact)?),
-                Restored::File(file) => done.files.push(write_file(file, &folder)?),
-                Restored::LostSignature(name) => done.lost_signatures.push(name),
-                _ => {}
-            }
-            Ok(())
-        })?;
-        done.records = records.len();
-        if done.files.is_empty() {
-            done.warc = Some(write_records(&records, &folder, &store)?);
-        }
-        output.finish()?;
-        Ok(done)
-    }
-}
-
-/// [`Pipeline::restore`] with the default limits.
-pub fn restore(dir: &Path, remainder: &Path, output: &Path) -> Result<(PathBuf, usize), Error> {
-    Pipeline::default().restore(dir, remainder, output)
-}
 
 #[cfg(test)]
 mod tests {
-    use std::fs::File;
+    use fs_err::File;
 
     use fastrand::Rng;
     use leanwarc_archive::{Codec, Store, read};
@@ -307,7 +261,7 @@ mod tests {
             );
             let series = SeriesOptions {
                 dir: path("out/archive"),
-                rollover: 2000,
+                writing: Writing { rollover: Some(2000), ..Writing::default() },
                 frees_bodies: true,
                 ..SeriesOptions::default()
             };
@@ -328,7 +282,8 @@ mod tests {
             let remainder = start_remainder(file, &drafts, &decisions.drops, &sink).unwrap();
             remainder.finish().unwrap();
 
-            let (restored, _) = restore(&path("out"), &path("remainder"), &path("back")).unwrap();
+            let run = Restorable { dir: &path("out"), remainder: &path("remainder"), collection: &[], reading: Reading::default() };
+let restored = run.restore(&path("back")).unwrap().warc.unwrap();
             let records = read(&restored, &store).unwrap().records;
             let records = records
                 .scan()

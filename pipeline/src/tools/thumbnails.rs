@@ -1,5 +1,5 @@
 //! Takes pictures of archived pages when the list asks for them, so that no archive has to store
-//! any.
+//! any. Stored ones would cost more bytes than pruning saves on a small page.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -11,7 +11,7 @@ use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use leanwarc_archive::ListedPage;
 use leanwarc_browser::{Browser, Destination, Error, Executable, PausedRequest, TabOptions};
-use leanwarc_replay::{Asked, Replay, Thumbnailer};
+use leanwarc_replay::{ClientRequest, Replay, Thumbnailer};
 use parking_lot::Mutex;
 
 const WIDTH: u32 = 400;
@@ -49,7 +49,7 @@ impl Thumbnails {
     ) -> Result<(Browser, Vec<u8>), Error> {
         let mut browser = match browser {
             Some(browser) => browser,
-            None => Browser::launch_drawing(&self.executable).await?,
+            None => Browser::launch(&self.executable, true).await?,
         };
         let replay = Arc::clone(&self.replay);
         let time = page.date.unwrap_or_else(Timestamp::now);
@@ -94,7 +94,7 @@ fn serve(replay: &Replay, request: PausedRequest, time: Timestamp) {
     let Ok(url) = request.url.parse() else {
         return request.fail();
     };
-    let asked = Asked {
+    let asked = ClientRequest {
         url,
         method: request.method.clone(),
         headers: request.headers.clone(),

@@ -46,12 +46,11 @@ impl<'a> Checks<'a> {
         stage: &str,
         pages: &PageTable,
         due: Vec<(usize, T)>,
-        check: impl AsyncFn(&mut Worker, usize, T) -> io::Result<Outcome>,
-    ) -> io::Result<()> {
+        check: impl AsyncFn(&mut Worker, usize, T) -> Result<Outcome, Error>) -> Result<(), Error> {
         let run = self.run;
         let job = async |mut worker: Worker, (at, input): (usize, T)| {
             if run.is_out_of_time() {
-                return io::Result::Ok((at, None));
+                return Ok::<_, Error>((at, None));
             }
             let page = &pages.rows()[at].facts.page;
             let outcome = check(&mut worker, at, input).await?;
@@ -65,7 +64,7 @@ impl<'a> Checks<'a> {
             .map(|own| (pages.rows()[own.0].url().to_string(), own));
         let made = run
             .browsers
-            .map((stage, "pages"), run.progress, due, job)
+            .map(stage, "pages", run.progress, due, job)
             .await?;
         self.made.extend(made);
         Ok(())

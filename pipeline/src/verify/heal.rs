@@ -80,7 +80,7 @@ pub(crate) fn keep_culprits_whole(
             let record = served.iter().rfind(|record| record.payload == *body);
             urls.push(
                 record
-                    .and_then(Record::uri)
+                    .and_then(Record::target_uri)
                     .unwrap_or(row.url().as_str())
                     .into(),
             );

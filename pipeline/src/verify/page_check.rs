@@ -6,7 +6,7 @@ use std::sync::Arc;
 use leanwarc_archive::Blob;
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Effort, Itinerary, Observation, ObservationSink, PreviewOptions, Reach,
+    CrawlContext, Effort, Itinerary, Observation, ObservationSink, PreviewOptions, NetworkAccess,
     VisitError, VisitOptions, preview,
 };
 
@@ -57,7 +57,15 @@ impl PageCheck<'_> {
         if self.effort == Effort::Quick {
             devices.remove(0);
         }
-        let familiar = Familiar::of(row, &self.crawl.origin)?;
+        let origin = &self.crawl.origin;
+        let mut explored = PageState::default();
+        for seen in row.observations(&origin.store) {
+            let seen = seen.map_err(|fault| origin.visit_error(fault))?;
+            explored.allow_for(PageState::new(&seen, &[]));
+        }
+        let is_as_explored = |seen: &Observation| {
+            seen.served.iter().all(|used| row.served.contains(used)) && differences(&explored, &PageState::new(seen, &[])).is_empty()
+        };
         suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
         for &device in &devices {
             let unpruned = VisitOptions {
@@ -66,7 +74,7 @@ impl PageCheck<'_> {
             };
             let reduced = VisitOptions {
                 substitutes: Arc::clone(&self.bodies),
-                reach: Reach::Recorded,
+                access: NetworkAccess::Recorded,
                 ..unpruned.clone()
             };
             let seed = (at as u64) << 32 | u64::from(self.round) << 16 | u64::from(device.width);
@@ -83,7 +91,7 @@ impl PageCheck<'_> {
                 // Cuts that nothing reaches can still change a page, if it reads its own scripts.
                 // That is looked for once, in the round in which nothing has to be put back.
                 let is_last = Some(&device) == devices.last() && !findings.has_called_removed();
-                if !has_called && !is_last && familiar.explains(&read.seen) {
+                if !has_called && !is_last && is_as_explored(&read.seen) {
                     continue;
                 }
             }
@@ -125,7 +133,7 @@ impl PageCheck<'_> {
             substitutes,
             series,
             skips_coverage: true,
-            reach: Reach::Recorded,
+            access: NetworkAccess::Recorded,
             ..self.options.clone()
         };
         let sink = ObservationSink::default();
@@ -155,14 +163,12 @@ impl PageCheck<'_> {
             return Ok(false);
         };
         let seen = sink.take();
-        let missing: BTreeSet<_> = first.missing.keys().map(place).collect();
+        let state = |seen, layout| PageState { moments: vec![Moment { layout, ..Moment::default() }], ..PageState::new(seen, &[]) };
+let found = differences(&state(&first, row.facts.outward), &state(&seen, preview.outward));
         // A visit ends with an empty warning. A page that swallows that would swallow those of
         // removed functions too.
         Ok(seen.warnings.contains("")
-            && !reached_removed(&seen)
-            && preview.outward == row.facts.outward
-            && seen.errors.is_subset(&first.errors)
-            && seen.missing.keys().all(|url| missing.contains(&place(url))))
+            && row.facts.outward.is_some() && found.is_empty())
     }
 
     fn trace(&self, seen: &Observation) -> Result<Vec<Trace>, VisitError> {

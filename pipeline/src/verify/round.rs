@@ -24,7 +24,7 @@ pub(crate) const MAX_ROUNDS: u32 = 4;
 pub(crate) struct Verifier<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
-    pub checkpoint: &'a Checkpoint,
+    pub checkpoint: &'a Checkpoint, pub effort: Effort,
 }
 
 /// The place of a page to check, and its bodies that have cuts.
@@ -39,7 +39,7 @@ impl Verifier<'_> {
         mut pending: Vec<usize>,
         pages: &mut PageTable,
         scripts: &mut ScriptTable,
-    ) -> io::Result<Vec<usize>> {
+    ) -> Result<Vec<usize>, Error> {
         let run = self.run;
         pending.retain(|&at| pages.rows()[at].facts.is_shown && !pages.rows()[at].holds_back);
         if pending.is_empty() {
@@ -61,7 +61,7 @@ impl Verifier<'_> {
             scripts,
             bodies,
             round,
-            effort: run.effort,
+            effort: self.effort,
         };
         let job = async |worker: &mut Worker, at: usize, suspects| {
             let outcome = check.page(worker, &pages.rows()[at], at, suspects).await;
@@ -88,7 +88,7 @@ impl Verifier<'_> {
             }
         }
         hold_back_unseen(pages, run.origin())?;
-        scripts.update(pages, run.origin())?;
+        scripts.update(pages, run.origin(), &Silent)?;
         Ok(again)
     }
 

@@ -1,5 +1,6 @@
 //! What a crawl changes in its archive so that a reader gets what its own browser got: the cookies
-//! and the storage that documents start with, and manifests that list only what is stored.
+//! and the storage that documents start with, and manifests that list only what is stored. A reader
+//! then sees no consent banner, and gets the code that exploring has covered.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -26,7 +27,7 @@ impl CrawlAdditions {
         exempt: &BTreeSet<RecordId>,
     ) -> io::Result<Self> {
         let mut additions = Self::default();
-        if !run.options.alters_records() || !run.origin().is_live() {
+        if !run.alters_records || !run.origin().is_live() {
             return Ok(additions);
         }
         for (_, row) in pages.shown() {

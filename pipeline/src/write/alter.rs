@@ -99,7 +99,7 @@ pub(crate) fn alter(
         ..original.clone()
     };
     record.set_payload(body);
-    record.warc.remove("WARC-Payload-Digest");
+    record.remove_payload_digest();
     if is_pinned
         && original.media_kind() == MediaKind::Html
         && let Some(http) = &mut record.http

@@ -1,9 +1,9 @@
 //! Writes the rest of the archive once all is decided, with its snapshots and its package.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{ListedPage, Record, Records};
 use leanwarc_crawler::Recording;
 
@@ -24,13 +24,15 @@ pub(crate) struct WrittenArchive {
     pub remainder_bytes: Option<u64>,
 }
 
-/// Writes each snapshot as a file under `dir`, and adds it to `records`, named as other archivers
+/// Writes each snapshot as a file in the output, and adds it to `records`, named as other archivers
 /// name theirs.
 pub(crate) fn write_snapshots(
     pages: &PageTable,
-    dir: &Path,
-    records: &mut Records,
-) -> io::Result<()> {
+    output: &mut Output, records: &mut Records) -> Result<(), Error> {
+let mut snapshots = pages.rows().iter().map(|row| row.snapshot);
+if snapshots.any(|own| own.picture.or(own.text).is_some()) {
+fs::create_dir(output.replace(SNAPSHOTS_FOLDER)?)?;
+}
     for (
         at,
         PageRow {
@@ -46,14 +48,14 @@ pub(crate) fn write_snapshots(
             let Some((body, name)) = body.zip(name) else {
                 continue;
             };
-            fs::create_dir_all(dir.join(SNAPSHOTS_FOLDER))?;
+            
             io::copy(
                 &mut records.store().reader(body)?,
-                &mut File::create(dir.join(name))?,
+                &mut File::create(output.dir.join(name))?,
             )?;
             let uri = format!("urn:{kind}:{}", facts.page.url);
             records.add(&Record::new(
-                "resource",
+                RecordType::Resource,
                 Some(&uri),
                 facts.page.date,
                 content_type,

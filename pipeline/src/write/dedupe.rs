@@ -20,14 +20,6 @@ pub(crate) struct Deduper {
     part: usize,
 }
 
-/// Whether the input that held `record` had only a revisit in its place.
-fn was_revisit(record: &Record) -> bool {
-    let heads = record
-        .as_read
-        .as_ref()
-        .map(|exact| Head::parse(&exact.heads));
-    heads.is_some_and(|heads| heads.get("WARC-Type") == Some("revisit"))
-}
 
 impl Deduper {
     pub fn new(store: &Store, elsewhere: ExternalBodies) -> Self {
@@ -80,7 +72,8 @@ impl Deduper {
             return Ok(Some(original));
         }
         // A part rests on another only where its input did.
-        let stands_alone = self.part > 0 && !was_revisit(record);
+        let exact = record.as_read.as_ref();
+let stands_alone = self.part > 0 && !exact.is_some_and(|exact| exact.is(RecordType::Revisit));
         let scope = stands_alone.then_some(self.part);
         let first = self.firsts.get(&(content, name, scope))?;
         if first.is_none() {
@@ -111,7 +104,7 @@ impl Original {
     fn stand_in_for(&self, record: &mut Record) {
         make_revisit(record, &self.uri, &self.date, &self.digest);
         if let Some(id) = &self.id {
-            record.warc.set("WARC-Refers-To", id);
+            record.set_refers_to(id);
         }
     }
 }
@@ -133,7 +126,7 @@ pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Op
         format!(
             "some responses were changed or left out ({count}, the first for {}). That matters only if other archives \
              have revisit records that point to them. If so, reduce those archives together with these",
-            first.uri().unwrap_or_default()
+            first.target_uri().unwrap_or_default()
         )
     }))
 }
@@ -171,9 +164,7 @@ mod tests {
                 store.put(b"same").unwrap(),
             );
             if is_named {
-                record
-                    .warc
-                    .push("WARC-Payload-Digest", record.payload.digest);
+                record.set_payload_digest(record.payload.digest);
             }
             let request = record.with_request(
                 Head::request(method, &url.parse().unwrap()),

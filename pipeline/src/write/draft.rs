@@ -121,7 +121,7 @@ impl DraftItem {
         recording: &Recording,
     ) -> io::Result<Self> {
         let request = match source {
-            Some(id) if record.is("response") || record.is("revisit") => recording.request(id)?,
+            Some(id) if record.is_response_or_revisit() => recording.request(id)?,
             _ => None,
         };
         Ok(Self {

@@ -34,10 +34,10 @@ pub(crate) struct Original {
 impl Original {
     pub fn of(record: &Record, store: &Store) -> io::Result<Self> {
         Ok(Self {
-            id: Some(record.id().into()),
-            uri: record.uri().unwrap_or_default().into(),
+            id: Some(record.record_id().into()),
+            uri: record.target_uri().unwrap_or_default().into(),
             date: record.date().unwrap_or_default().to_string(),
-            digest: payload_digest(record, store)?,
+            digest: record.verified_payload_digest(store)?,
             is_of_earlier_run: false,
         })
     }
@@ -54,11 +54,11 @@ impl Original {
 /// pywb looks for an original among the responses of that URI with that digest, and follows no
 /// revisit. So one response has to stay for each such name, though another URI has the same body.
 pub(crate) fn name_of(record: &Record) -> Option<u64> {
-    if !record.is("response") {
+    if !record.is(RecordType::Response) {
         return None;
     }
-    let digest = record.warc.get("WARC-Payload-Digest")?;
-    Some(fingerprint((record.uri()?, digest)))
+    let digest = record.payload_digest()?;
+    Some(fingerprint((record.target_uri()?, digest)))
 }
 
 /// `None` for a record that can be neither a revisit nor an original.
@@ -72,7 +72,7 @@ pub(crate) fn content_of(record: &Record, request: Option<&Record>) -> Option<Co
     let status = record
         .status()
         .filter(|status| !matches!(status, 206 | 300..400))?;
-    let is_fit = record.is("response")
+    let is_fit = record.is(RecordType::Response)
         && is_whole
         && is_get
         && record.payload.len > 0

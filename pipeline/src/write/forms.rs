@@ -23,12 +23,13 @@ impl Forms {
     }
 
     /// The form of an original and its place, if a remainder can build on it.
-    pub fn of(&self, id: RecordId) -> io::Result<Option<(ArchivedForm, u64)>> {
+    pub fn of(&self, id: RecordId) -> io::Result<Option<ArchivedRecord>> {
         let form = match self.is_verbatim.get(id.0) {
             Some(true) => Some(ArchivedForm::Verbatim),
             _ => self.changed.get(&id.0)?,
         };
-        Ok(form.zip(self.place_of(id)))
+        let both = form.zip(self.place_of(id));
+Ok(both.map(|(form, place)| ArchivedRecord { form, place }))
     }
 
     pub fn place_of(&self, id: RecordId) -> Option<u64> {

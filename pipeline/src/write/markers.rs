@@ -51,7 +51,7 @@ fn url_of_script(script: Blob) -> String {
 pub(crate) fn script_record(script: Blob, date: Timestamp) -> Record {
     let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
     let mut record = Record::response(&url_of_script(script), date, http, script);
-    record.warc.push("Leanwarc-Added", "markers");
+    record.mark_added("markers");
     record
 }
 
@@ -227,21 +227,19 @@ impl Markers {
     pub fn marked(&self, record: &Record) -> Option<Record> {
         let url = self.marked_url(&record.url()?)?;
         let mut marked = record.clone();
-        marked.warc.set("WARC-Target-URI", url);
+        marked.set_target_uri(url);
         marked
             .warc
-            .set("Leanwarc-Original-Target-URI", record.uri()?);
+            .set("Leanwarc-Original-Target-URI", record.target_uri()?);
         Some(marked)
     }
 
     /// A marker holds for all queries. So a response that is not pruned, and has the path of one
     /// that is or redirects to such a one, needs this copy under the marked URL.
     pub fn alias_of(&self, record: &Record) -> Option<Record> {
-        let mut alias = record.is("response").then(|| self.marked(record))??;
-        alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
-        alias.warc.remove("WARC-Concurrent-To");
-        alias.warc.push("Leanwarc-Added", "alias");
-        let target = target_of(record).and_then(|target| self.marked_url(&target));
+        let mut alias = record.is(RecordType::Response).then(|| self.marked(record))??;
+        alias.make_alias();
+let target = target_of(record).and_then(|target| self.marked_url(&target));
         if let Some((http, target)) = alias.http.as_mut().zip(target) {
             http.set("Location", target);
         }
@@ -251,7 +249,7 @@ impl Markers {
     /// What to add to a record's body, if it is a document that may load pruned scripts.
     pub fn insertions(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
         let is_document = record.media_kind() == MediaKind::Html
-            && (record.is("response") || record.is("resource"))
+            && record.is_response_or_resource()
             && is_readable(record)
             && record.status() != Some(206);
         let is_due = is_document && !self.unmarked.contains(&id) && !self.moves(id);

@@ -74,7 +74,7 @@ impl Pinning {
         let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
         let body = store.put(pins_script(&self.profile, date.as_second()).as_bytes())?;
         let mut record = Record::response(PINS_URL, date, http, body);
-        record.warc.push("Leanwarc-Added", "pins");
+        record.mark_added("pins");
         Ok(Some(record))
     }
 

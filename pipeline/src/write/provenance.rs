@@ -38,18 +38,11 @@ pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterat
         .into_iter()
         .filter_map(|(holds, way)| holds.then_some(way))
         .collect();
-    record.warc.set(
-        "WARC-Record-ID",
-        original.derived_id(&record.payload.digest.hex()),
-    );
-    record.warc.push("Leanwarc-Altered", ways.join(", "));
-    // Replay tools show a reader the HTTP headers, and not the record's.
-    if let Some(http) = &mut record.http {
-        http.push("Leanwarc-Altered", ways.join(", "));
-    }
-    record
+    record.set_record_id(&original.derived_id(&record.payload.digest.hex()));
+record.mark_altered(&ways.join(", "));
+record
         .warc
-        .push("Leanwarc-Original-Record-ID", original.id());
+        .push("Leanwarc-Original-Record-ID", original.record_id());
     record
         .warc
         .push("Leanwarc-Original-Payload-Digest", original.payload.digest);
@@ -119,15 +112,14 @@ pub(crate) fn note_on(
         );
     }
     let mut note = Record::new(
-        "metadata",
-        record.uri(),
+        RecordType::Metadata,
+        record.target_uri(),
         record.date().unwrap_or_default(),
         FIELDS_TYPE,
         store.put(&fields.field_bytes())?,
     );
-    note.warc
-        .set("WARC-Record-ID", record.derived_id("details"));
-    note.warc.push("WARC-Refers-To", record.id());
+    note.set_record_id(&record.derived_id("details"));
+    note.set_refers_to(record.record_id());
     Ok(note)
 }
 
@@ -140,14 +132,14 @@ pub(crate) fn drop_list<'a>(
     let mut list = String::new();
     for (id, cause) in drops {
         let record = recording.record(*id)?;
-        let url = record.uri();
+        let url = record.target_uri();
         let date = record.date();
         let rule = &cause.rule;
         let line = serde_json::json!({"url": url, "date": date, "digest": record.payload.digest, "rule": rule, "loaded_by": cause.loaded_by});
         list += &format!("{line}\n");
     }
     Ok(Record::new(
-        "resource",
+        RecordType::Resource,
         Some("urn:leanwarc:dropped"),
         now(),
         "application/x-ndjson",

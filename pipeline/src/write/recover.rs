@@ -3,10 +3,10 @@
 //! They are the only place of the bodies whose staged copies were freed. No journal lists them: the
 //! files themselves are read, so what counts is what is really on the disk.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use fs_err::{self as fs, File};
 use leanwarc_archive::{Blob, Codec, Placement, Record, Saved, Store, Table, read_members};
 use leanwarc_crawler::{Origin, RecordId};
 
@@ -100,7 +100,7 @@ impl LeftFiles {
         for found in origin.recording.records().without_requests() {
             let (at, response) = found?;
             if finality.is_unalterable(&response) {
-                by_id.insert(&response.id().to_owned(), &RecordId(at))?;
+                by_id.insert(&response.record_id().to_owned(), &RecordId(at))?;
             }
         }
         let mut has_ended = false;
@@ -134,13 +134,13 @@ fn kept_pairs(
 ) -> io::Result<Vec<KeptRecord>> {
     let mut kept = Vec::new();
     for [response, request] in captures.as_chunks().0 {
-        let Some(id) = by_id.get(&origin.store.load(response.0)?.id().to_owned())? else {
+        let Some(id) = by_id.get(&origin.store.load(response.0)?.record_id().to_owned())? else {
             break;
         };
         let Some(request_id) = origin.recording.partner(id) else {
             break;
         };
-        if origin.recording.record(request_id)?.id() != origin.store.load(request.0)?.id() {
+        if origin.recording.record(request_id)?.record_id() != origin.store.load(request.0)?.record_id() {
             break;
         }
         for (source, &(stored, place)) in [(id, response), (request_id, request)] {

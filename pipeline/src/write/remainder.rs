@@ -1,8 +1,8 @@
 //! Writes what the archive lacks of the records and the files that it was made from.
 
-use std::fs::File;
 use std::io;
 
+use fs_err::File;
 use leanwarc_archive::{MediaKind, Record, Records, RemainderWriter, is_signed_package};
 use leanwarc_crawler::RecordId;
 
@@ -58,10 +58,7 @@ pub(crate) fn start_remainder(
     }
     for found in originals.scan() {
         let (at, record) = found?;
-        match sink.forms.of(RecordId(at))? {
-            Some((form, place)) => remainder.add_archived(&record, &form, place)?,
-            None => remainder.add_record(&record, false)?,
-        }
+        remainder.add_record(&record, sink.forms.of(RecordId(at))?.as_ref())?;
     }
     Ok(remainder)
 }
@@ -72,11 +69,10 @@ pub(crate) fn add_inputs(
     remainder: &mut RemainderWriter,
     inputs: &[InputFile],
     originals: &Records,
-    run: &RunContext,
-) -> io::Result<()> {
-    if !run.pipeline.is_per_file {
+    is_per_file: bool, progress: &dyn Progress) -> Result<(), Error> {
+    if !is_per_file {
         for input in inputs.iter().filter(|input| is_signed_package(&input.path)) {
-            run.progress.warn(&format!(
+            progress.warn(&format!(
                 "{} is signed, and restoring will give back its records without that. \
                  With --per-file it gives back the file itself",
                 input.path.display()
@@ -85,16 +81,14 @@ pub(crate) fn add_inputs(
         }
         return Ok(());
     }
-    run.progress
-        .stage_of("Indexing the input files", inputs.len(), "files");
+    progress
+        .stage("Indexing the input files", inputs.len(), "files");
     for input in inputs {
         if !input.path.is_file() {
-            let path = input.path.display();
-            let cause = format!("the input {path} is gone. Put it back, and add --resume");
-            return Err(io::Error::other(StageRefusal(cause)));
+            return Err(Error::InputGone(input.path.clone()));
         }
         remainder.add_file(&input.path, &input.name, originals, input.records.clone())?;
-        run.progress.step();
+        progress.step();
     }
     Ok(())
 }

@@ -19,8 +19,6 @@ use crate::write::markers::{Markers, script_record};
 use crate::write::pins::Pinning;
 use crate::write::provenance::{drop_list, note_on};
 
-/// The fields by which one record names another.
-pub(crate) const LINK_FIELDS: [&str; 2] = ["WARC-Concurrent-To", "WARC-Refers-To"];
 
 /// A body that was changed: a record that has its original, and the cuts that gave the new one.
 pub(crate) struct Patch {
@@ -138,14 +136,14 @@ impl Rewriter<'_> {
                 continue;
             };
             let original = originals.records.read(at)?;
-            if self.left_out.contains(&id) || is_joined(&original) {
+            if self.left_out.contains(&id) || original.is_joined() {
                 appendix
                     .dropped
                     .extend(changes.drops.contains_key(&id).then_some(id));
                 continue;
             }
             let mut record = match alter(id, &original, changes, store)? {
-                Some(altered) => Some(self.note(altered, (id, &original), &mut appendix)?),
+                Some(altered) => Some(self.note(altered, id, &original, &mut appendix)?),
                 None => None,
             };
             if let Some(markers) = changes.markers {
@@ -168,7 +166,7 @@ impl Rewriter<'_> {
     fn note(
         &mut self,
         altered: Altered,
-        (id, original): (RecordId, &Record),
+        id: RecordId, original: &Record,
         appendix: &mut Appendix,
     ) -> io::Result<Record> {
         let Altered {
@@ -190,7 +188,7 @@ impl Rewriter<'_> {
         self.out.patches.insert(record.payload, patch);
         if self.changes.with_provenance {
             self.new_ids
-                .insert(original.id().into(), record.id().into());
+                .insert(original.record_id().into(), record.record_id().into());
             let content = (record.payload, record.status().unwrap_or(200));
             if let Entry::Vacant(entry) = appendix.notes.entry(content) {
                 let note = note_on(&record, original, alterations, store)?;
@@ -241,18 +239,7 @@ fn relink(
     }
     for at in start..records.len() {
         let mut record = records.read(at)?;
-        let mut has_changed = false;
-        for (name, id) in &mut record.warc.fields {
-            if LINK_FIELDS
-                .iter()
-                .any(|link| name.eq_ignore_ascii_case(link))
-                && let Some(new) = new_ids.get(id)
-            {
-                id.clone_from(new);
-                has_changed = true;
-            }
-        }
-        if has_changed {
+        if record.relink(new_ids) {
             records.replace(at, &record)?;
         }
     }

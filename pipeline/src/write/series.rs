@@ -16,6 +16,7 @@ use crate::read::names::InputFile;
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
 pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
+const USUAL_ROLLOVER: u64 = 1_000_000_000;
 /// The open file is synced, and the staged copies of its bodies are freed, whenever they take this
 /// much.
 const MAX_UNSYNCED: u64 = 4 << 20;
@@ -24,13 +25,12 @@ const MAX_UNSYNCED: u64 = 4 << 20;
 #[derive(Clone, Default)]
 pub(crate) struct SeriesOptions {
     pub dir: PathBuf,
-    /// A file takes no further record once it has this size.
-    pub rollover: u64,
+    
     /// The number of the shard that writes them, which goes into their names.
     pub shard: Option<u32>,
     /// Whether the staged copy of a body is deleted once a file has it.
     pub frees_bodies: bool,
-    pub labels: Labels,
+    pub writing: Writing,
     /// The inputs, if each gets one file of whatever size.
     pub per_input: Vec<InputFile>,
 }
@@ -65,7 +65,7 @@ impl Series {
             .unwrap_or_default();
         Self {
             store: store.clone(),
-            prefix: format!("{}-{}{shard}", options.labels.prefix(), timestamp14(now())),
+            prefix: format!("{}-{}{shard}", options.writing.prefix(), timestamp14(now())),
             options,
             compression: Arc::default(),
             files: Vec::new(),
@@ -113,19 +113,18 @@ impl Series {
         if let Some(input) = input {
             fields.push("leanwarc-source-file", &input.name);
         }
-        for (name, value) in &self.options.labels.info {
+        for (name, value) in &self.options.writing.info {
             fields.push(name, value);
         }
         let mut info = Record::new(
-            "warcinfo",
-            None,
+            RecordType::Warcinfo, None,
             now(),
             FIELDS_TYPE,
             self.store.put(&fields.field_bytes())?,
         );
-        info.warc.push("WARC-Filename", &name);
+        info.set_filename(&name);
         let path = self.options.dir.join(name);
-        let mut writer = WarcWriter::compressed(&path, Arc::clone(&self.compression))?;
+        let mut writer = WarcWriter::create(&path, Arc::clone(&self.compression))?;
         writer.write(&info, &self.store)?;
         self.overhead += writer.written();
         self.files.push(path);
@@ -188,7 +187,7 @@ impl Series {
             && self
                 .open
                 .as_ref()
-                .is_some_and(|writer| writer.written() >= self.options.rollover)
+                .is_some_and(|writer| writer.written() >= self.options.writing.rollover.unwrap_or(USUAL_ROLLOVER))
         {
             self.close_file()?;
         }

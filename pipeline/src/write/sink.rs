@@ -106,7 +106,7 @@ impl ArchiveSink {
         {
             let stored = store.load(stored)?;
             let item = DraftItem::new(recording.record(source)?, Some(source), recording)?;
-            let is_verbatim = !stored.is("revisit");
+            let is_verbatim = !stored.is(RecordType::Revisit);
             if is_verbatim {
                 self.deduper
                     .note_whole(&item.record, item.request.as_ref())?;
@@ -156,7 +156,7 @@ impl ArchiveSink {
             let compression = &self.series.compression;
             let pack = |(item, _): &(DraftItem, bool)| {
                 (item.record.payload.len <= MAX_PACKED)
-                    .then(|| compression.packed_with_heads(&item.record, store))
+                    .then(|| compression.packed(&item.record, store))
                     .transpose()
             };
             let packed = batch.par_iter().map(pack).collect::<io::Result<Vec<_>>>()?;
@@ -229,7 +229,7 @@ impl ArchiveSink {
         let rest = self.sizes.len()..draft.len();
         self.sources.reserve_exact(rest.len());
         self.sizes.reserve_exact(rest.len());
-        progress.stage_of(stage, rest.len(), "records");
+        progress.stage(stage, rest.len(), "records");
         self.series.compression = Arc::new(Compression::new(codec, &draft.records)?);
         self.write(
             rest.map(|at| draft.item(at, &crawl.origin.recording)),

@@ -1,5 +1,8 @@
 //! Writes the records that nothing can alter or drop, in a thread of its own, while pages are still
 //! being visited.
+//!
+//! Once the file is synced, the staged copy of each body is deleted, and whoever needs that body reads
+//! it from the WARC. Scripts, documents, data and unused records follow at the end of the run.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -188,8 +191,8 @@ impl StreamWriter {
 fn links_to_others(response: &Record, request: Option<&Record>) -> bool {
     let pair = || [response].into_iter().chain(request);
     let mut links =
-        pair().flat_map(|record| LINK_FIELDS.iter().flat_map(|field| record.warc.all(field)));
-    links.any(|link| pair().all(|record| record.id() != link))
+        pair().flat_map(Record::linked_ids);
+    links.any(|link| pair().all(|record| record.record_id() != link))
 }
 
 #[cfg(test)]

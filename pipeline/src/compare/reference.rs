@@ -1,0 +1,140 @@
+//! Reads a page twice with the same input, unpruned and reduced, and says what differs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leanwarc_crawler::{
+    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reading, RecordId, Use,
+    View, VisitError, VisitOptions, read,
+};
+use leanwarc_determinism::without_markers;
+use leanwarc_js_prune::PRUNED_MESSAGE;
+use url::{Position, Url};
+
+use crate::context::browsers::Worker;
+use crate::pages::row::PageRow;
+
+/// A reading with all that it saw.
+pub(crate) struct ObservedReading {
+    pub reading: Reading,
+    pub seen: Observation,
+}
+
+impl ObservedReading {
+    fn state(&self) -> PageState {
+        PageState::new(&self.seen, &self.reading.views)
+    }
+
+    /// Says where it has called a removed function, if it has.
+    pub fn removed_call(&self) -> Option<String> {
+        let place = PageState::new(&self.seen, &[]).removed_call?;
+        Some(Difference::RemovedCall(place).to_string())
+    }
+}
+
+
+pub(crate) async fn observe(
+    worker: &mut Worker,
+    context: &Arc<CrawlContext>,
+    page: &Page,
+    options: &VisitOptions,
+    itinerary: Itinerary<'_>,
+) -> Result<ObservedReading, VisitError> {
+    let sink = ObservationSink::default();
+    let reading = worker
+        .visit(async |browser| {
+            read(browser, context, page, options.clone(), itinerary, &sink).await
+        })
+        .await?;
+    Ok(ObservedReading {
+        reading,
+        seen: sink.take(),
+    })
+}
+
+
+
+/// The unpruned page: one reading, and repeats of it that show what differs by chance.
+pub(crate) struct Reference<'a> {
+    pub context: &'a Arc<CrawlContext>,
+    pub page: &'a Page,
+    pub options: &'a VisitOptions,
+    pub readings: Vec<ObservedReading>,
+}
+
+impl<'a> Reference<'a> {
+    pub async fn new(
+        worker: &mut Worker,
+        context: &'a Arc<CrawlContext>,
+        page: &'a Page,
+        options: &'a VisitOptions,
+        itinerary: Itinerary<'_>,
+    ) -> Result<Self, VisitError> {
+        let first = observe(worker, context, page, options, itinerary).await?;
+        Ok(Self {
+            context,
+            page,
+            options,
+            readings: vec![first],
+        })
+    }
+
+    /// The same input under other options.
+    pub async fn repeat(
+        &self,
+        worker: &mut Worker,
+        options: &VisitOptions,
+    ) -> Result<ObservedReading, VisitError> {
+        observe(
+            worker,
+            self.context,
+            self.page,
+            options,
+            Itinerary::Repeat(&self.readings[0].reading),
+        )
+        .await
+    }
+
+    /// What differs in `reduced`, a reading under `options`, and still does when both are read
+    /// again.
+    pub async fn lasting_difference(
+        &mut self,
+        worker: &mut Worker,
+        options: &VisitOptions,
+        reduced: &ObservedReading,
+    ) -> Result<Option<String>, VisitError> {
+        let mut difference = self.difference(reduced);
+        for _ in 0..2 {
+            if difference.is_some() {
+                self.readings.push(self.repeat(worker, self.options).await?);
+                difference = self.difference(reduced);
+            }
+            if difference.is_some() {
+                difference = self.difference(&self.repeat(worker, options).await?);
+            }
+        }
+        Ok(difference)
+    }
+
+    /// Whether the unpruned page has differed from itself.
+    pub fn is_noisy(&self) -> bool {
+        self.readings
+            .iter()
+            .any(|other| other.reading.views != self.readings[0].reading.views)
+    }
+
+    /// All in `reduced` that no reading of the unpruned page accounts for.
+    pub fn differences(&self, reduced: &ObservedReading) -> Vec<Difference> {
+        let mut before = self.readings[0].state();
+        for repeat in &self.readings[1..] {
+            before.allow_for(repeat.state());
+        }
+        differences(&before, &reduced.state())
+    }
+
+    /// The first of those that is no call of a removed function, since such a call can be healed.
+    pub fn difference(&self, reduced: &ObservedReading) -> Option<String> {
+        let mut all = self.differences(reduced).into_iter();
+        Some(all.find(|found| !matches!(found, Difference::RemovedCall(_)))?.to_string())
+    }
+}
