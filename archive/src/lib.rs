@@ -17,7 +17,7 @@
 //! let record = Record::response("https://example.org/", date, Head::status(200), body);
 //!
 //! let path = dir.path().join("hello.warc.gz");
-//! let mut writer = WarcWriter::create(&path)?;
+//! let mut writer = WarcWriter::create(&path, Default::default())?;
 //! writer.write(&record, &store)?;
 //! writer.finish()?;
 //!
@@ -37,15 +37,16 @@ mod remainder;
 mod store;
 mod warc;
 
-pub use error::Error;
+pub use error::{Error, RemainderFault};
 pub use files::head::{Head, escaped_url, field_bytes};
-pub use files::journal::Journal;
+pub use files::journal::{Journal, JournalFormat};
 pub use files::version::check_version;
 pub use files::whole::write_whole;
-pub use http::body::{Decoded, decode_body, decode_response, decode_response_within};
-pub use http::chunks::chunk_framing;
+pub use http::body::{Decoded, decode_body};
+
 pub use http::content_range::ContentRange;
-pub use http::media::{MediaKind, declared_charset, essence, meta_charset};
+pub use http::media::{MediaKind, essence};
+pub use http::text::{body_encoding, declared_encodings, html_title};
 pub use import::contents::{Contents, ListedPage, Skipped};
 pub use import::folder::{files_in, is_run_folder, passed_over};
 pub use import::input::read;
@@ -54,18 +55,19 @@ pub use index::capture::Capture;
 pub use index::catalog::Catalog;
 pub use index::cdxj::{copied_index_line, index_line};
 pub use index::collection::{Collection, HeldResponse, stage_held_bodies};
+pub use index::integrity::{check_indexed_warcs, read_intact};
 pub use index::lineage::{
-    BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, note_builds_on, read_responses,
+    BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, note_builds_on,
 };
 pub use index::post_query::posted;
 pub use index::sorting::Index;
 pub use mirror::folder::Mirror;
-pub use package::writer::{PackageLabel, write_labelled_wacz, write_wacz};
+pub use package::writer::{PackageLabel, write_wacz};
 pub use remainder::file_rebuilding::RestoredFile;
 pub use remainder::heads::can_be_base;
-pub use remainder::read::{Restored, read_originals, read_remainder, read_unpruned};
+pub use remainder::read::{Restored, read_originals, read_unpruned};
 pub use remainder::sent_bodies::body_kept_as_sent;
-pub use remainder::write::{ArchivedForm, RemainderWriter};
+pub use remainder::write::{ArchivedForm, ArchivedRecord, RemainderWriter};
 pub use store::blob::Blob;
 pub use store::bodies::{BlobWriter, Store};
 pub use store::digest::{Digest, fingerprint};
@@ -73,13 +75,13 @@ pub use store::reading::BodyReader;
 pub use store::tables::{Lists, Saved, Table};
 pub use warc::compression::{Codec, Compression};
 pub use warc::dates::{parse_timestamp14, timestamp14};
-pub use warc::fixity::{StatedDigest, payload_digest};
+pub use warc::fields::{RecordType, Truncation};
 pub use warc::members::read_members;
-pub use warc::pairs::{Pairs, request_of};
+pub use warc::pairs::Pairs;
 pub use warc::ranges::Pieces;
 pub use warc::record::{AsRead, Record};
 pub use warc::records::{Records, Tag};
 pub use warc::revisit::{make_revisit, own_names, sought_names};
-pub use warc::segments::{is_joined, join_segments};
-pub use warc::serializing::serialized_heads;
-pub use warc::writer::{Placement, WarcWriter, compressed_len, gzip_len};
+pub use warc::segments::join_segments;
+
+pub use warc::writer::{Placement, WarcWriter, gzip_len};

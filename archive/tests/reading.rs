@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use leanwarc_archive::{Contents, Error, Store, read, request_of};
+use leanwarc_archive::{Contents, Error, RecordType, Store, read};
 use serde_json::json;
 
 fn open(bytes: &[u8]) -> (Result<Contents, Error>, Store, tempfile::TempDir) {
@@ -72,7 +72,7 @@ fn one_payload_however_it_was_sent() {
         );
         assert_eq!(record.http.as_ref().unwrap().first_line, "HTTP/1.1 200 OK");
         assert_eq!(record.warc.get("WARC-Protocol"), Some("h2"));
-        assert_eq!(record.uri(), Some("http://a.test/b%20c"));
+        assert_eq!(record.target_uri(), Some("http://a.test/b%20c"));
         assert_eq!(
             store.get(record.as_read.as_ref().unwrap().body).unwrap(),
             body
@@ -168,8 +168,9 @@ fn a_har_loses_its_secrets_and_keeps_its_charsets() {
         ),
         (Some(200), 2)
     );
+    let pairs = records.pairs().unwrap();
     assert_eq!(
-        request_of(records.scan().map(|found| found.unwrap().1)),
+        [0, 1, 2, 3].map(|at| pairs.request(at)),
         [Some(1), None, Some(3), None]
     );
     assert_eq!(
@@ -243,7 +244,7 @@ fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
         for record in open(&bytes).0.into_iter().flat_map(|contents| {
             Vec::from_iter(contents.records.scan().map(|found| found.unwrap().1))
         }) {
-            if record.is("response") && record.http.is_some() {
+            if record.is(RecordType::Response) && record.http.is_some() {
                 assert_eq!(
                     record.header("content-length"),
                     Some(&*record.payload.len.to_string())

@@ -1,19 +1,28 @@
 //! A file that only grows: JSON lines, each a gzip member of its own, so that a process which is
 //! killed loses only the last. The first line names the format and its version.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
+use fs_err::File;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::files::tape::Tape;
 use crate::files::version::check_version;
+
+/// What the first line of a journal says.
+#[derive(Clone, Copy)]
+pub struct JournalFormat {
+    /// The name of the format, such as `leanwarc-coverage`.
+    pub name: &'static str,
+    /// The version that this release writes.
+    pub version: u64,
+}
 
 /// An open journal. No other process can open it meanwhile.
 pub struct Journal {
@@ -73,7 +82,7 @@ impl Journal {
     /// that `take` refuses, and at an end that was not written whole.
     pub fn open<T: DeserializeOwned>(
         path: &Path,
-        (format, version): (&str, u64),
+        format: JournalFormat,
         mut take: impl FnMut(T) -> io::Result<bool>,
     ) -> io::Result<Self> {
         let name = path.file_name().unwrap_or_default().display();
@@ -89,7 +98,7 @@ impl Journal {
             file,
             is_torn: false,
         };
-        let heading = json!({format: {"version": version}});
+        let heading = json!({format.name: {"version": format.version}});
         if is_torn_start(&journal.file, &member_of(&heading)?)? {
             journal.file.set_len(0)?;
             journal.append(&heading)?;
@@ -99,14 +108,14 @@ impl Journal {
         source.rewind()?;
         match next_line::<Value>(&mut source)
             .ok()
-            .and_then(|first| first[format]["version"].as_u64())
+            .and_then(|first| first[format.name]["version"].as_u64())
         {
-            Some(found) => check_version(found, version)
+            Some(found) => check_version(found, format.version)
                 .map_err(|fault| io::Error::other(format!("{name}: {fault}")))?,
             None => {
                 return Err(refusal(format!(
                     "is not a {} file",
-                    format.trim_start_matches("leanwarc-")
+                    format.name.trim_start_matches("leanwarc-")
                 )));
             }
         }
@@ -130,7 +139,10 @@ impl Journal {
     /// Adds an entry.
     pub fn append(&mut self, entry: &impl Serialize) -> io::Result<()> {
         if self.is_torn {
-            return Err(io::Error::other("an earlier write failed"));
+            return Err(io::Error::other(format!(
+                "an earlier write to {} failed",
+                self.file.path().display()
+            )));
         }
         self.file
             .write_all(&member_of(entry)?)
@@ -142,13 +154,18 @@ impl Journal {
 mod tests {
     use super::*;
 
+    const FORMAT: JournalFormat = JournalFormat {
+        name: "test",
+        version: 1,
+    };
+
     fn read(path: &Path, most: u32) -> io::Result<(Journal, Vec<u32>)> {
         let mut entries = Vec::new();
         let take = |entry: u32| {
             entries.extend(Some(entry).filter(|entry| *entry <= most));
             Ok(entry <= most)
         };
-        Ok((Journal::open(path, ("test", 1), take)?, entries))
+        Ok((Journal::open(path, FORMAT, take)?, entries))
     }
 
     #[test]

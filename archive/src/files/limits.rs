@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::rc::Rc;
-use std::sync::atomic::AtomicU64;
 
 /// Markup shrinks about ten times, and very repetitive data a hundred times.
 pub(crate) const MAX_RATIO: u64 = 200;
@@ -13,10 +12,6 @@ pub(crate) const MAX_RATIO: u64 = 200;
 pub(crate) const ITEM_COST: u64 = 4096;
 /// A list of pages may hold the text of each.
 const MAX_LINE: u64 = 64 << 20;
-
-/// How many bytes an input may unpack to beyond [`MAX_RATIO`] times its size, unless its store has
-/// a limit of its own. Only the deprecated `allow_unpacking` changes it.
-pub(crate) static DEFAULT_FREE_BYTES: AtomicU64 = AtomicU64::new(1 << 30);
 
 /// What is left for one file. Its clones share that.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
 //! Reads, searches and hashes parts of a file, wherever its cursor is.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
+use fs_err::File;
+use fs_err::os::unix::fs::FileExt;
 use memchr::memmem;
 
 /// A range of a file as a stream. It ends early if the file does.

@@ -1,8 +1,10 @@
-//! Writes a file so that it is there whole or not at all.
+//! Writes a file so that it is there whole or not at all, and makes files that have no name.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+use fs_err::{self as fs, File};
+use tempfile::NamedTempFile;
 
 /// Writes a file that has its name only once it is complete and synced.
 pub fn write_whole(
@@ -17,4 +19,12 @@ pub fn write_whole(
         fs::rename(&open, path)
     };
     written().inspect_err(|_| drop(fs::remove_file(&open)))
+}
+
+/// A file without a name in `dir`. Its errors name that folder.
+pub(crate) fn scratch_file_in(dir: &Path) -> io::Result<File> {
+    Ok(File::from_parts(
+        NamedTempFile::new_in(dir)?.into_file(),
+        dir,
+    ))
 }

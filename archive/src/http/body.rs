@@ -19,7 +19,6 @@ const MAX_CODINGS: usize = 4;
 
 /// A body after decoding.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Decoded {
     /// Its bytes. The head says if they still have a coding.
     pub payload: Blob,
@@ -33,19 +32,9 @@ pub struct Decoded {
 ///
 /// A body whose coding is damaged or unknown, or would give more than 64 MiB and 200 times its
 /// size, is returned with that coding, and with its header.
-pub fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
-    decode_response_within(head, body, u64::MAX, store)
-}
-
-/// As [`decode_response`], but a body that would decode to more than `most` bytes keeps its coding.
-pub fn decode_response_within(
-    head: &mut Head,
-    body: Blob,
-    most: u64,
-    store: &Store,
-) -> io::Result<Blob> {
+pub(crate) fn decode_response(head: &mut Head, body: Blob, store: &Store) -> io::Result<Blob> {
     let as_sent = head.clone();
-    let decoded = decode(head, body, most, Checksums::Checked, store)?;
+    let decoded = decode(head, body, u64::MAX, Checksums::Checked, store)?;
     if decoded.is_cut {
         // The caller could not tell the part from a whole.
         *head = as_sent;
@@ -55,8 +44,9 @@ pub fn decode_response_within(
     Ok(decoded.payload)
 }
 
-/// As [`decode_response_within`], for a body that a server has just sent. It decodes all that
-/// Chromium does: a body that ends early as far as it goes, and one whose checksum is wrong.
+/// Decodes a body that a server has just sent, and makes `head` true of the result. It decodes all
+/// that Chromium does: a body that ends early as far as it goes, and one whose checksum is wrong.
+/// One that would decode to more than `most` bytes keeps its coding.
 pub fn decode_body(head: &mut Head, body: Blob, most: u64, store: &Store) -> io::Result<Decoded> {
     decode(head, body, most, Checksums::Ignored, store)
 }

@@ -6,7 +6,6 @@ use crate::files::head::Head;
 
 /// What a `Content-Range` header says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ContentRange {
     /// The place of the piece in the body.
     pub bytes: Range<u64>,

@@ -7,6 +7,7 @@ use crate::files::limits::Allowance;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::warc::dates::parse_timestamp14;
+use crate::warc::fields::RecordType;
 use crate::warc::reader::{Fault, read_block};
 use crate::warc::record::Record;
 
@@ -35,19 +36,13 @@ pub(crate) fn next_record(
         .ok_or_else(garbled)?;
     let url = words[..at - 1].join(" ");
     let (kind, content_type) = match url.split(':').next() {
-        Some("filedesc") => ("metadata", "text/plain"),
-        Some("http" | "https") => ("response", "application/http; msgtype=response"),
-        _ => ("resource", words[at + 1]),
+        Some("filedesc") => (RecordType::Metadata, "text/plain"),
+        Some("http" | "https") => (RecordType::Response, "application/http; msgtype=response"),
+        _ => (RecordType::Resource, words[at + 1]),
     };
-    let warc = Record::new(kind, Some(&url), date, content_type, Blob::of(b"")).warc;
-    let record = read_block(
-        source,
-        warc.with("WARC-IP-Address", words[at - 1]),
-        Vec::new(),
-        len,
-        allowance,
-        store,
-    )?;
+    let mut record = Record::new(kind, Some(&url), date, content_type, Blob::default());
+    record.set_ip_address(words[at - 1]);
+    let record = read_block(source, record.warc, Vec::new(), len, allowance, store)?;
     Ok(Record {
         as_read: None,
         ..record

@@ -77,7 +77,7 @@ impl Log<'_> {
                 let is_document =
                     response.status() == Some(200) && response.media_kind() == MediaKind::Html;
                 if is_document && pageref.is_some_and(|page| self.pages_found.insert(page)) {
-                    let url = response.uri().unwrap_or_default().to_owned();
+                    let url = response.target_uri().unwrap_or_default().to_owned();
                     self.contents.pages.push(ListedPage {
                         url,
                         date: response.date(),

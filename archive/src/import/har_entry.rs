@@ -14,9 +14,11 @@ use url::Url;
 use crate::files::head::Head;
 use crate::files::limits::Allowance;
 use crate::http::body::{decode_stored, is_short};
-use crate::http::media::{MediaKind, declared_charset, essence, meta_charset};
+use crate::http::media::essence;
+use crate::http::text::declared_encodings;
 use crate::store::bodies::Store;
-use crate::warc::reader::protocol_id;
+use crate::warc::fields::Truncation;
+
 use crate::warc::record::Record;
 
 /// Request headers that would put the recorder's own login into an archive.
@@ -192,21 +194,19 @@ pub(crate) fn convert(
         || decoded.is_cut
         || (method != "HEAD" && holds_less_than_its_size(&content, &answer))
     {
-        answer.mark_truncated("unspecified");
+        answer.mark_truncated(Truncation::Unspecified);
     }
     if let Some(version) = response
         .http_version
         .filter(|version| version.starts_with(['h', 'H']))
     {
-        answer.warc.push("WARC-Protocol", protocol_id(&version));
+        answer.set_protocol(&version);
     }
     if let Some(address) = entry
         .server_ip_address
         .filter(|address| !address.is_empty())
     {
-        answer
-            .warc
-            .push("WARC-IP-Address", address.trim_matches(['[', ']']));
+        answer.set_ip_address(address.trim_matches(['[', ']']));
     }
     let mut asked = with_fields(Head::request(method, &url), &request);
     SECRET_HEADERS.iter().for_each(|name| asked.remove(name));
@@ -258,11 +258,8 @@ fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
         return base64_bytes(text);
     }
     let content_type = http.get("content-type").unwrap_or_default();
-    let in_markup = || {
-        (MediaKind::of(content_type) == MediaKind::Html).then(|| meta_charset(text.as_bytes()))?
-    };
-    let charset = declared_charset(content_type)
-        .or_else(in_markup)
+    let charset = declared_encodings(content_type, text.as_bytes())
+        .next()
         .unwrap_or(UTF_8);
     let (bytes, used, lossy) = charset.encode(text);
     if lossy || used != charset {

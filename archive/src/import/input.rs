@@ -22,7 +22,7 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
     };
     let mut file = File::open(path).map_err(unreadable)?;
     let mut signature = Vec::new();
-    let allowance = Allowance::of(&file, store.max_unpacked());
+    let allowance = Allowance::of(&file, store.max_unpacked);
     file.by_ref()
         .take(4096)
         .read_to_end(&mut signature)

@@ -10,6 +10,7 @@ use crate::files::unpacking::{self, Unpacked};
 use crate::import::arc;
 use crate::import::contents::Contents;
 use crate::store::blob::Blob;
+use crate::warc::fields;
 use crate::warc::fixity::belied_digest;
 use crate::warc::reader::{self, Fault, MARK, skip_line_ends};
 use crate::warc::records::Records;
@@ -22,7 +23,7 @@ pub(crate) fn read_records<R: Read>(
 ) -> Result<bool, Error> {
     let start = source.fill_buf().map(|start| {
         let is_warc = start.trim_ascii_start().starts_with(MARK)
-            || memmem::find(start, b"\nWARC-Record-ID:").is_some();
+            || memmem::find(start, format!("\n{}:", fields::RECORD_ID).as_bytes()).is_some();
         (start.trim_ascii_start().starts_with(b"filedesc:"), is_warc)
     });
     match start {

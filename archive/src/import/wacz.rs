@@ -36,7 +36,7 @@ pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, 
         cause,
     };
     let name = path.display().to_string();
-    let allowance = Allowance::of(file, store.max_unpacked());
+    let allowance = Allowance::of(file, store.max_unpacked);
     let mut package = Package {
         name,
         is_part: false,
@@ -107,7 +107,7 @@ impl Package {
         let outer = std::mem::replace(&mut self.name, name);
         let count = self.contents.records.len();
         self.is_part = true;
-        let lack = self.take_all(&copy)?;
+        let lack = self.take_all(copy.file())?;
         if self.contents.records.len() == count {
             self.contents.note_damage(&self.name, 0, lack);
         }
@@ -255,7 +255,7 @@ pub(crate) struct Layout {
 /// `None` if the file is no package, has no index, or has compressed its WARCs a second time.
 pub(crate) fn layout(path: &Path, store: &Store) -> Option<Layout> {
     let file = File::open(path).ok()?;
-    let allowance = Allowance::of(&file, store.max_unpacked());
+    let allowance = Allowance::of(&file, store.max_unpacked);
     let mut layout = Layout::default();
     let mut zip = ZipArchive::new(BufReader::new(file))
         .ok()

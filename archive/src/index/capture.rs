@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use crate::http::media::{MediaKind, essence};
 use crate::index::post_query::{posted, start_of};
 use crate::store::bodies::Store;
+use crate::warc::fields::RecordType;
 use crate::warc::fixity::StatedDigest;
 use crate::warc::record::Record;
 
@@ -55,11 +56,12 @@ impl Capture {
         request: Option<&Record>,
         store: &Store,
     ) -> io::Result<Option<Self>> {
-        let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
+        let is_answer = (record.is(RecordType::Response) && record.http.is_some())
+            || record.is(RecordType::Resource);
         if !is_answer {
             return Ok(None);
         }
-        let Some(uri) = record.uri() else {
+        let Some(uri) = record.target_uri() else {
             return Ok(None);
         };
         let method = request

@@ -20,6 +20,7 @@ use crate::index::lineage::ancestors;
 use crate::index::post_query::{posted, start_of};
 use crate::store::bodies::Store;
 use crate::store::tables::Saved;
+use crate::warc::fields::RecordType;
 use crate::warc::fixity::StatedDigest;
 use crate::warc::reader::read_at;
 use crate::warc::record::Record;
@@ -297,8 +298,8 @@ impl Catalog {
                 None
             };
             let Some(original) = original else {
-                if let Some(empty) =
-                    unless_damaged(self.record(at))?.filter(|record| record.is("response"))
+                if let Some(empty) = unless_damaged(self.record(at))?
+                    .filter(|record| record.is(RecordType::Response))
                 {
                     captures[at].content_type = empty.content_type().into();
                 }
@@ -355,7 +356,7 @@ impl Catalog {
 
     fn read_whole(&self, stored: Stored) -> Result<Record, Error> {
         let mut record = self.read_stored(stored)?;
-        if record.is("revisit") {
+        if record.is(RecordType::Revisit) {
             let original = stored
                 .original
                 .map(|at| self.record(at as usize))
@@ -386,7 +387,7 @@ impl Catalog {
         };
         for found in segments.scan() {
             let (_, record) = found.map_err(Error::Staging)?;
-            if record.id() == first.id() {
+            if record.record_id() == first.record_id() {
                 return Ok(Some(record));
             }
         }
@@ -426,7 +427,9 @@ impl Catalog {
                     .http
                     .as_ref()
                     .is_some_and(|http| http.method() == capture.method);
-                record.is("request") && has_method && record.uri() == Some(&capture.uri)
+                record.is(RecordType::Request)
+                    && has_method
+                    && record.target_uri() == Some(&capture.uri)
             }))
         };
         match (request_at(after)?, request_at(before)?) {
@@ -435,14 +438,8 @@ impl Catalog {
                 let Some(response) = unless_damaged(self.read_stored(stored))? else {
                     return Ok(None);
                 };
-                let is_linked = before
-                    .warc
-                    .all("WARC-Concurrent-To")
-                    .any(|id| id == response.id())
-                    || response
-                        .warc
-                        .all("WARC-Concurrent-To")
-                        .any(|id| id == before.id());
+                let is_linked = before.concurrent_to().any(|id| id == response.record_id())
+                    || response.concurrent_to().any(|id| id == before.record_id());
                 Ok(Some(if is_linked { before } else { after }))
             }
             (after, before) => Ok(after.or(before)),

@@ -13,9 +13,10 @@ use crate::index::post_query::{post_query, start_of};
 use crate::index::surt::surt;
 use crate::store::bodies::Store;
 use crate::warc::dates::{parse_timestamp14, timestamp14};
-use crate::warc::fixity::payload_digest;
+use crate::warc::fields::{self, RecordType};
+
 use crate::warc::record::Record;
-use crate::warc::revisit::REFERS_TO_FILE;
+
 use crate::warc::writer::Placement;
 
 /// The index line of `record`, or `None` if replay never looks such a record up.
@@ -27,10 +28,10 @@ pub fn index_line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let digest = if record.is("response") && record.http.is_some() {
-        Some(payload_digest(record, store)?)
+    let digest = if record.is(RecordType::Response) && record.http.is_some() {
+        Some(record.verified_payload_digest(store)?)
     } else {
-        record.warc.get("WARC-Payload-Digest").map(String::from)
+        record.payload_digest().map(String::from)
     };
     line(record, digest.as_deref(), request, filename, place, store)
 }
@@ -46,7 +47,7 @@ pub fn copied_index_line(
 ) -> io::Result<Option<String>> {
     line(
         record,
-        record.warc.get("WARC-Payload-Digest"),
+        record.payload_digest(),
         request,
         filename,
         place,
@@ -62,14 +63,12 @@ fn line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let is_capture = ["response", "revisit", "resource"]
-        .iter()
-        .any(|kind| record.is(kind));
-    let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else {
+    let (true, Some(uri), Some(date)) = (record.is_capture(), record.target_uri(), record.date())
+    else {
         return Ok(None);
     };
     let mut fields = json!({"url": uri});
-    fields["mime"] = if record.is("revisit") {
+    fields["mime"] = if record.is(RecordType::Revisit) {
         "warc/revisit".into()
     } else {
         essence(record.content_type()).into()
@@ -79,7 +78,10 @@ fn line(
     }
     match digest {
         // pywb looks for this text within the digest of the original's line, which may lack a label.
-        Some(digest) if record.is("revisit") && record.warc.get(REFERS_TO_FILE).is_some() => {
+        Some(digest)
+            if record.is(RecordType::Revisit)
+                && record.warc.get(fields::REFERS_TO_FILENAME).is_some() =>
+        {
             fields["digest"] = digest.trim_start_matches("sha1:").into();
         }
         Some(digest) => fields["digest"] = digest.into(),

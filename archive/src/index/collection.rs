@@ -17,13 +17,13 @@ use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::tables::Table;
 use crate::warc::dates::parse_timestamp14;
+use crate::warc::fields;
 use crate::warc::fixity::StatedDigest;
 use crate::warc::reader::read_at;
 use crate::warc::record::Record;
 use crate::warc::records::{Records, Tag};
-use crate::warc::revisit::{REFERS_TO_FILE, make_revisit};
+use crate::warc::revisit::make_revisit;
 
-const REFERS_TO_OFFSET: &str = "WARC-Refers-To-File-Offset";
 /// The columns of a CDX file without a heading, by their number.
 const USUAL_COLUMNS: [&str; 2] = ["NbamskrMSVg", "NbamskrVg"];
 
@@ -99,7 +99,7 @@ impl Collection {
         indexes: &[PathBuf],
         store: &Store,
         is_replaced: impl Fn(&str, &str, Timestamp) -> bool,
-    ) -> io::Result<Self> {
+    ) -> Result<Self, Error> {
         let by_digest = store.table();
         for index in indexes {
             let mut heading = None::<String>;
@@ -121,19 +121,21 @@ impl Collection {
                 }
             };
             let read = File::open(index).and_then(|file| {
-                let allowance = Allowance::of(&file, store.max_unpacked());
+                let allowance = Allowance::of(&file, store.max_unpacked);
                 allowance.lines(unpacking::open(file, &allowance)?, take)
             });
             let cause = match read {
                 Err(cause) => cause.to_string(),
                 Ok(()) if has_captures => {
-                    outcome?;
+                    outcome.map_err(Error::Staging)?;
                     continue;
                 }
                 Ok(()) => "no line of it has a URL, a date, a digest, a file and an offset".into(),
             };
-            let message = format!("cannot use the index {}: {cause}", index.display());
-            return Err(io::Error::other(message));
+            return Err(Error::Index {
+                path: index.clone(),
+                cause,
+            });
         }
         Ok(Self {
             store: store.clone(),
@@ -192,8 +194,8 @@ impl HeldResponse {
         };
         let digest = format!("{label}{}", self.digest);
         make_revisit(record, &self.uri, &self.date.to_string(), &digest);
-        record.warc.set(REFERS_TO_FILE, &self.file);
-        record.warc.set(REFERS_TO_OFFSET, self.offset);
+        record.warc.set(fields::REFERS_TO_FILENAME, &self.file);
+        record.warc.set(fields::REFERS_TO_FILE_OFFSET, self.offset);
         let Some(http) = &mut record.http else {
             return;
         };
@@ -219,9 +221,9 @@ pub fn stage_held_bodies(archive: &Records, places: &[PathBuf]) -> Result<Vec<St
     let mut lacking = Vec::new();
     for found in archive.tagged(Tag::Revisit) {
         let (_, revisit) = found.map_err(Error::Staging)?;
-        let offset = revisit.warc.get(REFERS_TO_OFFSET);
+        let offset = revisit.warc.get(fields::REFERS_TO_FILE_OFFSET);
         let offset = offset.and_then(|offset| offset.parse::<u64>().ok());
-        let Some((name, offset)) = revisit.warc.get(REFERS_TO_FILE).zip(offset) else {
+        let Some((name, offset)) = revisit.warc.get(fields::REFERS_TO_FILENAME).zip(offset) else {
             continue;
         };
         if !seen.insert((name.to_owned(), offset)) {

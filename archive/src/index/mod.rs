@@ -4,6 +4,7 @@ pub(crate) mod capture;
 pub(crate) mod catalog;
 pub(crate) mod cdxj;
 pub(crate) mod collection;
+pub(crate) mod integrity;
 pub(crate) mod lineage;
 pub(crate) mod post_query;
 pub(crate) mod sorting;

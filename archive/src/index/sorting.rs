@@ -1,12 +1,12 @@
 //! Sorts the lines of an index, however many there are.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use fs_err::File;
 use itertools::Itertools;
 
-use crate::files::whole::write_whole;
+use crate::files::whole::{scratch_file_in, write_whole};
 
 const LINES_IN_MEMORY: usize = 50_000;
 const OPEN_FILES: usize = 200;
@@ -39,7 +39,11 @@ impl Index {
     }
 
     /// Adds all of another index.
-    pub fn add_sorted(&mut self, file: File) -> io::Result<()> {
+    pub fn add_sorted(&mut self, index: &Path) -> io::Result<()> {
+        self.add_run(File::open(index)?)
+    }
+
+    fn add_run(&mut self, file: File) -> io::Result<()> {
         self.sorted.push(file);
         if self.sorted.len() < OPEN_FILES {
             return Ok(());
@@ -49,11 +53,11 @@ impl Index {
     }
 
     fn spill(&mut self, files: Vec<File>) -> io::Result<()> {
-        let mut out = BufWriter::new(tempfile::tempfile_in(self.path.with_file_name("."))?);
+        let mut out = BufWriter::new(scratch_file_in(&self.path.with_file_name("."))?);
         merge(std::mem::take(&mut self.lines), files, &mut out)?;
         let mut file = out.into_inner()?;
         file.rewind()?;
-        self.add_sorted(file)
+        self.add_run(file)
     }
 
     /// Writes it.
@@ -91,7 +95,7 @@ mod tests {
         let mut index = Index::new(&path);
         for chunk in lines.clone().chunks(500) {
             index.add(chunk.to_vec()).unwrap();
-            index.add_sorted(File::open(&part).unwrap()).unwrap();
+            index.add_sorted(&part).unwrap();
             lines.extend(["1".into(), "5".into()]);
         }
         index.finish().unwrap();

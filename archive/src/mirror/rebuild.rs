@@ -21,7 +21,8 @@ use crate::mirror::names::{FileName, segment};
 use crate::mirror::types::content_type;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
-use crate::warc::record::{REBUILT_FIELD, Record};
+use crate::warc::fields;
+use crate::warc::record::Record;
 
 /// So much of a file is looked at for its type, and for links to the folders of other hosts.
 const MAX_SCANNED: u64 = 4 << 20;
@@ -113,7 +114,7 @@ impl Mirror {
 
 fn rebuilt_record(url: &str, date: Timestamp, http: Head, body: Blob) -> Record {
     let mut record = Record::response(url, date, http, body);
-    record.warc.push(REBUILT_FIELD, "mirror");
+    record.warc.push(fields::REBUILT, "mirror");
     record
 }
 

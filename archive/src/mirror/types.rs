@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::RegexSet;
 
-use crate::http::media::meta_charset;
+use crate::http::text::declared_encodings;
 
 /// How texts start, after any comments. The first that matches counts.
 const STARTS: [(&str, &str); 6] = [
@@ -61,7 +61,7 @@ pub(crate) fn content_type(name: &str, start: &[u8]) -> String {
     let is_utf8 = str::from_utf8(start)
         .err()
         .is_none_or(|fault| fault.error_len().is_none());
-    let names_its_own = essence == "text/html" && meta_charset(start).is_some();
+    let names_its_own = declared_encodings(essence, start).next().is_some();
     if essence.starts_with("text/") && is_utf8 && !names_its_own {
         format!("{essence}; charset=utf-8")
     } else {

@@ -14,6 +14,7 @@ use crate::import::contents::{ALIASES_NAME, ListedPage};
 use crate::index::capture::Capture;
 use crate::index::cdxj::{IndexEntry, index_line, index_lines, parse_line};
 use crate::store::bodies::Store;
+use crate::warc::fields::{self, RecordType};
 use crate::warc::reader::read_at;
 use crate::warc::record::Record;
 use crate::warc::revisit::make_revisit;
@@ -55,7 +56,7 @@ fn alias_of(record: &Record, capture: &Capture, date: Timestamp) -> Record {
         payload: Default::default(),
         ..record.clone()
     };
-    if !record.is("revisit") {
+    if !record.is(RecordType::Revisit) {
         make_revisit(
             &mut alias,
             &capture.uri,
@@ -63,10 +64,9 @@ fn alias_of(record: &Record, capture: &Capture, date: Timestamp) -> Record {
             &capture.digest,
         );
     }
-    alias.warc.remove("WARC-Concurrent-To");
-    alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
-    alias.warc.set("WARC-Date", date);
-    alias.warc.push("Leanwarc-Added", "alias");
+    alias.make_alias();
+    alias.warc.set(fields::DATE, date);
+
     alias
 }
 
@@ -84,7 +84,7 @@ pub(crate) fn write_aliases<'a>(
         .collect();
     pages.sort();
     let store = Store::create(scratch.join("bodies"))?;
-    let mut writer = WarcWriter::create(&scratch.join(ALIASES_NAME))?;
+    let mut writer = WarcWriter::create(&scratch.join(ALIASES_NAME), Default::default())?;
     let mut lines = Vec::new();
     // An index is sorted by a key that several URLs may share, and then by time.
     let mut key = String::new();

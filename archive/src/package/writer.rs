@@ -1,9 +1,9 @@
 //! Writes a WACZ.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use fs_err::File;
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -16,19 +16,16 @@ use crate::index::sorting::Index;
 use crate::package::aliases::write_aliases;
 use crate::store::digest::Digest;
 
-/// What a package says of itself.
+/// What a package says of itself. What is not given is made up from its pages.
 #[derive(Clone, Debug, Default)]
 pub struct PackageLabel {
-    title: Option<String>,
-    description: Option<String>,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its description.
+    pub description: Option<String>,
 }
 
 impl PackageLabel {
-    /// What is not given is made up from the package's pages.
-    pub fn new(title: Option<String>, description: Option<String>) -> Self {
-        Self { title, description }
-    }
-
     fn title(&self, pages: &[ListedPage]) -> String {
         let name_of = |page: &ListedPage| page.title.as_ref().unwrap_or(&page.url).clone();
         self.title.clone().unwrap_or_else(|| match pages {
@@ -70,18 +67,6 @@ pub fn write_wacz(
     index: &Path,
     pages: &[ListedPage],
     software: &str,
-) -> io::Result<()> {
-    let label = PackageLabel::default();
-    write_labelled_wacz(path, warcs, index, pages, software, &label)
-}
-
-/// As [`write_wacz`], with this `label`.
-pub fn write_labelled_wacz(
-    path: &Path,
-    warcs: &[PathBuf],
-    index: &Path,
-    pages: &[ListedPage],
-    software: &str,
     label: &PackageLabel,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir_in(path.with_file_name("."))?;
@@ -96,9 +81,9 @@ pub fn write_labelled_wacz(
     let mut index = index.to_owned();
     if !alias_lines.is_empty() {
         warcs.push(scratch.path().join(ALIASES_NAME));
-        let own = File::open(std::mem::replace(&mut index, scratch.path().join("index")))?;
+        let own = std::mem::replace(&mut index, scratch.path().join("index"));
         let mut merged = Index::new(&index);
-        merged.add_sorted(own)?;
+        merged.add_sorted(&own)?;
         merged.add(alias_lines)?;
         merged.finish()?;
     }
@@ -140,7 +125,11 @@ pub fn write_labelled_wacz(
         )
     });
     for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index.as_path())]) {
-        resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
+        resources.push(add(
+            &name,
+            fs_err::metadata(file)?.len(),
+            &mut File::open(file)?,
+        )?);
     }
     let package = json!({
         "profile": "data-package",

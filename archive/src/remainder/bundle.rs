@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Write};
 
 use zstd::zstd_safe::CParameter;
 
-use crate::remainder::format::{Item, damaged};
+use crate::remainder::format::{Decoding, Item, damaged};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 
@@ -28,7 +28,7 @@ fn prefix_of(bases: &[Blob], store: &Store) -> io::Result<Vec<u8>> {
     let mut prefix = Vec::new();
     for base in bases {
         if base.len > CAPACITY - prefix.len() as u64 {
-            return Err(damaged());
+            return Err(damaged("a bundle is too large"));
         }
         prefix.extend(store.get(*base)?);
     }
@@ -73,7 +73,7 @@ pub(crate) fn read_bundle(
     mut take: impl FnMut(Item, &mut dyn BufRead) -> io::Result<()>,
 ) -> io::Result<()> {
     let prefix = prefix_of(bases, store)?;
-    let mut items = BufReader::new(zstd::Decoder::with_ref_prefix(frame, &prefix)?);
+    let mut items = BufReader::new(Decoding(zstd::Decoder::with_ref_prefix(frame, &prefix)?));
     while !items.fill_buf()?.is_empty() {
         take(Item::read(&mut items)?, &mut items)?;
     }

@@ -39,7 +39,10 @@ pub(crate) fn inflate(bytes: &[u8]) -> Option<Inflated> {
 
 pub(crate) fn deflate(plain: &[u8], corrections: &[u8]) -> io::Result<Vec<u8>> {
     let outcome = catch_unwind(|| recreate_whole_deflate_stream(plain, corrections));
-    outcome.ok().and_then(Result::ok).ok_or_else(damaged)
+    outcome
+        .ok()
+        .and_then(Result::ok)
+        .ok_or_else(|| damaged("a deflate stream cannot be made again"))
 }
 
 /// The header of the gzip member that `bytes` start with, and the rest of them.

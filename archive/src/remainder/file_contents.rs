@@ -1,9 +1,10 @@
 //! States the plain contents of an input file by the records that were read from it.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::ops::Range;
+
+use fs_err::File;
 
 use crate::files::ranges::Part;
 use crate::remainder::format::{FileStep, Item};

@@ -1,11 +1,11 @@
 //! Takes the compression off an input file, and notes how to put it back.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
+use fs_err::File;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::files::dictionary::{DICTIONARY_MAGIC, FRAME_MAGIC};
@@ -48,7 +48,7 @@ pub(crate) fn digest_of(file: &File) -> io::Result<Digest> {
 impl UnpackedFile {
     pub fn open(path: &Path, store: &Store) -> io::Result<Self> {
         let contents = File::open(path)?;
-        let allowance = Allowance::of(&contents, store.max_unpacked());
+        let allowance = Allowance::of(contents.file(), store.max_unpacked);
         let start = Part(&contents, 0..4).into_bytes()?;
         let mut file = Self {
             contents,

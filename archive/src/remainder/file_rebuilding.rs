@@ -1,10 +1,10 @@
 //! Makes an input file again, by the steps that a remainder has for it.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 
 use base64::prelude::BASE64_STANDARD;
 use flate2::Crc;
+use fs_err::File;
 
 use crate::files::ranges::Part;
 use crate::remainder::deflate::deflate;
@@ -19,7 +19,6 @@ use crate::warc::record::AsRead;
 
 /// An input file that has been made again.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct RestoredFile {
     /// Its path from the folder that held all inputs. It is not checked.
     pub name: String,
@@ -29,13 +28,22 @@ pub struct RestoredFile {
     pub is_identical: bool,
 }
 
+/// A complete layer of a file, and how much of it has been packed.
+struct Layer {
+    file: File,
+    len: u64,
+    used: u64,
+}
+
 /// The file that is being made.
 pub(crate) struct FileRebuilder {
     store: Store,
     layer: BufWriter<File>,
-    /// The last complete layer, and how much of it has been used.
-    inner: Option<(File, u64)>,
+    /// The last complete layer.
+    inner: Option<Layer>,
     is_packed_anew: bool,
+    /// The records that the steps name by their numbers.
+    pub records: Vec<Saved<AsRead>>,
 }
 
 impl FileRebuilder {
@@ -45,6 +53,7 @@ impl FileRebuilder {
             layer: BufWriter::new(store.scratch_file()?),
             inner: None,
             is_packed_anew: false,
+            records: Vec::new(),
         })
     }
 
@@ -53,10 +62,16 @@ impl FileRebuilder {
         &mut self,
         step: FileStep,
         source: &mut impl Read,
-        records: &[Saved<AsRead>],
     ) -> io::Result<Option<RestoredFile>> {
         let store = self.store.clone();
-        let record = |at: usize| store.load(*records.get(at).ok_or_else(damaged)?);
+        let record = |at: usize| {
+            store.load(
+                *self
+                    .records
+                    .get(at)
+                    .ok_or_else(|| damaged("a file names a record that it lacks"))?,
+            )
+        };
         let body = |at: usize| store.reader(record(at)?.body);
         let out = &mut self.layer;
         match step {
@@ -72,10 +87,14 @@ impl FileRebuilder {
                 encoder.finish()?;
             }
             FileStep::Text(at, escapes) => {
-                let text = io::read_to_string(body(at)?)?;
+                let text = String::from_utf8(store.get(record(at)?.body)?).map_err(damaged)?;
                 out.write_all(escape(&text, &escapes).as_bytes())?;
             }
-            FileStep::Layer(digest) => self.inner = Some((self.end_layer(digest)?.0, 0)),
+            FileStep::Layer(digest) => {
+                let (file, _) = self.end_layer(digest)?;
+                let len = file.metadata()?.len();
+                self.inner = Some(Layer { file, len, used: 0 });
+            }
             FileStep::Done(name, digest) => {
                 let (mut contents, is_identical) = self.end_layer(digest)?;
                 contents.rewind()?;
@@ -99,14 +118,18 @@ impl FileRebuilder {
         if std::mem::take(&mut self.is_packed_anew) || is_identical {
             Ok((layer, is_identical))
         } else {
-            Err(io::Error::other("a file does not come out with its digest"))
+            Err(damaged("a file does not come out with its digest"))
         }
     }
 
     /// Takes a step that uses the next bytes of the inner layer.
     fn pack(&mut self, step: &FileStep, source: &mut impl Read) -> io::Result<()> {
         let (
-            Some((inner, used)),
+            Some(Layer {
+                file: inner,
+                len: inner_len,
+                used,
+            }),
             &(FileStep::Copy(len)
             | FileStep::Member(len, _)
             | FileStep::Deflate(len, _)
@@ -114,9 +137,12 @@ impl FileRebuilder {
             | FileStep::Zstd(len)),
         ) = (&mut self.inner, step)
         else {
-            return Err(damaged());
+            return Err(damaged("a file is packed before it has contents"));
         };
         let start = std::mem::replace(used, used.saturating_add(len));
+        if *used > *inner_len {
+            return Err(damaged("a file is packed from more bytes than it has"));
+        }
         let mut plain = Part(inner, start..*used);
         let out = &mut self.layer;
         self.is_packed_anew |= matches!(step, FileStep::Gzip(_) | FileStep::Zstd(_));

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::RemainderFault;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::digest::Digest;
@@ -140,12 +141,21 @@ impl Item {
     pub fn read(source: &mut impl BufRead) -> io::Result<Self> {
         let mut line = Vec::new();
         source.take(MAX_LINE).read_until(b'\n', &mut line)?;
-        serde_json::from_slice(&line).map_err(|_| damaged())
+        serde_json::from_slice(&line).map_err(|_| damaged("a line cannot be read"))
     }
 }
 
-pub(crate) fn damaged() -> io::Error {
-    io::Error::other("it is cut short or damaged")
+pub(crate) fn damaged(cause: impl ToString) -> io::Error {
+    RemainderFault::Damaged(cause.to_string()).into()
+}
+
+/// A decoder of a remainder's bytes, whose errors are that remainder's damage.
+pub(crate) struct Decoding<R>(pub R);
+
+impl<R: Read> Read for Decoding<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.0.read(out).map_err(damaged)
+    }
 }
 
 /// The next `len` bytes, which may be no more than a line may have.
@@ -155,7 +165,7 @@ pub(crate) fn read_bytes(source: &mut impl Read, len: u64) -> io::Result<Vec<u8>
     if bytes.len() as u64 == len {
         Ok(bytes)
     } else {
-        Err(damaged())
+        Err(damaged("an item lacks some of its bytes"))
     }
 }
 

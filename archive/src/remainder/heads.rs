@@ -3,6 +3,7 @@
 
 use crate::remainder::format::Piece;
 use crate::store::digest::Digest;
+use crate::warc::fields::RecordType;
 use crate::warc::record::Record;
 
 /// Comparing takes the square of the number of lines.
@@ -18,13 +19,13 @@ pub(crate) fn key_of(heads: &[u8]) -> String {
 /// the start of the body for a head.
 pub fn can_be_base(record: &Record, heads: &[u8]) -> bool {
     let has_clear_end = match &record.http {
-        Some(http) if record.is("request") => http.first_line.contains(" HTTP/"),
+        Some(http) if record.is(RecordType::Request) => http.first_line.contains(" HTTP/"),
         Some(_) => record.status().is_some_and(|status| status >= 200),
-        None => record.is("resource") || record.is("metadata"),
+        None => record.is(RecordType::Resource) || record.is(RecordType::Metadata),
     };
     let is_web = record.http.is_none() || record.url().is_some();
-    let is_segment = record.warc.get("WARC-Segment-Number").is_some();
-    has_clear_end && is_web && !is_segment && heads.len() <= MAX_LEN
+
+    has_clear_end && is_web && !record.is_segment() && heads.len() <= MAX_LEN
 }
 
 /// The pieces that make `heads` of `base`, line by line.

@@ -3,14 +3,19 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::iter;
 use std::path::Path;
 
+use itertools::Itertools;
+
+use crate::error::{Error, RemainderFault};
+use crate::files::dictionary::FRAME_MAGIC;
 use crate::files::version::check_version;
 use crate::remainder::bundle::read_bundle;
 use crate::remainder::deflate::{MAX_PLAIN_LEN, deflate};
 use crate::remainder::file_rebuilding::{FileRebuilder, RestoredFile};
 use crate::remainder::format::{
-    Item, REMAINDER_VERSION, chained, damaged, exact_bytes, join_pieces, read_bytes,
+    Decoding, Item, REMAINDER_VERSION, chained, damaged, exact_bytes, join_pieces, read_bytes,
 };
 use crate::remainder::heads::key_of;
 use crate::store::blob::Blob;
@@ -22,7 +27,6 @@ use crate::warc::records::Records;
 
 /// What a remainder gives back.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Restored {
     /// The next record, with its body in the store.
     Record(AsRead),
@@ -32,15 +36,42 @@ pub enum Restored {
     LostSignature(String),
 }
 
-fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
-    let mut source = BufReader::new(zstd::Decoder::new(File::open(path)?)?);
-    read_heading(&mut source).map(|()| source)
+fn open(path: &Path) -> Result<impl BufRead + use<>, Error> {
+    let mut file =
+        BufReader::with_capacity(1 << 17, File::open(path).map_err(Error::unreadable(path))?);
+    let start = file.fill_buf().map_err(Error::unreadable(path))?;
+    let is_zstd = start
+        .iter()
+        .zip(FRAME_MAGIC)
+        .all(|(byte, magic)| *byte == magic);
+    if !is_zstd {
+        return Err(blame(path, RemainderFault::Foreign.into()));
+    }
+    let mut source = BufReader::new(Decoding(
+        zstd::Decoder::with_buffer(file).map_err(Error::Staging)?,
+    ));
+    read_heading(&mut source).map_err(|fault| blame(path, fault))?;
+    Ok(source)
+}
+
+/// Tells whose `fault` has ended the reading of the remainder at `path`.
+fn blame(path: &Path, fault: io::Error) -> Error {
+    match fault.downcast() {
+        Ok(fault) => Error::Remainder {
+            path: path.into(),
+            fault,
+        },
+        Err(fault) => fault.downcast().unwrap_or_else(Error::Staging),
+    }
 }
 
 fn read_heading(source: &mut impl BufRead) -> io::Result<()> {
+    // A remainder whose first block is damaged must not pass for a file of another kind.
+    source.fill_buf()?;
     match Item::read(source) {
-        Ok(Item::LeanwarcRemainder { version }) => check_version(version, REMAINDER_VERSION),
-        _ => Err(io::Error::other("it is not a remainder")),
+        Ok(Item::LeanwarcRemainder { version }) => check_version(version, REMAINDER_VERSION)
+            .map_err(|_| RemainderFault::TooNew(version).into()),
+        _ => Err(RemainderFault::Foreign.into()),
     }
 }
 
@@ -53,6 +84,18 @@ fn pass_over(item: &Item, source: &mut impl Read) -> io::Result<()> {
 pub fn read_unpruned(
     path: &Path,
     store: &Store,
+    stage: impl Fn(Blob) -> Result<(), Error>,
+) -> Result<HashMap<Blob, Blob>, Error> {
+    let stage = |body| {
+        stage(body).map_err(io::Error::other)?;
+        in_store(body, store).map(drop)
+    };
+    unpruned_bodies(open(path)?, store, stage).map_err(|fault| blame(path, fault))
+}
+
+fn unpruned_bodies(
+    mut source: impl BufRead,
+    store: &Store,
     stage: impl Fn(Blob) -> io::Result<()>,
 ) -> io::Result<HashMap<Blob, Blob>> {
     let mut bodies = HashMap::new();
@@ -62,7 +105,7 @@ pub fn read_unpruned(
             return pass_over(&item, &mut source);
         };
         stage(base)?;
-        let altered = store.get(in_store(base, store)?)?;
+        let altered = store.get(base)?;
         let literals = read_bytes(&mut source, literals_len)?;
         let mut original = store.writer();
         join_pieces(&altered[..], &pieces, &mut &literals[..], &mut original)?;
@@ -82,7 +125,6 @@ pub fn read_unpruned(
         bodies.insert(base, whole.finish()?);
         Ok(())
     };
-    let mut source = open(path)?;
     while !source.fill_buf()?.is_empty() {
         match Item::read(&mut source)? {
             Item::Bundle { bases, len } => {
@@ -95,93 +137,111 @@ pub fn read_unpruned(
     Ok(bodies)
 }
 
-/// Gives `take` the original records, with their bodies in the store. It reads a remainder against
-/// the `archive` that it was written with, and checks every digest.
-pub fn read_remainder(
-    path: &Path,
-    archive: &Records,
-    mut take: impl FnMut(AsRead) -> io::Result<()>,
-) -> io::Result<()> {
-    read_originals(path, archive, false, |restored| match restored {
-        Restored::Record(exact) => take(exact),
-        _ => Ok(()),
-    })
-}
-
-/// As [`read_remainder`], for all that a remainder gives. Input files are made only `with_files`.
+/// Gives all that the remainder at `path` holds, with the bodies in the store. It is read against the
+/// `archive` that it was written with, and every digest is checked. Input files are made only
+/// `with_files`.
 pub fn read_originals(
     path: &Path,
     archive: &Records,
     with_files: bool,
-    mut take: impl FnMut(Restored) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut source = open(path)?;
-    let store = archive.store();
-    let mut finder = RecordFinder::new(archive)?;
-    let mut files = FileRebuilder::new(store)?;
-    let mut records = Vec::new();
-    let mut chain = Digest::of(b"");
-    loop {
-        let exact = match Item::read(&mut source)? {
-            Item::Bundle { bases, len } => {
-                for base in &bases {
-                    in_store(*base, store)?;
+) -> Result<impl Iterator<Item = Result<Restored, Error>>, Error> {
+    let source = open(path)?;
+    let files = with_files.then(|| FileRebuilder::new(archive.store()));
+    let mut reader = RemainderReader {
+        source,
+        finder: RecordFinder::new(archive).map_err(Error::Staging)?,
+        files: files.transpose().map_err(Error::Staging)?,
+        chain: Digest::of(b""),
+    };
+    let all = iter::from_fn(move || {
+        reader
+            .read()
+            .map_err(|fault| blame(path, fault))
+            .transpose()
+    });
+    Ok(all.take_while_inclusive(Result::is_ok))
+}
+
+struct RemainderReader<'a, R> {
+    source: R,
+    finder: RecordFinder<'a>,
+    files: Option<FileRebuilder>,
+    /// The [chained] digest of the records so far.
+    chain: Digest,
+}
+
+impl<R: BufRead> RemainderReader<'_, R> {
+    /// `None` at the end.
+    fn read(&mut self) -> io::Result<Option<Restored>> {
+        let Self {
+            source,
+            finder,
+            files,
+            chain,
+        } = self;
+        let store = finder.archive.store();
+        loop {
+            let exact = match Item::read(source)? {
+                Item::Bundle { bases, len } => {
+                    for base in &bases {
+                        in_store(*base, store)?;
+                    }
+                    let frame = read_bytes(source, len)?;
+                    read_bundle(&bases, &frame, store, |item, mut source| {
+                        stage_body(item, &mut source, store)
+                    })?;
+                    continue;
                 }
-                let frame = read_bytes(&mut source, len)?;
-                read_bundle(&bases, &frame, store, |item, mut source| {
-                    stage_body(item, &mut source, store)
-                })?;
-                continue;
-            }
-            Item::Record { heads, body } => AsRead {
-                heads: read_bytes(&mut source, heads)?,
-                body: in_store(body, store)?,
-            },
-            Item::Same(id) => finder.find(Some(id))?,
-            Item::Next => finder.find(None)?,
-            Item::Changed { like, pieces, body } => {
-                let base = finder.find(like)?;
-                let mut heads = Vec::new();
-                join_pieces(&base.heads[..], &pieces, &mut source, &mut heads)?;
-                let body = in_store(body.unwrap_or(base.body), store)?;
-                AsRead { heads, body }
-            }
-            Item::File(step) if with_files => {
-                if let Some(file) = files.take(step, &mut source, &records)? {
-                    take(Restored::File(file))?;
+                Item::Record { heads, body } => AsRead {
+                    heads: read_bytes(source, heads)?,
+                    body: in_store(body, store)?,
+                },
+                Item::Same(id) => finder.find(Some(id))?,
+                Item::Next => finder.find(None)?,
+                Item::Changed { like, pieces, body } => {
+                    let base = finder.find(like)?;
+                    let mut heads = Vec::new();
+                    join_pieces(&base.heads[..], &pieces, source, &mut heads)?;
+                    let body = in_store(body.unwrap_or(base.body), store)?;
+                    AsRead { heads, body }
                 }
-                continue;
+                Item::Signed(name) => return Ok(Some(Restored::LostSignature(name))),
+                item @ Item::File(_) => {
+                    match (item, &mut *files) {
+                        (Item::File(step), Some(files)) => {
+                            if let Some(file) = files.take(step, source)? {
+                                return Ok(Some(Restored::File(file)));
+                            }
+                        }
+                        (item, _) => pass_over(&item, source)?,
+                    }
+                    continue;
+                }
+                Item::End(digest) if digest == *chain => {
+                    if source.fill_buf()?.is_empty() {
+                        return Ok(None);
+                    }
+                    read_heading(source)?;
+                    *chain = Digest::of(b"");
+                    if let Some(files) = files {
+                        files.records.clear();
+                    }
+                    continue;
+                }
+                Item::End(_) | Item::LeanwarcRemainder { .. } => {
+                    return Err(damaged("the records do not have the digest that it states"));
+                }
+                body => {
+                    stage_body(body, source, store)?;
+                    continue;
+                }
+            };
+            *chain = chained(*chain, &exact);
+            if let Some(files) = files {
+                files.records.push(store.save(&exact)?);
             }
-            item @ Item::File(_) => {
-                pass_over(&item, &mut source)?;
-                continue;
-            }
-            Item::Signed(name) => {
-                take(Restored::LostSignature(name))?;
-                continue;
-            }
-            Item::End(digest) if digest == chain && source.fill_buf()?.is_empty() => return Ok(()),
-            Item::End(digest) if digest == chain => {
-                read_heading(&mut source)?;
-                chain = Digest::of(b"");
-                records.clear();
-                continue;
-            }
-            Item::End(_) | Item::LeanwarcRemainder { .. } => {
-                return Err(io::Error::other(
-                    "the records do not have the digest that it states",
-                ));
-            }
-            body => {
-                stage_body(body, &mut source, store)?;
-                continue;
-            }
-        };
-        chain = chained(chain, &exact);
-        if with_files {
-            records.push(store.save(&exact)?);
+            return Ok(Some(Restored::Record(exact)));
         }
-        take(Restored::Record(exact))?;
     }
 }
 
@@ -198,7 +258,7 @@ impl<'a> RecordFinder<'a> {
         let places = archive.store().table();
         for found in archive.scan() {
             let (at, record) = found?;
-            places.insert(&record.id().to_owned(), &at)?;
+            places.insert(&record.record_id().to_owned(), &at)?;
             if let Some(exact) = &record.as_read {
                 places.insert(&key_of(&exact.heads), &at)?;
             }
@@ -217,8 +277,7 @@ impl<'a> RecordFinder<'a> {
             None => Some(self.last + 1).filter(|at| *at < self.archive.len()),
         };
         let name = name.unwrap_or_else(|| (self.last + 1).to_string());
-        self.last =
-            place.ok_or_else(|| io::Error::other(format!("the archive lacks record {name}")))?;
+        self.last = place.ok_or_else(|| RemainderFault::Lacking(format!("record {name}")))?;
         exact_bytes(&self.archive.read(self.last)?, self.archive.store())
     }
 }
@@ -227,10 +286,7 @@ fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
     if store.has(body)? {
         Ok(body)
     } else {
-        Err(io::Error::other(format!(
-            "the archive lacks the body {}",
-            body.digest
-        )))
+        Err(RemainderFault::Lacking(format!("the body {}", body.digest)).into())
     }
 }
 
@@ -254,7 +310,7 @@ fn stage_body(item: Item, source: &mut impl Read, store: &Store) -> io::Result<(
             io::copy(&mut source.take(body.len), &mut out)?;
             body
         }
-        _ => return Err(damaged()),
+        _ => return Err(damaged("an item is out of its place")),
     };
     expect(body, out)
 }
@@ -263,7 +319,7 @@ fn expect(body: Blob, out: BlobWriter) -> io::Result<()> {
     if out.finish()? == body {
         Ok(())
     } else {
-        Err(io::Error::other(format!(
+        Err(damaged(format!(
             "the body {} does not come out with that digest",
             body.digest
         )))

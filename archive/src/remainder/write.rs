@@ -1,10 +1,10 @@
 //! Writes a remainder.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek};
 use std::ops::Range;
 use std::path::Path;
 
+use fs_err::File;
 use serde::{Deserialize, Serialize};
 
 use crate::remainder::bundle::{Bundle, CAPACITY};
@@ -31,12 +31,21 @@ const HASH_LOG: u32 = 21;
 
 /// What an archive holds of an original record.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum ArchivedForm {
     /// The record itself.
     Verbatim,
     /// A record that was made from it, with heads that [can be a base](crate::can_be_base).
     Changed(#[serde(with = "serde_bytes")] Vec<u8>, Blob),
+}
+
+/// An original record in an archive.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ArchivedRecord {
+    /// What the archive holds of it.
+    pub form: ArchivedForm,
+    /// Of two records that follow each other in a WARC file, and of no others, the second has a
+    /// place that is one more.
+    pub place: u64,
 }
 
 /// A remainder on its way to a file. It takes the originals of altered and dropped bodies first,
@@ -124,29 +133,14 @@ impl RemainderWriter {
         Ok(())
     }
 
-    /// Adds the next record. `is_archived` tells that the archive holds it unaltered, and not as a
-    /// revisit.
-    pub fn add_record(&mut self, record: &Record, is_archived: bool) -> io::Result<()> {
-        self.add(record, is_archived.then_some(&ArchivedForm::Verbatim), None)
-    }
-
-    /// Adds the next record, which the archive holds in this `form`. Of two records that follow
-    /// each other in a WARC file, and of no others, the second has a `place` that is one more.
-    pub fn add_archived(
+    /// Adds the next record, with what the archive holds of it.
+    pub fn add_record(
         &mut self,
         record: &Record,
-        form: &ArchivedForm,
-        place: u64,
+        archived: Option<&ArchivedRecord>,
     ) -> io::Result<()> {
-        self.add(record, Some(form), Some(place))
-    }
-
-    fn add(
-        &mut self,
-        record: &Record,
-        form: Option<&ArchivedForm>,
-        place: Option<u64>,
-    ) -> io::Result<()> {
+        let form = archived.map(|archived| &archived.form);
+        let place = archived.map(|archived| archived.place);
         let out = &mut self.out;
         self.bundle.flush(&self.store, out)?;
         let exact = exact_bytes(record, &self.store)?;
@@ -155,7 +149,7 @@ impl RemainderWriter {
         // A record from a WARC is written anew, so the archive never has its exact bytes.
         if let (Some(ArchivedForm::Verbatim), None) = (form, &record.as_read) {
             self.last_place = place;
-            let same = Item::Same(record.id().into());
+            let same = Item::Same(record.record_id().into());
             return if is_next { Item::Next } else { same }.write(&[], out);
         }
         self.known.add_sent(exact.body, record.payload, out)?;

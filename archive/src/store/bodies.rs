@@ -1,16 +1,16 @@
 //! Bodies on disk, named by their digest, so that memory does not grow with the archive.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fs_err::{self as fs, File};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest as _, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::files::limits::DEFAULT_FREE_BYTES;
+use crate::files::whole::scratch_file_in;
 use crate::store::blob::Blob;
 use crate::store::database::Database;
 use crate::store::digest::Digest;
@@ -33,7 +33,7 @@ pub struct Store {
     released: Arc<Table<Digest, WarcPlace>>,
     /// Whether every body gets a file, in which a later process finds it.
     is_lasting: bool,
-    max_unpacked: Option<u64>,
+    pub(crate) max_unpacked: u64,
 }
 
 impl Store {
@@ -48,7 +48,7 @@ impl Store {
             database,
             released,
             is_lasting: true,
-            max_unpacked: None,
+            max_unpacked: 1 << 30,
         })
     }
 
@@ -65,16 +65,11 @@ impl Store {
     /// Sets how many bytes an input may unpack to in this store, beyond 200 times its size. By
     /// default that is 1 GiB.
     #[must_use]
-    pub fn with_max_unpacked(self, bytes: u64) -> Self {
+    pub fn with_max_unpacked(self, max_unpacked: u64) -> Self {
         Self {
-            max_unpacked: Some(bytes),
+            max_unpacked,
             ..self
         }
-    }
-
-    pub(crate) fn max_unpacked(&self) -> u64 {
-        self.max_unpacked
-            .unwrap_or_else(|| DEFAULT_FREE_BYTES.load(std::sync::atomic::Ordering::Relaxed))
     }
 
     /// Moves a value out of memory, for as long as this store or a clone of it lives.
@@ -156,7 +151,7 @@ impl Store {
     /// Whether the store can give the bytes of `blob`.
     pub fn has(&self, blob: Blob) -> io::Result<bool> {
         Ok(self.small_body(blob)?.is_some()
-            || self.path(blob).try_exists()?
+            || fs::exists(self.path(blob))?
             || self.released_place(blob)?.is_some())
     }
 
@@ -227,13 +222,15 @@ impl Store {
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent)?;
         }
-        file.persist(path)?;
+        let mut staged = file.into_temp_path();
+        fs::rename(&staged, path)?;
+        staged.disable_cleanup(true);
         Ok(())
     }
 
-    /// A file without a name on the store's disk.
+    /// A file without a name on the store's disk. Its errors name the store's folder.
     pub(crate) fn scratch_file(&self) -> io::Result<File> {
-        tempfile::tempfile_in(&self.dir)
+        scratch_file_in(&self.dir)
     }
 
     /// Reads a whole body into memory.
@@ -256,17 +253,6 @@ impl Store {
             Ok(file) => Ok(BodyReader::of_file(file)),
             Err(fault) => BodyReader::of_record(self.released_place(blob)?.ok_or(fault)?, blob.len),
         }
-    }
-
-    /// Opens a body as a file. One that has no file of its own is copied, which
-    /// [`reader`](Self::reader) avoids.
-    pub fn open(&self, blob: Blob) -> io::Result<BufReader<File>> {
-        let file = File::open(self.path(blob)).or_else(|_| {
-            let mut copy = self.scratch_file()?;
-            io::copy(&mut self.reader(blob)?, &mut copy)?;
-            copy.rewind().map(|()| copy)
-        })?;
-        Ok(BufReader::with_capacity(BUFFER_BYTES, file))
     }
 }
 

@@ -28,11 +28,16 @@ pub(crate) struct Database {
     last_number: AtomicU64,
 }
 
+fn failure(dir: &Path, fault: &rusqlite::Error) -> io::Error {
+    let dir = dir.display();
+    io::Error::other(format!("the scratch database in {dir} failed: {fault}"))
+}
+
 fn connect(dir: &Path) -> io::Result<Connection> {
     let path = tempfile::NamedTempFile::new_in(dir)?.into_temp_path();
     // Nothing else opens the file, and the shared file systems of clusters often have no locks.
     let connection = Connection::open_with_flags_and_vfs(&path, Default::default(), "unix-none");
-    let connection = connection.map_err(io::Error::other)?;
+    let connection = connection.map_err(|fault| failure(dir, &fault))?;
     let setup = format!(
         "PRAGMA journal_mode = OFF;
          PRAGMA synchronous = OFF;
@@ -42,7 +47,9 @@ fn connect(dir: &Path) -> io::Result<Connection> {
          CREATE TABLE bodies (digest BLOB PRIMARY KEY, bytes BLOB);
          CREATE TABLE entries (key BLOB PRIMARY KEY, value BLOB) WITHOUT ROWID;"
     );
-    connection.execute_batch(&setup).map_err(io::Error::other)?;
+    connection
+        .execute_batch(&setup)
+        .map_err(|fault| failure(dir, &fault))?;
     Ok(connection)
 }
 
@@ -79,7 +86,7 @@ impl Database {
     }
 
     /// Makes all later calls fail with `fault`, unless an earlier fault does so already.
-    pub fn fail(&self, fault: io::Error) -> io::Error {
+    fn fail(&self, fault: io::Error) -> io::Error {
         let first = self.fault.get_or_init(|| fault);
         io::Error::new(first.kind(), first.to_string())
     }
@@ -91,11 +98,7 @@ impl Database {
             Some(connection) => connection,
             None => slot.insert(connect(&self.dir).map_err(|fault| self.fail(fault))?),
         };
-        work(connection).map_err(|fault| {
-            self.fail(io::Error::other(format!(
-                "the scratch database failed: {fault}"
-            )))
-        })
+        work(connection).map_err(|fault| self.fail(failure(&self.dir, &fault)))
     }
 
     /// Runs a statement, and gives the ID of the last row that was inserted.

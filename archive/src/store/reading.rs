@@ -1,10 +1,10 @@
 //! Reads a body, wherever its store has it.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
+use fs_err::File;
 use serde::{Deserialize, Serialize};
 
 use crate::files::dictionary::{FRAME_MAGIC, read_dictionary};
@@ -82,9 +82,7 @@ impl WarcPlace {
         // order cannot miss it.
         let path = Path::new(&self.path);
         let file = File::open(path.with_added_extension("open")).or_else(|_| File::open(path));
-        let named =
-            |fault: io::Error| io::Error::new(fault.kind(), format!("{}: {fault}", path.display()));
-        let mut file = BufReader::new(file.map_err(named)?);
+        let mut file = BufReader::new(file?);
         let dictionary = read_dictionary(&mut file)?;
         file.seek(SeekFrom::Start(self.offset))?;
         if file.fill_buf()?.starts_with(&FRAME_MAGIC) {

@@ -30,14 +30,6 @@ impl<T> PartialEq for Saved<T> {
     }
 }
 
-impl<T> Saved<T> {
-    /// Stands for a value that could not be saved. SQLite numbers its rows from 1.
-    pub(crate) const LOST: Self = Self {
-        row: 0,
-        kind: PhantomData,
-    };
-}
-
 impl Database {
     pub fn save<T: Serialize>(&self, value: &T) -> io::Result<Saved<T>> {
         let row = self.execute("INSERT INTO saved VALUES (?)", [encode(value)?])?;

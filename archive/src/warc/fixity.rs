@@ -9,10 +9,9 @@ use sha2::digest::DynDigest;
 use crate::files::head::read_raw;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
+use crate::warc::fields::{self, RecordType};
 use crate::warc::record::Record;
 
-const BLOCK: &str = "WARC-Block-Digest";
-pub(crate) const PAYLOAD: &str = "WARC-Payload-Digest";
 /// The only algorithm that archives use and that we do not compute.
 const MD5_LEN: usize = 16;
 const EMPTY_MD5: &str = "d41d8cd98f00b204e9800998ecf8427e";
@@ -90,7 +89,7 @@ impl StatedDigest {
 
     /// The `WARC-Payload-Digest` of `record`.
     pub fn of_payload(record: &Record) -> Option<Self> {
-        Self::parse(record.warc.get(PAYLOAD)?)
+        Self::parse(record.payload_digest()?)
     }
 
     /// Whether it is the digest of no bytes, which tells no record from another.
@@ -120,29 +119,31 @@ impl std::fmt::Display for StatedDigest {
     }
 }
 
-/// The `WARC-Payload-Digest` that a response is written and indexed with.
-///
-/// Revisits in other archives name a record by the very text of its digest, so the one that it came
-/// with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
-pub fn payload_digest(record: &Record, store: &Store) -> io::Result<String> {
-    let own = StatedDigest::sha256_of(record.payload);
-    let is_true = match StatedDigest::of_payload(record) {
-        None => false,
-        Some(stated) if stated.algorithm == own.algorithm => stated == own,
-        Some(stated) => {
-            let is_as_read = record
-                .as_read
-                .as_ref()
-                .is_some_and(|exact| exact.body == record.payload);
-            stated
-                .is_of(store.reader(record.payload)?)?
-                .unwrap_or(is_as_read)
-        }
-    };
-    Ok(match record.warc.get(PAYLOAD) {
-        Some(text) if is_true => text.into(),
-        _ => record.payload.digest.to_string(),
-    })
+impl Record {
+    /// The `WARC-Payload-Digest` that a response is written and indexed with.
+    ///
+    /// Revisits in other archives name a record by the very text of its digest, so the one that it came
+    /// with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
+    pub fn verified_payload_digest(&self, store: &Store) -> io::Result<String> {
+        let own = StatedDigest::sha256_of(self.payload);
+        let is_true = match StatedDigest::of_payload(self) {
+            None => false,
+            Some(stated) if stated.algorithm == own.algorithm => stated == own,
+            Some(stated) => {
+                let is_as_read = self
+                    .as_read
+                    .as_ref()
+                    .is_some_and(|exact| exact.body == self.payload);
+                stated
+                    .is_of(store.reader(self.payload)?)?
+                    .unwrap_or(is_as_read)
+            }
+        };
+        Ok(match self.payload_digest() {
+            Some(text) if is_true => text.into(),
+            _ => self.payload.digest.to_string(),
+        })
+    }
 }
 
 /// The field whose digest `record` does not have, if there is one.
@@ -153,26 +154,29 @@ pub(crate) fn belied_digest(record: &Record, store: &Store) -> io::Result<Option
     let Some(exact) = &record.as_read else {
         return Ok(None);
     };
-    let stated = |field| record.warc.get(field).and_then(StatedDigest::parse);
+
     let mut http = exact.heads.as_slice();
     read_raw(&mut http, &mut Vec::new())?;
-    if let Some(digest) = stated(BLOCK) {
+    if let Some(digest) = record.block_digest().and_then(StatedDigest::parse) {
         return Ok(
-            (digest.is_of(http.chain(store.reader(exact.body)?))? == Some(false)).then_some(BLOCK),
+            (digest.is_of(http.chain(store.reader(exact.body)?))? == Some(false))
+                .then_some(fields::BLOCK_DIGEST),
         );
     }
     let was_chunked = record
         .header("transfer-encoding")
         .or(record.header("x-orig-transfer-encoding"))
         .is_some();
-    let is_comparable =
-        record.is("response") && record.http.is_some() && !record.is_truncated() && !was_chunked;
+    let is_comparable = record.is(RecordType::Response)
+        && record.http.is_some()
+        && !record.is_truncated()
+        && !was_chunked;
     if !is_comparable {
         return Ok(None);
     }
-    let Some(digest) = stated(PAYLOAD) else {
+    let Some(digest) = StatedDigest::of_payload(record) else {
         return Ok(None);
     };
     let is_false = |body| io::Result::Ok(digest.is_of(store.reader(body)?)? == Some(false));
-    Ok((is_false(exact.body)? && is_false(record.payload)?).then_some(PAYLOAD))
+    Ok((is_false(exact.body)? && is_false(record.payload)?).then_some(fields::PAYLOAD_DIGEST))
 }

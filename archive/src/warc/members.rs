@@ -21,7 +21,7 @@ pub fn read_members(
     mut take: impl FnMut(Record, Placement) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let allowance = Allowance::of(file.get_ref(), store.max_unpacked());
+    let allowance = Allowance::of(file.get_ref(), store.max_unpacked);
     while !file.fill_buf()?.is_empty() {
         let offset = file.stream_position()?;
         let mut member = BufReader::new(GzDecoder::new(&mut file));

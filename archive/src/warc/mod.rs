@@ -2,6 +2,7 @@
 
 pub(crate) mod compression;
 pub(crate) mod dates;
+pub(crate) mod fields;
 pub(crate) mod fixity;
 pub(crate) mod members;
 pub(crate) mod pairs;

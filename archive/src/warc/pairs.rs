@@ -1,9 +1,9 @@
 //! Which request belongs to which response.
 
-use std::borrow::Borrow;
-use std::convert::Infallible;
+use std::io;
 
 use crate::store::digest::fingerprint;
+use crate::warc::fields::RecordType;
 use crate::warc::record::Record;
 
 const NONE: u32 = u32::MAX;
@@ -25,27 +25,20 @@ pub struct Pairs {
 
 impl Pairs {
     /// Writers link the two in either direction, or only put them side by side, in either order.
-    pub(crate) fn of<E>(
-        records: impl Iterator<Item = Result<impl Borrow<Record>, E>>,
-    ) -> Result<Self, E> {
+    pub(crate) fn of(records: impl Iterator<Item = io::Result<Record>>) -> io::Result<Self> {
         let mut ids = Vec::new();
         let mut links = Vec::new();
         let mut sides = Vec::new();
         let mut uris = Vec::new();
         for (at, record) in records.enumerate() {
             let record = record?;
-            let record = record.borrow();
-            ids.push((fingerprint(record.id()), at));
-            links.extend(
-                record
-                    .warc
-                    .all("WARC-Concurrent-To")
-                    .map(|id| (at, fingerprint(id))),
-            );
-            uris.push(fingerprint(record.uri()));
-            sides.push(if record.is("request") {
+
+            ids.push((fingerprint(record.record_id()), at));
+            links.extend(record.concurrent_to().map(|id| (at, fingerprint(id))));
+            uris.push(fingerprint(record.target_uri()));
+            sides.push(if record.is(RecordType::Request) {
                 Side::Request
-            } else if record.is("response") || record.is("revisit") {
+            } else if record.is_response_or_revisit() {
                 Side::Answer
             } else {
                 Side::Neither
@@ -97,12 +90,4 @@ impl Pairs {
         let partner = self.partner(at)?;
         self.is_answer[at].then_some(partner)
     }
-}
-
-/// For each response or revisit of `records`, the index of its request.
-pub fn request_of(records: impl IntoIterator<Item = impl Borrow<Record>>) -> Vec<Option<usize>> {
-    let Ok(pairs) = Pairs::of(records.into_iter().map(Ok::<_, Infallible>));
-    (0..pairs.partners.len())
-        .map(|at| pairs.request(at))
-        .collect()
 }

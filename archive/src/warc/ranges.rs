@@ -9,6 +9,7 @@ use crate::files::head::Head;
 use crate::http::body::decode_response;
 use crate::http::content_range::ContentRange;
 use crate::store::bodies::Store;
+use crate::warc::fields;
 use crate::warc::record::Record;
 
 /// Pieces that were fetched further apart belong to other crawls. Not every server states when a
@@ -128,7 +129,7 @@ impl Pieces {
             ..first.clone()
         };
         record.set_payload(out.finish()?);
-        record.warc.remove("WARC-Truncated");
+        record.warc.remove(fields::TRUNCATED);
         let total = self.total.map_or("*".into(), |total| total.to_string());
         if let Some(http) = &mut record.http {
             http.set(

@@ -14,6 +14,7 @@ use crate::files::unpacking;
 use crate::http::body::{decode_stored, is_short};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
+use crate::warc::fields::{self, RecordType, Truncation};
 use crate::warc::record::{AsRead, Record, ascii_uri};
 
 /// Why one record could not be read.
@@ -85,7 +86,7 @@ pub(crate) fn next_record(
         ));
     };
     warc.first_line = "WARC/1.1".into();
-    for field in ["WARC-Target-URI", "WARC-Refers-To-Target-URI"] {
+    for field in [fields::TARGET_URI, fields::REFERS_TO_TARGET_URI] {
         if let Some(uri) = warc.get(field).map(ascii_uri) {
             warc.set(field, uri);
         }
@@ -95,8 +96,9 @@ pub(crate) fn next_record(
 
 /// Reads the record at `offset` in a file.
 pub(crate) fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record, Error> {
+    let file = File::open(path).map_err(Error::unreadable(path))?;
     let record = || {
-        let mut source = unpacking::open_at(File::open(path)?, offset, store.max_unpacked())?;
+        let mut source = unpacking::open_at(file, offset, store.max_unpacked)?;
         let allowance = source.get_ref().allowance.clone();
         skip_line_ends(&mut source)?;
         next_record(&mut source, &allowance, store)
@@ -131,20 +133,17 @@ pub(crate) fn read_block(
     let mut block = source.take(len);
     let mut start = Vec::new();
     let is_web = record
-        .uri()
+        .target_uri()
         .is_some_and(|uri| uri.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("http")));
     // A segment has to stay as it is to the byte, unless it is joined to the others.
-    let is_segment = record.warc.get("WARC-Segment-Number").is_some();
     if is_web
-        && !is_segment
-        && ["response", "request", "revisit"]
-            .iter()
-            .any(|kind| record.is(kind))
+        && !record.is_segment()
+        && (record.is_response_or_revisit() || record.is(RecordType::Request))
     {
         loop {
             let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
             let http = Head::parse(&start);
-            let is_message = if record.is("request") {
+            let is_message = if record.is(RecordType::Request) {
                 http.first_line.contains(" HTTP/")
             } else {
                 http.status_code().is_some()
@@ -178,42 +177,32 @@ pub(crate) fn read_block(
     let body = body.finish().map_err(Fault::Staging)?;
     record.payload = body;
     record.as_read = Some(AsRead { heads, body });
-    let is_response = record.is("response");
-    if let Some(http) = &mut record.http {
-        as_http_1_1(http, &mut record.warc);
-        if is_response {
-            let is_short = is_short(http, body.len);
-            let decoded = decode_stored(http, body, allowance, store).map_err(Fault::Staging)?;
-            record.payload = decoded.payload;
-            if is_short || decoded.is_cut {
-                record.mark_truncated("unspecified");
-            }
+    let is_response = record.is(RecordType::Response);
+    as_http_1_1(&mut record);
+    if let Some(http) = record.http.as_mut().filter(|_| is_response) {
+        let is_short = is_short(http, body.len);
+        let decoded = decode_stored(http, body, allowance, store).map_err(Fault::Staging)?;
+        record.payload = decoded.payload;
+        if is_short || decoded.is_cut {
+            record.mark_truncated(Truncation::Unspecified);
         }
     }
     Ok(record)
 }
 
 /// pywb refuses any later version in a status line, so the real one moves to `WARC-Protocol`.
-fn as_http_1_1(http: &mut Head, warc: &mut Head) {
-    let Some(code) = http.status_code() else {
+fn as_http_1_1(record: &mut Record) {
+    let (Some(code), Some(http)) = (record.status(), &mut record.http) else {
         return;
     };
-    let mut words = http.first_line.splitn(3, ' ');
+    let as_sent = std::mem::take(&mut http.first_line);
+    let mut words = as_sent.splitn(3, ' ');
     let version = words.next().unwrap_or_default();
-    if version != "HTTP/1.1" && warc.get("WARC-Protocol").is_none() {
-        warc.push("WARC-Protocol", protocol_id(version));
-    }
     http.first_line = match words.nth(1).filter(|reason| !reason.is_empty()) {
         Some(reason) => format!("HTTP/1.1 {code} {reason}"),
         None => Head::status(code).first_line,
     };
-}
-
-/// The `WARC-Protocol` name of an HTTP version, as a status line or a HAR spells it.
-pub(crate) fn protocol_id(version: &str) -> String {
-    match version.to_ascii_lowercase().as_str() {
-        "http/2" | "http/2.0" => "h2".into(),
-        "http/3" | "http/3.0" => "h3".into(),
-        other => other.into(),
+    if version != "HTTP/1.1" && record.warc.get(fields::PROTOCOL).is_none() {
+        record.set_protocol(version);
     }
 }

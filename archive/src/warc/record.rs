@@ -10,7 +10,7 @@ use crate::http::body::state_length;
 use crate::http::codings;
 use crate::http::media::MediaKind;
 use crate::store::blob::Blob;
-use crate::warc::dates::parse_date;
+use crate::warc::fields::{self, RecordType};
 
 /// A record. Its length and digests are worked out when it is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,9 +25,6 @@ pub struct Record {
     pub as_read: Option<AsRead>,
 }
 
-/// Marks a record that was made from a file, and not recorded.
-pub(crate) const REBUILT_FIELD: &str = "Leanwarc-Rebuilt";
-
 /// A record exactly as its WARC held it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AsRead {
@@ -41,18 +38,18 @@ pub struct AsRead {
 impl Record {
     /// A record of type `kind` that holds no HTTP message, with a fresh ID.
     pub fn new(
-        kind: &str,
+        kind: RecordType,
         uri: Option<&str>,
         date: Timestamp,
         content_type: &str,
         block: Blob,
     ) -> Self {
         let mut warc = Head::new("WARC/1.1")
-            .with("WARC-Type", kind)
-            .with("WARC-Record-ID", format!("<{}>", Uuid::new_v4().urn()))
-            .with("WARC-Date", date);
+            .with(fields::TYPE, kind.name())
+            .with(fields::RECORD_ID, format!("<{}>", Uuid::new_v4().urn()))
+            .with(fields::DATE, date);
         if let Some(uri) = uri {
-            warc.push("WARC-Target-URI", ascii_uri(uri));
+            warc.push(fields::TARGET_URI, ascii_uri(uri));
         }
         warc.push("Content-Type", content_type);
         Self {
@@ -67,7 +64,7 @@ impl Record {
     pub fn response(uri: &str, date: Timestamp, mut http: Head, payload: Blob) -> Self {
         state_length(&mut http, payload.len);
         let record = Self::new(
-            "response",
+            RecordType::Response,
             Some(uri),
             date,
             "application/http; msgtype=response",
@@ -87,61 +84,33 @@ impl Record {
         }
         let date = self.date().unwrap_or_default();
         let mut record = Self::new(
-            "request",
-            self.uri(),
+            RecordType::Request,
+            self.target_uri(),
             date,
             "application/http; msgtype=request",
             body,
         );
-        record.warc.push("WARC-Concurrent-To", self.id());
+        record.warc.push(fields::CONCURRENT_TO, self.record_id());
         Self {
             http: Some(http),
             ..record
         }
     }
 
-    /// Whether it was made from a file of a [mirror](crate::Mirror), and so answers its URL with
-    /// any query.
-    pub fn is_rebuilt(&self) -> bool {
-        self.warc.get(REBUILT_FIELD).is_some()
-    }
-
-    /// Whether `WARC-Type` is `kind`.
-    pub fn is(&self, kind: &str) -> bool {
-        self.warc
-            .get("WARC-Type")
-            .is_some_and(|own| own.eq_ignore_ascii_case(kind))
-    }
-
-    /// `WARC-Record-ID`, with its angle brackets.
-    pub fn id(&self) -> &str {
-        self.warc.get("WARC-Record-ID").unwrap_or_default()
-    }
-
     /// An ID that follows from this record's and from `purpose`, so that a rerun gives the same.
     pub fn derived_id(&self, purpose: &str) -> String {
-        let name = format!("{} {purpose}", self.id());
+        let name = format!("{} {purpose}", self.record_id());
         format!(
             "<{}>",
             Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).urn()
         )
     }
 
-    /// `WARC-Target-URI`.
-    pub fn uri(&self) -> Option<&str> {
-        self.warc.get("WARC-Target-URI")
-    }
-
     /// `WARC-Target-URI`, if it is on the web.
     pub fn url(&self) -> Option<url::Url> {
-        url::Url::parse(self.uri()?)
+        url::Url::parse(self.target_uri()?)
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-    }
-
-    /// `WARC-Date`.
-    pub fn date(&self) -> Option<Timestamp> {
-        parse_date(self.warc.get("WARC-Date")?)
     }
 
     /// The HTTP status of a response or a revisit.
@@ -174,22 +143,9 @@ impl Record {
                 .any(|coding| codings::is_known(coding))
     }
 
-    /// Whether it is marked as holding only the start of its body.
-    pub fn is_truncated(&self) -> bool {
-        self.warc.get("WARC-Truncated").is_some()
-    }
-
-    /// Marks it as holding only the start of its body, unless it has a reason for that already.
-    pub fn mark_truncated(&mut self, reason: &str) {
-        if !self.is_truncated() {
-            self.warc.push("WARC-Truncated", reason);
-        }
-    }
-
     /// Whether it is a response or a revisit whose body other records hold, or hold the rest of.
     pub fn is_unresolved(&self) -> bool {
-        self.is("revisit")
-            || (self.is("response") && self.warc.get("WARC-Segment-Number").is_some())
+        self.is(RecordType::Revisit) || (self.is(RecordType::Response) && self.is_segment())
     }
 
     /// The type of the payload, as its server or its writer gave it.
@@ -208,7 +164,7 @@ impl Record {
 
     /// Whether it holds a body that was served as JavaScript.
     pub fn is_script(&self) -> bool {
-        (self.is("response") || self.is("resource"))
+        self.is_response_or_resource()
             && self.media_kind() == MediaKind::Script
             && self.payload.len > 0
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use crate::store::bodies::Store;
 use crate::store::tables::Saved;
+use crate::warc::fields::RecordType;
 use crate::warc::pairs::Pairs;
 use crate::warc::record::Record;
 
 /// What [`Records`] knows of a record without reading it, so that a search for a rare kind reads
 /// only those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Tag {
     /// Its type is `request`.
     Request,
@@ -36,14 +36,11 @@ pub(crate) struct Entry {
 impl Entry {
     pub fn new(saved: Saved<Record>, record: &Record) -> Self {
         let tags = [
-            (Tag::Request, record.is("request")),
-            (Tag::Revisit, record.is("revisit")),
+            (Tag::Request, record.is(RecordType::Request)),
+            (Tag::Revisit, record.is(RecordType::Revisit)),
             (Tag::Script, record.is_script()),
             (Tag::Truncated, record.is_truncated()),
-            (
-                Tag::Segment,
-                record.warc.get("WARC-Segment-Number").is_some(),
-            ),
+            (Tag::Segment, record.is_segment()),
         ];
         Self {
             record: saved,

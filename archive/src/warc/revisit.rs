@@ -9,16 +9,12 @@ use jiff::Timestamp;
 
 use crate::store::blob::Blob;
 use crate::store::digest::fingerprint;
-use crate::warc::dates::parse_date;
-use crate::warc::fixity::{PAYLOAD, StatedDigest};
+use crate::warc::fields::{self, RecordType};
+
+use crate::warc::fixity::StatedDigest;
 use crate::warc::record::Record;
 use crate::warc::records::{Records, Tag};
 
-const REFERS_TO: &str = "WARC-Refers-To";
-const REFERS_TO_URI: &str = "WARC-Refers-To-Target-URI";
-pub(crate) const REFERS_TO_DATE: &str = "WARC-Refers-To-Date";
-/// With this field, a revisit says where its original lies in another collection.
-pub(crate) const REFERS_TO_FILE: &str = "WARC-Refers-To-Filename";
 const IDENTICAL_PROFILE: &str = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest";
 
 /// So many captures of one URI are weighed for a revisit: the nearest to the time that it names.
@@ -65,22 +61,20 @@ fn digests_of(response: &Record) -> Vec<StatedDigest> {
 }
 
 fn can_be_original(record: &Record) -> bool {
-    record.is("response") && record.status().is_some_and(|status| status != 304)
+    record.is(RecordType::Response) && record.status().is_some_and(|status| status != 304)
 }
 
 impl<'a> Reference<'a> {
     fn of(revisit: &'a Record) -> Self {
-        let profile = revisit.warc.get("WARC-Profile").unwrap_or_default();
         Self {
             revisit,
             uri: revisit
-                .warc
-                .get(REFERS_TO_URI)
-                .or(revisit.uri())
+                .refers_to_target_uri()
+                .or(revisit.target_uri())
                 .unwrap_or_default(),
-            date: revisit.warc.get(REFERS_TO_DATE).and_then(parse_date),
+            date: revisit.refers_to_date(),
             digest: telling_digest(revisit),
-            is_not_modified: profile.contains("server-not-modified")
+            is_not_modified: revisit.profile().contains("server-not-modified")
                 || revisit.status() == Some(304),
         }
     }
@@ -107,14 +101,14 @@ impl<'a> Reference<'a> {
         if !can_be_original(candidate) {
             return None;
         }
-        if self.revisit.warc.get(REFERS_TO) == Some(candidate.id()) {
+        if self.revisit.refers_to() == Some(candidate.record_id()) {
             return Some(Evidence::Id);
         }
         let has_digest = self
             .digest
             .as_ref()
             .is_some_and(|digest| digests_of(candidate).contains(digest));
-        let is_at_uri = candidate.uri() == Some(self.uri);
+        let is_at_uri = candidate.target_uri() == Some(self.uri);
         if !has_digest {
             let stated = StatedDigest::of_payload(candidate);
             let is_other = self
@@ -123,7 +117,7 @@ impl<'a> Reference<'a> {
                 .zip(stated)
                 .is_some_and(|(own, other)| own.contradicts(&other));
             // A body that we have pruned or pinned is not the one that the revisit's writer saw.
-            if is_other || !is_at_uri || candidate.warc.get("Leanwarc-Altered").is_some() {
+            if is_other || !is_at_uri || candidate.warc.get(fields::ALTERED).is_some() {
                 return None;
             }
         }
@@ -137,28 +131,23 @@ impl<'a> Reference<'a> {
             Some((named, date)) if named.as_second() == date.as_second() => {
                 Some(Evidence::UriAndSecond)
             }
-            _ if has_digest && (is_at_uri || candidate.uri() == self.revisit.uri()) => {
+            _ if has_digest
+                && (is_at_uri || candidate.target_uri() == self.revisit.target_uri()) =>
+            {
                 Some(Evidence::DigestAtUri)
             }
             // The same bytes at another URI will do as a body, but the status and headers there are
             // not this capture's.
-            _ if has_digest => {
-                (self.has_own_head() || self.is_uri_agnostic()).then_some(Evidence::Digest)
-            }
+            _ if has_digest => (self.has_own_head()
+                || self.revisit.profile().contains("uri-agnostic"))
+            .then_some(Evidence::Digest),
             _ => self.is_confirmed(candidate).then_some(Evidence::Validator),
         }
     }
 
-    fn is_uri_agnostic(&self) -> bool {
-        self.revisit
-            .warc
-            .get("WARC-Profile")
-            .is_some_and(|profile| profile.contains("uri-agnostic"))
-    }
-
     /// Whether a revisit that names no record has the validator of this earlier capture of its URI.
     fn is_confirmed(&self, candidate: &Record) -> bool {
-        let names_one = self.date.is_some() || self.revisit.warc.get(REFERS_TO).is_some();
+        let names_one = self.date.is_some() || self.revisit.refers_to().is_some();
         if !self.is_not_modified
             || names_one
             || candidate.status() != Some(200)
@@ -167,8 +156,8 @@ impl<'a> Reference<'a> {
             return false;
         }
         let mut validators = [
-            ("etag", "WARC-Etag"),
-            ("last-modified", "WARC-Last-Modified"),
+            ("etag", fields::ETAG),
+            ("last-modified", fields::LAST_MODIFIED),
         ]
         .into_iter();
         let first_shared = validators.find_map(|(header, field)| {
@@ -204,10 +193,12 @@ impl Originals {
 
     fn insert_record(&mut self, at: usize, record: &Record) {
         if can_be_original(record) {
-            self.by_name.entry(fingerprint(record.id())).or_insert(at);
+            self.by_name
+                .entry(fingerprint(record.record_id()))
+                .or_insert(at);
             self.insert(
                 at,
-                record.uri().unwrap_or_default(),
+                record.target_uri().unwrap_or_default(),
                 record.date().unwrap_or_default(),
                 &digests_of(record),
             );
@@ -231,8 +222,7 @@ impl Originals {
     ) -> Result<Option<usize>, E> {
         let reference = Reference::of(revisit);
         let by_id = revisit
-            .warc
-            .get(REFERS_TO)
+            .refers_to()
             .and_then(|id| self.by_name.get(&fingerprint(id)).copied());
         let by_digest = reference
             .digest
@@ -336,19 +326,19 @@ pub(crate) fn resolve(record: &mut Record, original: Option<&Record>) -> bool {
     }
     record.set_payload(original.map_or_else(Blob::default, |original| original.payload));
     for field in [
-        REFERS_TO,
-        REFERS_TO_URI,
-        REFERS_TO_DATE,
-        PAYLOAD,
-        "WARC-Profile",
-        "WARC-Truncated",
+        fields::REFERS_TO,
+        fields::REFERS_TO_TARGET_URI,
+        fields::REFERS_TO_DATE,
+        fields::PAYLOAD_DIGEST,
+        fields::PROFILE,
+        fields::TRUNCATED,
     ] {
         record.warc.remove(field);
     }
-    if let Some(reason) = original.and_then(|original| original.warc.get("WARC-Truncated")) {
-        record.mark_truncated(reason);
+    if let Some(reason) = original.and_then(|original| original.warc.get(fields::TRUNCATED)) {
+        record.warc.push(fields::TRUNCATED, reason);
     }
-    record.warc.set("WARC-Type", "response");
+    record.warc.set(fields::TYPE, RecordType::Response.name());
     record
         .warc
         .set("Content-Type", "application/http; msgtype=response");
@@ -357,37 +347,35 @@ pub(crate) fn resolve(record: &mut Record, original: Option<&Record>) -> bool {
 
 /// Makes a response a revisit of the capture of `uri` at `date`, whose payload digest is `digest`.
 pub fn make_revisit(record: &mut Record, uri: &str, date: &str, digest: &str) {
-    record.warc.set("WARC-Type", "revisit");
-    record.warc.set("WARC-Profile", IDENTICAL_PROFILE);
-    record.warc.set(PAYLOAD, digest);
-    record.warc.remove(REFERS_TO);
-    record.warc.set(REFERS_TO_URI, uri);
-    record.warc.set(REFERS_TO_DATE, date);
+    record.warc.set(fields::TYPE, RecordType::Revisit.name());
+    record.warc.set(fields::PROFILE, IDENTICAL_PROFILE);
+    record.set_payload_digest(digest);
+    record.warc.remove(fields::REFERS_TO);
+    record.warc.set(fields::REFERS_TO_TARGET_URI, uri);
+    record.warc.set(fields::REFERS_TO_DATE, date);
     record.payload = Blob::default();
 }
 
 /// The ways in which a revisit names its original, surest first.
 pub fn sought_names(revisit: &Record) -> impl Iterator<Item = String> + use<> {
-    names(revisit, [REFERS_TO, REFERS_TO_URI, REFERS_TO_DATE])
+    let capture = revisit.refers_to_target_uri().zip(revisit.refers_to_date());
+    names(revisit, revisit.refers_to(), capture)
 }
 
 /// The names by which a revisit may seek a response.
 pub fn own_names(response: &Record) -> impl Iterator<Item = String> + use<> {
-    names(response, ["WARC-Record-ID", "WARC-Target-URI", "WARC-Date"])
+    let capture = response.target_uri().zip(response.date());
+    names(response, response.warc.get(fields::RECORD_ID), capture)
 }
 
-fn names(record: &Record, [id, uri, date]: [&str; 3]) -> impl Iterator<Item = String> + use<> {
-    let field = |name| record.warc.get(name);
-    let second = field(date)
-        .and_then(parse_date)
-        .map(|date| date.as_second());
-    let capture = field(uri)
-        .zip(second)
-        .map(|(uri, second)| format!("{uri} {second}"));
+fn names(
+    record: &Record,
+    id: Option<&str>,
+    capture: Option<(&str, Timestamp)>,
+) -> impl Iterator<Item = String> + use<> {
+    let capture = capture.map(|(uri, date)| format!("{uri} {}", date.as_second()));
     let digest = telling_digest(record)
-        .and(field(PAYLOAD))
+        .and(record.payload_digest())
         .map(str::to_ascii_lowercase);
-    [field(id).map(Into::into), digest, capture]
-        .into_iter()
-        .flatten()
+    [id.map(Into::into), digest, capture].into_iter().flatten()
 }

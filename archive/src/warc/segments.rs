@@ -5,22 +5,10 @@ use std::io;
 
 use crate::files::limits::Allowance;
 use crate::store::blob::Blob;
+use crate::warc::fields;
 use crate::warc::reader::{Fault, read_block};
 use crate::warc::record::Record;
 use crate::warc::records::{Records, Tag};
-
-const NUMBER: &str = "WARC-Segment-Number";
-/// Marks a continuation whose block has gone into its first segment.
-const JOINED: &str = "Leanwarc-Joined";
-
-fn number_in(record: &Record, field: &str) -> Option<u64> {
-    record.warc.get(field)?.parse().ok()
-}
-
-/// Whether `record` is a continuation that [`join_segments`] has emptied. It is not to be written.
-pub fn is_joined(record: &Record) -> bool {
-    record.warc.get(JOINED).is_some()
-}
 
 /// Makes each first segment the whole record, if all its continuations are among `records`.
 ///
@@ -29,10 +17,7 @@ pub fn join_segments(records: &mut Records) -> io::Result<()> {
     let (mut firsts, mut continuations) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for found in records.tagged(Tag::Segment) {
         let (at, record) = found?;
-        match (
-            number_in(&record, NUMBER),
-            record.warc.get("WARC-Segment-Origin-ID"),
-        ) {
+        match (record.segment_number(), record.segment_origin_id()) {
             (Some(1), _) => firsts.push(at),
             (Some(number), Some(origin)) => continuations
                 .entry(origin.to_owned())
@@ -42,7 +27,7 @@ pub fn join_segments(records: &mut Records) -> io::Result<()> {
         }
     }
     for first in firsts {
-        let Some(mut rest) = continuations.remove(records.read(first)?.id()) else {
+        let Some(mut rest) = continuations.remove(records.read(first)?.record_id()) else {
             continue;
         };
         rest.sort();
@@ -63,7 +48,7 @@ pub fn join_segments(records: &mut Records) -> io::Result<()> {
                 payload: Blob::default(),
                 ..records.read(at)?
             };
-            emptied.warc.push(JOINED, whole.id());
+            emptied.warc.push(fields::JOINED, whole.record_id());
             records.replace(at, &emptied)?;
         }
     }
@@ -79,8 +64,8 @@ fn joined(segments: &[Record], records: &Records) -> io::Result<Option<Record>> 
     let is_in_order = segments
         .iter()
         .zip(1..)
-        .all(|(segment, number)| number_in(segment, NUMBER) == Some(number));
-    if !is_in_order || number_in(last, "WARC-Segment-Total-Length") != Some(len) {
+        .all(|(segment, number)| segment.segment_number() == Some(number));
+    if !is_in_order || last.segment_total_length() != Some(len) {
         return Ok(None);
     }
     let store = records.store();
@@ -89,10 +74,10 @@ fn joined(segments: &[Record], records: &Records) -> io::Result<Option<Record>> 
         io::copy(&mut store.reader(segment.payload)?, &mut block)?;
     }
     let mut warc = first.warc.clone();
-    warc.remove(NUMBER);
-    warc.remove("WARC-Block-Digest");
-    if let Some(reason) = last.warc.get("WARC-Truncated") {
-        warc.set("WARC-Truncated", reason);
+    warc.remove(fields::SEGMENT_NUMBER);
+    warc.remove(fields::BLOCK_DIGEST);
+    if let Some(reason) = last.warc.get(fields::TRUNCATED) {
+        warc.set(fields::TRUNCATED, reason);
     }
     let mut block = store.reader(block.finish()?)?;
     match read_block(
@@ -100,7 +85,7 @@ fn joined(segments: &[Record], records: &Records) -> io::Result<Option<Record>> 
         warc,
         Vec::new(),
         len,
-        &Allowance::of_len(len, store.max_unpacked()),
+        &Allowance::of_len(len, store.max_unpacked),
         store,
     ) {
         Ok(whole) => Ok(Some(Record {

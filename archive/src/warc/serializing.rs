@@ -8,7 +8,8 @@ use crate::files::head::Head;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::digest::Digest;
-use crate::warc::fixity::payload_digest;
+use crate::warc::fields::{self, RecordType};
+
 use crate::warc::record::Record;
 
 const RECORD_END: &[u8] = b"\r\n\r\n";
@@ -40,12 +41,15 @@ pub fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
     if record.http.is_some() || record.as_read.is_none() {
         let mut block = Sha256::new_with_prefix(&http);
         io::copy(&mut store.reader(record.payload)?, &mut block)?;
-        warc.set("WARC-Block-Digest", Digest::finish(block));
+        warc.set(fields::BLOCK_DIGEST, Digest::finish(block));
     }
-    let has_payload_digest = record.is("response")
-        || (record.is("request") && warc.get("WARC-Payload-Digest").is_some());
-    if record.http.is_some() && has_payload_digest && warc.get("WARC-Segment-Number").is_none() {
-        warc.set("WARC-Payload-Digest", payload_digest(record, store)?);
+    let has_payload_digest = record.is(RecordType::Response)
+        || (record.is(RecordType::Request) && record.payload_digest().is_some());
+    if record.http.is_some() && has_payload_digest && !record.is_segment() {
+        warc.set(
+            fields::PAYLOAD_DIGEST,
+            record.verified_payload_digest(store)?,
+        );
     }
     warc.set("Content-Length", http.len() as u64 + record.payload.len);
     Ok([warc.to_bytes(), http].concat())

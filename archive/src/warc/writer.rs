@@ -1,9 +1,10 @@
 //! Writes WARC 1.1, each record compressed on its own.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use fs_err::{self as fs, File};
 
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
@@ -28,13 +29,8 @@ pub struct WarcWriter {
 }
 
 impl WarcWriter {
-    /// Starts the `.warc.gz` file that will be called `path`.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        Self::compressed(path, Arc::default())
-    }
-
-    /// The same in any compression.
-    pub fn compressed(path: &Path, compression: Arc<Compression>) -> io::Result<Self> {
+    /// Starts the file that will be called `path`.
+    pub fn create(path: &Path, compression: Arc<Compression>) -> io::Result<Self> {
         let inner = BufWriter::with_capacity(
             1 << 16,
             File::create_new(path.with_added_extension("open"))?,
@@ -52,7 +48,7 @@ impl WarcWriter {
     /// `len` bytes.
     pub fn reopen(path: &Path, len: u64) -> io::Result<Self> {
         let open = path.with_added_extension("open");
-        if path.try_exists()? {
+        if fs::exists(path)? {
             fs::rename(path, &open)?;
         }
         let file = File::options().append(true).open(open)?;
@@ -140,17 +136,8 @@ impl Compression {
         self.counted(Some(record), record_bytes(record, store)?)
     }
 
-    /// Those bytes, so that several threads can compress for one file.
-    pub fn packed(&self, record: &Record, store: &Store) -> io::Result<Vec<u8>> {
-        Ok(self.packed_with_heads(record, store)?.0)
-    }
-
-    /// The same, and the heads that they hold.
-    pub fn packed_with_heads(
-        &self,
-        record: &Record,
-        store: &Store,
-    ) -> io::Result<(Vec<u8>, Vec<u8>)> {
+    /// Those bytes, so that several threads can compress for one file, and the heads that they hold.
+    pub fn packed(&self, record: &Record, store: &Store) -> io::Result<(Vec<u8>, Vec<u8>)> {
         let heads = serialized_heads(record, store)?;
         let (len, bytes) = framed(heads.clone(), record.payload, store)?;
         let mut packed = Vec::new();
@@ -167,12 +154,7 @@ impl Compression {
     }
 }
 
-/// The bytes that `record` takes in a `.warc.gz`.
-pub fn compressed_len(record: &Record, store: &Store) -> io::Result<u64> {
-    Compression::default().len_of(record, store)
-}
-
-/// The size of a body alone under the same gzip.
+/// The size of a body alone under the gzip of a `.warc.gz`.
 pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
     Compression::default().counted(None, (body.len, store.reader(body)?))
 }
