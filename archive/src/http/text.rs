@@ -13,12 +13,17 @@ use crate::http::media::MediaKind;
 const MAX_PRESCAN: usize = 8192;
 
 /// The encoding of `body`: by its byte order mark, else the first that is
-/// [declared](declared_encodings), else `default`.
+/// [declared](declared_encodings), else `default`. A body without a type may be HTML, as in a
+/// browser.
 pub fn body_encoding(
     content_type: &str,
     body: &[u8],
     default: &'static Encoding,
 ) -> &'static Encoding {
+    let content_type = match content_type {
+        "" => "text/html",
+        stated => stated,
+    };
     match Encoding::for_bom(body) {
         Some((encoding, _)) => encoding,
         None => declared_encodings(content_type, body)
@@ -117,6 +122,7 @@ mod tests {
             ("text/html", "<meta charset=utf-16>", UTF_8),
             ("text/html", "<!-- <meta charset=gbk> -->", BIG5),
             ("text/css", pragma, BIG5),
+            ("", pragma, WINDOWS_1251),
         ] {
             let found = body_encoding(content_type, body.as_bytes(), BIG5);
             assert_eq!(found, expect, "{content_type} {body}");
