@@ -38,8 +38,7 @@ impl Source {
     }
 
     /// Other bytes, decoded as these were.
-    #[must_use]
-    pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+    pub(crate) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
         if self.inline {
             Self::inline(bytes, self.encoding)
         } else {

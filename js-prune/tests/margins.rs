@@ -4,7 +4,7 @@
 use encoding_rs::UTF_8;
 use leanwarc_js_prune::*;
 
-const USUAL: Reach = Reach::likely(9, 23);
+const USUAL: Margin = Margin::likely(9, 23);
 
 /// A script in which `«` and `»` stand around each function that ran on input, and `‹` and `›`
 /// around each that ran at load. `@WORD` is a string too long for its function to stay by itself.
@@ -47,8 +47,10 @@ fn sample(url: &'static str, marked: &str) -> Sample {
 impl Sample {
     fn script(&self) -> Script<'_> {
         Script {
+            url: self.url,
             outline: &self.outline,
             coverage: &self.coverage,
+            is_explored: true,
         }
     }
 
@@ -61,16 +63,16 @@ impl Sample {
     }
 }
 
-fn choices(page: &[Sample], reach: Reach) -> Vec<Choice> {
-    let scripts: Vec<_> = page.iter().map(|one| one.script().at(one.url)).collect();
-    choose(&scripts, &reach)
+fn choices(page: &[Sample], margin: Margin) -> Vec<Choice> {
+    let scripts: Vec<_> = page.iter().map(Sample::script).collect();
+    choose(&scripts, &margin)
         .into_iter()
         .map(Result::unwrap)
         .collect()
 }
 
-fn pruned(page: &[Sample], reach: Reach) -> String {
-    let each = page.iter().zip(choices(page, reach));
+fn pruned(page: &[Sample], margin: Margin) -> String {
+    let each = page.iter().zip(choices(page, margin));
     each.map(|(one, choice)| one.text(&choice.kept)).collect()
 }
 
@@ -104,8 +106,8 @@ fn an_import_keeps_the_export_that_it_means_and_no_other_of_that_name() {
         sample("/other.mjs", "export function Z() { return @OTHER }"),
     ]);
     for page in pages {
-        for reach in [USUAL, Reach::ALL] {
-            let text = pruned(&page, reach);
+        for margin in [USUAL, Margin::ALL] {
+            let text = pruned(&page, margin);
             let kept = ["MEANT", "UNUSED", "OTHER", "UNLOADED"].map(|word| text.contains(word));
             assert_eq!(kept, [true, false, false, false], "{text}");
         }
@@ -138,8 +140,8 @@ fn the_less_likely_a_chain_is_the_more_reach_it_takes() {
     let words = [
         "NEAR", "OPENED", "DEEPER", "LATE", "FAILED", "OTHER", "IDLE", "ALONE",
     ];
-    for (reach, count) in [(Reach::NONE, 0), (USUAL, 4), (Reach::ALL, 7)] {
-        let text = pruned(&[sample("a.js", APP)], reach);
+    for (margin, count) in [(Margin::NONE, 0), (USUAL, 4), (Margin::ALL, 7)] {
+        let text = pruned(&[sample("a.js", APP)], margin);
         let kept = Vec::from_iter(words.into_iter().filter(|word| text.contains(word)));
         assert_eq!(kept, words[..count]);
     }
@@ -152,7 +154,7 @@ fn each_byte_is_accounted_for_and_each_kept_function_has_its_link() {
     let mut reasons = Reasons::default();
     reasons.extend(choice.reasons);
     let (len, cuts) = (page[0].source.bytes().len(), page[0].cuts(&choice.kept));
-    let (parts, margin) = split(page[0].script(), len, &reasons, &cuts);
+    let (parts, margin) = split(&page[0].outline, &page[0].coverage, len, &reasons, &cuts);
     let body = |word: &str| "{return 'long enough to be worth a stub'+}".len() + word.len();
     assert_eq!(parts.handlers as usize, body("LATE"));
     assert_eq!(

@@ -33,20 +33,25 @@ fn run(programs: &[String]) -> Vec<Run> {
     serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap()
 }
 
-fn kept_of(outline: &Outline, coverage: &Coverage, reach: Reach) -> Result<Kept, Refusal> {
-    let script = Script { outline, coverage };
-    Ok(choose(&[script.at("")], &reach).remove(0)?.kept)
+fn kept_of(outline: &Outline, coverage: &Coverage, margin: Margin) -> Result<Kept, Refusal> {
+    let script = Script {
+        url: "",
+        outline,
+        coverage,
+        is_explored: true,
+    };
+    Ok(choose(&[script], &margin).remove(0)?.kept)
 }
 
 fn prune(
     code: &str,
     goal: Goal,
-    reach: Reach,
+    margin: Margin,
     coverage: impl FnOnce(&Source) -> Coverage,
 ) -> Result<String, Refusal> {
     let source = Source::file(code.into(), UTF_8);
     let outline = Parser::InProcess.outline(&source, goal)?;
-    let kept = kept_of(&outline, &coverage(&source), reach)?;
+    let kept = kept_of(&outline, &coverage(&source), margin)?;
     Ok(String::from_utf8(apply(
         source.bytes(),
         &cut(&source, &outline, &kept, &Parser::InProcess)?,
@@ -54,7 +59,7 @@ fn prune(
     .unwrap())
 }
 
-fn prune_all_but(code: &str, ranges: &[(u32, u32)], reach: Reach) -> String {
+fn prune_all_but(code: &str, ranges: &[(u32, u32)], margin: Margin) -> String {
     let coverage = |source: &Source| {
         let ran = ranges
             .iter()
@@ -64,7 +69,8 @@ fn prune_all_but(code: &str, ranges: &[(u32, u32)], reach: Reach) -> String {
             ..Coverage::default()
         }
     };
-    prune(code, Goal::Script, reach, coverage).unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
+    prune(code, Goal::Script, margin, coverage)
+        .unwrap_or_else(|refusal| panic!("{refusal}\n{code}"))
 }
 
 #[test]
@@ -72,7 +78,7 @@ fn each_case_loses_its_idle_functions_and_behaves_the_same() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
         let code = std::fs::read_to_string(entry.unwrap().path()).unwrap();
         let before = run(std::slice::from_ref(&code)).remove(0);
-        let pruned = prune_all_but(&code, &before.ran, Reach::NONE);
+        let pruned = prune_all_but(&code, &before.ran, Margin::NONE);
         assert!(!pruned.contains("CUT"), "{pruned}");
         assert_eq!(
             pruned.matches("KEEP").count(),
@@ -144,7 +150,7 @@ fn cutting_any_set_of_uncalled_functions_changes_nothing() {
         prune_all_but(
             code,
             &run.ran.iter().chain(spared).copied().collect::<Vec<_>>(),
-            Reach::NONE,
+            Margin::NONE,
         )
     });
     let pruned: Vec<_> = pruned.collect();
@@ -175,7 +181,7 @@ fn a_removed_function_says_so_and_returns() {
         "class A extends Object { constructor() { super(); this.text = 'long enough to be worth cutting, by far'; } }
         function f(console) { return 'its parameter hides the console, which it still reaches'; }
         log(typeof new A(), f(null));";
-    let after = run(&[prune_all_but(code, &[], Reach::NONE)]).remove(0);
+    let after = run(&[prune_all_but(code, &[], Margin::NONE)]).remove(0);
     assert_eq!(
         (after.log, after.warnings),
         (
@@ -205,7 +211,7 @@ fn what_only_cut_code_names_goes_without_a_trace() {
         function KEEP_GLOBAL() {{}}"
     );
     let before = run(std::slice::from_ref(&code)).remove(0);
-    let pruned = prune_all_but(&code, &before.ran, Reach::NONE);
+    let pruned = prune_all_but(&code, &before.ran, Margin::NONE);
     for gone in ["'GONE", "GONE_HELPER", "GONE_CLASS", "unnamed", "=>1"] {
         assert!(
             !pruned.replace(' ', "").contains(gone),
@@ -230,12 +236,12 @@ fn doubt_is_a_refusal() {
     let none = |_: &Source| Coverage::default();
     let module = "export default function () { return 'a module has to be parsed as a module'; }";
     assert!(
-        prune(module, Goal::Module, Reach::NONE, none)
+        prune(module, Goal::Module, Margin::NONE, none)
             .unwrap()
             .contains(PRUNED_MESSAGE)
     );
     assert!(matches!(
-        prune(module, Goal::Script, Reach::NONE, none),
+        prune(module, Goal::Script, Margin::NONE, none),
         Err(Refusal::Syntax(_))
     ));
     let elsewhere = |_: &Source| Coverage {
@@ -243,7 +249,7 @@ fn doubt_is_a_refusal() {
         ..Coverage::default()
     };
     assert_eq!(
-        prune(module, Goal::Module, Reach::NONE, elsewhere),
+        prune(module, Goal::Module, Margin::NONE, elsewhere),
         Err(Refusal::Mismatch(1))
     );
 }
@@ -252,7 +258,7 @@ fn doubt_is_a_refusal() {
 fn comments_and_white_space_go_unless_they_matter() {
     let padded = |code: &str| format!("{code}\n{}", " ".repeat(3000));
     let trimmed = |code: &str| {
-        prune(&padded(code), Goal::Script, Reach::NONE, |_| {
+        prune(&padded(code), Goal::Script, Margin::NONE, |_| {
             Coverage::default()
         })
         .unwrap()
@@ -288,7 +294,7 @@ fn comments_and_white_space_go_unless_they_matter() {
         ..Coverage::default()
     };
     assert_eq!(
-        prune(&padded(code), Goal::Script, Reach::NONE, read).unwrap(),
+        prune(&padded(code), Goal::Script, Margin::NONE, read).unwrap(),
         "f=function () { /* is read */ };g()"
     );
 }
@@ -317,7 +323,7 @@ fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
                 ran: ran.iter().copied().collect(),
                 ..Coverage::default()
             };
-            kept_of(&outline, &coverage, Reach::NONE).unwrap()
+            kept_of(&outline, &coverage, Margin::NONE).unwrap()
         };
         let (some, others): (Vec<_>, Vec<_>) = ran.iter().partition(|_| random.bool());
         let mut kept = choose(&some);
@@ -325,7 +331,7 @@ fn choices_unite_as_their_coverage_would_and_ranges_lead_back() {
         assert_eq!(kept, choose(&ran), "{code}");
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
         assert!(
-            cuts.is_empty() || cuts.iter().any(|cut| !cut.is_of_function()),
+            cuts.is_empty() || cuts.iter().any(|cut| outline.is_layout(cut)),
             "{code}"
         );
         pruned.push(String::from_utf8(apply(source.bytes(), &cuts)).unwrap());
@@ -346,7 +352,7 @@ fn a_body_is_weighed_in_the_bytes_that_are_stored() {
         encoding_rs::UTF_8,
     );
     let outline = Parser::InProcess.outline(&source, Goal::Script).unwrap();
-    let kept = kept_of(&outline, &Coverage::default(), Reach::NONE).unwrap();
+    let kept = kept_of(&outline, &Coverage::default(), Margin::NONE).unwrap();
     assert_eq!(
         cut(&source, &outline, &kept, &Parser::InProcess),
         Ok(Vec::new())

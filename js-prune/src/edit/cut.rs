@@ -30,13 +30,6 @@ pub struct Cut {
     pub stub: Vec<u8>,
 }
 
-impl Cut {
-    /// Whether a cut that [`cut`] gave leaves a stub in place of a function's body.
-    pub fn is_of_function(&self) -> bool {
-        self.stub.len() > PRUNED_MESSAGE.len()
-    }
-}
-
 /// Stubs carry no ID: they are all alike so that they compress to almost nothing, and the stack of
 /// the console message says which one was called.
 pub(crate) fn stub_text(stub: Stub) -> String {

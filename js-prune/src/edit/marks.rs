@@ -14,7 +14,6 @@ const MAX_LEN: usize = 80;
 
 /// What a label says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Mark {
     /// The number that its script was given.
     pub script: usize,
@@ -69,7 +68,7 @@ mod tests {
         let marked = apply(code.as_bytes(), &marks(&outline(code), 7));
         let marked = String::from_utf8(marked).unwrap();
         let wrapped = format!("f(z => 1); {{ {} }}", marked.replace("0;", "g(w => 2);"));
-        assert_eq!(outline(&wrapped).function_count(), 6);
+        assert_eq!(outline(&wrapped).functions.len(), 6);
         for (start, expect) in [
             ("function a", Some("function a() {}")),
             ("b =>", Some("b => c => 0")),

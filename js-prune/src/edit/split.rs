@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::coverage::Span;
+use crate::coverage::{Coverage, Span};
 use crate::edit::cut::{Cut, stub_text};
 use crate::parse::outline::Outline;
 use crate::select::reasons::{Ground, Reason, Reasons};
-use crate::select::usage::{Script, marked, within};
+use crate::select::usage::{marked, within};
 
 /// What has become of the bytes of a script, uncompressed. They add up to its original size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Split {
     /// The functions that ran, and all outside functions.
     pub ran: u64,
@@ -68,10 +67,15 @@ impl Outline {
     }
 }
 
-/// Splits the `len` bytes of `script`, and gives those of its `reasons` that are about a function
+/// Splits the `len` bytes of a script, and gives those of its `reasons` that are about a function
 /// which has not run since, and which the `cuts` have left.
-pub fn split(script: Script, len: usize, reasons: &Reasons, cuts: &[Cut]) -> (Split, Vec<Reason>) {
-    let Script { outline, coverage } = script;
+pub fn split(
+    outline: &Outline,
+    coverage: &Coverage,
+    len: usize,
+    reasons: &Reasons,
+    cuts: &[Cut],
+) -> (Split, Vec<Reason>) {
     let ran = marked(outline, coverage.ran.union(&coverage.forced)).unwrap_or_default();
     let mut is_read = vec![false; outline.functions.len()];
     for index in coverage.read.iter().flat_map(|span| within(outline, *span)) {

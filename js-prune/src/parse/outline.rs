@@ -63,11 +63,6 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// How many functions the script has.
-    pub fn function_count(&self) -> usize {
-        self.functions.len()
-    }
-
     /// Turns all offsets in the text into offsets in the stored bytes.
     pub(crate) fn count_in_bytes(&mut self, source: &Source) {
         let span = |span: &mut Span| *span = source.span_of_text(span.range());

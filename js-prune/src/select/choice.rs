@@ -1,15 +1,16 @@
 //! Decides which functions stay: those that ran, those whose source was read, and a margin of
 //! those that the kept code may lead to.
 
+use crate::coverage::Coverage;
+use crate::parse::outline::Outline;
 use crate::parse::parser::Refusal;
-use crate::select::costs::Reach;
+use crate::select::costs::Margin;
 use crate::select::kept::Kept;
 use crate::select::reasons::{Landmark, Link, Reason};
 use crate::select::search::{Arrival, Code, search};
-use crate::select::usage::{Activity, PageScript, Script, activities, mark_with_outer, within};
+use crate::select::usage::{Activity, Script, activities, mark_with_outer, within};
 
 /// What stays of one script, and why.
-#[non_exhaustive]
 pub struct Choice {
     /// The functions.
     pub kept: Kept,
@@ -18,9 +19,9 @@ pub struct Choice {
 }
 
 /// Chooses for scripts that share a page, and so may name each other's functions.
-pub fn choose(scripts: &[PageScript], reach: &Reach) -> Vec<Result<Choice, Refusal>> {
-    let all_of = |script: &PageScript| vec![Activity::Input; script.outline.functions.len()];
-    let activities_of = |script: &PageScript| {
+pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal>> {
+    let all_of = |script: &Script| vec![Activity::Input; script.outline.functions.len()];
+    let activities_of = |script: &Script| {
         if script.is_explored {
             activities(script.outline, script.coverage)
         } else {
@@ -32,19 +33,19 @@ pub fn choose(scripts: &[PageScript], reach: &Reach) -> Vec<Result<Choice, Refus
     let or_all =
         |(found, script): (&Result<Vec<_>, _>, _)| found.clone().unwrap_or_else(|_| all_of(script));
     let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
-    let arrivals = search(scripts, &assumed, reach);
+    let arrivals = search(scripts, &assumed, margin);
     let each = found.into_iter().zip(arrivals).enumerate();
     each.map(|(at, (found, arrivals))| Ok(choice(scripts, at, &found?, &arrivals)))
         .collect()
 }
 
 fn choice(
-    scripts: &[PageScript],
+    scripts: &[Script],
     at: usize,
     activities: &[Activity],
     arrivals: &[Option<Arrival>],
 ) -> Choice {
-    let PageScript {
+    let Script {
         outline, coverage, ..
     } = scripts[at];
     let mut stays: Vec<_> = activities
@@ -85,11 +86,17 @@ fn choice(
 }
 
 /// About how many bytes a script could lose if no more of it ever ran and no margin were kept.
-pub fn most_removable(script: Script) -> u64 {
-    let Some(Ok(Choice { kept, .. })) = choose(&[script.at("")], &Reach::NONE).pop() else {
+pub fn most_removable(outline: &Outline, coverage: &Coverage) -> u64 {
+    let script = Script {
+        url: "",
+        outline,
+        coverage,
+        is_explored: true,
+    };
+    let Some(Ok(Choice { kept, .. })) = choose(&[script], &Margin::NONE).pop() else {
         return 0;
     };
-    let gaps = script.outline.gaps.iter().map(|gap| gap.span);
+    let gaps = outline.gaps.iter().map(|gap| gap.span);
     let other_gaps = gaps.filter(|gap| !kept.lets_go(*gap));
     kept.removable_len() + other_gaps.map(|gap| gap.range().len() as u64).sum::<u64>()
 }

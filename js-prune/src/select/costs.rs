@@ -1,15 +1,15 @@
 //! What each link in a chain of names costs. The less likely a reader is to bring a link about, the
-//! more it costs, and a function stays if the cheapest chain to it is within the [`Reach`].
+//! more it costs, and a function stays if the cheapest chain to it is within the [`Margin`]'s reach.
 //!
 //! The figures were fitted to what independent readers ran beyond the explorer, on the corpus and
 //! on the mirrors that are set aside for tuning. `js-prune/MARGIN.md` has the method. Block coverage
 //! was fitted in the same way, in place of [`Place`]: it saved about one point more at the same
-//! safety, and made exploring slower.
+//! safety, and made each take of coverage slower.
 
 use crate::parse::outline::{Place, Role, Usage};
 
 /// The cost of a link that is not followed.
-pub(crate) const NEVER: u32 = 1 << 24;
+const NEVER: u32 = 1 << 24;
 
 /// The costs of the links that start in one kind of code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,13 +22,12 @@ pub(crate) struct Links {
     pub variable: u32,
     pub member: u32,
     pub handler: u32,
-    pub timer: u32,
     pub module: u32,
     pub value: u32,
 }
 
 impl Links {
-    pub const fn all(cost: u32) -> Self {
+    const fn all(cost: u32) -> Self {
         Self {
             call: cost,
             mention: cost,
@@ -36,7 +35,6 @@ impl Links {
             variable: cost,
             member: cost,
             handler: cost,
-            timer: cost,
             module: cost,
             value: cost,
         }
@@ -54,8 +52,7 @@ impl Links {
         match role {
             Role::Variable => self.variable,
             Role::Member => self.member,
-            Role::Handler => self.handler,
-            Role::Timer => self.timer,
+            Role::Handler | Role::Timer => self.handler,
             Role::Module => self.module,
             Role::Value => self.value,
         }
@@ -89,7 +86,7 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
-    pub const FREE: Self = Self {
+    const FREE: Self = Self {
         ran: Links::all(0),
         ran_branch: Links::all(0),
         idle: Links::all(0),
@@ -112,7 +109,6 @@ impl Costs {
             variable: 30,
             member: 24,
             handler: 0,
-            timer: 0,
             module: 40,
             value: 10,
         },
@@ -123,7 +119,6 @@ impl Costs {
             variable: 24,
             member: 16,
             handler: 0,
-            timer: 0,
             module: 30,
             value: 8,
         },
@@ -134,7 +129,6 @@ impl Costs {
             variable: 0,
             member: 6,
             handler: 0,
-            timer: 0,
             module: 20,
             value: 0,
         },
@@ -162,22 +156,21 @@ impl Costs {
     }
 }
 
-/// How much code stays beyond that which ran: the most that a chain of names may cost, by where it
-/// starts.
+/// How much code stays beyond that which ran. Its reach is the most that a chain of names may cost,
+/// and depends on where the chain starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reach {
+pub struct Margin {
     pub(crate) costs: Costs,
     /// In code that ran only while the page loaded.
     pub(crate) from_load: u32,
-    /// In code that first ran later.
+    /// In code that first ran later, and in a function that code which ran gives to a timer, such
+    /// as the time limit of a request.
     pub(crate) from_input: u32,
     /// In a handler that no real input reached.
     pub(crate) from_handlers: u32,
-    /// In a function that code which ran gives to a timer, such as the time limit of a request.
-    pub(crate) from_timers: u32,
 }
 
-impl Reach {
+impl Margin {
     /// Keeps only what ran, was read or was registered.
     pub const NONE: Self = Self {
         costs: Costs {
@@ -194,7 +187,6 @@ impl Reach {
         from_load: 0,
         from_input: 0,
         from_handlers: 1,
-        from_timers: 0,
     };
 
     /// Keeps all that kept code names or hands to other code, however indirectly, and all methods
@@ -215,7 +207,6 @@ impl Reach {
             from_load: 1,
             from_input: 2,
             from_handlers: 2,
-            from_timers: 2,
         }
     };
 
@@ -227,7 +218,6 @@ impl Reach {
             from_load,
             from_input,
             from_handlers: from_input + 2,
-            from_timers: from_input,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::bundle::shapes::{ModuleId, file_id};
 use crate::parse::outline::{Name, NameId};
-use crate::select::usage::PageScript;
+use crate::select::usage::Script;
 
 /// A function, by the place of its script in the page's list and its own place in that script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn new(scripts: &[PageScript]) -> Self {
+    pub fn new(scripts: &[Script]) -> Self {
         let mut graph = Self {
             meanings: Vec::new(),
             of_names: Vec::new(),
@@ -73,7 +73,7 @@ impl Graph {
         *common.entry(name).or_insert_with(|| self.add(is_shared))
     }
 
-    fn add_values(&mut self, script: usize, PageScript { outline, .. }: &PageScript) {
+    fn add_values(&mut self, script: usize, Script { outline, .. }: &Script) {
         for (index, function) in outline.functions.iter().enumerate() {
             for &name in &function.known_as {
                 let meaning = self.meaning_of(script, name);

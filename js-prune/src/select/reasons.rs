@@ -10,7 +10,6 @@ use crate::parse::outline::Outline;
 /// How a chain of names starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Ground {
     /// At a function that waits for an event or a timer, and that no real input has reached.
     Handler,
@@ -22,7 +21,6 @@ pub enum Ground {
 
 /// A function as a person would look for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Landmark {
     /// Where it starts in the original script.
     pub offset: ByteOffset,
@@ -47,7 +45,6 @@ impl Landmark {
 
 /// The code that leads to a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Link {
     /// Its script, if that is another.
     pub url: Option<String>,
@@ -59,13 +56,12 @@ pub struct Link {
 
 /// The last link of the cheapest chain that leads to a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Reason {
     /// The function that stays.
     pub function: Landmark,
     /// How the chain starts.
     pub ground: Ground,
-    /// What the chain has left of its [`Reach`](crate::Reach).
+    /// What the chain has left of the reach of its [`Margin`](crate::Margin).
     pub reach_left: u32,
     /// `None` for a handler, with which a chain starts.
     pub from: Option<Link>,

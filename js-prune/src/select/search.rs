@@ -1,13 +1,13 @@
-//! Follows chains of names from the code that ran, for as long as their [`Reach`] lasts. This is
-//! Dijkstra's search, over functions and the meanings of names.
+//! Follows chains of names from the code that ran, for as long as the [`Margin`]'s reach lasts.
+//! This is Dijkstra's search, over functions and the meanings of names.
 
 use std::collections::BinaryHeap;
 
 use crate::parse::outline::{NameId, Place, Role, Usage};
-use crate::select::costs::Reach;
+use crate::select::costs::Margin;
 use crate::select::graph::{FunctionId, Graph, MeaningId};
 use crate::select::reasons::Ground;
-use crate::select::usage::{Activity, PageScript, within};
+use crate::select::usage::{Activity, Script, within};
 
 /// The length up to which a function costs nothing to keep.
 const SMALL_FUNCTION: usize = 128;
@@ -67,16 +67,16 @@ struct FunctionState {
 }
 
 struct Search<'a> {
-    scripts: &'a [PageScript<'a>],
+    scripts: &'a [Script<'a>],
     activities: &'a [Vec<Activity>],
-    reach: &'a Reach,
+    margin: &'a Margin,
     graph: &'a Graph,
     functions: Vec<Vec<FunctionState>>,
     meanings: Vec<Option<Arrival>>,
     queue: BinaryHeap<(u32, Node)>,
 }
 
-fn initial_states(script: &PageScript) -> Vec<FunctionState> {
+fn initial_states(script: &Script) -> Vec<FunctionState> {
     let functions = &script.outline.functions;
     let mut states = vec![FunctionState::default(); functions.len()];
     for (index, function) in functions.iter().enumerate() {
@@ -92,15 +92,15 @@ fn initial_states(script: &PageScript) -> Vec<FunctionState> {
 
 /// For each function of each script, the best chain that reaches it.
 pub(crate) fn search(
-    scripts: &[PageScript],
+    scripts: &[Script],
     activities: &[Vec<Activity>],
-    reach: &Reach,
+    margin: &Margin,
 ) -> Vec<Vec<Option<Arrival>>> {
     let graph = Graph::new(scripts);
     let mut search = Search {
         scripts,
         activities,
-        reach,
+        margin,
         graph: &graph,
         functions: scripts.iter().map(initial_states).collect(),
         meanings: vec![None; graph.meanings.len()],
@@ -150,17 +150,17 @@ impl Search<'_> {
     }
 
     fn start_in(&mut self, script: usize) {
-        let PageScript {
+        let Script {
             outline, coverage, ..
         } = self.scripts[script];
-        let (reach, activities) = (self.reach, &self.activities[script]);
+        let (margin, activities) = (self.margin, &self.activities[script]);
         let node = |index| Node::Function(FunctionId { script, index });
         for (index, function) in outline.functions.iter().enumerate() {
             let is_timer = function.role == Role::Timer && self.has_run(script, function.parent);
             let left = match activities[index] {
-                Activity::Load => reach.from_load,
-                Activity::Input | Activity::Forced => reach.from_input,
-                Activity::Idle if is_timer => reach.from_timers,
+                Activity::Load => margin.from_load,
+                Activity::Input | Activity::Forced => margin.from_input,
+                Activity::Idle if is_timer => margin.from_input,
                 Activity::Idle => 0,
             };
             self.offer(node(index), Arrival::start(left));
@@ -168,7 +168,7 @@ impl Search<'_> {
         let handlers = coverage.registered.iter();
         for index in handlers.filter_map(|span| within(outline, *span).next()) {
             if matches!(activities[index], Activity::Idle | Activity::Forced) {
-                self.offer(node(index), Arrival::start(reach.from_handlers));
+                self.offer(node(index), Arrival::start(margin.from_handlers));
             }
         }
         self.expand(
@@ -176,7 +176,7 @@ impl Search<'_> {
                 script,
                 index: None,
             },
-            Arrival::start(reach.from_load),
+            Arrival::start(margin.from_load),
         );
     }
 
@@ -186,7 +186,7 @@ impl Search<'_> {
         let Code { script, index } = code;
         let outline = self.scripts[script].outline;
         let has_run = self.has_run(script, index);
-        let costs = &self.reach.costs;
+        let costs = &self.margin.costs;
         let link = |ground, through| Arrival {
             ground: if has_run { ground } else { arrival.ground },
             from: Some(code),
@@ -237,7 +237,7 @@ impl Search<'_> {
 
     /// Follows a name to its values.
     fn follow(&mut self, id: MeaningId, arrival: Arrival) {
-        let costs = &self.reach.costs;
+        let costs = &self.margin.costs;
         let meaning = &self.graph.meanings[id];
         let doublings = (meaning.functions.len() + meaning.aliases.len())
             .max(1)
@@ -273,7 +273,7 @@ impl Search<'_> {
     }
 
     fn enter(&mut self, id: FunctionId, arrival: Arrival) {
-        let costs = &self.reach.costs;
+        let costs = &self.margin.costs;
         let cost = if self.has_run(id.script, Some(id.index)) {
             // A module runs only once, however often it is asked for.
             match self.scripts[id.script].outline.functions[id.index].role {

@@ -7,10 +7,11 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::Coverage;
 use crate::parse::outline::Outline;
 use crate::parse::parser::Refusal;
 use crate::select::kept::Kept;
-use crate::select::usage::{Script, marked};
+use crate::select::usage::marked;
 use crate::source::Source;
 
 /// A minifier's names are no longer than this.
@@ -82,9 +83,12 @@ pub struct SignedScript<'a> {
 }
 
 impl<'a> SignedScript<'a> {
-    /// `source` is the text of `script`.
-    pub fn new(source: &Source, script: Script<'a>) -> Result<Self, Refusal> {
-        let Script { outline, coverage } = script;
+    /// `outline` and `coverage` are those of `source`.
+    pub fn new(
+        source: &Source,
+        outline: &'a Outline,
+        coverage: &Coverage,
+    ) -> Result<Self, Refusal> {
         Ok(Self {
             outline,
             signatures: signatures(source.bytes(), outline),

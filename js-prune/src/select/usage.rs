@@ -4,46 +4,18 @@ use crate::coverage::{Coverage, Span};
 use crate::parse::outline::{Function, Locator, Outline};
 use crate::parse::parser::Refusal;
 
-/// A script with all that pages did with it.
+/// One of the scripts of a page, with all that pages did with it.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
+    /// The URL by which other modules import it.
+    pub url: &'a str,
     /// Its functions.
     pub outline: &'a Outline,
     /// Their use.
     pub coverage: &'a Coverage,
-}
-
-/// One of the scripts of a page.
-#[derive(Clone, Copy)]
-pub struct PageScript<'a> {
-    pub(crate) outline: &'a Outline,
-    pub(crate) coverage: &'a Coverage,
-    pub(crate) url: &'a str,
-    pub(crate) is_explored: bool,
-}
-
-impl PageScript<'_> {
-    /// The same script if any of its functions may run, whatever its coverage says. All of them
-    /// then stay, with a margin in the other scripts.
-    #[must_use]
-    pub fn unexplored(self) -> Self {
-        Self {
-            is_explored: false,
-            ..self
-        }
-    }
-}
-
-impl<'a> Script<'a> {
-    /// Other modules import it by its `url`.
-    pub fn at(self, url: &'a str) -> PageScript<'a> {
-        PageScript {
-            outline: self.outline,
-            coverage: self.coverage,
-            url,
-            is_explored: true,
-        }
-    }
+    /// If not, any of its functions may run, whatever its coverage says. All of them then stay,
+    /// with a margin in the other scripts.
+    pub is_explored: bool,
 }
 
 /// When a function has first run.
