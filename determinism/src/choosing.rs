@@ -1,4 +1,6 @@
 //! Chooses the recording that answers a request. It refuses rather than guesses.
+//!
+//! Exploring and replay use this one matcher, so what replay answers, exploring has seen answered.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -6,8 +8,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use url::Url;
 
 use crate::likeness::likeness;
-use crate::matching::{Family, sameness};
-use crate::{Closeness, UrlIndex};
+use crate::matching::{Closeness, Family, UrlIndex, sameness};
 
 /// A beacon may be recorded under a million URLs that are all alike. So many of them are weighed.
 pub const MAX_CANDIDATES: usize = 200;
@@ -156,10 +157,10 @@ impl<T> Matcher<T> {
 
     /// Every recording of a request, up to [`Closeness::Canonical`] and in the order of insertion.
     pub fn all(&self, key: &Url) -> Vec<(Closeness, &T)> {
-        self.0
-            .find(key)
-            .map(|(closeness, offer)| (closeness, &offer.value))
-            .collect()
+        let family = self.0.family(Family::Canonical, key);
+        let mut all = Vec::from_iter(family.map(|(url, offer)| (sameness(url, key), &offer.value)));
+        all.reverse();
+        all
     }
 
     /// The best answer that is at least as close as `loosest`: by its URL, then its page, then its

@@ -136,8 +136,8 @@ fn subdomain(url: &Url) -> (&str, &str) {
     split.unwrap_or(("", url.host_str().unwrap_or_default()))
 }
 
-/// What all URLs have in common that may stand in for each other.
-pub(crate) fn skeleton(url: &Url) -> String {
+/// What all URLs have in common that may stand in for `url` at any [`Closeness`].
+pub fn near_form(url: &Url) -> String {
     let (folders, file) = url.path().rsplit_once('/').unwrap_or_default();
     // In a file's name, or in the folder of an image or of data, a token is most often its
     // identity.
@@ -173,7 +173,7 @@ fn are_twins(a: &str, b: &str) -> bool {
     are_numbered || ((is_token(a) || is_token(b)) && a.len().abs_diff(b.len()) <= 2)
 }
 
-/// How one URL differs from another with the same [`skeleton`].
+/// How one URL differs from another with the same [`near_form`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Likeness {
     pub closeness: Closeness,

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use url::{Position, Url};
 
-use crate::likeness::{is_fraction, is_time, skeleton};
+use crate::likeness::{is_fraction, is_time, near_form};
 
 /// How well a recorded URL matches, best first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,7 +37,7 @@ impl Family {
         match self {
             Self::Same => without_scheme(url.as_str()).into(),
             Self::Canonical => canonical(url),
-            Self::Alike => skeleton(url),
+            Self::Alike => near_form(url),
         }
     }
 }
@@ -52,7 +52,7 @@ struct Entry<T> {
 
 /// Values by URL.
 #[derive(Clone, Debug)]
-pub struct UrlIndex<T> {
+pub(crate) struct UrlIndex<T> {
     entries: Vec<Entry<T>>,
     /// The last entry of each family, by the hash of its key.
     last: HashMap<u64, u32>,
@@ -85,7 +85,7 @@ impl<T> UrlIndex<T> {
     }
 
     /// The URLs and values of one family, the last first.
-    pub(crate) fn family(
+    pub fn family(
         &self,
         family: Family,
         url: &Url,
@@ -95,14 +95,6 @@ impl<T> UrlIndex<T> {
         let chain =
             std::iter::successors(last, move |later| later.before[family as usize].map(entry));
         chain.map(|entry| (&*entry.url, &entry.value))
-    }
-
-    /// Every value that may answer `url` up to [`Closeness::Canonical`], in the order of insertion.
-    pub fn find(&self, url: &Url) -> impl Iterator<Item = (Closeness, &T)> + use<'_, T> {
-        let found = self
-            .family(Family::Canonical, url)
-            .map(|(recorded, value)| (sameness(recorded, url), value));
-        found.collect::<Vec<_>>().into_iter().rev()
     }
 }
 
@@ -120,11 +112,6 @@ pub(crate) fn sameness(recorded: &str, asked: &Url) -> Closeness {
 fn without_scheme(url: &str) -> &str {
     let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
     rest.split('#').next().unwrap_or(rest)
-}
-
-/// What all URLs have in common that may stand in for `url` at any [`Closeness`].
-pub fn near_form(url: &Url) -> String {
-    skeleton(url)
 }
 
 /// What all URLs have in common that a server of plain files answers with the same file.
@@ -214,16 +201,11 @@ mod tests {
             ("https://a.test/x?a=1&a=2", "https://a.test/x?a=2&a=1", None),
             ("https://a.test:81/x", "https://a.test/x", None),
         ] {
-            let mut index = UrlIndex::default();
+            let (mut index, url) = (UrlIndex::default(), asked.parse().unwrap());
             index.insert(&recorded.parse().unwrap(), ());
-            assert_eq!(
-                index
-                    .find(&asked.parse().unwrap())
-                    .next()
-                    .map(|found| found.0),
-                expect,
-                "{asked}"
-            );
+            let found = index.family(Family::Canonical, &url).next();
+            let closeness = found.map(|(recorded, ())| sameness(recorded, &url));
+            assert_eq!(closeness, expect, "{asked}");
         }
     }
 }

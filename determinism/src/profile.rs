@@ -8,19 +8,19 @@ pub struct ClientProfile {
     /// `navigator.userAgent` and the `User-Agent` header.
     pub user_agent: String,
     /// Chrome's major version, for client hints.
-    pub version: u32,
+    version: u32,
     /// `navigator.platform`.
-    pub platform: String,
+    platform: String,
     /// `navigator.languages`.
-    pub languages: Vec<String>,
+    languages: Vec<String>,
     /// `navigator.hardwareConcurrency`.
-    pub cores: u32,
+    cores: u32,
     /// `navigator.deviceMemory`.
-    pub memory_gb: u32,
+    memory_gb: u32,
     /// The screen's width and height.
-    pub screen: (u32, u32),
+    screen: (u32, u32),
     /// `devicePixelRatio`.
-    pub pixel_ratio: u32,
+    pixel_ratio: u32,
 }
 
 impl ClientProfile {
