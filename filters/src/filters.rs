@@ -1,4 +1,5 @@
-//! All lists together, and their verdict on one request.
+//! All lists together, and their verdict on one request. Lists in EasyList's syntax are matched by
+//! Brave's `adblock` engine, which names the rule that matched.
 
 use adblock::request::Request;
 use adblock::sourcemap::FilterRuleDebugInfo;
@@ -75,16 +76,10 @@ impl Filters {
         by_url.chain(self.by_content.iter().map(|rule| &rule.rule))
     }
 
-    /// Judges a request of a page's top frame. An exception in any list overrides the built-in
-    /// rules too.
-    pub fn check(&self, query: &Query) -> Verdict {
-        self.check_in_frame(query, query.page)
-    }
-
     /// Judges a request of the frame that shows `frame`. A list's `$third-party` and `$domain=`
     /// refer to that frame. The built-in rules go by the page, since a service that is only framed
-    /// there cannot work in an archive either.
-    pub fn check_in_frame(&self, query: &Query, frame: &Url) -> Verdict {
+    /// there cannot work in an archive either. An exception in any list overrides them.
+    pub fn check(&self, query: &Query, frame: &Url) -> Verdict {
         let ours = built_in::find(&self.built_in, query.url, query.page);
         self.judge(query, frame, ours)
     }
@@ -146,11 +141,14 @@ mod tests {
             let url = url.parse().unwrap();
             let page = "https://a.test/".parse().unwrap();
             matches!(
-                Filters::new(vec![list], false).check(&Query {
-                    url: &url,
-                    page: &page,
-                    kind: "script"
-                }),
+                Filters::new(vec![list], false).check(
+                    &Query {
+                        url: &url,
+                        page: &page,
+                        kind: "script"
+                    },
+                    &page
+                ),
                 Verdict::Block(_)
             )
         };
@@ -173,11 +171,14 @@ mod tests {
         ];
         let url = url.parse().unwrap();
         let page = page.parse().unwrap();
-        match Filters::new(lists, all_types).check(&Query {
-            url: &url,
-            page: &page,
-            kind,
-        }) {
+        match Filters::new(lists, all_types).check(
+            &Query {
+                url: &url,
+                page: &page,
+                kind,
+            },
+            &page,
+        ) {
             Verdict::Allow => "allow".into(),
             Verdict::Excepted(rule) => format!("except {}", rule.rule),
             Verdict::Block(rule) => format!("{} {}", rule.list, rule.rule),
@@ -250,11 +251,14 @@ mod tests {
         ] {
             let url = "https://ads.test/a.js".parse().unwrap();
             let page = "https://a.test/".parse().unwrap();
-            let verdict = Filters::new(vec![List::new("", text)], false).check(&Query {
-                url: &url,
-                page: &page,
-                kind: "script",
-            });
+            let verdict = Filters::new(vec![List::new("", text)], false).check(
+                &Query {
+                    url: &url,
+                    page: &page,
+                    kind: "script",
+                },
+                &page,
+            );
             assert!(matches!(verdict, Verdict::Block(_)), "{text}");
         }
     }

@@ -5,7 +5,7 @@
 //!
 //! let filters = Filters::new(vec![List::new("mine", "/banner.js")], false);
 //! let (url, page) = ("https://a.example/banner.js".parse()?, "https://a.example/".parse()?);
-//! let verdict = filters.check(&Query { url: &url, page: &page, kind: "script" });
+//! let verdict = filters.check(&Query { url: &url, page: &page, kind: "script" }, &page);
 //! assert!(matches!(verdict, Verdict::Block(rule) if rule.list == "mine"));
 //! # Ok::<(), url::ParseError>(())
 //! ```
