@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::library::{Library, get};
-use crate::message::{Asked, Reply};
+use crate::message::{ClientRequest, Reply};
 use crate::moments::Moments;
 use crate::recorded::is_editable;
 use crate::sizes::{fit_css, fit_html};
@@ -36,8 +36,7 @@ pub struct Settings {
 
 /// An archive that answers requests.
 pub struct Replay {
-    /// The archive.
-    pub library: Library,
+    pub(crate) library: Library,
     pub(crate) settings: Settings,
     pub(crate) moments: Mutex<Moments>,
     turns: Mutex<Turns>,
@@ -50,14 +49,14 @@ pub(crate) fn http_date(time: Timestamp) -> String {
 }
 
 /// The time that a Memento client asks for.
-pub(crate) fn accepted_time(asked: &Asked) -> Option<Timestamp> {
+pub(crate) fn accepted_time(asked: &ClientRequest) -> Option<Timestamp> {
     jiff::fmt::rfc2822::DateTimeParser::new()
         .parse_timestamp(asked.header("accept-datetime")?)
         .ok()
 }
 
 pub(crate) fn request_of<'a>(
-    asked: &'a Asked,
+    asked: &'a ClientRequest,
     url: &'a Url,
     posted: &'a str,
     time: Timestamp,
@@ -89,7 +88,7 @@ impl Replay {
     }
 
     /// Answers from the snapshot nearest to `time`. With none, from that of the page that asks.
-    pub fn answer(&self, asked: &Asked, time: Option<Timestamp>) -> Reply {
+    pub fn answer(&self, asked: &ClientRequest, time: Option<Timestamp>) -> Reply {
         let mut reply = self
             .reply(asked, time.or_else(|| accepted_time(asked)))
             .unwrap_or_else(|fault| {
@@ -100,12 +99,7 @@ impl Replay {
         reply
     }
 
-    /// Answers on the Wayback-style routes. `None` if the request is for none of them.
-    pub fn answer_route(&self, asked: &Asked) -> Option<Reply> {
-        crate::wayback::answer(self, asked)
-    }
-
-    fn reply(&self, asked: &Asked, given: Option<Timestamp>) -> Result<Reply, Error> {
+    fn reply(&self, asked: &ClientRequest, given: Option<Timestamp>) -> Result<Reply, Error> {
         if asked.method == "OPTIONS" && asked.header("access-control-request-method").is_some() {
             return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
         }
@@ -220,7 +214,7 @@ impl Replay {
     }
 }
 
-pub(crate) fn is_navigation(asked: &Asked) -> bool {
+pub(crate) fn is_navigation(asked: &ClientRequest) -> bool {
     asked.header("upgrade-insecure-requests").is_some()
         || asked.header("sec-fetch-mode") == Some("navigate")
 }
@@ -235,7 +229,7 @@ fn name_of(closeness: Closeness) -> &'static str {
 }
 
 /// The browser keeps it, so a page that polls stops asking.
-pub(crate) fn miss(asked: &Asked) -> Reply {
+pub(crate) fn miss(asked: &ClientRequest) -> Reply {
     tracing::debug!("not in the archive: {} {}", asked.method, asked.url);
     let page = "<!doctype html><meta name=viewport content='width=device-width'><title>Not in the archive</title>\
                 <body style='font:16px system-ui;margin:2rem'><h1>Not in the archive</h1><p style='overflow-wrap:anywhere'>";

@@ -9,7 +9,7 @@ use url::Position;
 
 use crate::SERVER_NAME;
 use crate::answer::Replay;
-use crate::message::{Asked, Reply};
+use crate::message::{ClientRequest, Reply};
 use crate::wayback::{parse_time, split_route};
 
 /// The host through which the list opens a page. Only the proxy answers for it, so a browser that
@@ -56,7 +56,7 @@ struct List<'a> {
 }
 
 /// Whether a page of another origin caused the request. Browsers let no script hide that.
-fn is_foreign(asked: &Asked) -> bool {
+fn is_foreign(asked: &ClientRequest) -> bool {
     let own = asked.url.origin();
     let names_other = |header| {
         asked
@@ -71,7 +71,7 @@ fn is_foreign(asked: &Asked) -> bool {
 }
 
 impl Front {
-    pub async fn answer(&self, asked: Asked, is_proxied: bool) -> Reply {
+    pub async fn answer(&self, asked: ClientRequest, is_proxied: bool) -> Reply {
         let thumbnail = asked
             .url
             .path()
@@ -110,7 +110,7 @@ impl Front {
     }
 
     /// Answers for [`DOOR`]: notes the time that the reader chose, and sends them to the page.
-    pub fn open(&self, asked: &Asked) -> Reply {
+    pub fn open(&self, asked: &ClientRequest) -> Reply {
         let route = split_route(&asked.url[Position::BeforePath..Position::AfterQuery][1..]);
         let Some((time, url)) = route.and_then(|(digits, url)| Some((parse_time(digits)?, url)))
         else {
@@ -123,7 +123,7 @@ impl Front {
         Reply::redirect(url).with("Cache-Control", "no-store")
     }
 
-    fn list(&self, asked: &Asked, is_proxied: bool) -> Reply {
+    fn list(&self, asked: &ClientRequest, is_proxied: bool) -> Reply {
         let library = &self.replay.library;
         let search = asked.parameter("q").unwrap_or_default();
         let words: Vec<_> = search.split_whitespace().map(str::to_lowercase).collect();

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
-//! use leanwarc_replay::{Asked, Library, Replay, Settings};
+//! use leanwarc_replay::{ClientRequest, Library, Replay, Settings};
 //!
 //! let dir = tempfile::tempdir()?;
 //! let (store, path) = (Store::create(dir.path().join("bodies"))?, dir.path().join("a.warc.gz"));
@@ -15,7 +15,7 @@
 //! writer.finish()?;
 //!
 //! let replay = Replay::new(Library::open(&path, store)?, Settings::default());
-//! let asked = Asked { url: "https://a.example/".parse()?, method: "GET".into(), headers: vec![], body: vec![] };
+//! let asked = ClientRequest { url: "https://a.example/".parse()?, method: "GET".into(), headers: vec![], body: vec![] };
 //! assert_eq!(std::io::read_to_string(replay.answer(&asked, None))?, "hello");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -34,11 +34,11 @@ mod turns;
 mod wayback;
 
 pub use answer::{Replay, Settings};
-pub use authority::Authority;
+pub use authority::{Authority, CertificateError};
 pub use front::{DOOR, Thumbnailer};
 pub use library::Library;
-pub use message::{Asked, Reply};
-pub use pages::reported_pages;
+pub use message::{ClientRequest, Reply};
+pub use pages::{ReportError, reported_pages};
 pub use recorded::can_answer;
 pub use server::Server;
 

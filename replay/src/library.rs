@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::answer::is_navigation;
-use crate::message::Asked;
+use crate::message::ClientRequest;
 use crate::pages::list_pages;
 use crate::recorded::can_answer;
 
@@ -161,7 +161,11 @@ impl Library {
     /// The record that answers `asked` with the capture at `at`. If that is a piece of a body, the
     /// answer is made of all the pieces, and there is none if they lack the range that is asked
     /// for.
-    pub(crate) fn record_for(&self, asked: &Asked, at: usize) -> Result<Option<Record>, Error> {
+    pub(crate) fn record_for(
+        &self,
+        asked: &ClientRequest,
+        at: usize,
+    ) -> Result<Option<Record>, Error> {
         let record = self.record(at)?;
         if self.captures[at].status != 206 {
             return Ok(Some(record).filter(|record| !record.is_unresolved()));
@@ -226,7 +230,7 @@ impl Library {
     /// captures that it `has_had`.
     pub(crate) fn find_for(
         &self,
-        asked: &Asked,
+        asked: &ClientRequest,
         request: &Request,
         loosest: Closeness,
         has_had: &dyn Fn(usize) -> bool,

@@ -4,12 +4,20 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
     Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14,
 };
 use serde::Deserialize;
+
+/// A run's report is absent, unreadable or malformed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the list of pages in {path}: {cause}")]
+pub struct ReportError {
+    path: PathBuf,
+    cause: io::Error,
+}
 
 #[derive(Deserialize)]
 struct Report {
@@ -56,9 +64,11 @@ pub(crate) fn list_pages(
 }
 
 /// The pages that the run in `dir` has stored, by its report.
-pub fn reported_pages(dir: &Path) -> io::Result<Vec<ListedPage>> {
-    let report: Report =
-        serde_json::from_reader(BufReader::new(File::open(dir.join("report.json"))?))?;
+pub fn reported_pages(dir: &Path) -> Result<Vec<ListedPage>, ReportError> {
+    let path = dir.join("report.json");
+    let report =
+        File::open(&path).and_then(|file| Ok(serde_json::from_reader(BufReader::new(file))?));
+    let report: Report = report.map_err(|cause| ReportError { path, cause })?;
     let held = report
         .pages
         .into_iter()

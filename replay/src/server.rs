@@ -1,6 +1,7 @@
 //! Takes connections on one port: as a proxy for archived URLs, and as a plain server for its own.
 
 use std::convert::Infallible;
+use std::error::Error;
 use std::io::{self, Read};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use url::Url;
 use crate::answer::Replay;
 use crate::authority::Authority;
 use crate::front::{DOOR, Front, Thumbnailer};
-use crate::message::{Asked, Reply};
+use crate::message::{ClientRequest, Reply};
 
 const MAX_POSTED: usize = 16 << 20;
 const TLS_HANDSHAKE: u8 = 0x16;
@@ -104,23 +105,18 @@ impl Router {
         Box::pin(async { drop(connection.with_upgrades().await) })
     }
 
-    async fn tunnel(self: Arc<Self>, request: Request<Incoming>) -> io::Result<()> {
+    async fn tunnel(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+    ) -> Result<(), Box<dyn Error + Send + Sync>> {
         let target = request.uri().clone();
-        let mut stream = BufReader::new(TokioIo::new(
-            hyper::upgrade::on(request)
-                .await
-                .map_err(io::Error::other)?,
-        ));
+        let mut stream = BufReader::new(TokioIo::new(hyper::upgrade::on(request).await?));
         if stream.fill_buf().await?.first() == Some(&TLS_HANDSHAKE) {
-            let acceptor = TlsAcceptor::from(
-                self.authority
-                    .config_for(target.host().unwrap_or_default())?,
-            );
-            self.converse(
-                acceptor.accept(stream).await?,
-                Some(format!("https://{target}")),
-            )
-            .await;
+            let host = target.host().unwrap_or_default();
+            let acceptor = TlsAcceptor::from(self.authority.config_for(host)?);
+            let stream = acceptor.accept(stream).await?;
+            self.converse(stream, Some(format!("https://{target}")))
+                .await;
         } else {
             self.converse(stream, Some(format!("http://{target}")))
                 .await;
@@ -163,7 +159,7 @@ impl Router {
             .iter()
             .map(|(name, value)| (name.to_string(), text(value)))
             .collect();
-        let asked = Asked {
+        let asked = ClientRequest {
             url,
             method: head.method.to_string(),
             headers,

@@ -7,7 +7,7 @@ use leanwarc_determinism::{Kind, Request};
 use url::{Position, Url};
 
 use crate::answer::{Replay, accepted_time, http_date, miss, request_of};
-use crate::message::{Asked, Reply};
+use crate::message::{ClientRequest, Reply};
 
 /// These bodies are on the list's origin and name live URLs, so they may run and load nothing.
 const INERT: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -40,30 +40,32 @@ pub(crate) fn parse_time(digits: &str) -> Option<Timestamp> {
     parse_timestamp14(&padded()).filter(|_| digits.len() >= 4)
 }
 
-/// `None` if the request is for no such route.
-pub(crate) fn answer(replay: &Replay, asked: &Asked) -> Option<Reply> {
-    let base = &asked.url[..Position::BeforePath];
-    let route = &asked.url[Position::BeforePath..Position::AfterQuery][1..];
-    if let Some(("link", url)) = route.strip_prefix("timemap/").and_then(split_route) {
-        return Some(time_map(replay, asked, base, &url));
+impl Replay {
+    /// Answers on the Wayback-style routes. `None` if the request is for none of them.
+    pub fn answer_route(&self, asked: &ClientRequest) -> Option<Reply> {
+        let base = &asked.url[..Position::BeforePath];
+        let route = &asked.url[Position::BeforePath..Position::AfterQuery][1..];
+        if let Some(("link", url)) = route.strip_prefix("timemap/").and_then(split_route) {
+            return Some(time_map(self, asked, base, &url));
+        }
+        let (first, url) = split_route(route)?;
+        let digits = first.strip_suffix("id_")?;
+        let time = if digits.is_empty() {
+            Some(accepted_time(asked).unwrap_or_else(Timestamp::now))
+        } else {
+            parse_time(digits)
+        };
+        let Some(time) = time else {
+            return Some(Reply::text(
+                400,
+                format!("{digits} is no time. Give it as 20240401120000"),
+            ));
+        };
+        Some(
+            memento(self, asked, base, &url, time, digits.is_empty())
+                .unwrap_or_else(|fault| Reply::text(500, fault)),
+        )
     }
-    let (first, url) = split_route(route)?;
-    let digits = first.strip_suffix("id_")?;
-    let time = if digits.is_empty() {
-        Some(accepted_time(asked).unwrap_or_else(Timestamp::now))
-    } else {
-        parse_time(digits)
-    };
-    let Some(time) = time else {
-        return Some(Reply::text(
-            400,
-            format!("{digits} is no time. Give it as 20240401120000"),
-        ));
-    };
-    Some(
-        memento(replay, asked, base, &url, time, digits.is_empty())
-            .unwrap_or_else(|fault| Reply::text(500, fault)),
-    )
 }
 
 fn address(base: &str, time: Timestamp, url: impl std::fmt::Display) -> String {
@@ -90,7 +92,7 @@ fn memento_link(base: &str, time: Timestamp, url: &str) -> String {
 
 fn memento(
     replay: &Replay,
-    asked: &Asked,
+    asked: &ClientRequest,
     base: &str,
     url: &Url,
     time: Timestamp,
@@ -141,7 +143,7 @@ fn memento(
     reply.ranged(asked.header("range")).map_err(Error::Staging)
 }
 
-fn time_map(replay: &Replay, asked: &Asked, base: &str, url: &Url) -> Reply {
+fn time_map(replay: &Replay, asked: &ClientRequest, base: &str, url: &Url) -> Reply {
     let history = replay.library.history(url);
     if history.is_empty() {
         return miss(asked);
