@@ -34,7 +34,6 @@ fn resolve_sites(sites: Vec<Site<Reference>>, scopes: &mut Scopes) -> Vec<Site> 
         }
         resolved.push(Site {
             name,
-            at: site.at,
             usage: site.usage,
             place: site.place,
         });

@@ -70,18 +70,11 @@ impl Outline {
         for function in &mut self.functions {
             span(&mut function.whole);
             span(&mut function.body);
-            function
-                .sites
-                .iter_mut()
-                .for_each(|site| offset(&mut site.at));
         }
         for declaration in &mut self.declarations {
             span(&mut declaration.span);
             declaration.named_at.iter_mut().for_each(offset);
         }
-        self.top_level
-            .iter_mut()
-            .for_each(|site| offset(&mut site.at));
         self.gaps.iter_mut().for_each(|gap| span(&mut gap.span));
     }
 
@@ -160,7 +153,6 @@ pub(crate) enum Usage {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Site<N = NameId> {
     pub name: N,
-    pub at: ByteOffset,
     pub usage: Usage,
     pub place: Place,
 }

@@ -3,44 +3,21 @@
 //! The spans decide what is cut and must be exact. The names only decide what is kept beyond the
 //! code that ran, so they may be approximate.
 
-use std::mem::{replace, take};
+use std::mem::replace;
 
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::bundle::shapes::{
-    ExportList, Factory, ModuleId, as_export_list, factories_in_array, factories_in_object, file_id,
-};
-use crate::parse::findings::{Findings, FoundFunction};
-use crate::parse::outline::{
-    Function as OutlinedFunction, Goal, Outline, Place, Role, Site, Stub, Usage,
-};
-use crate::parse::positions::span;
-use crate::parse::references::{
-    has_directive, key_name, key_text, private_name, property_of, string_of,
-};
-use crate::parse::scopes::{Reference, Scopes};
-
-/// The methods by which libraries and promises take a function to call when something happens.
-const SUBSCRIBING: &str = "on one once bind live delegate listen listenTo subscribe addListener addEventListener $on $watch \
-    then catch finally done fail always";
+use crate::bundle::shapes::{as_export_list, factories_in_array, factories_in_object};
+use crate::parse::outline::{Goal, Outline, Place, Role, Usage};
+use crate::parse::references::{key_name, key_text, private_name, property_of, string_of};
+use crate::parse::roles::{place_of_branch, role_of_arguments, role_of_property};
+use crate::parse::scopes::Reference;
+use crate::parse::walk::Walk;
 
 pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
-    let mut walk = Walk {
-        scopes: Scopes::new(),
-        found: Findings::default(),
-        inside: None,
-        receivers: Vec::new(),
-        role: Role::Value,
-        place: Place::Body,
-        owner: None,
-        factory: None,
-        method_start: None,
-        in_derived_class: false,
-        in_asm: false,
-        declaring: None,
-    };
+    let mut walk = Walk::default();
     if goal == Goal::Module {
         walk.scopes.enter(true);
     }
@@ -48,129 +25,14 @@ pub(crate) fn outline(program: &Program, goal: Goal) -> Outline {
     walk.found.resolve(walk.scopes, goal)
 }
 
-struct Walk {
-    scopes: Scopes,
-    found: Findings,
-    /// The index of the function being walked.
-    inside: Option<usize>,
-    /// The names that the expression being walked is stored under.
-    receivers: Vec<Reference>,
-    /// What is done with the expression being walked.
-    role: Role,
-    place: Place,
-    /// What the properties of the object that comes next are copied to.
-    owner: Option<Reference>,
-    /// The module that the function which comes next may be.
-    factory: Option<Factory>,
-    /// Where the method whose function comes next starts, key and all.
-    method_start: Option<BytePos>,
-    in_derived_class: bool,
-    in_asm: bool,
-    /// Set within a pattern that declares, to whether its names hoist.
-    declaring: Option<bool>,
-}
-
-/// `onClick` and `onload` hold handlers, and so do the options by which a request reports its end.
-fn role_of_property(name: Option<&str>) -> Role {
-    let event = name.and_then(|name| name.strip_prefix("on"));
-    let is_outcome = matches!(name, Some("success" | "error" | "complete" | "callback"));
-    if is_outcome || event.is_some_and(|event| event.len() > 2) {
-        Role::Handler
-    } else {
-        Role::Member
-    }
-}
-
-fn role_of_arguments(callee: &Expr) -> Role {
-    let method = callee.as_member().and_then(|member| member.prop.as_ident());
-    let method = method.map(|method| &*method.sym);
-    match method.or(callee.as_ident().map(|own| &*own.sym)) {
-        Some("setTimeout" | "setInterval") => Role::Timer,
-        _ if SUBSCRIBING.split(' ').any(|known| method == Some(known)) => Role::Handler,
-        _ => Role::Value,
-    }
-}
-
 fn start_of(method: &MethodProp) -> BytePos {
     method.function.span.lo.min(method.key.span().lo)
 }
 
-fn ends_in_throw(statement: &Stmt) -> bool {
-    match statement {
-        Stmt::Block(block) => block.stmts.last().is_some_and(Stmt::is_throw),
-        other => other.is_throw(),
-    }
-}
-
-fn own_export(name: &str) -> Reference {
-    Reference::Module(ModuleId::Own).member(name)
-}
-
-fn imported(source: &Str) -> Reference {
-    Reference::Module(file_id(source.value.as_str().unwrap_or_default()))
-}
-
 impl Walk {
-    fn note(&mut self, name: Reference, at: BytePos, usage: Usage) {
-        let sites = match self.inside {
-            Some(index) => &mut self.found.functions[index].sites,
-            None => &mut self.found.top_level,
-        };
-        sites.push(Site {
-            name,
-            at: span(at, at).start,
-            usage,
-            place: self.place,
-        });
-    }
-
-    fn stored_as(
-        &mut self,
-        names: impl IntoIterator<Item = Reference>,
-        role: Role,
-        walk: impl FnOnce(&mut Self),
-    ) {
-        let outer = replace(&mut self.receivers, names.into_iter().collect());
-        let outer_role = replace(&mut self.role, role);
-        walk(self);
-        (self.receivers, self.role) = (outer, outer_role);
-    }
-
-    fn unnamed(&mut self, node: &impl VisitWith<Self>) {
-        self.stored_as(None, Role::Value, |walk| node.visit_with(walk));
-    }
-
-    fn at_place(&mut self, place: Place, node: &impl VisitWith<Self>) {
-        let outer = self.place;
-        self.place = outer.max(place);
-        node.visit_with(self);
-        self.place = outer;
-    }
-
-    /// Walks what a function returns, which is reached through that function's name.
-    fn returned(&mut self, value: &impl VisitWith<Self>) {
-        let function = self.inside.map(|index| &self.found.functions[index]);
-        let names = function.map(|found| found.known_as.clone());
-        self.stored_as(names.into_iter().flatten(), Role::Value, |walk| {
-            value.visit_with(walk)
-        });
-    }
-
-    fn declare(&mut self, pattern: &Pat, hoisted: bool) {
-        let outer = self.declaring.replace(hoisted);
-        pattern.visit_with(self);
-        self.declaring = outer;
-    }
-
-    fn in_block(&mut self, walk: impl FnOnce(&mut Self)) {
-        self.scopes.enter(false);
-        walk(self);
-        self.scopes.leave();
-    }
-
     fn call(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
         if let Some(name) = self.scopes.name_of(callee) {
-            self.note(name, callee.span_lo(), Usage::Call);
+            self.note(name, Usage::Call);
         }
         // What a function returns is reached through its name, so the result leads to the callee.
         self.stored_as(self.receivers.clone(), Role::Value, |walk| {
@@ -193,47 +55,6 @@ impl Walk {
             names.extend(string_of(&argument.expr).map(|name| property_of(first.clone(), name)));
             if at == 0 {
                 first = self.scopes.possible_module(&argument.expr);
-            }
-        }
-    }
-
-    fn export_list(&mut self, list: ExportList) {
-        let module = match list.id {
-            Some(id) => Reference::Module(id),
-            None => self.scopes.variable(list.context).member("exports"),
-        };
-        let mut name = None;
-        for entry in list.entries.iter().flatten() {
-            if let Some(text) = string_of(&entry.expr) {
-                name = Some(module.clone().member(text));
-            } else if let Some(value) = entry.expr.as_ident() {
-                // Exporting a variable is no use of it.
-                let value = self.scopes.variable(value);
-                self.found.aliases.extend(name.clone().zip(Some(value)));
-            } else {
-                self.stored_as(name.clone(), Role::Member, |walk| entry.visit_with(walk));
-            }
-        }
-    }
-
-    fn module(&mut self, factory: Factory, walk: impl FnOnce(&mut Self)) {
-        let name = Reference::Module(factory.id.clone());
-        self.factory = Some(factory);
-        self.stored_as([name], Role::Module, walk);
-    }
-
-    fn method(&mut self, start: BytePos, names: Vec<Reference>, role: Role, function: &Function) {
-        self.method_start = Some(start);
-        self.stored_as(names, role, |walk| function.visit_with(walk));
-    }
-
-    fn parameters<'a>(&mut self, parameters: impl Iterator<Item = &'a Pat>) {
-        let factory = self.factory.take();
-        for (at, parameter) in parameters.enumerate() {
-            self.declare(parameter, true);
-            if let (Some(factory), Some(ident)) = (&factory, parameter.as_ident()) {
-                self.scopes
-                    .note_parameter(ident, factory.parameters[at], factory.id.clone());
             }
         }
     }
@@ -264,50 +85,6 @@ impl Walk {
         self.unnamed(key);
         let (names, role) = named(key_text(key));
         self.method(start, names, role, function);
-    }
-
-    /// Records a function, then walks its parameters and body by `walk`.
-    fn function(
-        &mut self,
-        start: BytePos,
-        body: swc_common::Span,
-        statements: &[Stmt],
-        derived: bool,
-        walk: impl FnOnce(&mut Self),
-    ) {
-        // V8 compiles asm.js apart and reports no coverage inside it.
-        let in_asm = self.in_asm || has_directive(statements, "use asm");
-        let stub = Stub {
-            strict: has_directive(statements, "use strict"),
-            derived,
-            console_hidden: false,
-        };
-        self.scopes.enter(true);
-        let function = OutlinedFunction {
-            whole: span(start, body.hi),
-            body: span(body.lo, body.hi),
-            parent: self.inside,
-            stub: (!self.in_asm).then_some(stub),
-            role: self.role,
-            place: self.place,
-            ..Default::default()
-        };
-        let known_as = self.receivers.clone();
-        self.found.functions.push(FoundFunction {
-            function,
-            scope: self.scopes.current,
-            known_as,
-            sites: Vec::new(),
-        });
-        let outer = (
-            self.inside.replace(self.found.functions.len() - 1),
-            replace(&mut self.in_asm, in_asm),
-            self.declaring.take(),
-            take(&mut self.place),
-        );
-        self.stored_as(None, Role::Value, walk);
-        (self.inside, self.in_asm, self.declaring, self.place) = outer;
-        self.scopes.leave();
     }
 }
 
@@ -519,12 +296,12 @@ impl Visit for Walk {
             self.found
                 .aliases
                 .extend(receivers.map(|receiver| (receiver, name.clone())));
-            self.note(name, node.span_lo(), Usage::Mention);
+            self.note(name, Usage::Mention);
         }
         match node {
             Expr::Lit(Lit::Str(text)) => {
                 if let Some(name) = text.value.as_str().filter(|name| name.len() <= 40) {
-                    self.note(Reference::Property(name.into()), text.span.lo, Usage::Text);
+                    self.note(Reference::Property(name.into()), Usage::Text);
                 }
             }
             Expr::Cond(choice) => {
@@ -579,12 +356,7 @@ impl Visit for Walk {
     fn visit_if_stmt(&mut self, node: &IfStmt) {
         node.test.visit_with(self);
         for branch in [Some(&node.cons), node.alt.as_ref()].into_iter().flatten() {
-            let place = if ends_in_throw(branch) {
-                Place::Failure
-            } else {
-                Place::Branch
-            };
-            self.at_place(place, branch);
+            self.at_place(place_of_branch(branch), branch);
         }
     }
 
@@ -619,55 +391,11 @@ impl Visit for Walk {
         });
     }
 
-    fn visit_import_decl(&mut self, node: &ImportDecl) {
-        let module = imported(&node.src);
-        for specifier in &node.specifiers {
-            let value = match specifier {
-                ImportSpecifier::Named(named) => {
-                    let name = named.imported.as_ref().map(ModuleExportName::atom);
-                    module
-                        .clone()
-                        .member(name.map_or(named.local.sym.to_string(), |name| name.to_string()))
-                }
-                ImportSpecifier::Default(_) => module.clone().member("default"),
-                ImportSpecifier::Namespace(_) => module.clone(),
-            };
-            self.scopes.declare(specifier.local(), true);
-            self.found
-                .aliases
-                .push((self.scopes.variable(specifier.local()), value));
-        }
-    }
-
-    fn visit_named_export(&mut self, node: &NamedExport) {
-        for specifier in node.specifiers.iter().filter_map(ExportSpecifier::as_named) {
-            let name = specifier.orig.atom().to_string();
-            let value = match &node.src {
-                Some(source) => imported(source).member(name),
-                None => Reference::Variable(self.scopes.current, name),
-            };
-            let public = specifier.exported.as_ref().unwrap_or(&specifier.orig);
-            self.found.aliases.push((own_export(&public.atom()), value));
-        }
-    }
-
     fn visit_module_decl(&mut self, node: &ModuleDecl) {
-        let exported: Vec<&Ident> = match node.as_export_decl().map(|export| &export.decl) {
-            Some(Decl::Fn(function)) => vec![&function.ident],
-            Some(Decl::Class(class)) => vec![&class.ident],
-            Some(Decl::Var(vars)) => vars
-                .decls
-                .iter()
-                .filter_map(|var| Some(&var.name.as_ident()?.id))
-                .collect(),
-            _ => Vec::new(),
-        };
-        for ident in exported {
-            let variable = self.scopes.variable(ident);
-            self.found.aliases.push((own_export(&ident.sym), variable));
+        match node {
+            ModuleDecl::Import(import) => self.import(import),
+            ModuleDecl::ExportNamed(export) => self.named_export(export),
+            other => self.export(other),
         }
-        let is_default = node.is_export_default_decl() || node.is_export_default_expr();
-        let name = is_default.then(|| own_export("default"));
-        self.stored_as(name, Role::Variable, |walk| node.visit_children_with(walk));
     }
 }

@@ -79,8 +79,9 @@ impl Parser {
         let mut outline = match self {
             Self::InProcess => parse(source.text(), goal),
             Self::Child { program, args } => {
-                ask(Command::new(program).args(args), source.text(), goal)
-                    .unwrap_or_else(|cause| Err(Refusal::NoParser(cause.to_string())))
+                ask(Command::new(program).args(args), source.text(), goal).unwrap_or_else(|cause| {
+                    Err(Refusal::NoParser(format!("{}: {cause}", program.display())))
+                })
             }
         }?;
         outline.count_in_bytes(source);
@@ -143,15 +144,18 @@ pub fn serve_parser() -> io::Result<()> {
 
 /// Watched and not capped with `setrlimit`: a failed allocation aborts, and could not be told from
 /// deep nesting.
+#[cfg(target_os = "linux")]
 fn resident_kib() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status
-        .split_once("VmRSS:")?
-        .1
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    procfs::process::Process::myself()
+        .ok()?
+        .status()
+        .ok()?
+        .vmrss
+}
+
+#[cfg(not(target_os = "linux"))]
+fn resident_kib() -> Option<u64> {
+    None
 }
 
 fn parse(text: &str, goal: Goal) -> Result<Outline, Refusal> {

@@ -57,8 +57,8 @@ pub(crate) struct Scopes {
     pub names: Vec<Name>,
 }
 
-impl Scopes {
-    pub fn new() -> Self {
+impl Default for Scopes {
+    fn default() -> Self {
         let global = Scope {
             holds_vars: true,
             ..Scope::default()
@@ -71,7 +71,9 @@ impl Scopes {
             names: Vec::new(),
         }
     }
+}
 
+impl Scopes {
     pub fn enter(&mut self, holds_vars: bool) {
         self.scopes.push(Scope {
             parent: self.current,

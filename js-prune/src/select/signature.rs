@@ -19,7 +19,8 @@ const MAX_MINIFIED: usize = 3;
 const SHORT_KEYWORDS: [&[u8]; 8] = [b"do", b"if", b"in", b"of", b"for", b"let", b"new", b"try"];
 
 /// The hash of a function's text without its white space, its kinds of quote and its short names.
-/// Files hold these, so how they are worked out must not change.
+/// Files hold these, so how they are worked out must not change. That is why the hash is FNV: the
+/// standard hasher may differ between releases of Rust.
 ///
 /// Two functions may share one by chance. That only keeps more code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
