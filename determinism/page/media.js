@@ -2,7 +2,8 @@
 
 /**
  * These follow the reader, as the page's styles do. Exploring tries their values: the window and the pointer by its
- * devices, and the preferences by emulating them.
+ * devices, and the preferences by emulating them. Pinning the colour scheme for scripts alone would set them against
+ * the page's styles.
  */
 const FOLLOW_THE_READER =
   /^(width|height|aspect-ratio|orientation|hover|pointer|forced-colors|prefers-(color-scheme|contrast|reduced-motion|reduced-transparency)|transform-3d)$/;

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use url::Url;
 
-use crate::likeness::likeness;
+use crate::likeness::{Likeness, likeness};
 use crate::matching::{Closeness, Family, UrlIndex, sameness};
 
 /// A beacon may be recorded under a million URLs that are all alike. So many of them are weighed.
@@ -88,11 +88,19 @@ impl Request<'_> {
         Cow::Owned(url)
     }
 
-    /// The hashes of its page's URL and site.
-    fn page(&self) -> Option<(u64, u64)> {
-        self.referrer
-            .map(|page| (hash(page), hash(page.split('/').nth(2))))
+    fn page(&self) -> Option<Page> {
+        self.referrer.map(|page| Page {
+            url: hash(page),
+            site: hash(page.split('/').nth(2)),
+        })
     }
+}
+
+/// The page that makes a request, in hashes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Page {
+    url: u64,
+    site: u64,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -107,17 +115,50 @@ struct Offer<T> {
     value: T,
     kind: Kind,
     time: i64,
-    page: Option<(u64, u64)>,
+    page: Option<Page>,
     content: u64,
 }
 
+/// How well a recording suits a request by its time and its page. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// A site's pages all send one `Referer` to other hosts, and so do its snapshots. So time
+    /// decides first, in steps of about a crawl's length.
+    hours_apart: u64,
+    is_of_other_page: bool,
+    apart: u64,
+}
+
 impl<T> Offer<T> {
-    /// How well it suits a request by its time and its page. Less is better.
-    fn rank(&self, request: &Request, page: Option<(u64, u64)>) -> (u64, bool, u64) {
-        // A site's pages all send one `Referer` to other hosts, and so do its snapshots. So time
-        // decides first, in steps of about a crawl's length.
+    fn rank(&self, request: &Request, page: Option<Page>) -> Rank {
         let apart = self.time.abs_diff(request.time);
-        (apart / HOUR, page.is_none() || self.page != page, apart)
+        Rank {
+            hours_apart: apart / HOUR,
+            is_of_other_page: page.is_none() || self.page != page,
+            apart,
+        }
+    }
+}
+
+/// A recording whose URL is only like the one that is asked for.
+struct NearMiss<'a, T> {
+    likeness: Likeness,
+    fit: Fit,
+    rank: Rank,
+    url: &'a str,
+    offer: &'a Offer<T>,
+}
+
+impl<T> NearMiss<'_, T> {
+    /// The same for two that only a few characters or minutes set apart. Less is better.
+    fn tier(&self) -> impl Ord + use<T> {
+        let url = (self.likeness.closeness, self.likeness.is_doubtful);
+        (
+            url,
+            self.fit,
+            self.rank.hours_apart,
+            self.rank.is_of_other_page,
+        )
     }
 }
 
@@ -311,31 +352,25 @@ impl<T> Matcher<T> {
                     .filter(|found| found.closeness <= loosest)?;
                 let is_foreign = page
                     .zip(offer.page)
-                    .is_some_and(|(own, other)| own.1 != other.1);
+                    .is_some_and(|(own, other)| own.site != other.site);
                 let is_guess =
                     likeness.is_doubtful && (is_foreign || request.kind == Kind::Document);
-                (!is_guess).then_some((
-                    (likeness.closeness, likeness.is_doubtful, fit, rank(offer)),
-                    likeness.distance,
-                    offer,
+                (!is_guess).then(|| NearMiss {
+                    likeness,
+                    fit,
+                    rank: rank(offer),
                     url,
-                ))
+                    offer,
+                })
             });
         let alike: Vec<_> = alike.collect();
-        let tier = |&((closeness, is_doubtful, fit, (hours, is_other_page, _)), ..): &(
-            _,
-            usize,
-            &Offer<T>,
-            &str,
-        )| { (closeness, is_doubtful, fit, hours, is_other_page) };
-        let best = alike
-            .iter()
-            .min_by_key(|found| (tier(found), found.1, found.0))?;
+        let order = |miss: &&NearMiss<T>| (miss.tier(), miss.likeness.distance, miss.rank);
+        let best = alike.iter().min_by_key(order)?;
         // If URLs that differ in this way have had other bodies, the difference selects content.
-        let is_disproved = best.0.1
-            && alike
-                .iter()
-                .any(|other| tier(other) == tier(best) && other.2.content != best.2.content);
-        (!is_disproved).then_some((best.0.0, best.3, best.2))
+        let differs = |other: &NearMiss<T>| {
+            other.tier() == best.tier() && other.offer.content != best.offer.content
+        };
+        let is_disproved = best.likeness.is_doubtful && alike.iter().any(differs);
+        (!is_disproved).then_some((best.likeness.closeness, best.url, best.offer))
     }
 }

@@ -174,7 +174,6 @@ fn are_twins(a: &str, b: &str) -> bool {
 }
 
 /// How one URL differs from another with the same [`near_form`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Likeness {
     pub closeness: Closeness,
     /// Whether only its looks say that the difference does not matter.

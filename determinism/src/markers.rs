@@ -59,3 +59,48 @@ pub fn markers_script(markers: &BTreeMap<&str, &str>, modules: &BTreeSet<&str>) 
         "// leanwarc markers, version 1\n(() => {{\n{code}\nfollowMarkers({markers}, {modules});\n}})();\n"
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_ends_the_path_and_comes_off_again() {
+        let marker = marker_of("0123456789abcdef");
+        for (url, expect) in [
+            ("http://a.test/", "http://a.test/@"),
+            ("http://a.test/b.js?v=/2#c", "http://a.test/b.js@?v=/2#c"),
+            ("http://a.test/b.js;v=2#c?", "http://a.test/b.js;v=2@#c?"),
+        ] {
+            let marked = with_marker(&url.parse().unwrap(), &marker);
+            assert_eq!(marked, expect.replace('@', ";leanwarc-0123456789"));
+            assert!(is_of_markers(&marked) && !is_of_markers(url), "{url}");
+            assert_eq!(without_markers(&marked), url);
+        }
+        assert!(is_of_markers("https://leanwarc.invalid/markers/0a.js"));
+        assert!(!is_of_markers(crate::PINS_URL));
+    }
+
+    #[test]
+    fn all_markers_come_out_of_a_text() {
+        for (text, expect) in [
+            ("a;leanwarc-0123456789:1 b;leanwarc-abcdefabcd:2", "a:1 b:2"),
+            ("a;leanwarc-0123456789abc", "aabc"),
+            ("cut short at a;leanwarc-0123", "cut short at a"),
+            ("leanwarc-0123456789", "leanwarc-0123456789"),
+        ] {
+            assert_eq!(without_markers(text), expect);
+        }
+    }
+
+    #[test]
+    fn urls_share_a_marker_by_host_port_and_path() {
+        for (url, expect) in [
+            ("http://a.test/b.js", "a.test/b.js"),
+            ("https://me@a.test:443/b.js?v=2#c", "a.test/b.js"),
+            ("https://a.test:81/B.js", "a.test:81/B.js"),
+        ] {
+            assert_eq!(host_and_path(&url.parse().unwrap()), expect);
+        }
+    }
+}

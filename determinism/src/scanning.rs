@@ -9,6 +9,8 @@ use lol_html::{AsciiCompatibleEncoding, ElementContentHandlers, HtmlRewriter, Se
 pub const BYTEWISE: &Encoding = &encoding_rs::WINDOWS_1252_INIT;
 
 /// Runs lol_html's `handlers` over a document. What they have found before an error still holds.
+///
+/// lol_html gives the byte offsets of tags, so a document is changed without being serialised again.
 pub fn scan_html<'a>(
     html: &[u8],
     encoding: &'static Encoding,
