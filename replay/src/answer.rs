@@ -11,7 +11,7 @@ use leanwarc_determinism::{
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::library::{Library, get};
+use crate::library::{Library, Match, get};
 use crate::message::{ClientRequest, Reply};
 use crate::moments::Moments;
 use crate::recorded::is_editable;
@@ -126,7 +126,7 @@ impl Replay {
             self.turns.lock().open_page(&asked.url, request.referrer);
         }
         let has_had = |at: usize| takes_turns && self.turns.lock().has_had(at, request.referrer);
-        let Some((closeness, at)) =
+        let Some(Match { closeness, at }) =
             self.library
                 .find_for(asked, &request, self.settings.matching, &has_had)?
         else {

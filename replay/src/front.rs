@@ -21,7 +21,8 @@ const POLICY: &str =
     "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
 const NO_PICTURE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 9'/>";
 
-/// Takes pictures of pages that the archive has none of.
+/// Takes pictures of pages that the archive has none of. They are drawn on demand, because stored
+/// ones would cost more bytes than pruning saves on a small page.
 pub trait Thumbnailer: Send + Sync {
     /// A JPEG of the page, if one can be made.
     fn picture<'a>(&'a self, page: &'a ListedPage) -> BoxFuture<'a, Option<Vec<u8>>>;

@@ -1,5 +1,6 @@
 //! Serves an archive on loopback. Pages keep their own URLs, since the server is the browser's HTTP
-//! and HTTPS proxy; it has no client, so nothing can pass through it to the live web.
+//! and HTTPS proxy, and so no script has to be rewritten. The server has no client, so nothing can
+//! pass through it to the live web.
 //!
 //! [`Server`] does that for a [`Replay`], which answers one request at a time:
 //!

@@ -35,6 +35,14 @@ pub struct Library {
     joined: Mutex<HashMap<usize, Record>>,
 }
 
+/// A capture that answers a request.
+#[derive(Clone, Copy)]
+pub(crate) struct Match {
+    pub closeness: Closeness,
+    /// Its place among the captures.
+    pub at: usize,
+}
+
 /// A plain `GET`.
 pub(crate) fn get(url: &Url, time: Timestamp) -> Request<'_> {
     Request {
@@ -222,7 +230,7 @@ impl Library {
     }
 
     /// The capture that answers a plain request.
-    pub(crate) fn find(&self, request: &Request, loosest: Closeness) -> Option<(Closeness, usize)> {
+    pub(crate) fn find(&self, request: &Request, loosest: Closeness) -> Option<Match> {
         self.out_of_circle(self.nearest(request, loosest, true)?, request, loosest)
     }
 
@@ -234,7 +242,7 @@ impl Library {
         request: &Request,
         loosest: Closeness,
         has_had: &dyn Fn(usize) -> bool,
-    ) -> Result<Option<(Closeness, usize)>, Error> {
+    ) -> Result<Option<Match>, Error> {
         let fault = OnceCell::new();
         let variant = |&at: &usize| {
             let capture = &self.captures[at];
@@ -269,20 +277,15 @@ impl Library {
         match fault.into_inner() {
             Some(fault) => Err(fault),
             None => Ok(found.and_then(|(closeness, at)| {
-                self.out_of_circle((closeness, *at), request, loosest)
+                self.out_of_circle(Match { closeness, at: *at }, request, loosest)
             })),
         }
     }
 
     /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts
     /// one, the answer is the one that ended it.
-    fn out_of_circle(
-        &self,
-        first: (Closeness, usize),
-        request: &Request,
-        loosest: Closeness,
-    ) -> Option<(Closeness, usize)> {
-        let mut at = first.1;
+    fn out_of_circle(&self, first: Match, request: &Request, loosest: Closeness) -> Option<Match> {
+        let mut at = first.at;
         let mut url = request.url.clone();
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = self.redirect(at, &url) else {
@@ -291,9 +294,9 @@ impl Library {
             if next == *request.url {
                 return self
                     .nearest(request, loosest, false)
-                    .or(Some(first).filter(|_| at != first.1));
+                    .or(Some(first).filter(|_| at != first.at));
             }
-            let Some((_, found)) = self.nearest(
+            let Some(found) = self.nearest(
                 &Request {
                     url: &next,
                     ..*request
@@ -303,7 +306,7 @@ impl Library {
             ) else {
                 break;
             };
-            (at, url) = (found, next);
+            (at, url) = (found.at, next);
         }
         Some(first)
     }
@@ -331,17 +334,12 @@ impl Library {
         }
     }
 
-    fn nearest(
-        &self,
-        request: &Request,
-        loosest: Closeness,
-        may_redirect: bool,
-    ) -> Option<(Closeness, usize)> {
+    fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<Match> {
         self.matcher
             .best(&self.for_file(request, loosest), loosest, |at| {
                 self.fit(*at, may_redirect)
             })
-            .map(|(closeness, at)| (closeness, *at))
+            .map(|(closeness, &at)| Match { closeness, at })
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {

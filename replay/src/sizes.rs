@@ -4,54 +4,25 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use cssparser::{ParseError, Parser, ParserInput, Token};
 use leanwarc_determinism::{BYTEWISE, scan_html, srcset_candidates};
 use lol_html::{element, text};
-use regex::bytes::Regex;
 
 /// Whether the archive holds a URL, as it is written.
 type Holds<'a> = &'a dyn Fn(&str) -> bool;
 
-#[expect(clippy::unwrap_used, reason = "the patterns are constants")]
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?i-u){text}")).unwrap()
-}
+/// The bytes that go, and those that take their place.
+type Edit = (Range<usize>, Vec<u8>);
 
-static IMAGE_SET: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"image-set\(((?:[^()]|\([^()]*\))*)\)"));
-static IN_IMAGE_SET: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?:url\(\s*["']?|["'])([^"')\s]+)["']?\s*\)?(?:[^,()]|\([^()]*\))*"#)
-});
-static DENSITY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"min-(?:device-pixel-ratio|resolution)\s*:\s*([\d.]+)\s*(dpi|dpcm)?")
-});
-static URL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"url\(\s*["']?([^"')\s]+)"#));
+/// The media features that ask for a dense screen, without a vendor's prefix.
+const DENSITIES: [&str; 2] = ["min-resolution", "min-device-pixel-ratio"];
+const IMAGE_SET: &str = "image-set";
+/// Blocks of CSS that lie deeper are left as they are.
+const MAX_NESTING: u32 = 64;
 
-/// Each of the candidates, which come with their URLs, and whether it is held.
-fn judged<'a>(
-    found: impl IntoIterator<Item = (&'a [u8], &'a [u8])>,
-    holds: Holds,
-) -> Vec<(&'a [u8], bool)> {
-    found
-        .into_iter()
-        .map(|(whole, url)| {
-            (
-                whole,
-                url.starts_with(b"data:") || holds(&String::from_utf8_lossy(url)),
-            )
-        })
-        .collect()
-}
-
-fn candidates<'a>(list: &'a [u8], pattern: &Regex, holds: Holds) -> Vec<(&'a [u8], bool)> {
-    judged(
-        pattern
-            .captures_iter(list)
-            .map(|found| found.extract())
-            .map(|(whole, [url])| (whole, url)),
-        holds,
-    )
+fn can_load(url: &str, holds: Holds) -> bool {
+    url.starts_with("data:") || holds(url)
 }
 
 /// The list with only its held candidates, unless that is all of them.
@@ -64,55 +35,126 @@ fn thinned(candidates: &[(&[u8], bool)]) -> Option<Vec<u8>> {
     (held.len() < candidates.len()).then(|| held.join(&b", "[..]))
 }
 
-fn apply(bytes: &mut Vec<u8>, mut edits: Vec<(Range<usize>, Vec<u8>)>) {
+fn apply(bytes: &mut Vec<u8>, mut edits: Vec<Edit>) {
     edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
     edits
         .into_iter()
         .for_each(|(range, text)| drop(bytes.splice(range, text)));
 }
 
-/// The first block of `css`, from its brace on.
-fn block(css: &[u8]) -> &[u8] {
-    let rest = &css[css
-        .iter()
-        .position(|byte| *byte == b'{')
-        .unwrap_or(css.len())..];
-    let mut depth = 0;
-    let end = rest.iter().position(|byte| {
-        depth += i32::from(*byte == b'{') - i32::from(*byte == b'}');
-        depth == 0
+/// Where the name of the media feature that comes next starts, if an ordinary screen fails it.
+fn dense_feature(parser: &mut Parser) -> Option<usize> {
+    let name = parser.expect_ident().ok()?.to_ascii_lowercase();
+    let feature = DENSITIES.iter().find(|known| name.ends_with(*known))?;
+    let start = parser.position().byte_index() - feature.len();
+    parser.expect_colon().ok()?;
+    let (least, ordinary) = match parser.next().ok()? {
+        Token::Dimension { value, unit, .. } if unit.eq_ignore_ascii_case("dpi") => (value, 96.0),
+        Token::Dimension { value, unit, .. } if unit.eq_ignore_ascii_case("dpcm") => (value, 37.8),
+        Token::Dimension { value, .. } | Token::Number { value, .. } => (value, 1.0),
+        _ => return None,
+    };
+    (*least > ordinary).then_some(start)
+}
+
+/// One pass over a style sheet.
+struct Sheet<'a> {
+    css: &'a [u8],
+    holds: Holds<'a>,
+    /// Where the dense features start in the prelude that is being read.
+    features: Vec<usize>,
+    /// The URLs so far.
+    urls: Vec<String>,
+    edits: Vec<Edit>,
+}
+
+impl Sheet<'_> {
+    fn scan(&mut self, parser: &mut Parser, depth: u32) {
+        while let Ok(token) = parser.next() {
+            match token {
+                Token::UnquotedUrl(url) => self.urls.push(url.to_string()),
+                Token::Semicolon => self.features.clear(),
+                _ if depth == MAX_NESTING => {}
+                Token::Function(name) if name.eq_ignore_ascii_case("url") => {
+                    enter(parser, |inner| {
+                        self.urls
+                            .extend(inner.expect_string().map(|url| url.to_string()))
+                    });
+                }
+                Token::Function(name) if name.to_ascii_lowercase().ends_with(IMAGE_SET) => {
+                    enter(parser, |inner| self.image_set(inner));
+                }
+                Token::Function(_) | Token::ParenthesisBlock => enter(parser, |inner| {
+                    self.features
+                        .extend(inner.try_parse(|query| dense_feature(query).ok_or(())));
+                    self.scan(inner, depth + 1);
+                }),
+                Token::CurlyBracketBlock => enter(parser, |inner| self.block(inner, depth + 1)),
+                _ => {}
+            }
+        }
+    }
+
+    fn block(&mut self, parser: &mut Parser, depth: u32) {
+        let (features, first) = (std::mem::take(&mut self.features), self.urls.len());
+        self.scan(parser, depth);
+        let images = &self.urls[first..];
+        if !features.is_empty()
+            && !images.is_empty()
+            && !images.iter().any(|url| can_load(url, self.holds))
+        {
+            // A query for a feature that no browser knows is false.
+            self.edits
+                .extend(features.into_iter().map(|at| (at..at + 1, b"_".into())));
+        }
+    }
+
+    fn image_set(&mut self, parser: &mut Parser) {
+        let start = parser.position().byte_index();
+        let candidates = parser.parse_comma_separated_ignoring_errors(|candidate| {
+            candidate.skip_whitespace();
+            let start = candidate.position().byte_index();
+            let url = candidate.expect_url_or_string()?;
+            while candidate.next().is_ok() {}
+            self.urls.push(url.to_string());
+            let text = &self.css[start..candidate.position().byte_index()];
+            Ok::<_, ParseError<()>>((text, can_load(&url, self.holds)))
+        });
+        let held = thinned(&candidates).filter(|held| !held.is_empty());
+        self.edits
+            .extend(held.map(|held| (start..parser.position().byte_index(), held)));
+    }
+}
+
+/// Reads the block or the function that `parser` has just opened.
+fn enter(parser: &mut Parser, read: impl FnOnce(&mut Parser)) {
+    let _ = parser.parse_nested_block(|inner| {
+        read(inner);
+        Ok::<_, ParseError<()>>(())
     });
-    &rest[..end.unwrap_or(0)]
 }
 
 /// Thins each `image-set`, and turns off the rules for dense screens of whose images none is held.
 pub(crate) fn fit_css(css: &mut Vec<u8>, holds: Holds) {
-    let starts = DENSITY.captures_iter(css).filter_map(|found| {
-        let ordinary = found
-            .get(2)
-            .map_or(1.0, |unit| if unit.len() == 3 { 96.0 } else { 37.8 });
-        let place = found.get(0).filter(|_| {
-            String::from_utf8_lossy(&found[1])
-                .parse()
-                .is_ok_and(|least: f64| least > ordinary)
-        })?;
-        let images = candidates(block(&css[place.end()..]), &URL, holds);
-        (!images.is_empty() && images.iter().all(|(_, is_held)| !is_held)).then_some(place.start())
-    });
-    // A query for a feature that no browser knows is false.
-    starts
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|start| css[start] = b'_');
-    let edits = IMAGE_SET.captures_iter(css).filter_map(|found| {
-        let list = found.get(1)?;
-        Some((
-            list.range(),
-            thinned(&candidates(list.as_bytes(), &IN_IMAGE_SET, holds))
-                .filter(|held| !held.is_empty())?,
-        ))
-    });
-    let edits = edits.collect();
+    // A byte that is not UTF-8 is read as one letter, so that offsets hold in any charset.
+    let chunks = css.utf8_chunks();
+    let text: String = chunks
+        .flat_map(|chunk| [chunk.valid(), &"xxx"[..chunk.invalid().len()]])
+        .collect();
+    // Few sheets have any of these, and searching is far quicker than parsing.
+    let lower = text.to_ascii_lowercase();
+    if !lower.contains(IMAGE_SET) && !DENSITIES.iter().any(|name| lower.contains(name)) {
+        return;
+    }
+    let mut sheet = Sheet {
+        css,
+        holds,
+        features: Vec::new(),
+        urls: Vec::new(),
+        edits: Vec::new(),
+    };
+    sheet.scan(&mut Parser::new(&mut ParserInput::new(&text)), 0);
+    let edits = sheet.edits;
     apply(css, edits);
 }
 
@@ -169,10 +211,14 @@ pub(crate) fn fit_html(html: &mut Vec<u8>, holds: Holds) {
         });
         let sets: Vec<_> = quoted
             .map(|set| {
-                (
-                    set.clone(),
-                    judged(srcset_candidates(&html[set]), &in_attribute),
-                )
+                let candidates = srcset_candidates(&html[set.clone()]).into_iter();
+                let judge = |(whole, url)| {
+                    (
+                        whole,
+                        can_load(&String::from_utf8_lossy(url), &in_attribute),
+                    )
+                };
+                (set, Vec::from_iter(candidates.map(judge)))
             })
             .collect();
         let is_held = |(url, is_held): &(&[u8], bool)| *is_held && !url.starts_with(b"data:");
@@ -234,6 +280,29 @@ mod tests {
             let mut bytes = html.into_bytes();
             fit_html(&mut bytes, &|url| url == "held" || url == "held,1?a&b");
             assert_eq!(String::from_utf8(bytes).unwrap(), expect);
+        }
+    }
+
+    /// Each case is a sheet with `«` and `»` around what goes, and `^` for an `m` that becomes `_`.
+    #[test]
+    fn a_sheet_is_read_as_a_browser_reads_it_in_any_charset() {
+        let deep = format!("{}{}", "{(".repeat(50_000), ")}".repeat(50_000));
+        for case in [
+            r#"é{b:-webkit-IMAGE-SET(«url("a(1)") 2x, »url(h\65ld) 1x)}"#,
+            "a{content:'image-set(url(a) 2x, url(held) 1x)'}/* image-set('a' 2x, 'held' 1x) */",
+            "@media ((^in-resolution:2x) or (-o-^in-device-pixel-ratio:3/2)){a{b:'}';c:url('é')}}",
+            "@media (min-resolution:2x){a{b:url(a)}c{d:url(data:,)}}",
+            "@media (min-resolution:2x){a{b:none}}c{d:url(a)}",
+            "@import 'b' (min-resolution:2x);a{b:url(a)}",
+            &format!("{deep}a{{b:image-set(«'a' 2x, »'held' 1x)}}"),
+        ] {
+            let given = case.replace(['«', '»'], "").replace('^', "m");
+            let expect = String::from_iter(case.split(['«', '»']).step_by(2)).replace('^', "_");
+            for encoding in [encoding_rs::UTF_8, BYTEWISE] {
+                let mut css = encoding.encode(&given).0.into_owned();
+                fit_css(&mut css, &|url| url == "held");
+                assert!(css == *encoding.encode(&expect).0, "{case:.100}");
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use leanwarc_determinism::{Kind, Request};
 use url::{Position, Url};
 
 use crate::answer::{Replay, accepted_time, http_date, miss, request_of};
+use crate::library::Match;
 use crate::message::{ClientRequest, Reply};
 
 /// These bodies are on the list's origin and name live URLs, so they may run and load nothing.
@@ -109,7 +110,7 @@ fn memento(
     let found = replay
         .library
         .find_for(asked, &request, replay.settings.matching, &|_| false);
-    let Some((_, at)) = found? else {
+    let Some(Match { at, .. }) = found? else {
         return Ok(miss(asked));
     };
     let capture = &replay.library.captures[at];
