@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::events::{Watcher, attach_to};
 use crate::launch::{Executable, Process};
 use crate::options::TabOptions;
-use crate::request::PausedRequest;
+use crate::request::{PausedRequest, Request};
 use crate::tab::Tab;
 
 /// A running browser. Dropping it ends its processes.
@@ -25,17 +25,9 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts a browser that lays pages out, and saves the time that drawing them would take.
-    pub async fn launch(executable: &Executable) -> Result<Self, Error> {
-        Self::start(executable, false).await
-    }
-
-    /// Starts a browser that can take pictures.
-    pub async fn launch_drawing(executable: &Executable) -> Result<Self, Error> {
-        Self::start(executable, true).await
-    }
-
-    async fn start(executable: &Executable, draws: bool) -> Result<Self, Error> {
+    /// Starts a browser. Unless it `draws`, it only lays pages out: that saves time, but it can take
+    /// no pictures.
+    pub async fn launch(executable: &Executable, draws: bool) -> Result<Self, Error> {
         let failed = |cause: String| Error::Launch {
             path: executable.path().into(),
             cause,
@@ -47,7 +39,7 @@ impl Browser {
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
             Some(watcher) => watcher.handle(event),
             None if event.method == "Fetch.requestPaused" => {
-                PausedRequest::new(connection, &event.params).fail()
+                PausedRequest::new(connection, Request::of(&event.params)).fail()
             }
             None => {}
         };

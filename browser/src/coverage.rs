@@ -43,13 +43,6 @@ impl Tab {
     /// What ran since the last call, in all frames and workers. Navigating loses what was not
     /// taken.
     pub async fn take_coverage(&self) -> Result<Vec<ScriptRun>, Error> {
-        let runs = self.take_measured_coverage().await?;
-        Ok(runs.into_iter().map(|(run, _)| run).collect())
-    }
-
-    /// As [`take_coverage`](Self::take_coverage), with the length of each function in UTF-16 units.
-    /// That leaves out the functions inside it.
-    pub async fn take_measured_coverage(&self) -> Result<Vec<(ScriptRun, Vec<u32>)>, Error> {
         let sessions: Vec<_> = {
             let state = self.watcher.state.lock();
             let asked = |(session, kind): &(&String, &String)| {
@@ -98,17 +91,16 @@ impl Tab {
                 let (functions, lengths) = new
                     .map(|(at, function)| (function, own_length(&entry.functions[at..])))
                     .unzip();
-                let run = ScriptRun {
+                measured.push(ScriptRun {
                     script,
                     functions,
+                    lengths,
                     is_complete: true,
-                };
-                measured.push((run, lengths));
+                });
             }
         }
-        let news = scripts.news.drain(..).map(|run| (run, Vec::new()));
-        let mut runs: Vec<_> = news.chain(measured).collect();
-        for (run, _) in &mut runs {
+        let mut runs: Vec<_> = scripts.news.drain(..).chain(measured).collect();
+        for run in &mut runs {
             run.is_complete &= !scripts.silent.contains(&run.script.session);
         }
         Ok(runs)

@@ -10,7 +10,7 @@ use tokio::sync::Notify;
 use crate::connection::{BROWSER, Connection, Message};
 use crate::error::Error;
 use crate::options::TabOptions;
-use crate::request::PausedRequest;
+use crate::request::{PausedRequest, Request};
 use crate::state::{State, text};
 
 /// The global function through which injected scripts add to [`Log::notes`](crate::Log::notes).
@@ -75,7 +75,7 @@ impl Watcher {
             && !state.crashed
             && !state.has_offspring
             && state.earlier_pages < most;
-        let is_kin = match (&own.kin, &next.kin) {
+        let is_kin = match (&own.reuse_key, &next.reuse_key) {
             (Some(own), Some(next)) if state.is_for_same_page => own.name == next.name,
             (Some(key), Some(next_key)) => {
                 key == next_key && own.device == next.device && state.origins.len() <= 1
@@ -100,16 +100,16 @@ impl Watcher {
         let mut state = self.state.lock();
         match method.as_str() {
             "Fetch.requestPaused" if state.is_offered => {
-                return PausedRequest::new(&self.connection, &params).fail();
+                return PausedRequest::new(&self.connection, Request::of(&params)).fail();
             }
             "Fetch.requestPaused" => {
-                let mut request = PausedRequest::new(&self.connection, &params);
+                let mut request = Request::of(&params);
                 request.destination = (request.resource_type == "Document")
                     .then(|| state.destination(&request.frame));
                 request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
                 drop(state);
-                return (self.on_request)(request);
+                return (self.on_request)(PausedRequest::new(&self.connection, request));
             }
             "Target.attachedToTarget" => self.attach(
                 &mut state,
@@ -243,7 +243,7 @@ impl Watcher {
         if has_offspring
             || !self
                 .options
-                .kin
+                .reuse_key
                 .as_ref()
                 .is_some_and(|key| key.shares_cache)
         {

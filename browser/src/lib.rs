@@ -8,7 +8,7 @@
 //! use leanwarc_browser::{Browser, Device, Executable, TabOptions};
 //!
 //! # #[tokio::main] async fn main() -> Result<(), leanwarc_browser::Error> {
-//! let mut browser = Browser::launch(&Executable::find(None)?).await?;
+//! let mut browser = Browser::launch(&Executable::find(None)?, false).await?;
 //! let options = TabOptions { device: Device::DESKTOP, ..TabOptions::default() };
 //! let tab = browser.open(options, |request| request.respond(200, &[], b"<title>Hello</title>")).await?;
 //! tab.navigate("https://a.example/").await?;
@@ -41,7 +41,7 @@ pub use input::{Input, Key};
 pub use launch::{Executable, exit_now};
 pub use login::LoginWindow;
 pub use options::{Device, Point, TabOptions, TabReuseKey};
-pub use request::{Destination, PausedRequest};
+pub use request::{Destination, PausedRequest, Request};
 pub use scripts::{Script, ScriptRun};
 pub use state::{Frame, Log};
 pub use tab::Tab;

@@ -73,7 +73,7 @@ pub struct TabOptions {
     /// Whether to leave V8 alone. The tab then has no coverage, and its scripts run faster.
     pub skips_coverage: bool,
     /// With this, it may be a tab that was [offered](crate::Tab::offer) with the same.
-    pub kin: Option<TabReuseKey>,
+    pub reuse_key: Option<TabReuseKey>,
 }
 
 /// What the visits have in common that may follow each other in one tab. A new tab needs a new

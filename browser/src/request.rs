@@ -1,4 +1,9 @@
 //! A request that the browser holds until we answer it.
+//!
+//! Unlike a proxy, DevTools gives each request's type and frame, which filters and pins need, and it
+//! needs no certificate authority.
+
+use std::ops::Deref;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -19,9 +24,8 @@ pub enum Destination {
 }
 
 /// A request of a page, a frame or a worker.
-pub struct PausedRequest {
-    connection: Connection,
-    pub(crate) ancestors: Vec<String>,
+#[derive(Debug, Default)]
+pub struct Request {
     /// Its ID.
     pub id: String,
     /// The ID of the request that was redirected to this one.
@@ -40,19 +44,20 @@ pub struct PausedRequest {
     pub destination: Option<Destination>,
     /// The ID of the frame that it is for.
     pub frame: String,
+    /// The IDs of the frames around that one, from the parent outwards.
+    pub ancestors: Vec<String>,
     /// Whether a service worker makes it.
     pub is_background: bool,
 }
 
-impl PausedRequest {
-    pub(crate) fn new(connection: &Connection, event: &Value) -> Self {
+impl Request {
+    /// What `Fetch.requestPaused` tells of it.
+    pub(crate) fn of(event: &Value) -> Self {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let request = &event["request"];
         let headers = request["headers"].as_object().into_iter().flatten();
         let parts = request["postDataEntries"].as_array().into_iter().flatten();
         Self {
-            connection: connection.clone(),
-            ancestors: Vec::new(),
             id: text(&event["requestId"]),
             redirected_from: event["redirectedRequestId"].as_str().map(Into::into),
             url: text(&request["url"]),
@@ -65,15 +70,9 @@ impl PausedRequest {
                 .flatten()
                 .collect(),
             resource_type: text(&event["resourceType"]),
-            destination: None,
-            is_background: false,
             frame: text(&event["frameId"]),
+            ..Self::default()
         }
-    }
-
-    /// The IDs of the frames around its [frame](Self::frame), from the parent outwards.
-    pub fn ancestors(&self) -> &[String] {
-        &self.ancestors
     }
 
     /// The value of a header.
@@ -82,6 +81,30 @@ impl PausedRequest {
             .iter()
             .find(|(key, _)| key.eq_ignore_ascii_case(name))
             .map(|(_, value)| value.as_str())
+    }
+}
+
+/// A request that the browser holds until it is answered.
+pub struct PausedRequest {
+    connection: Connection,
+    request: Request,
+}
+
+impl Deref for PausedRequest {
+    type Target = Request;
+
+    fn deref(&self) -> &Request {
+        &self.request
+    }
+}
+
+impl PausedRequest {
+    pub(crate) fn new(connection: &Connection, request: Request) -> Self {
+        let connection = connection.clone();
+        Self {
+            connection,
+            request,
+        }
     }
 
     /// Answers it. `body` has no content coding.
@@ -116,7 +139,7 @@ impl PausedRequest {
     pub fn fail(self) {
         self.connection.send(
             BROWSER,
-            fetch::FailRequestParams::new(self.id, network::ErrorReason::Failed),
+            fetch::FailRequestParams::new(self.request.id, network::ErrorReason::Failed),
         );
     }
 }

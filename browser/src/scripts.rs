@@ -25,6 +25,8 @@ pub struct ScriptRun {
     pub script: Script,
     /// The functions that ran for the first time, as ranges of UTF-16 units.
     pub functions: Vec<(u32, u32)>,
+    /// The length of each in UTF-16 units, without the functions inside it.
+    pub lengths: Vec<u32>,
     /// False if it may have run more: its worker ended, or gets events that we cannot cause.
     pub is_complete: bool,
 }
@@ -58,6 +60,7 @@ impl Scripts {
         self.news.push(ScriptRun {
             script,
             functions: Vec::new(),
+            lengths: Vec::new(),
             is_complete,
         });
     }
@@ -73,6 +76,7 @@ impl Scripts {
         self.news.extend(lost.map(|(_, script)| ScriptRun {
             script,
             functions: Vec::new(),
+            lengths: Vec::new(),
             is_complete: false,
         }));
     }

@@ -38,7 +38,7 @@ pub struct Frame {
     pub(crate) id: String,
     pub(crate) context: i64,
     /// Whether it is the tab's top frame.
-    pub is_top: bool,
+    pub(crate) is_top: bool,
 }
 
 #[derive(Default)]

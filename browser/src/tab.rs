@@ -55,7 +55,7 @@ impl Tab {
             max_touch_points: options.device.touch.then_some(5),
         })
         .await?;
-        if let Some(key) = &options.kin {
+        if let Some(key) = &options.reuse_key {
             self.call(network::SetCacheDisabledParams::new(!key.shares_cache))
                 .await?;
         }

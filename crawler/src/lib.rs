@@ -6,10 +6,8 @@
 //! |---|---|
 //! | [`look`] | Loads a page, to see what it shows |
 //! | [`preview`] | Loads and scrolls a page, to learn what it needs and shows |
-//! | [`inspect`] | The same, and tells whether filters have left it covered |
 //! | [`portray`] | Loads and scrolls a page, for its picture and its text |
-//! | [`explore`] | Uses a page until nothing new runs |
-//! | [`follow_plan`] | The same within any [`Budget`] |
+//! | [`explore`] | Uses a page until nothing new runs, within a [`Budget`] |
 //! | [`explore_features`] | Uses some of its elements |
 //! | [`read`] | Uses a page at random, in a way that a second visit can repeat |
 //!
@@ -34,7 +32,7 @@
 //! let mut records = Records::new(&store);
 //! records.add(&Record::response(page.url.as_str(), page.date, head, body))?;
 //!
-//! let mut browser = Browser::launch(&Executable::find(None)?).await?;
+//! let mut browser = Browser::launch(&Executable::find(None)?, false).await?;
 //! let origin = Origin::archive(Recording::new(&records)?, store);
 //! let context = CrawlContext::new(origin, ClientProfile::for_browser(browser.product()));
 //! let view = look(&mut browser, &context, &page, VisitOptions::default(), &ObservationSink::default()).await?;
@@ -53,14 +51,12 @@ mod origin;
 mod session;
 mod visits;
 
-pub use context::actions::{
-    Acted, ActionResult, ConsentAnswer, ConsentOutcome, ConsentResult, PageActions,
-};
+pub use context::actions::{Acted, ActionResult, ConsentAnswer, ConsentOutcome, PageActions};
 pub use context::block_policy::BlockPolicy;
 pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse, Use};
-pub use context::options::{Failure, Order, Reach, VisitOptions};
+pub use context::options::{NetworkAccess, VisitOptions};
 pub use context::shared::CrawlContext;
-pub use context::streams::{StoredStream, StreamCut, Streams, TrimmedManifest};
+pub use context::streams::{StoredStream, StreamCut, TrimmedManifest};
 pub use discover::frontier::{Entry, Frontier, PageLinks};
 pub use discover::html::named_in_html;
 pub use discover::reference::{Reference, Role};
@@ -68,24 +64,23 @@ pub use discover::scope::{Extent, Scope};
 pub use discover::seed::parse_seed;
 pub use discover::seed_list::SeedList;
 pub use discover::sitemap::sitemap_urls;
-pub use error::VisitError;
+pub use error::{ClientError, FetchError, VisitError};
 pub use explore::budget::{Budget, Effort};
-pub use explore::exploring::{explore, explore_features, follow_plan};
-pub use explore::outcome::{Explored, PlanOutcome, Portion, Strategy, Thoroughness};
+pub use explore::exploring::{explore, explore_features};
+pub use explore::outcome::{Explored, Portion, Thoroughness};
 pub use explore::plan::{StepFigures, plan_figures};
-pub use fetch::fetcher::{Arrived, Fetcher, LinkSource, Parts, Stop};
+pub use fetch::fetcher::{Fetched, Fetcher, LinkSource, Parts};
 pub use fetch::robots::Robots;
 pub use fetch::sitemaps::read_sitemaps;
 pub use fetch::streams::store_streams;
 pub use intercept::reply::{MAX_SHOWN, is_page, is_readable};
 pub use intercept::saved_storage::has_saved_storage;
-pub use leanwarc_determinism::Markup;
 pub use manifest::kind::is_manifest;
-pub use origin::live::cookies::{Cookie, cookies_set_by};
+pub use origin::live::cookies::Cookie;
 pub use origin::live::credentials::Credentials;
 pub use origin::live::disk_space::{DiskSpaceGuard, free_space};
 pub use origin::live::download::{download, server_name};
-pub use origin::live::network::{Network, Resolver};
+pub use origin::live::network::Network;
 pub use origin::live::stand_ins::is_secret;
 pub use origin::live::storage_state::StorageState;
 pub use origin::recording::Recording;
@@ -93,9 +88,7 @@ pub use origin::request::{Page, RecordId};
 pub use origin::simulated::SimulatedNetwork;
 pub use origin::source::Origin;
 pub use session::answers::{FrameView, View};
-pub use session::gesture::Step;
-pub use session::layout::Layout;
-pub use visits::portrait::{Portrait, portray};
-pub use visits::preview::{Inspection, Preview, PreviewOptions, inspect, look, preview};
+pub use visits::portrait::portray;
+pub use visits::preview::{Preview, PreviewOptions, look, preview};
 pub use visits::reader::{Itinerary, Reading, read};
 pub use visits::validation::{invalid_behavior, invalid_selector};

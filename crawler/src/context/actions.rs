@@ -10,7 +10,6 @@ use crate::origin::start_state::StartState;
 
 /// The answer to give to consent banners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ConsentAnswer {
     /// Refuse all that can be refused.
     Reject,
@@ -25,8 +24,10 @@ pub struct PageActions {
     pub(crate) consent: Option<(ConsentAnswer, Arc<str>)>,
     /// The name of each behavior's file, and its class as an expression.
     pub(crate) behaviors: Vec<(String, String)>,
-    pub(crate) clicks: Vec<String>,
-    pub(crate) time_limit: Duration,
+    /// CSS selectors. What matches each is pressed until nothing new comes.
+    pub clicks: Vec<String>,
+    /// The most time for one behavior or one selector on one page.
+    pub time_limit: Duration,
 }
 
 impl Default for PageActions {
@@ -41,7 +42,8 @@ impl Default for PageActions {
 }
 
 impl PageActions {
-    /// Answers consent banners with autoconsent. `script` is its CommonJS build.
+    /// Answers consent banners with autoconsent. `script` is its CommonJS build. The user installs
+    /// it, since its rules change weekly and are under another licence.
     #[must_use]
     pub fn answering(self, answer: ConsentAnswer, script: &str, rules: &serde_json::Value) -> Self {
         let action = match answer {
@@ -63,18 +65,6 @@ impl PageActions {
         self
     }
 
-    /// Presses what matches each of these CSS selectors until nothing new comes.
-    #[must_use]
-    pub fn with_clicks(self, clicks: Vec<String>) -> Self {
-        Self { clicks, ..self }
-    }
-
-    /// Sets the most time for one behavior or one selector on one page.
-    #[must_use]
-    pub fn with_time_limit(self, time_limit: Duration) -> Self {
-        Self { time_limit, ..self }
-    }
-
     /// The answer to consent banners, unless they are left alone.
     pub fn consent_answer(&self) -> Option<ConsentAnswer> {
         self.consent.as_ref().map(|(answer, _)| *answer)
@@ -84,17 +74,11 @@ impl PageActions {
     pub fn behavior_names(&self) -> impl Iterator<Item = &str> {
         self.behaviors.iter().map(|(name, _)| name.as_str())
     }
-
-    /// The selectors to press.
-    pub fn clicks(&self) -> &[String] {
-        &self.clicks
-    }
 }
 
 /// What has become of a page's consent banner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum ConsentOutcome {
     /// No rule has found one.
     NotFound,
@@ -110,7 +94,6 @@ pub enum ConsentOutcome {
 
 /// The consent banner of one page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ConsentResult {
     /// What has become of it.
     pub outcome: ConsentOutcome,
@@ -126,7 +109,6 @@ pub struct ConsentResult {
 
 /// What one behavior or one selector has done on one page.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ActionResult {
     /// The name of the behavior's file, or the selector.
     pub name: String,
@@ -142,7 +124,6 @@ pub struct ActionResult {
 
 /// What has been done on one page. A run saves this, so a new field needs a default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Acted {
     /// Set if consent banners are to be answered.
     pub consent: Option<ConsentResult>,

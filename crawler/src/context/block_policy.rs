@@ -67,12 +67,7 @@ impl BlockPolicy {
         self.spared.contains(&canonical(url))
     }
 
-    /// The rule that blocks a request of a page's top frame, if one does.
-    pub fn blocks(&self, query: &Query) -> Option<Rule> {
-        self.blocks_in(query.page, query)
-    }
-
-    /// The same for a request of the frame that shows `frame`.
+    /// The rule that blocks a request of the frame that shows `frame`, if one does.
     pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
         self.unless_spared(frame, query, self.filters.check_in_frame(query, frame))
     }

@@ -25,7 +25,7 @@ pub enum Order {
 
 /// What a visit may send to a live origin. The rest is answered from what has been recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum NetworkAccess {
     /// Nothing.
     #[default]
     Recorded,
@@ -43,20 +43,11 @@ pub enum Failure {
     /// With a 404.
     #[default]
     NotFound,
+    /// With a 404, which for data is in JSON, as in ReplayWeb.page. Code that would fail to parse a
+    /// page goes on then.
+    NotFoundInJson,
     /// With a network error.
     Aborted,
-}
-
-/// A circumstance that only exploring brings about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Quirk {
-    #[default]
-    None,
-    /// Data that has no answer gets a 404 in JSON, as in ReplayWeb.page. Code that would fail to
-    /// parse a page goes on then.
-    JsonErrors,
-    /// A page without pins gets random numbers that put its reader in any sample that it draws.
-    Sampled,
 }
 
 /// The circumstances of one visit.
@@ -65,13 +56,16 @@ pub struct VisitOptions {
     /// The window.
     pub device: Device,
     /// What to block.
-    pub screen: Option<Arc<BlockPolicy>>,
+    pub blocks: Option<Arc<BlockPolicy>>,
     /// Whether to add pins to each frame and worker.
     pub pinned: bool,
+    /// Whether a page without pins gets random numbers that put its reader in any sample that it
+    /// draws.
+    pub is_sampled: bool,
     /// Bodies to serve in place of the recorded ones.
     pub substitutes: Arc<HashMap<Blob, Blob>>,
     /// What may be fetched live.
-    pub reach: Reach,
+    pub access: NetworkAccess,
     /// How requests with no answer fail.
     pub failure: Failure,
     /// Whether every request for data fails.

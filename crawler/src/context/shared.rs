@@ -68,9 +68,7 @@ impl CrawlContext {
     /// What the document at `url` starts with: the stand-ins of the user's login, and if it is that
     /// of a `page`, the answer to its consent banner.
     pub(crate) fn start_state(&self, url: &Url, page: Option<&Url>) -> StartState {
-        let live = self.origin.live.as_ref();
-        let signed_in = live.map(|live| live.client.network.credentials.start_state(url));
-        let mut state = signed_in.unwrap_or_default();
+        let mut state = self.origin.login_state(url);
         if let Some(consent) = page.and_then(|page| self.acted_on(page).consent) {
             state.extend(consent.stored);
         }

@@ -15,7 +15,6 @@ use crate::origin::request::RecordId;
 /// Why only a part of a stream is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum StreamCut {
     /// It was still being sent.
     Live,
@@ -33,16 +32,15 @@ impl fmt::Display for StreamCut {
 
 /// What is stored of one HLS or DASH stream.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct StoredStream {
     /// The URL of its manifest.
     pub url: Url,
     /// The size and the bit rate of the video, if the manifest states them.
-    pub rendition: Option<String>,
+    pub(crate) rendition: Option<String>,
     /// How long it plays.
     pub seconds: f64,
     /// How many files are stored.
-    pub segments: usize,
+    pub(crate) segments: usize,
     /// Their size.
     pub bytes: u64,
     /// Why it ends early, if it does.
@@ -53,7 +51,6 @@ pub struct StoredStream {
 
 /// The body that a manifest is given in place of its own, so that it lists only what is stored.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct TrimmedManifest {
     /// That body.
     pub body: Blob,

@@ -86,7 +86,7 @@ impl<'a> Frontier<'a> {
             waiting: 0,
         };
         for url in seeds {
-            frontier.offer(Entry {
+            frontier.add(Entry {
                 url: url.clone(),
                 is_seed: true,
                 is_trusted: true,
@@ -100,7 +100,7 @@ impl<'a> Frontier<'a> {
     /// Adds a page that a sitemap lists, if it is in scope.
     pub fn add_listed(&mut self, url: Url, is_trusted: bool) {
         if self.scope.contains(&url) {
-            self.offer(Entry {
+            self.add(Entry {
                 url,
                 is_seed: false,
                 is_trusted,
@@ -108,11 +108,6 @@ impl<'a> Frontier<'a> {
                 forwards: 0,
             });
         }
-    }
-
-    /// Adds a page as another frontier has [had](Self::entry) it.
-    pub fn add(&mut self, entry: Entry) {
-        self.offer(entry);
     }
 
     /// How a page was reached, if it is known.
@@ -139,7 +134,9 @@ impl<'a> Frontier<'a> {
         node.state = state;
     }
 
-    fn offer(&mut self, entry: Entry) -> usize {
+    /// Adds a page, such as an [entry](Self::entry) of another frontier, and gives its
+    /// [place](Self::place).
+    pub fn add(&mut self, entry: Entry) -> usize {
         let at = *self
             .known
             .entry(entry.url.clone())
@@ -196,7 +193,7 @@ impl<'a> Frontier<'a> {
     /// Notes that a page is done, and takes up where it leads. It may be one that an earlier
     /// process took.
     pub fn finish(&mut self, url: &Url, found: &PageLinks) {
-        let at = self.offer(Entry {
+        let at = self.add(Entry {
             url: url.clone(),
             is_seed: false,
             is_trusted: false,
@@ -215,7 +212,7 @@ impl<'a> Frontier<'a> {
             .map(|link| (link, 0))
             .chain(links.map(|link| (link, 1)))
         {
-            let link = self.offer(Entry {
+            let link = self.add(Entry {
                 url: url.clone(),
                 is_seed: from.is_seed && steps == 0,
                 is_trusted: *is_trusted,
@@ -231,7 +228,7 @@ impl<'a> Frontier<'a> {
     /// Notes that a page is not to be visited.
     pub fn leave_out(&mut self, url: &Url, reason: String) {
         if let Some(at) = self.known.get(url).copied() {
-            self.set(at, State::LeftOut(reason.clone()));
+            self.set(at, State::LeftOut(reason));
         }
     }
 

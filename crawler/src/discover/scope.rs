@@ -30,9 +30,12 @@ pub struct Scope {
     roots: HashSet<String>,
     include: Vec<Regex>,
     exclude: Vec<Regex>,
-    never_requested: Vec<Regex>,
-    never_clicked: Vec<String>,
-    allows_clicks: bool,
+    /// No request goes out whose URL matches one of these, whatever makes it.
+    pub never_requested: Vec<Regex>,
+    /// The CSS selectors of the elements that get no input.
+    pub never_clicked: Vec<String>,
+    /// Whether input may reach the site even in a crawl with credentials.
+    pub allows_clicks: bool,
 }
 
 impl Scope {
@@ -58,38 +61,6 @@ impl Scope {
             roots: Self::new(seeds, self.extent, Vec::new(), Vec::new()).roots,
             ..self.clone()
         }
-    }
-
-    /// Never lets a request go out whose URL matches one of `patterns`, whatever makes it.
-    #[must_use]
-    pub fn never_requesting(self, patterns: Vec<Regex>) -> Self {
-        Self {
-            never_requested: patterns,
-            ..self
-        }
-    }
-
-    /// Keeps all input from the elements that match one of these CSS selectors.
-    #[must_use]
-    pub fn never_clicking(self, selectors: Vec<String>) -> Self {
-        Self {
-            never_clicked: selectors,
-            ..self
-        }
-    }
-
-    /// Whether input may reach the site even in a crawl with credentials. By default it may not.
-    #[must_use]
-    pub fn allowing_clicks(self, allows_clicks: bool) -> Self {
-        Self {
-            allows_clicks,
-            ..self
-        }
-    }
-
-    /// The selectors of [`never_clicking`](Self::never_clicking).
-    pub fn never_clicked(&self) -> &[String] {
-        &self.never_clicked
     }
 
     pub(crate) fn restrictions(&self, has_credentials: bool) -> Restrictions {

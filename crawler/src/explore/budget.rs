@@ -1,14 +1,15 @@
 //! How much exploring a page gets. Work is counted in steps of input, so that a busy machine takes
 //! longer and finds the same. CPU time and the clock only guard against pages that are out of all
-//! proportion.
+//! proportion: CPU time varies less than the clock, but still by a third.
 
 use std::time::{Duration, Instant};
 
-/// The budget of an exploring, least first. All follow the same plan.
+/// How hard a page is explored, least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Effort {
-    /// Only the main steps, and little input in those.
+    /// Scrolling, and one made-up event for each handler, with no real input and no limit on time.
+    Once,
+    /// Only the main steps of the plan, and little input in those.
     Quick,
     /// What most pages need.
     #[default]
@@ -23,7 +24,8 @@ impl Effort {
         match self {
             Self::Quick => amount.div_ceil(4),
             Self::Normal => amount,
-            Self::Thorough => amount * 4,
+            // Scrolling is all that `Once` does of this, so it goes far.
+            Self::Once | Self::Thorough => amount * 4,
         }
     }
 }
@@ -41,27 +43,21 @@ const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
 impl Budget {
     /// A budget whose `time` runs from now. When that is up, exploring ends at once.
-    pub fn new(effort: Effort, time: Duration) -> Self {
-        Self {
-            effort,
-            deadline: Instant::now() + time.min(YEAR),
-            cpu: Duration::MAX,
-        }
-    }
-
-    /// Sets how many compressed bytes the page could lose at most. The browser may then use a
+    ///
+    /// `stake` is how many compressed bytes the page could lose at most. The browser may then use a
     /// minute of CPU for it, and a second more for each 4 kB; four times that if the effort is
     /// thorough.
-    #[must_use]
-    pub fn with_stake(self, bytes: u64) -> Self {
-        let times = if self.effort == Effort::Thorough {
-            4
-        } else {
-            1
+    pub fn new(effort: Effort, time: Duration, stake: Option<u64>) -> Self {
+        let (time, stake) = match effort {
+            Effort::Once => (YEAR, None),
+            _ => (time.min(YEAR), stake),
         };
+        let times = if effort == Effort::Thorough { 4 } else { 1 };
+        let cpu = stake.map(|bytes| Duration::from_secs(60 + bytes / 4000) * times);
         Self {
-            cpu: Duration::from_secs(60 + bytes / 4000) * times,
-            ..self
+            effort,
+            deadline: Instant::now() + time,
+            cpu: cpu.unwrap_or(Duration::MAX),
         }
     }
 }
@@ -116,6 +112,20 @@ impl Allowance {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stake_buys_cpu_time() {
+        for (effort, stake, seconds) in [
+            (Effort::Quick, Some(0), 60),
+            (Effort::Normal, Some(40_000), 70),
+            (Effort::Thorough, Some(40_000), 280),
+            (Effort::Normal, None, u64::MAX),
+            (Effort::Once, Some(0), u64::MAX),
+        ] {
+            let budget = Budget::new(effort, Duration::MAX, stake);
+            assert_eq!(budget.cpu.as_secs(), seconds, "{effort:?} {stake:?}");
+        }
+    }
 
     #[test]
     fn input_goes_on_while_it_finds_code_but_not_for_ever() {

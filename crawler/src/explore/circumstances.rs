@@ -6,7 +6,7 @@ use std::io;
 use leanwarc_determinism::Closeness;
 
 use crate::context::observation::Use;
-use crate::context::options::{Failure, Order, Quirk, Reach, VisitOptions};
+use crate::context::options::{Failure, NetworkAccess, Order, VisitOptions};
 use crate::explore::budget::Effort;
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::leads::Leads;
@@ -25,11 +25,10 @@ impl Explorer<'_> {
     ) -> io::Result<Option<Setup>> {
         let is_first = earlier == 0;
         let mut preferences = Vec::new();
-        let mut quirk = Quirk::None;
         let is_needed = match circumstance {
             Circumstance::Plain => is_first,
             Circumstance::JsonErrors => {
-                quirk = Quirk::JsonErrors;
+                options.failure = Failure::NotFoundInJson;
                 is_first
             }
             Circumstance::ClosedOff => {
@@ -52,7 +51,7 @@ impl Explorer<'_> {
                 is_needed
             }
             Circumstance::NoData => {
-                options.reach = Reach::Recorded;
+                options.access = NetworkAccess::Recorded;
                 options.withhold_data = true;
                 options.failure = if is_first {
                     Failure::NotFound
@@ -62,13 +61,13 @@ impl Explorer<'_> {
                 earlier < 2 && self.has_used(&[Use::Data])
             }
             Circumstance::NoLateScripts => {
-                options.reach = Reach::Recorded;
+                options.access = NetworkAccess::Recorded;
                 let sets = self.late_scripts();
                 options.withheld = sets.into_iter().nth(earlier).unwrap_or_default();
                 earlier < 2 && !options.withheld.is_empty()
             }
             Circumstance::Guesses => {
-                options.reach = Reach::Recorded;
+                options.access = NetworkAccess::Recorded;
                 options.guesses = true;
                 options.recorded_cookies = true;
                 is_first && (self.has_recorded_cookies()? || self.has_guess()?)
@@ -85,8 +84,8 @@ impl Explorer<'_> {
                     && self.has_used(&[Use::Script, Use::Data])
             }
             Circumstance::Unpinned => {
-                quirk = Quirk::Sampled;
-                options.reach = Reach::Recorded;
+                options.is_sampled = true;
+                options.access = NetworkAccess::Recorded;
                 options.order = Order::FirstToLast;
                 let was_pinned = std::mem::take(&mut options.pinned);
                 is_first && (was_pinned || self.has_used(&[Use::Script, Use::Data]))
@@ -95,7 +94,6 @@ impl Explorer<'_> {
         Ok(is_needed.then_some(Setup {
             options,
             preferences,
-            quirk,
         }))
     }
 

@@ -10,21 +10,20 @@ use leanwarc_browser::Browser;
 
 use crate::context::finds::{Finder, Spent};
 use crate::context::observation::{ObservationSink, Use};
-use crate::context::options::{Quirk, VisitOptions};
+use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::budget::Budget;
 use crate::explore::leads::Leads;
-use crate::explore::outcome::{Explored, PlanOutcome};
+use crate::explore::outcome::Explored;
 use crate::explore::preferences::Preference;
 use crate::origin::request::Page;
-use crate::session::visit::{Clock, Exploring, Visit};
+use crate::session::visit::{Exploring, Visit};
 
 /// How one load is made.
 pub(crate) struct Setup {
     pub options: VisitOptions,
     pub preferences: Vec<Preference>,
-    pub quirk: Quirk,
 }
 
 pub(crate) struct Explorer<'a> {
@@ -43,7 +42,6 @@ pub(crate) struct Explorer<'a> {
     pub input_deadline: Instant,
     cpu_used: Duration,
     pub done: Explored,
-    pub is_out_of_time: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -69,7 +67,6 @@ impl<'a> Explorer<'a> {
             input_deadline: budget.deadline,
             cpu_used: Duration::ZERO,
             done: Explored::default(),
-            is_out_of_time: false,
         }
     }
 
@@ -86,7 +83,7 @@ impl<'a> Explorer<'a> {
             .deadline
             .saturating_duration_since(Instant::now());
         if time_left.is_zero() || self.cpu_used >= self.budget.cpu {
-            self.is_out_of_time = true;
+            self.done.is_out_of_time = true;
             return Ok(false);
         }
         self.input_deadline = Instant::now() + time_left / 2;
@@ -106,7 +103,7 @@ impl<'a> Explorer<'a> {
         };
         self.cpu_used += spent.cpu.unwrap_or_default();
         self.context.finds.lock().charge(finder, spent);
-        self.is_out_of_time |= outcome.is_err();
+        self.done.is_out_of_time |= outcome.is_err();
         outcome.map_or(Ok(false), |outcome| outcome.map(|()| true))
     }
 
@@ -114,14 +111,13 @@ impl<'a> Explorer<'a> {
         let exploring = Exploring {
             tab: self.tab,
             finder,
-            quirk: setup.quirk,
         };
-        let mut visit = Visit::open_for(
+        let mut visit = Visit::open(
             self.browser,
             self.context,
             self.page,
             setup.options.clone(),
-            (Clock::Running, Some(exploring)),
+            Some(exploring),
             self.sink,
         )
         .await?;
@@ -145,13 +141,10 @@ impl<'a> Explorer<'a> {
         purposes.filter(|purpose| *purpose == Use::Script).count()
     }
 
-    pub fn outcome(&self) -> PlanOutcome {
-        PlanOutcome {
-            explored: Explored {
-                cut_short: self.done.cut_short || self.is_out_of_time,
-                ..self.done
-            },
-            is_out_of_time: self.is_out_of_time,
+    pub fn outcome(&self) -> Explored {
+        Explored {
+            cut_short: self.done.cut_short || self.done.is_out_of_time,
+            ..self.done
         }
     }
 }

@@ -8,13 +8,13 @@ use leanwarc_browser::{Browser, Device};
 
 use crate::context::finds::Finder;
 use crate::context::observation::{Feature, ObservationSink};
-use crate::context::options::{Quirk, VisitOptions};
+use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::budget::{Allowance, Budget, Effort};
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::input::HALF_AN_HOUR;
-use crate::explore::outcome::{Explored, PlanOutcome, Portion, Strategy, Thoroughness};
+use crate::explore::outcome::{Explored, Portion, Thoroughness};
 use crate::explore::plan::{BRIEF, ONCE, PLAN, PlanStep};
 use crate::origin::request::Page;
 use crate::session::visit::Visit;
@@ -24,37 +24,22 @@ const BRIEF_SERIES: u32 = u32::MAX;
 const BRIEF_PATIENCE: u32 = 100;
 
 /// Explores a page under `options`, and under the variations of them that readers bring.
+/// [`Effort::Once`] has no portions.
 pub async fn explore(
     browser: &mut Browser,
     context: &Arc<CrawlContext>,
     page: &Page,
     options: &VisitOptions,
-    (strategy, portion): (Strategy, Portion),
+    budget: Budget,
+    portion: Portion,
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
-    if let Strategy::Full(time) = strategy {
-        let budget = Budget::new(Effort::Normal, time);
-        let outcome = follow_plan(browser, context, page, options, (budget, portion), sink).await?;
-        return Ok(outcome.explored);
-    }
-    let budget = Budget::new(Effort::Thorough, Duration::MAX);
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
-    for step in &ONCE {
-        take_step(&mut explorer, step, BRIEF, options).await?;
+    if budget.effort == Effort::Once {
+        for step in &ONCE {
+            take_step(&mut explorer, step, BRIEF, options).await?;
+        }
     }
-    Ok(explorer.done)
-}
-
-/// As [`explore`] with [`Strategy::Full`], within any budget.
-pub async fn follow_plan(
-    browser: &mut Browser,
-    context: &Arc<CrawlContext>,
-    page: &Page,
-    options: &VisitOptions,
-    (budget, portion): (Budget, Portion),
-    sink: &ObservationSink,
-) -> Result<PlanOutcome, VisitError> {
-    let mut explorer = Explorer::new(browser, context, page, sink, budget);
     for (at, step) in PLAN.iter().enumerate() {
         let is_due = [Portion::Whole, step.portion].contains(&portion);
         if is_due && budget.effort >= step.least_effort {
@@ -121,10 +106,11 @@ pub async fn explore_features(
     context: &Arc<CrawlContext>,
     page: &Page,
     options: &VisitOptions,
-    (features, time): (&BTreeSet<Feature>, Duration),
+    features: &BTreeSet<Feature>,
+    time: Duration,
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
-    let budget = Budget::new(Effort::Normal, time);
+    let budget = Budget::new(Effort::Normal, time, None);
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
     let mut unmet = features.clone();
     let mut thoroughness = Thoroughness::Thwarted;
@@ -137,7 +123,6 @@ pub async fn explore_features(
                 ..options.clone()
             },
             preferences: Vec::new(),
-            quirk: Quirk::None,
         };
         let uses = async |explorer: &mut Explorer<'_>, visit: Visit| {
             visit.scroll().await?;
@@ -178,6 +163,8 @@ pub async fn explore_features(
     }
     Ok(Explored {
         thoroughness,
-        ..explorer.outcome().explored
+        // A page that is cut short here is explored in full next, with time of its own.
+        is_out_of_time: false,
+        ..explorer.outcome()
     })
 }

@@ -103,7 +103,7 @@ impl Explorer<'_> {
     fn may_go_on(&mut self, allowance: &Allowance) -> bool {
         let is_late = Instant::now() >= self.input_deadline;
         let stop = allowance.stop();
-        self.is_out_of_time |= is_late && stop.is_none();
+        self.done.is_out_of_time |= is_late && stop.is_none();
         self.done.cut_short |= stop == Some(Stop::Spent);
         !is_late && stop.is_none()
     }

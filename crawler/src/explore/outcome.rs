@@ -1,20 +1,9 @@
-//! How a page is to be explored, and how that went.
-
-use std::time::Duration;
+//! What is to be done of an exploring, and how that went.
 
 use serde::{Deserialize, Serialize};
 
-/// How a page is explored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
-    /// Scroll, and fire a made-up event at each handler once.
-    Once,
-    /// Real input, led by coverage, within a budget of work and for at most this long.
-    Full(Duration),
-}
-
 /// How exploring went.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Explored {
     /// How many gestures and random steps were made.
     pub actions: u32,
@@ -22,8 +11,9 @@ pub struct Explored {
     pub loads: u32,
     /// Whether the budget ended while new code was still being found.
     pub cut_short: bool,
+    /// Whether a limit on time or on CPU time has kept it from following the plan.
+    pub is_out_of_time: bool,
     /// How much of the page was tried.
-    #[serde(default)]
     pub thoroughness: Thoroughness,
 }
 
@@ -64,36 +54,8 @@ impl Explored {
             actions: self.actions + more.actions,
             loads: self.loads + more.loads,
             cut_short: self.cut_short || more.cut_short,
-            ..more
-        }
-    }
-}
-
-/// How an exploring within a [`Budget`](crate::Budget) went.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct PlanOutcome {
-    /// What was done.
-    pub explored: Explored,
-    /// Whether a limit on time or on CPU time has kept it from following the plan.
-    pub is_out_of_time: bool,
-}
-
-impl PlanOutcome {
-    /// An outcome from its parts, as they were stored.
-    pub fn new(explored: Explored, is_out_of_time: bool) -> Self {
-        Self {
-            explored,
-            is_out_of_time,
-        }
-    }
-
-    /// This and what was done after it or beside it.
-    #[must_use]
-    pub fn and(self, more: Self) -> Self {
-        Self {
-            explored: self.explored.and(more.explored),
             is_out_of_time: self.is_out_of_time || more.is_out_of_time,
+            ..more
         }
     }
 }

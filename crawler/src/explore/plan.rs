@@ -81,7 +81,7 @@ impl Activity {
     pub fn least_effort(self) -> Effort {
         match self {
             Return => Effort::Normal,
-            _ => Effort::Quick,
+            _ => Effort::Once,
         }
     }
 }
@@ -237,7 +237,7 @@ pub(crate) const PLAN: [PlanStep; 14] = [
     },
 ];
 
-/// What [`Strategy::Once`](crate::Strategy::Once) does in place of the plan.
+/// What [`Effort::Once`] does in place of the plan.
 pub(crate) const ONCE: [PlanStep; 3] = [
     PlanStep {
         activities: &[Scroll, Fire],
@@ -263,7 +263,6 @@ pub(crate) const BRIEF: Finder = Finder::at(PLAN.len());
 
 /// What a step of the plan has cost and found, on all pages of a run.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct StepFigures {
     /// Its name.
     pub step: &'static str,
@@ -274,7 +273,7 @@ pub struct StepFigures {
     /// The CPU time of the browsers, if it has run and the system tells.
     pub cpu_seconds: Option<f64>,
     /// The length of the functions that it has run and that no other visit has, uncompressed.
-    pub only_bytes: u64,
+    only_bytes: u64,
 }
 
 /// The figures of each step so far, in the order of the plan.

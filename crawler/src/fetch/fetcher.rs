@@ -18,6 +18,7 @@ use crate::context::shared::CrawlContext;
 use crate::context::sheets::{MAX_IMPORT_DEPTH, MAX_SEARCHED, TOO_DEEP};
 use crate::discover::html::Document;
 use crate::discover::reference::{MAX_URL_BYTES, Reference, Role, URL_TOO_LONG};
+use crate::error::FetchError;
 use crate::fetch::headers::{accepted, as_player, headers_of, referrer};
 use crate::origin::live::cookies::{Cookie, Jar, cookies_set_by};
 use crate::origin::live::outgoing::{Outgoing, Urgency};
@@ -28,30 +29,13 @@ const PARTS_AT_ONCE: usize = 12;
 
 /// Where a request has led.
 #[derive(Clone, Debug)]
-pub struct Arrived {
+pub struct Fetched {
     /// The last URL.
     pub url: Url,
     /// Its response.
     pub id: RecordId,
     /// Whether it came by way of private addresses only, and so may name such ones.
     pub is_trusted: bool,
-}
-
-/// Why a request has led nowhere.
-#[derive(Clone, Debug)]
-pub enum Stop {
-    /// It failed, for this cause.
-    Failed(String),
-    /// It was not to go on, for this reason.
-    Refused(String),
-}
-
-impl Stop {
-    /// Its cause or its reason.
-    pub fn into_text(self) -> String {
-        let (Self::Failed(text) | Self::Refused(text)) = self;
-        text
-    }
 }
 
 /// What came of fetching parts.
@@ -157,13 +141,13 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Gets a playlist as its player will. That of another page may be out of date.
-    pub(crate) async fn playlist(&self, url: &Url) -> Result<Arrived, Stop> {
+    pub(crate) async fn playlist(&self, url: &Url) -> Result<Fetched, FetchError> {
         self.fetch_part(&self.named_by_manifest(url), &self.page.url)
             .await
     }
 
     /// Gets a segment, unless any page has got it.
-    pub(crate) async fn segment(&self, url: &Url) -> Result<Arrived, Stop> {
+    pub(crate) async fn segment(&self, url: &Url) -> Result<Fetched, FetchError> {
         let named = self.named_by_manifest(url);
         Ok(self.part(&named, &self.page.url).await?.0)
     }
@@ -179,8 +163,8 @@ impl<'a> Fetcher<'a> {
 
     /// A fault of the disk fails the request, and the origin's [disk
     /// check](crate::Origin::check_disk) after it.
-    fn failed(&self, fault: io::Error) -> Stop {
-        Stop::Failed(self.context.origin.note_disk_fault(fault))
+    fn failed(&self, fault: io::Error) -> FetchError {
+        FetchError::Failed(self.context.origin.note_disk_fault(fault))
     }
 
     /// The responses to all its requests, redirects too.
@@ -203,8 +187,8 @@ impl<'a> Fetcher<'a> {
     pub async fn document(
         &self,
         is_trusted: bool,
-        check: impl AsyncFn(&Url, bool) -> Result<(), Stop>,
-    ) -> Result<Arrived, Stop> {
+        check: impl AsyncFn(&Url, bool) -> Result<(), FetchError>,
+    ) -> Result<Fetched, FetchError> {
         let check = &check;
         let check = |url, is_trusted| async move { check(&url, is_trusted).await };
         self.follow(&self.page.url, Role::Link, None, is_trusted, check)
@@ -212,7 +196,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Fetches a file that is no page, such as a sitemap.
-    pub async fn file(&self, is_trusted: bool) -> Result<Arrived, Stop> {
+    pub async fn file(&self, is_trusted: bool) -> Result<Fetched, FetchError> {
         self.follow(&self.page.url, Role::Other, None, is_trusted, |_, _| {
             ready(Ok(()))
         })
@@ -220,28 +204,28 @@ impl<'a> Fetcher<'a> {
     }
 
     /// `check` is no `AsyncFn`, since the compiler cannot tell that the future of one is `Send`.
-    async fn follow<F: Future<Output = Result<(), Stop>>>(
+    async fn follow<F: Future<Output = Result<(), FetchError>>>(
         &self,
         url: &Url,
         role: Role,
         from: Option<&Url>,
         mut is_trusted: bool,
         check: impl Fn(Url, bool) -> F,
-    ) -> Result<Arrived, Stop> {
+    ) -> Result<Fetched, FetchError> {
         let origin = &self.context.origin;
         let mut url = url.clone();
         let mut passed = Vec::new();
         while passed.len() <= MAX_REDIRECTS {
             url.set_fragment(None);
             if url.as_str().len() > MAX_URL_BYTES {
-                return Err(Stop::Failed(format!("it leads to {URL_TOO_LONG}")));
+                return Err(FetchError::Failed(format!("it leads to {URL_TOO_LONG}")));
             }
             check(url.clone(), is_trusted).await?;
             let id = self
                 .ask(url.clone(), role, from, is_trusted, passed.clone())
                 .await
                 .map_err(|cause| {
-                    Stop::Failed(if passed.is_empty() {
+                    FetchError::Failed(if passed.is_empty() {
                         cause
                     } else {
                         format!("it redirects to {url}: {cause}")
@@ -257,7 +241,7 @@ impl<'a> Fetcher<'a> {
                 .map_err(|fault| self.failed(fault))?;
             match redirect_of(&response, &url) {
                 None => {
-                    return Ok(Arrived {
+                    return Ok(Fetched {
                         url,
                         id,
                         is_trusted,
@@ -265,7 +249,7 @@ impl<'a> Fetcher<'a> {
                 }
                 Some(next) if matches!(next.scheme(), "http" | "https") => url = next,
                 Some(next) => {
-                    return Err(Stop::Failed(format!(
+                    return Err(FetchError::Failed(format!(
                         "it redirects to a {}: URL",
                         next.scheme()
                     )));
@@ -273,7 +257,7 @@ impl<'a> Fetcher<'a> {
             }
             passed.push(id);
         }
-        Err(Stop::Failed(format!(
+        Err(FetchError::Failed(format!(
             "it redirects more than {MAX_REDIRECTS} times"
         )))
     }
@@ -339,7 +323,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// The title of a document, and what its markup names.
-    pub fn read_markup(&self, arrived: &Arrived) -> io::Result<(Option<String>, Vec<Reference>)> {
+    pub fn read_markup(&self, arrived: &Fetched) -> io::Result<(Option<String>, Vec<Reference>)> {
         let origin = &self.context.origin;
         let record = origin.recording.record(arrived.id)?;
         if !is_plain(&record)
@@ -358,7 +342,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Where a document's `Refresh` header leads.
-    pub fn read_refresh(&self, arrived: &Arrived) -> io::Result<Vec<Reference>> {
+    pub fn read_refresh(&self, arrived: &Fetched) -> io::Result<Vec<Reference>> {
         let record = self.context.origin.recording.record(arrived.id)?;
         Ok(
             Document::parse(b"", &arrived.url, "", record.header("refresh"))
@@ -417,7 +401,7 @@ impl<'a> Fetcher<'a> {
             match running.next().await {
                 None => return parts,
                 Some((Err(stop), part, _)) => {
-                    drop(parts.missing.insert(part.url, stop.into_text()))
+                    drop(parts.missing.insert(part.url, stop.to_string()))
                 }
                 Some((Ok((arrived, inner)), part, depth)) => {
                     // What a sheet names, the sheet's frame asks for.
@@ -433,7 +417,11 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Gets a part, and reads what it names in turn.
-    async fn part(&self, part: &Reference, from: &Url) -> Result<(Arrived, Vec<Reference>), Stop> {
+    async fn part(
+        &self,
+        part: &Reference,
+        from: &Url,
+    ) -> Result<(Fetched, Vec<Reference>), FetchError> {
         let arrived = match self
             .recorded_part(part)
             .map_err(|fault| self.failed(fault))?
@@ -447,11 +435,11 @@ impl<'a> Fetcher<'a> {
         Ok((arrived, inner))
     }
 
-    async fn fetch_part(&self, part: &Reference, from: &Url) -> Result<Arrived, Stop> {
+    async fn fetch_part(&self, part: &Reference, from: &Url) -> Result<Fetched, FetchError> {
         let origin = &self.context.origin;
         let check = |url, _| {
             let refusal = origin.restrictions.refusal_of_part(&url);
-            ready(refusal.map(Stop::Refused).map_or(Ok(()), Err))
+            ready(refusal.map(FetchError::Refused).map_or(Ok(()), Err))
         };
         self.follow(&part.url, part.role, Some(from), part.is_trusted, check)
             .await
@@ -459,7 +447,7 @@ impl<'a> Fetcher<'a> {
 
     /// In a crawl, any whole recording of a part will do, since no code of this page has asked for
     /// it.
-    fn recorded_part(&self, part: &Reference) -> io::Result<Option<Arrived>> {
+    fn recorded_part(&self, part: &Reference) -> io::Result<Option<Fetched>> {
         let origin = &self.context.origin;
         let is_private = origin.is_private(&part.url);
         if !origin.is_live() || (is_private && !part.is_trusted) {
@@ -472,14 +460,14 @@ impl<'a> Fetcher<'a> {
         let is_good = record.status() == Some(200)
             && !record.is_truncated()
             && record.uri() == Some(part.url.as_str());
-        Ok(is_good.then(|| Arrived {
+        Ok(is_good.then(|| Fetched {
             url: part.url.clone(),
             id,
             is_trusted: is_private,
         }))
     }
 
-    fn named_in(&self, arrived: &Arrived, part: &Reference) -> io::Result<Vec<Reference>> {
+    fn named_in(&self, arrived: &Fetched, part: &Reference) -> io::Result<Vec<Reference>> {
         let origin = &self.context.origin;
         match part.role {
             Role::Sheet => {

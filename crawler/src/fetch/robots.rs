@@ -12,7 +12,8 @@ use url::Url;
 
 use crate::context::shared::CrawlContext;
 use crate::discover::robots_txt::RobotsTxt;
-use crate::fetch::fetcher::{Fetcher, Stop};
+use crate::error::FetchError;
+use crate::fetch::fetcher::Fetcher;
 use crate::origin::live::credentials::AGENT;
 use crate::origin::request::Page;
 
@@ -39,20 +40,20 @@ impl<'a> Robots<'a> {
     }
 
     /// Stops a URL that its site's rules disallow, or whose rules cannot be had.
-    pub async fn check(&self, url: &Url, is_trusted: bool) -> Result<(), Stop> {
+    pub async fn check(&self, url: &Url, is_trusted: bool) -> Result<(), FetchError> {
         let rules = self.rules(url, is_trusted).await.map_err(|cause| {
-            Stop::Failed(format!(
+            FetchError::Failed(format!(
                 "its robots.txt cannot be read: {cause} (--ignore-robots does without)"
             ))
         })?;
         let Some(rules) = &*rules else { return Ok(()) };
-        for (live, delay) in self.context.origin.live.iter().zip(rules.delay()) {
-            live.client.hosts.of(url).slow_to(delay.min(MAX_DELAY));
+        if let Some(delay) = rules.delay() {
+            self.context.origin.slow_to(url, delay.min(MAX_DELAY));
         }
         if rules.allows(url) {
             Ok(())
         } else {
-            Err(Stop::Refused("robots.txt disallows it".into()))
+            Err(FetchError::Refused("robots.txt disallows it".into()))
         }
     }
 
@@ -89,7 +90,7 @@ impl<'a> Robots<'a> {
         .file(is_trusted)
         .await;
         origin.finish(&url).await;
-        let id = arrived.map_err(Stop::into_text)?.id;
+        let id = arrived.map_err(|fault| fault.to_string())?.id;
         let record = origin
             .recording
             .record(id)

@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::context::shared::CrawlContext;
 use crate::discover::sitemap::parse;
-use crate::fetch::fetcher::{Fetcher, Stop};
+use crate::fetch::fetcher::Fetcher;
 use crate::origin::request::Page;
 
 /// The protocol allows 50 MiB.
@@ -59,7 +59,10 @@ pub async fn read_sitemaps(
                     date: Timestamp::now(),
                 },
             );
-            let arrived = fetcher.file(is_trusted).await.map_err(Stop::into_text)?;
+            let arrived = fetcher
+                .file(is_trusted)
+                .await
+                .map_err(|fault| fault.to_string())?;
             let record = origin
                 .recording
                 .record(arrived.id)

@@ -70,7 +70,7 @@ async fn fetch_playlist(
     let failed = |cause: String| Ok(Err(format!("its playlist {url} cannot be had: {cause}")));
     let arrived = match fetcher.playlist(url).await {
         Ok(arrived) => arrived,
-        Err(stop) => return failed(stop.into_text()),
+        Err(stop) => return failed(stop.to_string()),
     };
     let record = fetcher.context.origin.recording.record(arrived.id)?;
     if !is_whole_text(&record) {

@@ -49,7 +49,8 @@ pub(crate) async fn shown_manifest(
 }
 
 /// Stores the stream of each manifest among the responses that a live `page` has got, and gives the
-/// segments. Unless it `may_fetch`, it only finds out what is stored already.
+/// segments. Unless it `may_fetch`, it only finds out what is stored already. Only a crawl has
+/// streams.
 pub async fn store_streams(
     context: &Arc<CrawlContext>,
     page: &Page,
@@ -57,6 +58,9 @@ pub async fn store_streams(
     may_fetch: bool,
 ) -> io::Result<Vec<RecordId>> {
     let mut segments = Vec::new();
+    if context.origin.crawl_network().is_none() {
+        return Ok(segments);
+    }
     // A master playlist then comes before those that it names.
     got.sort_unstable();
     for id in got {
@@ -79,11 +83,14 @@ impl<'a> StreamFetcher<'a> {
         (id, record): (RecordId, &Record),
         may_fetch: bool,
     ) -> io::Result<Option<Self>> {
-        let Some(live) = context.origin.live.as_ref().filter(|_| is_manifest(record)) else {
+        let network = context
+            .origin
+            .crawl_network()
+            .filter(|_| is_manifest(record));
+        let Some(network) = network else {
             return Ok(None);
         };
-        let network = &live.client.network;
-        let Some(url) = record.url().filter(|_| context.origin.is_crawl) else {
+        let Some(url) = record.url() else {
             return Ok(None);
         };
         let request = context.origin.recording.request(id)?;
@@ -186,7 +193,7 @@ impl<'a> StreamFetcher<'a> {
         let failed = |cause: String| Ok(Err(format!("{}: {cause}", segment.url)));
         let id = match self.fetcher.segment(&segment.url).await {
             Ok(arrived) => arrived.id,
-            Err(stop) => return failed(stop.into_text()),
+            Err(stop) => return failed(stop.to_string()),
         };
         let record = self.fetcher.context.origin.recording.record(id)?;
         match record.status().unwrap_or_default() {

@@ -15,7 +15,7 @@ impl Server {
     /// Whether a filter or one of the user's restrictions stops a request. If so, that is noted.
     pub(super) fn is_refused(&self, request: &PausedRequest, url: &Url) -> io::Result<bool> {
         let (purpose, kind) = purpose(request);
-        let policy = self.options.screen.as_ref();
+        let policy = self.options.blocks.as_ref();
         let query = self.query(url, kind);
         if let Some(rule) = policy.and_then(|own| own.blocks_in(&self.frame_of(request), &query))
             && !self.is_near_spared(url)?
@@ -42,7 +42,7 @@ impl Server {
     /// match.
     fn is_near_spared(&self, url: &Url) -> io::Result<bool> {
         let recording = &self.context.origin.recording;
-        if let Some(policy) = &self.options.screen
+        if let Some(policy) = &self.options.blocks
             && policy.spares_any()
             && let Some(id) = recording.find_near(url, &self.page)?
         {
@@ -61,7 +61,7 @@ impl Server {
     ) -> io::Result<bool> {
         let origin = &self.context.origin;
         let record = origin.recording.record(id)?;
-        let (Some(policy), true) = (&self.options.screen, is_readable(&record)) else {
+        let (Some(policy), true) = (&self.options.blocks, is_readable(&record)) else {
             return Ok(false);
         };
         if record.url().is_some_and(|own| policy.spares(&own)) {
@@ -85,7 +85,7 @@ impl Server {
     /// frame without one counts as its parent.
     fn frame_of(&self, request: &PausedRequest) -> Url {
         let own = request.destination.is_none().then_some(&request.frame);
-        let mut frames = own.into_iter().chain(request.ancestors());
+        let mut frames = own.into_iter().chain(&request.ancestors);
         let state = self.state.lock();
         let document = frames.find_map(|frame| state.documents.get(frame));
         document.unwrap_or(&self.page.url).clone()

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::context::observation::{ObservationSink, Use};
-use crate::context::options::{Failure, Order, Quirk, Reach, VisitOptions};
+use crate::context::options::{Failure, NetworkAccess, Order, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::context::sheets::{Imports, TOO_DEEP};
 use crate::discover::reference::Role;
@@ -59,7 +59,6 @@ pub(crate) struct Server {
     pub options: VisitOptions,
     /// Whether the tab is to keep pictures, fonts and styles for the page's next visit.
     pub caches_parts: bool,
-    pub quirk: Quirk,
     pub sink: ObservationSink,
     pub state: Mutex<VisitState>,
     pub gate: ResponseGate,
@@ -136,12 +135,13 @@ impl Server {
     }
 
     fn failure(&self, request: &PausedRequest) -> Option<Reply> {
-        let not_found = if self.quirk == Quirk::JsonErrors && purpose(request).0 == Use::Data {
-            Reply::new(404, "application/json", r#"{"error":"absent"}"#)
-        } else {
-            Reply::new(404, "text/html", "<!doctype html>")
-        };
-        (self.options.failure == Failure::NotFound).then(|| not_found.open_to(request))
+        let not_found =
+            if self.options.failure == Failure::NotFoundInJson && purpose(request).0 == Use::Data {
+                Reply::new(404, "application/json", r#"{"error":"absent"}"#)
+            } else {
+                Reply::new(404, "text/html", "<!doctype html>")
+            };
+        (self.options.failure != Failure::Aborted).then(|| not_found.open_to(request))
     }
 
     /// `None` fails the request as a network error would.
@@ -190,11 +190,7 @@ impl Server {
             }
             Found::Blocked => Ok(self.failure(request)),
             Found::Nothing(cause) if purpose == Use::Page => {
-                let advice = if self.context.origin.is_live() {
-                    "Check the URL and the network"
-                } else {
-                    "Name a page that the input holds"
-                };
+                let advice = self.context.origin.advice_on_missing_page();
                 self.state
                     .lock()
                     .arrive(Err(VisitError::Unavailable(format!(
@@ -239,12 +235,12 @@ impl Server {
             request.method.as_str(),
             state.is_loaded && !state.follows_user,
         ) {
-            ("GET" | "HEAD", _) => Reach::Safe,
-            (_, false) => Reach::AnyAtLoad,
-            (_, true) => Reach::Any,
+            ("GET" | "HEAD", _) => NetworkAccess::Safe,
+            (_, false) => NetworkAccess::AnyAtLoad,
+            (_, true) => NetworkAccess::Any,
         };
         let may_send =
-            self.context.origin.is_live() && !state.is_offline && self.options.reach >= needed;
+            self.context.origin.is_live() && !state.is_offline && self.options.access >= needed;
         let passed = request
             .redirected_from
             .as_ref()
@@ -534,10 +530,7 @@ impl Server {
     /// Waits for the requests that our client is holding back or trying again. True if there was
     /// one.
     pub async fn unstalled(&self) -> bool {
-        match &self.context.origin.live {
-            Some(live) => live.requests(&self.page.url).unstalled().await,
-            None => false,
-        }
+        self.context.origin.unstalled(&self.page.url).await
     }
 }
 

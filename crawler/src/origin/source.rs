@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use leanwarc_archive::{Records, Store};
 use leanwarc_determinism::ClientProfile;
@@ -13,14 +14,15 @@ use url::Url;
 
 use crate::discover::restrictions::Restrictions;
 use crate::discover::scope::Scope;
-use crate::error::VisitError;
+use crate::error::{ClientError, VisitError};
 use crate::origin::live::client::Client;
 use crate::origin::live::network::Network;
 use crate::origin::live::outgoing::Outgoing;
 use crate::origin::live::recorder::Recorder;
 use crate::origin::recording::Recording;
-use crate::origin::request::{RecordId, Wanted};
+use crate::origin::request::{Page, RecordId, Wanted};
 use crate::origin::simulated::SimulatedNetwork;
+use crate::origin::start_state::StartState;
 
 /// The source of every response.
 pub struct Origin {
@@ -28,9 +30,9 @@ pub struct Origin {
     pub recording: Recording,
     /// Its bodies.
     pub store: Store,
-    pub(crate) live: Option<Recorder>,
+    live: Option<Recorder>,
     /// Whether it is live and has a scope, as that of a replay server has not.
-    pub(crate) is_crawl: bool,
+    is_crawl: bool,
     pub(crate) restrictions: Restrictions,
     simulated: Option<Arc<SimulatedNetwork>>,
     disk_fault: Mutex<Option<(io::ErrorKind, String)>>,
@@ -59,7 +61,11 @@ impl Origin {
     }
 
     /// An origin that fetches and records.
-    pub fn live(profile: &ClientProfile, network: Network, store: Store) -> io::Result<Self> {
+    pub fn live(
+        profile: &ClientProfile,
+        network: Network,
+        store: Store,
+    ) -> Result<Self, ClientError> {
         Ok(Self {
             live: Some(Recorder::new(Client::new(profile, network)?)),
             ..Self::archive(Recording::new(&Records::new(&store))?, store)
@@ -93,7 +99,7 @@ impl Origin {
         store: Store,
         server: &Url,
         is_proxy: bool,
-    ) -> io::Result<Self> {
+    ) -> Result<Self, ClientError> {
         let proxy = is_proxy.then(|| server.clone());
         let only = (!is_proxy).then(|| server.origin());
         let network = Network {
@@ -117,6 +123,54 @@ impl Origin {
     /// Whether it can fetch.
     pub fn is_live(&self) -> bool {
         self.live.is_some()
+    }
+
+    /// Whether a visit to `page` that may fetch could get an answer for `url`.
+    pub fn may_have(&self, url: &Url, page: &Page) -> io::Result<bool> {
+        Ok(self.is_live() || self.recording.find_near(url, page)?.is_some())
+    }
+
+    /// Whether it has lost some of the `count` records that an earlier process had fetched.
+    pub fn has_lost_records(&self, count: usize) -> bool {
+        self.is_live() && count > self.recording.count()
+    }
+
+    /// What the user can do about a page that it has no document for.
+    pub(crate) fn advice_on_missing_page(&self) -> &'static str {
+        match self.live {
+            Some(_) => "Check the URL and the network",
+            None => "Name a page that the input holds",
+        }
+    }
+
+    /// The limits of its requests, if it is that of a crawl.
+    pub(crate) fn crawl_network(&self) -> Option<&Network> {
+        let live = self.live.as_ref().filter(|_| self.is_crawl)?;
+        Some(&live.client.network)
+    }
+
+    /// What the document at `url` gets of the user's login.
+    pub(crate) fn login_state(&self, url: &Url) -> StartState {
+        let network = self.live.as_ref().map(|live| &live.client.network);
+        network.map_or_else(StartState::default, |network| {
+            network.credentials.start_state(url)
+        })
+    }
+
+    /// Leaves at least `delay` between two pages of the host of `url`.
+    pub(crate) fn slow_to(&self, url: &Url, delay: Duration) {
+        if let Some(live) = &self.live {
+            live.client.hosts.of(url).slow_to(delay);
+        }
+    }
+
+    /// Waits for the requests of `page` that our client is holding back or trying again. True if
+    /// there was one.
+    pub(crate) async fn unstalled(&self, page: &Url) -> bool {
+        match &self.live {
+            Some(live) => live.requests(page).unstalled().await,
+            None => false,
+        }
     }
 
     /// The bytes of all bodies that it has fetched.
@@ -178,7 +232,7 @@ impl Origin {
 
     /// The same, as the end of a visit.
     pub fn visit_error(&self, fault: io::Error) -> VisitError {
-        VisitError::Unavailable(self.note_disk_fault(fault))
+        VisitError::Disk(self.note_disk_fault(fault))
     }
 
     /// The response to a request. The inner error is why there is none. `outgoing` is given if it

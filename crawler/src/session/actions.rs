@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use crate::context::actions::{ActionResult, keep_furthest};
-use crate::context::options::Reach;
+use crate::context::options::NetworkAccess;
 use crate::session::probe::MAX_FRAMES;
 use crate::session::visit::Visit;
 
@@ -38,7 +38,7 @@ impl Visit {
     /// Does `work` that the user has asked for by name. In a page's first visit, that may send any
     /// method, with credentials too.
     pub(super) async fn as_user<T>(&self, work: impl Future<Output = T>) -> T {
-        if self.options().reach < Reach::AnyAtLoad {
+        if self.options().access < NetworkAccess::AnyAtLoad {
             self.before_input();
         }
         self.server.state.lock().follows_user = true;

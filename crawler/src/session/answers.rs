@@ -80,7 +80,6 @@ pub struct View {
 /// What one frame shows. See `snapshot.js`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct FrameView {
     /// The URL of its document.
     pub url: String,

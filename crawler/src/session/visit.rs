@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::context::finds::{Finder, FunctionKey};
 use crate::context::observation::ObservationSink;
-use crate::context::options::{Order, Quirk, Reach, VisitOptions};
+use crate::context::options::{NetworkAccess, Order, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::intercept::gate::ResponseGate;
 use crate::intercept::server::Server;
@@ -29,14 +29,6 @@ const MAX_STEPS: usize = 500;
 /// How often a page may reload itself in one visit.
 pub(crate) const MAX_RELOADS: u32 = 3;
 
-/// Whether time passes by itself while the page loads. Otherwise, and after the load, it passes
-/// only in [`Visit::settle`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Clock {
-    Running,
-    Held,
-}
-
 /// What makes code run now.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
@@ -53,7 +45,6 @@ pub(crate) struct Exploring {
     pub tab: u64,
     /// The step of the plan that gets the credit for what runs.
     pub finder: Finder,
-    pub quirk: Quirk,
 }
 
 pub(crate) struct Visit {
@@ -93,39 +84,29 @@ fn reuse_key(
 
 impl Visit {
     /// Opens a tab with no cookies or storage. [`load`](Self::load) comes next.
+    ///
+    /// Time passes by itself only while a page loads for `exploring`. Otherwise it passes in
+    /// [`settle`](Self::settle), so that equal pages end up equal.
     pub async fn open(
         browser: &mut Browser,
         context: &Arc<CrawlContext>,
         page: &Page,
         options: VisitOptions,
-        clock: Clock,
-        sink: &ObservationSink,
-    ) -> Result<Self, Error> {
-        Self::open_for(browser, context, page, options, (clock, None), sink).await
-    }
-
-    /// As [`open`](Self::open), for a visit that may be part of an exploring.
-    pub async fn open_for(
-        browser: &mut Browser,
-        context: &Arc<CrawlContext>,
-        page: &Page,
-        options: VisitOptions,
-        (clock, exploring): (Clock, Option<Exploring>),
+        exploring: Option<Exploring>,
         sink: &ObservationSink,
     ) -> Result<Self, Error> {
         let profile = &context.profile;
         let epoch = page.date.as_second() + options.time_shift;
-        let quirk = exploring.map_or(Quirk::None, |exploring| exploring.quirk);
         let pins = if options.pinned {
             pins_script(profile, epoch)
-        } else if quirk == Quirk::Sampled {
+        } else if options.is_sampled {
             SAMPLED.into()
         } else {
             String::new()
         };
         let is_bare_phone = options.device.touch && !options.pinned;
         let tab_options = TabOptions {
-            kin: reuse_key(context, page, &options, exploring),
+            reuse_key: reuse_key(context, page, &options, exploring),
             skips_coverage: options.skips_coverage,
             device: options.device,
             user_agent: if is_bare_phone {
@@ -134,7 +115,7 @@ impl Visit {
                 profile.user_agent.clone()
             },
             frame_script: frame_script(
-                clock == Clock::Held,
+                exploring.is_none(),
                 &context.origin.restrictions.never_clicked,
                 &pins,
             ),
@@ -149,7 +130,6 @@ impl Visit {
             context,
             page,
             caches_parts: exploring.is_some() && options.series.is_none(),
-            quirk,
             options,
             sink,
             state,
@@ -191,7 +171,7 @@ impl Visit {
     /// Whether its requests can reach a live site.
     pub(super) fn may_fetch(&self) -> bool {
         self.server.context.origin.is_live()
-            && self.options().reach > Reach::Recorded
+            && self.options().access > NetworkAccess::Recorded
             && !self.is_offline()
     }
 
@@ -366,7 +346,7 @@ impl Visit {
     pub async fn take_coverage(&self) -> Result<usize, Error> {
         let texts = &self.server.context.texts;
         let mut new = 0;
-        for (run, lengths) in self.tab.take_measured_coverage().await? {
+        for run in self.tab.take_coverage().await? {
             let script = run.script;
             let has_source = script.url.starts_with("http") && script.url != PINS_URL;
             let mut text = texts.lock().get(&script.hash).copied();
@@ -393,7 +373,7 @@ impl Visit {
             if let Some(text) = text {
                 let mut finds = self.server.context.finds.lock();
                 let is_real = self.cause != Cause::MadeUpEvents;
-                for (function, length) in run.functions.iter().zip(lengths) {
+                for (function, length) in run.functions.iter().zip(run.lengths) {
                     let key = FunctionKey::new(text, *function);
                     let is_new = finds.note(key, length, self.finder, is_real);
                     new += usize::from(is_new);

@@ -9,7 +9,7 @@ use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::origin::request::Page;
-use crate::session::visit::{Clock, Visit};
+use crate::session::visit::Visit;
 
 /// A page as a reader finds it.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub async fn portray(
     with_picture: bool,
     sink: &ObservationSink,
 ) -> Result<Portrait, VisitError> {
-    let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    let mut visit = Visit::open(browser, context, page, options, None, sink).await?;
     // Scrolling can leave sticky text a part of a pixel off, so two pictures only compare if both
     // pages were scrolled.
     visit.always_scrolls = with_picture;

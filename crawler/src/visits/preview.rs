@@ -14,7 +14,7 @@ use crate::explore::aiming::stays_obstructed;
 use crate::origin::live::cookies::Cookie;
 use crate::origin::request::{Page, RecordId};
 use crate::session::answers::{FrameView, View};
-use crate::session::visit::{Clock, Visit};
+use crate::session::visit::Visit;
 
 /// A page as it is after loading and scrolling.
 #[derive(Clone, Debug)]
@@ -31,6 +31,15 @@ pub struct Preview {
     pub outward: Option<i64>,
     /// Its errors before any event was made up.
     pub load_errors: BTreeSet<String>,
+    /// What each frame shows, the top one first, if there is a view.
+    pub frames: Vec<FrameView>,
+    /// Whether the page is covered, hidden or locked, and no press frees it, if that was asked for.
+    pub is_stuck: bool,
+    /// The cookies that a live page has been given, by its servers and by its scripts, if they were
+    /// asked for.
+    pub cookies: Vec<Cookie>,
+    /// Whether it asks for a password once it has loaded.
+    pub has_login_form: bool,
 }
 
 /// What a preview finds out beyond what the page asks for. Each part takes time.
@@ -45,6 +54,11 @@ pub struct PreviewOptions {
     /// Whether each handler gets an event, to bring out its errors. If something was blocked, the
     /// view is taken too.
     pub fire: bool,
+    /// Whether to take [`Preview::cookies`].
+    pub cookies: bool,
+    /// Whether to find out [`Preview::is_stuck`]. That is tried only if something was blocked, or if
+    /// the view is asked for.
+    pub stuck: bool,
 }
 
 /// What a page shows when it has loaded.
@@ -55,7 +69,7 @@ pub async fn look(
     options: VisitOptions,
     sink: &ObservationSink,
 ) -> Result<View, VisitError> {
-    let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    let mut visit = Visit::open(browser, context, page, options, None, sink).await?;
     visit.load().await?;
     Ok(visit.view().await?)
 }
@@ -69,56 +83,7 @@ pub async fn preview(
     wanted: PreviewOptions,
     sink: &ObservationSink,
 ) -> Result<Preview, VisitError> {
-    let visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
-    Ok(examine(visit, context, wanted, Depth::Preview, sink)
-        .await?
-        .preview)
-}
-
-/// A preview, with what it takes to tell whether filters have harmed the page, and to follow its
-/// links.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Inspection {
-    /// The preview.
-    pub preview: Preview,
-    /// What each frame shows, the top one first, if the preview has a view.
-    pub frames: Vec<FrameView>,
-    /// Whether the page is covered, hidden or locked, and no press frees it. That is tried only if
-    /// something was blocked, or if the view was asked for.
-    pub is_stuck: bool,
-    /// The cookies that a live page has been given, by its servers and by its scripts.
-    pub cookies: Vec<Cookie>,
-    /// Whether it asks for a password once it has loaded.
-    pub has_login_form: bool,
-}
-
-/// As [`preview`], but finds out more.
-pub async fn inspect(
-    browser: &mut Browser,
-    context: &Arc<CrawlContext>,
-    page: &Page,
-    options: VisitOptions,
-    wanted: PreviewOptions,
-    sink: &ObservationSink,
-) -> Result<Inspection, VisitError> {
-    let visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
-    examine(visit, context, wanted, Depth::Inspection, sink).await
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Depth {
-    Preview,
-    Inspection,
-}
-
-async fn examine(
-    mut visit: Visit,
-    context: &CrawlContext,
-    wanted: PreviewOptions,
-    depth: Depth,
-    sink: &ObservationSink,
-) -> Result<Inspection, VisitError> {
+    let mut visit = Visit::open(browser, context, page, options, None, sink).await?;
     // Only a visit with less blocked can tell what the blocked scripts would load.
     if wanted.view {
         visit.tab.trace_requests().await?;
@@ -156,7 +121,7 @@ async fn examine(
             None => break (frames, outward, load_errors),
         }
     };
-    let cookies = if is_live && depth == Depth::Inspection {
+    let cookies = if is_live && wanted.cookies {
         visit.tab.cookies().await?
     } else {
         Vec::new()
@@ -167,9 +132,8 @@ async fn examine(
         None
     };
     let fires = wanted.fire || listed.is_some();
-    let mut is_stuck = depth == Depth::Inspection
-        && (wanted.view || has_blocked())
-        && visit.probe().is_obstructed().await?;
+    let mut is_stuck =
+        wanted.stuck && (wanted.view || has_blocked()) && visit.probe().is_obstructed().await?;
     if is_stuck {
         // A crawl that only records sends nothing that a click causes.
         if !fires {
@@ -190,15 +154,13 @@ async fn examine(
         .and_then(|url| Url::parse(&url).ok())
         .filter(|url| url.scheme().starts_with("http"));
     let view = frames.as_deref().map(View::of);
-    Ok(Inspection {
-        preview: Preview {
-            document,
-            title: arrival.title,
-            leads_to,
-            view,
-            outward,
-            load_errors,
-        },
+    Ok(Preview {
+        document,
+        title: arrival.title,
+        leads_to,
+        view,
+        outward,
+        load_errors,
         frames: frames.unwrap_or_default(),
         is_stuck,
         has_login_form: arrival.has_login_form,

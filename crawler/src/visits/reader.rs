@@ -14,7 +14,7 @@ use crate::origin::request::Page;
 use crate::session::answers::View;
 use crate::session::gesture::Step;
 use crate::session::layout::{Layout, LayoutReader};
-use crate::session::visit::{Clock, Visit};
+use crate::session::visit::Visit;
 
 const STEPS: usize = 30;
 const STEPS_BETWEEN_VIEWS: usize = 5;
@@ -48,7 +48,7 @@ pub async fn read(
     itinerary: Itinerary<'_>,
     sink: &ObservationSink,
 ) -> Result<Reading, VisitError> {
-    let mut visit = Visit::open(browser, context, page, options, Clock::Held, sink).await?;
+    let mut visit = Visit::open(browser, context, page, options, None, sink).await?;
     visit.load().await?;
     let mut reading = Reading {
         views: vec![visit.view().await?],

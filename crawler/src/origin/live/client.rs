@@ -22,7 +22,7 @@ use crate::origin::live::transfer::{Fault, Transfer};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 pub(super) const SILENCE_LIMIT: Duration = Duration::from_secs(30);
-/// DiskSpaceGuard for so many is set aside for each response. One with more is [read in another
+/// Room for so many is set aside for each response. One with more is [read in another
 /// way](super::repair).
 const USUAL_HEADERS: usize = 500;
 const FIRST_BACKOFF: Duration = Duration::from_millis(250);
@@ -108,17 +108,13 @@ pub(super) fn builder(network: &Network, route: Route) -> reqwest::Result<Client
 }
 
 impl Client {
-    pub fn new(profile: &ClientProfile, network: Network) -> io::Result<Self> {
+    pub fn new(profile: &ClientProfile, network: Network) -> reqwest::Result<Self> {
         #[allow(
             deprecated,
             reason = "the other provider adds only post-quantum key exchange, and minutes of C to each build"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let build = |route| {
-            builder(&network, route)
-                .and_then(ClientBuilder::build)
-                .map_err(io::Error::other)
-        };
+        let build = |route| builder(&network, route)?.build();
         Ok(Self {
             proxied: build(Route::Proxied)?,
             public: build(Route::Public)?,

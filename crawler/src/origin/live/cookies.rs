@@ -9,7 +9,7 @@ use url::Url;
 pub type Cookie = (Url, String);
 
 /// The cookies that a response sets.
-pub fn cookies_set_by(response: &Record) -> Vec<Cookie> {
+pub(crate) fn cookies_set_by(response: &Record) -> Vec<Cookie> {
     let Some((url, http)) = response.url().zip(response.http.as_ref()) else {
         return Vec::new();
     };

@@ -1,17 +1,16 @@
 //! Single requests that the user has asked for by name, outside any crawl.
 
-use std::io;
-
 use leanwarc_archive::{Record, Store};
 use leanwarc_determinism::ClientProfile;
 use url::Url;
 
+use crate::error::ClientError;
 use crate::origin::live::client::{Client, Download, Stall};
 use crate::origin::live::network::Network;
 use crate::origin::live::outgoing::{Outgoing, Urgency};
 use crate::origin::request::{MAX_REDIRECTS, redirect_of};
 
-async fn get(url: &Url, store: &Store) -> io::Result<Record> {
+async fn get(url: &Url, store: &Store) -> Result<Record, ClientError> {
     let client = Client::new(
         &ClientProfile::for_browser(""),
         Network {
@@ -40,11 +39,11 @@ async fn get(url: &Url, store: &Store) -> io::Result<Record> {
         .fetch(download, store)
         .await?
         .map(|[response, _]| response)
-        .map_err(io::Error::other)
+        .map_err(ClientError::Download)
 }
 
 /// The body at `url`, after any redirects, or why it cannot be had. `store` is scratch space.
-pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
+pub async fn download(url: &Url, store: &Store) -> Result<Vec<u8>, ClientError> {
     let mut url = url.clone();
     for _ in 0..=MAX_REDIRECTS {
         let response = get(&url, store).await?;
@@ -54,19 +53,23 @@ pub async fn download(url: &Url, store: &Store) -> io::Result<Vec<u8>> {
             response.status().unwrap_or_default(),
         ) {
             (Some(next), _) => url = next,
-            (None, 200) if is_whole => return store.get(response.payload),
-            (None, 200) => return Err(io::Error::other("the download broke off")),
-            (None, status) => return Err(io::Error::other(format!("the server answers {status}"))),
+            (None, 200) if is_whole => return Ok(store.get(response.payload)?),
+            (None, 200) => return Err(ClientError::Download("the download broke off".into())),
+            (None, status) => {
+                return Err(ClientError::Download(format!(
+                    "the server answers {status}"
+                )));
+            }
         }
     }
-    Err(io::Error::other(format!(
+    Err(ClientError::Download(format!(
         "it redirects more than {MAX_REDIRECTS} times"
     )))
 }
 
 /// The `Server` header that `url` answers with, or why it does not answer. `store` is scratch
 /// space.
-pub async fn server_name(url: &Url, store: &Store) -> io::Result<String> {
+pub async fn server_name(url: &Url, store: &Store) -> Result<String, ClientError> {
     Ok(get(url, store)
         .await?
         .header("server")

@@ -10,7 +10,7 @@ use crate::origin::live::credentials::Credentials;
 use crate::origin::live::disk_space::DiskSpaceGuard;
 
 /// Gives the addresses of a host name, or `None` to leave it to the system.
-pub type Resolver = Arc<dyn Fn(&str) -> Option<Vec<IpAddr>> + Send + Sync>;
+pub(crate) type Resolver = Arc<dyn Fn(&str) -> Option<Vec<IpAddr>> + Send + Sync>;
 
 /// How requests go out.
 #[derive(Clone)]
