@@ -11,7 +11,7 @@
 //! let dir = tempfile::tempdir()?;
 //! let (store, path) = (Store::create(dir.path().join("bodies"))?, dir.path().join("a.warc.gz"));
 //! let date = "2024-04-01T12:00:00Z".parse()?;
-//! let mut writer = WarcWriter::create(&path)?;
+//! let mut writer = WarcWriter::create(&path, Default::default())?;
 //! writer.write(&Record::response("http://a.example/", date, Head::status(200), store.put(b"hello")?), &store)?;
 //! writer.finish()?;
 //!

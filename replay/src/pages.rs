@@ -6,9 +6,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::{
-    Capture, Catalog, ListedPage, MediaKind, declared_charset, meta_charset, parse_timestamp14,
-};
+use leanwarc_archive::{Capture, Catalog, ListedPage, MediaKind, html_title, parse_timestamp14};
 use serde::Deserialize;
 
 /// A run's report is absent, unreadable or malformed.
@@ -84,18 +82,7 @@ pub fn reported_pages(dir: &Path) -> Result<Vec<ListedPage>, ReportError> {
 
 fn title(catalog: &Catalog, at: usize) -> Option<String> {
     let record = catalog.record(at).ok()?;
-    let mut start = Vec::new();
-    catalog
-        .store
-        .reader(record.payload)
-        .ok()?
-        .take(1 << 16)
-        .read_to_end(&mut start)
-        .ok()?;
-    let encoding = declared_charset(record.content_type()).or_else(|| meta_charset(&start));
-    let text = encoding.unwrap_or(encoding_rs::UTF_8).decode(&start).0;
-    let element = &text[text.to_ascii_lowercase().find("<title")?..];
-    let title =
-        html_escape::decode_html_entities(element.split_once('>')?.1.split("</").next()?.trim());
-    Some(title.into_owned()).filter(|title| !title.is_empty())
+    let (body, mut start) = (catalog.store.reader(record.payload).ok()?, Vec::new());
+    body.take(1 << 16).read_to_end(&mut start).ok()?;
+    html_title(record.content_type(), &start)
 }
