@@ -4,16 +4,17 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use encoding_rs::{KOI8_R, UTF_8};
 use leanwarc_archive::{
-    Blob, Catalog, Error, Head, Journal, Placement, Record, WarcWriter, decode_response,
-    index_line, posted, read,
+    Blob, Catalog, Error, Head, Journal, JournalFormat, Placement, Record, Records, WarcWriter,
+    body_encoding, decode_body, html_title, index_line, posted, read,
 };
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
 use crate::{Property, Scratch};
 
-fn all(records: &leanwarc_archive::Records) -> impl Iterator<Item = leanwarc_archive::Record> {
+fn all(records: &Records) -> impl Iterator<Item = Record> {
     records.scan().map(|found| found.unwrap().1)
 }
 
@@ -45,7 +46,7 @@ fn records() -> [Vec<u8>; 3] {
 }
 
 /// Whatever is read can be written, and then reads as it did.
-fn round_trip(bytes: &[u8]) {
+fn round_trip(bytes: &[u8]) -> bool {
     let scratch = Scratch::new();
     let (input, output, store) = (
         scratch.file("input", bytes),
@@ -59,14 +60,15 @@ fn round_trip(bytes: &[u8]) {
     let mut contents = match read(&input, store) {
         Ok(contents) if !contents.records.is_empty() => contents,
         outcome => {
-            return assert!(
+            assert!(
                 matches!(outcome, Ok(_) | Err(Error::Format { .. })),
                 "{outcome:?}"
             );
+            return false;
         }
     };
     contents.records.resolve_revisits(None).unwrap();
-    let mut writer = WarcWriter::create(&output).unwrap();
+    let mut writer = WarcWriter::create(&output, Default::default()).unwrap();
     for record in all(&contents.records) {
         let line = index_line(
             &record,
@@ -85,6 +87,7 @@ fn round_trip(bytes: &[u8]) {
         (contents.records.len(), 0)
     );
     for (before, after) in all(&contents.records).zip(all(&again.records)) {
+        assert_eq!((after.url(), after.date()), (before.url(), before.date()));
         let heads = before.http.as_ref().map(Head::to_bytes).unwrap_or_default();
         let exact = after.as_read.unwrap();
         assert!(
@@ -93,6 +96,7 @@ fn round_trip(bytes: &[u8]) {
                 .ends_with(&[heads, store.get(before.payload).unwrap()].concat())
         );
     }
+    true
 }
 
 /// WARC and ARC, in each compression.
@@ -173,7 +177,7 @@ pub const WACZ: Property = Property {
 };
 
 /// HTTP heads, codings, charsets and request bodies. A head never gains a field, and states the
-/// length of its payload.
+/// length of its payload. Nothing in a document overrides a charset or a title that comes first.
 pub const HTTP: Property = Property {
     name: "http",
     samples: || {
@@ -191,6 +195,7 @@ pub const HTTP: Property = Property {
             MESSAGE.into(),
             coded("gzip", &gzip(b"hello")),
             coded("br, deflate", b"\x0b\x05\x80hello world\x03"),
+            coded("identity", b"<meta charset=utf-16><title>a&amp;</title>"),
             form.into(),
             json.into(),
         ]
@@ -205,17 +210,27 @@ pub const HTTP: Property = Property {
         let (mut head, store) = (Head::parse(head), Scratch::new());
         assert!(Head::parse(&head.to_bytes()).fields.len() <= head.fields.len());
         let content_type = head.get("content-type").unwrap_or_default();
-        let _ = (
-            leanwarc_archive::declared_charset(content_type),
-            leanwarc_archive::meta_charset(body),
-        );
+        let marked = [b"\xef\xbb\xbf<title>first</title>", body].concat();
+        assert_eq!(html_title(content_type, &marked).as_deref(), Some("first"));
+        let declared = [b"<meta charset=koi8-r>", body].concat();
+        assert_eq!(body_encoding("text/html", &declared, UTF_8), KOI8_R);
+        // Markup that can be read as ASCII is not in UTF-16, whatever it says.
+        let encoding = body_encoding("text/html", &[b" ", body].concat(), UTF_8);
+        assert_eq!(encoding, encoding.output_encoding());
         assert_eq!(posted(content_type, body).is_empty(), body.is_empty());
-        let payload =
-            decode_response(&mut head, store.store.put(body).unwrap(), &store.store).unwrap();
+        let payload = decode_body(
+            &mut head,
+            store.store.put(body).unwrap(),
+            u64::MAX,
+            &store.store,
+        )
+        .unwrap()
+        .payload;
         assert_eq!(
             head.get("content-length"),
             Some(&*store.store.get(payload).unwrap().len().to_string())
         );
+        true
     },
 };
 
@@ -242,7 +257,7 @@ pub const INDEX: Property = Property {
             )
         };
         let Ok((catalog, captures)) = open(bytes) else {
-            return;
+            return false;
         };
         for (at, capture) in captures.iter().enumerate() {
             assert!(!matches!(catalog.record(at), Err(Error::Staging(_))));
@@ -269,10 +284,16 @@ pub const INDEX: Property = Property {
                         .iter()
                         .map(|again| Some(again.uri.as_str()))
                 ),
-                [record.uri()]
+                [record.target_uri()]
             );
         }
+        !captures.is_empty()
     },
+};
+
+const JOURNAL: JournalFormat = JournalFormat {
+    name: "test",
+    version: 1,
 };
 
 static REMAINDER: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -294,16 +315,18 @@ pub const STATE: Property = Property {
     check: |bytes| {
         let scratch = Scratch::new();
         let path = scratch.file("journal", bytes);
-        if let Ok(mut journal) = Journal::open(&path, ("test", 1), |_: Value| Ok(true)) {
+        let mut is_taken = false;
+        if let Ok(mut journal) = Journal::open(&path, JOURNAL, |_: Value| Ok(true)) {
             journal.append(&"last").unwrap();
             drop(journal);
             let mut entries = Vec::<Value>::new();
-            Journal::open(&path, ("test", 1), |entry| {
+            Journal::open(&path, JOURNAL, |entry| {
                 entries.push(entry);
                 Ok(true)
             })
             .unwrap();
             assert_eq!(entries.last().unwrap(), "last");
+            is_taken = entries.len() > 1;
         }
         let restore = |name: &str, remainder: &[u8]| {
             let file = scratch.file("remainder", &zstd::encode_all(remainder, 1).unwrap());
@@ -320,6 +343,8 @@ pub const STATE: Property = Property {
         {
             let originals = restore("whole", &REMAINDER).unwrap();
             assert!(records.iter().all(|record| originals.contains(record)));
+            is_taken = !records.is_empty();
         }
+        is_taken
     },
 };

@@ -15,8 +15,9 @@ pub struct Property {
     pub name: &'static str,
     /// Valid inputs to start from.
     pub samples: fn() -> Vec<Vec<u8>>,
-    /// Panics if the property does not hold for an input.
-    pub check: fn(&[u8]),
+    /// Panics if the property does not hold for an input. Tells whether the parsers took the input,
+    /// since the property says little of one that they refuse.
+    pub check: fn(&[u8]) -> bool,
 }
 
 /// All of them.

@@ -1,10 +1,16 @@
 //! The readers of lists, markup, URLs and scripts.
 
+use std::io::Read;
+
 use leanwarc_crawler::{Credentials, SeedList, named_in_html, sitemap_urls};
-use leanwarc_determinism::{Callback, Closeness, Markup, UrlIndex, parse_range};
+use leanwarc_determinism::{
+    Callback, Closeness, Fit, Kind, Markup, Matcher, PINS_TAG, Request, parse_range,
+};
 use leanwarc_filters::{Filters, List, Query, Verdict};
-use leanwarc_js_prune::{Coverage, Goal, Parser, Reach, Script, Source, apply, choose, cut};
-use leanwarc_replay::{Asked, Library, Replay, Settings};
+use leanwarc_js_prune::{
+    Coverage, Goal, Margin, Parser, Script, Source, apply, choose, cut, marks, original_spans,
+};
+use leanwarc_replay::{ClientRequest, Library, Replay, Reply, Settings};
 use url::Url;
 
 use crate::archives::record;
@@ -42,13 +48,52 @@ fn replay_of(content_type: &str, body: &[u8], scratch: &Scratch) -> Replay {
     )
 }
 
-fn get(url: Url, header: &str, value: &str) -> Asked {
-    Asked {
+fn get(url: Url, header: &str, value: &str) -> ClientRequest {
+    ClientRequest {
         url,
         method: "GET".into(),
         headers: vec![(header.into(), value.into())],
         body: Vec::new(),
     }
+}
+
+fn body_of(mut reply: Reply) -> Vec<u8> {
+    let mut body = Vec::new();
+    reply.read_to_end(&mut body).unwrap();
+    body
+}
+
+/// Each line of a cookie file counts as it would alone, and the first bad one is named.
+fn check_cookies(text: &str) {
+    let count = |text| Credentials::default().add_cookie_file(text);
+    let lines = text.lines().zip(1..);
+    let each = lines.map(|(line, number)| count(line).map_err(|_| number));
+    assert_eq!(count(text), each.sum());
+}
+
+/// A list without rules blocks nothing. Lines before a list only move the numbers of its invalid
+/// ones, and only an exception lifts a rule among them.
+fn check_filter_list(bytes: &[u8], text: &str) {
+    let url = &home();
+    let query = Query {
+        url,
+        page: url,
+        kind: "script",
+    };
+    let verdict = |list: List| Filters::new(vec![list.under_built_in()], true).check(&query, url);
+    let list = List::new("list", bytes);
+    assert!(list.summary().rules > 0 || verdict(list) == Verdict::Allow);
+
+    let longer = List::new("list", format!("/a$no-such-option\n||a.test^\n{text}"));
+    let moved = List::new("list", text)
+        .invalid_lines()
+        .into_iter()
+        .map(|line| line + 2);
+    assert_eq!(
+        longer.invalid_lines(),
+        Vec::from_iter([1].into_iter().chain(moved))
+    );
+    assert!(verdict(longer) != Verdict::Allow || text.contains("badfilter"));
 }
 
 /// Seed lists, cookie files and filter lists.
@@ -73,24 +118,29 @@ pub const LISTS: Property = Property {
                 .iter()
                 .all(|(number, _)| (1..=count).contains(number))
         );
-        assert!(
-            Credentials::default()
-                .add_cookie_file(&text)
-                .unwrap_or_else(|line| line)
-                <= count
-        );
-        let list = List::new("list", bytes).under_built_in();
-        let (is_empty, _) = (list.summary().rules == 0, list.invalid_lines());
-        let verdict = Filters::new(vec![list], true).check(&Query {
-            url: &home(),
-            page: &home(),
-            kind: "script",
-        });
-        assert!(!is_empty || verdict == Verdict::Allow);
+        check_cookies(&text);
+        check_filter_list(bytes, &text);
+        true
     },
 };
 
-/// HTML, CSS and sitemaps, at capture and at replay. Pins add their tag and change nothing else.
+/// A sitemap that is cut short lists the first of its URLs, and any text comes back out of a `loc`.
+fn check_sitemap(text: &str) {
+    let whole = sitemap_urls(text);
+    if text.trim_start().starts_with('<') {
+        let half = sitemap_urls(&text[..text.floor_char_boundary(text.len() / 2)]);
+        assert!(whole[0].starts_with(&half[0]) && whole[1].starts_with(&half[1]));
+    }
+    let loc = format!(
+        "<loc>{}</loc>",
+        text.replace('&', "&amp;").replace('<', "&lt;")
+    );
+    let index = format!("<set><url>{loc}<image>{loc}</image></url><sitemap>{loc}</sitemap></set>");
+    assert_eq!(sitemap_urls(&index), [[text.trim()]; 2]);
+}
+
+/// HTML, CSS and sitemaps, at capture and at replay. Pins add their tag once and change nothing
+/// else. A comment in any charset does not move what replay changes in a sheet.
 pub const MARKUP: Property = Property {
     name: "markup",
     samples: || {
@@ -107,27 +157,55 @@ pub const MARKUP: Property = Property {
                 .iter()
                 .all(|named| is_web(&named.url))
         );
-        assert!(sitemap_urls(&String::from_utf8_lossy(bytes)).concat().len() <= bytes.len());
+        check_sitemap(&String::from_utf8_lossy(bytes));
         let (markup, mut changed) = (Markup::scan(bytes), bytes.to_vec());
         markup.pin(&mut changed);
-        markup
-            .pins_place()
-            .into_iter()
-            .for_each(|at| drop(changed.drain(at..at + leanwarc_determinism::PINS_TAG.len())));
-        assert_eq!(changed, bytes);
-        for content_type in ["text/html", "text/css"] {
-            let scratch = Scratch::new();
-            assert_eq!(
-                replay_of(content_type, bytes, &scratch)
-                    .answer(&get(home(), "sec-fetch-mode", "navigate"), None)
-                    .status,
-                200
-            );
+        assert_eq!(Markup::scan(&changed).pins_place(), None);
+        if let Some(at) = markup.pins_place() {
+            assert!(changed.drain(at..at + PINS_TAG.len()).eq(PINS_TAG.bytes()));
         }
+        assert_eq!(changed, bytes);
+
+        let served = |content_type, body: &[u8]| {
+            let scratch = Scratch::new();
+            let asked = get(home(), "sec-fetch-mode", "navigate");
+            let reply = replay_of(content_type, body, &scratch).answer(&asked, None);
+            assert_eq!(reply.status, 200);
+            body_of(reply)
+        };
+        served("text/html", bytes);
+        let commented = |css: &[u8]| [b"/*\xe9 \xf0\x9f*/", css].concat();
+        assert_eq!(
+            served("text/css", &commented(bytes)),
+            commented(&served("text/css", bytes))
+        );
+        true
     },
 };
 
-/// URL matching, ranges and the routes of replay. A URL that is recorded is always found.
+/// A URL that is recorded is always found, and is its own best match.
+fn check_matching(urls: &[Url]) {
+    let request = |url| Request {
+        url,
+        method: "GET",
+        posted: "",
+        referrer: None,
+        kind: Kind::Other,
+        time: 0,
+    };
+    let mut matcher = Matcher::default();
+    for (at, url) in urls.iter().enumerate() {
+        matcher.insert(&request(url), at, at);
+    }
+    for (at, url) in urls.iter().enumerate() {
+        assert!(matcher.all(url).contains(&(Closeness::Exact, &at)));
+        let best = matcher.best(&request(url), Closeness::Near, |_| Some(Fit::Plain));
+        assert!(matches!(best, Some((Closeness::Exact, first)) if *first <= at));
+    }
+}
+
+/// URL matching, JSONP, ranges and the routes of replay. A callback is renamed and its data is left
+/// alone, and a range gets the bytes that it names.
 pub const URLS: Property = Property {
     name: "urls",
     samples: || {
@@ -139,22 +217,24 @@ pub const URLS: Property = Property {
     check: |bytes| {
         let scratch = Scratch::new();
         let replay = replay_of("text/plain", b"hello", &scratch);
-        let (text, mut index) = (String::from_utf8_lossy(bytes), UrlIndex::default());
+        let text = String::from_utf8_lossy(bytes);
         let urls: Vec<_> = text
             .lines()
             .filter_map(|line| home().join(line).ok())
             .filter(is_web)
             .take(8)
             .collect();
-        urls.iter()
-            .enumerate()
-            .for_each(|(at, url)| index.insert(url, at));
-        for (at, url) in urls.iter().enumerate() {
-            assert!(
-                index
-                    .find(url)
-                    .any(|found| found == (Closeness::Exact, &at))
-            );
+        check_matching(&urls);
+        let waiting = home().join("?callback=waiting").unwrap();
+        for url in &urls {
+            if let Some(callback) = Callback::between(&waiting, url) {
+                let (mut name, mut call) =
+                    (b"waiting(".to_vec(), [b"waiting(waiting(", bytes].concat());
+                callback.rename(&mut name);
+                callback.rename(&mut call);
+                assert_ne!(name, b"waiting(");
+                assert_eq!(call, [&name, &b"waiting("[..], bytes].concat());
+            }
             Callback::between(&urls[0], url)
                 .inspect(|callback| callback.rename(&mut bytes.to_vec()));
             let asked = get(
@@ -166,18 +246,25 @@ pub const URLS: Property = Property {
                 replay
                     .answer_route(&asked)
                     .is_none_or(|reply| reply.status < 500)
-                    && replay.answer(&asked, None).status < 500
             );
+            let status = replay.answer(&asked, None).status;
+            assert!(status == 404 || (status < 500 && url.path() == "/"));
         }
-        assert!(
-            text.lines()
-                .filter_map(|line| parse_range(line, 5))
-                .all(|range| range.is_empty() || range.end <= 5)
-        );
+        for line in text.lines() {
+            let (status, part) = match parse_range(line, 5) {
+                None => (200, 0..5),
+                Some(range) if range.is_empty() => (416, 0..0),
+                Some(range) => (206, range.start as usize..range.end as usize),
+            };
+            let reply = replay.answer(&get(home(), "range", line), None);
+            assert_eq!((reply.status, &*body_of(reply)), (status, &b"hello"[part]));
+        }
+        true
     },
 };
 
-/// Scripts. One that parses can be cut, and is then no longer and still parses.
+/// Scripts. One that parses can be cut. It is then no longer, still parses, and each of its functions
+/// leads back to one of the original.
 pub const SCRIPT: Property = Property {
     name: "script",
     samples: || {
@@ -199,19 +286,29 @@ pub const SCRIPT: Property = Property {
             .then(|| Parser::InProcess.outline(&source, Goal::Script).ok())
             .flatten()
         else {
-            return;
+            return false;
         };
         let script = Script {
+            url: "",
+            is_explored: true,
             outline: &outline,
             coverage: &Coverage::default(),
         };
-        let kept = choose(&[script.at("")], &Reach::likely(9, 23))
+        let kept = choose(&[script], &Margin::likely(9, 23))
             .remove(0)
             .map(|choice| choice.kept)
             .unwrap();
         // `cut` parses its own result again, and refuses if that fails. So any refusal here is a
         // bad cut.
         let cuts = cut(&source, &outline, &kept, &Parser::InProcess).unwrap();
-        assert!(apply(bytes, &cuts).len() <= bytes.len());
+        let pruned = Source::file(apply(bytes, &cuts), encoding_rs::UTF_8);
+        assert!(pruned.bytes().len() <= bytes.len());
+        let starts = |outline| marks(outline, 0).into_iter().map(|mark| mark.span);
+        let originals: Vec<_> = starts(&outline).collect();
+        let left = Parser::InProcess.outline(&pruned, Goal::Script).unwrap();
+        for back in starts(&left).map(original_spans(&cuts)) {
+            assert!(originals.iter().any(|own| own.start == back.start));
+        }
+        true
     },
 };

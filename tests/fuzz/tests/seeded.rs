@@ -32,13 +32,19 @@ fn mangled(samples: &[Vec<u8>], random: &mut Rng) -> Vec<u8> {
 fn every_property_holds() {
     for property in leanwarc_fuzz::ALL {
         let (samples, mut random) = ((property.samples)(), Rng::with_seed(1));
-        for bytes in samples
-            .iter()
-            .cloned()
-            .chain((0..400).map(|_| mangled(&samples, &mut random)))
-        {
-            let holds = std::panic::catch_unwind(|| (property.check)(&bytes)).is_ok();
-            assert!(holds, "{}: {}", property.name, bytes.escape_ascii());
+        let is_taken = |bytes: &[u8]| {
+            std::panic::catch_unwind(|| (property.check)(bytes))
+                .unwrap_or_else(|_| panic!("{}: {}", property.name, bytes.escape_ascii()))
+        };
+        for (at, sample) in samples.iter().enumerate() {
+            assert!(
+                is_taken(sample),
+                "{}: sample {at} is refused",
+                property.name
+            );
+        }
+        for _ in 0..400 {
+            is_taken(&mangled(&samples, &mut random));
         }
     }
 }
