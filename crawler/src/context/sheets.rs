@@ -7,7 +7,6 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use leanwarc_archive::{Blob, Record, Store};
 use parking_lot::Mutex;
-use url::Url;
 
 use crate::discover::css::{decode_sheet, in_css};
 use crate::discover::reference::{Reference, Role, UrlResolver};
@@ -17,7 +16,6 @@ pub(crate) const MAX_IMPORT_DEPTH: u32 = 8;
 pub(crate) const TOO_DEEP: &str = "it lies too deep among sheets or frames that load each other";
 /// Larger sheets and documents are not searched for URLs.
 pub(crate) const MAX_SEARCHED: u64 = 32 << 20;
-const MAX_SHEETS: usize = 1000;
 
 type Named = Arc<(Vec<(Role, String)>, &'static Encoding)>;
 
@@ -60,31 +58,5 @@ impl Sheets {
             .iter()
             .filter_map(|(role, text)| resolver.resolve(*role, text))
             .collect())
-    }
-}
-
-/// How deep each sheet of one visit lies. A browser follows imports without end.
-#[derive(Default)]
-pub(crate) struct Imports(HashMap<Url, u32>);
-
-impl Imports {
-    /// The depth of a sheet that is asked for, unless it lies too deep.
-    pub fn depth(&self, url: &Url) -> Option<u32> {
-        self.0.get(url).map_or(Some(0), |depth| {
-            Some(*depth).filter(|depth| *depth <= MAX_IMPORT_DEPTH)
-        })
-    }
-
-    /// Notes the sheets that `sheet` imports or redirects to.
-    pub fn note(&mut self, sheet: &Url, imported: impl Iterator<Item = Url>) {
-        let depth = self.0.get(sheet).map_or(1, |depth| depth + 1);
-        for url in imported {
-            let depth = if self.0.len() < MAX_SHEETS {
-                depth
-            } else {
-                MAX_IMPORT_DEPTH + 1
-            };
-            self.0.entry(url).or_insert(depth);
-        }
     }
 }

@@ -53,11 +53,7 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
         };
         if let Some(point) = aim(visit, &action).await? {
             visit
-                .act(
-                    &action
-                        .gesture
-                        .steps(&action.target, point, visit.options().device),
-                )
+                .act(&action.gesture.steps(&action.target, point, visit.device))
                 .await?;
             presses += 1;
         }
@@ -98,11 +94,7 @@ pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, E
             continue;
         };
         visit
-            .act(
-                &opener
-                    .gesture
-                    .steps(&opener.target, point, visit.options().device),
-            )
+            .act(&opener.gesture.steps(&opener.target, point, visit.device))
             .await?;
     }
     if first == lead.openers.len() {

@@ -45,7 +45,7 @@ impl Explorer<'_> {
         visit: &mut Visit,
         preferences: &[Preference],
     ) -> Result<(), VisitError> {
-        let device = visit.options().device;
+        let device = visit.device;
         match activity {
             // A live page has to be asked for all its pictures.
             Activity::Scroll if self.context.origin.is_live() => visit.scroll().await?,
@@ -119,7 +119,7 @@ impl Explorer<'_> {
         visit: &Visit,
         mut allowance: Allowance,
     ) -> Result<(), Error> {
-        let device = visit.options().device;
+        let device = visit.device;
         visit.take_coverage().await?;
         let mut may_be_covered = true;
         let mut counted = visit.settles();
@@ -161,7 +161,7 @@ impl Explorer<'_> {
     /// Takes the window through each range between the page's breakpoints, and back to its own
     /// size.
     async fn resize(&mut self, visit: &Visit) -> Result<(), Error> {
-        let device = visit.options().device;
+        let device = visit.device;
         let sizes = if device == Device::DESKTOP {
             let mut limits = visit.probe().breakpoints().await?;
             limits.retain(|width| (320..2400).contains(width));

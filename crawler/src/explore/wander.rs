@@ -29,7 +29,7 @@ const KEYS: [Key; 16] = [
 
 /// The next thing that a reader might do.
 pub(crate) async fn random_step(visit: &Visit, random: &mut Rng) -> Result<Step, Error> {
-    let device = visit.options().device;
+    let device = visit.device;
     let spots = visit.probe().spots().await?;
     let anywhere = Point {
         x: f64::from(random.u32(0..device.width)),

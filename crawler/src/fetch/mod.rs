@@ -1,7 +1,11 @@
 //! The requests that no browser makes: documents, their parts, robots.txt and sitemaps.
 
 pub(crate) mod fetcher;
-pub(crate) mod headers;
+mod headers;
+pub(crate) mod link_source;
+mod markup;
+pub(crate) mod parts;
+mod player;
 pub(crate) mod robots;
 pub(crate) mod sitemaps;
 mod stream_plan;

@@ -88,7 +88,8 @@ async fn fetch_playlist(
 impl StreamPlan {
     /// The plan for the stream of the manifest `id`, or why there is none.
     pub async fn read(
-        (id, url): (RecordId, &Url),
+        id: RecordId,
+        url: &Url,
         fetcher: &Fetcher<'_>,
         max_bytes: u64,
     ) -> io::Result<Result<Self, String>> {
@@ -97,7 +98,7 @@ impl StreamPlan {
         let mut plan = Self::default();
         let outcome = match m3u8_rs::parse_playlist_res(text.as_bytes()) {
             Ok(Playlist::MasterPlaylist(master)) => {
-                plan.add_master((id, url), &master, fetcher, max_bytes)
+                plan.add_master(id, url, &master, fetcher, max_bytes)
                     .await?
             }
             Ok(Playlist::MediaPlaylist(playlist)) => {
@@ -140,7 +141,8 @@ impl StreamPlan {
 
     async fn add_master(
         &mut self,
-        (id, url): (RecordId, &Url),
+        id: RecordId,
+        url: &Url,
         master: &MasterPlaylist,
         fetcher: &Fetcher<'_>,
         max_bytes: u64,

@@ -14,6 +14,7 @@ use url::Url;
 use crate::context::shared::CrawlContext;
 use crate::context::streams::{StoredStream, StreamCut};
 use crate::fetch::fetcher::Fetcher;
+use crate::fetch::player::Player;
 use crate::fetch::stream_plan::StreamPlan;
 use crate::manifest::kind::is_manifest;
 use crate::manifest::rendition::Segment;
@@ -36,10 +37,11 @@ struct StreamFetcher<'a> {
 pub(crate) async fn shown_manifest(
     context: &Arc<CrawlContext>,
     page: &Page,
-    (id, record): (RecordId, &Record),
+    id: RecordId,
+    record: &Record,
     may_fetch: bool,
 ) -> io::Result<Option<Blob>> {
-    if let Some(stream) = StreamFetcher::new(context, page, (id, record), may_fetch)?
+    if let Some(stream) = StreamFetcher::new(context, page, id, record, may_fetch)?
         && !context.streams.trimmed.lock().contains_key(&id)
         && let Ok(plan) = stream.plan().await?
     {
@@ -65,7 +67,7 @@ pub async fn store_streams(
     got.sort_unstable();
     for id in got {
         let record = context.origin.recording.record(id)?;
-        if let Some(stream) = StreamFetcher::new(context, page, (id, &record), may_fetch)?
+        if let Some(stream) = StreamFetcher::new(context, page, id, &record, may_fetch)?
             && !context.streams.members.lock().contains(&id)
         {
             let once = Arc::clone(context.streams.stored.lock().entry(id).or_default());
@@ -80,23 +82,23 @@ impl<'a> StreamFetcher<'a> {
     fn new(
         context: &'a Arc<CrawlContext>,
         page: &Page,
-        (id, record): (RecordId, &Record),
+        id: RecordId,
+        record: &Record,
         may_fetch: bool,
     ) -> io::Result<Option<Self>> {
-        let network = context
-            .origin
-            .crawl_network()
-            .filter(|_| is_manifest(record));
-        let Some(network) = network else {
-            return Ok(None);
-        };
-        let Some(url) = record.url() else {
+        let network = context.origin.crawl_network();
+        let network = network.filter(|_| is_manifest(record));
+        let Some((network, url)) = network.and_then(|own| Some((own, record.url()?))) else {
             return Ok(None);
         };
         let request = context.origin.recording.request(id)?;
         let headers = request.and_then(|request| request.http).unwrap_or_default();
-        let fetcher = Fetcher::new(context, page.clone());
-        let fetcher = fetcher.for_player(url.clone(), headers.fields, may_fetch);
+        let mut fetcher = Fetcher::new(context, page.clone());
+        fetcher.player = Some(Player {
+            manifest: url.clone(),
+            headers: headers.fields,
+            may_fetch,
+        });
         fetcher.add_cookies_of([id])?;
         Ok(Some(Self {
             id,
@@ -107,7 +109,7 @@ impl<'a> StreamFetcher<'a> {
     }
 
     async fn plan(&self) -> io::Result<Result<StreamPlan, String>> {
-        StreamPlan::read((self.id, &self.url), &self.fetcher, self.network.max_body).await
+        StreamPlan::read(self.id, &self.url, &self.fetcher, self.network.max_body).await
     }
 
     /// Adds the responses for its segments to `got`.

@@ -1,8 +1,16 @@
 //! Answers a browser's requests from the origin.
+//!
+//! `server` puts the `layers` of a visit together and passes each request through them. `lookup` asks
+//! the origin, as far as `access` allows, and `reply` turns a record into what the browser gets.
 
-mod blocking;
-pub(crate) mod gate;
+mod access;
+mod exchange;
+mod layer;
+mod layers;
+mod lookup;
 pub(crate) mod reply;
 pub(crate) mod saved_storage;
 pub(crate) mod server;
-pub(crate) mod trust;
+#[cfg(test)]
+mod tests;
+mod trust;

@@ -2,14 +2,10 @@
 
 use std::io::{self, Read};
 
-use leanwarc_archive::{MediaKind, Pieces, Record, Store, escaped_url};
-use leanwarc_browser::PausedRequest;
+use leanwarc_archive::{Blob, MediaKind, Pieces, Record, Store, escaped_url};
+use leanwarc_browser::Request;
 use leanwarc_determinism::{Markup, open_to_all, parse_range};
 use url::Url;
-
-use crate::context::options::{Order, VisitOptions};
-use crate::intercept::gate::END_URL;
-use crate::origin::start_state::StartState;
 
 /// A body reaches the browser in one message, so larger ones are recorded but not shown.
 pub const MAX_SHOWN: u64 = 48 << 20;
@@ -22,15 +18,6 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    /// Replaces all that its headers say to a cache. No page can read those of a picture or a
-    /// script.
-    pub fn set_caching(&mut self, rule: &str) {
-        const OF_CACHES: [&str; 6] = ["cache-control", "pragma", "date", "age", "expires", "vary"];
-        self.headers
-            .retain(|(name, _)| !OF_CACHES.iter().any(|own| name.eq_ignore_ascii_case(own)));
-        self.headers.push(("Cache-Control".into(), rule.into()));
-    }
-
     pub fn new(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status,
@@ -39,12 +26,17 @@ impl Reply {
         }
     }
 
+    pub fn remove_headers(&mut self, names: &[&str]) {
+        self.headers
+            .retain(|(name, _)| !names.iter().any(|own| name.eq_ignore_ascii_case(own)));
+    }
+
     /// A frame that gets this stays as it is.
     pub fn stay() -> Self {
         Self::new(204, "text/plain", "")
     }
 
-    pub fn open_to(mut self, request: &PausedRequest) -> Self {
+    pub fn open_to(mut self, request: &Request) -> Self {
         open_to_all(&mut self.headers, |name| request.header(name));
         self
     }
@@ -59,7 +51,7 @@ pub fn is_readable(record: &Record) -> bool {
 /// it asks for.
 pub(crate) fn from_pieces(
     pieces: &Pieces,
-    request: &PausedRequest,
+    request: &Request,
     store: &Store,
 ) -> io::Result<Option<Record>> {
     let most = if request.resource_type == "Media" {
@@ -100,12 +92,14 @@ pub fn is_page(record: &Record, store: &Store) -> io::Result<bool> {
     Ok(start.trim_ascii_start().starts_with(b"<"))
 }
 
-/// `record` as the answer to a `request` for `url`, or `None` if a browser cannot be given it.
+/// `record` with `body` as the answer to a `request` for `url`, or `None` if a browser cannot be
+/// given it. `add` may add to an HTML document.
 pub(crate) fn show(
     record: &Record,
-    request: &PausedRequest,
+    body: Blob,
+    request: &Request,
     url: &Url,
-    (options, start): (&VisitOptions, &StartState),
+    add: impl FnOnce(&Markup, &mut Vec<u8>),
     store: &Store,
 ) -> io::Result<Option<Reply>> {
     let is_media = request.resource_type == "Media";
@@ -113,12 +107,6 @@ pub(crate) fn show(
     if record.is_coded() || (is_document && record.payload.len > MAX_SHOWN) {
         return Ok(None);
     }
-    let body = *options
-        .substitutes
-        .get(&record.payload)
-        .unwrap_or(&record.payload);
-    let add =
-        |markup: &Markup, html: &mut Vec<u8>| add_to_document(markup, html, record, options, start);
     let mut served = leanwarc_replay::Reply::recorded(record, body, store)?.adapted(
         record,
         url,
@@ -151,23 +139,4 @@ pub(crate) fn show(
         headers,
         body,
     }))
-}
-
-/// Adds the scripts that a visit calls for: the pins, the state to `start` with, and a slow end.
-fn add_to_document(
-    markup: &Markup,
-    html: &mut Vec<u8>,
-    record: &Record,
-    options: &VisitOptions,
-    start: &StartState,
-) {
-    if options.pinned {
-        markup.pin(html);
-    }
-    if let Some((at, tag)) = markup.before_scripts().zip(start.tag()) {
-        html.splice(at..at, tag.into_bytes());
-    }
-    if options.order == Order::FirstToLast && !record.content_type().contains("xhtml") {
-        html.extend(format!("<script src={END_URL}></script>").bytes());
-    }
 }

@@ -27,3 +27,28 @@ impl Trust {
             .is_some_and(|top| !self.has_public_frame || frame.is_none_or(|frame| frame == top))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_frame_leaves_only_a_private_top_trusted() {
+        for (documents, expect) in [
+            (&[("top", false), ("inner", true)][..], [false, false]),
+            (&[("top", true), ("inner", true)], [true, true]),
+            (&[("top", true), ("other", false)], [true, false]),
+            (
+                &[("top", true), ("other", false), ("top", true)],
+                [true, true],
+            ),
+        ] {
+            let mut trust = Trust::default();
+            for &(frame, is_private) in documents {
+                trust.note_document(frame, frame == "top", is_private);
+            }
+            let covered = ["top", "inner"].map(|frame| trust.covers(Some(frame)));
+            assert_eq!(covered, expect, "{documents:?}");
+        }
+    }
+}

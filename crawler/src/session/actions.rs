@@ -38,12 +38,12 @@ impl Visit {
     /// Does `work` that the user has asked for by name. In a page's first visit, that may send any
     /// method, with credentials too.
     pub(super) async fn as_user<T>(&self, work: impl Future<Output = T>) -> T {
-        if self.options().access < NetworkAccess::AnyAtLoad {
+        if self.server.access.lock().granted < NetworkAccess::AnyAtLoad {
             self.before_input();
         }
-        self.server.state.lock().follows_user = true;
+        self.server.access.lock().follows_user = true;
         let outcome = work.await;
-        self.server.state.lock().follows_user = false;
+        self.server.access.lock().follows_user = false;
         outcome
     }
 
@@ -60,7 +60,7 @@ impl Visit {
     }
 
     /// Runs each behavior that matches the page, in turn.
-    pub async fn run_behaviors(&self) -> Result<(), Error> {
+    async fn run_behaviors(&self) -> Result<(), Error> {
         let context = &self.server.context;
         for (name, class) in &context.actions.behaviors {
             if let Some(result) = self.as_user(self.run_behavior(name, class)).await? {
@@ -107,7 +107,7 @@ impl Visit {
     }
 
     /// Presses what each of the user's selectors matches. True if that has brought anything.
-    pub async fn load_more(&self) -> Result<bool, Error> {
+    async fn load_more(&self) -> Result<bool, Error> {
         let context = &self.server.context;
         let page = &self.server.page.url;
         let mut has_grown = false;

@@ -1,7 +1,8 @@
 //! Answers the consent banner of a page, and keeps what the page stores of the answer.
 //!
 //! Later visits, and readers of the archive, start with that. So the page is loaded once more in
-//! that state, which records what it then asks for and tells whether the banner stays away.
+//! that state, which records what it then asks for and tells whether the banner stays away. A reader
+//! then sees no banner, and exploring covers the code that replay runs.
 
 use std::time::Duration;
 
@@ -39,6 +40,18 @@ enum Phase {
     Answered,
 }
 
+impl Phase {
+    fn outcome(self, answer: ConsentAnswer) -> ConsentOutcome {
+        match (self, answer) {
+            (Self::Searching | Self::Detected, _) => ConsentOutcome::NotFound,
+            (Self::Working | Self::Failed, _) => ConsentOutcome::Failed,
+            (Self::Hidden, _) => ConsentOutcome::Hidden,
+            (Self::Answered, ConsentAnswer::Reject) => ConsentOutcome::Rejected,
+            (Self::Answered, ConsentAnswer::Accept) => ConsentOutcome::Accepted,
+        }
+    }
+}
+
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 struct Banner {
     phase: Phase,
@@ -64,13 +77,7 @@ impl Visit {
         }
         let before = self.read_state().await?;
         let banner = self.as_user(self.run_autoconsent(call)).await?;
-        let outcome = match (banner.phase, answer) {
-            (Phase::Searching | Phase::Detected, _) => ConsentOutcome::NotFound,
-            (Phase::Working | Phase::Failed, _) => ConsentOutcome::Failed,
-            (Phase::Hidden, _) => ConsentOutcome::Hidden,
-            (Phase::Answered, ConsentAnswer::Reject) => ConsentOutcome::Rejected,
-            (Phase::Answered, ConsentAnswer::Accept) => ConsentOutcome::Accepted,
-        };
+        let outcome = banner.phase.outcome(*answer);
         let mut result = ConsentResult {
             outcome,
             recurs: outcome != ConsentOutcome::NotFound,
@@ -154,5 +161,24 @@ impl Visit {
             self.settle(STEP).await?;
         }
         Ok(furthest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Phase::*;
+    use super::*;
+
+    #[test]
+    fn the_frame_that_has_got_furthest_decides() {
+        for (frames, expect) in [
+            ([Searching, Detected], ConsentOutcome::NotFound),
+            ([Working, Detected], ConsentOutcome::Failed),
+            ([Failed, Hidden], ConsentOutcome::Hidden),
+            ([Answered, Hidden], ConsentOutcome::Rejected),
+        ] {
+            let furthest = frames[0].max(frames[1]);
+            assert_eq!(furthest.outcome(ConsentAnswer::Reject), expect);
+        }
     }
 }

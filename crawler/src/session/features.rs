@@ -1,11 +1,29 @@
 //! What a reader could use on a page, in a form that the pages of one template share. See
 //! `features.js`.
 
+use std::collections::BTreeSet;
+
 use leanwarc_browser::Error;
 
-use crate::context::observation::{Feature, ObservationSink};
+use crate::context::observation::Feature;
 use crate::session::answers::FrameFeatures;
 use crate::session::visit::Visit;
+
+/// The features of all `frames`, but for their surroundings if those are inert.
+fn features_of(frames: &[FrameFeatures], is_inert: bool) -> BTreeSet<Feature> {
+    let mut features = BTreeSet::new();
+    let mut add = |hashes: &[u64], is_widget| {
+        features.extend(hashes.iter().map(|&hash| Feature { hash, is_widget }));
+    };
+    for frame in frames {
+        add(&frame.widgets, true);
+        add(&frame.controls, false);
+        if !is_inert {
+            add(&frame.surroundings, false);
+        }
+    }
+    features
+}
 
 impl Visit {
     /// The features of all frames, unless one does not tell.
@@ -16,13 +34,9 @@ impl Visit {
 
     /// Notes what was `listed`, once each handler has had an event. The surroundings are left out
     /// if further events on them run no further function, ask for nothing and change nothing.
-    pub async fn note_features(
-        &self,
-        listed: &[FrameFeatures],
-        sink: &ObservationSink,
-    ) -> Result<(), Error> {
+    pub async fn note_features(&self, listed: &[FrameFeatures]) -> Result<(), Error> {
         let tally = || {
-            let seen = sink.observation.lock();
+            let seen = self.sink.observation.lock();
             let functions: usize = seen.scripts.values().map(|used| used.forced.len()).sum();
             (
                 functions,
@@ -39,28 +53,9 @@ impl Visit {
         self.take_coverage().await?;
         let is_inert = answers.iter().filter(|is_unchanged| **is_unchanged).count() == listed.len()
             && tally() == before;
-        let all = listed.iter().flat_map(
-            |FrameFeatures {
-                 widgets,
-                 controls,
-                 surroundings,
-             }| {
-                let others = controls
-                    .iter()
-                    .chain(if is_inert { &[][..] } else { surroundings });
-                let widgets = widgets.iter().map(|&hash| Feature {
-                    hash,
-                    is_widget: true,
-                });
-                widgets.chain(others.map(|&hash| Feature {
-                    hash,
-                    is_widget: false,
-                }))
-            },
-        );
-        let mut seen = sink.observation.lock();
+        let mut seen = self.sink.observation.lock();
         // The visits that this one is compared with have no such events.
-        (seen.features, seen.errors) = (Some(all.collect()), before.4);
+        (seen.features, seen.errors) = (Some(features_of(listed, is_inert)), before.4);
         Ok(())
     }
 }

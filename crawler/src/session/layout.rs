@@ -21,7 +21,7 @@ pub(crate) struct LayoutReader {
 impl LayoutReader {
     /// `None` unless the visit's options ask for layouts.
     pub async fn survey(&mut self, visit: &Visit) -> Result<Option<Layout>, Error> {
-        if !visit.options().notes_layout {
+        if !visit.notes_layout {
             return Ok(None);
         }
         visit.calm().await?;

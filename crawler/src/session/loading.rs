@@ -19,7 +19,7 @@ impl Visit {
     /// Loads the page and lets its first seconds pass. If it reloads itself to get another
     /// document, that is loaded.
     pub async fn load(&mut self) -> Result<(RecordId, Arrival), VisitError> {
-        self.server.state.lock().had.clear();
+        self.server.lookup.start_over();
         self.reloads_left = MAX_RELOADS;
         let (mut document, mut arrival) = self.load_document().await?;
         loop {
@@ -84,7 +84,7 @@ impl Visit {
     pub(super) async fn load_again(&mut self) -> Result<(RecordId, Arrival), VisitError> {
         self.finish().await?;
         self.go_blank().await?;
-        self.server.state.lock().is_loaded = false;
+        self.server.access.lock().is_loaded = false;
         self.load_document().await
     }
 
@@ -93,15 +93,15 @@ impl Visit {
         let document = self.navigate().await?;
         tokio::select! {
             outcome = self.first_seconds() => outcome?,
-            () = self.keep_order(), if self.options().order != Order::Any => {}
+            () = self.keep_order(), if self.server.delay.order != Order::Any => {}
         }
-        self.server.gate.open();
-        self.server.state.lock().is_loaded = true;
+        self.server.delay.open();
+        self.server.access.lock().is_loaded = true;
         self.tab.forget_history().await?;
         let arrival = self.probe().begin().await?;
         self.take_coverage().await?;
         self.cause = Cause::Reader;
-        self.server.sink.observation.lock().loads += 1;
+        self.sink.observation.lock().loads += 1;
         Ok((document, arrival.unwrap_or_default()))
     }
 
@@ -109,7 +109,7 @@ impl Visit {
         let mut started = Instant::now();
         while !self.tab.loaded(Duration::from_secs(1)).await && started.elapsed() < LOAD_LIMIT {
             let stalled = Instant::now();
-            self.server.unstalled().await;
+            self.unstalled().await;
             started += stalled.elapsed();
             // Finds out a script that never ends sooner than the limit would.
             self.probe().settle_top().await?;
@@ -124,7 +124,7 @@ impl Visit {
     /// Lets each response through when the page has run the last, and all that it has asked for
     /// since is in line. It never ends.
     async fn keep_order(&self) {
-        let gate = &self.server.gate;
+        let gate = &self.server.delay;
         loop {
             let in_line = gate.held();
             for _ in 0..2 {
@@ -173,16 +173,16 @@ impl Visit {
     }
 
     async fn navigate(&self) -> Result<RecordId, VisitError> {
-        self.server.state.lock().awaits_page = true;
+        self.server.navigation.expect();
         let mut navigation = pin!(self.tab.navigate(self.server.page.url.as_str()));
         let outcome = loop {
             match tokio::time::timeout(LOAD_LIMIT, &mut navigation).await {
                 Ok(outcome) => break outcome,
-                Err(_) if self.server.state.lock().fetches_page => {}
+                Err(_) if self.server.navigation.is_fetching() => {}
                 Err(_) => break Err(Error::Hung("Page.navigate")),
             }
         };
-        match (self.server.state.lock().document.take(), outcome) {
+        match (self.server.navigation.take_document(), outcome) {
             (Some(Err(error)), _) => Err(error),
             (_, Err(error)) => Err(error.into()),
             (Some(Ok(document)), Ok(())) => Ok(document),

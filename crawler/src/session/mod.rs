@@ -3,9 +3,12 @@
 mod actions;
 pub(crate) mod answers;
 mod consent;
-pub(crate) mod features;
+mod coverage;
+mod features;
 pub(crate) mod gesture;
 pub(crate) mod layout;
-pub(crate) mod loading;
+mod loading;
 pub(crate) mod probe;
+mod scrolling;
+mod tab_setup;
 pub(crate) mod visit;

@@ -145,7 +145,7 @@ pub async fn preview(
         visit.fire_handlers(false).await?;
     }
     if let Some(listed) = listed {
-        visit.note_features(&listed, sink).await?;
+        visit.note_features(&listed).await?;
     }
     visit.finish().await?;
     visit.retire().await?;
