@@ -9,7 +9,7 @@ use url::Position;
 
 use crate::SERVER_NAME;
 use crate::answer::Replay;
-use crate::message::{Asked, Reply};
+use crate::message::{ClientRequest, Reply};
 use crate::wayback::{parse_time, split_route};
 
 /// The host through which the list opens a page. Only the proxy answers for it, so a browser that
@@ -21,7 +21,8 @@ const POLICY: &str =
     "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'";
 const NO_PICTURE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 9'/>";
 
-/// Takes pictures of pages that the archive has none of.
+/// Takes pictures of pages that the archive has none of. They are drawn on demand, because stored
+/// ones would cost more bytes than pruning saves on a small page.
 pub trait Thumbnailer: Send + Sync {
     /// A JPEG of the page, if one can be made.
     fn picture<'a>(&'a self, page: &'a ListedPage) -> BoxFuture<'a, Option<Vec<u8>>>;
@@ -56,7 +57,7 @@ struct List<'a> {
 }
 
 /// Whether a page of another origin caused the request. Browsers let no script hide that.
-fn is_foreign(asked: &Asked) -> bool {
+fn is_foreign(asked: &ClientRequest) -> bool {
     let own = asked.url.origin();
     let names_other = |header| {
         asked
@@ -71,7 +72,7 @@ fn is_foreign(asked: &Asked) -> bool {
 }
 
 impl Front {
-    pub async fn answer(&self, asked: Asked, is_proxied: bool) -> Reply {
+    pub async fn answer(&self, asked: ClientRequest, is_proxied: bool) -> Reply {
         let thumbnail = asked
             .url
             .path()
@@ -110,7 +111,7 @@ impl Front {
     }
 
     /// Answers for [`DOOR`]: notes the time that the reader chose, and sends them to the page.
-    pub fn open(&self, asked: &Asked) -> Reply {
+    pub fn open(&self, asked: &ClientRequest) -> Reply {
         let route = split_route(&asked.url[Position::BeforePath..Position::AfterQuery][1..]);
         let Some((time, url)) = route.and_then(|(digits, url)| Some((parse_time(digits)?, url)))
         else {
@@ -123,7 +124,7 @@ impl Front {
         Reply::redirect(url).with("Cache-Control", "no-store")
     }
 
-    fn list(&self, asked: &Asked, is_proxied: bool) -> Reply {
+    fn list(&self, asked: &ClientRequest, is_proxied: bool) -> Reply {
         let library = &self.replay.library;
         let search = asked.parameter("q").unwrap_or_default();
         let words: Vec<_> = search.split_whitespace().map(str::to_lowercase).collect();
