@@ -11,6 +11,7 @@ demo:
 	.ci/setup run
 	cargo run --release --locked -- demo
 
+# The unit tests, the seeded tests of each parser, and the end-to-end tests.
 test:
 	.ci/setup test
 	$(MAKE) $(TOOLS)
@@ -32,6 +33,7 @@ dist:
 	cd target/dist && tar czf $(DIST).tar.gz $(DIST) && rm -r $(DIST) && shasum -a 256 $(DIST).tar.gz > $(DIST).tar.gz.sha256
 	@echo target/dist/$(DIST).tar.gz
 
+# Installs leanwarc in both ways, and runs the demo as a user who is not root.
 test-install: dist
 	.ci/setup run
 	tests/install.sh target/dist/$(DIST).tar.gz
@@ -39,7 +41,7 @@ test-install: dist
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.rs)))
 FUZZ_SECONDS ?= 600
 
-# With -j, several targets run side by side. The code has no `unsafe` for a sanitizer to watch. Overflows are checked, but
+# Gives each parser FUZZ_SECONDS of libFuzzer. With -j, several targets run side by side. The code has no `unsafe` for a sanitizer to watch. Overflows are checked, but
 # debug assertions are off: we have none, and those of swc fail on bad code that it otherwise refuses.
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: fuzz-samples
@@ -49,11 +51,13 @@ fuzz-samples:
 	cargo fuzz --version || cargo install cargo-fuzz --locked
 	cargo run --locked --package leanwarc-fuzz --example samples -- target/fuzz/corpus
 
+# Runs shards on a real Slurm on this machine.
 test-cluster:
 	.ci/setup cluster
 	cargo build --release --locked
 	node tests/cluster/slurm.mjs
 
+# structure.mjs refuses folders that import each other, and any import circle of more than three files.
 lint:
 	.ci/setup lint
 	$(MAKE) node_modules/.package-lock.json

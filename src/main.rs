@@ -7,7 +7,7 @@ mod ui;
 use std::process::ExitCode;
 
 use clap::Parser;
-use leanwarc_pipeline::Pipeline;
+use leanwarc_pipeline::Reading;
 use serde_json::json;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -40,17 +40,13 @@ fn main() -> ExitCode {
         format.tell("error", misuse);
         return ExitCode::from(Exit::BadUsage as u8);
     }
-    let pipeline = match std::env::var("LEANWARC_MAX_UNPACKED").map(|size| units::parse_size(&size))
-    {
-        Ok(Ok(bytes)) => Pipeline::default().with_max_unpacked(bytes),
-        Ok(Err(advice)) => {
-            format.tell(
-                "error",
-                &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"),
-            );
+    let limit = std::env::var("LEANWARC_MAX_UNPACKED").ok();
+    let reading = match limit.map(|size| units::parse_size(&size)).transpose() {
+        Ok(max_unpacked) => Reading { max_unpacked },
+        Err(advice) => {
+            format.tell("error", &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"));
             return ExitCode::from(Exit::BadUsage as u8);
         }
-        Err(_) => Pipeline::default(),
     };
     if let Some(targets) = std::env::var("LEANWARC_LOG")
         .ok()
@@ -65,9 +61,7 @@ fn main() -> ExitCode {
         Command::ParseScript => leanwarc_js_prune::serve_parser()
             .map(|()| Exit::Done)
             .map_err(Into::into),
-        command => command
-            .apply_to(pipeline)
-            .and_then(|pipeline| until_interrupted(command, expanded.saved, &pipeline, format)),
+        command => until_interrupted(command, expanded.saved, reading, format),
     };
     let exit = outcome.unwrap_or_else(|error| {
         format.tell("error", &error.to_string());
@@ -80,7 +74,7 @@ fn main() -> ExitCode {
 async fn until_interrupted(
     command: Command,
     saved: Vec<String>,
-    pipeline: &Pipeline,
+    reading: Reading,
     format: LogFormat,
 ) -> anyhow::Result<Exit> {
     let is_server = matches!(command, Command::Replay(_));
@@ -107,7 +101,7 @@ async fn until_interrupted(
     };
     let give_up = move || leanwarc_browser::exit_now(interrupted() as i32);
     let outcome = unless_interrupted(
-        execute(command, saved, pipeline, Terminal::new(format)),
+        execute(command, saved, reading, Terminal::new(format)),
         is_resumable,
         give_up,
     )

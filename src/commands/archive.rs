@@ -11,7 +11,7 @@ use crate::ui::terminal::{LogFormat, Terminal, say};
 /// What a `crawl` or a `reduce` is to do.
 pub struct ArchiveJob {
     pub source: Source,
-    pub options: Options,
+    pub config: Config,
     /// Whether its seed list has lines that are passed over.
     pub has_bad_lines: bool,
     pub log_format: LogFormat,
@@ -20,84 +20,58 @@ pub struct ArchiveJob {
 impl ArchiveJob {
     pub fn of(
         command: Command,
-        saved: Vec<String>,
+        saved: Vec<String>, reading: Reading,
         progress: &dyn Progress,
     ) -> anyhow::Result<Self> {
         let log_format = command
             .folder_flags()
             .map(|flags| flags.log_format)
             .unwrap_or_default();
-        match command {
+        let (source, mut config, has_bad_lines) = match command {
             Command::Crawl { crawl, run } => {
-                let (run, only_captures) = if crawl.no_browser || crawl.raw {
-                    (run.unaltered(), true)
-                } else {
-                    (run, crawl.capture_only)
-                };
+                let (run, only_captures) = if crawl.no_browser || crawl.raw { (run.unaltered(), true) } else { (run, crawl.capture_only) };
                 let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, progress)?;
-                let options = Options {
-                    command: saved,
-                    ..run.options(only_captures, progress)?
-                };
-                Ok(Self {
-                    source: Source::Live(crawl.into()),
-                    options,
-                    has_bad_lines,
-                    log_format,
-                })
+                let config = run.config(reading, only_captures, progress)?;
+                (Source::Live(crawl.into()), config, has_bad_lines)
             }
-            Command::Reduce {
-                files,
-                mirror,
-                pages,
-                coverage,
-                run,
-                ..
-            } => {
+            Command::Reduce { files, mirror, pages, coverage, per_file, run } => {
                 ensure!(
                     !(files.is_empty() && mirror.mirrors.is_empty()),
                     "{} holds no run to resume. Name the files to reduce",
                     run.folder.output.display()
                 );
-                let options = Options {
-                    coverage,
-                    command: saved,
-                    ..run.options(false, progress)?
-                };
-                Ok(Self {
-                    source: Source::Archives { files, pages },
-                    options,
-                    has_bad_lines: false,
-                    log_format,
-                })
+                let mut config = run.config(reading, false, progress)?;
+                config.exploring.coverage = coverage;
+                config.writing.per_file = per_file;
+                (Source::Archives(Archives { pages, ..mirror.beside(files) }), config, false)
             }
             _ => bail!("only a crawl or a reduce can be run in shards"),
-        }
+        };
+        config.folder.command = saved;
+        Ok(Self { source, config, has_bad_lines, log_format })
     }
 }
 
 /// Archives `source`, and prints the figures.
 pub async fn archive(
     source: &Source,
-    options: &Options,
-    pipeline: &Pipeline,
+    config: &Config,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
-    let report = pipeline.run(source, options, &terminal).await?;
-    Ok(conclude(&report, options, terminal))
+    let report = run(source, config, &terminal).await?;
+    Ok(conclude(&report, config, terminal))
 }
 
 /// Tries the failed pages of a finished crawl again, and prints the figures of the whole.
 pub async fn retry(
     crawl: &Crawl,
-    options: &Options,
-    pipeline: &Pipeline,
+    config: &Config,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
-    match pipeline.retry_failed(crawl, options, &terminal).await? {
-        Some(report) => Ok(conclude(&report, options, terminal)),
+    match retry_failed(crawl, config, &terminal).await? {
+        Some(report) => Ok(conclude(&report, config, terminal)),
         None => {
-            let list = options.output.join("failed.txt");
+            let list = config.folder.path.join("failed.txt");
             say(format!(
                 "{} lists no page; there is nothing to try again.",
                 list.display()
@@ -107,8 +81,8 @@ pub async fn retry(
     }
 }
 
-fn conclude(report: &Report, options: &Options, terminal: Terminal) -> Exit {
+fn conclude(report: &Report, config: &Config, terminal: Terminal) -> Exit {
     terminal.conclude(report);
-    say(summary(report, options));
+    say(summary(report, config));
     Exit::done(report.has_failures())
 }

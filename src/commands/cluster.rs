@@ -45,56 +45,30 @@ fn parse(command: &[String]) -> anyhow::Result<(Command, Vec<String>)> {
         })
 }
 
-fn job_of(command: &[String], progress: &dyn Progress) -> anyhow::Result<ArchiveJob> {
+fn job_of(command: &[String], reading: Reading, progress: &dyn Progress) -> anyhow::Result<ArchiveJob> {
     let (command, saved) = parse(command)?;
     if let Command::Crawl { crawl, .. } = &command {
-        ensure!(
-            !crawl.dry_run,
-            "a cluster takes no --dry-run. Try the crawl alone with that"
-        );
-        ensure!(
-            !crawl.retry_failed,
-            "a cluster takes no --retry-failed. Run that on one machine"
-        );
-        crawl.actions.actions()?;
-        ensure!(
-            !crawl.seeds.as_deref().is_some_and(is_stdin),
-            "each shard has to read the seeds. Give --seeds a file"
-        );
+        ensure!(!crawl.dry_run, "a cluster takes no --dry-run. Try the crawl alone with that");
+        ensure!(!crawl.retry_failed, "a cluster takes no --retry-failed. Run that on one machine");
+        ensure!(!crawl.seeds.as_deref().is_some_and(is_stdin), "each shard has to read the seeds. Give --seeds a file");
     }
-    ensure!(
-        command.mirrors().is_empty(),
-        "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first"
-    );
-    if let Command::Crawl { run, .. } | Command::Reduce { run, .. } = &command {
-        ensure!(
-            run.pruning.known_functions.is_none(),
-            "a cluster takes no --known-functions. Leave it out"
-        );
-    }
-    if let Command::Reduce { run, per_file, .. } = &command {
-        // A shard knows only its own inputs, so it could take another's name, or refer to its records.
-        ensure!(
-            !per_file && run.collection.dedupe_index.is_empty(),
-            "a reduce in a cluster takes neither --per-file nor --dedupe-index. Reduce each batch of files on its own"
-        );
-    }
-    let job = ArchiveJob::of(command, saved, progress)?;
-    match (&job.source, &job.options) {
-        (Source::Live(crawl), _) if crawl.max_time.is_some() => {
-            bail!("a cluster takes no --max-time. Limit each shard with --max-pages")
+    let job = ArchiveJob::of(command, saved, reading, progress)?;
+    let Config { exploring, pruning, writing, .. } = &job.config;
+    ensure!(pruning.known_functions.is_none(), "a cluster takes no --known-functions. Leave it out");
+    ensure!(exploring.coverage.is_none(), "a cluster takes no --coverage. Leave it out");
+    match &job.source {
+        Source::Live(crawl) => ensure!(crawl.max_time.is_none(), "a cluster takes no --max-time. Limit each shard with --max-pages"),
+        Source::Archives(archives) => {
+            ensure!(archives.mirrors.is_empty(), "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first");
+            ensure!(archives.pages.is_empty(), "a cluster takes no --page. Leave it out");
+            // A shard knows only its own inputs, so it could take another's name, or refer to its records.
+            ensure!(
+                !writing.per_file && writing.dedupe_indexes.is_empty(),
+                "a reduce in a cluster takes neither --per-file nor --dedupe-index. Reduce each batch of files on its own"
+            );
         }
-        (Source::Archives { pages, .. }, _) if !pages.is_empty() => {
-            bail!("a cluster takes no --page. Leave it out")
-        }
-        (
-            _,
-            Options {
-                coverage: Some(_), ..
-            },
-        ) => bail!("a cluster takes no --coverage. Leave it out"),
-        _ => Ok(job),
     }
+    Ok(job)
 }
 
 fn if_finished(dir: &Path) -> Option<Exit> {
@@ -104,7 +78,7 @@ fn if_finished(dir: &Path) -> Option<Exit> {
 }
 
 /// The run in `dir`, and its job. Its paths start from where it was planned.
-fn take_up(dir: &Path, progress: &dyn Progress) -> anyhow::Result<(Cluster, ArchiveJob)> {
+fn take_up(dir: &Path, reading: Reading, progress: &dyn Progress) -> anyhow::Result<(Cluster, ArchiveJob)> {
     let cluster = Cluster::open(dir)?;
     let folder = &cluster.plan.folder;
     let unreachable = |fault| {
@@ -114,7 +88,7 @@ fn take_up(dir: &Path, progress: &dyn Progress) -> anyhow::Result<(Cluster, Arch
         )
     };
     std::env::set_current_dir(folder).map_err(unreachable)?;
-    job_of(&cluster.plan.command, progress).map(|job| (cluster, job))
+    job_of(&cluster.plan.command, reading, progress).map(|job| (cluster, job))
 }
 
 async fn run_shard(
@@ -123,13 +97,13 @@ async fn run_shard(
         dir,
         shard: (index, count),
     }: ShardFlags,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: &Terminal,
 ) -> anyhow::Result<Exit> {
     if if_finished(&dir).is_some() {
         return Ok(Exit::Done);
     }
-    let (cluster, job) = take_up(&dir, terminal)?;
+    let (cluster, job) = take_up(&dir, reading, terminal)?;
     ensure!(
         count == cluster.plan.shards,
         "the run in {} has {} shards. Give that count to --shard",
@@ -137,14 +111,9 @@ async fn run_shard(
         cluster.plan.shards
     );
 
-    let (command, _) = parse(&cluster.plan.command)?;
-    let is_new = command
-        .apply_to(pipeline.clone())?
-        .run_shard(
-            &cluster,
-            (phase, index),
+    let is_new = cluster.run_shard(phase, index,
             &job.source,
-            &job.options,
+            &job.config,
             &Terminal::new(job.log_format),
         )
         .await?;
@@ -160,15 +129,15 @@ async fn run_shard(
 }
 
 fn plan(
-    flags: PlanFlags,
+    flags: PlanFlags, reading: Reading,
     terminal: &Terminal,
     then: impl FnOnce(&Cluster) -> anyhow::Result<Exit>,
 ) -> anyhow::Result<Exit> {
-    let job = job_of(&flags.command, terminal)?;
-    if let Some(exit) = if_finished(&job.options.output) {
+    let job = job_of(&flags.command, reading, terminal)?;
+    if let Some(exit) = if_finished(&job.config.folder.path) {
         return Ok(exit);
     }
-    let cluster = Cluster::create(&job.source, &job.options, flags.shards.get(), flags.command)?;
+    let cluster = Cluster::create(&job.source, &job.config, flags.shards.get(), flags.command)?;
     if cluster.plan.shards < flags.shards.get() {
         let shards = if cluster.plan.shards == 1 {
             "shard"
@@ -185,7 +154,7 @@ fn plan(
 
 pub async fn execute(
     command: ClusterCommand,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     match command {
@@ -193,10 +162,10 @@ pub async fn execute(
             sbatch,
             wait,
             plan: flags,
-        } => plan(flags, &terminal, |cluster| {
+        } => plan(flags, reading, &terminal, |cluster| {
             slurm::submit(cluster, sbatch, wait)
         }),
-        ClusterCommand::Plan(flags) => plan(flags, &terminal, |cluster| {
+        ClusterCommand::Plan(flags) => plan(flags, reading, &terminal, |cluster| {
             let dir = quoted(cluster.dir.display())?;
             let count = cluster.plan.shards;
             say(format!(
@@ -218,15 +187,15 @@ pub async fn execute(
             }
             Ok(Exit::Done)
         }),
-        ClusterCommand::Screen(shard) => run_shard(Phase::Screen, shard, pipeline, &terminal).await,
+        ClusterCommand::Screen(shard) => run_shard(Phase::Screen, shard, reading, &terminal).await,
         ClusterCommand::Observe(shard) => {
-            run_shard(Phase::Observe, shard, pipeline, &terminal).await
+            run_shard(Phase::Observe, shard, reading, &terminal).await
         }
         ClusterCommand::Verify { round, shard } => {
-            run_shard(round, shard, pipeline, &terminal).await
+            run_shard(round, shard, reading, &terminal).await
         }
-        ClusterCommand::List(shard) => run_shard(Phase::List, shard, pipeline, &terminal).await,
-        ClusterCommand::Write(shard) => run_shard(Phase::Write, shard, pipeline, &terminal).await,
+        ClusterCommand::List(shard) => run_shard(Phase::List, shard, reading, &terminal).await,
+        ClusterCommand::Write(shard) => run_shard(Phase::Write, shard, reading, &terminal).await,
         ClusterCommand::Merge { dir } => {
             if if_finished(&dir).is_none() {
                 say(Cluster::open(&dir)?
@@ -241,12 +210,8 @@ pub async fn execute(
             if let Some(exit) = if_finished(&dir) {
                 return Ok(exit);
             }
-            let (cluster, job) = take_up(&dir, &terminal)?;
-            let labels = match parse(&cluster.plan.command)?.0 {
-                Command::Crawl { run, .. } | Command::Reduce { run, .. } => run.labels(),
-                _ => Labels::default(),
-            };
-            let done = cluster.finish_with_labels(&job.options, &labels)?;
+            let (cluster, job) = take_up(&dir, reading, &terminal)?;
+            let done = cluster.finish(&job.config)?;
             say(format!(
                 "{}\n{}\nReport     {}",
                 counts(done.pages),

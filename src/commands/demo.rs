@@ -1,4 +1,4 @@
-//! Serves the sample site in `site/` on loopback.
+//! The command `demo`: serves the sample site in `site/` on loopback, and archives it.
 
 use std::convert::Infallible;
 use std::io;
@@ -47,8 +47,21 @@ const FILES: [(&str, &str, &str); 9] = [
     ("/matomo.js", SCRIPT, include_str!("../site/tracker.js")),
 ];
 
+pub async fn execute(output: Option<PathBuf>, eval: bool, browser: BrowserFlags, reading: Reading, terminal: Terminal) -> anyhow::Result<Exit> {
+    let mut flags = RunFlags { browser, ..RunFlags::default() };
+    flags.folder.output = output.unwrap_or_else(fresh_folder);
+    let mut config = flags.config(reading, false, &terminal)?;
+    let (crawl, _) = CrawlFlags::plain(serve().await?).crawl(&config.folder.path, &terminal)?;
+    let source = Source::Live(crawl.into());
+    if !eval {
+        return archive(&source, &config, terminal).await;
+    }
+    config.folder.command = vec!["demo".into(), "--eval".into()];
+    measure(&source, config, &MeasureFlags::plain(), terminal).await
+}
+
 /// Starts the server, which runs until the program ends, and gives the site's pages.
-pub async fn serve() -> io::Result<Vec<Url>> {
+async fn serve() -> io::Result<Vec<Url>> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = listener.local_addr()?;
     tokio::spawn(async move {
@@ -82,7 +95,7 @@ async fn answer(request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Inf
 }
 
 /// `leanwarc-demo`, with a number if that is taken.
-pub fn fresh_folder() -> PathBuf {
+fn fresh_folder() -> PathBuf {
     let numbered = (2..).map(|number| format!("leanwarc-demo-{number}"));
     std::iter::once("leanwarc-demo".into())
         .chain(numbered)

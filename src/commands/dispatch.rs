@@ -3,11 +3,9 @@
 use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finished_with_failures};
 
 use crate::commands::archive::{ArchiveJob, archive, retry};
-use crate::commands::verify::verify;
-use crate::commands::{
-    cluster, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay, restore,
-    slurm,
-};
+
+use crate::commands::{cluster, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay, restore,
+    slurm, convert, verify};
 use crate::flags::cli::Command;
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::evaluate::MeasureFlags;
@@ -18,7 +16,7 @@ use crate::ui::terminal::{Terminal, say};
 pub async fn execute(
     command: Command,
     saved: Vec<String>,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let is_dry = matches!(&command, Command::Crawl { crawl, .. } if crawl.dry_run);
@@ -41,12 +39,12 @@ pub async fn execute(
             Ok(Exit::done(has_bad_lines))
         }
         Command::Crawl { .. } | Command::Reduce { .. } => {
-            let job = ArchiveJob::of(command, saved, &terminal)?;
+            let job = ArchiveJob::of(command, saved, reading, &terminal)?;
             let exit = match &job.source {
                 Source::Live(crawl) if is_retry => {
-                    retry(crawl, &job.options, pipeline, terminal).await?
+                    retry(crawl, &job.config, terminal).await?
                 }
-                source => archive(source, &job.options, pipeline, terminal).await?,
+                source => archive(source, &job.config, terminal).await?,
             };
             Ok(if job.has_bad_lines {
                 Exit::SomeFailed
@@ -55,100 +53,20 @@ pub async fn execute(
             })
         }
         Command::Login(flags) => login::execute(flags).await.map(|()| Exit::Done),
-        Command::Cluster(command) => cluster::execute(command, pipeline, terminal).await,
-        Command::Eval(flags) => evaluate::execute(*flags, saved, pipeline, terminal).await,
-        Command::Replay(flags) => replay::execute(flags, pipeline, &terminal)
+        Command::Cluster(command) => cluster::execute(command, reading, terminal).await,
+        Command::Eval(flags) => evaluate::execute(*flags, saved, reading, terminal).await,
+        Command::Replay(flags) => replay::execute(flags, reading, &terminal)
             .await
             .map(|()| Exit::Done),
-        Command::Demo {
-            output,
-            eval,
-            browser,
-        } => {
-            let options = RunFlags::plain(output.unwrap_or_else(demo::fresh_folder), browser)
-                .options(false, &terminal)?;
-            let (crawl, _) =
-                CrawlFlags::plain(demo::serve().await?).crawl(&options.output, &terminal)?;
-            let source = Source::Live(crawl.into());
-            match eval {
-                true => {
-                    let options = Options {
-                        command: vec!["demo".into(), "--eval".into()],
-                        ..options
-                    };
-                    evaluate::measure(
-                        &source,
-                        &options,
-                        &MeasureFlags::plain().plan(),
-                        pipeline,
-                        terminal,
-                    )
-                    .await
-                }
-                false => archive(&source, &options, pipeline, terminal).await,
-            }
-        }
-        Command::Verify {
-            dir,
-            remainder,
-            replayer,
-            seed,
-            browser,
-        } => {
-            verify(
-                &dir,
-                remainder,
-                replayer,
-                seed,
-                &browser.workers(),
-                pipeline,
-                terminal,
-            )
-            .await
-        }
+        Command::Demo { output, eval, browser } => demo::execute(output, eval, browser, reading, terminal).await,
+        Command::Verify(flags) => verify::execute(flags, reading, terminal).await,
         Command::Explain { dir, url, function } => {
             explain::execute(&dir, &url, function.as_deref()).map(|()| Exit::Done)
         }
-        Command::Restore {
-            dir,
-            remainder,
-            url,
-            collection,
-            output,
-        } => {
-            let remainder = remainder.unwrap_or_else(|| dir.join(REMAINDER_NAME));
-            let run = (dir.as_path(), remainder.as_path());
-            match url {
-                Some(url) => restore::resource(run, &collection, &url, &output, pipeline),
-                None => restore::all(run, &collection, &output, pipeline, &terminal),
-            }
-            .map(|()| Exit::Done)
-        }
-        Command::Estimate(flags) => estimate::execute(*flags, pipeline, terminal).await,
-        Command::Convert {
-            input,
-            output,
-            packing,
-            ..
-        } => {
-            let done = pipeline.convert(
-                input.as_deref(),
-                &output,
-                packing.codec(),
-                packing.wacz,
-                &terminal,
-            )?;
-            drop(terminal);
-            say(format!(
-                "Wrote {} records to {}: {} -> {}.",
-                done.records,
-                output.display(),
-                Bytes(done.before),
-                Bytes(done.after)
-            ));
-            Ok(Exit::done(done.is_damaged))
-        }
-        Command::Filters(command) => filters::execute(command, &terminal)
+        Command::Restore(flags) => restore::execute(flags, reading, &terminal).map(|()| Exit::Done),
+Command::Estimate(flags) => estimate::execute(*flags, reading, terminal).await,
+        Command::Convert(flags) => convert::execute(flags, reading, terminal),
+Command::Filters(command) => filters::execute(command, &terminal)
             .await
             .map(|()| Exit::Done),
         Command::Doctor {

@@ -55,7 +55,7 @@ pub async fn execute(dir: &Path, lists: &ListFlags, browser: Option<&Path>) -> E
 async fn try_browser(named: Option<&Path>) -> anyhow::Result<Finding> {
     const PAGE: &[u8] = include_bytes!("../site/doctor.html");
     let executable = Executable::find(named)?;
-    let mut browser = Browser::launch(&executable).await?;
+    let mut browser = Browser::launch(&executable, false).await?;
     let name = format!("{} at {}", browser.product(), executable.path().display());
     let trial = async {
         let tab = browser

@@ -51,7 +51,7 @@ fn projection_lines(projection: &Projection) -> String {
 
 pub async fn execute(
     flags: EstimateFlags,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let parent = flags.scratch.unwrap_or_else(std::env::temp_dir);
@@ -64,22 +64,20 @@ pub async fn execute(
             parent.display()
         )
     })?;
-    let output = scratch.path().join("sample");
-    let run = RunFlags::plain(output, flags.browser).with_rules(flags.pruning, flags.lists);
-    let options = Options {
-        coverage: flags.coverage,
-        ..run.options(false, &terminal)?
-    };
-    let filters = options.filters.as_deref();
-    let scan = pipeline.scan(&flags.files, filters, scratch.path(), &terminal)?;
+    let mut run = RunFlags { pruning: flags.pruning, lists: flags.lists, browser: flags.browser, ..RunFlags::default() };
+    run.folder.output = scratch.path().join("sample");
+    run.collection.sharing = flags.sharing;
+    let mut config = run.config(reading, false, &terminal)?;
+    config.exploring.coverage = flags.coverage;
+    let scan = scan(&flags.mirror.beside(flags.files), &config, scratch.path(), &terminal)?;
     let mut projection = None;
     if let Some(count) = flags.sample {
         ensure!(
             scan.pages > 0,
             "the inputs have no page to sample. Leave out --sample"
         );
-        let sample = (count as usize, flags.seed);
-        projection = Some(pipeline.project(&scan, sample, &options, &terminal).await?);
+        
+        projection = Some(project(&scan, count as usize, flags.seed, &config, &terminal).await?);
     }
     drop(terminal);
     if flags.json {

@@ -14,28 +14,28 @@ use crate::ui::terminal::{Terminal, say};
 /// Evaluates `source`, and prints the figures.
 pub async fn measure(
     source: &Source,
-    options: &Options,
-    plan: &Plan,
-    pipeline: &Pipeline,
+    mut config: Config, flags: &MeasureFlags,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
-    let report = pipeline.evaluate(source, options, plan, &terminal).await?;
+    // The arms differ by the cuts alone.
+config.pruning.marks_urls = false;
+let report = evaluate(source, &config, &flags.plan(), &terminal).await?;
     terminal.conclude(&report);
     if let Some((evaluation, headline)) = report
         .evaluation
         .as_ref()
-        .zip(read_headline(&options.output)?)
+        .zip(report.headline.as_ref())
     {
-        say(tables(evaluation, &headline));
+        say(tables(evaluation, headline));
     }
-    say(summary(&report, options));
+    say(summary(&report, &config));
     Ok(Exit::done(report.has_failures()))
 }
 
 pub async fn execute(
     flags: EvalFlags,
     saved: Vec<String>,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let output = flags.folder.output.clone();
@@ -52,28 +52,16 @@ pub async fn execute(
                 output.display()
             );
             (
-                Source::Archives {
-                    files: flags.files,
-                    pages: Vec::new(),
-                },
+                Source::Archives(flags.mirror.beside(flags.files)),
                 false,
             )
         }
     };
-    let run = RunFlags::plain(output, flags.browser).with(flags.folder, flags.pruning, flags.lists);
-    let options = Options {
-        coverage: flags.coverage,
-        command: saved,
-        ..run.options(false, &terminal)?
-    };
-    let exit = measure(
-        &source,
-        &options,
-        &flags.measures.plan(),
-        pipeline,
-        terminal,
-    )
-    .await?;
+    let run = RunFlags { folder: flags.folder, pruning: flags.pruning, lists: flags.lists, browser: flags.browser, ..RunFlags::default() };
+    let mut config = run.config(reading, false, &terminal)?;
+    config.exploring.coverage = flags.coverage;
+    config.folder.command = saved;
+    let exit = measure(&source, config, &flags.measures, terminal).await?;
     Ok(if has_bad_lines {
         Exit::SomeFailed
     } else {

@@ -44,8 +44,7 @@ pub async fn execute(command: FiltersCommand, progress: &dyn Progress) -> anyhow
                 match lists.filters(false, progress)?.check(&Query {
                     url: &url,
                     page: &page,
-                    kind: "script",
-                }) {
+                    kind: "script" }, &page) {
                     Verdict::Allow => "allowed: no rule matches".into(),
                     Verdict::Excepted(rule) => {
                         format!("allowed by the exception {} in {}", rule.rule, rule.list)

@@ -3,6 +3,7 @@
 pub(crate) mod archive;
 pub(crate) mod cluster;
 pub(crate) mod cluster_stages;
+mod convert;
 pub(crate) mod demo;
 pub(crate) mod dispatch;
 pub(crate) mod doctor;

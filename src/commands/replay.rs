@@ -14,14 +14,13 @@ use crate::ui::terminal::{Terminal, say};
 
 const USUAL_PORT: u16 = 8080;
 
-fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
+fn authority(terminal: &Terminal) -> Result<Authority, CertificateError> {
     let Some(path) = dirs::data_dir().map(|dir| dir.join("leanwarc/replay-ca.key")) else {
         return Authority::temporary();
     };
     Authority::kept_in(&path).or_else(|fault| {
         terminal.warn(&format!(
-            "cannot use {}: {fault}. The certificate will last for this run only",
-            path.display()
+            "{fault}. The certificate will last for this run only"
         ));
         Authority::temporary()
     })
@@ -29,7 +28,7 @@ fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
 
 pub async fn execute(
     flags: ReplayFlags,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: &Terminal,
 ) -> anyhow::Result<()> {
     let windowed = flags
@@ -41,7 +40,7 @@ pub async fn execute(
         .tempdir()?;
     let library = Library::open(
         &flags.archive,
-        pipeline.limit(Store::create(scratch.path())?),
+        reading.limit(Store::create(scratch.path())?),
     )?;
     library
         .damage()
@@ -55,7 +54,7 @@ pub async fn execute(
     };
     let substitutes = flags
         .remainder
-        .map(|path| whole_bodies(&path, &library))
+        .map(|path| read_unpruned(&path, library.store(), library.stager()))
         .transpose()?
         .unwrap_or_default();
     let count = library.pages().len();

@@ -7,15 +7,22 @@ use url::Url;
 
 use crate::ui::terminal::say;
 
-/// Restores a whole `run`, which is its folder and its remainder.
-pub fn all(
-    run: (&Path, &Path),
-    collection: &[PathBuf],
-    output: &Path,
-    pipeline: &Pipeline,
-    progress: &dyn Progress,
-) -> anyhow::Result<()> {
-    let done = pipeline.restore_files(run, collection, output)?;
+pub fn execute(flags: RestoreFlags, reading: Reading, progress: &dyn Progress) -> anyhow::Result<()> {
+    let RestoreFlags { dir, remainder, url, collection, output } = &flags;
+    let remainder = &remainder.clone().unwrap_or_else(|| dir.join(REMAINDER_NAME));
+    let run = Restorable { dir, remainder, collection, reading };
+    let Some(url) = url else {
+        return restore_all(run, output, progress);
+    };
+    for body in run.restore_resource(url, output)? {
+        say(format!("Body       {}", body.display()));
+    }
+    say(format!("Records    {}", output.join("archive").display()));
+    Ok(())
+}
+
+fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
+    let done = run.restore(output)?;
     for name in &done.lost_signatures {
         progress.warn(&format!(
             "the signature of {name} is lost: its records are restored, but not the package. \
@@ -43,17 +50,3 @@ pub fn all(
     Ok(())
 }
 
-/// Restores only the captures of `url`.
-pub fn resource(
-    run: (&Path, &Path),
-    collection: &[PathBuf],
-    url: &Url,
-    output: &Path,
-    pipeline: &Pipeline,
-) -> anyhow::Result<()> {
-    for body in pipeline.restore_resource(run, collection, url, output)? {
-        say(format!("Body       {}", body.display()));
-    }
-    say(format!("Records    {}", output.join("archive").display()));
-    Ok(())
-}

@@ -8,26 +8,18 @@ use url::Url;
 use crate::ui::exit::Exit;
 use crate::ui::terminal::{Terminal, say};
 
-pub async fn verify(
-    dir: &Path,
-    remainder: Option<PathBuf>,
-    replayer: Option<Url>,
-    seed: u64,
-    workers: &Workers,
-    pipeline: &Pipeline,
-    terminal: Terminal,
-) -> anyhow::Result<Exit> {
+pub async fn execute(flags: VerifyFlags, reading: Reading, terminal: Terminal) -> anyhow::Result<Exit> {
+let VerifyFlags { dir, remainder, replayer, seed, browser } = flags;
+let workers = &browser.workers();
     let remainder =
         remainder.or_else(|| Some(dir.join(REMAINDER_NAME)).filter(|path| path.exists()));
     let pages = match &replayer {
         Some(server) => {
-            pipeline
-                .check_through(dir, server, seed, workers, &terminal)
+            check_through(&dir, server, seed, reading, workers, &terminal)
                 .await?
         }
         None => {
-            pipeline
-                .check(dir, remainder.as_deref(), seed, workers, &terminal)
+            check(&dir, remainder.as_deref(), seed, reading, workers, &terminal)
                 .await?
         }
     };

@@ -89,23 +89,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     #[command(
         after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
     )]
-    Verify {
-        /// The output folder of a run
-        dir: PathBuf,
-        /// Compare with the unpruned pages that this file gives [default: the one in DIR, if it is
-        /// there]
-        #[arg(long, value_name = "FILE")]
-        remainder: Option<PathBuf>,
-        /// Check the pages as this Wayback-style server shows them, as in
-        /// http://localhost:8080/collection/
-        #[arg(long, value_name = "URL", value_parser = parse_seed, conflicts_with = "remainder")]
-        replayer: Option<Url>,
-        /// The random seed of the actions
-        #[arg(long, value_name = "N", default_value_t = 1)]
-        seed: u64,
-        #[command(flatten)]
-        browser: BrowserFlags,
-    },
+    Verify(VerifyFlags),
     /// Show what pruning kept and cut of a script, and why
     #[command(
         after_help = "Examples:\n  leanwarc explain out https://example.org/app.js\n  leanwarc explain out https://example.org/app.js --function openMenu"
@@ -124,38 +108,12 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
     #[command(
         after_help = "Examples:\n  leanwarc restore out -o original\n  leanwarc restore out --url https://example.org/app.js -o app"
     )]
-    Restore {
-        /// The output folder of a run
-        dir: PathBuf,
-        /// The remainder of that run [default: the one in DIR]
-        #[arg(long, value_name = "FILE")]
-        remainder: Option<PathBuf>,
-        /// Restore only this resource: its records, and each of its bodies as a file
-        #[arg(long, value_name = "URL", value_parser = parse_seed)]
-        url: Option<Url>,
-        /// For a run with --dedupe-index, where the WARC files of that collection are (repeatable)
-        #[arg(long, value_name = "DIR|FILE")]
-        collection: Vec<PathBuf>,
-        /// The folder to write, which must be absent or empty
-        #[arg(short, long, value_name = "DIR")]
-        output: PathBuf,
-    },
+    Restore(RestoreFlags),
     /// Write an archive again as .warc.gz, as .warc.zst or as a WACZ
     #[command(
         after_help = "Examples:\n  leanwarc convert out --wacz -o out-gz\n  leanwarc convert old.warc.gz --compress zstd -o cold"
     )]
-    Convert {
-        /// The output folder of a run; a WARC, ARC, WACZ or HAR file; or a folder of those
-        #[arg(value_name = "DIR|FILE", required_unless_present = "mirrors")]
-        input: Option<PathBuf>,
-        #[command(flatten)]
-        mirror: MirrorFlags,
-        /// The folder to write, which must be absent or empty
-        #[arg(short, long, value_name = "DIR")]
-        output: PathBuf,
-        #[command(flatten)]
-        packing: PackingFlags,
-    },
+    Convert(ConvertFlags),
     /// Run a crawl or a reduce in shards, on many machines
     #[command(
         subcommand,
@@ -221,7 +179,7 @@ impl Command {
     pub fn misuse(&self) -> Option<&'static str> {
         let packing = match self {
             Self::Crawl { run, .. } | Self::Reduce { run, .. } => &run.packing,
-            Self::Convert { packing, .. } => packing,
+            Self::Convert(flags) => &flags.packing,
             _ => return None,
         };
         (packing.wacz && packing.codec() == Codec::Zstd).then_some(
@@ -233,33 +191,7 @@ impl Command {
         matches!(self, Self::Crawl { crawl, .. } if crawl.retry_failed)
     }
 
-    pub fn mirrors(&self) -> &[Mirror] {
-        match self {
-            Self::Reduce { mirror, .. } | Self::Convert { mirror, .. } => &mirror.mirrors,
-            Self::Eval(flags) => &flags.mirror.mirrors,
-            Self::Estimate(flags) => &flags.mirror.mirrors,
-            _ => &[],
-        }
-    }
 
-    /// `pipeline` with the settings that this command's flags give it.
-    pub fn apply_to(&self, pipeline: Pipeline) -> anyhow::Result<Pipeline> {
-        let pipeline = pipeline.with_mirrors(self.mirrors().into());
-        Ok(match self {
-            Self::Crawl { run, crawl } => run
-                .apply_to(pipeline)
-                .with_actions(crawl.actions.actions()?),
-            Self::Reduce { run, per_file, .. } => run.apply_to(pipeline).with_per_file(*per_file),
-            Self::Convert { packing, .. } => pipeline.with_labels(packing.package.labels()),
-            Self::Estimate(flags) => flags.sharing.apply_to(flags.pruning.apply_to(pipeline)),
-            Self::Demo { eval, .. } => pipeline.with_shared_collection(!eval),
-            Self::Eval(flags) => flags
-                .pruning
-                .apply_to(pipeline)
-                .with_all_levels(flags.measures.levels),
-            _ => pipeline,
-        })
-    }
 
     /// The flags of a command that can be resumed.
     pub fn folder_flags(&self) -> Option<&FolderFlags> {

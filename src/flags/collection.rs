@@ -44,73 +44,41 @@ fn parse_pattern(pattern: &str) -> Result<Regex, String> {
 pub struct PackageFlags {
     /// The title of the WACZ [default: that of its first page]
     #[arg(long, value_name = "TEXT", requires = "wacz")]
-    title: Option<String>,
+    pub title: Option<String>,
     /// The description of the WACZ [default: the number and the dates of its pages]
     #[arg(long, value_name = "TEXT", requires = "wacz")]
-    description: Option<String>,
+    pub description: Option<String>,
 }
 
-impl PackageFlags {
-    pub fn labels(&self) -> Labels {
-        let label = PackageLabel::new(self.title.clone(), self.description.clone());
-        Labels::default().with_package(label)
-    }
-}
 
 /// Whether pruned scripts get marked URLs.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
 pub struct SharingFlags {
-    /// Store pruned scripts under marked URLs, which only this run's pages request, so that the
-    /// archive can share a replay collection with other captures [default]
+    /// Store pruned scripts under their own URLs, and not under marked ones that only this run's pages
+    /// request. That saves a little more, and the archive then needs a replay collection of its own
     #[arg(long)]
-    shared_collection: bool,
-    /// Store pruned scripts under their own URLs. That saves a little more, and the archive then
-    /// needs a collection of its own
-    #[arg(long, conflicts_with = "shared_collection")]
-    own_collection: bool,
+    pub own_collection: bool,
 }
 
-impl SharingFlags {
-    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        pipeline.with_shared_collection(!self.own_collection)
-    }
-}
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
 pub struct CollectionFlags {
     #[command(flatten)]
-    sharing: SharingFlags,
+    pub sharing: SharingFlags,
     /// Leave scripts and pages whose URL matches this regular expression unchanged, with all that
     /// those pages load (repeatable)
     #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
-    keep_whole: Vec<Regex>,
+    pub keep_whole: Vec<Regex>,
     /// Write a revisit record for each payload that this CDX or CDXJ index already lists
     #[arg(long, value_name = "FILE", conflicts_with = "wacz")]
     pub dedupe_index: Vec<PathBuf>,
     /// What the names of the WARC files start with [default: leanwarc]
     #[arg(long, value_name = "NAME", value_parser = parse_prefix)]
-    warc_prefix: Option<String>,
+    pub warc_prefix: Option<String>,
     /// Add a field to each warcinfo record, as in operator="City Library" (repeatable)
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
-    warc_info: Vec<(String, String)>,
+    pub warc_info: Vec<(String, String)>,
 }
 
-impl CollectionFlags {
-    /// `labels` with those that these flags give.
-    pub fn add_labels(&self, labels: Labels) -> Labels {
-        let labels = labels.with_info(self.warc_info.clone());
-        match &self.warc_prefix {
-            Some(prefix) => labels.with_prefix(prefix.clone()),
-            None => labels,
-        }
-    }
-
-    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        self.sharing
-            .apply_to(pipeline)
-            .with_keep_whole(self.keep_whole.clone())
-            .with_dedupe_indexes(self.dedupe_index.clone())
-    }
-}

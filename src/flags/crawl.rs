@@ -54,7 +54,7 @@ pub struct CrawlFlags {
     #[command(flatten)]
     reach: ReachFlags,
     #[command(flatten)]
-    pub actions: ActionFlags,
+    actions: ActionFlags,
     #[command(flatten)]
     network: NetworkFlags,
 }
@@ -143,7 +143,8 @@ impl CrawlFlags {
         output: &Path,
         progress: &dyn Progress,
     ) -> anyhow::Result<(Crawl, bool)> {
-        let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
+        let actions = self.actions.actions()?;
+let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
             seeds::read_list(&path, &mut self.urls, progress)
         })?;
         let user_agent = self.network.user_agent.clone();
@@ -177,11 +178,11 @@ impl CrawlFlags {
             Some(ScopeFlag::Host) => Extent::Host,
             Some(ScopeFlag::Domain) => Extent::Domain,
         };
-        let crawl = Crawl {
-            scope: Scope::new(&seeds, extent, reach.include, reach.exclude)
-                .never_requesting(reach.never_request)
-                .never_clicking(reach.never_click)
-                .allowing_clicks(reach.allow_clicks),
+        let mut scope = Scope::new(&seeds, extent, reach.include, reach.exclude);
+scope.never_requested = reach.never_request;
+scope.never_clicked = reach.never_click;
+scope.allows_clicks = reach.allow_clicks;
+let crawl = Crawl { scope,
             seeds,
             depth: reach.depth,
             sitemaps: reach.sitemap_url,
@@ -194,9 +195,7 @@ impl CrawlFlags {
             allows_post: self.allow_post,
             screenshots: self.screenshots,
             text: self.text,
-            user_agent,
-            network,
-        };
+            user_agent, network, actions, second_try: None };
         Ok((crawl, has_bad_lines))
     }
 }

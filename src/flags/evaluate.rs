@@ -51,7 +51,7 @@ pub struct EvalFlags {
 pub struct MeasureFlags {
     /// Also measure the other levels of pruning, and firing each handler once, as Jawa does
     #[arg(long)]
-    pub levels: bool,
+    levels: bool,
     /// How many times to time the capture of each arm, which is one way of archiving the pages; 0
     /// skips this
     #[arg(long, value_name = "N", default_value_t = 3)]
@@ -85,7 +85,7 @@ impl MeasureFlags {
             latency: self.latency,
             bytes_a_second: Some(self.bandwidth).filter(|rate| *rate > 0),
             visits: self.visits,
-            seed: self.seed,
+            seed: self.seed, compares_levels: self.levels,
         }
     }
 }

@@ -10,3 +10,10 @@ pub struct MirrorFlags {
     #[arg(long = "mirror", value_name = "DIR[=URL]")]
     pub mirrors: Vec<Mirror>,
 }
+
+impl MirrorFlags {
+    /// These mirrors, and the archive `files`.
+    pub fn beside(self, files: Vec<PathBuf>) -> Archives {
+        Archives { files, mirrors: self.mirrors, ..Archives::default() }
+    }
+}

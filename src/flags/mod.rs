@@ -9,6 +9,7 @@ pub(crate) mod config_file;
 pub(crate) mod crawl;
 pub(crate) mod estimate;
 pub(crate) mod evaluate;
+pub(crate) mod finished;
 pub(crate) mod lists;
 pub mod login;
 pub(crate) mod mirror;

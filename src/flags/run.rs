@@ -1,4 +1,4 @@
-//! The flags that `crawl`, `reduce` and `eval` share, and how they become a run's options.
+//! The flags that `crawl`, `reduce` and `eval` share, and how they become a run's configuration.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use crate::flags::lists::ListFlags;
 use crate::flags::units::{parse_size, parse_time};
 use crate::ui::terminal::LogFormat;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Browser")]
 pub struct BrowserFlags {
     /// The Chromium or Chrome to use [default: the best one on PATH]
@@ -30,15 +30,7 @@ pub struct BrowserFlags {
 
 impl BrowserFlags {
     pub fn workers(self) -> Workers {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let count = self
-            .workers
-            .or(NonZeroUsize::new((cores * 2).min(16)))
-            .unwrap_or(NonZeroUsize::MIN);
-        Workers {
-            browser: self.browser,
-            count,
-        }
+        Workers { browser: self.browser, count: self.workers }
     }
 }
 
@@ -95,8 +87,12 @@ impl PackingFlags {
         if self.compress == CompressFlag::Zstd {
             Codec::Zstd
         } else {
-            Codec::Gzip
-        }
+            Codec::Gzip } }
+
+    pub fn writing(self) -> Writing {
+        let codec = self.codec();
+        let PackageFlags { title, description } = self.package;
+        Writing { codec, package: self.wacz.then_some(PackageLabel { title, description }), ..Writing::default() }
     }
 }
 
@@ -123,7 +119,7 @@ pub struct FolderFlags {
     pub log_format: LogFormat,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Pruning")]
 pub struct PruneFlags {
     /// How much unused code to remove
@@ -138,7 +134,7 @@ pub struct PruneFlags {
     /// Share between runs, through this file, which library functions pages tend to need, and keep
     /// those
     #[arg(long, value_name = "FILE")]
-    pub known_functions: Option<PathBuf>,
+    known_functions: Option<PathBuf>,
     /// Also use each page in pywb, and keep the functions that run there. PROGRAM is pywb's wayback
     #[arg(long, value_name = "PROGRAM", conflicts_with = "no_verify")]
     pywb: Option<PathBuf>,
@@ -148,53 +144,43 @@ pub struct PruneFlags {
 }
 
 impl PruneFlags {
-    fn strategy(&self) -> Strategy {
-        let usual = match self.explore {
-            ExploreFlag::Once => return Strategy::Once,
-            ExploreFlag::Thorough => 4 * EXPLORE_TIME,
-            _ => EXPLORE_TIME,
+    fn exploring(&self, only_captures: bool) -> Exploring {
+        let (effort, time) = match self.explore {
+            ExploreFlag::Once => (Effort::Once, EXPLORE_TIME),
+            ExploreFlag::Quick => (Effort::Quick, EXPLORE_TIME),
+            ExploreFlag::Full | ExploreFlag::EveryPage => (Effort::Normal, EXPLORE_TIME),
+            ExploreFlag::Thorough => (Effort::Thorough, 4 * EXPLORE_TIME),
         };
-        Strategy::Full(self.explore_time.unwrap_or(usual))
-    }
-
-    /// `pipeline` with those of these flags that [`Options`] has no field for.
-    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        let mut pipeline = pipeline.with_effort(match self.explore {
-            ExploreFlag::Quick => Effort::Quick,
-            ExploreFlag::Thorough => Effort::Thorough,
-            _ => Effort::Normal,
-        });
-        if let Some(file) = &self.known_functions {
-            pipeline = pipeline.with_known_functions(file.clone());
+        Exploring {
+            effort: (!only_captures).then_some(effort),
+            time: self.explore_time.unwrap_or(time),
+            every_page: matches!(self.explore, ExploreFlag::EveryPage),
+            coverage: None,
         }
-        if let Some(program) = &self.pywb {
-            pipeline = pipeline.with_pywb(program.clone());
-        }
-        pipeline
     }
 }
 
 /// What `crawl` and `reduce` share.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct RunFlags {
     #[command(flatten)]
     pub folder: FolderFlags,
     /// Start a new WARC file after this size [default: 1GB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    rollover_size: Option<u64>,
+    pub rollover_size: Option<u64>,
     #[command(flatten)]
     pub packing: PackingFlags,
     /// Deduplicate against the finished run in this folder, which the new archive then needs
     #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
-    since: Option<PathBuf>,
+    pub since: Option<PathBuf>,
     /// Where to write the remainder: the file that holds all removed code and records, for leanwarc
     /// restore [default: DIR/remainder.zst]
     #[arg(long, value_name = "FILE")]
-    remainder: Option<PathBuf>,
+    pub remainder: Option<PathBuf>,
     /// Write no remainder. What is removed is then lost for good
     #[arg(long, conflicts_with = "remainder")]
-    no_remainder: bool,
+    pub no_remainder: bool,
 
     #[command(flatten)]
     pub collection: CollectionFlags,
@@ -203,78 +189,29 @@ pub struct RunFlags {
     pub pruning: PruneFlags,
     /// Remove no functions from scripts
     #[arg(long, conflicts_with = "prune", help_heading = "Pruning")]
-    no_prune: bool,
+    pub no_prune: bool,
     /// Do not add the pins: the script that gives a page the same time, random numbers and browser
     /// details in every replay. --no-filter with --no-prune implies this
     #[arg(long, help_heading = "Pruning")]
-    no_pins: bool,
+    pub no_pins: bool,
 
     /// Block no ads or trackers
     #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
-    no_filter: bool,
+    pub no_filter: bool,
     /// Apply the rules to every type of request, not only to scripts
     #[arg(long, help_heading = "Filters")]
-    filter_all_types: bool,
+    pub filter_all_types: bool,
     #[command(flatten)]
-    lists: ListFlags,
+    pub lists: ListFlags,
     #[command(flatten)]
-    browser: BrowserFlags,
+    pub browser: BrowserFlags,
 }
 
 impl RunFlags {
-    /// What a user gets by giving only these.
-    pub fn plain(output: PathBuf, browser: BrowserFlags) -> Self {
-        Self {
-            folder: FolderFlags {
-                output,
-                ..FolderFlags::default()
-            },
-            rollover_size: None,
-            packing: PackingFlags::default(),
-            since: None,
-            remainder: None,
-            no_remainder: false,
-            collection: CollectionFlags::default(),
-            pruning: PruneFlags {
-                prune: PruneFlag::default(),
-                explore: ExploreFlag::default(),
-                explore_time: None,
-                known_functions: None,
-                pywb: None,
-                no_verify: false,
-            },
-            no_prune: false,
-            no_pins: false,
-            no_filter: false,
-            filter_all_types: false,
-            lists: ListFlags::default(),
-            browser,
-        }
-    }
 
-    /// The same with these too.
-    pub fn with(self, folder: FolderFlags, pruning: PruneFlags, lists: ListFlags) -> Self {
-        Self { folder, ..self }.with_rules(pruning, lists)
-    }
 
-    /// The same for the flags that decide what goes.
-    pub fn with_rules(self, pruning: PruneFlags, lists: ListFlags) -> Self {
-        Self {
-            pruning,
-            lists,
-            ..self
-        }
-    }
 
-    pub fn labels(&self) -> Labels {
-        self.collection.add_labels(self.packing.package.labels())
-    }
 
-    /// `pipeline` with those of these flags that [`Options`] has no field for.
-    pub fn apply_to(&self, pipeline: Pipeline) -> Pipeline {
-        let pipeline = self.collection.apply_to(self.pruning.apply_to(pipeline));
-        pipeline.with_labels(self.labels())
-    }
 
     /// With nothing filtered, cut or pinned.
     pub fn unaltered(self) -> Self {
@@ -285,7 +222,7 @@ impl RunFlags {
         }
     }
 
-    pub fn options(self, capture_only: bool, progress: &dyn Progress) -> anyhow::Result<Options> {
+    pub fn config(self, reading: Reading, only_captures: bool, progress: &dyn Progress) -> anyhow::Result<Config> {
         let filters = (!self.no_filter)
             .then(|| self.lists.filters(self.filter_all_types, progress))
             .transpose()?;
@@ -294,34 +231,33 @@ impl RunFlags {
             PruneFlag::Default => Level::Default,
             PruneFlag::Max => Level::Max,
         };
-        let strategy = self.pruning.strategy();
-        let prune = (!self.no_prune && !capture_only).then_some(level);
-        let plain = Options::unaltered(self.folder.output);
-        Ok(Options {
-            pins: !self.no_pins && (filters.is_some() || prune.is_some()),
-            filters: filters.map(Arc::new),
-            explore: (!capture_only).then_some(strategy),
-            shares_exploring: !matches!(self.pruning.explore, ExploreFlag::EveryPage),
-
-            since: self.since,
-            prune,
-            verify: !self.pruning.no_verify && !capture_only,
-            resume: self.folder.resume,
-
-            rollover: self.rollover_size.unwrap_or(plain.rollover),
-            codec: self.packing.codec(),
-            wacz: self.packing.wacz,
-            remainder: (!self.no_remainder).then(|| {
-                self.remainder
-                    .unwrap_or_else(|| plain.output.join(REMAINDER_NAME))
-            }),
-
+        let level = (!self.no_prune && !only_captures).then_some(level);
+        let remainder = self.remainder.unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME));
+        Ok(Config {
+            folder: Folder { path: self.folder.output, resume: self.folder.resume, command: Vec::new() },
+            reading,
             workers: self.browser.workers(),
-            parser: leanwarc_js_prune::Parser::Child {
-                program: own_program()?,
-                args: vec![PARSE_COMMAND.into()],
+            pins: !self.no_pins && (filters.is_some() || level.is_some()),
+            filters: filters.map(Arc::new),
+            exploring: self.pruning.exploring(only_captures),
+            verify: !self.pruning.no_verify && !only_captures,
+            pruning: Pruning {
+                level,
+                marks_urls: !self.collection.sharing.own_collection,
+                known_functions: self.pruning.known_functions,
+                pywb: self.pruning.pywb,
+                parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
             },
-            ..plain
+            keep_whole: self.collection.keep_whole,
+            writing: Writing {
+                rollover: self.rollover_size,
+                prefix: self.collection.warc_prefix,
+                info: self.collection.warc_info,
+                remainder: (!self.no_remainder).then_some(remainder),
+                since: self.since,
+                dedupe_indexes: self.collection.dedupe_index,
+                ..self.packing.writing()
+            },
         })
     }
 }

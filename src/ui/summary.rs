@@ -44,7 +44,7 @@ pub fn sizes(storage: &Storage) -> String {
 }
 
 /// The closing lines of a run.
-pub fn summary(report: &Report, options: &Options) -> String {
+pub fn summary(report: &Report, config: &Config) -> String {
     let mut lines = vec![counts(
         [Status::Ok, Status::KeptWhole, Status::Failed]
             .map(|status| (report.count(status), status)),
@@ -56,7 +56,7 @@ pub fn summary(report: &Report, options: &Options) -> String {
         ));
     }
     if report.count(Status::Failed) > 0 {
-        let list = options.output.join("failed.txt");
+        let list = config.folder.path.join("failed.txt");
         let advice = if report.command == "crawl" {
             "; crawl --retry-failed tries them again"
         } else {
@@ -78,21 +78,20 @@ pub fn summary(report: &Report, options: &Options) -> String {
         lines.push(format!("Truncated  responses: {}", report.truncated.len()));
     }
     lines.push(sizes(&report.storage));
-    lines.extend(options.since.iter().map(|dir| {
+    lines.extend(config.writing.since.iter().map(|dir| {
         format!(
             "Builds on  {}; keep that, since this archive needs it",
             dir.display()
         )
     }));
-    if options.filters.is_some() {
+    if config.filters.is_some() {
         let blocked: usize = report.pages.iter().map(|page| page.blocked.len()).sum();
         lines.push(format!(
             "Filters    requests blocked: {blocked}, records dropped: {}",
             report.dropped.len()
         ));
     }
-    if let Some((path, bytes)) = options
-        .remainder
+    if let Some((path, bytes)) = config.writing.remainder
         .as_ref()
         .zip(report.storage.remainder_bytes)
     {
@@ -104,7 +103,7 @@ pub fn summary(report: &Report, options: &Options) -> String {
     }
     lines.push(format!(
         "Report     {}",
-        options.output.join("report.html").display()
+        config.folder.path.join("report.html").display()
     ));
     lines.join("\n")
 }

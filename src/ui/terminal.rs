@@ -150,9 +150,6 @@ impl Terminal {
 }
 
 impl Progress for Terminal {
-    fn stage(&self, name: &str, steps: usize) {
-        self.stage(name, steps, "steps");
-    }
 
     fn stage(&self, name: &str, steps: usize, unit: &str) {
         let meter = Meter::start(name, steps, unit);

@@ -2,7 +2,6 @@
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use encoding_rs::Encoding;
-use leanwarc_archive::declared_charset;
 
 use crate::discover::reference::Role;
 

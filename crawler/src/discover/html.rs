@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use leanwarc_archive::{declared_charset, meta_charset};
 use leanwarc_determinism::{scan_html, srcset_candidates};
 use lol_html::{element, text};
 use serde::Deserialize;

@@ -1,7 +1,8 @@
 //! Takes up the WARC files that a stopped crawl has left.
 //!
 //! They are the only place of the bodies whose staged copies were freed. No journal lists them: the
-//! files themselves are read, so what counts is what is really on the disk.
+//! files themselves are read, so what counts is what is really on the disk. A `reduce` that resumes
+//! writes its archive anew, since its inputs hold every body.
 
 use std::io;
 use std::path::{Path, PathBuf};
