@@ -28,12 +28,8 @@ impl Browser {
     /// Starts a browser. Unless it `draws`, it only lays pages out: that saves time, but it can take
     /// no pictures.
     pub async fn launch(executable: &Executable, draws: bool) -> Result<Self, Error> {
-        let failed = |cause: String| Error::Launch {
-            path: executable.path().into(),
-            cause,
-        };
         let (process, commands, answers) =
-            Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
+            Process::spawn(executable, draws).map_err(|cause| executable.failure(cause))?;
         let current = Arc::<Mutex<Weak<Watcher>>>::default();
         let routed = Arc::clone(&current);
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
@@ -44,12 +40,12 @@ impl Browser {
             None => {}
         };
         let connection = Connection::open(commands, answers, route)
-            .map_err(|cause| failed(cause.to_string()))?;
+            .map_err(|cause| executable.failure(cause))?;
         let Ok(version) = connection
             .call(BROWSER, browser::GetVersionParams::default())
             .await
         else {
-            return Err(failed(
+            return Err(executable.failure(
                 process
                     .last_words()
                     .unwrap_or_else(|| "it does not answer as Chromium does".into()),

@@ -1,7 +1,8 @@
 //! Commands and events over the browser's pipes: JSON messages, each ended by a zero byte.
 //!
 //! Commands and their replies have the types that chromiumoxide generates from the protocol. Events
-//! stay untyped, so that one with a value which a later Chromium adds is not lost.
+//! stay untyped, so that one with a value which a later Chromium adds is not lost. chromiumoxide's own
+//! client would drop it, has no transport for pipes, and cannot reach workers before they run.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -1,4 +1,7 @@
-//! Takes from V8 which functions have run.
+//! Takes from V8 which functions have run. That needs no rewriting of the page's code.
+//!
+//! Block coverage would also tell which branches were taken. It saves only about one point more at
+//! the same safety, and makes each take dearer.
 
 use chromiumoxide_cdp::cdp::js_protocol::{debugger, profiler};
 use futures_util::future::join_all;

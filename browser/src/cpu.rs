@@ -1,10 +1,9 @@
 //! The CPU time of this program with all that it has started, as Linux's `/proc` gives it.
 
-use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, getpid};
 
 use crate::launch::RUNNING;
 
@@ -22,31 +21,27 @@ struct Usage {
     ticks: u64,
 }
 
-fn usage(name: &str) -> Option<Usage> {
-    let stat = fs::read_to_string(format!("/proc/{name}/stat")).ok()?;
-    // The name between the ID and the other fields may hold any character.
-    let fields: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-    let ticks = fields
-        .get(11..15)?
-        .iter()
-        .map(|field| field.parse::<u64>().ok())
-        .sum::<Option<_>>()?;
-    Some(Usage {
-        id: stat.split(' ').next()?.parse().ok()?,
-        group: fields[2].parse().ok()?,
-        ticks,
+#[cfg(target_os = "linux")]
+fn processes() -> impl Iterator<Item = Usage> {
+    let all = procfs::process::all_processes().into_iter().flatten();
+    let stats = all.filter_map(|process| process.ok()?.stat().ok());
+    stats.map(|stat| Usage {
+        id: stat.pid,
+        group: stat.pgrp,
+        ticks: (stat.utime + stat.stime).saturating_add_signed(stat.cutime + stat.cstime),
     })
 }
 
+#[cfg(not(target_os = "linux"))]
 fn processes() -> impl Iterator<Item = Usage> {
-    let names = fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok());
-    names
-        .filter(|name| name.bytes().all(|byte| byte.is_ascii_digit()))
-        .filter_map(|name| usage(&name))
+    std::iter::empty()
+}
+
+/// `None` if no process counts.
+fn time_of(counts: impl Fn(&Usage) -> bool) -> Option<Duration> {
+    let counted = processes().filter(counts);
+    let ticks = counted.map(|process| process.ticks).reduce(|a, b| a + b)?;
+    Some(Duration::from_millis(ticks * TICK_MILLIS))
 }
 
 /// To be called before a browser is killed. Its first process is our child, and counts as that.
@@ -59,9 +54,7 @@ pub(crate) fn note_end(group: Pid) {
 /// The user and system time of the processes in one browser's `group`.
 pub(crate) fn cpu_time_of(group: Pid) -> Option<Duration> {
     let group = group.as_raw_nonzero().get();
-    let members = processes().filter(|process| process.group == group);
-    let ticks = members.map(|process| process.ticks).reduce(|a, b| a + b)?;
-    Some(Duration::from_millis(ticks * TICK_MILLIS))
+    time_of(|process| process.group == group)
 }
 
 /// The user and system time that this process, its browsers and its other children have used so
@@ -72,11 +65,20 @@ pub fn cpu_time() -> Option<Duration> {
         .iter()
         .map(|(group, _)| group.as_raw_nonzero().get())
         .collect();
-    let browsers: u64 = processes()
-        .filter(|process| groups.contains(&process.group))
-        .map(|process| process.ticks)
-        .sum();
-    Some(Duration::from_millis(
-        (usage("self")?.ticks + browsers + ENDED.load(Ordering::Relaxed)) * TICK_MILLIS,
-    ))
+    let own = getpid().as_raw_nonzero().get();
+    let running = time_of(|process| process.id == own || groups.contains(&process.group))?;
+    Some(running + Duration::from_millis(ENDED.load(Ordering::Relaxed) * TICK_MILLIS))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_shows_as_cpu_time() {
+        let (before, started) = (cpu_time().unwrap(), std::time::Instant::now());
+        while cpu_time().unwrap() < before + Duration::from_millis(50) {
+            assert!(started.elapsed() < Duration::from_secs(30));
+        }
+    }
 }

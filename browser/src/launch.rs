@@ -1,5 +1,6 @@
 //! Finds the browser and starts it. A headless one has every route to a network closed.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::OwnedFd;
@@ -122,6 +123,13 @@ impl Executable {
         found.map(Self)
     }
 
+    pub(crate) fn failure(&self, cause: impl Display) -> Error {
+        Error::Launch {
+            path: self.0.clone(),
+            cause: cause.to_string(),
+        }
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.0
@@ -170,7 +178,7 @@ impl Process {
         SWEPT.call_once(remove_orphaned_profiles);
         let mut running = RUNNING.lock();
         let profile = tempfile::Builder::new().prefix(PROFILE_PREFIX).tempdir()?;
-        let log = File::create(profile.path().join("stderr"))?;
+        let log = fs_err::File::create(profile.path().join("stderr"))?.into_file();
         // The browser's processes inherit the lock, which lasts as long as they do.
         let _ = log.try_lock();
         let child = command

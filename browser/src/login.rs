@@ -36,10 +36,6 @@ impl LoginWindow {
         proxy: Option<&str>,
         user_agent: Option<&str>,
     ) -> Result<Self, Error> {
-        let failed = |cause: String| Error::Launch {
-            path: executable.path().into(),
-            cause,
-        };
         let mut command = Command::new(executable.path());
         command.args(proxy.map(|proxy| format!("--proxy-server={proxy}")));
         command.args(user_agent.map(|agent| format!("--user-agent={agent}")));
@@ -51,16 +47,16 @@ impl LoginWindow {
             url,
         ]);
         let (process, commands, answers) =
-            Process::start_piped(command).map_err(|cause| failed(cause.to_string()))?;
+            Process::start_piped(command).map_err(|cause| executable.failure(cause))?;
         let connection = Connection::open(commands, answers, |_, _| {})
-            .map_err(|cause| failed(cause.to_string()))?;
+            .map_err(|cause| executable.failure(cause))?;
         if connection
             .call(BROWSER, target::GetTargetsParams::default())
             .await
             .is_err()
         {
             let said = process.last_words().unwrap_or_default();
-            return Err(failed(format!(
+            return Err(executable.failure(format!(
                 "it shows no window, and may need a screen ({said})"
             )));
         }

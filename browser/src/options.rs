@@ -77,7 +77,8 @@ pub struct TabOptions {
 }
 
 /// What the visits have in common that may follow each other in one tab. A new tab needs a new
-/// process, which costs as much as loading a small page.
+/// process, which costs as much as loading a small page. Cookies and storage are cleared in between,
+/// and a tab that has had a worker or a frame in another process is not used again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TabReuseKey {
     /// Any text.

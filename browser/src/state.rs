@@ -87,6 +87,40 @@ fn first_line(value: &Value) -> String {
         .collect()
 }
 
+impl Log {
+    /// Takes in an event by which a page says something.
+    fn note(&mut self, method: &str, params: &Value) {
+        match method {
+            "Runtime.bindingCalled" => drop(self.notes.insert(text(&params["payload"]).into())),
+            "Runtime.consoleAPICalled" if params["type"] == "warning" => {
+                let said = first_line(&params["args"][0]["value"]);
+                let call = &params["stackTrace"]["callFrames"][0];
+                let [line, column] =
+                    ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
+                self.warnings.insert(if said.is_empty() {
+                    said
+                } else {
+                    format!("{said} at {}:{line}:{column}", text(&call["url"]))
+                });
+            }
+            "Runtime.exceptionThrown" => {
+                let details = &params["exceptionDetails"];
+                let said = [
+                    &details["exception"]["description"],
+                    &details["exception"]["value"],
+                    &details["text"],
+                ];
+                self.errors.extend(
+                    said.into_iter()
+                        .find(|value| value.is_string())
+                        .map(first_line),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
 impl State {
     pub fn for_next_page(&self) -> Self {
         let top = self.top.clone();
@@ -162,31 +196,6 @@ impl State {
             "Runtime.executionContextsCleared" => {
                 self.frames.retain(|frame| frame.session != session)
             }
-            "Runtime.bindingCalled" => drop(self.log.notes.insert(text(&params["payload"]).into())),
-            "Runtime.consoleAPICalled" if params["type"] == "warning" => {
-                let said = first_line(&params["args"][0]["value"]);
-                let call = &params["stackTrace"]["callFrames"][0];
-                let [line, column] =
-                    ["lineNumber", "columnNumber"].map(|name| call[name].as_u64().unwrap_or(0) + 1);
-                self.log.warnings.insert(if said.is_empty() {
-                    said
-                } else {
-                    format!("{said} at {}:{line}:{column}", text(&call["url"]))
-                });
-            }
-            "Runtime.exceptionThrown" => {
-                let details = &params["exceptionDetails"];
-                let said = [
-                    &details["exception"]["description"],
-                    &details["exception"]["value"],
-                    &details["text"],
-                ];
-                self.log.errors.extend(
-                    said.into_iter()
-                        .find(|value| value.is_string())
-                        .map(first_line),
-                );
-            }
             "Page.loadEventFired" if self.sessions[&session] == "page" => self.loaded = true,
             "Page.frameRequestedNavigation" => {
                 let reason = text(&params["reason"]);
@@ -219,7 +228,7 @@ impl State {
             {
                 self.loading.remove(text(&params["requestId"]));
             }
-            _ => {}
+            _ => self.log.note(method, params),
         }
     }
 

@@ -35,13 +35,9 @@ impl Window {
             "--test-type".into(),
             url.into(),
         ]);
-        let failed = |cause: std::io::Error| Error::Launch {
-            path: executable.path().into(),
-            cause: cause.to_string(),
-        };
         Ok(Self {
             executable: executable.clone(),
-            process: Process::start(command).map_err(failed)?,
+            process: Process::start(command).map_err(|cause| executable.failure(cause))?,
         })
     }
 
@@ -56,10 +52,7 @@ impl Window {
                         .process
                         .last_words()
                         .unwrap_or_else(|| "it ended with an error".into());
-                    return Err(Error::Launch {
-                        path: self.executable.path().into(),
-                        cause,
-                    });
+                    return Err(self.executable.failure(cause));
                 }
             }
         }

@@ -1,5 +1,5 @@
 // A frame's timers in virtual time. The driver can skip ahead, or hold the clock so that nothing
-// happens between its steps and two visits with the same input end alike.
+// happens between its steps and two visits with the same input end alike. Input and the network stay real.
 
 /** @typedef {{ due: number, run: () => void, period: number | undefined, isFrame: boolean }} Timer */
 

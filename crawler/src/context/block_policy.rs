@@ -69,7 +69,7 @@ impl BlockPolicy {
 
     /// The rule that blocks a request of the frame that shows `frame`, if one does.
     pub fn blocks_in(&self, frame: &Url, query: &Query) -> Option<Rule> {
-        self.unless_spared(frame, query, self.filters.check_in_frame(query, frame))
+        self.unless_spared(frame, query, self.filters.check(query, frame))
     }
 
     /// The same for a request whose URL is let through, by the `script` that answers it.

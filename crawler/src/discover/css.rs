@@ -2,7 +2,7 @@
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use encoding_rs::Encoding;
-use leanwarc_archive::declared_charset;
+use leanwarc_archive::body_encoding;
 
 use crate::discover::reference::Role;
 
@@ -22,10 +22,8 @@ pub(crate) fn decode_sheet(
     let own = label
         .and_then(Encoding::for_label)
         .map(Encoding::output_encoding);
-    let (text, encoding, _) = declared_charset(content_type)
-        .or(own)
-        .unwrap_or(inherited)
-        .decode(bytes);
+    let encoding = body_encoding(content_type, bytes, own.unwrap_or(inherited));
+    let (text, ..) = encoding.decode(bytes);
     (text.into_owned(), encoding)
 }
 

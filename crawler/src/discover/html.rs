@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-use leanwarc_archive::{declared_charset, meta_charset};
+use leanwarc_archive::body_encoding;
 use leanwarc_determinism::{scan_html, srcset_candidates};
 use lol_html::{element, text};
 use serde::Deserialize;
@@ -146,17 +146,8 @@ fn elements_of(html: &str) -> Vec<Element> {
 impl Document {
     /// Reads markup as a browser without scripts would. `refresh` is the HTTP header of that name.
     pub fn parse(bytes: &[u8], url: &Url, content_type: &str, refresh: Option<&str>) -> Self {
-        let guessed = || {
-            if str::from_utf8(bytes).is_ok() {
-                UTF_8
-            } else {
-                WINDOWS_1252
-            }
-        };
-        let (html, encoding, _) = declared_charset(content_type)
-            .or_else(|| meta_charset(bytes))
-            .unwrap_or_else(guessed)
-            .decode(bytes);
+        let guessed = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+        let (html, encoding, _) = body_encoding(content_type, bytes, guessed).decode(bytes);
         let mut elements = elements_of(&html);
         let fallbacks: Vec<_> = elements
             .iter()

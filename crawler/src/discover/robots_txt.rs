@@ -1,4 +1,7 @@
 //! The rules of one robots.txt, by RFC 9309. No I/O happens here.
+//!
+//! The `texting_robots` crate fails a whole file on one bad rule, and does not compare percent
+//! escapes as the RFC says.
 
 use std::time::Duration;
 

@@ -25,7 +25,7 @@ pub(crate) fn parse(text: &str) -> Listing {
     let mut path = Vec::<String>::new();
     let mut start = 0;
     reader.config_mut().allow_dangling_amp = true;
-    loop {
+    let fault = loop {
         let before = reader.buffer_position() as usize;
         match reader.read_event() {
             Ok(Event::Start(tag)) => {
@@ -59,27 +59,14 @@ pub(crate) fn parse(text: &str) -> Listing {
                 path.pop();
             }
             Ok(Event::Eof) if path.is_empty() => return listing,
-            Ok(Event::Eof) => {
-                return Listing {
-                    fault: Some("it is cut short".into()),
-                    ..listing
-                };
-            }
-            Ok(_) if path.len() > 32 => {
-                return Listing {
-                    fault: Some("it is nested too deep".into()),
-                    ..listing
-                };
-            }
+            Ok(Event::Eof) => break "it is cut short".into(),
+            Ok(_) if path.len() > 32 => break "it is nested too deep".into(),
             Ok(_) => {}
-            Err(cause) => {
-                return Listing {
-                    fault: Some(format!("it is not a sitemap ({cause})")),
-                    ..listing
-                };
-            }
+            Err(cause) => break format!("it is not a sitemap ({cause})"),
         }
-    }
+    };
+    listing.fault = Some(fault);
+    listing
 }
 
 /// The pages and the further sitemaps that the text of a sitemap lists, as they are written.

@@ -1,6 +1,6 @@
 //! The preferences that a reader's system may have, such as a dark colour scheme. A page that asks
 //! about one is loaded with it too. The pins give every other media feature one answer; see
-//! `media.js`.
+//! `media.js`. Pinning a preference for scripts alone would set them against the page's styles.
 
 use std::collections::BTreeSet;
 use std::io;

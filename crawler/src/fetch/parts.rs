@@ -146,7 +146,7 @@ impl Fetcher<'_> {
         let record = origin.recording.record(id)?;
         let is_good = record.status() == Some(200)
             && !record.is_truncated()
-            && record.uri() == Some(part.url.as_str());
+            && record.target_uri() == Some(part.url.as_str());
         Ok(is_good.then(|| Fetched {
             url: part.url.clone(),
             id,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use leanwarc_archive::Truncation;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use url::Url;
@@ -96,9 +97,7 @@ impl<'a> Robots<'a> {
             .record(id)
             .map_err(|fault| origin.note_disk_fault(fault))?;
         match record.status().unwrap_or_default() {
-            _ if record.warc.get("WARC-Truncated") == Some("disconnect") => {
-                Err("it breaks off".into())
-            }
+            _ if record.truncated() == Some(Truncation::Disconnect) => Err("it breaks off".into()),
             200..300 => {
                 let mut text = Vec::new();
                 let read = origin

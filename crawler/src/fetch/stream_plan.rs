@@ -1,5 +1,6 @@
 //! Reads the manifests of a stream, and decides what to store of it.
 
+use std::error::Error;
 use std::io;
 
 use itertools::Itertools;
@@ -26,7 +27,7 @@ enum Manifest {
 
 impl Manifest {
     /// Its text for a stream that ends at the second `end`, unless its own will do.
-    fn trimmed(&self, end: f64) -> io::Result<Option<Vec<u8>>> {
+    fn trimmed(&self, end: f64) -> Result<Option<Vec<u8>>, Box<dyn Error>> {
         let mut text = Vec::new();
         match self {
             Self::Master(Some(master)) => master.write_to(&mut text)?,
@@ -34,7 +35,7 @@ impl Manifest {
                 hls::ended(playlist, end).write_to(&mut text)?;
             }
             Self::Dash(dash) if dash.is_changed || end < dash.seconds => {
-                text = dash.text(end).map_err(io::Error::other)?.into();
+                text = dash.text(end)?.into();
             }
             _ => return Ok(None),
         }
@@ -174,11 +175,21 @@ impl StreamPlan {
         Ok(Ok(()))
     }
 
-    /// Gives each manifest the body that it has for a stream which ends at the second `end`.
-    pub fn trim(&self, end: f64, cut: Option<StreamCut>, fetcher: &Fetcher) -> io::Result<()> {
+    /// Gives each manifest the body that it has for a stream which ends at the second `end`. If one
+    /// has to stay as it is, says why.
+    pub fn trim(
+        &self,
+        end: f64,
+        cut: Option<StreamCut>,
+        fetcher: &Fetcher,
+    ) -> io::Result<Option<String>> {
         let context = fetcher.context;
+        let mut fault = None;
         for (at, (id, manifest)) in self.manifests.iter().enumerate() {
-            let text = manifest.trimmed(end)?;
+            let text = manifest.trimmed(end).unwrap_or_else(|cause| {
+                fault = Some(format!("its manifest cannot be trimmed: {cause}"));
+                None
+            });
             let body = text
                 .map(|text| context.origin.store.put(&text))
                 .transpose()?;
@@ -190,6 +201,6 @@ impl StreamPlan {
                 .lock()
                 .extend((at > 0).then_some(*id));
         }
-        Ok(())
+        Ok(fault)
     }
 }

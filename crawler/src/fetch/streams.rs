@@ -127,10 +127,10 @@ impl<'a> StreamFetcher<'a> {
             Ok(plan) => {
                 stream.cut = plan.is_live.then_some(StreamCut::Live);
                 let end = self.fetch_all(&plan.segments, &mut stream, got).await?;
-                plan.trim(end, stream.cut, &self.fetcher)?;
+                let untrimmed = plan.trim(end, stream.cut, &self.fetcher)?;
                 stream.seconds = (plan.seconds.min(end) * 1000.0).round() / 1000.0;
                 stream.rendition = plan.rendition;
-                stream.fault = plan.fault.or(stream.fault);
+                stream.fault = plan.fault.or(stream.fault).or(untrimmed);
             }
             Err(cause) => stream.fault = Some(cause),
         }

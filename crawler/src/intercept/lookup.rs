@@ -69,7 +69,7 @@ fn document_after_consent(exchange: &Exchange) -> io::Result<Option<RecordId>> {
         return Ok(None);
     };
     let document = exchange.context.origin.recording.record(id)?;
-    Ok((document.uri() == Some(exchange.url.as_str())).then_some(id))
+    Ok((document.target_uri() == Some(exchange.url.as_str())).then_some(id))
 }
 
 impl Lookup {
@@ -152,7 +152,9 @@ impl Lookup {
         };
         let record = origin.recording.record(id)?;
         let mut closeness = None;
-        if self.notes_closeness && (record.uri() != Some(&request.url) || request.method != "GET") {
+        if self.notes_closeness
+            && (record.target_uri() != Some(&request.url) || request.method != "GET")
+        {
             closeness = origin.recording.closest(&wanted)?.map(|(own, _)| own);
         }
         Ok(Ok(Answer {

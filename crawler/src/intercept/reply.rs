@@ -1,4 +1,5 @@
-//! A record as the browser gets it.
+//! A record as the browser gets it. The replay server's own code adapts it, so what replay answers,
+//! exploring has seen answered.
 
 use std::io::{self, Read};
 

@@ -9,7 +9,7 @@ use crate::origin::start_state::StartState;
 
 /// `None` if both kinds of storage are empty.
 pub(crate) fn saved_storage(document: &Record) -> Option<StartState> {
-    let metadata: Value = serde_json::from_str(document.warc.get("WARC-JSON-Metadata")?).ok()?;
+    let metadata: Value = serde_json::from_str(document.json_metadata()?).ok()?;
     let storage = match &metadata["storage"] {
         Value::String(json) => serde_json::from_str(json).ok()?,
         other => other.clone(),

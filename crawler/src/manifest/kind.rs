@@ -8,7 +8,7 @@ const MAX_LEN: u64 = 16 << 20;
 /// Whether a response is a whole HLS playlist or DASH manifest, by its type or the name of its file.
 pub fn is_manifest(response: &Record) -> bool {
     let stated = essence(response.content_type());
-    let path = response.uri().and_then(|uri| uri.split('?').next());
+    let path = response.target_uri().and_then(|uri| uri.split('?').next());
     let path = path.unwrap_or_default();
     let seems_one = stated.ends_with("mpegurl")
         || stated == "application/dash+xml"

@@ -277,7 +277,7 @@ impl Recording {
         for found in self.records().tagged(Tag::Script) {
             let (at, script) = found?;
             if let Some(request) = self.request(RecordId(at))?
-                && let Some((referrer, url)) = request.header("referer").zip(script.uri())
+                && let Some((referrer, url)) = request.header("referer").zip(script.target_uri())
             {
                 pairs.push((referrer.into(), url.into()));
             }

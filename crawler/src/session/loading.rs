@@ -67,7 +67,7 @@ impl Visit {
             .recording
             .record(shown)
             .map_err(|fault| origin.visit_error(fault))?;
-        let wants_reload = document.uri() == Some(target) && self.reloads_left > 0;
+        let wants_reload = document.target_uri() == Some(target) && self.reloads_left > 0;
         if !wants_reload || !(self.may_fetch() || self.has_successor(shown)?) {
             return Ok(None);
         }

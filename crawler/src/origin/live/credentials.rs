@@ -176,9 +176,7 @@ impl Credentials {
             for item in &saved.local_storage {
                 let shown = match self.are_recorded {
                     true => item.value.clone(),
-                    false => self
-                        .stand_ins
-                        .mask(&origin, (&item.name, &item.value), salt),
+                    false => self.stand_ins.mask(&origin, &item.name, &item.value, salt),
                 };
                 let items = self.shown_storage.entry(origin.origin()).or_default();
                 items.push((item.name.clone(), shown));

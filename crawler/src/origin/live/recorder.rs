@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use leanwarc_archive::{Head, Journal, Record, Store};
+use leanwarc_archive::{Head, Journal, JournalFormat, Record, Store, Truncation};
 use leanwarc_determinism::{Kind, MAX_TURN_GAP};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,10 @@ const MAX_VERSIONS: usize = 16;
 /// changing.
 const MAX_TURNS: usize = 12;
 const MAX_SAME_ANSWERS: usize = 6;
-const FORMAT: (&str, u64) = ("leanwarc-fetched", 1);
+const FORMAT: JournalFormat = JournalFormat {
+    name: "leanwarc-fetched",
+    version: 1,
+};
 /// For so long, a part that has failed every try fails on other pages without one.
 const FAILURE_MEMORY: Duration = Duration::from_secs(60);
 
@@ -356,8 +359,8 @@ impl Recorder {
         {
             let response = recording.record(id)?;
             let request = recording.record(RecordId(id.0 + 1))?;
-            match response.warc.get("WARC-Truncated") {
-                Some("disconnect") => continue,
+            match response.truncated() {
+                Some(Truncation::Disconnect) => continue,
                 // It would run into the same limit again.
                 Some(_)
                     if response.payload.len > 0

@@ -126,7 +126,7 @@ pub(crate) struct StandIns(Vec<StandIn>);
 
 impl StandIns {
     /// A `value` that is stored for `origin`, with a stand-in for each secret in it.
-    pub fn mask(&mut self, origin: &Url, (name, value): (&str, &str), salt: Digest) -> String {
+    pub fn mask(&mut self, origin: &Url, name: &str, value: &str, salt: Digest) -> String {
         let mut secrets = Vec::new();
         find_secrets(name, &value.into(), &mut secrets);
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -212,7 +212,7 @@ mod tests {
             ),
         ] {
             let mut stand_ins = StandIns::default();
-            let masked = stand_ins.mask(&origin, (name, value), Digest::of(b"salt"));
+            let masked = stand_ins.mask(&origin, name, value, Digest::of(b"salt"));
             assert!(!masked.contains(gone) && masked.contains(kept), "{masked}");
             let sent = |text: &str, page: &str| {
                 let bytes = stand_ins.unmask(text.as_bytes(), &page.parse().unwrap());

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use leanwarc_archive::{BlobWriter, Head, Record, Store, decode_body, field_bytes};
+use leanwarc_archive::{BlobWriter, Head, Record, Store, Truncation, decode_body, field_bytes};
 use reqwest::{Method, Response, Version};
 use tokio::time::{Instant, timeout, timeout_at};
 use url::Url;
@@ -126,22 +126,15 @@ impl Transfer<'_> {
                         .receive(&mut piece, &mut body, stated, deadline)
                         .await?;
                 }
-                truncated = truncated.or((body.written() == at).then_some("disconnect"));
+                truncated = truncated.or((body.written() == at).then_some(Truncation::Disconnect));
             }
             head.first_line = Head::status(200).first_line;
             head.retire("content-range");
         } else if response.status() == 206 {
-            truncated = truncated.or(Some("unspecified"));
+            truncated = truncated.or(Some(Truncation::Unspecified));
         }
-        match truncated {
-            Some("disconnect") if !self.keeps_pieces => {
-                return Err(Fault::Passing("the download broke off".into()));
-            }
-            Some("silence") if !self.keeps_pieces && stated.is_some() => {
-                return Err(Fault::Slow("the download stalled".into()));
-            }
-            Some("silence") => truncated = Some("time"),
-            _ => {}
+        if truncated == Some(Truncation::Disconnect) && !self.keeps_pieces {
+            return Err(Fault::Passing("the download broke off".into()));
         }
 
         // The client has taken the chunk framing off already.
@@ -155,22 +148,22 @@ impl Transfer<'_> {
                 return Err(Fault::Passing("the download broke off".into()));
             }
             truncated = Some(if has_broken_off {
-                "disconnect"
+                Truncation::Disconnect
             } else {
-                "unspecified"
+                Truncation::Unspecified
             });
         }
         let mut record = Record::response(self.url.as_str(), date, head, decoded.payload);
         if let Some(address) = address {
-            record.warc.push("WARC-IP-Address", address.ip());
+            record.set_ip_address(address.ip());
         }
         match version {
-            Version::HTTP_2 => record.warc.push("WARC-Protocol", "h2"),
-            Version::HTTP_10 => record.warc.push("WARC-Protocol", "http/1.0"),
+            Version::HTTP_2 => record.set_protocol("h2"),
+            Version::HTTP_10 => record.set_protocol("http/1.0"),
             _ => {}
         }
         if let Some(reason) = truncated {
-            record.warc.push("WARC-Truncated", reason);
+            record.mark_truncated(reason);
         }
         let request = record.with_request(recorded, self.store.put(self.outgoing.body)?);
         Ok([record, request])
@@ -252,36 +245,33 @@ impl Transfer<'_> {
         body: &mut BlobWriter<'_>,
         stated: Option<u64>,
         deadline: Instant,
-    ) -> Result<Option<&'static str>, Fault> {
+    ) -> Result<Option<Truncation>, Fault> {
         let most = self.network.max_body;
         if stated.is_some_and(|len| len > most) {
-            return Ok(Some("length"));
+            return Ok(Some(Truncation::Length));
         }
         // A timeout does not end a download whose next bytes are always at hand.
         while Instant::now() < deadline {
             let chunk = match timeout_at(deadline, response.chunk()).await {
                 Ok(Ok(Some(chunk))) => chunk,
                 Ok(Ok(None)) => return Ok(None),
-                Ok(Err(fault)) => {
-                    return Ok(Some(if fault.is_timeout() {
-                        "silence"
-                    } else {
-                        "disconnect"
-                    }));
+                Ok(Err(fault)) if !fault.is_timeout() => return Ok(Some(Truncation::Disconnect)),
+                Ok(Err(_)) if !self.keeps_pieces && stated.is_some() => {
+                    return Err(Fault::Slow("the download stalled".into()));
                 }
-                Err(_) => break,
+                Ok(Err(_)) | Err(_) => break,
             };
             let before = body.written();
             let fitting = (most - body.written()).min(chunk.len() as u64);
             body.write_all(&chunk[..fitting as usize])?;
             if fitting < chunk.len() as u64 {
-                return Ok(Some("length"));
+                return Ok(Some(Truncation::Length));
             }
             if before / ROOM_STEP != body.written() / ROOM_STEP && self.network.room.is_critical() {
                 return Err(Fault::NoRoom(stated.unwrap_or(body.written())));
             }
         }
-        Ok(Some("time"))
+        Ok(Some(Truncation::Time))
     }
 }
 
