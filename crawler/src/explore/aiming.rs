@@ -22,6 +22,15 @@ async fn aim(visit: &Visit, action: &Move) -> Result<Option<Point>, Error> {
     }
 }
 
+/// Makes a move, unless its element is out of reach.
+async fn try_move(visit: &Visit, action: &Move) -> Result<bool, Error> {
+    let Some(point) = aim(visit, action).await? else {
+        return Ok(false);
+    };
+    let steps = action.gesture.steps(&action.target, point, visit.device);
+    visit.act(&steps).await.map(|_| true)
+}
+
 /// Whether an obstructed page stays so when a reader waits, and then presses what is in reach.
 pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
     const PATIENCE: u32 = 10_000;
@@ -51,12 +60,7 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
             target: target.into(),
             gesture: Gesture::Click,
         };
-        if let Some(point) = aim(visit, &action).await? {
-            visit
-                .act(&action.gesture.steps(&action.target, point, visit.device))
-                .await?;
-            presses += 1;
-        }
+        presses += usize::from(try_move(visit, &action).await?);
     }
     visit.probe().is_obstructed().await
 }
@@ -90,12 +94,7 @@ pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, E
         }
     }
     for opener in &lead.openers[first..] {
-        let Some(point) = aim(visit, opener).await? else {
-            continue;
-        };
-        visit
-            .act(&opener.gesture.steps(&opener.target, point, visit.device))
-            .await?;
+        try_move(visit, opener).await?;
     }
     if first == lead.openers.len() {
         Ok(None)

@@ -144,32 +144,23 @@ impl Leads {
         let mut first = Vec::new();
         for (frame, target) in targets.into_iter().rev() {
             let target = Arc::new(target);
-            if target.input_type == "submit" {
+            let lead = |gesture| {
+                let target = Arc::clone(&target);
                 let action = Move {
                     frame,
-                    target: Arc::clone(&target),
-                    gesture: Gesture::Rush,
-                };
-                first.push(Lead {
-                    action,
-                    openers: openers.into(),
-                    misses: 0,
-                    is_guess: false,
-                });
-            }
-            for gesture in Gesture::first_for(&target, self.device).into_iter().rev() {
-                let action = Move {
-                    frame,
-                    target: Arc::clone(&target),
+                    target,
                     gesture,
                 };
-                self.open.push(Lead {
+                Lead {
                     is_guess: action.is_guess(),
                     action,
                     openers: openers.into(),
                     misses: 0,
-                });
-            }
+                }
+            };
+            first.extend((target.input_type == "submit").then(|| lead(Gesture::Rush)));
+            let gestures = Gesture::first_for(&target, self.device);
+            self.open.extend(gestures.into_iter().rev().map(lead));
         }
         self.open.extend(first);
         self.open.append(&mut self.reopened);

@@ -5,6 +5,7 @@ use std::future::ready;
 use std::io;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use leanwarc_determinism::Closeness;
 use parking_lot::Mutex;
 use url::Url;
@@ -51,6 +52,12 @@ impl<'a> Fetcher<'a> {
             source: None,
             player: None,
         }
+    }
+
+    /// A fetcher for a [file](Self::file) that belongs to no page.
+    pub(super) fn of_file(context: &'a Arc<CrawlContext>, url: &Url) -> Self {
+        let (url, date) = (url.clone(), Timestamp::now());
+        Self::new(context, Page { url, date })
     }
 
     /// Lets it fetch its page with the cookies of `source`, if that proves to be a download or is

@@ -5,7 +5,6 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use leanwarc_archive::Truncation;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
@@ -16,7 +15,6 @@ use crate::discover::robots_txt::RobotsTxt;
 use crate::error::FetchError;
 use crate::fetch::fetcher::Fetcher;
 use crate::origin::live::credentials::AGENT;
-use crate::origin::request::Page;
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_DELAY: Duration = Duration::from_secs(60);
@@ -81,15 +79,7 @@ impl<'a> Robots<'a> {
 
     async fn fetch(&self, url: Url, is_trusted: bool) -> Result<Rules, String> {
         let origin = &self.context.origin;
-        let arrived = Fetcher::new(
-            self.context,
-            Page {
-                url: url.clone(),
-                date: Timestamp::now(),
-            },
-        )
-        .file(is_trusted)
-        .await;
+        let arrived = Fetcher::of_file(self.context, &url).file(is_trusted).await;
         origin.finish(&url).await;
         let id = arrived.map_err(|fault| fault.to_string())?.id;
         let record = origin

@@ -5,13 +5,11 @@ use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
-use jiff::Timestamp;
 use url::Url;
 
 use crate::context::shared::CrawlContext;
 use crate::discover::sitemap::parse;
 use crate::fetch::fetcher::Fetcher;
-use crate::origin::request::Page;
 
 /// The protocol allows 50 MiB.
 const MAX_BYTES: u64 = 64 << 20;
@@ -52,13 +50,7 @@ pub async fn read_sitemaps(
             if depth > MAX_NESTING {
                 return Err("it lies too deep among indexes".into());
             }
-            let fetcher = Fetcher::new(
-                context,
-                Page {
-                    url: url.clone(),
-                    date: Timestamp::now(),
-                },
-            );
+            let fetcher = Fetcher::of_file(context, &url);
             let arrived = fetcher
                 .file(is_trusted)
                 .await

@@ -9,8 +9,10 @@ use crate::context::options::Order;
 use crate::error::VisitError;
 use crate::origin::request::RecordId;
 use crate::session::answers::Arrival;
-use crate::session::visit::{Cause, LOAD_LIMIT, MAX_RELOADS, Visit};
+use crate::session::visit::{Cause, LOAD_LIMIT, Visit};
 
+/// How often a page may reload itself in one load.
+const MAX_RELOADS: u32 = 3;
 const TURN_PAUSE: Duration = Duration::from_millis(10);
 /// How many milliseconds a page may count down before it sends its reader on.
 const COUNTDOWN: u32 = 10_000;

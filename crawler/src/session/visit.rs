@@ -20,8 +20,6 @@ use crate::session::tab_setup::tab_options;
 pub(crate) const LOAD_LIMIT: Duration = Duration::from_secs(30);
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
-/// How often a page may reload itself in one visit.
-pub(crate) const MAX_RELOADS: u32 = 3;
 
 /// What makes code run now.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +94,7 @@ impl Visit {
             is_in_series: series.is_some(),
             notes_layout,
             cause: Cause::Load,
-            reloads_left: MAX_RELOADS,
+            reloads_left: 0,
             finder: exploring.map_or(Finder::OTHER, |exploring| exploring.finder),
             finds: AtomicUsize::new(0),
             settles: AtomicU32::new(0),
