@@ -235,6 +235,7 @@ fn zstd_is_read_by_frame_or_as_a_whole_and_a_cut_is_placed() {
 fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
     let whole = response("Transfer-Encoding: chunked\r\n", b"5\r\nhello\r\n0\r\n\r\n").repeat(3);
     let mut random = fastrand::Rng::with_seed(7);
+    let mut responses = 0;
     for _ in 0..300 {
         let mut bytes = whole[..random.usize(1..=whole.len())].to_vec();
         for _ in 0..3 {
@@ -245,6 +246,7 @@ fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
             Vec::from_iter(contents.records.scan().map(|found| found.unwrap().1))
         }) {
             if record.is(RecordType::Response) && record.http.is_some() {
+                responses += 1;
                 assert_eq!(
                     record.header("content-length"),
                     Some(&*record.payload.len.to_string())
@@ -252,4 +254,5 @@ fn mangled_input_is_never_a_panic_or_a_record_with_a_false_length() {
             }
         }
     }
+    assert!(responses > 50, "only {responses} were read");
 }

@@ -1,4 +1,6 @@
 //! A first line and named fields: the head of a WARC record and of an HTTP message alike.
+//!
+//! `httparse` refuses heads that old servers sent, and an archive has to keep those.
 
 use std::hash::Hash;
 use std::io::{self, BufRead, Read};
@@ -22,7 +24,7 @@ pub struct Head {
 
 impl Head {
     /// A head with no fields.
-    pub fn new(first_line: impl Into<String>) -> Self {
+    pub(crate) fn new(first_line: impl Into<String>) -> Self {
         Self {
             first_line: first_line.into(),
             fields: Vec::new(),
@@ -145,6 +147,10 @@ impl Head {
         words.next()?.parse().ok()
     }
 
+    pub(crate) fn content_length(&self) -> Option<u64> {
+        self.get("content-length")?.parse().ok()
+    }
+
     /// The method of a request line.
     pub fn method(&self) -> &str {
         self.first_line.split(' ').next().unwrap_or_default()
@@ -161,9 +167,8 @@ impl Head {
 
     /// The head as it is written, with its closing blank line.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Vec::new();
-        push_text(&mut out, &self.first_line);
-        [&out, &b"\r\n"[..], &self.field_bytes(), b"\r\n"].concat()
+        let first_line = field_bytes(&self.first_line);
+        [&first_line, &b"\r\n"[..], &self.field_bytes(), b"\r\n"].concat()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A file that only grows: JSON lines, each a gzip member of its own, so that a process which is
 //! killed loses only the last. The first line names the format and its version.
 
+use std::io::ErrorKind::{InvalidData, ResourceBusy};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -79,21 +80,23 @@ fn has_whole_member(mut file: &File, offset: u64) -> io::Result<bool> {
 
 impl Journal {
     /// Opens or creates a journal, and gives `take` each entry. The file is cut off at an entry
-    /// that `take` refuses, and at an end that was not written whole.
+    /// that `take` refuses, and at an end that was not written whole. A file that is foreign, too
+    /// new or damaged gives an error of the kind `InvalidData`, and one in use gives
+    /// `ResourceBusy`.
     pub fn open<T: DeserializeOwned>(
         path: &Path,
         format: JournalFormat,
         mut take: impl FnMut(T) -> io::Result<bool>,
     ) -> io::Result<Self> {
         let name = path.file_name().unwrap_or_default().display();
-        let refusal = |cause: String| io::Error::other(format!("{name}: it {cause}"));
+        let refusal = |kind, cause: String| io::Error::new(kind, format!("{name}: {cause}"));
         let file = File::options()
             .read(true)
             .append(true)
             .create(true)
             .open(path)?;
         file.try_lock()
-            .map_err(|_| refusal("is in use by another run".into()))?;
+            .map_err(|_| refusal(ResourceBusy, "it is in use by another run".into()))?;
         let mut journal = Self {
             file,
             is_torn: false,
@@ -111,12 +114,15 @@ impl Journal {
             .and_then(|first| first[format.name]["version"].as_u64())
         {
             Some(found) => check_version(found, format.version)
-                .map_err(|fault| io::Error::other(format!("{name}: {fault}")))?,
+                .map_err(|fault| refusal(InvalidData, fault.to_string()))?,
             None => {
-                return Err(refusal(format!(
-                    "is not a {} file",
-                    format.name.trim_start_matches("leanwarc-")
-                )));
+                return Err(refusal(
+                    InvalidData,
+                    format!(
+                        "it is not a {} file",
+                        format.name.trim_start_matches("leanwarc-")
+                    ),
+                ));
             }
         }
         while !source.fill_buf()?.is_empty() {
@@ -124,7 +130,10 @@ impl Journal {
             let is_taken = match next_line(&mut source) {
                 Ok(entry) => take(entry)?,
                 Err(_) if has_whole_member(&journal.file, start)? => {
-                    return Err(refusal(format!("is damaged after byte {start}")));
+                    return Err(refusal(
+                        InvalidData,
+                        format!("it is damaged after byte {start}"),
+                    ));
                 }
                 Err(_) => false,
             };
@@ -178,7 +187,7 @@ mod tests {
             journal.append(&entry).unwrap();
             ends.push(path.metadata().unwrap().len() as usize);
         }
-        assert!(read(&path, 9).is_err(), "it is locked");
+        assert_eq!(read(&path, 9).err().unwrap().kind(), ResourceBusy);
         drop(journal);
         let whole = std::fs::read(&path).unwrap();
         for (len, zeros) in [0, 300]

@@ -1,4 +1,4 @@
-//! Reads, searches and hashes parts of a file, wherever its cursor is.
+//! Reads and searches parts of a file, wherever its cursor is.
 
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
@@ -8,9 +8,9 @@ use fs_err::os::unix::fs::FileExt;
 use memchr::memmem;
 
 /// A range of a file as a stream. It ends early if the file does.
-pub(crate) struct Part<'a>(pub &'a File, pub Range<u64>);
+pub(crate) struct FileRange<'a>(pub &'a File, pub Range<u64>);
 
-impl Read for Part<'_> {
+impl Read for FileRange<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let Self(file, range) = self;
         let left = usize::try_from(range.end.saturating_sub(range.start)).unwrap_or(usize::MAX);
@@ -21,7 +21,7 @@ impl Read for Part<'_> {
     }
 }
 
-impl Part<'_> {
+impl FileRange<'_> {
     pub fn into_bytes(mut self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.read_to_end(&mut bytes).map(|_| bytes)

@@ -8,7 +8,8 @@ pub fn check_version(found: u64, latest: u64) -> io::Result<()> {
     if (1..=latest).contains(&found) {
         return Ok(());
     }
-    Err(io::Error::other(format!(
-        "its format {found} needs a later leanwarc"
-    )))
+    Err(io::Error::new(
+        io::ErrorKind::InvalidData,
+        format!("its format {found} needs a later leanwarc"),
+    ))
 }

@@ -157,10 +157,8 @@ pub(crate) fn is_short(head: &Head, len: u64) -> bool {
         let name = name.to_ascii_lowercase();
         name.ends_with("content-encoding") || name.ends_with("transfer-encoding")
     });
-    let stated = head
-        .get("content-length")
-        .and_then(|stated| stated.parse::<u64>().ok());
-    len > 0 && !tells_of_coding && stated.is_some_and(|stated| len < stated)
+
+    len > 0 && !tells_of_coding && head.content_length().is_some_and(|stated| len < stated)
 }
 
 /// Gives `head` a true `Content-Length`, keeping a different earlier one on record.

@@ -48,25 +48,14 @@ impl Chunking {
         let mut at = line.len() as u64;
         loop {
             let is_chunked = is_certain || framing.len() > 1;
-            let is_at_end = at == body.len;
-            let size = if line.ends_with(b"\n") {
-                size_in(&line)
-            } else {
-                None
-            };
-            let size = match size {
-                Some(size) => size,
-                None if is_at_end && !line.ends_with(b"\n") => {
-                    framing.push(start..at);
-                    return Ok(Self::Cut(framing));
-                }
-                None => {
-                    return Ok(if is_chunked {
-                        Self::Malformed
-                    } else {
-                        Self::Absent
-                    });
-                }
+            let unless_absent = |found| if is_chunked { found } else { Self::Absent };
+            let has_end = line.ends_with(b"\n");
+            if !has_end && at == body.len {
+                framing.push(start..at);
+                return Ok(Self::Cut(framing));
+            }
+            let Some(size) = size_in(&line).filter(|_| has_end) else {
+                return Ok(unless_absent(Self::Malformed));
             };
             if size == 0 {
                 framing.push(start..body.len);
@@ -74,21 +63,13 @@ impl Chunking {
             }
             framing.push(start..at);
             if size > body.len - at {
-                return Ok(if is_chunked {
-                    Self::Cut(framing)
-                } else {
-                    Self::Absent
-                });
+                return Ok(unless_absent(Self::Cut(framing)));
             }
             source.seek_relative(size as i64)?;
             start = at + size;
             let data_end = next_line(&mut source)?;
             if !data_end.trim_ascii().is_empty() {
-                return Ok(if is_chunked {
-                    Self::Malformed
-                } else {
-                    Self::Absent
-                });
+                return Ok(unless_absent(Self::Malformed));
             }
             line = next_line(&mut source)?;
             at = start + (data_end.len() + line.len()) as u64;
@@ -97,7 +78,7 @@ impl Chunking {
 }
 
 /// Where the framing of a chunked body lies, or `None` if it is not validly chunked.
-pub fn chunk_framing(body: Blob, store: &Store) -> io::Result<Option<Vec<Range<u64>>>> {
+pub(crate) fn chunk_framing(body: Blob, store: &Store) -> io::Result<Option<Vec<Range<u64>>>> {
     Ok(match Chunking::of(body, store)? {
         Chunking::Whole(framing) | Chunking::Cut(framing) => Some(framing),
         Chunking::Absent | Chunking::Malformed => None,

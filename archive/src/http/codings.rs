@@ -6,11 +6,11 @@ use brotli_decompressor::Decompressor;
 use flate2::CrcReader;
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 
+use crate::files::dictionary::FRAME_MAGIC;
 use crate::store::blob::Blob;
 use crate::store::bodies::{BlobWriter, Store};
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 /// A gzip member ends with a checksum and a length.
 const GZIP_TRAILER_LEN: u64 = 8;
 const ZLIB_HEADER_LEN: usize = 2;
@@ -145,7 +145,7 @@ pub(crate) fn undo(
     let is_zlib =
         matches!(start, [a, b, ..] if a & 0x0f == 8 && u16::from_be_bytes([*a, *b]) % 31 == 0);
     let is_gzip = start.starts_with(GZIP_MAGIC);
-    let is_zstd = coding == "zstd" && start.starts_with(ZSTD_MAGIC);
+    let is_zstd = coding == "zstd" && start.starts_with(&FRAME_MAGIC);
     // Brotli and raw deflate have no signature; they show themselves only by decoding.
     let has_signature = is_gzip || is_zstd;
     if coded.len == 0 || !(has_signature || matches!(coding, "deflate" | "br")) {

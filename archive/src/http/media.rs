@@ -1,4 +1,6 @@
 //! What a `Content-Type` says of a body: its kind.
+//!
+//! The `mime` crate refuses values that old servers sent, and an archive has to keep those.
 
 /// The kinds of body that are treated apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

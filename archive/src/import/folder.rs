@@ -86,10 +86,7 @@ pub(crate) fn read_folder(dir: &Path, store: &Store) -> Result<Contents, Error> 
             "there is no {}, and no readable archive in it",
             dir.join("index.cdxj").display()
         );
-        return Err(Error::Format {
-            path: dir.into(),
-            cause,
-        });
+        return Err(Error::format(dir, cause));
     }
     Ok(all)
 }

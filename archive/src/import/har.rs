@@ -23,16 +23,16 @@ const MAX_ENTRY: u64 = 256 << 20;
 
 /// How many bytes of text have been read, and how many by the end of the last entry.
 #[derive(Default)]
-struct Places {
+struct Progress {
     read: Cell<u64>,
     entry: Cell<u64>,
 }
 
-struct Metered<'a, R>(BufReader<R>, &'a Places);
+struct Metered<'a, R>(BufReader<R>, &'a Progress);
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let Places { read, entry } = self.1;
+        let Progress { read, entry } = self.1;
         if read.get() - entry.get() > MAX_ENTRY {
             return Err(io::Error::other(
                 "an entry is longer than the limit of 256 MiB",
@@ -46,7 +46,7 @@ impl<R: Read> Read for Metered<'_, R> {
 
 struct Log<'a> {
     file: String,
-    places: &'a Places,
+    progress: &'a Progress,
     allowance: &'a Allowance,
     contents: Contents,
     pages_found: HashSet<String>,
@@ -57,7 +57,7 @@ struct Log<'a> {
 
 impl Log<'_> {
     fn take(&mut self, text: Box<RawValue>) -> io::Result<()> {
-        let offset = self.places.entry.replace(self.places.read.get());
+        let offset = self.progress.entry.replace(self.progress.read.get());
         let mut entry: Entry = match serde_json::from_str(text.get()) {
             Ok(entry) => entry,
             Err(cause) => {
@@ -95,9 +95,9 @@ impl Log<'_> {
 }
 
 /// Goes down by these keys to the list of entries.
-struct Descent<'a, 'b>(&'static [&'static str], &'a mut Log<'b>);
+struct EntriesSeed<'a, 'b>(&'static [&'static str], &'a mut Log<'b>);
 
-impl<'de> DeserializeSeed<'de> for Descent<'_, '_> {
+impl<'de> DeserializeSeed<'de> for EntriesSeed<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
@@ -109,7 +109,7 @@ impl<'de> DeserializeSeed<'de> for Descent<'_, '_> {
     }
 }
 
-impl<'de> Visitor<'de> for Descent<'_, '_> {
+impl<'de> Visitor<'de> for EntriesSeed<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -120,7 +120,7 @@ impl<'de> Visitor<'de> for Descent<'_, '_> {
         while let Some(key) = members.next_key::<String>()? {
             match self.0.split_first() {
                 Some((wanted, rest)) if key == *wanted => {
-                    members.next_value_seed(Descent(rest, self.1))?
+                    members.next_value_seed(EntriesSeed(rest, self.1))?
                 }
                 _ => members.next_value::<IgnoredAny>().map(drop)?,
             }
@@ -131,7 +131,7 @@ impl<'de> Visitor<'de> for Descent<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let log = self.1;
         log.has_entries = true;
-        log.places.entry.set(log.places.read.get());
+        log.progress.entry.set(log.progress.read.get());
         while let Some(text) = entries.next_element()? {
             log.allowance.spend(ITEM_COST).map_err(de::Error::custom)?;
             log.take(text)
@@ -147,21 +147,17 @@ pub(crate) fn read(
     path: &Path,
     store: &Store,
 ) -> Result<Contents, Error> {
-    let invalid = |cause| Error::Format {
-        path: path.into(),
-        cause,
-    };
     let text = DecodeReaderBytesBuilder::new()
         .encoding(Some(UTF_8))
         .bom_override(true)
         .strip_bom(true)
         .build(source);
-    let places = &Places::default();
+    let progress = &Progress::default();
     let file = path.display().to_string();
     let contents = Contents::new(store);
     let mut log = Log {
         file,
-        places,
+        progress,
         allowance,
         contents,
         pages_found: HashSet::new(),
@@ -171,9 +167,9 @@ pub(crate) fn read(
     };
     let mut json = serde_json::Deserializer::from_reader(Metered(
         BufReader::with_capacity(1 << 16, text),
-        places,
+        progress,
     ));
-    let outcome = Descent(&["log", "entries"], &mut log)
+    let outcome = EntriesSeed(&["log", "entries"], &mut log)
         .deserialize(&mut json)
         .and_then(|()| json.end());
     let Log {
@@ -187,22 +183,27 @@ pub(crate) fn read(
     match (outcome, disk_fault) {
         (_, Some(fault)) => return Err(Error::Staging(fault)),
         (Err(cause), _) if contents.records.is_empty() => {
-            return Err(invalid(format!(
-                "it is not a whole HAR after byte {} ({cause})",
-                places.entry.get()
-            )));
+            return Err(Error::format(
+                path,
+                format!(
+                    "it is not a whole HAR after byte {} ({cause})",
+                    progress.entry.get()
+                ),
+            ));
         }
-        (Err(cause), _) => contents.note_damage(&file, places.entry.get(), cause),
+        (Err(cause), _) => contents.note_damage(&file, progress.entry.get(), cause),
         (Ok(()), _) if !has_entries => {
-            return Err(invalid(
-                "it is JSON, but has no log.entries as a HAR does".into(),
+            return Err(Error::format(
+                path,
+                "it is JSON, but has no log.entries as a HAR does",
             ));
         }
         (Ok(()), _) => {}
     }
     if !has_bodies && contents.skipped.iter().any(|entry| entry.reason == NO_BODY) {
-        return Err(invalid(
-            "this HAR was saved without bodies; export it again with content".into(),
+        return Err(Error::format(
+            path,
+            "this HAR was saved without bodies; export it again with content",
         ));
     }
     Ok(contents)

@@ -1,6 +1,5 @@
 //! One entry of a HAR, and the WARC records that it stands for.
 
-use serde_json::Value;
 use std::io;
 
 use base64::Engine;
@@ -9,6 +8,7 @@ use encoding_rs::UTF_8;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
+use serde_json::Value;
 use url::Url;
 
 use crate::files::head::Head;
@@ -142,34 +142,13 @@ pub(crate) fn convert(
         return Ok(Err("the request's method is not valid"));
     }
     let content = response.content.take().unwrap_or_default();
-    let mut http = with_fields(Head::default(), &response);
-    if let (None, Some(mime)) = (
-        http.get("content-type"),
-        content
-            .mime_type
-            .as_ref()
-            .filter(|m| !m.starts_with("x-unknown") && !m.is_empty()),
-    ) {
-        http.push("Content-Type", mime);
-    }
-    if let (None, Some(target)) = (
-        http.get("location"),
-        response.redirect_url.as_ref().filter(|url| !url.is_empty()),
-    ) {
-        http.push("Location", target);
-    }
+    let mut http = response_fields(&response, &content);
     let Some(bytes) = body_bytes(&content, &mut http) else {
         return Ok(Err("the body is not valid base64"));
     };
-    let stated_len = http
-        .get("content-length")
-        .and_then(|len| len.parse::<u64>().ok());
-    let had_body = content.size.is_some_and(|size| size > 0.0)
-        || (content.text.is_none()
-            && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)));
     if bytes.is_empty()
         && method != "HEAD"
-        && (status == 304 || (matches!(status, 200 | 206) && had_body))
+        && (status == 304 || (matches!(status, 200 | 206) && had_body(&content, &http)))
     {
         return Ok(Err(NO_BODY));
     }
@@ -215,6 +194,32 @@ pub(crate) fn convert(
         store.put(&posted_bytes(request.content.unwrap_or_default()))?,
     );
     Ok(Ok([answer, asked]))
+}
+
+/// The headers of a response, and those that its HAR states only apart from them.
+fn response_fields(response: &Message, content: &Content) -> Head {
+    let mut http = with_fields(Head::default(), response);
+    let stated_type = content
+        .mime_type
+        .as_deref()
+        .filter(|stated| !stated.starts_with("x-unknown"));
+    for (name, value) in [
+        ("Content-Type", stated_type),
+        ("Location", response.redirect_url.as_deref()),
+    ] {
+        if let Some(value) = value.filter(|value| !value.is_empty() && http.get(name).is_none()) {
+            http.push(name, value);
+        }
+    }
+    http
+}
+
+/// Whether the server sent a body, whether or not the HAR holds it.
+fn had_body(content: &Content, http: &Head) -> bool {
+    let stated_len = http.content_length();
+    content.size.is_some_and(|size| size > 0.0)
+        || (content.text.is_none()
+            && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)))
 }
 
 /// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of

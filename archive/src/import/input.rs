@@ -16,10 +16,7 @@ use crate::store::bodies::Store;
 ///
 /// A file that is damaged part of the way is no error: see [`Contents::damage`].
 pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
-    let unreadable = |cause| Error::Unreadable {
-        path: path.into(),
-        cause,
-    };
+    let unreadable = Error::unreadable(path);
     let mut file = File::open(path).map_err(unreadable)?;
     let mut signature = Vec::new();
     let allowance = Allowance::of(&file, store.max_unpacked);
@@ -31,11 +28,8 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
         file.rewind().map_err(unreadable)?;
         return wacz::read(&file, path, store);
     }
-    let invalid = |cause: std::io::Error| Error::Format {
-        path: path.into(),
-        cause: cause.to_string(),
-    };
-    let mut source = unpacking::open(signature.chain(file), &allowance).map_err(invalid)?;
+    let source = unpacking::open(signature.chain(file), &allowance);
+    let mut source = source.map_err(|cause| Error::format(path, cause))?;
     let mut contents = Contents::new(store);
     let is_json = |start: &[u8]| {
         let text = &start[encoding_rs::Encoding::for_bom(start).map_or(0, |(_, len)| len)..];
@@ -52,10 +46,7 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
         } else {
             "it is not a web archive"
         };
-        return Err(Error::Format {
-            path: path.into(),
-            cause: cause.into(),
-        });
+        return Err(Error::format(path, cause));
     }
     Ok(contents)
 }

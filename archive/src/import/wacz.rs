@@ -31,10 +31,6 @@ struct Package {
 }
 
 pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, Error> {
-    let invalid = |cause| Error::Format {
-        path: path.into(),
-        cause,
-    };
     let name = path.display().to_string();
     let allowance = Allowance::of(file, store.max_unpacked);
     let mut package = Package {
@@ -50,10 +46,11 @@ pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, 
             file,
             offset,
             cause,
-        }) if *cause != lack => Err(invalid(format!(
-            "{lack}; {file} is damaged at byte {offset}: {cause}"
-        ))),
-        _ => Err(invalid(lack)),
+        }) if *cause != lack => Err(Error::format(
+            path,
+            format!("{lack}; {file} is damaged at byte {offset}: {cause}"),
+        )),
+        _ => Err(Error::format(path, lack)),
     }
 }
 
@@ -83,7 +80,7 @@ impl Package {
                     file.metadata().map_or(0, |about| about.len()),
                     &lack,
                 );
-                self.take_unlisted(file).map(|()| lack)
+                self.take_by_local_headers(file).map(|()| lack)
             }
         }
     }
@@ -148,12 +145,9 @@ impl Package {
     }
 
     /// A ZIP file lists its entries at its end, so one that is cut has only the header before each.
-    fn take_unlisted(&mut self, mut file: &File) -> Result<(), Error> {
-        let entries = local_headers(file, &self.allowance);
-        let entries = entries.map_err(|cause| Error::Unreadable {
-            path: self.name.as_str().into(),
-            cause,
-        })?;
+    fn take_by_local_headers(&mut self, mut file: &File) -> Result<(), Error> {
+        let entries =
+            local_headers(file, &self.allowance).map_err(Error::unreadable(self.name.as_ref()))?;
         for (at, entry) in entries.iter().enumerate() {
             let len = entries
                 .get(at + 1)
@@ -170,7 +164,7 @@ impl Package {
     }
 }
 
-struct Unlisted {
+struct LocalHeader {
     name: String,
     is_stored: bool,
     /// Where its header starts, and its data.
@@ -180,7 +174,7 @@ struct Unlisted {
 
 /// The `zip` crate finds a header only by the size of the entry before it, which streaming writers
 /// state too late.
-fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlisted>> {
+fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<LocalHeader>> {
     file.rewind()?;
     let mut tape = Tape::new(file);
     let mut entries = Vec::new();
@@ -206,7 +200,7 @@ fn local_headers(mut file: &File, allowance: &Allowance) -> io::Result<Vec<Unlis
                 .read_to_string(&mut name)
                 .is_ok()
         {
-            entries.push(Unlisted {
+            entries.push(LocalHeader {
                 name,
                 is_stored: method == 0,
                 header,

@@ -5,7 +5,7 @@ use std::io;
 use jiff::Timestamp;
 
 use crate::http::media::{MediaKind, essence};
-use crate::index::post_query::{posted, start_of};
+use crate::index::post_query::{method_of, posted, start_of};
 use crate::store::bodies::Store;
 use crate::warc::fields::RecordType;
 use crate::warc::fixity::StatedDigest;
@@ -58,15 +58,10 @@ impl Capture {
     ) -> io::Result<Option<Self>> {
         let is_answer = (record.is(RecordType::Response) && record.http.is_some())
             || record.is(RecordType::Resource);
-        if !is_answer {
-            return Ok(None);
-        }
-        let Some(uri) = record.target_uri() else {
+        let (true, Some(uri)) = (is_answer, record.target_uri()) else {
             return Ok(None);
         };
-        let method = request
-            .and_then(|request| request.http.as_ref())
-            .map_or("GET", |http| http.method());
+        let method = method_of(request);
         let posted = match request {
             Some(request) if method != "GET" => {
                 posted(request.content_type(), &start_of(request, store)?)

@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use crate::error::Error;
@@ -30,7 +31,7 @@ use crate::warc::segments::join_segments;
 
 /// Where an indexed record lies.
 #[derive(Clone, Copy)]
-struct Stored {
+struct Indexed {
     file: u32,
     offset: u64,
     /// Where the next record starts, if the index says so.
@@ -50,7 +51,7 @@ enum Place {
         request: Option<Saved<Record>>,
         is_rebuilt: bool,
     },
-    Stored(Stored),
+    Indexed(Indexed),
 }
 
 /// The captures of one archive.
@@ -83,16 +84,15 @@ impl Catalog {
     /// those that it builds on. A capture's place in the list is what [`record`](Self::record)
     /// takes. Those of one WARC are in its order.
     pub fn open(path: &Path, store: Store) -> Result<(Self, Vec<Capture>), Error> {
-        let (pages, damage, places, files, read_so_far, joined) = Default::default();
         let mut catalog = Self {
-            pages,
-            damage,
+            pages: Vec::new(),
+            damage: Vec::new(),
             store,
             path: path.into(),
-            places,
-            files,
-            read: read_so_far,
-            joined,
+            places: Vec::new(),
+            files: Vec::new(),
+            read: Mutex::default(),
+            joined: Mutex::default(),
         };
         let mut captures = Vec::new();
         if path.is_dir() && !path.join("index.cdxj").exists() {
@@ -171,15 +171,10 @@ impl Catalog {
             };
             let name = entry.file;
             if !files.contains_key(&name) {
-                let lacking = || Error::Format {
-                    path: index.into(),
-                    cause: format!("its index names {name}, which it lacks"),
-                };
+                let lacking =
+                    || Error::format(index, format!("its index names {name}, which it lacks"));
                 let (path, start) = locate(&name).ok_or_else(lacking)?;
-                File::open(&path).map_err(|cause| Error::Unreadable {
-                    path: path.clone(),
-                    cause,
-                })?;
+                File::open(&path).map_err(Error::unreadable(&path))?;
                 files.insert(name.clone(), (self.files.len() as u32, start));
                 self.files.push(path);
             }
@@ -187,7 +182,7 @@ impl Catalog {
             let offset = start.saturating_add(entry.offset);
             let end = entry.end.map(|end| start.saturating_add(end));
             found.push((
-                Stored {
+                Indexed {
                     file,
                     offset,
                     end,
@@ -200,41 +195,26 @@ impl Catalog {
         }
         // An index has dates to the second, so only this order tells which of two answers came
         // first.
-        let mut names: Vec<_> = files
-            .into_iter()
-            .map(|(name, (file, _))| (name, file))
-            .collect();
-        names.sort();
-        let ranks: HashMap<_, _> = names
-            .into_iter()
-            .enumerate()
-            .map(|(rank, (_, file))| (file, rank))
-            .collect();
-        found.sort_unstable_by_key(|(stored, _)| (ranks[&stored.file], stored.offset));
+        let by_name = files.into_iter().sorted();
+        let ranks: HashMap<_, _> = by_name.map(|(_, (file, _))| file).zip(0_usize..).collect();
+        found.sort_unstable_by_key(|(indexed, _)| (ranks[&indexed.file], indexed.offset));
         self.places
-            .extend(found.iter().map(|(stored, _)| Place::Stored(*stored)));
+            .extend(found.iter().map(|(indexed, _)| Place::Indexed(*indexed)));
         Ok(found.into_iter().map(|(_, capture)| capture).collect())
     }
 
     /// Whether the capture at a place is [rebuilt](Record::is_rebuilt).
     pub fn is_rebuilt(&self, at: usize) -> bool {
-        matches!(
-            self.places.get(at),
-            Some(
-                Place::Staged {
-                    is_rebuilt: true,
-                    ..
-                } | Place::Stored(Stored {
-                    is_rebuilt: true,
-                    ..
-                })
-            )
-        )
+        match self.places.get(at) {
+            Some(Place::Staged { is_rebuilt, .. }) => *is_rebuilt,
+            Some(Place::Indexed(indexed)) => indexed.is_rebuilt,
+            None => false,
+        }
     }
 
-    fn stored(&self, at: usize) -> Option<Stored> {
-        if let Place::Stored(stored) = self.places.get(at)? {
-            Some(*stored)
+    fn indexed(&self, at: usize) -> Option<Indexed> {
+        if let Place::Indexed(indexed) = self.places.get(at)? {
+            Some(*indexed)
         } else {
             None
         }
@@ -245,7 +225,7 @@ impl Catalog {
     fn read_posted(&self, captures: &mut [Capture]) -> Result<(), Error> {
         for (at, capture) in captures.iter_mut().enumerate() {
             if capture.method != "GET"
-                && self.stored(at).is_some()
+                && self.indexed(at).is_some()
                 && let Some(request) = self.request(at, capture)?
             {
                 let body = start_of(&request, &self.store).map_err(Error::Staging)?;
@@ -281,18 +261,18 @@ impl Catalog {
             );
         }
         for at in revisits {
-            let Some(stored) = self.stored(at) else {
+            let Some(indexed) = self.indexed(at) else {
                 continue;
             };
             let capture = &captures[at];
             // Most revisits need only a body, which the index finds by its digest. Any other has to
             // be read.
-            let has_own_head = stored.has_status && capture.status != 304;
+            let has_own_head = indexed.has_status && capture.status != 304;
             let by_digest =
                 digest_of(capture).and_then(|digest| originals.with_digest(&digest, &capture.uri));
             let original = if has_own_head && by_digest.is_some() {
                 by_digest
-            } else if let Some(revisit) = unless_damaged(self.read_stored(stored))? {
+            } else if let Some(revisit) = unless_damaged(self.read_indexed(indexed))? {
                 originals.find(&revisit, |at| unless_damaged(self.record(at)))?
             } else {
                 None
@@ -312,23 +292,23 @@ impl Catalog {
             }
             // A revisit that refers to this one gets the same body, without a chain of reads.
             let first = if has_own_head {
-                self.stored(original).and_then(|stored| stored.original)
+                self.indexed(original).and_then(|indexed| indexed.original)
             } else {
                 None
             };
-            self.places[at] = Place::Stored(Stored {
+            self.places[at] = Place::Indexed(Indexed {
                 original: first.or(Some(original as u32)),
-                ..stored
+                ..indexed
             });
             originals.insert(at, &captures[at].uri, captures[at].date, &[]);
         }
         Ok(())
     }
 
-    fn read_stored(&self, stored: Stored) -> Result<Record, Error> {
+    fn read_indexed(&self, indexed: Indexed) -> Result<Record, Error> {
         read_at(
-            &self.files[stored.file as usize],
-            stored.offset,
+            &self.files[indexed.file as usize],
+            indexed.offset,
             &self.store,
         )
     }
@@ -338,14 +318,14 @@ impl Catalog {
     pub fn record(&self, at: usize) -> Result<Record, Error> {
         let saved = match self.places[at] {
             Place::Staged { response, .. } => response,
-            Place::Stored(stored) => {
+            Place::Indexed(indexed) => {
                 let slot = Arc::clone(self.read.lock().entry(at).or_default());
                 let mut slot = slot.lock();
                 match *slot {
                     Some(saved) => saved,
                     None => *slot.insert(
                         self.store
-                            .save(&self.read_whole(stored)?)
+                            .save(&self.read_whole(indexed)?)
                             .map_err(Error::Staging)?,
                     ),
                 }
@@ -354,10 +334,10 @@ impl Catalog {
         self.store.load(saved).map_err(Error::Staging)
     }
 
-    fn read_whole(&self, stored: Stored) -> Result<Record, Error> {
-        let mut record = self.read_stored(stored)?;
+    fn read_whole(&self, indexed: Indexed) -> Result<Record, Error> {
+        let mut record = self.read_indexed(indexed)?;
         if record.is(RecordType::Revisit) {
-            let original = stored
+            let original = indexed
                 .original
                 .map(|at| self.record(at as usize))
                 .transpose()?;
@@ -396,32 +376,32 @@ impl Catalog {
 
     /// The request of `capture`, which is at the place `at`, if the archive has it.
     pub fn request(&self, at: usize, capture: &Capture) -> Result<Option<Record>, Error> {
-        let stored = match self.places[at] {
+        let indexed = match self.places[at] {
             Place::Staged { request, .. } => {
                 return request
                     .map(|request| self.store.load(request))
                     .transpose()
                     .map_err(Error::Staging);
             }
-            Place::Stored(stored) => stored,
+            Place::Indexed(indexed) => indexed,
         };
         // Writers put a request right after its response, or right before it.
         let previous = at
             .checked_sub(1)
-            .and_then(|at| self.stored(at))
-            .filter(|other| other.file == stored.file);
+            .and_then(|at| self.indexed(at))
+            .filter(|other| other.file == indexed.file);
         let before = previous
             .and_then(|other| other.end)
-            .filter(|end| *end < stored.offset);
+            .filter(|end| *end < indexed.offset);
         let is_next_indexed = self
-            .stored(at + 1)
-            .is_some_and(|next| Some(next.offset) == stored.end);
-        let after = if is_next_indexed { None } else { stored.end };
+            .indexed(at + 1)
+            .is_some_and(|next| Some(next.offset) == indexed.end);
+        let after = if is_next_indexed { None } else { indexed.end };
         let request_at = |offset: Option<u64>| {
             let Some(offset) = offset else {
                 return Ok(None);
             };
-            let record = unless_damaged(self.read_stored(Stored { offset, ..stored }))?;
+            let record = unless_damaged(self.read_indexed(Indexed { offset, ..indexed }))?;
             Ok(record.filter(|record| {
                 let has_method = record
                     .http
@@ -435,7 +415,7 @@ impl Catalog {
         match (request_at(after)?, request_at(before)?) {
             // One of the two belongs to the neighbouring capture of the same URI.
             (Some(after), Some(before)) => {
-                let Some(response) = unless_damaged(self.read_stored(stored))? else {
+                let Some(response) = unless_damaged(self.read_indexed(indexed))? else {
                     return Ok(None);
                 };
                 let is_linked = before.concurrent_to().any(|id| id == response.record_id())

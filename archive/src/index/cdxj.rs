@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::http::media::essence;
 use crate::index::capture::Capture;
-use crate::index::post_query::{post_query, start_of};
+use crate::index::post_query::{method_of, post_query, start_of};
 use crate::index::surt::surt;
 use crate::store::bodies::Store;
 use crate::warc::dates::{parse_timestamp14, timestamp14};
@@ -77,7 +78,8 @@ fn line(
         fields["status"] = status.to_string().into();
     }
     match digest {
-        // pywb looks for this text within the digest of the original's line, which may lack a label.
+        // pywb looks for this text within the digest of the original's line, which may lack a
+        // label.
         Some(digest)
             if record.is(RecordType::Revisit)
                 && record.warc.get(fields::REFERS_TO_FILENAME).is_some() =>
@@ -99,9 +101,7 @@ fn line(
     }
 
     let mut keyed = uri.to_owned();
-    let method = request
-        .and_then(|request| request.http.as_ref())
-        .map_or("GET", |http| http.method());
+    let method = method_of(request);
     if method != "GET"
         && let Some(request) = request
     {
@@ -175,11 +175,15 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
 pub(crate) fn index_lines(
     index: &Path,
 ) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
-    let unreadable = |cause| Error::Unreadable {
-        path: index.into(),
-        cause,
-    };
+    let unreadable = Error::unreadable(index);
     Ok(BufReader::new(File::open(index).map_err(unreadable)?)
         .lines()
         .map(move |line| line.map_err(unreadable)))
+}
+
+/// What the lines of `index` say. One that cannot be read is passed over.
+pub(crate) fn index_entries(
+    index: &Path,
+) -> Result<impl Iterator<Item = Result<IndexEntry, Error>>, Error> {
+    Ok(index_lines(index)?.filter_map_ok(|line| parse_line(&line)))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::error::Error;
 use crate::import::input::read;
-use crate::index::cdxj::{index_lines, parse_line};
+use crate::index::cdxj::index_entries;
 use crate::store::bodies::Store;
 use crate::warc::records::Records;
 
@@ -43,11 +43,10 @@ pub fn check_indexed_warcs(dir: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let mut ends = BTreeMap::<String, u64>::new();
-    for line in index_lines(&index)? {
-        if let Some(entry) = parse_line(&line?) {
-            let end = ends.entry(entry.file).or_default();
-            *end = entry.end.unwrap_or(entry.offset).max(*end);
-        }
+    for entry in index_entries(&index)? {
+        let entry = entry?;
+        let end = ends.entry(entry.file).or_default();
+        *end = entry.end.unwrap_or(entry.offset).max(*end);
     }
     for (name, end) in ends {
         let warc = dir.join("archive").join(name);

@@ -7,8 +7,7 @@ use std::{fs, io};
 use crate::error::Error;
 use crate::files::version::check_version;
 use crate::files::whole::write_whole;
-use crate::index::capture::Capture;
-use crate::index::cdxj::{IndexEntry, index_lines, parse_line};
+use crate::index::cdxj::index_entries;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::tables::Table;
@@ -24,8 +23,8 @@ const HEADING: &str = "# leanwarc-builds-on 1: this archive needs the one in the
 
 /// Notes in `dir` that it needs `earlier`. The two can be moved together.
 pub fn note_builds_on(dir: &Path, earlier: &Path) -> io::Result<()> {
-    let earlier = earlier.canonicalize()?;
-    let path = pathdiff::diff_paths(&earlier, dir.canonicalize()?).unwrap_or(earlier);
+    let earlier = fs_err::canonicalize(earlier)?;
+    let path = pathdiff::diff_paths(&earlier, fs_err::canonicalize(dir)?).unwrap_or(earlier);
     write_whole(&dir.join(BUILDS_ON_NAME), |out| {
         writeln!(out, "{HEADING}\n{}", path.display())
     })
@@ -36,19 +35,13 @@ pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut all = Vec::new();
     let mut note = dir.join(BUILDS_ON_NAME);
     while note.exists() {
-        let text = fs::read_to_string(&note).map_err(|cause| Error::Unreadable {
-            path: note.clone(),
-            cause,
-        })?;
+        let text = fs::read_to_string(&note).map_err(Error::unreadable(&note))?;
         let stated = text
             .split_once("leanwarc-builds-on ")
             .and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
         // Users may write this file themselves, without its heading.
-        let checked = check_version(stated.unwrap_or(VERSION), VERSION);
-        checked.map_err(|cause| Error::Format {
-            path: note.clone(),
-            cause: cause.to_string(),
-        })?;
+        check_version(stated.unwrap_or(VERSION), VERSION)
+            .map_err(|cause| Error::format(&note, cause))?;
         let named = text
             .lines()
             .find(|line| !line.starts_with("# ") && !line.trim().is_empty())
@@ -66,29 +59,6 @@ pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(all)
 }
 
-/// Gives `take` each response in the folder `dir` that `wants` chooses by the index, with its body
-/// in `store`.
-pub fn read_responses(
-    dir: &Path,
-    store: &Store,
-    mut wants: impl FnMut(&Capture) -> bool,
-    mut take: impl FnMut(Result<Record, Error>) -> Result<(), Error>,
-) -> Result<(), Error> {
-    for line in index_lines(&dir.join("index.cdxj"))? {
-        let Some(entry) = parse_line(&line?) else {
-            continue;
-        };
-        if !entry.capture.is_revisit() && wants(&entry.capture) {
-            take(read_at(
-                &dir.join("archive").join(entry.file),
-                entry.offset,
-                store,
-            ))?;
-        }
-    }
-    Ok(())
-}
-
 /// The originals that the revisits among `records` have in the folders that `dir` builds on.
 pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error> {
     let dirs = ancestors(dir)?;
@@ -102,12 +72,20 @@ pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error
         sought.extend(StatedDigest::of_payload(&revisit));
     }
     for dir in dirs {
-        let wants = |capture: &Capture| {
-            StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest))
-        };
-        read_responses(&dir, records.store(), wants, |record| {
-            originals.add(&record?).map_err(Error::Staging)
-        })?;
+        for entry in index_entries(&dir.join("index.cdxj"))? {
+            let entry = entry?;
+            let capture = entry.capture;
+            if !capture.is_revisit()
+                && StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest))
+            {
+                let original = read_at(
+                    &dir.join("archive").join(entry.file),
+                    entry.offset,
+                    records.store(),
+                )?;
+                originals.add(&original).map_err(Error::Staging)?;
+            }
+        }
     }
     Ok(originals)
 }
@@ -127,23 +105,16 @@ impl ResponseFinder {
     pub fn open(dirs: &[PathBuf], store: &Store) -> Result<Self, Error> {
         let places = store.table();
         for (at, dir) in dirs.iter().enumerate() {
-            for line in index_lines(&dir.join("index.cdxj"))? {
-                let Some(IndexEntry {
-                    capture,
-                    file,
-                    offset,
-                    ..
-                }) = parse_line(&line?)
-                else {
-                    continue;
-                };
+            for entry in index_entries(&dir.join("index.cdxj"))? {
+                let entry = entry?;
+                let capture = entry.capture;
                 let Some(digest) = StatedDigest::parse(&capture.digest) else {
                     continue;
                 };
                 if capture.method == "GET" && !capture.is_revisit() {
                     let key = (digest.to_string(), capture.status);
                     places
-                        .get_or_insert_with(&key, || Ok((at, file, offset)))
+                        .get_or_insert_with(&key, || Ok((at, entry.file, entry.offset)))
                         .map_err(Error::Staging)?;
                 }
             }
@@ -164,12 +135,8 @@ impl ResponseFinder {
                 .get(&(digest.to_string(), status))
                 .map_err(Error::Staging)?
             {
-                return read_at(
-                    &self.dirs[dir].join("archive").join(file),
-                    offset,
-                    &self.store,
-                )
-                .map(Some);
+                let warc = self.dirs[dir].join("archive").join(file);
+                return read_at(&warc, offset, &self.store).map(Some);
             }
         }
         Ok(None)

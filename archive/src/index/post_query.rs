@@ -18,6 +18,12 @@ const MAX_QUERY_CHARS: usize = 4096;
 /// Only the start of a request body reaches the query, so a huge upload need not be read.
 const MAX_POSTED: u64 = 16 << 20;
 
+/// A response without a request record counts as the answer to a `GET`.
+pub(crate) fn method_of(request: Option<&Record>) -> &str {
+    let http = request.and_then(|request| request.http.as_ref());
+    http.map_or("GET", |http| http.method())
+}
+
 pub(crate) fn start_of(request: &Record, store: &Store) -> io::Result<Vec<u8>> {
     let mut body = Vec::new();
     store

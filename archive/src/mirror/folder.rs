@@ -1,18 +1,18 @@
 //! The folder of a mirror, and the URL of each folder in it.
 
-use crate::mirror::names::host_root;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use url::Url;
 
-use crate::mirror::names::is_public_host;
+use crate::mirror::names::{host_root, is_public_host};
 
 /// A mirrored site, as wget and HTTrack leave it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mirror {
     dir: PathBuf,
-    /// The URL of the folder, which ends in a slash, if it is one site's own.
+    /// The URL of the folder, which ends in a slash, if it is one site's own. Otherwise each folder
+    /// in it is a host.
     base: Option<Url>,
 }
 
@@ -25,16 +25,8 @@ pub(crate) struct Home {
 }
 
 impl Mirror {
-    /// Each folder in `dir` is a host.
-    pub fn of_hosts(dir: impl Into<PathBuf>) -> Self {
-        Self {
-            dir: dir.into(),
-            base: None,
-        }
-    }
-
     /// `dir` is the folder at `url`. A folder in it that is named like a public host is that host.
-    pub fn of_site(dir: impl Into<PathBuf>, mut url: Url) -> Self {
+    fn of_site(dir: impl Into<PathBuf>, mut url: Url) -> Self {
         let path = url.path().strip_suffix("/index.html").unwrap_or(url.path());
         url.set_path(&format!("{}/", path.trim_end_matches('/')));
         url.set_query(None);
@@ -55,11 +47,7 @@ impl Mirror {
     pub(crate) fn home_of(&self, top: Option<&str>) -> Option<Home> {
         let host = top.filter(|name| *name != "hts-cache").and_then(host_root);
         match (host, &self.base) {
-            (Some(root), None) => Some(Home {
-                root,
-                is_host: true,
-            }),
-            (Some(root), Some(_)) if is_public_host(&root) => Some(Home {
+            (Some(root), base) if base.is_none() || is_public_host(&root) => Some(Home {
                 root,
                 is_host: true,
             }),
@@ -86,7 +74,10 @@ impl FromStr for Mirror {
             None if text.contains('=') && !Path::new(text).exists() => {
                 Err("the URL after the = has to start with http:// or https://".into())
             }
-            None => Ok(Self::of_hosts(text)),
+            None => Ok(Self {
+                dir: text.into(),
+                base: None,
+            }),
         }
     }
 }

@@ -57,10 +57,7 @@ impl Mirror {
     /// Reads all its files but those under `passed_over`, staging them in `store`. A file that
     /// cannot be read counts as [damage](Contents::damage).
     pub fn read(&self, passed_over: &[&Path], store: &Store) -> Result<Contents, Error> {
-        let unreadable = |cause| Error::Unreadable {
-            path: self.dir().into(),
-            cause,
-        };
+        let unreadable = Error::unreadable(self.dir());
         let dir = self.dir().canonicalize().map_err(unreadable)?;
         fs::read_dir(&dir).map_err(unreadable)?;
         let passed_over: Vec<_> = passed_over
@@ -102,10 +99,7 @@ impl Mirror {
         }
         if rebuilder.files.is_empty() && rebuilder.contents.damage.is_empty() {
             let cause = "it has no file in a folder that is named after a host. If it is one site's own folder, give its URL as DIR=URL";
-            return Err(Error::Format {
-                path: self.dir().into(),
-                cause: cause.into(),
-            });
+            return Err(Error::format(self.dir(), cause));
         }
         rebuilder.add_redirects().map_err(Error::Staging)?;
         Ok(rebuilder.contents)
@@ -206,10 +200,7 @@ impl Rebuilder<'_> {
 
     /// The time of a file, its first part, and all of it as a body.
     fn stage(&self, path: &Path) -> Result<(Timestamp, Vec<u8>, Blob), Error> {
-        let unreadable = |cause| Error::Unreadable {
-            path: path.into(),
-            cause,
-        };
+        let unreadable = Error::unreadable(path);
         let file = File::open(path).map_err(unreadable)?;
         let modified = file
             .metadata()
@@ -218,25 +209,16 @@ impl Rebuilder<'_> {
         let date =
             Timestamp::try_from(modified).and_then(|time| Timestamp::from_second(time.as_second()));
         let date = date.map_err(|fault| unreadable(io::Error::other(fault)))?;
+        let mut start = Vec::new();
+        (&file)
+            .take(MAX_SCANNED)
+            .read_to_end(&mut start)
+            .map_err(unreadable)?;
         let mut writer = self.store.writer();
-        let mut start = None;
-        loop {
-            let mut part = Vec::new();
-            if (&file)
-                .take(MAX_SCANNED)
-                .read_to_end(&mut part)
-                .map_err(unreadable)?
-                == 0
-            {
-                return Ok((
-                    date,
-                    start.unwrap_or(part),
-                    writer.finish().map_err(Error::Staging)?,
-                ));
-            }
-            io::Write::write_all(&mut writer, &part).map_err(Error::Staging)?;
-            start.get_or_insert(part);
-        }
+        let copied = writer.fill(start.chain(file)).map_err(Error::Staging)?;
+        copied.map_err(unreadable)?;
+        let body = writer.finish().map_err(Error::Staging)?;
+        Ok((date, start, body))
     }
 
     fn note_links(&mut self, text: &[u8], root: &Url) {

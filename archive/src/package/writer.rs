@@ -60,6 +60,16 @@ fn resource_name(path: &str) -> String {
     format!("{:.8}-{plain}", Digest::of(file.as_bytes()).hex())
 }
 
+/// The text of `pages.jsonl`.
+fn page_list(pages: &[ListedPage]) -> String {
+    let heading = json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"});
+    let rows = pages.iter().enumerate().map(|(id, page)| {
+        let title = page.title.as_ref().unwrap_or(&page.url);
+        json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title})
+    });
+    [heading].into_iter().chain(rows).join("\n") + "\n"
+}
+
 /// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
 pub fn write_wacz(
     path: &Path,
@@ -104,15 +114,7 @@ pub fn write_wacz(
         )
     };
 
-    let mut list =
-        json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
-    for (id, page) in pages.iter().enumerate() {
-        let title = page.title.as_ref().unwrap_or(&page.url);
-        list +=
-            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title})
-                .to_string()
-                + "\n");
-    }
+    let list = page_list(pages);
     let mut resources = vec![add(
         "pages/pages.jsonl",
         list.len() as u64,

@@ -1,7 +1,8 @@
 //! Compresses the code that a run has cut and dropped, which is most of a remainder.
 //!
 //! Cut functions share most of their words with the code that was kept around them. So the kept
-//! bodies serve as the prefix of a zstd frame, which saves about a tenth.
+//! bodies serve as the prefix of a zstd frame, which saves about a tenth. LZMA would save a
+//! twentieth more, but takes twice the memory and is a further format to keep readable.
 
 use std::io::{self, BufRead, BufReader, Write};
 

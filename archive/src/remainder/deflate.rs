@@ -1,5 +1,8 @@
 //! Makes a deflate stream again, bit for bit, from its plain bytes. `preflate-rs` predicts what the
 //! compressor did, and its corrections say where that did otherwise.
+//!
+//! Only the version that wrote the corrections is known to read them, so that crate is held at one.
+//! Each stream is made again once before it is stored, and is kept whole if that fails.
 
 use std::io;
 use std::panic::catch_unwind;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fs_err::File;
 
-use crate::files::ranges::Part;
+use crate::files::ranges::FileRange;
 use crate::remainder::format::{FileStep, Item};
 use crate::remainder::json_strings::{next_long_string, step_for};
 use crate::store::digest::Digest;
@@ -41,7 +41,7 @@ pub(crate) fn write_contents(
         done: 0,
         out,
     };
-    let start = Part(file, 0..4096).into_bytes()?;
+    let start = FileRange(file, 0..4096).into_bytes()?;
     if start.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
         describer.name_strings(originals, places)?;
     } else {
@@ -54,7 +54,7 @@ impl<W: Write> Describer<'_, W> {
     fn spell_up_to(&mut self, place: u64) -> io::Result<()> {
         if place > self.done {
             Item::File(FileStep::Bytes(place - self.done)).write(&[], self.out)?;
-            io::copy(&mut Part(self.file, self.done..place), self.out)?;
+            io::copy(&mut FileRange(self.file, self.done..place), self.out)?;
         }
         Ok(())
     }
@@ -90,9 +90,9 @@ impl<W: Write> Describer<'_, W> {
             } else {
                 self.len.min(self.done + missed_bytes + NEAR)
             };
-            if let Some(start) = Part(self.file, self.done..reach).find(&mark)? {
+            if let Some(start) = FileRange(self.file, self.done..reach).find(&mark)? {
                 let end = start + heads_len + body.len;
-                if Digest::of_stream(Part(self.file, start + heads_len..end))? == body.digest {
+                if Digest::of_stream(FileRange(self.file, start + heads_len..end))? == body.digest {
                     self.name(start..end, step)?;
                     missed_bytes = 0;
                     continue;
@@ -110,10 +110,10 @@ impl<W: Write> Describer<'_, W> {
         for at in places {
             bodies.insert(originals.read(at)?.payload, at);
         }
-        let mut source = BufReader::new(Part(self.file, 0..self.len));
+        let mut source = BufReader::new(FileRange(self.file, 0..self.len));
         while let Some(inside) = next_long_string(&mut source)? {
             if let Some(step) = step_for(&inside, &bodies) {
-                let end = Part::place(&source) - 1;
+                let end = FileRange::place(&source) - 1;
                 self.name(end - inside.len() as u64..end, step)?;
             }
         }

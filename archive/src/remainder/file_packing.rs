@@ -10,7 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use crate::files::dictionary::{DICTIONARY_MAGIC, FRAME_MAGIC};
 use crate::files::limits::{Allowance, ITEM_COST};
-use crate::files::ranges::Part;
+use crate::files::ranges::FileRange;
 use crate::files::unpacking::{self, MEMBER_MAGIC};
 use crate::remainder::deflate::{MAX_PLAIN_LEN, inflate, split_gzip_header};
 use crate::remainder::format::{FileStep, Item};
@@ -42,14 +42,17 @@ struct Unpacker<'a> {
 }
 
 pub(crate) fn digest_of(file: &File) -> io::Result<Digest> {
-    Digest::of_stream(BufReader::with_capacity(1 << 16, Part(file, 0..u64::MAX)))
+    Digest::of_stream(BufReader::with_capacity(
+        1 << 16,
+        FileRange(file, 0..u64::MAX),
+    ))
 }
 
 impl UnpackedFile {
     pub fn open(path: &Path, store: &Store) -> io::Result<Self> {
         let contents = File::open(path)?;
         let allowance = Allowance::of(contents.file(), store.max_unpacked);
-        let start = Part(&contents, 0..4).into_bytes()?;
+        let start = FileRange(&contents, 0..4).into_bytes()?;
         let mut file = Self {
             contents,
             layers: Vec::new(),
@@ -115,7 +118,10 @@ impl Unpacker<'_> {
 
     fn copy_up_to(&mut self, place: u64) -> io::Result<()> {
         if place > self.done {
-            let len = io::copy(&mut Part(self.outer, self.done..place), &mut self.inner)?;
+            let len = io::copy(
+                &mut FileRange(self.outer, self.done..place),
+                &mut self.inner,
+            )?;
             self.add(FileStep::Copy(len), &[])?;
             self.done = place;
         }
@@ -146,7 +152,7 @@ impl Unpacker<'_> {
         for range in ranges {
             if range.start >= self.done
                 && !self.allowance.is_spent()
-                && let Some(inflated) = inflate(&Part(self.outer, range.clone()).into_bytes()?)
+                && let Some(inflated) = inflate(&FileRange(self.outer, range.clone()).into_bytes()?)
                 && self.allowance.spend(inflated.plain.len() as u64).is_ok()
             {
                 self.copy_up_to(range.start)?;
@@ -165,13 +171,13 @@ impl Unpacker<'_> {
     fn take_members(&mut self, must_be_exact: bool) -> io::Result<()> {
         let end = self.outer.metadata()?.len();
         let mut from = 0;
-        while let Some(start) = Part(self.outer, from..end).find(MEMBER_MAGIC)?
+        while let Some(start) = FileRange(self.outer, from..end).find(MEMBER_MAGIC)?
             && self.allowance.spend(ITEM_COST).is_ok()
         {
             from = start + 1;
             self.copy_up_to(start)?;
             let before = self.inner.stream_position()?;
-            let mut source = BufReader::new(Part(self.outer, start..end));
+            let mut source = BufReader::new(FileRange(self.outer, start..end));
             let mut member = GzDecoder::new(&mut source).take(self.allowance.left());
             let is_whole = copy_all(&mut member, &mut self.inner)?.is_ok();
             let len = self.inner.stream_position()? - before;
@@ -179,7 +185,7 @@ impl Unpacker<'_> {
                 self.cut_inner(before)?;
                 continue;
             }
-            from = Part::place(&source);
+            from = FileRange::place(&source);
             if !self.add_exact_member(start..from, len)? {
                 if must_be_exact {
                     self.cut_inner(before)?;
@@ -197,7 +203,7 @@ impl Unpacker<'_> {
         if len.max(range.end - range.start) > MAX_PLAIN_LEN {
             return Ok(false);
         }
-        let bytes = Part(self.outer, range).into_bytes()?;
+        let bytes = FileRange(self.outer, range).into_bytes()?;
         if let Some((header, stream)) = split_gzip_header(&bytes)
             && let Some(inflated) = inflate(stream)
             && inflated.len + GZIP_TRAILER_LEN == stream.len()
@@ -212,7 +218,7 @@ impl Unpacker<'_> {
 
     /// Unpacks a file in zstd. One that is damaged stays as it is.
     fn take_frames(&mut self) -> io::Result<()> {
-        let mut source = unpacking::open(Part(self.outer, 0..u64::MAX), self.allowance)?;
+        let mut source = unpacking::open(FileRange(self.outer, 0..u64::MAX), self.allowance)?;
         let (mut frame, mut len) = (None, 0);
         loop {
             let Ok(bytes) = source.fill_buf() else {

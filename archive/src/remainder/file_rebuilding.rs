@@ -6,7 +6,7 @@ use base64::prelude::BASE64_STANDARD;
 use flate2::Crc;
 use fs_err::File;
 
-use crate::files::ranges::Part;
+use crate::files::ranges::FileRange;
 use crate::remainder::deflate::deflate;
 use crate::remainder::file_packing::digest_of;
 use crate::remainder::format::{FileStep, damaged, read_bytes};
@@ -143,7 +143,7 @@ impl FileRebuilder {
         if *used > *inner_len {
             return Err(damaged("a file is packed from more bytes than it has"));
         }
-        let mut plain = Part(inner, start..*used);
+        let mut plain = FileRange(inner, start..*used);
         let out = &mut self.layer;
         self.is_packed_anew |= matches!(step, FileStep::Gzip(_) | FileStep::Zstd(_));
         match *step {
@@ -159,8 +159,8 @@ impl FileRebuilder {
                 let plain = read_bytes(&mut plain, len)?;
                 out.write_all(&deflate(&plain, &read_bytes(source, corrections)?)?)
             }
-            FileStep::Gzip(_) => Compression::default().pack(None, len, plain, out),
-            FileStep::Zstd(_) => Compression::plain_zstd().pack(None, len, plain, out),
+            FileStep::Gzip(_) => Compression::default().pack(None, plain.take(len), out),
+            FileStep::Zstd(_) => Compression::plain_zstd().pack(None, plain.take(len), out),
             _ => io::copy(&mut plain, out).map(drop),
         }
     }

@@ -45,23 +45,29 @@ fn open(path: &Path) -> Result<impl BufRead + use<>, Error> {
         .zip(FRAME_MAGIC)
         .all(|(byte, magic)| *byte == magic);
     if !is_zstd {
-        return Err(blame(path, RemainderFault::Foreign.into()));
+        return Err(blame(path, RemainderFault::Foreign.into(), file));
     }
     let mut source = BufReader::new(Decoding(
         zstd::Decoder::with_buffer(file).map_err(Error::Staging)?,
     ));
-    read_heading(&mut source).map_err(|fault| blame(path, fault))?;
+    read_heading(&mut source).map_err(|fault| blame(path, fault, &mut source))?;
     Ok(source)
 }
 
-/// Tells whose `fault` has ended the reading of the remainder at `path`.
-fn blame(path: &Path, fault: io::Error) -> Error {
-    match fault.downcast() {
-        Ok(fault) => Error::Remainder {
-            path: path.into(),
-            fault,
+/// Tells whose `fault` has ended the reading of the remainder at `path`, of which `rest` is unread.
+fn blame(path: &Path, fault: io::Error, mut rest: impl Read) -> Error {
+    let fault = match fault.downcast() {
+        // Damage can change the name of a body, and only the checksum at the end shows that.
+        Ok(lack @ RemainderFault::Lacking(_)) => match io::copy(&mut rest, &mut io::sink()) {
+            Ok(_) => lack,
+            Err(damage) => damage.downcast().unwrap_or(lack),
         },
-        Err(fault) => fault.downcast().unwrap_or_else(Error::Staging),
+        Ok(fault) => fault,
+        Err(other) => return other.downcast().unwrap_or_else(Error::Staging),
+    };
+    Error::Remainder {
+        path: path.into(),
+        fault,
     }
 }
 
@@ -90,7 +96,8 @@ pub fn read_unpruned(
         stage(body).map_err(io::Error::other)?;
         in_store(body, store).map(drop)
     };
-    unpruned_bodies(open(path)?, store, stage).map_err(|fault| blame(path, fault))
+    let mut source = open(path)?;
+    unpruned_bodies(&mut source, store, stage).map_err(|fault| blame(path, fault, source))
 }
 
 fn unpruned_bodies(
@@ -137,8 +144,8 @@ fn unpruned_bodies(
     Ok(bodies)
 }
 
-/// Gives all that the remainder at `path` holds, with the bodies in the store. It is read against the
-/// `archive` that it was written with, and every digest is checked. Input files are made only
+/// Gives all that the remainder at `path` holds, with the bodies in the store. It is read against
+/// the `archive` that it was written with, and every digest is checked. Input files are made only
 /// `with_files`.
 pub fn read_originals(
     path: &Path,
@@ -154,10 +161,8 @@ pub fn read_originals(
         chain: Digest::of(b""),
     };
     let all = iter::from_fn(move || {
-        reader
-            .read()
-            .map_err(|fault| blame(path, fault))
-            .transpose()
+        let next = reader.read().transpose()?;
+        Some(next.map_err(|fault| blame(path, fault, &mut reader.source)))
     });
     Ok(all.take_while_inclusive(Result::is_ok))
 }
@@ -206,15 +211,12 @@ impl<R: BufRead> RemainderReader<'_, R> {
                     AsRead { heads, body }
                 }
                 Item::Signed(name) => return Ok(Some(Restored::LostSignature(name))),
+                Item::File(step) if let Some(files) = files => match files.take(step, source)? {
+                    Some(file) => return Ok(Some(Restored::File(file))),
+                    None => continue,
+                },
                 item @ Item::File(_) => {
-                    match (item, &mut *files) {
-                        (Item::File(step), Some(files)) => {
-                            if let Some(file) = files.take(step, source)? {
-                                return Ok(Some(Restored::File(file)));
-                            }
-                        }
-                        (item, _) => pass_over(&item, source)?,
-                    }
+                    pass_over(&item, source)?;
                     continue;
                 }
                 Item::End(digest) if digest == *chain => {

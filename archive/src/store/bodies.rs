@@ -107,13 +107,8 @@ impl Store {
             }
             for body in fs::read_dir(path)? {
                 let path = body?.path();
-                let mut hasher = Sha256::new();
-                let len = io::copy(&mut File::open(&path)?, &mut hasher)?;
-                if self.path(Blob {
-                    digest: Digest::finish(hasher),
-                    len,
-                }) != path
-                {
+                let digest = Digest::of_stream(File::open(&path)?)?;
+                if self.path(digest) != path {
                     fs::remove_file(path)?;
                 }
             }
@@ -121,8 +116,8 @@ impl Store {
         Ok(())
     }
 
-    fn path(&self, blob: Blob) -> PathBuf {
-        let hex = blob.digest.hex();
+    fn path(&self, digest: Digest) -> PathBuf {
+        let hex = digest.hex();
         self.dir.join(&hex[..2]).join(&hex[2..])
     }
 
@@ -151,7 +146,7 @@ impl Store {
     /// Whether the store can give the bytes of `blob`.
     pub fn has(&self, blob: Blob) -> io::Result<bool> {
         Ok(self.small_body(blob)?.is_some()
-            || fs::exists(self.path(blob))?
+            || fs::exists(self.path(blob.digest))?
             || self.released_place(blob)?.is_some())
     }
 
@@ -187,7 +182,7 @@ impl Store {
                 offset,
             })
         })?;
-        match fs::remove_file(self.path(blob)) {
+        match fs::remove_file(self.path(blob.digest)) {
             Err(fault) if fault.kind() != io::ErrorKind::NotFound => Err(fault),
             _ => Ok(()),
         }
@@ -218,7 +213,7 @@ impl Store {
     }
 
     fn adopt(&self, file: NamedTempFile, blob: Blob) -> io::Result<()> {
-        let path = self.path(blob);
+        let path = self.path(blob.digest);
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent)?;
         }
@@ -249,7 +244,7 @@ impl Store {
         }
         // A body's place is noted before its file is deleted, so looking in this order cannot miss
         // it.
-        match File::open(self.path(blob)) {
+        match File::open(self.path(blob.digest)) {
             Ok(file) => Ok(BodyReader::of_file(file)),
             Err(fault) => BodyReader::of_record(self.released_place(blob)?.ok_or(fault)?, blob.len),
         }

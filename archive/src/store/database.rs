@@ -1,6 +1,7 @@
 //! The scratch database of a store. What grows with a run lives here, so that memory does not grow.
 //!
-//! It is SQLite without a journal, in a file that has no name. It lasts as long as the process:
+//! It is SQLite without a journal or syncing, in a file that has no name. Values are stored as
+//! postcard, and memory holds only their row numbers. It lasts as long as the process:
 //! whatever a resumed run needs is in that run's journals.
 
 use std::io;

@@ -99,10 +99,9 @@ impl WarcPlace {
         let mut source = self.open_record()?;
         let mut raw = Vec::new();
         read_raw(&mut source, &mut raw)?;
-        let block_len = Head::parse(&raw)
-            .get("Content-Length")
-            .and_then(|stated| stated.parse::<u64>().ok());
-        let http_len = block_len
+
+        let http_len = Head::parse(&raw)
+            .content_length()
             .and_then(|block_len| block_len.checked_sub(len))
             .ok_or_else(|| self.changed())?;
         io::copy(&mut source.by_ref().take(http_len), &mut io::sink())?;

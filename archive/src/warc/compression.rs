@@ -1,7 +1,7 @@
 //! How each record of a WARC is compressed: as a gzip member, or as a zstd frame by the IIPC's
 //! proposal for `.warc.zst`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Take, Write};
 
 use flate2::write::GzEncoder;
 use zstd::dict::EncoderDictionary;
@@ -100,7 +100,8 @@ impl Compression {
             .map(|at| {
                 let record = &records.read(at)?;
                 let store = records.store();
-                let (len, bytes) = record_bytes(record, store)?;
+                let bytes = record_bytes(record, store)?;
+                let len = bytes.limit();
                 let mut sample = Vec::new();
                 let wanted = if is_media(record) {
                     len - record.payload.len
@@ -165,15 +166,15 @@ impl Compression {
         self.0.as_ref().map_or(&[], |zstd| &zstd.preamble)
     }
 
-    /// Compresses the `len` bytes of `source` on their own. `record` is what they are of, if that
-    /// is known.
+    /// Compresses the bytes of `source`, up to its limit, on their own. `record` is what they are
+    /// of, if that is known.
     pub(crate) fn pack(
         &self,
         record: Option<&Record>,
-        len: u64,
-        mut source: impl Read,
+        mut source: Take<impl Read>,
         out: impl Write,
     ) -> io::Result<()> {
+        let len = source.limit();
         let mut out = Counting { inner: out, len: 0 };
         let Some(zstd) = &self.0 else {
             let mut member = GzEncoder::new(out, flate2::Compression::best());

@@ -1,4 +1,4 @@
-//! The digests that a record's writer gave it.
+//! The digests that a record's writer gave it. SHA-1 only checks and finds what others wrote.
 
 use std::hash::Hash;
 use std::io::{self, BufRead, Read};
@@ -18,7 +18,7 @@ const EMPTY_MD5: &str = "d41d8cd98f00b204e9800998ecf8427e";
 
 /// A digest as a header or an index states it. Two spellings of one digest are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct StatedDigest {
+pub(crate) struct StatedDigest {
     algorithm: String,
     value: Vec<u8>,
 }
@@ -122,8 +122,8 @@ impl std::fmt::Display for StatedDigest {
 impl Record {
     /// The `WARC-Payload-Digest` that a response is written and indexed with.
     ///
-    /// Revisits in other archives name a record by the very text of its digest, so the one that it came
-    /// with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
+    /// Revisits in other archives name a record by the very text of its digest, so the one that it
+    /// came with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
     pub fn verified_payload_digest(&self, store: &Store) -> io::Result<String> {
         let own = StatedDigest::sha256_of(self.payload);
         let is_true = match StatedDigest::of_payload(self) {

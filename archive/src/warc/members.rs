@@ -1,15 +1,14 @@
 //! Reads back a `.warc.gz` of our own that a process may have stopped in the middle of.
 
-use crate::warc::reader::next_record;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
+use fs_err::File;
 
 use crate::files::limits::Allowance;
 use crate::store::bodies::Store;
-use crate::warc::reader::Fault;
+use crate::warc::reader::{Fault, next_record};
 use crate::warc::record::Record;
 use crate::warc::writer::Placement;
 
@@ -21,7 +20,7 @@ pub fn read_members(
     mut take: impl FnMut(Record, Placement) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let allowance = Allowance::of(file.get_ref(), store.max_unpacked);
+    let allowance = Allowance::of(file.get_ref().file(), store.max_unpacked);
     while !file.fill_buf()?.is_empty() {
         let offset = file.stream_position()?;
         let mut member = BufReader::new(GzDecoder::new(&mut file));

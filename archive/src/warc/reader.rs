@@ -1,7 +1,7 @@
 //! Reads WARC 1.0 and 1.1 records, and brings responses into the form that replay tools need.
 //!
 //! The `fastwarc` and `warc` crates hand over parsed heads only. Restoring needs each head's exact
-//! bytes, so the few lines of framing are ours.
+//! bytes, so the few lines of framing are ours. The tests read what we write with `warc`.
 
 use std::fs::File;
 use std::io::{self, BufRead, Read};
@@ -80,7 +80,7 @@ pub(crate) fn next_record(
         ));
     }
     let mut warc = Head::parse(&heads);
-    let Some(len) = warc.get("Content-Length").and_then(|len| len.parse().ok()) else {
+    let Some(len) = warc.content_length() else {
         return Err(Fault::Garbled(
             "the record has no valid Content-Length".into(),
         ));
@@ -126,9 +126,7 @@ pub(crate) fn read_block(
 ) -> Result<Record, Fault> {
     let mut record = Record {
         warc,
-        http: None,
-        payload: Blob::of(b""),
-        as_read: None,
+        ..Record::default()
     };
     let mut block = source.take(len);
     let mut start = Vec::new();

@@ -1,6 +1,6 @@
 //! The bytes of a record as it is written, before compression.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Take, Write};
 
 use sha2::{Digest as _, Sha256};
 
@@ -14,27 +14,23 @@ use crate::warc::record::Record;
 
 const RECORD_END: &[u8] = b"\r\n\r\n";
 
-/// The length and the bytes of a whole record.
+/// The bytes of a whole record, from its heads and its body. Their number is the stream's limit.
 pub(crate) fn framed(
     heads: Vec<u8>,
     body: Blob,
     store: &Store,
-) -> io::Result<(u64, impl Read + use<>)> {
+) -> io::Result<Take<impl Read + use<>>> {
     let len = (heads.len() + RECORD_END.len()) as u64 + body.len;
-    Ok((
-        len,
-        io::Cursor::new(heads)
-            .chain(store.reader(body)?)
-            .chain(RECORD_END),
-    ))
+    let bytes = io::Cursor::new(heads).chain(store.reader(body)?);
+    Ok(bytes.chain(RECORD_END).take(len))
 }
 
-pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<(u64, impl Read + use<>)> {
+pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<Take<impl Read + use<>>> {
     framed(serialized_heads(record, store)?, record.payload, store)
 }
 
 /// All that is written of `record` before its payload, with a true length and digests.
-pub fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
+pub(crate) fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
     let http = record.http.as_ref().map(Head::to_bytes).unwrap_or_default();
     let mut warc = record.warc.clone();
     // A block that we read but did not take apart keeps the digests that its writer gave it.

@@ -1,6 +1,6 @@
 //! Writes WARC 1.1, each record compressed on its own.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Take, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use fs_err::{self as fs, File};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::warc::compression::Compression;
+use crate::warc::reader::MARK;
 use crate::warc::record::Record;
 use crate::warc::serializing::{Counting, framed, record_bytes, serialized_heads};
 
@@ -95,27 +96,18 @@ impl WarcWriter {
 
     /// Appends a record byte for byte as a WARC held it. `None` if it did not come from one.
     pub fn copy(&mut self, record: &Record, store: &Store) -> io::Result<Option<Placement>> {
-        let exact = record
-            .as_read
-            .as_ref()
-            .filter(|exact| exact.heads.starts_with(b"WARC/"));
-        exact
-            .map(|exact| {
-                self.append(
-                    Some(record),
-                    framed(exact.heads.clone(), exact.body, store)?,
-                )
-            })
-            .transpose()
+        match &record.as_read {
+            Some(exact) if exact.heads.starts_with(MARK) => {
+                let bytes = framed(exact.heads.clone(), exact.body, store)?;
+                self.append(Some(record), bytes).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
-    fn append(
-        &mut self,
-        record: Option<&Record>,
-        (len, bytes): (u64, impl Read),
-    ) -> io::Result<Placement> {
+    fn append(&mut self, record: Option<&Record>, bytes: Take<impl Read>) -> io::Result<Placement> {
         let offset = self.file.len;
-        self.compression.pack(record, len, bytes, &mut self.file)?;
+        self.compression.pack(record, bytes, &mut self.file)?;
         Ok(Placement {
             offset,
             len: self.file.len - offset,
@@ -136,25 +128,26 @@ impl Compression {
         self.counted(Some(record), record_bytes(record, store)?)
     }
 
-    /// Those bytes, so that several threads can compress for one file, and the heads that they hold.
+    /// Those bytes, so that several threads can compress for one file, and the heads that they
+    /// hold.
     pub fn packed(&self, record: &Record, store: &Store) -> io::Result<(Vec<u8>, Vec<u8>)> {
         let heads = serialized_heads(record, store)?;
-        let (len, bytes) = framed(heads.clone(), record.payload, store)?;
+        let bytes = framed(heads.clone(), record.payload, store)?;
         let mut packed = Vec::new();
-        self.pack(Some(record), len, bytes, &mut packed)?;
+        self.pack(Some(record), bytes, &mut packed)?;
         Ok((packed, heads))
     }
 
-    fn counted(&self, record: Option<&Record>, (len, bytes): (u64, impl Read)) -> io::Result<u64> {
+    fn counted(&self, record: Option<&Record>, bytes: Take<impl Read>) -> io::Result<u64> {
         let mut sink = Counting {
             inner: io::sink(),
             len: 0,
         };
-        self.pack(record, len, bytes, &mut sink).map(|()| sink.len)
+        self.pack(record, bytes, &mut sink).map(|()| sink.len)
     }
 }
 
 /// The size of a body alone under the gzip of a `.warc.gz`.
 pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
-    Compression::default().counted(None, (body.len, store.reader(body)?))
+    Compression::default().counted(None, store.reader(body)?.take(body.len))
 }
