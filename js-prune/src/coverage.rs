@@ -40,7 +40,7 @@ impl Span {
     }
 
     /// Whether all of `other` lies within this span.
-    pub fn contains(self, other: Self) -> bool {
+    pub(crate) fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }
 }

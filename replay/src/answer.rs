@@ -13,9 +13,9 @@ use url::Url;
 
 use crate::library::{Library, Match, get};
 use crate::message::{ClientRequest, Reply};
-use crate::moments::Moments;
 use crate::recorded::is_editable;
 use crate::sizes::{fit_css, fit_html};
+use crate::snapshots::Snapshots;
 use crate::turns::Turns;
 
 const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
@@ -38,7 +38,7 @@ pub struct Settings {
 pub struct Replay {
     pub(crate) library: Library,
     pub(crate) settings: Settings,
-    pub(crate) moments: Mutex<Moments>,
+    pub(crate) snapshots: Mutex<Snapshots>,
     turns: Mutex<Turns>,
 }
 
@@ -82,7 +82,7 @@ impl Replay {
         Self {
             library,
             settings,
-            moments: Mutex::default(),
+            snapshots: Mutex::default(),
             turns: Mutex::default(),
         }
     }
@@ -112,8 +112,11 @@ impl Replay {
                 .with("Service-Worker-Allowed", "/")
                 .with("Cache-Control", "no-cache"));
         }
-        let time =
-            given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
+        let time = given.unwrap_or_else(|| {
+            self.snapshots
+                .lock()
+                .of(&asked.url, asked.header("referer"))
+        });
         let posted = posted(
             asked.header("content-type").unwrap_or_default(),
             &asked.body,
@@ -186,7 +189,7 @@ impl Replay {
             // An index has dates to the second. Beside those, the record's own date could seem
             // later than the page's first requests.
             let indexed = self.library.captures[at].date;
-            self.moments
+            self.snapshots
                 .lock()
                 .show(&asked.url, if is_top { indexed } else { time });
         }

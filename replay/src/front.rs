@@ -120,7 +120,7 @@ impl Front {
                 format!("Pages are at http://{DOOR}/<timestamp>/<url>."),
             );
         };
-        self.replay.moments.lock().choose(&url, time);
+        self.replay.snapshots.lock().choose(&url, time);
         Reply::redirect(url).with("Cache-Control", "no-store")
     }
 

@@ -26,11 +26,11 @@ mod authority;
 mod front;
 mod library;
 mod message;
-mod moments;
 mod pages;
 mod recorded;
 mod server;
 mod sizes;
+mod snapshots;
 mod turns;
 mod wayback;
 

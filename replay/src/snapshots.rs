@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use url::{Position, Url};
 
 #[derive(Default)]
-pub(crate) struct Moments {
+pub(crate) struct Snapshots {
     /// The times that the reader chose in the list, by the page's URL.
     chosen: HashMap<String, Timestamp>,
     /// The time of each document that was served, by its URL; and of the last one of each origin.
@@ -19,7 +19,7 @@ fn key(url: &Url) -> &str {
     &url[..Position::AfterQuery]
 }
 
-impl Moments {
+impl Snapshots {
     pub fn choose(&mut self, page: &Url, time: Timestamp) {
         self.chosen.insert(key(page).into(), time);
         self.last = Some(time);
