@@ -44,7 +44,10 @@ fn main() -> ExitCode {
     let reading = match limit.map(|size| units::parse_size(&size)).transpose() {
         Ok(max_unpacked) => Reading { max_unpacked },
         Err(advice) => {
-            format.tell("error", &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"));
+            format.tell(
+                "error",
+                &format!("LEANWARC_MAX_UNPACKED is no size: {advice}"),
+            );
             return ExitCode::from(Exit::BadUsage as u8);
         }
     };

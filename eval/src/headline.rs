@@ -21,13 +21,12 @@ pub struct Removed {
 #[derive(Clone, Debug)]
 pub struct ArmVisit {
     /// The place of its page in the report.
-pub page: usize,
+    pub page: usize,
     /// Its number, from 1.
-pub visit: u32,
+    pub visit: u32,
     /// What went wrong in it.
-pub behaviour: Behaviour,
+    pub behaviour: Behaviour,
 }
-
 
 /// All that was measured of one arm.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use askama::Template;
-use serde::Serialize;
 
 use crate::{ArmStorage, Comparison, Limit, Report, Size, Status, VisitScore};
 
@@ -98,7 +97,6 @@ struct ReportPage<'a> {
     data: String,
 }
 
-
 impl Report {
     /// Without the rows that the page only sums up. They are most of a large evaluation.
     fn shown(&self) -> Self {
@@ -128,10 +126,10 @@ impl Report {
     }
 
     /// A page that opens from disk, and loads nothing but the pictures beside it. It draws itself
-/// from embedded JSON, since a page on disk cannot fetch, and a table that has only 25 rows in the
-/// document is quick at any size.
+    /// from embedded JSON, since a page on disk cannot fetch, and a table that has only 25 rows in the
+    /// document is quick at any size.
     pub fn to_html(&self) -> std::io::Result<String> {
-let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&self.shown())?.replace('<', "\\u003c");
         ReportPage { report: self, data }
             .render()
             .map_err(std::io::Error::other)

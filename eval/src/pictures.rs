@@ -108,9 +108,10 @@ pub fn compare_screenshots(
     }
     let noise = Noise::among(reference, repeats)?;
     let pair = Pair::new(reference, candidate)?;
-    let (changed, pixels_beyond_noise) = pair.changes().fold((0_u64, 0), |(all, beyond), (x, y)| {
-        (all + 1, beyond + u64::from(!noise.covers(x, y)))
-    });
+    let (changed, pixels_beyond_noise) =
+        pair.changes().fold((0_u64, 0), |(all, beyond), (x, y)| {
+            (all + 1, beyond + u64::from(!noise.covers(x, y)))
+        });
     let [a, b] = pair.pictures.map(|picture| grayscale(&picture));
     Ok(PictureScore {
         changed: changed as f64 / a.len().max(1) as f64,

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use leanwarc_js_prune::Split;
 use leanwarc_crawler::StepFigures;
+use leanwarc_js_prune::Split;
 use serde::{Deserialize, Serialize};
 
+use crate::actions::{Actions, LoginWall};
+use crate::evaluation::Cost;
+use crate::headline::Headline;
 use crate::savings::summed;
 use crate::{Evaluation, RuleSaving};
 
@@ -467,13 +470,18 @@ impl Report {
             report: &'a Report,
             saving: Saving,
         }
-        Fields { report: self, saving: self.storage.saving() }
+        Fields {
+            report: self,
+            saving: self.storage.saving(),
+        }
     }
 
     /// The URLs of the pages that have failed, or have ended at a login form in spite of credentials.
     pub fn pages_to_retry(&self) -> impl Iterator<Item = &String> {
         let wall_of = |url: &String| self.actions.get(url).and_then(|done| done.login_form);
-        let failed = self.pages.iter().filter(move |page| page.status == Status::Failed || wall_of(&page.url) == Some(LoginWall::Refused));
+        let failed = self.pages.iter().filter(move |page| {
+            page.status == Status::Failed || wall_of(&page.url) == Some(LoginWall::Refused)
+        });
         failed.map(|page| &page.url)
     }
 

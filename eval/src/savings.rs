@@ -27,8 +27,6 @@ pub struct RuleSaving {
     pub loaded_bytes: u64,
 }
 
-
-
 /// What each category has dropped, or each rule if `by_rule`. The largest comes first.
 pub fn savings(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
     summed(dropped.iter().map(

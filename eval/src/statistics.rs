@@ -95,7 +95,8 @@ impl Spread {
         let margin = margin_of_mean(&values);
         // The standard error of a mean's logarithm is its own over the mean.
         let factor = margin.map(|margin| (margin / value.max(f64::MIN_POSITIVE)).exp());
-        Some(Self { median: median(&mut values)?,
+        Some(Self {
+            median: median(&mut values)?,
             min,
             max,
             mean: Estimate::within_factor(value, factor),
@@ -128,9 +129,13 @@ impl Estimate {
         }
     }
 
-/// `change` applied to the value and to both ends. It must keep their order.
+    /// `change` applied to the value and to both ends. It must keep their order.
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
-        Self { value: change(self.value), low: self.low.map(&change), high: self.high.map(&change) }
+        Self {
+            value: change(self.value),
+            low: self.low.map(&change),
+            high: self.high.map(&change),
+        }
     }
 
     /// A figure whose interval reaches by `factor` to each side.
@@ -264,8 +269,10 @@ impl Bootstrap {
     /// The share of all bytes that is gone, from each page's bytes before and after.
     pub fn saving(&self, sizes: impl Iterator<Item = (u64, u64)>) -> Option<Estimate> {
         self.estimate(&sizes.map(Some).collect::<Vec<_>>(), |sizes| {
-            let (before, after) = sizes.iter().fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1));
-saving(before, after)
+            let (before, after) = sizes
+                .iter()
+                .fold((0, 0), |all, size| (all.0 + size.0, all.1 + size.1));
+            saving(before, after)
         })
     }
 }

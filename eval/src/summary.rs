@@ -187,8 +187,10 @@ fn storage(arm: &ArmStorage, baseline: &ArmStorage, bootstrap: &Bootstrap) -> St
         saving: bootstrap.saving(sizes(|page| page.bytes)),
         undeduped_saving: bootstrap.saving(sizes(|page| page.undeduped_bytes)),
         js_saving: bootstrap.saving(sizes(|page| page.js_bytes)),
-        page_saving: bootstrap.distribution(sizes(|page| page.bytes).map(|(before, after)| saving(before, after))),
-        page_js_saving: bootstrap.distribution(sizes(|page| page.js_bytes).map(|(before, after)| saving(before, after))),
+        page_saving: bootstrap
+            .distribution(sizes(|page| page.bytes).map(|(before, after)| saving(before, after))),
+        page_js_saving: bootstrap
+            .distribution(sizes(|page| page.js_bytes).map(|(before, after)| saving(before, after))),
     }
 }
 

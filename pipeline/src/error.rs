@@ -1,7 +1,9 @@
 //! Why a run could not be done at all. A bad page or input among good ones is a row in the report.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use leanwarc_crawler::ClientError;
 
 /// A fault that ends a run. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +24,9 @@ pub enum Error {
     )]
     Clustered(PathBuf),
     /// Something that the run has not made is where it would write.
-    #[error("{0} was not made by this run. Nothing is overwritten: move it away, and run the command again")]
+    #[error(
+        "{0} was not made by this run. Nothing is overwritten: move it away, and run the command again"
+    )]
     Foreign(PathBuf),
     /// A stage of a cluster cannot be done. The text has the cause and a remedy.
     #[error("{0}: {1}")]
@@ -31,7 +35,9 @@ pub enum Error {
     #[error("cannot try the failed pages of {0} again: {1}")]
     Retry(PathBuf, String),
     /// A mirror is no file that could be given back.
-    #[error("--per-file needs archive files, and {0} is a mirror. Make files of it with leanwarc convert")]
+    #[error(
+        "--per-file needs archive files, and {0} is a mirror. Make files of it with leanwarc convert"
+    )]
     PerFileOfMirror(PathBuf),
     /// An input is a pipe or a device.
     #[error("--per-file cannot read {0} twice. Save it as a file first")]
@@ -90,7 +96,9 @@ pub enum Error {
     )]
     State(PathBuf, String),
     /// The disk has failed in the middle of a run. The fault names the file.
-    #[error("{0}. Nothing is lost: check the free space and the permissions there, then add --resume")]
+    #[error(
+        "{0}. Nothing is lost: check the free space and the permissions there, then add --resume"
+    )]
     Stopped(io::Error),
     /// The HTTP client cannot be set up.
     #[error(
@@ -109,7 +117,7 @@ pub enum Error {
     /// A folder is not the output of a run.
     #[error("{0} is not a folder that leanwarc wrote ({1}). Give the folder that -o named")]
     NotARun(PathBuf, String),
-    
+
     /// A coverage file cannot be used.
     #[error("cannot use the coverage file {0}: {1}. Name one that --coverage wrote, or a new file")]
     Coverage(PathBuf, String),
@@ -131,7 +139,6 @@ pub enum Error {
     #[error("{0}. Check the free space and the permissions there")]
     Disk(#[from] io::Error),
 }
-
 
 impl Error {
     /// The same for a run that `--resume` can go on with.

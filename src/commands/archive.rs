@@ -1,7 +1,8 @@
 //! The commands `crawl` and `reduce`.
 
 use anyhow::{bail, ensure};
-use leanwarc_pipeline::{Crawl, Options, Pipeline, Progress, Report, Source};
+use leanwarc_eval::Report;
+use leanwarc_pipeline::{Archives, Config, Crawl, Progress, Reading, Source, retry_failed, run};
 
 use crate::flags::cli::Command;
 use crate::ui::exit::Exit;
@@ -20,7 +21,8 @@ pub struct ArchiveJob {
 impl ArchiveJob {
     pub fn of(
         command: Command,
-        saved: Vec<String>, reading: Reading,
+        saved: Vec<String>,
+        reading: Reading,
         progress: &dyn Progress,
     ) -> anyhow::Result<Self> {
         let log_format = command
@@ -29,12 +31,23 @@ impl ArchiveJob {
             .unwrap_or_default();
         let (source, mut config, has_bad_lines) = match command {
             Command::Crawl { crawl, run } => {
-                let (run, only_captures) = if crawl.no_browser || crawl.raw { (run.unaltered(), true) } else { (run, crawl.capture_only) };
+                let (run, only_captures) = if crawl.no_browser || crawl.raw {
+                    (run.unaltered(), true)
+                } else {
+                    (run, crawl.capture_only)
+                };
                 let (crawl, has_bad_lines) = crawl.crawl(&run.folder.output, progress)?;
                 let config = run.config(reading, only_captures, progress)?;
                 (Source::Live(crawl.into()), config, has_bad_lines)
             }
-            Command::Reduce { files, mirror, pages, coverage, per_file, run } => {
+            Command::Reduce {
+                files,
+                mirror,
+                pages,
+                coverage,
+                per_file,
+                run,
+            } => {
                 ensure!(
                     !(files.is_empty() && mirror.mirrors.is_empty()),
                     "{} holds no run to resume. Name the files to reduce",
@@ -43,31 +56,35 @@ impl ArchiveJob {
                 let mut config = run.config(reading, false, progress)?;
                 config.exploring.coverage = coverage;
                 config.writing.per_file = per_file;
-                (Source::Archives(Archives { pages, ..mirror.beside(files) }), config, false)
+                (
+                    Source::Archives(Archives {
+                        pages,
+                        ..mirror.beside(files)
+                    }),
+                    config,
+                    false,
+                )
             }
             _ => bail!("only a crawl or a reduce can be run in shards"),
         };
         config.folder.command = saved;
-        Ok(Self { source, config, has_bad_lines, log_format })
+        Ok(Self {
+            source,
+            config,
+            has_bad_lines,
+            log_format,
+        })
     }
 }
 
 /// Archives `source`, and prints the figures.
-pub async fn archive(
-    source: &Source,
-    config: &Config,
-    terminal: Terminal,
-) -> anyhow::Result<Exit> {
+pub async fn archive(source: &Source, config: &Config, terminal: Terminal) -> anyhow::Result<Exit> {
     let report = run(source, config, &terminal).await?;
     Ok(conclude(&report, config, terminal))
 }
 
 /// Tries the failed pages of a finished crawl again, and prints the figures of the whole.
-pub async fn retry(
-    crawl: &Crawl,
-    config: &Config,
-    terminal: Terminal,
-) -> anyhow::Result<Exit> {
+pub async fn retry(crawl: &Crawl, config: &Config, terminal: Terminal) -> anyhow::Result<Exit> {
     match retry_failed(crawl, config, &terminal).await? {
         Some(report) => Ok(conclude(&report, config, terminal)),
         None => {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, ensure};
 use clap::Parser;
 use leanwarc_pipeline::{
-    Cluster, Labels, Options, Phase, Pipeline, Progress, Source, finished_with_failures,
+    Cluster, Config, Phase, Progress, Reading, Source, finished_with_failures,
 };
 
 use crate::commands::archive::ArchiveJob;
@@ -45,22 +45,55 @@ fn parse(command: &[String]) -> anyhow::Result<(Command, Vec<String>)> {
         })
 }
 
-fn job_of(command: &[String], reading: Reading, progress: &dyn Progress) -> anyhow::Result<ArchiveJob> {
+fn job_of(
+    command: &[String],
+    reading: Reading,
+    progress: &dyn Progress,
+) -> anyhow::Result<ArchiveJob> {
     let (command, saved) = parse(command)?;
     if let Command::Crawl { crawl, .. } = &command {
-        ensure!(!crawl.dry_run, "a cluster takes no --dry-run. Try the crawl alone with that");
-        ensure!(!crawl.retry_failed, "a cluster takes no --retry-failed. Run that on one machine");
-        ensure!(!crawl.seeds.as_deref().is_some_and(is_stdin), "each shard has to read the seeds. Give --seeds a file");
+        ensure!(
+            !crawl.dry_run,
+            "a cluster takes no --dry-run. Try the crawl alone with that"
+        );
+        ensure!(
+            !crawl.retry_failed,
+            "a cluster takes no --retry-failed. Run that on one machine"
+        );
+        ensure!(
+            !crawl.seeds.as_deref().is_some_and(is_stdin),
+            "each shard has to read the seeds. Give --seeds a file"
+        );
     }
     let job = ArchiveJob::of(command, saved, reading, progress)?;
-    let Config { exploring, pruning, writing, .. } = &job.config;
-    ensure!(pruning.known_functions.is_none(), "a cluster takes no --known-functions. Leave it out");
-    ensure!(exploring.coverage.is_none(), "a cluster takes no --coverage. Leave it out");
+    let Config {
+        exploring,
+        pruning,
+        writing,
+        ..
+    } = &job.config;
+    ensure!(
+        pruning.known_functions.is_none(),
+        "a cluster takes no --known-functions. Leave it out"
+    );
+    ensure!(
+        exploring.coverage.is_none(),
+        "a cluster takes no --coverage. Leave it out"
+    );
     match &job.source {
-        Source::Live(crawl) => ensure!(crawl.max_time.is_none(), "a cluster takes no --max-time. Limit each shard with --max-pages"),
+        Source::Live(crawl) => ensure!(
+            crawl.max_time.is_none(),
+            "a cluster takes no --max-time. Limit each shard with --max-pages"
+        ),
         Source::Archives(archives) => {
-            ensure!(archives.mirrors.is_empty(), "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first");
-            ensure!(archives.pages.is_empty(), "a cluster takes no --page. Leave it out");
+            ensure!(
+                archives.mirrors.is_empty(),
+                "a cluster takes no --mirror. Make WARC files of them with leanwarc convert first"
+            );
+            ensure!(
+                archives.pages.is_empty(),
+                "a cluster takes no --page. Leave it out"
+            );
             // A shard knows only its own inputs, so it could take another's name, or refer to its records.
             ensure!(
                 !writing.per_file && writing.dedupe_indexes.is_empty(),
@@ -78,7 +111,11 @@ fn if_finished(dir: &Path) -> Option<Exit> {
 }
 
 /// The run in `dir`, and its job. Its paths start from where it was planned.
-fn take_up(dir: &Path, reading: Reading, progress: &dyn Progress) -> anyhow::Result<(Cluster, ArchiveJob)> {
+fn take_up(
+    dir: &Path,
+    reading: Reading,
+    progress: &dyn Progress,
+) -> anyhow::Result<(Cluster, ArchiveJob)> {
     let cluster = Cluster::open(dir)?;
     let folder = &cluster.plan.folder;
     let unreachable = |fault| {
@@ -111,7 +148,10 @@ async fn run_shard(
         cluster.plan.shards
     );
 
-    let is_new = cluster.run_shard(phase, index,
+    let is_new = cluster
+        .run_shard(
+            phase,
+            index,
             &job.source,
             &job.config,
             &Terminal::new(job.log_format),
@@ -129,7 +169,8 @@ async fn run_shard(
 }
 
 fn plan(
-    flags: PlanFlags, reading: Reading,
+    flags: PlanFlags,
+    reading: Reading,
     terminal: &Terminal,
     then: impl FnOnce(&Cluster) -> anyhow::Result<Exit>,
 ) -> anyhow::Result<Exit> {

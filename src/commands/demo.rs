@@ -12,8 +12,17 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
+use leanwarc_pipeline::{Reading, Source};
 use tokio::net::TcpListener;
 use url::Url;
+
+use crate::commands::archive::archive;
+use crate::commands::evaluate::measure;
+use crate::flags::crawl::CrawlFlags;
+use crate::flags::evaluate::MeasureFlags;
+use crate::flags::run::{BrowserFlags, RunFlags};
+use crate::ui::exit::Exit;
+use crate::ui::terminal::Terminal;
 
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -47,8 +56,17 @@ const FILES: [(&str, &str, &str); 9] = [
     ("/matomo.js", SCRIPT, include_str!("../site/tracker.js")),
 ];
 
-pub async fn execute(output: Option<PathBuf>, eval: bool, browser: BrowserFlags, reading: Reading, terminal: Terminal) -> anyhow::Result<Exit> {
-    let mut flags = RunFlags { browser, ..RunFlags::default() };
+pub async fn execute(
+    output: Option<PathBuf>,
+    eval: bool,
+    browser: BrowserFlags,
+    reading: Reading,
+    terminal: Terminal,
+) -> anyhow::Result<Exit> {
+    let mut flags = RunFlags {
+        browser,
+        ..RunFlags::default()
+    };
     flags.folder.output = output.unwrap_or_else(fresh_folder);
     let mut config = flags.config(reading, false, &terminal)?;
     let (crawl, _) = CrawlFlags::plain(serve().await?).crawl(&config.folder.path, &terminal)?;

@@ -1,15 +1,14 @@
 //! Does what each command asks, or hands it to its module.
 
-use leanwarc_pipeline::{Bytes, Options, Pipeline, REMAINDER_NAME, Source, finished_with_failures};
+use leanwarc_pipeline::{Reading, Source, finished_with_failures};
 
 use crate::commands::archive::{ArchiveJob, archive, retry};
 
-use crate::commands::{cluster, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay, restore,
-    slurm, convert, verify};
+use crate::commands::{
+    cluster, convert, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay,
+    restore, slurm, verify,
+};
 use crate::flags::cli::Command;
-use crate::flags::crawl::CrawlFlags;
-use crate::flags::evaluate::MeasureFlags;
-use crate::flags::run::RunFlags;
 use crate::ui::exit::Exit;
 use crate::ui::terminal::{Terminal, say};
 
@@ -41,9 +40,7 @@ pub async fn execute(
         Command::Crawl { .. } | Command::Reduce { .. } => {
             let job = ArchiveJob::of(command, saved, reading, &terminal)?;
             let exit = match &job.source {
-                Source::Live(crawl) if is_retry => {
-                    retry(crawl, &job.config, terminal).await?
-                }
+                Source::Live(crawl) if is_retry => retry(crawl, &job.config, terminal).await?,
                 source => archive(source, &job.config, terminal).await?,
             };
             Ok(if job.has_bad_lines {
@@ -58,15 +55,19 @@ pub async fn execute(
         Command::Replay(flags) => replay::execute(flags, reading, &terminal)
             .await
             .map(|()| Exit::Done),
-        Command::Demo { output, eval, browser } => demo::execute(output, eval, browser, reading, terminal).await,
+        Command::Demo {
+            output,
+            eval,
+            browser,
+        } => demo::execute(output, eval, browser, reading, terminal).await,
         Command::Verify(flags) => verify::execute(flags, reading, terminal).await,
         Command::Explain { dir, url, function } => {
             explain::execute(&dir, &url, function.as_deref()).map(|()| Exit::Done)
         }
         Command::Restore(flags) => restore::execute(flags, reading, &terminal).map(|()| Exit::Done),
-Command::Estimate(flags) => estimate::execute(*flags, reading, terminal).await,
+        Command::Estimate(flags) => estimate::execute(*flags, reading, terminal).await,
         Command::Convert(flags) => convert::execute(flags, reading, terminal),
-Command::Filters(command) => filters::execute(command, &terminal)
+        Command::Filters(command) => filters::execute(command, &terminal)
             .await
             .map(|()| Exit::Done),
         Command::Doctor {

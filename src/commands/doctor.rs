@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use leanwarc_browser::{Browser, Executable, TabOptions};
 use leanwarc_crawler::free_space;
-use leanwarc_pipeline::{Bytes, Silent};
+use leanwarc_eval::Bytes;
+use leanwarc_pipeline::Silent;
 
 use crate::flags::lists::{ListFlags, NO_LISTS};
 use crate::flags::network::MIN_FREE_SPACE;

@@ -1,8 +1,8 @@
 //! The command `estimate`.
 
 use anyhow::{anyhow, ensure};
-use leanwarc_eval::Estimate;
-use leanwarc_pipeline::{Bytes, Options, Pipeline, Projection, Scan};
+use leanwarc_eval::{Bytes, Estimate};
+use leanwarc_pipeline::{Projection, Reading, Scan, project, scan};
 use serde_json::json;
 
 use crate::flags::estimate::EstimateFlags;
@@ -64,19 +64,29 @@ pub async fn execute(
             parent.display()
         )
     })?;
-    let mut run = RunFlags { pruning: flags.pruning, lists: flags.lists, browser: flags.browser, ..RunFlags::default() };
+    let mut run = RunFlags {
+        pruning: flags.pruning,
+        lists: flags.lists,
+        browser: flags.browser,
+        ..RunFlags::default()
+    };
     run.folder.output = scratch.path().join("sample");
     run.collection.sharing = flags.sharing;
     let mut config = run.config(reading, false, &terminal)?;
     config.exploring.coverage = flags.coverage;
-    let scan = scan(&flags.mirror.beside(flags.files), &config, scratch.path(), &terminal)?;
+    let scan = scan(
+        &flags.mirror.beside(flags.files),
+        &config,
+        scratch.path(),
+        &terminal,
+    )?;
     let mut projection = None;
     if let Some(count) = flags.sample {
         ensure!(
             scan.pages > 0,
             "the inputs have no page to sample. Leave out --sample"
         );
-        
+
         projection = Some(project(&scan, count as usize, flags.seed, &config, &terminal).await?);
     }
     drop(terminal);

@@ -1,10 +1,10 @@
 //! The `eval` command.
 
 use anyhow::ensure;
-use leanwarc_pipeline::{Options, Pipeline, Plan, Source, read_headline};
+use leanwarc_pipeline::{Config, Reading, Source, evaluate};
 
 use crate::flags::crawl::CrawlFlags;
-use crate::flags::evaluate::EvalFlags;
+use crate::flags::evaluate::{EvalFlags, MeasureFlags};
 use crate::flags::run::RunFlags;
 use crate::ui::evaluation::tables;
 use crate::ui::exit::Exit;
@@ -14,18 +14,15 @@ use crate::ui::terminal::{Terminal, say};
 /// Evaluates `source`, and prints the figures.
 pub async fn measure(
     source: &Source,
-    mut config: Config, flags: &MeasureFlags,
+    mut config: Config,
+    flags: &MeasureFlags,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     // The arms differ by the cuts alone.
-config.pruning.marks_urls = false;
-let report = evaluate(source, &config, &flags.plan(), &terminal).await?;
+    config.pruning.marks_urls = false;
+    let report = evaluate(source, &config, &flags.plan(), &terminal).await?;
     terminal.conclude(&report);
-    if let Some((evaluation, headline)) = report
-        .evaluation
-        .as_ref()
-        .zip(report.headline.as_ref())
-    {
+    if let Some((evaluation, headline)) = report.evaluation.as_ref().zip(report.headline.as_ref()) {
         say(tables(evaluation, headline));
     }
     say(summary(&report, &config));
@@ -51,13 +48,16 @@ pub async fn execute(
                 "{} holds no run to resume. Name the files to evaluate, or give --seeds",
                 output.display()
             );
-            (
-                Source::Archives(flags.mirror.beside(flags.files)),
-                false,
-            )
+            (Source::Archives(flags.mirror.beside(flags.files)), false)
         }
     };
-    let run = RunFlags { folder: flags.folder, pruning: flags.pruning, lists: flags.lists, browser: flags.browser, ..RunFlags::default() };
+    let run = RunFlags {
+        folder: flags.folder,
+        pruning: flags.pruning,
+        lists: flags.lists,
+        browser: flags.browser,
+        ..RunFlags::default()
+    };
     let mut config = run.config(reading, false, &terminal)?;
     config.exploring.coverage = flags.coverage;
     config.folder.command = saved;

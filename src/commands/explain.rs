@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::ensure;
+use leanwarc_eval::Bytes;
 use leanwarc_js_prune::{Ground, Landmark, Reason, Split};
-use leanwarc_pipeline::{Bytes, Explainer, Explanation, Treatment};
+use leanwarc_pipeline::{Explainer, Explanation, Treatment};
 use url::Url;
 
 use crate::ui::terminal::say;

@@ -41,10 +41,14 @@ pub async fn execute(command: FiltersCommand, progress: &dyn Progress) -> anyhow
         FiltersCommand::Check { url, page, lists } => {
             let page = page.map_or_else(|| Url::parse("https://page.invalid/"), Ok)?;
             say(
-                match lists.filters(false, progress)?.check(&Query {
-                    url: &url,
-                    page: &page,
-                    kind: "script" }, &page) {
+                match lists.filters(false, progress)?.check(
+                    &Query {
+                        url: &url,
+                        page: &page,
+                        kind: "script",
+                    },
+                    &page,
+                ) {
                     Verdict::Allow => "allowed: no rule matches".into(),
                     Verdict::Excepted(rule) => {
                         format!("allowed by the exception {} in {}", rule.rule, rule.list)

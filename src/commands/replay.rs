@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use leanwarc_archive::Store;
+use leanwarc_archive::{Store, read_unpruned};
 use leanwarc_browser::{Executable, Window};
 use leanwarc_determinism::Closeness;
-use leanwarc_pipeline::{Pipeline, Progress, Thumbnails, whole_bodies};
-use leanwarc_replay::{Authority, Library, Replay, Server, Settings, Thumbnailer};
+use leanwarc_pipeline::{Progress, Reading, Thumbnails};
+use leanwarc_replay::{
+    Authority, CertificateError, Library, Replay, Server, Settings, Thumbnailer,
+};
 
 use crate::flags::replay::{MatchFlag, ReplayFlags};
 use crate::ui::terminal::{Terminal, say};

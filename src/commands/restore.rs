@@ -1,16 +1,33 @@
 //! The command `restore`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use leanwarc_pipeline::{Pipeline, Progress};
-use url::Url;
+use leanwarc_pipeline::{Progress, REMAINDER_NAME, Reading, Restorable};
 
+use crate::flags::finished::RestoreFlags;
 use crate::ui::terminal::say;
 
-pub fn execute(flags: RestoreFlags, reading: Reading, progress: &dyn Progress) -> anyhow::Result<()> {
-    let RestoreFlags { dir, remainder, url, collection, output } = &flags;
-    let remainder = &remainder.clone().unwrap_or_else(|| dir.join(REMAINDER_NAME));
-    let run = Restorable { dir, remainder, collection, reading };
+pub fn execute(
+    flags: RestoreFlags,
+    reading: Reading,
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    let RestoreFlags {
+        dir,
+        remainder,
+        url,
+        collection,
+        output,
+    } = &flags;
+    let remainder = &remainder
+        .clone()
+        .unwrap_or_else(|| dir.join(REMAINDER_NAME));
+    let run = Restorable {
+        dir,
+        remainder,
+        collection,
+        reading,
+    };
     let Some(url) = url else {
         return restore_all(run, output, progress);
     };
@@ -49,4 +66,3 @@ fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyho
     }
     Ok(())
 }
-

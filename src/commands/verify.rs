@@ -1,26 +1,38 @@
 //! The `verify` command.
 
-use std::path::{Path, PathBuf};
+use leanwarc_pipeline::{REMAINDER_NAME, Reading, check, check_through};
 
-use leanwarc_pipeline::{Pipeline, REMAINDER_NAME, Workers};
-use url::Url;
-
+use crate::flags::finished::VerifyFlags;
 use crate::ui::exit::Exit;
 use crate::ui::terminal::{Terminal, say};
 
-pub async fn execute(flags: VerifyFlags, reading: Reading, terminal: Terminal) -> anyhow::Result<Exit> {
-let VerifyFlags { dir, remainder, replayer, seed, browser } = flags;
-let workers = &browser.workers();
+pub async fn execute(
+    flags: VerifyFlags,
+    reading: Reading,
+    terminal: Terminal,
+) -> anyhow::Result<Exit> {
+    let VerifyFlags {
+        dir,
+        remainder,
+        replayer,
+        seed,
+        browser,
+    } = flags;
+    let workers = &browser.workers();
     let remainder =
         remainder.or_else(|| Some(dir.join(REMAINDER_NAME)).filter(|path| path.exists()));
     let pages = match &replayer {
-        Some(server) => {
-            check_through(&dir, server, seed, reading, workers, &terminal)
-                .await?
-        }
+        Some(server) => check_through(&dir, server, seed, reading, workers, &terminal).await?,
         None => {
-            check(&dir, remainder.as_deref(), seed, reading, workers, &terminal)
-                .await?
+            check(
+                &dir,
+                remainder.as_deref(),
+                seed,
+                reading,
+                workers,
+                &terminal,
+            )
+            .await?
         }
     };
     drop(terminal);

@@ -75,8 +75,8 @@ fn find_autoconsent(named: Option<&Path>) -> anyhow::Result<PathBuf> {
 impl ActionFlags {
     pub fn actions(&self) -> anyhow::Result<PageActions> {
         let mut actions = PageActions::default();
-actions.clicks = self.click.clone();
-actions.time_limit = self.behavior_timeout.unwrap_or(actions.time_limit);
+        actions.clicks = self.click.clone();
+        actions.time_limit = self.behavior_timeout.unwrap_or(actions.time_limit);
         for path in &self.behavior {
             actions = actions.with_behavior(&path.display().to_string(), &read_text(path)?);
         }

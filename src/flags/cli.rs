@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
-use leanwarc_archive::{Codec, Mirror};
+use leanwarc_archive::Codec;
 use leanwarc_crawler::parse_seed;
-use leanwarc_pipeline::Pipeline;
 use url::Url;
 
 use crate::flags::cluster::{ClusterCommand, Relay};
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::estimate::EstimateFlags;
 use crate::flags::evaluate::EvalFlags;
+use crate::flags::finished::{ConvertFlags, RestoreFlags, VerifyFlags};
 use crate::flags::lists::ListFlags;
 use crate::flags::login::LoginFlags;
 use crate::flags::mirror::MirrorFlags;
 use crate::flags::replay::ReplayFlags;
-use crate::flags::run::{BrowserFlags, FolderFlags, PARSE_COMMAND, PackingFlags, RunFlags};
+use crate::flags::run::{BrowserFlags, FolderFlags, PARSE_COMMAND, RunFlags};
 
 const AFTER_HELP: &str = "Examples:
   leanwarc demo
@@ -190,8 +190,6 @@ impl Command {
     pub fn is_retry(&self) -> bool {
         matches!(self, Self::Crawl { crawl, .. } if crawl.retry_failed)
     }
-
-
 
     /// The flags of a command that can be resumed.
     pub fn folder_flags(&self) -> Option<&FolderFlags> {

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use leanwarc_archive::PackageLabel;
-use leanwarc_pipeline::{Labels, Pipeline};
 use regex::Regex;
 
 /// The fields of a `warcinfo` that tell how to read its file.
@@ -50,7 +48,6 @@ pub struct PackageFlags {
     pub description: Option<String>,
 }
 
-
 /// Whether pruned scripts get marked URLs.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
@@ -60,7 +57,6 @@ pub struct SharingFlags {
     #[arg(long)]
     pub own_collection: bool,
 }
-
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Collections")]
@@ -81,4 +77,3 @@ pub struct CollectionFlags {
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
     pub warc_info: Vec<(String, String)>,
 }
-

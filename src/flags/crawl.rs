@@ -144,7 +144,7 @@ impl CrawlFlags {
         progress: &dyn Progress,
     ) -> anyhow::Result<(Crawl, bool)> {
         let actions = self.actions.actions()?;
-let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
+        let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
             seeds::read_list(&path, &mut self.urls, progress)
         })?;
         let user_agent = self.network.user_agent.clone();
@@ -179,10 +179,11 @@ let has_bad_lines = self.seeds.map_or(Ok(false), |path| {
             Some(ScopeFlag::Domain) => Extent::Domain,
         };
         let mut scope = Scope::new(&seeds, extent, reach.include, reach.exclude);
-scope.never_requested = reach.never_request;
-scope.never_clicked = reach.never_click;
-scope.allows_clicks = reach.allow_clicks;
-let crawl = Crawl { scope,
+        scope.never_requested = reach.never_request;
+        scope.never_clicked = reach.never_click;
+        scope.allows_clicks = reach.allow_clicks;
+        let crawl = Crawl {
+            scope,
             seeds,
             depth: reach.depth,
             sitemaps: reach.sitemap_url,
@@ -195,7 +196,11 @@ let crawl = Crawl { scope,
             allows_post: self.allow_post,
             screenshots: self.screenshots,
             text: self.text,
-            user_agent, network, actions, second_try: None };
+            user_agent,
+            network,
+            actions,
+            second_try: None,
+        };
         Ok((crawl, has_bad_lines))
     }
 }

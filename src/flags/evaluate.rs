@@ -85,7 +85,8 @@ impl MeasureFlags {
             latency: self.latency,
             bytes_a_second: Some(self.bandwidth).filter(|rate| *rate > 0),
             visits: self.visits,
-            seed: self.seed, compares_levels: self.levels,
+            seed: self.seed,
+            compares_levels: self.levels,
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The flag that `reduce`, `eval` and `convert` share for mirrored sites.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use leanwarc_archive::Mirror;
+use leanwarc_pipeline::Archives;
 
 #[derive(Args)]
 pub struct MirrorFlags {
@@ -14,6 +17,10 @@ pub struct MirrorFlags {
 impl MirrorFlags {
     /// These mirrors, and the archive `files`.
     pub fn beside(self, files: Vec<PathBuf>) -> Archives {
-        Archives { files, mirrors: self.mirrors, ..Archives::default() }
+        Archives {
+            files,
+            mirrors: self.mirrors,
+            ..Archives::default()
+        }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use leanwarc_archive::Codec;
-use leanwarc_crawler::Strategy;
+use leanwarc_archive::{Codec, PackageLabel};
+use leanwarc_crawler::Effort;
 use leanwarc_pipeline::{
-    Effort, Labels, Level, Options, Pipeline, Progress, REMAINDER_NAME, Workers,
+    Config, Exploring, Folder, Level, Progress, Pruning, REMAINDER_NAME, Reading, Workers, Writing,
 };
 
 use crate::flags::collection::{CollectionFlags, PackageFlags};
@@ -30,7 +30,10 @@ pub struct BrowserFlags {
 
 impl BrowserFlags {
     pub fn workers(self) -> Workers {
-        Workers { browser: self.browser, count: self.workers }
+        Workers {
+            browser: self.browser,
+            count: self.workers,
+        }
     }
 }
 
@@ -87,12 +90,18 @@ impl PackingFlags {
         if self.compress == CompressFlag::Zstd {
             Codec::Zstd
         } else {
-            Codec::Gzip } }
+            Codec::Gzip
+        }
+    }
 
     pub fn writing(self) -> Writing {
         let codec = self.codec();
         let PackageFlags { title, description } = self.package;
-        Writing { codec, package: self.wacz.then_some(PackageLabel { title, description }), ..Writing::default() }
+        Writing {
+            codec,
+            package: self.wacz.then_some(PackageLabel { title, description }),
+            ..Writing::default()
+        }
     }
 }
 
@@ -208,11 +217,6 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-
-
-
-
-
     /// With nothing filtered, cut or pinned.
     pub fn unaltered(self) -> Self {
         Self {
@@ -222,7 +226,12 @@ impl RunFlags {
         }
     }
 
-    pub fn config(self, reading: Reading, only_captures: bool, progress: &dyn Progress) -> anyhow::Result<Config> {
+    pub fn config(
+        self,
+        reading: Reading,
+        only_captures: bool,
+        progress: &dyn Progress,
+    ) -> anyhow::Result<Config> {
         let filters = (!self.no_filter)
             .then(|| self.lists.filters(self.filter_all_types, progress))
             .transpose()?;
@@ -232,9 +241,15 @@ impl RunFlags {
             PruneFlag::Max => Level::Max,
         };
         let level = (!self.no_prune && !only_captures).then_some(level);
-        let remainder = self.remainder.unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME));
+        let remainder = self
+            .remainder
+            .unwrap_or_else(|| self.folder.output.join(REMAINDER_NAME));
         Ok(Config {
-            folder: Folder { path: self.folder.output, resume: self.folder.resume, command: Vec::new() },
+            folder: Folder {
+                path: self.folder.output,
+                resume: self.folder.resume,
+                command: Vec::new(),
+            },
             reading,
             workers: self.browser.workers(),
             pins: !self.no_pins && (filters.is_some() || level.is_some()),
@@ -246,7 +261,10 @@ impl RunFlags {
                 marks_urls: !self.collection.sharing.own_collection,
                 known_functions: self.pruning.known_functions,
                 pywb: self.pruning.pywb,
-                parser: leanwarc_js_prune::Parser::Child { program: own_program()?, args: vec![PARSE_COMMAND.into()] },
+                parser: Some(leanwarc_js_prune::Parser::Child {
+                    program: own_program()?,
+                    args: vec![PARSE_COMMAND.into()],
+                }),
             },
             keep_whole: self.collection.keep_whole,
             writing: Writing {

@@ -1,6 +1,7 @@
 //! The lines that end a run.
 
-use leanwarc_pipeline::{Bytes, Options, Report, Status, Storage};
+use leanwarc_eval::{Bytes, Report, Status, Storage};
+use leanwarc_pipeline::Config;
 
 /// The closing line on pages.
 pub fn counts(pages: [(usize, Status); 3]) -> String {
@@ -91,7 +92,9 @@ pub fn summary(report: &Report, config: &Config) -> String {
             report.dropped.len()
         ));
     }
-    if let Some((path, bytes)) = config.writing.remainder
+    if let Some((path, bytes)) = config
+        .writing
+        .remainder
         .as_ref()
         .zip(report.storage.remainder_bytes)
     {

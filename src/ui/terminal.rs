@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
-use leanwarc_pipeline::{Progress, Report, Status};
+use leanwarc_eval::{Report, Status};
+use leanwarc_pipeline::Progress;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use url::Url;
@@ -150,7 +151,6 @@ impl Terminal {
 }
 
 impl Progress for Terminal {
-
     fn stage(&self, name: &str, steps: usize, unit: &str) {
         let meter = Meter::start(name, steps, unit);
         if self.bar.is_hidden() {

@@ -26,7 +26,8 @@ pub struct CrawlContext {
     pub(crate) texts: Mutex<HashMap<String, Digest>>,
     pub(crate) finds: Mutex<Finds>,
     pub(crate) sheets: Sheets,
-    pub(crate) actions: PageActions,
+    /// What a live crawl does on each page.
+    pub actions: PageActions,
     /// What those have done, by page. Later visits go on from there.
     pub(crate) acted: Mutex<HashMap<Url, Acted>>,
     /// The streams of a live crawl.

@@ -2,7 +2,7 @@
 //! and found.
 
 use leanwarc_browser::Device;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::Activity::{
     Fire, FireBroadly, History, Hurry, Leave, PageKeys, Resize, Return, Scroll, SwitchPreferences,
@@ -262,10 +262,10 @@ pub(crate) const ONCE: [PlanStep; 3] = [
 pub(crate) const BRIEF: Finder = Finder::at(PLAN.len());
 
 /// What a step of the plan has cost and found, on all pages of a run.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StepFigures {
     /// Its name.
-    pub step: &'static str,
+    pub step: String,
     /// How often it has loaded a page.
     pub loads: u32,
     /// Its gestures and random steps.
@@ -286,7 +286,7 @@ pub fn plan_figures(context: &CrawlContext) -> Vec<StepFigures> {
     all.map(|(step, finder)| {
         let spent = finds.spent_by(finder);
         StepFigures {
-            step,
+            step: step.into(),
             loads: spent.loads,
             actions: spent.actions,
             cpu_seconds: spent.cpu.map(|cpu| cpu.as_secs_f64()),

@@ -6,14 +6,14 @@ use std::io;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use leanwarc_crawler::{Frontier, PageLinks, read_sitemaps};
-use leanwarc_eval::{Limit, Missing, Status};
+use leanwarc_eval::{Limit, LoginWall, Missing, Status};
 use url::Url;
 
 use crate::capture::live_page::{PageFetcher, PageOutcome};
 use crate::capture::loader::Loader;
 use crate::capture::login_watch::LoginWatch;
-use crate::context::options::Crawl;
-use crate::pages::results::{CrawlEnd, FirstVisit, LoginWall};
+use crate::context::source::Crawl;
+use crate::pages::results::{CrawlEnd, FirstVisit};
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 

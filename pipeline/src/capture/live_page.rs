@@ -9,15 +9,15 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
 use leanwarc_crawler::{
-    Fetched, Cookie, Entry, Fetcher, LinkSource, Observation, Page, PageLinks, RecordId, Robots,
-    Role, FetchError, Use, is_manifest, is_page,
+    Cookie, Entry, FetchError, Fetched, Fetcher, LinkSource, Observation, Page, PageLinks,
+    RecordId, Robots, Role, Use, is_manifest, is_page,
 };
 use leanwarc_eval::Status;
 use url::Url;
 
 use crate::capture::loader::Loader;
 use crate::context::browsers::Worker;
-use crate::context::options::Crawl;
+use crate::context::source::Crawl;
 use crate::pages::results::{FirstVisit, PageFacts};
 use crate::pages::row::cut_because;
 

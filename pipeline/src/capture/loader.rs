@@ -4,6 +4,7 @@ use std::io;
 
 use leanwarc_crawler::{PageLinks, Use};
 
+use crate::context::config::Config;
 use crate::context::run_context::RunContext;
 use crate::filter_check::first_visit::FirstVisitor;
 use crate::filter_check::policy::FilterPolicy;
@@ -23,15 +24,30 @@ pub(crate) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(config: &Config, run: &'a RunContext<'a>, policy: &'a FilterPolicy, checkpoint: &'a Checkpoint) -> Self {
+    pub fn new(
+        config: &Config,
+        run: &'a RunContext<'a>,
+        policy: &'a FilterPolicy,
+        checkpoint: &'a Checkpoint,
+    ) -> Self {
         // Exploring finds what a live page loads, and which code a page needs.
         let is_needed = run.origin().is_live() || config.needs_coverage();
-        Self { run, policy, checkpoint, verifies: config.verify, explores: config.exploring.effort.is_some() && is_needed }
+        Self {
+            run,
+            policy,
+            checkpoint,
+            verifies: config.verify,
+            explores: config.exploring.effort.is_some() && is_needed,
+        }
     }
 
-
     pub fn visitor(&self) -> FirstVisitor<'_> {
-        FirstVisitor { crawl: &self.run.crawl, options: self.policy.visit_options(self.run), checks_filters: self.verifies && self.policy.blocks().is_some(), explores: self.explores }
+        FirstVisitor {
+            crawl: &self.run.crawl,
+            options: self.policy.visit_options(self.run),
+            checks_filters: self.verifies && self.policy.blocks().is_some(),
+            explores: self.explores,
+        }
     }
 
     /// Saves a first visit, tells of it, and gives its row.

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io;
 
+use leanwarc_eval::LoginWall;
 use url::{Position, Url};
 
 use crate::context::run_context::RunContext;
-use crate::pages::results::LoginWall;
 use crate::pages::row::{PageRow, site_of};
 
 const LOGIN_WORDS: [&str; 8] = [

@@ -4,11 +4,11 @@
 use std::io;
 
 use leanwarc_archive::{Blob, Store};
-use leanwarc_crawler::{ObservationSink, Page, NetworkAccess, VisitOptions, portray};
+use leanwarc_crawler::{NetworkAccess, ObservationSink, Page, VisitOptions, portray};
 
 use crate::capture::loader::Loader;
 use crate::context::browsers::Worker;
-use crate::context::options::Crawl;
+use crate::context::source::Crawl;
 use crate::pages::results::Snapshot;
 use crate::pages::row::{PageRow, with_url};
 use crate::pages::table::PageTable;
@@ -30,7 +30,9 @@ pub(crate) async fn take_snapshots(
     let Loader {
         run,
         policy,
-        checkpoint, .. } = *loader;
+        checkpoint,
+        ..
+    } = *loader;
     let options = VisitOptions {
         access: NetworkAccess::Recorded,
         ..policy.visit_options(run)
@@ -85,7 +87,8 @@ pub(crate) async fn take_snapshots(
     };
     let taken = browsers
         .map(
-            stage, "pages",
+            stage,
+            "pages",
             run.progress,
             pages.shown().map(with_url),
             job,

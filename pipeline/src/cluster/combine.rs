@@ -5,8 +5,7 @@ use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on};
 use crate::cluster::plan::Cluster;
 use crate::combine::files::join;
 use crate::combine::folders::{Combined, Parts};
-use crate::context::labels::Labels;
-use crate::context::options::Options;
+use crate::context::config::Config;
 use crate::error::Error;
 use crate::exchange::phase::Phase;
 use crate::state::output::{Output, REMAINDER_NAME};
@@ -21,9 +20,9 @@ impl Cluster {
             .map(|index| self.folder().shard(index))
             .collect();
         if let Some(earlier) = &config.writing.since {
-output.replace(BUILDS_ON_NAME)?;
-note_builds_on(&self.dir, earlier)?;
-}
+            output.replace(BUILDS_ON_NAME)?;
+            note_builds_on(&self.dir, earlier)?;
+        }
         if let Some(path) = &config.writing.remainder {
             let path = path
                 .strip_prefix(&config.folder.path)

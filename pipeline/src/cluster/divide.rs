@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BinaryHeap, HashSet};
 use leanwarc_archive::Digest;
 use url::Url;
 
-use crate::context::options::{Crawl, Options, Source};
+use crate::context::config::Config;
+use crate::context::source::{Crawl, Source};
 use crate::read::inputs::files_of;
 use crate::state::settings::lists_digest;
 
@@ -86,7 +87,8 @@ pub(super) fn part(source: &Source, units: &Units, index: u32, shards: u32) -> S
         }
         Source::Archives(archives) => {
             let mut part = archives.clone();
-            part.files.retain(|path| own.contains(&*path.display().to_string()));
+            part.files
+                .retain(|path| own.contains(&*path.display().to_string()));
             Source::Archives(part)
         }
     }

@@ -10,9 +10,9 @@ use leanwarc_archive::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::divide;
-use crate::context::options::{Options, Source};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
 use crate::context::progress::Progress;
+use crate::context::source::Source;
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::phase::{Phase, SharedFolder};
@@ -20,8 +20,7 @@ use crate::run::shard::Shard;
 use crate::run::start::Job;
 use crate::state::finished::finished_with_failures;
 use crate::state::output::{
-    FETCHED_NAME, Output, PLAN_NAME, REMAINDER_NAME, STEPS_NAME, WORK_NAME, read_versioned,
-    write_json,
+    FETCHED_NAME, Output, PLAN_NAME, STEPS_NAME, WORK_NAME, read_versioned, write_json,
 };
 use crate::state::verdicts;
 
@@ -72,10 +71,14 @@ impl Cluster {
             source: divide::digest(&units, config),
         };
         if !dir.join(WORK_NAME).join(PLAN_NAME).exists() {
-            config.writing.since
+            config
+                .writing
+                .since
                 .iter()
                 .try_for_each(|since| Earlier::open(since, dir).map(drop))?;
-            if let Some(path) = config.writing.remainder
+            if let Some(path) = config
+                .writing
+                .remainder
                 .as_ref()
                 .filter(|path| path.symlink_metadata().is_ok() && !path.starts_with(dir))
             {
@@ -106,8 +109,9 @@ impl Cluster {
         let mut plan: ClusterPlan = read_versioned(&bytes, VERSION.into())
             .map_err(|fault| unusable(format!("its plan cannot be used: {fault}")))?;
         // An earlier release took this flag, which named the default.
-plan.command.retain(|word| word != "--shared-collection");
-Ok(Self { dir: dir.canonicalize()?,
+        plan.command.retain(|word| word != "--shared-collection");
+        Ok(Self {
+            dir: dir.canonicalize()?,
             plan,
         })
     }
@@ -165,7 +169,6 @@ Ok(Self { dir: dir.canonicalize()?,
             .unwrap_or(Phase::Write)
     }
 
-
     /// Merges the verdicts of the phase that all shards have finished. `None` if that is done
     /// already.
     pub fn merge(&self) -> Result<Option<Phase>, Error> {
@@ -182,15 +185,15 @@ Ok(Self { dir: dir.canonicalize()?,
         let shares: Vec<_> = shards
             .map(|index| self.folder().share(phase, index))
             .collect();
-        verdicts::merge(&shares, &self.folder().merged(phase))
-            ?;
+        verdicts::merge(&shares, &self.folder().merged(phase))?;
         Ok(Some(phase))
-}
+    }
 
     /// Does one phase of the shard `index`, from 0. False if that was done already.
     pub async fn run_shard(
         &self,
-        phase: Phase, index: u32,
+        phase: Phase,
+        index: u32,
         source: &Source,
         config: &Config,
         progress: &dyn Progress,
@@ -220,7 +223,8 @@ Ok(Self { dir: dir.canonicalize()?,
             phase,
         }
         .run(Job {
-            source, config,
+            source,
+            config,
             progress,
         })
         .await?;

@@ -3,23 +3,20 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use fs_err::File;
-use itertools::Itertools;
-use leanwarc_archive::{Index, write_wacz, write_whole};
+use leanwarc_archive::{Index, PackageLabel, write_wacz, write_whole};
 use leanwarc_eval::{Report, Status, Storage};
 use leanwarc_replay::reported_pages;
 
 use crate::combine::files::{join, link};
 use crate::combine::rows::Rows;
-use crate::context::labels::Labels;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
-use crate::report::files::{ReportExtras, ReportFile, failed_pages, read_splits, write_failed};
+use crate::report::files::{read_splits, write_failed};
 use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::finished_crawl::FinishedCrawl;
-use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
+use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME};
 use crate::state::verdicts::{self, VERDICTS_NAME};
 
 /// No browser could show one report of more pages.
@@ -66,22 +63,18 @@ impl Parts<'_> {
             &Vec::from_iter(named(VERDICTS_NAME)),
             &output.replace(VERDICTS_NAME)?,
         )?;
-        
+
         if named(EXPLANATIONS_NAME).all(|path| path.exists()) {
-            join(named(EXPLANATIONS_NAME), &output.replace(EXPLANATIONS_NAME)?)?;
+            join(
+                named(EXPLANATIONS_NAME),
+                &output.replace(EXPLANATIONS_NAME)?,
+            )?;
         }
         let combined = self.write_report(output)?;
         if let Some(label) = self.package {
             let pages = reported_pages(&output.dir)?;
             let path = output.replace(PACKAGE_NAME)?;
-            write_wacz(
-                &path,
-                &warcs,
-                &index_path,
-                &pages,
-                SOFTWARE,
-                label,
-            )?;
+            write_wacz(&path, &warcs, &index_path, &pages, SOFTWARE, label)?;
         }
         Ok(combined)
     }
@@ -116,7 +109,7 @@ impl Parts<'_> {
     fn write_report(&self, output: &mut Output) -> Result<Combined, Error> {
         let mut rows = Rows::default();
         let mut all = None::<Report>;
-let mut crawls = Vec::new();
+        let mut crawls = Vec::new();
         let mut failed = Vec::new();
         let mut left_out = HashSet::new();
         let mut has_failures = false;
@@ -129,10 +122,11 @@ let mut crawls = Vec::new();
                 .for_each(|(count, status)| *count += report.count(*status));
             has_failures |= report.has_failures();
             failed.extend(report.pages_to_retry().cloned());
-crawls.extend(crawl);
+            crawls.extend(crawl);
             rows.take(&mut report, dir, output)?;
             // The costs and the command stay those of the first part.
-match &mut all { Some(all) => {
+            match &mut all {
+                Some(all) => {
                     all.storage += report.storage;
                     all.stopped_by = all.stopped_by.or(report.stopped_by);
                     all.actions.extend(report.actions);
@@ -141,9 +135,15 @@ match &mut all { Some(all) => {
             }
         }
         let mut all = all.ok_or(Error::NoInput)?;
-        write_failed(&failed, crawls.into_iter().reduce(FinishedCrawl::and), output)?;
+        write_failed(
+            &failed,
+            crawls.into_iter().reduce(FinishedCrawl::and),
+            output,
+        )?;
         all.splits = read_splits(&output.dir)?;
-        write_whole(&output.replace("report.json")?, |out| rows.write(&all, &output.store, out))?;
+        write_whole(&output.replace("report.json")?, |out| {
+            rows.write(&all, &output.store, out)
+        })?;
         let html = if rows.pages <= MAX_SHOWN_PAGES || self.retried.is_some() {
             read_report::<Report>(&output.dir)?.to_html()?
         } else {
@@ -174,4 +174,3 @@ match &mut all { Some(all) => {
         Ok(list)
     }
 }
-

@@ -11,7 +11,6 @@ use serde::Serialize;
 
 use crate::combine::files::link;
 use crate::pages::results::SNAPSHOTS_FOLDER;
-use crate::report::files::ReportFile;
 use crate::state::output::Output;
 
 /// The rows of the reports so far, as JSON in the store's database.

@@ -24,7 +24,10 @@ pub(crate) enum Difference {
 
 impl Difference {
     pub fn is_of_text(&self) -> bool {
-        matches!(self, Self::LostText(_) | Self::AddedText(_) | Self::TextOrder)
+        matches!(
+            self,
+            Self::LostText(_) | Self::AddedText(_) | Self::TextOrder
+        )
     }
 }
 
@@ -71,7 +74,10 @@ pub(crate) fn differences(before: &PageState, after: &PageState) -> Vec<Differen
     let errors = after.errors.difference(&before.errors);
     found.extend(errors.cloned().map(Difference::Error));
     let known: HashSet<_> = before.failed.iter().map(place).collect();
-    let failed = after.failed.iter().filter(|url| !known.contains(place(url)));
+    let failed = after
+        .failed
+        .iter()
+        .filter(|url| !known.contains(place(url)));
     found.extend(failed.cloned().map(Difference::FailedRequest));
     for (before, after) in before.moments.iter().zip(&after.moments) {
         found.extend(in_moment(before, after));
@@ -89,7 +95,11 @@ mod tests {
     /// `#` for the layout, `*` for a frame with images or `@` for a removed function.
     fn state(words: &str) -> PageState {
         let mut state = PageState::default();
-        let mut moment = Moment { is_complete: true, layout: Some(0), ..Moment::default() };
+        let mut moment = Moment {
+            is_complete: true,
+            layout: Some(0),
+            ..Moment::default()
+        };
         for word in words.split(' ') {
             match word.split_at(1) {
                 ("!", error) => state.errors.extend([error.into()]),
@@ -117,7 +127,11 @@ mod tests {
             ("a #1|a #2", "a #3", ""),
             ("a|a !x", "a !x !y", "it throws y"),
             ("a !x /p", "a", ""),
-            ("a /p?t=1", "a /p?t=2 /q", "its request for http://a/q fails"),
+            (
+                "a /p?t=1",
+                "a /p?t=2 /q",
+                "its request for http://a/q fails",
+            ),
             ("a *top *ad|a *top", "a", "it lacks the images of top"),
             ("a", "a !x @f", "it calls a removed function@f; it throws x"),
         ] {

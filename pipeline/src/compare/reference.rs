@@ -1,18 +1,15 @@
 //! Reads a page twice with the same input, unpruned and reduced, and says what differs.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, Reading, RecordId, Use,
-    View, VisitError, VisitOptions, read,
+    CrawlContext, Itinerary, Observation, ObservationSink, Page, Reading, VisitError, VisitOptions,
+    read,
 };
-use leanwarc_determinism::without_markers;
-use leanwarc_js_prune::PRUNED_MESSAGE;
-use url::{Position, Url};
 
+use crate::compare::differences::{Difference, differences};
+use crate::compare::state::PageState;
 use crate::context::browsers::Worker;
-use crate::pages::row::PageRow;
 
 /// A reading with all that it saw.
 pub(crate) struct ObservedReading {
@@ -32,7 +29,6 @@ impl ObservedReading {
     }
 }
 
-
 pub(crate) async fn observe(
     worker: &mut Worker,
     context: &Arc<CrawlContext>,
@@ -51,8 +47,6 @@ pub(crate) async fn observe(
         seen: sink.take(),
     })
 }
-
-
 
 /// The unpruned page: one reading, and repeats of it that show what differs by chance.
 pub(crate) struct Reference<'a> {
@@ -135,6 +129,9 @@ impl<'a> Reference<'a> {
     /// The first of those that is no call of a removed function, since such a call can be healed.
     pub fn difference(&self, reduced: &ObservedReading) -> Option<String> {
         let mut all = self.differences(reduced).into_iter();
-        Some(all.find(|found| !matches!(found, Difference::RemovedCall(_)))?.to_string())
+        Some(
+            all.find(|found| !matches!(found, Difference::RemovedCall(_)))?
+                .to_string(),
+        )
     }
 }

@@ -33,7 +33,10 @@ pub(crate) struct Moment {
 impl Moment {
     /// One that has at least these lines.
     pub fn showing(lines: impl IntoIterator<Item = String>) -> Self {
-        Self { lines: lines.into_iter().collect(), ..Self::default() }
+        Self {
+            lines: lines.into_iter().collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -46,7 +49,11 @@ impl PageState {
     pub fn new(seen: &Observation, views: &[View]) -> Self {
         let mut warnings = seen.warnings.iter();
         let call = warnings.find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
-        let moment = |view: &View| Moment { lines: view.lines.clone(), is_complete: true, layout: Some(view.layout) };
+        let moment = |view: &View| Moment {
+            lines: view.lines.clone(),
+            is_complete: true,
+            layout: Some(view.layout),
+        };
         Self {
             removed_call: call.map(|place| without_markers(place).into()),
             errors: seen.errors.clone(),
@@ -61,11 +68,14 @@ impl PageState {
     pub fn allow_for(&mut self, repeat: Self) {
         self.errors.extend(repeat.errors);
         self.failed.extend(repeat.failed);
-        self.pictured.retain(|place| repeat.pictured.contains(place));
+        self.pictured
+            .retain(|place| repeat.pictured.contains(place));
         let mut others = repeat.moments.into_iter();
         for (own, other) in self.moments.iter_mut().zip(&mut others) {
             own.is_complete &= other.is_complete && own.lines == other.lines;
-            own.layout = own.layout.filter(|_| own.is_complete && own.layout == other.layout);
+            own.layout = own
+                .layout
+                .filter(|_| own.is_complete && own.layout == other.layout);
             let shown: HashSet<_> = other.lines.iter().collect();
             own.lines.retain(|line| shown.contains(line));
         }

@@ -8,7 +8,7 @@ use leanwarc_crawler::VisitError;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::context::workers::Workers;
+use crate::context::config::Workers;
 use crate::context::progress::Progress;
 
 const TRIES_AFTER_CRASH: u32 = 3;
@@ -90,7 +90,10 @@ impl BrowserPool {
     /// Workers that take turns at other work.
     pub fn without_browser(workers: &Workers) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-let size = workers.count.map_or((cores * 2).min(16), usize::from).min(1 << 16);
+        let size = workers
+            .count
+            .map_or((cores * 2).min(16), usize::from)
+            .min(1 << 16);
         Self {
             executable: None,
             draws: false,
@@ -141,7 +144,8 @@ let size = workers.count.map_or((cores * 2).min(16), usize::from).min(1 << 16);
     /// ends.
     pub async fn map<T, R, E>(
         &self,
-        stage: &str, unit: &str,
+        stage: &str,
+        unit: &str,
         progress: &dyn Progress,
         items: impl IntoIterator<Item = (String, T)>,
         job: impl AsyncFn(Worker, T) -> Result<R, E>,

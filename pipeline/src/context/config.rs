@@ -51,7 +51,11 @@ impl Config {
 
     /// Where the run writes.
     pub(crate) fn written_paths(&self) -> Vec<&Path> {
-        let others = [&self.writing.remainder, &self.exploring.coverage, &self.pruning.known_functions];
+        let others = [
+            &self.writing.remainder,
+            &self.exploring.coverage,
+            &self.pruning.known_functions,
+        ];
         let paths = others.into_iter().flatten().chain([&self.folder.path]);
         paths.map(PathBuf::as_path).collect()
     }
@@ -154,8 +158,8 @@ pub struct Pruning {
     /// pywb's `wayback` program. A run that verifies then also uses each page in that, and keeps
     /// the functions that run there.
     pub pywb: Option<PathBuf>,
-    /// Where scripts are parsed.
-    pub parser: Parser,
+    /// Where scripts are parsed, if not in this process.
+    pub parser: Option<Parser>,
 }
 
 /// How an archive is written.

@@ -3,9 +3,9 @@
 pub(crate) mod browsers;
 pub(crate) mod config;
 
-pub(crate) mod source;
 pub(crate) mod progress;
 pub(crate) mod pywb;
 pub(crate) mod run_context;
 pub(crate) mod software;
+pub(crate) mod source;
 pub(crate) mod stopwatch;

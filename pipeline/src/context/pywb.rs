@@ -10,7 +10,7 @@ use fs_err::{self as fs, File};
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::error::{Error, StageRefusal};
+use crate::error::Error;
 
 /// The name of the one collection.
 pub(crate) const COLLECTION: &str = "trial";
@@ -28,7 +28,7 @@ impl Pywb {
     /// Finds the program that a user has named, and checks that it is pywb.
     pub fn find(named: &Path) -> Result<Self, Error> {
         let unusable = |cause: &str| Error::NotPywb(named.into(), cause.into());
-let path = which::which(named).map_err(|_| unusable("there is no such program"))?;
+        let path = which::which(named).map_err(|_| unusable("there is no such program"))?;
         let path = std::path::absolute(path)?;
         let answer = Command::new(&path).arg("--version").output();
         let answer = answer.map_err(|fault| unusable(&fault.to_string()))?;

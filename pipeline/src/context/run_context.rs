@@ -7,15 +7,13 @@ use std::time::Instant;
 
 use leanwarc_archive::{Collection, Store};
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, Effort, Fetcher, Origin, Page, Parts, NetworkAccess, RecordId, Recording,
+    BlockPolicy, CrawlContext, Fetcher, NetworkAccess, Origin, Page, Parts, RecordId, Recording,
     Reference, Use, store_streams,
 };
+use regex::Regex;
 
 use crate::context::browsers::BrowserPool;
-use crate::context::options::Options;
-use crate::context::pipeline::Pipeline;
 use crate::context::progress::Progress;
-use crate::context::pywb::Pywb;
 
 /// Why a visit was not made.
 pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
@@ -24,7 +22,6 @@ pub(crate) const OUT_OF_TIME: &str = "the crawl had reached --max-time";
 pub(crate) type Used = Vec<(RecordId, Use)>;
 
 pub(crate) struct RunContext<'a> {
-    
     pub progress: &'a dyn Progress,
     /// The origin, and the client that pages see.
     pub crawl: Arc<CrawlContext>,
@@ -62,7 +59,6 @@ impl RunContext<'_> {
         self.browsers.product.is_some()
     }
 
-
     pub fn is_out_of_time(&self) -> bool {
         self.deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
@@ -94,7 +90,9 @@ impl RunContext<'_> {
         }
         let mut parts = fetcher.parts(named, policy).await;
         got.extend(&parts.got);
-parts.got.extend(store_streams(&self.crawl, page, got, true).await?);
+        parts
+            .got
+            .extend(store_streams(&self.crawl, page, got, true).await?);
         parts.missing.extend(self.origin().finish(&page.url).await);
         self.announce_used(parts.got.iter().map(|id| (*id, Use::Other)));
         Ok(parts)

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use jiff::Timestamp;
 use leanwarc_archive::{
-    Blob, Contents, Record, Store, body_kept_as_sent, compressed_len, fingerprint, gzip_len,
+    Blob, Compression, Contents, Record, Store, body_kept_as_sent, fingerprint, gzip_len,
     join_segments,
 };
 use leanwarc_crawler::{Origin, Page, RecordId, Recording};

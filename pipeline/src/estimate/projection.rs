@@ -1,8 +1,8 @@
 //! Projects the reduction of a sample to all inputs. `docs/collections.md` has the method.
 
 use leanwarc_archive::Digest;
-use leanwarc_eval::{Cost, Estimate, Report};
-use serde::{Deserialize, Serialize};
+use leanwarc_eval::{Estimate, NamedCost, Report};
+use serde::Serialize;
 
 use crate::estimate::scan::{Scan, ScannedInput};
 
@@ -29,18 +29,13 @@ pub struct Projection {
     pub scratch_bytes: Estimate,
 }
 
-
-
-
 /// The reduction of a sample.
 pub(crate) struct SampleRun<'a> {
     pub report: Report,
-    
+
     /// The inputs that it has read.
     pub inputs: Vec<&'a ScannedInput>,
 }
-
-
 
 /// For each page: the bytes that it has saved beyond what the scan expects of the filters, and the
 /// bytes of its scripts that no filter matches. Pages that share a script share its bytes.

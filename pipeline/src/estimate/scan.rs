@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use leanwarc_archive::{Error as ArchiveError, Mirror, Store, passed_over, read};
 use leanwarc_crawler::Page;
 use leanwarc_eval::ResourceType;
-use leanwarc_filters::Filters;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
 use crate::context::progress::Progress;
+use crate::context::source::Archives;
 use crate::error::Error;
 use crate::estimate::file_scan::{FileScan, scan_file};
 use crate::read::inputs::files_of;
@@ -98,54 +98,55 @@ impl Scan {
     }
 }
 
-
-    /// Reads archive files, folders of them and the mirrors, and says what they hold. It stages a few
-    /// of them at a time in the folder `scratch`.
-    pub fn scan(
-        archives: &Archives, config: &Config,
-        scratch: &Path,
-        progress: &dyn Progress,
-    ) -> Result<Scan, Error> {
-        let (named, filters) = (&archives.files, config.filters.as_deref());
-let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
-        let mirrors = archives.mirrors.iter().cloned().map(InputSource::Mirror);
-        let sources: Vec<_> = files.map(InputSource::File).chain(mirrors).collect();
-        progress.stage("Scanning", sources.len(), "files");
-        let scan_one = |source: &InputSource| {
-            let dir = tempfile::tempdir_in(scratch).map_err(ArchiveError::Staging)?;
-            let store = Store::create(dir.path()).map_err(ArchiveError::Staging)?;
-            let store = config.reading.limit(store).temporary();
-            let mut contents = match source {
-                InputSource::File(path) => read(path, &store),
-                InputSource::Mirror(mirror) => mirror.read(&[scratch], &store),
-            }?;
-            let damage = std::mem::take(&mut contents.damage);
-            let file = scan_file(contents, filters).map_err(ArchiveError::Staging)?;
-            Ok((file, damage))
-        };
-        let mut scan = Scan::default();
-        let mut seen = HashSet::new();
-        for batch in sources.chunks(4 * rayon::current_num_threads()) {
-            let outcomes = batch.par_iter().map(scan_one).inspect(|_| progress.step());
-            for (source, outcome) in batch.iter().zip(outcomes.collect::<Vec<_>>()) {
-                let is_merely_found =
-                    matches!(source, InputSource::File(path) if !named.contains(path));
-                let faults = match outcome {
-                    Ok((file, damage)) => {
-                        scan.add(source.clone(), file, &mut seen);
-                        damage
-                    }
-                    Err(fault @ ArchiveError::Staging(_)) => return Err(fault.into()),
-                    Err(fault) => vec![fault],
-                };
-                for fault in faults {
-                    let warning = passed_over(&fault).filter(|_| is_merely_found);
-                    scan.has_failures |= warning.is_none();
-                    progress.warn(&warning.unwrap_or_else(|| fault.to_string()));
+/// Reads archive files, folders of them and the mirrors, and says what they hold. It stages a few
+/// of them at a time in the folder `scratch`.
+pub fn scan(
+    archives: &Archives,
+    config: &Config,
+    scratch: &Path,
+    progress: &dyn Progress,
+) -> Result<Scan, Error> {
+    let (named, filters) = (&archives.files, config.filters.as_deref());
+    let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
+    let mirrors = archives.mirrors.iter().cloned().map(InputSource::Mirror);
+    let sources: Vec<_> = files.map(InputSource::File).chain(mirrors).collect();
+    progress.stage("Scanning", sources.len(), "files");
+    let scan_one = |source: &InputSource| {
+        let dir = tempfile::tempdir_in(scratch).map_err(ArchiveError::Staging)?;
+        let store = Store::create(dir.path()).map_err(ArchiveError::Staging)?;
+        let store = config.reading.limit(store).temporary();
+        let mut contents = match source {
+            InputSource::File(path) => read(path, &store),
+            InputSource::Mirror(mirror) => mirror.read(&[scratch], &store),
+        }?;
+        let damage = std::mem::take(&mut contents.damage);
+        let file = scan_file(contents, filters).map_err(ArchiveError::Staging)?;
+        Ok((file, damage))
+    };
+    let mut scan = Scan::default();
+    let mut seen = HashSet::new();
+    for batch in sources.chunks(4 * rayon::current_num_threads()) {
+        let outcomes = batch.par_iter().map(scan_one).inspect(|_| progress.step());
+        for (source, outcome) in batch.iter().zip(outcomes.collect::<Vec<_>>()) {
+            let is_merely_found =
+                matches!(source, InputSource::File(path) if !named.contains(path));
+            let faults = match outcome {
+                Ok((file, damage)) => {
+                    scan.add(source.clone(), file, &mut seen);
+                    damage
                 }
+                Err(fault @ ArchiveError::Staging(_)) => return Err(fault.into()),
+                Err(fault) => vec![fault],
+            };
+            for fault in faults {
+                let warning = passed_over(&fault).filter(|_| is_merely_found);
+                scan.has_failures |= warning.is_none();
+                progress.warn(&warning.unwrap_or_else(|| fault.to_string()));
             }
         }
-        if scan.records == 0 {
-            return Err(Error::NoInput);
-        }
-        Ok(scan) }
+    }
+    if scan.records == 0 {
+        return Err(Error::NoInput);
+    }
+    Ok(scan)
+}

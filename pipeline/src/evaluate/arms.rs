@@ -12,6 +12,7 @@ use leanwarc_eval::{Arm, ArmStorage, Breakdown, MeasuredArm, Report, Stage};
 use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::context::run_context::RunContext;
+use crate::error::Error;
 use crate::evaluate::evaluator::Evaluator;
 use crate::evaluate::forms::ARMS_FOLDER;
 use crate::evaluate::levels::{OtherLevel, removed_by_page};
@@ -80,7 +81,8 @@ impl Evaluator<'_> {
     pub(super) async fn write_arms(
         &self,
         report: &mut Report,
-        own_drops: &Drops, levels: &[OtherLevel],
+        own_drops: &Drops,
+        levels: &[OtherLevel],
         output: &mut Output,
     ) -> Result<(Vec<ArmStorage>, Vec<MeasuredArm>), Error> {
         let WrittenArchive {
@@ -102,7 +104,12 @@ impl Evaluator<'_> {
                 &sizer,
             )
         };
-        let measured = |name: &str, folder: String, stored| MeasuredArm { name: name.into(), folder, stored, ..MeasuredArm::default() };
+        let measured = |name: &str, folder: String, stored| MeasuredArm {
+            name: name.into(),
+            folder,
+            stored,
+            ..MeasuredArm::default()
+        };
         let write = |name: &str, draft: &Draft| {
             let stored = tally(&self.write_arm(name, draft, &home.join(name))?)?;
             io::Result::Ok(measured(
@@ -166,9 +173,7 @@ impl Evaluator<'_> {
 
     fn write_arm(&self, name: &str, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
         let RunContext {
-            progress,
-            crawl,
-            ..
+            progress, crawl, ..
         } = self.run;
         fs::create_dir_all(dir)?;
         let series = SeriesOptions {
@@ -182,7 +187,12 @@ impl Evaluator<'_> {
             &dir.join(INDEX_NAME),
             ExternalBodies::default(),
         );
-        sink.finish(draft, self.config.writing.codec, &format!("Writing {name}"), *progress)
+        sink.finish(
+            draft,
+            self.config.writing.codec,
+            &format!("Writing {name}"),
+            *progress,
+        )
     }
 
     /// What a crawler with no browser gets of `originals`.

@@ -1,7 +1,6 @@
 //! Gives each arm the input of the baseline, and tells whether a reader gets the same from it.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -10,6 +9,7 @@ use leanwarc_crawler::VisitOptions;
 use leanwarc_eval::{Arm, ArmVisit, Behaviour, MeasuredArm};
 
 use crate::context::browsers::Worker;
+use crate::error::Error;
 use crate::evaluate::evaluator::Evaluator;
 use crate::evaluate::forms::{Form, Forms, digest_of};
 use crate::evaluate::reader::Reader;
@@ -21,7 +21,8 @@ impl Evaluator<'_> {
         &self,
         forms: &Forms,
         arms: &mut [MeasuredArm],
-        dir: &Path) -> Result<(), Error> {
+        dir: &Path,
+    ) -> Result<(), Error> {
         // Arms that hold the same are visited once.
         let mut distinct = HashMap::<Digest, Form>::new();
         let mut compared = Vec::new();
@@ -68,11 +69,14 @@ impl Evaluator<'_> {
                 .save(&key, &outcome)
                 .map(|()| (at, visit, outcome))
         };
-        
-        let outcomes = self
-            .run
-            .browsers
-            .map("Comparing arms", "visits", self.run.progress, self.visits()?, job);
+
+        let outcomes = self.run.browsers.map(
+            "Comparing arms",
+            "visits",
+            self.run.progress,
+            self.visits()?,
+            job,
+        );
         for (at, visit, outcome) in outcomes
             .await?
             .into_iter()
@@ -90,8 +94,11 @@ impl Evaluator<'_> {
                     .iter()
                     .zip(&behaviours)
                     .find(|((own, _), _)| own == digest);
-                arm.visits
-                    .extend(own.map(|(_, seen)| ArmVisit { page: at, visit, behaviour: seen.clone() }));
+                arm.visits.extend(own.map(|(_, seen)| ArmVisit {
+                    page: at,
+                    visit,
+                    behaviour: seen.clone(),
+                }));
             }
         }
         Ok(())

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leanwarc_archive::Digest;
-use leanwarc_crawler::Strategy;
+use leanwarc_crawler::Effort;
 use leanwarc_eval::{Method, Status, Unmeasured};
 use leanwarc_filters::Filters;
 use parking_lot::Mutex;
 
+use crate::context::config::Config;
 use crate::context::run_context::RunContext;
 use crate::context::software::now;
 use crate::evaluate::forms::digest_of;
@@ -39,8 +40,8 @@ pub struct Plan {
     pub visits: u32,
     /// The seed of those visits, and of the resampling.
     pub seed: u64,
-/// Whether there is also an arm for each other level of pruning, and one that fires each handler once.
-pub compares_levels: bool,
+    /// Whether there is also an arm for each other level of pruning, and one that fires each handler once.
+    pub compares_levels: bool,
 }
 
 /// The pages of a run as they were before its own pruning and verifying.
@@ -51,7 +52,7 @@ pub(crate) struct EarlierPages {
 
 /// A run whose archive is written.
 pub(crate) struct Subject<'a> {
-pub config: &'a Config,
+    pub config: &'a Config,
     pub run: &'a RunContext<'a>,
     pub pages: &'a PageTable,
     pub policy: &'a FilterPolicy,
@@ -66,7 +67,8 @@ pub config: &'a Config,
 
 /// The measures of one evaluation.
 pub(super) struct Evaluator<'a> {
-    pub plan: &'a Plan, pub config: &'a Config,
+    pub plan: &'a Plan,
+    pub config: &'a Config,
     pub run: &'a RunContext<'a>,
     pub subject: &'a Subject<'a>,
     pub measures: &'a Measures,
@@ -85,7 +87,9 @@ impl<'a> Evaluator<'a> {
         let browser = format!("{:?}", subject.run.browsers.product);
         let digest = digest_of(&subject.written.sink.draft.records, &browser)?;
         Ok(Self {
-            plan, config: subject.config, run: subject.run,
+            plan,
+            config: subject.config,
+            run: subject.run,
             subject,
             measures,
             digest,
@@ -126,8 +130,10 @@ impl<'a> Evaluator<'a> {
     pub fn method(&self) -> io::Result<Method> {
         let plan = self.plan;
         let exploring = &self.config.exploring;
-let has_limit = exploring.effort.is_some_and(|effort| effort != Effort::Once);
-let explore_seconds = has_limit.then_some(exploring.time.as_secs());
+        let has_limit = exploring
+            .effort
+            .is_some_and(|effort| effort != Effort::Once);
+        let explore_seconds = has_limit.then_some(exploring.time.as_secs());
         Ok(Method {
             command: self.config.folder.command.clone(),
             date: now().to_string(),

@@ -5,13 +5,14 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use leanwarc_archive::{Digest, Records};
+use leanwarc_archive::{Digest, RecordType, Records};
 use leanwarc_crawler::{CrawlContext, Origin, Recording, VisitOptions};
 use leanwarc_eval::{Arm, Report};
 use url::Url;
 
+use crate::compare::state::place;
+use crate::error::Error;
 use crate::read::finished_archive::read_resolved;
-use crate::verify::compare::place;
 
 /// The folder of the output that holds the archives of the other arms.
 pub(super) const ARMS_FOLDER: &str = "arms";

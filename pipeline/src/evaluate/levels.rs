@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::io;
 
-use leanwarc_crawler::Strategy;
+use leanwarc_crawler::Effort;
 use leanwarc_eval::{Cost, Removed, Stage};
 
-use crate::context::options::Level;
+use crate::context::config::Level;
+use crate::error::Error;
 use crate::evaluate::evaluator::Evaluator;
 use crate::explore::waves::PageExplorer;
 use crate::pages::table::PageTable;
 use crate::prune::known::KnownFunctions;
-use crate::prune::stage::gather_scripts;
 use crate::prune::table::ScriptTable;
+use crate::prune::whole::keep_forbidden_whole;
 use crate::report::script_sizer::ScriptSizer;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::output::Output;
@@ -105,9 +106,15 @@ impl Evaluator<'_> {
 
     fn prune(&self, level: Level, pages: &mut PageTable) -> Result<ScriptTable, Error> {
         let effort = self.config.exploring.effort.unwrap_or_default();
-let mut scripts = ScriptTable::new(level, effort, self.subject.outlines.clone(), KnownFunctions::default(), pages);
-keep_forbidden_whole(&mut scripts, pages, self.run, |_| false)?;
-scripts.update(pages, self.run.origin(), self.run.progress)?;
+        let mut scripts = ScriptTable::new(
+            level,
+            effort,
+            self.subject.outlines.clone(),
+            KnownFunctions::default(),
+            pages,
+        );
+        keep_forbidden_whole(&mut scripts, pages, self.run, |_| false)?;
+        scripts.update(pages, self.run.origin(), self.run.progress)?;
         Ok(scripts)
     }
 
@@ -121,7 +128,10 @@ scripts.update(pages, self.run.origin(), self.run.progress)?;
         let verifier = Verifier {
             run: self.run,
             policy: self.subject.policy,
-            checkpoint, effort: self.config.exploring.effort.unwrap_or_default() }; let mut pending = Vec::from_iter(0..pages.rows().len());
+            checkpoint,
+            effort: self.config.exploring.effort.unwrap_or_default(),
+        };
+        let mut pending = Vec::from_iter(0..pages.rows().len());
         for round in (1..=MAX_ROUNDS).filter(|_| self.config.verify) {
             pending = verifier
                 .round(round, pending, &mut pages, &mut scripts)
@@ -141,7 +151,8 @@ scripts.update(pages, self.run.origin(), self.run.progress)?;
             policy: self.subject.policy,
             checkpoint,
             outlines: self.subject.outlines,
-            exploring: &self.config.exploring, is_for_pruning: self.config.needs_coverage(),
+            exploring: &self.config.exploring,
+            is_for_pruning: self.config.needs_coverage(),
             coverage_file: None,
             effort: Effort::Once,
         };

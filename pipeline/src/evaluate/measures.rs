@@ -7,18 +7,22 @@ use std::path::Path;
 use std::pin::pin;
 use std::time::Duration;
 
-use leanwarc_archive::Journal;
+use leanwarc_archive::{Journal, JournalFormat};
 use leanwarc_eval::{Cost, Stage, StageCost};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::context::options::Options;
+use crate::context::config::Config;
 use crate::context::stopwatch::Stopwatch;
+use crate::error::Error;
 use crate::state::settings::lists_digest;
 
-const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-measures", version: 1 };
+const FORMAT: JournalFormat = JournalFormat {
+    name: "leanwarc-measures",
+    version: 1,
+};
 /// A process that is killed loses this much of its stage's cost.
 const SAVING_PERIOD: Duration = Duration::from_secs(5);
 
@@ -62,7 +66,10 @@ impl Measures {
             (Stage::Screening, true),
             (Stage::Exploring, config.exploring.effort.is_some()),
             (Stage::Pruning, config.pruning.level.is_some()),
-            (Stage::Verifying, config.pruning.level.is_some() && config.verify),
+            (
+                Stage::Verifying,
+                config.pruning.level.is_some() && config.verify,
+            ),
         ];
         let cost_of = |(stage, _)| {
             let (cost, _): (Cost, bool) = self.get(&self.stage_key(stage))?;
@@ -94,7 +101,8 @@ impl Measures {
     pub async fn timed(
         &self,
         stage: Stage,
-        work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+        work: impl Future<Output = Result<(), Error>>,
+    ) -> Result<(), Error> {
         self.timed_as(&format!("{stage:?}"), work).await.map(drop)
     }
 
@@ -102,7 +110,8 @@ impl Measures {
     pub async fn timed_as(
         &self,
         name: &str,
-        work: impl Future<Output = Result<(), Error>>) -> Result<Cost, Error> {
+        work: impl Future<Output = Result<(), Error>>,
+    ) -> Result<Cost, Error> {
         let key = format!("{name} {}", self.lists);
         let (earlier, was_done) = self.get(&key).unwrap_or((
             Cost {
@@ -125,7 +134,7 @@ impl Measures {
             let state = (earlier + watch.read(), is_done);
             self.save(&key, &state)?;
             if is_done {
-                self.saved.lock().insert(key, serde_json::to_value(state)?);
+                self.saved.lock().insert(key, serde_json::json!(state));
                 return Ok(state.0);
             }
         }

@@ -5,9 +5,11 @@ use leanwarc_crawler::{Itinerary, Page, VisitError, VisitOptions};
 use leanwarc_determinism::{Closeness, PINS_URL};
 use leanwarc_eval::{Behaviour, Comparison, LayoutScore, SwitchScore, VisitScore, compare_layouts};
 
+use crate::compare::differences::Difference;
+use crate::compare::reference::{ObservedReading, Reference, observe};
+use crate::compare::state::place;
 use crate::context::browsers::Worker;
 use crate::evaluate::forms::{FURTHER_LOADS, Form, Forms};
-use crate::verify::compare::{ObservedReading, Reference, observe, place};
 
 /// Each kind of matching includes those after it.
 const MATCHING: [(Closeness, &str); 5] = [
@@ -83,7 +85,7 @@ impl<'a> Reader<'a> {
         let mut behaviours = Vec::new();
         for form in forms {
             let is_doubtful = |judged: &Judged| !judged.behaviour.is_intact();
-            
+
             behaviours.push(
                 self.compare(&mut whole, 1, &baseline, &on_device(form), is_doubtful)
                     .await?
@@ -215,13 +217,22 @@ impl<'a> Reader<'a> {
                 };
             }
         };
-        let mut behaviour = Behaviour { failed_requests: own.seen.missing.len(), ..Behaviour::default() };
+        let mut behaviour = Behaviour {
+            failed_requests: own.seen.missing.len(),
+            ..Behaviour::default()
+        };
         for found in reference.differences(own) {
             match found {
                 Difference::RemovedCall(_) => behaviour.reached_removed = true,
                 Difference::Error(error) => behaviour.new_errors.push(error),
-                Difference::FailedRequest(url) if !self.forms.dropped.contains(place(&url)) => behaviour.new_failed_requests.push(url.into()),
-                found if found.is_of_text() => { behaviour.text_difference.get_or_insert_with(|| found.to_string()); }
+                Difference::FailedRequest(url) if !self.forms.dropped.contains(place(&url)) => {
+                    behaviour.new_failed_requests.push(url.into())
+                }
+                found if found.is_of_text() => {
+                    behaviour
+                        .text_difference
+                        .get_or_insert_with(|| found.to_string());
+                }
                 _ => {}
             }
         }
@@ -235,7 +246,8 @@ impl<'a> Reader<'a> {
         &mut self,
         reference: &mut Reference<'_>,
         plain_loads: usize,
-        of: &Form, form: &Form,
+        of: &Form,
+        form: &Form,
         differs: fn(&Judged) -> bool,
     ) -> Result<Judged, VisitError> {
         let is_doubtful = |judged: &Judged| differs(judged) && !judged.behaviour.reached_removed;

@@ -71,7 +71,8 @@ impl Evaluator<'_> {
             .browsers
             .drawing()
             .map(
-                "Comparing screenshots", "pages",
+                "Comparing screenshots",
+                "pages",
                 self.run.progress,
                 self.shown().map(with_url),
                 job,

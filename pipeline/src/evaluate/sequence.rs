@@ -1,10 +1,11 @@
 //! The measures of an evaluation, in their order.
 
-use std::{fs, io};
+use std::fs;
 
 use leanwarc_archive::write_whole;
 use leanwarc_eval::{Evaluation, Headline, PageScores, Report, Summary};
 
+use crate::error::Error;
 use crate::evaluate::evaluator::{Evaluator, Plan, Subject};
 use crate::evaluate::forms::Forms;
 use crate::evaluate::measures::Measures;
@@ -73,7 +74,7 @@ pub(crate) async fn measure_subject(
         })?;
     }
     report.headline = Headline::new(report, &arms);
-if let Some(headline) = &report.headline {
+    if let Some(headline) = &report.headline {
         for (name, bytes) in [
             ("summary.csv", headline.to_csv()?),
             ("summary.tex", headline.to_latex().into()),

@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use leanwarc_archive::{Blob, Record, Store, compressed_len, gzip_len};
+use leanwarc_archive::{Blob, Compression, Record, Store, gzip_len};
 use leanwarc_crawler::{
     BlockPolicy, CrawlContext, ObservationSink, Origin, PreviewOptions, Recording,
     SimulatedNetwork, VisitOptions, preview,
@@ -161,7 +161,8 @@ impl Evaluator<'_> {
         let watch = Stopwatch::start();
         let results = pool
             .map(
-                &stage, "pages",
+                &stage,
+                "pages",
                 self.run.progress,
                 self.shown().map(with_url),
                 job,

@@ -52,11 +52,14 @@ impl Evaluator<'_> {
                 .save(&key, &outcome)
                 .map(|()| (at, visit, outcome))
         };
-        
-        let outcomes = self
-            .run
-            .browsers
-            .map("Comparing visits", "visits", self.run.progress, self.visits()?, job);
+
+        let outcomes = self.run.browsers.map(
+            "Comparing visits",
+            "visits",
+            self.run.progress,
+            self.visits()?,
+            job,
+        );
         for (at, visit, outcome) in outcomes.await? {
             match outcome {
                 Ok((visits, switches)) => {

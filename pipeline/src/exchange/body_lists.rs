@@ -9,7 +9,7 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Records, Tag};
 use leanwarc_crawler::Recording;
 
-use crate::error::StageRefusal;
+use crate::error::Error;
 use crate::exchange::phase::{Phase, SharedFolder};
 use crate::state::finished::finished_with_failures;
 use crate::state::output::INDEX_NAME;
@@ -55,7 +55,8 @@ pub(crate) fn write_body_list(
     path: &Path,
     shard: u32,
     drafts: &Drafts,
-    recording: &Recording) -> Result<(), Error> {
+    recording: &Recording,
+) -> Result<(), Error> {
     let lines_of = |(number, draft): (usize, &'_ Draft)| {
         let records = draft.records.clone();
         let line = move |(content, first): (Content, Option<usize>)| {

@@ -8,10 +8,11 @@ use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Records, Table, own_names};
+use leanwarc_archive::{Blob, RecordType, Records, Table, own_names};
 use leanwarc_crawler::Origin;
 
-use crate::error::StageRefusal;
+use crate::context::progress::Silent;
+use crate::error::Error;
 use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::ScriptKey;
@@ -47,7 +48,8 @@ pub(crate) fn follow_filters(
     path: &Path,
     pages: &PageTable,
     policy: &mut FilterPolicy,
-    origin: &Origin) -> Result<(), Error> {
+    origin: &Origin,
+) -> Result<(), Error> {
     let lacked = ScriptUrls::of(pages, policy, origin)?.lacked;
     let mut sought = HashSet::new();
     for line in verdicts::read(path)? {
@@ -143,7 +145,8 @@ pub(crate) fn follow_verdicts(
     pages: &mut PageTable,
     policy: &FilterPolicy,
     scripts: &mut ScriptTable,
-    origin: &Origin) -> Result<(), Error> {
+    origin: &Origin,
+) -> Result<(), Error> {
     let urls = ScriptUrls::of(pages, policy, origin)?;
     let bodies = bodies_of(origin)?;
     for line in verdicts::read(path)? {

@@ -1,12 +1,12 @@
 //! Writes what a run has found as verdicts, for other shards and for later runs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Blob, Tag, sought_names};
 use leanwarc_crawler::CrawlContext;
 
+use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;

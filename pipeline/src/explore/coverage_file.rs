@@ -3,16 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Journal, Lists, Store, Table, timestamp14};
 use leanwarc_crawler::{
-    BlockPolicy, Observation, Origin, Page, PlanOutcome, RecordId, Recording, Use,
+    BlockPolicy, Effort, Explored, Observation, Origin, Page, RecordId, Recording, Use,
 };
 use parking_lot::Mutex;
 use url::Url;
 
+use crate::context::config::Config;
 use crate::error::Error;
 use crate::pages::results::Exploration;
 use crate::pages::row::PageRow;
@@ -37,7 +37,9 @@ impl CoverageFile {
     /// Reads the file that `config` names, or creates it. `browser` is the name and the version of
     /// the run's browser.
     pub fn open(config: &Config, browser: &str, store: &Store) -> Result<Option<Self>, Error> {
-        let Some(path) = &config.exploring.coverage else { return Ok(None); };
+        let Some(path) = &config.exploring.coverage else {
+            return Ok(None);
+        };
         let time = config.exploring.time;
         // Stored files have these very words.
         let (way, effort) = match config.exploring.effort {
@@ -60,7 +62,13 @@ impl CoverageFile {
             Ok(true)
         });
         let journal = journal.map_err(|fault| Error::Coverage(path.into(), fault.to_string()))?;
-        Ok(Some(Self { journal: Mutex::new(journal), settings, by_page, united, is_empty }))
+        Ok(Some(Self {
+            journal: Mutex::new(journal),
+            settings,
+            by_page,
+            united,
+            is_empty,
+        }))
     }
 
     pub fn save(

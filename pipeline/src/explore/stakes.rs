@@ -7,7 +7,7 @@ use leanwarc_archive::{Blob, gzip_len};
 use leanwarc_crawler::{BlockPolicy, Origin, is_readable};
 use leanwarc_determinism::Kind;
 use leanwarc_filters::Query;
-use leanwarc_js_prune::{Script, most_removable};
+use leanwarc_js_prune::most_removable;
 use rayon::prelude::*;
 use url::Url;
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::{
-    Budget, Effort, ObservationSink, Page, PlanOutcome, Portion, Role, Strategy, VisitError,
-    explore, explore_features, follow_plan,
+    Budget, Effort, Explored, ObservationSink, Page, Portion, Role, VisitError, explore,
+    explore_features,
 };
 use parking_lot::Mutex;
 
 use crate::context::browsers::Worker;
+use crate::context::config::Exploring;
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::stakes::{may_lose_needed_parts, negligible, stakes_of};
@@ -28,8 +29,8 @@ pub(crate) struct PageExplorer<'a> {
     pub checkpoint: &'a Checkpoint,
     pub outlines: &'a Outlines,
     pub exploring: &'a Exploring,
-/// Whether the run has to find which code pages need, and not only what they load.
-pub is_for_pruning: bool,
+    /// Whether the run has to find which code pages need, and not only what they load.
+    pub is_for_pruning: bool,
     pub coverage_file: Option<CoverageFile>,
     pub effort: Effort,
 }
@@ -79,7 +80,7 @@ impl PageExplorer<'_> {
     /// Passes over the pages of an archive that exploring would gain next to nothing on.
     fn weigh(&mut self, pages: &mut PageTable) -> io::Result<Stakes> {
         let origin = self.run.origin();
-        
+
         if origin.is_live() {
             return Ok(None);
         }

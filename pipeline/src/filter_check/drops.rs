@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 
-use leanwarc_archive::{MediaKind, Store, fingerprint};
+use leanwarc_archive::{MediaKind, RecordType, Store, fingerprint};
 use leanwarc_crawler::{BlockPolicy, Observation, Origin, RecordId, Recording};
 use leanwarc_determinism::canonical;
 use leanwarc_filters::{Query, Rule};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 
 use leanwarc_crawler::{RecordId, Use};
+use url::Url;
 
 use crate::context::run_context::RunContext;
 use crate::pages::held::Holdings;
@@ -13,7 +14,9 @@ use crate::pages::table::PageTable;
 pub(crate) const EXEMPT: &str = "--keep-whole names it";
 
 fn is_matched(url: &Url, run: &RunContext) -> bool {
-run.keep_whole.iter().any(|pattern| pattern.is_match(url.as_str()))
+    run.keep_whole
+        .iter()
+        .any(|pattern| pattern.is_match(url.as_str()))
 }
 
 fn is_named(id: RecordId, run: &RunContext) -> io::Result<bool> {
@@ -67,10 +70,7 @@ pub(crate) fn exempt_records(
     }
     for found in run.recording().records().without_requests() {
         let (at, record) = found?;
-        if record
-            .url()
-            .is_some_and(|url| is_matched(&url, run))
-        {
+        if record.url().is_some_and(|url| is_matched(&url, run)) {
             exempt.insert(RecordId(at));
         }
     }

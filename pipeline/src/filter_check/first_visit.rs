@@ -9,24 +9,24 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_crawler::{
-    BlockPolicy, CrawlContext, FrameView, Preview, Observation, ObservationSink, Page,
-    PreviewOptions, NetworkAccess, RecordId, Use, VisitError, VisitOptions, inspect,
+    BlockPolicy, CrawlContext, FrameView, NetworkAccess, Observation, ObservationSink, Page,
+    Preview, PreviewOptions, RecordId, Use, VisitError, VisitOptions, preview,
 };
 use leanwarc_eval::Status;
 use leanwarc_filters::{Query, Rule};
 use url::Url;
 
+use crate::compare::differences::Difference;
 use crate::context::browsers::Worker;
-use crate::context::run_context::RunContext;
 use crate::filter_check::harm::{Frame, Harm, Load};
-use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::{FirstVisit, PageFacts, Spared};
 
 const MAX_TRIALS: usize = 12;
 
 /// Makes the first visits of a run.
 pub(crate) struct FirstVisitor<'a> {
-    pub crawl: &'a Arc<CrawlContext>, pub options: VisitOptions,
+    pub crawl: &'a Arc<CrawlContext>,
+    pub options: VisitOptions,
     /// Without this, the only check is that no page is left covered or locked.
     pub checks_filters: bool,
     /// Whether the pages will be explored.
@@ -34,7 +34,6 @@ pub(crate) struct FirstVisitor<'a> {
 }
 
 impl FirstVisitor<'_> {
-
     pub async fn visit(&self, worker: &mut Worker, facts: PageFacts) -> io::Result<FirstVisit> {
         let page = facts.page.clone();
         let options = VisitOptions {
@@ -47,7 +46,10 @@ impl FirstVisitor<'_> {
             view: false,
             outward: self.explores,
             features: self.explores,
-            fire: self.checks_filters, cookies: true, stuck: true };
+            fire: self.checks_filters,
+            cookies: true,
+            stuck: true,
+        };
         let sink = ObservationSink::default();
         let outcome = worker
             .visit(async |browser| {
@@ -99,7 +101,7 @@ impl FirstVisitor<'_> {
         seen: Observation,
     ) -> io::Result<()> {
         let facts = &mut visit.facts;
-        
+
         facts.is_shown = true;
         facts.leads_to = shown.leads_to.clone();
         facts.outward = shown.outward;
@@ -183,7 +185,10 @@ impl FirstVisitor<'_> {
             ..self.options.clone()
         };
         let wanted = PreviewOptions {
-            view: true, fire, cookies: true, stuck: true,
+            view: true,
+            fire,
+            cookies: true,
+            stuck: true,
             ..PreviewOptions::default()
         };
         let outcome = worker.visit(async |browser| {
@@ -337,7 +342,13 @@ impl FirstVisitor<'_> {
 /// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has
 /// a word of the errors in it, or else the first.
 fn likeliest(suspects: &mut BTreeMap<Url, Rule>, harm: &Harm) -> Option<(Url, Rule)> {
-    let words = harm.found.iter().filter_map(|found| match found { Difference::Error(error) => Some(error), _ => None })
+    let words = harm
+        .found
+        .iter()
+        .filter_map(|found| match found {
+            Difference::Error(error) => Some(error),
+            _ => None,
+        })
         .flat_map(|error| error.split(|c: char| !c.is_ascii_alphanumeric()));
     let words: Vec<_> = words
         .filter(|word| word.len() > 3)

@@ -1,8 +1,11 @@
 //! What a page loses by the filters, worked out from loads with more and with less of it blocked.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use leanwarc_crawler::{FrameView, Observation, View};
+
+use crate::compare::differences::{Difference, differences, quoted};
+use crate::compare::state::{Moment, PageState};
 
 /// Less than this is a label, such as "Advertisement" or "Share".
 const MIN_LOST_CHARACTERS: usize = 20;
@@ -111,7 +114,11 @@ impl Load {
 }
 
 /// The errors of `load`, with these `lines` and the images of these `frames`.
-fn state_of<'a>(load: &Load, lines: impl Iterator<Item = &'a String>, frames: impl Iterator<Item = &'a Frame>) -> PageState {
+fn state_of<'a>(
+    load: &Load,
+    lines: impl Iterator<Item = &'a String>,
+    frames: impl Iterator<Item = &'a Frame>,
+) -> PageState {
     // One image is most often an ad, so only a frame that loses all of them counts.
     let pictured = frames.filter(|frame| frame.has_images);
     PageState {
@@ -126,9 +133,9 @@ fn state_of<'a>(load: &Load, lines: impl Iterator<Item = &'a String>, frames: im
 #[derive(Clone, Default)]
 pub(crate) struct Harm {
     /// Its new errors, and the text and the images that it has lost.
-pub found: Vec<Difference>,
-/// The places of the frames that show nothing at all.
-blank: BTreeSet<String>,
+    pub found: Vec<Difference>,
+    /// The places of the frames that show nothing at all.
+    blank: BTreeSet<String>,
     pub is_stuck: bool,
 }
 
@@ -139,10 +146,10 @@ fn lost_line(found: &Difference) -> Option<&str> {
     }
 }
 
-impl Harm { /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that
+impl Harm {
+    /// What `filtered` has lost against `whole`. A frame that only a blocked script adds is that
     /// script's own.
     pub fn between(filtered: &Load, whole: &Load) -> Self {
-        
         let shared = || {
             whole
                 .frames
@@ -159,7 +166,8 @@ impl Harm { /// What `filtered` has lost against `whole`. A frame that only a bl
         });
         let is_blank = filtered.view.lines.is_empty() && !whole.view.lines.is_empty();
         Self {
-            found, blank: filtered
+            found,
+            blank: filtered
                 .frames
                 .iter()
                 .take(usize::from(is_blank))
@@ -187,7 +195,14 @@ impl Harm { /// What `filtered` has lost against `whole`. A frame that only a bl
             has_no_text && !frame.has_images
         });
         Self {
-            found: filtered.seen.errors.iter().filter(lacks).cloned().map(Difference::Error).collect(),
+            found: filtered
+                .seen
+                .errors
+                .iter()
+                .filter(lacks)
+                .cloned()
+                .map(Difference::Error)
+                .collect(),
             blank: blank.map(|(_, frame)| frame.place.clone()).collect(),
             ..Self::default()
         }
@@ -209,7 +224,11 @@ impl Harm { /// What `filtered` has lost against `whole`. A frame that only a bl
             } else {
                 load.frames_at(place).any(|frame| frame.has_text)
             };
-            !has_text && !state.pictured.contains(*place) }; Self { found: self.found.iter().filter(is_left).cloned().collect(), blank: self.blank.iter().filter(is_blank).cloned().collect(),
+            !has_text && !state.pictured.contains(*place)
+        };
+        Self {
+            found: self.found.iter().filter(is_left).cloned().collect(),
+            blank: self.blank.iter().filter(is_blank).cloned().collect(),
             is_stuck: self.is_stuck && load.is_stuck,
         }
     }
@@ -220,7 +239,11 @@ impl Harm { /// What `filtered` has lost against `whole`. A frame that only a bl
 
     /// Says what is in this harm and not in `rest`.
     pub fn describe(&self, rest: &Self) -> String {
-        let cured = || self.found.iter().filter(|found| !rest.found.contains(found));
+        let cured = || {
+            self.found
+                .iter()
+                .filter(|found| !rest.found.contains(found))
+        };
         let line = cured().filter_map(lost_line).max_by_key(|line| line.len());
         match (cured().next(), line) {
             _ if self.is_stuck && !rest.is_stuck => {
@@ -228,7 +251,7 @@ impl Harm { /// What `filtered` has lost against `whole`. A frame that only a bl
             }
             (Some(Difference::Error(error)), _) => format!("without it the page throws {error}"),
             (_, Some(line)) => format!("without it the page lacks the text {}", quoted(line)),
-_ => "without it the page lacks its content".into(),
+            _ => "without it the page lacks its content".into(),
         }
     }
 }
@@ -284,7 +307,7 @@ mod tests {
             ),
         ] {
             let found = Harm::between(&filtered, &whole).found;
-assert_eq!(Vec::from_iter(found.iter().filter_map(lost_line)), expect);
+            assert_eq!(Vec::from_iter(found.iter().filter_map(lost_line)), expect);
         }
     }
 }

@@ -25,7 +25,8 @@ impl FilterPolicy {
         let policy_of = |filters: &Arc<Filters>| {
             let blocks = BlockPolicy::new(Arc::clone(filters)).exempting(run.keep_whole);
             // A banner that is to be answered has to load, and so has what its manager then lets in.
-            match run.crawl.actions.consent_answer() { Some(_) => blocks.exempting_category("consent"),
+            match run.crawl.actions.consent_answer() {
+                Some(_) => blocks.exempting_category("consent"),
                 _ => blocks,
             }
         };

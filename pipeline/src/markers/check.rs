@@ -16,6 +16,7 @@ use url::Url;
 
 use crate::context::browsers::Worker;
 use crate::context::run_context::RunContext;
+use crate::error::Error;
 use crate::filter_check::policy::FilterPolicy;
 use crate::markers::unmarkable::Unmarkable;
 use crate::pages::results::Findings;
@@ -23,7 +24,7 @@ use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 use crate::prune::edits::Edits;
 use crate::state::checkpoint::Checkpoint;
-use crate::verify::checks::Checks;
+use crate::verify::checks::{Checks, Outcome};
 use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
 use crate::write::draft::Draft;

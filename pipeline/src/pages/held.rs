@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 
 use leanwarc_archive::{Lists, MediaKind, Tag, fingerprint};
-use leanwarc_crawler::{Markup, Origin, RecordId, Use, is_readable};
+use leanwarc_crawler::{Origin, RecordId, Use, is_readable};
+use leanwarc_determinism::Markup;
 use url::Url;
 
 use crate::pages::row::{PageRow, site_of};

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, Explored, RecordId, Use};
+use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
-use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
@@ -45,7 +44,6 @@ pub(crate) struct PageFacts {
     /// What has come of the user's actions on it.
     pub acted: Option<Box<Acted>>,
 }
-
 
 /// The outcome of loading a page for the first time, and of checking its filters.
 pub(crate) struct FirstVisit {

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use leanwarc_archive::{Record, Saved, Store};
+use leanwarc_archive::{Record, Saved, Store, Truncation};
 use leanwarc_crawler::{Explored, Observation, Origin, RecordId, Recording, Thoroughness, Use};
-use leanwarc_eval::{Status, Verified};
+use leanwarc_eval::{LoginWall, Status, Verified};
 use url::Url;
 
-use crate::pages::results::{FirstVisit, LoginWall, PageFacts, Snapshot};
+use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
 
 /// How a page's exploring has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub(crate) struct PageRow {
     /// Whether it has been explored in full, or that has broken off.
     pub is_explored: bool,
     pub explored: Option<Explored>,
-    
+
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
     pub verified: Option<Verified>,
@@ -60,7 +60,7 @@ impl PageRow {
             snapshot: Snapshot::default(),
             is_explored: false,
             explored: None,
-            
+
             is_passed_over: false,
             verified: None,
             login_wall: None,
@@ -135,7 +135,10 @@ impl PageRow {
         let mut checks = self.verified.iter();
         let is_refuted = checks.any(|verified| !verified.put_back.is_empty());
         match self.explored {
-            Some(explored) if explored.is_out_of_time => Ending::OutOfTime { actions: explored.actions }, _ if is_refuted => Ending::Refuted,
+            Some(explored) if explored.is_out_of_time => Ending::OutOfTime {
+                actions: explored.actions,
+            },
+            _ if is_refuted => Ending::Refuted,
             Some(explored) if explored.cut_short => Ending::OutOfWork,
             _ => Ending::Complete,
         }
@@ -179,7 +182,9 @@ impl PageRow {
 }
 
 /// A row and its place, with its URL in front, which progress is told.
-pub(crate) fn with_url(placed: (usize, &PageRow)) -> (String, (usize, &PageRow)) { (placed.1.url().to_string(), placed) }
+pub(crate) fn with_url(placed: (usize, &PageRow)) -> (String, (usize, &PageRow)) {
+    (placed.1.url().to_string(), placed)
+}
 
 /// The host of a page, without `www`.
 pub(crate) fn site_of(url: &Url) -> &str {

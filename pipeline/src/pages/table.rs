@@ -84,7 +84,8 @@ impl PageTable {
                 let before = row.explored.unwrap_or_default();
                 row.is_explored = explored.thoroughness == Thoroughness::Full;
                 row.explored = Some(Explored {
-                    cut_short: explored.cut_short, is_out_of_time: explored.is_out_of_time,
+                    cut_short: explored.cut_short,
+                    is_out_of_time: explored.is_out_of_time,
                     ..before.and(explored)
                 });
             }

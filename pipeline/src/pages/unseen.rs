@@ -6,7 +6,7 @@
 
 use std::io;
 
-use leanwarc_archive::{ContentRange, MediaKind, Record, essence};
+use leanwarc_archive::{ContentRange, MediaKind, Record, RecordType, essence};
 use leanwarc_crawler::{MAX_SHOWN, Origin, Use};
 
 use crate::pages::row::PageRow;

@@ -133,3 +133,44 @@ impl Edits {
         self.is_code(record).then_some(edit)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_inline_script_is_cut_unless_that_moves_its_end() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::create(home.path()).unwrap();
+        for (code, gone, expect) in [
+            ("a();b()", "b()", Some("<script>a();</script><p>")),
+            ("a('<!--');b('<script></script>-->')", "<!--", None),
+        ] {
+            let document = store
+                .put(format!("<script>{code}</script><p>").as_bytes())
+                .unwrap();
+            let key = ScriptKey {
+                body: Blob::of(code.as_bytes()),
+                inline: true,
+            };
+            let at = code.find(gone).unwrap();
+            let cut = Cut {
+                span: Span::of(at..at + gone.len()),
+                stub: Vec::new(),
+            };
+            let by_script = [(
+                key,
+                Edit::new(code.as_bytes(), vec![cut], 1, &store).unwrap(),
+            )];
+            let edit = edit_of_document(
+                document,
+                &[(8..8 + code.len(), key)],
+                &by_script.into(),
+                &store,
+            )
+            .unwrap();
+            let html = edit.map(|edit| store.get(edit.body).unwrap());
+            assert_eq!(html.as_deref(), expect.map(str::as_bytes), "{code}");
+        }
+    }
+}

@@ -5,13 +5,16 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::Path;
 
-use leanwarc_archive::{Digest, Journal};
+use leanwarc_archive::{Digest, Journal, JournalFormat};
 use leanwarc_js_prune::Signature;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
-const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-known-functions", version: 1 };
+const FORMAT: JournalFormat = JournalFormat {
+    name: "leanwarc-known-functions",
+    version: 1,
+};
 
 /// What is learnt from one script. This is a line of the file, so it must not change.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +48,7 @@ impl KnownFunctions {
             Ok(true)
         });
         let unusable = |fault: io::Error| Error::KnownFunctions(path.into(), fault.to_string());
-known.file = Some(file.map_err(unusable)?);
+        known.file = Some(file.map_err(unusable)?);
         Ok(known)
     }
 

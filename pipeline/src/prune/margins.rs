@@ -3,7 +3,7 @@
 use leanwarc_crawler::Effort;
 use leanwarc_js_prune::Margin;
 
-use crate::context::options::Level;
+use crate::context::config::Level;
 use crate::pages::row::Ending;
 
 /// The width of the margin around code that ran at load, and around code that ran on input.
@@ -43,7 +43,12 @@ fn by_ending(ending: Ending) -> Option<Widths> {
 
 /// The margin for the scripts of a page, which are `script_bytes` long together, and whose exploring
 /// had this `ending`. It is the widest that any of these calls for.
-pub(crate) fn margin_for(level: Level, effort: Effort, ending: Ending, script_bytes: u64) -> Margin {
+pub(crate) fn margin_for(
+    level: Level,
+    effort: Effort,
+    ending: Ending,
+    script_bytes: u64,
+) -> Margin {
     let called_for = match level {
         Level::Safe => return Margin::ALL,
         Level::Max if ending == Ending::Refuted => return Margin::NONE,

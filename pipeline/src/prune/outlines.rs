@@ -21,9 +21,9 @@ pub(crate) struct Outlines {
 }
 
 impl Outlines {
-    pub fn new(parser: &Parser, store: &Store) -> Self {
+    pub fn new(parser: Option<Parser>, store: &Store) -> Self {
         Self {
-            parser: parser.clone(),
+            parser: parser.unwrap_or(Parser::InProcess),
             store: store.clone(),
             known: Arc::default(),
         }

@@ -8,12 +8,12 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::Observation;
 use leanwarc_js_prune::{
-    Coverage, Kept, Outline, Margin, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
+    Coverage, Kept, Margin, Outline, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
     choose, cut, marks, original_spans, split,
 };
 use rayon::prelude::*;
 
-use crate::context::options::Level;
+use crate::context::config::Level;
 use crate::context::progress::Progress;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::prune::edits::{Edit, Edits};
@@ -174,9 +174,11 @@ impl Pruner {
     ) -> io::Result<Option<T>> {
         let ran = &scripts.ran[&key];
         let outline = self.store.load(self.outlines[&key])?;
-let coverage = self.store.load(ran.coverage)?;
+        let coverage = self.store.load(ran.coverage)?;
         let source = ran.decoding.source(key.body, &self.store)?;
-        Ok(SignedScript::new(&source, &outline, &coverage).ok().map(read))
+        Ok(SignedScript::new(&source, &outline, &coverage)
+            .ok()
+            .map(read))
     }
 
     /// Chooses what stays, for each group that is new or whose coverage has grown.
@@ -202,7 +204,15 @@ let coverage = self.store.load(ran.coverage)?;
                     ))
                 };
                 let loaded = keys.iter().map(load).collect::<io::Result<Vec<_>>>()?;
-                let views = keys.iter().zip(&loaded).map(|(key, (outline, coverage))| Script { url: &scripts.ran[key].url, outline, coverage, is_explored: !scripts.of_other_routes.contains(key) });
+                let views = keys
+                    .iter()
+                    .zip(&loaded)
+                    .map(|(key, (outline, coverage))| Script {
+                        url: &scripts.ran[key].url,
+                        outline,
+                        coverage,
+                        is_explored: !scripts.of_other_routes.contains(key),
+                    });
                 let views: Vec<_> = views.collect();
                 Ok(keys.iter().copied().zip(choose(&views, margin)))
             });
@@ -235,9 +245,11 @@ let coverage = self.store.load(ran.coverage)?;
     pub fn explanations(&self, scripts: &Scripts) -> impl Iterator<Item = io::Result<Explanation>> {
         self.pruned.iter().map(|(key, edit)| {
             let ran = &scripts.ran[key];
-            
+
             let cuts = self.store.load(edit.cuts)?;
-            let (split, margin) = split(&self.store.load(self.outlines[key])?, &self.store.load(ran.coverage)?,
+            let (split, margin) = split(
+                &self.store.load(self.outlines[key])?,
+                &self.store.load(ran.coverage)?,
                 key.body.len as usize,
                 &self.reasons_of(*key)?,
                 &cuts,

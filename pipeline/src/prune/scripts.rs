@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 
-use itertools::Itertools;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use itertools::Itertools;
 use leanwarc_archive::{
-    Blob, Digest, MediaKind, Record, Saved, Store, declared_charset, fingerprint, meta_charset,
+    Blob, Digest, MediaKind, Record, Saved, Store, declared_encodings, fingerprint,
 };
-use leanwarc_crawler::{Markup, Observation, Origin, ScriptUse, Use};
-use leanwarc_determinism::canonical;
+use leanwarc_crawler::{Observation, Origin, ScriptUse, Use};
+use leanwarc_determinism::{Markup, canonical};
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
 
 use crate::pages::results::ScriptKey;
@@ -360,7 +360,12 @@ impl Scripts {
                 charset: source.encoding().name().into(),
                 goal,
             };
-            self.enter(key.body, record.target_uri().unwrap_or_default(), decoding, store)?;
+            self.enter(
+                key.body,
+                record.target_uri().unwrap_or_default(),
+                decoding,
+                store,
+            )?;
             return Ok((!is_known).then_some(used));
         }
         Ok(None)
@@ -370,7 +375,8 @@ impl Scripts {
         &mut self,
         key: ScriptKey,
         used: &ScriptUse,
-        seen: &Observation, texts: u64,
+        seen: &Observation,
+        texts: u64,
         store: &Store,
     ) -> io::Result<()> {
         if used.is_incomplete {
@@ -409,11 +415,14 @@ fn encodings(
     seen: &Observation,
     origin: &Origin,
 ) -> io::Result<Vec<&'static Encoding>> {
-    let html = match record.media_kind() { MediaKind::Html => origin.store.get(record.payload)?, _ => Vec::new() };
+    let html = match record.media_kind() {
+        MediaKind::Html => origin.store.get(record.payload)?,
+        _ => Vec::new(),
+    };
     let of_documents = seen
         .charsets
         .iter()
         .filter_map(|name| Encoding::for_label(name.as_bytes()));
     let all = declared_encodings(record.content_type(), &html).chain(of_documents);
-Ok(all.chain([UTF_8, WINDOWS_1252]).unique().collect())
+    Ok(all.chain([UTF_8, WINDOWS_1252]).unique().collect())
 }

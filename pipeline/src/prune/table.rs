@@ -8,14 +8,14 @@ use leanwarc_crawler::{Effort, Observation, Origin};
 use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Kept};
 
-use crate::context::options::Level;
-use crate::context::progress::{Progress, Silent};
+use crate::context::config::Level;
+use crate::context::progress::Progress;
 use crate::pages::held::Holdings;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::KnownFunctions;
-use crate::prune::margins::reach_for;
+use crate::prune::margins::margin_for;
 use crate::prune::outlines::Outlines;
 use crate::prune::pruner::Pruner;
 use crate::prune::scripts::{Decoding, Scripts};
@@ -44,12 +44,13 @@ pub(crate) struct ScriptTable {
 
 impl ScriptTable {
     pub fn new(
-        level: Level, effort: Effort,
+        level: Level,
+        effort: Effort,
         outlines: Outlines,
         known: KnownFunctions,
         pages: &PageTable,
-        ) -> Self {
-let store = &outlines.store.clone();
+    ) -> Self {
+        let store = &outlines.store.clone();
         let count = pages.rows().len();
         Self {
             store: store.clone(),

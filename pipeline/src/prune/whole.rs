@@ -11,6 +11,7 @@ use leanwarc_determinism::MARKERS_URL;
 use crate::context::run_context::RunContext;
 use crate::filter_check::exempt::{EXEMPT, exempt_records};
 use crate::pages::table::PageTable;
+use crate::pages::unseen::hold_back_unseen;
 use crate::prune::table::ScriptTable;
 
 /// The scripts that have asked for the manifest of a stream.
@@ -36,8 +37,11 @@ fn players_of(pages: &PageTable, run: &RunContext) -> io::Result<BTreeSet<Record
 /// `is_written` tells whether the archive has a record already.
 pub(crate) fn keep_forbidden_whole(
     scripts: &mut ScriptTable,
-    pages: &mut PageTable, run: &RunContext, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
-hold_back_unseen(pages, run.origin())?;
+    pages: &mut PageTable,
+    run: &RunContext,
+    is_written: impl Fn(RecordId) -> bool,
+) -> io::Result<()> {
+    hold_back_unseen(pages, run.origin())?;
     let served = pages
         .rows()
         .iter()
@@ -47,7 +51,10 @@ hold_back_unseen(pages, run.origin())?;
         let script = run.recording().record(id)?;
         let reason = if is_written(id) {
             "it is not served as a script, and a page has used it as something else"
-        } else if script.target_uri().is_some_and(|uri| uri.starts_with(MARKERS_URL)) {
+        } else if script
+            .target_uri()
+            .is_some_and(|uri| uri.starts_with(MARKERS_URL))
+        {
             "an earlier run has added it"
         } else if let Some(collection) = &run.collection
             && collection.find(&script)?.is_some()

@@ -6,21 +6,23 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fs_err as fs;
 use leanwarc_archive::{Store, timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Observation, ObservationSink, Origin, Page, NetworkAccess, VisitError,
+    CrawlContext, Itinerary, NetworkAccess, Observation, ObservationSink, Origin, Page, VisitError,
     VisitOptions, read,
 };
 use leanwarc_js_prune::{Coverage, mark_of};
 
 use crate::context::browsers::Worker;
+use crate::context::progress::Silent;
 use crate::context::pywb::{COLLECTION, Pywb, Server};
 use crate::context::run_context::RunContext;
+use crate::error::Error;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::{Findings, ScriptKey, Trace};
 use crate::pages::table::PageTable;
@@ -28,7 +30,7 @@ use crate::prune::scripts::Scripts;
 use crate::prune::table::ScriptTable;
 use crate::pywb::collection::write_collection;
 use crate::state::checkpoint::Checkpoint;
-use crate::state::output::{WORK_NAME, remove};
+use crate::state::output::remove;
 use crate::verify::checks::Checks;
 use crate::verify::heal::put_back;
 use crate::write::additions::CrawlAdditions;
@@ -45,8 +47,8 @@ pub(crate) struct PywbHealer<'a> {
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
     pub pywb: &'a Pywb,
-/// The run's work folder.
-pub work: PathBuf,
+    /// The run's work folder.
+    pub work: PathBuf,
     pub pinning: Option<Pinning>,
 }
 
@@ -60,7 +62,11 @@ struct Trial<'a> {
 }
 
 impl PywbHealer<'_> {
-    pub async fn heal(&self, pages: &mut PageTable, scripts: &mut ScriptTable) -> Result<(), Error> {
+    pub async fn heal(
+        &self,
+        pages: &mut PageTable,
+        scripts: &mut ScriptTable,
+    ) -> Result<(), Error> {
         let mut checks = Checks::new(self.run, self.checkpoint, ROUND);
         let mut due = Vec::new();
         for (at, row) in pages.shown() {
@@ -156,7 +162,8 @@ async fn use_page(
     worker: &mut Worker,
     context: &Arc<CrawlContext>,
     server: &Server,
-    page: &Page, seed: u64,
+    page: &Page,
+    seed: u64,
     sink: &ObservationSink,
 ) -> Result<(), VisitError> {
     for (device, modifier) in VIEWS {

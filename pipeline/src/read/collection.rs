@@ -1,13 +1,13 @@
 //! Opens the collection that a run is deduped against.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Collection, fingerprint};
 use leanwarc_crawler::Origin;
 
+use crate::error::Error;
 use crate::read::names::InputFile;
 
 /// An index of a whole collection also lists the `inputs`. The reduced files are to replace those,
@@ -29,4 +29,7 @@ pub(crate) fn open_collection(
         }
     }
     Collection::open(indexes, &origin.store, |file, uri, date| {
-        names.contains(file) || captures.contains(&key(uri, date)) }).map_err(|fault| Error::DedupeIndex(fault.to_string())) }
+        names.contains(file) || captures.contains(&key(uri, date))
+    })
+    .map_err(|fault| Error::DedupeIndex(fault.to_string()))
+}

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use leanwarc_archive::{Records, Store, earlier_originals};
+use leanwarc_archive::{Records, Store, earlier_originals, read_intact};
 
 use crate::error::Error;
 use crate::state::finished::warcs_of;
-use leanwarc_archive::read;
 
 /// The records of a finished run. Any damage is an error.
 pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Records, Error> {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{ListedPage, MediaKind, Record, Store};
+use leanwarc_archive::{ListedPage, MediaKind, Record, RecordType, Store};
 use leanwarc_crawler::{Origin, Page, RecordId, Recording, is_readable};
 use url::Url;
 
@@ -19,8 +19,8 @@ pub(crate) struct FoundPages {
     pub to_visit: Vec<PageFacts>,
     /// Those that the user has not asked for, and those that we cannot read.
     pub others: Vec<PageFacts>,
-/// Whether the others count as needing nothing, as they do in an estimate.
-pub is_sample: bool,
+    /// Whether the others count as needing nothing, as they do in an estimate.
+    pub is_sample: bool,
 }
 
 impl FoundPages {
@@ -28,7 +28,7 @@ impl FoundPages {
     pub fn visit_only(&mut self, sample: &HashSet<Page>) {
         let unsampled = |facts: &mut PageFacts| !sample.contains(&facts.page);
         self.others.extend(self.to_visit.extract_if(.., unsampled));
-self.is_sample = true;
+        self.is_sample = true;
     }
 
     /// The table of a run that visits none of them.
@@ -130,7 +130,8 @@ pub(crate) fn find_pages(
     all.to_visit.append(&mut all.others);
     Ok(FoundPages {
         to_visit,
-        others: all.to_visit, is_sample: false,
+        others: all.to_visit,
+        is_sample: false,
     })
 }
 
@@ -151,7 +152,9 @@ fn is_unreadable_page(record: &Record, listed_urls: &HashSet<&str>) -> bool {
                         .iter()
                         .any(|end| file.contains(end))
             };
-            record.target_uri().is_some_and(|uri| listed_urls.contains(uri))
+            record
+                .target_uri()
+                .is_some_and(|uri| listed_urls.contains(uri))
                 || file.is_some_and(is_page_name)
         }
     };
@@ -177,8 +180,10 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
     let is_get = request
         .and_then(|request| request.http.as_ref())
         .is_none_or(|http| http.method() == "GET");
-    
-    if !(record.is_response_or_resource() && is_get && has_page_status) || is_navigation == Some(false) {
+
+    if !(record.is_response_or_resource() && is_get && has_page_status)
+        || is_navigation == Some(false)
+    {
         return Ok(false);
     }
     // Servers also call JSON, JSONP and scraps of markup `text/html`.

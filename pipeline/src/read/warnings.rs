@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use leanwarc_archive::{Record, Records, Skipped, is_joined};
+use leanwarc_archive::{Record, RecordType, Records, Skipped};
 use leanwarc_eval::Input;
 
 use crate::context::progress::Progress;

@@ -3,17 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
-use leanwarc_crawler::{ActionResult, ConsentOutcome, RecordId, StoredStream, StreamCut};
-use leanwarc_eval::{Report, Truncated};
-use serde::{Deserialize, Serialize};
+use leanwarc_crawler::{ConsentOutcome, RecordId, StoredStream, StreamCut};
+use leanwarc_eval::{Actions, Consent, Report, Truncated};
 
 use crate::context::progress::Progress;
 use crate::context::run_context::RunContext;
-use crate::pages::results::LoginWall;
 use crate::pages::table::PageTable;
-
-
-
 
 pub(crate) fn action_rows(
     run: &RunContext,
@@ -52,8 +47,7 @@ pub(crate) fn action_rows(
         row.consent = acted.consent.map(|consent| Consent {
             outcome: consent.outcome,
             // An archive that is not altered cannot remember the answer.
-            shown_in_replay: consent.recurs
-                || (consent.rule.is_some() && !run.alters_records),
+            shown_in_replay: consent.recurs || (consent.rule.is_some() && !run.alters_records),
             rule: consent.rule,
         });
         (row.behaviors, row.clicks) = (acted.behaviors, acted.clicks);
@@ -75,7 +69,7 @@ fn fault_of(stream: &StoredStream) -> Option<String> {
 }
 
 /// Warns of each action that has fallen short, and lists each such stream among what is truncated.
-pub(crate) fn note_action_faults( report: &mut Report, progress: &dyn Progress) {
+pub(crate) fn note_action_faults(report: &mut Report, progress: &dyn Progress) {
     for (page, row) in &report.actions {
         if let Some(consent) = &row.consent
             && consent.outcome == ConsentOutcome::Failed

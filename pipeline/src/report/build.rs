@@ -1,10 +1,11 @@
 //! Puts the report of a run together.
 
+use std::collections::BTreeMap;
 use std::io;
 
-use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_eval::{Input, REPORT_VERSION, Report, Settings, Status};
 
+use crate::context::config::Config;
 use crate::context::progress::Progress;
 use crate::context::run_context::RunContext;
 use crate::context::software::SOFTWARE;
@@ -40,8 +41,15 @@ fn settings_of(config: &Config, run: &RunContext) -> io::Result<Settings> {
         prune: config.pruning.level.map(|level| level.to_string()),
         explore: explore.filter(|_| run.has_browser()).map(Into::into),
         verify: config.verify && run.has_browser(),
-        since: config.writing.since.as_ref().map(|dir| dir.display().to_string()),
-        pins: config.pins.then(|| serde_json::to_value(&run.crawl.profile)).transpose()?,
+        since: config
+            .writing
+            .since
+            .as_ref()
+            .map(|dir| dir.display().to_string()),
+        pins: config
+            .pins
+            .then(|| serde_json::to_value(&run.crawl.profile))
+            .transpose()?,
     })
 }
 
@@ -70,7 +78,9 @@ fn warn_of_faults(report: &Report, progress: &dyn Progress) {
 }
 
 /// Also warns of the faults that the report lists.
-pub(crate) fn build_report(config: &Config, run: &RunContext,
+pub(crate) fn build_report(
+    config: &Config,
+    run: &RunContext,
     outline: RunOutline,
     pages: &PageTable,
     scripts: Option<&ScriptTable>,
@@ -81,9 +91,7 @@ pub(crate) fn build_report(config: &Config, run: &RunContext,
     let ledger = Ledger::new(run.origin(), originals, pages)?;
     let sizes = measure(written, run.origin(), &ledger, &sizer)?;
     let mut reporter = PageReporter::new(run.origin(), pages, &sizer);
-    let lists = config.filters
-        .iter()
-        .flat_map(|filters| filters.lists());
+    let lists = config.filters.iter().flat_map(|filters| filters.lists());
     let mut report = Report {
         version: REPORT_VERSION,
         software: SOFTWARE.into(),
@@ -115,7 +123,11 @@ pub(crate) fn build_report(config: &Config, run: &RunContext,
         truncated: truncated_rows(run.recording())?,
         scripts: script_rows(&written.drafts.all()[FILTERED].records, scripts, &sizer)?,
         dropped: sizes.dropped,
-        evaluation: None, costs: None, actions: BTreeMap::new(), headline: None, splits: BTreeMap::new(),
+        evaluation: None,
+        costs: None,
+        actions: BTreeMap::new(),
+        headline: None,
+        splits: BTreeMap::new(),
     };
     set_shares(&mut report, &sizes.before, &sizes.after);
     link_pages(

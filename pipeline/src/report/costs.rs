@@ -12,12 +12,18 @@ pub(crate) struct CostMeter {
 
 impl CostMeter {
     pub fn start() -> Self {
-        Self { spent: Costs::default(), watch: Stopwatch::start() }
+        Self {
+            spent: Costs::default(),
+            watch: Stopwatch::start(),
+        }
     }
 
     /// Puts all time since the end of the last stage down to `stage`.
     pub fn end_stage(&mut self, stage: &str) {
         let cost = std::mem::replace(&mut self.watch, Stopwatch::start()).read();
-        self.spent.stages.push(NamedCost { stage: stage.into(), cost });
+        self.spent.stages.push(NamedCost {
+            stage: stage.into(),
+            cost,
+        });
     }
 }

@@ -1,25 +1,16 @@
 //! The files that end a run: its report, its list of failed pages, and what a second try needs.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
 
 use leanwarc_archive::write_whole;
-use leanwarc_eval::{Headline, Report, Saving, Status};
+use leanwarc_eval::Report;
 use leanwarc_js_prune::Split;
-use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::pages::results::LoginWall;
-use crate::report::action_rows::ActionRows;
 use crate::state::explanations::read_explanations;
-use crate::state::finished::read_report;
 use crate::state::finished_crawl::{FAILED_NAME, FinishedCrawl};
 use crate::state::output::{Output, write_json};
-
-
-
-
 
 /// What has become of the bytes of each pruned script of the run in `dir`, by its digest.
 pub(crate) fn read_splits(dir: &Path) -> Result<BTreeMap<String, Split>, Error> {
@@ -30,12 +21,12 @@ pub(crate) fn read_splits(dir: &Path) -> Result<BTreeMap<String, Split>, Error> 
     Ok(splits)
 }
 
-
-
 /// Writes the seed list of the `failed` pages, and what it takes to try those of a `crawl` again.
 pub(crate) fn write_failed(
     failed: &[String],
-    crawl: Option<FinishedCrawl>, output: &mut Output) -> Result<(), Error> {
+    crawl: Option<FinishedCrawl>,
+    output: &mut Output,
+) -> Result<(), Error> {
     write_whole(&output.replace(FAILED_NAME)?, |out| {
         failed.iter().try_for_each(|url| writeln!(out, "{url}"))
     })?;
@@ -43,11 +34,17 @@ pub(crate) fn write_failed(
 }
 
 /// Writes the report, which ends a run.
-pub(crate) fn finish_with_report(mut report: Report, crawl: Option<FinishedCrawl>, mut output: Output) -> Result<Report, Error> {
+pub(crate) fn finish_with_report(
+    mut report: Report,
+    crawl: Option<FinishedCrawl>,
+    mut output: Output,
+) -> Result<Report, Error> {
     report.splits = read_splits(&output.dir)?;
     let failed = Vec::from_iter(report.pages_to_retry().cloned());
     write_failed(&failed, crawl, &mut output)?;
-    write_whole(&output.replace("report.html")?, |out| out.write_all(report.to_html()?.as_bytes()))?;
+    write_whole(&output.replace("report.html")?, |out| {
+        out.write_all(report.to_html()?.as_bytes())
+    })?;
     write_json(&output.replace("report.json")?, &report.with_saving())?;
     output.finish().map(|()| report)
 }

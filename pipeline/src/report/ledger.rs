@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use itertools::Itertools;
-use leanwarc_archive::{Records, Tag};
+use leanwarc_archive::{RecordType, Records, Tag};
 use leanwarc_crawler::{Origin, RecordId, Recording};
 use leanwarc_eval::{Breakdown, ResourceType, Stored};
 

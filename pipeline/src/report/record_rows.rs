@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
-use leanwarc_archive::{Records, Tag, timestamp14};
+use leanwarc_archive::{RecordType, Records, Tag, timestamp14};
 use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_eval as eval;
 use leanwarc_eval::Report;

@@ -10,7 +10,7 @@ pub(crate) fn type_of(record: &Record) -> ResourceType {
         .and_then(|uri| uri.split(['?', '#']).next())
         .unwrap_or_default();
     let has = |words: &[&str]| words.iter().any(|word| stated.contains(word));
-    
+
     match record.media_kind() {
         _ if !record.is_capture() || path.starts_with("urn:leanwarc:") => ResourceType::Metadata,
         MediaKind::Html => ResourceType::Html,

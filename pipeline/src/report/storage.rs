@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::Origin;
-use leanwarc_eval::{
-    Breakdown, Change, Report, Size, Storage, savings_by_category, savings_by_rule,
-};
+use leanwarc_eval::{Breakdown, Change, Report, Size, Storage, savings};
 
 use crate::report::ledger::{Ledger, Weighed};
 use crate::report::record_rows::dropped_rows;

@@ -1,13 +1,11 @@
 //! The commands `crawl` and `reduce`.
 
-use std::io;
-
 use leanwarc_archive::Codec;
 use leanwarc_eval::Report;
 
-use crate::context::options::{Options, Source};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
 use crate::context::progress::Progress;
+use crate::context::source::Source;
 use crate::error::Error;
 use crate::report::files::finish_with_report;
 use crate::run::disk_watch::watching_disk;
@@ -15,11 +13,22 @@ use crate::run::open::Opened;
 use crate::run::start::{Job, Start};
 use crate::write::stream::Finality;
 
-
 /// Archives the pages of `source`. If this fails or is dropped once pages are being visited, a
 /// later call that resumes the folder goes on from there.
-pub async fn run(source: &Source, config: &Config, progress: &dyn Progress) -> Result<Report, Error> {
-    archive(Job { source, config, progress }, config.pins).await
+pub async fn run(
+    source: &Source,
+    config: &Config,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
+    archive(
+        Job {
+            source,
+            config,
+            progress,
+        },
+        config.pins,
+    )
+    .await
 }
 
 /// Which records can be written while pages are being visited, if any.
@@ -35,12 +44,20 @@ fn finality_of(codec: Codec, alters_records: bool, is_live: bool) -> Option<Fina
 
 /// Pages may be pinned while they are visited, and still be stored without pins.
 pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, Error> {
-    let Job { source, config, progress } = job;
+    let Job {
+        source,
+        config,
+        progress,
+    } = job;
     let alters_records = config.filters.is_some() || config.pruning.level.is_some() || stores_pins;
     let finality = if config.writing.per_file {
         None
     } else {
-        finality_of(config.writing.codec, alters_records, source.crawl().is_some())
+        finality_of(
+            config.writing.codec,
+            alters_records,
+            source.crawl().is_some(),
+        )
     };
     let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
     watching_disk(source, progress, stages(opened, finality, stores_pins))

@@ -6,17 +6,16 @@ use std::path::PathBuf;
 use fs_err::File;
 use leanwarc_archive::{BUILDS_ON_NAME, note_builds_on, write_wacz};
 
-use crate::context::labels::Labels;
-use crate::context::run_context::RunContext;
+use crate::context::config::Writing;
 use crate::context::software::SOFTWARE;
+use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::publish::write_verdicts;
 use crate::exchange::script_urls::held_scripts;
-use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::read::names::InputFile;
 use crate::run::stages::Run;
 use crate::state::explanations::{EXPLANATIONS_NAME, write_explanations};
-use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
+use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::archive::{WrittenArchive, listed_pages, write_snapshots};
 use crate::write::drafts::{Decisions, Drafts, FINISHED};
@@ -29,7 +28,7 @@ use crate::write::sink::ArchiveSink;
 use crate::write::stream::{Finality, Stream};
 
 pub(crate) struct Destination<'a> {
-writing: &'a Writing,
+    writing: &'a Writing,
     remainder: Option<File>,
     earlier: Option<Earlier>,
     index: PathBuf,
@@ -56,10 +55,15 @@ impl EarlyWriter {
     }
 }
 
-impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
+impl<'a> Destination<'a> {
+    pub fn new(
+        writing: &'a Writing,
+        mut output: Output,
         remainder: Option<File>,
         earlier: Option<Earlier>,
-    ) -> Result<Self, Error> { Ok(Self { writing,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            writing,
             remainder,
             earlier,
             index: output.replace(INDEX_NAME)?,
@@ -89,7 +93,7 @@ impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
     pub fn series(&self) -> SeriesOptions {
         SeriesOptions {
             dir: self.output.dir.join(ARCHIVE_NAME),
-            
+
             shard: None,
             frees_bodies: true,
             writing: self.writing.clone(),
@@ -103,8 +107,7 @@ impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
 
     pub fn open_sink(&self, run: &Run, series: SeriesOptions) -> Result<ArchiveSink, Error> {
         let elsewhere = match &self.earlier {
-            Some(earlier) => ExternalBodies::in_earlier_runs(&earlier.dirs, &self.output.store)
-                ?,
+            Some(earlier) => ExternalBodies::in_earlier_runs(&earlier.dirs, &self.output.store)?,
             None => ExternalBodies::default(),
         };
         Ok(ArchiveSink::new(
@@ -171,14 +174,21 @@ impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
         let recording = run.context().recording();
         sink.add_shards_of(&in_shards[FINISHED]);
         drafts.finished.drop_notes(sink.elsewhere())?;
-        let sink = sink.finish(&drafts.finished.draft, self.writing.codec, "Writing", progress)?;
+        let sink = sink.finish(
+            &drafts.finished.draft,
+            self.writing.codec,
+            "Writing",
+            progress,
+        )?;
         let mut remainder_bytes = None;
         if let Some(file) = self.remainder.take() {
             let mut remainder = start_remainder(file, &drafts, &decisions.drops, &sink)?;
             add_inputs(
                 &mut remainder,
                 &self.inputs,
-                &drafts.originals, self.writing.per_file, progress,
+                &drafts.originals,
+                self.writing.per_file,
+                progress,
             )?;
             remainder_bytes = Some(remainder.finish()?);
         }
@@ -196,12 +206,15 @@ impl<'a> Destination<'a> { pub fn new(writing: &'a Writing, mut output: Output,
             run.scripts(),
             self.earlier.as_ref(),
         )?;
-        
+
         if let Some(scripts) = run.scripts() {
-            write_explanations(&self.output.replace(EXPLANATIONS_NAME)?, scripts.explanations())?;
+            write_explanations(
+                &self.output.replace(EXPLANATIONS_NAME)?,
+                scripts.explanations(),
+            )?;
         }
         if let Some(earlier) = &self.earlier {
-self.output.replace(BUILDS_ON_NAME)?;
+            self.output.replace(BUILDS_ON_NAME)?;
             note_builds_on(&self.output.dir, &earlier.dirs[0])?;
         }
         Ok(WrittenArchive {

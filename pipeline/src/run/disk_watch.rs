@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use leanwarc_eval::Bytes;
 
-use crate::context::options::Source;
 use crate::context::progress::Progress;
+use crate::context::source::Source;
 
 const PERIOD: Duration = Duration::from_millis(500);
 

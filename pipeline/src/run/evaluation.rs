@@ -1,13 +1,11 @@
 //! The command `eval`: a run that goes on to measure its archive against other ways of keeping the
 //! same recording.
 
-use std::io;
-
 use leanwarc_eval::{Report, Stage};
 
-use crate::context::options::{Options, Source};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
 use crate::context::progress::Progress;
+use crate::context::source::Source;
 use crate::error::Error;
 use crate::evaluate::evaluator::{EarlierPages, Plan, Subject};
 use crate::evaluate::measures::Measures;
@@ -25,8 +23,17 @@ use crate::write::series::SeriesOptions;
 ///
 /// An evaluation is a run that goes on, so its arms share one reading of the input. `all-lists` and
 /// `pruned` share their drops, and differ by the cuts alone.
-pub async fn evaluate(source: &Source, config: &Config, plan: &Plan, progress: &dyn Progress) -> Result<Report, Error> {
-    let job = Job { source, config, progress };
+pub async fn evaluate(
+    source: &Source,
+    config: &Config,
+    plan: &Plan,
+    progress: &dyn Progress,
+) -> Result<Report, Error> {
+    let job = Job {
+        source,
+        config,
+        progress,
+    };
     let needs_browser = source.crawl().is_none_or(|crawl| crawl.uses_browser);
     let mut start = Start::new(job, "eval", needs_browser).await?;
     let opened = if source.crawl().is_some() {
@@ -39,9 +46,10 @@ pub async fn evaluate(source: &Source, config: &Config, plan: &Plan, progress: &
         .map_err(|fault| Error::State(config.folder.path.clone(), fault.to_string()))?;
     let seeds = source.crawl().into_iter().flat_map(|crawl| &crawl.seeds);
     let seeds = seeds.map(ToString::to_string).collect();
-    Box::pin(stages(opened, plan, &measures, seeds)).await.map_err(Error::resumable)
+    Box::pin(stages(opened, plan, &measures, seeds))
+        .await
+        .map_err(Error::resumable)
 }
-
 
 /// Crawls the live pages once into a folder of the output, unless that is done, so that all arms
 /// run against the same responses. Pages are pinned, so that they ask for what they will in the
@@ -57,7 +65,14 @@ async fn record(job: Job<'_>) -> Result<Recorded, Error> {
         config.pruning.level = None;
         config.verify = false;
         config.writing.remainder = None;
-        Box::pin(archive(Job { config: &config, ..job }, false)).await?;
+        Box::pin(archive(
+            Job {
+                config: &config,
+                ..job
+            },
+            false,
+        ))
+        .await?;
     }
     Recorded::read(&dir)
 }
@@ -93,7 +108,8 @@ async fn stages(
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
     let mut report = run.report(&written)?;
     let subject = Subject {
-        config: run.config(), run: run.context(),
+        config: run.config(),
+        run: run.context(),
         pages: run.pages(),
         policy: run.policy(),
         written: &written,

@@ -5,7 +5,7 @@ pub(crate) mod destination;
 pub(crate) mod disk_watch;
 pub(crate) mod evaluation;
 pub(crate) mod open;
-mod retry;
+pub(crate) mod retry;
 pub(crate) mod shard;
 pub(crate) mod stages;
 pub(crate) mod start;

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use leanwarc_crawler::{CrawlContext, Network, Origin, PageActions, NetworkAccess, Recording};
+use leanwarc_crawler::{CrawlContext, Network, NetworkAccess, Origin, PageActions, Recording};
 use leanwarc_eval::Input;
 
-use crate::context::options::Source;
 use crate::context::run_context::RunContext;
+use crate::context::source::Source;
 use crate::error::Error;
 use crate::pages::results::CrawlEnd;
 use crate::read::collection::open_collection;
@@ -45,19 +45,16 @@ impl<'a> Start<'a> {
             Source::Live(crawl) => {
                 // The journal of responses needs their bodies, and some of those are only in these
                 // files.
-                let reading = self.destination.read_left_files(
-                    
-                    keeps_files && !self.has_new_lists,
-                );
+                let reading = self
+                    .destination
+                    .read_left_files(keeps_files && !self.has_new_lists);
                 reading.map_err(|fault| self.unusable(fault))?;
                 let deadline = crawl.max_time.and_then(|time| self.time.checked_add(time));
                 let network = Network {
                     deadline,
                     ..crawl.network.clone()
                 };
-                let origin = Origin::live(&self.profile, network, store)
-                    ?
-                    .within(&crawl.scope);
+                let origin = Origin::live(&self.profile, network, store)?.within(&crawl.scope);
                 origin
                     .keep_journal(&self.destination.output.work(FETCHED_NAME))
                     .map_err(|fault| self.unusable(fault))?;
@@ -65,13 +62,20 @@ impl<'a> Start<'a> {
             }
             Source::Archives(archives) => {
                 let written = [&self.job.config.written_paths(), not_inputs].concat();
-                let inputs = read_inputs(&archives.files, &archives.mirrors, &written, &store, self.job.progress)?;
+                let inputs = read_inputs(
+                    &archives.files,
+                    &archives.mirrors,
+                    &written,
+                    &store,
+                    self.job.progress,
+                )?;
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
                 let mut found = find_pages(&origin, &inputs.listed, &archives.pages)?;
                 if let Some(sample) = &archives.sample {
                     found.visit_only(sample);
                 }
-                self.destination.inputs = input_files(&inputs.counts, self.job.config.writing.codec);
+                self.destination.inputs =
+                    input_files(&inputs.counts, self.job.config.writing.codec);
                 self.into_run(
                     origin,
                     Pending::Recorded(found, CrawlEnd::default()),
@@ -103,7 +107,9 @@ impl<'a> Start<'a> {
         inputs: Vec<Input>,
         deadline: Option<Instant>,
     ) -> Result<Opened<'a>, Error> {
-        let Job { config, progress, .. } = self.job;
+        let Job {
+            config, progress, ..
+        } = self.job;
         let actions = match pending {
             Pending::Live(crawl) => crawl.actions.clone(),
             Pending::Recorded(..) => PageActions::default(),
@@ -135,9 +141,11 @@ impl<'a> Start<'a> {
             .transpose()?;
         self.destination.output.is_resumable = true;
         let context = RunContext {
-            pins: config.pins, alters_records: config.alters_records(), keep_whole: &config.keep_whole,
+            pins: config.pins,
+            alters_records: config.alters_records(),
+            keep_whole: &config.keep_whole,
             collection: collection.map(Arc::new),
-            
+
             progress,
             crawl,
             browsers: self.browsers,
@@ -151,7 +159,8 @@ impl<'a> Start<'a> {
             end: CrawlEnd::default(),
         };
         Ok(Opened {
-            run: Run::new(config, context, checkpoint, pending, outline, self.tools, self.costs,
+            run: Run::new(
+                config, context, checkpoint, pending, outline, self.tools, self.costs,
             ),
             destination: self.destination,
         })

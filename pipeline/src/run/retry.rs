@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fs_err::{self as fs, File};
+use leanwarc_archive::PackageLabel;
 use leanwarc_crawler::SeedList;
 use leanwarc_eval::Report;
 use serde::Deserialize;
@@ -19,21 +20,23 @@ use url::Url;
 
 use crate::combine::files::join;
 use crate::combine::folders::Parts;
-use crate::context::options::{Crawl, Options, Source};
-use crate::context::pipeline::{Pipeline, SecondTry};
+use crate::context::config::Config;
 use crate::context::progress::Progress;
+use crate::context::source::{Crawl, SecondTry, Source};
 use crate::error::Error;
+use crate::run::archive::run;
 use crate::state::finished::{finished_with_failures, read_report, warcs_of};
 use crate::state::finished_crawl::{FAILED_NAME, FinishedCrawl};
 use crate::state::manifest::renew_manifest;
-use crate::state::output::{ARCHIVE_NAME, Output, REMAINDER_NAME, RETRY_NAME, WORK_NAME, remove};
+use crate::state::output::{
+    ARCHIVE_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, RETRY_NAME, WORK_NAME, remove,
+};
 use crate::state::settings::changes;
 
 /// In the hidden folder: the second try, and the two combined, before and after that is complete.
 const RUN: &str = "run";
 const COMBINING: &str = "combining";
 const COMBINED: &str = "combined";
-
 
 fn pages_of(dir: &Path) -> Result<Vec<Url>, Error> {
     #[derive(Deserialize)]
@@ -54,7 +57,8 @@ fn listed_pages(dir: &Path) -> Result<Vec<Url>, Error> {
         .map_err(|fault| Error::Retry(dir.into(), fault.to_string()))?;
     let list = SeedList::parse(&encoding_rs::UTF_8.decode(&bytes).0);
     match list.bad_lines.first() {
-        Some((number, fault)) => Err(Error::Retry(dir.into(),
+        Some((number, fault)) => Err(Error::Retry(
+            dir.into(),
             format!("{FAILED_NAME} line {number}: {fault}"),
         )),
         None => Ok(list.urls),
@@ -62,12 +66,12 @@ fn listed_pages(dir: &Path) -> Result<Vec<Url>, Error> {
 }
 
 /// The crawl in the output folder, unless a second try with these settings would not fit it.
-fn first_try(crawl: &Crawl, config: &Config,
-) -> Result<FinishedCrawl, Error> {
+fn first_try(crawl: &Crawl, config: &Config) -> Result<FinishedCrawl, Error> {
     let dir = &config.folder.path;
     let first = FinishedCrawl::read(dir)?.ok_or_else(|| {
         let advice = "Give its failed pages to a new crawl, with --since";
-        Error::Retry(dir.into(),
+        Error::Retry(
+            dir.into(),
             format!("it holds no finished crawl with a crawl.json. {advice}"),
         )
     })?;
@@ -82,11 +86,13 @@ fn first_try(crawl: &Crawl, config: &Config,
     match &config.writing.remainder {
         Some(path) if !path.is_file() => {
             let advice = "Give --remainder its place, or add --no-remainder if it is gone";
-            Err(Error::Retry(dir.into(),
+            Err(Error::Retry(
+                dir.into(),
                 format!("its remainder is not at {}. {advice}", path.display()),
             ))
         }
-        None if dir.join(REMAINDER_NAME).exists() => Err(Error::Retry(dir.into(),
+        None if dir.join(REMAINDER_NAME).exists() => Err(Error::Retry(
+            dir.into(),
             "its remainder has to grow with it. Leave out --no-remainder".into(),
         )),
         _ => Ok(first),
@@ -121,101 +127,110 @@ fn move_into_place(combined: &Path, dir: &Path, remainder: Option<&Path>) -> io:
     renew_manifest(dir, Vec::from_iter(remainder.map(PathBuf::from)))
 }
 
-
-    /// Tries the pages in the `failed.txt` of the finished crawl in the output folder again, with
-    /// the pages in its scope that they lead to. Gives the report of the whole run, or `None` if there
-    /// is no such page. The seeds of `crawl` may be left out.
-    pub async fn retry_failed(
-        
-        crawl: &Crawl,
-        config: &Config,
-        progress: &dyn Progress,
-    ) -> Result<Option<Report>, Error> {
-        let dir = &config.folder.path;
-        if dir.join(WORK_NAME).exists() {
-            return Err(Error::Unfinished(dir.clone()));
-        }
-        let first = first_try(crawl, config)?;
-        let lock = File::open(dir)?;
-        if matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            return Err(Error::Busy(dir.clone()));
-        }
-        let hidden = dir.join(RETRY_NAME);
-        if !hidden.join(COMBINED).exists() {
-            if finished_with_failures(&hidden.join(RUN)).is_none() {
-                let listed = listed_pages(dir)?;
-                if listed.is_empty() {
-                    return Ok(None);
-                }
-                try_again(listed, first, crawl, config, progress)
-                    .await?;
-            }
-            combine_tries(config)?;
-        }
-        remove(&hidden.join(RUN))?;
-        move_into_place(&hidden.join(COMBINED), dir, config.writing.remainder.as_deref())?;
-        remove(&hidden)?;
-        read_report(dir).map(Some)
+/// Tries the pages in the `failed.txt` of the finished crawl in the output folder again, with
+/// the pages in its scope that they lead to. Gives the report of the whole run, or `None` if there
+/// is no such page. The seeds of `crawl` may be left out.
+pub async fn retry_failed(
+    crawl: &Crawl,
+    config: &Config,
+    progress: &dyn Progress,
+) -> Result<Option<Report>, Error> {
+    let dir = &config.folder.path;
+    if dir.join(WORK_NAME).exists() {
+        return Err(Error::Unfinished(dir.clone()));
     }
-
-    async fn try_again(
-        
-        listed: Vec<Url>,
-        first: FinishedCrawl,
-        crawl: &Crawl,
-        config: &Config,
-        progress: &dyn Progress,
-    ) -> Result<(), Error> {
-        let dir = &config.folder.path;
-        let mut entries: HashMap<_, _> = first
-            .failed
-            .into_iter()
-            .map(|own| (own.url.clone(), own))
-            .collect();
-        let is_listed: HashSet<_> = listed.iter().cloned().collect();
-        let mut again = SecondTry {
-            failed: Vec::new(),
-            added: Vec::new(),
-            done: pages_of(dir)?,
-        };
-        again.done.retain(|url| !is_listed.contains(url));
-        for url in listed {
-            match entries.remove(&url) {
-                Some(entry) => again.failed.push(entry),
-                None => again.added.push(url),
+    let first = first_try(crawl, config)?;
+    let lock = File::open(dir)?;
+    if matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+        return Err(Error::Busy(dir.clone()));
+    }
+    let hidden = dir.join(RETRY_NAME);
+    if !hidden.join(COMBINED).exists() {
+        if finished_with_failures(&hidden.join(RUN)).is_none() {
+            let listed = listed_pages(dir)?;
+            if listed.is_empty() {
+                return Ok(None);
             }
+            try_again(listed, first, crawl, config, progress).await?;
         }
-        let mut crawl = Crawl {
-            scope: crawl.scope.around(&first.seeds),
-            seeds: first.seeds, second_try: Some(Arc::new(again)), ..crawl.clone()
-        };
-        for seed in &mut crawl.seeds {
-            crawl.network.credentials.add_seed(seed);
+        combine_tries(config)?;
+    }
+    remove(&hidden.join(RUN))?;
+    move_into_place(
+        &hidden.join(COMBINED),
+        dir,
+        config.writing.remainder.as_deref(),
+    )?;
+    remove(&hidden)?;
+    read_report(dir).map(Some)
+}
+
+async fn try_again(
+    listed: Vec<Url>,
+    first: FinishedCrawl,
+    crawl: &Crawl,
+    config: &Config,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
+    let dir = &config.folder.path;
+    let mut entries: HashMap<_, _> = first
+        .failed
+        .into_iter()
+        .map(|own| (own.url.clone(), own))
+        .collect();
+    let is_listed: HashSet<_> = listed.iter().cloned().collect();
+    let mut again = SecondTry {
+        failed: Vec::new(),
+        added: Vec::new(),
+        done: pages_of(dir)?,
+    };
+    again.done.retain(|url| !is_listed.contains(url));
+    for url in listed {
+        match entries.remove(&url) {
+            Some(entry) => again.failed.push(entry),
+            None => again.added.push(url),
         }
-        let mut config = config.in_part(dir.join(RETRY_NAME).join(RUN));
+    }
+    let mut crawl = Crawl {
+        scope: crawl.scope.around(&first.seeds),
+        seeds: first.seeds,
+        second_try: Some(Arc::new(again)),
+        ..crawl.clone()
+    };
+    for seed in &mut crawl.seeds {
+        crawl.network.credentials.add_seed(seed);
+    }
+    let mut config = config.in_part(dir.join(RETRY_NAME).join(RUN));
     config.writing.since = Some(dir.clone());
     wait_for_new_names(dir).await?;
-    run(&Source::Live(crawl.into()), &config, progress).await.map(drop)
-    }
+    run(&Source::Live(crawl.into()), &config, progress)
+        .await
+        .map(drop)
+}
 
-    fn combine_tries( config: &Config) -> Result<(), Error> {
-        let hidden = config.folder.path.join(RETRY_NAME);
-        let second = hidden.join(RUN);
-        remove(&hidden.join(COMBINING))?;
-        let mut output = Output::claim(&hidden.join(COMBINING))?;
-        if let Some(path) = &config.writing.remainder {
-            let parts = [path.clone(), second.join(REMAINDER_NAME)];
-            join(parts, &output.replace(REMAINDER_NAME)?)?;
-        }
-        let had_package = config.folder.path.join(PACKAGE_NAME).exists();
-let package = config.writing.package.clone().or(had_package.then(PackageLabel::default));
-        let parts = Parts {
-            retried: Some(pages_of(&second)?.into_iter().map(Into::into).collect()),
-            dirs: &[config.folder.path.clone(), second],
-            package: package.as_ref(),
-        };
-        parts.combine(&mut output)?;
-        Ok(fs::rename(&output.dir, hidden.join(COMBINED))?) }
+fn combine_tries(config: &Config) -> Result<(), Error> {
+    let hidden = config.folder.path.join(RETRY_NAME);
+    let second = hidden.join(RUN);
+    remove(&hidden.join(COMBINING))?;
+    let mut output = Output::claim(&hidden.join(COMBINING))?;
+    if let Some(path) = &config.writing.remainder {
+        let parts = [path.clone(), second.join(REMAINDER_NAME)];
+        join(parts, &output.replace(REMAINDER_NAME)?)?;
+    }
+    let had_package = config.folder.path.join(PACKAGE_NAME).exists();
+    let package = config
+        .writing
+        .package
+        .clone()
+        .or(had_package.then(PackageLabel::default));
+    let parts = Parts {
+        retried: Some(pages_of(&second)?.into_iter().map(Into::into).collect()),
+        dirs: &[config.folder.path.clone(), second],
+        package: package.as_ref(),
+    };
+    parts.combine(&mut output)?;
+    Ok(fs::rename(&output.dir, hidden.join(COMBINED))?)
+}
 
 /// The names of WARC files have the second at which their run began.
 async fn wait_for_new_names(dir: &Path) -> Result<(), Error> {

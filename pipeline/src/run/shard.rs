@@ -4,8 +4,6 @@
 //! phases from its checkpoint. At the end of its own phase it writes down what it has found, and
 //! stops. So a cluster has no code path of its own for pages, and a task may be killed anywhere.
 
-use std::io;
-
 use crate::error::Error;
 use crate::exchange::body_lists::{read_body_list, write_body_list};
 use crate::exchange::follow::first_date_of_shards;
@@ -100,6 +98,6 @@ impl Shard<'_> {
         let mut report = run.report(&written)?;
         // Each phase is a process of its own, and this one knows only its own costs.
         report.costs = None;
-finish_with_report(report, run.finished_crawl(), opened.destination.output).map(drop)
+        finish_with_report(report, run.finished_crawl(), opened.destination.output).map(drop)
     }
 }

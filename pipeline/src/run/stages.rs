@@ -15,8 +15,11 @@ use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::capture::snapshots::take_snapshots;
 use crate::capture::streams::take_stock_of_streams;
-use crate::context::options::Crawl;
+use crate::context::config::Config;
+use crate::context::pywb::Pywb;
 use crate::context::run_context::{RunContext, Used};
+use crate::context::source::Crawl;
+use crate::error::Error;
 use crate::exchange::follow::{follow_filters, follow_verdicts};
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::waves::PageExplorer;
@@ -28,16 +31,16 @@ use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
-use crate::prune::stage::gather_scripts;
 use crate::prune::table::ScriptTable;
+use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::action_rows::{action_rows, note_action_faults};
 use crate::report::build::{RunOutline, build_report};
-use crate::report::costs::Costs;
-use crate::report::files::ReportExtras;
+use crate::report::costs::CostMeter;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::finished_crawl::FinishedCrawl;
+use crate::state::output::WORK_NAME;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
 use crate::write::additions::CrawlAdditions;
 use crate::write::archive::WrittenArchive;
@@ -64,7 +67,7 @@ pub(crate) struct Tools {
 
 /// The owners of a run's state. Only its stages change them.
 pub(crate) struct Run<'a> {
-config: &'a Config,
+    config: &'a Config,
     context: RunContext<'a>,
     checkpoint: Checkpoint,
     policy: FilterPolicy,
@@ -82,7 +85,9 @@ config: &'a Config,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(config: &'a Config, context: RunContext<'a>,
+    pub fn new(
+        config: &'a Config,
+        context: RunContext<'a>,
         checkpoint: Checkpoint,
         pending: Pending<'a>,
         outline: RunOutline,
@@ -93,19 +98,25 @@ impl<'a> Run<'a> {
         Self {
             policy: FilterPolicy::new(config.filters.as_ref(), &context),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
-            outlines: Outlines::new(&config.pruning.parser, context.store()),
+            outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
             unmarkable: Unmarkable::new(),
-            manifests: Vec::new(), config, context,
+            manifests: Vec::new(),
+            config,
+            context,
             checkpoint,
             pending,
-            outline, tools, costs,
+            outline,
+            tools,
+            costs,
         }
     }
 
-    pub fn config(&self) -> &'a Config { self.config }
+    pub fn config(&self) -> &'a Config {
+        self.config
+    }
 
-pub fn context(&self) -> &RunContext<'a> {
+    pub fn context(&self) -> &RunContext<'a> {
         &self.context
     }
 
@@ -135,7 +146,8 @@ pub fn context(&self) -> &RunContext<'a> {
     pub async fn capture(&mut self) -> Result<(), Error> {
         let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
         let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
-match &mut self.pending { Pending::Live(crawl) => {
+        match &mut self.pending {
+            Pending::Live(crawl) => {
                 (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?
             }
             Pending::Recorded(found, end) => {
@@ -164,7 +176,8 @@ match &mut self.pending { Pending::Live(crawl) => {
     /// Spares the scripts that other archives hold, by the files of their `verdicts`.
     pub fn follow_filters(
         &mut self,
-        verdicts: impl IntoIterator<Item = PathBuf>,) -> Result<(), Error> {
+        verdicts: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<(), Error> {
         verdicts.into_iter().try_for_each(|path| {
             follow_filters(&path, &self.pages, &mut self.policy, self.context.origin())
         })
@@ -192,7 +205,9 @@ match &mut self.pending { Pending::Live(crawl) => {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
             outlines: &self.outlines,
-            exploring: &self.config.exploring, is_for_pruning: self.config.needs_coverage(), coverage_file: self.tools.coverage.take(),
+            exploring: &self.config.exploring,
+            is_for_pruning: self.config.needs_coverage(),
+            coverage_file: self.tools.coverage.take(),
             effort,
         };
         explorer.explore_all(&mut self.pages).await?;
@@ -226,8 +241,9 @@ match &mut self.pending { Pending::Live(crawl) => {
         let origin = self.context.origin();
         let known = std::mem::take(&mut self.tools.known_functions);
         let effort = self.config.exploring.effort.unwrap_or_default();
-let mut scripts = ScriptTable::new(level, effort, self.outlines.clone(), known, &self.pages);
-keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
+        let mut scripts =
+            ScriptTable::new(level, effort, self.outlines.clone(), known, &self.pages);
+        keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
         let scripts = self.scripts.insert(scripts);
         for (body, reason) in self.unmarkable.drain() {
             scripts.keep_whole(body, reason);
@@ -240,7 +256,8 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
     /// Keeps the code that other archives keep, by the files of their `verdicts`.
     pub fn follow_verdicts(
         &mut self,
-        verdicts: impl IntoIterator<Item = PathBuf>,) -> Result<(), Error> {
+        verdicts: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<(), Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(());
         };
@@ -276,7 +293,10 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
         let verifier = Verifier {
             run: &self.context,
             policy: &self.policy,
-            checkpoint: &self.checkpoint, effort: self.config.exploring.effort.unwrap_or_default(), }; verifier
+            checkpoint: &self.checkpoint,
+            effort: self.config.exploring.effort.unwrap_or_default(),
+        };
+        verifier
             .round(round, pending, &mut self.pages, scripts)
             .await
     }
@@ -290,7 +310,9 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
             run: &self.context,
             policy: &self.policy,
             checkpoint: &self.checkpoint,
-            pywb, work: self.config.folder.path.join(WORK_NAME), pinning: self.pinning(self.pages.first_date())?,
+            pywb,
+            work: self.config.folder.path.join(WORK_NAME),
+            pinning: self.pinning(self.pages.first_date())?,
         };
         if let Some(scripts) = &mut self.scripts {
             healer.heal(&mut self.pages, scripts).await?;
@@ -323,7 +345,8 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
     /// its shards.
     pub fn pinning(&self, first_date: Option<Timestamp>) -> io::Result<Option<Pinning>> {
         let crawl = &self.context.crawl;
-        self.config.pins
+        self.config
+            .pins
             .then(|| {
                 Pinning::new(
                     crawl.profile.clone(),
@@ -366,7 +389,14 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
 
     pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {
         let outline = self.outline.clone();
-        let mut report = build_report(self.config, &self.context, outline, &self.pages, self.scripts(), written)?;
+        let mut report = build_report(
+            self.config,
+            &self.context,
+            outline,
+            &self.pages,
+            self.scripts(),
+            written,
+        )?;
         report.actions = action_rows(&self.context, &self.pages, &self.manifests)?;
         note_action_faults(&mut report, self.context.progress);
         self.costs.end_stage("writing");
@@ -376,7 +406,13 @@ keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
 
     /// What a second try needs, if this is a crawl.
     pub fn finished_crawl(&self) -> Option<FinishedCrawl> {
-        let Pending::Live(crawl) = self.pending else { return None; };
-        Some(FinishedCrawl::new(crawl, self.config, self.outline.end.failed.clone()))
+        let Pending::Live(crawl) = self.pending else {
+            return None;
+        };
+        Some(FinishedCrawl::new(
+            crawl,
+            self.config,
+            self.outline.end.failed.clone(),
+        ))
     }
 }

@@ -4,29 +4,27 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use leanwarc_archive::Store;
-use leanwarc_crawler::{Effort, PageActions, VisitError, invalid_behavior, invalid_selector};
+use leanwarc_crawler::{VisitError, invalid_behavior, invalid_selector};
 use leanwarc_determinism::ClientProfile;
 
 use crate::context::browsers::BrowserPool;
-use crate::context::options::{Crawl, Options, Source};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
 use crate::context::progress::Progress;
 use crate::context::pywb::Pywb;
+use crate::context::source::{Archives, Crawl, Source};
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::explore::coverage_file::CoverageFile;
 use crate::prune::known::KnownFunctions;
-use crate::report::costs::Costs;
+use crate::report::costs::CostMeter;
 use crate::run::destination::Destination;
-use crate::run::stages::LearntFiles;
+use crate::run::stages::Tools;
 use crate::state::output::Output;
 use crate::state::settings::{Agreed, agree};
 
 /// What a command is given.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    
     pub source: &'a Source,
     pub config: &'a Config,
     pub progress: &'a dyn Progress,
@@ -39,23 +37,21 @@ pub(crate) struct Start<'a> {
     pub command: &'static str,
     pub time: Instant,
     pub browsers: BrowserPool,
-    
+
     pub profile: ClientProfile,
     pub has_new_lists: bool,
-    pub tools: Tools, pub costs: CostMeter, pub destination: Destination<'a>,
+    pub tools: Tools,
+    pub costs: CostMeter,
+    pub destination: Destination<'a>,
 }
 
 /// Refuses a selector or a behavior that the browser cannot read.
-async fn check_page_code(
-    pool: &BrowserPool,
-    crawl: &Crawl) -> Result<(), Error> {
-let actions = &crawl.actions;
+async fn check_page_code(pool: &BrowserPool, crawl: &Crawl) -> Result<(), Error> {
+    let actions = &crawl.actions;
     let mut worker = pool.worker().await;
     let refusal = |flag, outcome: Result<Option<String>, VisitError>| {
         let cause = outcome.unwrap_or_else(|error| Some(error.to_string()));
-        cause.map_or(Ok(()), |cause| {
-            Err(Error::PageCode { flag, cause })
-        })
+        cause.map_or(Ok(()), |cause| Err(Error::PageCode { flag, cause }))
     };
     let lists = [
         ("--never-click", &crawl.scope.never_clicked),
@@ -81,13 +77,15 @@ let actions = &crawl.actions;
 /// Each input has to be a file that can be read a second time.
 fn check_per_file(archives: &Archives) -> Result<(), Error> {
     let is_stream = |path: &&PathBuf| path.exists() && !path.is_file() && !path.is_dir();
-    match (archives.mirrors.first(), archives.files.iter().find(is_stream)) {
+    match (
+        archives.mirrors.first(),
+        archives.files.iter().find(is_stream),
+    ) {
         (Some(mirror), _) => Err(Error::PerFileOfMirror(mirror.dir().into())),
         (_, Some(path)) => Err(Error::PerFileOfStream(path.clone())),
         _ => Ok(()),
     }
 }
-
 
 impl<'a> Start<'a> {
     /// The start of a `crawl` or a `reduce`, whichever the source calls for.
@@ -103,7 +101,11 @@ impl<'a> Start<'a> {
         command: &'static str,
         needs_browser: bool,
     ) -> Result<Self, Error> {
-        let Job { source, config, progress } = job;
+        let Job {
+            source,
+            config,
+            progress,
+        } = job;
         let dir = &config.folder.path;
         let since = config.writing.since.as_ref();
         let earlier = since.map(|since| Earlier::open(since, dir)).transpose()?;
@@ -138,25 +140,43 @@ impl<'a> Start<'a> {
         }
         let Agreed {
             profile,
-            has_new_lists, marks_urls } = agree(&output, command, source, config, profile)?;
+            has_new_lists,
+            marks_urls,
+        } = agree(&output, command, source, config, profile)?;
         if has_new_lists {
             progress.warn(
                 "the filter lists have changed, so all pages are visited again. What is stored is not fetched again",
             );
         }
-        let remainder = config.writing.remainder
+        let remainder = config
+            .writing
+            .remainder
             .as_ref()
             .map(|path| output.claim_remainder(path))
             .transpose()?;
         let coverage = CoverageFile::open(config, browser, &output.store)?;
-let known = config.pruning.level.and(config.pruning.known_functions.as_deref());
-let tools = Tools { coverage, known_functions: known.map(KnownFunctions::open).transpose()?.unwrap_or_default(), pywb, marks_urls };
+        let known = config
+            .pruning
+            .level
+            .and(config.pruning.known_functions.as_deref());
+        let tools = Tools {
+            coverage,
+            known_functions: known
+                .map(KnownFunctions::open)
+                .transpose()?
+                .unwrap_or_default(),
+            pywb,
+            marks_urls,
+        };
         let destination = Destination::new(&config.writing, output, remainder, earlier)?;
         Ok(Self {
             job,
             command,
             time,
-            browsers, profile, has_new_lists, tools,
+            browsers,
+            profile,
+            has_new_lists,
+            tools,
             costs,
             destination,
         })

@@ -8,7 +8,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use leanwarc_archive::{Digest, Journal, Records, Saved, Store};
+use leanwarc_archive::{Digest, Journal, JournalFormat, Records, Saved, Store};
 use leanwarc_crawler::{CrawlContext, Page, PageLinks};
 use parking_lot::Mutex;
 
@@ -16,7 +16,10 @@ use crate::pages::results::{CrawlEnd, Exploration, Findings, FirstVisit, Snapsho
 use crate::state::observation_v1::{ExploredV1, ObservationV1};
 use crate::state::steps_v1::{FindingsV1, FirstVisitV1, PageLinksV1, StepLineV1, StepV1};
 
-const FORMAT: JournalFormat = JournalFormat { name: "leanwarc-steps", version: 1 };
+const FORMAT: JournalFormat = JournalFormat {
+    name: "leanwarc-steps",
+    version: 1,
+};
 
 type StoredExploration = (ObservationV1, Result<ExploredV1, String>);
 

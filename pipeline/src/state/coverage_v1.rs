@@ -1,14 +1,17 @@
 //! The lines of version 1 of the coverage file. Like [those of
 //! observations](super::observation_v1), these types must not change.
 
-use leanwarc_archive::Blob;
+use leanwarc_archive::{Blob, JournalFormat};
 use leanwarc_crawler::Use;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::state::observation_v1::{ExploredV1, ObservationV1};
 
-pub(crate) const COVERAGE_FORMAT: JournalFormat = JournalFormat { name: "leanwarc-coverage", version: 1 };
+pub(crate) const COVERAGE_FORMAT: JournalFormat = JournalFormat {
+    name: "leanwarc-coverage",
+    version: 1,
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

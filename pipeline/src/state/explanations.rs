@@ -8,6 +8,7 @@ use leanwarc_archive::check_version;
 use leanwarc_js_prune::{Reason, Split};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const EXPLANATIONS_NAME: &str = "explanations.jsonl.gz";
@@ -38,7 +39,8 @@ enum Line {
 pub(crate) fn write_explanations(
     path: &Path,
     mut all: impl Iterator<Item = io::Result<Explanation>>,
-) -> Result<(), Error> { write_lines(path, |put| {
+) -> Result<(), Error> {
+    write_lines(path, |put| {
         put(&Line::LeanwarcExplanations { version: VERSION })?;
         Ok(all.try_for_each(|one| put(&Line::Script(one?)))?)
     })
@@ -46,7 +48,10 @@ pub(crate) fn write_explanations(
 
 /// Gives `take` each explanation of the run in `dir`. A run that prunes nothing has none, nor has
 /// one of the first release.
-pub(crate) fn read_explanations(dir: &Path, mut take: impl FnMut(Explanation)) -> Result<(), Error> {
+pub(crate) fn read_explanations(
+    dir: &Path,
+    mut take: impl FnMut(Explanation),
+) -> Result<(), Error> {
     let path = dir.join(EXPLANATIONS_NAME);
     if !path.exists() {
         return Ok(());

@@ -10,8 +10,8 @@ use leanwarc_crawler::Entry;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::context::options::{Crawl, Options};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
+use crate::context::source::Crawl;
 use crate::error::Error;
 use crate::state::output::{Output, read_versioned, write_json};
 use crate::state::settings::{SEEDS, settings_of};
@@ -65,7 +65,8 @@ impl FinishedCrawl {
         }
     }
 
-    pub fn write(&self, output: &mut Output) -> Result<(), Error> { Ok(write_json(&output.replace(NAME)?, self)?)
+    pub fn write(&self, output: &mut Output) -> Result<(), Error> {
+        Ok(write_json(&output.replace(NAME)?, self)?)
     }
 }
 

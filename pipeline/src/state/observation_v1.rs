@@ -7,9 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use leanwarc_archive::Digest;
-use leanwarc_crawler::{
-    Explored, Feature, Observation, PlanOutcome, RecordId, ScriptUse, Thoroughness, Use,
-};
+use leanwarc_crawler::{Explored, Feature, Observation, RecordId, ScriptUse, Thoroughness, Use};
 use leanwarc_filters::Rule;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -147,7 +145,8 @@ pub(crate) struct ExploredV1 {
 /// so many actions on.
 const MANY_ACTIONS: u32 = 300;
 
-impl From<&Explored> for ExploredV1 { fn from(explored: &Explored) -> Self {
+impl From<&Explored> for ExploredV1 {
+    fn from(explored: &Explored) -> Self {
         Self {
             actions: explored.actions,
             loads: explored.loads,
@@ -161,6 +160,12 @@ impl From<&Explored> for ExploredV1 { fn from(explored: &Explored) -> Self {
 impl From<ExploredV1> for Explored {
     fn from(stored: ExploredV1) -> Self {
         let was_brief = stored.cut_short && stored.actions < MANY_ACTIONS;
-        Self { actions: stored.actions, loads: stored.loads, cut_short: stored.cut_short, thoroughness: stored.thoroughness, is_out_of_time: stored.is_out_of_time.unwrap_or(was_brief) }
+        Self {
+            actions: stored.actions,
+            loads: stored.loads,
+            cut_short: stored.cut_short,
+            thoroughness: stored.thoroughness,
+            is_out_of_time: stored.is_out_of_time.unwrap_or(was_brief),
+        }
     }
 }

@@ -9,7 +9,9 @@ use leanwarc_archive::{Store, check_version, write_whole};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::context::config::Config;
 use crate::error::Error;
+use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::state::manifest::{MANIFEST_NAME, write_manifest};
 
 /// The name of the remainder in an output folder.
@@ -71,7 +73,9 @@ fn has_nothing_to_resume(work: &Path) -> bool {
         .filter(|name| !name.as_encoded_bytes().ends_with(b".open"))
         .collect();
     names.iter().any(|name| name == "lock")
-        && names.iter().all(|name| name == "lock" || name == "bodies" || name == MADE_NAME)
+        && names
+            .iter()
+            .all(|name| name == "lock" || name == "bodies" || name == MADE_NAME)
 }
 
 /// Starts the list of what the run in `dir` has made. Earlier releases kept none. They wrote only
@@ -92,7 +96,8 @@ fn list_unlisted(dir: &Path) -> io::Result<()> {
     Ok(())
 }
 
-impl Output { /// Takes a folder that is absent or empty, or where a command was killed that cannot be
+impl Output {
+    /// Takes a folder that is absent or empty, or where a command was killed that cannot be
     /// resumed.
     pub fn claim(dir: &Path) -> Result<Self, Error> {
         let existed = dir.exists();
@@ -226,7 +231,7 @@ impl Output { /// Takes a folder that is absent or empty, or where a command was
         folder.sync_all()?;
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;
         self.created.clear();
-Ok(folder.sync_all()?)
+        Ok(folder.sync_all()?)
     }
 }
 

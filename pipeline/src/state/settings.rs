@@ -7,14 +7,13 @@ use std::path::Path;
 use fs_err::{self as fs, File};
 use itertools::Itertools;
 use leanwarc_archive::Digest;
-use leanwarc_crawler::{Effort, Strategy};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::context::options::{Crawl, Options, Source};
-use crate::context::pipeline::Pipeline;
+use crate::context::config::Config;
+use crate::context::source::{Crawl, Source};
 use crate::error::Error;
 use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
 
@@ -81,8 +80,11 @@ fn name_of_seeds(seeds: &[Url]) -> String {
 pub(crate) fn settings_of(
     command: &str,
     crawl: Option<&Crawl>,
-    config: &Config) -> BTreeMap<String, String> {
-    let Config { pruning, writing, .. } = config;
+    config: &Config,
+) -> BTreeMap<String, String> {
+    let Config {
+        pruning, writing, ..
+    } = config;
     let word = |is_on| if is_on { "on" } else { "off" }.to_owned();
     let actions = crawl.map(|crawl| crawl.actions.clone()).unwrap_or_default();
     let listed = |text: String| (!text.is_empty()).then_some(text);
@@ -130,7 +132,8 @@ pub(crate) fn settings_of(
         ("--remainder", remainder),
         (
             "--since",
-            writing.since
+            writing
+                .since
                 .as_ref()
                 .map(|dir| dir.canonicalize().unwrap_or_default().display().to_string()),
         ),
@@ -163,7 +166,11 @@ pub(crate) fn changes(
 ) -> Vec<String> {
     let describe = |(name, then): (&String, &String)| {
         let now = given.get(name)?;
-let name = if name == SHARING { "marking URLs" } else { name };
+        let name = if name == SHARING {
+            "marking URLs"
+        } else {
+            name
+        };
         (now != then).then(|| format!("{name} was {then} and is {now}"))
     };
     begun.iter().filter_map(describe).collect()

@@ -12,6 +12,7 @@ use leanwarc_determinism::ClientProfile;
 use leanwarc_js_prune::{Goal, Kept};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
@@ -170,11 +171,11 @@ impl Line {
     }
 }
 
-/// The lines of a file, after the first. 
+/// The lines of a file, after the first.
 pub(crate) fn read(path: &Path) -> Result<Lines<'static>, Error> {
-let own = path.to_owned();
-let named = move |fault: io::Error| Error::Unusable(own.clone(), fault.to_string());
-let mut lines = read_lines(path).map_err(&named)?;
+    let own = path.to_owned();
+    let named = move |fault: io::Error| Error::Unusable(own.clone(), fault.to_string());
+    let mut lines = read_lines(path).map_err(&named)?;
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
             check_version(version, VERSION).map_err(&named)?;
@@ -189,8 +190,10 @@ let mut lines = read_lines(path).map_err(&named)?;
 pub(crate) fn write(
     path: &Path,
     sources: Vec<Lines>,
-    wanted: impl Fn(&Line) -> bool) -> Result<(), Error> {
-let unmergeable = |cause: &str| Error::Cluster(path.into(), format!("it cannot be merged, since {cause}"));
+    wanted: impl Fn(&Line) -> bool,
+) -> Result<(), Error> {
+    let unmergeable =
+        |cause: &str| Error::Cluster(path.into(), format!("it cannot be merged, since {cause}"));
     let is_before = |a: &Result<Line, Error>, b: &Result<Line, Error>| {
         a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key)
     };
@@ -207,7 +210,8 @@ let unmergeable = |cause: &str| Error::Cluster(path.into(), format!("it cannot b
                 }
             }
         }
-        Ok(put(&last)?) })
+        Ok(put(&last)?)
+    })
 }
 
 /// Merges any number of files. A body that only one shard has is of no use to the others.

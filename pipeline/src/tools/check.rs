@@ -15,17 +15,14 @@ use serde::Deserialize;
 use tempfile::TempDir;
 use url::Url;
 
-use crate::context::config::Reading;
+use crate::compare::reference::{Reference, observe};
 use crate::context::browsers::{BrowserPool, Worker};
-use crate::context::options::Workers;
-use crate::context::pipeline::Pipeline;
+use crate::context::config::{Reading, Workers};
 use crate::context::progress::Progress;
 use crate::error::Error;
 use crate::read::finished_archive::read_resolved;
 use crate::state::finished::read_report;
 use crate::tools::replayer::Replayer;
-use crate::tools::restore::unusable;
-use crate::verify::compare::{Reference, observe};
 
 /// The verdict on one page.
 #[derive(Clone, Debug, Deserialize)]
@@ -45,52 +42,52 @@ struct Listing {
     pages: Vec<CheckedPage>,
 }
 
+/// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
+/// phone. With the `remainder` it is compared with its unpruned form; without, it must only
+/// reach no removed function. Pages that failed in the run are left out.
+pub async fn check(
+    dir: &Path,
+    remainder: Option<&Path>,
+    seed: u64,
+    reading: Reading,
+    workers: &Workers,
+    progress: &dyn Progress,
+) -> Result<Vec<CheckedPage>, Error> {
+    let stored = StoredRun::open(dir, reading, workers).await?;
+    let context = Arc::clone(&stored.context);
+    let unpruned = remainder.map(|path| read_unpruned(path, &context.origin.store, |_| Ok(())));
+    let unpruned = unpruned.transpose()?.map(Arc::new);
+    let test = async |worker: &mut _, page: &_, device, seed| {
+        fault_of(worker, &context, page, device, seed, unpruned.clone()).await
+    };
+    stored.check(seed, progress, test).await
+}
 
-    /// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
-    /// phone. With the `remainder` it is compared with its unpruned form; without, it must only
-    /// reach no removed function. Pages that failed in the run are left out.
-    pub async fn check(
-        dir: &Path,
-        remainder: Option<&Path>,
-        seed: u64,
-        reading: Reading, workers: &Workers, progress: &dyn Progress,
-    ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(dir, reading, workers).await?;
-        let context = Arc::clone(&stored.context);
-        let unpruned = remainder.map(|path| {
-            read_unpruned(path, &context.origin.store, |_| Ok(()))
-        });
-        let unpruned = unpruned.transpose()?.map(Arc::new);
-        let test = async |worker: &mut _, page: &_, device, seed| {
-            fault_of(worker, &context, page, device, seed, unpruned.clone()).await
-        };
-        stored.check(seed, progress, test).await
-    }
-
-    /// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
-    /// it must reach no removed function, and have the text that it has in the archive.
-    pub async fn check_through(
-        dir: &Path,
-        replayer: &Url,
-        seed: u64,
-        reading: Reading, workers: &Workers, progress: &dyn Progress,
-    ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(dir, reading, workers).await?;
-        let context = Arc::clone(&stored.context);
-        let replayer = Replayer::connect(
-            replayer,
-            context.profile.clone(),
-            context.origin.store.clone(),
-        )
-        .await?;
-        let test = async |worker: &mut _, page: &_, device, seed| {
-            replayer
-                .fault_of(worker, &context, page, device, seed)
-                .await
-        };
-        stored.check(seed, progress, test).await }
-
-
+/// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
+/// it must reach no removed function, and have the text that it has in the archive.
+pub async fn check_through(
+    dir: &Path,
+    replayer: &Url,
+    seed: u64,
+    reading: Reading,
+    workers: &Workers,
+    progress: &dyn Progress,
+) -> Result<Vec<CheckedPage>, Error> {
+    let stored = StoredRun::open(dir, reading, workers).await?;
+    let context = Arc::clone(&stored.context);
+    let replayer = Replayer::connect(
+        replayer,
+        context.profile.clone(),
+        context.origin.store.clone(),
+    )
+    .await?;
+    let test = async |worker: &mut _, page: &_, device, seed| {
+        replayer
+            .fault_of(worker, &context, page, device, seed)
+            .await
+    };
+    stored.check(seed, progress, test).await
+}
 
 /// A finished archive, with browsers to show it.
 struct StoredRun {
@@ -150,7 +147,8 @@ impl StoredRun {
         };
         self.pool
             .map(
-                "Verifying", "pages",
+                "Verifying",
+                "pages",
                 progress,
                 self.pages
                     .iter_mut()

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use leanwarc_archive::{
-    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage,
-    Records, Store, WarcWriter, ancestors, copied_index_line, index_line, is_run_folder,
-    join_segments, note_builds_on, passed_over, read, write_wacz,
+    BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Mirror,
+    RecordType, Records, Store, WarcWriter, ancestors, copied_index_line, index_line,
+    is_run_folder, join_segments, note_builds_on, passed_over, read, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
 use leanwarc_replay::reported_pages;
-use serde_json::{Value, json, Map};
+use serde_json::{Map, Value, json};
 
-use crate::context::config::Reading;
-use crate::context::pipeline::Pipeline;
+use crate::context::config::{Reading, Writing};
 use crate::context::progress::Progress;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
@@ -24,7 +23,9 @@ use crate::read::pages::find_pages;
 use crate::read::warnings::{Flaws, warn_of_undated};
 use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
-use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, REMAINDER_NAME, write_json};
+use crate::state::output::{
+    ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json,
+};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::series::file_name_of;
 
@@ -61,105 +62,114 @@ struct Converter<'a> {
     progress: &'a dyn Progress,
 }
 
-
-    /// Converts a run's folder, an archive file or a folder of those into the folder `output`, file
-    /// by file. Each mirror becomes a further file. A package needs gzip.
-    pub fn convert(
-        input: Option<&Path>, mirrors: &[Mirror], output: &Path, reading: Reading, writing: &Writing,
-        progress: &dyn Progress,
-    ) -> Result<Converted, Error> {
-        let (codec, wacz) = (writing.codec, writing.package.is_some());
-let run = input.filter(|input| is_run_folder(input));
-        let files = match run {
-            Some(run) => warcs_of(run)?,
-            None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
-        };
-        // A run's report would not tell of the mirrors.
-        let reported =
-            run.filter(|run| run.join("report.json").exists() && mirrors.is_empty());
-        let report = reported.map(read_report).transpose()?;
-        let earlier = input.map(ancestors).transpose()?.unwrap_or_default();
-        if let Some(input) = input
-            && wacz
-            && !earlier.is_empty()
-        {
-            return Err(Error::NotSelfContained(input.into()));
-        }
-        let mut output = Output::claim_anew(output)?;
-        let store = reading.limit(output.store.clone()).temporary();
-        let folder = output.replace(ARCHIVE_NAME)?;
-        fs::create_dir(&folder)?;
-        let index = output.replace(INDEX_NAME)?;
-        let mut converter = Converter {
-            folder,
-            codec,
-            index: Index::new(&index),
-            warcs: Vec::new(),
-            done: Converted::default(),
-            progress,
-        };
-        let mut pages = reported
-            .map(reported_pages)
-            .transpose()?
-            .unwrap_or_default();
-        let of_files = files.iter().map(|file| {
-            (
-                file.as_path(),
-                run.is_none() && input != Some(file),
-                read(file, &store),
-            )
-        });
-        let of_mirrors = mirrors
-            .iter()
-            .map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
-        for (file, is_merely_found, outcome) in of_files.chain(of_mirrors) {
-            match outcome {
-                Ok(contents) => {
-                    converter.add(file, &contents)?;
-                    if wacz && reported.is_none() {
-                        pages.extend(pages_of_file(contents, &store)?);
-                    }
+/// Converts a run's folder, an archive file or a folder of those into the folder `output`, file
+/// by file. Each mirror becomes a further file. A package needs gzip.
+pub fn convert(
+    input: Option<&Path>,
+    mirrors: &[Mirror],
+    output: &Path,
+    reading: Reading,
+    writing: &Writing,
+    progress: &dyn Progress,
+) -> Result<Converted, Error> {
+    let (codec, wacz) = (writing.codec, writing.package.is_some());
+    let run = input.filter(|input| is_run_folder(input));
+    let files = match run {
+        Some(run) => warcs_of(run)?,
+        None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
+    };
+    // A run's report would not tell of the mirrors.
+    let reported = run.filter(|run| run.join("report.json").exists() && mirrors.is_empty());
+    let report = reported.map(read_report).transpose()?;
+    let earlier = input.map(ancestors).transpose()?.unwrap_or_default();
+    if let Some(input) = input
+        && wacz
+        && !earlier.is_empty()
+    {
+        return Err(Error::NotSelfContained(input.into()));
+    }
+    let mut output = Output::claim_anew(output)?;
+    let store = reading.limit(output.store.clone()).temporary();
+    let folder = output.replace(ARCHIVE_NAME)?;
+    fs::create_dir(&folder)?;
+    let index = output.replace(INDEX_NAME)?;
+    let mut converter = Converter {
+        folder,
+        codec,
+        index: Index::new(&index),
+        warcs: Vec::new(),
+        done: Converted::default(),
+        progress,
+    };
+    let mut pages = reported
+        .map(reported_pages)
+        .transpose()?
+        .unwrap_or_default();
+    let of_files = files.iter().map(|file| {
+        (
+            file.as_path(),
+            run.is_none() && input != Some(file),
+            read(file, &store),
+        )
+    });
+    let of_mirrors = mirrors
+        .iter()
+        .map(|mirror| (mirror.dir(), false, mirror.read(&[&output.dir], &store)));
+    for (file, is_merely_found, outcome) in of_files.chain(of_mirrors) {
+        match outcome {
+            Ok(contents) => {
+                converter.add(file, &contents)?;
+                if wacz && reported.is_none() {
+                    pages.extend(pages_of_file(contents, &store)?);
                 }
-                Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. }))
-                    if is_merely_found =>
-                {
-                    converter.pass_over(&fault)
-                }
-                Err(fault) => return Err(fault.into()),
             }
+            Err(fault @ (ArchiveError::Format { .. } | ArchiveError::Unreadable { .. }))
+                if is_merely_found =>
+            {
+                converter.pass_over(&fault)
+            }
+            Err(fault) => return Err(fault.into()),
         }
-        let Converter {
-            index: lines,
-            warcs,
-            done,
-            ..
-        } = converter;
-        if done.records == 0 {
-            return Err(Error::NoInput);
-        }
-        lines.finish()?;
-        if let Some(earlier) = earlier.first() {
-            output.replace(BUILDS_ON_NAME)?;
-            note_builds_on(&output.dir, earlier)?;
-        }
-        if let Some(label) = &writing.package { write_wacz(
-                &output.replace(PACKAGE_NAME)?,
-                &warcs,
-                &index,
-                &pages,
-                SOFTWARE,
-                label,
-            )?;
-        }
-        if let Some((run, report)) = reported.zip(report) {
+    }
+    let Converter {
+        index: lines,
+        warcs,
+        done,
+        ..
+    } = converter;
+    if done.records == 0 {
+        return Err(Error::NoInput);
+    }
+    lines.finish()?;
+    if let Some(earlier) = earlier.first() {
+        output.replace(BUILDS_ON_NAME)?;
+        note_builds_on(&output.dir, earlier)?;
+    }
+    if let Some(label) = &writing.package {
+        write_wacz(
+            &output.replace(PACKAGE_NAME)?,
+            &warcs,
+            &index,
+            &pages,
+            SOFTWARE,
+            label,
+        )?;
+    }
+    if let Some((run, report)) = reported.zip(report) {
         copy_companions(run, report, codec, done.after, &mut output)?;
     }
     output.finish()?;
-        Ok(done) }
-
+    Ok(done)
+}
 
 /// Copies what the `run` has beside its WARC files, which now take `total_bytes` in `codec`.
-fn copy_companions(run: &Path, mut report: Map<String, Value>, codec: Codec, total_bytes: u64, output: &mut Output) -> Result<(), Error> {
+fn copy_companions(
+    run: &Path,
+    mut report: Map<String, Value>,
+    codec: Codec,
+    total_bytes: u64,
+    output: &mut Output,
+) -> Result<(), Error> {
     for name in COMPANIONS {
         copy_tree(&run.join(name), &output.replace(name)?)?;
     }
@@ -208,10 +218,8 @@ impl Converter<'_> {
     }
 
     fn copy(&mut self, records: &Records, old_name: &str, to: &Path) -> io::Result<()> {
-        self.progress
-            .stage("Converting", records.len(), "records");
-        let mut writer =
-            WarcWriter::create(to, Arc::new(Compression::new(self.codec, records)?))?;
+        self.progress.stage("Converting", records.len(), "records");
+        let mut writer = WarcWriter::create(to, Arc::new(Compression::new(self.codec, records)?))?;
         let name = file_name_of(to);
         let store = records.store();
         let pairs = records.pairs()?;

@@ -42,8 +42,7 @@ impl Explainer {
         let mut found = Vec::new();
         read_explanations(&self.dir, |one| {
             found.extend((one.url == url).then_some(one))
-        })
-        ?;
+        })?;
         Ok(found)
     }
 

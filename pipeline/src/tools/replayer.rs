@@ -1,21 +1,23 @@
 //! Checks a page as a replay server shows it.
 
-use std::collections::HashSet;
 use std::io;
 use std::sync::Arc;
 
 use leanwarc_archive::{MediaKind, Store, timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, Origin, Page, NetworkAccess, Use, VisitError, VisitOptions, server_name,
+    CrawlContext, Itinerary, NetworkAccess, ObservationSink, Origin, Page, Use, VisitError,
+    VisitOptions, look, server_name,
 };
 use leanwarc_determinism::ClientProfile;
 use leanwarc_replay::{DOOR, SERVER_NAME};
 use url::Url;
 
+use crate::compare::differences::differences;
+use crate::compare::reference::observe;
+use crate::compare::state::{Moment, PageState};
 use crate::context::browsers::Worker;
 use crate::error::Error;
-use crate::verify::compare::observe;
 
 /// A Wayback-style server. It is the only host that a page is let reach.
 pub(crate) struct Replayer {
@@ -117,18 +119,30 @@ impl Replayer {
 
         let views = shown.reading.views.into_iter();
         let moments = vec![Moment::showing(views.flat_map(|view| view.lines))];
-        let shown = PageState { moments, ..PageState::default() };
+        let shown = PageState {
+            moments,
+            ..PageState::default()
+        };
         let mut look = async || {
-            let options = VisitOptions { device, ..VisitOptions::default() };
+            let options = VisitOptions {
+                device,
+                ..VisitOptions::default()
+            };
             let sink = ObservationSink::default();
-            let visit = async |browser: &mut _| look(browser, stored, page, options.clone(), &sink).await;
+            let visit =
+                async |browser: &mut _| look(browser, stored, page, options.clone(), &sink).await;
             let moments = vec![Moment::showing(worker.visit(visit).await?.lines)];
-            Ok::<_, VisitError>(PageState { moments, ..PageState::default() })
+            Ok::<_, VisitError>(PageState {
+                moments,
+                ..PageState::default()
+            })
         };
         let mut expected = look().await?;
         if !differences(&expected, &shown).is_empty() {
             expected.allow_for(look().await?);
         }
-        Ok(differences(&expected, &shown).first().map(ToString::to_string))
+        Ok(differences(&expected, &shown)
+            .first()
+            .map(ToString::to_string))
     }
 }

@@ -3,10 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::{Head, Restored, Tag, read, timestamp14, write_whole};
+use leanwarc_archive::{AsRead, Restored, Tag, read, timestamp14, write_whole};
 use url::Url;
 
-use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::state::output::{ARCHIVE_NAME, Output};
 use crate::tools::restore::{Restorable, write_records};
@@ -32,15 +31,11 @@ fn file_name_of(url: &Url) -> String {
 
 impl Restorable<'_> {
     /// Writes the original records of `url` as one WARC under `output`, and beside that the decoded
-    /// body of each capture. Gives the files of those bodies. 
-    pub fn restore_resource(
-        self,
-        url: &Url,
-        output: &Path,
-    ) -> Result<Vec<PathBuf>, Error> {
+    /// body of each capture. Gives the files of those bodies.
+    pub fn restore_resource(self, url: &Url, output: &Path) -> Result<Vec<PathBuf>, Error> {
         let mut output = Output::claim_anew(output)?;
         let store = self.reading.limit(output.store.clone()).temporary();
-        
+
         let mut records = Vec::new();
         let mut wanted = Vec::new();
         self.read(&store, false, |restored| {

@@ -1,16 +1,16 @@
 //! Rebuilds the original records or files from a reduced archive and its remainder.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use fs_err as fs;
-use leanwarc_archive::{AsRead, Blob, Restored, RestoredFile, Saved, Store, WarcWriter, earlier_originals,
-    read_originals, read_unpruned, stage_held_bodies, write_whole, Error as ArchiveError};
-use leanwarc_replay::Library;
+use leanwarc_archive::{
+    AsRead, Error as ArchiveError, RemainderFault, Restored, RestoredFile, Saved, Store,
+    WarcWriter, ancestors, check_indexed_warcs, earlier_originals, read_originals,
+    stage_held_bodies, write_whole,
+};
 
 use crate::context::config::Reading;
-use crate::context::pipeline::Pipeline;
 use crate::error::Error;
 use crate::read::finished_archive::read_archive;
 use crate::state::output::{ARCHIVE_NAME, Output};
@@ -32,19 +32,19 @@ pub struct Restoration {
 /// A finished run, with all that it takes to restore it.
 #[derive(Clone, Copy)]
 pub struct Restorable<'a> {
-/// Its folder.
-pub dir: &'a Path,
-/// Its remainder.
-pub remainder: &'a Path,
+    /// Its folder.
+    pub dir: &'a Path,
+    /// Its remainder.
+    pub remainder: &'a Path,
     /// The files or the folders of the collection that it was deduped against.
     pub collection: &'a [PathBuf],
-/// How its files are read.
-pub reading: Reading,
+    /// How its files are read.
+    pub reading: Reading,
 }
 
 impl Restorable<'_> {
-    /// Gives `take` all that the remainder gives back. 
-pub(crate) fn read(
+    /// Gives `take` all that the remainder gives back.
+    pub(crate) fn read(
         self,
         store: &Store,
         with_files: bool,
@@ -66,7 +66,13 @@ pub(crate) fn read(
     /// A remainder that finds a record lacking is not at fault if a file of the archive is. `lacking`
     /// are the files of the collection that were not found.
     fn cause_of(self, fault: ArchiveError, lacking: Vec<String>) -> Error {
-        if !matches!(fault, ArchiveError::Remainder { fault: RemainderFault::Lacking(_), .. }) {
+        if !matches!(
+            fault,
+            ArchiveError::Remainder {
+                fault: RemainderFault::Lacking(_),
+                ..
+            }
+        ) {
             return fault.into();
         }
         if !lacking.is_empty() {
@@ -74,7 +80,9 @@ pub(crate) fn read(
         }
         let check = || {
             check_indexed_warcs(self.dir)?;
-            ancestors(self.dir)?.iter().try_for_each(|dir| check_indexed_warcs(dir))
+            ancestors(self.dir)?
+                .iter()
+                .try_for_each(|dir| check_indexed_warcs(dir))
         };
         check().err().unwrap_or(fault).into()
     }
@@ -130,10 +138,6 @@ fn write_file(mut file: RestoredFile, folder: &Path) -> io::Result<(PathBuf, boo
     Ok((path, file.is_identical))
 }
 
-
-
-
-
 #[cfg(test)]
 mod tests {
     use fs_err::File;
@@ -146,6 +150,7 @@ mod tests {
     use leanwarc_js_prune::{Cut, Span};
 
     use super::*;
+    use crate::context::config::Writing;
     use crate::context::progress::Silent;
     use crate::filter_check::drops::{Cause, Drops};
     use crate::prune::edits::{Edit, Edits};
@@ -261,7 +266,10 @@ mod tests {
             );
             let series = SeriesOptions {
                 dir: path("out/archive"),
-                writing: Writing { rollover: Some(2000), ..Writing::default() },
+                writing: Writing {
+                    rollover: Some(2000),
+                    ..Writing::default()
+                },
                 frees_bodies: true,
                 ..SeriesOptions::default()
             };
@@ -282,8 +290,13 @@ mod tests {
             let remainder = start_remainder(file, &drafts, &decisions.drops, &sink).unwrap();
             remainder.finish().unwrap();
 
-            let run = Restorable { dir: &path("out"), remainder: &path("remainder"), collection: &[], reading: Reading::default() };
-let restored = run.restore(&path("back")).unwrap().warc.unwrap();
+            let run = Restorable {
+                dir: &path("out"),
+                remainder: &path("remainder"),
+                collection: &[],
+                reading: Reading::default(),
+            };
+            let restored = run.restore(&path("back")).unwrap().warc.unwrap();
             let records = read(&restored, &store).unwrap().records;
             let records = records
                 .scan()

@@ -6,6 +6,7 @@ use leanwarc_crawler::Page;
 
 use crate::context::browsers::Worker;
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
+use crate::error::Error;
 use crate::pages::results::Findings;
 use crate::pages::table::PageTable;
 use crate::state::checkpoint::{Checkpoint, SavedFindings};
@@ -46,7 +47,8 @@ impl<'a> Checks<'a> {
         stage: &str,
         pages: &PageTable,
         due: Vec<(usize, T)>,
-        check: impl AsyncFn(&mut Worker, usize, T) -> Result<Outcome, Error>) -> Result<(), Error> {
+        check: impl AsyncFn(&mut Worker, usize, T) -> Result<Outcome, Error>,
+    ) -> Result<(), Error> {
         let run = self.run;
         let job = async |mut worker: Worker, (at, input): (usize, T)| {
             if run.is_out_of_time() {

@@ -1,20 +1,22 @@
 //! Compares one reduced page with its unpruned form.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use leanwarc_archive::Blob;
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Effort, Itinerary, Observation, ObservationSink, PreviewOptions, NetworkAccess,
+    CrawlContext, Effort, Itinerary, NetworkAccess, Observation, ObservationSink, PreviewOptions,
     VisitError, VisitOptions, preview,
 };
 
+use crate::compare::differences::differences;
+use crate::compare::reference::{Reference, observe};
+use crate::compare::state::{Moment, PageState};
 use crate::context::browsers::Worker;
 use crate::pages::results::{Findings, Trace};
 use crate::pages::row::PageRow;
 use crate::prune::table::ScriptTable;
-use crate::verify::compare::{Familiar, Reference, observe, place, reached_removed};
 
 const MAX_SUSPECTS: usize = 8;
 
@@ -64,7 +66,8 @@ impl PageCheck<'_> {
             explored.allow_for(PageState::new(&seen, &[]));
         }
         let is_as_explored = |seen: &Observation| {
-            seen.served.iter().all(|used| row.served.contains(used)) && differences(&explored, &PageState::new(seen, &[])).is_empty()
+            seen.served.iter().all(|used| row.served.contains(used))
+                && differences(&explored, &PageState::new(seen, &[])).is_empty()
         };
         suspects.sort_by_key(|body| std::cmp::Reverse(body.len));
         for &device in &devices {
@@ -163,12 +166,20 @@ impl PageCheck<'_> {
             return Ok(false);
         };
         let seen = sink.take();
-        let state = |seen, layout| PageState { moments: vec![Moment { layout, ..Moment::default() }], ..PageState::new(seen, &[]) };
-let found = differences(&state(&first, row.facts.outward), &state(&seen, preview.outward));
+        let state = |seen, layout| PageState {
+            moments: vec![Moment {
+                layout,
+                ..Moment::default()
+            }],
+            ..PageState::new(seen, &[])
+        };
+        let found = differences(
+            &state(&first, row.facts.outward),
+            &state(&seen, preview.outward),
+        );
         // A visit ends with an empty warning. A page that swallows that would swallow those of
         // removed functions too.
-        Ok(seen.warnings.contains("")
-            && row.facts.outward.is_some() && found.is_empty())
+        Ok(seen.warnings.contains("") && row.facts.outward.is_some() && found.is_empty())
     }
 
     fn trace(&self, seen: &Observation) -> Result<Vec<Trace>, VisitError> {

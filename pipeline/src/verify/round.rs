@@ -6,9 +6,12 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_archive::Blob;
+use leanwarc_crawler::Effort;
 
 use crate::context::browsers::Worker;
+use crate::context::progress::Silent;
 use crate::context::run_context::RunContext;
+use crate::error::Error;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
@@ -24,7 +27,8 @@ pub(crate) const MAX_ROUNDS: u32 = 4;
 pub(crate) struct Verifier<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
-    pub checkpoint: &'a Checkpoint, pub effort: Effort,
+    pub checkpoint: &'a Checkpoint,
+    pub effort: Effort,
 }
 
 /// The place of a page to check, and its bodies that have cuts.

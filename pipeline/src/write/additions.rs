@@ -6,7 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use leanwarc_archive::{Blob, MediaKind, Record, Store};
-use leanwarc_crawler::{Markup, RecordId, TrimmedManifest, Use, is_readable};
+use leanwarc_crawler::{RecordId, TrimmedManifest, Use, is_readable};
+use leanwarc_determinism::Markup;
 use leanwarc_js_prune::{Cut, Span};
 
 use crate::context::run_context::RunContext;

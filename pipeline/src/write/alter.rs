@@ -3,8 +3,8 @@
 use std::io;
 
 use leanwarc_archive::{MediaKind, Record, Saved, Store};
-use leanwarc_crawler::{Markup, RecordId, is_readable};
-use leanwarc_determinism::epoch_header;
+use leanwarc_crawler::{RecordId, is_readable};
+use leanwarc_determinism::{Markup, epoch_header};
 use leanwarc_js_prune::{Cut, Span, apply};
 
 use crate::filter_check::drops::Drops;

@@ -1,15 +1,16 @@
 //! Writes the rest of the archive once all is decided, with its snapshots and its package.
 
 use std::io;
-use std::path::Path;
 
 use fs_err::{self as fs, File};
-use leanwarc_archive::{ListedPage, Record, Records};
+use leanwarc_archive::{ListedPage, Record, RecordType, Records};
 use leanwarc_crawler::Recording;
 
+use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
+use crate::state::output::Output;
 use crate::write::drafts::{Decisions, Drafts};
 use crate::write::external::ExternalBodies;
 use crate::write::sink::FinishedSink;
@@ -28,11 +29,13 @@ pub(crate) struct WrittenArchive {
 /// name theirs.
 pub(crate) fn write_snapshots(
     pages: &PageTable,
-    output: &mut Output, records: &mut Records) -> Result<(), Error> {
-let mut snapshots = pages.rows().iter().map(|row| row.snapshot);
-if snapshots.any(|own| own.picture.or(own.text).is_some()) {
-fs::create_dir(output.replace(SNAPSHOTS_FOLDER)?)?;
-}
+    output: &mut Output,
+    records: &mut Records,
+) -> Result<(), Error> {
+    let mut snapshots = pages.rows().iter().map(|row| row.snapshot);
+    if snapshots.any(|own| own.picture.or(own.text).is_some()) {
+        fs::create_dir(output.replace(SNAPSHOTS_FOLDER)?)?;
+    }
     for (
         at,
         PageRow {
@@ -48,7 +51,7 @@ fs::create_dir(output.replace(SNAPSHOTS_FOLDER)?)?;
             let Some((body, name)) = body.zip(name) else {
                 continue;
             };
-            
+
             io::copy(
                 &mut records.store().reader(body)?,
                 &mut File::create(output.dir.join(name))?,

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use leanwarc_archive::{Head, Record, Records, Store, Table, make_revisit};
+use leanwarc_archive::{Record, RecordType, Records, Store, Table, make_revisit};
 
 use crate::state::verdicts::Content;
 use crate::write::draft::DraftItem;
@@ -19,7 +19,6 @@ pub(crate) struct Deduper {
     /// The [part](crate::write::draft::Draft::parts) that is being written.
     part: usize,
 }
-
 
 impl Deduper {
     pub fn new(store: &Store, elsewhere: ExternalBodies) -> Self {
@@ -73,7 +72,8 @@ impl Deduper {
         }
         // A part rests on another only where its input did.
         let exact = record.as_read.as_ref();
-let stands_alone = self.part > 0 && !exact.is_some_and(|exact| exact.is(RecordType::Revisit));
+        let stands_alone =
+            self.part > 0 && !exact.is_some_and(|exact| exact.is(RecordType::Revisit));
         let scope = stands_alone.then_some(self.part);
         let first = self.firsts.get(&(content, name, scope))?;
         if first.is_none() {

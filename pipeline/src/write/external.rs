@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use leanwarc_archive::{
-    Collection, HeldResponse, Record, ResponseFinder, Store, Table, fingerprint, payload_digest,
+    Collection, HeldResponse, Record, RecordType, ResponseFinder, Store, Table, fingerprint,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use leanwarc_archive::{ArchivedForm, Store, Table};
+use leanwarc_archive::{ArchivedForm, ArchivedRecord, Store, Table};
 use leanwarc_crawler::RecordId;
 
 pub(crate) struct Forms {
@@ -29,7 +29,7 @@ impl Forms {
             _ => self.changed.get(&id.0)?,
         };
         let both = form.zip(self.place_of(id));
-Ok(both.map(|(form, place)| ArchivedRecord { form, place }))
+        Ok(both.map(|(form, place)| ArchivedRecord { form, place }))
     }
 
     pub fn place_of(&self, id: RecordId) -> Option<u64> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Digest, Head, MediaKind, Record, Store};
+use leanwarc_archive::{Blob, Digest, Head, MediaKind, Record, RecordType, Store};
 use leanwarc_crawler::{Origin, RecordId, Use, is_readable};
 use leanwarc_determinism::{
     MARKERS_URL, Markup, host_and_path, marker_of, markers_script, with_marker,
@@ -237,9 +237,11 @@ impl Markers {
     /// A marker holds for all queries. So a response that is not pruned, and has the path of one
     /// that is or redirects to such a one, needs this copy under the marked URL.
     pub fn alias_of(&self, record: &Record) -> Option<Record> {
-        let mut alias = record.is(RecordType::Response).then(|| self.marked(record))??;
+        let mut alias = record
+            .is(RecordType::Response)
+            .then(|| self.marked(record))??;
         alias.make_alias();
-let target = target_of(record).and_then(|target| self.marked_url(&target));
+        let target = target_of(record).and_then(|target| self.marked_url(&target));
         if let Some((http, target)) = alias.http.as_mut().zip(target) {
             http.set("Location", target);
         }
@@ -272,5 +274,26 @@ let target = target_of(record).and_then(|target| self.marked_url(&target));
             cuts.extend(marker.map(|marker| insertion(at, marker.clone())));
         }
         Ok(cuts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_gets_the_marker_of_where_it_ends() {
+        // "ab" is a redirect from a to b, and only z has a pruned body.
+        for (redirects, expect) in [
+            ("az", "az"),
+            ("ab bc cz", "abcz"),
+            ("ab ba", "z"),
+            ("za", "z"),
+        ] {
+            let pair = |pair: &str| [pair[..1].to_owned(), pair[1..].to_owned()];
+            let mut bodies = BTreeMap::from([("z".into(), BTreeSet::from(["digest".into()]))]);
+            follow_redirects(&Vec::from_iter(redirects.split(' ').map(pair)), &mut bodies);
+            assert_eq!(String::from_iter(bodies.into_keys()), expect, "{redirects}");
+        }
     }
 }

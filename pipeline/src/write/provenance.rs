@@ -2,7 +2,7 @@
 
 use std::io;
 
-use leanwarc_archive::{Head, MediaKind, Record, Store};
+use leanwarc_archive::{Head, MediaKind, Record, RecordType, Store};
 use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_determinism::PINS_URL;
 
@@ -39,8 +39,8 @@ pub(crate) fn mark_altered(record: &mut Record, original: &Record, ways: Alterat
         .filter_map(|(holds, way)| holds.then_some(way))
         .collect();
     record.set_record_id(&original.derived_id(&record.payload.digest.hex()));
-record.mark_altered(&ways.join(", "));
-record
+    record.mark_altered(&ways.join(", "));
+    record
         .warc
         .push("Leanwarc-Original-Record-ID", original.record_id());
     record

@@ -141,7 +141,9 @@ fn kept_pairs(
         let Some(request_id) = origin.recording.partner(id) else {
             break;
         };
-        if origin.recording.record(request_id)?.record_id() != origin.store.load(request.0)?.record_id() {
+        if origin.recording.record(request_id)?.record_id()
+            != origin.store.load(request.0)?.record_id()
+        {
             break;
         }
         for (source, &(stored, place)) in [(id, response), (request_id, request)] {

@@ -6,8 +6,8 @@ use fs_err::File;
 use leanwarc_archive::{MediaKind, Record, Records, RemainderWriter, is_signed_package};
 use leanwarc_crawler::RecordId;
 
-use crate::context::run_context::RunContext;
-use crate::error::StageRefusal;
+use crate::context::progress::Progress;
+use crate::error::Error;
 use crate::filter_check::drops::Drops;
 use crate::read::names::InputFile;
 use crate::write::drafts::Drafts;
@@ -69,7 +69,9 @@ pub(crate) fn add_inputs(
     remainder: &mut RemainderWriter,
     inputs: &[InputFile],
     originals: &Records,
-    is_per_file: bool, progress: &dyn Progress) -> Result<(), Error> {
+    is_per_file: bool,
+    progress: &dyn Progress,
+) -> Result<(), Error> {
     if !is_per_file {
         for input in inputs.iter().filter(|input| is_signed_package(&input.path)) {
             progress.warn(&format!(
@@ -81,8 +83,7 @@ pub(crate) fn add_inputs(
         }
         return Ok(());
     }
-    progress
-        .stage("Indexing the input files", inputs.len(), "files");
+    progress.stage("Indexing the input files", inputs.len(), "files");
     for input in inputs {
         if !input.path.is_file() {
             return Err(Error::InputGone(input.path.clone()));

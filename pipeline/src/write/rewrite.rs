@@ -7,7 +7,7 @@ use std::io;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, MediaKind, Record, Records, Saved, Tag, is_joined};
+use leanwarc_archive::{Blob, MediaKind, Record, Records, Saved, Tag};
 use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_js_prune::Cut;
 
@@ -18,7 +18,6 @@ use crate::write::external::ExternalBodies;
 use crate::write::markers::{Markers, script_record};
 use crate::write::pins::Pinning;
 use crate::write::provenance::{drop_list, note_on};
-
 
 /// A body that was changed: a record that has its original, and the cuts that gave the new one.
 pub(crate) struct Patch {
@@ -166,7 +165,8 @@ impl Rewriter<'_> {
     fn note(
         &mut self,
         altered: Altered,
-        id: RecordId, original: &Record,
+        id: RecordId,
+        original: &Record,
         appendix: &mut Appendix,
     ) -> io::Result<Record> {
         let Altered {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use leanwarc_archive::{
-    Blob, Compression, Head, Placement, Record, Store, WarcWriter, timestamp14,
+    Blob, Compression, Head, Placement, Record, RecordType, Store, WarcWriter, timestamp14,
 };
 
-use crate::context::labels::Labels;
+use crate::context::config::Writing;
 use crate::context::software::{SOFTWARE, now};
 use crate::read::names::InputFile;
 
@@ -25,7 +25,7 @@ const MAX_UNSYNCED: u64 = 4 << 20;
 #[derive(Clone, Default)]
 pub(crate) struct SeriesOptions {
     pub dir: PathBuf,
-    
+
     /// The number of the shard that writes them, which goes into their names.
     pub shard: Option<u32>,
     /// Whether the staged copy of a body is deleted once a file has it.
@@ -117,7 +117,8 @@ impl Series {
             fields.push(name, value);
         }
         let mut info = Record::new(
-            RecordType::Warcinfo, None,
+            RecordType::Warcinfo,
+            None,
             now(),
             FIELDS_TYPE,
             self.store.put(&fields.field_bytes())?,
@@ -184,10 +185,9 @@ impl Series {
     /// Finishes the open file if it is full.
     pub fn roll_over(&mut self) -> io::Result<()> {
         if self.options.per_input.is_empty()
-            && self
-                .open
-                .as_ref()
-                .is_some_and(|writer| writer.written() >= self.options.writing.rollover.unwrap_or(USUAL_ROLLOVER))
+            && self.open.as_ref().is_some_and(|writer| {
+                writer.written() >= self.options.writing.rollover.unwrap_or(USUAL_ROLLOVER)
+            })
         {
             self.close_file()?;
         }

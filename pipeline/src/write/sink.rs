@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use leanwarc_archive::{
-    ArchivedForm, Codec, Compression, Index, Placement, Record, Saved, can_be_base,
+    ArchivedForm, Codec, Compression, Index, Placement, Record, RecordType, Saved, can_be_base,
     copied_index_line, index_line,
 };
 use leanwarc_crawler::{CrawlContext, Origin, RecordId};

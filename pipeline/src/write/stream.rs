@@ -17,7 +17,6 @@ use leanwarc_crawler::{CrawlContext, RecordId, Use, is_manifest};
 
 use crate::context::run_context::Used;
 use crate::write::draft::DraftItem;
-use crate::write::rewrite::LINK_FIELDS;
 use crate::write::sink::ArchiveSink;
 
 /// How soon the thread notices that it is to stop.
@@ -190,8 +189,7 @@ impl StreamWriter {
 /// altered.
 fn links_to_others(response: &Record, request: Option<&Record>) -> bool {
     let pair = || [response].into_iter().chain(request);
-    let mut links =
-        pair().flat_map(Record::linked_ids);
+    let mut links = pair().flat_map(Record::linked_ids);
     links.any(|link| pair().all(|record| record.record_id() != link))
 }
 
