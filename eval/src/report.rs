@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use leanwarc_filters::{ListSummary, Rule};
 use leanwarc_crawler::StepFigures;
 use leanwarc_js_prune::Split;
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,7 @@ pub struct Report {
     /// How the run was set up.
     pub settings: Settings,
     /// The filter lists.
-    pub filter_lists: Vec<FilterList>,
+    pub filter_lists: Vec<ListSummary>,
     /// The input files.
     pub inputs: Vec<Input>,
     /// Sizes before and after.
@@ -129,16 +130,6 @@ pub struct Settings {
     pub pins: Option<serde_json::Value>,
 }
 
-/// One filter list.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FilterList {
-    /// Its file or built-in name.
-    pub name: String,
-    /// The digest of its bytes.
-    pub digest: String,
-    /// How many rules it has.
-    pub rules: usize,
-}
 
 /// One input file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -394,15 +385,9 @@ pub struct PutBack {
 pub struct Filtered {
     /// The URL.
     pub url: String,
-    /// The rule's list.
-    pub list: String,
-    /// The rule.
-    pub rule: String,
-    /// The rule's category.
-    pub category: String,
-    /// Why it is blocked, or why it is spared.
-    pub reason: String,
-}
+    /// The rule. For a script that is spared, its reason says why.
+#[serde(flatten)]
+pub rule: Rule, }
 
 /// A request with no response.
 #[derive(Clone, Debug, Serialize, Deserialize)]

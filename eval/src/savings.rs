@@ -37,10 +37,10 @@ pub fn savings(dropped: &[Dropped], by_rule: bool) -> Vec<RuleSaving> {
              ..
          }| {
             let (list, rule) = by_rule
-                .then(|| (filtered.list.clone(), filtered.rule.clone()))
+                .then(|| (filtered.rule.list.clone(), filtered.rule.rule.clone()))
                 .unzip();
             let row = RuleSaving {
-                category: filtered.category.clone(),
+                category: filtered.rule.category.clone(),
                 list,
                 rule,
                 ..RuleSaving::default()

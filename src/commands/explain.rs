@@ -29,7 +29,7 @@ pub fn execute(dir: &Path, url: &Url, function: Option<&str>) -> anyhow::Result<
                 "{url} was pruned by a release that saved no explanations."
             )),
             (Treatment::Whole(reason), _) => say(format!("{url} is stored whole: {reason}.")),
-            (Treatment::Dropped(rule, list), _) => {
+            (Treatment::Dropped(Rule { rule, list, .. }), _) => {
                 say(format!("{url} is left out, by the rule {rule} in {list}."));
             }
         }

@@ -1,7 +1,8 @@
 //! The measures of an evaluation, in their order.
 
-use std::fs;
 
+
+use fs_err as fs;
 use leanwarc_archive::write_whole;
 use leanwarc_eval::{Evaluation, Headline, PageScores, Report, Summary};
 

@@ -112,26 +112,14 @@ fn follow_script(
             }
         }
         Verdict::Cut {
-            reading:
-                StoredDecoding {
-                    inline,
-                    charset,
-                    goal,
-                },
-            kept,
-        } => {
+            reading, kept } => {
+let inline = reading.inline;
             let url = held.flatten();
             if scripts.has_run(ScriptKey { body, inline }) || (url.is_some() && !inline) {
                 scripts.add_kept(
                     body,
                     &url.unwrap_or_default(),
-                    Decoding {
-                        inline,
-                        charset,
-                        goal,
-                    },
-                    kept,
-                )?;
+                    reading, kept)?;
             }
         }
     }

@@ -27,20 +27,8 @@ fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
         })
     });
     let cut = scripts.kept().map(|found| {
-        let (
-            body,
-            Decoding {
-                inline,
-                charset,
-                goal,
-            },
-            kept,
-        ) = found?;
-        let reading = StoredDecoding {
-            inline: *inline,
-            charset: charset.clone(),
-            goal: *goal,
-        };
+        let (body, reading, kept) = found?;
+let reading = reading.clone();
         Ok(Line::Script {
             body,
             verdict: Verdict::Cut { reading, kept },

@@ -58,7 +58,7 @@ impl CoverageFile {
                 by_page.insert(&(entry.url.clone(), entry.timestamp.clone()), &entry)?;
                 is_empty = false;
             }
-            united.unite_coverage(&entry.seen.into());
+            united.unite_coverage(&entry.seen);
             Ok(true)
         });
         let journal = journal.map_err(|fault| Error::Coverage(path.into(), fault.to_string()))?;
@@ -91,11 +91,7 @@ impl CoverageFile {
                 settings: self.settings.clone(),
                 explored: explored.into(),
                 responses,
-                seen: (&Observation {
-                    served: BTreeSet::new(),
-                    ..seen.clone()
-                })
-                    .into(),
+                seen: Observation { served: BTreeSet::new(), ..seen.clone() },
             }))
     }
 
@@ -128,7 +124,7 @@ impl CoverageFile {
             {
                 let mut seen = Observation {
                     served,
-                    ..entry.seen.into()
+                    ..entry.seen
                 };
                 self.add_united_coverage(&mut seen);
                 pages.add_exploration(

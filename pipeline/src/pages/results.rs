@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
+use serde::{Serialize, Deserialize};
 use leanwarc_archive::Blob;
 use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
@@ -12,7 +13,7 @@ use leanwarc_js_prune::{Coverage, Span};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Spared {
     pub url: Url,
     pub rule: Rule,
@@ -97,16 +98,17 @@ impl FirstVisit {
 }
 
 /// Where a crawl ended.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct CrawlEnd {
     pub stopped_by: Option<Limit>,
     pub left_out: Vec<Missing>,
     /// How the pages were reached that are worth a second try.
-    pub failed: Vec<Entry>,
+    #[serde(skip)]
+pub failed: Vec<Entry>,
 }
 
 /// The screenshot and the text of a page.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub picture: Option<Blob>,
     pub text: Option<Blob>,
@@ -134,13 +136,15 @@ pub(crate) struct Exploration {
 }
 
 /// A distinct script: the same bytes have the same key on every page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ScriptKey {
     pub body: Blob,
     pub inline: bool,
 }
 
 /// What ran in a pruned script, in the offsets of its original.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "(ScriptKey, Coverage, Vec<Span>)")]
 pub(crate) struct Trace {
     pub script: ScriptKey,
     pub coverage: Coverage,
@@ -148,14 +152,27 @@ pub(crate) struct Trace {
     pub called: Vec<Span>,
 }
 
+impl From<Trace> for (ScriptKey, Coverage, Vec<Span>) {
+    fn from(trace: Trace) -> Self { (trace.script, trace.coverage, trace.called) }
+}
+
+/// What it takes to read a script as a browser did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decoding {
+    pub inline: bool,
+    pub charset: String,
+    pub goal: Goal,
+}
+
 /// What one round of verifying found on one page.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub visits: u32,
     /// The visits in which the unpruned page differed from itself.
     pub noisy_visits: u32,
     /// The visits that only loaded and scrolled it.
-    pub loads_only: u32,
+    #[serde(default)]
+pub loads_only: u32,
     /// What the visits to its unpruned form saw.
     pub unpruned: Vec<Observation>,
     pub traces: Vec<Trace>,

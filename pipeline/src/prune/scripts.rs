@@ -25,13 +25,6 @@ impl ScriptKey {
     }
 }
 
-/// What it takes to read a script as a browser did.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Decoding {
-    pub inline: bool,
-    pub charset: String,
-    pub goal: Goal,
-}
 
 impl Decoding {
     pub fn source(&self, body: Blob, store: &Store) -> io::Result<Source> {

@@ -20,19 +20,7 @@ use crate::report::script_sizer::ScriptSizer;
 use crate::write::draft::Draft;
 
 pub(crate) fn filtered(url: &str, rule: &Rule) -> eval::Filtered {
-    let Rule {
-        list,
-        rule,
-        category,
-        reason,
-    } = rule.clone();
-    eval::Filtered {
-        url: url.into(),
-        list,
-        rule,
-        category,
-        reason,
-    }
+    eval::Filtered { url: url.into(), rule: rule.clone() }
 }
 
 pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Truncated>> {

@@ -13,15 +13,14 @@ use leanwarc_crawler::{CrawlContext, Page, PageLinks};
 use parking_lot::Mutex;
 
 use crate::pages::results::{CrawlEnd, Exploration, Findings, FirstVisit, Snapshot};
-use crate::state::observation_v1::{ExploredV1, ObservationV1};
-use crate::state::steps_v1::{FindingsV1, FirstVisitV1, PageLinksV1, StepLineV1, StepV1};
+use crate::state::steps_v1::{ FirstVisitV1,  StepLineV1, StepV1};
 
 const FORMAT: JournalFormat = JournalFormat {
     name: "leanwarc-steps",
     version: 1,
 };
 
-type StoredExploration = (ObservationV1, Result<ExploredV1, String>);
+type StoredExploration = (Observation, Result<ExploredV1, String>);
 
 /// The steps of earlier processes that have not been taken up yet.
 #[derive(Default)]
@@ -35,19 +34,19 @@ struct EarlierSteps {
     snapshots: HashMap<Page, Snapshot>,
     explored: HashMap<Page, Vec<Saved<StoredExploration>>>,
     is_explored: bool,
-    verified: HashMap<(Page, u32), Saved<Result<FindingsV1, String>>>,
+    verified: HashMap<(Page, u32), Saved<Result<Findings, String>>>,
 }
 
 /// The first visit of a page by an earlier process. It waits in the store's database.
 pub(crate) struct SavedVisit {
     pub page: Page,
-    stored: Saved<(Box<FirstVisitV1>, PageLinksV1)>,
+    stored: Saved<(Box<FirstVisitV1>, PageLinks)>,
 }
 
 impl SavedVisit {
     pub fn load(&self, store: &Store) -> io::Result<(FirstVisit, PageLinks)> {
         let (visit, links) = store.load(self.stored)?;
-        Ok(((*visit).into(), links.into()))
+        Ok(((*visit).into(), links))
     }
 }
 
@@ -86,9 +85,9 @@ impl EarlierSteps {
                 });
             }
             StepV1::AllExplored => self.is_explored = true,
-            StepV1::Ended(end) => self.ended = Some(end.into()),
+            StepV1::Ended(end) => self.ended = Some(end),
             StepV1::Portrayed { page, outcome } => {
-                self.snapshots.insert(page, outcome.into());
+                self.snapshots.insert(page, outcome);
             }
             StepV1::Explored {
                 page,
@@ -176,7 +175,7 @@ impl Checkpoint {
     pub fn save_first_visit(&self, visit: &FirstVisit, links: &PageLinks) -> io::Result<()> {
         self.save(&StepV1::Loaded {
             run: Box::new(visit.into()),
-            onward: links.into(),
+            onward: links.clone(),
         })
     }
 
@@ -191,7 +190,7 @@ impl Checkpoint {
     }
 
     pub fn save_crawl_end(&self, end: &CrawlEnd) -> io::Result<()> {
-        self.save(&StepV1::Ended(end.into()))
+        self.save(&StepV1::Ended(end.clone()))
     }
 
     pub fn take_crawl_end(&self) -> Option<CrawlEnd> {
@@ -201,7 +200,7 @@ impl Checkpoint {
     pub fn save_snapshot(&self, page: &Page, snapshot: &Snapshot) -> io::Result<()> {
         self.save(&StepV1::Portrayed {
             page: page.clone(),
-            outcome: snapshot.into(),
+            outcome: *snapshot,
         })
     }
 
@@ -217,7 +216,7 @@ impl Checkpoint {
             .map_err(Clone::clone);
         self.save(&StepV1::Explored {
             page: page.clone(),
-            seen: Box::new((&exploration.seen).into()),
+            seen: Box::new(exploration.seen.clone()),
             outcome,
         })
     }
@@ -232,7 +231,7 @@ impl Checkpoint {
         let load = |saved| {
             let (seen, outcome): StoredExploration = self.crawl.origin.store.load(saved)?;
             Ok(Exploration {
-                seen: seen.into(),
+                seen,
                 outcome: outcome.map(Into::into),
             })
         };
@@ -254,13 +253,13 @@ impl Checkpoint {
         round: u32,
         outcome: &Result<Findings, String>,
     ) -> io::Result<SavedFindings> {
-        let stored = || outcome.as_ref().map(FindingsV1::from).map_err(Clone::clone);
+        
         self.save(&StepV1::Verified {
             page: page.clone(),
             round,
-            outcome: stored(),
+            outcome: outcome.clone(),
         })?;
-        self.crawl.origin.store.save(&stored()).map(SavedFindings)
+        self.crawl.origin.store.save(outcome).map(SavedFindings)
     }
 
     pub fn take_findings(&self, page: &Page, round: u32) -> Option<SavedFindings> {
@@ -274,11 +273,11 @@ impl Checkpoint {
 
 /// The outcome of verifying one page once. It waits in the store's database until all pages have
 /// had their round.
-pub(crate) struct SavedFindings(Saved<Result<FindingsV1, String>>);
+pub(crate) struct SavedFindings(Saved<Result<Findings, String>>);
 
 impl SavedFindings {
     pub fn load(&self, store: &Store) -> io::Result<Result<Findings, String>> {
-        Ok(store.load(self.0)?.map(Into::into))
+        store.load(self.0)
     }
 }
 

@@ -1,12 +1,11 @@
-//! The lines of version 1 of the coverage file. Like [those of
-//! observations](super::observation_v1), these types must not change.
+//! The lines of version 1 of the coverage file. Like [those of steps](super::steps_v1), these
+//! types are held to their stored form.
 
 use leanwarc_archive::{Blob, JournalFormat};
 use leanwarc_crawler::Use;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::state::observation_v1::{ExploredV1, ObservationV1};
 
 pub(crate) const COVERAGE_FORMAT: JournalFormat = JournalFormat {
     name: "leanwarc-coverage",
@@ -29,5 +28,5 @@ pub(crate) struct ExploredPageV1 {
     /// What it was served. Another run has other places for these records, so `seen` does not list
     /// them.
     pub responses: Vec<(Url, Blob, Use)>,
-    pub seen: ObservationV1,
+    pub seen: Observation,
 }

@@ -8,7 +8,6 @@ pub(crate) mod finished;
 pub(crate) mod finished_crawl;
 mod json_lines;
 pub(crate) mod manifest;
-pub(crate) mod observation_v1;
 pub(crate) mod output;
 pub(crate) mod settings;
 pub(crate) mod steps_v1;

@@ -1,5 +1,7 @@
-//! The lines of version 1 of the journal of steps. Like [those of
-//! observations](super::observation_v1), these types must not change.
+//! The lines of version 1 of the journal of steps.
+//!
+//! The samples in `tests/stored` hold these types, and all that they contain, to their stored form.
+//! A new field needs a default, and any other change needs a new version.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +16,6 @@ use url::Url;
 use crate::pages::results::{
     CrawlEnd, Findings, FirstVisit, PageFacts, ScriptKey, Snapshot, Spared, Trace,
 };
-use crate::state::observation_v1::{ExploredV1, ObservationV1};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StepLineV1<S> {
@@ -37,17 +38,17 @@ pub(crate) enum StepV1 {
     },
     Loaded {
         run: Box<FirstVisitV1>,
-        onward: PageLinksV1,
+        onward: PageLinks,
     },
     /// A shard has loaded its last page.
-    Ended(CrawlEndV1),
+    Ended(CrawlEnd),
     Portrayed {
         page: Page,
-        outcome: SnapshotV1,
+        outcome: Snapshot,
     },
     Explored {
         page: Page,
-        seen: Box<ObservationV1>,
+        seen: Box<Observation>,
         outcome: Result<ExploredV1, String>,
     },
     /// No page has anything left to try.
@@ -55,7 +56,7 @@ pub(crate) enum StepV1 {
     Verified {
         page: Page,
         round: u32,
-        outcome: Result<FindingsV1, String>,
+        outcome: Result<Findings, String>,
     },
 }
 
@@ -70,7 +71,7 @@ pub(crate) struct FirstVisitV1 {
     status: Status,
     reason: Option<String>,
     holds_back: bool,
-    spared: Vec<SparedV1>,
+    spared: Vec<Spared>,
     fault: Option<String>,
     missing: BTreeMap<Url, String>,
     #[serde(default)]
@@ -81,8 +82,8 @@ pub(crate) struct FirstVisitV1 {
     has_login_form: bool,
     #[serde(default)]
     acted: Option<Box<Acted>>,
-    seen: Vec<ObservationV1>,
-    trials: Vec<ObservationV1>,
+    seen: Vec<Observation>,
+    trials: Vec<Observation>,
 }
 
 impl From<&FirstVisit> for FirstVisitV1 {
@@ -99,15 +100,15 @@ impl From<&FirstVisit> for FirstVisitV1 {
             status: status.unwrap_or(Status::Ok),
             reason,
             holds_back: status.is_some(),
-            spared: facts.spared.iter().map(Into::into).collect(),
+            spared: facts.spared,
             fault: facts.fault,
             missing: facts.missing,
             outward: facts.outward,
             has_login_form: facts.has_login_form,
             acted: facts.acted,
             cookies: visit.cookies.clone(),
-            seen: visit.seen.iter().map(Into::into).collect(),
-            trials: visit.trials.iter().map(Into::into).collect(),
+            seen: visit.seen.clone(),
+            trials: visit.trials.clone(),
         }
     }
 }
@@ -121,7 +122,7 @@ impl From<FirstVisitV1> for FirstVisit {
             is_shown: stored.is_shown,
             title: stored.title,
             leads_to: stored.leads_to,
-            spared: stored.spared.into_iter().map(Into::into).collect(),
+            spared: stored.spared,
             fault: stored.fault,
             missing: stored.missing,
             outward: stored.outward,
@@ -133,193 +134,72 @@ impl From<FirstVisitV1> for FirstVisit {
             failure: stored
                 .holds_back
                 .then(|| (stored.status, stored.reason.unwrap_or_default())),
-            seen: stored.seen.into_iter().map(Into::into).collect(),
-            trials: stored.trials.into_iter().map(Into::into).collect(),
+            seen: stored.seen,
+            trials: stored.trials,
             cookies: stored.cookies,
         }
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SparedV1 {
-    url: Url,
-    rule: Rule,
-    because: String,
-}
 
-impl From<&Spared> for SparedV1 {
-    fn from(value: &Spared) -> Self {
-        Self {
-            url: value.url.clone(),
-            rule: value.rule.clone(),
-            because: value.because.clone(),
-        }
-    }
-}
 
-impl From<SparedV1> for Spared {
-    fn from(stored: SparedV1) -> Self {
-        Self {
-            url: stored.url,
-            rule: stored.rule,
-            because: stored.because,
-        }
-    }
-}
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct PageLinksV1 {
-    links: Vec<(Url, bool)>,
-    forward: Option<(Url, bool)>,
-}
-
-impl From<&PageLinks> for PageLinksV1 {
-    fn from(value: &PageLinks) -> Self {
-        Self {
-            links: value.links.clone(),
-            forward: value.forward.clone(),
-        }
-    }
-}
-
-impl From<PageLinksV1> for PageLinks {
-    fn from(stored: PageLinksV1) -> Self {
-        Self {
-            links: stored.links,
-            forward: stored.forward,
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct CrawlEndV1 {
-    stopped_by: Option<Limit>,
-    left_out: Vec<Missing>,
-}
-
-impl From<&CrawlEnd> for CrawlEndV1 {
-    fn from(value: &CrawlEnd) -> Self {
-        Self {
-            stopped_by: value.stopped_by,
-            left_out: value.left_out.clone(),
-        }
-    }
-}
-
-impl From<CrawlEndV1> for CrawlEnd {
-    fn from(stored: CrawlEndV1) -> Self {
-        Self {
-            stopped_by: stored.stopped_by,
-            left_out: stored.left_out,
-            failed: Vec::new(),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SnapshotV1 {
-    picture: Option<Blob>,
-    text: Option<Blob>,
-}
-
-impl From<&Snapshot> for SnapshotV1 {
-    fn from(value: &Snapshot) -> Self {
-        Self {
-            picture: value.picture,
-            text: value.text,
-        }
-    }
-}
-
-impl From<SnapshotV1> for Snapshot {
-    fn from(stored: SnapshotV1) -> Self {
-        Self {
-            picture: stored.picture,
-            text: stored.text,
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct FindingsV1 {
-    visits: u32,
-    noisy_visits: u32,
+pub(crate) struct ExploredV1 {
+    actions: u32,
+    loads: u32,
+    cut_short: bool,
     #[serde(default)]
-    loads_only: u32,
-    unpruned: Vec<ObservationV1>,
-    traces: Vec<TraceV1>,
-    fault: Option<(String, Vec<Blob>)>,
+    thoroughness: Thoroughness,
+    /// The first release does not write this, and passes over it.
+    #[serde(default)]
+    is_out_of_time: Option<bool>,
 }
 
-impl From<&Findings> for FindingsV1 {
-    fn from(value: &Findings) -> Self {
+/// The first release had only a limit on time, and trusted an exploring that it had cut short from
+/// so many actions on.
+const MANY_ACTIONS: u32 = 300;
+
+impl From<&Explored> for ExploredV1 {
+    fn from(explored: &Explored) -> Self {
         Self {
-            visits: value.visits,
-            noisy_visits: value.noisy_visits,
-            loads_only: value.loads_only,
-            unpruned: value.unpruned.iter().map(Into::into).collect(),
-            traces: value.traces.iter().map(Into::into).collect(),
-            fault: value.fault.clone(),
+            actions: explored.actions,
+            loads: explored.loads,
+            cut_short: explored.cut_short,
+            thoroughness: explored.thoroughness,
+            is_out_of_time: Some(explored.is_out_of_time),
         }
     }
 }
 
-impl From<FindingsV1> for Findings {
-    fn from(stored: FindingsV1) -> Self {
+impl From<ExploredV1> for Explored {
+    fn from(stored: ExploredV1) -> Self {
+        let was_brief = stored.cut_short && stored.actions < MANY_ACTIONS;
         Self {
-            visits: stored.visits,
-            noisy_visits: stored.noisy_visits,
-            loads_only: stored.loads_only,
-            unpruned: stored.unpruned.into_iter().map(Into::into).collect(),
-            traces: stored.traces.into_iter().map(Into::into).collect(),
-            fault: stored.fault,
+            actions: stored.actions,
+            loads: stored.loads,
+            cut_short: stored.cut_short,
+            thoroughness: stored.thoroughness,
+            is_out_of_time: stored.is_out_of_time.unwrap_or(was_brief),
         }
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct ScriptKeyV1 {
-    body: Blob,
-    inline: bool,
-}
-
-impl From<&ScriptKey> for ScriptKeyV1 {
-    fn from(value: &ScriptKey) -> Self {
-        Self {
-            body: value.body,
-            inline: value.inline,
-        }
-    }
-}
-
-impl From<ScriptKeyV1> for ScriptKey {
-    fn from(stored: ScriptKeyV1) -> Self {
-        Self {
-            body: stored.body,
-            inline: stored.inline,
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct TraceV1(ScriptKeyV1, Coverage, Vec<Span>);
-
-impl From<&Trace> for TraceV1 {
-    fn from(trace: &Trace) -> Self {
-        Self(
-            (&trace.script).into(),
-            trace.coverage.clone(),
-            trace.called.clone(),
-        )
-    }
-}
-
-impl From<TraceV1> for Trace {
-    fn from(TraceV1(script, coverage, called): TraceV1) -> Self {
-        Self {
-            script: script.into(),
-            coverage,
-            called,
-        }
-    }
-}

@@ -26,13 +26,6 @@ pub(crate) const READ_DIFFERENTLY: &str =
 /// What responses have in common that can stand for each other: the body and the status.
 pub(crate) type Content = (Blob, u16);
 
-/// How a script was decoded and run.
-#[derive(PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct StoredDecoding {
-    pub inline: bool,
-    pub charset: String,
-    pub goal: Goal,
-}
 
 /// How the revisits of other shards name a response.
 #[derive(Serialize, Deserialize)]
@@ -52,7 +45,7 @@ pub(crate) enum Verdict {
     /// Nothing, for this reason.
     Whole(String),
     Cut {
-        reading: StoredDecoding,
+        reading: Decoding,
         kept: Kept,
     },
 }
@@ -251,7 +244,7 @@ mod tests {
         let merged = home.path().join("merged");
         let body = Blob::of(b"script");
         let share = |shard: u32| {
-            let reading = StoredDecoding {
+            let reading = Decoding {
                 inline: false,
                 charset: "UTF-8".into(),
                 goal: Default::default(),

@@ -19,8 +19,8 @@ pub enum Treatment {
     Unexplained,
     /// It is stored whole, for this reason.
     Whole(String),
-    /// It is left out by this rule of this list.
-    Dropped(String, String),
+    /// It is left out by this rule.
+Dropped(Rule),
 }
 
 /// Answers questions about the run in a folder.
@@ -87,7 +87,7 @@ impl Explainer {
             .iter()
             .map(|row| &row.filtered)
             .find(|row| row.url == url);
-        let dropped = dropped.map(|row| Treatment::Dropped(row.rule.clone(), row.list.clone()));
+        let dropped = dropped.map(|row| Treatment::Dropped(row.rule.clone()));
         Ok(kept.chain(dropped).collect())
     }
 
