@@ -10,7 +10,7 @@ pub const BYTEWISE: &Encoding = &encoding_rs::WINDOWS_1252_INIT;
 
 /// Runs lol_html's `handlers` over a document. What they have found before an error still holds.
 ///
-/// lol_html gives the byte offsets of tags, so a document is changed without being serialised again.
+/// lol_html gives the byte offsets of tags, so changing a document needs no serialising.
 pub fn scan_html<'a>(
     html: &[u8],
     encoding: &'static Encoding,

@@ -1,4 +1,4 @@
-//! The part of the walk that ties imports and exports to their values, in bundles and in ES modules.
+//! The part of the walk that ties imports and exports to their values, in bundles and ES modules.
 
 use swc_ecma_ast::{
     Decl, ExportSpecifier, Ident, ImportDecl, ImportSpecifier, ModuleDecl, ModuleExportName,

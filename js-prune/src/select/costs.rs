@@ -1,5 +1,5 @@
 //! What each link in a chain of names costs. The less likely a reader is to bring a link about, the
-//! more it costs, and a function stays if the cheapest chain to it is within the [`Margin`]'s reach.
+//! more it costs, and a function stays if the cheapest chain to it is within the [`Margin`].
 //!
 //! The figures were fitted to what independent readers ran beyond the explorer, on the corpus and
 //! on the mirrors that are set aside for tuning. `js-prune/MARGIN.md` has the method. Block coverage

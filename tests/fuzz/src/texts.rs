@@ -263,8 +263,8 @@ pub const URLS: Property = Property {
     },
 };
 
-/// Scripts. One that parses can be cut. It is then no longer, still parses, and each of its functions
-/// leads back to one of the original.
+/// Scripts. One that parses can be cut. It is then no longer, still parses, and each of its
+/// functions leads back to one of the original.
 pub const SCRIPT: Property = Property {
     name: "script",
     samples: || {

@@ -1,3 +1,5 @@
 //! See [`leanwarc_fuzz::HTTP`].
 #![no_main]
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = (leanwarc_fuzz::HTTP.check)(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    (leanwarc_fuzz::HTTP.check)(bytes);
+});
