@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use leanwarc_browser::{Browser, Executable, TabOptions};
 use leanwarc_crawler::free_space;
-use leanwarc_pipeline::{Bytes, Silent};
+use leanwarc_eval::Bytes;
+use leanwarc_pipeline::Silent;
 
 use crate::flags::lists::{ListFlags, NO_LISTS};
 use crate::flags::network::MIN_FREE_SPACE;
@@ -55,7 +56,7 @@ pub async fn execute(dir: &Path, lists: &ListFlags, browser: Option<&Path>) -> E
 async fn try_browser(named: Option<&Path>) -> anyhow::Result<Finding> {
     const PAGE: &[u8] = include_bytes!("../site/doctor.html");
     let executable = Executable::find(named)?;
-    let mut browser = Browser::launch(&executable).await?;
+    let mut browser = Browser::launch(&executable, false).await?;
     let name = format!("{} at {}", browser.product(), executable.path().display());
     let trial = async {
         let tab = browser

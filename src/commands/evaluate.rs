@@ -1,10 +1,10 @@
 //! The `eval` command.
 
 use anyhow::ensure;
-use leanwarc_pipeline::{Options, Pipeline, Plan, Source, read_headline};
+use leanwarc_pipeline::{Config, Reading, Source, evaluate};
 
 use crate::flags::crawl::CrawlFlags;
-use crate::flags::evaluate::EvalFlags;
+use crate::flags::evaluate::{EvalFlags, MeasureFlags};
 use crate::flags::run::RunFlags;
 use crate::ui::evaluation::tables;
 use crate::ui::exit::Exit;
@@ -14,28 +14,25 @@ use crate::ui::terminal::{Terminal, say};
 /// Evaluates `source`, and prints the figures.
 pub async fn measure(
     source: &Source,
-    options: &Options,
-    plan: &Plan,
-    pipeline: &Pipeline,
+    mut config: Config,
+    flags: &MeasureFlags,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
-    let report = pipeline.evaluate(source, options, plan, &terminal).await?;
+    // The arms differ by the cuts alone.
+    config.pruning.marks_urls = false;
+    let report = evaluate(source, &config, &flags.plan(), &terminal).await?;
     terminal.conclude(&report);
-    if let Some((evaluation, headline)) = report
-        .evaluation
-        .as_ref()
-        .zip(read_headline(&options.output)?)
-    {
-        say(tables(evaluation, &headline));
+    if let Some((evaluation, headline)) = report.evaluation.as_ref().zip(report.headline.as_ref()) {
+        say(tables(evaluation, headline));
     }
-    say(summary(&report, options));
+    say(summary(&report, &config));
     Ok(Exit::done(report.has_failures()))
 }
 
 pub async fn execute(
     flags: EvalFlags,
     saved: Vec<String>,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let output = flags.folder.output.clone();
@@ -51,29 +48,20 @@ pub async fn execute(
                 "{} holds no run to resume. Name the files to evaluate, or give --seeds",
                 output.display()
             );
-            (
-                Source::Archives {
-                    files: flags.files,
-                    pages: Vec::new(),
-                },
-                false,
-            )
+            (Source::Archives(flags.mirror.beside(flags.files)), false)
         }
     };
-    let run = RunFlags::plain(output, flags.browser).with(flags.folder, flags.pruning, flags.lists);
-    let options = Options {
-        coverage: flags.coverage,
-        command: saved,
-        ..run.options(false, &terminal)?
+    let run = RunFlags {
+        folder: flags.folder,
+        pruning: flags.pruning,
+        lists: flags.lists,
+        browser: flags.browser,
+        ..RunFlags::default()
     };
-    let exit = measure(
-        &source,
-        &options,
-        &flags.measures.plan(),
-        pipeline,
-        terminal,
-    )
-    .await?;
+    let mut config = run.config(reading, false, &terminal)?;
+    config.exploring.coverage = flags.coverage;
+    config.folder.command = saved;
+    let exit = measure(&source, config, &flags.measures, terminal).await?;
     Ok(if has_bad_lines {
         Exit::SomeFailed
     } else {

@@ -3,25 +3,26 @@
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use leanwarc_archive::Store;
+use leanwarc_archive::{Store, read_unpruned};
 use leanwarc_browser::{Executable, Window};
 use leanwarc_determinism::Closeness;
-use leanwarc_pipeline::{Pipeline, Progress, Thumbnails, whole_bodies};
-use leanwarc_replay::{Authority, Library, Replay, Server, Settings, Thumbnailer};
+use leanwarc_pipeline::{Progress, Reading, Thumbnails};
+use leanwarc_replay::{
+    Authority, CertificateError, Library, Replay, Server, Settings, Thumbnailer,
+};
 
 use crate::flags::replay::{MatchFlag, ReplayFlags};
 use crate::ui::terminal::{Terminal, say};
 
 const USUAL_PORT: u16 = 8080;
 
-fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
+fn authority(terminal: &Terminal) -> Result<Authority, CertificateError> {
     let Some(path) = dirs::data_dir().map(|dir| dir.join("leanwarc/replay-ca.key")) else {
         return Authority::temporary();
     };
     Authority::kept_in(&path).or_else(|fault| {
         terminal.warn(&format!(
-            "cannot use {}: {fault}. The certificate will last for this run only",
-            path.display()
+            "{fault}. The certificate will last for this run only"
         ));
         Authority::temporary()
     })
@@ -29,7 +30,7 @@ fn authority(terminal: &Terminal) -> std::io::Result<Authority> {
 
 pub async fn execute(
     flags: ReplayFlags,
-    pipeline: &Pipeline,
+    reading: Reading,
     terminal: &Terminal,
 ) -> anyhow::Result<()> {
     let windowed = flags
@@ -41,7 +42,7 @@ pub async fn execute(
         .tempdir()?;
     let library = Library::open(
         &flags.archive,
-        pipeline.limit(Store::create(scratch.path())?),
+        reading.limit(Store::create(scratch.path())?),
     )?;
     library
         .damage()
@@ -55,7 +56,7 @@ pub async fn execute(
     };
     let substitutes = flags
         .remainder
-        .map(|path| whole_bodies(&path, &library))
+        .map(|path| read_unpruned(&path, library.store(), library.stager()))
         .transpose()?
         .unwrap_or_default();
     let count = library.pages().len();

@@ -1,21 +1,45 @@
 //! The command `restore`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use leanwarc_pipeline::{Pipeline, Progress};
-use url::Url;
+use leanwarc_pipeline::{Progress, REMAINDER_NAME, Reading, Restorable};
 
+use crate::flags::finished::RestoreFlags;
 use crate::ui::terminal::say;
 
-/// Restores a whole `run`, which is its folder and its remainder.
-pub fn all(
-    run: (&Path, &Path),
-    collection: &[PathBuf],
-    output: &Path,
-    pipeline: &Pipeline,
+pub fn execute(
+    flags: RestoreFlags,
+    reading: Reading,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
-    let done = pipeline.restore_files(run, collection, output)?;
+    let RestoreFlags {
+        dir,
+        remainder,
+        url,
+        collection,
+        output,
+    } = &flags;
+    let remainder = &remainder
+        .clone()
+        .unwrap_or_else(|| dir.join(REMAINDER_NAME));
+    let run = Restorable {
+        dir,
+        remainder,
+        collection,
+        reading,
+    };
+    let Some(url) = url else {
+        return restore_all(run, output, progress);
+    };
+    for body in run.restore_resource(url, output)? {
+        say(format!("Body       {}", body.display()));
+    }
+    say(format!("Records    {}", output.join("archive").display()));
+    Ok(())
+}
+
+fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
+    let done = run.restore(output)?;
     for name in &done.lost_signatures {
         progress.warn(&format!(
             "the signature of {name} is lost: its records are restored, but not the package. \
@@ -40,20 +64,5 @@ pub fn all(
             "A file with the same contents unpacks to the same bytes, but its compression could not be made again.",
         );
     }
-    Ok(())
-}
-
-/// Restores only the captures of `url`.
-pub fn resource(
-    run: (&Path, &Path),
-    collection: &[PathBuf],
-    url: &Url,
-    output: &Path,
-    pipeline: &Pipeline,
-) -> anyhow::Result<()> {
-    for body in pipeline.restore_resource(run, collection, url, output)? {
-        say(format!("Body       {}", body.display()));
-    }
-    say(format!("Records    {}", output.join("archive").display()));
     Ok(())
 }

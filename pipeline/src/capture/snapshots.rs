@@ -4,11 +4,11 @@
 use std::io;
 
 use leanwarc_archive::{Blob, Store};
-use leanwarc_crawler::{ObservationSink, Page, Reach, VisitOptions, portray};
+use leanwarc_crawler::{NetworkAccess, ObservationSink, Page, VisitOptions, portray};
 
 use crate::capture::loader::Loader;
 use crate::context::browsers::Worker;
-use crate::context::options::Crawl;
+use crate::context::source::Crawl;
 use crate::pages::results::Snapshot;
 use crate::pages::row::{PageRow, with_url};
 use crate::pages::table::PageTable;
@@ -31,9 +31,10 @@ pub(crate) async fn take_snapshots(
         run,
         policy,
         checkpoint,
+        ..
     } = *loader;
     let options = VisitOptions {
-        reach: Reach::Recorded,
+        access: NetworkAccess::Recorded,
         ..policy.visit_options(run)
     };
     let take = async |worker: &mut Worker, page: &Page| {
@@ -86,7 +87,8 @@ pub(crate) async fn take_snapshots(
     };
     let taken = browsers
         .map(
-            (stage, "pages"),
+            stage,
+            "pages",
             run.progress,
             pages.shown().map(with_url),
             job,

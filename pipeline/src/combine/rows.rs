@@ -11,7 +11,6 @@ use serde::Serialize;
 
 use crate::combine::files::link;
 use crate::pages::results::SNAPSHOTS_FOLDER;
-use crate::report::files::ReportFile;
 use crate::state::output::Output;
 
 /// The rows of the reports so far, as JSON in the store's database.
@@ -85,8 +84,8 @@ impl Rows {
     }
 
     /// Writes `report` with these rows.
-    pub fn write(&self, report: &ReportFile, store: &Store, out: &mut dyn Write) -> io::Result<()> {
-        for (at, (name, value)) in serde_json::to_value(report)?
+    pub fn write(&self, report: &Report, store: &Store, out: &mut dyn Write) -> io::Result<()> {
+        for (at, (name, value)) in serde_json::to_value(report.with_saving())?
             .as_object()
             .into_iter()
             .flatten()

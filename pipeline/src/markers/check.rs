@@ -1,5 +1,7 @@
 //! Loads each page with markers on its whole scripts. A page that then loads one in a way that we
 //! have not foreseen, or stumbles over a marker, keeps all its scripts whole.
+//!
+//! Verifying has no markers. Its two sides then differ by the cuts alone.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io;
@@ -14,6 +16,7 @@ use url::Url;
 
 use crate::context::browsers::Worker;
 use crate::context::run_context::RunContext;
+use crate::error::Error;
 use crate::filter_check::policy::FilterPolicy;
 use crate::markers::unmarkable::Unmarkable;
 use crate::pages::results::Findings;
@@ -21,7 +24,7 @@ use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 use crate::prune::edits::Edits;
 use crate::state::checkpoint::Checkpoint;
-use crate::verify::checks::Checks;
+use crate::verify::checks::{Checks, Outcome};
 use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
 use crate::write::draft::Draft;
@@ -61,7 +64,7 @@ fn fault_in(seen: &Observation, markers: &Markers, known: &HashSet<String>) -> O
 }
 
 impl MarkerCheck<'_> {
-    pub async fn check(&self, pages: &mut PageTable, unmarkable: &Unmarkable) -> io::Result<()> {
+    pub async fn check(&self, pages: &mut PageTable, unmarkable: &Unmarkable) -> Result<(), Error> {
         let run = self.run;
         let mut checks = Checks::new(run, self.checkpoint, ROUND);
         let mut candidates = HashSet::new();
@@ -132,13 +135,13 @@ impl MarkerCheck<'_> {
         row: &PageRow,
         markers: &Markers,
         marked: &Arc<CrawlContext>,
-    ) -> io::Result<Result<Findings, String>> {
+    ) -> Result<Outcome, Error> {
         let mut known = HashSet::new();
         for seen in row.observations_with_trials(self.run.store()) {
             known.extend(seen?.errors.iter().map(|error| kind_of(error)));
         }
         let options = VisitOptions {
-            pinned: self.run.options.pins,
+            pinned: self.run.pins,
             ..VisitOptions::default()
         };
         let mut fault = String::new();

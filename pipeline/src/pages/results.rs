@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, PlanOutcome, RecordId, Use};
+use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
-use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
@@ -44,16 +43,6 @@ pub(crate) struct PageFacts {
     pub has_login_form: bool,
     /// What has come of the user's actions on it.
     pub acted: Option<Box<Acted>>,
-}
-
-/// Why a page has ended at a login form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum LoginWall {
-    /// The crawl has no credentials.
-    Needed,
-    /// It has some, and the site does not take them.
-    Refused,
 }
 
 /// The outcome of loading a page for the first time, and of checking its filters.
@@ -141,7 +130,7 @@ impl Snapshot {
 pub(crate) struct Exploration {
     pub seen: Observation,
     /// How far it went, or why it broke off.
-    pub outcome: Result<PlanOutcome, String>,
+    pub outcome: Result<Explored, String>,
 }
 
 /// A distinct script: the same bytes have the same key on every page.

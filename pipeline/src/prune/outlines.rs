@@ -16,14 +16,14 @@ type Parsed = Result<Saved<Outline>, Refusal>;
 #[derive(Clone)]
 pub(crate) struct Outlines {
     pub parser: Parser,
-    store: Store,
+    pub store: Store,
     known: Arc<Mutex<HashMap<Blob, (Decoding, Parsed)>>>,
 }
 
 impl Outlines {
-    pub fn new(parser: &Parser, store: &Store) -> Self {
+    pub fn new(parser: Option<Parser>, store: &Store) -> Self {
         Self {
-            parser: parser.clone(),
+            parser: parser.unwrap_or(Parser::InProcess),
             store: store.clone(),
             known: Arc::default(),
         }

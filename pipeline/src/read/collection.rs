@@ -1,13 +1,13 @@
 //! Opens the collection that a run is deduped against.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 use leanwarc_archive::{Collection, fingerprint};
 use leanwarc_crawler::Origin;
 
+use crate::error::Error;
 use crate::read::names::InputFile;
 
 /// An index of a whole collection also lists the `inputs`. The reduced files are to replace those,
@@ -16,7 +16,7 @@ pub(crate) fn open_collection(
     indexes: &[PathBuf],
     inputs: &[InputFile],
     origin: &Origin,
-) -> io::Result<Collection> {
+) -> Result<Collection, Error> {
     let names = inputs.iter().filter_map(|input| input.path.file_name());
     let names: HashSet<_> = names.map(|name| name.display().to_string()).collect();
     let key = |uri: &str, date: Timestamp| fingerprint((uri, date.as_second()));
@@ -24,11 +24,12 @@ pub(crate) fn open_collection(
     if !origin.is_live() {
         for found in origin.recording.records().without_requests() {
             let (_, record) = found?;
-            let capture = record.uri().zip(record.date());
+            let capture = record.target_uri().zip(record.date());
             captures.extend(capture.map(|(uri, date)| key(uri, date)));
         }
     }
     Collection::open(indexes, &origin.store, |file, uri, date| {
         names.contains(file) || captures.contains(&key(uri, date))
     })
+    .map_err(|fault| Error::DedupeIndex(fault.to_string()))
 }

@@ -2,21 +2,16 @@
 
 use std::path::Path;
 
-use leanwarc_archive::{Records, Store, earlier_originals};
+use leanwarc_archive::{Records, Store, earlier_originals, read_intact};
 
 use crate::error::Error;
 use crate::state::finished::warcs_of;
-use leanwarc_archive::read;
 
 /// The records of a finished run. Any damage is an error.
 pub(crate) fn read_archive(dir: &Path, store: &Store) -> Result<Records, Error> {
     let mut records = Records::new(store);
     for warc in warcs_of(dir)? {
-        let contents = read(&warc, store)?;
-        if let Some(damage) = contents.damage.into_iter().next() {
-            return Err(damage.into());
-        }
-        records.append(&contents.records);
+        records.append(&read_intact(&warc, store)?);
     }
     Ok(records)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use itertools::Itertools;
-use leanwarc_archive::{Records, Tag};
+use leanwarc_archive::{RecordType, Records, Tag};
 use leanwarc_crawler::{Origin, RecordId, Recording};
 use leanwarc_eval::{Breakdown, ResourceType, Stored};
 
@@ -97,7 +97,7 @@ impl Ledger {
             .filter(|at| !is_asked[*at] && !originals.has_tag(*at, Tag::Request))
         {
             let record = originals.read(at)?;
-            if record.url().is_none() && !record.is("resource") {
+            if record.url().is_none() && !record.is(RecordType::Resource) {
                 continue;
             }
             let fetched_for = recording

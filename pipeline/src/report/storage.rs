@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::Origin;
-use leanwarc_eval::{
-    Breakdown, Change, Report, Size, Storage, savings_by_category, savings_by_rule,
-};
+use leanwarc_eval::{Breakdown, Change, Report, Size, Storage, savings};
 
 use crate::report::ledger::{Ledger, Weighed};
 use crate::report::record_rows::dropped_rows;
@@ -118,8 +116,8 @@ pub(crate) fn measure(
         js_bytes: size(scripts, origin.is_live()),
         remainder_bytes: *remainder_bytes,
         by_type: BTreeMap::new(),
-        by_rule: savings_by_rule(&dropped),
-        by_category: savings_by_category(&dropped),
+        by_rule: savings(&dropped, true),
+        by_category: savings(&dropped, false),
     };
     Ok(Sizes {
         storage,

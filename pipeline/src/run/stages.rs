@@ -15,8 +15,11 @@ use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::capture::snapshots::take_snapshots;
 use crate::capture::streams::take_stock_of_streams;
-use crate::context::options::Crawl;
+use crate::context::config::Config;
+use crate::context::pywb::Pywb;
 use crate::context::run_context::{RunContext, Used};
+use crate::context::source::Crawl;
+use crate::error::Error;
 use crate::exchange::follow::{follow_filters, follow_verdicts};
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::waves::PageExplorer;
@@ -28,16 +31,16 @@ use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
-use crate::prune::stage::gather_scripts;
 use crate::prune::table::ScriptTable;
+use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::action_rows::{action_rows, note_action_faults};
 use crate::report::build::{RunOutline, build_report};
-use crate::report::costs::Costs;
-use crate::report::files::ReportExtras;
+use crate::report::costs::CostMeter;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::finished_crawl::FinishedCrawl;
+use crate::state::output::WORK_NAME;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
 use crate::write::additions::CrawlAdditions;
 use crate::write::archive::WrittenArchive;
@@ -53,14 +56,18 @@ pub(crate) enum Pending<'a> {
     Recorded(FoundPages, CrawlEnd),
 }
 
-/// What earlier runs have learnt, with the files that this one adds to.
-pub(crate) struct LearntFiles {
+/// What the start of a run has opened for its later stages.
+pub(crate) struct Tools {
     pub coverage: Option<CoverageFile>,
     pub known_functions: KnownFunctions,
+    pub pywb: Option<Pywb>,
+    /// Whether pruned scripts get marked URLs. A resumed run does as it began.
+    pub marks_urls: bool,
 }
 
 /// The owners of a run's state. Only its stages change them.
 pub(crate) struct Run<'a> {
+    config: &'a Config,
     context: RunContext<'a>,
     checkpoint: Checkpoint,
     policy: FilterPolicy,
@@ -73,34 +80,40 @@ pub(crate) struct Run<'a> {
     manifests: Vec<RecordId>,
     pending: Pending<'a>,
     outline: RunOutline,
-    files: LearntFiles,
-    costs: Costs,
+    tools: Tools,
+    costs: CostMeter,
 }
 
 impl<'a> Run<'a> {
     pub fn new(
+        config: &'a Config,
         context: RunContext<'a>,
         checkpoint: Checkpoint,
         pending: Pending<'a>,
         outline: RunOutline,
-        files: LearntFiles,
-        mut costs: Costs,
+        tools: Tools,
+        mut costs: CostMeter,
     ) -> Self {
         costs.end_stage("reading");
         Self {
-            policy: FilterPolicy::new(context.options.filters.as_ref(), &context),
+            policy: FilterPolicy::new(config.filters.as_ref(), &context),
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
-            outlines: Outlines::new(&context.options.parser, context.store()),
+            outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
             unmarkable: Unmarkable::new(),
             manifests: Vec::new(),
+            config,
             context,
             checkpoint,
             pending,
             outline,
-            files,
+            tools,
             costs,
         }
+    }
+
+    pub fn config(&self) -> &'a Config {
+        self.config
     }
 
     pub fn context(&self) -> &RunContext<'a> {
@@ -130,12 +143,9 @@ impl<'a> Run<'a> {
 
     /// Loads each page, checks that it can do without what the filters block, and spares what any
     /// page needs.
-    pub async fn capture(&mut self) -> io::Result<()> {
-        let loader = Loader {
-            run: &self.context,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
+    pub async fn capture(&mut self) -> Result<(), Error> {
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+        let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
         match &mut self.pending {
             Pending::Live(crawl) => {
                 (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?
@@ -150,7 +160,7 @@ impl<'a> Run<'a> {
                 };
             }
         }
-        self.pages.ignores_unobserved = self.context.pipeline.sample.is_some();
+        self.pages.ignores_unobserved = is_sample;
         hold_back_exempt(&mut self.pages, &self.context)?;
         self.policy
             .spare_what_pages_need(&self.pages, self.context.origin())?;
@@ -167,7 +177,7 @@ impl<'a> Run<'a> {
     pub fn follow_filters(
         &mut self,
         verdicts: impl IntoIterator<Item = PathBuf>,
-    ) -> io::Result<()> {
+    ) -> Result<(), Error> {
         verdicts.into_iter().try_for_each(|path| {
             follow_filters(&path, &self.pages, &mut self.policy, self.context.origin())
         })
@@ -177,11 +187,7 @@ impl<'a> Run<'a> {
         let Pending::Live(crawl) = self.pending else {
             return Ok(());
         };
-        let loader = Loader {
-            run: &self.context,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
         take_snapshots(crawl, &loader, &mut self.pages).await?;
         if crawl.screenshots || crawl.text {
             self.costs.end_stage("snapshots");
@@ -189,8 +195,8 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub async fn explore(&mut self) -> io::Result<()> {
-        let (true, Some(strategy)) = (self.context.has_browser(), self.context.options.explore)
+    pub async fn explore(&mut self) -> Result<(), Error> {
+        let (true, Some(effort)) = (self.context.has_browser(), self.config.exploring.effort)
         else {
             return Ok(());
         };
@@ -199,20 +205,21 @@ impl<'a> Run<'a> {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
             outlines: &self.outlines,
-            strategy,
-            coverage_file: self.files.coverage.take(),
-            effort: self.context.effort,
+            exploring: &self.config.exploring,
+            is_for_pruning: self.config.needs_coverage(),
+            coverage_file: self.tools.coverage.take(),
+            effort,
         };
         explorer.explore_all(&mut self.pages).await?;
-        self.costs.plan = plan_figures(&self.context.crawl);
+        self.costs.spent.plan = plan_figures(&self.context.crawl);
         self.costs.end_stage("exploring");
         Ok(())
     }
 
     /// For an archive that shares a collection, finds the scripts that cannot have marked URLs.
-    pub async fn check_markers(&mut self) -> io::Result<()> {
+    pub async fn check_markers(&mut self) -> Result<(), Error> {
         let run = &self.context;
-        if !run.shares_collection || run.options.prune.is_none() {
+        if !self.tools.marks_urls || self.config.pruning.level.is_none() {
             return Ok(());
         }
         self.unmarkable = find_unmarkable(&self.pages, run.origin())?;
@@ -227,22 +234,21 @@ impl<'a> Run<'a> {
     }
 
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
-    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> io::Result<()> {
-        let RunContext {
-            options, progress, ..
-        } = self.context;
-        let Some(level) = options.prune else {
+    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> Result<(), Error> {
+        let Some(level) = self.config.pruning.level else {
             return Ok(());
         };
         let origin = self.context.origin();
-        let known = std::mem::take(&mut self.files.known_functions);
-        let learnt = (self.outlines.clone(), known);
-        let scripts = gather_scripts(&self.context, level, learnt, &mut self.pages, is_written)?;
+        let known = std::mem::take(&mut self.tools.known_functions);
+        let effort = self.config.exploring.effort.unwrap_or_default();
+        let mut scripts =
+            ScriptTable::new(level, effort, self.outlines.clone(), known, &self.pages);
+        keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
         let scripts = self.scripts.insert(scripts);
         for (body, reason) in self.unmarkable.drain() {
             scripts.keep_whole(body, reason);
         }
-        scripts.update_telling(&self.pages, origin, progress)?;
+        scripts.update(&self.pages, origin, self.context.progress)?;
         self.costs.end_stage("pruning");
         Ok(())
     }
@@ -251,7 +257,7 @@ impl<'a> Run<'a> {
     pub fn follow_verdicts(
         &mut self,
         verdicts: impl IntoIterator<Item = PathBuf>,
-    ) -> io::Result<()> {
+    ) -> Result<(), Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(());
         };
@@ -268,7 +274,7 @@ impl<'a> Run<'a> {
 
     /// The places of the pages that the first round of verifying checks.
     pub fn pages_to_verify(&self) -> Vec<usize> {
-        if self.context.options.verify {
+        if self.config.verify {
             (0..self.pages.rows().len()).collect()
         } else {
             Vec::new()
@@ -280,7 +286,7 @@ impl<'a> Run<'a> {
         &mut self,
         round: u32,
         pending: Vec<usize>,
-    ) -> io::Result<Vec<usize>> {
+    ) -> Result<Vec<usize>, Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(Vec::new());
         };
@@ -288,6 +294,7 @@ impl<'a> Run<'a> {
             run: &self.context,
             policy: &self.policy,
             checkpoint: &self.checkpoint,
+            effort: self.config.exploring.effort.unwrap_or_default(),
         };
         verifier
             .round(round, pending, &mut self.pages, scripts)
@@ -295,8 +302,8 @@ impl<'a> Run<'a> {
     }
 
     /// Puts back the functions that pages need in pywb, if the run has one and verifies.
-    pub async fn heal_in_pywb(&mut self) -> io::Result<()> {
-        let (Some(pywb), true) = (&self.context.pywb, self.context.options.verify) else {
+    pub async fn heal_in_pywb(&mut self) -> Result<(), Error> {
+        let (Some(pywb), true) = (&self.tools.pywb, self.config.verify) else {
             return Ok(());
         };
         let healer = PywbHealer {
@@ -304,6 +311,7 @@ impl<'a> Run<'a> {
             policy: &self.policy,
             checkpoint: &self.checkpoint,
             pywb,
+            work: self.config.folder.path.join(WORK_NAME),
             pinning: self.pinning(self.pages.first_date())?,
         };
         if let Some(scripts) = &mut self.scripts {
@@ -313,13 +321,13 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub async fn verify(&mut self) -> io::Result<()> {
+    pub async fn verify(&mut self) -> Result<(), Error> {
         self.heal_in_pywb().await?;
         let mut pending = self.pages_to_verify();
         for round in 1..=MAX_ROUNDS {
             pending = self.verify_round(round, pending).await?;
         }
-        if self.scripts.is_some() && self.context.options.verify {
+        if self.scripts.is_some() && self.config.verify {
             self.costs.end_stage("verifying");
         }
         Ok(())
@@ -337,8 +345,7 @@ impl<'a> Run<'a> {
     /// its shards.
     pub fn pinning(&self, first_date: Option<Timestamp>) -> io::Result<Option<Pinning>> {
         let crawl = &self.context.crawl;
-        self.context
-            .options
+        self.config
             .pins
             .then(|| {
                 Pinning::new(
@@ -367,7 +374,7 @@ impl<'a> Run<'a> {
             pinning.exempt(&exempt);
         }
         let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
-        let needs_markers = self.context.shares_collection && !edits.by_body.is_empty();
+        let needs_markers = self.tools.marks_urls && !edits.by_body.is_empty();
         let markers = needs_markers
             .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
             .transpose()?;
@@ -380,34 +387,32 @@ impl<'a> Run<'a> {
         })
     }
 
-    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<(Report, ReportExtras)> {
-        let actions = action_rows(&self.context, &self.pages, &self.manifests)?;
+    pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {
+        let outline = self.outline.clone();
         let mut report = build_report(
+            self.config,
             &self.context,
-            self.outline.clone(),
+            outline,
             &self.pages,
             self.scripts(),
             written,
         )?;
-        note_action_faults(&actions, &mut report, self.context.progress);
+        report.actions = action_rows(&self.context, &self.pages, &self.manifests)?;
+        note_action_faults(&mut report, self.context.progress);
         self.costs.end_stage("writing");
-        let crawl = match self.pending {
-            Pending::Live(crawl) => {
-                let how = (self.context.options, self.context.pipeline);
-                Some(FinishedCrawl::new(
-                    crawl,
-                    how,
-                    self.outline.end.failed.clone(),
-                ))
-            }
-            Pending::Recorded(..) => None,
+        report.costs = Some(self.costs.spent.clone());
+        Ok(report)
+    }
+
+    /// What a second try needs, if this is a crawl.
+    pub fn finished_crawl(&self) -> Option<FinishedCrawl> {
+        let Pending::Live(crawl) = self.pending else {
+            return None;
         };
-        let extras = ReportExtras {
-            costs: Some(serde_json::to_value(&self.costs)?),
-            actions,
-            headline: None,
+        Some(FinishedCrawl::new(
             crawl,
-        };
-        Ok((report, extras))
+            self.config,
+            self.outline.end.failed.clone(),
+        ))
     }
 }

@@ -15,16 +15,14 @@ use serde::Deserialize;
 use tempfile::TempDir;
 use url::Url;
 
+use crate::compare::reference::{Reference, observe};
 use crate::context::browsers::{BrowserPool, Worker};
-use crate::context::options::Workers;
-use crate::context::pipeline::Pipeline;
+use crate::context::config::{Reading, Workers};
 use crate::context::progress::Progress;
 use crate::error::Error;
 use crate::read::finished_archive::read_resolved;
 use crate::state::finished::read_report;
 use crate::tools::replayer::Replayer;
-use crate::tools::restore::unusable;
-use crate::verify::compare::{Reference, observe};
 
 /// The verdict on one page.
 #[derive(Clone, Debug, Deserialize)]
@@ -44,81 +42,51 @@ struct Listing {
     pages: Vec<CheckedPage>,
 }
 
-impl Pipeline {
-    /// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
-    /// phone. With the `remainder` it is compared with its unpruned form; without, it must only
-    /// reach no removed function. Pages that failed in the run are left out.
-    pub async fn check(
-        &self,
-        dir: &Path,
-        remainder: Option<&Path>,
-        seed: u64,
-        workers: &Workers,
-        progress: &dyn Progress,
-    ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(self, dir, workers).await?;
-        let context = Arc::clone(&stored.context);
-        let unpruned = remainder.map(|path| {
-            read_unpruned(path, &context.origin.store, |_| Ok(())).map_err(unusable(path))
-        });
-        let unpruned = unpruned.transpose()?.map(Arc::new);
-        let test = async |worker: &mut _, page: &_, device, seed| {
-            fault_of(worker, &context, page, device, seed, unpruned.clone()).await
-        };
-        stored.check(seed, progress, test).await
-    }
-
-    /// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
-    /// it must reach no removed function, and have the text that it has in the archive.
-    pub async fn check_through(
-        &self,
-        dir: &Path,
-        replayer: &Url,
-        seed: u64,
-        workers: &Workers,
-        progress: &dyn Progress,
-    ) -> Result<Vec<CheckedPage>, Error> {
-        let stored = StoredRun::open(self, dir, workers).await?;
-        let context = Arc::clone(&stored.context);
-        let replayer = Replayer::connect(
-            replayer,
-            context.profile.clone(),
-            context.origin.store.clone(),
-        )
-        .await?;
-        let test = async |worker: &mut _, page: &_, device, seed| {
-            replayer
-                .fault_of(worker, &context, page, device, seed)
-                .await
-        };
-        stored.check(seed, progress, test).await
-    }
-}
-
-/// [`Pipeline::check`] with the default limits.
+/// Uses each page of the run in `dir` with random input from `seed`, on a desktop and on a
+/// phone. With the `remainder` it is compared with its unpruned form; without, it must only
+/// reach no removed function. Pages that failed in the run are left out.
 pub async fn check(
     dir: &Path,
     remainder: Option<&Path>,
     seed: u64,
+    reading: Reading,
     workers: &Workers,
     progress: &dyn Progress,
 ) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default()
-        .check(dir, remainder, seed, workers, progress)
-        .await
+    let stored = StoredRun::open(dir, reading, workers).await?;
+    let context = Arc::clone(&stored.context);
+    let unpruned = remainder.map(|path| read_unpruned(path, &context.origin.store, |_| Ok(())));
+    let unpruned = unpruned.transpose()?.map(Arc::new);
+    let test = async |worker: &mut _, page: &_, device, seed| {
+        fault_of(worker, &context, page, device, seed, unpruned.clone()).await
+    };
+    stored.check(seed, progress, test).await
 }
 
-/// [`Pipeline::check_through`] with the default limits.
+/// Uses each page of the run in `dir` as the Wayback-style server at `replayer` shows it. There
+/// it must reach no removed function, and have the text that it has in the archive.
 pub async fn check_through(
     dir: &Path,
     replayer: &Url,
     seed: u64,
+    reading: Reading,
     workers: &Workers,
     progress: &dyn Progress,
 ) -> Result<Vec<CheckedPage>, Error> {
-    Pipeline::default()
-        .check_through(dir, replayer, seed, workers, progress)
-        .await
+    let stored = StoredRun::open(dir, reading, workers).await?;
+    let context = Arc::clone(&stored.context);
+    let replayer = Replayer::connect(
+        replayer,
+        context.profile.clone(),
+        context.origin.store.clone(),
+    )
+    .await?;
+    let test = async |worker: &mut _, page: &_, device, seed| {
+        replayer
+            .fault_of(worker, &context, page, device, seed)
+            .await
+    };
+    stored.check(seed, progress, test).await
 }
 
 /// A finished archive, with browsers to show it.
@@ -130,14 +98,14 @@ struct StoredRun {
 }
 
 impl StoredRun {
-    async fn open(pipeline: &Pipeline, dir: &Path, workers: &Workers) -> Result<Self, Error> {
+    async fn open(dir: &Path, reading: Reading, workers: &Workers) -> Result<Self, Error> {
         let mut pages = read_report::<Listing>(dir)?.pages;
         pages.retain(|page| page.status != Status::Failed);
         let pool = BrowserPool::start(workers).await?;
         let scratch = tempfile::Builder::new()
             .prefix("leanwarc-verify-")
             .tempdir()?;
-        let store = pipeline.limit(Store::create(scratch.path())?).temporary();
+        let store = reading.limit(Store::create(scratch.path())?).temporary();
         let records = read_resolved(dir, &store)?;
         let origin = Origin::archive(Recording::new(&records)?, store);
         let context = CrawlContext::new(
@@ -179,7 +147,8 @@ impl StoredRun {
         };
         self.pool
             .map(
-                ("Verifying", "pages"),
+                "Verifying",
+                "pages",
                 progress,
                 self.pages
                     .iter_mut()

@@ -1,5 +1,8 @@
 //! Writes the records that nothing can alter or drop, in a thread of its own, while pages are still
 //! being visited.
+//!
+//! Once the file is synced, the staged copy of each body is deleted, and whoever needs that body reads
+//! it from the WARC. Scripts, documents, data and unused records follow at the end of the run.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -14,7 +17,6 @@ use leanwarc_crawler::{CrawlContext, RecordId, Use, is_manifest};
 
 use crate::context::run_context::Used;
 use crate::write::draft::DraftItem;
-use crate::write::rewrite::LINK_FIELDS;
 use crate::write::sink::ArchiveSink;
 
 /// How soon the thread notices that it is to stop.
@@ -187,9 +189,8 @@ impl StreamWriter {
 /// altered.
 fn links_to_others(response: &Record, request: Option<&Record>) -> bool {
     let pair = || [response].into_iter().chain(request);
-    let mut links =
-        pair().flat_map(|record| LINK_FIELDS.iter().flat_map(|field| record.warc.all(field)));
-    links.any(|link| pair().all(|record| record.id() != link))
+    let mut links = pair().flat_map(Record::linked_ids);
+    links.any(|link| pair().all(|record| record.record_id() != link))
 }
 
 #[cfg(test)]
