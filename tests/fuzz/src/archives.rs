@@ -9,6 +9,7 @@ use leanwarc_archive::{
     Blob, Catalog, Error, Head, Journal, JournalFormat, Placement, Record, Records, WarcWriter,
     body_encoding, decode_body, html_title, index_line, posted, read,
 };
+use leanwarc_pipeline::Restorable;
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
@@ -330,11 +331,15 @@ pub const STATE: Property = Property {
         }
         let restore = |name: &str, remainder: &[u8]| {
             let file = scratch.file("remainder", &zstd::encode_all(remainder, 1).unwrap());
-            let (warc, _) =
-                leanwarc_pipeline::restore(STORED.as_ref(), &file, &scratch.path(name)).ok()?;
-            Some(Vec::from_iter(all(&read(&warc, &scratch.store)
-                .ok()?
-                .records)))
+            let run = Restorable {
+                dir: STORED.as_ref(),
+                remainder: &file,
+                collection: &[],
+                reading: Default::default(),
+            };
+            let warc = run.restore(&scratch.path(name)).ok()?.warc?;
+            let contents = read(&warc, &scratch.store).ok()?;
+            Some(Vec::from_iter(all(&contents.records)))
         };
         if let Some(records) = bytes
             .starts_with(b"{")
