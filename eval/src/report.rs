@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use leanwarc_filters::{ListSummary, Rule};
 use leanwarc_crawler::StepFigures;
+use leanwarc_filters::{ListSummary, Rule};
 use leanwarc_js_prune::Split;
 use serde::{Deserialize, Serialize};
 
@@ -129,7 +129,6 @@ pub struct Settings {
     /// The client that pages were pinned to, if they were.
     pub pins: Option<serde_json::Value>,
 }
-
 
 /// One input file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -386,8 +385,9 @@ pub struct Filtered {
     /// The URL.
     pub url: String,
     /// The rule. For a script that is spared, its reason says why.
-#[serde(flatten)]
-pub rule: Rule, }
+    #[serde(flatten)]
+    pub rule: Rule,
+}
 
 /// A request with no response.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use adblock::lists::{FilterParseError, ParseOptions, RuleTypes, parse_filter};
 use data_encoding::HEXLOWER;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::built_in;
@@ -17,7 +17,7 @@ pub struct List {
 }
 
 /// What identifies a list, so that a run can be repeated.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ListSummary {
     /// Its file, or `built-in:` and its kind.
     pub name: String,

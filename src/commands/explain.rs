@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 use leanwarc_eval::Bytes;
+use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Ground, Landmark, Reason, Split};
 use leanwarc_pipeline::{Explainer, Explanation, Treatment};
 use url::Url;

@@ -5,13 +5,12 @@
 //! submits again what is not done: a task that was killed, or has reached its time limit, goes on
 //! from its last page.
 
-
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use fs_err as fs;
 use anyhow::{anyhow, bail, ensure};
+use fs_err as fs;
 use leanwarc_pipeline::{Cluster, finished_with_failures};
 
 use crate::commands::cluster_stages::{Stage, quoted, stages};

@@ -261,10 +261,10 @@ impl RunFlags {
                 marks_urls: !self.collection.sharing.own_collection,
                 known_functions: self.pruning.known_functions,
                 pywb: self.pruning.pywb,
-                parser: Some(leanwarc_js_prune::Parser::Child {
+                parser: leanwarc_js_prune::Parser::Child {
                     program: own_program()?,
                     args: vec![PARSE_COMMAND.into()],
-                }),
+                },
             },
             keep_whole: self.collection.keep_whole,
             writing: Writing {

@@ -57,9 +57,10 @@ pub enum Refusal {
 }
 
 /// Where parsing happens.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Parser {
     /// On the calling thread. For trusted source only.
+    #[default]
     InProcess,
     /// In a process of its own for each script.
     Child {

@@ -158,8 +158,8 @@ pub struct Pruning {
     /// pywb's `wayback` program. A run that verifies then also uses each page in that, and keeps
     /// the functions that run there.
     pub pywb: Option<PathBuf>,
-    /// Where scripts are parsed, if not in this process.
-    pub parser: Option<Parser>,
+    /// Where scripts are parsed.
+    pub parser: Parser,
 }
 
 /// How an archive is written.

@@ -1,7 +1,5 @@
 //! The measures of an evaluation, in their order.
 
-
-
 use fs_err as fs;
 use leanwarc_archive::write_whole;
 use leanwarc_eval::{Evaluation, Headline, PageScores, Report, Summary};

@@ -17,9 +17,8 @@ use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::ScriptKey;
 use crate::pages::table::PageTable;
-use crate::prune::scripts::Decoding;
 use crate::prune::table::ScriptTable;
-use crate::state::verdicts::{self, Line, StoredDecoding, Verdict};
+use crate::state::verdicts::{self, Line, Verdict};
 
 /// Refuses a run that holds the original of a revisit in another shard, which that shard could not
 /// resolve.
@@ -111,15 +110,11 @@ fn follow_script(
                 scripts.keep_whole(body, reason);
             }
         }
-        Verdict::Cut {
-            reading, kept } => {
-let inline = reading.inline;
+        Verdict::Cut { reading, kept } => {
+            let inline = reading.inline;
             let url = held.flatten();
             if scripts.has_run(ScriptKey { body, inline }) || (url.is_some() && !inline) {
-                scripts.add_kept(
-                    body,
-                    &url.unwrap_or_default(),
-                    reading, kept)?;
+                scripts.add_kept(body, &url.unwrap_or_default(), reading, kept)?;
             }
         }
     }

@@ -12,9 +12,8 @@ use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::ScriptKey;
 use crate::pages::table::PageTable;
-use crate::prune::scripts::Decoding;
 use crate::prune::table::ScriptTable;
-use crate::state::verdicts::{self, Line, Lines, StoredDecoding, Verdict};
+use crate::state::verdicts::{self, Line, Lines, Verdict};
 
 fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
     let Some(scripts) = scripts else {
@@ -28,7 +27,7 @@ fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
     });
     let cut = scripts.kept().map(|found| {
         let (body, reading, kept) = found?;
-let reading = reading.clone();
+        let reading = reading.clone();
         Ok(Line::Script {
             body,
             verdict: Verdict::Cut { reading, kept },

@@ -91,7 +91,10 @@ impl CoverageFile {
                 settings: self.settings.clone(),
                 explored: explored.into(),
                 responses,
-                seen: Observation { served: BTreeSet::new(), ..seen.clone() },
+                seen: Observation {
+                    served: BTreeSet::new(),
+                    ..seen.clone()
+                },
             }))
     }
 

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use serde::{Serialize, Deserialize};
 use leanwarc_archive::Blob;
 use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
-use leanwarc_js_prune::{Coverage, Span};
+use leanwarc_js_prune::{Coverage, Goal, Span};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
@@ -104,7 +104,7 @@ pub(crate) struct CrawlEnd {
     pub left_out: Vec<Missing>,
     /// How the pages were reached that are worth a second try.
     #[serde(skip)]
-pub failed: Vec<Entry>,
+    pub failed: Vec<Entry>,
 }
 
 /// The screenshot and the text of a page.
@@ -153,7 +153,9 @@ pub(crate) struct Trace {
 }
 
 impl From<Trace> for (ScriptKey, Coverage, Vec<Span>) {
-    fn from(trace: Trace) -> Self { (trace.script, trace.coverage, trace.called) }
+    fn from(trace: Trace) -> Self {
+        (trace.script, trace.coverage, trace.called)
+    }
 }
 
 /// What it takes to read a script as a browser did.
@@ -172,7 +174,7 @@ pub(crate) struct Findings {
     pub noisy_visits: u32,
     /// The visits that only loaded and scrolled it.
     #[serde(default)]
-pub loads_only: u32,
+    pub loads_only: u32,
     /// What the visits to its unpruned form saw.
     pub unpruned: Vec<Observation>,
     pub traces: Vec<Trace>,

@@ -8,7 +8,7 @@ use leanwarc_archive::{Blob, Saved, Store};
 use leanwarc_js_prune::{Outline, Parser, Refusal};
 use parking_lot::Mutex;
 
-use crate::prune::scripts::Decoding;
+use crate::pages::results::Decoding;
 
 type Parsed = Result<Saved<Outline>, Refusal>;
 
@@ -21,9 +21,9 @@ pub(crate) struct Outlines {
 }
 
 impl Outlines {
-    pub fn new(parser: Option<Parser>, store: &Store) -> Self {
+    pub fn new(parser: Parser, store: &Store) -> Self {
         Self {
-            parser: parser.unwrap_or(Parser::InProcess),
+            parser,
             store: store.clone(),
             known: Arc::default(),
         }

@@ -15,7 +15,7 @@ use leanwarc_crawler::{Observation, Origin, ScriptUse, Use};
 use leanwarc_determinism::{Markup, canonical};
 use leanwarc_js_prune::{Coverage, Goal, Source, Span, Utf16Offset};
 
-use crate::pages::results::ScriptKey;
+use crate::pages::results::{Decoding, ScriptKey};
 use crate::state::verdicts::READ_DIFFERENTLY;
 
 impl ScriptKey {
@@ -24,7 +24,6 @@ impl ScriptKey {
         !self.inline || self.body.len >= 2048
     }
 }
-
 
 impl Decoding {
     pub fn source(&self, body: Blob, store: &Store) -> io::Result<Source> {

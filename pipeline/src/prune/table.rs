@@ -11,14 +11,14 @@ use leanwarc_js_prune::{Coverage, Kept};
 use crate::context::config::Level;
 use crate::context::progress::Progress;
 use crate::pages::held::Holdings;
-use crate::pages::results::{ScriptKey, Trace};
+use crate::pages::results::{Decoding, ScriptKey, Trace};
 use crate::pages::table::PageTable;
 use crate::prune::edits::{Edit, Edits};
 use crate::prune::known::KnownFunctions;
 use crate::prune::margins::margin_for;
 use crate::prune::outlines::Outlines;
 use crate::prune::pruner::Pruner;
-use crate::prune::scripts::{Decoding, Scripts};
+use crate::prune::scripts::Scripts;
 use crate::state::explanations::Explanation;
 
 /// A script that has cuts.

@@ -98,7 +98,8 @@ pub(crate) fn build_report(
         command: outline.command.into(),
         browser: run.browsers.product.clone(),
         settings: settings_of(config, run)?,
-        filter_lists: lists.collect(), inputs: outline.inputs,
+        filter_lists: lists.collect(),
+        inputs: outline.inputs,
         storage: sizes.storage,
         pages: pages
             .rows()

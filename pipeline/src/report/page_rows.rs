@@ -124,7 +124,16 @@ impl<'a> PageReporter<'a> {
             .chain(ending_of(facts, document.as_ref()))
             .join("; ");
         let [screenshot, text] = row.snapshot.file_names(at);
-        let spared = facts.spared.iter().map(|spared| { let reason = spared.because.clone(); filtered(spared.url.as_str(), &Rule { reason, ..spared.rule.clone() }) });
+        let spared = facts.spared.iter().map(|spared| {
+            let reason = spared.because.clone();
+            filtered(
+                spared.url.as_str(),
+                &Rule {
+                    reason,
+                    ..spared.rule.clone()
+                },
+            )
+        });
         Ok(eval::Page {
             url: facts.page.url.to_string(),
             site: site_of(&facts.page.url).into(),

@@ -20,7 +20,10 @@ use crate::report::script_sizer::ScriptSizer;
 use crate::write::draft::Draft;
 
 pub(crate) fn filtered(url: &str, rule: &Rule) -> eval::Filtered {
-    eval::Filtered { url: url.into(), rule: rule.clone() }
+    eval::Filtered {
+        url: url.into(),
+        rule: rule.clone(),
+    }
 }
 
 pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Truncated>> {

@@ -9,11 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use leanwarc_archive::{Digest, Journal, JournalFormat, Records, Saved, Store};
-use leanwarc_crawler::{CrawlContext, Page, PageLinks};
+use leanwarc_crawler::{CrawlContext, Observation, Page, PageLinks};
 use parking_lot::Mutex;
 
 use crate::pages::results::{CrawlEnd, Exploration, Findings, FirstVisit, Snapshot};
-use crate::state::steps_v1::{ FirstVisitV1,  StepLineV1, StepV1};
+use crate::state::steps_v1::{ExploredV1, FirstVisitV1, StepLineV1, StepV1};
 
 const FORMAT: JournalFormat = JournalFormat {
     name: "leanwarc-steps",
@@ -253,7 +253,6 @@ impl Checkpoint {
         round: u32,
         outcome: &Result<Findings, String>,
     ) -> io::Result<SavedFindings> {
-        
         self.save(&StepV1::Verified {
             page: page.clone(),
             round,

@@ -2,10 +2,11 @@
 //! types are held to their stored form.
 
 use leanwarc_archive::{Blob, JournalFormat};
-use leanwarc_crawler::Use;
+use leanwarc_crawler::{Observation, Use};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::state::steps_v1::ExploredV1;
 
 pub(crate) const COVERAGE_FORMAT: JournalFormat = JournalFormat {
     name: "leanwarc-coverage",

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use leanwarc_archive::{Blob, Digest};
-use leanwarc_crawler::{Acted, Page, PageLinks, RecordId};
+use leanwarc_crawler::{Acted, Explored, Observation, Page, PageLinks, RecordId, Thoroughness};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Coverage, Span};
@@ -141,27 +141,6 @@ impl From<FirstVisitV1> for FirstVisit {
     }
 }
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ExploredV1 {
     actions: u32,
@@ -202,4 +181,3 @@ impl From<ExploredV1> for Explored {
         }
     }
 }
-

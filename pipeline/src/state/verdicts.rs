@@ -13,6 +13,7 @@ use leanwarc_js_prune::{Goal, Kept};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::pages::results::Decoding;
 use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
@@ -25,7 +26,6 @@ pub(crate) const READ_DIFFERENTLY: &str =
 
 /// What responses have in common that can stand for each other: the body and the status.
 pub(crate) type Content = (Blob, u16);
-
 
 /// How the revisits of other shards name a response.
 #[derive(Serialize, Deserialize)]

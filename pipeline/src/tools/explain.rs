@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use leanwarc_eval::Report;
+use leanwarc_filters::Rule;
 use leanwarc_js_prune::{ByteOffset, Reason};
 use url::{Position, Url};
 
@@ -20,7 +21,7 @@ pub enum Treatment {
     /// It is stored whole, for this reason.
     Whole(String),
     /// It is left out by this rule.
-Dropped(Rule),
+    Dropped(Rule),
 }
 
 /// Answers questions about the run in a folder.
