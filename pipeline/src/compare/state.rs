@@ -55,7 +55,7 @@ impl PageState {
             layout: Some(view.layout),
         };
         Self {
-            removed_call: call.map(|place| without_markers(place).into()),
+            removed_call: call.map(without_markers),
             errors: seen.errors.clone(),
             failed: seen.missing.keys().cloned().collect(),
             moments: views.iter().map(moment).collect(),

@@ -12,7 +12,6 @@ use crate::evaluate::screenshots;
 use crate::state::output::Output;
 
 /// Adds the evaluation to `report`, and writes the other arms, the pictures and the tables.
-
 pub(crate) async fn measure_subject(
     subject: &Subject<'_>,
     plan: &Plan,

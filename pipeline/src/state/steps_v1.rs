@@ -5,16 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use leanwarc_archive::{Blob, Digest};
+use leanwarc_archive::{ Digest};
 use leanwarc_crawler::{Acted, Explored, Observation, Page, PageLinks, RecordId, Thoroughness};
-use leanwarc_eval::{Limit, Missing, Status};
-use leanwarc_filters::Rule;
-use leanwarc_js_prune::{Coverage, Span};
+use leanwarc_eval::{ Status};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::pages::results::{
-    CrawlEnd, Findings, FirstVisit, PageFacts, ScriptKey, Snapshot, Spared, Trace,
+    CrawlEnd, Findings, FirstVisit, PageFacts, Snapshot, Spared,
 };
 
 #[derive(Serialize, Deserialize)]
