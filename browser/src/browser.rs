@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::events::{Watcher, attach_to};
 use crate::launch::{Executable, Process};
 use crate::options::TabOptions;
-use crate::request::PausedRequest;
+use crate::request::{PausedRequest, Request};
 use crate::tab::Tab;
 
 /// A running browser. Dropping it ends its processes.
@@ -25,39 +25,27 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts a browser that lays pages out, and saves the time that drawing them would take.
-    pub async fn launch(executable: &Executable) -> Result<Self, Error> {
-        Self::start(executable, false).await
-    }
-
-    /// Starts a browser that can take pictures.
-    pub async fn launch_drawing(executable: &Executable) -> Result<Self, Error> {
-        Self::start(executable, true).await
-    }
-
-    async fn start(executable: &Executable, draws: bool) -> Result<Self, Error> {
-        let failed = |cause: String| Error::Launch {
-            path: executable.path().into(),
-            cause,
-        };
+    /// Starts a browser. Unless it `draws`, it only lays pages out: that saves time, but it can take
+    /// no pictures.
+    pub async fn launch(executable: &Executable, draws: bool) -> Result<Self, Error> {
         let (process, commands, answers) =
-            Process::spawn(executable, draws).map_err(|cause| failed(cause.to_string()))?;
+            Process::spawn(executable, draws).map_err(|cause| executable.failure(cause))?;
         let current = Arc::<Mutex<Weak<Watcher>>>::default();
         let routed = Arc::clone(&current);
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
             Some(watcher) => watcher.handle(event),
             None if event.method == "Fetch.requestPaused" => {
-                PausedRequest::new(connection, &event.params).fail()
+                PausedRequest::new(connection, Request::of(&event.params)).fail()
             }
             None => {}
         };
         let connection = Connection::open(commands, answers, route)
-            .map_err(|cause| failed(cause.to_string()))?;
+            .map_err(|cause| executable.failure(cause))?;
         let Ok(version) = connection
             .call(BROWSER, browser::GetVersionParams::default())
             .await
         else {
-            return Err(failed(
+            return Err(executable.failure(
                 process
                     .last_words()
                     .unwrap_or_else(|| "it does not answer as Chromium does".into()),

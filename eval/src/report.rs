@@ -3,8 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
+use leanwarc_crawler::StepFigures;
+use leanwarc_filters::{ListSummary, Rule};
+use leanwarc_js_prune::Split;
 use serde::{Deserialize, Serialize};
 
+use crate::actions::{Actions, LoginWall};
+use crate::evaluation::Cost;
+use crate::headline::Headline;
 use crate::savings::summed;
 use crate::{Evaluation, RuleSaving};
 
@@ -25,7 +31,7 @@ pub struct Report {
     /// How the run was set up.
     pub settings: Settings,
     /// The filter lists.
-    pub filter_lists: Vec<FilterList>,
+    pub filter_lists: Vec<ListSummary>,
     /// The input files.
     pub inputs: Vec<Input>,
     /// Sizes before and after.
@@ -47,6 +53,37 @@ pub struct Report {
     /// What only `eval` measures.
     #[serde(skip_deserializing)]
     pub evaluation: Option<Evaluation>,
+    /// What this process has spent. A cluster has no such figures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub costs: Option<Costs>,
+    /// What a crawl has done on its pages, by the URLs of those that have anything to tell.
+    #[serde(default)]
+    pub actions: BTreeMap<String, Actions>,
+    /// The main figures of an evaluation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<Headline>,
+    /// What has become of the bytes of each pruned script, by its digest.
+    #[serde(default)]
+    pub splits: BTreeMap<String, Split>,
+}
+
+/// What each stage of a run and each step of its exploring have cost.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Costs {
+    /// The stages, in order.
+    pub stages: Vec<NamedCost>,
+    /// The steps of exploring.
+    pub plan: Vec<StepFigures>,
+}
+
+/// The cost of one stage.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NamedCost {
+    /// Its name.
+    pub stage: String,
+    /// Its time.
+    #[serde(flatten)]
+    pub cost: Cost,
 }
 
 /// A limit of a crawl.
@@ -91,17 +128,6 @@ pub struct Settings {
     pub since: Option<String>,
     /// The client that pages were pinned to, if they were.
     pub pins: Option<serde_json::Value>,
-}
-
-/// One filter list.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FilterList {
-    /// Its file or built-in name.
-    pub name: String,
-    /// The digest of its bytes.
-    pub digest: String,
-    /// How many rules it has.
-    pub rules: usize,
 }
 
 /// One input file.
@@ -189,7 +215,6 @@ pub struct Size {
 
 /// What a run saves, in bytes. A figure below zero is a cost.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Saving {
     /// How much smaller the WARC files are than they would be with nothing dropped or altered.
     pub gross: i64,
@@ -359,14 +384,9 @@ pub struct PutBack {
 pub struct Filtered {
     /// The URL.
     pub url: String,
-    /// The rule's list.
-    pub list: String,
-    /// The rule.
-    pub rule: String,
-    /// The rule's category.
-    pub category: String,
-    /// Why it is blocked, or why it is spared.
-    pub reason: String,
+    /// The rule. For a script that is spared, its reason says why.
+    #[serde(flatten)]
+    pub rule: Rule,
 }
 
 /// A request with no response.
@@ -427,6 +447,29 @@ pub struct Dropped {
 }
 
 impl Report {
+    /// All fields of `report.json`, which also has the `saving` that follows from the sizes.
+    pub fn with_saving(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            #[serde(flatten)]
+            report: &'a Report,
+            saving: Saving,
+        }
+        Fields {
+            report: self,
+            saving: self.storage.saving(),
+        }
+    }
+
+    /// The URLs of the pages that have failed, or have ended at a login form in spite of credentials.
+    pub fn pages_to_retry(&self) -> impl Iterator<Item = &String> {
+        let wall_of = |url: &String| self.actions.get(url).and_then(|done| done.login_form);
+        let failed = self.pages.iter().filter(move |page| {
+            page.status == Status::Failed || wall_of(&page.url) == Some(LoginWall::Refused)
+        });
+        failed.map(|page| &page.url)
+    }
+
     /// How many pages have `status`.
     pub fn count(&self, status: Status) -> usize {
         self.pages

@@ -11,11 +11,11 @@ use leanwarc_determinism::{
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::library::{Library, get};
-use crate::message::{Asked, Reply};
-use crate::moments::Moments;
+use crate::library::{Library, Match, get};
+use crate::message::{ClientRequest, Reply};
 use crate::recorded::is_editable;
 use crate::sizes::{fit_css, fit_html};
+use crate::snapshots::Snapshots;
 use crate::turns::Turns;
 
 const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
@@ -36,10 +36,9 @@ pub struct Settings {
 
 /// An archive that answers requests.
 pub struct Replay {
-    /// The archive.
-    pub library: Library,
+    pub(crate) library: Library,
     pub(crate) settings: Settings,
-    pub(crate) moments: Mutex<Moments>,
+    pub(crate) snapshots: Mutex<Snapshots>,
     turns: Mutex<Turns>,
 }
 
@@ -50,14 +49,14 @@ pub(crate) fn http_date(time: Timestamp) -> String {
 }
 
 /// The time that a Memento client asks for.
-pub(crate) fn accepted_time(asked: &Asked) -> Option<Timestamp> {
+pub(crate) fn accepted_time(asked: &ClientRequest) -> Option<Timestamp> {
     jiff::fmt::rfc2822::DateTimeParser::new()
         .parse_timestamp(asked.header("accept-datetime")?)
         .ok()
 }
 
 pub(crate) fn request_of<'a>(
-    asked: &'a Asked,
+    asked: &'a ClientRequest,
     url: &'a Url,
     posted: &'a str,
     time: Timestamp,
@@ -83,13 +82,13 @@ impl Replay {
         Self {
             library,
             settings,
-            moments: Mutex::default(),
+            snapshots: Mutex::default(),
             turns: Mutex::default(),
         }
     }
 
     /// Answers from the snapshot nearest to `time`. With none, from that of the page that asks.
-    pub fn answer(&self, asked: &Asked, time: Option<Timestamp>) -> Reply {
+    pub fn answer(&self, asked: &ClientRequest, time: Option<Timestamp>) -> Reply {
         let mut reply = self
             .reply(asked, time.or_else(|| accepted_time(asked)))
             .unwrap_or_else(|fault| {
@@ -100,12 +99,7 @@ impl Replay {
         reply
     }
 
-    /// Answers on the Wayback-style routes. `None` if the request is for none of them.
-    pub fn answer_route(&self, asked: &Asked) -> Option<Reply> {
-        crate::wayback::answer(self, asked)
-    }
-
-    fn reply(&self, asked: &Asked, given: Option<Timestamp>) -> Result<Reply, Error> {
+    fn reply(&self, asked: &ClientRequest, given: Option<Timestamp>) -> Result<Reply, Error> {
         if asked.method == "OPTIONS" && asked.header("access-control-request-method").is_some() {
             return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
         }
@@ -118,8 +112,11 @@ impl Replay {
                 .with("Service-Worker-Allowed", "/")
                 .with("Cache-Control", "no-cache"));
         }
-        let time =
-            given.unwrap_or_else(|| self.moments.lock().of(&asked.url, asked.header("referer")));
+        let time = given.unwrap_or_else(|| {
+            self.snapshots
+                .lock()
+                .of(&asked.url, asked.header("referer"))
+        });
         let posted = posted(
             asked.header("content-type").unwrap_or_default(),
             &asked.body,
@@ -132,7 +129,7 @@ impl Replay {
             self.turns.lock().open_page(&asked.url, request.referrer);
         }
         let has_had = |at: usize| takes_turns && self.turns.lock().has_had(at, request.referrer);
-        let Some((closeness, at)) =
+        let Some(Match { closeness, at }) =
             self.library
                 .find_for(asked, &request, self.settings.matching, &has_had)?
         else {
@@ -192,7 +189,7 @@ impl Replay {
             // An index has dates to the second. Beside those, the record's own date could seem
             // later than the page's first requests.
             let indexed = self.library.captures[at].date;
-            self.moments
+            self.snapshots
                 .lock()
                 .show(&asked.url, if is_top { indexed } else { time });
         }
@@ -220,7 +217,7 @@ impl Replay {
     }
 }
 
-pub(crate) fn is_navigation(asked: &Asked) -> bool {
+pub(crate) fn is_navigation(asked: &ClientRequest) -> bool {
     asked.header("upgrade-insecure-requests").is_some()
         || asked.header("sec-fetch-mode") == Some("navigate")
 }
@@ -235,7 +232,7 @@ fn name_of(closeness: Closeness) -> &'static str {
 }
 
 /// The browser keeps it, so a page that polls stops asking.
-pub(crate) fn miss(asked: &Asked) -> Reply {
+pub(crate) fn miss(asked: &ClientRequest) -> Reply {
     tracing::debug!("not in the archive: {} {}", asked.method, asked.url);
     let page = "<!doctype html><meta name=viewport content='width=device-width'><title>Not in the archive</title>\
                 <body style='font:16px system-ui;margin:2rem'><h1>Not in the archive</h1><p style='overflow-wrap:anywhere'>";

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use url::Url;
 
 use crate::answer::is_navigation;
-use crate::message::Asked;
+use crate::message::ClientRequest;
 use crate::pages::list_pages;
 use crate::recorded::can_answer;
 
@@ -33,6 +33,14 @@ pub struct Library {
     rebuilt: HashMap<Vec<u8>, Url>,
     /// The bodies that have been joined from pieces, by the place of each piece.
     joined: Mutex<HashMap<usize, Record>>,
+}
+
+/// A capture that answers a request.
+#[derive(Clone, Copy)]
+pub(crate) struct Match {
+    pub closeness: Closeness,
+    /// Its place among the captures.
+    pub at: usize,
 }
 
 /// A plain `GET`.
@@ -161,7 +169,11 @@ impl Library {
     /// The record that answers `asked` with the capture at `at`. If that is a piece of a body, the
     /// answer is made of all the pieces, and there is none if they lack the range that is asked
     /// for.
-    pub(crate) fn record_for(&self, asked: &Asked, at: usize) -> Result<Option<Record>, Error> {
+    pub(crate) fn record_for(
+        &self,
+        asked: &ClientRequest,
+        at: usize,
+    ) -> Result<Option<Record>, Error> {
         let record = self.record(at)?;
         if self.captures[at].status != 206 {
             return Ok(Some(record).filter(|record| !record.is_unresolved()));
@@ -218,7 +230,7 @@ impl Library {
     }
 
     /// The capture that answers a plain request.
-    pub(crate) fn find(&self, request: &Request, loosest: Closeness) -> Option<(Closeness, usize)> {
+    pub(crate) fn find(&self, request: &Request, loosest: Closeness) -> Option<Match> {
         self.out_of_circle(self.nearest(request, loosest, true)?, request, loosest)
     }
 
@@ -226,11 +238,11 @@ impl Library {
     /// captures that it `has_had`.
     pub(crate) fn find_for(
         &self,
-        asked: &Asked,
+        asked: &ClientRequest,
         request: &Request,
         loosest: Closeness,
         has_had: &dyn Fn(usize) -> bool,
-    ) -> Result<Option<(Closeness, usize)>, Error> {
+    ) -> Result<Option<Match>, Error> {
         let fault = OnceCell::new();
         let variant = |&at: &usize| {
             let capture = &self.captures[at];
@@ -265,20 +277,15 @@ impl Library {
         match fault.into_inner() {
             Some(fault) => Err(fault),
             None => Ok(found.and_then(|(closeness, at)| {
-                self.out_of_circle((closeness, *at), request, loosest)
+                self.out_of_circle(Match { closeness, at: *at }, request, loosest)
             })),
         }
     }
 
     /// A server may have led a browser in a circle, to set a cookie. If the `first` capture starts
     /// one, the answer is the one that ended it.
-    fn out_of_circle(
-        &self,
-        first: (Closeness, usize),
-        request: &Request,
-        loosest: Closeness,
-    ) -> Option<(Closeness, usize)> {
-        let mut at = first.1;
+    fn out_of_circle(&self, first: Match, request: &Request, loosest: Closeness) -> Option<Match> {
+        let mut at = first.at;
         let mut url = request.url.clone();
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = self.redirect(at, &url) else {
@@ -287,9 +294,9 @@ impl Library {
             if next == *request.url {
                 return self
                     .nearest(request, loosest, false)
-                    .or(Some(first).filter(|_| at != first.1));
+                    .or(Some(first).filter(|_| at != first.at));
             }
-            let Some((_, found)) = self.nearest(
+            let Some(found) = self.nearest(
                 &Request {
                     url: &next,
                     ..*request
@@ -299,7 +306,7 @@ impl Library {
             ) else {
                 break;
             };
-            (at, url) = (found, next);
+            (at, url) = (found.at, next);
         }
         Some(first)
     }
@@ -327,17 +334,12 @@ impl Library {
         }
     }
 
-    fn nearest(
-        &self,
-        request: &Request,
-        loosest: Closeness,
-        may_redirect: bool,
-    ) -> Option<(Closeness, usize)> {
+    fn nearest(&self, request: &Request, loosest: Closeness, may_redirect: bool) -> Option<Match> {
         self.matcher
             .best(&self.for_file(request, loosest), loosest, |at| {
                 self.fit(*at, may_redirect)
             })
-            .map(|(closeness, at)| (closeness, *at))
+            .map(|(closeness, &at)| Match { closeness, at })
     }
 
     fn redirect(&self, at: usize, from: &Url) -> Option<Url> {

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use anyhow::ensure;
+use leanwarc_eval::Bytes;
+use leanwarc_filters::Rule;
 use leanwarc_js_prune::{Ground, Landmark, Reason, Split};
-use leanwarc_pipeline::{Bytes, Explainer, Explanation, Treatment};
+use leanwarc_pipeline::{Explainer, Explanation, Treatment};
 use url::Url;
 
 use crate::ui::terminal::say;
@@ -28,7 +30,7 @@ pub fn execute(dir: &Path, url: &Url, function: Option<&str>) -> anyhow::Result<
                 "{url} was pruned by a release that saved no explanations."
             )),
             (Treatment::Whole(reason), _) => say(format!("{url} is stored whole: {reason}.")),
-            (Treatment::Dropped(rule, list), _) => {
+            (Treatment::Dropped(Rule { rule, list, .. }), _) => {
                 say(format!("{url} is left out, by the rule {rule} in {list}."));
             }
         }

@@ -1,19 +1,29 @@
 //! A file that only grows: JSON lines, each a gzip member of its own, so that a process which is
 //! killed loses only the last. The first line names the format and its version.
 
-use std::fs::File;
+use std::io::ErrorKind::{InvalidData, ResourceBusy};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
+use fs_err::File;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::files::tape::Tape;
 use crate::files::version::check_version;
+
+/// What the first line of a journal says.
+#[derive(Clone, Copy)]
+pub struct JournalFormat {
+    /// The name of the format, such as `leanwarc-coverage`.
+    pub name: &'static str,
+    /// The version that this release writes.
+    pub version: u64,
+}
 
 /// An open journal. No other process can open it meanwhile.
 pub struct Journal {
@@ -70,26 +80,28 @@ fn has_whole_member(mut file: &File, offset: u64) -> io::Result<bool> {
 
 impl Journal {
     /// Opens or creates a journal, and gives `take` each entry. The file is cut off at an entry
-    /// that `take` refuses, and at an end that was not written whole.
+    /// that `take` refuses, and at an end that was not written whole. A file that is foreign, too
+    /// new or damaged gives an error of the kind `InvalidData`, and one in use gives
+    /// `ResourceBusy`.
     pub fn open<T: DeserializeOwned>(
         path: &Path,
-        (format, version): (&str, u64),
+        format: JournalFormat,
         mut take: impl FnMut(T) -> io::Result<bool>,
     ) -> io::Result<Self> {
         let name = path.file_name().unwrap_or_default().display();
-        let refusal = |cause: String| io::Error::other(format!("{name}: it {cause}"));
+        let refusal = |kind, cause: String| io::Error::new(kind, format!("{name}: {cause}"));
         let file = File::options()
             .read(true)
             .append(true)
             .create(true)
             .open(path)?;
         file.try_lock()
-            .map_err(|_| refusal("is in use by another run".into()))?;
+            .map_err(|_| refusal(ResourceBusy, "it is in use by another run".into()))?;
         let mut journal = Self {
             file,
             is_torn: false,
         };
-        let heading = json!({format: {"version": version}});
+        let heading = json!({format.name: {"version": format.version}});
         if is_torn_start(&journal.file, &member_of(&heading)?)? {
             journal.file.set_len(0)?;
             journal.append(&heading)?;
@@ -99,15 +111,18 @@ impl Journal {
         source.rewind()?;
         match next_line::<Value>(&mut source)
             .ok()
-            .and_then(|first| first[format]["version"].as_u64())
+            .and_then(|first| first[format.name]["version"].as_u64())
         {
-            Some(found) => check_version(found, version)
-                .map_err(|fault| io::Error::other(format!("{name}: {fault}")))?,
+            Some(found) => check_version(found, format.version)
+                .map_err(|fault| refusal(InvalidData, fault.to_string()))?,
             None => {
-                return Err(refusal(format!(
-                    "is not a {} file",
-                    format.trim_start_matches("leanwarc-")
-                )));
+                return Err(refusal(
+                    InvalidData,
+                    format!(
+                        "it is not a {} file",
+                        format.name.trim_start_matches("leanwarc-")
+                    ),
+                ));
             }
         }
         while !source.fill_buf()?.is_empty() {
@@ -115,7 +130,10 @@ impl Journal {
             let is_taken = match next_line(&mut source) {
                 Ok(entry) => take(entry)?,
                 Err(_) if has_whole_member(&journal.file, start)? => {
-                    return Err(refusal(format!("is damaged after byte {start}")));
+                    return Err(refusal(
+                        InvalidData,
+                        format!("it is damaged after byte {start}"),
+                    ));
                 }
                 Err(_) => false,
             };
@@ -130,7 +148,10 @@ impl Journal {
     /// Adds an entry.
     pub fn append(&mut self, entry: &impl Serialize) -> io::Result<()> {
         if self.is_torn {
-            return Err(io::Error::other("an earlier write failed"));
+            return Err(io::Error::other(format!(
+                "an earlier write to {} failed",
+                self.file.path().display()
+            )));
         }
         self.file
             .write_all(&member_of(entry)?)
@@ -142,13 +163,18 @@ impl Journal {
 mod tests {
     use super::*;
 
+    const FORMAT: JournalFormat = JournalFormat {
+        name: "test",
+        version: 1,
+    };
+
     fn read(path: &Path, most: u32) -> io::Result<(Journal, Vec<u32>)> {
         let mut entries = Vec::new();
         let take = |entry: u32| {
             entries.extend(Some(entry).filter(|entry| *entry <= most));
             Ok(entry <= most)
         };
-        Ok((Journal::open(path, ("test", 1), take)?, entries))
+        Ok((Journal::open(path, FORMAT, take)?, entries))
     }
 
     #[test]
@@ -161,7 +187,7 @@ mod tests {
             journal.append(&entry).unwrap();
             ends.push(path.metadata().unwrap().len() as usize);
         }
-        assert!(read(&path, 9).is_err(), "it is locked");
+        assert_eq!(read(&path, 9).err().unwrap().kind(), ResourceBusy);
         drop(journal);
         let whole = std::fs::read(&path).unwrap();
         for (len, zeros) in [0, 300]

@@ -1,6 +1,5 @@
 //! One entry of a HAR, and the WARC records that it stands for.
 
-use serde_json::Value;
 use std::io;
 
 use base64::Engine;
@@ -9,14 +8,17 @@ use encoding_rs::UTF_8;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
+use serde_json::Value;
 use url::Url;
 
 use crate::files::head::Head;
 use crate::files::limits::Allowance;
 use crate::http::body::{decode_stored, is_short};
-use crate::http::media::{MediaKind, declared_charset, essence, meta_charset};
+use crate::http::media::essence;
+use crate::http::text::declared_encodings;
 use crate::store::bodies::Store;
-use crate::warc::reader::protocol_id;
+use crate::warc::fields::Truncation;
+
 use crate::warc::record::Record;
 
 /// Request headers that would put the recorder's own login into an archive.
@@ -140,34 +142,13 @@ pub(crate) fn convert(
         return Ok(Err("the request's method is not valid"));
     }
     let content = response.content.take().unwrap_or_default();
-    let mut http = with_fields(Head::default(), &response);
-    if let (None, Some(mime)) = (
-        http.get("content-type"),
-        content
-            .mime_type
-            .as_ref()
-            .filter(|m| !m.starts_with("x-unknown") && !m.is_empty()),
-    ) {
-        http.push("Content-Type", mime);
-    }
-    if let (None, Some(target)) = (
-        http.get("location"),
-        response.redirect_url.as_ref().filter(|url| !url.is_empty()),
-    ) {
-        http.push("Location", target);
-    }
+    let mut http = response_fields(&response, &content);
     let Some(bytes) = body_bytes(&content, &mut http) else {
         return Ok(Err("the body is not valid base64"));
     };
-    let stated_len = http
-        .get("content-length")
-        .and_then(|len| len.parse::<u64>().ok());
-    let had_body = content.size.is_some_and(|size| size > 0.0)
-        || (content.text.is_none()
-            && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)));
     if bytes.is_empty()
         && method != "HEAD"
-        && (status == 304 || (matches!(status, 200 | 206) && had_body))
+        && (status == 304 || (matches!(status, 200 | 206) && had_body(&content, &http)))
     {
         return Ok(Err(NO_BODY));
     }
@@ -192,21 +173,19 @@ pub(crate) fn convert(
         || decoded.is_cut
         || (method != "HEAD" && holds_less_than_its_size(&content, &answer))
     {
-        answer.mark_truncated("unspecified");
+        answer.mark_truncated(Truncation::Unspecified);
     }
     if let Some(version) = response
         .http_version
         .filter(|version| version.starts_with(['h', 'H']))
     {
-        answer.warc.push("WARC-Protocol", protocol_id(&version));
+        answer.set_protocol(&version);
     }
     if let Some(address) = entry
         .server_ip_address
         .filter(|address| !address.is_empty())
     {
-        answer
-            .warc
-            .push("WARC-IP-Address", address.trim_matches(['[', ']']));
+        answer.set_ip_address(address.trim_matches(['[', ']']));
     }
     let mut asked = with_fields(Head::request(method, &url), &request);
     SECRET_HEADERS.iter().for_each(|name| asked.remove(name));
@@ -215,6 +194,32 @@ pub(crate) fn convert(
         store.put(&posted_bytes(request.content.unwrap_or_default()))?,
     );
     Ok(Ok([answer, asked]))
+}
+
+/// The headers of a response, and those that its HAR states only apart from them.
+fn response_fields(response: &Message, content: &Content) -> Head {
+    let mut http = with_fields(Head::default(), response);
+    let stated_type = content
+        .mime_type
+        .as_deref()
+        .filter(|stated| !stated.starts_with("x-unknown"));
+    for (name, value) in [
+        ("Content-Type", stated_type),
+        ("Location", response.redirect_url.as_deref()),
+    ] {
+        if let Some(value) = value.filter(|value| !value.is_empty() && http.get(name).is_none()) {
+            http.push(name, value);
+        }
+    }
+    http
+}
+
+/// Whether the server sent a body, whether or not the HAR holds it.
+fn had_body(content: &Content, http: &Head) -> bool {
+    let stated_len = http.content_length();
+    content.size.is_some_and(|size| size > 0.0)
+        || (content.text.is_none()
+            && (content.size != Some(0.0) && stated_len != Some(0) || stated_len > Some(0)))
 }
 
 /// Browsers save only the start of a large body, Firefox its first MiB, and still state the size of
@@ -258,11 +263,8 @@ fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
         return base64_bytes(text);
     }
     let content_type = http.get("content-type").unwrap_or_default();
-    let in_markup = || {
-        (MediaKind::of(content_type) == MediaKind::Html).then(|| meta_charset(text.as_bytes()))?
-    };
-    let charset = declared_charset(content_type)
-        .or_else(in_markup)
+    let charset = declared_encodings(content_type, text.as_bytes())
+        .next()
         .unwrap_or(UTF_8);
     let (bytes, used, lossy) = charset.encode(text);
     if lossy || used != charset {

@@ -5,8 +5,9 @@ use std::io;
 use jiff::Timestamp;
 
 use crate::http::media::{MediaKind, essence};
-use crate::index::post_query::{posted, start_of};
+use crate::index::post_query::{method_of, posted, start_of};
 use crate::store::bodies::Store;
+use crate::warc::fields::RecordType;
 use crate::warc::fixity::StatedDigest;
 use crate::warc::record::Record;
 
@@ -55,16 +56,12 @@ impl Capture {
         request: Option<&Record>,
         store: &Store,
     ) -> io::Result<Option<Self>> {
-        let is_answer = (record.is("response") && record.http.is_some()) || record.is("resource");
-        if !is_answer {
-            return Ok(None);
-        }
-        let Some(uri) = record.uri() else {
+        let is_answer = (record.is(RecordType::Response) && record.http.is_some())
+            || record.is(RecordType::Resource);
+        let (true, Some(uri)) = (is_answer, record.target_uri()) else {
             return Ok(None);
         };
-        let method = request
-            .and_then(|request| request.http.as_ref())
-            .map_or("GET", |http| http.method());
+        let method = method_of(request);
         let posted = match request {
             Some(request) if method != "GET" => {
                 posted(request.content_type(), &start_of(request, store)?)

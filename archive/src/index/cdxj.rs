@@ -4,18 +4,20 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::http::media::essence;
 use crate::index::capture::Capture;
-use crate::index::post_query::{post_query, start_of};
+use crate::index::post_query::{method_of, post_query, start_of};
 use crate::index::surt::surt;
 use crate::store::bodies::Store;
 use crate::warc::dates::{parse_timestamp14, timestamp14};
-use crate::warc::fixity::payload_digest;
+use crate::warc::fields::{self, RecordType};
+
 use crate::warc::record::Record;
-use crate::warc::revisit::REFERS_TO_FILE;
+
 use crate::warc::writer::Placement;
 
 /// The index line of `record`, or `None` if replay never looks such a record up.
@@ -27,10 +29,10 @@ pub fn index_line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let digest = if record.is("response") && record.http.is_some() {
-        Some(payload_digest(record, store)?)
+    let digest = if record.is(RecordType::Response) && record.http.is_some() {
+        Some(record.verified_payload_digest(store)?)
     } else {
-        record.warc.get("WARC-Payload-Digest").map(String::from)
+        record.payload_digest().map(String::from)
     };
     line(record, digest.as_deref(), request, filename, place, store)
 }
@@ -46,7 +48,7 @@ pub fn copied_index_line(
 ) -> io::Result<Option<String>> {
     line(
         record,
-        record.warc.get("WARC-Payload-Digest"),
+        record.payload_digest(),
         request,
         filename,
         place,
@@ -62,14 +64,12 @@ fn line(
     place: Placement,
     store: &Store,
 ) -> io::Result<Option<String>> {
-    let is_capture = ["response", "revisit", "resource"]
-        .iter()
-        .any(|kind| record.is(kind));
-    let (true, Some(uri), Some(date)) = (is_capture, record.uri(), record.date()) else {
+    let (true, Some(uri), Some(date)) = (record.is_capture(), record.target_uri(), record.date())
+    else {
         return Ok(None);
     };
     let mut fields = json!({"url": uri});
-    fields["mime"] = if record.is("revisit") {
+    fields["mime"] = if record.is(RecordType::Revisit) {
         "warc/revisit".into()
     } else {
         essence(record.content_type()).into()
@@ -78,8 +78,12 @@ fn line(
         fields["status"] = status.to_string().into();
     }
     match digest {
-        // pywb looks for this text within the digest of the original's line, which may lack a label.
-        Some(digest) if record.is("revisit") && record.warc.get(REFERS_TO_FILE).is_some() => {
+        // pywb looks for this text within the digest of the original's line, which may lack a
+        // label.
+        Some(digest)
+            if record.is(RecordType::Revisit)
+                && record.warc.get(fields::REFERS_TO_FILENAME).is_some() =>
+        {
             fields["digest"] = digest.trim_start_matches("sha1:").into();
         }
         Some(digest) => fields["digest"] = digest.into(),
@@ -97,9 +101,7 @@ fn line(
     }
 
     let mut keyed = uri.to_owned();
-    let method = request
-        .and_then(|request| request.http.as_ref())
-        .map_or("GET", |http| http.method());
+    let method = method_of(request);
     if method != "GET"
         && let Some(request) = request
     {
@@ -173,11 +175,15 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
 pub(crate) fn index_lines(
     index: &Path,
 ) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
-    let unreadable = |cause| Error::Unreadable {
-        path: index.into(),
-        cause,
-    };
+    let unreadable = Error::unreadable(index);
     Ok(BufReader::new(File::open(index).map_err(unreadable)?)
         .lines()
         .map(move |line| line.map_err(unreadable)))
+}
+
+/// What the lines of `index` say. One that cannot be read is passed over.
+pub(crate) fn index_entries(
+    index: &Path,
+) -> Result<impl Iterator<Item = Result<IndexEntry, Error>>, Error> {
+    Ok(index_lines(index)?.filter_map_ok(|line| parse_line(&line)))
 }

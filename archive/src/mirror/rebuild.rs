@@ -21,7 +21,8 @@ use crate::mirror::names::{FileName, segment};
 use crate::mirror::types::content_type;
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
-use crate::warc::record::{REBUILT_FIELD, Record};
+use crate::warc::fields;
+use crate::warc::record::Record;
 
 /// So much of a file is looked at for its type, and for links to the folders of other hosts.
 const MAX_SCANNED: u64 = 4 << 20;
@@ -56,10 +57,7 @@ impl Mirror {
     /// Reads all its files but those under `passed_over`, staging them in `store`. A file that
     /// cannot be read counts as [damage](Contents::damage).
     pub fn read(&self, passed_over: &[&Path], store: &Store) -> Result<Contents, Error> {
-        let unreadable = |cause| Error::Unreadable {
-            path: self.dir().into(),
-            cause,
-        };
+        let unreadable = Error::unreadable(self.dir());
         let dir = self.dir().canonicalize().map_err(unreadable)?;
         fs::read_dir(&dir).map_err(unreadable)?;
         let passed_over: Vec<_> = passed_over
@@ -101,10 +99,7 @@ impl Mirror {
         }
         if rebuilder.files.is_empty() && rebuilder.contents.damage.is_empty() {
             let cause = "it has no file in a folder that is named after a host. If it is one site's own folder, give its URL as DIR=URL";
-            return Err(Error::Format {
-                path: self.dir().into(),
-                cause: cause.into(),
-            });
+            return Err(Error::format(self.dir(), cause));
         }
         rebuilder.add_redirects().map_err(Error::Staging)?;
         Ok(rebuilder.contents)
@@ -113,7 +108,7 @@ impl Mirror {
 
 fn rebuilt_record(url: &str, date: Timestamp, http: Head, body: Blob) -> Record {
     let mut record = Record::response(url, date, http, body);
-    record.warc.push(REBUILT_FIELD, "mirror");
+    record.warc.push(fields::REBUILT, "mirror");
     record
 }
 
@@ -205,10 +200,7 @@ impl Rebuilder<'_> {
 
     /// The time of a file, its first part, and all of it as a body.
     fn stage(&self, path: &Path) -> Result<(Timestamp, Vec<u8>, Blob), Error> {
-        let unreadable = |cause| Error::Unreadable {
-            path: path.into(),
-            cause,
-        };
+        let unreadable = Error::unreadable(path);
         let file = File::open(path).map_err(unreadable)?;
         let modified = file
             .metadata()
@@ -217,25 +209,16 @@ impl Rebuilder<'_> {
         let date =
             Timestamp::try_from(modified).and_then(|time| Timestamp::from_second(time.as_second()));
         let date = date.map_err(|fault| unreadable(io::Error::other(fault)))?;
+        let mut start = Vec::new();
+        (&file)
+            .take(MAX_SCANNED)
+            .read_to_end(&mut start)
+            .map_err(unreadable)?;
         let mut writer = self.store.writer();
-        let mut start = None;
-        loop {
-            let mut part = Vec::new();
-            if (&file)
-                .take(MAX_SCANNED)
-                .read_to_end(&mut part)
-                .map_err(unreadable)?
-                == 0
-            {
-                return Ok((
-                    date,
-                    start.unwrap_or(part),
-                    writer.finish().map_err(Error::Staging)?,
-                ));
-            }
-            io::Write::write_all(&mut writer, &part).map_err(Error::Staging)?;
-            start.get_or_insert(part);
-        }
+        let copied = writer.fill(start.chain(file)).map_err(Error::Staging)?;
+        copied.map_err(unreadable)?;
+        let body = writer.finish().map_err(Error::Staging)?;
+        Ok((date, start, body))
     }
 
     fn note_links(&mut self, text: &[u8], root: &Url) {

@@ -1,9 +1,9 @@
 //! Writes a WACZ.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use fs_err::File;
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -16,19 +16,16 @@ use crate::index::sorting::Index;
 use crate::package::aliases::write_aliases;
 use crate::store::digest::Digest;
 
-/// What a package says of itself.
+/// What a package says of itself. What is not given is made up from its pages.
 #[derive(Clone, Debug, Default)]
 pub struct PackageLabel {
-    title: Option<String>,
-    description: Option<String>,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its description.
+    pub description: Option<String>,
 }
 
 impl PackageLabel {
-    /// What is not given is made up from the package's pages.
-    pub fn new(title: Option<String>, description: Option<String>) -> Self {
-        Self { title, description }
-    }
-
     fn title(&self, pages: &[ListedPage]) -> String {
         let name_of = |page: &ListedPage| page.title.as_ref().unwrap_or(&page.url).clone();
         self.title.clone().unwrap_or_else(|| match pages {
@@ -63,20 +60,18 @@ fn resource_name(path: &str) -> String {
     format!("{:.8}-{plain}", Digest::of(file.as_bytes()).hex())
 }
 
-/// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
-pub fn write_wacz(
-    path: &Path,
-    warcs: &[PathBuf],
-    index: &Path,
-    pages: &[ListedPage],
-    software: &str,
-) -> io::Result<()> {
-    let label = PackageLabel::default();
-    write_labelled_wacz(path, warcs, index, pages, software, &label)
+/// The text of `pages.jsonl`.
+fn page_list(pages: &[ListedPage]) -> String {
+    let heading = json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"});
+    let rows = pages.iter().enumerate().map(|(id, page)| {
+        let title = page.title.as_ref().unwrap_or(&page.url);
+        json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title})
+    });
+    [heading].into_iter().chain(rows).join("\n") + "\n"
 }
 
-/// As [`write_wacz`], with this `label`.
-pub fn write_labelled_wacz(
+/// Packs finished WARCs and their CDXJ index as WACZ 1.1.1, the version that ReplayWeb.page takes.
+pub fn write_wacz(
     path: &Path,
     warcs: &[PathBuf],
     index: &Path,
@@ -96,9 +91,9 @@ pub fn write_labelled_wacz(
     let mut index = index.to_owned();
     if !alias_lines.is_empty() {
         warcs.push(scratch.path().join(ALIASES_NAME));
-        let own = File::open(std::mem::replace(&mut index, scratch.path().join("index")))?;
+        let own = std::mem::replace(&mut index, scratch.path().join("index"));
         let mut merged = Index::new(&index);
-        merged.add_sorted(own)?;
+        merged.add_sorted(&own)?;
         merged.add(alias_lines)?;
         merged.finish()?;
     }
@@ -119,15 +114,7 @@ pub fn write_labelled_wacz(
         )
     };
 
-    let mut list =
-        json!({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"}).to_string() + "\n";
-    for (id, page) in pages.iter().enumerate() {
-        let title = page.title.as_ref().unwrap_or(&page.url);
-        list +=
-            &(json!({"id": format!("{id:08}"), "url": page.url, "ts": page.date, "title": title})
-                .to_string()
-                + "\n");
-    }
+    let list = page_list(pages);
     let mut resources = vec![add(
         "pages/pages.jsonl",
         list.len() as u64,
@@ -140,7 +127,11 @@ pub fn write_labelled_wacz(
         )
     });
     for (name, file) in named.chain([("indexes/index.cdxj".to_owned(), index.as_path())]) {
-        resources.push(add(&name, file.metadata()?.len(), &mut File::open(file)?)?);
+        resources.push(add(
+            &name,
+            fs_err::metadata(file)?.len(),
+            &mut File::open(file)?,
+        )?);
     }
     let package = json!({
         "profile": "data-package",

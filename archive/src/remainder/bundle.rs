@@ -1,13 +1,14 @@
 //! Compresses the code that a run has cut and dropped, which is most of a remainder.
 //!
 //! Cut functions share most of their words with the code that was kept around them. So the kept
-//! bodies serve as the prefix of a zstd frame, which saves about a tenth.
+//! bodies serve as the prefix of a zstd frame, which saves about a tenth. LZMA would save a
+//! twentieth more, but takes twice the memory and is a further format to keep readable.
 
 use std::io::{self, BufRead, BufReader, Write};
 
 use zstd::zstd_safe::CParameter;
 
-use crate::remainder::format::{Item, damaged};
+use crate::remainder::format::{Decoding, Item, damaged};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 
@@ -28,7 +29,7 @@ fn prefix_of(bases: &[Blob], store: &Store) -> io::Result<Vec<u8>> {
     let mut prefix = Vec::new();
     for base in bases {
         if base.len > CAPACITY - prefix.len() as u64 {
-            return Err(damaged());
+            return Err(damaged("a bundle is too large"));
         }
         prefix.extend(store.get(*base)?);
     }
@@ -73,7 +74,7 @@ pub(crate) fn read_bundle(
     mut take: impl FnMut(Item, &mut dyn BufRead) -> io::Result<()>,
 ) -> io::Result<()> {
     let prefix = prefix_of(bases, store)?;
-    let mut items = BufReader::new(zstd::Decoder::with_ref_prefix(frame, &prefix)?);
+    let mut items = BufReader::new(Decoding(zstd::Decoder::with_ref_prefix(frame, &prefix)?));
     while !items.fill_buf()?.is_empty() {
         take(Item::read(&mut items)?, &mut items)?;
     }

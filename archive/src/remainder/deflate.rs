@@ -1,5 +1,8 @@
 //! Makes a deflate stream again, bit for bit, from its plain bytes. `preflate-rs` predicts what the
 //! compressor did, and its corrections say where that did otherwise.
+//!
+//! Only the version that wrote the corrections is known to read them, so that crate is held at one.
+//! Each stream is made again once before it is stored, and is kept whole if that fails.
 
 use std::io;
 use std::panic::catch_unwind;
@@ -39,7 +42,10 @@ pub(crate) fn inflate(bytes: &[u8]) -> Option<Inflated> {
 
 pub(crate) fn deflate(plain: &[u8], corrections: &[u8]) -> io::Result<Vec<u8>> {
     let outcome = catch_unwind(|| recreate_whole_deflate_stream(plain, corrections));
-    outcome.ok().and_then(Result::ok).ok_or_else(damaged)
+    outcome
+        .ok()
+        .and_then(Result::ok)
+        .ok_or_else(|| damaged("a deflate stream cannot be made again"))
 }
 
 /// The header of the gzip member that `bytes` start with, and the rest of them.

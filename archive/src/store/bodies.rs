@@ -1,16 +1,16 @@
 //! Bodies on disk, named by their digest, so that memory does not grow with the archive.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fs_err::{self as fs, File};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest as _, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::files::limits::DEFAULT_FREE_BYTES;
+use crate::files::whole::scratch_file_in;
 use crate::store::blob::Blob;
 use crate::store::database::Database;
 use crate::store::digest::Digest;
@@ -33,7 +33,7 @@ pub struct Store {
     released: Arc<Table<Digest, WarcPlace>>,
     /// Whether every body gets a file, in which a later process finds it.
     is_lasting: bool,
-    max_unpacked: Option<u64>,
+    pub(crate) max_unpacked: u64,
 }
 
 impl Store {
@@ -48,7 +48,7 @@ impl Store {
             database,
             released,
             is_lasting: true,
-            max_unpacked: None,
+            max_unpacked: 1 << 30,
         })
     }
 
@@ -65,16 +65,11 @@ impl Store {
     /// Sets how many bytes an input may unpack to in this store, beyond 200 times its size. By
     /// default that is 1 GiB.
     #[must_use]
-    pub fn with_max_unpacked(self, bytes: u64) -> Self {
+    pub fn with_max_unpacked(self, max_unpacked: u64) -> Self {
         Self {
-            max_unpacked: Some(bytes),
+            max_unpacked,
             ..self
         }
-    }
-
-    pub(crate) fn max_unpacked(&self) -> u64 {
-        self.max_unpacked
-            .unwrap_or_else(|| DEFAULT_FREE_BYTES.load(std::sync::atomic::Ordering::Relaxed))
     }
 
     /// Moves a value out of memory, for as long as this store or a clone of it lives.
@@ -112,13 +107,8 @@ impl Store {
             }
             for body in fs::read_dir(path)? {
                 let path = body?.path();
-                let mut hasher = Sha256::new();
-                let len = io::copy(&mut File::open(&path)?, &mut hasher)?;
-                if self.path(Blob {
-                    digest: Digest::finish(hasher),
-                    len,
-                }) != path
-                {
+                let digest = Digest::of_stream(File::open(&path)?)?;
+                if self.path(digest) != path {
                     fs::remove_file(path)?;
                 }
             }
@@ -126,8 +116,8 @@ impl Store {
         Ok(())
     }
 
-    fn path(&self, blob: Blob) -> PathBuf {
-        let hex = blob.digest.hex();
+    fn path(&self, digest: Digest) -> PathBuf {
+        let hex = digest.hex();
         self.dir.join(&hex[..2]).join(&hex[2..])
     }
 
@@ -156,7 +146,7 @@ impl Store {
     /// Whether the store can give the bytes of `blob`.
     pub fn has(&self, blob: Blob) -> io::Result<bool> {
         Ok(self.small_body(blob)?.is_some()
-            || self.path(blob).try_exists()?
+            || fs::exists(self.path(blob.digest))?
             || self.released_place(blob)?.is_some())
     }
 
@@ -192,7 +182,7 @@ impl Store {
                 offset,
             })
         })?;
-        match fs::remove_file(self.path(blob)) {
+        match fs::remove_file(self.path(blob.digest)) {
             Err(fault) if fault.kind() != io::ErrorKind::NotFound => Err(fault),
             _ => Ok(()),
         }
@@ -223,17 +213,19 @@ impl Store {
     }
 
     fn adopt(&self, file: NamedTempFile, blob: Blob) -> io::Result<()> {
-        let path = self.path(blob);
+        let path = self.path(blob.digest);
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent)?;
         }
-        file.persist(path)?;
+        let mut staged = file.into_temp_path();
+        fs::rename(&staged, path)?;
+        staged.disable_cleanup(true);
         Ok(())
     }
 
-    /// A file without a name on the store's disk.
+    /// A file without a name on the store's disk. Its errors name the store's folder.
     pub(crate) fn scratch_file(&self) -> io::Result<File> {
-        tempfile::tempfile_in(&self.dir)
+        scratch_file_in(&self.dir)
     }
 
     /// Reads a whole body into memory.
@@ -252,21 +244,10 @@ impl Store {
         }
         // A body's place is noted before its file is deleted, so looking in this order cannot miss
         // it.
-        match File::open(self.path(blob)) {
+        match File::open(self.path(blob.digest)) {
             Ok(file) => Ok(BodyReader::of_file(file)),
             Err(fault) => BodyReader::of_record(self.released_place(blob)?.ok_or(fault)?, blob.len),
         }
-    }
-
-    /// Opens a body as a file. One that has no file of its own is copied, which
-    /// [`reader`](Self::reader) avoids.
-    pub fn open(&self, blob: Blob) -> io::Result<BufReader<File>> {
-        let file = File::open(self.path(blob)).or_else(|_| {
-            let mut copy = self.scratch_file()?;
-            io::copy(&mut self.reader(blob)?, &mut copy)?;
-            copy.rewind().map(|()| copy)
-        })?;
-        Ok(BufReader::with_capacity(BUFFER_BYTES, file))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reads a body, wherever its store has it.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
+use fs_err::File;
 use serde::{Deserialize, Serialize};
 
 use crate::files::dictionary::{FRAME_MAGIC, read_dictionary};
@@ -82,9 +82,7 @@ impl WarcPlace {
         // order cannot miss it.
         let path = Path::new(&self.path);
         let file = File::open(path.with_added_extension("open")).or_else(|_| File::open(path));
-        let named =
-            |fault: io::Error| io::Error::new(fault.kind(), format!("{}: {fault}", path.display()));
-        let mut file = BufReader::new(file.map_err(named)?);
+        let mut file = BufReader::new(file?);
         let dictionary = read_dictionary(&mut file)?;
         file.seek(SeekFrom::Start(self.offset))?;
         if file.fill_buf()?.starts_with(&FRAME_MAGIC) {
@@ -101,10 +99,9 @@ impl WarcPlace {
         let mut source = self.open_record()?;
         let mut raw = Vec::new();
         read_raw(&mut source, &mut raw)?;
-        let block_len = Head::parse(&raw)
-            .get("Content-Length")
-            .and_then(|stated| stated.parse::<u64>().ok());
-        let http_len = block_len
+
+        let http_len = Head::parse(&raw)
+            .content_length()
             .and_then(|block_len| block_len.checked_sub(len))
             .ok_or_else(|| self.changed())?;
         io::copy(&mut source.by_ref().take(http_len), &mut io::sink())?;

@@ -5,16 +5,16 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
+use leanwarc_archive::Truncation;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use url::Url;
 
 use crate::context::shared::CrawlContext;
 use crate::discover::robots_txt::RobotsTxt;
-use crate::fetch::fetcher::{Fetcher, Stop};
+use crate::error::FetchError;
+use crate::fetch::fetcher::Fetcher;
 use crate::origin::live::credentials::AGENT;
-use crate::origin::request::Page;
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_DELAY: Duration = Duration::from_secs(60);
@@ -39,20 +39,20 @@ impl<'a> Robots<'a> {
     }
 
     /// Stops a URL that its site's rules disallow, or whose rules cannot be had.
-    pub async fn check(&self, url: &Url, is_trusted: bool) -> Result<(), Stop> {
+    pub async fn check(&self, url: &Url, is_trusted: bool) -> Result<(), FetchError> {
         let rules = self.rules(url, is_trusted).await.map_err(|cause| {
-            Stop::Failed(format!(
+            FetchError::Failed(format!(
                 "its robots.txt cannot be read: {cause} (--ignore-robots does without)"
             ))
         })?;
         let Some(rules) = &*rules else { return Ok(()) };
-        for (live, delay) in self.context.origin.live.iter().zip(rules.delay()) {
-            live.client.hosts.of(url).slow_to(delay.min(MAX_DELAY));
+        if let Some(delay) = rules.delay() {
+            self.context.origin.slow_to(url, delay.min(MAX_DELAY));
         }
         if rules.allows(url) {
             Ok(())
         } else {
-            Err(Stop::Refused("robots.txt disallows it".into()))
+            Err(FetchError::Refused("robots.txt disallows it".into()))
         }
     }
 
@@ -79,25 +79,15 @@ impl<'a> Robots<'a> {
 
     async fn fetch(&self, url: Url, is_trusted: bool) -> Result<Rules, String> {
         let origin = &self.context.origin;
-        let arrived = Fetcher::new(
-            self.context,
-            Page {
-                url: url.clone(),
-                date: Timestamp::now(),
-            },
-        )
-        .file(is_trusted)
-        .await;
+        let arrived = Fetcher::of_file(self.context, &url).file(is_trusted).await;
         origin.finish(&url).await;
-        let id = arrived.map_err(Stop::into_text)?.id;
+        let id = arrived.map_err(|fault| fault.to_string())?.id;
         let record = origin
             .recording
             .record(id)
             .map_err(|fault| origin.note_disk_fault(fault))?;
         match record.status().unwrap_or_default() {
-            _ if record.warc.get("WARC-Truncated") == Some("disconnect") => {
-                Err("it breaks off".into())
-            }
+            _ if record.truncated() == Some(Truncation::Disconnect) => Err("it breaks off".into()),
             200..300 => {
                 let mut text = Vec::new();
                 let read = origin

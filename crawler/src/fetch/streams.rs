@@ -14,6 +14,7 @@ use url::Url;
 use crate::context::shared::CrawlContext;
 use crate::context::streams::{StoredStream, StreamCut};
 use crate::fetch::fetcher::Fetcher;
+use crate::fetch::player::Player;
 use crate::fetch::stream_plan::StreamPlan;
 use crate::manifest::kind::is_manifest;
 use crate::manifest::rendition::Segment;
@@ -36,10 +37,11 @@ struct StreamFetcher<'a> {
 pub(crate) async fn shown_manifest(
     context: &Arc<CrawlContext>,
     page: &Page,
-    (id, record): (RecordId, &Record),
+    id: RecordId,
+    record: &Record,
     may_fetch: bool,
 ) -> io::Result<Option<Blob>> {
-    if let Some(stream) = StreamFetcher::new(context, page, (id, record), may_fetch)?
+    if let Some(stream) = StreamFetcher::new(context, page, id, record, may_fetch)?
         && !context.streams.trimmed.lock().contains_key(&id)
         && let Ok(plan) = stream.plan().await?
     {
@@ -49,7 +51,8 @@ pub(crate) async fn shown_manifest(
 }
 
 /// Stores the stream of each manifest among the responses that a live `page` has got, and gives the
-/// segments. Unless it `may_fetch`, it only finds out what is stored already.
+/// segments. Unless it `may_fetch`, it only finds out what is stored already. Only a crawl has
+/// streams.
 pub async fn store_streams(
     context: &Arc<CrawlContext>,
     page: &Page,
@@ -57,11 +60,14 @@ pub async fn store_streams(
     may_fetch: bool,
 ) -> io::Result<Vec<RecordId>> {
     let mut segments = Vec::new();
+    if context.origin.crawl_network().is_none() {
+        return Ok(segments);
+    }
     // A master playlist then comes before those that it names.
     got.sort_unstable();
     for id in got {
         let record = context.origin.recording.record(id)?;
-        if let Some(stream) = StreamFetcher::new(context, page, (id, &record), may_fetch)?
+        if let Some(stream) = StreamFetcher::new(context, page, id, &record, may_fetch)?
             && !context.streams.members.lock().contains(&id)
         {
             let once = Arc::clone(context.streams.stored.lock().entry(id).or_default());
@@ -76,20 +82,23 @@ impl<'a> StreamFetcher<'a> {
     fn new(
         context: &'a Arc<CrawlContext>,
         page: &Page,
-        (id, record): (RecordId, &Record),
+        id: RecordId,
+        record: &Record,
         may_fetch: bool,
     ) -> io::Result<Option<Self>> {
-        let Some(live) = context.origin.live.as_ref().filter(|_| is_manifest(record)) else {
-            return Ok(None);
-        };
-        let network = &live.client.network;
-        let Some(url) = record.url().filter(|_| context.origin.is_crawl) else {
+        let network = context.origin.crawl_network();
+        let network = network.filter(|_| is_manifest(record));
+        let Some((network, url)) = network.and_then(|own| Some((own, record.url()?))) else {
             return Ok(None);
         };
         let request = context.origin.recording.request(id)?;
         let headers = request.and_then(|request| request.http).unwrap_or_default();
-        let fetcher = Fetcher::new(context, page.clone());
-        let fetcher = fetcher.for_player(url.clone(), headers.fields, may_fetch);
+        let mut fetcher = Fetcher::new(context, page.clone());
+        fetcher.player = Some(Player {
+            manifest: url.clone(),
+            headers: headers.fields,
+            may_fetch,
+        });
         fetcher.add_cookies_of([id])?;
         Ok(Some(Self {
             id,
@@ -100,7 +109,7 @@ impl<'a> StreamFetcher<'a> {
     }
 
     async fn plan(&self) -> io::Result<Result<StreamPlan, String>> {
-        StreamPlan::read((self.id, &self.url), &self.fetcher, self.network.max_body).await
+        StreamPlan::read(self.id, &self.url, &self.fetcher, self.network.max_body).await
     }
 
     /// Adds the responses for its segments to `got`.
@@ -118,10 +127,10 @@ impl<'a> StreamFetcher<'a> {
             Ok(plan) => {
                 stream.cut = plan.is_live.then_some(StreamCut::Live);
                 let end = self.fetch_all(&plan.segments, &mut stream, got).await?;
-                plan.trim(end, stream.cut, &self.fetcher)?;
+                let untrimmed = plan.trim(end, stream.cut, &self.fetcher)?;
                 stream.seconds = (plan.seconds.min(end) * 1000.0).round() / 1000.0;
                 stream.rendition = plan.rendition;
-                stream.fault = plan.fault.or(stream.fault);
+                stream.fault = plan.fault.or(stream.fault).or(untrimmed);
             }
             Err(cause) => stream.fault = Some(cause),
         }
@@ -186,7 +195,7 @@ impl<'a> StreamFetcher<'a> {
         let failed = |cause: String| Ok(Err(format!("{}: {cause}", segment.url)));
         let id = match self.fetcher.segment(&segment.url).await {
             Ok(arrived) => arrived.id,
-            Err(stop) => return failed(stop.into_text()),
+            Err(stop) => return failed(stop.to_string()),
         };
         let record = self.fetcher.context.origin.recording.record(id)?;
         match record.status().unwrap_or_default() {

@@ -7,10 +7,11 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::Coverage;
 use crate::parse::outline::Outline;
 use crate::parse::parser::Refusal;
 use crate::select::kept::Kept;
-use crate::select::usage::{Script, marked};
+use crate::select::usage::marked;
 use crate::source::Source;
 
 /// A minifier's names are no longer than this.
@@ -18,7 +19,8 @@ const MAX_MINIFIED: usize = 3;
 const SHORT_KEYWORDS: [&[u8]; 8] = [b"do", b"if", b"in", b"of", b"for", b"let", b"new", b"try"];
 
 /// The hash of a function's text without its white space, its kinds of quote and its short names.
-/// Files hold these, so how they are worked out must not change.
+/// Files hold these, so how they are worked out must not change. That is why the hash is FNV: the
+/// standard hasher may differ between releases of Rust.
 ///
 /// Two functions may share one by chance. That only keeps more code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -82,9 +84,12 @@ pub struct SignedScript<'a> {
 }
 
 impl<'a> SignedScript<'a> {
-    /// `source` is the text of `script`.
-    pub fn new(source: &Source, script: Script<'a>) -> Result<Self, Refusal> {
-        let Script { outline, coverage } = script;
+    /// `outline` and `coverage` are those of `source`.
+    pub fn new(
+        source: &Source,
+        outline: &'a Outline,
+        coverage: &Coverage,
+    ) -> Result<Self, Refusal> {
         Ok(Self {
             outline,
             signatures: signatures(source.bytes(), outline),

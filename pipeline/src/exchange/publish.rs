@@ -1,20 +1,19 @@
 //! Writes what a run has found as verdicts, for other shards and for later runs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Blob, Tag, sought_names};
 use leanwarc_crawler::CrawlContext;
 
+use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::ScriptKey;
 use crate::pages::table::PageTable;
-use crate::prune::scripts::Decoding;
 use crate::prune::table::ScriptTable;
-use crate::state::verdicts::{self, Line, Lines, StoredDecoding, Verdict};
+use crate::state::verdicts::{self, Line, Lines, Verdict};
 
 fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
     let Some(scripts) = scripts else {
@@ -27,20 +26,8 @@ fn script_lines(scripts: Option<&ScriptTable>) -> Vec<Lines<'_>> {
         })
     });
     let cut = scripts.kept().map(|found| {
-        let (
-            body,
-            Decoding {
-                inline,
-                charset,
-                goal,
-            },
-            kept,
-        ) = found?;
-        let reading = StoredDecoding {
-            inline: *inline,
-            charset: charset.clone(),
-            goal: *goal,
-        };
+        let (body, reading, kept) = found?;
+        let reading = reading.clone();
         Ok(Line::Script {
             body,
             verdict: Verdict::Cut { reading, kept },
@@ -60,7 +47,7 @@ pub(crate) fn write_share(
     pages: &PageTable,
     policy: &FilterPolicy,
     scripts: Option<&ScriptTable>,
-) -> io::Result<()> {
+) -> Result<(), Error> {
     let urls = ScriptUrls::of(pages, policy, &crawl.origin)?;
     let mut sought = BTreeSet::new();
     for found in crawl.origin.recording.records().tagged(Tag::Revisit) {
@@ -95,7 +82,7 @@ pub(crate) fn write_verdicts(
     held: BTreeMap<String, BTreeSet<Blob>>,
     scripts: Option<&ScriptTable>,
     earlier: Option<&Earlier>,
-) -> io::Result<()> {
+) -> Result<(), Error> {
     let is_cut = |body: Blob| {
         scripts.is_some_and(|scripts| {
             scripts.is_cut(ScriptKey {

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::{Acted, Cookie, Entry, Observation, Page, PlanOutcome, RecordId, Use};
+use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
-use leanwarc_js_prune::{Coverage, Span};
+use leanwarc_js_prune::{Coverage, Goal, Span};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A script that filters match, but that a page needs.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Spared {
     pub url: Url,
     pub rule: Rule,
@@ -44,16 +44,6 @@ pub(crate) struct PageFacts {
     pub has_login_form: bool,
     /// What has come of the user's actions on it.
     pub acted: Option<Box<Acted>>,
-}
-
-/// Why a page has ended at a login form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum LoginWall {
-    /// The crawl has no credentials.
-    Needed,
-    /// It has some, and the site does not take them.
-    Refused,
 }
 
 /// The outcome of loading a page for the first time, and of checking its filters.
@@ -108,16 +98,17 @@ impl FirstVisit {
 }
 
 /// Where a crawl ended.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct CrawlEnd {
     pub stopped_by: Option<Limit>,
     pub left_out: Vec<Missing>,
     /// How the pages were reached that are worth a second try.
+    #[serde(skip)]
     pub failed: Vec<Entry>,
 }
 
 /// The screenshot and the text of a page.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub picture: Option<Blob>,
     pub text: Option<Blob>,
@@ -141,17 +132,19 @@ impl Snapshot {
 pub(crate) struct Exploration {
     pub seen: Observation,
     /// How far it went, or why it broke off.
-    pub outcome: Result<PlanOutcome, String>,
+    pub outcome: Result<Explored, String>,
 }
 
 /// A distinct script: the same bytes have the same key on every page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ScriptKey {
     pub body: Blob,
     pub inline: bool,
 }
 
 /// What ran in a pruned script, in the offsets of its original.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "(ScriptKey, Coverage, Vec<Span>)")]
 pub(crate) struct Trace {
     pub script: ScriptKey,
     pub coverage: Coverage,
@@ -159,13 +152,28 @@ pub(crate) struct Trace {
     pub called: Vec<Span>,
 }
 
+impl From<Trace> for (ScriptKey, Coverage, Vec<Span>) {
+    fn from(trace: Trace) -> Self {
+        (trace.script, trace.coverage, trace.called)
+    }
+}
+
+/// What it takes to read a script as a browser did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decoding {
+    pub inline: bool,
+    pub charset: String,
+    pub goal: Goal,
+}
+
 /// What one round of verifying found on one page.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub visits: u32,
     /// The visits in which the unpruned page differed from itself.
     pub noisy_visits: u32,
     /// The visits that only loaded and scrolled it.
+    #[serde(default)]
     pub loads_only: u32,
     /// What the visits to its unpruned form saw.
     pub unpruned: Vec<Observation>,

@@ -8,7 +8,7 @@ use leanwarc_archive::{Blob, Saved, Store};
 use leanwarc_js_prune::{Outline, Parser, Refusal};
 use parking_lot::Mutex;
 
-use crate::prune::scripts::Decoding;
+use crate::pages::results::Decoding;
 
 type Parsed = Result<Saved<Outline>, Refusal>;
 
@@ -16,14 +16,14 @@ type Parsed = Result<Saved<Outline>, Refusal>;
 #[derive(Clone)]
 pub(crate) struct Outlines {
     pub parser: Parser,
-    store: Store,
+    pub store: Store,
     known: Arc<Mutex<HashMap<Blob, (Decoding, Parsed)>>>,
 }
 
 impl Outlines {
-    pub fn new(parser: &Parser, store: &Store) -> Self {
+    pub fn new(parser: Parser, store: &Store) -> Self {
         Self {
-            parser: parser.clone(),
+            parser,
             store: store.clone(),
             known: Arc::default(),
         }

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
-use leanwarc_archive::{Records, Tag, timestamp14};
+use leanwarc_archive::{RecordType, Records, Tag, timestamp14};
 use leanwarc_crawler::{RecordId, Recording};
 use leanwarc_eval as eval;
 use leanwarc_eval::Report;
@@ -20,18 +20,9 @@ use crate::report::script_sizer::ScriptSizer;
 use crate::write::draft::Draft;
 
 pub(crate) fn filtered(url: &str, rule: &Rule) -> eval::Filtered {
-    let Rule {
-        list,
-        rule,
-        category,
-        reason,
-    } = rule.clone();
     eval::Filtered {
         url: url.into(),
-        list,
-        rule,
-        category,
-        reason,
+        rule: rule.clone(),
     }
 }
 
@@ -39,8 +30,8 @@ pub(crate) fn truncated_rows(recording: &Recording) -> io::Result<Vec<eval::Trun
     let mut rows = Vec::new();
     for found in recording.records().tagged(Tag::Truncated) {
         let (at, record) = found?;
-        if record.is("response")
-            && let Some((url, reason)) = record.uri().zip(cut_because(&record))
+        if record.is(RecordType::Response)
+            && let Some((url, reason)) = record.target_uri().zip(cut_because(&record))
         {
             let page = recording.fetched_for(RecordId(at))?.map(Into::into);
             rows.push(eval::Truncated {
@@ -95,7 +86,7 @@ pub(crate) fn script_rows(
                 .map(Into::into);
             row.insert(eval::Script {
                 kept_whole,
-                ..uncut(key, record.uri().unwrap_or_default())?
+                ..uncut(key, record.target_uri().unwrap_or_default())?
             });
         }
     }
@@ -124,9 +115,9 @@ pub(crate) fn dropped_rows(
             .partner(*id)
             .map_or(0, |request| size_by_id[request.0]);
         Ok(eval::Dropped {
-            filtered: filtered(record.uri().unwrap_or_default(), &cause.rule),
+            filtered: filtered(record.target_uri().unwrap_or_default(), &cause.rule),
             timestamp: timestamp14(record.date().unwrap_or_default()),
-            record_id: record.id().into(),
+            record_id: record.record_id().into(),
             bytes: sizer.gzipped(record.payload)?,
             stored_bytes: size_by_id[id.0] + request_size,
             loaded_by: cause.loaded_by.clone(),

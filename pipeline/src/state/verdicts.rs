@@ -1,5 +1,6 @@
 //! What a run or a shard has decided about scripts and their URLs, as a sorted file that merges
-//! with others of its kind in constant memory. `pipeline/STATE.md` lists the lines.
+//! with others of its kind in constant memory. It has the ranges that may be cut and no coverage,
+//! since those merge without the script or a parser. `pipeline/STATE.md` lists the lines.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,9 +9,11 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, check_version};
 use leanwarc_determinism::ClientProfile;
-use leanwarc_js_prune::{Goal, Kept};
+use leanwarc_js_prune::{ Kept};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+use crate::pages::results::Decoding;
 use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
@@ -23,14 +26,6 @@ pub(crate) const READ_DIFFERENTLY: &str =
 
 /// What responses have in common that can stand for each other: the body and the status.
 pub(crate) type Content = (Blob, u16);
-
-/// How a script was decoded and run.
-#[derive(PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct StoredDecoding {
-    pub inline: bool,
-    pub charset: String,
-    pub goal: Goal,
-}
 
 /// How the revisits of other shards name a response.
 #[derive(Serialize, Deserialize)]
@@ -50,7 +45,7 @@ pub(crate) enum Verdict {
     /// Nothing, for this reason.
     Whole(String),
     Cut {
-        reading: StoredDecoding,
+        reading: Decoding,
         kept: Kept,
     },
 }
@@ -89,7 +84,7 @@ pub(crate) enum Line {
     },
 }
 
-pub(crate) type Lines<'a> = Box<dyn Iterator<Item = io::Result<Line>> + 'a>;
+pub(crate) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, Error>> + 'a>;
 
 impl Line {
     /// Lines are in the order of this, and those with the same are about the same thing.
@@ -104,7 +99,7 @@ impl Line {
         }
     }
 
-    fn unite(&mut self, other: Self) -> io::Result<()> {
+    fn unite(&mut self, other: Self) -> Result<(), &'static str> {
         match (self, other) {
             (
                 Self::Client {
@@ -117,7 +112,7 @@ impl Line {
                 },
             ) => {
                 if *profile != client {
-                    return Err(io::Error::other("the shards have different browsers"));
+                    return Err("the shards have different browsers");
                 }
                 *first_date = first_date.iter().copied().chain(date).min();
             }
@@ -169,10 +164,10 @@ impl Line {
     }
 }
 
-/// The lines of a file, after the first. An error names the file.
-pub(crate) fn read(path: &Path) -> io::Result<Lines<'static>> {
-    let name = path.display().to_string();
-    let named = move |fault: io::Error| io::Error::new(fault.kind(), format!("{name}: {fault}"));
+/// The lines of a file, after the first.
+pub(crate) fn read(path: &Path) -> Result<Lines<'static>, Error> {
+    let own = path.to_owned();
+    let named = move |fault: io::Error| Error::Unusable(own.clone(), fault.to_string());
     let mut lines = read_lines(path).map_err(&named)?;
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
@@ -189,8 +184,10 @@ pub(crate) fn write(
     path: &Path,
     sources: Vec<Lines>,
     wanted: impl Fn(&Line) -> bool,
-) -> io::Result<()> {
-    let is_before = |a: &io::Result<Line>, b: &io::Result<Line>| {
+) -> Result<(), Error> {
+    let unmergeable =
+        |cause: &str| Error::Cluster(path.into(), format!("it cannot be merged, since {cause}"));
+    let is_before = |a: &Result<Line, Error>, b: &Result<Line, Error>| {
         a.as_ref().ok().map(Line::key) < b.as_ref().ok().map(Line::key)
     };
     write_lines(path, |put_any| {
@@ -199,28 +196,28 @@ pub(crate) fn write(
         for line in sources.into_iter().kmerge_by(is_before) {
             let line = line?;
             match last.key().cmp(&line.key()) {
-                std::cmp::Ordering::Equal => last.unite(line)?,
+                std::cmp::Ordering::Equal => last.unite(line).map_err(unmergeable)?,
                 std::cmp::Ordering::Less => put(&std::mem::replace(&mut last, line))?,
                 std::cmp::Ordering::Greater => {
-                    return Err(io::Error::other("a file of verdicts is out of order"));
+                    return Err(unmergeable("a file of verdicts is out of order"));
                 }
             }
         }
-        put(&last)
+        Ok(put(&last)?)
     })
 }
 
 /// Merges any number of files. A body that only one shard has is of no use to the others.
-pub(crate) fn merge(files: &[PathBuf], path: &Path) -> io::Result<()> {
+pub(crate) fn merge(files: &[PathBuf], path: &Path) -> Result<(), Error> {
     merge_within(OPEN_FILES, files, path)
 }
 
-fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> io::Result<()> {
+fn merge_within(open_files: usize, files: &[PathBuf], path: &Path) -> Result<(), Error> {
     let open = |files: &[PathBuf]| {
         files
             .iter()
             .map(|file| read(file))
-            .collect::<io::Result<Vec<_>>>()
+            .collect::<Result<Vec<_>, _>>()
     };
     if files.len() <= open_files {
         return write(path, open(files)?, |line| {
@@ -247,7 +244,7 @@ mod tests {
         let merged = home.path().join("merged");
         let body = Blob::of(b"script");
         let share = |shard: u32| {
-            let reading = StoredDecoding {
+            let reading = Decoding {
                 inline: false,
                 charset: "UTF-8".into(),
                 goal: Default::default(),

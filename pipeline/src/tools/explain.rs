@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use leanwarc_eval::Report;
+use leanwarc_filters::Rule;
 use leanwarc_js_prune::{ByteOffset, Reason};
 use url::{Position, Url};
 
@@ -19,8 +20,8 @@ pub enum Treatment {
     Unexplained,
     /// It is stored whole, for this reason.
     Whole(String),
-    /// It is left out by this rule of this list.
-    Dropped(String, String),
+    /// It is left out by this rule.
+    Dropped(Rule),
 }
 
 /// Answers questions about the run in a folder.
@@ -42,8 +43,7 @@ impl Explainer {
         let mut found = Vec::new();
         read_explanations(&self.dir, |one| {
             found.extend((one.url == url).then_some(one))
-        })
-        .map_err(|fault| Error::NotARun(self.dir.clone(), fault.to_string()))?;
+        })?;
         Ok(found)
     }
 
@@ -88,7 +88,7 @@ impl Explainer {
             .iter()
             .map(|row| &row.filtered)
             .find(|row| row.url == url);
-        let dropped = dropped.map(|row| Treatment::Dropped(row.rule.clone(), row.list.clone()));
+        let dropped = dropped.map(|row| Treatment::Dropped(row.rule.clone()));
         Ok(kept.chain(dropped).collect())
     }
 

@@ -1,15 +1,16 @@
 //! Writes the rest of the archive once all is decided, with its snapshots and its package.
 
-use std::fs::{self, File};
 use std::io;
-use std::path::Path;
 
-use leanwarc_archive::{ListedPage, Record, Records};
+use fs_err::{self as fs, File};
+use leanwarc_archive::{ListedPage, Record, RecordType, Records};
 use leanwarc_crawler::Recording;
 
+use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
+use crate::state::output::Output;
 use crate::write::drafts::{Decisions, Drafts};
 use crate::write::external::ExternalBodies;
 use crate::write::sink::FinishedSink;
@@ -24,13 +25,17 @@ pub(crate) struct WrittenArchive {
     pub remainder_bytes: Option<u64>,
 }
 
-/// Writes each snapshot as a file under `dir`, and adds it to `records`, named as other archivers
+/// Writes each snapshot as a file in the output, and adds it to `records`, named as other archivers
 /// name theirs.
 pub(crate) fn write_snapshots(
     pages: &PageTable,
-    dir: &Path,
+    output: &mut Output,
     records: &mut Records,
-) -> io::Result<()> {
+) -> Result<(), Error> {
+    let mut snapshots = pages.rows().iter().map(|row| row.snapshot);
+    if snapshots.any(|own| own.picture.or(own.text).is_some()) {
+        fs::create_dir(output.replace(SNAPSHOTS_FOLDER)?)?;
+    }
     for (
         at,
         PageRow {
@@ -46,14 +51,14 @@ pub(crate) fn write_snapshots(
             let Some((body, name)) = body.zip(name) else {
                 continue;
             };
-            fs::create_dir_all(dir.join(SNAPSHOTS_FOLDER))?;
+
             io::copy(
                 &mut records.store().reader(body)?,
-                &mut File::create(dir.join(name))?,
+                &mut File::create(output.dir.join(name))?,
             )?;
             let uri = format!("urn:{kind}:{}", facts.page.url);
             records.add(&Record::new(
-                "resource",
+                RecordType::Resource,
                 Some(&uri),
                 facts.page.date,
                 content_type,

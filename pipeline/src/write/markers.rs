@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Digest, Head, MediaKind, Record, Store};
+use leanwarc_archive::{Blob, Digest, Head, MediaKind, Record, RecordType, Store};
 use leanwarc_crawler::{Origin, RecordId, Use, is_readable};
 use leanwarc_determinism::{
     MARKERS_URL, Markup, host_and_path, marker_of, markers_script, with_marker,
@@ -51,7 +51,7 @@ fn url_of_script(script: Blob) -> String {
 pub(crate) fn script_record(script: Blob, date: Timestamp) -> Record {
     let http = Head::status(200).with("Content-Type", "text/javascript; charset=utf-8");
     let mut record = Record::response(&url_of_script(script), date, http, script);
-    record.warc.push("Leanwarc-Added", "markers");
+    record.mark_added("markers");
     record
 }
 
@@ -227,20 +227,20 @@ impl Markers {
     pub fn marked(&self, record: &Record) -> Option<Record> {
         let url = self.marked_url(&record.url()?)?;
         let mut marked = record.clone();
-        marked.warc.set("WARC-Target-URI", url);
+        marked.set_target_uri(url);
         marked
             .warc
-            .set("Leanwarc-Original-Target-URI", record.uri()?);
+            .set("Leanwarc-Original-Target-URI", record.target_uri()?);
         Some(marked)
     }
 
     /// A marker holds for all queries. So a response that is not pruned, and has the path of one
     /// that is or redirects to such a one, needs this copy under the marked URL.
     pub fn alias_of(&self, record: &Record) -> Option<Record> {
-        let mut alias = record.is("response").then(|| self.marked(record))??;
-        alias.warc.set("WARC-Record-ID", record.derived_id("alias"));
-        alias.warc.remove("WARC-Concurrent-To");
-        alias.warc.push("Leanwarc-Added", "alias");
+        let mut alias = record
+            .is(RecordType::Response)
+            .then(|| self.marked(record))??;
+        alias.make_alias();
         let target = target_of(record).and_then(|target| self.marked_url(&target));
         if let Some((http, target)) = alias.http.as_mut().zip(target) {
             http.set("Location", target);
@@ -251,7 +251,7 @@ impl Markers {
     /// What to add to a record's body, if it is a document that may load pruned scripts.
     pub fn insertions(&self, id: RecordId, record: &Record, store: &Store) -> io::Result<Vec<Cut>> {
         let is_document = record.media_kind() == MediaKind::Html
-            && (record.is("response") || record.is("resource"))
+            && record.is_response_or_resource()
             && is_readable(record)
             && record.status() != Some(206);
         let is_due = is_document && !self.unmarked.contains(&id) && !self.moves(id);
@@ -274,5 +274,26 @@ impl Markers {
             cuts.extend(marker.map(|marker| insertion(at, marker.clone())));
         }
         Ok(cuts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_gets_the_marker_of_where_it_ends() {
+        // "ab" is a redirect from a to b, and only z has a pruned body.
+        for (redirects, expect) in [
+            ("az", "az"),
+            ("ab bc cz", "abcz"),
+            ("ab ba", "z"),
+            ("za", "z"),
+        ] {
+            let pair = |pair: &str| [pair[..1].to_owned(), pair[1..].to_owned()];
+            let mut bodies = BTreeMap::from([("z".into(), BTreeSet::from(["digest".into()]))]);
+            follow_redirects(&Vec::from_iter(redirects.split(' ').map(pair)), &mut bodies);
+            assert_eq!(String::from_iter(bodies.into_keys()), expect, "{redirects}");
+        }
     }
 }
