@@ -190,13 +190,11 @@ fn clients_that_ask_for_one_body_at_once_have_it_unpacked_once() {
     )
     .exits(0);
     let store = Store::create(run.path("store")).unwrap();
-    let (catalog, _) = Catalog::open(&run.path("out"), store.clone()).unwrap();
+    let (catalog, _) = Catalog::open(&run.path("out"), store).unwrap();
     // Each unpacking puts a new file in the place of the last.
     let file_of = || {
-        store
-            .open(catalog.record(0).unwrap().payload)
-            .unwrap()
-            .into_inner()
+        let name = catalog.record(0).unwrap().payload.digest.hex();
+        std::fs::File::open(run.path("store").join(&name[..2]).join(&name[2..])).unwrap()
     };
     let files: Vec<_> = std::thread::scope(|scope| {
         let clients: Vec<_> = (0..8).map(|_| scope.spawn(file_of)).collect();

@@ -134,7 +134,7 @@ fn the_parser_may_die_without_taking_its_caller_along() {
     let parse = |code: String| {
         parser
             .outline(&Source::file(code.into(), encoding_rs::UTF_8), Goal::Script)
-            .map(|outline| outline.function_count())
+            .map(|outline| leanwarc_js_prune::marks(&outline, 0).len())
     };
     assert_eq!(parse("(() => 1)".into()), Ok(1));
     assert_eq!(parse("(".repeat(2_000_000)), Err(Refusal::TooDeep));

@@ -16,7 +16,7 @@ use crate::site::{Site, content_type, fixture};
 /// Writes `site.warc.gz`, with two snapshots of a site whose page has `query`.
 fn record_site(home: &Path, query: &str) {
     let store = Store::create(home.join("store")).unwrap();
-    let mut writer = WarcWriter::create(&home.join("site.warc.gz")).unwrap();
+    let mut writer = WarcWriter::create(&home.join("site.warc.gz"), Default::default()).unwrap();
     let mut add = |date: &str, url: &str, head: Head, body: &str, posted: Option<&str>| {
         let response = Record::response(
             url,

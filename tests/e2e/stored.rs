@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::process::Command;
 
 use leanwarc_archive::{Digest, Store};
-use leanwarc_replay::{Asked, Library, Replay, Settings};
+use leanwarc_replay::{ClientRequest, Library, Replay, Settings};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -37,7 +37,7 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
             .into_iter()
             .find(|record| record.field("WARC-Target-URI").ends_with("/widgets.js"))
             .unwrap();
-        let asked = Asked {
+        let asked = ClientRequest {
             url: script.field("WARC-Target-URI").parse().unwrap(),
             method: "GET".into(),
             headers: vec![],
