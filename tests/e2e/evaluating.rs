@@ -87,47 +87,7 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
     assert_has_released_fields("faulty-eval", &report);
     assert_eq!(site.asked("/heron.svg").len(), 1, "it is recorded once");
 
-    let alarms: Vec<_> = items(pages).map(|page| page["alarms"].clone()).collect();
-    let unseen = json!(["filtering: layout", "filtering: screenshot"]);
-    let dead = json!(["pruning: behaviour", "pruning: layout"]);
-    assert_eq!(
-        alarms,
-        [
-            unseen.clone(),
-            unseen,
-            dead,
-            json!([]),
-            json!([]),
-            json!([])
-        ],
-        "{pages:#}"
-    );
-    let named: Vec<_> = table(&run, "elements")
-        .iter()
-        .map(|row| format!("{} {} {}", row["page"], row["change"], row["name"]))
-        .collect();
-    for element in [
-        r#"0 missing #gallery img "A heron""#,
-        r#"1 moved div#right "Weather""#,
-        r#"2 missing #menu li "Tides""#,
-    ] {
-        assert!(
-            named.contains(&element.into()),
-            "{element} is not in {named:#?}"
-        );
-    }
-    let shots = |page: usize| &pages[page]["screenshots"];
-    assert_eq!(shots(0)[1]["pixels_beyond_noise"], 300 * 180);
-    assert!(
-        (0.5..1.0).contains(&shots(0)[1]["ssim"].as_f64().unwrap())
-            && shots(0)[0]["ssim"] == 1.0
-            && shots(0)[2]["changed"] == 0.0
-    );
-    assert!(
-        shots(3)[1]["changed"].as_f64() > Some(0.0),
-        "without its tracker the lively page does look different"
-    );
-    assert_eq!(pages[2]["visits"][2]["behaviour"]["reached_removed"], true);
+    assert_planted_faults_are_named(&run, pages);
     // With no pins, the clock shows another time.
     let intact = |pins: &str| {
         table(&run, "switches")
@@ -158,6 +118,50 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
     run.then(&["eval", "--resume", "-o", "out"])
         .exits(3)
         .says(&["finished"]);
+}
+
+fn assert_planted_faults_are_named(run: &Run, pages: &Value) {
+    let alarms: Vec<_> = items(pages).map(|page| page["alarms"].clone()).collect();
+    let unseen = json!(["filtering: layout", "filtering: screenshot"]);
+    let dead = json!(["pruning: behaviour", "pruning: layout"]);
+    assert_eq!(
+        alarms,
+        [
+            unseen.clone(),
+            unseen,
+            dead,
+            json!([]),
+            json!([]),
+            json!([])
+        ],
+        "{pages:#}"
+    );
+    let named: Vec<_> = table(run, "elements")
+        .iter()
+        .map(|row| format!("{} {} {}", row["page"], row["change"], row["name"]))
+        .collect();
+    for element in [
+        r#"0 missing #gallery img "A heron""#,
+        r#"1 moved div#right "Weather""#,
+        r#"2 missing #menu li "Tides""#,
+    ] {
+        assert!(
+            named.contains(&element.into()),
+            "{element} is not in {named:#?}"
+        );
+    }
+    let shots = |page: usize| &pages[page]["screenshots"];
+    assert_eq!(shots(0)[1]["pixels_beyond_noise"], 300 * 180);
+    assert!(
+        (0.5..1.0).contains(&shots(0)[1]["ssim"].as_f64().unwrap())
+            && shots(0)[0]["ssim"] == 1.0
+            && shots(0)[2]["changed"] == 0.0
+    );
+    assert!(
+        shots(3)[1]["changed"].as_f64() > Some(0.0),
+        "without its tracker the lively page does look different"
+    );
+    assert_eq!(pages[2]["visits"][2]["behaviour"]["reached_removed"], true);
 }
 
 fn assert_storage_is_that_of_the_files(run: &Run) {
@@ -273,40 +277,7 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
     );
 
     let trials = table(&run, "throughput");
-    let order: Vec<_> = trials
-        .iter()
-        .map(|row| format!("{} {} {}", row["arm"], row["pages"], row["requests"]))
-        .collect();
-    let round = [
-        "no-browser 2 6",
-        "baseline 2 6",
-        "own-lists 2 6",
-        "all-lists 2 5",
-    ];
-    assert_eq!(
-        order,
-        round
-            .iter()
-            .chain(round.iter().rev())
-            .copied()
-            .collect::<Vec<_>>()
-    );
-    // A document and then its parts take two round trips, however fast the machine is.
-    assert!(
-        trials
-            .iter()
-            .all(|row| row["seconds"].parse::<f64>().unwrap() >= 0.4)
-    );
-    assert!(trials[1]["cpu_seconds"].parse::<f64>().unwrap() > 0.0);
-    let stages: Vec<_> = table(&run, "stages")
-        .iter()
-        .map(|row| (row["stage"].clone(), row["seconds"].is_empty()))
-        .collect();
-    assert_eq!(
-        stages,
-        ["screening", "exploring", "pruning"].map(|stage| (stage.into(), false))
-    );
-
+    assert_arms_took_turns(&run, &trials);
     let evaluation = &run.report()["evaluation"];
     let (baseline, fetched) = (
         &evaluation["storage"][1],
@@ -343,7 +314,47 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
                 .all(|row| row["low"].parse::<f64>().unwrap() > 0.0)
     );
     run.says(&["with all stages; the baseline's capture alone does"]);
+}
 
+fn assert_arms_took_turns(run: &Run, trials: &[HashMap<String, String>]) {
+    let order: Vec<_> = trials
+        .iter()
+        .map(|row| format!("{} {} {}", row["arm"], row["pages"], row["requests"]))
+        .collect();
+    let round = [
+        "no-browser 2 6",
+        "baseline 2 6",
+        "own-lists 2 6",
+        "all-lists 2 5",
+    ];
+    assert_eq!(
+        order,
+        round
+            .iter()
+            .chain(round.iter().rev())
+            .copied()
+            .collect::<Vec<_>>()
+    );
+    // A document and then its parts take two round trips, however fast the machine is.
+    assert!(
+        trials
+            .iter()
+            .all(|row| row["seconds"].parse::<f64>().unwrap() >= 0.4)
+    );
+    assert!(trials[1]["cpu_seconds"].parse::<f64>().unwrap() > 0.0);
+    let stages: Vec<_> = table(run, "stages")
+        .iter()
+        .map(|row| (row["stage"].clone(), row["seconds"].is_empty()))
+        .collect();
+    assert_eq!(
+        stages,
+        ["screening", "exploring", "pruning"].map(|stage| (stage.into(), false))
+    );
+}
+
+#[test]
+fn bad_inputs_and_flags_are_refused_before_anything_is_written() {
+    let warc = crate::stored::stored("input-1.warc.gz");
     for (flags, code, words) in [
         (&["nothing.warc"][..], 1, "nothing.warc"),
         (&[&warc, "--seeds", "list"], 2, "cannot be used with"),

@@ -89,7 +89,7 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
         ("T10:20:30Z", "102030"),
         ("T10:20:30.5Z", "102030"),
     ][random.usize(..4)];
-    let (date, mut url) = (
+    let (date, url) = (
         format!("2024-05-{day:02}{time}"),
         format!("http://site{seed}.test/{}", random.u8(..4)),
     );
@@ -102,7 +102,7 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
         Some(day.to_string()),
         None,
     ];
-    let mut meaning = Meaning {
+    let meaning = Meaning {
         status: [200, 200, 404][random.usize(..3)],
         headers,
         body,
@@ -132,6 +132,63 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
     }
     .unwrap();
 
+    let mut one = Generated {
+        url,
+        stated_date: date,
+        timestamp: format!("202405{day:02}{digits}"),
+        meaning,
+        kind,
+        digest: None,
+    };
+    match original.filter(|_| revisits.contains(&kind)) {
+        Some(original) => add_revisit(&mut one, original, warc),
+        None => add_response(&mut one, random, warc),
+    }
+    one
+}
+
+/// Writes `one` as a revisit, and gives it the meaning that it then has.
+fn add_revisit(one: &mut Generated, original: &Generated, warc: &mut Vec<u8>) {
+    let (fields, block) = if one.kind == "not modified" {
+        (one.url, one.meaning) = (original.url.clone(), original.meaning.clone());
+        let tag = one.meaning.headers[2].as_ref().unwrap();
+        (
+            format!("{NOT_MODIFIED}{}WARC-Etag: {tag}\r\n", digest_field(b"")),
+            Vec::new(),
+        )
+    } else {
+        one.meaning.body.clone_from(&original.meaning.body);
+        let name = match one.kind {
+            "revisit" => {
+                original.digest.clone().unwrap() + &refers_to(&original.url, &original.stated_date)
+            }
+            _ => format!(
+                "WARC-Refers-To: {}\r\n",
+                id_of("response", &original.url, &original.stated_date)
+            ),
+        };
+        let length = format!("Content-Length: {}\r\n", one.meaning.body.len());
+        (format!("{IDENTICAL}{name}"), one.meaning.head(&length))
+    };
+    warc.extend(capture(
+        "revisit",
+        &one.url,
+        &one.stated_date,
+        &fields,
+        &block,
+    ));
+}
+
+/// Writes `one` as a response of its kind, and gives it the meaning that it then has.
+fn add_response(one: &mut Generated, random: &mut Rng, warc: &mut Vec<u8>) {
+    let Generated {
+        url,
+        stated_date: date,
+        meaning,
+        kind,
+        digest,
+        ..
+    } = one;
     let sized = |meaning: &Meaning, more: &str, body: &[u8]| {
         [
             meaning.head(&format!("{more}Content-Length: {}\r\n", body.len())),
@@ -143,24 +200,24 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
         "Content-Encoding: gzip\r\n",
         "Transfer-Encoding: chunked\r\n",
     );
-    let (text, mut digest) = (meaning.body.clone().into_bytes(), None);
-    let (record_kind, fields, block) = match (kind, original) {
-        ("gzip", _) => (
+    let text = meaning.body.clone().into_bytes();
+    let (record_kind, fields, block) = match *kind {
+        "gzip" => (
             "response",
             digest_field(&gzip(&text)),
-            sized(&meaning, zipped, &gzip(&text)),
+            sized(meaning, zipped, &gzip(&text)),
         ),
-        ("gzip and a newline", _) => (
+        "gzip and a newline" => (
             "response",
             String::new(),
-            sized(&meaning, zipped, &[gzip(&text), vec![b'\n']].concat()),
+            sized(meaning, zipped, &[gzip(&text), vec![b'\n']].concat()),
         ),
-        ("chunks", _) => (
+        "chunks" => (
             "response",
             digest_field(&text),
             [meaning.head(chunked), in_chunks(&text, 700)].concat(),
         ),
-        ("cut chunk", _) => {
+        "cut chunk" => {
             meaning.body.truncate(300);
             (
                 "response",
@@ -172,83 +229,49 @@ fn generate(random: &mut Rng, seed: u64, earlier: &[Generated], warc: &mut Vec<u
                 .concat(),
             )
         }
-        ("interim", _) => (
+        "interim" => (
             "response",
             String::new(),
             [
                 b"HTTP/1.1 103 Early Hints\r\nLink: <a>\r\n\r\n".into(),
-                sized(&meaning, "", &text),
+                sized(meaning, "", &text),
             ]
             .concat(),
         ),
-        ("segments", _) => {
-            let whole = sized(&meaning, zipped, &gzip(&text));
+        "segments" => {
+            let whole = sized(meaning, zipped, &gzip(&text));
             let (first, rest) = whole.split_at(random.usize(1..whole.len()));
             warc.extend(capture(
                 "response",
-                &url,
-                &date,
+                url,
+                date,
                 "WARC-Segment-Number: 1\r\n",
                 first,
             ));
-            let origin = id_of("response", &url, &date);
+            let origin = id_of("response", url, date);
             let fields = format!(
                 "WARC-Segment-Number: 2\r\nWARC-Segment-Origin-ID: {origin}\r\nWARC-Segment-Total-Length: {}\r\n",
                 whole.len()
             );
             ("continuation", fields, rest.into())
         }
-        ("piece", _) => {
+        "piece" => {
             (meaning.status, meaning.headers[1]) =
                 (206, Some(format!("bytes 5-{}/9999", text.len() + 4)));
-            ("response", digest_field(&text), sized(&meaning, "", &text))
+            ("response", digest_field(&text), sized(meaning, "", &text))
         }
-        ("empty", _) => {
-            (meaning.body, meaning.headers[4]) = (String::new(), Some(format!("/elsewhere{day}")));
-            ("response", digest_field(b""), sized(&meaning, "", b""))
-        }
-        ("revisit" | "revisit by ID", Some(original)) => {
-            meaning.body.clone_from(&original.meaning.body);
-            let name = match kind {
-                "revisit" => {
-                    original.digest.clone().unwrap()
-                        + &refers_to(&original.url, &original.stated_date)
-                }
-                _ => format!(
-                    "WARC-Refers-To: {}\r\n",
-                    id_of("response", &original.url, &original.stated_date)
-                ),
-            };
-            (
-                "revisit",
-                format!("{IDENTICAL}{name}"),
-                meaning.head(&format!("Content-Length: {}\r\n", meaning.body.len())),
-            )
-        }
-        ("not modified", Some(original)) => {
-            (url, meaning) = (original.url.clone(), original.meaning.clone());
-            let tag = meaning.headers[2].as_ref().unwrap();
-            (
-                "revisit",
-                format!("{NOT_MODIFIED}{}WARC-Etag: {tag}\r\n", digest_field(b"")),
-                Vec::new(),
-            )
+        "empty" => {
+            (meaning.body, meaning.headers[4]) =
+                (String::new(), Some(format!("/elsewhere{}", &date[8..10])));
+            ("response", digest_field(b""), sized(meaning, "", b""))
         }
         _ => (
             "response",
             digest.insert(digest_field(&text)).clone(),
-            sized(&meaning, "", &text),
+            sized(meaning, "", &text),
         ),
     };
-    warc.extend(capture(record_kind, &url, &date, &fields, &block));
-    Generated {
-        url,
-        stated_date: date,
-        timestamp: format!("202405{day:02}{digits}"),
-        meaning,
-        kind,
-        digest,
-    }
+    warc.extend(capture(record_kind, url, date, &fields, &block));
 }
 
 /// The captures of a WARC by their URL and their day, as warcio reads them. A revisit gets the body

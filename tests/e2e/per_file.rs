@@ -106,9 +106,8 @@ fn arc() -> Vec<u8> {
     [start.as_bytes(), line.as_bytes(), &block, b"\n"].concat()
 }
 
-#[test]
-fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
-    let logo = noise("logo", 6400);
+/// A file of each kind. Two of them share a script and `logo`, and the one in zstd holds `cold`.
+fn inputs(logo: &str, cold: &[u8]) -> [(&'static str, Vec<u8>); 7] {
     let names_logo = [
         IDENTICAL,
         &digest_field(logo.as_bytes()),
@@ -122,19 +121,18 @@ fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
         &names_logo.concat(),
         head,
     );
-    let cold = file("cold.txt", &noise("cold", 64_000));
-    let inputs = [
+    [
         (
             "data.warc.gz",
             members(&[
                 page("first"),
                 file("lib.js", &library()),
-                file("logo.png", &logo),
+                file("logo.png", logo),
             ]),
         ),
         (
             "later/data.warc.gz",
-            gzip(&[page("second"), file("copy.png", &logo), revisit].concat()),
+            gzip(&[page("second"), file("copy.png", logo), revisit].concat()),
         ),
         (
             "my plain.warc",
@@ -143,8 +141,15 @@ fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
         ("signed.wacz", package()),
         ("session.har", har()),
         ("old.arc.gz", gzip(&arc())),
-        ("cold.warc.zst", zstd::encode_all(&cold[..], 1).unwrap()),
-    ];
+        ("cold.warc.zst", zstd::encode_all(cold, 1).unwrap()),
+    ]
+}
+
+#[test]
+fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
+    let logo = noise("logo", 6400);
+    let cold = file("cold.txt", &noise("cold", 64_000));
+    let inputs = inputs(&logo, &cold);
     let home = home_with(&[]);
     fs::create_dir(home.path().join("in/later")).unwrap();
     for (name, bytes) in &inputs {
@@ -212,7 +217,10 @@ fn each_input_gets_a_warc_of_its_name_and_comes_back_as_it_was() {
         );
     }
     assert!(!run.stderr.contains("signature"));
+    assert_single_urls_are_restored(run, &logo);
+}
 
+fn assert_single_urls_are_restored(run: Run, logo: &str) {
     let url = "https://a.test/lib.js";
     let one = |url, to| {
         [

@@ -63,48 +63,29 @@ fn record_site(home: &Path, query: &str) {
             None,
         );
     }
-    add(
-        APRIL,
-        "https://site.test/late.js",
-        ok("js"),
-        "log('Late script')",
-        None,
-    );
-    add(
-        APRIL,
-        "http://parts.test/plain.js",
-        ok("js"),
-        "log('Plain script')",
-        None,
-    );
-    add(
-        APRIL,
-        "https://parts.test/jsonp?callback=answer111111",
-        ok("js"),
-        "answer111111('Padded data')",
-        None,
-    );
-    add(
-        APRIL,
-        "https://parts.test/item?id=1&session=aaaaaaaa",
-        ok("json"),
-        "0123456789",
-        None,
-    );
-    add(
-        APRIL,
-        "http://parts.test/old",
-        Head::status(301).with("Location", "/edition"),
-        "",
-        None,
-    );
-    add(
-        APRIL,
-        "http://parts.test/gate",
-        Head::status(302).with("Location", "/gate"),
-        "",
-        None,
-    );
+    for (url, kind, body) in [
+        ("https://site.test/late.js", "js", "log('Late script')"),
+        ("http://parts.test/plain.js", "js", "log('Plain script')"),
+        (
+            "https://parts.test/jsonp?callback=answer111111",
+            "js",
+            "answer111111('Padded data')",
+        ),
+        (
+            "https://parts.test/item?id=1&session=aaaaaaaa",
+            "json",
+            "0123456789",
+        ),
+    ] {
+        add(APRIL, url, ok(kind), body, None);
+    }
+    for (url, status, target) in [
+        ("http://parts.test/old", 301, "/edition"),
+        ("http://parts.test/gate", 302, "/gate"),
+    ] {
+        let head = Head::status(status).with("Location", target);
+        add(APRIL, url, head, "", None);
+    }
     add(
         OCTOBER,
         "http://parts.test/gate",
