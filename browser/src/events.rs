@@ -106,6 +106,7 @@ impl Watcher {
                 let mut request = Request::of(&params);
                 request.destination = (request.resource_type == "Document")
                     .then(|| state.destination(&request.frame));
+                request.route.clone_from(&state.route);
                 request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
                 drop(state);

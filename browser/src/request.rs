@@ -19,7 +19,9 @@ pub enum Destination {
     Page,
     /// A frame in it.
     Frame,
-    /// A new window, or a frame that a link or a form sends elsewhere.
+    /// A frame that a link or a form sends on.
+    Onward,
+    /// A new window.
     Away,
 }
 
@@ -48,6 +50,8 @@ pub struct Request {
     pub ancestors: Vec<String>,
     /// Whether a service worker makes it.
     pub is_background: bool,
+    /// The [route](crate::Tab::route) that the page is on.
+    pub route: Option<String>,
 }
 
 impl Request {

@@ -69,6 +69,7 @@ pub(crate) struct State {
     pub popups: HashSet<String>,
     pub service_workers: HashSet<String>,
     leaving: HashSet<String>,
+    pub route: Option<String>,
     /// The frame that each other one lies in.
     parents: HashMap<String, String>,
 }
@@ -136,8 +137,10 @@ impl State {
     pub fn destination(&mut self, frame: &str) -> Destination {
         if self.top.as_ref().is_some_and(|(_, top)| top == frame) {
             Destination::Page
-        } else if self.popups.contains(frame) || self.leaving.remove(frame) {
+        } else if self.popups.contains(frame) {
             Destination::Away
+        } else if self.leaving.remove(frame) {
+            Destination::Onward
         } else {
             Destination::Frame
         }
@@ -197,6 +200,11 @@ impl State {
                 self.frames.retain(|frame| frame.session != session)
             }
             "Page.loadEventFired" if self.sessions[&session] == "page" => self.loaded = true,
+            "Runtime.bindingCalled"
+                if let Some(url) = text(&params["payload"]).strip_prefix("route ") =>
+            {
+                self.route = (!url.is_empty()).then(|| url.into());
+            }
             "Page.frameRequestedNavigation" => {
                 let reason = text(&params["reason"]);
                 if reason == "anchorClick" || reason.starts_with("formSubmission") {

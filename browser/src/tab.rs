@@ -406,4 +406,9 @@ impl Tab {
     pub fn take_log(&self) -> Log {
         take(&mut self.watcher.state.lock().log)
     }
+
+    /// The URL in the last note `route URL` of an injected script, unless that is empty.
+    pub fn route(&self) -> Option<String> {
+        self.watcher.state.lock().route.clone()
+    }
 }

@@ -13,6 +13,23 @@ if (realm.top === realm && realm.navigation) {
     event.preventDefault();
   };
   invoke(listen, realm.navigation, ["navigate", hold]);
+  watchRoute();
+}
+
+/** Tells the driver when a press takes a single-page app to another path. A list that changes its address while it is scrolled stays the same page. */
+function watchRoute() {
+  const route = { isPressed: false, home: "" };
+  invoke(listen, realm, ["click", () => (route.isPressed = true), true]);
+  invoke(listen, realm, ["scroll", () => (route.isPressed = false), { capture: true, passive: true }]);
+  /** @param {any} event */
+  const tell = ({ destination: { sameDocument, url } }) => {
+    if (!sameDocument || !(route.isPressed || route.home)) return;
+    route.home ||= location.pathname;
+    if (new URL(url).pathname === route.home) route.home = "";
+    sendNote(`route ${route.home && url}`);
+  };
+  invoke(listen, realm.navigation, ["navigate", tell]);
+  sendNote("route ");
 }
 
 /**

@@ -90,7 +90,7 @@ function handledTypes(target) {
   const add = (type, handler) => {
     if (typeof handler !== "function") return;
     types.add(type);
-    note("registered", handler);
+    noteHandler(target, handler);
   };
   // Reading a property compiles its attribute, which may throw.
   const attributes = target instanceof Element ? attributesOf(target) : undefined;
@@ -128,10 +128,13 @@ function delegatedTypes() {
   const found = new OwnMap();
   for (const target of listeners.keys()) {
     const root = target instanceof Element || target instanceof Document ? target : document;
-    for (const { type, selector } of jQueryHandlers(target)) {
+    for (const { type, selector, handler } of jQueryHandlers(target)) {
       try {
         const matches = selector ? root.querySelectorAll(selector.replace(/^\s*>/, ":scope>")) : [];
-        for (const element of matches) found.set(element, (found.get(element) ?? new OwnSet()).add(type));
+        for (const element of matches) {
+          found.set(element, (found.get(element) ?? new OwnSet()).add(type));
+          noteHandler(element, handler);
+        }
       } catch {
         // A selector in jQuery's own dialect. Its elements are still tried by their kind.
       }
@@ -149,4 +152,20 @@ function typesOf(element, delegated) {
   const types = handledTypes(element);
   delegated.get(element)?.forEach((type) => types.add(type));
   return types.size ? [...types].sort() : [];
+}
+
+/** @type {WeakMap<any, number>} */
+const codeHashes = new OwnWeakMap();
+
+/**
+ * A hash of the text of an element's handlers, or 0 if it has none.
+ * @param {Element} element
+ */
+function codeOf(element) {
+  const hashes = new OwnSet();
+  for (const handler of handlers.get(element) ?? []) {
+    if (!codeHashes.has(handler)) codeHashes.set(handler, hashOf(invoke(sourceOf, handler, [])) % 2 ** 32);
+    hashes.add(codeHashes.get(handler));
+  }
+  return [...hashes].reduce((sum, hash) => sum + hash, 0);
 }

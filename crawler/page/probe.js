@@ -110,6 +110,8 @@ function startProbe(held, spared) {
     idle: () => asTask(() => {}),
     survey,
     aim,
+    pressUnseen,
+    fillBeside,
     inView,
     fire,
     depart,

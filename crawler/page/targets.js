@@ -3,15 +3,17 @@
 /**
  * @typedef {object} Target
  * @property {string} path Finds the element again, in a later load too.
- * @property {string} group The same for elements that are likely to behave alike.
+ * @property {string} group The same for elements that have the same code as handlers, and are likely to behave alike.
  * @property {number} feature The same for alike elements on other pages too.
  * @property {"text" | "choice" | "control" | "link" | "pane" | "plain"} kind
  * @property {string[]} types The events that it handles itself or by delegation.
  * @property {string[]} inherited The events that something around it listens for.
  * @property {string} inputType For a button of a form too.
+ * @property {boolean} leaves Whether it is a link to another page or route.
+ * @property {boolean} sendsForm Whether it may send fields that lie beside it.
  * @property {string} route The view of a single-page app on which it was found.
  */
-/** @typedef {Pick<Target, "group" | "kind" | "types">} Sketch */
+/** @typedef {Pick<Target, "group" | "kind" | "types" | "leaves">} Sketch */
 /** @typedef {{ x: number, y: number }} Point */
 
 const CONTROLS =
@@ -140,8 +142,10 @@ function sketch(element, types) {
   // Code often tells its controls apart by these alone.
   const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
   const address = href && [/^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
-  const group = `${shapeOf(element)} ${types} ${`${own}`.replace(/\d+/g, "")} ${address} < ${shapeOf(parent)}`;
-  return { group, kind, types };
+  const [code, leaves] = [codeOf(element), !/^(#|javascript:|$)/.test(href)];
+  // A router gives all its links one handler, wherever they lie and however they look.
+  const look = leaves && code ? "" : `${shapeOf(element)} ${`${own}`.replace(/\d+/g, "")} < ${shapeOf(parent)}`;
+  return { group: `${code} ${types} ${address} ${look}`, kind, types, leaves };
 }
 
 /**
@@ -152,7 +156,8 @@ function sketch(element, types) {
 function describe(element, sketched) {
   const inputType = element.getAttribute("type") ?? (element.matches("form button") ? "submit" : "");
   const [path, route] = [pathOf(element), routeOf(location.href)];
-  return { ...sketched, path, route, feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType };
+  const sendsForm = !sketched.leaves && element.matches(SENDERS) && fieldsBeside(element).length > 0;
+  return { ...sketched, path, route, feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType, sendsForm };
 }
 
 /**
@@ -244,7 +249,7 @@ function survey(wanted) {
     const isInert = target.kind === "plain" && !target.types.length;
     const count = counts.get(target.group) ?? 0;
     // Pointing at a mere container means pointing at something in it.
-    if ((isInert && element.firstElementChild) || count >= (isInert ? 1 : 24)) {
+    if ((isInert && element.firstElementChild) || count >= (isInert ? 1 : 60)) {
       surveyed.add(element);
     } else if (seemsReachable(element)) {
       surveyed.add(element);
@@ -261,14 +266,36 @@ function survey(wanted) {
 }
 
 /**
+ * @param {string} path
+ * @param {string} group
+ */
+function findTarget(path, group) {
+  const known = reported.get(path + group);
+  return known?.isConnected ? known : elementAt(path);
+}
+
+/**
+ * Gives an element that the pointer cannot reach the events of a click.
+ * @param {string} path
+ * @param {string} group
+ * @returns {boolean} False if it is gone.
+ */
+function pressUnseen(path, group) {
+  const element = findTarget(path, group);
+  for (const type of element ? ["pointerdown", "mousedown", "pointerup", "mouseup", "click"] : []) {
+    invoke(dispatch, element, [eventOf(type, /** @type {Element} */ (element))]);
+  }
+  return Boolean(element);
+}
+
+/**
  * Scrolls to an element, if need be.
  * @param {string} path
  * @param {string} group
  * @returns {Point | null}
  */
 function aim(path, group) {
-  const known = reported.get(path + group);
-  const element = known?.isConnected ? known : elementAt(path);
+  const element = findTarget(path, group);
   if (!element) return null;
   // Dragging selected text would move the text, not the mouse.
   if (!document.activeElement?.matches(TEXT_FIELDS)) getSelection()?.removeAllRanges();

@@ -48,13 +48,25 @@ intercept(Function.prototype, "toString", (print, callback) => {
 const listeners = new OwnMap();
 /** @type {WeakSet<EventTarget>} Elements that have been considered as targets, as they are now. */
 const surveyed = new OwnWeakSet();
+/** @type {WeakMap<EventTarget, Set<unknown>>} The functions that each target has had as handlers. */
+const handlers = new OwnWeakMap();
+
+/**
+ * @param {EventTarget} target
+ * @param {unknown} callback
+ */
+function noteHandler(target, callback) {
+  note("registered", callback);
+  if (typeof callback === "function") handlers.set(target, (handlers.get(target) ?? new OwnSet()).add(callback));
+}
+
 // Most worklets have no events.
 const listen = globalThis.EventTarget?.prototype.addEventListener;
 
 intercept(globalThis.EventTarget?.prototype, "addEventListener", (add, receiver, values) => {
   const result = invoke(add, receiver, values);
   const [target, type, callback] = [receiver ?? realm, String(values[0]), values[1]];
-  note("registered", typeof callback === "function" ? callback : callback?.handleEvent);
+  noteHandler(target, typeof callback === "function" ? callback : callback?.handleEvent);
   const types = listeners.get(target) ?? new OwnSet();
   if (!types.has(type)) surveyed.delete(target);
   listeners.set(target, types.add(type));

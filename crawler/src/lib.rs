@@ -67,7 +67,7 @@ pub use discover::sitemap::sitemap_urls;
 pub use error::{ClientError, FetchError, VisitError};
 pub use explore::budget::{Budget, Effort};
 pub use explore::exploring::{explore, explore_features};
-pub use explore::outcome::{Explored, Portion, Thoroughness};
+pub use explore::outcome::{Explored, Thoroughness};
 pub use explore::plan::{StepFigures, plan_figures};
 pub use fetch::fetcher::{Fetched, Fetcher};
 pub use fetch::link_source::LinkSource;

@@ -36,6 +36,5 @@ pub use select::choice::{Choice, choose, most_removable};
 pub use select::costs::Margin;
 pub use select::kept::Kept;
 pub use select::reasons::{Ground, Landmark, Link, Reason, Reasons};
-pub use select::signature::{Signature, SignedScript};
 pub use select::usage::Script;
 pub use source::Source;

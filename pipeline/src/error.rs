@@ -56,9 +56,7 @@ pub enum Error {
     /// The index of a collection cannot be used. The text names it.
     #[error("{0}. Give --dedupe-index a CDX or CDXJ file")]
     DedupeIndex(String),
-    /// A file of known functions cannot be used.
-    #[error("cannot use {0}: {1}. Name a file that --known-functions wrote, or a new one")]
-    KnownFunctions(PathBuf, String),
+
     /// A program is not pywb.
     #[error("{0}: {1}. Give --pywb the program wayback that pip install pywb brings")]
     NotPywb(PathBuf, String),

@@ -67,15 +67,9 @@ fn job_of(
     }
     let job = ArchiveJob::of(command, saved, reading, progress)?;
     let Config {
-        exploring,
-        pruning,
-        writing,
-        ..
+        exploring, writing, ..
     } = &job.config;
-    ensure!(
-        pruning.known_functions.is_none(),
-        "a cluster takes no --known-functions. Leave it out"
-    );
+
     ensure!(
         exploring.coverage.is_none(),
         "a cluster takes no --coverage. Leave it out"

@@ -39,24 +39,20 @@ impl BrowserFlags {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum PruneFlag {
-    /// Keep every function that the remaining code refers to, even indirectly
-    Safe,
-    /// Keep the functions that ran, and those that are a few calls away from them
+    /// Prune only pages that were explored to the end, and keep the functions near those that ran
     #[default]
     Default,
-    /// Keep only the functions that ran and the registered event handlers
+    /// Prune every page, and keep only the functions that ran and the registered event handlers
     Max,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum ExploreFlag {
-    /// A few clicks and keys on a desktop and a phone. It is faster, and removes less
-    Quick,
-    /// Clicks, keys and touches on three screen sizes, until no new code runs. Pages with the same
+    /// Clicks, keys and touches, until each distinct control has been tried. Pages with the same
     /// scripts share the work
     #[default]
     Full,
-    /// As full, with four times as much input
+    /// As full, with room for four times as much input
     Thorough,
     /// As full, but no page is skipped for being small or like another
     EveryPage,
@@ -140,10 +136,7 @@ pub struct PruneFlags {
     /// The most time to spend on exploring one page [default: 5m, or 20m if thorough]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     explore_time: Option<Duration>,
-    /// Share between runs, through this file, which library functions pages tend to need, and keep
-    /// those
-    #[arg(long, value_name = "FILE")]
-    known_functions: Option<PathBuf>,
+
     /// Also use each page in pywb, and keep the functions that run there. PROGRAM is pywb's wayback
     #[arg(long, value_name = "PROGRAM", conflicts_with = "no_verify")]
     pywb: Option<PathBuf>,
@@ -156,7 +149,7 @@ impl PruneFlags {
     fn exploring(&self, only_captures: bool) -> Exploring {
         let (effort, time) = match self.explore {
             ExploreFlag::Once => (Effort::Once, EXPLORE_TIME),
-            ExploreFlag::Quick => (Effort::Quick, EXPLORE_TIME),
+
             ExploreFlag::Full | ExploreFlag::EveryPage => (Effort::Normal, EXPLORE_TIME),
             ExploreFlag::Thorough => (Effort::Thorough, 4 * EXPLORE_TIME),
         };
@@ -236,7 +229,6 @@ impl RunFlags {
             .then(|| self.lists.filters(self.filter_all_types, progress))
             .transpose()?;
         let level = match self.pruning.prune {
-            PruneFlag::Safe => Level::Safe,
             PruneFlag::Default => Level::Default,
             PruneFlag::Max => Level::Max,
         };
@@ -259,7 +251,7 @@ impl RunFlags {
             pruning: Pruning {
                 level,
                 marks_urls: !self.collection.sharing.own_collection,
-                known_functions: self.pruning.known_functions,
+
                 pywb: self.pruning.pywb,
                 parser: leanwarc_js_prune::Parser::Child {
                     program: own_program()?,

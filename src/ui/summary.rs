@@ -53,7 +53,7 @@ pub fn summary(report: &Report, config: &Config) -> String {
     let ended_early = report.pages.iter().filter(|page| page.has_ended_early());
     if let count @ 1.. = ended_early.count() {
         lines.push(format!(
-            "Explored   pages that hit an exploring limit, and so keep more code: {count}"
+            "Explored   pages that could not be explored to the end: {count}"
         ));
     }
     if report.count(Status::Failed) > 0 {

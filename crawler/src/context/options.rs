@@ -91,6 +91,8 @@ pub struct VisitOptions {
     /// Whether a reading notes the page's elements after each step, and the URL matching that it
     /// needs.
     pub notes_layout: bool,
+    /// Whether a reading starts as a preview does: it scrolls through the page, and notes what that shows.
+    pub scrolls_first: bool,
     /// Whether to save the time that noting which functions run would take.
     pub skips_coverage: bool,
     /// Previews of one series may follow each other in a tab, and live ones share its cache. So all

@@ -110,6 +110,19 @@ fn encode_query(mut text: &str, encoding: &'static Encoding) -> Vec<u8> {
     }
 }
 
+impl Reference {
+    /// One to a part that a page is known to load.
+    pub fn of_part(url: Url, is_trusted: bool) -> Self {
+        Self {
+            role: Role::Other,
+            url,
+            is_trusted,
+            charset: "UTF-8",
+            frame: None,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,10 +1,12 @@
 //! What a crawl must not do to a live site.
 
+use std::sync::Arc;
+
 use regex::Regex;
 use url::Url;
 
 /// The requests that never go out, and the elements that get no input.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Restrictions {
     pub never_requested: Vec<Regex>,
     /// These stop only what a page asks for. The crawl checks its own links, and its seeds are
@@ -16,6 +18,8 @@ pub(crate) struct Restrictions {
     /// recorded. A click in a member's name may end a session or a subscription, and nothing tells
     /// such a button from a harmless one.
     pub keeps_input_offline: bool,
+    /// The routes of a single-page app that may use the network. `None` allows all.
+    pub routes: Option<Arc<dyn Fn(&Url) -> bool + Send + Sync>>,
 }
 
 fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {
@@ -25,6 +29,10 @@ fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {
 }
 
 impl Restrictions {
+    pub fn has_route(&self, url: &Url) -> bool {
+        self.routes.as_ref().is_none_or(|contains| contains(url))
+    }
+
     /// Why `url` is never requested, if it is not.
     pub fn refusal(&self, url: &Url) -> Option<String> {
         first_match(&self.never_requested, url)

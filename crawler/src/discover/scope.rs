@@ -1,6 +1,7 @@
 //! Which links a crawl follows.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use regex::Regex;
 use url::Url;
@@ -64,7 +65,9 @@ impl Scope {
     }
 
     pub(crate) fn restrictions(&self, has_credentials: bool) -> Restrictions {
+        let scope = self.clone();
         Restrictions {
+            routes: Some(Arc::new(move |url| scope.contains(url))),
             never_requested: self.never_requested.clone(),
             excluded_parts: if has_credentials {
                 self.exclude.clone()

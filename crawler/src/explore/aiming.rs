@@ -4,7 +4,7 @@ use leanwarc_browser::{Error, Point};
 
 use crate::explore::leads::{Lead, Move};
 use crate::session::answers::TargetKind;
-use crate::session::gesture::{Gesture, PAUSE};
+use crate::session::gesture::{Gesture, PAUSE, dismissal};
 use crate::session::visit::Visit;
 
 /// Where to point for a move, after scrolling to it.
@@ -77,7 +77,7 @@ async fn return_for(visit: &Visit, lead: &Lead) -> Result<bool, Error> {
 
 /// Aims at a lead: if need be on its own route, or by repeating what revealed it, from the last step
 /// that is in reach.
-pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
+async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, Error> {
     if let Some(point) = aim(visit, &lead.action).await? {
         return Ok(Some(point));
     }
@@ -101,4 +101,49 @@ pub(crate) async fn reach(visit: &Visit, lead: &Lead) -> Result<Option<Point>, E
     } else {
         aim(visit, &lead.action).await
     }
+}
+
+/// Makes the gesture of a lead, and says whether that has changed a document. `None` if its element
+/// is out of reach. While the page `may_be_covered` by what earlier input has opened, that is closed.
+pub(crate) async fn try_lead(
+    visit: &Visit,
+    lead: &Lead,
+    may_be_covered: &mut bool,
+) -> Result<Option<bool>, Error> {
+    let Move {
+        frame,
+        target,
+        gesture,
+    } = &lead.action;
+    let mut point = reach(visit, lead).await?;
+    if point.is_none() && std::mem::take(may_be_covered) {
+        visit.act(&dismissal(visit.device)).await?;
+        point = reach(visit, lead).await?;
+    }
+    let Some(frame) = visit.tab.frames().into_iter().nth(*frame) else {
+        return Ok(None);
+    };
+    visit.before_input();
+    if matches!(gesture, Gesture::Send | Gesture::Submit) && point.is_some() {
+        visit.probe().fill_beside(&frame, target).await?;
+        visit.settle(PAUSE).await?;
+        point = aim(visit, &lead.action).await?;
+    }
+    let changed = match point {
+        Some(point) => {
+            visit
+                .act(&gesture.steps(target, point, visit.device))
+                .await?
+        }
+        // A reader may find it free at another moment.
+        None if lead.is_due
+            && *gesture == Gesture::Click
+            && visit.probe().press_unseen(&frame, target).await? =>
+        {
+            visit.settle(PAUSE).await?
+        }
+        None => return Ok(None),
+    };
+    *may_be_covered = true;
+    Ok(Some(changed))
 }

@@ -7,13 +7,15 @@ use leanwarc_determinism::Closeness;
 
 use crate::context::observation::Use;
 use crate::context::options::{Failure, NetworkAccess, Order, VisitOptions};
-use crate::explore::budget::Effort;
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::leads::Leads;
 use crate::explore::plan::Circumstance;
 use crate::explore::preferences::{self, Preference};
 use crate::intercept::saved_storage::has_saved_storage;
 use crate::origin::request::RecordId;
+
+/// For the controls that earlier input has closed off.
+const MOST_FRESH_LOADS: u32 = 4;
 
 impl Explorer<'_> {
     /// The load that follows so many `earlier` ones of a step, if the page needs another.
@@ -32,8 +34,10 @@ impl Explorer<'_> {
                 is_first
             }
             Circumstance::ClosedOff => {
-                let is_promising = self.was_fruitful || self.budget.effort == Effort::Thorough;
-                earlier < 3 && (is_first || is_promising) && self.leads.reopen()
+                let is_due = self.leads.reopen(is_first);
+                let has_room = earlier < self.budget.effort.scale(MOST_FRESH_LOADS) as usize;
+                self.done.cut_short |= is_due && !has_room;
+                is_due && has_room
             }
             Circumstance::Contrary if is_first => {
                 options.failure = Failure::Aborted;

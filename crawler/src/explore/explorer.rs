@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 use leanwarc_browser::Browser;
@@ -40,7 +40,8 @@ pub(crate) struct Explorer<'a> {
     pub was_fruitful: bool,
     /// When the input of this visit has to end, so that later visits have time too.
     pub input_deadline: Instant,
-    cpu_used: Duration,
+    /// How many steps of input are left.
+    pub steps_left: u32,
     pub done: Explored,
 }
 
@@ -65,7 +66,7 @@ impl<'a> Explorer<'a> {
             tried_preferences: BTreeSet::new(),
             was_fruitful: false,
             input_deadline: budget.deadline,
-            cpu_used: Duration::ZERO,
+            steps_left: budget.steps,
             done: Explored::default(),
         }
     }
@@ -82,8 +83,8 @@ impl<'a> Explorer<'a> {
             .budget
             .deadline
             .saturating_duration_since(Instant::now());
-        if time_left.is_zero() || self.cpu_used >= self.budget.cpu {
-            self.done.is_out_of_time = true;
+        self.done.is_out_of_time |= time_left.is_zero();
+        if time_left.is_zero() || self.has_given_up() {
             return Ok(false);
         }
         self.input_deadline = Instant::now() + time_left / 2;
@@ -101,7 +102,7 @@ impl<'a> Explorer<'a> {
             actions: self.done.actions - before.actions,
             cpu: cpu_times.map(|(now, then)| now.saturating_sub(then)),
         };
-        self.cpu_used += spent.cpu.unwrap_or_default();
+
         self.context.finds.lock().charge(finder, spent);
         self.done.is_out_of_time |= outcome.is_err();
         outcome.map_or(Ok(false), |outcome| outcome.map(|()| true))
@@ -139,6 +140,10 @@ impl<'a> Explorer<'a> {
         let seen = self.sink.observation.lock();
         let purposes = seen.served.iter().map(|(_, purpose)| *purpose);
         purposes.filter(|purpose| *purpose == Use::Script).count()
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.budget.gives_up && self.outcome().cut_short
     }
 
     pub fn outcome(&self) -> Explored {

@@ -11,40 +11,33 @@ use crate::context::observation::{Feature, ObservationSink};
 use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
-use crate::explore::budget::{Allowance, Budget, Effort};
+use crate::explore::budget::{Budget, Effort};
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::input::HALF_AN_HOUR;
-use crate::explore::outcome::{Explored, Portion, Thoroughness};
-use crate::explore::plan::{BRIEF, ONCE, PLAN, PlanStep};
+use crate::explore::outcome::{Explored, Thoroughness};
+use crate::explore::plan::{Activity, BRIEF, ONCE, PLAN, PlanStep};
 use crate::origin::request::Page;
 use crate::session::visit::Visit;
 
 /// The series of the tabs in which features are tried. The others are numbered from 0.
 const BRIEF_SERIES: u32 = u32::MAX;
-const BRIEF_PATIENCE: u32 = 100;
+const BRIEF_PATIENCE: u32 = 30;
 
 /// Explores a page under `options`, and under the variations of them that readers bring.
-/// [`Effort::Once`] has no portions.
 pub async fn explore(
     browser: &mut Browser,
     context: &Arc<CrawlContext>,
     page: &Page,
     options: &VisitOptions,
     budget: Budget,
-    portion: Portion,
+
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
-    if budget.effort == Effort::Once {
-        for step in &ONCE {
-            take_step(&mut explorer, step, BRIEF, options).await?;
-        }
-    }
-    for (at, step) in PLAN.iter().enumerate() {
-        let is_due = [Portion::Whole, step.portion].contains(&portion);
-        if is_due && budget.effort >= step.least_effort {
-            take_step(&mut explorer, step, Finder::at(at), options).await?;
-        }
+    let is_once = budget.effort == Effort::Once;
+    for (at, step) in if is_once { &ONCE[..] } else { &PLAN }.iter().enumerate() {
+        let finder = if is_once { BRIEF } else { Finder::at(at) };
+        take_step(&mut explorer, step, finder, options).await?;
     }
     Ok(explorer.outcome())
 }
@@ -71,6 +64,7 @@ async fn take_step(
         };
         let scripts = explorer.script_count();
         let uses = async |explorer: &mut Explorer<'_>, mut visit: Visit| {
+            explorer.leads.defers_links = step.activities.contains(&Activity::Links);
             explorer
                 .perform_all(step.activities, &mut visit, &setup.preferences)
                 .await?;
@@ -142,8 +136,7 @@ pub async fn explore_features(
             explorer.leads.add(found, &[]);
             visit.take_coverage().await?;
             let finds = visit.finds();
-            let allowance = Allowance::new(BRIEF_PATIENCE, Effort::Normal);
-            explorer.follow_leads(&visit, allowance).await?;
+            explorer.follow_leads(&visit, BRIEF_PATIENCE).await?;
             explorer.was_fruitful = visit.finds() > finds;
             visit.settle(HALF_AN_HOUR).await?;
             visit.depart().await?;

@@ -5,23 +5,21 @@ use std::time::Instant;
 use leanwarc_browser::{Device, Error};
 
 use crate::error::VisitError;
-use crate::explore::aiming::reach;
-use crate::explore::budget::{Allowance, Stop};
+use crate::explore::aiming::try_lead;
+use crate::explore::budget::Patience;
 use crate::explore::explorer::Explorer;
 use crate::explore::leads::{Move, Outcome};
 use crate::explore::plan::Activity;
 use crate::explore::preferences::{self, Preference};
 use crate::explore::wander::random_step;
-use crate::session::gesture::{PAUSE, dismissal, page_keys};
+use crate::session::gesture::{PAUSE, page_keys};
 use crate::session::visit::Visit;
 
 pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
 /// The patience for the elements that show only at another width, or on a return visit.
-const FURTHER_PATIENCE: u32 = 8;
+const FURTHER_PATIENCE: u32 = 4;
 /// A pause of 100 ms or more brings the browser's own animations to their end.
 const HURRIED_PAUSE: u32 = 80;
-/// Aiming in vain at so many elements costs as much as one step of input.
-const MISSES_A_STEP: u32 = 4;
 
 impl Explorer<'_> {
     /// `preferences` are those that the page was loaded with.
@@ -32,7 +30,7 @@ impl Explorer<'_> {
         preferences: &[Preference],
     ) -> Result<(), VisitError> {
         for activity in activities {
-            if self.budget.effort >= activity.least_effort() {
+            if !self.has_given_up() {
                 self.perform(*activity, visit, preferences).await?;
             }
         }
@@ -55,6 +53,10 @@ impl Explorer<'_> {
             Activity::Widgets(patience) => {
                 self.leads.use_device(device);
                 self.try_widgets(visit, patience).await?;
+            }
+            Activity::Links => {
+                self.leads.defers_links = false;
+                self.follow_leads(visit, FURTHER_PATIENCE).await?;
             }
             Activity::History => {
                 for _ in 0..2 {
@@ -99,62 +101,60 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Whether more input may follow. If not, it is noted whether that is early.
-    fn may_go_on(&mut self, allowance: &Allowance) -> bool {
+    /// Whether the limits leave room for so many more `steps`. If not, the page is unfinished.
+    fn has_room_for(&mut self, steps: u32) -> bool {
         let is_late = Instant::now() >= self.input_deadline;
-        let stop = allowance.stop();
-        self.done.is_out_of_time |= is_late && stop.is_none();
-        self.done.cut_short |= stop == Some(Stop::Spent);
-        !is_late && stop.is_none()
+        let is_short = steps > self.steps_left;
+        self.done.is_out_of_time |= is_late;
+        self.done.cut_short |= is_short;
+        !is_late && self.steps_left > 0 && !self.has_given_up()
     }
 
     async fn try_widgets(&mut self, visit: &Visit, patience: u32) -> Result<(), Error> {
         self.leads.add(visit.probe().targets(None).await?, &[]);
-        self.follow_leads(visit, Allowance::new(patience, self.budget.effort))
-            .await
+        self.follow_leads(visit, patience).await
     }
 
-    pub async fn follow_leads(
-        &mut self,
-        visit: &Visit,
-        mut allowance: Allowance,
-    ) -> Result<(), Error> {
-        let device = visit.device;
+    /// Tries every lead that is due, and the others until `patience` steps have found nothing.
+    pub async fn follow_leads(&mut self, visit: &Visit, patience: u32) -> Result<(), Error> {
+        let mut patience = Patience::new(patience, self.budget.effort);
         visit.take_coverage().await?;
         let mut may_be_covered = true;
-        let mut counted = visit.settles();
-        let mut misses = 0_u32;
-        while self.leads.has_next() && self.may_go_on(&allowance) {
-            let Some(lead) = self.leads.next() else { break };
-            let mut point = reach(visit, &lead).await?;
-            if point.is_none() && std::mem::take(&mut may_be_covered) {
-                visit.act(&dismissal(device)).await?;
-                point = reach(visit, &lead).await?;
+        while let Some(lead) = self.leads.next(patience.lasts() && self.steps_left > 0) {
+            if !self.has_room_for(self.leads.due_kinds() + u32::from(lead.is_due)) {
+                break;
             }
+            let before = visit.settles();
             let mut ran_new_code = false;
-            if let Some(point) = point {
-                let Move {
-                    target, gesture, ..
-                } = &lead.action;
-                let changed_page = visit.act(&gesture.steps(target, point, device)).await?;
-                self.done.actions += 1;
-                ran_new_code = visit.take_coverage().await? > 0;
-                let outcome = Outcome {
-                    ran_new_code,
-                    changed_page,
-                    revealed: visit.probe().targets(None).await?,
-                };
-                self.leads.tried(lead, outcome);
-                may_be_covered = true;
-            } else {
-                self.leads.missed(lead);
-                misses += 1;
-                allowance.spend(misses.is_multiple_of(MISSES_A_STEP).into(), false);
+            match try_lead(visit, &lead, &mut may_be_covered).await? {
+                Some(changed_page) => {
+                    self.done.actions += 1;
+                    ran_new_code = visit.take_coverage().await? > 0;
+                    let Move {
+                        target, gesture, ..
+                    } = &lead.action;
+                    tracing::trace!(
+                        "{gesture:?} {} due {} new {ran_new_code} {}",
+                        target.path,
+                        lead.is_due,
+                        target.group
+                    );
+                    let revealed = visit.probe().targets(None).await?;
+                    self.leads.tried(
+                        lead,
+                        Outcome {
+                            ran_new_code,
+                            changed_page,
+                            revealed,
+                        },
+                    );
+                }
+                None => self.leads.missed(lead),
             }
-            allowance.spend(visit.settles() - counted, ran_new_code);
-            counted = visit.settles();
+            let steps = visit.settles() - before;
+            self.steps_left = self.steps_left.saturating_sub(steps);
+            patience.spend(steps, ran_new_code);
         }
-        self.leads.give_up();
         Ok(())
     }
 
@@ -171,7 +171,7 @@ impl Explorer<'_> {
                 .zip(limits.iter().skip(1))
                 .filter(|(low, high)| *high - *low > 30);
             let widths: Vec<_> = ranges.map(|(low, high)| low.midpoint(*high)).collect();
-            let most = self.budget.effort.scale(10).max(2) as usize;
+            let most = self.budget.effort.scale(4) as usize;
             widths
                 .iter()
                 .rev()
@@ -203,16 +203,20 @@ impl Explorer<'_> {
         longest_pause: u32,
     ) -> Result<(), Error> {
         const BATCH: u32 = 10;
-        let mut allowance = Allowance::new(patience, self.budget.effort);
+        let mut patience = Patience::new(patience, self.budget.effort);
         visit.take_coverage().await?;
-        while self.may_go_on(&allowance) {
+        // Random input that still finds code when the steps are used up shows that the page has more.
+        let mut is_finding = false;
+        while patience.lasts() && self.has_room_for(is_finding.into()) {
             for _ in 0..BATCH {
                 let mut step = random_step(visit, &mut self.random).await?;
                 step.pause = step.pause.min(longest_pause);
                 visit.act(&[step]).await?;
             }
             self.done.actions += BATCH;
-            allowance.spend(BATCH, visit.take_coverage().await? > 0);
+            self.steps_left = self.steps_left.saturating_sub(BATCH);
+            is_finding = visit.take_coverage().await? > 0;
+            patience.spend(BATCH, is_finding);
         }
         Ok(())
     }

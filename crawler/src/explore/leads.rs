@@ -1,5 +1,8 @@
-//! What is left to try on a page, and in which order. Coverage leads: a kind of element is tried
-//! for as long as it makes new code run or reveals new kinds.
+//! What is left to try on a page, and in which order.
+//!
+//! Each control is *due*: exploring has not come to the end until it has been tried. Controls count
+//! as the same only if they have the same code as handlers, and several of them in a row have run
+//! nothing new. Further gestures, and elements that only look usable, are tried while they find code.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -10,17 +13,18 @@ use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::Gesture;
 
 const MAX_DEPTH: usize = 6;
+/// So many controls of one group in a row have to find nothing before the rest count as the same: for
+/// a click, for a click on a link, and for other gestures.
+const ROW_PATIENCE: [u32; 3] = [8, 4, 1];
 /// How many guesses of one gesture in a row may find nothing before they stop: cheap ones, and
 /// others.
-const CLICK_PATIENCE: u32 = 12;
+const CLICK_PATIENCE: u32 = 8;
 const GESTURE_PATIENCE: u32 = 2;
 /// How often one element gets one gesture for nothing, in whatever states it goes through.
 const ELEMENT_PATIENCE: u32 = 2;
 /// After this many gestures with no new code, only elements and kinds that are wholly new are
 /// tried, and no guess at what may follow a click.
 const STALE: u32 = 8;
-/// How many loads a lead may be out of reach in.
-const MAX_MISSES: u32 = 2;
 
 /// One gesture on one element.
 #[derive(Clone, Debug)]
@@ -36,7 +40,8 @@ pub(crate) struct Lead {
     pub action: Move,
     /// What was done to reveal the element, from the page as it loads.
     pub openers: Vec<Move>,
-    misses: u32,
+    /// Whether it is a first try of a control.
+    pub is_due: bool,
     /// Whether only its look, or what worked elsewhere, suggests that the element answers it.
     is_guess: bool,
 }
@@ -54,6 +59,8 @@ struct Tally {
     barren: u32,
     /// Whether the page reacts at all.
     answers: bool,
+    /// Whether it has yet to be tried on this device.
+    is_owed_retry: bool,
     /// Tries in this load that could not reach their element.
     missed: u32,
 }
@@ -63,7 +70,11 @@ pub(crate) struct Leads {
     device: Device,
     /// The last is next, so what an action reveals is tried while it is still open.
     open: Vec<Lead>,
-    /// Out of reach in this load.
+    /// The same for links, which come after all else.
+    links: Vec<Lead>,
+    /// Whether those have to wait.
+    pub defers_links: bool,
+    /// The due leads that were out of reach in this load.
     closed_off: Vec<Lead>,
     /// Those that a fresh load is made for. They come before all else that it shows.
     reopened: Vec<Lead>,
@@ -75,6 +86,8 @@ pub(crate) struct Leads {
     /// The paths and the groups that have had each gesture, on any device.
     ever_tried: HashSet<(String, Gesture)>,
     since_new_code: u32,
+    /// Whether a due lead has been tried since the last fresh load was asked for.
+    has_got_on: bool,
 }
 
 impl Move {
@@ -84,6 +97,14 @@ impl Move {
 
     fn element(&self) -> (String, Gesture) {
         (self.target.path.clone(), self.gesture)
+    }
+
+    /// The element as it is now, with the gesture.
+    fn control(&self) -> (String, Gesture) {
+        (
+            format!("{} {} {}", self.frame, self.target.path, self.target.group),
+            self.gesture,
+        )
     }
 
     fn is_guess(&self) -> bool {
@@ -110,14 +131,16 @@ impl Leads {
             return;
         }
         self.open.clear();
+        self.links.clear();
         self.closed_off.clear();
         self.listed.clear();
         self.barren_elements.clear();
         self.since_new_code = 0;
-        self.tallies.retain(|(_, gesture), tally| {
-            !(tally.answers && matches!(gesture, Gesture::Click | Gesture::Drag | Gesture::Type))
-        });
-        self.tallies.values_mut().for_each(|tally| tally.missed = 0);
+        for ((_, gesture), tally) in &mut self.tallies {
+            tally.is_owed_retry =
+                tally.answers && matches!(gesture, Gesture::Click | Gesture::Drag | Gesture::Type);
+            tally.missed = 0;
+        }
         self.barren_guesses
             .values_mut()
             .for_each(|count| *count /= 2);
@@ -145,26 +168,72 @@ impl Leads {
         for (frame, target) in targets.into_iter().rev() {
             let target = Arc::new(target);
             let lead = |gesture| {
-                let target = Arc::clone(&target);
                 let action = Move {
                     frame,
-                    target,
+                    target: Arc::clone(&target),
                     gesture,
                 };
                 Lead {
+                    is_due: !action.is_guess(),
                     is_guess: action.is_guess(),
                     action,
                     openers: openers.into(),
-                    misses: 0,
                 }
             };
             first.extend((target.input_type == "submit").then(|| lead(Gesture::Rush)));
-            let gestures = Gesture::first_for(&target, self.device);
-            self.open.extend(gestures.into_iter().rev().map(lead));
+            let list = if target.leaves {
+                &mut self.links
+            } else {
+                &mut self.open
+            };
+            list.extend(
+                Gesture::first_for(&target, self.device)
+                    .into_iter()
+                    .rev()
+                    .map(lead),
+            );
         }
         self.open.extend(first);
         self.open.append(&mut self.reopened);
         self.groups.len() > known
+    }
+
+    fn tally(&self, action: &Move) -> Tally {
+        self.tallies
+            .get(&action.kind())
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// Whether a lead that was due when it was found still is.
+    fn is_due(&self, lead: &Lead) -> bool {
+        let action = &lead.action;
+        let [click, link, other] = ROW_PATIENCE;
+        let patience = match action.gesture {
+            Gesture::Click if action.target.leaves => link,
+            Gesture::Click => click,
+            _ => other,
+        };
+        lead.is_due
+            && self.tally(action).barren < patience
+            && !self.ever_tried.contains(&action.control())
+            && !self.is_spent(action)
+    }
+
+    fn is_spent(&self, action: &Move) -> bool {
+        self.barren_elements
+            .get(&action.element())
+            .is_some_and(|count| *count >= ELEMENT_PATIENCE)
+    }
+
+    /// How many kinds of control have yet to be tried. Each will take a step at least.
+    pub fn due_kinds(&self) -> u32 {
+        let due = self
+            .open
+            .iter()
+            .chain(&self.links)
+            .filter(|lead| self.is_due(lead));
+        HashSet::<_>::from_iter(due.map(|lead| lead.action.kind())).len() as u32
     }
 
     fn is_worth_trying(
@@ -173,11 +242,7 @@ impl Leads {
             action, is_guess, ..
         }: &Lead,
     ) -> bool {
-        let tally = self
-            .tallies
-            .get(&action.kind())
-            .copied()
-            .unwrap_or_default();
+        let tally = self.tally(action);
         let is_click = action.gesture == Gesture::Click;
         let kind_patience = if is_click && tally.answers { 3 } else { 1 };
         let guess_patience = match action.gesture {
@@ -191,12 +256,9 @@ impl Leads {
             !self.ever_tried.contains(&action.kind())
                 && !self.ever_tried.contains(&action.element())
         };
-        tally.barren < kind_patience
+        (tally.barren < kind_patience || tally.is_owed_retry)
             && (self.since_new_code < STALE || (is_novel() && !is_guessed_sequel))
-            && self
-                .barren_elements
-                .get(&action.element())
-                .is_none_or(|count| *count < ELEMENT_PATIENCE)
+            && !self.is_spent(action)
             && !(*is_guess
                 && self
                     .barren_guesses
@@ -204,29 +266,23 @@ impl Leads {
                     .is_some_and(|count| *count >= guess_patience))
     }
 
-    /// Drops the leads at the front that are no longer worth trying. True if one is left.
-    pub fn has_next(&mut self) -> bool {
-        while let Some(lead) = self.open.pop() {
-            if !self.is_worth_trying(&lead) {
+    /// The next lead that is due, or that is worth trying if there `is_patience` for such.
+    pub fn next(&mut self, is_patience: bool) -> Option<Lead> {
+        loop {
+            let links = &mut self.links;
+            let mut lead = self
+                .open
+                .pop()
+                .or_else(|| links.pop_if(|_| !self.defers_links))?;
+            lead.is_due = self.is_due(&lead);
+            if !lead.is_due && !(is_patience && self.is_worth_trying(&lead)) {
                 continue;
             }
-            let tally = self.tallies.get(&lead.action.kind());
-            if tally.is_none_or(|tally| tally.missed < 3) {
-                self.open.push(lead);
-                return true;
+            if self.tally(&lead.action).missed < 3 {
+                return Some(lead);
             }
             self.missed(lead);
         }
-        false
-    }
-
-    pub fn next(&mut self) -> Option<Lead> {
-        self.open.pop()
-    }
-
-    /// Drops the leads that the allowance has not lasted for.
-    pub fn give_up(&mut self) {
-        self.open.clear();
     }
 
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
@@ -234,12 +290,13 @@ impl Leads {
             action,
             mut openers,
             is_guess,
-            ..
+            is_due,
         } = lead;
+        self.has_got_on |= is_due;
         // A key handler may wait for another key, and change nothing until then.
         let takes_keys = action.gesture == Gesture::Submit && !action.target.types.is_empty();
         let answers = outcome.ran_new_code || outcome.changed_page || takes_keys;
-        let sequels = if answers {
+        let sequels = if answers && !action.target.leaves {
             action.gesture.sequels()
         } else {
             &[]
@@ -252,12 +309,13 @@ impl Leads {
             self.open.push(Lead {
                 action,
                 openers: openers.clone(),
-                misses: 0,
+                is_due: false,
                 // Few widgets tell a fourth click from the second.
                 is_guess: !(outcome.ran_new_code || takes_keys) || gesture == Gesture::Repeat,
             });
         }
-        self.ever_tried.extend([action.kind(), action.element()]);
+        self.ever_tried
+            .extend([action.kind(), action.element(), action.control()]);
         self.since_new_code = if outcome.ran_new_code {
             0
         } else {
@@ -267,6 +325,7 @@ impl Leads {
         let revealed_new_kind = self.add(outcome.revealed, &openers);
         let tally = self.tallies.entry(action.kind()).or_default();
         tally.answers |= answers;
+        tally.is_owed_retry = false;
         tally.barren = if outcome.ran_new_code || revealed_new_kind {
             0
         } else {
@@ -286,37 +345,34 @@ impl Leads {
     }
 
     /// Puts aside a lead whose element is out of reach. A later action may reveal it anew.
-    pub fn missed(&mut self, mut lead: Lead) {
+    pub fn missed(&mut self, lead: Lead) {
         let Move { frame, target, .. } = &lead.action;
         self.listed
             .remove(&(*frame, target.path.clone(), target.group.clone()));
         self.tallies.entry(lead.action.kind()).or_default().missed += 1;
-        lead.misses += 1;
-        if lead.misses <= MAX_MISSES {
+        if lead.is_due {
             self.closed_off.push(lead);
         }
     }
 
-    /// Takes up what was out of reach, for a fresh load. False if nothing is worth one: only an
-    /// untried kind of element is, and not as a guess.
-    pub fn reopen(&mut self) -> bool {
+    /// Takes up the kinds of control that were out of reach, for a fresh load. False if there is none,
+    /// or if the last such load has reached none of them: no reader can reach those either.
+    pub fn reopen(&mut self, is_first: bool) -> bool {
         let mut leads = std::mem::take(&mut self.closed_off);
-        leads.retain(|lead| self.is_worth_trying(lead));
         self.tallies.values_mut().for_each(|tally| tally.missed = 0);
-        let is_untried = |Lead {
-                              action, is_guess, ..
-                          }: &Lead| {
+        leads.retain(|Lead { action, .. }| {
             let click = (action.target.group.clone(), Gesture::Click);
-            !is_guess
-                && !self.ever_tried.contains(&action.kind())
-                && !self.ever_tried.contains(&click)
+            let is_main = action.gesture == Gesture::Send || !self.ever_tried.contains(&click);
+            is_main && !self.ever_tried.contains(&action.kind())
+        });
+        let has_got_on = std::mem::take(&mut self.has_got_on);
+        // They come first, since using a tried element again would close them off again.
+        leads.reverse();
+        self.reopened = if is_first || has_got_on {
+            leads
+        } else {
+            Vec::new()
         };
-        // Those come first, since using a tried element again would close them off again.
-        leads.sort_by_key(|lead| !is_untried(lead));
-        let is_worth_a_load = leads.first().is_some_and(is_untried);
-        if is_worth_a_load {
-            self.reopened = leads.into_iter().rev().collect();
-        }
-        is_worth_a_load
+        !self.reopened.is_empty()
     }
 }

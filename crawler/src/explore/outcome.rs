@@ -1,4 +1,4 @@
-//! What is to be done of an exploring, and how that went.
+//! How an exploring went.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,9 +9,9 @@ pub struct Explored {
     pub actions: u32,
     /// How often the page was loaded.
     pub loads: u32,
-    /// Whether the budget ended while new code was still being found.
+    /// Whether a limit has ended it before every distinct control was tried.
     pub cut_short: bool,
-    /// Whether a limit on time or on CPU time has kept it from following the plan.
+    /// Whether that was the limit on time.
     pub is_out_of_time: bool,
     /// How much of the page was tried.
     pub thoroughness: Thoroughness,
@@ -30,20 +30,6 @@ pub enum Thoroughness {
     /// All of it.
     #[default]
     Full,
-}
-
-/// What to do of a full exploring. Two browsers can share one: first a kind of device each, and
-/// then one the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Portion {
-    /// All of it.
-    Whole,
-    /// Input on a desktop.
-    Desktop,
-    /// Input in a narrow window and on a phone.
-    Small,
-    /// Loads under other circumstances, which follow from what the sink has by then.
-    Rest,
 }
 
 impl Explored {

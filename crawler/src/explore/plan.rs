@@ -5,13 +5,11 @@ use leanwarc_browser::Device;
 use serde::{Deserialize, Serialize};
 
 use self::Activity::{
-    Fire, FireBroadly, History, Hurry, Leave, PageKeys, Resize, Return, Scroll, SwitchPreferences,
-    Wait, Wander, Widgets,
+    Fire, FireBroadly, History, Hurry, Leave, Links, PageKeys, Resize, Return, Scroll,
+    SwitchPreferences, Wait, Wander, Widgets,
 };
 use crate::context::finds::Finder;
 use crate::context::shared::CrawlContext;
-use crate::explore::budget::Effort;
-use crate::explore::outcome::Portion;
 
 /// What sets a visit apart, other than its device. A page that cannot tell the difference does not
 /// get that visit.
@@ -52,8 +50,12 @@ pub(crate) enum Activity {
     Scroll,
     /// Presses the keys that need no focus, and turns the wheel.
     PageKeys,
-    /// Tries the page's elements, and what they reveal, until so many steps have found nothing.
+    /// Tries each of the page's controls, and those that they reveal. Further gestures and mere guesses
+    /// end once so many steps have found nothing.
     Widgets(u32),
+    /// The same for links, which `Widgets` leaves for later if this follows. A router that cannot go on
+    /// may stop the whole page.
+    Links,
     /// Goes back and forward in the history.
     History,
     /// Lets half an hour pass.
@@ -76,21 +78,10 @@ pub(crate) enum Activity {
     Return,
 }
 
-impl Activity {
-    /// An exploring with less effort leaves it out.
-    pub fn least_effort(self) -> Effort {
-        match self {
-            Return => Effort::Normal,
-            _ => Effort::Once,
-        }
-    }
-}
-
 /// One kind of visit.
 pub(crate) struct PlanStep {
     pub name: &'static str,
-    pub portion: Portion,
-    pub least_effort: Effort,
+
     /// The desktop stands for the device that the caller has given.
     pub device: Device,
     pub circumstance: Circumstance,
@@ -102,8 +93,6 @@ pub(crate) struct PlanStep {
 /// A load that is of further interest only if it runs new code.
 const GLANCE: PlanStep = PlanStep {
     name: "",
-    portion: Portion::Rest,
-    least_effort: Effort::Normal,
     device: Device::DESKTOP,
     circumstance: Circumstance::Plain,
     activities: &[Wait],
@@ -113,11 +102,12 @@ const GLANCE: PlanStep = PlanStep {
 const ON_DESKTOP: &[Activity] = &[
     Scroll,
     PageKeys,
-    Widgets(70),
-    History,
+    Widgets(30),
     Wait,
     Resize,
-    Wander(20),
+    Links,
+    History,
+    Wander(10),
     Leave,
     FireBroadly,
     Return,
@@ -126,39 +116,33 @@ const ON_DESKTOP: &[Activity] = &[
 pub(crate) const PLAN: [PlanStep; 14] = [
     PlanStep {
         name: "desktop",
-        portion: Portion::Desktop,
-        least_effort: Effort::Quick,
         activities: ON_DESKTOP,
         if_fruitful: &[],
         ..GLANCE
     },
     PlanStep {
         name: "desktop-afresh",
-        portion: Portion::Desktop,
         circumstance: Circumstance::ClosedOff,
-        activities: &[Widgets(12)],
+        activities: &[Widgets(4)],
         if_fruitful: &[],
         ..GLANCE
     },
     PlanStep {
         name: "hurried",
-        portion: Portion::Desktop,
-        activities: &[Hurry(30)],
+        activities: &[Hurry(20)],
         if_fruitful: &[],
         ..GLANCE
     },
     PlanStep {
         name: "phone",
-        portion: Portion::Small,
-        least_effort: Effort::Quick,
         device: Device::PHONE,
         circumstance: Circumstance::JsonErrors,
         activities: &[
             Scroll,
-            Widgets(70),
-            History,
+            Widgets(15),
             Wait,
             Resize,
+            Links,
             Wander(10),
             Leave,
             Fire,
@@ -167,19 +151,16 @@ pub(crate) const PLAN: [PlanStep; 14] = [
     },
     PlanStep {
         name: "phone-afresh",
-        portion: Portion::Small,
-        least_effort: Effort::Thorough,
         device: Device::PHONE,
         circumstance: Circumstance::ClosedOff,
-        activities: &[Widgets(12)],
+        activities: &[Widgets(4)],
         if_fruitful: &[],
     },
     PlanStep {
         name: "narrow",
-        portion: Portion::Small,
         device: Device::NARROW,
         circumstance: Circumstance::Contrary,
-        activities: &[Scroll, Wander(10), SwitchPreferences, Widgets(6), Wait],
+        activities: &[Scroll, Widgets(4), SwitchPreferences, Wander(10), Wait],
         if_fruitful: &[],
         ..GLANCE
     },
@@ -198,7 +179,6 @@ pub(crate) const PLAN: [PlanStep; 14] = [
     },
     PlanStep {
         name: "no-late-scripts",
-        least_effort: Effort::Quick,
         circumstance: Circumstance::NoLateScripts,
         activities: &[Fire],
         if_fruitful: &[],
@@ -207,12 +187,11 @@ pub(crate) const PLAN: [PlanStep; 14] = [
     PlanStep {
         name: "guesses",
         circumstance: Circumstance::Guesses,
-        if_fruitful: &[Scroll, Widgets(30), Fire],
+        if_fruitful: &[Scroll, Widgets(10), Fire],
         ..GLANCE
     },
     PlanStep {
         name: "saved-storage",
-        least_effort: Effort::Quick,
         circumstance: Circumstance::SavedStorage,
         activities: ON_DESKTOP,
         if_fruitful: &[],

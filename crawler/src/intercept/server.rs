@@ -135,7 +135,8 @@ impl Server {
             return Ok(None);
         };
         let (purpose, kind) = purpose(request);
-        let may_send = self.access.lock().may_send(&request.method);
+        let may_send = self.may_send(&request.method, request.route.as_deref())
+            && request.destination != Some(Destination::Onward);
         let exchange = &Exchange {
             context: &self.context,
             page: &self.page,
@@ -163,6 +164,16 @@ impl Server {
             Some(verdict) => Ok(self.carry_out(exchange, verdict)),
             None => self.deliver(exchange, answer).await,
         }
+    }
+
+    /// Whether the page may send a request to the live site, if input has taken it to this other `route`.
+    /// That is a page of its own, so it gets no network unless the crawl would follow a link to it.
+    pub fn may_send(&self, method: &str, route: Option<&str>) -> bool {
+        let access = self.access.lock();
+        let is_in_scope = |route| {
+            Url::parse(route).is_ok_and(|url| self.context.origin.restrictions.has_route(&url))
+        };
+        access.may_send(method) && (access.follows_user || route.is_none_or(is_in_scope))
     }
 
     fn first_verdict(

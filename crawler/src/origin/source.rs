@@ -181,7 +181,7 @@ impl Origin {
     }
 
     /// Whether a host that has been asked for has a private address.
-    pub(crate) fn is_private(&self, url: &Url) -> bool {
+    pub fn is_private(&self, url: &Url) -> bool {
         self.live
             .as_ref()
             .is_some_and(|live| live.client.is_private(url))

@@ -25,6 +25,8 @@ pub(crate) struct Target {
     pub types: Vec<String>,
     pub inherited: Vec<String>,
     pub input_type: String,
+    pub leaves: bool,
+    pub sends_form: bool,
     pub route: String,
 }
 

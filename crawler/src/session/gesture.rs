@@ -47,6 +47,8 @@ pub(crate) enum Gesture {
     Skip,
     /// Submits a form before anything is filled in.
     Rush,
+    /// Presses a button once the fields beside it have valid values.
+    Send,
     /// Types, and stays to see suggestions.
     Type,
     /// Types and presses Enter.
@@ -167,6 +169,7 @@ impl Gesture {
         };
         let is_field = matches!(target.kind, TargetKind::Text | TargetKind::Choice);
         let optional = [
+            (Self::Send, target.sends_form),
             (
                 Self::Keys,
                 !is_field && target.handles(&["keydown", "keyup", "keypress"]),
@@ -215,7 +218,7 @@ impl Gesture {
                 Step::new([Move(at)], HASTE),
                 Step::new([Move(at.moved(1.0, 0.0))], PAUSE),
             ],
-            Self::Click | Self::Rush => vec![pressed(PAUSE)],
+            Self::Click | Self::Rush | Self::Send => vec![pressed(PAUSE)],
             Self::Skip => vec![
                 Step::new([press.clone(), Press(Tab)], PAUSE),
                 pressed(PAUSE),

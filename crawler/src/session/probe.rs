@@ -21,13 +21,14 @@ const WATCH: &str = include_str!("../../page/watch.js");
 /// It takes the place of the pins in the visit that the plan makes without them.
 pub(crate) const SAMPLED: &str = include_str!("../../page/sampled.js");
 
-const FOR_FRAMES: [&str; 17] = [
+const FOR_FRAMES: [&str; 18] = [
     include_str!("../../page/clock.js"),
     include_str!("../../page/guard.js"),
     DROP_INTEGRITY,
     include_str!("../../page/handlers.js"),
     include_str!("../../page/targets.js"),
     include_str!("../../page/fire.js"),
+    include_str!("../../page/forms.js"),
     include_str!("../../page/snapshot.js"),
     include_str!("../../page/layout.js"),
     include_str!("../../page/obstacles.js"),
@@ -294,6 +295,18 @@ impl Probe<'_> {
     pub async fn aim(self, frame: &Frame, target: &Target) -> Result<Option<Point>, Error> {
         let call = format!("aim(...{})", json!([target.path, target.group]));
         Ok(self.in_frame(frame, &call).await?.flatten())
+    }
+
+    /// Gives an element that the pointer cannot reach the events of a click. False if it is gone.
+    pub async fn press_unseen(self, frame: &Frame, target: &Target) -> Result<bool, Error> {
+        let call = format!("pressUnseen(...{})", json!([target.path, target.group]));
+        Ok(self.in_frame(frame, &call).await? == Some(true))
+    }
+
+    /// Gives valid values to the fields that belong with an element.
+    pub async fn fill_beside(self, frame: &Frame, target: &Target) -> Result<(), Error> {
+        let call = format!("fillBeside(...{})", json!([target.path, target.group]));
+        self.in_frame::<IgnoredAny>(frame, &call).await.map(drop)
     }
 
     /// Fires made-up events at some handlers of a frame. True if there are more.

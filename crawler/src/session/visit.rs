@@ -114,7 +114,7 @@ impl Visit {
 
     /// Whether its requests can reach a live site.
     pub(super) fn may_fetch(&self) -> bool {
-        self.server.access.lock().may_send("GET")
+        self.server.may_send("GET", self.tab.route().as_deref())
     }
 
     /// Such a page cannot simply make way for the next in its tab, since it might get a last request

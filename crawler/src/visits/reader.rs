@@ -22,6 +22,8 @@ const STEPS_BETWEEN_VIEWS: usize = 5;
 /// What a reader does.
 #[derive(Clone, Copy)]
 pub enum Itinerary<'a> {
+    /// Nothing.
+    Idle,
     /// Random steps from this seed.
     Random(u64),
     /// The steps of an earlier reading.
@@ -37,6 +39,8 @@ pub struct Reading {
     pub views: Vec<View>,
     /// Its elements after the load and after each step, if the options ask for them.
     pub layouts: Vec<Layout>,
+    /// A hash of its text and its size after scrolling, if the options ask for that.
+    pub outward: Option<i64>,
 }
 
 /// Loads a page and uses it for 30 steps.
@@ -48,18 +52,26 @@ pub async fn read(
     itinerary: Itinerary<'_>,
     sink: &ObservationSink,
 ) -> Result<Reading, VisitError> {
+    let scrolls_first = options.scrolls_first;
     let mut visit = Visit::open(browser, context, page, options, None, sink).await?;
     visit.load().await?;
-    let mut reading = Reading {
-        views: vec![visit.view().await?],
-        ..Reading::default()
-    };
-    let mut layouts = LayoutReader::default();
-    reading.layouts.extend(layouts.survey(&visit).await?);
+    let mut reading = Reading::default();
+    if scrolls_first {
+        visit.scroll().await?;
+        reading.outward = Some(visit.probe().outward().await?);
+    }
     let (mut random, given) = match itinerary {
+        Itinerary::Idle => {
+            visit.finish().await?;
+            visit.retire().await?;
+            return Ok(reading);
+        }
         Itinerary::Random(seed) => (Rng::with_seed(seed), &[][..]),
         Itinerary::Repeat(earlier) => (Rng::with_seed(0), &earlier.steps[..]),
     };
+    reading.views.push(visit.view().await?);
+    let mut layouts = LayoutReader::default();
+    reading.layouts.extend(layouts.survey(&visit).await?);
     for at in 0..STEPS {
         let step = match given.get(at) {
             Some(step) => step.clone(),

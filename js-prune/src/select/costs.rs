@@ -168,6 +168,9 @@ pub struct Margin {
     pub(crate) from_input: u32,
     /// In a handler that no real input reached.
     pub(crate) from_handlers: u32,
+    /// Whether untried handlers and the runtimes of frameworks also keep [all that they can
+    /// reach](Self::EXACT).
+    pub(crate) keeps_reachable: bool,
 }
 
 impl Margin {
@@ -187,26 +190,34 @@ impl Margin {
         from_load: 0,
         from_input: 0,
         from_handlers: 1,
+        keeps_reachable: false,
     };
 
-    /// Keeps all that kept code names or hands to other code, however indirectly, and all methods
-    /// that the code behind input creates.
-    pub const ALL: Self = {
-        let links = Links {
-            variable: NEVER,
+    /// Follows each name whose meaning is certain, however far: variables, exports, and properties that
+    /// have one value. A property that many objects have, such as `get`, leads to most of any library.
+    pub(crate) const EXACT: Self = {
+        let idle = Links {
+            text: NEVER,
             module: NEVER,
-            member: 1,
             ..Links::all(0)
+        };
+        let ran = Links {
+            variable: NEVER,
+            member: NEVER,
+            ..idle
         };
         Self {
             costs: Costs {
-                ran: links,
-                ran_branch: links,
+                ran,
+                ran_branch: ran,
+                idle,
+                shared_doubling: NEVER,
                 ..Costs::FREE
             },
-            from_load: 1,
-            from_input: 2,
-            from_handlers: 2,
+            from_load: 0,
+            from_input: 0,
+            from_handlers: 1,
+            keeps_reachable: false,
         }
     };
 
@@ -218,6 +229,7 @@ impl Margin {
             from_load,
             from_input,
             from_handlers: from_input + 2,
+            keeps_reachable: true,
         }
     }
 }

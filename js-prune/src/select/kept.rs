@@ -77,11 +77,6 @@ impl Kept {
         self.verbatim.extend(&other.verbatim);
     }
 
-    /// Also keeps all comments and white space.
-    pub fn keep_layout(&mut self) {
-        self.verbatim.insert((0, u32::MAX));
-    }
-
     pub(crate) fn removable_len(&self) -> u64 {
         let lengths = self.removable.iter().map(|(start, end)| end - start);
         lengths.map(u64::from).sum()

@@ -6,5 +6,4 @@ pub(crate) mod graph;
 pub(crate) mod kept;
 pub(crate) mod reasons;
 pub(crate) mod search;
-pub(crate) mod signature;
 pub(crate) mod usage;

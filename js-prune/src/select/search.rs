@@ -90,11 +90,13 @@ fn initial_states(script: &Script) -> Vec<FunctionState> {
     states
 }
 
-/// For each function of each script, the best chain that reaches it.
+/// For each function of each script, the best chain that reaches it. Those for which `is_root` holds,
+/// by their script and their index, start chains as untried handlers do.
 pub(crate) fn search(
     scripts: &[Script],
     activities: &[Vec<Activity>],
     margin: &Margin,
+    is_root: &dyn Fn(usize, usize) -> bool,
 ) -> Vec<Vec<Option<Arrival>>> {
     let graph = Graph::new(scripts);
     let mut search = Search {
@@ -106,7 +108,7 @@ pub(crate) fn search(
         meanings: vec![None; graph.meanings.len()],
         queue: BinaryHeap::new(),
     };
-    (0..scripts.len()).for_each(|script| search.start_in(script));
+    (0..scripts.len()).for_each(|script| search.start_in(script, is_root));
     while let Some((left, node)) = search.queue.pop() {
         let Some(arrival) = search.best(node).filter(|best| best.left == left) else {
             continue;
@@ -149,7 +151,7 @@ impl Search<'_> {
         index.is_none_or(|index| self.activities[script][index].has_run())
     }
 
-    fn start_in(&mut self, script: usize) {
+    fn start_in(&mut self, script: usize, is_root: &dyn Fn(usize, usize) -> bool) {
         let Script {
             outline, coverage, ..
         } = self.scripts[script];
@@ -158,6 +160,7 @@ impl Search<'_> {
         for (index, function) in outline.functions.iter().enumerate() {
             let is_timer = function.role == Role::Timer && self.has_run(script, function.parent);
             let left = match activities[index] {
+                _ if is_root(script, index) => margin.from_handlers.max(1),
                 Activity::Load => margin.from_load,
                 Activity::Input | Activity::Forced => margin.from_input,
                 Activity::Idle if is_timer => margin.from_input,

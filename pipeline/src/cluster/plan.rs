@@ -18,6 +18,7 @@ use crate::exchange::earlier::Earlier;
 use crate::exchange::phase::{Phase, SharedFolder};
 use crate::run::shard::Shard;
 use crate::run::start::Job;
+use crate::state::commands::migrate_command;
 use crate::state::finished::finished_with_failures;
 use crate::state::output::{
     FETCHED_NAME, Output, PLAN_NAME, STEPS_NAME, WORK_NAME, read_versioned, write_json,
@@ -108,8 +109,7 @@ impl Cluster {
         })?;
         let mut plan: ClusterPlan = read_versioned(&bytes, VERSION.into())
             .map_err(|fault| unusable(format!("its plan cannot be used: {fault}")))?;
-        // An earlier release took this flag, which named the default.
-        plan.command.retain(|word| word != "--shared-collection");
+        migrate_command(&mut plan.command);
         Ok(Self {
             dir: dir.canonicalize()?,
             plan,

@@ -48,6 +48,19 @@ pub(crate) async fn observe(
     })
 }
 
+/// The options for a reference's `load`, of which 0 is the first. A script that is cut or blocked reads the
+/// clock and draws random numbers less often, which changes the countdowns and the carousels of the
+/// others. Loads at other times show what follows from those.
+pub(crate) fn at_another_time(options: &VisitOptions, load: i64) -> VisitOptions {
+    /// About a third of the period of the pins' generator. So many seconds later, each of its numbers is
+    /// another by a third, and the hour, the minute and the second are others too.
+    const SHIFT: i64 = 77_761;
+    VisitOptions {
+        time_shift: if options.pinned { load * SHIFT } else { 0 },
+        ..options.clone()
+    }
+}
+
 /// The unpruned page: one reading, and repeats of it that show what differs by chance.
 pub(crate) struct Reference<'a> {
     pub context: &'a Arc<CrawlContext>,
@@ -73,15 +86,16 @@ impl<'a> Reference<'a> {
         })
     }
 
-    /// The same input under other options.
+    /// The same input in another archive, or under other options.
     pub async fn repeat(
         &self,
         worker: &mut Worker,
+        context: &Arc<CrawlContext>,
         options: &VisitOptions,
     ) -> Result<ObservedReading, VisitError> {
         observe(
             worker,
-            self.context,
+            context,
             self.page,
             options,
             Itinerary::Repeat(&self.readings[0].reading),
@@ -89,22 +103,25 @@ impl<'a> Reference<'a> {
         .await
     }
 
-    /// What differs in `reduced`, a reading under `options`, and still does when both are read
+    /// What differs in `reduced`, a reading of `context` under `options`, and still does when both are read
     /// again.
     pub async fn lasting_difference(
         &mut self,
         worker: &mut Worker,
+        context: &Arc<CrawlContext>,
         options: &VisitOptions,
         reduced: &ObservedReading,
     ) -> Result<Option<String>, VisitError> {
         let mut difference = self.difference(reduced);
-        for _ in 0..2 {
+        for load in 0..2 {
             if difference.is_some() {
-                self.readings.push(self.repeat(worker, self.options).await?);
+                let options = at_another_time(self.options, load);
+                self.readings
+                    .push(self.repeat(worker, self.context, &options).await?);
                 difference = self.difference(reduced);
             }
             if difference.is_some() {
-                difference = self.difference(&self.repeat(worker, options).await?);
+                difference = self.difference(&self.repeat(worker, context, options).await?);
             }
         }
         Ok(difference)

@@ -1,11 +1,17 @@
 //! What a page has shown and done in a visit, or in all of several.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
 use leanwarc_crawler::{Observation, View};
 use leanwarc_determinism::without_markers;
 use leanwarc_js_prune::PRUNED_MESSAGE;
+use regex::Regex;
 use url::{Position, Url};
+
+/// The line and the column after a URL in a stack trace, which any cut or insertion moves.
+static STACK_PLACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(://\S+?):\d+:\d+").expect("it is valid"));
 
 #[derive(Clone, Default)]
 pub(crate) struct PageState {
@@ -13,7 +19,7 @@ pub(crate) struct PageState {
     pub removed_call: Option<String>,
     /// Its uncaught errors.
     pub errors: BTreeSet<String>,
-    /// Its requests that got no answer.
+    /// Its requests that got no answer, or were blocked.
     pub failed: BTreeSet<Url>,
     /// What it showed after its load, and after each input.
     pub moments: Vec<Moment>,
@@ -49,15 +55,27 @@ impl PageState {
     pub fn new(seen: &Observation, views: &[View]) -> Self {
         let mut warnings = seen.warnings.iter();
         let call = warnings.find_map(|warning| warning.strip_prefix(PRUNED_MESSAGE));
-        let moment = |view: &View| Moment {
-            lines: view.lines.clone(),
-            is_complete: true,
-            layout: Some(view.layout),
+        let moment = |view: &View| {
+            let lines = Vec::from_iter(
+                view.lines
+                    .iter()
+                    .map(|line| STACK_PLACE.replace_all(line, "$1").into()),
+            );
+            Moment {
+                layout: (lines == view.lines).then_some(view.layout),
+                lines,
+                is_complete: true,
+            }
         };
         Self {
             removed_call: call.map(without_markers),
             errors: seen.errors.clone(),
-            failed: seen.missing.keys().cloned().collect(),
+            failed: seen
+                .missing
+                .keys()
+                .chain(seen.blocked.keys())
+                .cloned()
+                .collect(),
             moments: views.iter().map(moment).collect(),
             pictured: BTreeSet::new(),
         }

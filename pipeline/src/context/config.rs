@@ -51,11 +51,7 @@ impl Config {
 
     /// Where the run writes.
     pub(crate) fn written_paths(&self) -> Vec<&Path> {
-        let others = [
-            &self.writing.remainder,
-            &self.exploring.coverage,
-            &self.pruning.known_functions,
-        ];
+        let others = [&self.writing.remainder, &self.exploring.coverage];
         let paths = others.into_iter().flatten().chain([&self.folder.path]);
         paths.map(PathBuf::as_path).collect()
     }
@@ -116,7 +112,7 @@ impl Exploring {
     pub(crate) fn effort_name(&self) -> Option<&'static str> {
         self.effort.map(|effort| match effort {
             Effort::Once => "once",
-            Effort::Quick => "quick",
+
             Effort::Normal => "full",
             Effort::Thorough => "thorough",
         })
@@ -126,18 +122,15 @@ impl Exploring {
 /// How much stays beyond the code that was seen to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
-    /// All that kept code names, however indirectly.
-    Safe,
-    /// What lies near the code that a reader's input runs.
+    /// What lies near the code that ran. A page that was not explored to the end stays whole.
     Default,
-    /// Only handlers, and functions whose source is read.
+    /// Only handlers, and functions whose source is read, however far exploring has come.
     Max,
 }
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Safe => "safe",
             Self::Default => "default",
             Self::Max => "max",
         })
@@ -152,9 +145,7 @@ pub struct Pruning {
     /// Whether pruned scripts are stored under marked URLs, which only the pages of their own run
     /// ask for. The archive can then share a collection with other captures.
     pub marks_urls: bool,
-    /// A file that tells which functions of libraries earlier runs have needed. The run keeps those,
-    /// and adds what it finds.
-    pub known_functions: Option<PathBuf>,
+
     /// pywb's `wayback` program. A run that verifies then also uses each page in that, and keeps
     /// the functions that run there.
     pub pywb: Option<PathBuf>,

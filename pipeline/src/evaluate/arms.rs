@@ -123,11 +123,7 @@ impl Evaluator<'_> {
             let changes = Changes {
                 drops,
                 edits,
-                pinning: decisions.pinning.as_ref(),
-                markers: None,
-                additions: &decisions.additions,
-                with_provenance: true,
-                written: 0,
+                ..decisions.changes(0)
             };
             write(
                 name,

@@ -16,9 +16,6 @@ use crate::read::finished_archive::read_resolved;
 
 /// The folder of the output that holds the archives of the other arms.
 pub(super) const ARMS_FOLDER: &str = "arms";
-/// A third of the period of the pins' generator. So many seconds later, each of its numbers is
-/// another by a third, and the hour and the minute are others too.
-const TIME_SHIFT: i64 = 77_760;
 /// How many further loads of a reference may be made to explain a difference.
 pub(super) const FURTHER_LOADS: i64 = 2;
 
@@ -51,20 +48,6 @@ impl Form {
             context: CrawlContext::new(origin, recording.profile.clone()),
             options: VisitOptions::default(),
         })
-    }
-
-    /// A blocked script takes no time and draws no random numbers, which changes the clocks and the
-    /// carousels of the others. So the further loads of the baseline are at other times, to show
-    /// what follows from those.
-    pub fn further(&self, load: i64) -> VisitOptions {
-        VisitOptions {
-            time_shift: if self.options.pinned {
-                load * TIME_SHIFT
-            } else {
-                0
-            },
-            ..self.options.clone()
-        }
     }
 
     pub fn with(&self, change: impl FnOnce(VisitOptions) -> VisitOptions) -> Self {

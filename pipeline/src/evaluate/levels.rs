@@ -11,9 +11,7 @@ use crate::error::Error;
 use crate::evaluate::evaluator::Evaluator;
 use crate::explore::waves::PageExplorer;
 use crate::pages::table::PageTable;
-use crate::prune::known::KnownFunctions;
 use crate::prune::table::ScriptTable;
-use crate::prune::whole::keep_forbidden_whole;
 use crate::report::script_sizer::ScriptSizer;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::output::Output;
@@ -65,7 +63,7 @@ impl Evaluator<'_> {
             return Ok(Vec::new());
         };
         let config = self.config;
-        let levels = [Level::Safe, Level::Default, Level::Max].into_iter();
+        let levels = [Level::Default, Level::Max].into_iter();
         let levels = levels
             .filter(|level| Some(*level) != config.pruning.level)
             .map(Some);
@@ -105,15 +103,8 @@ impl Evaluator<'_> {
     }
 
     fn prune(&self, level: Level, pages: &mut PageTable) -> Result<ScriptTable, Error> {
-        let effort = self.config.exploring.effort.unwrap_or_default();
-        let mut scripts = ScriptTable::new(
-            level,
-            effort,
-            self.subject.outlines.clone(),
-            KnownFunctions::default(),
-            pages,
-        );
-        keep_forbidden_whole(&mut scripts, pages, self.run, |_| false)?;
+        let outlines = self.subject.outlines.clone();
+        let mut scripts = ScriptTable::new(level, outlines, pages, self.run, |_| false)?;
         scripts.update(pages, self.run.origin(), self.run.progress)?;
         Ok(scripts)
     }
@@ -129,7 +120,8 @@ impl Evaluator<'_> {
             run: self.run,
             policy: self.subject.policy,
             checkpoint,
-            effort: self.config.exploring.effort.unwrap_or_default(),
+            pinning: self.subject.written.decisions.pinning.clone(),
+            marks_urls: false,
         };
         let mut pending = Vec::from_iter(0..pages.rows().len());
         for round in (1..=MAX_ROUNDS).filter(|_| self.config.verify) {
@@ -152,7 +144,8 @@ impl Evaluator<'_> {
             checkpoint,
             outlines: self.subject.outlines,
             exploring: &self.config.exploring,
-            is_for_pruning: self.config.needs_coverage(),
+            is_for_pruning: true,
+            must_finish: false,
             coverage_file: None,
             effort: Effort::Once,
         };

@@ -6,7 +6,7 @@ use leanwarc_determinism::{Closeness, PINS_URL};
 use leanwarc_eval::{Behaviour, Comparison, LayoutScore, SwitchScore, VisitScore, compare_layouts};
 
 use crate::compare::differences::Difference;
-use crate::compare::reference::{ObservedReading, Reference, observe};
+use crate::compare::reference::{ObservedReading, Reference, at_another_time, observe};
 use crate::compare::state::place;
 use crate::context::browsers::Worker;
 use crate::evaluate::forms::{FURTHER_LOADS, Form, Forms};
@@ -130,7 +130,9 @@ impl<'a> Reader<'a> {
             Itinerary::Random(seed),
         )
         .await?;
-        let again = [Ok(whole.repeat(self.worker, &baseline.options).await?)];
+        let again = [Ok(whole
+            .repeat(self.worker, &baseline.context, &baseline.options)
+            .await?)];
         let noise = self.judge(&whole, &again);
         whole.readings.extend(again.into_iter().flatten());
         let filtering = self
@@ -256,9 +258,15 @@ impl<'a> Reader<'a> {
         for load in 1..=FURTHER_LOADS {
             // Several forms may share a reference, and none may get more further loads than another.
             if is_doubtful(&judged) && reference.readings.len() < plain_loads + load as usize {
-                reference
-                    .readings
-                    .push(reference.repeat(self.worker, &of.further(load)).await?);
+                reference.readings.push(
+                    reference
+                        .repeat(
+                            self.worker,
+                            &of.context,
+                            &at_another_time(&of.options, load),
+                        )
+                        .await?,
+                );
                 judged = self.judge(reference, &attempts);
             }
             if is_doubtful(&judged) && load == 1 {

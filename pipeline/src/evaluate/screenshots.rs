@@ -12,6 +12,7 @@ use leanwarc_eval::{
     draw_difference, shrink,
 };
 
+use crate::compare::reference::at_another_time;
 use crate::context::browsers::Worker;
 use crate::evaluate::evaluator::Evaluator;
 use crate::evaluate::forms::{FURTHER_LOADS, Form, Forms};
@@ -175,7 +176,7 @@ impl Camera<'_> {
         let mut score = judge(shots, &own)?;
         for load in 1..=FURTHER_LOADS {
             if score.differs() {
-                shots.push(self.shoot(of, &of.further(load)).await?);
+                shots.push(self.shoot(of, &at_another_time(&of.options, load)).await?);
                 score = judge(shots, &own)?;
             }
         }

@@ -6,3 +6,4 @@ pub(crate) mod follow;
 pub(crate) mod phase;
 pub(crate) mod publish;
 pub(crate) mod script_urls;
+pub(crate) mod unchanged;

@@ -7,7 +7,7 @@ use std::io;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, Journal, Lists, Store, Table, timestamp14};
 use leanwarc_crawler::{
-    BlockPolicy, Effort, Explored, Observation, Origin, Page, RecordId, Recording, Use,
+    BlockPolicy, Explored, Observation, Origin, Page, RecordId, Recording, Use,
 };
 use parking_lot::Mutex;
 use url::Url;
@@ -40,16 +40,8 @@ impl CoverageFile {
         let Some(path) = &config.exploring.coverage else {
             return Ok(None);
         };
-        let time = config.exploring.time;
-        // Stored files have these very words.
-        let (way, effort) = match config.exploring.effort {
-            None => ("None".into(), ""),
-            Some(Effort::Once) => ("Some(Once)".into(), ""),
-            Some(Effort::Quick) => (format!("Some(Full({time:?}))"), "; Quick"),
-            Some(Effort::Normal) => (format!("Some(Full({time:?}))"), ""),
-            Some(Effort::Thorough) => (format!("Some(Full({time:?}))"), "; Thorough"),
-        };
-        let settings = format!("{browser}; {way}; pins: {}{effort}", config.pins);
+        let (effort, time) = (config.exploring.effort_name(), config.exploring.time);
+        let settings = format!("{browser}; {effort:?} in {time:?}; pins: {}", config.pins);
         let by_page = store.table();
         let mut united = Observation::default();
         let mut is_empty = true;

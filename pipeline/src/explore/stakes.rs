@@ -23,12 +23,42 @@ const NEXT_TO_NONE: u64 = 500;
 /// The pages that are passed over have at most one part in so many of what is at stake in the run.
 const PARTS: u64 = 100;
 
-/// For each page, about how many compressed bytes its scripts could lose at most.
+/// What each page of a run could gain.
+pub(crate) struct Stakes {
+    /// About how many compressed bytes each script could lose at most.
+    by_script: HashMap<ScriptKey, u64>,
+    /// The scripts that each page has run in its first visit.
+    used: Vec<BTreeSet<ScriptKey>>,
+}
+
+impl Stakes {
+    /// What the page at a place could lose.
+    pub fn of_page(&self, at: usize) -> u64 {
+        self.used[at]
+            .iter()
+            .filter_map(|key| self.by_script.get(key))
+            .sum()
+    }
+
+    /// Takes out the scripts of a page, which will stay whole. Gives the places of the pages that have
+    /// next to nothing left to gain for that reason.
+    pub fn write_off(&mut self, at: usize) -> Vec<usize> {
+        let is_worth = |stakes: &Self, at: &usize| stakes.of_page(*at) >= NEXT_TO_NONE;
+        if self.of_page(at) == 0 {
+            return Vec::new();
+        }
+        let mut others = Vec::from_iter((0..self.used.len()).filter(|at| is_worth(self, at)));
+        self.by_script.retain(|key, _| !self.used[at].contains(key));
+        others.retain(|at| !is_worth(self, at));
+        others
+    }
+}
+
 pub(crate) fn stakes_of(
     pages: &PageTable,
     origin: &Origin,
     outlines: &Outlines,
-) -> io::Result<Vec<u64>> {
+) -> io::Result<Stakes> {
     let store = &origin.store;
     let mut scripts = Scripts::default();
     let mut used = Vec::new();
@@ -48,9 +78,8 @@ pub(crate) fn stakes_of(
         let removable = most_removable(&store.load(outline)?, &store.load(ran.coverage)?);
         Ok((*key, gzip_len(body, store)? * removable / body.len.max(1)))
     });
-    let stakes: HashMap<ScriptKey, u64> = stakes.collect::<io::Result<_>>()?;
-    let sum = |keys: BTreeSet<_>| keys.iter().filter_map(|key| stakes.get(key)).sum();
-    Ok(used.into_iter().map(sum).collect())
+    let by_script = stakes.collect::<io::Result<_>>()?;
+    Ok(Stakes { by_script, used })
 }
 
 /// The places of the pages whose `stakes` are not worth exploring for. In a run of nothing but

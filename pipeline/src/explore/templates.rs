@@ -69,7 +69,7 @@ pub(crate) struct Templates<'a> {
 }
 
 /// A handler in a document differs from page to page by the data in it.
-fn without_data(code: &str) -> String {
+pub(crate) fn without_data(code: &str) -> String {
     let mut quote = None;
     let is_code = |c: &char| {
         match quote {

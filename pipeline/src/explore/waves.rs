@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::{
-    Budget, Effort, Explored, ObservationSink, Page, Portion, Role, VisitError, explore,
-    explore_features,
+    Budget, Effort, Explored, ObservationSink, Page, Role, VisitError, explore, explore_features,
 };
 use parking_lot::Mutex;
 
@@ -14,7 +13,7 @@ use crate::context::browsers::Worker;
 use crate::context::config::Exploring;
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
 use crate::explore::coverage_file::CoverageFile;
-use crate::explore::stakes::{may_lose_needed_parts, negligible, stakes_of};
+use crate::explore::stakes::{Stakes, may_lose_needed_parts, negligible, stakes_of};
 use crate::explore::templates::{Task, Templates};
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
@@ -31,13 +30,11 @@ pub(crate) struct PageExplorer<'a> {
     pub exploring: &'a Exploring,
     /// Whether the run has to find which code pages need, and not only what they load.
     pub is_for_pruning: bool,
+    /// Whether a page is pruned only if its exploring comes to the end.
+    pub must_finish: bool,
     pub coverage_file: Option<CoverageFile>,
     pub effort: Effort,
 }
-
-/// How many compressed bytes each page could lose. Only a run that prunes an archive has these: a
-/// live page is also explored for what it loads.
-type Stakes = Option<Vec<u64>>;
 
 /// What one page gets in a wave.
 struct Assignment {
@@ -60,12 +57,22 @@ impl PageExplorer<'_> {
             shares,
         )?;
         self.take_up_saved(pages)?;
-        let stakes = self.weigh(pages)?;
+        let mut stakes = self.weigh(pages)?;
         if !checkpoint.is_all_explored() {
             while let tasks = templates.next_wave(pages.rows())?
                 && !tasks.is_empty()
             {
-                self.explore_wave(tasks, &stakes, pages).await?;
+                let explored = Vec::from_iter(tasks.keys().copied());
+                self.explore_wave(tasks, stakes.as_ref(), pages).await?;
+                let Some(stakes) = stakes.as_mut().filter(|_| self.must_finish) else {
+                    continue;
+                };
+                for at in explored {
+                    let row = &pages.rows()[at];
+                    if row.holds_back || (row.is_explored && row.unfinished().is_some()) {
+                        self.pass_over(stakes.write_off(at), pages)?;
+                    }
+                }
             }
             if !run.is_out_of_time() {
                 checkpoint.save_all_explored()?;
@@ -77,35 +84,42 @@ impl PageExplorer<'_> {
         Ok(())
     }
 
-    /// Passes over the pages of an archive that exploring would gain next to nothing on.
-    fn weigh(&mut self, pages: &mut PageTable) -> io::Result<Stakes> {
+    /// Passes over the pages of an archive that exploring would gain next to nothing on. Only a run
+    /// that prunes an archive has stakes: a live page is also explored for what it loads.
+    fn weigh(&self, pages: &mut PageTable) -> io::Result<Option<Stakes>> {
         let origin = self.run.origin();
-
         if origin.is_live() {
             return Ok(None);
         }
-        let is_for_pruning = self.is_for_pruning;
-        let stakes = is_for_pruning
-            .then(|| stakes_of(pages, origin, self.outlines))
-            .transpose()?;
-        let candidates = match &stakes {
-            Some(_) if self.exploring.every_page => Vec::new(),
-            Some(stakes) => negligible(stakes),
-            None => (0..pages.rows().len()).collect(),
-        };
-        for at in candidates {
+        let all = 0..pages.rows().len();
+        if !self.is_for_pruning || pages.rows().iter().all(|row| row.is_explored) {
+            return self.pass_over(all.collect(), pages).map(|()| None);
+        }
+        let stakes = stakes_of(pages, origin, self.outlines)?;
+        self.pass_over(
+            negligible(&Vec::from_iter(all.map(|at| stakes.of_page(at)))),
+            pages,
+        )?;
+        Ok(Some(stakes))
+    }
+
+    /// Passes over the `candidates`, unless a click on one might load what filtering would drop.
+    fn pass_over(&self, candidates: Vec<usize>, pages: &mut PageTable) -> io::Result<()> {
+        for at in candidates
+            .into_iter()
+            .filter(|_| !(self.is_for_pruning && self.exploring.every_page))
+        {
             let is_at_risk = match self.policy.blocks() {
-                Some(blocks) => may_lose_needed_parts(&pages.rows()[at], origin, blocks)?,
+                Some(blocks) => {
+                    may_lose_needed_parts(&pages.rows()[at], self.run.origin(), blocks)?
+                }
                 None => false,
             };
             if !is_at_risk {
                 pages.pass_over(at);
             }
         }
-        if !is_for_pruning && self.effort == Effort::Normal {
-            self.effort = Effort::Quick;
-        }
-        Ok(stakes)
+        Ok(())
     }
 
     /// Takes up what earlier processes of this run have explored, and what the coverage file has.
@@ -130,13 +144,11 @@ impl PageExplorer<'_> {
     async fn explore_wave(
         &self,
         tasks: BTreeMap<usize, Task>,
-        stakes: &Stakes,
+        stakes: Option<&Stakes>,
         pages: &mut PageTable,
     ) -> io::Result<()> {
         let run = self.run;
-        // Exploring mostly waits for the browser, so a few pages leave room for two browsers each.
-        let has_helper =
-            tasks.values().filter(|task| **task == Task::All).count() * 4 <= run.browsers.size;
+
         let mut ranked = Vec::new();
         for (at, task) in tasks {
             let row = &pages.rows()[at];
@@ -147,7 +159,7 @@ impl PageExplorer<'_> {
                     at,
                     page: row.facts.page.clone(),
                     task,
-                    stake: stakes.as_ref().map(|stakes| stakes[at]),
+                    stake: stakes.map(|stakes| stakes.of_page(at)),
                 },
             ));
         }
@@ -165,7 +177,7 @@ impl PageExplorer<'_> {
                     .end_exploring(at, format!("it was not explored: {OUT_OF_TIME}"));
                 return Ok(());
             }
-            let exploration = self.explore_page(worker, &assignment, has_helper).await?;
+            let exploration = self.explore_page(worker, &assignment).await?;
             pages.lock().add_exploration(at, exploration)
         };
         run.browsers
@@ -179,11 +191,10 @@ impl PageExplorer<'_> {
         &self,
         mut worker: Worker,
         assignment: &Assignment,
-        has_helper: bool,
     ) -> io::Result<Exploration> {
         let Assignment { page, task, .. } = assignment;
         let sink = ObservationSink::default();
-        let outcome = self.visit(&mut worker, assignment, has_helper, &sink).await;
+        let outcome = self.visit(&mut worker, assignment, &sink).await;
         drop(worker);
         let mut seen = sink.take();
         let mut named = std::mem::take(&mut seen.references);
@@ -214,7 +225,7 @@ impl PageExplorer<'_> {
         &self,
         worker: &mut Worker,
         assignment: &Assignment,
-        has_helper: bool,
+
         sink: &ObservationSink,
     ) -> Result<Explored, VisitError> {
         let crawl = &self.run.crawl;
@@ -228,20 +239,13 @@ impl PageExplorer<'_> {
             // If that is cut short, the next wave explores the page in full.
             return worker.visit(briefly).await;
         }
-        let budget = Budget::new(self.effort, time, assignment.stake);
-        let follow = async |worker: &mut Worker, portion| {
-            let steps = async |browser: &mut _| {
-                explore(browser, crawl, page, options, budget, portion, sink).await
-            };
-            worker.visit(steps).await
-        };
-        if !has_helper || self.effort == Effort::Once {
-            return follow(worker, Portion::Whole).await;
-        }
-        let on_small =
-            async { follow(&mut self.run.browsers.worker().await, Portion::Small).await };
-        let (desktop, small) = tokio::join!(follow(worker, Portion::Desktop), on_small);
-        let both = desktop?.and(small?);
-        Ok(both.and(follow(worker, Portion::Rest).await?))
+        let budget = Budget::new(
+            self.effort,
+            time,
+            assignment.stake.filter(|_| self.must_finish),
+        );
+        let visits =
+            async |browser: &mut _| explore(browser, crawl, page, options, budget, sink).await;
+        worker.visit(visits).await
     }
 }

@@ -181,9 +181,3 @@ pub(crate) struct Findings {
     /// A difference that no removed function explains, and the bodies that cause it.
     pub fault: Option<(String, Vec<Blob>)>,
 }
-
-impl Findings {
-    pub fn has_called_removed(&self) -> bool {
-        self.traces.iter().any(|trace| !trace.called.is_empty())
-    }
-}

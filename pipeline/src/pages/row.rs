@@ -2,24 +2,20 @@
 
 use std::io;
 
-use leanwarc_archive::{Record, Saved, Store, Truncation};
+use leanwarc_archive::{Blob, Record, Saved, Store, Truncation};
 use leanwarc_crawler::{Explored, Observation, Origin, RecordId, Recording, Thoroughness, Use};
 use leanwarc_eval::{LoginWall, Status, Verified};
 use url::Url;
 
 use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
 
-/// How a page's exploring has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// Nothing new had run for long.
-    Complete,
-    /// All steps of the plan were taken, but one ran out of input while it was still finding code.
-    OutOfWork,
-    /// Verifying has since reached a function that it missed and that the margin did not cover.
-    Refuted,
-    /// A limit on time has left a part of the plan undone.
-    OutOfTime { actions: u32 },
+/// Stands for the exploring of an unchanged page by an earlier run.
+#[derive(Clone)]
+pub(crate) struct Recalled {
+    /// The scripts that ran on it then.
+    pub scripts: Vec<Blob>,
+    /// Whether its document is the same too.
+    pub is_same_document: bool,
 }
 
 /// A row of the [page table](super::table::PageTable). Stages get it only to read.
@@ -43,6 +39,8 @@ pub(crate) struct PageRow {
 
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
+    /// What an earlier run has explored of it, if that still holds.
+    pub recalled: Option<Recalled>,
     pub verified: Option<Verified>,
     pub login_wall: Option<LoginWall>,
 }
@@ -62,6 +60,7 @@ impl PageRow {
             explored: None,
 
             is_passed_over: false,
+            recalled: None,
             verified: None,
             login_wall: None,
         }
@@ -131,16 +130,17 @@ impl PageRow {
         Ok(handlers as u64 * 10_000 + self.document_len(&origin.recording)?)
     }
 
-    pub fn ending(&self) -> Ending {
-        let mut checks = self.verified.iter();
-        let is_refuted = checks.any(|verified| !verified.put_back.is_empty());
-        match self.explored {
-            Some(explored) if explored.is_out_of_time => Ending::OutOfTime {
-                actions: explored.actions,
-            },
-            _ if is_refuted => Ending::Refuted,
-            Some(explored) if explored.cut_short => Ending::OutOfWork,
-            _ => Ending::Complete,
+    /// Why its exploring has not come to the end, if it has not.
+    pub fn unfinished(&self) -> Option<&'static str> {
+        match self.explored? {
+            Explored {
+                is_out_of_time: true,
+                ..
+            } => Some("exploring ran out of time"),
+            Explored {
+                cut_short: true, ..
+            } => Some("it has more controls than exploring may try"),
+            _ => None,
         }
     }
 

@@ -9,7 +9,7 @@ use leanwarc_crawler::{Explored, Thoroughness};
 use leanwarc_eval::{PutBack, Status};
 
 use crate::pages::results::{Exploration, Findings, Snapshot};
-use crate::pages::row::PageRow;
+use crate::pages::row::{PageRow, Recalled};
 
 /// The pages of a run. A page is known by its place in [`rows`](Self::rows), which is also its
 /// place in the report.
@@ -92,6 +92,24 @@ impl PageTable {
             Err(error) => self.end_exploring(at, format!("exploring broke off: {error}")),
         }
         Ok(())
+    }
+
+    /// Takes the exploring of a page from an earlier run.
+    pub fn recall(&mut self, at: usize, recalled: Recalled) {
+        self.rows[at].recalled = Some(recalled);
+        self.rows[at].is_explored = true;
+    }
+
+    /// Keeps the scripts of each page whole whose exploring has not come to the end.
+    pub fn hold_back_unfinished(&mut self) {
+        for row in self.rows.iter_mut().filter(|row| !row.holds_back) {
+            if let Some(cause) = row.unfinished() {
+                row.give_up(
+                    Status::KeptWhole,
+                    format!("its scripts stay whole, since {cause}"),
+                );
+            }
+        }
     }
 
     /// Gives up on exploring a page.

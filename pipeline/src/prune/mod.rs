@@ -1,7 +1,6 @@
 //! The stage that merges coverage by script, and cuts each distinct script.
 
 pub(crate) mod edits;
-pub(crate) mod known;
 pub(crate) mod margins;
 pub(crate) mod outlines;
 pub(crate) mod pruner;

@@ -16,7 +16,7 @@ type Parsed = Result<Saved<Outline>, Refusal>;
 #[derive(Clone)]
 pub(crate) struct Outlines {
     pub parser: Parser,
-    pub store: Store,
+    store: Store,
     known: Arc<Mutex<HashMap<Blob, (Decoding, Parsed)>>>,
 }
 

@@ -8,16 +8,14 @@ use itertools::Itertools;
 use leanwarc_archive::{Blob, Digest, Saved, Store, fingerprint};
 use leanwarc_crawler::Observation;
 use leanwarc_js_prune::{
-    Coverage, Kept, Margin, Outline, Reasons, Refusal, Script, SignedScript, apply, called_cuts,
-    choose, cut, marks, original_spans, split,
+    Coverage, Kept, Margin, Outline, Reasons, Refusal, Script, apply, called_cuts, choose, cut,
+    marks, original_spans, split,
 };
 use rayon::prelude::*;
 
-use crate::context::config::Level;
 use crate::context::progress::Progress;
 use crate::pages::results::{ScriptKey, Trace};
 use crate::prune::edits::{Edit, Edits};
-use crate::prune::known::{KnownFunctions, ScriptLesson};
 use crate::prune::outlines::Outlines;
 use crate::prune::scripts::{Scripts, coverage_of};
 use crate::state::explanations::Explanation;
@@ -28,9 +26,7 @@ const GROUPS_AT_ONCE: usize = 64;
 pub(crate) struct Pruner {
     parsing: Outlines,
     store: Store,
-    keeps_layout: bool,
-    /// It is used up in the first pruning.
-    known: Option<KnownFunctions>,
+
     outlines: HashMap<ScriptKey, Saved<Outline>>,
     /// The fingerprints of the groups that have been chosen for.
     chosen: HashSet<u64>,
@@ -43,12 +39,11 @@ pub(crate) struct Pruner {
 }
 
 impl Pruner {
-    pub fn new(parsing: Outlines, store: &Store, level: Level, known: KnownFunctions) -> Self {
+    pub fn new(parsing: Outlines, store: &Store) -> Self {
         Self {
             parsing,
             store: store.clone(),
-            keeps_layout: level == Level::Safe,
-            known: (level != Level::Max).then_some(known),
+
             outlines: HashMap::new(),
             chosen: HashSet::new(),
             kept: BTreeMap::new(),
@@ -69,9 +64,7 @@ impl Pruner {
         if let Some(before) = &before {
             kept.unite(before);
         }
-        if self.keeps_layout {
-            kept.keep_layout();
-        }
+
         if before.as_ref() != Some(&kept) {
             self.kept.insert(key, self.store.save(&kept)?);
             self.outdated.insert(key);
@@ -89,9 +82,7 @@ impl Pruner {
     ) -> io::Result<()> {
         self.parse(scripts, progress)?;
         self.choose(scripts, groups)?;
-        if let Some(mut known) = self.known.take() {
-            self.share_knowledge(scripts, &mut known)?;
-        }
+
         let is_cut = |key: &ScriptKey| scripts.may_cut(*key);
         let outdated = std::mem::take(&mut self.outdated);
         self.pruned
@@ -137,48 +128,6 @@ impl Pruner {
             self.outlines.insert(key, outline);
         }
         Ok(())
-    }
-
-    /// Teaches `known` what input has run in each script, and keeps the functions that it then
-    /// holds to be needed.
-    fn share_knowledge(&mut self, scripts: &Scripts, known: &mut KnownFunctions) -> io::Result<()> {
-        let keys: Vec<_> = self
-            .kept
-            .keys()
-            .copied()
-            .filter(|key| scripts.may_cut(*key))
-            .collect();
-        for &key in &keys {
-            let lesson = self.with_signatures(key, scripts, |signed| ScriptLesson {
-                script: key.body.digest,
-                ran: signed.used(),
-                idle: signed.idle(),
-            })?;
-            lesson.map_or(Ok(()), |lesson| known.learn(&lesson))?;
-        }
-        for key in keys {
-            let kept = self.with_signatures(key, scripts, |signed| {
-                signed.keeping(|signature| known.is_needed(signature))
-            })?;
-            kept.map_or(Ok(()), |kept| self.keep(key, kept))?;
-        }
-        Ok(())
-    }
-
-    /// `None` if the coverage does not fit the script, which then stays whole.
-    fn with_signatures<T>(
-        &self,
-        key: ScriptKey,
-        scripts: &Scripts,
-        read: impl FnOnce(SignedScript) -> T,
-    ) -> io::Result<Option<T>> {
-        let ran = &scripts.ran[&key];
-        let outline = self.store.load(self.outlines[&key])?;
-        let coverage = self.store.load(ran.coverage)?;
-        let source = ran.decoding.source(key.body, &self.store)?;
-        Ok(SignedScript::new(&source, &outline, &coverage)
-            .ok()
-            .map(read))
     }
 
     /// Chooses what stays, for each group that is new or whose coverage has grown.

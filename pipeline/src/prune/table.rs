@@ -4,21 +4,23 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
 use leanwarc_archive::{Blob, Store};
-use leanwarc_crawler::{Effort, Observation, Origin};
+use leanwarc_crawler::{Observation, Origin, RecordId};
 use leanwarc_determinism::canonical;
 use leanwarc_js_prune::{Coverage, Kept};
 
 use crate::context::config::Level;
 use crate::context::progress::Progress;
+use crate::context::run_context::RunContext;
 use crate::pages::held::Holdings;
 use crate::pages::results::{Decoding, ScriptKey, Trace};
 use crate::pages::table::PageTable;
+use crate::pages::unseen::hold_back_unseen;
 use crate::prune::edits::{Edit, Edits};
-use crate::prune::known::KnownFunctions;
 use crate::prune::margins::margin_for;
 use crate::prune::outlines::Outlines;
 use crate::prune::pruner::Pruner;
 use crate::prune::scripts::Scripts;
+use crate::prune::whole::keep_forbidden_whole;
 use crate::state::explanations::Explanation;
 
 /// A script that has cuts.
@@ -33,7 +35,6 @@ pub(crate) struct PrunedScript<'a> {
 pub(crate) struct ScriptTable {
     store: Store,
     level: Level,
-    effort: Effort,
     scripts: Scripts,
     pruner: Pruner,
     /// The scripts that ran on each page, in order.
@@ -43,24 +44,30 @@ pub(crate) struct ScriptTable {
 }
 
 impl ScriptTable {
+    /// The scripts of `pages`, before anything is cut. One whose record `is_written` already stays whole.
     pub fn new(
         level: Level,
-        effort: Effort,
         outlines: Outlines,
-        known: KnownFunctions,
-        pages: &PageTable,
-    ) -> Self {
-        let store = &outlines.store.clone();
+        pages: &mut PageTable,
+        run: &RunContext,
+        is_written: impl Fn(RecordId) -> bool,
+    ) -> io::Result<Self> {
+        hold_back_unseen(pages, run.origin())?;
+        if level != Level::Max {
+            pages.hold_back_unfinished();
+        }
+        let mut scripts = Scripts::default();
+        keep_forbidden_whole(&mut scripts, pages, run, is_written)?;
+        let store = run.store();
         let count = pages.rows().len();
-        Self {
+        Ok(Self {
             store: store.clone(),
             level,
-            effort,
-            scripts: Scripts::default(),
-            pruner: Pruner::new(outlines, store, level, known),
+            scripts,
+            pruner: Pruner::new(outlines, store),
             used: vec![Vec::new(); count],
             merged: vec![0; count],
-        }
+        })
     }
 
     /// Merges what is new in `pages`, and cuts.
@@ -89,7 +96,7 @@ impl ScriptTable {
         let mut groups = Vec::new();
         for (row, keys) in pages.rows().iter().zip(&self.used) {
             let bytes = keys.iter().map(|key| key.body.len).sum();
-            let margin = margin_for(self.level, self.effort, row.ending(), bytes);
+            let margin = margin_for(self.level, row, bytes);
             groups.push((keys.as_slice(), margin));
         }
         self.pruner.prune(&mut self.scripts, &groups, progress)
@@ -113,12 +120,16 @@ impl ScriptTable {
             .iter()
             .zip(&self.used)
             .filter(|(row, _)| row.is_explored_in_full());
-        let in_full: BTreeSet<_> = in_full.flat_map(|(_, keys)| keys).collect();
+        let recalled = pages.rows().iter().flat_map(|row| &row.recalled);
+        let in_full = in_full.flat_map(|(_, keys)| keys).map(|key| &key.body);
+        let in_full: HashSet<_> = in_full
+            .chain(recalled.flat_map(|earlier| &earlier.scripts))
+            .collect();
         for key in self
             .used
             .iter()
             .flatten()
-            .filter(|key| key.is_worth_cutting() && !in_full.contains(key))
+            .filter(|key| key.is_worth_cutting() && !in_full.contains(&key.body))
         {
             self.scripts
                 .keep_whole(key.body, "no page that runs it was explored in full");

@@ -11,8 +11,7 @@ use leanwarc_determinism::MARKERS_URL;
 use crate::context::run_context::RunContext;
 use crate::filter_check::exempt::{EXEMPT, exempt_records};
 use crate::pages::table::PageTable;
-use crate::pages::unseen::hold_back_unseen;
-use crate::prune::table::ScriptTable;
+use crate::prune::scripts::Scripts;
 
 /// The scripts that have asked for the manifest of a stream.
 fn players_of(pages: &PageTable, run: &RunContext) -> io::Result<BTreeSet<RecordId>> {
@@ -36,12 +35,11 @@ fn players_of(pages: &PageTable, run: &RunContext) -> io::Result<BTreeSet<Record
 
 /// `is_written` tells whether the archive has a record already.
 pub(crate) fn keep_forbidden_whole(
-    scripts: &mut ScriptTable,
-    pages: &mut PageTable,
+    scripts: &mut Scripts,
+    pages: &PageTable,
     run: &RunContext,
     is_written: impl Fn(RecordId) -> bool,
 ) -> io::Result<()> {
-    hold_back_unseen(pages, run.origin())?;
     let served = pages
         .rows()
         .iter()

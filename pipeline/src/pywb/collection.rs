@@ -7,20 +7,21 @@ use leanwarc_archive::{Index, WarcWriter, index_line};
 use leanwarc_crawler::Origin;
 
 use crate::state::output::INDEX_NAME;
-use crate::write::alter::Changes;
-use crate::write::draft::Draft;
-use crate::write::rewrite::rewrite;
+use crate::write::drafts::Decisions;
 
 const WARC_NAME: &str = "trial.warc.gz";
 
-/// Writes the captures of `origin` with `changes` into `dir`, and their index. All of them go in,
+/// Writes the captures of `origin` with `decisions` into `dir`, and their index. All of them go in,
 /// since pywb may answer a request with a capture that no visit of ours was served.
-pub(crate) fn write_collection(dir: &Path, origin: &Origin, changes: Changes) -> io::Result<()> {
+pub(crate) fn write_collection(
+    dir: &Path,
+    origin: &Origin,
+    decisions: &Decisions,
+) -> io::Result<()> {
     let Origin {
         recording, store, ..
     } = origin;
-    let originals = Draft::of_all(recording);
-    let draft = rewrite(&originals, changes, recording)?.draft;
+    let draft = decisions.apply(recording)?;
     let mut warc = WarcWriter::create(&dir.join(WARC_NAME), Default::default())?;
     let mut index = Index::new(&dir.join(INDEX_NAME));
     for at in 0..draft.len() {

@@ -33,8 +33,7 @@ use crate::state::checkpoint::Checkpoint;
 use crate::state::output::remove;
 use crate::verify::checks::Checks;
 use crate::verify::heal::put_back;
-use crate::write::additions::CrawlAdditions;
-use crate::write::alter::Changes;
+use crate::write::drafts::Decisions;
 use crate::write::pins::Pinning;
 
 /// The checkpoint and the report count this stage as the round before the first of verifying.
@@ -105,16 +104,9 @@ impl PywbHealer<'_> {
     ) -> Result<(), Error> {
         let run = self.run;
         let (edits, marked) = scripts.marked()?;
-        let changes = Changes {
-            drops: &self.policy.drops(pages, run.origin())?,
-            edits: &edits,
-            pinning: self.pinning.as_ref(),
-            markers: None,
-            additions: &CrawlAdditions::new(run, pages, &Default::default())?,
-            with_provenance: false,
-            written: 0,
-        };
-        write_collection(dir, run.origin(), changes)?;
+        let drops = self.policy.drops(pages, run.origin())?;
+        let decisions = Decisions::new(run, pages, drops, edits, self.pinning.clone(), false)?;
+        write_collection(dir, run.origin(), &decisions)?;
         let trial = Trial {
             server: self.pywb.serve(dir).await?,
             dir,

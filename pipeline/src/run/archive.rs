@@ -75,9 +75,9 @@ async fn stages(
     run.capture().await?;
     run.follow_filters(destination.earlier_verdicts())?;
     run.take_snapshots().await?;
-    run.explore().await?;
+    run.explore(destination.earlier_verdicts()).await?;
     let sink = writer.finish(run).await?;
-    run.check_markers().await?;
+
     run.prune(|id| sink.has_written(id))?;
     run.follow_verdicts(destination.earlier_verdicts())?;
     run.verify().await?;

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::exchange::publish::write_verdicts;
 use crate::exchange::script_urls::held_scripts;
+use crate::exchange::unchanged::explored_lines;
 use crate::read::names::InputFile;
 use crate::run::stages::Run;
 use crate::state::explanations::{EXPLANATIONS_NAME, write_explanations};
@@ -204,6 +205,12 @@ impl<'a> Destination<'a> {
             &self.output.replace(VERDICTS_NAME)?,
             held,
             run.scripts(),
+            explored_lines(
+                run.config(),
+                run.pages(),
+                run.scripts(),
+                run.context().origin(),
+            )?,
             self.earlier.as_ref(),
         )?;
 

@@ -87,7 +87,7 @@ async fn stages(
     measures.timed(Stage::Screening, run.capture()).await?;
     run.follow_filters(destination.earlier_verdicts())?;
     let loaded = plan.compares_levels.then(|| run.pages().clone());
-    measures.timed(Stage::Exploring, run.explore()).await?;
+    measures.timed(Stage::Exploring, run.explore(None)).await?;
     let earlier_pages = loaded.map(|loaded| EarlierPages {
         loaded,
         explored: run.pages().clone(),

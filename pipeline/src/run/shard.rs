@@ -40,8 +40,8 @@ impl Shard<'_> {
         }
         run.follow_filters(merged(Phase::Screen))?;
         run.take_snapshots().await?;
-        run.explore().await?;
-        run.check_markers().await?;
+        run.explore(destination.earlier_verdicts()).await?;
+
         run.prune(|_| false)?;
         run.follow_verdicts(destination.earlier_verdicts())?;
         if self.phase == Phase::Observe {

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use jiff::Timestamp;
-use leanwarc_archive::Record;
 use leanwarc_crawler::{RecordId, plan_figures};
 use leanwarc_eval::Report;
 
@@ -15,24 +14,22 @@ use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::capture::snapshots::take_snapshots;
 use crate::capture::streams::take_stock_of_streams;
-use crate::context::config::Config;
+use crate::context::config::{Config, Level};
 use crate::context::pywb::Pywb;
 use crate::context::run_context::{RunContext, Used};
 use crate::context::source::Crawl;
 use crate::error::Error;
 use crate::exchange::follow::{follow_filters, follow_verdicts};
+use crate::exchange::unchanged::recall_unchanged;
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::waves::PageExplorer;
-use crate::filter_check::exempt::{exempt_records, hold_back_exempt};
+use crate::filter_check::exempt::hold_back_exempt;
 use crate::filter_check::policy::FilterPolicy;
-use crate::markers::check::MarkerCheck;
-use crate::markers::unmarkable::{Unmarkable, find_unmarkable};
+use crate::markers::unmarkable::find_unmarkable;
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
-use crate::prune::known::KnownFunctions;
 use crate::prune::outlines::Outlines;
 use crate::prune::table::ScriptTable;
-use crate::prune::whole::keep_forbidden_whole;
 use crate::pywb::healing::PywbHealer;
 use crate::read::pages::FoundPages;
 use crate::report::action_rows::{action_rows, note_action_faults};
@@ -42,10 +39,8 @@ use crate::state::checkpoint::Checkpoint;
 use crate::state::finished_crawl::FinishedCrawl;
 use crate::state::output::WORK_NAME;
 use crate::verify::round::{MAX_ROUNDS, Verifier};
-use crate::write::additions::CrawlAdditions;
 use crate::write::archive::WrittenArchive;
 use crate::write::drafts::Decisions;
-use crate::write::markers::Markers;
 use crate::write::pins::Pinning;
 use crate::write::sink::ArchiveSink;
 
@@ -59,7 +54,7 @@ pub(crate) enum Pending<'a> {
 /// What the start of a run has opened for its later stages.
 pub(crate) struct Tools {
     pub coverage: Option<CoverageFile>,
-    pub known_functions: KnownFunctions,
+
     pub pywb: Option<Pywb>,
     /// Whether pruned scripts get marked URLs. A resumed run does as it began.
     pub marks_urls: bool,
@@ -75,7 +70,7 @@ pub(crate) struct Run<'a> {
     outlines: Outlines,
     /// Only in a run that prunes.
     scripts: Option<ScriptTable>,
-    unmarkable: Unmarkable,
+
     /// The manifests of a crawl's streams, once its visits have ended.
     manifests: Vec<RecordId>,
     pending: Pending<'a>,
@@ -100,7 +95,7 @@ impl<'a> Run<'a> {
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
             outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
-            unmarkable: Unmarkable::new(),
+
             manifests: Vec::new(),
             config,
             context,
@@ -195,11 +190,22 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    pub async fn explore(&mut self) -> Result<(), Error> {
+    /// Explores the pages, but for those that the verdicts of an `earlier` run show to be unchanged.
+    pub async fn explore(&mut self, earlier: Option<PathBuf>) -> Result<(), Error> {
         let (true, Some(effort)) = (self.context.has_browser(), self.config.exploring.effort)
         else {
             return Ok(());
         };
+        if let Some(path) = earlier {
+            recall_unchanged(
+                &path,
+                self.config,
+                &self.context,
+                &self.policy,
+                &mut self.pages,
+            )
+            .await?;
+        }
         let explorer = PageExplorer {
             run: &self.context,
             policy: &self.policy,
@@ -207,6 +213,7 @@ impl<'a> Run<'a> {
             outlines: &self.outlines,
             exploring: &self.config.exploring,
             is_for_pruning: self.config.needs_coverage(),
+            must_finish: self.config.pruning.level != Some(Level::Max),
             coverage_file: self.tools.coverage.take(),
             effort,
         };
@@ -216,37 +223,24 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// For an archive that shares a collection, finds the scripts that cannot have marked URLs.
-    pub async fn check_markers(&mut self) -> Result<(), Error> {
-        let run = &self.context;
-        if !self.tools.marks_urls || self.config.pruning.level.is_none() {
-            return Ok(());
-        }
-        self.unmarkable = find_unmarkable(&self.pages, run.origin())?;
-        let check = MarkerCheck {
-            run,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-        };
-        check.check(&mut self.pages, &self.unmarkable).await?;
-        self.costs.end_stage("markers");
-        Ok(())
-    }
-
     /// Cuts each distinct script. One whose record `is_written` already stays whole.
     pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> Result<(), Error> {
         let Some(level) = self.config.pruning.level else {
             return Ok(());
         };
         let origin = self.context.origin();
-        let known = std::mem::take(&mut self.tools.known_functions);
-        let effort = self.config.exploring.effort.unwrap_or_default();
-        let mut scripts =
-            ScriptTable::new(level, effort, self.outlines.clone(), known, &self.pages);
-        keep_forbidden_whole(&mut scripts, &mut self.pages, &self.context, is_written)?;
+        let scripts = ScriptTable::new(
+            level,
+            self.outlines.clone(),
+            &mut self.pages,
+            &self.context,
+            is_written,
+        )?;
         let scripts = self.scripts.insert(scripts);
-        for (body, reason) in self.unmarkable.drain() {
-            scripts.keep_whole(body, reason);
+        if self.tools.marks_urls {
+            for (body, reason) in find_unmarkable(&self.pages, origin)? {
+                scripts.keep_whole(body, reason);
+            }
         }
         scripts.update(&self.pages, origin, self.context.progress)?;
         self.costs.end_stage("pruning");
@@ -287,6 +281,10 @@ impl<'a> Run<'a> {
         round: u32,
         pending: Vec<usize>,
     ) -> Result<Vec<usize>, Error> {
+        if pending.is_empty() {
+            return Ok(pending);
+        }
+        let pinning = self.pinning(self.pages.first_date())?;
         let Some(scripts) = &mut self.scripts else {
             return Ok(Vec::new());
         };
@@ -294,7 +292,8 @@ impl<'a> Run<'a> {
             run: &self.context,
             policy: &self.policy,
             checkpoint: &self.checkpoint,
-            effort: self.config.exploring.effort.unwrap_or_default(),
+            pinning,
+            marks_urls: self.tools.marks_urls,
         };
         verifier
             .round(round, pending, &mut self.pages, scripts)
@@ -359,32 +358,23 @@ impl<'a> Run<'a> {
     }
 
     /// What is dropped and altered among the records that `sink` has not written yet.
-    pub fn decide(
-        &self,
-        mut pinning: Option<Pinning>,
-        sink: &ArchiveSink,
-    ) -> io::Result<Decisions> {
+    pub fn decide(&self, pinning: Option<Pinning>, sink: &ArchiveSink) -> io::Result<Decisions> {
         let mut drops = self.policy.drops(&self.pages, self.context.origin())?;
-        let exempt = exempt_records(&self.pages, &self.context)?;
-        drops.retain(|id, _| !sink.has_written(*id) && !exempt.contains(id));
-        let edits = self.scripts.as_ref().map(ScriptTable::edits).transpose()?;
-        let mut edits = edits.unwrap_or_default();
-        edits.exempt(&exempt, self.context.recording())?;
-        if let Some(pinning) = &mut pinning {
-            pinning.exempt(&exempt);
-        }
-        let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
-        let needs_markers = self.tools.marks_urls && !edits.by_body.is_empty();
-        let markers = needs_markers
-            .then(|| Markers::new(pruned, &exempt, &self.pages, self.context.origin()))
-            .transpose()?;
-        Ok(Decisions {
+        drops.retain(|id, _| !sink.has_written(*id));
+        let edits = self
+            .scripts
+            .as_ref()
+            .map(ScriptTable::edits)
+            .transpose()?
+            .unwrap_or_default();
+        Decisions::new(
+            &self.context,
+            &self.pages,
             drops,
             edits,
             pinning,
-            markers,
-            additions: CrawlAdditions::new(&self.context, &self.pages, &exempt)?,
-        })
+            self.tools.marks_urls,
+        )
     }
 
     pub fn report(&mut self, written: &WrittenArchive) -> io::Result<Report> {

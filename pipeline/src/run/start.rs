@@ -15,7 +15,6 @@ use crate::context::source::{Archives, Crawl, Source};
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
 use crate::explore::coverage_file::CoverageFile;
-use crate::prune::known::KnownFunctions;
 use crate::report::costs::CostMeter;
 use crate::run::destination::Destination;
 use crate::run::stages::Tools;
@@ -155,16 +154,10 @@ impl<'a> Start<'a> {
             .map(|path| output.claim_remainder(path))
             .transpose()?;
         let coverage = CoverageFile::open(config, browser, &output.store)?;
-        let known = config
-            .pruning
-            .level
-            .and(config.pruning.known_functions.as_deref());
+
         let tools = Tools {
             coverage,
-            known_functions: known
-                .map(KnownFunctions::open)
-                .transpose()?
-                .unwrap_or_default(),
+
             pywb,
             marks_urls,
         };

@@ -13,6 +13,7 @@ use url::Url;
 use crate::context::config::Config;
 use crate::context::source::Crawl;
 use crate::error::Error;
+use crate::state::commands::{migrate_command, migrate_settings};
 use crate::state::output::{Output, read_versioned, write_json};
 use crate::state::settings::{SEEDS, settings_of};
 
@@ -57,9 +58,14 @@ impl FinishedCrawl {
 
     /// `None` unless `dir` holds a crawl that has written the file.
     pub fn read(dir: &Path) -> Result<Option<Self>, Error> {
-        let outcome = fs::read(dir.join(NAME)).and_then(|bytes| read_versioned(&bytes, VERSION));
+        let outcome: io::Result<Self> =
+            fs::read(dir.join(NAME)).and_then(|bytes| read_versioned(&bytes, VERSION));
         match outcome {
-            Ok(crawl) => Ok(Some(crawl)),
+            Ok(mut crawl) => {
+                migrate_command(&mut crawl.command);
+                migrate_settings(&mut crawl.settings);
+                Ok(Some(crawl))
+            }
             Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(fault) => Err(Error::NotARun(dir.into(), format!("{NAME}: {fault}"))),
         }

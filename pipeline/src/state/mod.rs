@@ -2,6 +2,7 @@
 //! frozen by its version, and has types of its own.
 
 pub(crate) mod checkpoint;
+pub(crate) mod commands;
 pub(crate) mod coverage_v1;
 pub(crate) mod explanations;
 pub(crate) mod finished;

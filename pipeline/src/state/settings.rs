@@ -15,6 +15,7 @@ use url::Url;
 use crate::context::config::Config;
 use crate::context::source::{Crawl, Source};
 use crate::error::Error;
+use crate::state::commands::{migrate_command, migrate_settings};
 use crate::state::output::{Output, STEPS_NAME, WORK_NAME, read_versioned, write_json};
 
 const NAME: &str = "run.json";
@@ -148,9 +149,13 @@ fn read(dir: &Path) -> Result<Option<SavedSettings>, Error> {
     match fs::read(dir.join(WORK_NAME).join(NAME)) {
         Err(fault) if fault.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(fault) => Err(unusable(fault.to_string())),
-        Ok(bytes) => read_versioned(&bytes, VERSION)
-            .map(Some)
-            .map_err(|fault| unusable(fault.to_string())),
+        Ok(bytes) => {
+            let mut saved: SavedSettings =
+                read_versioned(&bytes, VERSION).map_err(|fault| unusable(fault.to_string()))?;
+            migrate_command(&mut saved.command);
+            migrate_settings(&mut saved.settings);
+            Ok(Some(saved))
+        }
     }
 }
 

@@ -8,16 +8,19 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, check_version};
+use leanwarc_crawler::Use;
 use leanwarc_determinism::ClientProfile;
-use leanwarc_js_prune::{ Kept};
+use leanwarc_js_prune::Kept;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::error::Error;
 use crate::pages::results::Decoding;
 use crate::state::json_lines::{read_lines, write_lines};
 
 pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
-const VERSION: u64 = 1;
+/// Version 2 has the lines on explored pages.
+const VERSION: u64 = 2;
 /// Most systems let a process have 1,024.
 const OPEN_FILES: usize = 900;
 
@@ -36,6 +39,20 @@ pub(crate) struct StoredOriginal {
     /// out.
     #[serde(default)]
     pub digest: Option<String>,
+}
+
+/// What exploring a page has come to, for a later run that finds the page unchanged.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ExploredPage {
+    /// The digest of its URL, its code, its controls and the settings.
+    pub key: String,
+    pub document: Blob,
+    /// Whether it had more controls than exploring may try.
+    pub is_cut_short: bool,
+    /// The scripts that ran on it.
+    pub scripts: Vec<Blob>,
+    /// What it loaded beyond its first visit.
+    pub loaded: Vec<(Url, Blob, Use)>,
 }
 
 /// What may be done to a body.
@@ -82,6 +99,7 @@ pub(crate) enum Line {
         original: Option<StoredOriginal>,
         shared: bool,
     },
+    Explored(ExploredPage),
 }
 
 pub(crate) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, Error>> + 'a>;
@@ -95,6 +113,7 @@ impl Line {
             Self::Script { body, .. } => (2, Some((*body, 0)), ""),
             Self::Url { url, .. } => (3, None, url),
             Self::Sought(name) => (4, None, name),
+            Self::Explored(page) => (usize::MAX, None, &page.key),
             Self::Stored { draft, content, .. } => (draft.saturating_add(5), Some(*content), ""),
         }
     }

@@ -188,11 +188,11 @@ async fn fault_of(
     };
     let mut reference =
         Reference::new(worker, context, page, &whole, Itinerary::Random(seed)).await?;
-    let reduced = reference.repeat(worker, &stored).await?;
+    let reduced = reference.repeat(worker, context, &stored).await?;
     match reduced.removed_call() {
         None => {
             reference
-                .lasting_difference(worker, &stored, &reduced)
+                .lasting_difference(worker, context, &stored, &reduced)
                 .await
         }
         fault => Ok(fault),

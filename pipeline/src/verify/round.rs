@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::sync::Arc;
 
 use leanwarc_archive::Blob;
-use leanwarc_crawler::Effort;
+use leanwarc_crawler::{CrawlContext, NetworkAccess, Origin, Recording, VisitOptions};
 
 use crate::context::browsers::Worker;
 use crate::context::progress::Silent;
@@ -15,11 +14,14 @@ use crate::error::Error;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
+use crate::prune::edits::Edit;
 use crate::prune::table::ScriptTable;
 use crate::state::checkpoint::Checkpoint;
 use crate::verify::checks::Checks;
 use crate::verify::heal::{decide_healing, keep_culprits_whole, put_back};
 use crate::verify::page_check::PageCheck;
+use crate::write::drafts::Decisions;
+use crate::write::pins::Pinning;
 
 /// Each round has new input. A page that reaches removed code in all of them is not understood.
 pub(crate) const MAX_ROUNDS: u32 = 4;
@@ -28,7 +30,8 @@ pub(crate) struct Verifier<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
-    pub effort: Effort,
+    pub pinning: Option<Pinning>,
+    pub marks_urls: bool,
 }
 
 /// The place of a page to check, and its bodies that have cuts.
@@ -45,38 +48,56 @@ impl Verifier<'_> {
         scripts: &mut ScriptTable,
     ) -> Result<Vec<usize>, Error> {
         let run = self.run;
-        pending.retain(|&at| pages.rows()[at].facts.is_shown && !pages.rows()[at].holds_back);
+        pending.retain(|&at| {
+            let row = &pages.rows()[at];
+            let is_unchanged = row
+                .recalled
+                .as_ref()
+                .is_some_and(|earlier| earlier.is_same_document);
+            row.facts.is_shown && !row.holds_back && !is_unchanged
+        });
         if pending.is_empty() {
             return Ok(pending);
         }
-        let edits = scripts.edits()?.by_body;
-        let bodies = Arc::new(
-            edits
-                .into_iter()
-                .map(|(body, edit)| (body, edit.body))
-                .collect(),
-        );
+        let edits = scripts.edits()?;
         let mut checks = Checks::new(run, self.checkpoint, round);
-        let mut due = self.due(pending, pages, &bodies)?;
+        let mut due = self.due(pending, pages, &edits.by_body)?;
         due.retain(|(at, _)| !checks.takes_saved(*at, &pages.rows()[*at].facts.page));
-        let check = PageCheck {
-            crawl: &run.crawl,
-            options: self.policy.visit_options(run),
-            scripts,
-            bodies,
-            round,
-            effort: self.effort,
-        };
-        let job = async |worker: &mut Worker, at: usize, suspects| {
-            let outcome = check.page(worker, &pages.rows()[at], at, suspects).await;
-            Ok(outcome.map_err(|error| error.to_string()))
-        };
-        let stage = if round == 1 {
-            "Verifying"
-        } else {
-            "Verifying again"
-        };
-        checks.make(stage, pages, due, job).await?;
+        if !due.is_empty() {
+            let drops = self.policy.drops(pages, run.origin())?;
+            let decisions = Decisions::new(
+                run,
+                pages,
+                drops,
+                edits,
+                self.pinning.clone(),
+                self.marks_urls,
+            )?;
+            let records = decisions.apply(run.recording())?.records;
+            let origin = Origin::archive(Recording::new(&records)?, run.store().clone());
+            let check = PageCheck {
+                unpruned: &run.crawl,
+                options: VisitOptions {
+                    access: NetworkAccess::Recorded,
+                    ..self.policy.visit_options(run)
+                },
+                stored: &CrawlContext::new(origin, run.crawl.profile.clone()),
+                decisions: &decisions,
+                scripts,
+                round,
+            };
+            let job = async |worker: &mut Worker, at: usize, suspects| {
+                let outcome = check.page(worker, &pages.rows()[at], at, suspects).await;
+                check.stored.origin.check_disk()?;
+                Ok(outcome.map_err(|error| error.to_string()))
+            };
+            let stage = if round == 1 {
+                "Verifying"
+            } else {
+                "Verifying again"
+            };
+            checks.make(stage, pages, due, job).await?;
+        }
 
         let mut again = Vec::new();
         for outcome in checks.outcomes() {
@@ -101,7 +122,7 @@ impl Verifier<'_> {
         &self,
         pending: Vec<usize>,
         pages: &PageTable,
-        bodies: &HashMap<Blob, Blob>,
+        bodies: &HashMap<Blob, Edit>,
     ) -> io::Result<Vec<Due>> {
         let mut ranked = Vec::new();
         for at in pending {

@@ -2,10 +2,13 @@
 
 use std::io;
 
-use leanwarc_archive::Records;
+use leanwarc_archive::{Record, Records};
 use leanwarc_crawler::{RecordId, Recording};
 
+use crate::context::run_context::RunContext;
 use crate::filter_check::drops::Drops;
+use crate::filter_check::exempt::exempt_records;
+use crate::pages::table::PageTable;
 use crate::prune::edits::Edits;
 use crate::write::additions::CrawlAdditions;
 use crate::write::alter::Changes;
@@ -27,6 +30,54 @@ pub(crate) struct Decisions {
     pub pinning: Option<Pinning>,
     pub markers: Option<Markers>,
     pub additions: CrawlAdditions,
+}
+
+impl Decisions {
+    /// What is dropped and altered. `drops` are the records that the filters make useless.
+    pub fn new(
+        run: &RunContext,
+        pages: &PageTable,
+        mut drops: Drops,
+        mut edits: Edits,
+        mut pinning: Option<Pinning>,
+        marks_urls: bool,
+    ) -> io::Result<Self> {
+        let exempt = exempt_records(pages, run)?;
+        drops.retain(|id, _| !exempt.contains(id));
+        edits.exempt(&exempt, run.recording())?;
+        if let Some(pinning) = &mut pinning {
+            pinning.exempt(&exempt);
+        }
+        let pruned = |record: &Record| edits.of_script(record).map(|edit| edit.body);
+        let markers = (marks_urls && !edits.by_body.is_empty())
+            .then(|| Markers::new(pruned, &exempt, pages, run.origin()))
+            .transpose()?;
+        Ok(Self {
+            drops,
+            edits,
+            pinning,
+            markers,
+            additions: CrawlAdditions::new(run, pages, &exempt)?,
+        })
+    }
+
+    /// All changes, to an archive that has so many records `written` already.
+    pub fn changes(&self, written: usize) -> Changes<'_> {
+        Changes {
+            drops: &self.drops,
+            edits: &self.edits,
+            pinning: self.pinning.as_ref(),
+            markers: self.markers.as_ref(),
+            additions: &self.additions,
+            with_provenance: true,
+            written,
+        }
+    }
+
+    /// The records of `recording` as they would be stored.
+    pub fn apply(&self, recording: &Recording) -> io::Result<Draft> {
+        Ok(rewrite(&Draft::of_all(recording), self.changes(0), recording)?.draft)
+    }
 }
 
 /// All have their records in the order in which they are written, so that all are deduped alike.
@@ -54,22 +105,7 @@ impl Drafts {
         for input in sink.per_input().iter().skip(1) {
             as_read.break_at(input.records.start);
         }
-        let Decisions {
-            drops,
-            edits,
-            pinning,
-            markers,
-            additions,
-        } = decisions;
-        let all = Changes {
-            drops,
-            edits,
-            pinning: pinning.as_ref(),
-            markers: markers.as_ref(),
-            additions,
-            with_provenance: true,
-            written: sink.order().count(),
-        };
+        let all = decisions.changes(sink.order().count());
         let pruning = Changes {
             pinning: None,
             markers: None,

@@ -12,6 +12,7 @@ use leanwarc_js_prune::{Cut, Span};
 use crate::pages::table::PageTable;
 
 /// The pins of an archive, and the documents and the scripts of workers that get them.
+#[derive(Clone)]
 pub(crate) struct Pinning {
     pub profile: ClientProfile,
     /// The time of the first page, which stands in where a replay tool tells none.

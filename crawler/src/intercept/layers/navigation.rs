@@ -48,13 +48,22 @@ impl Navigation {
 
 impl Layer for Navigation {
     fn on_request(&self, exchange: &Exchange) -> io::Result<Option<Verdict>> {
+        let recording = &exchange.context.origin.recording;
         let mut state = self.0.lock();
         Ok(match exchange.request.destination {
             Some(Destination::Page) if state.is_expected => {
                 state.is_fetching = true;
                 None
             }
-            Some(Destination::Page | Destination::Away) => Some(Verdict::Reply(Reply::stay())),
+            // A frame's next document may call the page's functions.
+            Some(Destination::Onward)
+                if recording.find(&exchange.url, exchange.page)?.is_some() =>
+            {
+                None
+            }
+            Some(Destination::Page | Destination::Onward | Destination::Away) => {
+                Some(Verdict::Reply(Reply::stay()))
+            }
             Some(Destination::Frame) | None => None,
         })
     }
