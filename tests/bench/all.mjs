@@ -18,7 +18,7 @@ const out = join(flags.out, createHash("sha256").update(readFileSync(flags.leanw
 
 /** Each table by its name in the docs, with the benchmark that prints it. */
 const TABLES = {
-  "mirrors-speed": ["speed", "--sets=mirrors", "--runs=no-prune,quick,default"],
+  "mirrors-speed": ["speed", "--sets=mirrors", "--runs=no-prune,default"],
   "mirrors-fidelity": ["fidelity", "--sets=mirrors", "--arms=safe,default,max,quick,once"],
   "mirrors-evaluation": ["evaluation", "--set=mirrors"],
   "docs-speed": ["speed", "--sets=docs-200", "--runs=capture-only,crawl,peer"],

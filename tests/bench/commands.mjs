@@ -14,10 +14,10 @@ export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }
 /** The flags of each way to reduce a set. */
 export const ARMS = {
   "no-prune": ["--no-prune"],
-  safe: ["--prune", "safe"],
+  
   default: [],
   max: ["--prune", "max"],
-  quick: ["--explore", "quick"],
+  
   thorough: ["--explore", "thorough"],
   once: ["--explore", "once", "--prune", "max", "--no-verify"],
 };
@@ -50,8 +50,7 @@ export const coverageFile = (flags, set = "corpus") => join(flags.out, `${set}-c
 /** The arguments that name the inputs of the set `corpus` or `mirrors`. */
 export function inputsOf(flags, set) {
   if (!flags[set]) throw new Error(`give the folder of the set ${set} with --${set}`);
-  const paths = readdirSync(flags[set]).map((name) => join(flags[set], name));
-  return set === "mirrors" ? paths.map((path) => `--mirror=${path}`) : paths;
+  return readdirSync(flags[set]).map((name) => join(flags[set], name));
 }
 
 /** Reduces a set. The runs that explore in the default way share the exploring of the default run, which is made first. */

@@ -13,7 +13,15 @@ import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
 
 const { values: flags } = parseArgs({
-  options: { ...OPTIONS, sets: text("corpus,apps"), arms: text("default,once"), seed: text("1"), visits: text("4"), "filter-visits": text("2") },
+  options: {
+    ...OPTIONS,
+    sets: text("corpus,apps"),
+    arms: text("default,once"),
+    seed: text("1"),
+    visits: text("4"),
+    "filter-visits": text("2"),
+    "pruned-visits": text("0"),
+  },
 });
 const arms = [...new Set([...flags.arms.split(","), "default"])];
 
@@ -26,16 +34,30 @@ async function runArms(set) {
   return { dirs, whole: await wholeOf(flags, set, dirs.default) };
 }
 
+const planOf = (page, at) => ({ page, at, device: VISITS[at % VISITS.length], seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}` });
+const plansOf = (pages, count) => Array.from({ length: Number(count) }, (_, at) => pages.map((page) => planOf(page, at))).flat();
+
+/** Visits that only listen for removed functions. They need no unpruned page, so many can be made. */
+async function visitPruned(browser, set, archive, { pages, scripts }) {
+  const pruned = pages.filter((page) => page.scripts.some((at) => scripts[at].after < scripts[at].before));
+  const visits = [];
+  await inParallel(flags.tabs, plansOf(pruned, flags["pruned-visits"]), async (plan) => {
+    const listen = async () => [...(await visit(browser, archive, plan)).removed];
+    const result = await once(flags, `${set}-pruned-visits`, plan.seed, listen).then((removed) => ({ removed }), broke);
+    visits.push({ url: plan.page.url, device: plan.device, ...result });
+    console.error(`${visits.length} ${plan.page.url} ${plan.device}`, result.removed?.[0] ?? result.detail ?? "");
+  });
+  return { pages: pruned.length, of: pages.length, visits };
+}
+
 async function measure(browser, set) {
   const { dirs, whole } = await runArms(set);
   const archives = Object.fromEntries(arms.map((arm) => [arm, Archive.read(dirs[arm])]));
   const unpruned = archives.default.unpruned(whole);
   const unfiltered = unpruned.unfiltered(whole);
   const { pages } = reportOf(dirs.default);
-  const rounds = Array.from({ length: Number(flags.visits) }, (_, at) => at);
-  const planOf = (page, at) => ({ page, at, device: VISITS[at % VISITS.length], seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}` });
   const rows = [];
-  await inParallel(flags.tabs, rounds.flatMap((at) => pages.map((page) => planOf(page, at))), async (plan) => {
+  await inParallel(flags.tabs, plansOf(pages, flags.visits), async (plan) => {
     const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
     const saved = (name, work) => once(flags, `${set}-${name}-visits`, plan.seed, work);
     try {
@@ -58,7 +80,8 @@ async function measure(browser, set) {
   for (const page of pages.filter(({ url }) => url.includes("/todomvc/"))) {
     todo[page.url.split("/").at(-2)] = (await todoFault(browser, archives.default, page)) ?? "works";
   }
-  return { set, rows, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
+  const pruned = await visitPruned(browser, set, archives.default, reportOf(dirs.default));
+  return { set, rows, pruned, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
 }
 
 /** Shares of the script bytes and of all bytes. `ofLoaded` is what is pruned of the script files that pages run. */
@@ -74,13 +97,17 @@ function savingsOf({ storage: { js_bytes: js, total_bytes: total }, scripts, sav
   };
 }
 
-function print({ rows, todo, savings }) {
+function print({ rows, pruned, todo, savings }) {
   const cells = (arm) => {
     const count = (cause) => rows.filter(({ faults }) => faults[arm]?.cause === cause).length;
     return [`\`${arm}\``, ...Object.values(savings[arm]), `${count(undefined)} of ${rows.length}`, count("removed")];
   };
   const headings = ["Run", "Script bytes filtered", "Script bytes pruned", "Pruned, of the scripts that run", "All bytes saved", "Net of the remainder"];
   printTable([...headings, "Intact visits", "Visits that reached a removed function"], arms.map(cells));
+  if (pruned.visits.length) {
+    const clean = pruned.visits.filter(({ removed }) => removed?.length === 0);
+    console.log(`The default run pruned ${pruned.pages} of ${pruned.of} pages. Of ${pruned.visits.length} visits to those, ${clean.length} called no removed function.`);
+  }
   const compared = rows.filter(({ faults }) => "filtering" in faults);
   const alike = compared.filter(({ faults }) => !faults.filtering);
   if (compared.length) console.log(`With filtering alone, ${alike.length} of ${compared.length} visits to pages with blocked scripts were intact against the unfiltered page.`);

@@ -12,7 +12,7 @@ import { measured } from "./usage.mjs";
 import { TOOLS } from "./viewers.mjs";
 
 const { values: flags } = parseArgs({
-  options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,quick,default,peer") },
+  options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,default,peer") },
 });
 const FLOOR = fileURLToPath(new URL("floor.mjs", import.meta.url));
 /** The runs that can be timed, as the tables name them. `busy` has two endless loops beside it. */
@@ -22,7 +22,7 @@ const TITLES = {
   peer: "The peer",
   "no-prune": "`reduce --no-prune`",
   once: "`reduce`, firing once",
-  quick: "`reduce --explore quick`",
+  
   default: "`reduce`",
   thorough: "`reduce --explore thorough`",
   busy: "`reduce` on a busy machine",

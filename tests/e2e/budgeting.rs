@@ -38,7 +38,7 @@ fn the_report_has_the_cost_of_each_stage_and_what_each_step_has_found() {
     let stages = report["costs"]["stages"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(stages.iter().map(|stage| stage["stage"].as_str().unwrap())).join(" "),
-        "reading screening exploring markers pruning verifying writing"
+        "reading screening exploring pruning verifying writing"
     );
     let desktop = step(&run, "desktop");
     assert!(desktop["cpu_seconds"].as_f64() > Some(0.0) && desktop["actions"].as_u64() > Some(0));
@@ -46,16 +46,18 @@ fn the_report_has_the_cost_of_each_stage_and_what_each_step_has_found() {
     // The page asks for no data, so it is not loaded without.
     assert_eq!(step(&run, "no-data")["loads"], 0);
 
-    let quick = reduce(&page_with("app", APP), &["--explore", "quick"]).exits(0);
-    let small = "small() { return 'SMALL runs when the page loads on a touch screen' }";
-    assert_eq!(step(&quick, "phone")["only_bytes"], small.len());
-    // The default also loads it on a phone without pins.
+    // Only the step that presses the button runs this.
+    let open = "open() { return 'OPEN runs on a real click, and on nothing else' }";
+    let click = "const press = (event) => event.isTrusted && innerWidth > 1000 && ways.open()";
+    let script = format!("const ways = {{ {open} }}; {click}; document.querySelector('button').ondblclick = press");
+    let run = reduce(&page_with("app", &script), &NO_MARGIN).exits(0);
+    assert_eq!(step(&run, "desktop")["only_bytes"], open.len());
     assert_eq!(step(&run, "phone")["only_bytes"], 0);
 }
 
 #[test]
 fn each_effort_gives_the_plan_more_input() {
-    let actions = ["quick", "full", "thorough"].map(|effort| {
+    let actions = ["full", "thorough"].map(|effort| {
         let flags = [&NO_MARGIN[..], &["--explore", effort]].concat();
         let run = reduce(&page_with("app", APP), &flags).exits(0);
         assert_eq!(run.report()["settings"]["explore"], effort);
@@ -69,10 +71,7 @@ fn each_effort_gives_the_plan_more_input() {
             .as_u64()
             .unwrap()
     });
-    assert!(
-        actions[0] < actions[1] && actions[1] < actions[2],
-        "{actions:?}"
-    );
+    assert!(actions[0] < actions[1], "{actions:?}");
 }
 
 #[test]
@@ -85,8 +84,9 @@ fn the_limit_on_time_ends_a_visit_that_is_under_way() {
     )
     .exits(0);
     let page = run.page("/app.html");
-    assert_eq!(page["status"], "ok");
+    assert_eq!(page["status"], "kept-whole");
     assert_eq!(page["explored"]["cut_short"], true);
+    assert_eq!(run.text("/app.js"), script);
 }
 
 #[test]
@@ -128,37 +128,7 @@ fn without_pruning_a_page_is_explored_only_if_a_drop_could_break_it() {
     );
 }
 
-#[test]
-fn what_a_library_has_needed_on_one_site_is_kept_on_the_next() {
-    let library = |name: &str| {
-        format!("const library = {{ ['sha' + 'ke']: function ({name}) {{ return {name} + 'SHAKE runs on the first site alone' }},
-            ['ne' + 'ver']: function ({name}) {{ return {name} + 'NEVER runs, on one site or the other' }} }};")
-    };
-    let click = "document.querySelector('button').onclick = (event) => event.isTrusted && library['shake'.trim()]();";
-    let first = page_with("first", &(library("a") + click));
-    let second = page_with("second", &library("zz"));
-    let kept = |run: Run| {
-        let stored = run.exits(0).text("/second.js");
-        ["SHAKE", "NEVER"].map(|word| stored.contains(word))
-    };
-    let quick = ["--explore", "quick", "--no-verify"];
-    assert_eq!(kept(reduce(&second, &quick)), [false, false]);
-    assert_eq!(
-        kept(reduce(&[first.clone(), second.clone()].concat(), &quick)),
-        [true, false]
-    );
 
-    let dir = tempfile::tempdir().unwrap();
-    let known = dir.path().join("known.gz");
-    let flags = [&quick[..], &["--known-functions", known.to_str().unwrap()]].concat();
-    reduce(&first, &flags).exits(0);
-    assert_eq!(kept(reduce(&second, &flags)), [true, false]);
-    std::fs::write(&known, "notes").unwrap();
-    reduce(&second, &flags)
-        .exits(1)
-        .says(&["it is not a known-functions file"]);
-    assert_eq!(std::fs::read(&known).unwrap(), b"notes");
-}
 
 #[test]
 fn code_for_a_small_sample_of_readers_is_found() {

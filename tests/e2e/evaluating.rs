@@ -407,7 +407,7 @@ fn each_level_is_an_arm_and_is_scored_against_the_baseline() {
         .map(|arm| format!("{} {}/{}", arm["arm"], arm["intact_visits"], arm["visits"]));
     assert_eq!(
         Vec::from_iter(scores).join(" ").replace('"', ""),
-        "no-browser 0/1 baseline 0/0 own-lists 1/1 all-lists 1/1 pruned 1/1 pruned-unfiltered 1/1 safe 1/1 max 1/1 once 1/1"
+        "no-browser 0/1 baseline 0/0 own-lists 1/1 all-lists 1/1 pruned 1/1 pruned-unfiltered 1/1 max 1/1 once 1/1"
     );
     for arm in &arms {
         let files = run
@@ -424,13 +424,13 @@ fn each_level_is_an_arm_and_is_scored_against_the_baseline() {
     }
     // The comment and the two functions are each a third of the script.
     let thirds = |arm: &Value, part: &str| (arm[part]["value"].as_f64().unwrap() * 3.0).round();
-    let parts = [6, 4, 7, 8].map(|at| {
+    let parts = [4, 6, 7].map(|at| {
         [
             thirds(arms[at], "js_functions"),
             thirds(arms[at], "js_white_space"),
         ]
     });
-    assert_eq!(parts, [[0.0, 0.0], [1.0, 1.0], [2.0, 1.0], [2.0, 1.0]]);
+    assert_eq!(parts, [[1.0, 1.0], [2.0, 1.0], [2.0, 1.0]]);
 
     let summary = rows_of(&run, "summary.csv");
     let intact = summary

@@ -42,17 +42,15 @@ fn firing_each_handler_once_misses_most_of_that() {
 }
 
 #[test]
-fn a_page_that_runs_out_of_time_keeps_all_that_its_code_names() {
+fn a_page_that_runs_out_of_time_stays_whole() {
     let site = Site::serve("widgets");
-    let run = leanwarc(&["crawl", &site.url("/"), "--explore-time", "0"], &BARE).exits(0);
-    let explored = &run.page("/")["explored"];
-    assert_eq!(explored["cut_short"], true);
-    assert_eq!(explored["loads"], 0);
-    assert!(
-        run.stdout
-            .contains("pages that hit an exploring limit, and so keep more code: 1")
-    );
-    run.assert_pruned("widgets/app.js");
+    let run = leanwarc(&["crawl", &site.url("/"), "--explore-time", "0"], &[]).exits(0);
+    let run = run.says(&["pages that could not be explored to the end: 1"]);
+    let page = run.page("/");
+    assert_eq!(page["explored"]["cut_short"], true);
+    assert_eq!(page["explored"]["loads"], 0);
+    assert!(page["reason"].to_string().contains("ran out of time"));
+    assert_eq!(run.text("/app.js"), fixture("widgets/app.js"));
 }
 
 #[test]
@@ -202,7 +200,6 @@ fn exploring_comes_back_from_each_route_of_a_single_page_app() {
     );
     let page = "<!doctype html><body><script src=a.js></script>";
     let records = [file("index.html", page), file("a.js", &script)];
-    let flags = ["--explore", "quick", "--prune", "max", "--no-verify"];
-    let stored = reduce(&records, &flags).exits(0).text("/a.js");
+    let stored = reduce(&records, &BARE).exits(0).text("/a.js");
     assert_eq!(stored.matches("KEEP").count(), names.len(), "{stored}");
 }

@@ -15,6 +15,7 @@ mod explaining;
 mod exploring;
 mod failures;
 mod filtering;
+mod finishing;
 mod following;
 mod guarding;
 mod guides;

@@ -120,40 +120,20 @@ fn a_stored_run_gives_back_its_input_file() {
     run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
 }
 
+/// Its exploring did not try every control, so it is done again.
 #[test]
-fn a_stored_coverage_file_spares_the_exploring() {
-    let args = [
-        "reduce",
-        &stored("input-1.warc.gz"),
-        QUICK[0],
-        QUICK[1],
-        "--no-verify",
-        "--coverage=coverage",
-    ];
-    let first = Run::of(|command| command.args(args).args(["-o", "first"]))
-        .exits(0)
-        .says(&["Exploring"]);
-    // What another version of the browser has found is not used, so the file gets the name of this
-    // one.
-    let report: Value =
-        serde_json::from_slice(&fs::read(first.path("first/report.json")).unwrap()).unwrap();
-    let lines =
-        flate2::read::MultiGzDecoder::new(fs::File::open(stored("coverage-1.jsonl.gz")).unwrap());
-    let lines = std::io::read_to_string(lines).unwrap().replace(
-        "HeadlessChrome/156.0.8078.159",
-        report["browser"].as_str().unwrap(),
-    );
-    let mut file = fs::File::create(first.path("coverage")).unwrap();
-    lines.split_inclusive('\n').for_each(|line| {
-        file.write_all(&crate::samples::gzip(line.as_bytes()))
-            .unwrap()
-    });
+fn a_stored_coverage_file_is_opened_and_added_to() {
+    let home = TempDir::new().unwrap();
+    let old = fs::read(stored("coverage-1.jsonl.gz")).unwrap();
+    fs::write(home.path().join("coverage"), &old).unwrap();
+    let input = stored("input-1.warc.gz");
+    let args = [&["reduce", &input, "--no-verify", "--coverage=coverage"], &QUICK[..]].concat();
+    let first = Run::within(home, |command| command.args(&args).args(["-o", "first"]));
+    let first = first.exits(0).says(&["Exploring"]);
+    assert!(fs::read(first.path("coverage")).unwrap().starts_with(&old));
     let run = first.then(&[&args[..], &["-o", "out"]].concat()).exits(0);
-    assert!(
-        !run.stderr.contains("Exploring") && run.text("/widgets.js").contains("leanwarc: pruned"),
-        "{}",
-        run.stderr
-    );
+    assert!(!run.stderr.contains("Exploring"), "{}", run.stderr);
+    assert!(run.text("/widgets.js").contains("leanwarc: pruned"));
 }
 
 /// Both were killed after exploring: the first as it began to verify, the second as it began to
@@ -262,23 +242,7 @@ fn a_stored_crawl_with_marked_urls_tries_its_failed_page_again() {
     assert!(run.failed().is_empty() && is_marked(&run, "/app.js"));
 }
 
-/// The crawl of `marked-1` has written it. A click there runs one function of the library.
-#[test]
-fn a_stored_file_of_known_functions_keeps_what_another_site_has_run() {
-    let home = TempDir::new().unwrap();
-    let known = home.path().join("known.gz");
-    fs::copy(stored("known-functions-1.jsonl.gz"), &known).unwrap();
-    let library = fixture("marked/library.js") + "// Another build";
-    let records = [
-        file("index.html", "<!doctype html><script src=a.js></script>"),
-        file("a.js", &library),
-    ];
-    let flags = ["--no-verify", "--known-functions", known.to_str().unwrap()];
-    let kept = reduce(&records, &[&flags[..], &QUICK].concat())
-        .exits(0)
-        .text("/a.js");
-    assert!(kept.contains("SHAKE") && !kept.contains("NEVER"), "{kept}");
-}
+
 
 /// Its `run.json` is of version 2. It was killed while it waited for its second page, and the
 /// picture of the first lies only in a WARC file.

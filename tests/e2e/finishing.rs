@@ -1,0 +1,134 @@
+//! A page is pruned only if exploring has tried all its controls, and is tested as it is stored.
+
+use crate::run::{Run, leanwarc};
+use crate::samples::{file, noise, reduce};
+use crate::site::{Site, typed};
+
+/// Only what has run stays, so that a test sees what exploring has reached.
+const BARE: [&str; 3] = ["--prune", "max", "--no-verify"];
+const NEVER: &str = "function never() { return 'NEVER runs, whatever a reader does on the page' }";
+
+fn reduced(markup: &str, script: &str, flags: &[&str]) -> Run {
+    let page = format!("<!doctype html><body>{markup}<script src=a.js></script>");
+    let script = format!("{script}\n{NEVER}");
+    reduce(&[file("index.html", &page), file("a.js", &script)], flags).exits(0)
+}
+
+/// `count` functions that no margin finds, since `ways` is indexed by a computed name.
+fn ways(count: usize) -> String {
+    let way = |at| format!("w{at}() {{ return 'KEEP what only the control number {at} runs' }}");
+    let all = Vec::from_iter((0..count).map(way));
+    format!("const ways = {{ {} }};", all.join(",\n"))
+}
+
+fn assert_keeps(run: &Run, count: usize) {
+    let stored = run.text("/a.js");
+    let counts = ["KEEP", "NEVER"].map(|word| stored.matches(word).count());
+    assert_eq!(counts, [count, 0], "{stored}");
+}
+
+#[test]
+fn controls_that_look_alike_are_each_tried_if_their_handlers_differ() {
+    // The first 20 run nothing new, which would end a row of equal controls.
+    let handler = |at: usize| match at.checked_sub(20) {
+        Some(way) => format!("(event) => event.isTrusted && ways['w' + {way}]()"),
+        None => "idle".into(),
+    };
+    let script = format!(
+        "{} const idle = () => 0;
+        [{}, idle].forEach((handler, at) => document.querySelectorAll('.tab')[at].onclick = handler);",
+        ways(3),
+        Vec::from_iter((0..23).map(handler)).join(",")
+    );
+    let markup = "<button class=tab>Tab</button>".repeat(24);
+    assert_keeps(&reduced(&markup, &script, &BARE), 3);
+}
+
+#[test]
+fn a_button_that_typing_reveals_is_pressed_and_a_form_is_sent_with_valid_values() {
+    let markup = "<p><input id=search><button id=clear hidden>Clear</button></p>
+        <form><input name=address type=email required><input name=zip pattern=[0-9]{5} required>
+        <input type=checkbox required><textarea required minlength=20></textarea><button>Send</button></form>";
+    let script = ways(2)
+        + "search.oninput = () => { clear.hidden = !search.value };
+        clear.onclick = (event) => event.isTrusted && ways['w' + 0]();
+        document.forms[0].onsubmit = (event) => {
+          event.preventDefault();
+          if (event.isTrusted && event.target.checkValidity()) ways['w' + 1]();
+        };";
+    assert_keeps(&reduced(markup, &script, &BARE), 2);
+}
+
+#[test]
+fn a_handler_that_no_input_has_run_keeps_all_that_it_can_reach() {
+    let link = |at: usize| {
+        let text = noise(&at.to_string(), 640);
+        format!("function f{at}() {{ return window.no ? f{}() : 'KEEP {text}' }}", at + 1)
+    };
+    let chain = String::from_iter((0..30).map(link));
+    let script = chain + "addEventListener('gamepadconnected', () => window.no && f0());";
+    assert_keeps(&reduced("<p>Text", &script, &[]), 30);
+}
+
+#[test]
+fn a_page_with_too_many_controls_stays_whole_and_is_given_up_at_once() {
+    let markup = String::from_iter((0..700).map(|at| format!("<button onclick=self.n={at} class=b{at}x>B</button>")));
+    let script = "document.querySelectorAll('button').forEach((button, at) => {
+        button.onclick = Function(`self.${'abcdefghij'.repeat(70).slice(0, at + 1)} = 1`) })";
+    let run = reduced(&markup, script, &[]);
+    let page = run.page("/index.html");
+    assert_eq!(page["status"], "kept-whole");
+    assert!(page["reason"].to_string().contains("more controls than"));
+    assert_eq!(page["explored"]["loads"], 1);
+    assert!(page["explored"]["actions"].as_u64() < Some(10), "{page}");
+    assert_eq!(run.text("/a.js"), format!("{script}\n{NEVER}"));
+}
+
+#[test]
+fn a_countdown_and_a_stack_trace_in_the_text_are_no_difference() {
+    let script = format!(
+        "{NEVER} document.querySelector('pre').textContent = new Error('shown').stack;
+        const show = () => {{ left.textContent = `${{Math.round(1e7 - performance.now())}} ms left` }};
+        show(); setInterval(show, 250);"
+    );
+    let run = reduced("<pre></pre><p id=left></p><button>Go</button>", &script, &[]);
+    assert_eq!(run.page("/index.html")["status"], "ok");
+    assert_keeps(&run, 0);
+}
+
+#[test]
+fn the_page_of_a_frame_keeps_what_a_later_page_in_that_frame_calls() {
+    let page = "<!doctype html><script src=a.js></script><iframe src=one.html></iframe>";
+    let script = format!("{} self.call = (at) => ways['w' + at](); {NEVER}", ways(1));
+    let records = [
+        file("index.html", page),
+        file("one.html", "<!doctype html><a href=two.html>Next</a>"),
+        file("two.html", "<!doctype html><script>parent.call?.(0)</script>"),
+        file("a.js", &script),
+    ];
+    let flags = [&BARE[..], &["--page", "https://a.test/index.html"]].concat();
+    assert_keeps(&reduce(&records, &flags).exits(0), 1);
+}
+
+#[test]
+fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
+    let page = "<!doctype html><body><button>More</button> <a href=/other>Other</a><script>
+        const show = (src) => document.body.append(Object.assign(new Image(), { src }));
+        document.querySelector('button').onclick = () => show('/more.svg');
+        document.querySelector('a').onclick = (event) => {
+          event.preventDefault();
+          history.pushState(0, '', '/other');
+          show('/routed.svg');
+        };</script>";
+    for (depth, is_in_scope) in [("0", false), ("1", true)] {
+        let site = Site::with_routes("none", move |request| {
+            Some(match request.path.ends_with(".svg") {
+                true => typed(".svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
+                false => typed(".html", page),
+            })
+        });
+        let run = leanwarc(&["crawl", &site.url("/"), "--depth", depth], &[]).exits(0);
+        assert!(run.capture("/more.svg").is_some());
+        assert_eq!(site.was_asked("/routed.svg"), is_in_scope);
+    }
+}
