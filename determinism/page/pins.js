@@ -57,9 +57,13 @@ function pinWorld(world, profile, epoch, pins) {
   pinDate(world, now);
   pinIntl(world, profile.languages[0], now);
   pinClient(world, profile);
+  removeFeatures(world);
+  pinPermissions(world);
+  pinFormats(world);
   pinRandomness(world, capture);
   watchWorkers(world, capture, () => `(${pins})(${JSON.stringify(profile)}, ${capture.epoch});`);
   if (!world.document) return;
+  pinWindow(world, profile);
   pinMedia(world, profile);
   dropIntegrity(world);
   watchFrames(world, (child) => unwrapped(child)[CAPTURE] ?? pinWorld(unwrapped(child), profile, capture.epoch, pins));

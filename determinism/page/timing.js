@@ -9,7 +9,7 @@ function pinTiming(world, capture, elapsed) {
   const { prototype } = world.Performance;
   replaceMethod(prototype, "now", elapsed);
   replaceGetter(prototype, "timeOrigin", () => capture.epoch * 1000);
-  replaceGetter(prototype, "memory", () => ({ jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 }));
+  fixProperties(prototype, { memory: { jsHeapSizeLimit: 2 ** 31, totalJSHeapSize: 2 ** 25, usedJSHeapSize: 2 ** 24 } });
   replaceGetter(world.Event.prototype, "timeStamp", elapsed);
 
   // These two are the page's own, and get their times from the pinned clock.

@@ -12,12 +12,13 @@ pub const PINS_URL: &str = "https://leanwarc.invalid/pins.js";
 /// What is added to a document, before its first script.
 pub const PINS_TAG: &str = r#"<script src="https://leanwarc.invalid/pins.js"></script>"#;
 
-const TITLE: &str = "// leanwarc pins, version 3\n";
+const TITLE: &str = "// leanwarc pins, version 4\n";
 
 static CODE: LazyLock<String> = LazyLock::new(|| {
     without_comments(&[
         include_str!("../page/replace.js"),
         include_str!("../page/client.js"),
+        include_str!("../page/features.js"),
         include_str!("../page/media.js"),
         include_str!("../page/integrity.js"),
         include_str!("../page/clock.js"),

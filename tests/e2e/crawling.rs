@@ -108,7 +108,12 @@ fn pins_hold_in_the_page_its_frame_and_its_worker() {
             "{url}"
         );
         assert_eq!(value("agent"), echo.head.get("user-agent").unwrap());
+        assert_eq!(value("optional"), "", "{url}");
         if value("from") == "page" {
+            assert_eq!(
+                [value("browser"), value("formats")],
+                ["object,0,false,", ",maybe"]
+            );
             assert_eq!(
                 run.capture("/").unwrap().field("WARC-Date")[..19],
                 value("date")[..19]

@@ -15,7 +15,10 @@ const valuesOf = (world) => ({
   language: world.navigator.language,
   cores: world.navigator.hardwareConcurrency,
   client: [world.navigator.platform, world.navigator.deviceMemory, world.navigator.connection.rtt, world.navigator.userAgentData.mobile],
-  screen: [world.screen?.width, world.devicePixelRatio],
+  screen: [world.screen?.width, world.devicePixelRatio, world.screenX, world.outerWidth === world.innerWidth],
+  browser: [typeof world.chrome, world.navigator.plugins?.length, world.navigator.pdfViewerEnabled, world.navigator.doNotTrack],
+  optional: ["share", "usb", "gpu", "getBattery"].filter((name) => name in world.navigator),
+  formats: ["application/x-mpegURL", "video/webm"].map((type) => world.document?.createElement("video").canPlayType(type)),
 });
 
 async function report(from, values) {
