@@ -1,8 +1,6 @@
-// Makes a page ask for its pruned scripts under their marked URLs, and hides the markers from it.
+// Makes a page ask for its pruned scripts under their marked URLs.
 //
 // Replay tools rewrite the text of scripts, so this code names no global object and uses no `this`.
-
-const MARKER = /;leanwarc-[0-9a-f]{10}/;
 
 /**
  * `value` with the marker of its script, if that has one.
@@ -39,17 +37,13 @@ function namesScript(element, name, value) {
  * @param {(value: unknown) => unknown} mark
  */
 function markElements(world, mark) {
-  /** @param {unknown} value */
-  const hide = (value) => (typeof value === "string" ? value.replace(MARKER, "") : value);
   for (const [{ prototype }, name] of [[world.HTMLScriptElement, "src"], [world.HTMLLinkElement, "href"]]) {
     const property = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
     replaceMethod(property, "set", (set, element, [value]) => set.call(element, namesScript(element, name, value) ? mark(value) : value));
     Reflect.defineProperty(prototype, name, property);
-    replaceGetter(prototype, name, hide);
   }
 
   const elements = world.Element.prototype;
-  replaceMethod(elements, "getAttribute", (get, element, values) => hide(Reflect.apply(get, element, values)));
   for (const [name, at] of /** @type {const} */ ([["setAttribute", 0], ["setAttributeNS", 1]])) {
     replaceMethod(elements, name, (set, element, values) => {
       if (namesScript(element, values[at], values[at + 1])) values[at + 1] = mark(values[at + 1]);
@@ -102,6 +96,7 @@ function followMarkers(markers, modules) {
   world.document.currentScript?.remove();
   /** @param {unknown} value */
   const mark = (value) => withMarker(world, markers, value);
+  hideMarkers(world);
   markElements(world, mark);
   markWrittenMarkup(world, mark);
   if (modules.length) mapModules(world, modules, mark);

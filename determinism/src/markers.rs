@@ -52,11 +52,12 @@ pub fn without_markers(text: &str) -> String {
 pub fn markers_script(markers: &BTreeMap<&str, &str>, modules: &BTreeSet<&str>) -> String {
     let code = without_comments(&[
         include_str!("../page/replace.js"),
+        include_str!("../page/hiding.js"),
         include_str!("../page/markers.js"),
     ]);
     let [markers, modules] = [serde_json::json!(markers), serde_json::json!(modules)];
     format!(
-        "// leanwarc markers, version 1\n(() => {{\n{code}\nfollowMarkers({markers}, {modules});\n}})();\n"
+        "// leanwarc markers, version 2\n(() => {{\n{code}\nfollowMarkers({markers}, {modules});\n}})();\n"
     )
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::other_tools::show_unchecked;
 use crate::run::{Run, home_with};
 use crate::samples::{APRIL, UNALTERED, capture, noise};
-use crate::site::{response, typed};
+use crate::site::{fixture, response, typed};
 
 const WEAK: [&str; 4] = ["--explore", "once", "--prune", "max"];
 /// One script for each way of loading it, the modules last.
@@ -185,7 +185,7 @@ fn a_page_that_gets_past_the_markers_or_stumbles_over_them_keeps_its_scripts_who
             "without its marker",
         ),
         (
-            "<script src=app.js></script><script>document.querySelector('[src=\"app.js\"]').remove()</script>",
+            "<script src=app.js></script><script>document.evaluate('//*[@src=\"app.js\"]', document).iterateNext().remove()</script>",
             "it throws",
         ),
     ] {
@@ -198,4 +198,43 @@ fn a_page_that_gets_past_the_markers_or_stumbles_over_them_keeps_its_scripts_who
         assert!(reason.contains(cause), "{reason}");
         assert_eq!(run.text("/app.js"), code);
     }
+}
+
+#[test]
+fn a_script_cannot_see_its_marker_or_else_keeps_its_url() {
+    let unused = |name| format!("\nfunction never() {{ return '{}' }}", noise(name, 4000));
+    let page = "<!doctype html><link rel=preload as=script href='js/curious.js?v=1'><body>
+        <script src='js/curious.js?v=1'></script>
+        <script type=module src=named.js></script><script type=module src=based.js></script>";
+    let curious = fixture("marked/curious.js") + &unused("curious");
+    let named = "document.title = import.meta.url".to_owned() + &unused("named");
+    let based = "self.logo = new URL('a.png', import.meta.url)".to_owned() + &unused("based");
+    let record = |name: &str, body: &str| {
+        let http = typed(name.split('?').next().unwrap(), body);
+        let url = format!("https://a.test/{name}");
+        capture("response", &url, APRIL, "", &http)
+    };
+    let records = [
+        record("index.html", page),
+        record("js/curious.js?v=1", &curious),
+        record("named.js", &named),
+        record("based.js", &based),
+    ];
+    let flags = [&WEAK[..], &["--wacz"]].concat();
+    let run = crate::samples::reduce(&records, &flags).exits(0);
+    let urls = run.records().into_iter();
+    let urls = String::from_iter(urls.map(|record| record.field("WARC-Target-URI").to_owned()));
+    let report = run.report().to_string();
+    for (name, is_marked) in [("curious", true), ("based", true), ("named", false)] {
+        let marked = format!("{name}.js;leanwarc-");
+        assert_eq!(urls.contains(&marked), is_marked, "{name}: {report}");
+    }
+    assert_eq!(run.text("/named.js"), named);
+    assert!(report.contains("reads its own URL"), "{report}");
+    let shown = ["leanwarc", "pywb", "pywb-client", "replaywebpage"].map(|tool| {
+        let loads = show_unchecked(&run, tool, "https://a.test/index.html", &[]);
+        (tool, loads[0]["texts"].clone())
+    });
+    let expect = json!([["Tried 27 ways, and these failed: none"]]);
+    assert!(shown.iter().all(|(_, text)| *text == expect), "{shown:?}");
 }
