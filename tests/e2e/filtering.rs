@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::run::{QUICK, Run, leanwarc};
 use crate::samples::{file, reduce};
-use crate::site::{Site, response};
+use crate::site::{Site, response, typed};
 
 const LISTED: [&str; 4] = ["--filter-rule", "/listed-", "--explore", "once"];
 
@@ -50,6 +50,64 @@ fn a_crawl_fetches_a_blocked_script_that_the_page_cannot_do_without() {
     let run = leanwarc(&["crawl", &site.url("/needs.html")], &LISTED).exits(0);
     assert!(run.capture("/listed-library.js").is_some() && !site.was_asked("/matomo.js"));
     assert_eq!(run.page("/needs.html")["spared"][0]["rule"], "/listed-");
+}
+
+/// Three pages, each with a tracker, a listed script that does nothing, and one that loads another,
+/// which fetches the page's timetable.
+fn site_with_quiet_content() -> Site {
+    Site::with_routes("none", |request| {
+        let body = match request.path.as_str() {
+            "/listed-loader.js" => "import('/listed-table.js')",
+            "/listed-table.js" => {
+                "fetch(`${location.pathname}.txt`).then((got) => got.text()).then((text) => document.body.append(text))"
+            }
+            "/listed-idle.js" => "fetch(`/idle${location.pathname}.txt`)",
+            "/matomo.js" => "void 0",
+            path if path.ends_with(".txt") => "The timetable that readers come for",
+            _ => {
+                "<!doctype html><p>Trains</p><script src=matomo.js></script><script src=listed-idle.js></script><script src=listed-loader.js></script>"
+            }
+        };
+        Some(typed(&request.path, body))
+    })
+}
+
+fn crawl_three(site: &Site, flags: &[&str]) -> Run {
+    let [a, b, c] = ["/a", "/b", "/c"].map(|path| site.url(path));
+    let crawl = ["crawl", &a, &b, &c, "--filter-rule=/listed-", "--workers=1"];
+    leanwarc(&crawl, flags).exits(0)
+}
+
+#[test]
+fn a_crawl_tries_a_script_that_may_add_content_once_for_a_site() {
+    let site = site_with_quiet_content();
+    let run = crawl_three(&site, &QUICK);
+    for page in ["/a", "/b", "/c"] {
+        let text = format!("{page}.txt");
+        let is_stored = |url: String| run.records().iter().any(|record| record.url() == url);
+        assert!(is_stored(site.url(&text)), "{text}");
+        let spared = run.page(page)["spared"].to_string();
+        assert!(
+            ["listed-loader.js", "listed-table.js", "timetable"]
+                .iter()
+                .all(|part| spared.contains(part)),
+            "{page}: {spared}"
+        );
+    }
+    assert!(!site.was_asked("/matomo.js") && run.capture("/listed-idle.js").is_none());
+    assert_eq!(site.asked("/idle/").len(), 1);
+}
+
+#[test]
+fn a_crawl_that_does_not_verify_tries_no_script_for_its_content() {
+    for flags in [&["--no-verify", "--explore=once"][..], &["--capture-only"]] {
+        let site = site_with_quiet_content();
+        crawl_three(&site, flags);
+        assert!(
+            site.was_asked("/c") && !site.was_asked("/listed-"),
+            "{flags:?}"
+        );
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Filters in frames, and pages that are covered or locked.
 
 use crate::run::{QUICK, leanwarc};
-use crate::samples::{file, reduce};
+use crate::samples::{APRIL, capture, file, reduce};
 use crate::site::{Site, typed};
 
 const WALL: &str = "<p>The article</p><div id=wall style='position:fixed;inset:0;background:#000'><button id=more>More</button><button id=accept>Accept</button></div>";
@@ -93,6 +93,36 @@ fn text_that_is_lost_counts_in_a_frame_and_beside_a_cookie_notice() {
             .map(|name| run.capture(&format!("listed-{name}.js")).is_some()),
         [true, true, false]
     );
+}
+
+#[test]
+fn a_widget_that_shows_any_text_is_kept_and_a_banner_is_not() {
+    let floating = |text: &str| {
+        format!("document.body.insertAdjacentHTML('beforeend', '<p style=position:fixed>{text}')")
+    };
+    let asking = format!(
+        "fetch('/form.json?id=2').then((got) => got.ok && {})",
+        floating("Feedback")
+    );
+    let scripts = [
+        ("w.usabilla.com/survey.js", asking, true),
+        ("embed.tawk.to/chat.js", floating("Chat"), true),
+        ("client.crisp.chat/idle.js", "void 0".into(), false),
+        ("cdn.cookielaw.org/banner.js", floating("Accept"), false),
+        ("a.doubleclick.net/ad.js", floating("Buy now"), false),
+    ];
+    let mut page = "<!doctype html><h1>Title</h1>".to_owned();
+    let mut records = vec![file("form.json?id=1", "{}")];
+    for (url, script, _) in &scripts {
+        page += &format!("<script src=https://{url}></script>");
+        let (url, body) = (format!("https://{url}"), typed(url, script));
+        records.push(capture("response", &url, APRIL, "", &body));
+    }
+    records.insert(0, file("page.html", &page));
+    let run = reduce(&records, &["--no-prune"]).exits(0);
+    for (url, _, is_kept) in scripts {
+        assert_eq!(run.capture(url).is_some(), is_kept, "{url}");
+    }
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Gives pages their first visits, and saves those.
 
 use std::io;
+use std::sync::Arc;
 
 use leanwarc_crawler::{PageLinks, Use};
 
 use crate::context::config::Config;
 use crate::context::run_context::RunContext;
+use crate::filter_check::findings::ScriptFindings;
 use crate::filter_check::first_visit::FirstVisitor;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::FirstVisit;
@@ -21,6 +23,7 @@ pub(crate) struct Loader<'a> {
     verifies: bool,
     /// Whether the pages will be explored.
     explores: bool,
+    findings: ScriptFindings,
 }
 
 impl<'a> Loader<'a> {
@@ -38,13 +41,24 @@ impl<'a> Loader<'a> {
             checkpoint,
             verifies: config.verify,
             explores: config.exploring.effort.is_some() && is_needed,
+            findings: ScriptFindings::default(),
         }
     }
 
+    /// In a crawl, it lets through the scripts that pages have needed up to now.
     pub fn visitor(&self) -> FirstVisitor<'_> {
+        let mut options = self.policy.visit_options(self.run);
+        let needed = self.findings.needed();
+        if let Some(blocks) = &mut options.blocks {
+            for url in &needed {
+                Arc::make_mut(blocks).spare(url);
+            }
+        }
         FirstVisitor {
             crawl: &self.run.crawl,
-            options: self.policy.visit_options(self.run),
+            options,
+            series: needed.len() as u32,
+            findings: &self.findings,
             checks_filters: self.verifies && self.policy.blocks().is_some(),
             explores: self.explores,
         }
@@ -67,6 +81,9 @@ impl<'a> Loader<'a> {
     /// The row of a first visit, which may be that of an earlier process.
     pub fn row_of(&self, visit: FirstVisit) -> io::Result<PageRow> {
         let row = PageRow::after(visit, self.run.store())?;
+        if self.run.origin().is_live() {
+            self.findings.note_needed(&row.facts.spared);
+        }
         if let Some(acted) = &row.facts.acted {
             self.run.crawl.recall_acted(row.url(), acted);
         }

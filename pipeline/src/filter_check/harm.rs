@@ -177,6 +177,24 @@ impl Harm {
         }
     }
 
+    /// The same without errors, for a load that has had no made-up events.
+    pub fn of_content(filtered: &Load, opened: &Load) -> Self {
+        let mut harm = Self::between(filtered, opened);
+        harm.found
+            .retain(|found| !matches!(found, Difference::Error(_)));
+        harm
+    }
+
+    /// All the text that `filtered` lacks, however short, and in overlays and further frames too.
+    pub fn of_any_text(filtered: &Load, whole: &Load) -> Self {
+        let mut found = differences(&whole.state(), &filtered.state());
+        found.retain(|found| lost_line(found).is_some());
+        Self {
+            found,
+            ..Self::default()
+        }
+    }
+
     /// The signs of a missing script. Made-up events cause errors of their own, but none about a
     /// name that is not defined.
     pub fn suspected(filtered: &Load) -> Self {

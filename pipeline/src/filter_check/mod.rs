@@ -3,6 +3,7 @@
 
 pub(crate) mod drops;
 pub(crate) mod exempt;
+pub(crate) mod findings;
 pub(crate) mod first_visit;
 pub(crate) mod harm;
 pub(crate) mod policy;

@@ -5,15 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use leanwarc_archive::{ Digest};
+use leanwarc_archive::Digest;
 use leanwarc_crawler::{Acted, Explored, Observation, Page, PageLinks, RecordId, Thoroughness};
-use leanwarc_eval::{ Status};
+use leanwarc_eval::Status;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::pages::results::{
-    CrawlEnd, Findings, FirstVisit, PageFacts, Snapshot, Spared,
-};
+use crate::pages::results::{CrawlEnd, Findings, FirstVisit, PageFacts, Snapshot, Spared};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StepLineV1<S> {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use leanwarc_archive::{Blob, check_version};
 use leanwarc_determinism::ClientProfile;
-use leanwarc_js_prune::{ Kept};
+use leanwarc_js_prune::Kept;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
