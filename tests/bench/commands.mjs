@@ -14,10 +14,8 @@ export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }
 /** The flags of each way to reduce a set. */
 export const ARMS = {
   "no-prune": ["--no-prune"],
-  
   default: [],
   max: ["--prune", "max"],
-  
   thorough: ["--explore", "thorough"],
   once: ["--explore", "once", "--prune", "max", "--no-verify"],
 };

@@ -22,7 +22,6 @@ const TITLES = {
   peer: "The peer",
   "no-prune": "`reduce --no-prune`",
   once: "`reduce`, firing once",
-  
   default: "`reduce`",
   thorough: "`reduce --explore thorough`",
   busy: "`reduce` on a busy machine",
