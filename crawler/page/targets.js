@@ -4,6 +4,7 @@
  * @typedef {object} Target
  * @property {string} path Finds the element again, in a later load too.
  * @property {string} group The same for elements that have the same code as handlers, and are likely to behave alike.
+ * @property {number} code A hash of the text of its handlers, or 0 if it has none.
  * @property {number} feature The same for alike elements on other pages too.
  * @property {"text" | "choice" | "control" | "link" | "pane" | "plain"} kind
  * @property {string[]} types The events that it handles itself or by delegation.
@@ -13,7 +14,7 @@
  * @property {boolean} sendsForm Whether it may send fields that lie beside it.
  * @property {string} route The view of a single-page app on which it was found.
  */
-/** @typedef {Pick<Target, "group" | "kind" | "types" | "leaves">} Sketch */
+/** @typedef {Pick<Target, "group" | "code" | "kind" | "types" | "leaves">} Sketch */
 /** @typedef {{ x: number, y: number }} Point */
 
 const CONTROLS =
@@ -141,11 +142,13 @@ function sketch(element, types) {
   else if (!/auto|default|text/.test(style.cursor) && parent && getComputedStyle(parent).cursor !== style.cursor) kind = "control";
   // Code often tells its controls apart by these alone.
   const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
-  const address = href && [/^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
+  // A router takes other paths for a link to the route that it shows.
+  const isToItself = href && /** @type {HTMLAnchorElement} */ (element).pathname === location.pathname;
+  const address = href && [isToItself, href.includes("#"), /^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
   const [code, leaves] = [codeOf(element), !/^(#|javascript:|$)/.test(href)];
   // A router gives all its links one handler, wherever they lie and however they look.
   const look = leaves && code ? "" : `${shapeOf(element)} ${`${own}`.replace(/\d+/g, "")} < ${shapeOf(parent)}`;
-  return { group: `${code} ${types} ${address} ${look}`, kind, types, leaves };
+  return { group: `${code} ${types} ${address} ${look}`, code, kind, types, leaves };
 }
 
 /**

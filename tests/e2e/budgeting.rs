@@ -49,7 +49,9 @@ fn the_report_has_the_cost_of_each_stage_and_what_each_step_has_found() {
     // Only the step that presses the button runs this.
     let open = "open() { return 'OPEN runs on a real click, and on nothing else' }";
     let click = "const press = (event) => event.isTrusted && innerWidth > 1000 && ways.open()";
-    let script = format!("const ways = {{ {open} }}; {click}; document.querySelector('button').ondblclick = press");
+    let script = format!(
+        "const ways = {{ {open} }}; {click}; document.querySelector('button').ondblclick = press"
+    );
     let run = reduce(&page_with("app", &script), &NO_MARGIN).exits(0);
     assert_eq!(step(&run, "desktop")["only_bytes"], open.len());
     assert_eq!(step(&run, "phone")["only_bytes"], 0);
@@ -127,8 +129,6 @@ fn without_pruning_a_page_is_explored_only_if_a_drop_could_break_it() {
         [true, false]
     );
 }
-
-
 
 #[test]
 fn code_for_a_small_sample_of_readers_is_found() {

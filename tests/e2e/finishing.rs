@@ -1,7 +1,7 @@
 //! A page is pruned only if exploring has tried all its controls, and is tested as it is stored.
 
-use crate::run::{Run, leanwarc};
-use crate::samples::{file, noise, reduce};
+use crate::run::{QUICK, Run, leanwarc};
+use crate::samples::{capture, file, noise, reduce};
 use crate::site::{Site, typed};
 
 /// Only what has run stays, so that a test sees what exploring has reached.
@@ -63,7 +63,10 @@ fn a_button_that_typing_reveals_is_pressed_and_a_form_is_sent_with_valid_values(
 fn a_handler_that_no_input_has_run_keeps_all_that_it_can_reach() {
     let link = |at: usize| {
         let text = noise(&at.to_string(), 640);
-        format!("function f{at}() {{ return window.no ? f{}() : 'KEEP {text}' }}", at + 1)
+        format!(
+            "function f{at}() {{ return window.no ? f{}() : 'KEEP {text}' }}",
+            at + 1
+        )
     };
     let chain = String::from_iter((0..30).map(link));
     let script = chain + "addEventListener('gamepadconnected', () => window.no && f0());";
@@ -72,7 +75,9 @@ fn a_handler_that_no_input_has_run_keeps_all_that_it_can_reach() {
 
 #[test]
 fn a_page_with_too_many_controls_stays_whole_and_is_given_up_at_once() {
-    let markup = String::from_iter((0..700).map(|at| format!("<button onclick=self.n={at} class=b{at}x>B</button>")));
+    let markup = String::from_iter(
+        (0..700).map(|at| format!("<button onclick=self.n={at} class=b{at}x>B</button>")),
+    );
     let script = "document.querySelectorAll('button').forEach((button, at) => {
         button.onclick = Function(`self.${'abcdefghij'.repeat(70).slice(0, at + 1)} = 1`) })";
     let run = reduced(&markup, script, &[]);
@@ -91,7 +96,11 @@ fn a_countdown_and_a_stack_trace_in_the_text_are_no_difference() {
         const show = () => {{ left.textContent = `${{Math.round(1e7 - performance.now())}} ms left` }};
         show(); setInterval(show, 250);"
     );
-    let run = reduced("<pre></pre><p id=left></p><button>Go</button>", &script, &[]);
+    let run = reduced(
+        "<pre></pre><p id=left></p><button>Go</button>",
+        &script,
+        &[],
+    );
     assert_eq!(run.page("/index.html")["status"], "ok");
     assert_keeps(&run, 0);
 }
@@ -103,7 +112,10 @@ fn the_page_of_a_frame_keeps_what_a_later_page_in_that_frame_calls() {
     let records = [
         file("index.html", page),
         file("one.html", "<!doctype html><a href=two.html>Next</a>"),
-        file("two.html", "<!doctype html><script>parent.call?.(0)</script>"),
+        file(
+            "two.html",
+            "<!doctype html><script>parent.call?.(0)</script>",
+        ),
         file("a.js", &script),
     ];
     let flags = [&BARE[..], &["--page", "https://a.test/index.html"]].concat();
@@ -131,4 +143,23 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
         assert!(run.capture("/more.svg").is_some());
         assert_eq!(site.was_asked("/routed.svg"), is_in_scope);
     }
+}
+
+/// A prefetch records the page again, and a replay tool may show either capture.
+#[test]
+fn each_capture_of_a_pages_document_gets_its_pins_and_markers() {
+    let page = "<!doctype html><script src=a.js></script>";
+    let again = "2024-04-01T12:00:00.500Z";
+    let block = typed(".html", page);
+    let records = [
+        file("index.html", page),
+        capture("response", "https://a.test/index.html", again, "", &block),
+        file("a.js", NEVER),
+    ];
+    let run = reduce(&records, &QUICK).exits(0);
+    let captures = run.captures("/index.html");
+    let altered = captures
+        .iter()
+        .map(|record| record.field("Leanwarc-Altered"));
+    assert_eq!(Vec::from_iter(altered), ["pinned, redirected"; 2]);
 }

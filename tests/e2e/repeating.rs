@@ -140,19 +140,32 @@ fn a_damaged_or_unfinished_earlier_run_loses_nothing() {
     .says(&["would lie in it"]);
 }
 
-
 #[test]
 fn a_page_is_explored_again_only_if_its_code_or_its_controls_have_changed() {
     let snapshot = Arc::new(AtomicUsize::new(0));
     let now = Arc::clone(&snapshot);
-    let script = "const ways = { open() { document.body.append('KEEP what a click runs', new Image()) },
+    let script =
+        "const ways = { open() { document.body.append('KEEP what a click runs', new Image()) },
           never() { return 'CUT what nothing runs, in any snapshot of the page' } };
         onclick = (event) => event.isTrusted && event.target.id && ways[event.target.id]();";
     let site = Site::with_routes("none", move |request| {
         let now = now.load(Ordering::SeqCst);
-        let more = if now == 2 { "<select><option>A</select>" } else { "" };
-        let page = format!("<p>Day {now}</p><button id=open>Open</button>{more}<script src=a.js></script>");
-        Some(typed(&request.path, if request.path == "/a.js" { script } else { &page }))
+        let more = if now == 2 {
+            "<select><option>A</select>"
+        } else {
+            ""
+        };
+        let page = format!(
+            "<p>Day {now}</p><button id=open>Open</button>{more}<script src=a.js></script>"
+        );
+        Some(typed(
+            &request.path,
+            if request.path == "/a.js" {
+                script
+            } else {
+                &page
+            },
+        ))
     });
     let url = site.url("/index.html");
     let mut run = leanwarc(&["crawl", &url], &[]).exits(0);
@@ -161,11 +174,12 @@ fn a_page_is_explored_again_only_if_its_code_or_its_controls_have_changed() {
     for (name, is_explored) in [("one", false), ("two", true)] {
         fs::rename(run.path("out"), run.path(name)).unwrap();
         snapshot.fetch_add(1, Ordering::SeqCst);
-        run = run.then(&["crawl", &url, "--since", name, "-o", "out"]).exits(0);
+        run = run
+            .then(&["crawl", &url, "--since", name, "-o", "out"])
+            .exits(0);
         let page = run.page("/index.html");
         assert_eq!(page["explored"]["loads"] != 0, is_explored, "{page}");
         assert_eq!(page["status"], "ok");
         assert_eq!(run.capture("/a.js").unwrap().field("WARC-Type"), "revisit");
     }
 }
-

@@ -127,7 +127,11 @@ fn a_stored_coverage_file_is_opened_and_added_to() {
     let old = fs::read(stored("coverage-1.jsonl.gz")).unwrap();
     fs::write(home.path().join("coverage"), &old).unwrap();
     let input = stored("input-1.warc.gz");
-    let args = [&["reduce", &input, "--no-verify", "--coverage=coverage"], &QUICK[..]].concat();
+    let args = [
+        &["reduce", &input, "--no-verify", "--coverage=coverage"],
+        &QUICK[..],
+    ]
+    .concat();
     let first = Run::within(home, |command| command.args(&args).args(["-o", "first"]));
     let first = first.exits(0).says(&["Exploring"]);
     assert!(fs::read(first.path("coverage")).unwrap().starts_with(&old));
@@ -241,8 +245,6 @@ fn a_stored_crawl_with_marked_urls_tries_its_failed_page_again() {
     assert!(proxy.was_asked(&format!("{MARKED}down")) && proxy.requests().len() == 1);
     assert!(run.failed().is_empty() && is_marked(&run, "/app.js"));
 }
-
-
 
 /// Its `run.json` is of version 2. It was killed while it waited for its second page, and the
 /// picture of the first lies only in a WARC file.

@@ -35,11 +35,16 @@ pub struct Budget {
     pub(crate) steps: u32,
     /// Whether exploring ends as soon as it is clear that it cannot try every control.
     pub(crate) gives_up: bool,
+    /// Whether it also brings about the circumstances of replay, which run other code.
+    pub(crate) varies_circumstances: bool,
 }
 
 /// No exploring takes so long, and any clock can add it.
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 const MOST_STEPS: u32 = 600;
+/// About how many steps a page takes in all, for each kind of control that it shows at one time. Each
+/// kind gets further gestures, and reveals others.
+const STEPS_PER_KIND: u32 = 18;
 
 impl Budget {
     /// A budget whose `time` runs from now. When that is up, exploring ends at once.
@@ -59,7 +64,23 @@ impl Budget {
             deadline: Instant::now() + time,
             steps: effort.scale(worth.min(MOST_STEPS.into()) as u32),
             gives_up: stake.is_some(),
+            varies_circumstances: true,
         }
+    }
+
+    /// The part of this that suits a page which is only explored to learn which records it needs.
+    #[must_use]
+    pub fn only_for_records(self) -> Self {
+        Self {
+            steps: self.steps / 4,
+            varies_circumstances: false,
+            ..self
+        }
+    }
+
+    /// Whether a page with so many untried `kinds` of control should be given up at once.
+    pub(crate) fn is_hopeless(&self, kinds: u32) -> bool {
+        self.gives_up && kinds * STEPS_PER_KIND > self.steps
     }
 }
 

@@ -57,12 +57,7 @@ impl Explorer<'_> {
             Circumstance::NoData => {
                 options.access = NetworkAccess::Recorded;
                 options.withhold_data = true;
-                options.failure = if is_first {
-                    Failure::NotFound
-                } else {
-                    Failure::Aborted
-                };
-                earlier < 2 && self.has_used(&[Use::Data])
+                is_first && self.has_used(&[Use::Data])
             }
             Circumstance::NoLateScripts => {
                 options.access = NetworkAccess::Recorded;

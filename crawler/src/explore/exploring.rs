@@ -15,7 +15,7 @@ use crate::explore::budget::{Budget, Effort};
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::input::HALF_AN_HOUR;
 use crate::explore::outcome::{Explored, Thoroughness};
-use crate::explore::plan::{Activity, BRIEF, ONCE, PLAN, PlanStep};
+use crate::explore::plan::{Activity, BRIEF, Circumstance, ONCE, PLAN, PlanStep};
 use crate::origin::request::Page;
 use crate::session::visit::Visit;
 
@@ -36,8 +36,15 @@ pub async fn explore(
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
     let is_once = budget.effort == Effort::Once;
     for (at, step) in if is_once { &ONCE[..] } else { &PLAN }.iter().enumerate() {
+        if !budget.varies_circumstances && at > 0 && step.circumstance != Circumstance::JsonErrors {
+            continue;
+        }
         let finder = if is_once { BRIEF } else { Finder::at(at) };
         take_step(&mut explorer, step, finder, options).await?;
+        // The first visit decides whether a page is worth it, so that little is spent in vain.
+        if at == 0 {
+            explorer.steps_left += budget.steps / 2;
+        }
     }
     Ok(explorer.outcome())
 }

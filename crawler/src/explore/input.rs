@@ -121,7 +121,9 @@ impl Explorer<'_> {
         visit.take_coverage().await?;
         let mut may_be_covered = true;
         while let Some(lead) = self.leads.next(patience.lasts() && self.steps_left > 0) {
-            if !self.has_room_for(self.leads.due_kinds() + u32::from(lead.is_due)) {
+            let due = self.leads.due_kinds() + u32::from(lead.is_due);
+            self.done.cut_short |= self.budget.is_hopeless(due);
+            if !self.has_room_for(due) {
                 break;
             }
             let before = visit.settles();
@@ -134,10 +136,10 @@ impl Explorer<'_> {
                         target, gesture, ..
                     } = &lead.action;
                     tracing::trace!(
-                        "{gesture:?} {} due {} new {ran_new_code} {}",
+                        "{}: {gesture:?} on {}; new code: {ran_new_code}; kinds due: {due}; steps left: {}",
+                        self.page.url,
                         target.path,
-                        lead.is_due,
-                        target.group
+                        self.steps_left
                     );
                     let revealed = visit.probe().targets(None).await?;
                     self.leads.tried(

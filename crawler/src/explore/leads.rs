@@ -13,6 +13,15 @@ use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::Gesture;
 
 const MAX_DEPTH: usize = 6;
+/// How the events start that no press causes.
+const PASSIVE_EVENTS: [&str; 6] = [
+    "load",
+    "error",
+    "animation",
+    "transition",
+    "scroll",
+    "resize",
+];
 /// So many controls of one group in a row have to find nothing before the rest count as the same: for
 /// a click, for a click on a link, and for other gestures.
 const ROW_PATIENCE: [u32; 3] = [8, 4, 1];
@@ -91,8 +100,15 @@ pub(crate) struct Leads {
 }
 
 impl Move {
+    /// A press or a text may do something else on each element that looks different. The other gestures
+    /// run the mechanics of a widget, which are the same wherever its handlers are.
     fn kind(&self) -> (String, Gesture) {
-        (self.target.group.clone(), self.gesture)
+        use Gesture::{Choose, Click, Rush, Send, Submit, Type};
+        let is_main = matches!(self.gesture, Click | Rush | Send | Type | Submit | Choose);
+        match self.target.code {
+            code @ 1.. if !is_main => (code.to_string(), self.gesture),
+            _ => (self.target.group.clone(), self.gesture),
+        }
     }
 
     fn element(&self) -> (String, Gesture) {
@@ -111,7 +127,9 @@ impl Move {
         let target = &self.target;
         match self.gesture {
             Gesture::Click => {
-                target.types.is_empty()
+                let is_passive =
+                    |name: &String| PASSIVE_EVENTS.iter().any(|start| name.starts_with(start));
+                target.types.iter().all(is_passive)
                     && matches!(target.kind, TargetKind::Link | TargetKind::Plain)
             }
             Gesture::DoubleClick => !target.handles(&["dblclick"]),
@@ -296,7 +314,13 @@ impl Leads {
         // A key handler may wait for another key, and change nothing until then.
         let takes_keys = action.gesture == Gesture::Submit && !action.target.types.is_empty();
         let answers = outcome.ran_new_code || outcome.changed_page || takes_keys;
-        let sequels = if answers && !action.target.leaves {
+        // On a page that always moves, any guess seems to have changed it.
+        let has_sequels = if is_guess {
+            outcome.ran_new_code
+        } else {
+            answers
+        };
+        let sequels = if has_sequels && !action.target.leaves {
             action.gesture.sequels()
         } else {
             &[]

@@ -105,15 +105,15 @@ const ON_DESKTOP: &[Activity] = &[
     Widgets(30),
     Wait,
     Resize,
+    Hurry(10),
     Links,
     History,
-    Wander(10),
     Leave,
     FireBroadly,
     Return,
 ];
 
-pub(crate) const PLAN: [PlanStep; 14] = [
+pub(crate) const PLAN: [PlanStep; 13] = [
     PlanStep {
         name: "desktop",
         activities: ON_DESKTOP,
@@ -124,12 +124,6 @@ pub(crate) const PLAN: [PlanStep; 14] = [
         name: "desktop-afresh",
         circumstance: Circumstance::ClosedOff,
         activities: &[Widgets(4)],
-        if_fruitful: &[],
-        ..GLANCE
-    },
-    PlanStep {
-        name: "hurried",
-        activities: &[Hurry(20)],
         if_fruitful: &[],
         ..GLANCE
     },
@@ -160,7 +154,7 @@ pub(crate) const PLAN: [PlanStep; 14] = [
         name: "narrow",
         device: Device::NARROW,
         circumstance: Circumstance::Contrary,
-        activities: &[Scroll, Widgets(4), SwitchPreferences, Wander(10), Wait],
+        activities: &[Scroll, Widgets(4), SwitchPreferences, Wait],
         if_fruitful: &[],
         ..GLANCE
     },

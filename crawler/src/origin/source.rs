@@ -20,7 +20,7 @@ use crate::origin::live::network::Network;
 use crate::origin::live::outgoing::Outgoing;
 use crate::origin::live::recorder::Recorder;
 use crate::origin::recording::Recording;
-use crate::origin::request::{Page, RecordId, Wanted};
+use crate::origin::request::{RecordId, Wanted};
 use crate::origin::simulated::SimulatedNetwork;
 use crate::origin::start_state::StartState;
 
@@ -123,11 +123,6 @@ impl Origin {
     /// Whether it can fetch.
     pub fn is_live(&self) -> bool {
         self.live.is_some()
-    }
-
-    /// Whether a visit to `page` that may fetch could get an answer for `url`.
-    pub fn may_have(&self, url: &Url, page: &Page) -> io::Result<bool> {
-        Ok(self.is_live() || self.recording.find_near(url, page)?.is_some())
     }
 
     /// Whether it has lost some of the `count` records that an earlier process had fetched.

@@ -20,6 +20,8 @@ pub(crate) enum TargetKind {
 pub(crate) struct Target {
     pub path: String,
     pub group: String,
+    /// A hash of the text of its handlers, or 0 if it has none.
+    pub code: u64,
     pub feature: u64,
     pub kind: TargetKind,
     pub types: Vec<String>,

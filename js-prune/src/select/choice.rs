@@ -35,26 +35,15 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
     let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
     let mut arrivals = search(scripts, &assumed, margin, &|_, _| false);
     if margin.keeps_reachable {
-        let (ex, rt) = (knob("EX", 1), knob("RT", 1));
         let is_root = |script: usize, index: usize| {
             let (outline, activities) = (scripts[script].outline, &assumed[script]);
             let function = &outline.functions[index];
             let is_created = function.parent.is_none_or(|at| activities[at].has_run());
             let is_untried = function.role == Role::Handler
                 && matches!(activities[index], Activity::Idle | Activity::Forced);
-            is_created && ((ex > 0 && is_untried) || (rt > 0 && is_of_runtime(function, outline)))
+            is_created && (is_untried || is_of_runtime(function, outline))
         };
-        let mut exact = Margin::EXACT;
-        if ex == 0 {
-            exact.from_handlers = 0;
-        }
-        if knob("RE", 1) == 0 {
-            exact.costs.reentry = 9;
-        }
-        if knob("SH", 1) == 0 {
-            exact.costs.shared = 9;
-        }
-        let reachable = search(scripts, &assumed, &exact, &is_root);
+        let reachable = search(scripts, &assumed, &Margin::EXACT, &is_root);
         for (own, more) in arrivals
             .iter_mut()
             .flatten()
@@ -66,10 +55,6 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
     let each = found.into_iter().zip(arrivals).enumerate();
     each.map(|(at, (found, arrivals))| Ok(choice(scripts, at, &found?, &arrivals)))
         .collect()
-}
-
-fn knob(name: &str, usual: u32) -> u32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap_or(usual))
 }
 
 /// Whether a function works on the fibers of React. What that runtime does depends on timing and on

@@ -74,7 +74,7 @@ impl PageState {
                 .missing
                 .keys()
                 .chain(seen.blocked.keys())
-                .cloned()
+                .filter_map(|url| without_markers(url.as_str()).parse().ok())
                 .collect(),
             moments: views.iter().map(moment).collect(),
             pictured: BTreeSet::new(),

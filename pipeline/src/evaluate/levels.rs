@@ -139,6 +139,7 @@ impl Evaluator<'_> {
         checkpoint: &Checkpoint,
     ) -> Result<ScriptTable, Error> {
         let explorer = PageExplorer {
+            marks_urls: false,
             run: self.run,
             policy: self.subject.policy,
             checkpoint,

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use crate::explore::templates::MAX_BEACON_LEN;
+use crate::markers::unmarkable::find_unmarkable;
 use crate::pages::results::ScriptKey;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
@@ -58,6 +59,7 @@ pub(crate) fn stakes_of(
     pages: &PageTable,
     origin: &Origin,
     outlines: &Outlines,
+    marks_urls: bool,
 ) -> io::Result<Stakes> {
     let store = &origin.store;
     let mut scripts = Scripts::default();
@@ -65,6 +67,11 @@ pub(crate) fn stakes_of(
     for row in pages.rows() {
         let first = row.first_seen(store)?.unwrap_or_default();
         used.push(scripts.add(&first, origin)?);
+    }
+    if marks_urls {
+        for (body, reason) in find_unmarkable(pages, origin)? {
+            scripts.keep_whole(body, reason);
+        }
     }
     let cuttable = scripts
         .ran

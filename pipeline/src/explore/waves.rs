@@ -32,6 +32,7 @@ pub(crate) struct PageExplorer<'a> {
     pub is_for_pruning: bool,
     /// Whether a page is pruned only if its exploring comes to the end.
     pub must_finish: bool,
+    pub marks_urls: bool,
     pub coverage_file: Option<CoverageFile>,
     pub effort: Effort,
 }
@@ -95,7 +96,7 @@ impl PageExplorer<'_> {
         if !self.is_for_pruning || pages.rows().iter().all(|row| row.is_explored) {
             return self.pass_over(all.collect(), pages).map(|()| None);
         }
-        let stakes = stakes_of(pages, origin, self.outlines)?;
+        let stakes = stakes_of(pages, origin, self.outlines, self.marks_urls)?;
         self.pass_over(
             negligible(&Vec::from_iter(all.map(|at| stakes.of_page(at)))),
             pages,
@@ -244,6 +245,12 @@ impl PageExplorer<'_> {
             time,
             assignment.stake.filter(|_| self.must_finish),
         );
+        let is_for_records = !self.is_for_pruning && !crawl.origin.is_live();
+        let budget = if is_for_records {
+            budget.only_for_records()
+        } else {
+            budget
+        };
         let visits =
             async |browser: &mut _| explore(browser, crawl, page, options, budget, sink).await;
         worker.visit(visits).await

@@ -1,5 +1,6 @@
 //! All that a run knows of one page.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use leanwarc_archive::{Blob, Record, Saved, Store, Truncation};
@@ -159,6 +160,22 @@ impl PageRow {
             .iter()
             .filter(move |(_, purpose)| *purpose == wanted)
             .map(|(id, _)| *id)
+    }
+
+    /// Its document, with the other captures of that URL that have the same body. A replay tool may show
+    /// any of them.
+    pub fn documents(&self, recording: &Recording) -> io::Result<BTreeSet<RecordId>> {
+        let mut all = BTreeSet::from_iter(self.served_as(Use::Page));
+        for id in self.served_as(Use::Page) {
+            let shown = recording.record(id)?;
+            for other in shown
+                .url()
+                .map_or(Ok(Vec::new()), |url| recording.find_all(&url))?
+            {
+                all.extend((recording.record(other)?.payload == shown.payload).then_some(other));
+            }
+        }
+        Ok(all)
     }
 
     /// `None` if no browser has visited it.

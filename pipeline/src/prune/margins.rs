@@ -20,16 +20,10 @@ pub(crate) fn margin_for(level: Level, row: &PageRow, script_bytes: u64) -> Marg
         .iter()
         .any(|verified| !verified.put_back.is_empty())
     {
-        return Margin::likely(knob("RL", 21), knob("RI", 60));
+        return Margin::likely(21, 60);
     }
     // The risk of a visit is the sum of the risks of all removed functions. So the more code a page
     // has, the less likely a function has to be before it goes.
     let doublings = (script_bytes as f64 / HEAVY as f64).clamp(1.0, 4.0).log2();
-    Margin::likely(
-        knob("ML", 9) + (3.0 * doublings) as u32,
-        knob("MI", 23) + (6.0 * doublings) as u32,
-    )
-}
-fn knob(name: &str, usual: u32) -> u32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap_or(usual))
+    Margin::likely(9 + (3.0 * doublings) as u32, 23 + (6.0 * doublings) as u32)
 }

@@ -214,6 +214,7 @@ impl<'a> Run<'a> {
             exploring: &self.config.exploring,
             is_for_pruning: self.config.needs_coverage(),
             must_finish: self.config.pruning.level != Some(Level::Max),
+            marks_urls: self.tools.marks_urls,
             coverage_file: self.tools.coverage.take(),
             effort,
         };

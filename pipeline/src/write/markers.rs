@@ -68,7 +68,7 @@ fn uses_by_site(
     let mut sites = HashMap::<_, SiteUse>::new();
     for (_, row) in pages.shown() {
         let site = sites.entry(site_of(row.url()).to_owned()).or_default();
-        site.documents.extend(row.served_as(Use::Page));
+        site.documents.extend(row.documents(&origin.recording)?);
         for id in row.served_ids() {
             let record = origin.recording.record(id)?;
             let is_script = record.is_script() || row.served.contains(&(id, Use::Script));
@@ -159,13 +159,13 @@ impl Markers {
                 .iter()
                 .flat_map(move |row| row.served_as(purpose))
         };
-        let shown: HashSet<_> = served_as(Use::Page).collect();
+        let sites = uses_by_site(pages, origin, |url| markers.is_marked(url))?;
+        let shown: HashSet<_> = sites.values().flat_map(|site| &site.documents).collect();
         let only_read = served_as(Use::Data).filter(|id| !shown.contains(id));
         markers
             .unmarked
             .extend(served_as(Use::Frame).chain(only_read));
         markers.unmarked.extend(exempt);
-        let sites = uses_by_site(pages, origin, |url| markers.is_marked(url))?;
         for site in sites.into_values() {
             markers.add_site(&site, origin)?;
         }

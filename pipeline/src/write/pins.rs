@@ -35,7 +35,11 @@ impl Pinning {
             for seen in row.observations(&origin.store) {
                 workers.extend(seen?.workers);
             }
-            for &(id, purpose) in &row.served {
+            let documents = row.documents(&origin.recording)?.into_iter();
+            for (id, purpose) in documents
+                .map(|id| (id, Use::Page))
+                .chain(row.served.iter().copied())
+            {
                 match purpose {
                     Use::Page | Use::Frame if kind_of(id)? == MediaKind::Html => records.insert(id),
                     Use::Data if kind_of(id)? == MediaKind::Script => read_as_text.insert(id),
