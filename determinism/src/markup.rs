@@ -76,6 +76,9 @@ impl Markup {
                     found.sources.extend(place_of("href"));
                     found.script_urls.extend(value("href"));
                 }
+                "link" if value("rel").as_deref() == Some("prefetch") => {
+                    found.sources.extend(place_of("href"));
+                }
                 "iframe" | "frame" => found.frame_urls.extend(value("src")),
                 "base" if found.base.is_none() => found.base = value("href"),
                 _ => {}

@@ -65,7 +65,7 @@ const SPLIT_PARTS = [
   ["branches", "kept for branches"],
   ["callbacks", "kept for callbacks"],
   ["read", "read as source"],
-  ["elsewhere", "kept for other sites or runs"],
+  ["elsewhere", "kept for other shards or runs"],
   ["short", "too short to cut"],
   ["cut", "cut"],
   ["white_space", "white space"],
@@ -159,7 +159,7 @@ function showPage(row) {
     `Captured ${dateOf(page.timestamp)} UTC.`,
     `${bytes(total.before)} to ${bytes(total.after)}, of which scripts ${bytes(scripts.before)} to ${bytes(scripts.after)}.`,
     explored && explored.extent !== "full" && `${explored.extent === "shared" ? "All" : "Most"} of its widgets were explored on other pages with the same scripts.`,
-    explored && explored.extent !== "shared" && `Explored with ${counted(explored.actions, "action")} in ${counted(explored.loads, "load")}${explored.cut_short ? ", until its budget ended" : ""}.`,
+    explored && explored.extent !== "shared" && `Explored with ${counted(explored.actions, "action")} in ${counted(explored.loads, "load")}${explored.cut_short ? ", which did not try every control" : ""}.`,
     verified && `Checked in ${counted(verified.visits, "visit")}, with ${counted(verified.put_back.length, "function")} put back.`,
     ...actionsOn(page.url),
   ];

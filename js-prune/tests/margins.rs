@@ -106,7 +106,7 @@ fn an_import_keeps_the_export_that_it_means_and_no_other_of_that_name() {
         sample("/other.mjs", "export function Z() { return @OTHER }"),
     ]);
     for page in pages {
-        for margin in [USUAL, Margin::likely(99, 99)] {
+        for margin in [USUAL, Margin::likely(21, 60)] {
             let text = pruned(&page, margin);
             let kept = ["MEANT", "UNUSED", "OTHER", "UNLOADED"].map(|word| text.contains(word));
             assert_eq!(kept, [true, false, false, false], "{text}");
@@ -140,7 +140,7 @@ fn the_less_likely_a_chain_is_the_more_reach_it_takes() {
     let words = [
         "NEAR", "OPENED", "DEEPER", "LATE", "FAILED", "OTHER", "IDLE", "ALONE",
     ];
-    for (margin, count) in [(Margin::NONE, 0), (USUAL, 4), (Margin::likely(99, 99), 7)] {
+    for (margin, count) in [(Margin::NONE, 0), (USUAL, 4), (Margin::likely(21, 60), 7)] {
         let text = pruned(&[sample("a.js", APP)], margin);
         let kept = Vec::from_iter(words.into_iter().filter(|word| text.contains(word)));
         assert_eq!(kept, words[..count]);

@@ -45,7 +45,7 @@ fn parts(split: &Split) -> [(&'static str, u64); 9] {
         ("Margin: branches that were not taken", split.branches),
         ("Margin: callbacks that were not called", split.callbacks),
         ("Kept: a page reads its source", split.read),
-        ("Kept: other sites or runs need it", split.elsewhere),
+        ("Kept: other shards or runs need it", split.elsewhere),
         ("Kept: shorter than a stub", split.short),
         ("Cut", split.cut),
         ("Removed comments and white space", split.white_space),

@@ -12,18 +12,19 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { OPTIONS, reportOf, text } from "./commands.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, out: text("target/bench-all") } });
+const { values: flags } = parseArgs({ options: { ...OPTIONS, out: text("target/bench-all"), only: text("") } });
 if (!flags.corpus || !flags.mirrors) throw new Error("give --corpus the folder of recordings, and --mirrors the folder of mirrored sites");
 const out = join(flags.out, createHash("sha256").update(readFileSync(flags.leanwarc)).digest("hex").slice(0, 16));
 
 /** Each table by its name in the docs, with the benchmark that prints it. */
 const TABLES = {
   "mirrors-speed": ["speed", "--sets=mirrors", "--runs=no-prune,default"],
-  "mirrors-fidelity": ["fidelity", "--sets=mirrors", "--arms=safe,default,max,quick,once"],
+  "mirrors-fidelity": ["fidelity", "--sets=mirrors", "--arms=default", "--visits=2", "--pruned-visits=20"],
   "mirrors-evaluation": ["evaluation", "--set=mirrors"],
+  "mirrors-replay": ["tools", "--set=mirrors", "--tools=pywb,replaywebpage", "--readers=desktop"],
   "docs-speed": ["speed", "--sets=docs-200", "--runs=capture-only,crawl,peer"],
   "corpus-speed": ["speed", "--sets=corpus", "--runs=capture-only,no-prune,default"],
-  "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=2", "--filter-visits=1"],
+  "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=1", "--filter-visits=1", "--pruned-visits=4"],
   "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
   since: ["since"],
 };
@@ -44,7 +45,7 @@ function run(script, ...args) {
 
 /** The README's figures, which are those of the default run on the mirrors. */
 function headline() {
-  const [{ rows: visits, savings }, { pages, floor, rows }] = ["visits", "speed"].map((name) => JSON.parse(readFileSync(join(out, `mirrors-${name}.json`))));
+  const [{ pruned: checked, savings }, { pages, floor, rows }] = ["visits", "speed"].map((name) => JSON.parse(readFileSync(join(out, `mirrors-${name}.json`))));
   const { filtered, pruned, gross, net } = savings.default;
   const cost = (name) => {
     const { cpuSeconds } = rows.find((row) => row.name === name);
@@ -54,7 +55,8 @@ function headline() {
     "Script bytes removed by filtering": filtered,
     "Script bytes removed by pruning": pruned,
     "All bytes saved": `${gross}, or ${net} if you keep the remainder`,
-    "Random reader visits that pruning left intact": `${visits.filter(({ faults }) => !faults.default).length} of ${visits.length}`,
+    "Pages that were pruned": checked.pages,
+    "Random visits to those that called no removed function": `${checked.visits.filter(({ removed }) => removed?.length === 0).length} of ${checked.visits.length}`,
     "Cost of filtering alone": cost("no-prune"),
     "Cost with pruning": cost("default"),
   };
@@ -74,8 +76,9 @@ function publish(file, parts) {
 
 mkdirSync(out, { recursive: true });
 const commit = saved("commit", () => execFileSync("git", ["describe", "--always", "--dirty"]));
-const tables = Object.fromEntries(Object.entries(TABLES).map(([name, args]) => [name, saved(name, () => run(...args))]));
+const due = Object.entries(TABLES).filter(([name]) => new RegExp(flags.only).test(name));
+const tables = Object.fromEntries(due.map(([name, args]) => [name, `${saved(name, () => run(...args))}\n\nThis is from commit \`${commit}\`.`]));
 const { browser } = reportOf(join(out, "mirrors-default"));
-const machine = `All figures are from commit \`${commit}\`, on ${availableParallelism()} cores (${cpus()[0].model.trim()}), with ${browser}.`;
+const machine = `The machine has ${availableParallelism()} cores (${cpus()[0].model.trim()}), and the browser is ${browser}.`;
 publish("docs/benchmarks.md", { machine, ...tables });
 publish("README.md", { headline: headline() });

@@ -75,11 +75,9 @@ fn a_handler_that_no_input_has_run_keeps_all_that_it_can_reach() {
 
 #[test]
 fn a_page_with_too_many_controls_stays_whole_and_is_given_up_at_once() {
-    let markup = String::from_iter(
-        (0..700).map(|at| format!("<button onclick=self.n={at} class=b{at}x>B</button>")),
-    );
+    let markup = "<button>B</button>".repeat(100);
     let script = "document.querySelectorAll('button').forEach((button, at) => {
-        button.onclick = Function(`self.${'abcdefghij'.repeat(70).slice(0, at + 1)} = 1`) })";
+        button.onclick = Function(`self.${'n'.repeat(at + 1)} = 1`) })";
     let run = reduced(&markup, script, &[]);
     let page = run.page("/index.html");
     assert_eq!(page["status"], "kept-whole");
@@ -131,15 +129,16 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
           event.preventDefault();
           history.pushState(0, '', '/other');
           show('/routed.svg');
-        };</script>";
-    for (depth, is_in_scope) in [("0", false), ("1", true)] {
+        };
+        onpopstate = () => document.querySelectorAll('[src=\"/routed.svg\"]').forEach((image) => image.remove());</script>";
+    for (flags, is_in_scope) in [(&[][..], false), (&["--scope", "host"], true)] {
         let site = Site::with_routes("none", move |request| {
             Some(match request.path.ends_with(".svg") {
                 true => typed(".svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
                 false => typed(".html", page),
             })
         });
-        let run = leanwarc(&["crawl", &site.url("/"), "--depth", depth], &[]).exits(0);
+        let run = leanwarc(&["crawl", &site.url("/")], flags).exits(0);
         assert!(run.capture("/more.svg").is_some());
         assert_eq!(site.was_asked("/routed.svg"), is_in_scope);
     }

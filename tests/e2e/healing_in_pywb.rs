@@ -57,7 +57,12 @@ fn a_pywb_that_cannot_run_is_named_and_the_run_can_go_on() {
     };
     Run::within(home, |command| command.args(args("in/my wayback")))
         .exits(1)
-        .says(&["pywb has ended", "No module named gevent", "--resume"])
+        .says(&[
+            "pywb at http",
+            "has ended",
+            "No module named gevent",
+            "--resume",
+        ])
         .then(&[&args(WAYBACK)[..], &["--resume"]].concat())
         .exits(0)
         .assert_pruned("rewritten/player.js");

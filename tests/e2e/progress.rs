@@ -17,7 +17,7 @@ fn a_pipe_gets_a_line_for_each_page_in_each_stage() {
         "2m",
     ];
     let run = leanwarc(&crawl, &QUICK).exits(0);
-    for stage in ["Loading", "Exploring", "Checking marked URLs", "Verifying"] {
+    for stage in ["Loading", "Exploring", "Verifying"] {
         let lines =
             format!(r"{stage} \(1 page\)\n  .*http\S+ \(1/1 pages, [\d.]+ a minute, 0s left\)\n");
         assert!(

@@ -42,11 +42,13 @@ fn each_released_command_and_flag_is_still_taken_or_is_in_the_changelog() {
         };
         let run = Run::of(|command| command.args(words.split(' ')));
         let all = run.stdout + &run.stderr;
-        let flag = line.split([' ', '=']).find(|word| word.starts_with('-'));
+        let flag = line.split(' ').find(|word| word.starts_with('-'));
         let is_removed = flag.is_some_and(|flag| {
-            run.code == 2
-                && all.contains(&format!("unexpected argument '{flag}'"))
-                && is_announced(flag)
+            let refusal = match flag.split_once('=') {
+                Some((_, value)) => format!("invalid value '{value}'"),
+                None => format!("unexpected argument '{flag}'"),
+            };
+            run.code == 2 && all.contains(&refusal) && is_announced(&flag.replace('=', " "))
         });
         assert!(
             is_removed || (run.code == code && all.contains(said)),

@@ -2,7 +2,7 @@
 //! again.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::process::Command;
 
 use leanwarc_archive::{Digest, Store};
@@ -14,8 +14,8 @@ use crate::other_tools::shown_text;
 use crate::per_file::unpacked;
 use crate::released::{assert_has_released_fields, columns};
 use crate::run::{QUICK, Run, read_warc};
-use crate::samples::{file, noise, reduce};
-use crate::site::{Site, fixture, typed};
+use crate::samples::noise;
+use crate::site::{Site, typed};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/archive-1");
 /// The same run in zstd.

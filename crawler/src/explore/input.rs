@@ -173,7 +173,7 @@ impl Explorer<'_> {
                 .zip(limits.iter().skip(1))
                 .filter(|(low, high)| *high - *low > 30);
             let widths: Vec<_> = ranges.map(|(low, high)| low.midpoint(*high)).collect();
-            let most = self.budget.effort.scale(4) as usize;
+            let most = self.budget.effort.scale(10) as usize;
             widths
                 .iter()
                 .rev()

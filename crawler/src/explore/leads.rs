@@ -106,7 +106,7 @@ impl Move {
         use Gesture::{Choose, Click, Rush, Send, Submit, Type};
         let is_main = matches!(self.gesture, Click | Rush | Send | Type | Submit | Choose);
         match self.target.code {
-            code @ 1.. if !is_main => (code.to_string(), self.gesture),
+            code @ 1.. if !is_main => (format!("{code} {:?}", self.target.types), self.gesture),
             _ => (self.target.group.clone(), self.gesture),
         }
     }
@@ -134,7 +134,7 @@ impl Move {
             }
             Gesture::DoubleClick => !target.handles(&["dblclick"]),
             Gesture::Drag => {
-                !target.handles(&["dragstart", "touchstart", "pointerdown"])
+                !target.handles(&["dragstart", "touchstart", "pointerdown", "mousemove"])
                     && target.input_type != "range"
             }
             _ => false,

@@ -83,6 +83,8 @@ pub(crate) struct Costs {
     pub reentry: u32,
     /// Into any other, for each doubling of its length beyond 128 bytes.
     pub length_doubling: u32,
+    /// Whether a name that is given only one function leads to it at no cost, whatever else it may hold.
+    pub is_sole_function_free: bool,
 }
 
 impl Costs {
@@ -99,6 +101,7 @@ impl Costs {
         alias: 0,
         reentry: 0,
         length_doubling: 0,
+        is_sole_function_free: true,
     };
 
     const FITTED: Self = Self {
@@ -141,6 +144,7 @@ impl Costs {
         alias: 4,
         reentry: 4,
         length_doubling: 4,
+        is_sole_function_free: false,
     };
 
     /// The links at `place` in a function, and what that place adds to each.
@@ -194,7 +198,7 @@ impl Margin {
     };
 
     /// Follows each name whose meaning is certain, however far: variables, exports, and properties that
-    /// have one value. A property that many objects have, such as `get`, leads to most of any library.
+    /// hold one function. A property that many objects have, such as `get`, leads to most of any library.
     pub(crate) const EXACT: Self = {
         let idle = Links {
             text: NEVER,

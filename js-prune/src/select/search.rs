@@ -252,10 +252,11 @@ impl Search<'_> {
             true => costs.shared + costs.shared_doubling * doublings,
             false => costs.local_doubling * doublings,
         };
-        let arrival = arrival.after(cost);
         for &alias in &meaning.aliases {
-            self.offer(Node::Meaning(alias), arrival.after(costs.alias));
+            self.offer(Node::Meaning(alias), arrival.after(cost + costs.alias));
         }
+        let is_free = costs.is_sole_function_free && meaning.functions.len() == 1;
+        let arrival = arrival.after(if is_free { 0 } else { cost });
         for &function in &meaning.functions {
             let FunctionId { script, index } = function;
             let parent = self.scripts[script].outline.functions[index].parent;

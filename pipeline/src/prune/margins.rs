@@ -22,8 +22,24 @@ pub(crate) fn margin_for(level: Level, row: &PageRow, script_bytes: u64) -> Marg
     {
         return Margin::likely(21, 60);
     }
-    // The risk of a visit is the sum of the risks of all removed functions. So the more code a page
-    // has, the less likely a function has to be before it goes.
+    usual_margin(script_bytes)
+}
+
+/// The risk of a visit is the sum of the risks of all removed functions. So the more code a page has,
+/// the less likely a function has to be before it goes.
+fn usual_margin(script_bytes: u64) -> Margin {
     let doublings = (script_bytes as f64 / HEAVY as f64).clamp(1.0, 4.0).log2();
     Margin::likely(9 + (3.0 * doublings) as u32, 23 + (6.0 * doublings) as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heavy_page_gets_a_wider_margin() {
+        for (kilobytes, load, input) in [(0, 9, 23), (1600, 12, 29), (9000, 15, 35)] {
+            assert_eq!(usual_margin(kilobytes * 1000), Margin::likely(load, input));
+        }
+    }
 }

@@ -118,11 +118,8 @@ impl PageCheck<'_> {
                 Err(error) => Some(error.to_string()),
             };
             if let Some(difference) = difference {
-                let culprit = self.culprit(worker, &reference, &stored, &suspects).await;
-                findings.fault = Some((
-                    difference,
-                    culprit.map_or_else(|| suspects.clone(), |body| vec![body]),
-                ));
+                let culprits = self.culprits(worker, &reference, &stored, &suspects).await;
+                findings.fault = Some((difference, culprits));
             }
             findings.noisy_visits += u32::from(reference.is_noisy());
             findings
@@ -157,28 +154,34 @@ impl PageCheck<'_> {
         Some(format!("it loads {url} without its marker"))
     }
 
-    /// The one body that cures the page by being whole, if there is one.
-    async fn culprit(
+    /// The one script file that cures the page by being whole. Failing that, its documents are the
+    /// next to stay whole, and then all.
+    async fn culprits(
         &self,
         worker: &mut Worker,
         reference: &Reference<'_>,
         stored: &VisitOptions,
         suspects: &[Blob],
-    ) -> Option<Blob> {
-        for &suspect in suspects
+    ) -> Vec<Blob> {
+        let (documents, files): (Vec<_>, Vec<_>) = suspects
             .iter()
-            .take(if suspects.len() > 1 { MAX_SUSPECTS } else { 0 })
-        {
-            let pruned = self.decisions.edits.by_body.get(&suspect)?.body;
+            .partition(|body| self.decisions.edits.documents.contains(body));
+        let most = if suspects.len() > 1 { MAX_SUSPECTS } else { 0 };
+        for &suspect in files.iter().take(most) {
+            let edit = self.decisions.edits.by_body.get(&suspect);
             let options = VisitOptions {
-                substitutes: Arc::new([(pruned, suspect)].into()),
+                substitutes: Arc::new(edit.map(|edit| (edit.body, suspect)).into_iter().collect()),
                 ..stored.clone()
             };
             let trial = reference.repeat(worker, self.stored, &options).await;
             if trial.is_ok_and(|read| reference.difference(&read).is_none()) {
-                return Some(suspect);
+                return vec![suspect];
             }
         }
-        None
+        if documents.is_empty() {
+            files
+        } else {
+            documents
+        }
     }
 }
