@@ -56,7 +56,6 @@ pub enum Error {
     /// The index of a collection cannot be used. The text names it.
     #[error("{0}. Give --dedupe-index a CDX or CDXJ file")]
     DedupeIndex(String),
-
     /// A program is not pywb.
     #[error("{0}: {1}. Give --pywb the program wayback that pip install pywb brings")]
     NotPywb(PathBuf, String),
@@ -115,7 +114,6 @@ pub enum Error {
     /// A folder is not the output of a run.
     #[error("{0} is not a folder that leanwarc wrote ({1}). Give the folder that -o named")]
     NotARun(PathBuf, String),
-
     /// A coverage file cannot be used.
     #[error("cannot use the coverage file {0}: {1}. Name one that --coverage wrote, or a new file")]
     Coverage(PathBuf, String),

@@ -136,7 +136,6 @@ pub struct PruneFlags {
     /// The most time to spend on exploring one page [default: 5m, or 20m if thorough]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     explore_time: Option<Duration>,
-
     /// Also use each page in pywb, and keep the functions that run there. PROGRAM is pywb's wayback
     #[arg(long, value_name = "PROGRAM", conflicts_with = "no_verify")]
     pywb: Option<PathBuf>,
@@ -149,7 +148,6 @@ impl PruneFlags {
     fn exploring(&self, only_captures: bool) -> Exploring {
         let (effort, time) = match self.explore {
             ExploreFlag::Once => (Effort::Once, EXPLORE_TIME),
-
             ExploreFlag::Full | ExploreFlag::EveryPage => (Effort::Normal, EXPLORE_TIME),
             ExploreFlag::Thorough => (Effort::Thorough, 4 * EXPLORE_TIME),
         };
@@ -183,10 +181,8 @@ pub struct RunFlags {
     /// Write no remainder. What is removed is then lost for good
     #[arg(long, conflicts_with = "remainder")]
     pub no_remainder: bool,
-
     #[command(flatten)]
     pub collection: CollectionFlags,
-
     #[command(flatten)]
     pub pruning: PruneFlags,
     /// Remove no functions from scripts
@@ -196,7 +192,6 @@ pub struct RunFlags {
     /// details in every replay. --no-filter with --no-prune implies this
     #[arg(long, help_heading = "Pruning")]
     pub no_pins: bool,
-
     /// Block no ads or trackers
     #[arg(long, conflicts_with = "filter_all_types", help_heading = "Filters")]
     pub no_filter: bool,
@@ -251,7 +246,6 @@ impl RunFlags {
             pruning: Pruning {
                 level,
                 marks_urls: !self.collection.sharing.own_collection,
-
                 pywb: self.pruning.pywb,
                 parser: leanwarc_js_prune::Parser::Child {
                     program: own_program()?,

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use regex::Regex;
 use url::Url;
 
+type RouteTest = Arc<dyn Fn(&Url) -> bool + Send + Sync>;
+
 /// The requests that never go out, and the elements that get no input.
 #[derive(Clone, Default)]
 pub(crate) struct Restrictions {
@@ -19,7 +21,7 @@ pub(crate) struct Restrictions {
     /// such a button from a harmless one.
     pub keeps_input_offline: bool,
     /// The routes of a single-page app that may use the network. `None` allows all.
-    pub routes: Option<Arc<dyn Fn(&Url) -> bool + Send + Sync>>,
+    pub routes: Option<RouteTest>,
 }
 
 fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {

@@ -30,7 +30,6 @@ pub async fn explore(
     page: &Page,
     options: &VisitOptions,
     budget: Budget,
-
     sink: &ObservationSink,
 ) -> Result<Explored, VisitError> {
     let mut explorer = Explorer::new(browser, context, page, sink, budget);

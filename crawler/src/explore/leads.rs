@@ -293,7 +293,8 @@ impl Leads {
                 .pop()
                 .or_else(|| links.pop_if(|_| !self.defers_links))?;
             lead.is_due = self.is_due(&lead);
-            if !lead.is_due && !(is_patience && self.is_worth_trying(&lead)) {
+            let is_wanted = lead.is_due || (is_patience && self.is_worth_trying(&lead));
+            if !is_wanted {
                 continue;
             }
             if self.tally(&lead.action).missed < 3 {

@@ -81,7 +81,6 @@ pub(crate) enum Activity {
 /// One kind of visit.
 pub(crate) struct PlanStep {
     pub name: &'static str,
-
     /// The desktop stands for the device that the caller has given.
     pub device: Device,
     pub circumstance: Circumstance,
@@ -156,7 +155,6 @@ pub(crate) const PLAN: [PlanStep; 13] = [
         circumstance: Circumstance::Contrary,
         activities: &[Scroll, Widgets(4), SwitchPreferences, Wait],
         if_fruitful: &[],
-        ..GLANCE
     },
     PlanStep {
         name: "preferences",

@@ -112,7 +112,6 @@ impl Exploring {
     pub(crate) fn effort_name(&self) -> Option<&'static str> {
         self.effort.map(|effort| match effort {
             Effort::Once => "once",
-
             Effort::Normal => "full",
             Effort::Thorough => "thorough",
         })
@@ -145,7 +144,6 @@ pub struct Pruning {
     /// Whether pruned scripts are stored under marked URLs, which only the pages of their own run
     /// ask for. The archive can then share a collection with other captures.
     pub marks_urls: bool,
-
     /// pywb's `wayback` program. A run that verifies then also uses each page in that, and keeps
     /// the functions that run there.
     pub pywb: Option<PathBuf>,

@@ -32,7 +32,6 @@ pub struct Projection {
 /// The reduction of a sample.
 pub(crate) struct SampleRun<'a> {
     pub report: Report,
-
     /// The inputs that it has read.
     pub inputs: Vec<&'a ScannedInput>,
 }

@@ -226,7 +226,6 @@ impl PageExplorer<'_> {
         &self,
         worker: &mut Worker,
         assignment: &Assignment,
-
         sink: &ObservationSink,
     ) -> Result<Explored, VisitError> {
         let crawl = &self.run.crawl;

@@ -37,7 +37,6 @@ pub(crate) struct PageRow {
     /// Whether it has been explored in full, or that has broken off.
     pub is_explored: bool,
     pub explored: Option<Explored>,
-
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
     /// What an earlier run has explored of it, if that still holds.
@@ -59,7 +58,6 @@ impl PageRow {
             snapshot: Snapshot::default(),
             is_explored: false,
             explored: None,
-
             is_passed_over: false,
             recalled: None,
             verified: None,

@@ -26,7 +26,6 @@ const GROUPS_AT_ONCE: usize = 64;
 pub(crate) struct Pruner {
     parsing: Outlines,
     store: Store,
-
     outlines: HashMap<ScriptKey, Saved<Outline>>,
     /// The fingerprints of the groups that have been chosen for.
     chosen: HashSet<u64>,
@@ -43,7 +42,6 @@ impl Pruner {
         Self {
             parsing,
             store: store.clone(),
-
             outlines: HashMap::new(),
             chosen: HashSet::new(),
             kept: BTreeMap::new(),

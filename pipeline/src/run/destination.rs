@@ -94,7 +94,6 @@ impl<'a> Destination<'a> {
     pub fn series(&self) -> SeriesOptions {
         SeriesOptions {
             dir: self.output.dir.join(ARCHIVE_NAME),
-
             shard: None,
             frees_bodies: true,
             writing: self.writing.clone(),

@@ -145,7 +145,6 @@ impl<'a> Start<'a> {
             alters_records: config.alters_records(),
             keep_whole: &config.keep_whole,
             collection: collection.map(Arc::new),
-
             progress,
             crawl,
             browsers: self.browsers,

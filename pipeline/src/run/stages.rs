@@ -54,7 +54,6 @@ pub(crate) enum Pending<'a> {
 /// What the start of a run has opened for its later stages.
 pub(crate) struct Tools {
     pub coverage: Option<CoverageFile>,
-
     pub pywb: Option<Pywb>,
     /// Whether pruned scripts get marked URLs. A resumed run does as it began.
     pub marks_urls: bool,
@@ -70,7 +69,6 @@ pub(crate) struct Run<'a> {
     outlines: Outlines,
     /// Only in a run that prunes.
     scripts: Option<ScriptTable>,
-
     /// The manifests of a crawl's streams, once its visits have ended.
     manifests: Vec<RecordId>,
     pending: Pending<'a>,
@@ -95,7 +93,6 @@ impl<'a> Run<'a> {
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
             outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
-
             manifests: Vec::new(),
             config,
             context,

@@ -36,7 +36,6 @@ pub(crate) struct Start<'a> {
     pub command: &'static str,
     pub time: Instant,
     pub browsers: BrowserPool,
-
     pub profile: ClientProfile,
     pub has_new_lists: bool,
     pub tools: Tools,
@@ -157,7 +156,6 @@ impl<'a> Start<'a> {
 
         let tools = Tools {
             coverage,
-
             pywb,
             marks_urls,
         };

@@ -25,7 +25,6 @@ const MAX_UNSYNCED: u64 = 4 << 20;
 #[derive(Clone, Default)]
 pub(crate) struct SeriesOptions {
     pub dir: PathBuf,
-
     /// The number of the shard that writes them, which goes into their names.
     pub shard: Option<u32>,
     /// Whether the staged copy of a body is deleted once a file has it.
