@@ -21,6 +21,15 @@ function holdClock() {
   realCancel(clock.alarm);
 }
 
+/** A frame whose sandbox forbids scripts still answers the driver, but calls no listener and no timer. */
+const callsBack = (() => {
+  const target = new EventTarget();
+  let isCalled = false;
+  target.addEventListener("test", () => (isCalled = true));
+  target.dispatchEvent(new Event("test"));
+  return isCalled;
+})();
+
 /** @type {(() => void)[]} */
 const tasks = [];
 const taskChannel = new MessageChannel();
@@ -33,6 +42,7 @@ const postTask = taskChannel.port2.postMessage.bind(taskChannel.port2, 0);
  * @returns {Promise<void>}
  */
 function asTask(work) {
+  if (!callsBack) return OwnPromise.resolve().then(work);
   return new OwnPromise((resolve) => {
     tasks.push(work, resolve);
     postTask();

@@ -2,6 +2,7 @@
 
 /** Waits for the browser to draw, which is when scroll, resize and observer events are sent. */
 function drawn() {
+  if (!callsBack) return OwnPromise.resolve();
   return new OwnPromise((resolve) => {
     // A frame outside the window is never drawn.
     realTimeout(resolve, realm.top === realm ? 1000 : 0);

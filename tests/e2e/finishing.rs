@@ -162,3 +162,14 @@ fn each_capture_of_a_pages_document_gets_its_pins_and_markers() {
         .map(|record| record.field("Leanwarc-Altered"));
     assert_eq!(Vec::from_iter(altered), ["pinned, redirected"; 2]);
 }
+
+#[test]
+fn a_frame_that_may_run_no_scripts_does_not_hold_the_page_up() {
+    let run = reduced(
+        "<iframe sandbox srcdoc='<button>Go</button>'></iframe>",
+        "",
+        &[],
+    );
+    assert_eq!(run.page("/index.html")["status"], "ok");
+    assert_keeps(&run, 0);
+}

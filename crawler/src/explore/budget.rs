@@ -42,9 +42,9 @@ pub struct Budget {
 /// No exploring takes so long, and any clock can add it.
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 const MOST_STEPS: u32 = 600;
-/// About how many steps a page takes in all, for each kind of control that it shows at one time. Each
-/// kind gets further gestures, and reveals others.
-const STEPS_PER_KIND: u32 = 18;
+/// A page that shows more untried kinds of control at one time seldom gets to the end within its
+/// steps, since each kind gets further gestures and reveals others.
+const MOST_KINDS: u32 = 33;
 
 impl Budget {
     /// A budget whose `time` runs from now. When that is up, exploring ends at once.
@@ -80,7 +80,7 @@ impl Budget {
 
     /// Whether a page with so many untried `kinds` of control should be given up at once.
     pub(crate) fn is_hopeless(&self, kinds: u32) -> bool {
-        self.gives_up && kinds * STEPS_PER_KIND > self.steps
+        self.gives_up && kinds > self.effort.scale(MOST_KINDS)
     }
 }
 

@@ -88,7 +88,10 @@ impl Probe<'_> {
                 tracing::debug!("{call} failed: {cause}");
                 Ok(None)
             }
-            Err(error) => Err(error),
+            Err(error) => {
+                tracing::debug!("{call} got no answer in {frame:?}: {error}");
+                Err(error)
+            }
         }
     }
 
