@@ -173,3 +173,14 @@ fn a_frame_that_may_run_no_scripts_does_not_hold_the_page_up() {
     assert_eq!(run.page("/index.html")["status"], "ok");
     assert_keeps(&run, 0);
 }
+
+#[test]
+fn a_field_gets_three_quick_presses() {
+    let script = ways(1)
+        + "let presses = [];
+        document.querySelector('[contenteditable]').onmousedown = () => {
+          presses = [...presses.filter((time) => Date.now() - time < 100), Date.now()];
+          if (presses.length > 2 && innerWidth > 1000) ways['w' + 0]();
+        };";
+    assert_keeps(&reduced("<p contenteditable>Text</p>", &script, &BARE), 1);
+}

@@ -43,7 +43,7 @@ pub(crate) enum Gesture {
     Keys,
     DoubleClick,
     RightClick,
-    /// Enters a field, leaves it as it is, and comes back.
+    /// Enters a field, leaves it as it is, and comes back with three quick presses, which select its text.
     Skip,
     /// Submits a form before anything is filled in.
     Rush,
@@ -221,6 +221,8 @@ impl Gesture {
             Self::Click | Self::Rush | Self::Send => vec![pressed(PAUSE)],
             Self::Skip => vec![
                 Step::new([press.clone(), Press(Tab)], PAUSE),
+                pressed(HASTE),
+                pressed(HASTE),
                 pressed(PAUSE),
             ],
             Self::Repeat => [HASTE, PAUSE, PAUSE, PAUSE].map(pressed).into(),
