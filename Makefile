@@ -1,6 +1,6 @@
 .PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting
 
-# The recordings and the mirrored sites that the benchmarks reduce, and further flags for them.
+# The recordings and the recorded mirrors that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
 MIRRORS ?=
 BENCH_FLAGS ?=

@@ -13,7 +13,7 @@ import { parseArgs } from "node:util";
 import { OPTIONS, reportOf, text } from "./commands.mjs";
 
 const { values: flags } = parseArgs({ options: { ...OPTIONS, out: text("target/bench-all"), only: text("") } });
-if (!flags.corpus || !flags.mirrors) throw new Error("give --corpus the folder of recordings, and --mirrors the folder of mirrored sites");
+if (!flags.corpus || !flags.mirrors) throw new Error("give --corpus the folder of recordings, and --mirrors that of the recorded mirrors");
 const out = join(flags.out, createHash("sha256").update(readFileSync(flags.leanwarc)).digest("hex").slice(0, 16));
 
 /** Each table by its name in the docs, with the benchmark that prints it. */
@@ -60,7 +60,7 @@ function headline() {
     "Cost of filtering alone": cost("no-prune"),
     "Cost with pruning": cost("default"),
   };
-  return [`| On ${pages} unlike, heavy pages | |`, "|---|---|", ...Object.entries(figures).map((cells) => `| ${cells.join(" | ")} |`)].join("\n");
+  return [`| On the ${pages} pages of the mirrors | |`, "|---|---|", ...Object.entries(figures).map((cells) => `| ${cells.join(" | ")} |`)].join("\n");
 }
 
 /** Puts each of `parts` between the two comments in `file` that have its name. */
