@@ -67,6 +67,11 @@ fn a_change_that_healing_cannot_cure_keeps_only_the_script_at_fault_whole() {
         ],
         ["kept-whole", "ok"]
     );
+    let report = run.report();
+    let scripts = report["scripts"].as_array().unwrap().iter();
+    let inline = scripts.filter(|script| script["inline"] == true);
+    let urls = Vec::from_iter(inline.map(|script| script["url"].as_str().unwrap()));
+    assert_eq!(urls, [site.url("/inline.html")]);
     assert_eq!(
         run.capture("/inline.html")
             .unwrap()

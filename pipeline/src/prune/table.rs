@@ -233,12 +233,21 @@ impl ScriptTable {
         })
     }
 
+    /// The scripts that are stored with cuts. An inline script is not if all its documents stay whole.
     pub fn pruned(&self) -> impl Iterator<Item = PrunedScript<'_>> {
-        self.pruner.pruned.iter().map(|(key, edit)| PrunedScript {
-            key: *key,
-            url: &self.scripts.ran[key].url,
-            edit,
-        })
+        let documents = self.scripts.documents.iter();
+        let edited = documents.filter(|(document, _)| !self.scripts.whole.contains_key(document));
+        let inline: HashSet<_> = edited
+            .flat_map(|(_, inline)| inline)
+            .map(|(_, key)| *key)
+            .collect();
+        let all = self.pruner.pruned.iter();
+        all.filter(move |(key, _)| !key.inline || inline.contains(key))
+            .map(|(key, edit)| PrunedScript {
+                key: *key,
+                url: &self.scripts.ran[key].url,
+                edit,
+            })
     }
 
     /// A pruned script as it would be with its comments and its white space.
