@@ -35,7 +35,11 @@ pub async fn explore(
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
     let is_once = budget.effort == Effort::Once;
     for (at, step) in if is_once { &ONCE[..] } else { &PLAN }.iter().enumerate() {
-        if !budget.varies_circumstances && at > 0 && step.circumstance != Circumstance::JsonErrors {
+        let is_main = matches!(
+            step.circumstance,
+            Circumstance::Plain | Circumstance::JsonErrors
+        );
+        if !(is_main || budget.varies_circumstances) {
             continue;
         }
         let finder = if is_once { BRIEF } else { Finder::at(at) };

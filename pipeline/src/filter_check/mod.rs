@@ -6,4 +6,5 @@ pub(crate) mod exempt;
 pub(crate) mod findings;
 pub(crate) mod first_visit;
 pub(crate) mod harm;
+mod inquiry;
 pub(crate) mod policy;
