@@ -115,6 +115,19 @@ fn an_import_keeps_the_export_that_it_means_and_no_other_of_that_name() {
 }
 
 #[test]
+fn each_copy_of_a_module_keeps_what_ran_in_any() {
+    let page = [
+        "push({ 7: ‹(m, e, n) => { ‹function a() { return @FIRST }› function b() { return @IDLE } a() }› })",
+        "push({ 7: (t, r, s) => { function x() { return @SECOND } function y() { return @IDLE } x() },
+            8: (t, r, s) => { function x() { return @OTHER } function y() { return @OTHER } x() } })",
+        "ofAnotherBundle({ 7: (t, r, s) => { function x() { return @OTHER } x() } })",
+    ];
+    let text = pruned(&page.map(|code| sample("a.js", code)), USUAL);
+    let kept = ["FIRST", "SECOND", "IDLE", "OTHER"].map(|word| text.contains(word));
+    assert_eq!(kept, [true, true, false, false], "{text}");
+}
+
+#[test]
 fn an_export_that_is_not_found_may_be_any_property_of_its_name() {
     let page = [sample(
         "a.js",

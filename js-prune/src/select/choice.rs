@@ -8,6 +8,7 @@ use crate::select::costs::Margin;
 use crate::select::kept::Kept;
 use crate::select::reasons::{Landmark, Link, Reason};
 use crate::select::search::{Arrival, Code, search};
+use crate::select::twins::keep_twins;
 use crate::select::usage::{Activity, Script, activities, mark_with_outer, within};
 
 /// What stays of one script, and why.
@@ -51,6 +52,7 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
         {
             *own = own.or(more);
         }
+        keep_twins(scripts, &assumed, &mut arrivals);
     }
     let each = found.into_iter().zip(arrivals).enumerate();
     each.map(|(at, (found, arrivals))| Ok(choice(scripts, at, &found?, &arrivals)))

@@ -6,4 +6,5 @@ pub(crate) mod graph;
 pub(crate) mod kept;
 pub(crate) mod reasons;
 pub(crate) mod search;
+pub(crate) mod twins;
 pub(crate) mod usage;
