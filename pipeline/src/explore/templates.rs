@@ -161,7 +161,8 @@ impl<'a> Templates<'a> {
                 continue;
             };
             // A live page without scripts may still load other images at another width.
-            if !origin.is_live() && first.scripts.is_empty() && row.seen.len() == 1 {
+            let has_no_script = first.features.is_some() && first.scripts.is_empty();
+            if !origin.is_live() && has_no_script && row.seen.len() == 1 {
                 continue;
             }
             let mut template = if shares {

@@ -38,7 +38,7 @@ impl FirstVisitor<'_> {
         let page = facts.page.clone();
         let options = VisitOptions {
             access: self.options.access.max(NetworkAccess::AnyAtLoad),
-            skips_coverage: !self.checks_filters && !self.explores,
+            skips_coverage: !self.explores,
             series: Some(self.series),
             ..self.options.clone()
         };
@@ -173,6 +173,7 @@ impl FirstVisitor<'_> {
     ) -> Option<Load> {
         let options = VisitOptions {
             blocks: Some(Arc::new(policy)),
+            skips_coverage: !self.explores,
             ..self.options.clone()
         };
         self.load_with(worker, page, options, self.checks_filters, true)
@@ -189,7 +190,7 @@ impl FirstVisitor<'_> {
         let options = VisitOptions {
             blocks: None,
             // Only a page that is stuck may come to be stored so.
-            skips_coverage: !filtered.is_stuck,
+            skips_coverage: !(filtered.is_stuck && self.explores),
             ..self.options.clone()
         };
         // Events and presses only tell which errors the page has without the filters too.
