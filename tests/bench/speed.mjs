@@ -12,7 +12,7 @@ import { measured } from "./usage.mjs";
 import { TOOLS } from "./viewers.mjs";
 
 const { values: flags } = parseArgs({
-  options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,default,peer") },
+  options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,default,since,peer") },
 });
 const FLOOR = fileURLToPath(new URL("floor.mjs", import.meta.url));
 /** The runs that can be timed, as the tables name them. `busy` has two endless loops beside it. */
@@ -24,6 +24,7 @@ const TITLES = {
   once: "`reduce`, firing once",
   default: "`reduce`",
   thorough: "`reduce --explore thorough`",
+  since: "`reduce --since`, all unchanged",
   busy: "`reduce` on a busy machine",
 };
 
@@ -62,6 +63,10 @@ async function measure(set) {
   const [floors, rows] = [[await floor(), await floor()], []];
   for (const name of flags.runs.split(",")) {
     if (isRecorded && ARMS[name]) rows.push({ name, ...costOf(await reduceCorpus(flags, name, ARMS[name], set)) });
+    if (isRecorded && name === "since") {
+      const args = ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, "--since", await reduceCorpus(flags, "default", [], set)];
+      rows.push({ name, ...costOf(await leanwarc(flags, `${set}-since`, args)) });
+    }
     if (!commands[name]) continue;
     const dir = resolve(flags.out, `${set}-${name}`);
     rmSync(dir, { recursive: true, force: true });

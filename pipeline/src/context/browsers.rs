@@ -29,13 +29,22 @@ impl Worker {
         &mut self,
         visit: impl AsyncFn(&mut Browser) -> Result<T, VisitError>,
     ) -> Result<T, VisitError> {
+        self.visit_with(true, visit).await
+    }
+
+    /// The same, but a page that hangs is tried again only if it `deserves_retry`.
+    pub async fn visit_with<T>(
+        &mut self,
+        deserves_retry: bool,
+        visit: impl AsyncFn(&mut Browser) -> Result<T, VisitError>,
+    ) -> Result<T, VisitError> {
         let mut left = TRIES_AFTER_CRASH;
         loop {
             match self.attempt(&visit).await {
                 Err(VisitError::Browser(
                     Error::Crashed | Error::Launch { .. } | Error::Refused(..),
                 )) if left > 0 => left -= 1,
-                Err(VisitError::Browser(Error::Hung(_))) if left > 0 => left = 0,
+                Err(VisitError::Browser(Error::Hung(_))) if left > 0 && deserves_retry => left = 0,
                 outcome => return outcome,
             }
         }

@@ -20,9 +20,18 @@ use crate::pages::table::PageTable;
 use crate::prune::table::ScriptTable;
 use crate::state::verdicts::{self, ExploredPage, Line};
 
+/// What a page is known by.
+struct Keys {
+    /// Its URL, its code, its controls and the settings.
+    page: String,
+    /// The handlers and timers of its first visit. They vary a little from load to load, so they count only
+    /// if the document has changed.
+    handlers: Digest,
+}
+
 /// Hashes all that decides what exploring finds on a page, as far as its first visit shows. Code in a
 /// document counts without its strings and numbers, which are mostly the day's data.
-fn key_of(row: &PageRow, config: &Config, origin: &Origin) -> io::Result<Option<String>> {
+fn keys_of(row: &PageRow, config: &Config, origin: &Origin) -> io::Result<Option<Keys>> {
     let first = row.first_seen(&origin.store)?;
     let Some(Observation {
         features: Some(features),
@@ -33,8 +42,8 @@ fn key_of(row: &PageRow, config: &Config, origin: &Origin) -> io::Result<Option<
     else {
         return Ok(None);
     };
-    let handlers = registered.iter().map(|code| without_data(code));
-    let mut code = BTreeSet::from_iter(handlers.map(|code| Digest::of(code.as_bytes())));
+    let handlers = BTreeSet::from_iter(registered.iter().map(|code| without_data(code)));
+    let mut code = BTreeSet::new();
     for (id, purpose) in served {
         let body = origin.recording.record(id)?.payload;
         if purpose == Use::Script {
@@ -54,8 +63,12 @@ fn key_of(row: &PageRow, config: &Config, origin: &Origin) -> io::Result<Option<
         config.verify,
         config.pruning.pywb.is_some(),
     );
+
     let all = serde_json::to_vec(&(row.url(), settings, code, features))?;
-    Ok(Some(Digest::of(&all).hex()))
+    Ok(Some(Keys {
+        page: Digest::of(&all).hex(),
+        handlers: Digest::of(&serde_json::to_vec(&handlers)?),
+    }))
 }
 
 /// The lines by which a later run knows the explored `pages`, in order.
@@ -67,15 +80,17 @@ pub(crate) fn explored_lines(
 ) -> io::Result<Vec<Line>> {
     let mut all = Vec::new();
     for (at, row) in pages.shown() {
-        // A later try may have more time, or more luck.
-        let Some(explored) = row
-            .explored
-            .filter(|done| !done.is_out_of_time && (done.cut_short || !row.holds_back))
-        else {
-            continue;
+        let is_cut_short = match row.explored {
+            // A live page is tried again, since it may have more to load.
+            _ if row.has_broken_off && !origin.is_live() => true,
+            // A later try may have more time, or more luck.
+            Some(done) if !done.is_out_of_time && (done.cut_short || !row.holds_back) => {
+                done.cut_short
+            }
+            _ => continue,
         };
-        let Some((key, document)) =
-            key_of(row, config, origin)?.zip(row.document(&origin.recording)?)
+        let Some((keys, document)) =
+            keys_of(row, config, origin)?.zip(row.document(&origin.recording)?)
         else {
             continue;
         };
@@ -93,9 +108,10 @@ pub(crate) fn explored_lines(
             .map(|key| key.body)
             .collect();
         all.push(ExploredPage {
-            key,
+            key: keys.page,
+            handlers: keys.handlers,
             document: document.payload,
-            is_cut_short: explored.cut_short,
+            is_cut_short,
             scripts,
             loaded,
         });
@@ -148,29 +164,34 @@ pub(crate) async fn recall_unchanged(
 ) -> Result<(), Error> {
     let mut by_key = HashMap::new();
     for (at, row) in pages.shown().filter(|_| !config.exploring.every_page) {
-        by_key.extend(key_of(row, config, run.origin())?.map(|key| (key, at)));
+        by_key.extend(
+            keys_of(row, config, run.origin())?.map(|keys| (keys.page, (at, keys.handlers))),
+        );
     }
     let mut alike = Vec::new();
     for line in verdicts::read(path)? {
         if let Line::Explored(earlier) = line? {
-            alike.extend(by_key.remove(&earlier.key).map(|at| (at, earlier)));
+            alike.extend(
+                by_key
+                    .remove(&earlier.key)
+                    .map(|(at, handlers)| (at, handlers, earlier)),
+            );
         }
     }
     let rows = pages.rows();
-    let check = async |at: usize, earlier: ExploredPage| {
+    let check = async |at: usize, handlers: Digest, earlier: ExploredPage| {
         let document: Option<Blob> = rows[at].document(run.recording())?.map(|own| own.payload);
         let is_same_document = document == Some(earlier.document);
         // Where input has fetched content, another document may lead it to other content.
-        let may_fetch_more =
-            !is_same_document && run.origin().is_live() && !earlier.loaded.is_empty();
-        let seen = if may_fetch_more {
+        let may_fetch_more = run.origin().is_live() && !earlier.loaded.is_empty();
+        let seen = if !is_same_document && (may_fetch_more || handlers != earlier.handlers) {
             None
         } else {
             load_again(&earlier, &rows[at], run, policy).await?
         };
         io::Result::Ok(seen.map(|seen| (at, seen, earlier, is_same_document)))
     };
-    let checks = stream::iter(alike).map(|(at, earlier)| check(at, earlier));
+    let checks = stream::iter(alike).map(|(at, handlers, earlier)| check(at, handlers, earlier));
     for found in checks
         .buffered(run.browsers.capacity())
         .collect::<Vec<_>>()

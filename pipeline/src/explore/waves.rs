@@ -239,11 +239,9 @@ impl PageExplorer<'_> {
             // If that is cut short, the next wave explores the page in full.
             return worker.visit(briefly).await;
         }
-        let budget = Budget::new(
-            self.effort,
-            time,
-            assignment.stake.filter(|_| self.must_finish),
-        );
+        let stake = assignment.stake.filter(|_| self.must_finish);
+
+        let budget = Budget::new(self.effort, time, stake);
         let is_for_records = !self.is_for_pruning && !crawl.origin.is_live();
         let budget = if is_for_records {
             budget.only_for_records()
@@ -252,6 +250,7 @@ impl PageExplorer<'_> {
         };
         let visits =
             async |browser: &mut _| explore(browser, crawl, page, options, budget, sink).await;
-        worker.visit(visits).await
+        // Where only a saving is at stake, a page that hangs simply stays whole.
+        worker.visit_with(stake.is_none(), visits).await
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct PageRow {
     /// Whether it has been explored in full, or that has broken off.
     pub is_explored: bool,
     pub explored: Option<Explored>,
+    /// Whether the page or its browser has failed while it was explored.
+    pub has_broken_off: bool,
     /// Whether too little is at stake to explore it, so that its scripts stay whole.
     pub is_passed_over: bool,
     /// What an earlier run has explored of it, if that still holds.
@@ -58,6 +60,7 @@ impl PageRow {
             snapshot: Snapshot::default(),
             is_explored: false,
             explored: None,
+            has_broken_off: false,
             is_passed_over: false,
             recalled: None,
             verified: None,
@@ -136,6 +139,9 @@ impl PageRow {
                 is_out_of_time: true,
                 ..
             } => Some("exploring ran out of time"),
+            Explored {
+                cut_short: true, ..
+            } if self.recalled.is_some() => Some("the earlier run could not explore it to the end"),
             Explored {
                 cut_short: true, ..
             } => Some("it has more controls than exploring may try"),

@@ -89,7 +89,10 @@ impl PageTable {
                     ..before.and(explored)
                 });
             }
-            Err(error) => self.end_exploring(at, format!("exploring broke off: {error}")),
+            Err(error) => {
+                row.has_broken_off = true;
+                self.end_exploring(at, format!("exploring broke off: {error}"));
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, check_version};
+use leanwarc_archive::{Blob, Digest, check_version};
 use leanwarc_crawler::Use;
 use leanwarc_determinism::ClientProfile;
 use leanwarc_js_prune::Kept;
@@ -46,6 +46,8 @@ pub(crate) struct StoredOriginal {
 pub(crate) struct ExploredPage {
     /// The digest of its URL, its code, its controls and the settings.
     pub key: String,
+    /// A hash of the handlers that its first visit has registered.
+    pub handlers: Digest,
     pub document: Blob,
     /// Whether it had more controls than exploring may try.
     pub is_cut_short: bool,
