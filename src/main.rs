@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use leanwarc_pipeline::Reading;
 use serde_json::json;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use crate::commands::dispatch::execute;
@@ -58,6 +58,8 @@ fn main() -> ExitCode {
         tracing_subscriber::registry()
             .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
             .with(targets)
+            // The libraries beneath our client see secrets.
+            .with(filter_fn(|event| event.target().starts_with("leanwarc")))
             .init();
     }
     let outcome = match command {

@@ -40,6 +40,7 @@ mod warc;
 pub use error::{Error, RemainderFault};
 pub use files::head::{Head, escaped_url, field_bytes};
 pub use files::journal::{Journal, JournalFormat};
+pub use files::unpacking::unpacked;
 pub use files::version::check_version;
 pub use files::whole::write_whole;
 pub use http::body::{Decoded, decode_body};

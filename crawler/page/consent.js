@@ -34,7 +34,7 @@ function readState() {
   const cookies = document.cookie.split("; ").filter((cookie) => cookie.includes("="));
   return {
     cookies: cookies.map((cookie) => cookie.split(/=(.*)/s, 2)),
-    local: Object.entries(localStorage),
+    local: Object.entries(ownStorage()),
     session: Object.entries(sessionStorage),
   };
 }

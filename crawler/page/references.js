@@ -1,6 +1,8 @@
 // What a frame names and says, for a crawl to follow and to keep.
 
 const NAMING = /^(.*href|.*src|.*srcset|poster|background|data|style|rel|as|type|http-equiv|content)$/;
+/** On a link, these may tell that it acts. */
+const LABELLING = /^(.*-(method|confirm|delete)|title|aria-label)$/;
 /** @param {string} name */
 const isNaming = (name) => name !== "class" && NAMING.test(name);
 /** @type {(name: string, value: string) => boolean} A `srcset` may go on to real URLs after a placeholder. */
@@ -38,7 +40,12 @@ function references() {
       if (element instanceof HTMLStyleElement) searched.styles.push(element);
       const pairs = attributesOf(element).filter(isNaming).map((name) => [name, element.getAttribute(name) ?? ""]);
       const naming = pairs.filter(([name, value]) => !isInline(name, value) && (name !== "style" || /url\(|-set\(/i.test(value)));
-      if (naming.length) add(element.localName.toLowerCase(), naming, "");
+      if (!naming.length) return;
+      const isLink = element.localName === "a" || element.localName === "area";
+      const labels = isLink ? attributesOf(element).filter((name) => LABELLING.test(name)) : [];
+      const text = isLink ? element.textContent?.trim() || element.querySelector("img")?.alt : "";
+      naming.push(...labels.map((name) => [name, element.getAttribute(name) ?? ""]));
+      add(element.localName.toLowerCase(), naming, text?.slice(0, 100).toWellFormed() ?? "");
     });
   }
   for (const root of searched.roots) root.adoptedStyleSheets.forEach((sheet) => add("style", [], rulesOf(sheet)));

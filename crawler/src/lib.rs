@@ -14,7 +14,7 @@
 //! A crawl takes its pages from a [`Frontier`], and gets with a [`Fetcher`] what no browser asks
 //! for.
 //!
-//! Each folder uses only those before it: `discover`, `manifest`, `origin`, `context`, `fetch`, `intercept`,
+//! Each folder uses only those before it: `discover`, `manifest`, `secrets`, `origin`, `context`, `fetch`, `intercept`,
 //! `session`, `explore` and `visits`.
 //!
 //! ```
@@ -48,6 +48,7 @@ mod fetch;
 mod intercept;
 mod manifest;
 mod origin;
+mod secrets;
 mod session;
 mod visits;
 
@@ -57,6 +58,7 @@ pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse,
 pub use context::options::{NetworkAccess, VisitOptions};
 pub use context::shared::CrawlContext;
 pub use context::streams::{StoredStream, StreamCut, TrimmedManifest};
+pub use discover::acting::url_acts;
 pub use discover::frontier::{Entry, Frontier, PageLinks};
 pub use discover::html::named_in_html;
 pub use discover::reference::{Reference, Role};
@@ -83,12 +85,14 @@ pub use origin::live::credentials::Credentials;
 pub use origin::live::disk_space::{DiskSpaceGuard, free_space};
 pub use origin::live::download::{download, server_name};
 pub use origin::live::network::Network;
-pub use origin::live::stand_ins::is_secret;
+
 pub use origin::live::storage_state::StorageState;
 pub use origin::recording::Recording;
 pub use origin::request::{Page, RecordId};
 pub use origin::simulated::SimulatedNetwork;
 pub use origin::source::Origin;
+pub use secrets::judging::is_secret;
+pub use secrets::registry::Secrets;
 pub use session::answers::{FrameView, View};
 pub use visits::portrait::portray;
 pub use visits::preview::{Preview, PreviewOptions, look, preview};

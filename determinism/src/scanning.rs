@@ -14,7 +14,7 @@ pub const BYTEWISE: &Encoding = &encoding_rs::WINDOWS_1252_INIT;
 pub fn scan_html<'a>(
     html: &[u8],
     encoding: &'static Encoding,
-    handlers: [(Cow<'a, Selector>, ElementContentHandlers<'a>); 2],
+    handlers: impl IntoIterator<Item = (Cow<'a, Selector>, ElementContentHandlers<'a>)>,
 ) {
     let Some(encoding) = AsciiCompatibleEncoding::new(encoding) else {
         return;

@@ -97,6 +97,11 @@ pub enum Error {
         "{0}. Nothing is lost: check the free space and the permissions there, then add --resume"
     )]
     Stopped(io::Error),
+    /// The last search of a run has found a secret in a file.
+    #[error(
+        "{0} would have held one of your secrets, so the run is not finished and its files are removed. If that value is no secret, take it out of your credentials and start again"
+    )]
+    SecretFound(PathBuf),
     /// The HTTP client cannot be set up.
     #[error(
         "cannot set up the HTTP client: {0}. Check --ca-cert, --proxy and the system's certificates"

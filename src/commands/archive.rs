@@ -68,6 +68,14 @@ impl ArchiveJob {
             _ => bail!("only a crawl or a reduce can be run in shards"),
         };
         config.folder.command = saved;
+        for (secrets, word) in source
+            .secrets()
+            .into_iter()
+            .cycle()
+            .zip(&mut config.folder.command)
+        {
+            secrets.mask_str(word, None);
+        }
         Ok(Self {
             source,
             config,

@@ -71,10 +71,10 @@ fn holds_secret(arg: &Arg, value: &str) -> bool {
             .and_then(|(_, rest)| rest.split('/').next())
             .is_some_and(|host| host.contains('@'))
     };
-    if arg.get_id() == "header" {
-        is_secret(value.split(':').next().unwrap_or_default())
-    } else {
-        has_login()
+    match arg.get_id().as_str() {
+        "header" => is_secret(value.split(':').next().unwrap_or_default()),
+        "proxy" => value.contains('@'),
+        _ => has_login(),
     }
 }
 
@@ -134,15 +134,24 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
         let mut earlier = begun_with(saved, dir.as_ref(), command)?;
         // A finished crawl knows its seeds, and their list may be gone.
         earlier.retain(|(arg, _)| !(is_retry && arg.get_id() == "seeds"));
+        // Only another secret takes the place of one.
+        let has_secret =
+            |(arg, values): &Given| values.iter().any(|value| holds_secret(arg, value));
+        let is_replaced = |arg: &Arg| {
+            all.iter()
+                .any(|own| own.0 == *arg && (has_secret(own) || arg.get_id() != "header"))
+        };
+        let lacks = |(arg, values): &&Given| {
+            values.iter().any(|value| value == WITHHELD) && !is_replaced(arg)
+        };
+        let withheld = earlier.iter().find(lacks).cloned();
         all.extend(under(command, earlier, &all));
         let is_piped = |(arg, values): &Given| arg.get_id() == "seeds" && values == &["-"];
         ensure!(
             is_retry || !all.iter().any(is_piped),
             "the run in {dir} read its seeds from standard input. Give its whole command again, with --resume"
         );
-        let withheld = all
-            .iter()
-            .find(|(_, values)| values.iter().any(|value| value == WITHHELD));
+
         if let Some((arg, _)) = withheld {
             bail!(
                 "the run in {dir} began with a secret in {arg}, which is not stored. Give that again"

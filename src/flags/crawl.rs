@@ -156,10 +156,9 @@ impl CrawlFlags {
             "--user-agent has a character that no header may have"
         );
         let mut network = self.network.network(output, progress)?;
-        self.urls
-            .iter_mut()
-            .chain(&mut reach.sitemap_url)
-            .for_each(|seed| network.credentials.add_seed(seed));
+        network
+            .credentials
+            .add_seeds(self.urls.iter_mut().chain(&mut reach.sitemap_url));
         ensure!(
             self.retry_failed || !self.urls.is_empty(),
             "there is no URL to start from. Name one, or give a seed list with one URL a line"

@@ -97,6 +97,12 @@ fn parse_address(text: &str) -> Result<(String, IpAddr), String> {
     parsed.ok_or_else(|| "give a host name, = and an IP address".into())
 }
 
+fn parse_proxy(text: &str) -> Option<Url> {
+    let scheme = if text.contains("://") { "" } else { "http://" };
+    let url = Url::parse(&format!("{scheme}{text}")).ok();
+    url.filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
 fn add_login(
     credentials: &mut Credentials,
     path: &Path,
@@ -162,17 +168,20 @@ impl NetworkFlags {
 
     pub fn network(self, output: &Path, progress: &dyn Progress) -> anyhow::Result<Network> {
         let default = Network::default();
-        let credentials = self.credentials(progress)?;
-        let proxy = self.proxy.map(|text| {
-            let url = Url::parse(&if text.contains("://") {
-                text
-            } else {
-                format!("http://{text}")
+        let mut credentials = self.credentials(progress)?;
+        let proxy = self.proxy.as_deref().map(|text| {
+            parse_proxy(text).ok_or_else(|| {
+                anyhow!("--proxy is not an HTTP proxy. Write it as http://host:port")
             })
-            .ok();
-            let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-            url.ok_or_else(|| anyhow!("--proxy is not an HTTP proxy. Write it as http://host:port"))
         });
+        let proxy = proxy.transpose()?;
+        let variables = ["http_proxy", "https_proxy", "all_proxy"]
+            .into_iter()
+            .flat_map(|name| [name.into(), name.to_uppercase()]);
+        let of_environment = variables.filter_map(|name| parse_proxy(&std::env::var(name).ok()?));
+        of_environment
+            .chain(proxy.clone())
+            .for_each(|proxy| credentials.add_proxy(&proxy));
         let authorities = self.ca_cert.map(|path| {
             let text = read_text(&path)?;
             ensure!(
@@ -191,7 +200,7 @@ impl NetworkFlags {
             Some(given.collect::<Vec<_>>()).filter(|addresses| !addresses.is_empty())
         };
         Ok(Network {
-            proxy: proxy.transpose()?,
+            proxy,
             resolver: Arc::new(resolver),
             authorities: authorities.transpose()?.unwrap_or_default(),
             is_insecure: self.insecure,

@@ -44,6 +44,7 @@ mod resuming;
 mod retrying;
 mod run;
 mod samples;
+mod secrets;
 mod servers;
 mod sharing;
 mod signing_in;

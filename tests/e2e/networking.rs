@@ -295,7 +295,11 @@ fn what_the_user_supplies_is_sent_where_it_belongs_and_secrets_are_not_kept() {
         names.map(|name| sent("http://other.test/", name)),
         ["me@own.test", "Archivist/1", "", ""]
     );
-    assert_eq!(run.page("own.test/")["title"], "Archivist/1 theme=dark");
+    let title = run.page("own.test/")["title"].to_string();
+    assert!(
+        title.starts_with("\"Archivist/1 login=") && title.ends_with("; theme=dark\""),
+        "{title}"
+    );
 
     let archive = |run: &Run| {
         run.records()

@@ -1,6 +1,8 @@
 //! What a crawl must not do to a site, above all in a member's name.
 
-use crate::run::{QUICK, leanwarc};
+use std::collections::BTreeSet;
+
+use crate::run::{PLAIN, QUICK, leanwarc};
 use crate::site::{Site, response, typed};
 
 const MEMBER: [&str; 2] = ["--header", "Cookie: sid=1"];
@@ -83,4 +85,43 @@ fn what_the_user_forbids_is_never_clicked_or_requested() {
     .exits(1)
     .says(&["\"button[\" is not a CSS selector"]);
     assert!(site.requests().is_empty());
+}
+
+#[test]
+fn with_credentials_a_link_that_acts_is_followed_only_on_purpose() {
+    for way in [PLAIN, "--capture-only"] {
+        let site = Site::with_routes("none", |request| {
+            Some(match request.path.as_str() {
+                "/" => typed("", "<!doctype html><a href=/in/sign_out>Bye</a><a href=/in/1 data-turbo-method=post>Go</a>
+                    <a href=/in/2><b>Log</b> out</a><a href=/in/3><img src=/x.png alt=Delete></a><a href=/in/4>Onward</a>
+                    <a href=/in/5>How to delete your account</a><a href=/in/unsubscribe>Stop</a><a href=/in/remove>Away</a>"),
+                "/in/4" => response(302, "Location: /in/logout\r\n", ""),
+                _ => typed("", "<!doctype html><p>Done"),
+            })
+        });
+        let args = [
+            "crawl",
+            &site.url("/"),
+            &site.url("/in/remove"),
+            way,
+            "--include=/in/",
+            "--include=unsubscribe",
+        ];
+        let run = leanwarc(&args, &MEMBER).exits(0);
+        let asked = site
+            .asked("/in/")
+            .into_iter()
+            .map(|request| request.path[4..].to_owned());
+        assert_eq!(
+            BTreeSet::from_iter(asked),
+            ["4", "5", "remove", "unsubscribe"].map(String::from).into(),
+            "{way}"
+        );
+        let left_out = run.report()["left_out"].to_string();
+        assert_eq!(
+            left_out.matches("it would act in your name").count(),
+            5,
+            "{left_out}"
+        );
+    }
 }

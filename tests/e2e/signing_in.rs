@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::other_tools::{shown_text, succeed};
 use crate::run::{QUICK, Run, command, home_with};
+use crate::secrets::contents;
 use crate::site::{Request, Site, fixture, response, typed};
 
 const SECRETS: [&str; 3] = ["c00k1e-5ecret", "t0ken+5ecret/9", "9uard-5ecret"];
@@ -94,15 +95,6 @@ fn sign_in(site: &Site) -> Run {
     Run::ended(home, child.wait_with_output().unwrap())
 }
 
-/// All that the files under `folder` hold, unpacked.
-fn contents(run: &Run, folder: &str) -> String {
-    let script = r#"find "$0" -type f ! -name '*.wacz' -exec gzip -dcf {} + | tr -d '\000'"#;
-    let mut shell = Command::new("sh");
-    let remainder = std::fs::File::open(run.path(folder).join("remainder.zst")).unwrap();
-    succeed(shell.args(["-c", script]).arg(run.path(folder)))
-        + &String::from_utf8_lossy(&zstd::decode_all(remainder).unwrap())
-}
-
 #[test]
 fn a_login_is_saved_and_used_and_its_pages_replay_without_its_secrets() {
     let site = members_site(Arc::new(true.into()));
@@ -131,7 +123,7 @@ fn a_login_is_saved_and_used_and_its_pages_replay_without_its_secrets() {
         "out",
     ];
     let run = run.then(&[&crawl[..], &QUICK].concat()).exits(0);
-    let stored = contents(&run, "out") + &run.stdout + &run.stderr;
+    let stored = contents(&run.path("out")) + &run.stdout + &run.stderr;
     assert!(stored.contains("Ada") && !stored.contains("5ecret"));
     assert!(!run.stderr.contains("login form"));
     for tool in ["leanwarc", "pywb", "replaywebpage"] {

@@ -11,10 +11,12 @@ use flate2::write::GzEncoder;
 use fs_err::File;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::files::tape::Tape;
 use crate::files::version::check_version;
+use crate::files::whole::write_whole;
 
 /// What the first line of a journal says.
 #[derive(Clone, Copy)]
@@ -143,6 +145,21 @@ impl Journal {
             }
         }
         Ok(journal)
+    }
+
+    /// Lets `change` alter the JSON of each entry of the journal at `path`, which must not be open. A stop
+    /// leaves the old journal or the new one.
+    pub fn rewrite(path: &Path, mut change: impl FnMut(&mut String)) -> io::Result<()> {
+        let mut source = BufReader::new(File::open(path)?);
+        write_whole(path, |out| {
+            // A torn end is dropped, as it would be on opening.
+            while let Ok(entry) = next_line::<Box<RawValue>>(&mut source) {
+                let mut text = entry.get().to_owned();
+                change(&mut text);
+                out.write_all(&member_of(&RawValue::from_string(text)?)?)?;
+            }
+            Ok(())
+        })
     }
 
     /// Adds an entry.

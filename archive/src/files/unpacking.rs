@@ -38,6 +38,11 @@ pub(crate) fn open<R: Read>(file: R, allowance: &Allowance) -> io::Result<BufRea
     open_with(file, allowance.clone(), read_dictionary)
 }
 
+/// The plain bytes of a file that we have written ourselves, so that no limit applies.
+pub fn unpacked(file: impl Read) -> io::Result<impl Read> {
+    open(file, &Allowance::of_len(u64::MAX, 0))
+}
+
 /// Opens `file` at a record in its middle.
 pub(crate) fn open_at(
     mut file: File,

@@ -8,7 +8,7 @@ use fs_err::{self as fs, File};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest as _, Sha256};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::files::whole::scratch_file_in;
 use crate::store::blob::Blob;
@@ -105,6 +105,10 @@ impl Store {
                 fs::remove_file(path)?;
                 continue;
             }
+            if path.file_name().is_some_and(|name| name.len() > 2) {
+                fs::remove_dir_all(path)?;
+                continue;
+            }
             for body in fs::read_dir(path)? {
                 let path = body?.path();
                 let digest = Digest::of_stream(File::open(&path)?)?;
@@ -114,6 +118,39 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// A store within this one for bodies that must not stay. They go when the folder is dropped.
+    pub fn staging(&self) -> io::Result<(Self, TempDir)> {
+        let folder = TempDir::new_in(&self.dir)?;
+        Ok((Self::create(folder.path())?, folder))
+    }
+
+    /// The bodies that have files of their own.
+    pub fn filed(&self) -> io::Result<Vec<Blob>> {
+        let mut all = Vec::new();
+        for folder in fs::read_dir(&self.dir)? {
+            let folder = folder?;
+            let start = folder.file_name().display().to_string();
+            for file in Some(folder.path())
+                .filter(|_| start.len() == 2)
+                .map(fs::read_dir)
+                .transpose()?
+                .into_iter()
+                .flatten()
+            {
+                let file = file?;
+                let name = format!("sha256:{start}{}", file.file_name().display());
+                let len = file.metadata()?.len();
+                all.extend(name.parse().ok().map(|digest| Blob { digest, len }));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Deletes the file of a body that nothing names any more.
+    pub fn remove(&self, blob: Blob) -> io::Result<()> {
+        fs::remove_file(self.path(blob.digest))
     }
 
     fn path(&self, digest: Digest) -> PathBuf {

@@ -28,7 +28,8 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// Its 32 bytes.
+    pub fn bytes(&self) -> &[u8] {
         &self.0
     }
 

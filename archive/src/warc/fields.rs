@@ -44,6 +44,8 @@ pub(crate) const REBUILT: &str = "Leanwarc-Rebuilt";
 pub(crate) const JOINED: &str = "Leanwarc-Joined";
 pub(crate) const ALTERED: &str = "Leanwarc-Altered";
 const ADDED: &str = "Leanwarc-Added";
+const MASKED: &str = "Leanwarc-Masked";
+const LOGIN_COOKIE: &str = "Leanwarc-Login-Cookie";
 
 /// The values of `WARC-Type` that we read or write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -303,6 +305,21 @@ impl Record {
         if let Some(http) = &mut self.http {
             http.push(ALTERED, ways);
         }
+    }
+
+    /// Notes that its body has stand-ins where the server has sent secrets.
+    pub fn mark_masked(&mut self) {
+        self.warc.set(MASKED, "secrets");
+    }
+
+    /// The cookies of a login that a document's scripts could read, each as a script would set it.
+    pub fn login_cookies(&self) -> impl Iterator<Item = &str> {
+        self.warc.all(LOGIN_COOKIE)
+    }
+
+    /// Adds one of its [login cookies](Self::login_cookies).
+    pub fn add_login_cookie(&mut self, cookie: &str) {
+        self.warc.push(LOGIN_COOKIE, cookie);
     }
 
     /// Notes that no server has sent it, and for which `purpose` we have added it.

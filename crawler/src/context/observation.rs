@@ -96,6 +96,9 @@ pub struct Observation {
     /// What a first visit found that a reader could use, or what a brief exploring was to try.
     #[serde(default)]
     pub features: Option<BTreeSet<Feature>>,
+    /// The keys of a login's local storage that were read, each after its origin and a space.
+    #[serde(default)]
+    pub storage: BTreeSet<String>,
     /// The kinds of URL matching that its answers needed, if the options ask for that.
     #[serde(skip)]
     pub matches: BTreeSet<Closeness>,
@@ -136,6 +139,7 @@ impl Observation {
             match note.split_once(' ') {
                 Some(("read", text)) => self.read.insert(text.into()),
                 Some(("registered", text)) => self.registered.insert(text.into()),
+                Some(("storage", key)) => self.storage.insert(key.into()),
                 Some(("charset", name)) => self.charsets.insert(name.into()),
                 _ => false,
             };

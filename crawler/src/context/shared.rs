@@ -1,9 +1,9 @@
 //! What all visits of a run share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use leanwarc_archive::Digest;
+use leanwarc_archive::{Digest, Record};
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
 use url::Url;
@@ -66,20 +66,36 @@ impl CrawlContext {
         }
     }
 
-    /// What the document at `url` starts with: the stand-ins of the user's login, and if it is that
-    /// of a `page`, the answer to its consent banner.
-    pub(crate) fn start_state(&self, url: &Url, page: Option<&Url>) -> StartState {
-        let mut state = self.origin.login_state(url);
+    /// What a `document` starts with: the stand-ins of the user's login, and if it is that of a `page`,
+    /// the answer to its consent banner. Of the login's storage it gets the keys that it `may_read`.
+    pub(crate) fn start_state(
+        &self,
+        document: &Record,
+        page: Option<&Url>,
+        may_read: impl Fn(&str) -> bool,
+    ) -> StartState {
+        let mut state = self.origin.login_state(document);
+        state.local.retain(|(key, _)| may_read(key));
         if let Some(consent) = page.and_then(|page| self.acted_on(page).consent) {
             state.extend(consent.stored);
         }
         state
     }
 
-    /// The script element that gives a document of the archive what it has started with in visits.
-    /// `page` is the page that it is the top document of.
-    pub fn start_tag(&self, url: &Url, page: Option<&Url>) -> Option<String> {
-        self.start_state(url, page).tag()
+    /// The script element that gives a `document` of the archive what it has used of its start in visits.
+    /// `page` is the page that it is the top document of, and `read` is the [storage](Observation::storage)
+    /// that its pages have read.
+    pub fn start_tag(
+        &self,
+        document: &Record,
+        page: Option<&Url>,
+        read: &BTreeSet<String>,
+    ) -> Option<String> {
+        let origin = document.url()?.origin().ascii_serialization();
+        self.start_state(document, page, |key| {
+            read.contains(&format!("{origin} {key}"))
+        })
+        .tag()
     }
 
     /// Takes in what an earlier process saw, so that it is no news.

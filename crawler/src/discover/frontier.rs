@@ -33,6 +33,9 @@ pub struct PageLinks {
     pub links: Vec<(Url, bool)>,
     /// The page that it sends its reader on to, likewise.
     pub forward: Option<(Url, bool)>,
+    /// Those of its links that would act in the user's name, by their text or their attributes.
+    #[serde(default)]
+    pub acting: Vec<Url>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -306,7 +309,7 @@ mod tests {
                 let page = taken.swap_remove(at);
                 let onward = PageLinks {
                     links: links[page].map(|link| (urls[link].clone(), false)).into(),
-                    forward: None,
+                    ..PageLinks::default()
                 };
                 frontier.finish(&urls[page], &onward);
                 done.push(page);

@@ -11,6 +11,7 @@ use lol_html::{element, text};
 use serde::Deserialize;
 use url::Url;
 
+use crate::discover::acting::{attribute_acts, names_act};
 use crate::discover::css::in_css;
 use crate::discover::reference::{Reference, Role, UrlResolver};
 
@@ -18,7 +19,7 @@ use crate::discover::reference::{Reference, Role, UrlResolver};
 struct Element {
     name: String,
     attributes: HashMap<String, String>,
-    /// Of a `<style>`, a `<title>` or a `<noscript>`.
+    /// Of a `<style>`, a `<title>`, a `<noscript>` or a link.
     text: String,
 }
 
@@ -43,6 +44,13 @@ fn refresh_target(content: &str) -> Option<&str> {
 }
 
 impl Element {
+    fn acts(&self) -> bool {
+        let mut attributes = self.attributes.iter();
+        matches!(self.name.as_str(), "a" | "area")
+            && (names_act(&self.text)
+                || attributes.any(|(name, value)| attribute_acts(name, value)))
+    }
+
     fn named(&self) -> Vec<(Role, String)> {
         let get = |name: &str| self.attributes.get(name).map(String::as_str);
         let is = |rel: &str| {
@@ -126,8 +134,10 @@ fn elements_of(html: &str) -> Vec<Element> {
             attributes: decoded.collect(),
             text: String::new(),
         };
-        if matches!(found.name.as_str(), "base" | "style" | "title" | "noscript")
-            || !found.named().is_empty()
+        if matches!(
+            found.name.as_str(),
+            "a" | "base" | "style" | "title" | "noscript"
+        ) || !found.named().is_empty()
         {
             elements.borrow_mut().push(found);
         }
@@ -139,7 +149,26 @@ fn elements_of(html: &str) -> Vec<Element> {
         }
         Ok(())
     });
-    scan_html(html.as_bytes(), UTF_8, [on_element, on_text]);
+    let label = |text: &str| {
+        if let Some(link) = elements
+            .borrow_mut()
+            .iter_mut()
+            .rfind(|own| own.name == "a")
+        {
+            link.text += &html_escape::decode_html_entities(text);
+        }
+        Ok(())
+    };
+    let on_link_text = text!("a", |chunk| label(chunk.as_str()));
+    let on_link_image = element!("a img[alt]", |image| label(&format!(
+        " {} ",
+        image.get_attribute("alt").unwrap_or_default()
+    )));
+    scan_html(
+        html.as_bytes(),
+        UTF_8,
+        [on_element, on_text, on_link_text, on_link_image],
+    );
     elements.into_inner()
 }
 
@@ -204,17 +233,20 @@ impl Document {
             .ok()
             .filter(Url::has_host)
             .map(Arc::new);
-        let named = self
-            .elements
-            .iter()
-            .flat_map(Element::named)
-            .filter_map(|(role, text)| resolver.resolve(role, &text));
-        named
-            .map(|reference| Reference {
-                frame: frame.clone(),
-                ..reference
-            })
-            .collect()
+        let mut all = Vec::new();
+        for element in &self.elements {
+            let named = element.named().into_iter();
+            all.extend(
+                named
+                    .filter_map(|(role, text)| resolver.resolve(role, &text))
+                    .map(|reference| Reference {
+                        frame: frame.clone(),
+                        acts: element.acts(),
+                        ..reference
+                    }),
+            );
+        }
+        all
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds URLs, and decides which pages a crawl goes on to. No I/O happens here.
 
+pub(crate) mod acting;
 pub(crate) mod css;
 pub(crate) mod frontier;
 pub(crate) mod html;

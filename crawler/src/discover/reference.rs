@@ -39,6 +39,8 @@ pub struct Reference {
     pub url: Url,
     /// Whether what names it has a private address, and so may name one.
     pub is_trusted: bool,
+    /// Whether it is a link whose text or attributes say that following it does something.
+    pub acts: bool,
     /// The charset of what names it.
     pub(crate) charset: &'static str,
     /// The URL of the document that names it, which filter rules are judged against.
@@ -87,6 +89,7 @@ impl UrlResolver<'_> {
             is_trusted: self.is_trusted,
             charset: self.encoding.name(),
             frame: None,
+            acts: false,
         };
         matches!(reference.url.scheme(), "http" | "https").then_some(reference)
     }
@@ -119,6 +122,7 @@ impl Reference {
             is_trusted,
             charset: "UTF-8",
             frame: None,
+            acts: false,
         }
     }
 }

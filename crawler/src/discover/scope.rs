@@ -6,6 +6,7 @@ use std::sync::Arc;
 use regex::Regex;
 use url::Url;
 
+use crate::discover::acting::names_act;
 use crate::discover::restrictions::Restrictions;
 use crate::discover::site::site_of;
 
@@ -84,6 +85,24 @@ impl Scope {
         self.exclude
             .iter()
             .any(|pattern| pattern.is_match(url.as_str()))
+    }
+
+    /// Whether an inclusion is meant for the acting link `url`: it names an act, or would not match a
+    /// link beside that one.
+    pub fn includes_on_purpose(&self, url: &Url) -> bool {
+        let folder = url
+            .path()
+            .trim_end_matches('/')
+            .rsplit_once('/')
+            .unwrap_or_default()
+            .0;
+        let beside = format!("{}{folder}/other", url.origin().ascii_serialization());
+        let mut matching = self
+            .include
+            .iter()
+            .filter(|pattern| pattern.is_match(url.as_str()));
+        matching
+            .any(|pattern| !pattern.is_match(&beside) || pattern.as_str().split('/').any(names_act))
     }
 
     /// Whether a link to `url` is followed.

@@ -10,3 +10,9 @@ pub(crate) fn site_of(url: &Url) -> String {
         .unwrap_or(site)
         .into()
 }
+
+/// The registered domain, such as `example.org` for `app.example.org`.
+pub(crate) fn domain_of(url: &Url) -> &str {
+    let domain = url.domain().and_then(psl::domain_str);
+    domain.or(url.host_str()).unwrap_or_default()
+}

@@ -31,6 +31,15 @@ pub struct Fetched {
     pub is_trusted: bool,
 }
 
+/// What has named a URL.
+#[derive(Clone, Copy)]
+pub(super) struct Naming<'a> {
+    /// A document or a style sheet.
+    pub from: &'a Url,
+    /// The document that has that, if it is known.
+    pub frame: Option<&'a Url>,
+}
+
 /// The requests of one page, with cookies of its own.
 pub struct Fetcher<'a> {
     pub(super) context: &'a Arc<CrawlContext>,
@@ -123,7 +132,7 @@ impl<'a> Fetcher<'a> {
         &self,
         url: &Url,
         role: Role,
-        from: Option<&Url>,
+        naming: Option<Naming<'_>>,
         mut is_trusted: bool,
         check: impl Fn(Url, bool) -> F,
     ) -> Result<Fetched, FetchError> {
@@ -137,7 +146,7 @@ impl<'a> Fetcher<'a> {
             }
             check(url.clone(), is_trusted).await?;
             let id = self
-                .ask(url.clone(), role, from, is_trusted, passed.clone())
+                .ask(url.clone(), role, naming, is_trusted, passed.clone())
                 .await
                 .map_err(|cause| {
                     FetchError::Failed(if passed.is_empty() {
@@ -182,13 +191,14 @@ impl<'a> Fetcher<'a> {
         &self,
         url: Url,
         role: Role,
-        from: Option<&Url>,
+        naming: Option<Naming<'_>>,
         is_trusted: bool,
         passed: Vec<RecordId>,
     ) -> Result<RecordId, String> {
         let source = self.source.as_ref().filter(|_| role == Role::Link);
         let as_linked = source.and_then(|source| source.headers_of_click(&url, &self.jar));
-        let referrer = from.and_then(|from| referrer(from, &url));
+        let referrer = naming.and_then(|naming| referrer(naming.from, &url));
+        let frame = naming.and_then(|naming| naming.frame.cloned());
         let mut headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
         if let Some(player) = &self.player {
             let is_same_origin = player.manifest.origin() == url.origin();
@@ -206,6 +216,7 @@ impl<'a> Fetcher<'a> {
             wanted.request.referrer = referrer.as_deref();
             let urgency = Urgency::of(&url, &page.url, role == Role::Link);
             let outgoing = Outgoing {
+                frames: frame.as_slice(),
                 headers: &headers,
                 body: &[],
                 page: &page.url,

@@ -14,7 +14,7 @@ use crate::context::block_policy::BlockPolicy;
 use crate::context::sheets::{MAX_IMPORT_DEPTH, TOO_DEEP};
 use crate::discover::reference::{Reference, Role};
 use crate::error::FetchError;
-use crate::fetch::fetcher::{Fetched, Fetcher};
+use crate::fetch::fetcher::{Fetched, Fetcher, Naming};
 use crate::fetch::headers::accepted;
 use crate::origin::request::RecordId;
 
@@ -128,7 +128,11 @@ impl Fetcher<'_> {
             let refusal = origin.restrictions.refusal_of_part(&url);
             ready(refusal.map(FetchError::Refused).map_or(Ok(()), Err))
         };
-        self.follow(&part.url, part.role, Some(from), part.is_trusted, check)
+        let naming = Naming {
+            from,
+            frame: part.frame.as_deref(),
+        };
+        self.follow(&part.url, part.role, Some(naming), part.is_trusted, check)
             .await
     }
 

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::discover::reference::{Reference, Role};
+use crate::discover::reference::Reference;
 use crate::error::FetchError;
 use crate::fetch::fetcher::{Fetched, Fetcher};
 
@@ -18,13 +18,8 @@ pub(super) struct Player {
 impl Fetcher<'_> {
     fn named_by_manifest(&self, url: &Url) -> Reference {
         let mut manifests = self.player.iter().map(|player| &player.manifest);
-        Reference {
-            role: Role::Other,
-            url: url.clone(),
-            is_trusted: manifests.any(|manifest| self.context.origin.is_private(manifest)),
-            charset: "UTF-8",
-            frame: None,
-        }
+        let is_trusted = manifests.any(|manifest| self.context.origin.is_private(manifest));
+        Reference::of_part(url.clone(), is_trusted)
     }
 
     /// Gets a playlist as its player will. That of another page may be out of date.

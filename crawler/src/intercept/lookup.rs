@@ -28,6 +28,8 @@ struct History {
     /// The answers that the reader has had to requests for code and data.
     had: HashMap<RequestKey, Vec<RecordId>>,
     trust: Trust,
+    /// The document of each frame but the top one, by the frame's ID.
+    frames: HashMap<String, Url>,
 }
 
 pub(crate) struct Lookup {
@@ -132,7 +134,9 @@ impl Lookup {
             headers: key.is_some().then_some(&request.headers),
             had: &had,
         };
+        let frames = self.frames_of(exchange);
         let outgoing = exchange.may_send.then(|| Outgoing {
+            frames: &frames,
             headers: &request.headers,
             body: &request.body,
             page: &page.url,
@@ -168,6 +172,15 @@ impl Lookup {
         }))
     }
 
+    /// The documents around a request, up to the top one. A frame's own document is asked for by its parent.
+    fn frames_of(&self, Exchange { request, .. }: &Exchange) -> Vec<Url> {
+        let own = request.destination.is_none().then_some(&request.frame);
+        let history = self.history.lock();
+        let ids = own.into_iter().chain(&request.ancestors);
+        ids.filter_map(|id| history.frames.get(id).cloned())
+            .collect()
+    }
+
     fn guess(&self, origin: &Origin, wanted: &Wanted) -> io::Result<Option<RecordId>> {
         if !self.guesses || !wanted.passed.is_empty() {
             return Ok(None);
@@ -200,6 +213,9 @@ impl Layer for Lookup {
             history
                 .trust
                 .note_document(&request.frame, is_top, is_private);
+            history
+                .frames
+                .extend((!is_top).then(|| (request.frame.clone(), exchange.url.clone())));
         }
         Ok(None)
     }

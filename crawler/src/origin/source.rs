@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use leanwarc_archive::{Records, Store};
+use leanwarc_archive::{Record, Records, Store};
 use leanwarc_determinism::ClientProfile;
 use parking_lot::Mutex;
 use url::Url;
@@ -16,6 +16,7 @@ use crate::discover::restrictions::Restrictions;
 use crate::discover::scope::Scope;
 use crate::error::{ClientError, VisitError};
 use crate::origin::live::client::Client;
+use crate::origin::live::credentials::Credentials;
 use crate::origin::live::network::Network;
 use crate::origin::live::outgoing::Outgoing;
 use crate::origin::live::recorder::Recorder;
@@ -76,10 +77,7 @@ impl Origin {
     /// do.
     #[must_use]
     pub fn within(self, scope: &Scope) -> Self {
-        let has_credentials = self
-            .live
-            .as_ref()
-            .is_some_and(|live| live.client.network.credentials.has_secrets());
+        let has_credentials = self.credentials().is_some();
         Self {
             is_crawl: self.is_live(),
             restrictions: scope.restrictions(has_credentials),
@@ -144,12 +142,41 @@ impl Origin {
         Some(&live.client.network)
     }
 
-    /// What the document at `url` gets of the user's login.
-    pub(crate) fn login_state(&self, url: &Url) -> StartState {
-        let network = self.live.as_ref().map(|live| &live.client.network);
-        network.map_or_else(StartState::default, |network| {
-            network.credentials.start_state(url)
-        })
+    /// What the user adds to its requests, if that has a login in it.
+    pub fn credentials(&self) -> Option<&Credentials> {
+        let credentials = &self.live.as_ref()?.client.network.credentials;
+        credentials.has_secrets().then_some(credentials)
+    }
+
+    /// Whether a request for `url` would be made in the user's name.
+    pub fn is_signed_in_at(&self, url: &Url) -> bool {
+        self.credentials().is_some_and(|own| own.login.covers(url))
+    }
+
+    /// Whether pages are given the local storage of a login.
+    pub(crate) fn has_login_storage(&self) -> bool {
+        self.credentials()
+            .is_some_and(|own| !own.login.storage.is_empty())
+    }
+
+    /// What a `document` gets of the user's login.
+    pub(crate) fn login_state(&self, document: &Record) -> StartState {
+        let Some((credentials, url)) = self.credentials().zip(document.url()) else {
+            return StartState::default();
+        };
+        let cookies = document
+            .login_cookies()
+            .filter_map(|cookie| cookie.split_once('='));
+        StartState {
+            cookies: Vec::from_iter(cookies.map(|(name, rest)| (name.into(), rest.into()))),
+            local: credentials
+                .login
+                .storage
+                .get(&url.origin())
+                .cloned()
+                .unwrap_or_default(),
+            session: Vec::new(),
+        }
     }
 
     /// Leaves at least `delay` between two pages of the host of `url`.

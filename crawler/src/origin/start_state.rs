@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Cookies and entries of storage, as names and values.
+/// Cookies and entries of storage, as names and values. A cookie's value may end in its attributes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct StartState {
     pub cookies: Vec<(String, String)>,
@@ -45,7 +45,7 @@ impl StartState {
             "<script>document.currentScript.remove(); {}.forEach(function (pairs, area) {{ \
              for (const [name, value] of pairs) try {{ \
              if (area) (area - 1 ? sessionStorage : localStorage).setItem(name, value); \
-             else document.cookie = name + '=' + value + '; path=/'; }} catch {{}} }})</script>",
+             else document.cookie = name + '=' + value + (value.includes(';') ? '' : '; path=/'); }} catch {{}} }})</script>",
             escaped.collect::<String>()
         ))
     }

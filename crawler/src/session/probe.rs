@@ -9,6 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
 use crate::discover::html::Document;
+use crate::origin::source::Origin;
 use crate::session::answers::{
     Arrival, FrameFeatures, FrameLayout, FrameView, Scrolled, Spot, Target,
 };
@@ -21,7 +22,7 @@ const WATCH: &str = include_str!("../../page/watch.js");
 /// It takes the place of the pins in the visit that the plan makes without them.
 pub(crate) const SAMPLED: &str = include_str!("../../page/sampled.js");
 
-const FOR_FRAMES: [&str; 18] = [
+const FOR_FRAMES: [&str; 19] = [
     include_str!("../../page/clock.js"),
     include_str!("../../page/guard.js"),
     DROP_INTEGRITY,
@@ -35,6 +36,7 @@ const FOR_FRAMES: [&str; 18] = [
     include_str!("../../page/scrolling.js"),
     include_str!("../../page/references.js"),
     include_str!("../../page/features.js"),
+    include_str!("../../page/storage.js"),
     include_str!("../../page/consent.js"),
     include_str!("../../page/behavior_library.js"),
     include_str!("../../page/behaviors.js"),
@@ -46,12 +48,17 @@ const FOR_FRAMES: [&str; 18] = [
 const PROBE: &str = "this[Symbol.for('leanwarc.probe')]";
 
 /// The probe lies beneath the pins, as a browser's own clock does at replay.
-pub(crate) fn frame_script(held: bool, never_clicked: &[String], pins: &str) -> String {
-    let selectors = serde_json::json!(never_clicked);
+pub(crate) fn frame_script(held: bool, origin: &Origin, pins: &str) -> String {
+    let selectors = serde_json::json!(origin.restrictions.never_clicked);
+    let watch = if origin.has_login_storage() {
+        "watchStorage();"
+    } else {
+        ""
+    };
     // A frame's first document keeps the window of the blank one before it, probe and all.
     let once = format!("if ({PROBE}) return;");
     format!(
-        "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held}, {selectors});\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
+        "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held}, {selectors});{watch}\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
         FOR_FRAMES.concat()
     )
 }

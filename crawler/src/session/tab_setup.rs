@@ -37,7 +37,7 @@ pub(super) fn tab_options(
         } else {
             profile.user_agent.clone()
         },
-        frame_script: frame_script(holds_clock, &origin.restrictions.never_clicked, &pins),
+        frame_script: frame_script(holds_clock, origin, &pins),
         worker_script: worker_script(&pins),
     }
 }

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
 use leanwarc_crawler::{
     Cookie, Entry, FetchError, Fetched, Fetcher, LinkSource, Observation, Page, PageLinks,
-    RecordId, Robots, Role, Use, is_manifest, is_page,
+    RecordId, Robots, Role, Use, is_manifest, is_page, url_acts,
 };
 use leanwarc_eval::Status;
 use url::Url;
@@ -43,6 +43,8 @@ pub(crate) struct PageFetcher<'a> {
     link_sources: Table<u64, Url>,
     /// The cookies of those pages.
     cookies: Table<Url, Vec<Cookie>>,
+    /// The links that some page has shown to act.
+    acting: Table<Url, bool>,
 }
 
 /// What is wrong with a page's document, if anything.
@@ -74,6 +76,7 @@ impl<'a> PageFetcher<'a> {
             documents: store.table(),
             link_sources: store.table(),
             cookies: store.table(),
+            acting: store.table(),
         }
     }
 
@@ -83,6 +86,9 @@ impl<'a> PageFetcher<'a> {
         let page = &visit.facts.page.url;
         if let Some(document) = visit.facts.document {
             self.note_document(page, document)?;
+        }
+        for url in &links.acting {
+            self.acting.insert(url, &true)?;
         }
         let Some(source) = LinkSource::new(page, &visit.cookies) else {
             return Ok(());
@@ -179,6 +185,17 @@ impl<'a> PageFetcher<'a> {
         Ok(outcome)
     }
 
+    /// Whether requesting `url` for `entry` would do something that the user has not asked for.
+    fn would_act(&self, entry: &Entry, url: &Url) -> bool {
+        let acts = |url: &Url| url_acts(url) || !matches!(self.acting.get(url), Ok(None));
+        let url = &with_fragment(url, &entry.url);
+        let is_asked_for = || {
+            self.crawl.scope.includes_on_purpose(url)
+                || (acts(&entry.url) && self.crawl.seeds.contains(&entry.url))
+        };
+        self.loader.run.origin().is_signed_in_at(url) && acts(url) && !is_asked_for()
+    }
+
     /// Whether a page's request for its document, or a redirect of it, may go out.
     async fn check(&self, entry: &Entry, url: &Url, is_trusted: bool) -> Result<(), FetchError> {
         let is_redirect = with_fragment(url, &entry.url) != entry.url;
@@ -199,6 +216,11 @@ impl<'a> PageFetcher<'a> {
         }
         if !is_trusted && let Some(reason) = self.loader.run.origin().refusal(url).await {
             return refuse(format!("{reason} (--allow-private lets it)"));
+        }
+        if self.would_act(entry, url) {
+            return refuse(
+                "it would act in your name (a seed or an --include for it takes it)".into(),
+            );
         }
         if entry.is_seed {
             return Ok(());
@@ -317,11 +339,17 @@ impl<'a> PageFetcher<'a> {
                 ..Observation::default()
             });
         }
+        let origin = self.loader.run.origin();
+        let acting = parts
+            .links
+            .iter()
+            .filter(|link| link.acts && origin.is_signed_in_at(&link.url));
         let links = parts
             .links
-            .into_iter()
-            .map(|link| (link.url, link.is_trusted));
+            .iter()
+            .map(|link| (link.url.clone(), link.is_trusted));
         Ok(PageLinks {
+            acting: acting.map(|link| link.url.clone()).collect(),
             links: links.unique().collect(),
             forward,
         })

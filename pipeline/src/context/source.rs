@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leanwarc_archive::Mirror;
-use leanwarc_crawler::{Entry, Network, Page, PageActions, Scope};
+use leanwarc_crawler::{Entry, Network, Page, PageActions, Scope, Secrets};
 use url::Url;
 
 /// A crawl of the live web.
@@ -81,6 +81,12 @@ pub enum Source {
 }
 
 impl Source {
+    /// What must stay out of all files, if there is any such thing.
+    pub fn secrets(&self) -> Option<&Secrets> {
+        let secrets = self.crawl()?.network.credentials.secrets();
+        (!secrets.is_empty()).then_some(secrets)
+    }
+
     pub(crate) fn crawl(&self) -> Option<&Crawl> {
         match self {
             Self::Live(crawl) => Some(crawl),

@@ -21,9 +21,13 @@ impl CostMeter {
     /// Puts all time since the end of the last stage down to `stage`.
     pub fn end_stage(&mut self, stage: &str) {
         let cost = std::mem::replace(&mut self.watch, Stopwatch::start()).read();
-        self.spent.stages.push(NamedCost {
-            stage: stage.into(),
-            cost,
-        });
+        // A run that is opened again goes through its stages once more.
+        match self.spent.stages.iter_mut().find(|own| own.stage == stage) {
+            Some(earlier) => earlier.cost = earlier.cost + cost,
+            None => self.spent.stages.push(NamedCost {
+                stage: stage.into(),
+                cost,
+            }),
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use leanwarc_archive::write_whole;
+use leanwarc_crawler::Secrets;
 use leanwarc_eval::Report;
 use leanwarc_js_prune::Split;
 
@@ -11,6 +12,7 @@ use crate::error::Error;
 use crate::state::explanations::read_explanations;
 use crate::state::finished_crawl::{FAILED_NAME, FinishedCrawl};
 use crate::state::output::{Output, write_json};
+use crate::state::scrubbing::find_secret;
 
 /// What has become of the bytes of each pruned script of the run in `dir`, by its digest.
 pub(crate) fn read_splits(dir: &Path) -> Result<BTreeMap<String, Split>, Error> {
@@ -33,10 +35,11 @@ pub(crate) fn write_failed(
     crawl.map_or(Ok(()), |crawl| crawl.write(output))
 }
 
-/// Writes the report, which ends a run.
+/// Writes the report, which ends a run unless one of its files holds any of its `secrets`.
 pub(crate) fn finish_with_report(
     mut report: Report,
     crawl: Option<FinishedCrawl>,
+    secrets: Option<&Secrets>,
     mut output: Output,
 ) -> Result<Report, Error> {
     report.splits = read_splits(&output.dir)?;
@@ -46,5 +49,11 @@ pub(crate) fn finish_with_report(
         out.write_all(report.to_html()?.as_bytes())
     })?;
     write_json(&output.replace("report.json")?, &report.with_saving())?;
+    if let Some(secrets) = secrets
+        && let Some(path) = find_secret(output.files()?, secrets)?
+    {
+        output.withdraw();
+        return Err(Error::SecretFound(path));
+    }
     output.finish().map(|()| report)
 }

@@ -7,6 +7,7 @@ use crate::context::config::Config;
 use crate::context::progress::Progress;
 use crate::context::source::Source;
 use crate::error::Error;
+use crate::report::costs::CostMeter;
 use crate::report::files::finish_with_report;
 use crate::run::disk_watch::watching_disk;
 use crate::run::open::Opened;
@@ -50,7 +51,11 @@ pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, E
         progress,
     } = job;
     let alters_records = config.filters.is_some() || config.pruning.level.is_some() || stores_pins;
-    let finality = if config.writing.per_file {
+    // With a login, any record may yet prove to hold a secret.
+    let has_login = source
+        .crawl()
+        .is_some_and(|crawl| crawl.network.credentials.has_secrets());
+    let finality = if config.writing.per_file || has_login {
         None
     } else {
         finality_of(
@@ -59,29 +64,63 @@ pub(crate) async fn archive(job: Job<'_>, stores_pins: bool) -> Result<Report, E
             source.crawl().is_some(),
         )
     };
-    let opened = Start::archiving(job).await?.open(&[], finality.is_some())?;
-    watching_disk(source, progress, stages(opened, finality, stores_pins))
-        .await
-        .map_err(Error::resumable)
+    let mut resumed = config.clone();
+    resumed.folder.resume = true;
+    let mut start = Start::archiving(job).await?;
+    let time = start.time;
+    loop {
+        let opened = start.open(&[], finality.is_some())?;
+        let ending = watching_disk(source, progress, stages(opened, job, finality, stores_pins));
+        let costs = match ending.await.map_err(Error::resumable)? {
+            Ending::Finished(report) => return Ok(*report),
+            Ending::HasSavedSecret(costs) => costs,
+        };
+        progress.stage("Removing a token that has become known", 0, "pages");
+        start = Start {
+            time,
+            costs,
+            ..Start::archiving(Job {
+                config: &resumed,
+                ..job
+            })
+            .await?
+        };
+    }
+}
+
+enum Ending {
+    Finished(Box<Report>),
+    /// The run has to be opened again, and goes on from its saved steps.
+    HasSavedSecret(CostMeter),
 }
 
 async fn stages(
     mut opened: Opened<'_>,
+    job: Job<'_>,
     finality: Option<Finality>,
     stores_pins: bool,
-) -> Result<Report, Error> {
+) -> Result<Ending, Error> {
     let Opened { run, destination } = &mut opened;
+    let earlier = destination.earlier_verdicts();
     let writer = destination.start_writing(run, finality)?;
     run.capture().await?;
-    run.follow_filters(destination.earlier_verdicts())?;
+    if opened.has_saved_secret().await? {
+        return Ok(Ending::HasSavedSecret(opened.run.into_costs()));
+    }
+    let run = &mut opened.run;
+    run.follow_filters(earlier.clone())?;
     run.take_snapshots().await?;
-    run.explore(destination.earlier_verdicts()).await?;
+    run.explore(earlier.clone()).await?;
     let sink = writer.finish(run).await?;
 
     run.prune(|id| sink.has_written(id))?;
-    run.follow_verdicts(destination.earlier_verdicts())?;
+    run.follow_verdicts(earlier)?;
     run.verify().await?;
     run.end_visits().await?;
+    if opened.has_saved_secret().await? {
+        return Ok(Ending::HasSavedSecret(opened.run.into_costs()));
+    }
+    let Opened { run, destination } = &mut opened;
     let pinning = if stores_pins {
         run.pinning(run.pages().first_date())?
     } else {
@@ -89,5 +128,11 @@ async fn stages(
     };
     let written = destination.write(run, sink, pinning)?;
     let report = run.report(&written)?;
-    finish_with_report(report, run.finished_crawl(), opened.destination.output)
+    let report = finish_with_report(
+        report,
+        run.finished_crawl(),
+        job.source.secrets(),
+        opened.destination.output,
+    )?;
+    Ok(Ending::Finished(report.into()))
 }

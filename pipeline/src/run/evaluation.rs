@@ -44,9 +44,7 @@ pub async fn evaluate(
     };
     let measures = Measures::open(&opened.destination.output.work("measures.jsonl.gz"), config)
         .map_err(|fault| Error::State(config.folder.path.clone(), fault.to_string()))?;
-    let seeds = source.crawl().into_iter().flat_map(|crawl| &crawl.seeds);
-    let seeds = seeds.map(ToString::to_string).collect();
-    Box::pin(stages(opened, plan, &measures, seeds))
+    Box::pin(stages(opened, plan, &measures, source))
         .await
         .map_err(Error::resumable)
 }
@@ -81,7 +79,7 @@ async fn stages(
     mut opened: Opened<'_>,
     plan: &Plan,
     measures: &Measures,
-    seeds: Vec<String>,
+    source: &Source,
 ) -> Result<Report, Error> {
     let Opened { run, destination } = &mut opened;
     measures.timed(Stage::Screening, run.capture()).await?;
@@ -107,6 +105,7 @@ async fn stages(
     let sink = destination.open_sink(run, series)?;
     let written = destination.write(run, sink, run.pinning(run.pages().first_date())?)?;
     let mut report = run.report(&written)?;
+    let seeds = source.crawl().into_iter().flat_map(|crawl| &crawl.seeds);
     let subject = Subject {
         config: run.config(),
         run: run.context(),
@@ -116,7 +115,7 @@ async fn stages(
         scripts: run.scripts(),
         outlines: run.outlines(),
         earlier_pages,
-        seeds,
+        seeds: seeds.map(ToString::to_string).collect(),
     };
     measure_subject(
         &subject,
@@ -126,5 +125,5 @@ async fn stages(
         &mut destination.output,
     )
     .await?;
-    finish_with_report(report, None, opened.destination.output)
+    finish_with_report(report, None, source.secrets(), opened.destination.output)
 }

@@ -22,13 +22,27 @@ use crate::run::destination::Destination;
 use crate::run::stages::{Pending, Run};
 use crate::run::start::{Job, Start};
 use crate::state::checkpoint::{Checkpoint, InputsMatch};
-use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, STEPS_NAME};
+use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, ISSUED_NAME, STEPS_NAME};
+use crate::state::scrubbing::{needs_scrubbing, scrub};
 
 /// A run whose source is open. Its destination is dropped last, since that holds the lock on the
 /// folder.
 pub(crate) struct Opened<'a> {
     pub run: Run<'a>,
     pub destination: Destination<'a>,
+}
+
+impl Opened<'_> {
+    /// Whether a secret has become known that the run had saved before. Opening it again takes that out.
+    pub async fn has_saved_secret(&self) -> io::Result<bool> {
+        let origin = self.run.context().origin();
+        let Some(credentials) = origin.credentials() else {
+            return Ok(false);
+        };
+        origin.drain().await?;
+        Ok(credentials.take_news()
+            && needs_scrubbing(&self.destination.output, credentials.secrets())?)
+    }
 }
 
 impl<'a> Start<'a> {
@@ -49,6 +63,13 @@ impl<'a> Start<'a> {
                     .destination
                     .read_left_files(keeps_files && !self.has_new_lists);
                 reading.map_err(|fault| self.unusable(fault))?;
+                let output = &self.destination.output;
+                let credentials = &crawl.network.credentials;
+                let taking = credentials.keep_vault(&output.work(ISSUED_NAME));
+                taking.map_err(|fault| self.unusable(fault))?;
+                if credentials.has_secrets() {
+                    scrub(output, credentials.secrets()).map_err(|fault| self.unusable(fault))?;
+                }
                 let deadline = crawl.max_time.and_then(|time| self.time.checked_add(time));
                 let network = Network {
                     deadline,

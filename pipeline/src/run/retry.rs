@@ -75,7 +75,13 @@ fn first_try(crawl: &Crawl, config: &Config) -> Result<FinishedCrawl, Error> {
             format!("it holds no finished crawl with a crawl.json. {advice}"),
         )
     })?;
-    let given = FinishedCrawl::new(crawl, config, Vec::new());
+    // Credentials are named by the seeds that they are for, and those may be left out now.
+    let mut whole = crawl.clone();
+    whole
+        .network
+        .credentials
+        .add_seeds(first.seeds.clone().iter_mut());
+    let given = FinishedCrawl::new(&whole, config, Vec::new());
     let mut changes = changes(&first.settings, &given.settings);
     let seeds: HashSet<_> = first.seeds.iter().collect();
     let other = crawl.seeds.iter().find(|seed| !seeds.contains(seed));
@@ -197,9 +203,7 @@ async fn try_again(
         second_try: Some(Arc::new(again)),
         ..crawl.clone()
     };
-    for seed in &mut crawl.seeds {
-        crawl.network.credentials.add_seed(seed);
-    }
+    crawl.network.credentials.add_seeds(crawl.seeds.iter_mut());
     let mut config = config.in_part(dir.join(RETRY_NAME).join(RUN));
     config.writing.since = Some(dir.clone());
     wait_for_new_names(dir).await?;

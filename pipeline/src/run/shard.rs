@@ -26,10 +26,10 @@ pub(crate) struct Shard<'a> {
 impl Shard<'_> {
     pub async fn run(&self, job: Job<'_>) -> Result<(), Error> {
         let opened = Start::archiving(job).await?.open(&[self.folder.0], false)?;
-        watching_disk(job.source, job.progress, self.stages(opened)).await
+        watching_disk(job.source, job.progress, self.stages(opened, job)).await
     }
 
-    async fn stages(&self, mut opened: Opened<'_>) -> Result<(), Error> {
+    async fn stages(&self, mut opened: Opened<'_>, job: Job<'_>) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
         let merged = |phase| [self.folder.merged(phase)];
         run.capture().await?;
@@ -58,7 +58,7 @@ impl Shard<'_> {
             run.follow_verdicts(merged(Phase::Verify(round)))?;
         }
         run.end_visits().await?;
-        self.list_or_write(opened)
+        self.list_or_write(opened, job)
     }
 
     /// Ends a phase in which pages are visited.
@@ -74,7 +74,7 @@ impl Shard<'_> {
         )
     }
 
-    fn list_or_write(&self, mut opened: Opened) -> Result<(), Error> {
+    fn list_or_write(&self, mut opened: Opened, job: Job) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
         let recording = run.context().recording();
         let series = SeriesOptions {
@@ -98,6 +98,12 @@ impl Shard<'_> {
         let mut report = run.report(&written)?;
         // Each phase is a process of its own, and this one knows only its own costs.
         report.costs = None;
-        finish_with_report(report, run.finished_crawl(), opened.destination.output).map(drop)
+        finish_with_report(
+            report,
+            run.finished_crawl(),
+            job.source.secrets(),
+            opened.destination.output,
+        )
+        .map(drop)
     }
 }

@@ -128,6 +128,10 @@ impl<'a> Run<'a> {
         self.scripts.as_ref()
     }
 
+    pub fn into_costs(self) -> CostMeter {
+        self.costs
+    }
+
     /// Sets who hears of the responses that pages use.
     pub fn announce_to(&mut self, writer: Option<Sender<Used>>) {
         self.context.used = writer;

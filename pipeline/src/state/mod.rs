@@ -10,6 +10,7 @@ pub(crate) mod finished_crawl;
 mod json_lines;
 pub(crate) mod manifest;
 pub(crate) mod output;
+pub(crate) mod scrubbing;
 pub(crate) mod settings;
 pub(crate) mod steps_v1;
 pub(crate) mod verdicts;

@@ -8,6 +8,7 @@ use fs_err::{self as fs, File};
 use leanwarc_archive::{Store, check_version, write_whole};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
 
 use crate::context::config::Config;
 use crate::error::Error;
@@ -27,6 +28,8 @@ pub(crate) const WORK_NAME: &str = ".work";
 pub(crate) const PLAN_NAME: &str = "cluster.json";
 pub(crate) const STEPS_NAME: &str = "steps.jsonl.gz";
 pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
+/// In the work folder: what sites have issued to a login, encrypted.
+pub(crate) const ISSUED_NAME: &str = "issued.jsonl.gz";
 /// In the work folder: an empty file for each name in the output folder that the run has made.
 const MADE_NAME: &str = "made";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
@@ -220,6 +223,27 @@ impl Output {
     /// Keeps a file that has been written outside the folder with the others.
     pub fn add_outside(&mut self, path: PathBuf) {
         self.created.push(path);
+    }
+
+    /// All files that the run leaves, in the folder and outside it.
+    pub fn files(&self) -> io::Result<Vec<PathBuf>> {
+        let outside = self
+            .created
+            .iter()
+            .filter(|path| !path.starts_with(&self.dir));
+        let mut files = Vec::from_iter(outside.cloned());
+        for entry in WalkDir::new(&self.dir)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != WORK_NAME)
+        {
+            files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
+        }
+        Ok(files)
+    }
+
+    /// Removes the archive too, which otherwise stays for a process that resumes the run.
+    pub fn withdraw(mut self) {
+        self.created.push(self.dir.join(ARCHIVE_NAME));
     }
 
     /// Keeps what has been written, with a manifest of it.

@@ -7,6 +7,7 @@ use std::path::Path;
 use fs_err::{self as fs, File};
 use itertools::Itertools;
 use leanwarc_archive::Digest;
+use leanwarc_crawler::Credentials;
 use leanwarc_determinism::ClientProfile;
 use leanwarc_filters::Filters;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ const VERSION: u64 = 2;
 const SHARING: &str = "--shared-collection";
 
 pub(crate) const SEEDS: &str = "the seed list";
+/// The value of the setting that names a credential. A later process may have more, but not fewer.
+const GIVEN: &str = "given";
 
 #[derive(Serialize, Deserialize)]
 struct SavedSettings {
@@ -97,6 +100,7 @@ pub(crate) fn settings_of(
             .to_string()
     });
     let patterns = config.keep_whole.iter().join(" ");
+    let credentials = crawl.map(|crawl| &crawl.network.credentials);
     let all = [
         ("the command", Some(command.into())),
         (
@@ -106,6 +110,10 @@ pub(crate) fn settings_of(
         (
             "--user-agent",
             crawl.and_then(|crawl| crawl.user_agent.clone()),
+        ),
+        (
+            "--record-credentials",
+            Some(word(credentials.is_some_and(|own| own.are_recorded))),
         ),
         (SEEDS, crawl.map(|crawl| name_of_seeds(&crawl.seeds))),
         (
@@ -141,6 +149,12 @@ pub(crate) fn settings_of(
     ];
     all.into_iter()
         .map(|(name, value)| (name.into(), value.unwrap_or_else(|| "off".into())))
+        .chain(
+            credentials
+                .into_iter()
+                .flat_map(Credentials::names)
+                .map(|name| (name, GIVEN.into())),
+        )
         .collect()
 }
 
@@ -170,6 +184,9 @@ pub(crate) fn changes(
     given: &BTreeMap<String, String>,
 ) -> Vec<String> {
     let describe = |(name, then): (&String, &String)| {
+        if then == GIVEN && !given.contains_key(name) {
+            return Some(format!("it had {name}, and would now go on signed out"));
+        }
         let now = given.get(name)?;
         let name = if name == SHARING {
             "marking URLs"

@@ -2,7 +2,7 @@
 //! and the storage that documents start with, and manifests that list only what is stored. A reader
 //! then sees no consent banner, and gets the code that exploring has covered.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use leanwarc_archive::{Blob, MediaKind, Record, Store};
@@ -31,16 +31,34 @@ impl CrawlAdditions {
         if !run.alters_records || !run.origin().is_live() {
             return Ok(additions);
         }
+        // Each document with its page if it is a top one, and with the storage that its pages have read.
+        let mut documents = BTreeMap::<_, (_, BTreeSet<_>)>::new();
         for (_, row) in pages.shown() {
+            let mut read = BTreeSet::new();
+            for seen in run
+                .origin()
+                .credentials()
+                .iter()
+                .flat_map(|_| row.observations(run.store()))
+            {
+                read.extend(seen?.storage);
+            }
             let tops = row.served_as(Use::Page).map(|id| (id, Some(row.url())));
             let frames = row.served_as(Use::Frame).map(|id| (id, None));
             for (id, page) in frames.chain(tops).filter(|(id, _)| !exempt.contains(id)) {
-                let url = run.recording().record(id)?.url();
-                if let Some(tag) = url.and_then(|url| run.crawl.start_tag(&url, page)) {
-                    additions
-                        .start_tags
-                        .insert(id, run.store().put(tag.as_bytes())?);
-                }
+                let known = documents.entry(id).or_default();
+                known.0 = page.or(known.0);
+                known.1.extend(read.iter().cloned());
+            }
+        }
+        for (id, (page, read)) in documents {
+            if let Some(tag) = run
+                .crawl
+                .start_tag(&run.recording().record(id)?, page, &read)
+            {
+                additions
+                    .start_tags
+                    .insert(id, run.store().put(tag.as_bytes())?);
             }
         }
         additions.manifests = run.crawl.streams.all_trimmed();

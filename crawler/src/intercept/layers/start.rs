@@ -21,7 +21,7 @@ impl Layer for Start {
         html: &mut Vec<u8>,
     ) {
         let page = (exchange.purpose == Use::Page).then_some(&exchange.page.url);
-        let mut state = exchange.context.start_state(&exchange.url, page);
+        let mut state = exchange.context.start_state(&answer.record, page, |_| true);
         if self.restores_storage {
             state.extend(saved_storage(&answer.record).unwrap_or_default());
         }

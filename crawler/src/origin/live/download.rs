@@ -21,6 +21,7 @@ async fn get(url: &Url, store: &Store) -> Result<Record, ClientError> {
     let head = client.head(url, "GET", &[]);
     let stalls = Stall::default();
     let outgoing = Outgoing {
+        frames: &[],
         headers: &[],
         body: &[],
         page: url,

@@ -30,6 +30,8 @@ pub(crate) struct Outgoing<'a> {
     pub body: &'a [u8],
     /// The page that it is sent for.
     pub page: &'a Url,
+    /// The documents of the frames that it comes from, the innermost first and without the top one.
+    pub frames: &'a [Url],
     pub urgency: Urgency,
     /// For a link, the headers with the cookies of the page that has it, if that has any for it.
     pub as_linked: Option<&'a [(String, String)]>,

@@ -211,7 +211,7 @@ impl Recorder {
             .head(url, wanted.request.method, outgoing.headers);
         let cached = match recording.own(wanted)? {
             Some(id) => Cached::Fresh(id),
-            None => self.cached(wanted, &head, recording)?,
+            None => self.cached(wanted, &head, outgoing, recording)?,
         };
         let (last, stale) = match cached {
             Cached::Fresh(id) if self.asks_again(id, wanted, &head, outgoing, recording)? => {
@@ -251,10 +251,17 @@ impl Recorder {
         let outcome = match known {
             Some(cause) => Err(cause),
             None => {
-                let outcome = match outgoing.as_linked {
+                let mut outcome = match outgoing.as_linked {
                     Some(headers) => fetch_linked(&self.client, download, headers, store).await?,
                     None => self.client.fetch(download, store).await?,
                 };
+                if let Err(cause) = &mut outcome {
+                    self.client
+                        .network
+                        .credentials
+                        .secrets()
+                        .mask_str(cause, None);
+                }
                 *failure = outcome
                     .as_ref()
                     .err()
@@ -323,11 +330,11 @@ impl Recorder {
         if response.is_truncated() || same.count() >= MAX_SAME_ANSWERS {
             return Ok(false);
         }
-        let (_, head) = self
-            .client
-            .network
-            .credentials
-            .apply(wanted.request.url, head.clone());
+        let (_, head) =
+            self.client
+                .network
+                .credentials
+                .apply(wanted.request.url, head.clone(), outgoing);
         let is_cached = request
             .http
             .as_ref()
@@ -342,10 +349,20 @@ impl Recorder {
 
     /// The first response of another page that was fresh at the time of this one; or else the last
     /// stale one.
-    fn cached(&self, wanted: &Wanted, head: &Head, recording: &Recording) -> io::Result<Cached> {
+    fn cached(
+        &self,
+        wanted: &Wanted,
+        head: &Head,
+        outgoing: Outgoing,
+        recording: &Recording,
+    ) -> io::Result<Cached> {
         let url = wanted.request.url;
         let mut stale = Cached::Absent;
-        let (_, head) = self.client.network.credentials.apply(url, head.clone());
+        let (_, head) = self
+            .client
+            .network
+            .credentials
+            .apply(url, head.clone(), outgoing);
         let ids = if wanted.request.method == "GET" {
             recording.find_exact(url)?
         } else {

@@ -28,7 +28,7 @@ pub(super) struct SavedCookie {
     pub secure: bool,
     /// Playwright needs one. Chromium gives none for a cookie that has not stated it.
     #[serde(default = "lax")]
-    same_site: String,
+    pub same_site: String,
 }
 
 fn lax() -> String {

@@ -12,6 +12,7 @@ use url::Url;
 
 use crate::origin::live::addresses::Fenced;
 use crate::origin::live::client::{Route, SILENCE_LIMIT, builder};
+use crate::origin::live::masking::{Border, Unmasked};
 use crate::origin::live::network::Network;
 use crate::origin::live::outgoing::{Outgoing, Urgency};
 use crate::origin::live::repair;
@@ -88,12 +89,43 @@ fn content_range(response: &Response) -> Option<(u64, u64, u64)> {
 impl Transfer<'_> {
     /// The response record and its request record.
     pub async fn run(&self) -> Result<[Record; 2], Fault> {
-        let (sent, recorded) = self.network.credentials.apply(self.url, self.head.clone());
+        let credentials = &self.network.credentials;
+        let (head, mut recorded) = credentials.apply(self.url, self.head.clone(), self.outgoing);
+        let mut sent = Unmasked {
+            url: self.url.clone(),
+            head,
+            body: self.outgoing.body.into(),
+        };
+        if !credentials.has_secrets() && credentials.secrets().is_empty() {
+            let response = self.exchange(&sent, None, self.store).await?;
+            return self.with_request(response, recorded);
+        }
+        let border = Border::new(&credentials.login, self.url, self.outgoing);
+        border.learn_from_request(&recorded)?;
+        border.unmask(&mut sent);
+        let (staging, _folder) = self.store.staging()?;
+        let mut response = self.exchange(&sent, Some(&border), &staging).await?;
+        border.admit(&mut response, &mut recorded, &staging, self.store)?;
+        self.with_request(response, recorded)
+    }
+
+    fn with_request(&self, response: Record, head: Head) -> Result<[Record; 2], Fault> {
+        let request = response.with_request(head, self.store.put(self.outgoing.body)?);
+        Ok([response, request])
+    }
+
+    /// The response, with its body in `store`.
+    async fn exchange(
+        &self,
+        sent: &Unmasked,
+        border: Option<&Border<'_>>,
+        store: &Store,
+    ) -> Result<Record, Fault> {
         let date =
             Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
-        let mut response = self.send(&sent).await?;
+        let mut response = self.send(sent, &sent.head).await?;
         let mut head = received_head(&response);
-        self.network.credentials.renew(self.url, &mut head);
+        border.map_or(Ok(()), |border| border.take_cookies(&mut head))?;
         let address = if self.route == Route::Proxied {
             None
         } else {
@@ -103,9 +135,9 @@ impl Transfer<'_> {
         let is_framed =
             response.content_length().is_some() || head.get("transfer-encoding").is_some();
 
-        let mut body = self.store.writer();
-        let whole =
-            content_range(&response).filter(|(first, ..)| *first == 0 && sent.method() == "GET");
+        let mut body = store.writer();
+        let whole = content_range(&response)
+            .filter(|(first, ..)| *first == 0 && sent.head.method() == "GET");
         let stated = whole.map(|(.., len)| len).or(response.content_length());
         let deadline = Instant::now() + self.time_for(&head, stated);
         let mut truncated = self
@@ -116,7 +148,10 @@ impl Transfer<'_> {
             while truncated.is_none() && body.written() < len {
                 let at = body.written();
                 let mut piece = self
-                    .send(&sent.clone().with("Range", format!("bytes={at}-")))
+                    .send(
+                        sent,
+                        &sent.head.clone().with("Range", format!("bytes={at}-")),
+                    )
                     .await?;
                 let is_same = |name| piece.headers().get(name) == response.headers().get(name);
                 let follows = content_range(&piece)
@@ -139,7 +174,7 @@ impl Transfer<'_> {
 
         // The client has taken the chunk framing off already.
         head.retire("transfer-encoding");
-        let decoded = decode_body(&mut head, body.finish()?, self.network.max_body, self.store)?;
+        let decoded = decode_body(&mut head, body.finish()?, self.network.max_body, store)?;
         if decoded.is_cut && truncated.is_none() {
             // Where only the end of the connection ends a body, only its coding can show that it
             // has broken off.
@@ -165,35 +200,17 @@ impl Transfer<'_> {
         if let Some(reason) = truncated {
             record.mark_truncated(reason);
         }
-        let request = record.with_request(recorded, self.store.put(self.outgoing.body)?);
-        Ok([record, request])
+        Ok(record)
     }
 
-    /// The URL, the head and the body of the request, with the secrets in place of their stand-ins.
-    fn unmasked(&self, head: &Head) -> (Url, Head, Vec<u8>) {
-        let stand_ins = &self.network.credentials.stand_ins;
-        let (mut url, mut head) = (self.url.clone(), head.clone());
-        if stand_ins.is_empty() {
-            return (url, head, self.outgoing.body.into());
-        }
-        let in_text = |text: &str| {
-            let bytes = stand_ins.unmask(text.as_bytes(), self.outgoing.page);
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
-        url.set_path(&in_text(self.url.path()));
-        url.set_query(self.url.query().map(in_text).as_deref());
-        head.first_line = in_text(&head.first_line);
-        for (_, value) in &mut head.fields {
-            *value = in_text(value);
-        }
-        let body = stand_ins.unmask(self.outgoing.body, self.outgoing.page);
-        (url, head, body.into())
-    }
-
-    async fn send(&self, head: &Head) -> Result<Response, Fault> {
+    async fn send(
+        &self,
+        Unmasked { url, body, .. }: &Unmasked,
+        head: &Head,
+    ) -> Result<Response, Fault> {
         let method = Method::from_bytes(head.method().as_bytes())
             .map_err(|cause| Fault::Lasting(cause.to_string()))?;
-        let (url, head, body) = &self.unmasked(head);
+
         let mut request = self.client.request(method, url.clone());
         for (name, value) in head.fields.iter().filter(|(name, _)| name != "Host") {
             request = request.header(name, field_bytes(value));
