@@ -104,10 +104,12 @@ async fn until_interrupted(
             Exit::Interrupted
         }
     };
-    let give_up = move || leanwarc_browser::exit_now(interrupted() as i32);
+    let give_up = move || {
+        leanwarc_pipeline::remove_scraps();
+        leanwarc_browser::exit_now(interrupted() as i32)
+    };
     let outcome = unless_interrupted(
         execute(command, saved, reading, Terminal::new(format)),
-        is_resumable,
         give_up,
     )
     .await?;

@@ -47,27 +47,29 @@ pub use http::body::{Decoded, decode_body};
 
 pub use http::content_range::ContentRange;
 pub use http::media::{MediaKind, essence};
-pub use http::text::{body_encoding, declared_encodings, html_title};
+pub use http::text::{body_encoding, declared_encodings, html_text_length, html_title};
 pub use import::contents::{Contents, ListedPage, Skipped};
 pub use import::folder::{files_in, is_run_folder, passed_over};
 pub use import::input::read;
 pub use import::wacz::is_signed_package;
 pub use index::capture::Capture;
 pub use index::catalog::Catalog;
-pub use index::cdxj::{copied_index_line, index_line};
+pub use index::cdxj::{IndexEntry, index_entries, index_line};
 pub use index::collection::{Collection, HeldResponse, stage_held_bodies};
-pub use index::integrity::{check_indexed_warcs, read_intact};
+pub use index::integrity::{SoundRecords, check_indexed_warcs};
 pub use index::lineage::{
-    BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, note_builds_on,
+    BUILDS_ON_NAME, ResponseFinder, ancestors, earlier_originals, earlier_run, has_sound_note,
+    note_builds_on,
 };
 pub use index::post_query::posted;
 pub use index::sorting::Index;
 pub use mirror::folder::Mirror;
+pub use mirror::rebuild::mirror_redirect;
 pub use package::writer::{PackageLabel, write_wacz};
 pub use remainder::file_rebuilding::RestoredFile;
 pub use remainder::heads::can_be_base;
-pub use remainder::read::{Restored, read_originals, read_unpruned};
-pub use remainder::sent_bodies::body_kept_as_sent;
+pub use remainder::read::{Restored, first_lacking, read_originals, read_unpruned};
+
 pub use remainder::write::{ArchivedForm, ArchivedRecord, RemainderWriter};
 pub use store::blob::Blob;
 pub use store::bodies::{BlobWriter, Store};
@@ -77,12 +79,17 @@ pub use store::tables::{Lists, Saved, Table};
 pub use warc::compression::{Codec, Compression};
 pub use warc::dates::{parse_timestamp14, timestamp14};
 pub use warc::fields::{RecordType, Truncation};
+pub use warc::fixity::is_digest_of;
+pub use warc::framing::Framing;
 pub use warc::members::read_members;
 pub use warc::pairs::Pairs;
 pub use warc::ranges::Pieces;
+pub use warc::reader::read_at;
 pub use warc::record::{AsRead, Record};
 pub use warc::records::{Records, Tag};
 pub use warc::revisit::{make_revisit, own_names, sought_names};
+pub use warc::scanning::{ScannedRecord, has_payload_digest, scan_warc};
+pub use warc::seal::Seal;
 pub use warc::segments::join_segments;
 
 pub use warc::writer::{Placement, WarcWriter, gzip_len};

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use leanwarc_archive::{
-    Error, Head, Record, Records, RemainderFault, RemainderWriter, Store, WarcWriter,
-    check_indexed_warcs, index_line, read_intact, read_originals,
+    Error, Head, Record, Records, RemainderFault, RemainderWriter, Restored, SoundRecords, Store,
+    WarcWriter, check_indexed_warcs, index_line, read_originals,
 };
 
 fn response(body: &[u8], store: &Store) -> Record {
@@ -38,10 +38,15 @@ fn archive_of(body: &[u8], store: &Store) -> Records {
     archive
 }
 
+/// How many records come back.
 fn restore(home: &Path, remainder: &[u8], archive: &Records) -> Result<usize, Error> {
     let path = home.join("given");
     fs::write(&path, remainder).unwrap();
-    read_originals(&path, archive, false)?.try_fold(0, |count, item| item.map(|_| count + 1))
+    let mut sound = SoundRecords::read(&[], archive.store())?;
+    sound.records = archive.clone();
+    let all = read_originals(&path, &sound, false)?;
+    all.map(|item| Ok(usize::from(matches!(item?, Restored::Record(_)))))
+        .sum()
 }
 
 #[test]
@@ -55,7 +60,7 @@ fn each_fault_of_a_remainder_has_its_own_error() {
         outcome => panic!("{outcome:?}"),
     };
     let packed = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
-    assert!(matches!(fault(&whole), RemainderFault::Lacking(_)));
+    assert_eq!(restore(home, &whole, &other).unwrap(), 1);
     assert!(matches!(fault(b"notes"), RemainderFault::Foreign));
     assert!(matches!(fault(&packed("notes")), RemainderFault::Foreign));
     let later = packed(r#"{"leanwarc-remainder":{"version":99}}"#);
@@ -98,7 +103,8 @@ fn a_warc_that_is_cut_or_missing_is_named() {
     let line = index_line(&record, None, "a.warc.gz", last, &store).unwrap();
     fs::write(home.join("index.cdxj"), line.unwrap()).unwrap();
     check_indexed_warcs(home).unwrap();
-    assert_eq!(read_intact(&warc, &store).unwrap().len(), 2);
+    let read = || SoundRecords::read(std::slice::from_ref(&warc), &store).unwrap();
+    assert_eq!((read().records.len(), read().damage.len()), (2, 0));
 
     let says = |fault: Error, cause: &str| {
         let message = fault.to_string();
@@ -106,7 +112,8 @@ fn a_warc_that_is_cut_or_missing_is_named() {
     };
     let file = fs::File::options().write(true).open(&warc).unwrap();
     file.set_len(last.offset + 30).unwrap();
-    says(read_intact(&warc, &store).unwrap_err(), "is damaged");
+    says(read().damage.remove(0), "is damaged");
+    assert_eq!(read().records.len(), 1);
     file.set_len(last.offset).unwrap();
     says(check_indexed_warcs(home).unwrap_err(), "ends at byte");
     fs::remove_file(&warc).unwrap();

@@ -65,6 +65,7 @@ pub use discover::reference::{Reference, Role};
 pub use discover::scope::{Extent, Scope};
 pub use discover::seed::parse_seed;
 pub use discover::seed_list::SeedList;
+pub use discover::site::domain_of;
 pub use discover::sitemap::sitemap_urls;
 pub use error::{ClientError, FetchError, VisitError};
 pub use explore::budget::{Budget, Effort};

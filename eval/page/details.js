@@ -19,12 +19,12 @@ function badness(row) {
   const { page, scores, gaps } = row;
   const alarms = ["pruning", "filtering"].map((cause) => scores?.alarms.filter((alarm) => alarm.startsWith(cause)).length ?? 0);
   const changed = (changedBy(row, "pruning") ?? 0) + (changedBy(row, "filtering") ?? 0);
-  return [+(page.status === "failed"), +gaps.some((gap) => gap.is_failure), ...alarms, +(page.status !== "ok"), changed, -(saved(page.js_bytes) ?? 1)];
+  return [+(page.status === "failed"), +gaps.some((gap) => gap.is_failure), ...alarms, +(page.failed_parts.length > 0), +(page.status !== "ok"), changed, -(saved(page.js_bytes) ?? 1)];
 }
 
 /** @param {PageRow} row */
 const badges = ({ page, scores, gaps }) => [
-  element("span", { class: `badge ${page.status}` }, page.status),
+  lacksParts(page) ? element("span", { class: "badge kept-whole" }, "lacking parts") : element("span", { class: `badge ${page.status}` }, page.status),
   gaps.length && element("span", { class: "badge kept-whole" }, "unmeasured"),
   ...(scores?.alarms ?? []).map((alarm) => element("span", { class: `badge ${alarm.startsWith("pruning") ? "failed" : "alarm"}` }, alarm)),
 ];
@@ -48,7 +48,7 @@ function pagesSection() {
     { title: "Missing", value: ({ page }) => page.missing.length, kind: "minor" },
   ];
   /** @type {Record<string, (row: PageRow) => unknown>} */
-  const views = { "All pages": () => true, Failed: ({ page }) => page.status === "failed", "Kept whole": ({ page }) => page.status === "kept-whole" };
+  const views = { "All pages": () => true, Failed: ({ page }) => page.status === "failed", "Lacking parts": ({ page }) => page.failed_parts.length, "Kept whole": ({ page }) => page.status === "kept-whole" };
   if (evaluation?.summary.screenshots.length) {
     columns.splice(6, 2, shareColumn("Pixels, filtering", (row) => changedBy(row, "filtering"), "minor"), shareColumn("Pixels, pruning", (row) => changedBy(row, "pruning"), "minor"));
     for (const cause of ["pruning", "filtering"]) views[`Alarm of ${cause}`] = ({ scores }) => scores?.alarms.some((alarm) => alarm.startsWith(cause));

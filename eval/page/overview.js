@@ -24,9 +24,15 @@ function sizeCard(title, size, estimate) {
   return card(title, figure, `${bytes(size.before)} to ${bytes(size.after)}`, confidence(estimate));
 }
 
+/** The WARC files against what the run has started from: its inputs, or else all that it fetched. */
+function fromStart() {
+  const { input_bytes: inputs, removed_by_deduplication: repeats, total_bytes: total } = report.storage;
+  return evaluation ? total : { ...total, before: inputs ?? total.before + (repeats ?? 0) };
+}
+
 /** What is saved by someone who keeps the remainder too. */
 function netCard() {
-  const { total_bytes: total, remainder_bytes: remainder } = report.storage;
+  const [total, remainder] = [fromStart(), report.storage.remainder_bytes];
   return typeof remainder === "number" && sizeCard("With the remainder", { ...total, after: total.after + remainder }, undefined);
 }
 
@@ -50,13 +56,16 @@ function headline() {
     "div",
     { class: "cards" },
     sizeCard("Scripts", report.storage.js_bytes, pruned?.js_saving),
-    sizeCard("Whole archive", report.storage.total_bytes, pruned?.saving),
+    sizeCard("Whole archive", fromStart(), pruned?.saving),
     netCard(),
     pruned?.intact && card("Intact visits", percent(pruned.intact.value), `${pruned.intact_visits} of ${decimal(pruned.visits)}, against the baseline`, confidence(pruned.intact), stages),
     speedCard(),
     !pruned?.intact && verified.length && card("Checked after pruning", counted(verified.length, "page"), `${counted(putBack, "function")} put back`),
   );
 }
+
+/** @param {Page} page */
+const lacksParts = (page) => page.status === "ok" && page.failed_parts.length > 0;
 
 const FAULTS_SHOWN = 3;
 
@@ -70,12 +79,15 @@ const inputFaults = () => [
 function warnings() {
   const faults = inputFaults();
   const failed = report.pages.filter(({ status }) => status === "failed").length;
+  const lacking = report.pages.filter(lacksParts).length;
   const unmeasured = new Set(evaluation?.unmeasured.map(({ page }) => page)).size;
   const texts = [
     ...faults.slice(0, FAULTS_SHOWN).map(({ reason }) => reason),
     faults.length > FAULTS_SHOWN && `The inputs have ${decimal(faults.length)} errors and warnings in all. They are listed under Gaps.`,
     report.headline?.caveat && `There are ${report.headline.caveat}.`,
     failed && `${counted(failed, "page")} failed. They come first in the table of pages.`,
+    lacking && `Styles, scripts or images of their own failed on ${counted(lacking, "page")}. The table of pages marks them.`,
+    report.lost.length && `Since the earlier run, ${counted(report.lost.length, "page")} lost parts or text. They are listed under Gaps.`,
     unmeasured && `Not every measure could be taken of ${counted(unmeasured, "page")}. They are listed under Gaps.`,
     report.stopped_by && `The crawl stopped at --max-${report.stopped_by}.`,
     report.truncated.length && `The archive has only a part of ${counted(report.truncated.length, "response")}. They are listed under Gaps.`,
@@ -83,16 +95,22 @@ function warnings() {
   return texts.map((text) => text && element("p", { class: "warning" }, text));
 }
 
+const FATES = ["Kept", "Cut by pruning", "Dropped by filters", "Added pins and notes", "Repeats", "In the earlier run", "Compression and headers", "Added by exploring"];
+
+/**
+ * A bar of what has become of some bytes.
+ * @param {string} name
+ * @param {Size} size
+ * @param {number} start What there was at first.
+ */
+function fateOf(name, { before, after, added, removed_by_filtering: filtered, removed_by_pruning: cut, removed_by_earlier_run: earlier }, start = before, repeats = 0, explored = 0) {
+  const values = [after - added - explored, cut, filtered ?? 0, added, repeats, earlier, start - before - repeats, explored];
+  return { name, figure: `${bytes(start)} to ${bytes(after)}`, values, of: values.reduce((sum, value) => sum + Math.max(value, 0), 0) };
+}
+
 function whereBytesWent() {
-  const { js_bytes: scripts, total_bytes: total, by_type: types } = report.storage;
-  /** @type {[string, Size][]} */
-  const sizes = [["Scripts", scripts], ["Whole archive", total]];
-  const fates = sizes.map(([name, { before, after, added, removed_by_filtering: filtered, removed_by_pruning: cut, removed_by_earlier_run: earlier }]) => ({
-    name,
-    figure: `${filtered === null ? "" : `${bytes(filtered)} dropped, `}${bytes(cut)} cut${earlier ? `, ${bytes(earlier)} of the rest in the earlier run` : ""}`,
-    values: [after + earlier - added, cut, filtered ?? 0, added],
-    of: before + Math.max(added, 0),
-  }));
+  const { js_bytes: scripts, total_bytes: total, by_type: types, input_bytes: inputs, removed_by_deduplication: repeats, added_by_exploring: explored } = report.storage;
+  const fates = [fateOf(inputs === null ? "All that was fetched" : "The inputs", total, inputs ?? total.before + (repeats ?? 0), repeats ?? 0, explored ?? 0), fateOf("Distinct scripts", scripts)];
   /** @type {[string, (type: string) => number | undefined][]} */
   const forms = evaluation?.storage.map(({ arm, by_type: own }) => [arm, (type) => own[type]?.bytes]) ?? [
     ["Before", (type) => types[type]?.before],
@@ -105,11 +123,11 @@ function whereBytesWent() {
   const isLive = total.removed_by_filtering === null;
   return section(
     "Where the bytes went",
-    element("p", { class: "note" }, "Sizes are compressed, and equal bodies count once.", isLive && " A crawl never fetches what it blocks, so what filtering saved is not measured."),
+    element("p", { class: "note" }, "Sizes are compressed. By type, equal bodies count once.", isLive && " A crawl never fetches what it blocks, so what filtering saved is not measured."),
     element(
       "div",
       { class: "charts" },
-      barChart("What became of the bytes", ["Kept", "Cut by pruning", "Dropped by filters", "Added pins and notes"], fates, bytes),
+      barChart("What became of the bytes", FATES, fates, bytes),
       barChart("Bytes on disk by type", Object.values(TYPES), bars, bytes),
     ),
   );

@@ -31,6 +31,7 @@ interface Page {
   blocked: Filtered[];
   spared: Filtered[];
   missing: Missing[];
+  failed_parts: Missing[];
 }
 
 interface Behaviour {
@@ -127,11 +128,12 @@ interface RunReport {
   browser: string | null;
   filter_lists: { name: string; digest: string; rules: number }[];
   inputs: { path: string; errors: string[]; warnings?: string[] }[];
-  storage: { total_bytes: Size; js_bytes: Size; remainder_bytes: number | null; by_type: Record<string, Change>; by_rule: RuleSaving[]; by_category: RuleSaving[] };
+  storage: { input_bytes: number | null; removed_by_deduplication: number | null; added_by_exploring: number | null; total_bytes: Size; js_bytes: Size; remainder_bytes: number | null; by_type: Record<string, Change>; by_rule: RuleSaving[]; by_category: RuleSaving[] };
   pages: Page[];
   unobserved: unknown[];
   stopped_by: string | null;
   left_out: Missing[];
+  lost: Missing[];
   truncated: (Missing & { bytes: number })[];
   scripts: Script[];
   headline: { pages: number; caveat: string | null; arms: ArmFigures[] } | null;

@@ -37,7 +37,7 @@ function savingsSection() {
 
 function gapsSection() {
   const unmeasured = (evaluation?.unmeasured ?? []).map(({ url, measure, reason }) => ({ url, reason: `${measure}: ${reason}` }));
-  const parts = Object.entries({ Inputs: inputFaults(), "Not measured": unmeasured, "Archived in part": report.truncated, "Pages left out": report.left_out });
+  const parts = Object.entries({ Inputs: inputFaults(), "Not measured": unmeasured, "Lost since the earlier run": report.lost, "Archived in part": report.truncated, "Pages left out": report.left_out });
   const tables = parts.map(([title, rows]) => titled(title, reasonsTable(title, rows)));
   return tables.some(Boolean) && section("Gaps", tables);
 }
@@ -58,7 +58,7 @@ function methodSection() {
 }
 
 function showReport() {
-  const counts = [...Map.groupBy(report.pages, ({ status }) => status)].map(([status, pages]) => `${decimal(pages.length)} ${status.replace("-", " ")}`);
+  const counts = [...Map.groupBy(report.pages, (page) => (lacksParts(page) ? "lacking parts" : page.status))].map(([status, pages]) => `${decimal(pages.length)} ${status.replace("-", " ")}`);
   const measures = evaluation ? [storageSection(evaluation), throughputSection(evaluation), fidelitySection(evaluation)] : [];
   const sections = [armsSection(), whereBytesWent(), distributions(), pagesSection(), ...measures, actionsSection(), savingsSection(), gapsSection(), methodSection()];
   const links = sections.slice(3).map((part) => part && element("a", { href: `#${part.id}` }, part.firstChild?.textContent));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use askama::Template;
 
-use crate::{ArmStorage, Comparison, Limit, Report, Size, Status, VisitScore};
+use crate::{ArmStorage, Comparison, Limit, Report, Size, Status, Storage, VisitScore};
 
 /// A size that prints in decimal units.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,34 @@ impl<T: Copy + Into<i128>> fmt::Display for Bytes<T> {
             || format!("{bytes} B"),
             |(name, size)| format!("{:.1} {name}", bytes / size),
         ))
+    }
+}
+
+fn signed(bytes: i64) -> String {
+    format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes))
+}
+
+impl Storage {
+    /// The way from what the run has started with to its WARC files, such as
+    /// `2.9 MB -> 1.4 MB, 51.7% less (deduplication -1.5 MB, pruning 0 B)`.
+    pub fn account(&self) -> String {
+        let (before, causes) = self.causes();
+        let size = Size {
+            before,
+            ..self.total_bytes
+        };
+        let causes = Vec::from_iter(
+            causes
+                .iter()
+                .map(|(name, bytes)| format!("{name} {}", signed(*bytes))),
+        );
+        format!(
+            "{} -> {}, {} ({})",
+            Bytes(before),
+            Bytes(size.after),
+            size.change(),
+            causes.join(", ")
+        )
     }
 }
 
@@ -40,7 +68,6 @@ impl Size {
     /// What each stage did, such as
     /// `filtering -1.2 MB, pruning -300 B, pins and notes +2.0 kB`.
     pub fn stages(&self) -> String {
-        let signed = |bytes: i64| format!("{}{}", if bytes > 0 { "+" } else { "" }, Bytes(bytes));
         let filtering = self
             .removed_by_filtering
             .map_or("not measured".into(), |bytes| signed(-bytes));

@@ -44,6 +44,9 @@ pub struct Report {
     pub stopped_by: Option<Limit>,
     /// The pages that a crawl knew of and did not visit.
     pub left_out: Vec<Missing>,
+    /// The pages that have lost parts or most of their text since the run that this one builds on.
+    #[serde(default)]
+    pub lost: Vec<Missing>,
     /// The responses of which the archive has only a part.
     pub truncated: Vec<Truncated>,
     /// Each distinct script file, and each inline script that was cut.
@@ -137,6 +140,12 @@ pub struct Input {
     pub path: String,
     /// How many records were read from it.
     pub records: usize,
+    /// Its size. That of a pipe is not known.
+    #[serde(default)]
+    pub bytes: Option<u64>,
+    /// How many of its revisits have their originals in no input.
+    #[serde(default)]
+    pub dangling_revisits: usize,
     /// What could not be read.
     pub errors: Vec<String>,
     /// What is worth knowing of it, and no failure.
@@ -149,6 +158,18 @@ pub struct Input {
 /// The sizes of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Storage {
+    /// The inputs as the user has them. A crawl has none.
+    #[serde(default)]
+    pub input_bytes: Option<u64>,
+    /// What making repeats revisits has saved. [`Size::before`] is without those bytes already.
+    #[serde(default)]
+    pub removed_by_deduplication: Option<i64>,
+    /// What a crawl has fetched after the first visits of its pages. [`Size::before`] has those bytes.
+    #[serde(default)]
+    pub added_by_exploring: Option<u64>,
+    /// The runs that this one builds on.
+    #[serde(default)]
+    pub earlier_runs: Option<EarlierRuns>,
     /// The WARC files.
     pub total_bytes: Size,
     /// The distinct bodies that are served as JavaScript, each gzipped alone.
@@ -161,6 +182,15 @@ pub struct Storage {
     pub by_rule: Vec<RuleSaving>,
     /// What each category of rules has dropped.
     pub by_category: Vec<RuleSaving>,
+}
+
+/// The runs that one builds on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct EarlierRuns {
+    /// How many there are.
+    pub count: usize,
+    /// The size of their folders.
+    pub bytes: u64,
 }
 
 /// What a record holds.
@@ -224,6 +254,38 @@ pub struct Saving {
 }
 
 impl Storage {
+    /// The size that the run has started from, and each change that leads from there to its WARC files.
+    /// It starts from its inputs, or else from the records of its first visits with no revisits.
+    pub fn causes(&self) -> (u64, Vec<(&'static str, i64)>) {
+        let total = self.total_bytes;
+        let deduplication = self.removed_by_deduplication.unwrap_or(0);
+        let exploring = self.added_by_exploring.map(|bytes| bytes as i64);
+        let as_records = total.before as i64 + deduplication - exploring.unwrap_or(0);
+        let start = self.input_bytes.unwrap_or(as_records.max(0) as u64);
+        let unless_zero = |bytes: i64| (bytes != 0).then_some(bytes);
+        let all = [
+            (
+                "deduplication",
+                self.removed_by_deduplication.map(|bytes| -bytes),
+            ),
+            ("already stored", unless_zero(-total.removed_by_earlier_run)),
+            ("filtering", total.removed_by_filtering.map(|bytes| -bytes)),
+            ("pruning", Some(-total.removed_by_pruning)),
+            ("exploring", exploring),
+            ("pins and notes", Some(total.added)),
+            (
+                "compression and headers",
+                unless_zero(as_records - start as i64),
+            ),
+        ];
+        (
+            start,
+            all.into_iter()
+                .filter_map(|(name, bytes)| Some((name, bytes?)))
+                .collect(),
+        )
+    }
+
     /// Its gross and its net saving.
     pub fn saving(&self) -> Saving {
         let gross = self.total_bytes.before as i64 - self.total_bytes.after as i64;
@@ -248,12 +310,18 @@ impl AddAssign for Size {
 
 impl AddAssign for Storage {
     fn add_assign(&mut self, other: Self) {
+        fn sum<T: std::ops::Add<Output = T>>(own: Option<T>, more: Option<T>) -> Option<T> {
+            Some(own? + more?)
+        }
+        self.input_bytes = sum(self.input_bytes, other.input_bytes);
+        self.removed_by_deduplication = sum(
+            self.removed_by_deduplication,
+            other.removed_by_deduplication,
+        );
+        self.added_by_exploring = sum(self.added_by_exploring, other.added_by_exploring);
         self.total_bytes += other.total_bytes;
         self.js_bytes += other.js_bytes;
-        self.remainder_bytes = self
-            .remainder_bytes
-            .zip(other.remainder_bytes)
-            .map(|(own, more)| own + more);
+        self.remainder_bytes = sum(self.remainder_bytes, other.remainder_bytes);
         for (kind, more) in other.by_type {
             let own = self.by_type.entry(kind).or_default();
             *own = Change {
@@ -319,6 +387,15 @@ pub struct Page {
     pub spared: Vec<Filtered>,
     /// Its requests that had no answer.
     pub missing: Vec<Missing>,
+    /// The styles, scripts and images of its own domain that had no answer, or an error for one.
+    #[serde(default)]
+    pub failed_parts: Vec<Missing>,
+    /// How many of those it got.
+    #[serde(default)]
+    pub parts: Option<usize>,
+    /// How many characters it showed, or its markup has if no browser was used.
+    #[serde(default)]
+    pub text_length: Option<usize>,
 }
 
 impl Page {
@@ -475,6 +552,14 @@ impl Report {
         self.pages
             .iter()
             .filter(|page| page.status == status)
+            .count()
+    }
+
+    /// How many `ok` pages have [failed parts](Page::failed_parts).
+    pub fn lacking_parts(&self) -> usize {
+        self.pages
+            .iter()
+            .filter(|page| page.status == Status::Ok && !page.failed_parts.is_empty())
             .count()
     }
 

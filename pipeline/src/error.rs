@@ -3,7 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use leanwarc_crawler::ClientError;
+
+use crate::state::damage::Damage;
 
 /// A fault that ends a run. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +31,17 @@ pub enum Error {
         "{0} was not made by this run. Nothing is overwritten: move it away, and run the command again"
     )]
     Foreign(PathBuf),
+    /// Two outputs would have one name.
+    #[error("{0} is the name of another file that the run writes. Choose another")]
+    NameTaken(PathBuf),
+    /// A finished run is not whole, and all of it is needed.
+    #[error("{}. Put a whole copy back; leanwarc audit tells what is affected, and leanwarc restore gives back what is intact", .0.iter().join("; "))]
+    Damaged(Vec<Damage>),
+    /// A package would have a revisit without its original.
+    #[error(
+        "a WACZ has to stand alone, and the revisit of {0} has its original in no input. Add the file that holds that, or leave out --wacz"
+    )]
+    DanglingRevisit(String),
     /// A stage of a cluster cannot be done. The text has the cause and a remedy.
     #[error("{0}: {1}")]
     Cluster(PathBuf, String),
@@ -65,6 +79,9 @@ pub enum Error {
     /// A file that an earlier run or another shard wrote is not what it has to be.
     #[error("cannot use {0}: {1}")]
     Unusable(PathBuf, String),
+    /// A record was altered, and the run has no remainder.
+    #[error("{0} has that only in altered form, and has no remainder. Give --remainder its place")]
+    NoRemainder(PathBuf),
     /// A run has no record of a URL.
     #[error("{0} has no record of {1}. Give the URL that it was captured at")]
     NoRecord(PathBuf, url::Url),

@@ -23,6 +23,7 @@
 //! # Ok(()) }
 //! ```
 
+mod audit;
 mod capture;
 mod cluster;
 mod combine;
@@ -46,6 +47,7 @@ mod tools;
 mod verify;
 mod write;
 
+pub use audit::runs::{Audit, AuditedRun, Originals, Remainders, audit};
 pub use cluster::plan::{Cluster, ClusterPlan};
 pub use combine::folders::Combined;
 pub use context::config::{Config, Exploring, Folder, Level, Pruning, Reading, Workers, Writing};
@@ -61,13 +63,16 @@ pub use exchange::phase::Phase;
 pub use run::archive::run;
 pub use run::evaluation::evaluate;
 pub use run::retry::retry_failed;
+pub use state::damage::Damage;
 pub use state::explanations::Explanation;
 pub use state::finished::finished_with_failures;
 pub use state::finished_crawl::finished_command;
-pub use state::output::REMAINDER_NAME;
+pub use state::output::{REMAINDER_NAME, size_on_disk};
+pub use state::scraps::{remove_scraps, scratch_folder};
 pub use state::settings::unfinished_command;
-pub use tools::check::{CheckedPage, check, check_through};
+pub use tools::check::{Against, CheckedPage, Verification, check};
 pub use tools::convert::{Converted, convert};
 pub use tools::explain::{Explainer, Treatment};
-pub use tools::restore::{Restorable, Restoration};
+pub use tools::restore::{LOST_NAME, Restoration};
+pub use tools::salvage::{Losses, Restorable};
 pub use tools::thumbnails::Thumbnails;

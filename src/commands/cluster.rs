@@ -247,13 +247,21 @@ pub async fn execute(
             }
             let (cluster, job) = take_up(&dir, reading, &terminal)?;
             let done = cluster.finish(&job.config)?;
+            let unpacked = done
+                .dangling_revisit
+                .filter(|_| job.config.writing.package.is_some());
+            if let Some(input) = &unpacked {
+                terminal.warn(&format!("no WACZ is written, since {input} has revisits whose originals its shard has not read"));
+            }
             say(format!(
                 "{}\n{}\nReport     {}",
-                counts(done.pages),
-                sizes(&done.storage),
+                counts(done.pages, done.lacking_parts),
+                sizes(&done.storage, &job.config),
                 dir.join("report.html").display()
             ));
-            Ok(Exit::done(done.has_failures || job.has_bad_lines))
+            Ok(Exit::done(
+                done.has_failures || job.has_bad_lines || unpacked.is_some(),
+            ))
         }
     }
 }

@@ -5,8 +5,8 @@ use leanwarc_pipeline::{Reading, Source, finished_with_failures};
 use crate::commands::archive::{ArchiveJob, archive, retry};
 
 use crate::commands::{
-    cluster, convert, demo, doctor, estimate, evaluate, explain, filters, login, manual, replay,
-    restore, slurm, verify,
+    audit, cluster, convert, demo, doctor, estimate, evaluate, explain, filters, login, manual,
+    replay, restore, slurm, verify,
 };
 use crate::flags::cli::Command;
 use crate::ui::exit::Exit;
@@ -64,7 +64,8 @@ pub async fn execute(
         Command::Explain { dir, url, function } => {
             explain::execute(&dir, &url, function.as_deref()).map(|()| Exit::Done)
         }
-        Command::Restore(flags) => restore::execute(flags, reading, &terminal).map(|()| Exit::Done),
+        Command::Restore(flags) => restore::execute(flags, reading, &terminal),
+        Command::Audit(flags) => audit::execute(flags, reading, terminal),
         Command::Estimate(flags) => estimate::execute(*flags, reading, terminal).await,
         Command::Convert(flags) => convert::execute(flags, reading, terminal),
         Command::Filters(command) => filters::execute(command, &terminal)

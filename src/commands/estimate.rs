@@ -2,7 +2,7 @@
 
 use anyhow::{anyhow, ensure};
 use leanwarc_eval::{Bytes, Estimate};
-use leanwarc_pipeline::{Projection, Reading, Scan, project, scan};
+use leanwarc_pipeline::{Projection, Reading, Scan, project, scan, scratch_folder};
 use serde_json::json;
 
 use crate::flags::estimate::EstimateFlags;
@@ -22,12 +22,19 @@ fn scan_lines(scan: &Scan) -> String {
         "Pages          {}, in {} records\n",
         scan.pages, scan.records
     );
+    if let Some(bytes) = scan.input_bytes {
+        text += &format!("Inputs         {:>9}\n", Bytes(bytes));
+    }
+    text += &format!(
+        "Deduplication  {:>9} would be saved, and leave:\n",
+        Bytes(scan.deduplicated_bytes)
+    );
     text += &line("All", scan.total_bytes);
     for (kind, bytes) in &scan.by_type {
         text += &line(&format!("  {kind:?}"), *bytes);
     }
     text += &line("Filters match", scan.listed_bytes);
-    text + "Sizes are those in a .warc.gz, where equal bodies count once."
+    text + "Sizes are those in a .warc.gz."
 }
 
 fn projection_lines(projection: &Projection) -> String {
@@ -55,9 +62,7 @@ pub async fn execute(
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     let parent = flags.scratch.unwrap_or_else(std::env::temp_dir);
-    let scratch = tempfile::Builder::new()
-        .prefix("leanwarc-")
-        .tempdir_in(&parent);
+    let scratch = scratch_folder(&parent);
     let scratch = scratch.map_err(|fault| {
         anyhow!(
             "cannot write in {}: {fault}. Choose a folder with --scratch",

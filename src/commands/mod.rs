@@ -1,6 +1,7 @@
 //! Each command: it turns its flags into calls to the crates, and prints the outcome.
 
 pub(crate) mod archive;
+pub(crate) mod audit;
 pub(crate) mod cluster;
 pub(crate) mod cluster_stages;
 mod convert;

@@ -37,9 +37,7 @@ pub async fn execute(
         .open
         .then(|| Executable::find_windowed(flags.browser.as_deref()))
         .transpose()?;
-    let scratch = tempfile::Builder::new()
-        .prefix("leanwarc-replay-")
-        .tempdir()?;
+    let scratch = leanwarc_pipeline::scratch_folder(&std::env::temp_dir())?;
     let library = Library::open(
         &flags.archive,
         reading.limit(Store::create(scratch.path())?),

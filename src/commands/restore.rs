@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
-use leanwarc_pipeline::{Progress, REMAINDER_NAME, Reading, Restorable};
+use leanwarc_pipeline::{LOST_NAME, Losses, Progress, Reading, Restorable};
 
 use crate::flags::finished::RestoreFlags;
+use crate::ui::exit::Exit;
 use crate::ui::terminal::say;
+
+/// The terminal lists so many of the lost files and URLs.
+const MAX_LISTED: usize = 20;
 
 pub fn execute(
     flags: RestoreFlags,
     reading: Reading,
     progress: &dyn Progress,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Exit> {
     let RestoreFlags {
         dir,
         remainder,
@@ -19,26 +23,37 @@ pub fn execute(
         collection,
         output,
     } = &flags;
-    let remainder = &remainder
-        .clone()
-        .unwrap_or_else(|| dir.join(REMAINDER_NAME));
     let run = Restorable {
         dir,
-        remainder,
+        remainder: remainder.as_deref(),
         collection,
         reading,
     };
-    let Some(url) = url else {
-        return restore_all(run, output, progress);
+    let losses = match url {
+        None => restore_all(run, output, progress)?,
+        Some(url) => {
+            let (bodies, losses) = run.restore_resource(url, output)?;
+            bodies
+                .iter()
+                .for_each(|body| say(format!("Body       {}", body.display())));
+            say(format!("Records    {}", output.join("archive").display()));
+            losses
+        }
     };
-    for body in run.restore_resource(url, output)? {
-        say(format!("Body       {}", body.display()));
+
+    losses
+        .damage
+        .iter()
+        .for_each(|damage| progress.warn(&damage.to_string()));
+    if losses.has_lost_records && losses.lacks_remainder {
+        progress.warn("the records that the run has altered or dropped need its remainder. Give --remainder its place");
     }
-    say(format!("Records    {}", output.join("archive").display()));
-    Ok(())
+    Ok(Exit::done(
+        losses.has_lost_records || !losses.damage.is_empty(),
+    ))
 }
 
-fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyhow::Result<()> {
+fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyhow::Result<Losses> {
     let done = run.restore(output)?;
     for name in &done.lost_signatures {
         progress.warn(&format!(
@@ -54,15 +69,30 @@ fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyho
         };
         say(format!("Same {kind}  {}", path.display()));
     }
-    let place = done.warc.as_deref().unwrap_or(output).display();
+    let losses = done.losses;
+    for name in losses.files.iter().chain(&losses.urls).take(MAX_LISTED) {
+        say(format!("Lost           {name}"));
+    }
+
+    let place = done
+        .warc
+        .as_deref()
+        .filter(|_| done.files.is_empty())
+        .unwrap_or(output)
+        .display();
     let count = done.records;
-    say(format!(
-        "Restored {count} records to {place}; all digests match."
-    ));
+    say(if losses.has_lost_records {
+        format!(
+            "Restored the {count} intact records to {place}. Others are lost; {} lists them.",
+            output.join(LOST_NAME).display()
+        )
+    } else {
+        format!("Restored {count} records to {place}; all digests match.")
+    });
     if done.files.iter().any(|(_, is_identical)| !is_identical) {
         say(
             "A file with the same contents unpacks to the same bytes, but its compression could not be made again.",
         );
     }
-    Ok(())
+    Ok(losses)
 }

@@ -158,7 +158,7 @@ fn is_queued(cluster: &Cluster) -> Option<bool> {
         return Some(false);
     }
     let answer = Command::new("squeue")
-        .args(["--noheader", "--format=%A", "--name=leanwarc-next"])
+        .args(["--noheader", "--format=%A"])
         .output()
         .ok()?;
     let is_listed = String::from_utf8_lossy(&answer.stdout)

@@ -12,7 +12,7 @@ use crate::flags::cluster::{ClusterCommand, Relay};
 use crate::flags::crawl::CrawlFlags;
 use crate::flags::estimate::EstimateFlags;
 use crate::flags::evaluate::EvalFlags;
-use crate::flags::finished::{ConvertFlags, RestoreFlags, VerifyFlags};
+use crate::flags::finished::{AuditFlags, ConvertFlags, RestoreFlags, VerifyFlags};
 use crate::flags::lists::ListFlags;
 use crate::flags::login::LoginFlags;
 use crate::flags::mirror::MirrorFlags;
@@ -90,6 +90,11 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
     )]
     Verify(VerifyFlags),
+    /// Check that no file of a finished run is missing or damaged, and whether its originals can be rebuilt
+    #[command(
+        after_help = "Examples:\n  leanwarc audit out\n  leanwarc audit out --remainder /cold/out.zst --json"
+    )]
+    Audit(AuditFlags),
     /// Show what pruning kept and cut of a script, and why
     #[command(
         after_help = "Examples:\n  leanwarc explain out https://example.org/app.js\n  leanwarc explain out https://example.org/app.js --function openMenu"

@@ -29,6 +29,21 @@ pub struct VerifyFlags {
 }
 
 #[derive(Args)]
+pub struct AuditFlags {
+    /// The output folder of a run. The runs that it builds on are checked too
+    pub dir: PathBuf,
+    /// A remainder that you have moved out of its run (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub remainder: Vec<PathBuf>,
+    /// Do not count a remainder that is not at hand as missing
+    #[arg(long)]
+    pub no_remainder: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct RestoreFlags {
     /// The output folder of a run
     pub dir: PathBuf,

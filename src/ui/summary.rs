@@ -1,47 +1,69 @@
 //! The lines that end a run.
 
-use leanwarc_eval::{Bytes, Report, Status, Storage};
-use leanwarc_pipeline::Config;
+use leanwarc_eval::{Bytes, Report, Size, Status, Storage};
+use leanwarc_pipeline::{Config, size_on_disk};
 
-/// The closing line on pages.
-pub fn counts(pages: [(usize, Status); 3]) -> String {
-    let counts: Vec<_> = pages
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, status)| format!("{count} {status}"))
-        .collect();
-    format!(
-        "Pages      {}",
-        if counts.is_empty() {
-            "none found".into()
-        } else {
-            counts.join(", ")
-        }
-    )
+/// The closing line on pages. `lacking_parts` are among the `ok` ones, and are not called that.
+pub fn counts(mut pages: [(usize, Status); 3], lacking_parts: usize) -> String {
+    pages[0].0 -= lacking_parts;
+    let mut counts = Vec::from_iter(pages.map(|(count, status)| (count, status.to_string())));
+    counts.insert(1, (lacking_parts, "lacking parts".into()));
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    match Vec::from_iter(counts.map(|(count, status)| format!("{count} {status}")))[..] {
+        [] => "Pages      none found".into(),
+        ref counts => format!("Pages      {}", counts.join(", ")),
+    }
 }
 
 /// The closing lines on sizes.
-pub fn sizes(storage: &Storage) -> String {
-    let lines = [
-        ("Scripts", storage.js_bytes),
-        ("Archive", storage.total_bytes),
-    ]
-    .map(|(name, size)| {
-        format!(
-            "{name:10} {} -> {}, {} ({})",
-            Bytes(size.before),
-            Bytes(size.after),
-            size.change(),
-            size.stages()
-        )
-    });
-    let saving = storage.saving();
-    let net = match saving.net {
-        Some(net) => format!("{} net of the remainder", Bytes(net)),
-        None => "no remainder is kept".into(),
+pub fn sizes(storage: &Storage, config: &Config) -> String {
+    let dir = &config.folder.path;
+    let outside = config
+        .writing
+        .remainder
+        .as_ref()
+        .filter(|path| !path.starts_with(dir));
+    let on_disk = size_on_disk(dir) + outside.and(storage.remainder_bytes).unwrap_or(0);
+    let parts = if storage.remainder_bytes.is_some() {
+        "index, remainder and report"
+    } else {
+        "index and report"
     };
-    let gross = Bytes(saving.gross);
-    format!("{}\nSaving     {gross} gross, {net}", lines.join("\n"))
+    let mut lines = Vec::new();
+    let mut change = String::new();
+    if let Some(before) = storage.input_bytes {
+        lines.push(format!("Inputs     {}", Bytes(before)));
+        change = format!(
+            ", {}",
+            Size {
+                before,
+                after: on_disk,
+                ..Size::default()
+            }
+            .change()
+        );
+    }
+    lines.push(format!(
+        "On disk    {} with the {parts}{change}",
+        Bytes(on_disk)
+    ));
+    lines.push(format!("Archive    {}", storage.account()));
+    let scripts = storage.js_bytes;
+    lines.push(format!(
+        "Scripts    {} -> {}, {} ({})",
+        Bytes(scripts.before),
+        Bytes(scripts.after),
+        scripts.change(),
+        scripts.stages()
+    ));
+    if let Some(earlier) = storage.earlier_runs {
+        lines.push(format!(
+            "Chain      {} on disk for all {} runs",
+            Bytes(earlier.bytes + on_disk),
+            earlier.count + 1
+        ));
+    }
+    lines.join("\n")
 }
 
 /// The closing lines of a run.
@@ -49,6 +71,7 @@ pub fn summary(report: &Report, config: &Config) -> String {
     let mut lines = vec![counts(
         [Status::Ok, Status::KeptWhole, Status::Failed]
             .map(|status| (report.count(status), status)),
+        report.lacking_parts(),
     )];
     let ended_early = report.pages.iter().filter(|page| page.has_ended_early());
     if let count @ 1.. = ended_early.count() {
@@ -78,7 +101,13 @@ pub fn summary(report: &Report, config: &Config) -> String {
     if !report.truncated.is_empty() {
         lines.push(format!("Truncated  responses: {}", report.truncated.len()));
     }
-    lines.push(sizes(&report.storage));
+    if !report.lost.is_empty() {
+        lines.push(format!(
+            "Lost       pages that have lost parts or text since the earlier run: {}",
+            report.lost.len()
+        ));
+    }
+    lines.push(sizes(&report.storage, config));
     lines.extend(config.writing.since.iter().map(|dir| {
         format!(
             "Builds on  {}; keep that, since this archive needs it",

@@ -103,7 +103,7 @@ const JOBS = {
     writeInput(smallParts(200_000));
     const ours = await measured(flags.leanwarc, ["reduce", input, ...UNALTERED, "-o", out]);
     const theirs = await measured(".venv/bin/warcio", ["recompress", input, join(home, "copy.warc.gz")]);
-    return [ours.cpuSeconds / theirs.cpuSeconds, 1, `${ours.cpuSeconds.toFixed(0)} CPU seconds, and ${theirs.cpuSeconds.toFixed(0)} for warcio`];
+    return [ours.cpuSeconds / theirs.cpuSeconds, 0.5, `${ours.cpuSeconds.toFixed(0)} CPU seconds, and ${theirs.cpuSeconds.toFixed(0)} for warcio`];
   },
   "records-memory": async () => {
     writeInput(smallPartsWithPage(1_000_000));

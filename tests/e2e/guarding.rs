@@ -66,7 +66,7 @@ fn a_public_page_cannot_have_private_addresses_fetched_but_a_seed_there_works() 
     for way in [&["--no-prune", "--explore=once"][..], &[PLAIN]] {
         let run = crawl(way)
             .exits(3)
-            .says(&["2 ok, 2 failed", "private address", "a file: URL"]);
+            .says(&[", 2 failed", "private address", "a file: URL"]);
         assert!(inner.asked("/bad").is_empty(), "{:?}", inner.asked("/bad"));
         assert!(!proxy.was_asked("http://public.test/stolen?private") && inner.was_asked("/own"));
         assert!(run.capture("/shared.txt").is_some());

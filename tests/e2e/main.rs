@@ -3,6 +3,7 @@
 
 mod acting;
 mod answering;
+mod auditing;
 mod budgeting;
 mod capturing;
 mod clustering;
@@ -29,6 +30,7 @@ mod mirrors;
 mod networking;
 mod obstacles;
 mod other_tools;
+mod passing_on;
 mod per_file;
 mod progress;
 mod readers;

@@ -462,11 +462,19 @@ async fn revisits_of_a_later_crawl_find_their_originals_in_pywb() {
             &coded,
         ),
     ];
-    let run = reduce(&records, &UNALTERED).exits(0).says(&[
-        "have revisit records that point to them",
-        "(1, the first for https://a.test/news)",
-    ]);
-    let later = home_with(&[("b.warc", &names.map(revisit).concat())]);
+    let run = reduce(&records, &UNALTERED).exits(0);
+    let news = capture(
+        "revisit",
+        "https://a.test/news",
+        OCTOBER,
+        &format!(
+            "{IDENTICAL}{}{}",
+            digest_field(&zipped),
+            refers_to("https://a.test/news", APRIL)
+        ),
+        &coded[..coded.len() - zipped.len()],
+    );
+    let later = home_with(&[("b.warc", &[names.map(revisit).concat(), news].concat())]);
     std::fs::create_dir(run.path("later")).unwrap();
     std::fs::rename(later.path().join("in"), run.path("later/archive")).unwrap();
     index(&run, "later");
@@ -475,8 +483,13 @@ async fn revisits_of_a_later_crawl_find_their_originals_in_pywb() {
         let captures = [
             ("20241001120000", "https://a.test/rules.pdf"),
             ("20241001120000", "https://a.test/copy.pdf"),
+            ("20241001120000", "https://a.test/news"),
         ];
-        for found in read_by_pywb(&run, &["out", "later"], &captures).await {
+        for (found, body) in read_by_pywb(&run, &["out", "later"], &captures)
+            .await
+            .into_iter()
+            .zip([body, body, "news"])
+        {
             assert_eq!((found.status, found.body.as_str()), (200, body));
         }
         index(&run, "out");

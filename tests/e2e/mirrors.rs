@@ -17,10 +17,12 @@ fn mirror(files: &[(&str, &str)]) -> TempDir {
         let path = home.path().join("site").join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
-        File::open(path)
-            .unwrap()
-            .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000))
-            .unwrap();
+        for path in path.ancestors().take_while(|path| *path != home.path()) {
+            File::open(path)
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000))
+                .unwrap();
+        }
     }
     home
 }
@@ -71,6 +73,14 @@ async fn a_mirror_in_either_layout_is_reduced_and_replays_with_any_query() {
                 .unwrap()
                 .field("Leanwarc-Rebuilt"),
             "mirror"
+        );
+
+        // Other replay tools need a record for the query that the page has asked with.
+        assert!(
+            run.capture("/app.js?ver=2")
+                .unwrap()
+                .http()
+                .contains("app.js?ver=1")
         );
 
         let replay = Replay::start(run.home.path(), &["out"]).await;

@@ -313,13 +313,11 @@ fn the_remainder_holds_neither_gzip_bodies_nor_heads_and_the_net_saving_counts_i
         )
     });
     let records = Vec::from_iter(records);
-    let run = reduce(&records, &UNALTERED)
-        .exits(0)
-        .says(&["0 B gross, -"]);
+    let run = reduce(&records, &UNALTERED).exits(0);
     let report = run.report();
     let remainder = report["storage"]["remainder_bytes"].as_i64().unwrap();
     // The bodies take 370 kB, and the heads 35 kB.
-    assert!(remainder < 25_000, "{remainder}");
+    assert!(remainder < 1000, "{remainder}");
     assert_eq!(report["saving"], json!({"gross": 0, "net": -remainder}));
     let run = run.then(&["restore", "out", "-o", "back"]).exits(0);
     assert!(unpacked(&run.path("back/archive/restored.warc.gz")) == records.concat());

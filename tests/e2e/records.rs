@@ -153,22 +153,21 @@ fn a_body_is_decoded_as_far_as_it_goes_or_keeps_the_headers_that_describe_it() {
             &block,
         )
     });
-    let run = reduce(&records, &UNALTERED)
+    let mut run = reduce(&records, &UNALTERED)
         .exits(0)
-        .says(&["cut short, and are marked as that: 2", "as they were sent"]);
+        .says(&["cut short: 2", "as they were sent"]);
     for (name, is_cut) in [("cut-gzip", true), ("short", true), ("trailing", false)] {
-        let (record, stored) = (run.capture(name).unwrap(), run.text(name));
+        let url = format!("https://a.test/{name}");
+        run = run
+            .then(&["restore", "out", "--url", &url, "-o", name])
+            .exits(0);
+        let stored =
+            std::fs::read_to_string(run.path(&format!("{name}/1-20240401120000-{name}"))).unwrap();
         assert!(
             text.starts_with(&stored) && stored.len() >= 9000 && (stored == text) != is_cut,
             "{name}"
         );
-        assert_eq!(
-            (
-                !record.field("WARC-Truncated").is_empty(),
-                record.http().contains("\nContent-Encoding")
-            ),
-            (is_cut, false)
-        );
+        assert_eq!(run.report()["truncated"].to_string().contains(&url), is_cut);
     }
     for (name, header) in [
         ("decayed", zipped),

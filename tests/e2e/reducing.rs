@@ -185,9 +185,9 @@ fn restoring_gives_the_input_back_byte_for_byte() {
     std::fs::write(run.path("cut.zst"), &remainder[..remainder.len() / 2]).unwrap();
     let run = run
         .then(&["restore", "out", "--remainder", "cut.zst", "-o", "again"])
-        .exits(1)
-        .says(&["cut.zst"]);
-    assert!(!run.path("again").exists());
+        .exits(3)
+        .says(&["cut.zst", "Lost           http://old.test/app.js"]);
+    assert!(run.path("again/lost.txt").exists());
     let other = reduce(
         "old.warc",
         &old_warc(),
@@ -205,7 +205,7 @@ fn restoring_gives_the_input_back_byte_for_byte() {
             "back",
         ])
         .exits(1)
-        .says(&["lacks the body"]);
+        .says(&["the archive lacks"]);
 }
 
 fn har(entries: &[(&str, &str, String)]) -> Vec<u8> {
@@ -234,7 +234,7 @@ fn each_snapshot_of_a_har_gets_the_scripts_of_its_own_time() {
     ]);
     let run = reduce("session.har", &input, &["--wacz"])
         .exits(0)
-        .says(&["2 ok"]);
+        .says(&["2 lacking parts"]);
     let kept = |run: &Run| -> Vec<_> {
         let scripts = run.records().into_iter().filter(|record| {
             record.field("WARC-Type") == "response" && record.url().ends_with("app.js")
@@ -260,7 +260,7 @@ fn each_snapshot_of_a_har_gets_the_scripts_of_its_own_time() {
         &QUICK,
     )
     .exits(0)
-    .says(&["2 ok"]);
+    .says(&["2 lacking parts"]);
     assert_eq!(kept(&again), kept(&run));
     assert_eq!(again.text("old.test/").matches("pins.js").count(), 1);
 }
@@ -275,7 +275,7 @@ fn a_shared_script_holds_what_any_page_uses_or_might() {
     );
     let one = reduce("a.har", &input, &["--page", "https://old.test/index.html"])
         .exits(0)
-        .says(&["1 ok"]);
+        .says(&["1 lacking parts"]);
     assert_eq!(one.text("/app.js"), fixture("filtered/app.js"));
     assert!(
         one.report()["unobserved"][0]["held_back_bytes"]

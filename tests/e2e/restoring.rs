@@ -18,7 +18,8 @@ fn reduced(count: usize, len: usize) -> Run {
 
 #[track_caller]
 fn assert_blames(run: Run, file: &str) -> Run {
-    let run = run.exits(1).says(&[file]);
+    let run = run.says(&[file]);
+    let _ = fs::remove_dir_all(run.path("back"));
     let blames = ["cannot use the remainder", "remainder.zst"];
     assert!(
         !blames.iter().any(|words| run.stderr.contains(words)),
@@ -36,7 +37,9 @@ fn restore_on_a_small_disk(run: Run) -> Run {
         .args(RESTORE)
         .current_dir(run.home.path())
         .output();
-    Run::ended(run.home, output.unwrap()).says(&["too large"])
+    Run::ended(run.home, output.unwrap())
+        .exits(1)
+        .says(&["too large"])
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_damaged_warc_is_named() {
     decayed[whole.len() / 2] ^= 0x55;
     for bytes in [&decayed[..], &whole[..whole.len() - 99], b"rot"] {
         fs::write(&warc, bytes).unwrap();
-        run = assert_blames(run.then(&RESTORE), name);
+        run = assert_blames(run.then(&RESTORE).exits(3), name);
     }
 }
 
@@ -62,7 +65,7 @@ fn a_warc_that_has_lost_its_last_record_is_named() {
         .rposition(|bytes| bytes == b"\x1f\x8b\x08\0");
     fs::write(&warc, &whole[..last.unwrap()]).unwrap();
     assert_blames(
-        run.then(&RESTORE),
+        run.then(&RESTORE).exits(3),
         warc.file_name().unwrap().to_str().unwrap(),
     );
 }
@@ -97,7 +100,11 @@ fn a_damaged_remainder_is_named() {
     decayed[whole.len() / 2] ^= 0x55;
     for bytes in [&decayed[..], &whole[..whole.len() / 2], b"rot"] {
         fs::write(run.path("out/remainder.zst"), bytes).unwrap();
-        run = run.then(&RESTORE).exits(1).says(&["out/remainder.zst"]);
+        run = run
+            .then(&RESTORE)
+            .exits(3)
+            .says(&["out/remainder.zst", "Restored 3 records"]);
+        fs::remove_dir_all(run.path("back")).unwrap();
         assert!(!run.stderr.contains(".warc.gz"), "{}", run.stderr);
     }
 }

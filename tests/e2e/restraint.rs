@@ -49,8 +49,7 @@ fn with_credentials_no_click_reaches_the_site_and_exclusions_stop_scripts() {
         format!("it ended at {}", site.url("/login"))
     );
     assert!(
-        run.page("/")["explored"]["actions"].as_u64() > Some(0)
-            && run.page("/")["reason"].is_null()
+        run.page("/")["explored"]["actions"].as_u64() > Some(0) && run.page("/")["status"] == "ok"
     );
 }
 

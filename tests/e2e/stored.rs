@@ -287,7 +287,25 @@ fn a_scan_gives_the_figures_of_the_stored_estimate() {
     let then: Value =
         serde_json::from_slice(&fs::read(stored("estimate-1.json")).unwrap()).unwrap();
     let run = Run::of(|command| command.args(["estimate", &stored("input-1.warc.gz"), "--json"]));
-    let now: Value = serde_json::from_str(&run.exits(0).stdout).unwrap();
+    let run = run.exits(0);
+    let now: Value = serde_json::from_str(&run.stdout).unwrap();
+    let run = run
+        .then(&[
+            "reduce",
+            &stored("input-1.warc.gz"),
+            "--no-filter",
+            "--no-prune",
+            "-o",
+            "out",
+        ])
+        .exits(0);
+    for kind in ["html", "script", "style", "data"] {
+        assert_eq!(
+            now["scan"]["by_type"][kind],
+            run.report()["storage"]["by_type"][kind]["before"],
+            "{kind}"
+        );
+    }
     for place in [
         "/version",
         "/scan/records",
@@ -301,13 +319,7 @@ fn a_scan_gives_the_figures_of_the_stored_estimate() {
         );
     }
     // Another version of the compressor gives slightly other sizes.
-    for size in [
-        "total_bytes",
-        "by_type/html",
-        "by_type/script",
-        "by_type/style",
-        "by_type/data",
-    ] {
+    for size in ["total_bytes", "by_type/script", "by_type/metadata"] {
         let of = |figures: &Value| {
             figures["scan"]
                 .pointer(&format!("/{size}"))

@@ -218,7 +218,7 @@ fn a_crawl_that_fails_after_it_has_freed_a_body_goes_on_without_fetching_again()
         fs::create_dir(&obstacle).unwrap();
         let run = Run::ended(home, child.wait_with_output().unwrap())
             .exits(1)
-            .says(&["Nothing is lost"]);
+            .says(&["Nothing is overwritten"]);
         assert_eq!(staged_pictures(&run.home), 0);
 
         fs::remove_dir(obstacle).unwrap();

@@ -104,7 +104,7 @@ fn a_page_that_loads_what_we_cannot_run_keeps_its_scripts_whole() {
             "{name}"
         );
         assert!(
-            match page["reason"].as_str() {
+            match page["reason"].as_str().filter(|_| page["status"] != "ok") {
                 Some(reason) => !why.is_empty() && reason.contains(why),
                 None => why.is_empty(),
             },

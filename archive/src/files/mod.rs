@@ -5,6 +5,7 @@ pub(crate) mod head;
 pub(crate) mod journal;
 pub(crate) mod limits;
 pub(crate) mod ranges;
+pub(crate) mod stamp;
 pub(crate) mod tape;
 pub(crate) mod unpacking;
 pub(crate) mod version;

@@ -30,7 +30,20 @@ enum State<R> {
 pub(crate) struct Unpacked<R> {
     state: State<R>,
     member_start: u64,
+    /// The plain bytes that the present member or frame has given.
+    member_len: u64,
+    /// The last one that has ended with the right checksum, and was not empty.
+    pub finished: Option<Finished>,
     pub allowance: Allowance,
+}
+
+/// A gzip member or a zstd frame that has been read to its end.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished {
+    pub start: u64,
+    pub end: u64,
+    pub plain_len: u64,
+    pub is_gzip: bool,
 }
 
 /// Opens `file`, telling its compression by its signature.
@@ -55,7 +68,7 @@ pub(crate) fn open_at(
     open_with(file, allowance, |_| Ok(dictionary))
 }
 
-fn open_with<R: Read>(
+pub(crate) fn open_with<R: Read>(
     file: R,
     allowance: Allowance,
     dictionary: impl FnOnce(&mut Tape<R>) -> io::Result<Vec<u8>>,
@@ -78,6 +91,8 @@ fn open_with<R: Read>(
         Unpacked {
             state,
             member_start: 0,
+            member_len: 0,
+            finished: None,
             allowance,
         },
     ))
@@ -91,6 +106,11 @@ pub(crate) fn offset<R: Read>(source: &BufReader<Unpacked<R>>) -> u64 {
     }
 }
 
+/// Whether the next byte is the first of its member or frame.
+pub(crate) fn is_at_member_start<R: Read>(source: &BufReader<Unpacked<R>>) -> bool {
+    source.get_ref().member_len == source.buffer().len() as u64
+}
+
 impl<R: Read> Unpacked<R> {
     /// Such a file has no checksums but those of its records.
     pub fn is_plain(&self) -> bool {
@@ -100,6 +120,7 @@ impl<R: Read> Unpacked<R> {
     /// After an error, goes on to what looks like the next member or frame. False if there is none.
     pub fn recover(&mut self) -> bool {
         let after = self.member_start + 1;
+        self.member_len = 0;
         let found = |mut file: Tape<R>, mark: &[u8]| {
             file.find(mark, after).unwrap_or(false).then_some(file)
         };
@@ -144,7 +165,16 @@ impl<R: Read> Unpacked<R> {
                 is_between,
             } => {
                 if *is_between {
-                    self.member_start = file.place();
+                    let (start, end) = (self.member_start, file.place());
+                    if let plain_len @ 1.. = std::mem::take(&mut self.member_len) {
+                        self.finished = Some(Finished {
+                            start,
+                            end,
+                            plain_len,
+                            is_gzip: false,
+                        });
+                    }
+                    self.member_start = end;
                 }
                 let input = file.fill_buf()?;
                 let is_over = input.is_empty();
@@ -160,17 +190,28 @@ impl<R: Read> Unpacked<R> {
                         "the file ends in a zstd frame",
                     ));
                 }
+                self.member_len += done.bytes_written as u64;
                 return Ok(Some(done.bytes_written).filter(|count| *count > 0));
             }
             State::Member(member) => {
                 if let count @ 1.. = member.read(out)? {
+                    self.member_len += count as u64;
                     return Ok(Some(count));
                 }
             }
         }
         if let State::Member(member) = std::mem::replace(&mut self.state, State::Ended) {
             let mut file = member.into_inner();
-            self.member_start = file.place();
+            let (start, end) = (self.member_start, file.place());
+            if let plain_len @ 1.. = std::mem::take(&mut self.member_len) {
+                self.finished = Some(Finished {
+                    start,
+                    end,
+                    plain_len,
+                    is_gzip: true,
+                });
+            }
+            self.member_start = end;
             if !file.fill_buf()?.is_empty() {
                 self.start_member(file);
             }

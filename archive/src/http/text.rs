@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::iter;
+use std::sync::LazyLock;
 
 use encoding_rs::{Encoding, UTF_8};
 use lol_html::{ElementContentHandlers, HtmlRewriter, Selector, Settings, element, text};
+use regex::bytes::Regex;
 
 use crate::http::media::MediaKind;
 
@@ -90,6 +92,19 @@ pub fn html_title(content_type: &str, html: &[u8]) -> Option<String> {
     scan(html.as_bytes(), [on_start, on_text]);
     let title = html_escape::decode_html_entities(title.into_inner()?.trim()).into_owned();
     Some(title).filter(|title| !title.is_empty())
+}
+
+/// About how many bytes of text `html` shows, without its white space.
+pub fn html_text_length(html: &[u8]) -> usize {
+    static HIDDEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?is-u)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<[a-z/!][^>]*>")
+            .ok()
+    });
+    let texts = HIDDEN.iter().flat_map(|hidden| hidden.split(html));
+    texts
+        .flatten()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .count()
 }
 
 /// Runs `handlers` over `html`, until one of them fails.

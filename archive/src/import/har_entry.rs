@@ -255,12 +255,36 @@ fn base64_bytes(text: &str) -> Option<Vec<u8>> {
         .ok()
 }
 
+fn is_text_type(http: &Head) -> bool {
+    let essence = essence(http.get("content-type").unwrap_or_default());
+    essence.starts_with("text/")
+        || ["json", "xml", "javascript"]
+            .iter()
+            .any(|end| essence.ends_with(end))
+}
+
 /// A HAR holds text already decoded. It goes back into the charset that its response declares, or
 /// stays UTF-8 with a header that says so.
 fn body_bytes(content: &Content, http: &mut Head) -> Option<Vec<u8>> {
     let text = content.text.as_ref().map_or("", |text| &text.0);
     if content.encoding.as_deref() == Some("base64") {
-        return base64_bytes(text);
+        // Some browsers say this of plain text too. The stated size then is that of the text.
+        let sizes = [content.size.map(|size| size as u64), http.content_length()];
+        let has_size = |len: usize| sizes.contains(&Some(len as u64));
+        let lengths = [text.len(), text.encode_utf16().count()];
+        let decoded = base64_bytes(text);
+        let is_plain = match &decoded {
+            // Others give the size of true Base64, which has no spaces.
+            Some(bytes) => {
+                !has_size(bytes.len())
+                    && (sizes[1] == Some(text.len() as u64)
+                        || (text.contains(' ') && has_size(text.len())))
+            }
+            None => lengths.into_iter().any(has_size) || is_text_type(http),
+        };
+        if !is_plain {
+            return decoded;
+        }
     }
     let content_type = http.get("content-type").unwrap_or_default();
     let charset = declared_encodings(content_type, text.as_bytes())

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::files::limits::Allowance;
 use crate::files::unpacking;
 use crate::import::contents::Contents;
-use crate::import::salvage::read_records;
+use crate::import::salvage::{InputPlace, read_records};
 use crate::import::{har, wacz};
 use crate::store::bodies::Store;
 
@@ -28,6 +28,9 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
         file.rewind().map_err(unreadable)?;
         return wacz::read(&file, path, store);
     }
+    let place = store
+        .note_input(path, &file)
+        .map(|input| InputPlace { input, start: 0 });
     let source = unpacking::open(signature.chain(file), &allowance);
     let mut source = source.map_err(|cause| Error::format(path, cause))?;
     let mut contents = Contents::new(store);
@@ -37,7 +40,12 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
             .find(|byte| **byte != 0 && !byte.is_ascii_whitespace())
             == Some(&b'{')
     };
-    if !read_records(&mut source, &path.display().to_string(), &mut contents)? {
+    if !read_records(
+        &mut source,
+        &path.display().to_string(),
+        place,
+        &mut contents,
+    )? {
         if is_json(source.buffer()) {
             return har::read(source, &allowance, path, store);
         }

@@ -6,19 +6,31 @@ use memchr::memmem;
 
 use crate::error::Error;
 use crate::files::limits::{Allowance, ITEM_COST};
-use crate::files::unpacking::{self, Unpacked};
+use crate::files::unpacking::{self, Finished, Unpacked};
 use crate::import::arc;
 use crate::import::contents::Contents;
 use crate::store::blob::Blob;
 use crate::warc::fields;
 use crate::warc::fixity::belied_digest;
 use crate::warc::reader::{self, Fault, MARK, skip_line_ends};
+use crate::warc::record::Record;
 use crate::warc::records::Records;
+use crate::warc::seal::Member;
+use crate::warc::serializing::RECORD_END;
+
+/// Where the bytes of a WARC lie in an input that can be read again.
+#[derive(Clone, Copy)]
+pub(crate) struct InputPlace {
+    /// The [number](crate::Store::note_input) of the input.
+    pub input: u32,
+    pub start: u64,
+}
 
 /// Reads a WARC or an ARC into `contents`. False if `source` is neither.
 pub(crate) fn read_records<R: Read>(
     source: &mut BufReader<Unpacked<R>>,
     file: &str,
+    place: Option<InputPlace>,
     contents: &mut Contents,
 ) -> Result<bool, Error> {
     let start = source.fill_buf().map(|start| {
@@ -28,11 +40,11 @@ pub(crate) fn read_records<R: Read>(
     });
     match start {
         Ok((false, false)) => return Ok(false),
-        Ok((is_arc, _)) => read_all(source, file, contents, is_arc)?,
+        Ok((is_arc, _)) => read_all(source, file, place, contents, is_arc)?,
         Err(cause) => {
             contents.note_damage(file, 0, cause);
             if source.get_mut().recover() {
-                read_all(source, file, contents, false)?;
+                read_all(source, file, place, contents, false)?;
             }
         }
     }
@@ -42,6 +54,7 @@ pub(crate) fn read_records<R: Read>(
 fn read_all<R: Read>(
     source: &mut BufReader<Unpacked<R>>,
     file: &str,
+    place: Option<InputPlace>,
     contents: &mut Contents,
     is_arc: bool,
 ) -> Result<(), Error> {
@@ -52,6 +65,7 @@ fn read_all<R: Read>(
     let mut more = skip_line_ends(source);
     loop {
         let offset = unpacking::offset(source);
+        let starts_member = unpacking::is_at_member_start(source);
         let outcome = match more.and_then(|more| allowance.spend(ITEM_COST).map(|()| more)) {
             Ok(false) => return Ok(()),
             Ok(true) if is_arc => arc::next_record(source, &allowance, &store),
@@ -59,10 +73,15 @@ fn read_all<R: Read>(
             Err(cause) => Err(Fault::Broken(cause)),
         };
         let (cause, goes_on) = match outcome {
-            Ok(record) => {
+            Ok(mut record) => {
                 // That reaches the checksum of a member. The record would get new digests, which
                 // would hide its fault.
                 more = skip_line_ends(source);
+                let own = source
+                    .get_ref()
+                    .finished
+                    .filter(|member| starts_member && member.start == offset);
+                note_member(&mut record, own, place);
                 let is_corrupt = more
                     .as_ref()
                     .is_err_and(|fault| fault.to_string().contains("checksum"));
@@ -105,6 +124,20 @@ fn read_all<R: Read>(
         } else {
             skip_garbage(source)
         };
+    }
+}
+
+/// Notes the `member` that `record` has started, if that holds nothing else.
+fn note_member(record: &mut Record, member: Option<Finished>, place: Option<InputPlace>) {
+    if let Some((member, exact)) = member.zip(record.as_read.as_ref())
+        && member.plain_len == (exact.heads.len() + RECORD_END.len()) as u64 + exact.body.len
+    {
+        let place = place.filter(|_| member.is_gzip);
+        record.set_member(Member {
+            input: place.map(|place| place.input),
+            offset: member.start + place.map_or(0, |place| place.start),
+            len: member.end - member.start,
+        });
     }
 }
 

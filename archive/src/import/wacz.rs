@@ -15,7 +15,7 @@ use crate::files::limits::{Allowance, ITEM_COST};
 use crate::files::tape::Tape;
 use crate::files::unpacking;
 use crate::import::contents::{ALIASES_NAME, Contents, ListedPage};
-use crate::import::salvage::read_records;
+use crate::import::salvage::{InputPlace, read_records};
 use crate::store::bodies::{Store, copy_all};
 use crate::warc::dates::parse_date;
 
@@ -26,6 +26,8 @@ struct Package {
     name: String,
     /// Whether it lies in another package. Browsertrix gives a whole crawl as a ZIP of WACZ files.
     is_part: bool,
+    /// The [number](Store::note_input) of the outer file.
+    input: Option<u32>,
     allowance: Allowance,
     contents: Contents,
 }
@@ -36,6 +38,7 @@ pub(crate) fn read(file: &File, path: &Path, store: &Store) -> Result<Contents, 
     let mut package = Package {
         name,
         is_part: false,
+        input: store.note_input(path, file),
         allowance,
         contents: Contents::new(store),
     };
@@ -69,7 +72,16 @@ impl Package {
                         .and_then(Result::ok)
                         .unwrap_or_default()
                         .into_owned();
-                    self.take(&name, zip.by_index(index).map_err(io::Error::from))?;
+                    let entry = zip.by_index(index).map_err(io::Error::from);
+                    let stored = entry.as_ref().ok().filter(|entry| {
+                        !self.is_part && entry.compression() == CompressionMethod::Stored
+                    });
+                    let place = self.input.zip(stored.and_then(|entry| entry.data_start()));
+                    self.take(
+                        &name,
+                        place.map(|(input, start)| InputPlace { input, start }),
+                        entry,
+                    )?;
                 }
                 Ok("it is a ZIP file with no readable WARC under archive/".into())
             }
@@ -112,7 +124,12 @@ impl Package {
         Ok(())
     }
 
-    fn take(&mut self, name: &str, entry: io::Result<impl Read>) -> Result<(), Error> {
+    fn take(
+        &mut self,
+        name: &str,
+        place: Option<InputPlace>,
+        entry: io::Result<impl Read>,
+    ) -> Result<(), Error> {
         let file = format!("{} ({name})", self.name);
         if self.allowance.is_spent() || name.starts_with("__MACOSX") || name.ends_with(ALIASES_NAME)
         {
@@ -133,7 +150,7 @@ impl Package {
             Ok(entry) if is_page_list(name) => self
                 .allowance
                 .lines(entry, |line| self.contents.pages.extend(listed_page(line))),
-            Ok(mut entry) => read_records(&mut entry, &file, &mut self.contents)?
+            Ok(mut entry) => read_records(&mut entry, &file, place, &mut self.contents)?
                 .then_some(())
                 .ok_or(io::Error::other("it is not a WARC")),
             Err(cause) => Err(cause),
@@ -156,8 +173,8 @@ impl Package {
                 .seek(SeekFrom::Start(entry.data))
                 .map(|_| file.take(len));
             match entry.is_stored {
-                true => self.take(&entry.name, data),
-                false => self.take(&entry.name, data.map(DeflateDecoder::new)),
+                true => self.take(&entry.name, None, data),
+                false => self.take(&entry.name, None, data.map(DeflateDecoder::new)),
             }?;
         }
         Ok(())

@@ -34,36 +34,6 @@ pub fn index_line(
     } else {
         record.payload_digest().map(String::from)
     };
-    line(record, digest.as_deref(), request, filename, place, store)
-}
-
-/// The same for a record that is written as it was read. Its revisits know it by the digest that it
-/// states.
-pub fn copied_index_line(
-    record: &Record,
-    request: Option<&Record>,
-    filename: &str,
-    place: Placement,
-    store: &Store,
-) -> io::Result<Option<String>> {
-    line(
-        record,
-        record.payload_digest(),
-        request,
-        filename,
-        place,
-        store,
-    )
-}
-
-fn line(
-    record: &Record,
-    digest: Option<&str>,
-    request: Option<&Record>,
-    filename: &str,
-    place: Placement,
-    store: &Store,
-) -> io::Result<Option<String>> {
     let (true, Some(uri), Some(date)) = (record.is_capture(), record.target_uri(), record.date())
     else {
         return Ok(None);
@@ -77,18 +47,21 @@ fn line(
     if let Some(status) = record.status() {
         fields["status"] = status.to_string().into();
     }
-    match digest {
+    match digest.as_deref() {
         // pywb looks for this text within the digest of the original's line, which may lack a
         // label.
         Some(digest)
             if record.is(RecordType::Revisit)
                 && record.warc.get(fields::REFERS_TO_FILENAME).is_some() =>
         {
-            fields["digest"] = digest.trim_start_matches("sha1:").into();
+            fields["digest"] = digest.rsplit(':').next().into();
         }
         Some(digest) => fields["digest"] = digest.into(),
         None if record.is_unresolved() => {}
         None => fields["digest"] = record.payload.digest.to_string().into(),
+    }
+    if record.is(RecordType::Response) && record.stored_body() != record.payload {
+        fields["decoded"] = record.payload.digest.to_string().into();
     }
     fields["length"] = place.len.to_string().into();
     fields["offset"] = place.offset.to_string().into();
@@ -126,14 +99,20 @@ fn line(
 }
 
 /// What a line of an index says.
-pub(crate) struct IndexEntry {
+pub struct IndexEntry {
+    /// The capture.
     pub capture: Capture,
     /// Whether it states a status. A revisit without an HTTP head has none.
     pub has_status: bool,
+    /// Whether it was made from a mirror.
     pub is_rebuilt: bool,
-    /// The name of the WARC, and where the record starts and ends in it.
+    /// The digest of its body when decoded, if it is stored in chunks or in a coding.
+    pub decoded: Option<String>,
+    /// The name of the WARC.
     pub file: String,
+    /// Where the record starts in that.
     pub offset: u64,
+    /// Where it ends, if the line says so.
     pub end: Option<u64>,
 }
 
@@ -166,6 +145,7 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
         capture,
         has_status: number("status").is_some(),
         is_rebuilt: text("rebuilt").is_some(),
+        decoded: text("decoded"),
         file,
         offset,
         end,
@@ -174,16 +154,22 @@ pub(crate) fn parse_line(line: &str) -> Option<IndexEntry> {
 
 pub(crate) fn index_lines(
     index: &Path,
-) -> Result<impl Iterator<Item = Result<String, Error>>, Error> {
+) -> Result<impl Iterator<Item = Result<String, Error>> + use<>, Error> {
     let unreadable = Error::unreadable(index);
-    Ok(BufReader::new(File::open(index).map_err(unreadable)?)
-        .lines()
-        .map(move |line| line.map_err(unreadable)))
+    let lines = BufReader::new(File::open(index).map_err(unreadable)?).split(b'\n');
+    let index = index.to_owned();
+    Ok(lines.map(move |line| {
+        Ok(
+            String::from_utf8_lossy(&line.map_err(Error::unreadable(&index))?)
+                .trim_end()
+                .into(),
+        )
+    }))
 }
 
 /// What the lines of `index` say. One that cannot be read is passed over.
-pub(crate) fn index_entries(
+pub fn index_entries(
     index: &Path,
-) -> Result<impl Iterator<Item = Result<IndexEntry, Error>>, Error> {
+) -> Result<impl Iterator<Item = Result<IndexEntry, Error>> + use<>, Error> {
     Ok(index_lines(index)?.filter_map_ok(|line| parse_line(&line)))
 }

@@ -110,7 +110,10 @@ impl Collection {
                     heading = Some(letters.split_ascii_whitespace().collect());
                 }
                 let parsed = parse_cdxj(line).or_else(|| parse_cdx(line, heading.as_deref()));
-                has_captures |= parsed.is_some();
+                has_captures |= match &parsed {
+                    Some(Line::Original(held)) => StatedDigest::parse(&held.digest).is_some(),
+                    other => other.is_some(),
+                };
                 if let Some(Line::Original(held)) = parsed
                     && outcome.is_ok()
                     && !line.contains("__wb_")
@@ -130,7 +133,7 @@ impl Collection {
                     outcome.map_err(Error::Staging)?;
                     continue;
                 }
-                Ok(()) => "no line of it has a URL, a date, a digest, a file and an offset".into(),
+                Ok(()) => "no line of it has a URL, a date, a SHA-1 or SHA-256 digest, a file and an offset".into(),
             };
             return Err(Error::Index {
                 path: index.clone(),
@@ -187,12 +190,12 @@ fn may_pass_for_chunks(body: Blob, store: &Store) -> io::Result<bool> {
 impl HeldResponse {
     /// Makes `record` a revisit of it.
     pub fn stand_in_for(&self, record: &mut Record) {
-        let label = if self.digest.contains(':') {
-            ""
-        } else {
-            "sha1:"
+        let digest = match StatedDigest::parse(&self.digest) {
+            Some(stated) if !self.digest.contains(':') => {
+                format!("{}:{}", stated.algorithm(), self.digest)
+            }
+            _ => self.digest.clone(),
         };
-        let digest = format!("{label}{}", self.digest);
         make_revisit(record, &self.uri, &self.date.to_string(), &digest);
         record.warc.set(fields::REFERS_TO_FILENAME, &self.file);
         record.warc.set(fields::REFERS_TO_FILE_OFFSET, self.offset);

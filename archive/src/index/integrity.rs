@@ -1,8 +1,8 @@
 //! Tells which WARC of a finished run is missing or damaged.
 
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::import::input::read;
@@ -17,22 +17,70 @@ fn bad_warc(path: &Path, cause: String) -> Error {
     }
 }
 
-/// The records of a WARC of which all are needed, so that any damage is an error.
-pub fn read_intact(warc: &Path, store: &Store) -> Result<Records, Error> {
-    let fault = match read(warc, store) {
-        Ok(contents) => match contents.damage.into_iter().next() {
-            Some(damage) => damage,
-            None => return Ok(contents.records),
-        },
-        Err(fault) => fault,
-    };
-    Err(match fault {
-        Error::Damaged { offset, cause, .. } => {
-            bad_warc(warc, format!("is damaged at byte {offset}: {cause}"))
+/// The records of a finished run that can be trusted, in their order.
+pub struct SoundRecords {
+    /// The records.
+    pub records: Records,
+    /// The places of those that start a file.
+    pub starts: HashSet<usize>,
+    /// The same, and the places before which some may be lost.
+    pub gaps: HashSet<usize>,
+    /// What is wrong with its files.
+    pub damage: Vec<Error>,
+    /// By the name of each file that is damaged, the offsets of the records that it still has.
+    pub left: HashMap<String, HashSet<u64>>,
+}
+
+impl SoundRecords {
+    /// Reads `warcs`. Of a file that is damaged, it takes the records whose checksums are right.
+    pub fn read(warcs: &[PathBuf], store: &Store) -> Result<Self, Error> {
+        let mut all = Self {
+            records: Records::new(store),
+            starts: HashSet::new(),
+            gaps: HashSet::new(),
+            damage: Vec::new(),
+            left: HashMap::new(),
+        };
+        for warc in warcs {
+            all.starts.insert(all.records.len());
+            all.gaps.insert(all.records.len());
+            let (records, fault) = match read(warc, store) {
+                Ok(contents) => (contents.records, contents.damage.into_iter().next()),
+                Err(fault @ Error::Staging(_)) => return Err(fault),
+                Err(fault) => (Records::new(store), Some(fault)),
+            };
+            let Some(fault) = fault else {
+                all.records.append(&records);
+                continue;
+            };
+            all.take_checked(warc, &records).map_err(Error::Staging)?;
+            all.damage.push(match fault {
+                Error::Damaged { offset, cause, .. } => {
+                    bad_warc(warc, format!("is damaged at byte {offset}: {cause}"))
+                }
+                Error::Format { cause, .. } => bad_warc(warc, format!("is damaged: {cause}")),
+                other => other,
+            });
         }
-        Error::Format { cause, .. } => bad_warc(warc, format!("is damaged: {cause}")),
-        other => other,
-    })
+        Ok(all)
+    }
+
+    fn take_checked(&mut self, warc: &Path, records: &Records) -> io::Result<()> {
+        let name = warc.file_name().unwrap_or_default().display().to_string();
+        let left = self.left.entry(name).or_default();
+        let mut end = None;
+        for found in records.scan() {
+            let (at, record) = found?;
+            if let Some(member) = record.member() {
+                if end.replace(member.offset + member.len) != Some(member.offset) {
+                    self.gaps.insert(self.records.len());
+                }
+                left.insert(member.offset);
+                self.records.take_from(records, [at]);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Fails if a WARC that the index of the run in `dir` names is missing, or ends too early. Reading

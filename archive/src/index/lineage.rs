@@ -30,38 +30,70 @@ pub fn note_builds_on(dir: &Path, earlier: &Path) -> io::Result<()> {
     })
 }
 
-/// The folders that `dir` builds on, the latest first.
-pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut all = Vec::new();
-    let mut note = dir.join(BUILDS_ON_NAME);
-    while note.exists() {
-        let text = fs::read_to_string(&note).map_err(Error::unreadable(&note))?;
-        let stated = text
-            .split_once("leanwarc-builds-on ")
-            .and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
-        // Users may write this file themselves, without its heading.
-        check_version(stated.unwrap_or(VERSION), VERSION)
-            .map_err(|cause| Error::format(&note, cause))?;
-        let named = text
-            .lines()
-            .find(|line| !line.starts_with("# ") && !line.trim().is_empty())
-            .unwrap_or_default();
-        let earlier = note.with_file_name(named).canonicalize().ok();
-        let earlier =
-            earlier.filter(|earlier| earlier.join("index.cdxj").exists() && !all.contains(earlier));
-        let earlier = earlier.ok_or_else(|| Error::NoAncestor {
-            note,
-            named: named.into(),
-        })?;
-        note = earlier.join(BUILDS_ON_NAME);
-        all.push(earlier);
-    }
-    Ok(all)
+/// Whether the note in `dir` is as we write it or as a user may, whichever folder it names.
+pub fn has_sound_note(dir: &Path) -> bool {
+    let text = fs::read_to_string(dir.join(BUILDS_ON_NAME));
+    text.is_ok_and(|text| {
+        text.lines()
+            .all(|line| line == HEADING || !line.starts_with("# "))
+    })
 }
 
-/// The originals that the revisits among `records` have in the folders that `dir` builds on.
-pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error> {
-    let dirs = ancestors(dir)?;
+/// The folder that `dir` builds on, if any.
+pub fn earlier_run(dir: &Path) -> Result<Option<PathBuf>, Error> {
+    let note = dir.join(BUILDS_ON_NAME);
+    if !note.exists() {
+        return Ok(None);
+    }
+    let text = fs::read_to_string(&note).map_err(Error::unreadable(&note))?;
+    let text = text.trim_start_matches('\u{feff}');
+    let stated = text
+        .split_once("leanwarc-builds-on ")
+        .and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+    // Users may write this file themselves, without its heading.
+    check_version(stated.unwrap_or(VERSION), VERSION)
+        .map_err(|cause| Error::format(&note, cause))?;
+    let named = text
+        .lines()
+        .find(|line| !line.starts_with("# ") && !line.trim().is_empty())
+        .unwrap_or_default();
+    let mut places = [named, named.trim()]
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .filter_map(|name| dir.join(name).canonicalize().ok());
+    let earlier = places
+        .find(|earlier| earlier.join("index.cdxj").exists() || earlier.join("archive").is_dir());
+    earlier.map(Some).ok_or_else(|| Error::NoAncestor {
+        note,
+        named: named.into(),
+    })
+}
+
+/// The folders that `dir` builds on, the latest first.
+pub fn ancestors(dir: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut all = Vec::<PathBuf>::new();
+    loop {
+        let last = all.last().map_or(dir, PathBuf::as_path);
+        match earlier_run(last)? {
+            Some(earlier) if all.contains(&earlier) => {
+                return Err(Error::NoAncestor {
+                    note: last.join(BUILDS_ON_NAME),
+                    named: earlier.display().to_string(),
+                });
+            }
+            Some(earlier) => all.push(earlier),
+            None => return Ok(all),
+        }
+    }
+}
+
+/// The originals that the revisits among `records` have in the earlier runs `dirs`. `damage` is told of
+/// each that cannot be read.
+pub fn earlier_originals(
+    dirs: &[PathBuf],
+    records: &Records,
+    mut damage: impl FnMut(Error),
+) -> Result<Records, Error> {
     let mut originals = Records::new(records.store());
     if dirs.is_empty() {
         return Ok(originals);
@@ -74,16 +106,22 @@ pub fn earlier_originals(dir: &Path, records: &Records) -> Result<Records, Error
     for dir in dirs {
         for entry in index_entries(&dir.join("index.cdxj"))? {
             let entry = entry?;
-            let capture = entry.capture;
-            if !capture.is_revisit()
-                && StatedDigest::parse(&capture.digest).is_some_and(|digest| sought.remove(&digest))
-            {
-                let original = read_at(
-                    &dir.join("archive").join(entry.file),
-                    entry.offset,
-                    records.store(),
-                )?;
-                originals.add(&original).map_err(Error::Staging)?;
+            let digest =
+                StatedDigest::parse(&entry.capture.digest).filter(|_| !entry.capture.is_revisit());
+            let Some(digest) = digest.filter(|digest| sought.contains(digest)) else {
+                continue;
+            };
+            match read_at(
+                &dir.join("archive").join(entry.file),
+                entry.offset,
+                records.store(),
+            ) {
+                Ok(original) => {
+                    sought.remove(&digest);
+                    originals.add(&original).map_err(Error::Staging)?;
+                }
+                Err(fault @ Error::Staging(_)) => return Err(fault),
+                Err(fault) => damage(fault),
             }
         }
     }
@@ -108,7 +146,9 @@ impl ResponseFinder {
             for entry in index_entries(&dir.join("index.cdxj"))? {
                 let entry = entry?;
                 let capture = entry.capture;
-                let Some(digest) = StatedDigest::parse(&capture.digest) else {
+                let Some(digest) =
+                    StatedDigest::parse(entry.decoded.as_ref().unwrap_or(&capture.digest))
+                else {
                     continue;
                 };
                 if capture.method == "GET" && !capture.is_revisit() {

@@ -1,7 +1,7 @@
 //! Makes a record of each file of a mirror, and redirects for the other URLs by which its pages may
 //! name that file.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use regex::bytes::Regex;
-use url::Url;
+use url::{Position, Url};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Error;
@@ -31,10 +31,14 @@ const MAX_SCANNED: u64 = 4 << 20;
 static LINKED_FOLDER: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"(?-u)["'(=\s]/?(?:\.\.?/)*([\w+:.-]+)/"#).ok());
 
+/// A link to a file with a query, as in `src="app.js?ver=3"`.
+static QUERIED_LINK: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)["'(=,\s]([^"'()<>=,?\s]+\.\w{2,5}\?(?:&\#\w+;|[^"'()<>\#\s])*)"#).ok()
+});
+
 /// A file that has a record.
 struct Rebuilt {
     url: String,
-    date: Timestamp,
     /// Other URLs that a link to it may have.
     aliases: Vec<String>,
     /// If it lies in the folder of a host: that folder's name, and its path from the mirror's
@@ -45,12 +49,16 @@ struct Rebuilt {
 struct Rebuilder<'a> {
     mirror: &'a Mirror,
     store: &'a Store,
+    /// When the mirror was made.
+    date: Timestamp,
     contents: Contents,
     files: Vec<Rebuilt>,
     urls: HashSet<String>,
     /// By the name of a folder, the roots of the sites whose documents or styles have a relative
     /// link into it.
     linked_from: HashMap<String, BTreeSet<Url>>,
+    /// The URLs with a query that its documents and styles name.
+    queried: BTreeSet<Url>,
 }
 
 impl Mirror {
@@ -72,18 +80,34 @@ impl Mirror {
         };
         // A site's own files come before the folders, so they win if a host's folder has the same
         // URL.
-        let walk = WalkDir::new(&dir)
-            .min_depth(1)
-            .sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()));
+        let walk = || {
+            let all = WalkDir::new(&dir).min_depth(1);
+            let all =
+                all.sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()));
+            all.into_iter().filter_entry(is_wanted)
+        };
+        // wget gives each file the time that its server states. Folders, and files without such a time, have
+        // that of the download. Making the output has touched the folders above it.
+        let is_untouched = |entry: &DirEntry| {
+            !passed_over
+                .iter()
+                .any(|path| path.starts_with(entry.path()))
+        };
+        let times = walk()
+            .flatten()
+            .filter(is_untouched)
+            .filter_map(|entry| time_of(&entry.metadata().ok()?));
         let mut rebuilder = Rebuilder {
             mirror: self,
             store,
+            date: times.max().unwrap_or_default().min(Timestamp::now()),
+            queried: BTreeSet::new(),
             contents: Contents::new(store),
             files: Vec::new(),
             urls: HashSet::new(),
             linked_from: HashMap::new(),
         };
-        for entry in walk.into_iter().filter_entry(is_wanted) {
+        for entry in walk() {
             let outcome = match entry {
                 Ok(entry) if entry.file_type().is_dir() => Ok(()),
                 Ok(entry) => rebuilder.add_file(entry.path(), &dir),
@@ -106,10 +130,29 @@ impl Mirror {
     }
 }
 
+fn time_of(about: &fs::Metadata) -> Option<Timestamp> {
+    Timestamp::from_second(
+        Timestamp::try_from(about.modified().ok()?)
+            .ok()?
+            .as_second(),
+    )
+    .ok()
+}
+
 fn rebuilt_record(url: &str, date: Timestamp, http: Head, body: Blob) -> Record {
     let mut record = Record::response(url, date, http, body);
     record.warc.push(fields::REBUILT, "mirror");
     record
+}
+
+/// The record that leads from `alias` to the file of a mirror that is at `url`.
+pub fn mirror_redirect(alias: &str, url: &str, date: Timestamp) -> Record {
+    rebuilt_record(
+        alias,
+        date,
+        Head::status(302).with("Location", url),
+        Blob::default(),
+    )
 }
 
 /// The other URLs of a file that is called `name` and is at `url`, in the folder at `folder`.
@@ -178,37 +221,33 @@ impl Rebuilder<'_> {
             self.skip(inner, "another file has the same URL");
             return Ok(());
         }
-        let (date, start, body) = self.stage(path)?;
+        let (modified, start, body) = self.stage(path)?;
         let content_type = content_type(file_name.typed, &start);
         if matches!(essence(&content_type).as_str(), "text/html" | "text/css") {
-            self.note_links(&start, &root);
+            self.note_links(&start, &root, &url);
         }
-        let http = Head::status(200).with("Content-Type", content_type);
+        let mut http = Head::status(200).with("Content-Type", content_type);
+        if let Some(modified) = modified {
+            http.push("Last-Modified", modified.strftime("%a, %d %b %Y %T GMT"));
+        }
         self.contents
             .records
-            .add(&rebuilt_record(&url, date, http, body))
+            .add(&rebuilt_record(&url, self.date, http, body))
             .map_err(Error::Staging)?;
         let in_host = is_host.then(|| (parts[0].clone(), parts.join("/")));
         self.files.push(Rebuilt {
             aliases: aliases_of(&folder, name, &url),
             url,
-            date,
             in_host,
         });
         Ok(())
     }
 
     /// The time of a file, its first part, and all of it as a body.
-    fn stage(&self, path: &Path) -> Result<(Timestamp, Vec<u8>, Blob), Error> {
+    fn stage(&self, path: &Path) -> Result<(Option<Timestamp>, Vec<u8>, Blob), Error> {
         let unreadable = Error::unreadable(path);
         let file = File::open(path).map_err(unreadable)?;
-        let modified = file
-            .metadata()
-            .and_then(|about| about.modified())
-            .map_err(unreadable)?;
-        let date =
-            Timestamp::try_from(modified).and_then(|time| Timestamp::from_second(time.as_second()));
-        let date = date.map_err(|fault| unreadable(io::Error::other(fault)))?;
+        let modified = time_of(&file.metadata().map_err(unreadable)?);
         let mut start = Vec::new();
         (&file)
             .take(MAX_SCANNED)
@@ -218,10 +257,20 @@ impl Rebuilder<'_> {
         let copied = writer.fill(start.chain(file)).map_err(Error::Staging)?;
         copied.map_err(unreadable)?;
         let body = writer.finish().map_err(Error::Staging)?;
-        Ok((date, start, body))
+        Ok((modified, start, body))
     }
 
-    fn note_links(&mut self, text: &[u8], root: &Url) {
+    fn note_links(&mut self, text: &[u8], root: &Url, url: &str) {
+        let base = Url::parse(url).unwrap_or_else(|_| root.clone());
+        for link in QUERIED_LINK
+            .iter()
+            .flat_map(|pattern| pattern.captures_iter(text))
+        {
+            let link = String::from_utf8_lossy(&link[1]);
+            self.queried
+                .extend(base.join(&html_escape::decode_html_entities(&link)));
+        }
+
         let links = LINKED_FOLDER
             .iter()
             .flat_map(|pattern| pattern.captures_iter(text));
@@ -236,9 +285,9 @@ impl Rebuilder<'_> {
     /// Mirroring tools turn links into paths between files. From a page's own URL,
     /// `../cdn.example.org/app.js` leads to a path on that page's host.
     fn add_redirects(&mut self) -> io::Result<()> {
+        let mut redirects = BTreeMap::new();
         for Rebuilt {
             url,
-            date,
             mut aliases,
             in_host,
         } in std::mem::take(&mut self.files)
@@ -252,17 +301,28 @@ impl Rebuilder<'_> {
                         .map(|root| format!("{root}{path}")),
                 );
             }
-            for alias in aliases {
-                if self.urls.insert(alias.clone()) {
-                    let http = Head::status(302).with("Location", &url);
-                    self.contents.records.add(&rebuilt_record(
-                        &alias,
-                        date,
-                        http,
-                        self.store.put(b"")?,
-                    ))?;
-                }
+            for alias in aliases
+                .into_iter()
+                .filter(|alias| !self.urls.contains(alias))
+            {
+                redirects.entry(alias).or_insert_with(|| url.clone());
             }
+        }
+        // Mirroring tools drop the query from the name of a file, and other replay tools do not from a URL.
+        for asked in self
+            .queried
+            .iter()
+            .filter(|asked| !self.urls.contains(asked.as_str()))
+        {
+            let bare = &asked[..Position::AfterPath];
+            if let Some(file) = self.urls.get(bare).or(redirects.get(bare)).cloned() {
+                redirects.insert(asked.to_string(), file);
+            }
+        }
+        for (alias, url) in redirects {
+            self.contents
+                .records
+                .add(&mirror_redirect(&alias, &url, self.date))?;
         }
         Ok(())
     }

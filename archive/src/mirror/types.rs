@@ -28,6 +28,12 @@ const STARTS: [(&str, &str); 6] = [
     ),
 ];
 
+/// The endings of programs on a server, where a table of types gives that of their source.
+const PROGRAM_ENDINGS: [&str; 16] = [
+    "pl", "cgi", "fcgi", "py", "rb", "sh", "tcl", "asp", "aspx", "ashx", "asmx", "axd", "jsp",
+    "cfm", "dll", "exe",
+];
+
 static START_PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
     let patterns = STARTS
         .map(|(start, _)| format!(r"(?is-u)^(\xEF\xBB\xBF)?(\s|/\*.*?\*/|//[^\n]*\n)*(?:{start})"));
@@ -48,7 +54,15 @@ fn by_content(start: &[u8]) -> Option<&'static str> {
 
 /// `start` is the first part of the file's content.
 pub(crate) fn content_type(name: &str, start: &[u8]) -> String {
+    let ending = name
+        .rsplit_once('.')
+        .map(|(_, ending)| ending.to_ascii_lowercase());
+    let is_program = ending.is_some_and(|ending| PROGRAM_ENDINGS.contains(&ending.as_str()));
     let essence = match mime_guess::from_path(name).first_raw() {
+        // Such a file may also be a program's source that the site offers.
+        named if is_program => by_content(start)
+            .or(named)
+            .unwrap_or("application/octet-stream"),
         // Mirroring tools add `.html` to many names that had no ending.
         Some("text/html") => by_content(start).unwrap_or("text/html"),
         // The name of a program on the server says nothing of its output.

@@ -15,6 +15,7 @@ use crate::index::capture::Capture;
 use crate::index::cdxj::{IndexEntry, index_line, index_lines, parse_line};
 use crate::store::bodies::Store;
 use crate::warc::fields::{self, RecordType};
+use crate::warc::framing::Framing;
 use crate::warc::reader::read_at;
 use crate::warc::record::Record;
 use crate::warc::revisit::make_revisit;
@@ -63,6 +64,7 @@ fn alias_of(record: &Record, capture: &Capture, date: Timestamp) -> Record {
             &record.date().unwrap_or(capture.date).to_string(),
             &capture.digest,
         );
+        Framing::of(record).apply(&mut alias);
     }
     alias.make_alias();
     alias.warc.set(fields::DATE, date);

@@ -31,7 +31,12 @@ fn prefix_of(bases: &[Blob], store: &Store) -> io::Result<Vec<u8>> {
         if base.len > CAPACITY - prefix.len() as u64 {
             return Err(damaged("a bundle is too large"));
         }
-        prefix.extend(store.get(*base)?);
+        // Most items need nothing of a base that is lost, and each is checked by its digest.
+        if store.has(*base)? {
+            prefix.extend(store.get(*base)?);
+        } else {
+            prefix.resize(prefix.len() + base.len as usize, 0);
+        }
     }
     Ok(prefix)
 }

@@ -1,6 +1,7 @@
 //! Makes an input file again, by the steps that a remainder has for it.
 
 use std::io::{self, BufWriter, Read, Seek, Write};
+use std::ops::Range;
 
 use base64::prelude::BASE64_STANDARD;
 use flate2::Crc;
@@ -9,8 +10,9 @@ use fs_err::File;
 use crate::files::ranges::FileRange;
 use crate::remainder::deflate::deflate;
 use crate::remainder::file_packing::digest_of;
-use crate::remainder::format::{FileStep, damaged, read_bytes};
+use crate::remainder::format::{FileStep, Item, damaged, read_bytes};
 use crate::remainder::json_strings::escape;
+use crate::remainder::read::Restored;
 use crate::store::bodies::Store;
 use crate::store::digest::Digest;
 use crate::store::tables::Saved;
@@ -26,6 +28,8 @@ pub struct RestoredFile {
     pub contents: File,
     /// Whether it has the checksum of the input. If not, it unpacks to the same bytes.
     pub is_identical: bool,
+    /// The numbers of the records that it holds, counted from 0.
+    pub records: Range<usize>,
 }
 
 /// A complete layer of a file, and how much of it has been packed.
@@ -42,8 +46,12 @@ pub(crate) struct FileRebuilder {
     /// The last complete layer.
     inner: Option<Layer>,
     is_packed_anew: bool,
-    /// The records that the steps name by their numbers.
-    pub records: Vec<Saved<AsRead>>,
+    /// The records that the steps name by their numbers, unless they are lost.
+    pub records: Vec<Option<Saved<AsRead>>>,
+    /// Those that the present file has named.
+    named: Option<Range<usize>>,
+    /// Whether one of those is lost.
+    is_lost: bool,
 }
 
 impl FileRebuilder {
@@ -54,21 +62,47 @@ impl FileRebuilder {
             inner: None,
             is_packed_anew: false,
             records: Vec::new(),
+            named: None,
+            is_lost: false,
         })
     }
 
     /// Takes a step whose raw bytes are next in `source`. Gives the file if that completes it.
-    pub fn take(
-        &mut self,
-        step: FileStep,
-        source: &mut impl Read,
-    ) -> io::Result<Option<RestoredFile>> {
+    pub fn take(&mut self, step: FileStep, source: &mut impl Read) -> io::Result<Option<Restored>> {
+        if let FileStep::Record(at)
+        | FileStep::Body(at)
+        | FileStep::Base64(at)
+        | FileStep::Text(at, _) = step
+        {
+            self.is_lost |= matches!(self.records.get(at), Some(None));
+            let known = self.named.take().unwrap_or(at..at);
+            self.named = Some(known.start.min(at)..known.end.max(at.saturating_add(1)));
+        }
+        match step {
+            step if !self.is_lost => Ok(self.make(step, source)?.map(Restored::File)),
+            FileStep::Done(name, _) => {
+                *self = Self {
+                    records: std::mem::take(&mut self.records),
+                    ..Self::new(&self.store)?
+                };
+                Ok(Some(Restored::LostFile(name)))
+            }
+            step => io::copy(
+                &mut source.take(Item::File(step).raw_len()),
+                &mut io::sink(),
+            )
+            .map(|_| None),
+        }
+    }
+
+    fn make(&mut self, step: FileStep, source: &mut impl Read) -> io::Result<Option<RestoredFile>> {
         let store = self.store.clone();
         let record = |at: usize| {
             store.load(
-                *self
-                    .records
+                self.records
                     .get(at)
+                    .copied()
+                    .flatten()
                     .ok_or_else(|| damaged("a file names a record that it lacks"))?,
             )
         };
@@ -103,6 +137,7 @@ impl FileRebuilder {
                     name,
                     contents,
                     is_identical,
+                    records: self.named.take().unwrap_or_default(),
                 }));
             }
             packing => self.pack(&packing, source)?,

@@ -56,14 +56,14 @@ pub(crate) enum Item {
         heads: u64,
         body: Blob,
     },
-    /// The next record is in the archive as it was, under this ID.
+    /// The next record is in the archive as it was, under this ID or this key of its heads.
     Same(String),
     /// The next record is as it was, and follows the one that the archive has given last.
     Next,
     /// The next record differs in its heads from the archive's record with the [key] `like`, or
     /// else from the one that follows the last. It has the body of that, unless it names another.
     ///
-    /// [key]: super::heads::key_of
+    /// [key]: crate::warc::seal::key_of
     Changed {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         like: Option<String>,

@@ -2,17 +2,11 @@
 //! and digests do not compress, and the archive has most of them.
 
 use crate::remainder::format::Piece;
-use crate::store::digest::Digest;
 use crate::warc::fields::RecordType;
 use crate::warc::record::Record;
 
 /// Comparing takes the square of the number of lines.
 const MAX_LEN: usize = 32 << 10;
-
-/// What a remainder names the heads of an archived record by. IDs need not be unique.
-pub(crate) fn key_of(heads: &[u8]) -> String {
-    format!("{:016x}", Digest::of(heads).short())
-}
 
 /// Whether a record that is written with `heads` is sure to be read back with just those, from any
 /// copy of the archive. Converting changes a `warcinfo`, and in the other cases a reader may take

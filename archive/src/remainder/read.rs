@@ -11,19 +11,19 @@ use itertools::Itertools;
 use crate::error::{Error, RemainderFault};
 use crate::files::dictionary::FRAME_MAGIC;
 use crate::files::version::check_version;
+use crate::index::integrity::SoundRecords;
 use crate::remainder::bundle::read_bundle;
 use crate::remainder::deflate::{MAX_PLAIN_LEN, deflate};
 use crate::remainder::file_rebuilding::{FileRebuilder, RestoredFile};
 use crate::remainder::format::{
     Decoding, Item, REMAINDER_VERSION, chained, damaged, exact_bytes, join_pieces, read_bytes,
 };
-use crate::remainder::heads::key_of;
 use crate::store::blob::Blob;
 use crate::store::bodies::{BlobWriter, Store};
 use crate::store::digest::Digest;
 use crate::store::tables::Table;
 use crate::warc::record::AsRead;
-use crate::warc::records::Records;
+use crate::warc::seal::key_of;
 
 /// What a remainder gives back.
 #[derive(Debug)]
@@ -34,6 +34,15 @@ pub enum Restored {
     File(RestoredFile),
     /// The name of an input that was a signed package, and of which there are only the records.
     LostSignature(String),
+    /// A record that cannot be made, since the archive lacks something.
+    LostRecord {
+        /// Its URI, if the remainder has that.
+        uri: Option<String>,
+        /// What the archive lacks.
+        lack: String,
+    },
+    /// The name of an input file that cannot be made for that reason.
+    LostFile(String),
 }
 
 fn open(path: &Path) -> Result<impl BufRead + use<>, Error> {
@@ -149,16 +158,16 @@ fn unpruned_bodies(
 /// `with_files`.
 pub fn read_originals(
     path: &Path,
-    archive: &Records,
+    archive: &SoundRecords,
     with_files: bool,
 ) -> Result<impl Iterator<Item = Result<Restored, Error>>, Error> {
     let source = open(path)?;
-    let files = with_files.then(|| FileRebuilder::new(archive.store()));
+    let files = with_files.then(|| FileRebuilder::new(archive.records.store()));
     let mut reader = RemainderReader {
         source,
         finder: RecordFinder::new(archive).map_err(Error::Staging)?,
         files: files.transpose().map_err(Error::Staging)?,
-        chain: Digest::of(b""),
+        chain: Some(Digest::of(b"")),
     };
     let all = iter::from_fn(move || {
         let next = reader.read().transpose()?;
@@ -171,94 +180,168 @@ struct RemainderReader<'a, R> {
     source: R,
     finder: RecordFinder<'a>,
     files: Option<FileRebuilder>,
-    /// The [chained] digest of the records so far.
-    chain: Digest,
+    /// The [chained] digest of the records so far, unless one is lost.
+    chain: Option<Digest>,
+}
+
+/// Tells what the archive lacks apart from faults of the remainder and of our disk.
+fn unless_lacking<T>(outcome: io::Result<T>) -> io::Result<Result<T, String>> {
+    match outcome.map_err(io::Error::downcast) {
+        Ok(value) => Ok(Ok(value)),
+        Err(Ok(RemainderFault::Lacking(lack))) => Ok(Err(lack)),
+        Err(Ok(fault)) => Err(fault.into()),
+        Err(Err(fault)) => Err(fault),
+    }
+}
+
+/// Stages the body of `item` if the archive has its base, and passes over its bytes if not.
+fn stage_if_possible(item: Item, source: &mut impl Read, store: &Store) -> io::Result<()> {
+    let mut raw = source.take(item.raw_len());
+    let outcome = unless_lacking(stage_body(item, &mut raw, store));
+    io::copy(&mut raw, &mut io::sink())?;
+    outcome.map(drop)
+}
+
+fn stage_bundle(bases: &[Blob], frame: &[u8], store: &Store) -> io::Result<()> {
+    let has_bases = bases
+        .iter()
+        .map(|base| store.has(*base))
+        .fold_ok(true, |all, has| all && has)?;
+    // Without a base, some items come out wrong. The records that need those are then lost.
+    let judge = |outcome: io::Result<()>| match outcome {
+        Err(fault)
+            if !has_bases
+                && fault
+                    .get_ref()
+                    .is_some_and(|inner| inner.is::<RemainderFault>()) =>
+        {
+            Ok(())
+        }
+        outcome => outcome,
+    };
+    judge(read_bundle(bases, frame, store, |item, mut source| {
+        judge(stage_if_possible(item, &mut source, store))
+    }))
 }
 
 impl<R: BufRead> RemainderReader<'_, R> {
     /// `None` at the end.
     fn read(&mut self) -> io::Result<Option<Restored>> {
-        let Self {
-            source,
-            finder,
-            files,
-            chain,
-        } = self;
-        let store = finder.archive.store();
+        let store = self.finder.archive.records.store();
         loop {
-            let exact = match Item::read(source)? {
+            let source = &mut self.source;
+            match Item::read(source)? {
                 Item::Bundle { bases, len } => {
-                    for base in &bases {
-                        in_store(*base, store)?;
-                    }
-                    let frame = read_bytes(source, len)?;
-                    read_bundle(&bases, &frame, store, |item, mut source| {
-                        stage_body(item, &mut source, store)
-                    })?;
-                    continue;
+                    stage_bundle(&bases, &read_bytes(source, len)?, store)?
                 }
-                Item::Record { heads, body } => AsRead {
-                    heads: read_bytes(source, heads)?,
-                    body: in_store(body, store)?,
-                },
-                Item::Same(id) => finder.find(Some(id))?,
-                Item::Next => finder.find(None)?,
-                Item::Changed { like, pieces, body } => {
-                    let base = finder.find(like)?;
-                    let mut heads = Vec::new();
-                    join_pieces(&base.heads[..], &pieces, source, &mut heads)?;
-                    let body = in_store(body.unwrap_or(base.body), store)?;
-                    AsRead { heads, body }
+                item
+                @ (Item::Record { .. } | Item::Same(_) | Item::Next | Item::Changed { .. }) => {
+                    return self.record(item).map(Some);
                 }
                 Item::Signed(name) => return Ok(Some(Restored::LostSignature(name))),
-                Item::File(step) if let Some(files) = files => match files.take(step, source)? {
-                    Some(file) => return Ok(Some(Restored::File(file))),
-                    None => continue,
-                },
-                item @ Item::File(_) => {
-                    pass_over(&item, source)?;
-                    continue;
+                Item::File(step) if let Some(files) = &mut self.files => {
+                    if let Some(file) = files.take(step, source)? {
+                        return Ok(Some(file));
+                    }
                 }
-                Item::End(digest) if digest == *chain => {
+                item @ Item::File(_) => pass_over(&item, source)?,
+                Item::End(digest) if self.chain.is_none_or(|chain| chain == digest) => {
                     if source.fill_buf()?.is_empty() {
                         return Ok(None);
                     }
                     read_heading(source)?;
-                    *chain = Digest::of(b"");
-                    if let Some(files) = files {
+                    self.chain = Some(Digest::of(b""));
+                    if let Some(files) = &mut self.files {
                         files.records.clear();
                     }
-                    continue;
                 }
                 Item::End(_) | Item::LeanwarcRemainder { .. } => {
                     return Err(damaged("the records do not have the digest that it states"));
                 }
-                body => {
-                    stage_body(body, source, store)?;
-                    continue;
-                }
-            };
-            *chain = chained(*chain, &exact);
-            if let Some(files) = files {
-                files.records.push(store.save(&exact)?);
+                body => stage_if_possible(body, source, store)?,
             }
-            return Ok(Some(Restored::Record(exact)));
         }
     }
+
+    fn record(&mut self, item: Item) -> io::Result<Restored> {
+        let store = self.finder.archive.records.store();
+        let raw = read_bytes(&mut self.source, item.raw_len())?;
+        let found = unless_lacking(match item {
+            Item::Record { body, .. } => Ok(AsRead { heads: raw, body }),
+            Item::Changed { like, pieces, body } => self.finder.find(like).and_then(|base| {
+                let mut heads = Vec::new();
+                join_pieces(&base.heads[..], &pieces, &mut &raw[..], &mut heads)?;
+                Ok(AsRead {
+                    heads,
+                    body: body.unwrap_or(base.body),
+                })
+            }),
+            Item::Same(name) => self.finder.find(Some(name)),
+            _ => self.finder.find(None),
+        })?;
+        let whole = match found {
+            Ok(exact) => match unless_lacking(in_store(exact.body, store))? {
+                Ok(_) => Ok(exact),
+                Err(lack) => Err((exact.target_uri(), lack)),
+            },
+            Err(lack) => Err((None, lack)),
+        };
+
+        let exact = whole.as_ref().ok();
+        self.chain = self
+            .chain
+            .zip(exact)
+            .map(|(chain, exact)| chained(chain, exact));
+        if let Some(files) = &mut self.files {
+            files
+                .records
+                .push(exact.map(|exact| store.save(exact)).transpose()?);
+        }
+        Ok(whole.map_or_else(
+            |(uri, lack)| Restored::LostRecord { uri, lack },
+            Restored::Record,
+        ))
+    }
+}
+
+/// Reads the remainder at `path` to its end, and gives the first record that it names and for whose ID
+/// or key `has` does not hold. It makes no body.
+pub fn first_lacking(path: &Path, has: impl Fn(&str) -> bool) -> Result<Option<String>, Error> {
+    let mut source = open(path)?;
+    let mut check = || {
+        let mut lacking = None;
+        loop {
+            let item = Item::read(&mut source)?;
+            pass_over(&item, &mut source)?;
+            match item {
+                Item::Same(name)
+                | Item::Changed {
+                    like: Some(name), ..
+                } if !has(&name) => {
+                    lacking.get_or_insert(name);
+                }
+                Item::End(_) if source.fill_buf()?.is_empty() => return Ok(lacking),
+                Item::End(_) => read_heading(&mut source)?,
+                _ => {}
+            }
+        }
+    };
+    check().map_err(|fault| blame(path, fault, &mut source))
 }
 
 /// Finds the records of an archive that a remainder names.
 struct RecordFinder<'a> {
-    archive: &'a Records,
+    archive: &'a SoundRecords,
     /// By their IDs, and by the [keys](key_of) of their heads.
     places: Table<String, usize>,
-    last: usize,
+    /// The one that was found last, unless one has been lacking since.
+    last: Option<usize>,
 }
 
 impl<'a> RecordFinder<'a> {
-    fn new(archive: &'a Records) -> io::Result<Self> {
-        let places = archive.store().table();
-        for found in archive.scan() {
+    fn new(archive: &'a SoundRecords) -> io::Result<Self> {
+        let places = archive.records.store().table();
+        for found in archive.records.scan() {
             let (at, record) = found?;
             places.insert(&record.record_id().to_owned(), &at)?;
             if let Some(exact) = &record.as_read {
@@ -268,19 +351,24 @@ impl<'a> RecordFinder<'a> {
         Ok(Self {
             archive,
             places,
-            last: 0,
+            last: Some(0),
         })
     }
 
     /// The record with this name, or else the one after the last.
     fn find(&mut self, name: Option<String>) -> io::Result<AsRead> {
-        let place = match &name {
+        let records = &self.archive.records;
+        self.last = match &name {
             Some(name) => self.places.get(name)?,
-            None => Some(self.last + 1).filter(|at| *at < self.archive.len()),
+            None => self
+                .last
+                .map(|last| last + 1)
+                .filter(|at| *at < records.len() && !self.archive.gaps.contains(at)),
         };
-        let name = name.unwrap_or_else(|| (self.last + 1).to_string());
-        self.last = place.ok_or_else(|| RemainderFault::Lacking(format!("record {name}")))?;
-        exact_bytes(&self.archive.read(self.last)?, self.archive.store())
+        let lack = || {
+            RemainderFault::Lacking(name.map_or("a record".into(), |name| format!("record {name}")))
+        };
+        exact_bytes(&records.read(self.last.ok_or_else(lack)?)?, records.store())
     }
 }
 

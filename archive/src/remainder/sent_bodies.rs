@@ -11,7 +11,7 @@ use crate::store::tables::Table;
 use crate::warc::record::Record;
 
 /// The body of `record` as it was sent, if that has a coding which a remainder cannot make again.
-pub fn body_kept_as_sent(record: &Record) -> Option<Blob> {
+pub(crate) fn body_kept_as_sent(record: &Record) -> Option<Blob> {
     let body = record.as_read.as_ref()?.body;
     let coding = record.header("x-orig-content-encoding")?;
     let is_decoded = body.len > 0 && body != record.payload;

@@ -1,5 +1,6 @@
 //! Writes a remainder.
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Seek};
 use std::ops::Range;
 use std::path::Path;
@@ -13,13 +14,14 @@ use crate::remainder::file_packing::UnpackedFile;
 use crate::remainder::format::{
     Item, REMAINDER_VERSION, chained, exact_bytes, pieces_of, write_literals,
 };
-use crate::remainder::heads::{differences, key_of};
+use crate::remainder::heads::differences;
 use crate::remainder::sent_bodies::{KnownBodies, body_kept_as_sent};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
-use crate::store::digest::Digest;
+use crate::store::digest::{Digest, fingerprint};
 use crate::warc::record::Record;
 use crate::warc::records::Records;
+use crate::warc::seal::key_of;
 
 /// For all but the code, which is in [bundles](Bundle). A run may have millions of records.
 const LEVEL: i32 = 12;
@@ -54,6 +56,8 @@ pub struct RemainderWriter {
     out: zstd::Encoder<'static, BufWriter<File>>,
     store: Store,
     known: KnownBodies,
+    /// The fingerprints of the heads that several records of the archive have, and that so name none.
+    ambiguous: HashSet<u64>,
     bundle: Bundle,
     /// The place of the archive's record that the last item has named.
     last_place: Option<u64>,
@@ -72,13 +76,19 @@ impl RemainderWriter {
         Item::LeanwarcRemainder { version }.write(&[], &mut out)?;
         let store = archived.store().clone();
         let known = KnownBodies::new(&store);
+        let mut heads = Vec::new();
         for found in archived.scan() {
-            known.note(found?.1.payload)?;
+            let (_, record) = found?;
+            known.note(record.payload)?;
+            heads.extend(record.as_read.map(|exact| fingerprint(exact.heads)));
         }
+        heads.sort_unstable();
+        let repeats = heads.chunk_by(u64::eq).filter(|same| same.len() > 1);
         Ok(Self {
             out,
             known,
             store,
+            ambiguous: repeats.map(|same| same[0]).collect(),
             bundle: Bundle::default(),
             last_place: None,
             chain: Digest::of(b""),
@@ -145,12 +155,22 @@ impl RemainderWriter {
         self.bundle.flush(&self.store, out)?;
         let exact = exact_bytes(record, &self.store)?;
         self.chain = chained(self.chain, &exact);
-        let is_next = self.last_place.is_some_and(|last| place == Some(last + 1));
-        // A record from a WARC is written anew, so the archive never has its exact bytes.
-        if let (Some(ArchivedForm::Verbatim), None) = (form, &record.as_read) {
+        let is_verbatim = matches!(form, Some(ArchivedForm::Verbatim));
+        if is_verbatim {
+            self.known.note(exact.body)?;
+        }
+        if is_verbatim && !self.ambiguous.contains(&fingerprint(&exact.heads)) {
+            let is_next = self.last_place.is_some_and(|last| place == Some(last + 1));
             self.last_place = place;
-            let same = Item::Same(record.record_id().into());
-            return if is_next { Item::Next } else { same }.write(&[], out);
+            let same = || {
+                Item::Same(
+                    record
+                        .as_read
+                        .as_ref()
+                        .map_or_else(|| record.record_id().into(), |exact| key_of(&exact.heads)),
+                )
+            };
+            return if is_next { Item::Next } else { same() }.write(&[], out);
         }
         self.known.add_sent(exact.body, record.payload, out)?;
         let Some(ArchivedForm::Changed(heads, payload)) = form else {
@@ -160,10 +180,11 @@ impl RemainderWriter {
             };
             return item.write(&[&exact.heads], out);
         };
-        self.last_place = place;
+        self.last_place = None;
         let pieces = differences(&exact.heads, heads);
         let item = Item::Changed {
-            like: (!is_next).then(|| key_of(heads)),
+            // Naming it lets a reader find its place again after damage to the archive.
+            like: Some(key_of(heads)),
             pieces: pieces.clone(),
             body: (exact.body != *payload).then_some(exact.body),
         };

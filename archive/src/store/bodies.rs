@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fs_err::{self as fs, File};
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest as _, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
+use crate::files::stamp::StampedFile;
 use crate::files::whole::scratch_file_in;
 use crate::store::blob::Blob;
 use crate::store::database::Database;
@@ -31,6 +33,8 @@ pub struct Store {
     dir: PathBuf,
     pub(crate) database: Arc<Database>,
     released: Arc<Table<Digest, WarcPlace>>,
+    /// The inputs whose gzip members may be copied.
+    inputs: Arc<Mutex<Vec<StampedFile>>>,
     /// Whether every body gets a file, in which a later process finds it.
     is_lasting: bool,
     pub(crate) max_unpacked: u64,
@@ -47,6 +51,7 @@ impl Store {
             dir,
             database,
             released,
+            inputs: Arc::default(),
             is_lasting: true,
             max_unpacked: 1 << 30,
         })
@@ -70,6 +75,17 @@ impl Store {
             max_unpacked,
             ..self
         }
+    }
+
+    /// Gives the input `file` a number, unless it cannot be read again.
+    pub(crate) fn note_input(&self, path: &Path, file: &std::fs::File) -> Option<u32> {
+        let mut inputs = self.inputs.lock();
+        inputs.push(StampedFile::of(path, file)?);
+        u32::try_from(inputs.len() - 1).ok()
+    }
+
+    pub(crate) fn input(&self, number: u32) -> Option<StampedFile> {
+        self.inputs.lock().get(number as usize).cloned()
     }
 
     /// Moves a value out of memory, for as long as this store or a clone of it lives.

@@ -104,7 +104,7 @@ impl Compression {
                 let len = bytes.limit();
                 let mut sample = Vec::new();
                 let wanted = if is_media(record) {
-                    len - record.payload.len
+                    len - record.stored_body().len
                 } else {
                     len
                 };
@@ -207,7 +207,7 @@ impl Compression {
 ///
 /// We refuse a file that unpacks to more than [`MAX_RATIO`] times its size, and a disk image of
 /// zeros shrinks a thousand times. With the padding, we can read whatever we write.
-fn shortfall(len: u64, packed: u64) -> u64 {
+pub(crate) fn shortfall(len: u64, packed: u64) -> u64 {
     const OVERHEAD: u64 = 64;
     if len < MIN_PADDED_LEN {
         0

@@ -43,6 +43,9 @@ pub(crate) const REBUILT: &str = "Leanwarc-Rebuilt";
 /// Marks a continuation whose block has gone into its first segment.
 pub(crate) const JOINED: &str = "Leanwarc-Joined";
 pub(crate) const ALTERED: &str = "Leanwarc-Altered";
+/// Marks a record that has the content of its original, but not its bytes.
+pub(crate) const REWRITTEN: &str = "Leanwarc-Rewritten";
+const ORIGINAL_TARGET_URI: &str = "Leanwarc-Original-Target-URI";
 const ADDED: &str = "Leanwarc-Added";
 const MASKED: &str = "Leanwarc-Masked";
 const LOGIN_COOKIE: &str = "Leanwarc-Login-Cookie";
@@ -176,6 +179,9 @@ impl Record {
                 id.clone_from(new);
                 has_changed = true;
             }
+        }
+        if has_changed {
+            self.warc.set(REWRITTEN, "heads");
         }
         has_changed
     }
@@ -325,6 +331,40 @@ impl Record {
     /// Notes that no server has sent it, and for which `purpose` we have added it.
     pub fn mark_added(&mut self, purpose: &str) {
         self.warc.push(ADDED, purpose);
+    }
+
+    /// Whether it says that we have altered its body.
+    pub fn is_altered(&self) -> bool {
+        self.warc.get(ALTERED).is_some()
+    }
+
+    /// Whether no server has sent it, and we have added it.
+    pub fn is_added(&self) -> bool {
+        self.warc.get(ADDED).is_some()
+    }
+
+    /// Moves it to another URI, and notes the one that it had.
+    pub fn move_to(&mut self, uri: impl Display) {
+        let old = self.target_uri().unwrap_or_default().to_owned();
+        self.set_target_uri(uri);
+        self.warc.set(ORIGINAL_TARGET_URI, old);
+    }
+
+    /// The URI that it was captured at.
+    pub fn original_uri(&self) -> Option<&str> {
+        self.warc.get(ORIGINAL_TARGET_URI).or(self.target_uri())
+    }
+
+    /// Whether it says that we have changed its body or its heads.
+    pub fn is_marked_as_changed(&self) -> bool {
+        [ALTERED, REWRITTEN, ORIGINAL_TARGET_URI]
+            .iter()
+            .any(|mark| self.warc.get(mark).is_some())
+    }
+
+    /// Whether it is a revisit of a body in the collection that its run was deduplicated against.
+    pub fn rests_on_collection(&self) -> bool {
+        self.warc.get(REFERS_TO_FILENAME).is_some()
     }
 
     /// Makes a copy of a record an alias of it, which has an ID of its own and no request.

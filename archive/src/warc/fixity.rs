@@ -7,6 +7,7 @@ use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, BASE64URL_NOPAD, HEXLOWER, HEXLO
 use sha2::digest::DynDigest;
 
 use crate::files::head::read_raw;
+use crate::http::chunks::{chunk_framing, without_framing};
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::warc::fields::{self, RecordType};
@@ -41,10 +42,47 @@ fn hash(mut hasher: Box<dyn DynDigest>, mut source: impl BufRead) -> io::Result<
     Ok(hasher.finalize().into())
 }
 
+/// Tells whether the bytes that it is given have a stated digest.
+pub(crate) struct Checker {
+    hasher: Box<dyn DynDigest>,
+    value: Vec<u8>,
+}
+
+impl Checker {
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.hasher.update(bytes);
+    }
+
+    pub fn is_true(self) -> bool {
+        *self.hasher.finalize() == self.value
+    }
+}
+
 impl StatedDigest {
-    /// Reads `algorithm:value`, in hex, Base32 or Base64. Indexes leave out the label of a SHA-1.
+    /// Reads `algorithm:value`, in hex, Base32 or Base64. Indexes leave out the label, and the length
+    /// then tells the algorithm.
     pub fn parse(text: &str) -> Option<Self> {
-        let (label, value) = text.split_once(':').unwrap_or(("sha1", text));
+        match text.split_once(':') {
+            Some((label, value)) => Self::labelled(label, value),
+            None => ["sha1", "sha256", "sha512"]
+                .iter()
+                .find_map(|label| Self::labelled(label, text)),
+        }
+    }
+
+    pub fn algorithm(&self) -> &str {
+        &self.algorithm
+    }
+
+    /// What tells whether some bytes have it, unless we do not compute its algorithm.
+    pub fn checker(self) -> Option<Checker> {
+        Some(Checker {
+            hasher: hasher_of(&self.algorithm)?,
+            value: self.value,
+        })
+    }
+
+    fn labelled(label: &str, value: &str) -> Option<Self> {
         let algorithm = label.to_ascii_lowercase().replace('-', "");
         let len = if algorithm == "md5" {
             MD5_LEN
@@ -124,7 +162,18 @@ impl Record {
     ///
     /// Revisits in other archives name a record by the very text of its digest, so the one that it
     /// came with stays for as long as that is true of the payload. Otherwise it is the SHA-256.
+    ///
+    /// An unaltered record keeps what it states. If it states none, this is the digest that indexers
+    /// give it: the SHA-1 of its body as it was sent.
     pub fn verified_payload_digest(&self, store: &Store) -> io::Result<String> {
+        match (self.unaltered(), self.payload_digest()) {
+            (Some(_), Some(stated)) => return Ok(stated.into()),
+            (Some(exact), None) => {
+                let value = hash(Box::new(sha1::Sha1::default()), store.reader(exact.body)?)?;
+                return Ok(format!("sha1:{}", BASE32_NOPAD.encode(&value)));
+            }
+            (None, _) => {}
+        }
         let own = StatedDigest::sha256_of(self.payload);
         let is_true = match StatedDigest::of_payload(self) {
             None => false,
@@ -143,6 +192,22 @@ impl Record {
             Some(text) if is_true => text.into(),
             _ => self.payload.digest.to_string(),
         })
+    }
+}
+
+/// Whether `digest` is that of a body as it was `sent`, without its chunks, or as its `payload`.
+/// Writers disagree on which it should be.
+pub fn is_digest_of(digest: &str, sent: Blob, payload: Blob, store: &Store) -> io::Result<bool> {
+    let Some(digest) = StatedDigest::parse(digest) else {
+        return Ok(false);
+    };
+    let holds = |body| io::Result::Ok(digest.is_of(store.reader(body)?)? != Some(false));
+    if holds(sent)? || holds(payload)? {
+        return Ok(true);
+    }
+    match chunk_framing(sent, store)? {
+        Some(framing) => holds(without_framing(sent, &framing, store)?),
+        None => Ok(false),
     }
 }
 

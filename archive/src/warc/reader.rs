@@ -4,7 +4,7 @@
 //! bytes, so the few lines of framing are ours. The tests read what we write with `warc`.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Take};
 use std::path::Path;
 
 use crate::error::Error;
@@ -28,6 +28,15 @@ pub(crate) enum Fault {
     Overlong(String, Blob),
     /// Our own disk failed.
     Staging(io::Error),
+}
+
+impl Fault {
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Garbled(cause) | Self::Overlong(cause, _) => cause.clone(),
+            Self::Broken(cause) | Self::Staging(cause) => cause.to_string(),
+        }
+    }
 }
 
 impl From<io::Error> for Fault {
@@ -60,6 +69,43 @@ pub(crate) fn next_record(
     allowance: &Allowance,
     store: &Store,
 ) -> Result<Record, Fault> {
+    let (warc, heads, len) = read_warc_head(source)?;
+    let has_bare_line_feeds = heads
+        .split_inclusive(|byte| *byte == b'\n')
+        .any(|line| !line.ends_with(b"\r\n"));
+    let mut record = read_block(source, warc, heads, len, allowance, store)?;
+    // Other tools misread such a record, so it is written anew.
+    if !(has_bare_line_feeds || has_interim_head(&record) || has_cut_chunks(&record)) {
+        record.seal();
+    }
+    Ok(record)
+}
+
+fn has_interim_head(record: &Record) -> bool {
+    let mut rest = record
+        .as_read
+        .as_ref()
+        .map_or(&[][..], |exact| &exact.heads);
+    // The WARC head and one HTTP head are all that there should be.
+    let _ = (
+        read_raw(&mut rest, &mut Vec::new()),
+        read_raw(&mut rest, &mut Vec::new()),
+    );
+    !rest.is_empty()
+}
+
+fn has_cut_chunks(record: &Record) -> bool {
+    let was_chunked = record.header("x-orig-transfer-encoding").is_some();
+    was_chunked
+        && record.is_truncated()
+        && record
+            .as_read
+            .as_ref()
+            .is_some_and(|exact| exact.body != record.payload)
+}
+
+/// Reads the WARC head at the start of `source`. Gives its fields, its bytes and the length of its block.
+pub(crate) fn read_warc_head(source: &mut impl BufRead) -> Result<(Head, Vec<u8>, u64), Fault> {
     // Byte by byte, since the first that is wrong may start a record.
     for expected in MARK {
         if source.fill_buf()?.first() != Some(expected) {
@@ -91,27 +137,47 @@ pub(crate) fn next_record(
             warc.set(field, uri);
         }
     }
-    read_block(source, warc, heads, len, allowance, store)
+    Ok((warc, heads, len))
+}
+
+/// The record whose exact heads these are, without its body.
+pub(crate) fn parsed_heads(mut heads: &[u8]) -> io::Result<Record> {
+    let (warc, ..) = read_warc_head(&mut heads).map_err(|fault| io::Error::other(fault.cause()))?;
+    let mut record = Record {
+        warc,
+        ..Record::default()
+    };
+    let len = heads.len() as u64;
+    read_http_head(&mut heads.take(len), &mut record, &mut Vec::new())?;
+    Ok(record)
 }
 
 /// Reads the record at `offset` in a file.
-pub(crate) fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record, Error> {
+pub fn read_at(path: &Path, offset: u64, store: &Store) -> Result<Record, Error> {
     let file = File::open(path).map_err(Error::unreadable(path))?;
     let record = || {
         let mut source = unpacking::open_at(file, offset, store.max_unpacked)?;
         let allowance = source.get_ref().allowance.clone();
         skip_line_ends(&mut source)?;
-        next_record(&mut source, &allowance, store)
-    };
-    let damaged = |cause| Error::Damaged {
-        file: path.display().to_string(),
-        offset,
-        cause,
+        let record = next_record(&mut source, &allowance, store)?;
+        // Reading on reaches the checksum. What is wrong after that is the next record's.
+        let more = skip_line_ends(&mut source);
+        let is_in_garbage = source.buffer().first().is_some_and(|byte| *byte != MARK[0]);
+        match more {
+            _ if source.get_ref().is_plain() || source.get_ref().finished.is_some() => Ok(record),
+            Ok(_) if is_in_garbage => {
+                Err(Fault::Garbled("the record is longer than it states".into()))
+            }
+            more => Ok(more.map(|_| record)?),
+        }
     };
     record().map_err(|fault| match fault {
-        Fault::Garbled(cause) | Fault::Overlong(cause, _) => damaged(cause),
-        Fault::Broken(cause) => damaged(cause.to_string()),
         Fault::Staging(cause) => Error::Staging(cause),
+        fault => Error::Damaged {
+            file: path.display().to_string(),
+            offset,
+            cause: fault.cause(),
+        },
     })
 }
 
@@ -129,6 +195,42 @@ pub(crate) fn read_block(
         ..Record::default()
     };
     let mut block = source.take(len);
+    let start = read_http_head(&mut block, &mut record, &mut heads)?;
+    let mut body = store.writer();
+    body.fill(start.chain(&mut block))
+        .map_err(Fault::Staging)??;
+    if block.limit() > 0 {
+        let cause = format!(
+            "the file ends {} bytes before the record does",
+            block.limit()
+        );
+        return Err(Fault::Overlong(
+            cause,
+            body.finish().map_err(Fault::Staging)?,
+        ));
+    }
+    let body = body.finish().map_err(Fault::Staging)?;
+    record.payload = body;
+    record.as_read = Some(AsRead { heads, body });
+    let is_response = record.is(RecordType::Response);
+    if let Some(http) = record.http.as_mut().filter(|_| is_response) {
+        let is_short = is_short(http, body.len);
+        let decoded = decode_stored(http, body, allowance, store).map_err(Fault::Staging)?;
+        record.payload = decoded.payload;
+        if is_short || decoded.is_cut {
+            record.mark_truncated(Truncation::Unspecified);
+        }
+    }
+    Ok(record)
+}
+
+/// Reads the HTTP head of `record` from the start of its `block`, if it has one, and adds its bytes to
+/// `heads`. Gives the bytes that it has read and that are no head.
+pub(crate) fn read_http_head(
+    block: &mut Take<impl BufRead>,
+    record: &mut Record,
+    heads: &mut Vec<u8>,
+) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     let is_web = record
         .target_uri()
@@ -139,7 +241,7 @@ pub(crate) fn read_block(
         && (record.is_response_or_revisit() || record.is(RecordType::Request))
     {
         loop {
-            let ended = read_raw(&mut block, &mut start)? || block.limit() == 0;
+            let ended = read_raw(block, &mut start)? || block.limit() == 0;
             let http = Head::parse(&start);
             let is_message = if record.is(RecordType::Request) {
                 http.first_line.contains(" HTTP/")
@@ -159,33 +261,8 @@ pub(crate) fn read_block(
             }
         }
     }
-    let mut body = store.writer();
-    body.fill(start.chain(&mut block))
-        .map_err(Fault::Staging)??;
-    if block.limit() > 0 {
-        let cause = format!(
-            "the file ends {} bytes before the record does",
-            block.limit()
-        );
-        return Err(Fault::Overlong(
-            cause,
-            body.finish().map_err(Fault::Staging)?,
-        ));
-    }
-    let body = body.finish().map_err(Fault::Staging)?;
-    record.payload = body;
-    record.as_read = Some(AsRead { heads, body });
-    let is_response = record.is(RecordType::Response);
-    as_http_1_1(&mut record);
-    if let Some(http) = record.http.as_mut().filter(|_| is_response) {
-        let is_short = is_short(http, body.len);
-        let decoded = decode_stored(http, body, allowance, store).map_err(Fault::Staging)?;
-        record.payload = decoded.payload;
-        if is_short || decoded.is_cut {
-            record.mark_truncated(Truncation::Unspecified);
-        }
-    }
-    Ok(record)
+    as_http_1_1(record);
+    Ok(start)
 }
 
 /// pywb refuses any later version in a status line, so the real one moves to `WARC-Protocol`.

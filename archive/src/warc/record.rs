@@ -11,8 +11,10 @@ use crate::http::codings;
 use crate::http::media::MediaKind;
 use crate::store::blob::Blob;
 use crate::warc::fields::{self, RecordType};
+use crate::warc::seal::Seal;
 
-/// A record. Its length and digests are worked out when it is written.
+/// A record. It is written as it was read if nothing has changed it. Otherwise its length and digests
+/// are worked out then.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     /// The WARC fields.
@@ -23,6 +25,9 @@ pub struct Record {
     pub payload: Blob,
     /// The exact bytes, if the record was read from a WARC.
     pub as_read: Option<AsRead>,
+    /// Tells whether those bytes are still true of it.
+    #[serde(default)]
+    pub seal: Option<Seal>,
 }
 
 /// A record exactly as its WARC held it.
@@ -57,6 +62,7 @@ impl Record {
             http: None,
             payload: block,
             as_read: None,
+            seal: None,
         }
     }
 

@@ -23,6 +23,8 @@ pub enum Tag {
     Truncated,
     /// It has a segment number.
     Segment,
+    /// It [is revisited](Record::is_revisited).
+    Revisited,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,7 @@ impl Entry {
             (Tag::Script, record.is_script()),
             (Tag::Truncated, record.is_truncated()),
             (Tag::Segment, record.is_segment()),
+            (Tag::Revisited, record.is_revisited()),
         ];
         Self {
             record: saved,

@@ -84,6 +84,14 @@ impl<'a> Reference<'a> {
         self.revisit.status().is_some_and(|status| status != 304)
     }
 
+    /// Whether pywb finds `original` by it too. That goes by the URI and the digest alone.
+    fn is_plain_to_pywb(&self, original: &Record) -> bool {
+        let is_agnostic = self.revisit.profile().contains("uri-agnostic");
+        !self.is_not_modified
+            && self.revisit.payload_digest().is_some()
+            && (is_agnostic || original.target_uri() == Some(self.uri))
+    }
+
     /// Whether the revisit says that its body is empty, as one of a redirect may.
     fn is_of_empty_body(&self) -> bool {
         let states_no_length = self
@@ -257,9 +265,17 @@ impl Originals {
     }
 }
 
+impl Record {
+    /// Whether it is a revisit that says that its body is empty, and so needs no original.
+    pub fn is_revisit_of_nothing(&self) -> bool {
+        Reference::of(self).is_of_empty_body()
+    }
+}
+
 impl Records {
     /// Turns each revisit whose original is at hand into a response. The original may later be
-    /// dropped, cut or decoded, so the old link would not hold; the writer makes new ones.
+    /// dropped or cut, so that the old link would not hold. If it is not, the writer makes the record
+    /// [that revisit](Record::as_revisit) again.
     /// Originals are sought in this list, and then in `further`.
     pub fn resolve_revisits(&mut self, further: Option<&Records>) -> io::Result<()> {
         let revisits = self
@@ -284,8 +300,23 @@ impl Records {
             for (date, at) in std::mem::take(&mut open) {
                 let mut record = all.read(at)?;
                 let original = originals.find(&record, |at| all.read(at).map(Some))?;
-                let original = original.map(|at| all.read(at)).transpose()?;
-                if resolve(&mut record, original.as_ref()) {
+                let original = original
+                    .map(|at| io::Result::Ok((at, all.read(at)?)))
+                    .transpose()?;
+                let can_stay = record.unaltered().is_some()
+                    && original.as_ref().is_some_and(|(_, original)| {
+                        Reference::of(&record).is_plain_to_pywb(original)
+                    });
+                if resolve(&mut record, original.as_ref().map(|(_, original)| original)) {
+                    if let Some((place, mut original)) = original
+                        && let Some(key) = original.key_as_read().filter(|_| can_stay)
+                    {
+                        record.rest_on(key);
+                        if !original.is_revisited() {
+                            original.mark_revisited();
+                            all.replace(place, &original)?;
+                        }
+                    }
                     originals.insert_record(at, &record);
                     all.replace(at, &record)?;
                 } else {
@@ -332,6 +363,7 @@ pub(crate) fn resolve(record: &mut Record, original: Option<&Record>) -> bool {
         fields::PAYLOAD_DIGEST,
         fields::PROFILE,
         fields::TRUNCATED,
+        fields::REWRITTEN,
     ] {
         record.warc.remove(field);
     }
@@ -353,6 +385,7 @@ pub fn make_revisit(record: &mut Record, uri: &str, date: &str, digest: &str) {
     record.warc.remove(fields::REFERS_TO);
     record.warc.set(fields::REFERS_TO_TARGET_URI, uri);
     record.warc.set(fields::REFERS_TO_DATE, date);
+    record.warc.set(fields::REWRITTEN, "deduplicated");
     record.payload = Blob::default();
 }
 

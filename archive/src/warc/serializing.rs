@@ -12,7 +12,7 @@ use crate::warc::fields::{self, RecordType};
 
 use crate::warc::record::Record;
 
-const RECORD_END: &[u8] = b"\r\n\r\n";
+pub(crate) const RECORD_END: &[u8] = b"\r\n\r\n";
 
 /// The bytes of a whole record, from its heads and its body. Their number is the stream's limit.
 pub(crate) fn framed(
@@ -26,13 +26,24 @@ pub(crate) fn framed(
 }
 
 pub(crate) fn record_bytes(record: &Record, store: &Store) -> io::Result<Take<impl Read + use<>>> {
-    framed(serialized_heads(record, store)?, record.payload, store)
+    framed(
+        serialized_heads(record, store)?,
+        record.stored_body(),
+        store,
+    )
 }
 
-/// All that is written of `record` before its payload, with a true length and digests.
+/// All that is written of `record` before its body. One that is new or changed gets a true length and
+/// digests.
 pub(crate) fn serialized_heads(record: &Record, store: &Store) -> io::Result<Vec<u8>> {
+    if let Some(exact) = record.unaltered() {
+        return Ok(exact.heads.clone());
+    }
     let http = record.http.as_ref().map(Head::to_bytes).unwrap_or_default();
     let mut warc = record.warc.clone();
+    if record.as_read.is_some() && warc.get(fields::REWRITTEN).is_none() {
+        warc.push(fields::REWRITTEN, "heads");
+    }
     // A block that we read but did not take apart keeps the digests that its writer gave it.
     if record.http.is_some() || record.as_read.is_none() {
         let mut block = Sha256::new_with_prefix(&http);

@@ -8,8 +8,9 @@ use fs_err::{self as fs, File};
 
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
-use crate::warc::compression::Compression;
-use crate::warc::reader::MARK;
+use crate::warc::compression::{Codec, Compression, shortfall};
+use crate::warc::seal::Member;
+
 use crate::warc::record::Record;
 use crate::warc::serializing::{Counting, framed, record_bytes, serialized_heads};
 
@@ -76,7 +77,12 @@ impl WarcWriter {
 
     /// Appends a record.
     pub fn write(&mut self, record: &Record, store: &Store) -> io::Result<Placement> {
-        self.append(Some(record), record_bytes(record, store)?)
+        let Some(mut member) = self.compression.copy_of(record, store) else {
+            return self.append(Some(record), record_bytes(record, store)?);
+        };
+        let offset = self.file.len;
+        let len = io::copy(&mut member, &mut self.file)?;
+        whole(&member).map(|()| Placement { offset, len })
     }
 
     /// Appends what [`Compression::packed`] gave.
@@ -92,17 +98,6 @@ impl WarcWriter {
     pub fn write_exact(&mut self, heads: &[u8], body: Blob, store: &Store) -> io::Result<()> {
         self.append(None, framed(heads.into(), body, store)?)
             .map(drop)
-    }
-
-    /// Appends a record byte for byte as a WARC held it. `None` if it did not come from one.
-    pub fn copy(&mut self, record: &Record, store: &Store) -> io::Result<Option<Placement>> {
-        match &record.as_read {
-            Some(exact) if exact.heads.starts_with(MARK) => {
-                let bytes = framed(exact.heads.clone(), exact.body, store)?;
-                self.append(Some(record), bytes).map(Some)
-            }
-            _ => Ok(None),
-        }
     }
 
     fn append(&mut self, record: Option<&Record>, bytes: Take<impl Read>) -> io::Result<Placement> {
@@ -122,19 +117,52 @@ impl WarcWriter {
     }
 }
 
+fn whole(member: &Take<File>) -> io::Result<()> {
+    if member.limit() == 0 {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "{} was cut while it was read",
+        member.get_ref().path().display()
+    )))
+}
+
 impl Compression {
+    /// The gzip member of an input that can stand for `record` as it is.
+    fn member_of(&self, record: &Record) -> Option<Member> {
+        let is_fit = |member: &Member| {
+            member.input.is_some() && shortfall(record.stored_body().len, member.len) == 0
+        };
+        record
+            .member()
+            .filter(|member| self.codec() == Codec::Gzip && is_fit(member))
+    }
+
+    fn copy_of(&self, record: &Record, store: &Store) -> Option<Take<File>> {
+        self.member_of(record)?.open(store)
+    }
+
     /// The bytes that [`WarcWriter::write`] would add for `record`.
     pub fn len_of(&self, record: &Record, store: &Store) -> io::Result<u64> {
-        self.counted(Some(record), record_bytes(record, store)?)
+        match self.member_of(record) {
+            Some(member) => Ok(member.len),
+            None => self.counted(Some(record), record_bytes(record, store)?),
+        }
     }
 
     /// Those bytes, so that several threads can compress for one file, and the heads that they
     /// hold.
     pub fn packed(&self, record: &Record, store: &Store) -> io::Result<(Vec<u8>, Vec<u8>)> {
         let heads = serialized_heads(record, store)?;
-        let bytes = framed(heads.clone(), record.payload, store)?;
         let mut packed = Vec::new();
-        self.pack(Some(record), bytes, &mut packed)?;
+        if let Some(mut member) = self.copy_of(record, store) {
+            packed.reserve_exact(member.limit() as usize);
+            member.read_to_end(&mut packed)?;
+            whole(&member)?;
+        } else {
+            let bytes = framed(heads.clone(), record.stored_body(), store)?;
+            self.pack(Some(record), bytes, &mut packed)?;
+        }
         Ok((packed, heads))
     }
 

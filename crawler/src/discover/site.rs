@@ -12,7 +12,7 @@ pub(crate) fn site_of(url: &Url) -> String {
 }
 
 /// The registered domain, such as `example.org` for `app.example.org`.
-pub(crate) fn domain_of(url: &Url) -> &str {
+pub fn domain_of(url: &Url) -> &str {
     let domain = url.domain().and_then(psl::domain_str);
     domain.or(url.host_str()).unwrap_or_default()
 }

@@ -253,7 +253,7 @@ impl Recording {
     }
 
     /// Every response to a `GET` of this very URL.
-    pub(crate) fn find_exact(&self, url: &Url) -> io::Result<Vec<RecordId>> {
+    pub fn find_exact(&self, url: &Url) -> io::Result<Vec<RecordId>> {
         self.find_within(url, Closeness::Exact)
     }
 

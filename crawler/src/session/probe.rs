@@ -258,6 +258,15 @@ impl Probe<'_> {
         self.in_all("shownText()").await
     }
 
+    /// How many characters all frames show.
+    pub async fn text_length(self) -> Result<usize, Error> {
+        Ok(self
+            .in_all::<usize>("shownText().length")
+            .await?
+            .into_iter()
+            .sum())
+    }
+
     /// A hash of the text and the size of all frames.
     pub async fn outward(self) -> Result<i64, Error> {
         Ok(self.in_all::<i64>("outward()").await?.into_iter().sum())

@@ -29,6 +29,8 @@ pub struct Preview {
     pub view: Option<View>,
     /// A hash of its text and its size, if that was asked for.
     pub outward: Option<i64>,
+    /// How many characters it shows.
+    pub text_length: usize,
     /// Its errors before any event was made up.
     pub load_errors: BTreeSet<String>,
     /// What each frame shows, the top one first, if there is a view.
@@ -121,6 +123,7 @@ pub async fn preview(
             None => break (frames, outward, load_errors),
         }
     };
+    let text_length = visit.probe().text_length().await?;
     let cookies = if is_live && wanted.cookies {
         visit.tab.cookies().await?
     } else {
@@ -160,6 +163,7 @@ pub async fn preview(
         leads_to,
         view,
         outward,
+        text_length,
         load_errors,
         frames: frames.unwrap_or_default(),
         is_stuck,

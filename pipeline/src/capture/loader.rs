@@ -65,7 +65,8 @@ impl<'a> Loader<'a> {
     }
 
     /// Saves a first visit, tells of it, and gives its row.
-    pub fn keep(&self, visit: FirstVisit, links: &PageLinks) -> io::Result<PageRow> {
+    pub fn keep(&self, mut visit: FirstVisit, links: &PageLinks) -> io::Result<PageRow> {
+        visit.facts.fetched = Some(self.run.recording().count());
         self.checkpoint.save_first_visit(&visit, links)?;
         let row = self.row_of(visit)?;
         let (status, reason) = row.outcome();

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use leanwarc_archive::Digest;
+use leanwarc_crawler::domain_of;
 use url::Url;
 
 use crate::context::config::Config;
@@ -15,21 +16,13 @@ use crate::state::settings::lists_digest;
 /// What no shard splits, with its weight: a site and its seeds, or an input and its bytes.
 pub(super) type Units = BTreeMap<String, u64>;
 
-/// The domain that a host is registered under.
-fn registered_domain(url: &Url) -> &str {
-    url.domain()
-        .and_then(psl::domain_str)
-        .or(url.host_str())
-        .unwrap_or_default()
-}
-
 pub(super) fn units(source: &Source, config: &Config) -> Units {
     let mut units = Units::new();
     match source {
         Source::Live(crawl) => crawl
             .seeds
             .iter()
-            .for_each(|seed| *units.entry(registered_domain(seed).into()).or_default() += 1),
+            .for_each(|seed| *units.entry(domain_of(seed).into()).or_default() += 1),
         Source::Archives(archives) => units.extend(archives.files.iter().map(|path| {
             (
                 path.display().to_string(),
@@ -70,13 +63,12 @@ pub(super) fn part(source: &Source, units: &Units, index: u32, shards: u32) -> S
             let seeds: Vec<_> = crawl
                 .seeds
                 .iter()
-                .filter(|seed| own.contains(registered_domain(seed)))
+                .filter(|seed| own.contains(domain_of(seed)))
                 .cloned()
                 .collect();
             // A sitemap may lie on a host of no seed, and list the pages of any.
-            let is_ours = |url: &&Url| {
-                own.contains(registered_domain(url)) || !units.contains_key(registered_domain(url))
-            };
+            let is_ours =
+                |url: &&Url| own.contains(domain_of(url)) || !units.contains_key(domain_of(url));
             let sitemaps = crawl.sitemaps.iter().filter(is_ours).cloned().collect();
             Source::Live(Box::new(Crawl {
                 scope: crawl.scope.around(&seeds),
@@ -100,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_site_is_in_one_shard_and_shards_weigh_alike() {
-        let site = |url: &str| registered_domain(&url.parse().unwrap()).to_owned();
+        let site = |url: &str| domain_of(&url.parse().unwrap()).to_owned();
         assert_eq!(
             site("https://a.b.example.co.uk:8/"),
             site("http://example.co.uk/x")

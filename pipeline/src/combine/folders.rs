@@ -16,7 +16,7 @@ use crate::report::files::{read_splits, write_failed};
 use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::finished_crawl::FinishedCrawl;
-use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME};
+use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME};
 use crate::state::verdicts::{self, VERDICTS_NAME};
 
 /// No browser could show one report of more pages.
@@ -31,6 +31,10 @@ pub struct Combined {
     pub storage: Storage,
     /// Whether a page or an input failed.
     pub has_failures: bool,
+    /// How many of the `ok` pages lack parts of their own.
+    pub lacking_parts: usize,
+    /// An input with a revisit whose original is in none. No package is written then.
+    pub dangling_revisit: Option<String>,
 }
 
 /// The finished runs to combine.
@@ -46,13 +50,13 @@ impl Parts<'_> {
     /// Writes all of a run's files to `output`, but for its remainder and its manifest.
     pub fn combine(&self, output: &mut Output) -> Result<Combined, Error> {
         let named = |name: &'static str| self.dirs.iter().map(move |dir| dir.join(name));
-        let folder = output.replace(ARCHIVE_NAME)?;
+        let folder = output.new_archive()?;
         let index_path = output.replace(INDEX_NAME)?;
         let mut warcs = Vec::new();
         let mut index = Index::new(&index_path);
         for dir in self.dirs {
             for warc in warcs_of(dir)? {
-                let linked = folder.join(warc.file_name().unwrap_or_default());
+                let linked = folder.new_file(Path::new(warc.file_name().unwrap_or_default()))?;
                 link(&warc, &linked)?;
                 warcs.push(linked);
             }
@@ -71,7 +75,7 @@ impl Parts<'_> {
             )?;
         }
         let combined = self.write_report(output)?;
-        if let Some(label) = self.package {
+        if let Some(label) = self.package.filter(|_| combined.dangling_revisit.is_none()) {
             let pages = reported_pages(&output.dir)?;
             let path = output.replace(PACKAGE_NAME)?;
             write_wacz(&path, &warcs, &index_path, &pages, SOFTWARE, label)?;
@@ -112,7 +116,7 @@ impl Parts<'_> {
         let mut crawls = Vec::new();
         let mut failed = Vec::new();
         let mut left_out = HashSet::new();
-        let mut has_failures = false;
+        let (mut has_failures, mut lacking_parts, mut dangling_revisit) = (false, 0, None);
         let mut pages = [Status::Ok, Status::KeptWhole, Status::Failed].map(|status| (0, status));
         output.replace(SNAPSHOTS_FOLDER)?;
         for (at, dir) in self.dirs.iter().enumerate() {
@@ -121,6 +125,12 @@ impl Parts<'_> {
                 .iter_mut()
                 .for_each(|(count, status)| *count += report.count(*status));
             has_failures |= report.has_failures();
+            lacking_parts += report.lacking_parts();
+            let dangling = report
+                .inputs
+                .iter()
+                .find(|input| input.dangling_revisits > 0);
+            dangling_revisit = dangling_revisit.or(dangling.map(|input| input.path.clone()));
             failed.extend(report.pages_to_retry().cloned());
             crawls.extend(crawl);
             rows.take(&mut report, dir, output)?;
@@ -156,6 +166,8 @@ impl Parts<'_> {
             pages,
             storage: all.storage,
             has_failures,
+            lacking_parts,
+            dangling_revisit,
         })
     }
 

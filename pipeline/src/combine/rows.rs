@@ -78,6 +78,7 @@ impl Rows {
         self.put("pages", &mut report.pages, store)?;
         self.put("unobserved", &mut report.unobserved, store)?;
         self.put("left_out", &mut report.left_out, store)?;
+        self.put("lost", &mut report.lost, store)?;
         self.put("truncated", &mut report.truncated, store)?;
         self.put("scripts", &mut report.scripts, store)?;
         self.put("dropped", &mut report.dropped, store)

@@ -5,8 +5,7 @@ use std::io::{self, Read};
 
 use jiff::Timestamp;
 use leanwarc_archive::{
-    Blob, Compression, Contents, Record, Store, body_kept_as_sent, fingerprint, gzip_len,
-    join_segments,
+    Blob, Compression, Contents, Record, Store, fingerprint, gzip_len, join_segments,
 };
 use leanwarc_crawler::{Origin, Page, RecordId, Recording};
 use leanwarc_eval::ResourceType;
@@ -16,19 +15,24 @@ use url::Url;
 use crate::pages::table::{PageTable, Timeline};
 use crate::read::pages::find_pages;
 use crate::report::resource_type::type_of;
+use crate::write::external::{content_of, name_of};
 
 /// A longer body that is no script is weighed by so many bytes from its middle.
 const SAMPLE_LEN: u64 = 16 << 10;
-/// About what the heads of a record from a WARC take in a remainder.
-const HEADS_IN_REMAINDER: u64 = 60;
+/// About what a revisit takes beyond the heads of its response.
+const REVISIT_FIELDS: u64 = 170;
 
 /// What a record would take in an archive.
 pub(crate) struct Weight {
     pub kind: ResourceType,
     pub body: Blob,
-    /// Compressed, with its heads; and the same for its body alone, which a repeat does not take.
+    /// Compressed, with its heads; and what it would take less as a revisit.
     pub bytes: u64,
-    pub body_bytes: u64,
+    pub saved_as_revisit: u64,
+    /// The fingerprints by which it finds an earlier record that it can be a revisit of, and by which
+    /// later ones find it.
+    pub sought: Option<u64>,
+    pub known_as: Option<u64>,
     /// Whether it is a script that a filter matches.
     pub is_listed: bool,
 }
@@ -40,8 +44,6 @@ pub(crate) struct FileScan {
     pub pages: Vec<Page>,
     /// Each host that it has a capture of, with the day, as [`host_day`] gives them.
     pub host_days: HashSet<u64>,
-    /// What a remainder needs for it even if nothing is cut or dropped.
-    pub fixed_remainder: u64,
 }
 
 pub(crate) fn host_day(url: &Url, date: Timestamp) -> u64 {
@@ -49,7 +51,7 @@ pub(crate) fn host_day(url: &Url, date: Timestamp) -> u64 {
 }
 
 fn body_bytes(record: &Record, store: &Store) -> io::Result<u64> {
-    let body = record.payload;
+    let body = record.stored_body();
     if body.len == 0 {
         return Ok(0);
     }
@@ -122,25 +124,36 @@ pub(crate) fn scan_file(mut contents: Contents, filters: Option<&Filters>) -> io
         let capture = record.url().zip(record.date());
         scan.host_days
             .extend(capture.map(|(url, date)| host_day(&url, date)));
-        if record.as_read.is_some() {
-            scan.fixed_remainder += HEADS_IN_REMAINDER;
-            scan.fixed_remainder += body_kept_as_sent(&record).map_or(0, |body| body.len);
-        }
+
         let is_listed = match &judge {
             Some(judge) if record.is_script() => judge.is_listed(RecordId(at), &record)?,
             _ => false,
         };
         let (kind, body) = (type_of(&record), record.payload);
-        let body_bytes = body_bytes(&record, store)?;
+        let content = content_of(&record, origin.recording.request(RecordId(at))?.as_ref());
+        let sought = content.map(|content| fingerprint((content, name_of(&record))));
+        let known_as = content.map(|content| fingerprint((content, None::<u64>)));
+        let record = record.as_revisit(|_| true)?.unwrap_or(record);
+        let member = record.member_len();
         let heads = Record {
             payload: Blob::default(),
-            ..record
+            as_read: None,
+            ..record.clone()
         };
+        let heads = || Compression::default().len_of(&heads, store);
+        let (bytes, of_heads) = match member {
+            Some(len) if record.stored_body().len == 0 => (len, len),
+            Some(len) => (len, heads()?),
+            None => heads().and_then(|heads| Ok((heads + body_bytes(&record, store)?, heads)))?,
+        };
+        let saved_as_revisit = bytes.saturating_sub(of_heads + REVISIT_FIELDS);
         scan.weights.push(Weight {
             kind,
             body,
-            bytes: Compression::default().len_of(&heads, store)? + body_bytes,
-            body_bytes,
+            bytes,
+            saved_as_revisit,
+            sought,
+            known_as,
             is_listed,
         });
     }

@@ -93,18 +93,13 @@ fn gross_saving(scan: &Scan, report: &Report) -> Estimate {
     widened.map(saving)
 }
 
-fn net_saving(scan: &Scan, run: &SampleRun, gross: Estimate) -> Estimate {
+fn net_saving(run: &SampleRun, gross: Estimate) -> Estimate {
     let storage = &run.report.storage;
     let total = storage.total_bytes;
     let removed = total.removed_by_filtering.unwrap_or(0) + total.removed_by_pruning;
-    let fixed_here: u64 = run.inputs.iter().map(|input| input.fixed_remainder).sum();
-    let fixed: u64 = scan.inputs.iter().map(|input| input.fixed_remainder).sum();
-    let of_code = storage
-        .remainder_bytes
-        .unwrap_or(0)
-        .saturating_sub(fixed_here);
+    let of_code = storage.remainder_bytes.unwrap_or(0);
     let share = (of_code as f64 / (removed - total.added).max(1) as f64).min(2.0);
-    let net = |gross: f64, factor: f64| gross - gross.max(0.0) * share * factor - fixed as f64;
+    let net = |gross: f64, factor: f64| gross - gross.max(0.0) * share * factor;
     let ends = [gross.low, gross.high].into_iter().flatten();
     let corners = ends.flat_map(|end| REMAINDER_RANGE.map(|factor| net(end, factor)));
     Estimate {
@@ -146,7 +141,7 @@ impl Projection {
         Self {
             sampled_pages: run.report.pages.len(),
             gross_saving: gross,
-            net_saving: net_saving(scan, run, gross),
+            net_saving: net_saving(run, gross),
             core_hours: core_hours(scan, run),
             scratch_bytes: Estimate {
                 value: staged + scan.script_bytes() as f64,

@@ -14,7 +14,7 @@ use crate::context::progress::Progress;
 use crate::context::source::Archives;
 use crate::error::Error;
 use crate::estimate::file_scan::{FileScan, scan_file};
-use crate::read::inputs::files_of;
+use crate::read::inputs::{files_of, size_of_input};
 
 #[derive(Clone, Debug)]
 pub(crate) enum InputSource {
@@ -28,7 +28,7 @@ pub(crate) struct ScannedInput {
     pub source: InputSource,
     pub pages: Vec<Page>,
     pub host_days: HashSet<u64>,
-    pub fixed_remainder: u64,
+
     /// The bytes of its bodies, decoded.
     pub body_bytes: u64,
 }
@@ -41,6 +41,10 @@ pub struct Scan {
     pub records: usize,
     /// How many pages.
     pub pages: usize,
+    /// The size of the inputs themselves, unless one is a pipe.
+    pub input_bytes: Option<u64>,
+    /// What deduplication would save. The other figures are without these bytes.
+    pub deduplicated_bytes: u64,
     /// All bytes.
     pub total_bytes: u64,
     /// The same for each type of resource.
@@ -67,7 +71,7 @@ impl Scan {
             .unwrap_or(0)
     }
 
-    /// `seen` has the short digests of the bodies so far.
+    /// `seen` has the short digests of the bodies so far, and the names of their records.
     fn add(&mut self, source: InputSource, file: FileScan, seen: &mut HashSet<u64>) {
         let mut body_bytes = 0;
         for weight in &file.weights {
@@ -75,9 +79,12 @@ impl Scan {
             let mut bytes = weight.bytes;
             if seen.insert(digest) {
                 self.staged_bytes += weight.body.len;
-            } else {
-                bytes -= weight.body_bytes;
             }
+            if weight.sought.is_some_and(|name| !seen.insert(name)) {
+                bytes -= weight.saved_as_revisit;
+                self.deduplicated_bytes += weight.saved_as_revisit;
+            }
+            seen.extend(weight.known_as);
             body_bytes += weight.body.len;
             self.total_bytes += bytes;
             *self.by_type.entry(weight.kind).or_default() += bytes;
@@ -92,7 +99,7 @@ impl Scan {
             source,
             pages: file.pages,
             host_days: file.host_days,
-            fixed_remainder: file.fixed_remainder,
+
             body_bytes,
         });
     }
@@ -120,10 +127,18 @@ pub fn scan(
             InputSource::Mirror(mirror) => mirror.read(&[scratch], &store),
         }?;
         let damage = std::mem::take(&mut contents.damage);
+        let path = match source {
+            InputSource::File(path) => path,
+            InputSource::Mirror(mirror) => mirror.dir(),
+        };
+        let size = size_of_input(path, &contents.records).map_err(ArchiveError::Staging)?;
         let file = scan_file(contents, filters).map_err(ArchiveError::Staging)?;
-        Ok((file, damage))
+        Ok((file, size, damage))
     };
-    let mut scan = Scan::default();
+    let mut scan = Scan {
+        input_bytes: Some(0),
+        ..Scan::default()
+    };
     let mut seen = HashSet::new();
     for batch in sources.chunks(4 * rayon::current_num_threads()) {
         let outcomes = batch.par_iter().map(scan_one).inspect(|_| progress.step());
@@ -131,7 +146,8 @@ pub fn scan(
             let is_merely_found =
                 matches!(source, InputSource::File(path) if !named.contains(path));
             let faults = match outcome {
-                Ok((file, damage)) => {
+                Ok((file, size, damage)) => {
+                    scan.input_bytes = scan.input_bytes.zip(size).map(|(sum, size)| sum + size);
                     scan.add(source.clone(), file, &mut seen);
                     damage
                 }

@@ -24,6 +24,7 @@ use crate::read::pages::FoundPages;
 use crate::report::ledger::{Ledger, Weighed};
 use crate::report::script_sizer::ScriptSizer;
 use crate::report::storage::set_shares;
+use crate::state::archive_folder::ArchiveFolder;
 use crate::state::checkpoint::Checkpoint;
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output};
 use crate::state::settings::lists_digest;
@@ -173,7 +174,7 @@ impl Evaluator<'_> {
         } = self.run;
         fs::create_dir_all(dir)?;
         let series = SeriesOptions {
-            dir: dir.join(ARCHIVE_NAME),
+            folder: ArchiveFolder::unlisted(dir.join(ARCHIVE_NAME)),
             writing: self.config.writing.clone(),
             ..SeriesOptions::default()
         };

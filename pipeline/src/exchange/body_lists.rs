@@ -41,12 +41,19 @@ fn contents_of(
 
 fn stored_original(records: &Records, at: usize) -> io::Result<StoredOriginal> {
     let Original {
-        uri, date, digest, ..
+        uri,
+        date,
+        digest,
+        framing,
+        unchecked,
+        ..
     } = Original::of(&records.read(at)?, records.store())?;
     Ok(StoredOriginal {
         uri,
         date,
         digest: Some(digest),
+        framing,
+        unchecked,
     })
 }
 
@@ -132,15 +139,25 @@ pub(crate) fn read_body_list(
             .is_some_and(|original| original.digest.is_none());
         let is_here = local.contains_key(&content);
         if shard != own && is_here {
-            let original = original.and_then(|StoredOriginal { uri, date, digest }| {
-                Some(Original {
-                    id: None,
-                    uri,
-                    date,
-                    digest: digest?,
-                    is_of_earlier_run: false,
-                })
-            });
+            let original = original.and_then(
+                |StoredOriginal {
+                     uri,
+                     date,
+                     digest,
+                     framing,
+                     unchecked,
+                 }| {
+                    Some(Original {
+                        id: None,
+                        uri,
+                        date,
+                        digest: digest?,
+                        framing,
+                        unchecked,
+                        is_of_earlier_run: false,
+                    })
+                },
+            );
             elsewhere[draft].insert(content, original);
         } else if shard == own && !is_here && draft == FINISHED {
             lost.push(content.0);

@@ -106,6 +106,7 @@ impl FirstVisitor<'_> {
         facts.is_shown = true;
         facts.leads_to = shown.leads_to.clone();
         facts.outward = shown.outward;
+        facts.text_length = Some(shown.text_length);
         facts.has_login_form = shown.has_login_form;
         facts.title = (!shown.title.is_empty()).then(|| shown.title.clone());
         if self.crawl.origin.is_live() {

@@ -40,6 +40,10 @@ pub(crate) struct PageFacts {
     pub missing: BTreeMap<Url, String>,
     /// A hash of the text and the size of what it showed.
     pub outward: Option<i64>,
+    /// How many characters it showed.
+    pub text_length: Option<usize>,
+    /// How many records the run had when that visit ended.
+    pub fetched: Option<usize>,
     /// Whether it asks for a password.
     pub has_login_form: bool,
     /// What has come of the user's actions on it.
@@ -72,6 +76,8 @@ impl PageFacts {
             fault: None,
             missing: BTreeMap::new(),
             outward: None,
+            text_length: None,
+            fetched: None,
             has_login_form: false,
             acted: None,
         }

@@ -1,18 +1,20 @@
 //! Reads archives into one list of records, in which every revisit and every segmented record has
 //! its whole body.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
-    Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, earlier_originals, files_in,
-    is_run_folder, join_segments, passed_over, read,
+    Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, ancestors, earlier_originals,
+    files_in, is_run_folder, join_segments, passed_over, read,
 };
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
 
 use crate::context::progress::Progress;
 use crate::error::Error;
-use crate::read::warnings::{Flaws, flaw_of};
+use crate::read::warnings::{Flaws, tell_flaws};
+use crate::state::damage::{Damage, damage_in, is_warc};
 
 pub(crate) struct Inputs {
     pub records: Records,
@@ -36,6 +38,31 @@ pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
     let mut files = files_in(input);
     files.retain(|file| file == input || !is_ours(file));
     files
+}
+
+/// The size of the file or the mirror at `path`, which has given `records`. That of a pipe is not known.
+pub(crate) fn size_of_input(path: &Path, records: &Records) -> io::Result<Option<u64>> {
+    if path.is_dir() {
+        return records
+            .scan()
+            .map(|found| Ok(Some(found?.1.payload.len)))
+            .sum();
+    }
+    Ok(path
+        .metadata()
+        .ok()
+        .filter(|about| about.is_file())
+        .map(|about| about.len()))
+}
+
+/// Fails if a revisit among `records` has not been given its body, since a package has to stand alone.
+pub(crate) fn check_self_contained(records: &Records) -> Result<(), Error> {
+    match records.tagged(Tag::Revisit).next().transpose()? {
+        Some((_, revisit)) => Err(Error::DanglingRevisit(
+            revisit.target_uri().unwrap_or_default().into(),
+        )),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn read_inputs(
@@ -72,6 +99,7 @@ pub(crate) fn read_inputs(
     for (file, outcome) in outcomes {
         let mut row = Input {
             path: file.display().to_string(),
+            bytes: Some(0),
             ..Input::default()
         };
         let mut flaws = Flaws::default();
@@ -79,6 +107,7 @@ pub(crate) fn read_inputs(
             Ok(contents) => {
                 flaws.add_skipped(&contents.skipped);
                 row.records = contents.records.len();
+                row.bytes = size_of_input(file, &contents.records)?;
                 row.errors = contents.damage.iter().map(ToString::to_string).collect();
                 row.skipped = contents
                     .skipped
@@ -122,21 +151,32 @@ pub(crate) fn read_inputs(
     join_segments(&mut inputs.records)?;
     inputs.records.resolve_revisits(None)?;
     for dir in named.iter().filter(|path| is_run_folder(path)) {
-        let earlier = earlier_originals(dir, &inputs.records)?;
+        let mut damage = damage_in(dir, is_warc);
+        let earlier = earlier_originals(&ancestors(dir)?, &inputs.records, |fault| {
+            Damage::of(&fault, dir).add_to(&mut damage)
+        })?;
         inputs.records.resolve_revisits(Some(&earlier))?;
+        // A file that could not be read whole has been named already.
+        let is_told = |damage: &Damage| {
+            inputs
+                .rows
+                .iter()
+                .any(|row| row.path == damage.file && !row.errors.is_empty())
+        };
+        damage.retain(|damage| !is_told(damage));
+        for damage in damage {
+            progress.warn(&damage.to_string());
+            inputs.rows.push(Input {
+                errors: vec![damage.to_string()],
+                path: damage.file,
+                bytes: Some(0),
+                ..Input::default()
+            });
+        }
     }
     let mut start = 0;
     for row in &mut inputs.rows {
-        let mut flaws = Flaws::default();
-        for at in
-            (start..start + row.records).filter(|at| !inputs.records.has_tag(*at, Tag::Request))
-        {
-            let record = inputs.records.read(at)?;
-            if let Some(kind) = flaw_of(&record) {
-                flaws.add(kind, record.target_uri().unwrap_or_default());
-            }
-        }
-        flaws.tell(row, progress);
+        tell_flaws(&inputs.records, start..start + row.records, row, progress)?;
         start += row.records;
     }
     Ok(inputs)

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::ops::Range;
 
-use leanwarc_archive::{Record, RecordType, Records, Skipped};
+use leanwarc_archive::{Record, RecordType, Records, Skipped, Tag};
 use leanwarc_eval::Input;
 
 use crate::context::progress::Progress;
@@ -13,7 +13,7 @@ use crate::context::progress::Progress;
 const MAX_LISTED: usize = 10_000;
 
 /// Why a capture cannot be replayed as it was sent.
-pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
+fn flaw_of(record: &Record) -> Option<&'static str> {
     let is_capture = record.is_capture();
     if record.is(RecordType::Revisit) {
         Some("revisits have their originals in no input, and are kept as they are")
@@ -26,7 +26,7 @@ pub(crate) fn flaw_of(record: &Record) -> Option<&'static str> {
             "bodies are kept as they were sent, since their coding is damaged or unknown, or unpacks past the limit",
         )
     } else if is_capture && record.is_truncated() {
-        Some("bodies are cut short, and are marked as that")
+        Some("bodies are cut short")
     } else {
         None
     }
@@ -68,28 +68,21 @@ impl Flaws {
     }
 }
 
-/// Warns of records that are copied as they are, and that no index can list.
-pub(crate) fn warn_of_undated(
-    path: &Path,
+/// Warns of the flaws of the records at `places`, which the input of `row` has given.
+pub(crate) fn tell_flaws(
     records: &Records,
+    places: Range<usize>,
+    row: &mut Input,
     progress: &dyn Progress,
 ) -> io::Result<()> {
     let mut flaws = Flaws::default();
-    for found in records.without_requests() {
-        let (_, record) = found?;
-        if record.date().is_none()
-            && !record.is_unresolved()
-            && let Some((kind, uri)) = flaw_of(&record).zip(record.target_uri())
-        {
-            flaws.add(kind, uri);
+    for at in places.filter(|at| !records.has_tag(*at, Tag::Request)) {
+        let record = records.read(at)?;
+        row.dangling_revisits += usize::from(record.is(RecordType::Revisit));
+        if let Some(kind) = flaw_of(&record) {
+            flaws.add(kind, record.target_uri().unwrap_or_default());
         }
     }
-    flaws.tell(
-        &mut Input {
-            path: path.display().to_string(),
-            ..Input::default()
-        },
-        progress,
-    );
+    flaws.tell(row, progress);
     Ok(())
 }

@@ -12,13 +12,15 @@ use crate::context::software::SOFTWARE;
 use crate::pages::results::CrawlEnd;
 use crate::pages::table::PageTable;
 use crate::prune::table::ScriptTable;
+use crate::report::earlier::compare_with_earlier;
 use crate::report::ledger::Ledger;
 use crate::report::page_rows::PageReporter;
+use crate::report::parts::lack_of;
 use crate::report::record_rows::{link_pages, script_rows, truncated_rows};
 use crate::report::script_sizer::ScriptSizer;
 use crate::report::storage::{measure, set_shares};
 use crate::write::archive::WrittenArchive;
-use crate::write::dedupe::lost_originals;
+
 use crate::write::drafts::FILTERED;
 
 /// What a run has started from, as its report tells it.
@@ -63,8 +65,18 @@ fn warn_of_faults(report: &Report, progress: &dyn Progress) {
                 "{} answers {code}; it is archived as that",
                 page.url
             )),
-            _ => {}
+            _ => {
+                if let Some(lack) = lack_of(&page.failed_parts) {
+                    progress.warn(&format!("{}: {lack}", page.url));
+                }
+            }
         }
+    }
+    for page in &report.lost {
+        progress.warn(&format!(
+            "{} has lost content since the earlier run: {}",
+            page.url, page.reason
+        ));
     }
     // A document that is cut has failed its page, and that has been said.
     for part in &report.truncated {
@@ -89,7 +101,17 @@ pub(crate) fn build_report(
     let originals = &written.drafts.originals;
     let sizer = ScriptSizer::new(run.store());
     let ledger = Ledger::new(run.origin(), originals, pages)?;
-    let sizes = measure(written, run.origin(), &ledger, &sizer)?;
+    let explores = run.origin().is_live() && run.has_browser() && config.exploring.effort.is_some();
+    let explored_from = pages
+        .rows()
+        .iter()
+        .filter_map(|row| row.facts.fetched)
+        .max()
+        .filter(|_| explores);
+    let mut sizes = measure(written, run.origin(), &ledger, &sizer, explored_from)?;
+    if !run.origin().is_live() {
+        sizes.storage.input_bytes = outline.inputs.iter().map(|input| input.bytes).sum();
+    }
     let mut reporter = PageReporter::new(run.origin(), pages, &sizer);
     let lists = config.filters.iter().flat_map(|filters| filters.lists());
     let mut report = Report {
@@ -114,6 +136,7 @@ pub(crate) fn build_report(
             .collect::<io::Result<_>>()?,
         stopped_by: outline.end.stopped_by,
         left_out: outline.end.left_out,
+        lost: Vec::new(),
         truncated: truncated_rows(run.recording())?,
         scripts: script_rows(&written.drafts.all()[FILTERED].records, scripts, &sizer)?,
         dropped: sizes.dropped,
@@ -131,14 +154,9 @@ pub(crate) fn build_report(
         &written.decisions.drops,
         scripts,
     )?;
-    warn_of_faults(&report, run.progress);
-    // An evaluation only measures, and its archives take the place of no input.
-    if report.command != "eval"
-        && let Some(input) = report.inputs.first_mut()
-        && let Some(warning) = lost_originals(originals, &written.sink.kept_names)?
-    {
-        run.progress.warn(&warning);
-        input.warnings.push(warning);
+    if let Some(earlier) = &config.writing.since {
+        compare_with_earlier(&mut report, earlier);
     }
+    warn_of_faults(&report, run.progress);
     Ok(report)
 }

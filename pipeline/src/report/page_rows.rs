@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use itertools::Itertools;
-use leanwarc_archive::{Record, timestamp14};
-use leanwarc_crawler::{Explored, Origin, Thoroughness};
+use leanwarc_archive::{MediaKind, Record, Store, html_text_length, timestamp14};
+use leanwarc_crawler::{Explored, Origin, Thoroughness, is_readable};
 use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
 use url::{Position, Url};
@@ -14,6 +14,7 @@ use crate::pages::held::Holdings;
 use crate::pages::results::PageFacts;
 use crate::pages::row::{PageRow, site_of};
 use crate::pages::table::PageTable;
+use crate::report::parts::{OwnParts, lack_of};
 use crate::report::record_rows::filtered;
 use crate::report::script_sizer::ScriptSizer;
 
@@ -32,6 +33,13 @@ fn ending_of(facts: &PageFacts, document: Option<&Record>) -> Option<String> {
             .filter(is_other)
             .map(|url| format!("it ended at {url}"))
     })
+}
+
+fn markup_text_length(document: &Record, store: &Store) -> io::Result<Option<usize>> {
+    let is_html = document.media_kind() == MediaKind::Html && is_readable(document);
+    is_html
+        .then(|| Ok(html_text_length(&store.get(document.payload)?)))
+        .transpose()
 }
 
 fn explored_row(done: Explored) -> eval::Explored {
@@ -117,10 +125,16 @@ impl<'a> PageReporter<'a> {
         let facts = &row.facts;
         let document = row.document(&self.origin.recording)?;
         let Unanswered { blocked, missing } = Unanswered::of(row, self.origin)?;
+        let parts = OwnParts::of(row, document.as_ref(), &missing, self.origin)?;
+        let text_length = match &document {
+            Some(document) if !facts.is_shown => markup_text_length(document, &self.origin.store)?,
+            _ => facts.text_length,
+        };
         let (status, reason) = row.outcome();
         let remarks = reason
             .map(String::from)
             .into_iter()
+            .chain(lack_of(&parts.failed))
             .chain(ending_of(facts, document.as_ref()))
             .join("; ");
         let [screenshot, text] = row.snapshot.file_names(at);
@@ -161,6 +175,9 @@ impl<'a> PageReporter<'a> {
                 .map(|(url, rule)| filtered(url.as_str(), rule))
                 .collect(),
             spared: spared.collect(),
+            failed_parts: parts.failed,
+            parts: parts.got,
+            text_length,
             missing: missing
                 .into_iter()
                 .map(|(url, reason)| eval::Missing {

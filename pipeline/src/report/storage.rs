@@ -66,11 +66,13 @@ pub(crate) struct Sizes {
     pub after: Breakdown,
 }
 
+/// `explored_from` is the ID of the first record that a crawl has fetched after its first visits.
 pub(crate) fn measure(
     written: &WrittenArchive,
     origin: &Origin,
     ledger: &Ledger,
     sizer: &ScriptSizer,
+    explored_from: Option<usize>,
 ) -> io::Result<Sizes> {
     let WrittenArchive {
         decisions,
@@ -111,7 +113,31 @@ pub(crate) fn measure(
         total[4] += file.metadata()?.len();
     }
     scripts[4] = after.total.js_bytes;
+    let draft = drafts.all()[baseline];
+    let is_as_written = sink.revisits_made == 0 && sink.is_same_as(draft, &in_shards[baseline]);
+    let with_repeats = if is_as_written {
+        &sink.sizes
+    } else {
+        &sink.weigh_with_repeats(draft)?
+    };
+    let added_by_exploring = explored_from.map(|start| {
+        let is_explored = |at: &usize| {
+            draft
+                .source(*at)
+                .is_some_and(|id| (start..origin.recording.count()).contains(&id.0))
+        };
+        (0..draft.len())
+            .filter(is_explored)
+            .map(|at| with_repeats[at])
+            .sum()
+    });
     let storage = Storage {
+        input_bytes: None,
+        removed_by_deduplication: Some(
+            (sink.overhead + with_repeats.iter().sum::<u64>()) as i64 - total[baseline] as i64,
+        ),
+        added_by_exploring,
+        earlier_runs: None,
         total_bytes: size(total, origin.is_live()),
         js_bytes: size(scripts, origin.is_live()),
         remainder_bytes: *remainder_bytes,

@@ -16,9 +16,9 @@ use crate::exchange::unchanged::explored_lines;
 use crate::read::names::InputFile;
 use crate::run::stages::Run;
 use crate::state::explanations::{EXPLANATIONS_NAME, write_explanations};
-use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME};
+use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME};
 use crate::state::verdicts::VERDICTS_NAME;
-use crate::write::archive::{WrittenArchive, listed_pages, write_snapshots};
+use crate::write::archive::{WrittenArchive, add_mirror_redirects, listed_pages, write_snapshots};
 use crate::write::drafts::{Decisions, Drafts, FINISHED};
 use crate::write::external::ExternalBodies;
 use crate::write::pins::Pinning;
@@ -82,8 +82,7 @@ impl<'a> Destination<'a> {
     /// See [`LeftFiles::read`].
     pub fn read_left_files(&mut self, may_keep: bool) -> io::Result<()> {
         self.left = LeftFiles::read(
-            &self.output.dir.join(ARCHIVE_NAME),
-            self.writing.prefix(),
+            self.output.archive().own_files()?,
             &self.output.store,
             may_keep,
         )?;
@@ -93,7 +92,7 @@ impl<'a> Destination<'a> {
     /// How the WARC files of an ordinary run are made.
     pub fn series(&self) -> SeriesOptions {
         SeriesOptions {
-            dir: self.output.dir.join(ARCHIVE_NAME),
+            folder: self.output.archive(),
             shard: None,
             frees_bodies: true,
             writing: self.writing.clone(),
@@ -145,6 +144,7 @@ impl<'a> Destination<'a> {
         let recording = run.context().recording();
         let mut originals = recording.records();
         write_snapshots(run.pages(), &mut self.output, &mut originals)?;
+        add_mirror_redirects(run.pages(), run.context().origin(), &mut originals)?;
         Ok(Drafts::new(originals, sink, decisions, recording)?)
     }
 

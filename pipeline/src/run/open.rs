@@ -13,7 +13,7 @@ use crate::context::source::Source;
 use crate::error::Error;
 use crate::pages::results::CrawlEnd;
 use crate::read::collection::open_collection;
-use crate::read::inputs::read_inputs;
+use crate::read::inputs::{check_self_contained, read_inputs};
 use crate::read::names::input_files;
 use crate::read::pages::find_pages;
 use crate::read::recorded::Recorded;
@@ -22,7 +22,7 @@ use crate::run::destination::Destination;
 use crate::run::stages::{Pending, Run};
 use crate::run::start::{Job, Start};
 use crate::state::checkpoint::{Checkpoint, InputsMatch};
-use crate::state::output::{ARCHIVE_NAME, FETCHED_NAME, ISSUED_NAME, STEPS_NAME};
+use crate::state::output::{FETCHED_NAME, ISSUED_NAME, STEPS_NAME};
 use crate::state::scrubbing::{needs_scrubbing, scrub};
 
 /// A run whose source is open. Its destination is dropped last, since that holds the lock on the
@@ -90,6 +90,9 @@ impl<'a> Start<'a> {
                     &store,
                     self.job.progress,
                 )?;
+                if self.job.config.writing.package.is_some() {
+                    check_self_contained(&inputs.records)?;
+                }
                 let origin = Origin::archive(Recording::new(&inputs.records)?, store);
                 let mut found = find_pages(&origin, &inputs.listed, &archives.pages)?;
                 if let Some(sample) = &archives.sample {
@@ -153,7 +156,7 @@ impl<'a> Start<'a> {
                 }
                 // The inputs have all bodies, so the archive is written anew, and is removed if the
                 // run stops.
-                self.destination.output.replace(ARCHIVE_NAME)?;
+                self.destination.output.new_archive()?;
             }
         }
         let indexes = &config.writing.dedupe_indexes;

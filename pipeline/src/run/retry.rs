@@ -24,10 +24,11 @@ use crate::context::config::Config;
 use crate::context::progress::Progress;
 use crate::context::source::{Crawl, SecondTry, Source};
 use crate::error::Error;
+use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::run::archive::run;
 use crate::state::finished::{finished_with_failures, read_report, warcs_of};
 use crate::state::finished_crawl::{FAILED_NAME, FinishedCrawl};
-use crate::state::manifest::renew_manifest;
+use crate::state::manifest::{Manifest, renew_manifest};
 use crate::state::output::{
     ARCHIVE_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, RETRY_NAME, WORK_NAME, remove,
 };
@@ -105,6 +106,30 @@ fn first_try(crawl: &Crawl, config: &Config) -> Result<FinishedCrawl, Error> {
     }
 }
 
+/// Fails unless the hidden folder has only what a second try makes.
+fn check_hidden(hidden: &Path) -> Result<(), Error> {
+    let mut entries = fs::read_dir(hidden).into_iter().flatten().flatten();
+    let foreign = entries.find(|entry| {
+        ![RUN, COMBINING, COMBINED]
+            .iter()
+            .any(|name| entry.file_name() == *name)
+    });
+    foreign.map_or(Ok(()), |entry| Err(Error::Foreign(entry.path())))
+}
+
+/// Fails if the user has put a file where the second try would replace it.
+fn check_replaced(dir: &Path) -> Result<(), Error> {
+    let is_replaced =
+        |name: &&PathBuf| name.starts_with(SNAPSHOTS_FOLDER) || name.ends_with(PACKAGE_NAME);
+    let unlisted = Manifest::read(dir)
+        .map(|manifest| manifest.unlisted(dir))
+        .unwrap_or_default();
+    unlisted
+        .iter()
+        .find(is_replaced)
+        .map_or(Ok(()), |name| Err(Error::Foreign(dir.join(name))))
+}
+
 /// Gives the run in `dir` the files of `combined`. It may be done again after a stop.
 fn move_into_place(combined: &Path, dir: &Path, remainder: Option<&Path>) -> io::Result<()> {
     // The new WARC files come before the index that names them.
@@ -151,7 +176,9 @@ pub async fn retry_failed(
         return Err(Error::Busy(dir.clone()));
     }
     let hidden = dir.join(RETRY_NAME);
+    check_hidden(&hidden)?;
     if !hidden.join(COMBINED).exists() {
+        check_replaced(dir)?;
         if finished_with_failures(&hidden.join(RUN)).is_none() {
             let listed = listed_pages(dir)?;
             if listed.is_empty() {

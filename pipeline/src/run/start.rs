@@ -18,7 +18,8 @@ use crate::explore::coverage_file::CoverageFile;
 use crate::report::costs::CostMeter;
 use crate::run::destination::Destination;
 use crate::run::stages::Tools;
-use crate::state::output::Output;
+use crate::state::damage::{damage_in, is_remainder};
+use crate::state::output::{Output, check_own_name, resolved};
 use crate::state::settings::{Agreed, agree};
 
 /// What a command is given.
@@ -109,6 +110,31 @@ impl<'a> Start<'a> {
         let earlier = since.map(|since| Earlier::open(since, dir)).transpose()?;
         if let (true, Source::Archives(archives)) = (config.writing.per_file, source) {
             check_per_file(archives)?;
+        }
+        let named = [&config.writing.remainder, &config.exploring.coverage];
+        named
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| check_own_name(path, dir))?;
+        if let [Some(remainder), Some(coverage)] = named
+            && resolved(remainder) == resolved(coverage)
+        {
+            return Err(Error::NameTaken(coverage.clone()));
+        }
+        // The audit of a second try is that of the first.
+        let is_second_try = source
+            .crawl()
+            .is_some_and(|crawl| crawl.second_try.is_some());
+        for earlier in earlier
+            .iter()
+            .filter(|_| !is_second_try)
+            .flat_map(|earlier| &earlier.dirs)
+        {
+            for damage in damage_in(earlier, |name| {
+                !is_remainder(name) || earlier.join(name).exists()
+            }) {
+                progress.warn(&format!("{damage}. This run rests on nothing that is lost, but the earlier one is not whole: see leanwarc audit"));
+            }
         }
         let pywb = config.pruning.pywb.as_deref().map(Pywb::find).transpose()?;
         let time = Instant::now();

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::error::Error;
-use crate::state::output::{DONE_NAME, WORK_NAME, remove};
+use crate::state::output::{WORK_NAME, remove_done};
 
 /// The fields of a run's report that `T` has.
 pub(crate) fn read_report<T: DeserializeOwned>(dir: &Path) -> Result<T, Error> {
@@ -58,7 +58,7 @@ pub fn finished_with_failures(dir: &Path) -> Option<bool> {
         return None;
     }
     let report: Outcome = read_report(dir).ok()?;
-    let _ = remove(&dir.join(DONE_NAME));
+    remove_done(dir);
     let mut rows = report
         .pages
         .iter()

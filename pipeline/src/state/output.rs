@@ -2,10 +2,10 @@
 //! folder with all else that the run has done.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use fs_err::{self as fs, File};
-use leanwarc_archive::{Store, check_version, write_whole};
+use leanwarc_archive::{BUILDS_ON_NAME, Store, check_version, write_whole};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
@@ -13,7 +13,12 @@ use walkdir::WalkDir;
 use crate::context::config::Config;
 use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
-use crate::state::manifest::{MANIFEST_NAME, write_manifest};
+use crate::state::archive_folder::ArchiveFolder;
+use crate::state::explanations::EXPLANATIONS_NAME;
+use crate::state::finished_crawl::FAILED_NAME;
+use crate::state::manifest::{MANIFEST_NAME, VERIFIED_NAME, write_manifest};
+use crate::state::scraps::{keep_within, note_scrap};
+use crate::state::verdicts::VERDICTS_NAME;
 
 /// The name of the remainder in an output folder.
 pub const REMAINDER_NAME: &str = "remainder.zst";
@@ -32,6 +37,8 @@ pub(crate) const FETCHED_NAME: &str = "fetched.jsonl.gz";
 pub(crate) const ISSUED_NAME: &str = "issued.jsonl.gz";
 /// In the work folder: an empty file for each name in the output folder that the run has made.
 const MADE_NAME: &str = "made";
+/// In that: the list of the files that it has made in the archive's folder.
+const ARCHIVE_LIST_NAME: &str = "archive.list";
 /// The work folder of a run that is finished. Renaming is one step, and removing is many.
 pub(crate) const DONE_NAME: &str = ".done";
 
@@ -44,6 +51,8 @@ pub(crate) struct Output {
     pub store: Store,
     /// Whether the work folder stays if the run does not finish.
     pub is_resumable: bool,
+    /// Whether all of it goes at a signal.
+    is_scrap: bool,
     /// What to remove if the run does not finish.
     created: Vec<PathBuf>,
     _lock: File,
@@ -62,6 +71,77 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
             Err(fault)
         }
     })
+}
+
+/// Whether `path` is a work folder that a run has made, and not a user's folder of that name.
+fn is_work_folder(path: &Path) -> bool {
+    let has = |name| path.join(name).exists();
+    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    let has_only_lock = has("lock") && has_nothing_to_resume(path);
+    is_empty
+        || has_only_lock
+        || has(PLAN_NAME)
+        || (has("bodies") && (has("lock") || has(STEPS_NAME) || has(MADE_NAME)))
+}
+
+/// Removes the work folder that a run has left in `dir` as it finished.
+pub(crate) fn remove_done(dir: &Path) {
+    let done = dir.join(DONE_NAME);
+    if is_work_folder(&done) {
+        let _ = remove(&done);
+    }
+}
+
+/// Whether a run writes a file or a folder of this name in its own, other than its remainder.
+pub(crate) fn is_own_name(name: &str) -> bool {
+    const NAMES: [&str; 18] = [
+        ARCHIVE_NAME,
+        INDEX_NAME,
+        PACKAGE_NAME,
+        MANIFEST_NAME,
+        SNAPSHOTS_FOLDER,
+        VERDICTS_NAME,
+        EXPLANATIONS_NAME,
+        FAILED_NAME,
+        BUILDS_ON_NAME,
+        WORK_NAME,
+        DONE_NAME,
+        RETRY_NAME,
+        VERIFIED_NAME,
+        "crawl.json",
+        "report.json",
+        "report.html",
+        "reports",
+        "logs",
+    ];
+    NAMES.contains(&name.trim_end_matches(".open"))
+}
+
+/// Fails if a file that the user has named for a run in `dir` is one of those that the run writes itself.
+pub(crate) fn check_own_name(path: &Path, dir: &Path) -> Result<(), Error> {
+    let (place, dir) = (resolved(path), resolved(dir));
+    let top = place
+        .strip_prefix(&dir)
+        .ok()
+        .map(|inner| inner.iter().next().unwrap_or_default().to_string_lossy());
+    match top {
+        Some(top) if top.is_empty() || is_own_name(&top) => Err(Error::NameTaken(path.into())),
+        _ => Ok(()),
+    }
+}
+
+/// `path` from the root, without links and `..` as far as it exists.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let mut place = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_default().components() {
+        if part == Component::ParentDir {
+            place.pop();
+        } else {
+            place.push(part);
+        }
+        place = place.canonicalize().unwrap_or(place);
+    }
+    place
 }
 
 /// Whether `work` is what a command leaves that was killed before it had saved anything, or that
@@ -96,7 +176,27 @@ fn list_unlisted(dir: &Path) -> io::Result<()> {
             File::create(made.join(name))?;
         }
     }
+    let archive = archive_of(dir);
+    for entry in fs::read_dir(&archive.dir).into_iter().flatten() {
+        let name = entry?.file_name().display().to_string();
+        // Their names had the time at which the run began, and a number.
+        let is_ours = name
+            .split(".warc.")
+            .next()
+            .and_then(|stem| stem.rsplit('-').next())
+            .is_some_and(|number| number.len() == 5 && number.parse::<u32>().is_ok());
+        if is_ours || has_index {
+            archive.note(Path::new(name.trim_end_matches(".open")))?;
+        }
+    }
     Ok(())
+}
+
+fn archive_of(dir: &Path) -> ArchiveFolder {
+    ArchiveFolder {
+        dir: dir.join(ARCHIVE_NAME),
+        list: Some(dir.join(WORK_NAME).join(MADE_NAME).join(ARCHIVE_LIST_NAME)),
+    }
 }
 
 impl Output {
@@ -108,7 +208,7 @@ impl Output {
         if work.join(PLAN_NAME).exists() {
             return Err(Error::Clustered(dir.into()));
         }
-        if work.exists() {
+        if is_work_folder(&work) {
             if !has_nothing_to_resume(&work) {
                 return Err(Error::Unfinished(dir.into()));
             }
@@ -135,15 +235,18 @@ impl Output {
 
     /// The same for a command that has no `--resume`, and so must not advise it.
     pub fn claim_anew(dir: &Path) -> Result<Self, Error> {
-        Self::claim(dir).map_err(|fault| match fault {
+        let mut output = Self::claim(dir).map_err(|fault| match fault {
             Error::Unfinished(dir) | Error::Clustered(dir) => Error::Occupied(dir),
             other => other,
-        })
+        })?;
+        output.is_scrap = true;
+        note_scrap(&dir.join(WORK_NAME));
+        Ok(output)
     }
 
     /// Takes a folder with an unfinished run in it, or else one that is absent or empty.
     pub fn resume(dir: &Path) -> Result<Self, Error> {
-        if !dir.join(WORK_NAME).exists() || dir.join(WORK_NAME).join(PLAN_NAME).exists() {
+        if !is_work_folder(&dir.join(WORK_NAME)) || dir.join(WORK_NAME).join(PLAN_NAME).exists() {
             return Self::claim(dir);
         }
         let mut output = Self::lock(dir)?;
@@ -163,11 +266,15 @@ impl Output {
         if !work.join(MADE_NAME).exists() {
             list_unlisted(dir)?;
         }
+        if let Some(path) = archive_of(dir).foreign_file()? {
+            return Err(Error::Foreign(path));
+        }
         let store = Store::create(work.join("bodies"))?;
         Ok(Self {
             dir: dir.into(),
             store,
             is_resumable: false,
+            is_scrap: false,
             created: Vec::new(),
             _lock: lock,
         })
@@ -183,19 +290,41 @@ impl Output {
     pub fn replace(&mut self, name: &str) -> Result<PathBuf, Error> {
         self.discard(name)?;
         let path = self.dir.join(name);
-        if path.symlink_metadata().is_ok() {
-            return Err(Error::Foreign(path));
+        let taken = [path.clone(), path.with_added_extension("open")];
+        if let Some(taken) = taken
+            .into_iter()
+            .find(|path| path.symlink_metadata().is_ok())
+        {
+            return Err(Error::Foreign(taken));
+        }
+        if self.is_scrap {
+            note_scrap(&path);
+            note_scrap(&path.with_added_extension("open"));
         }
         File::create(self.work(MADE_NAME).join(name))?;
         self.created.push(path.clone());
         Ok(path)
     }
 
+    /// The folder of the WARC files, with any that an earlier process of this run has left.
+    pub fn archive(&self) -> ArchiveFolder {
+        archive_of(&self.dir)
+    }
+
+    /// The same without those.
+    pub fn new_archive(&mut self) -> Result<ArchiveFolder, Error> {
+        self.replace(ARCHIVE_NAME)?;
+        Ok(self.archive())
+    }
+
     /// Deletes what this run has written under `name`, if anything.
     pub fn discard(&self, name: &str) -> io::Result<()> {
         let note = self.work(MADE_NAME).join(name);
-        if note.exists() {
+        if name == ARCHIVE_NAME {
+            self.archive().clear()?;
+        } else if note.exists() {
             remove(&self.dir.join(name))?;
+            remove(&self.dir.join(name).with_added_extension("open"))?;
         }
         remove(&note)
     }
@@ -253,6 +382,7 @@ impl Output {
         write_manifest(&self.dir, &self.created)?;
         let folder = File::open(&self.dir)?;
         folder.sync_all()?;
+        keep_within(&self.dir);
         fs::rename(self.dir.join(WORK_NAME), self.dir.join(DONE_NAME))?;
         self.created.clear();
         Ok(folder.sync_all()?)
@@ -261,18 +391,36 @@ impl Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        let _ = remove(&self.dir.join(DONE_NAME));
-        if !self.is_resumable {
-            let _ = remove(&self.dir.join(WORK_NAME));
-        }
+        remove_done(&self.dir);
         for path in self.created.iter().rev() {
-            let _ = match path.strip_prefix(&self.dir) {
-                Ok(name) if name == "" => fs::remove_dir(path),
-                Ok(name) => remove(path).and_then(|()| remove(&self.work(MADE_NAME).join(name))),
-                Err(_) => remove(path),
+            let _ = match path.strip_prefix(&self.dir).ok().and_then(Path::to_str) {
+                Some("") => Ok(()),
+                Some(name) if name == ARCHIVE_NAME || self.work(MADE_NAME).join(name).exists() => {
+                    self.discard(name)
+                }
+                _ => remove(path),
             };
         }
+        if !self.is_resumable && is_work_folder(&self.dir.join(WORK_NAME)) {
+            let _ = remove(&self.dir.join(WORK_NAME));
+        }
+        if self.created.contains(&self.dir) {
+            let _ = fs::remove_dir(&self.dir);
+        }
+        keep_within(&self.dir);
     }
+}
+
+/// The bytes of all files in `dir`.
+pub fn size_on_disk(dir: &Path) -> u64 {
+    let sizes = WalkDir::new(dir)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok());
+    sizes
+        .filter(|about| about.is_file())
+        .map(|about| about.len())
+        .sum()
 }
 
 /// Writes JSON for people to read, as a file that has its name only once it is complete and synced.

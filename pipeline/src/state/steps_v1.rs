@@ -73,6 +73,10 @@ pub(crate) struct FirstVisitV1 {
     #[serde(default)]
     outward: Option<i64>,
     #[serde(default)]
+    text_length: Option<usize>,
+    #[serde(default)]
+    fetched: Option<usize>,
+    #[serde(default)]
     cookies: Vec<(Url, String)>,
     #[serde(default)]
     has_login_form: bool,
@@ -100,6 +104,8 @@ impl From<&FirstVisit> for FirstVisitV1 {
             fault: facts.fault,
             missing: facts.missing,
             outward: facts.outward,
+            text_length: facts.text_length,
+            fetched: facts.fetched,
             has_login_form: facts.has_login_form,
             acted: facts.acted,
             cookies: visit.cookies.clone(),
@@ -122,6 +128,8 @@ impl From<FirstVisitV1> for FirstVisit {
             fault: stored.fault,
             missing: stored.missing,
             outward: stored.outward,
+            text_length: stored.text_length,
+            fetched: stored.fetched,
             has_login_form: stored.has_login_form,
             acted: stored.acted,
         };

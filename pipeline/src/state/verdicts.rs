@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Digest, check_version};
+use leanwarc_archive::{Blob, Digest, Framing, check_version};
 use leanwarc_crawler::Use;
 use leanwarc_determinism::ClientProfile;
 use leanwarc_js_prune::Kept;
@@ -39,6 +39,10 @@ pub(crate) struct StoredOriginal {
     /// out.
     #[serde(default)]
     pub digest: Option<String>,
+    #[serde(default)]
+    pub framing: Framing,
+    #[serde(default)]
+    pub unchecked: Option<Blob>,
 }
 
 /// What exploring a page has come to, for a later run that finds the page unchanged.

@@ -6,10 +6,11 @@ use std::{fs, io};
 
 use leanwarc_archive::{
     BUILDS_ON_NAME, Codec, Compression, Contents, Error as ArchiveError, Index, ListedPage, Mirror,
-    RecordType, Records, Store, WarcWriter, ancestors, copied_index_line, index_line,
+    RecordType, Records, Store, WarcWriter, ancestors, earlier_originals, index_line,
     is_run_folder, join_segments, note_builds_on, passed_over, read, write_wacz,
 };
 use leanwarc_crawler::{Origin, Recording};
+use leanwarc_eval::Input;
 use leanwarc_replay::reported_pages;
 use serde_json::{Map, Value, json};
 
@@ -17,15 +18,16 @@ use crate::context::config::{Reading, Writing};
 use crate::context::progress::Progress;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
-use crate::read::inputs::files_of;
+use crate::read::inputs::{check_self_contained, files_of, size_of_input};
 use crate::read::names::warc_names;
 use crate::read::pages::find_pages;
-use crate::read::warnings::{Flaws, warn_of_undated};
+use crate::read::warnings::{Flaws, tell_flaws};
+use crate::state::archive_folder::ArchiveFolder;
+use crate::state::damage::{Damage, damage_in, is_remainder};
 use crate::state::explanations::EXPLANATIONS_NAME;
 use crate::state::finished::{read_report, warcs_of};
-use crate::state::output::{
-    ARCHIVE_NAME, INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json,
-};
+use crate::state::manifest::Manifest;
+use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json};
 use crate::state::verdicts::VERDICTS_NAME;
 use crate::write::series::file_name_of;
 
@@ -54,7 +56,10 @@ pub struct Converted {
 
 /// The WARC files that are being written, with their index.
 struct Converter<'a> {
-    folder: PathBuf,
+    folder: ArchiveFolder,
+    /// The records of all files so far, and the row of each file.
+    all: Records,
+    rows: Vec<Input>,
     codec: Codec,
     index: Index,
     warcs: Vec<PathBuf>,
@@ -74,6 +79,9 @@ pub fn convert(
 ) -> Result<Converted, Error> {
     let (codec, wacz) = (writing.codec, writing.package.is_some());
     let run = input.filter(|input| is_run_folder(input));
+    if let Some(run) = run {
+        check_run(run, progress)?;
+    }
     let files = match run {
         Some(run) => warcs_of(run)?,
         None => input.map_or_else(Vec::new, |input| files_of(input, &[output])),
@@ -90,11 +98,12 @@ pub fn convert(
     }
     let mut output = Output::claim_anew(output)?;
     let store = reading.limit(output.store.clone()).temporary();
-    let folder = output.replace(ARCHIVE_NAME)?;
-    fs::create_dir(&folder)?;
+    let folder = output.new_archive()?;
     let index = output.replace(INDEX_NAME)?;
     let mut converter = Converter {
         folder,
+        all: Records::new(&store),
+        rows: Vec::new(),
         codec,
         index: Index::new(&index),
         warcs: Vec::new(),
@@ -131,6 +140,7 @@ pub fn convert(
             Err(fault) => return Err(fault.into()),
         }
     }
+    converter.check(&earlier, wacz)?;
     let Converter {
         index: lines,
         warcs,
@@ -160,6 +170,27 @@ pub fn convert(
     }
     output.finish()?;
     Ok(done)
+}
+
+/// Fails unless the run is whole, since the new manifest would hide its damage.
+fn check_run(run: &Path, progress: &dyn Progress) -> Result<(), Error> {
+    // Users move the remainder away on purpose.
+    let is_away = |name: &Path| is_remainder(name) && !run.join(name).exists();
+    let listed = Manifest::read(run)
+        .map(|manifest| manifest.0)
+        .unwrap_or_default();
+    for (name, _) in listed.iter().filter(|(name, _)| is_away(name)) {
+        progress.warn(&format!(
+            "{} is missing, so the new folder has no remainder",
+            run.join(name).display()
+        ));
+    }
+    let damage = damage_in(run, |name| !is_away(name));
+    if damage.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::Damaged(damage))
+    }
 }
 
 /// Copies what the `run` has beside its WARC files, which now take `total_bytes` in `codec`.
@@ -195,25 +226,47 @@ impl Converter<'_> {
             .for_each(|damage| self.progress.warn(&damage.to_string()));
         let mut flaws = Flaws::default();
         flaws.add_skipped(&contents.skipped);
-        flaws.tell(
-            &mut leanwarc_eval::Input {
-                path: file.display().to_string(),
-                ..Default::default()
-            },
-            self.progress,
-        );
-        warn_of_undated(file, &contents.records, self.progress)?;
-        let path = new_path(file, &self.folder, self.codec);
+        let mut row = Input {
+            path: file.display().to_string(),
+            records: contents.records.len(),
+            ..Input::default()
+        };
+        flaws.tell(&mut row, self.progress);
+        self.rows.push(row);
+        self.all.append(&contents.records);
+        let mut names = warc_names(file, self.codec);
+        let name = names.find(|name| !self.folder.dir.join(name).exists());
+        let path = self.folder.new_file(Path::new(&name.unwrap_or_default()))?;
         self.copy(&contents.records, &file_name_of(file), &path)?;
         self.done.records += contents.records.len();
-        self.done.before += if file.is_dir() {
-            bodies_len(&contents.records)?
-        } else {
-            file.metadata()?.len()
-        };
+        self.done.before += size_of_input(file, &contents.records)?.unwrap_or(0);
         self.done.after += path.metadata()?.len();
         self.done.is_damaged |= !contents.damage.is_empty();
         self.warcs.push(path);
+        Ok(())
+    }
+
+    /// Warns of the records that cannot be replayed as they were sent. `earlier` are the runs that the
+    /// input builds on.
+    fn check(&mut self, earlier: &[PathBuf], is_for_package: bool) -> Result<(), Error> {
+        let mut all = self.all.clone();
+        join_segments(&mut all)?;
+        let mut damage = Vec::new();
+        let originals = earlier_originals(earlier, &all, |fault| {
+            Damage::of(&fault, &self.folder.dir).add_to(&mut damage)
+        })?;
+        if !damage.is_empty() {
+            return Err(Error::Damaged(damage));
+        }
+        all.resolve_revisits(Some(&originals))?;
+        if is_for_package {
+            check_self_contained(&all)?;
+        }
+        let mut start = 0;
+        for row in &mut self.rows {
+            tell_flaws(&all, start..start + row.records, row, self.progress)?;
+            start += row.records;
+        }
         Ok(())
     }
 
@@ -226,35 +279,16 @@ impl Converter<'_> {
         for found in records.scan() {
             let (at, mut record) = found?;
             let request = pairs.request(at).map(|at| records.read(at)).transpose()?;
-            if record.is(RecordType::Warcinfo) && record.filename() == Some(old_name) {
+            if at == 0 && record.is(RecordType::Warcinfo) && record.filename() == Some(old_name) {
                 record.set_filename(&name);
-                writer.write(&record, store)?;
-            } else if let Some(place) = writer.copy(&record, store)? {
-                self.index.add(copied_index_line(
-                    &record,
-                    request.as_ref(),
-                    &name,
-                    place,
-                    store,
-                )?)?;
-            } else {
-                let place = writer.write(&record, store)?;
-                self.index
-                    .add(index_line(&record, request.as_ref(), &name, place, store)?)?;
             }
+            let place = writer.write(&record, store)?;
+            self.index
+                .add(index_line(&record, request.as_ref(), &name, place, store)?)?;
             self.progress.step();
         }
         writer.finish()
     }
-}
-
-fn bodies_len(records: &Records) -> io::Result<u64> {
-    records.scan().map(|found| Ok(found?.1.payload.len)).sum()
-}
-
-fn new_path(old: &Path, folder: &Path, codec: Codec) -> PathBuf {
-    let mut paths = warc_names(old, codec).map(|name| folder.join(name));
-    paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Those that it lists, or else each document that may be a page.

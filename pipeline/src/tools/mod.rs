@@ -6,4 +6,5 @@ pub(crate) mod explain;
 pub(crate) mod replayer;
 pub(crate) mod resource;
 pub(crate) mod restore;
+pub(crate) mod salvage;
 pub(crate) mod thumbnails;

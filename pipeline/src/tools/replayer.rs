@@ -6,8 +6,8 @@ use std::sync::Arc;
 use leanwarc_archive::{MediaKind, Store, timestamp14};
 use leanwarc_browser::Device;
 use leanwarc_crawler::{
-    CrawlContext, Itinerary, NetworkAccess, ObservationSink, Origin, Page, Use, VisitError,
-    VisitOptions, look, server_name,
+    CrawlContext, Itinerary, NetworkAccess, Observation, ObservationSink, Origin, Page, Use,
+    VisitError, VisitOptions, look, server_name,
 };
 use leanwarc_determinism::ClientProfile;
 use leanwarc_replay::{DOOR, SERVER_NAME};
@@ -46,6 +46,44 @@ impl Replayer {
             is_proxy,
             context,
         })
+    }
+
+    /// Says which part of a page the server has failed to give, though the `stored` archive has it.
+    fn failed_part(&self, seen: &Observation, stored: &CrawlContext) -> io::Result<Option<String>> {
+        let archive = &stored.origin.recording;
+        for (id, _) in &seen.served {
+            let answer = self.context.origin.recording.record(*id)?;
+            let (Some(status @ 400..), Some(asked)) = (answer.status(), answer.target_uri()) else {
+                continue;
+            };
+            // A rewritten URL has a timestamp between the prefix and the URL that it stands for.
+            let own = match asked.strip_prefix(&self.prefix).filter(|_| !self.is_proxy) {
+                Some(rest) => rest.find("/http").map(|at| &rest[at + 1..]),
+                None => Some(asked),
+            };
+            let Some(url) = own.and_then(|own| Url::parse(own).ok()) else {
+                continue;
+            };
+            let captures = archive
+                .find_exact(&url)?
+                .into_iter()
+                .map(|id| Ok(archive.record(id)?.status()));
+            let statuses = captures.collect::<io::Result<Vec<_>>>()?;
+            let is_get = self
+                .context
+                .origin
+                .recording
+                .request(*id)?
+                .and_then(|request| request.http)
+                .is_none_or(|http| http.method() == "GET");
+            let is_archived = !statuses.is_empty() || !archive.find_unresolved(&url)?.is_empty();
+            if is_get && is_archived && status != 416 && !statuses.contains(&Some(status)) {
+                return Ok(Some(format!(
+                    "the server answers {status} for {url}, which the archive has"
+                )));
+            }
+        }
+        Ok(None)
     }
 
     /// What is wrong with `page` there. `stored` is the archive that the server should be showing.
@@ -115,6 +153,13 @@ impl Replayer {
         let expected = expected.and_then(|record| record.status());
         if let Some(status) = status.filter(|status| *status >= 400 && Some(*status) != expected) {
             return Ok(Some(format!("the server answers {status} for {url}")));
+        }
+
+        let failed = self
+            .failed_part(&shown.seen, stored)
+            .map_err(|fault| stored.origin.visit_error(fault))?;
+        if failed.is_some() {
+            return Ok(failed);
         }
 
         let views = shown.reading.views.into_iter();

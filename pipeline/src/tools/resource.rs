@@ -3,12 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::{AsRead, Restored, Tag, read, timestamp14, write_whole};
+use leanwarc_archive::{AsRead, Tag, read, timestamp14, write_whole};
 use url::Url;
 
 use crate::error::Error;
-use crate::state::output::{ARCHIVE_NAME, Output};
-use crate::tools::restore::{Restorable, write_records};
+use crate::state::archive_folder::ArchiveFolder;
+use crate::state::output::Output;
+use crate::tools::restore::write_records;
+use crate::tools::salvage::{Losses, Restorable};
 
 /// Whether `record` is about `url`.
 fn is_about(record: &AsRead, url: &Url) -> bool {
@@ -32,27 +34,41 @@ fn file_name_of(url: &Url) -> String {
 impl Restorable<'_> {
     /// Writes the original records of `url` as one WARC under `output`, and beside that the decoded
     /// body of each capture. Gives the files of those bodies.
-    pub fn restore_resource(self, url: &Url, output: &Path) -> Result<Vec<PathBuf>, Error> {
+    pub fn restore_resource(
+        self,
+        url: &Url,
+        output: &Path,
+    ) -> Result<(Vec<PathBuf>, Losses), Error> {
         let mut output = Output::claim_anew(output)?;
         let store = self.reading.limit(output.store.clone()).temporary();
 
-        let mut records = Vec::new();
+        let all = self.salvage(&store, None)?;
+        let records = Vec::from_iter(all.records.into_iter().flatten());
         let mut wanted = Vec::new();
-        self.read(&store, false, |restored| {
-            if let Restored::Record(exact) = restored {
-                let saved = store.save(&exact)?;
-                records.push(saved);
-                wanted.extend(is_about(&exact, url).then_some(saved));
-            }
-            Ok(())
-        })?;
-        if wanted.is_empty() {
-            return Err(Error::NoRecord(self.dir.into(), url.clone()));
+        for saved in &records {
+            wanted.extend(is_about(&store.load(*saved)?, url).then_some(*saved));
         }
-        let warc = write_records(&wanted, &output.replace(ARCHIVE_NAME)?, &store)?;
+        let mut losses = all.losses;
+        losses
+            .urls
+            .retain(|lost| Url::parse(lost).is_ok_and(|lost| lost == *url));
+        losses.has_lost_records = !losses.urls.is_empty();
+        match (wanted.is_empty(), losses.damage.is_empty()) {
+            (true, true) if losses.has_lost_records => {
+                return Err(Error::NoRemainder(self.dir.into()));
+            }
+            (true, true) => return Err(Error::NoRecord(self.dir.into(), url.clone())),
+            (true, false) => return Err(Error::Damaged(losses.damage)),
+            (false, _) => {}
+        }
+        let warc = write_records(&wanted, &output.new_archive()?, &store)?;
         let mut captures = read(&warc, &store)?.records;
         if captures.tagged(Tag::Revisit).next().is_some() {
-            let all = write_records(&records, &output.work("all"), &store)?;
+            let all = write_records(
+                &records,
+                &ArchiveFolder::unlisted(output.work("all")),
+                &store,
+            )?;
             captures.resolve_revisits(Some(&read(&all, &store)?.records))?;
         }
         let mut files = Vec::new();
@@ -69,6 +85,6 @@ impl Restorable<'_> {
             files.push(path);
         }
         output.finish()?;
-        Ok(files)
+        Ok((files, losses))
     }
 }

@@ -3,123 +3,100 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use fs_err as fs;
-use leanwarc_archive::{
-    AsRead, Error as ArchiveError, RemainderFault, Restored, RestoredFile, Saved, Store,
-    WarcWriter, ancestors, check_indexed_warcs, earlier_originals, read_originals,
-    stage_held_bodies, write_whole,
-};
+use leanwarc_archive::{AsRead, RestoredFile, Saved, Store, WarcWriter, write_whole};
 
-use crate::context::config::Reading;
 use crate::error::Error;
-use crate::read::finished_archive::read_archive;
-use crate::state::output::{ARCHIVE_NAME, Output};
+use crate::state::archive_folder::ArchiveFolder;
+use crate::state::output::Output;
+use crate::tools::salvage::{Losses, Restorable};
+
+/// The list of what could not be restored.
+pub const LOST_NAME: &str = "lost.txt";
 
 /// What has been restored.
 #[derive(Debug, Default)]
 pub struct Restoration {
     /// How many records.
     pub records: usize,
-    /// The WARC that holds them, unless the input files do.
+    /// The WARC that holds those which no input file does.
     pub warc: Option<PathBuf>,
     /// The input files, each with whether it has its old checksum. One that has not unpacks to the
     /// same bytes.
     pub files: Vec<(PathBuf, bool)>,
     /// The inputs that were signed packages, and of which only the records have come back.
     pub lost_signatures: Vec<String>,
-}
-
-/// A finished run, with all that it takes to restore it.
-#[derive(Clone, Copy)]
-pub struct Restorable<'a> {
-    /// Its folder.
-    pub dir: &'a Path,
-    /// Its remainder.
-    pub remainder: &'a Path,
-    /// The files or the folders of the collection that it was deduped against.
-    pub collection: &'a [PathBuf],
-    /// How its files are read.
-    pub reading: Reading,
+    /// What has not come back.
+    pub losses: Losses,
 }
 
 impl Restorable<'_> {
-    /// Gives `take` all that the remainder gives back.
-    pub(crate) fn read(
-        self,
-        store: &Store,
-        with_files: bool,
-        mut take: impl FnMut(Restored) -> io::Result<()>,
-    ) -> Result<(), Error> {
-        let archive = read_archive(self.dir, store)?;
-        // These put the bodies that lie elsewhere into the store.
-        earlier_originals(self.dir, &archive)?;
-        let lacking = stage_held_bodies(&archive, self.collection)?;
-        for restored in read_originals(self.remainder, &archive, with_files)? {
-            match restored {
-                Ok(restored) => take(restored)?,
-                Err(fault) => return Err(self.cause_of(fault, lacking)),
-            }
-        }
-        Ok(())
-    }
-
-    /// A remainder that finds a record lacking is not at fault if a file of the archive is. `lacking`
-    /// are the files of the collection that were not found.
-    fn cause_of(self, fault: ArchiveError, lacking: Vec<String>) -> Error {
-        if !matches!(
-            fault,
-            ArchiveError::Remainder {
-                fault: RemainderFault::Lacking(_),
-                ..
-            }
-        ) {
-            return fault.into();
-        }
-        if !lacking.is_empty() {
-            return Error::CollectionNeeded(self.dir.into(), lacking);
-        }
-        let check = || {
-            check_indexed_warcs(self.dir)?;
-            ancestors(self.dir)?
-                .iter()
-                .try_for_each(|dir| check_indexed_warcs(dir))
-        };
-        check().err().unwrap_or(fault).into()
-    }
-
     /// Gives back the input files under `output`, if the run has kept them. Otherwise it writes every
     /// record that the run read or fetched, byte for byte and in order, as one WARC.
     pub fn restore(self, output: &Path) -> Result<Restoration, Error> {
         let mut output = Output::claim_anew(output)?;
         let store = self.reading.limit(output.store.clone()).temporary();
-        let folder = output.replace(ARCHIVE_NAME)?;
-        let mut done = Restoration::default();
-        let mut records = Vec::new();
-        self.read(&store, true, |restored| {
-            match restored {
-                Restored::Record(exact) => records.push(store.save(&exact)?),
-                Restored::File(file) => done.files.push(write_file(file, &folder)?),
-                Restored::LostSignature(name) => done.lost_signatures.push(name),
+        let folder = output.new_archive()?;
+        let (mut files, mut in_files) = (Vec::new(), Vec::new());
+        let mut take_file = |file: RestoredFile| {
+            in_files.push(file.records.clone());
+            write_file(file, &folder).map(|written| files.push(written))
+        };
+        let mut all = self.salvage(&store, Some(&mut take_file))?;
+        let count = all.records.iter().flatten().count();
+
+        let losses = all.losses;
+        let mut warc = None;
+        if files.is_empty() || losses.has_lost_records {
+            for range in in_files.into_iter().filter(|_| all.is_in_order) {
+                all.records
+                    .get_mut(range)
+                    .into_iter()
+                    .for_each(|records| records.fill(None));
             }
-            Ok(())
-        })?;
-        done.records = records.len();
-        if done.files.is_empty() {
-            done.warc = Some(write_records(&records, &folder, &store)?);
+            let rest = Vec::from_iter(all.records.into_iter().flatten());
+            warc = (!rest.is_empty())
+                .then(|| write_records(&rest, &folder, &store))
+                .transpose()?;
+        }
+        if losses.has_lost_records {
+            write_whole(&output.replace(LOST_NAME)?, |out| {
+                losses
+                    .files
+                    .iter()
+                    .chain(&losses.urls)
+                    .try_for_each(|name| writeln!(out, "{name}"))
+            })?;
         }
         output.finish()?;
-        Ok(done)
+        Ok(Restoration {
+            records: count,
+            warc,
+            files,
+            lost_signatures: all.lost_signatures,
+            losses,
+        })
     }
 }
 
-/// Writes `records` as the one WARC file in `folder`.
+/// The path of a new file in `folder` that is called `name`, or that with a number before it.
+fn free_path(name: &Path, folder: &ArchiveFolder) -> io::Result<PathBuf> {
+    let last = name.file_name().unwrap_or_default().display();
+    let numbered = (2..).map(|number| name.with_file_name(format!("{number}-{last}")));
+    let mut names = std::iter::once(name.to_owned()).chain(numbered);
+    folder.new_file(
+        &names
+            .find(|name| !folder.dir.join(name).exists())
+            .unwrap_or_default(),
+    )
+}
+
+/// Writes `records` as one WARC file in `folder`.
 pub(crate) fn write_records(
     records: &[Saved<AsRead>],
-    folder: &Path,
+    folder: &ArchiveFolder,
     store: &Store,
 ) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let path = folder.join("restored.warc.gz");
+    let path = free_path(Path::new("restored.warc.gz"), folder)?;
     let mut writer = WarcWriter::create(&path, Default::default())?;
     for saved in records {
         let exact = store.load(*saved)?;
@@ -129,11 +106,13 @@ pub(crate) fn write_records(
 }
 
 /// Writes `file` under its name, as far as that stays within `folder`.
-fn write_file(mut file: RestoredFile, folder: &Path) -> io::Result<(PathBuf, bool)> {
+pub(crate) fn write_file(
+    mut file: RestoredFile,
+    folder: &ArchiveFolder,
+) -> io::Result<(PathBuf, bool)> {
     let parts = Path::new(&file.name).components();
     let inner = parts.filter(|part| matches!(part, Component::Normal(_)));
-    let path = folder.join(PathBuf::from_iter(inner));
-    fs::create_dir_all(path.with_file_name(""))?;
+    let path = free_path(&PathBuf::from_iter(inner), folder)?;
     write_whole(&path, |out| io::copy(&mut file.contents, out).map(drop))?;
     Ok((path, file.is_identical))
 }
@@ -150,6 +129,7 @@ mod tests {
     use leanwarc_js_prune::{Cut, Span};
 
     use super::*;
+    use crate::context::config::Reading;
     use crate::context::config::Writing;
     use crate::context::progress::Silent;
     use crate::filter_check::drops::{Cause, Drops};
@@ -159,6 +139,7 @@ mod tests {
     use crate::write::remainder::start_remainder;
     use crate::write::series::SeriesOptions;
     use crate::write::sink::ArchiveSink;
+    use std::fs;
 
     /// Few distinct bodies, so that repeats are common; sent plain, in chunks, in gzip or in zstd.
     fn random_record(random: &mut Rng, id: usize) -> Vec<u8> {
@@ -265,7 +246,7 @@ mod tests {
                 ClientProfile::for_browser(""),
             );
             let series = SeriesOptions {
-                dir: path("out/archive"),
+                folder: ArchiveFolder::unlisted(path("out/archive")),
                 writing: Writing {
                     rollover: Some(2000),
                     ..Writing::default()
@@ -292,7 +273,7 @@ mod tests {
 
             let run = Restorable {
                 dir: &path("out"),
-                remainder: &path("remainder"),
+                remainder: Some(&path("remainder")),
                 collection: &[],
                 reading: Reading::default(),
             };

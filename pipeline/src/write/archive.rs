@@ -1,10 +1,11 @@
 //! Writes the rest of the archive once all is decided, with its snapshots and its package.
 
+use std::collections::HashSet;
 use std::io;
 
 use fs_err::{self as fs, File};
-use leanwarc_archive::{ListedPage, Record, RecordType, Records};
-use leanwarc_crawler::Recording;
+use leanwarc_archive::{ListedPage, Record, RecordType, Records, fingerprint, mirror_redirect};
+use leanwarc_crawler::{Origin, Recording};
 
 use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
@@ -64,6 +65,40 @@ pub(crate) fn write_snapshots(
                 content_type,
                 body,
             ))?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds a redirect for each URL that a page has asked for and that a mirror's file of another URL has
+/// answered, such as `app.js?ver=3`. Other replay tools would not find that file.
+pub(crate) fn add_mirror_redirects(
+    pages: &PageTable,
+    origin: &Origin,
+    records: &mut Records,
+) -> io::Result<()> {
+    let recording = &origin.recording;
+    let mut known = HashSet::new();
+    for row in pages.rows().iter().filter(|_| !origin.is_live()) {
+        for seen in row.observations(&origin.store) {
+            for url in seen?
+                .answered
+                .into_iter()
+                .filter(|url| url.query().is_some())
+            {
+                if known.insert(fingerprint(&url))
+                    && recording.find_exact(&url)?.is_empty()
+                    && let Some(id) = recording.find_near(&url, &row.facts.page)?
+                    && let file = recording.record(id)?
+                    && file.is_rebuilt()
+                {
+                    let (uri, date) = (
+                        file.target_uri().unwrap_or_default(),
+                        file.date().unwrap_or_default(),
+                    );
+                    records.add(&mirror_redirect(url.as_str(), uri, date))?;
+                }
+            }
         }
     }
     Ok(())

@@ -1,13 +1,18 @@
 //! Makes each repeat of a body a revisit: of its first response, or of one in another shard or an
-//! earlier run.
+//! earlier run. A revisit of the inputs stays as it was if its original does.
 
+use std::collections::HashSet;
 use std::io;
 
-use leanwarc_archive::{Record, RecordType, Records, Store, Table, make_revisit};
+use leanwarc_archive::{Compression, Record, RecordType, Store, Table, Tag, make_revisit};
+use leanwarc_crawler::Recording;
 
 use crate::state::verdicts::Content;
-use crate::write::draft::DraftItem;
+use crate::write::draft::{Draft, DraftItem};
 use crate::write::external::{ExternalBodies, Original, content_of, name_of};
+
+/// A larger body takes more room than a revisit does, however well it compresses.
+const MAX_WEIGHED: u64 = 64 << 10;
 
 /// Remembers the responses of one archive, in the order in which they are written.
 pub(crate) struct Deduper {
@@ -18,6 +23,10 @@ pub(crate) struct Deduper {
     firsts: Table<(Content, Option<u64>, Option<usize>), Original>,
     /// The [part](crate::write::draft::Draft::parts) that is being written.
     part: usize,
+    /// The keys of the records that revisits of the inputs rest on, and that the archive has as they were.
+    revisited: HashSet<u64>,
+    /// How many revisits it has made.
+    pub made: usize,
 }
 
 impl Deduper {
@@ -27,59 +36,111 @@ impl Deduper {
             elsewhere,
             firsts: store.table(),
             part: 0,
+            revisited: HashSet::new(),
+            made: 0,
         }
     }
 
-    /// Makes the next record a revisit if its body is stored already. Gives the [name](name_of) of
-    /// its original then, which is none for one in another collection.
-    pub fn dedupe(&mut self, item: &mut DraftItem) -> io::Result<Option<Option<u64>>> {
+    /// Finds out which revisits of the inputs can stay as they were in an archive of `draft`.
+    pub fn expect(&mut self, draft: &Draft, recording: &Recording) -> io::Result<()> {
+        for at in (0..draft.len()).filter(|at| draft.records.has_tag(*at, Tag::Revisited)) {
+            let item = draft.item(at, recording)?;
+            if self.revisit_of_elsewhere(&item)?.is_none() {
+                self.revisited.extend(item.record.key_as_read());
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the next record the revisit that it was read as, if its original is kept.
+    pub fn pass_on(&self, item: &mut DraftItem) -> io::Result<bool> {
+        let revisit = item
+            .record
+            .as_revisit(|key| self.revisited.contains(&key))?;
+        Ok(revisit.map(|revisit| item.record = revisit).is_some())
+    }
+
+    /// Makes the next record a revisit if its body is stored already.
+    pub fn dedupe(&mut self, item: &mut DraftItem) -> io::Result<()> {
         self.part = item.part;
-        let request = item.request.as_ref();
-        if let Some(held) = self.elsewhere.in_collection(&item.record, request)? {
-            held.stand_in_for(&mut item.record);
-            return Ok(Some(None));
+        if self.pass_on(item)? {
+            return Ok(());
         }
-        let original = self.original_of(&item.record, request)?;
-        Ok(original.map(|original| {
-            original.stand_in_for(&mut item.record);
-            Some(original.name())
-        }))
+        let revisit = match self.revisit_of_elsewhere(item)? {
+            None => self.revisit_of_first(item)?,
+            revisit => revisit,
+        };
+        match revisit {
+            Some(revisit) => (item.record, self.made) = (revisit, self.made + 1),
+            None => self.note_whole(&item.record, item.request.as_ref())?,
+        }
+        Ok(())
     }
 
-    /// The keys of `firsts` for all parts, and for the present one. An archive of one part needs no
-    /// second key.
-    fn scopes(&self) -> impl Iterator<Item = Option<usize>> {
-        [None]
-            .into_iter()
-            .chain((self.part > 0).then_some(Some(self.part)))
+    fn revisit_of_elsewhere(&self, item: &DraftItem) -> io::Result<Option<Record>> {
+        let (record, request) = (&item.record, item.request.as_ref());
+        if let Some(held) = self.elsewhere.in_collection(record, request)? {
+            let mut revisit = record.clone();
+            held.stand_in_for(&mut revisit);
+            return Ok(Some(revisit));
+        }
+        let content = content_of(record, request);
+        let original = content.map_or(Ok(None), |content| self.elsewhere.original(content))?;
+        let keeps_name = |original: &Original| {
+            original.is_of_earlier_run || name_of(record).is_none_or(|name| name == original.name())
+        };
+        self.revisit_of(original.filter(keeps_name), record)
     }
 
-    /// The original of the next response. `None` if it has to be written whole, and may then be
-    /// that of later ones.
-    fn original_of(
-        &self,
-        record: &Record,
-        request: Option<&Record>,
-    ) -> io::Result<Option<Original>> {
-        let Some(content) = content_of(record, request) else {
+    fn revisit_of_first(&self, item: &DraftItem) -> io::Result<Option<Record>> {
+        let record = &item.record;
+        let content = content_of(record, item.request.as_ref());
+        let Some(content) = content.filter(|_| !record.is_revisited()) else {
             return Ok(None);
         };
-        let name = name_of(record);
-        if let Some(original) = self.elsewhere.original(content)?
-            && (name.is_none() || original.is_of_earlier_run || name == Some(original.name()))
-        {
-            return Ok(Some(original));
-        }
         // A part rests on another only where its input did.
-        let exact = record.as_read.as_ref();
-        let stands_alone =
-            self.part > 0 && !exact.is_some_and(|exact| exact.is(RecordType::Revisit));
-        let scope = stands_alone.then_some(self.part);
-        let first = self.firsts.get(&(content, name, scope))?;
-        if first.is_none() {
-            self.note_whole(record, request)?;
+        let was_revisit = record
+            .as_read
+            .as_ref()
+            .is_some_and(|exact| exact.is(RecordType::Revisit));
+        let scope = (self.part > 0 && !was_revisit).then_some(self.part);
+        let first = self.firsts.get(&(content, name_of(record), scope))?;
+        let Some(revisit) = self.revisit_of(first, record)? else {
+            return Ok(None);
+        };
+
+        // An archive must not grow, and the fields of a revisit outweigh a small body.
+        let size = |record| Compression::default().len_of(record, &self.store);
+        let is_small = record
+            .unaltered()
+            .is_some_and(|exact| exact.body.len <= MAX_WEIGHED);
+        let grows = is_small && size(&revisit)? >= size(record)?;
+        Ok((!grows).then_some(revisit))
+    }
+
+    fn revisit_of(
+        &self,
+        original: Option<Original>,
+        record: &Record,
+    ) -> io::Result<Option<Record>> {
+        let Some(original) = original else {
+            return Ok(None);
+        };
+        if !original.suits(record, &self.store)? {
+            return Ok(None);
         }
-        Ok(first)
+        let mut revisit = record.clone();
+        make_revisit(
+            &mut revisit,
+            &original.uri,
+            &original.date,
+            &original.digest,
+        );
+        original.framing.apply(&mut revisit);
+        if let Some(id) = &original.id {
+            revisit.set_refers_to(id);
+        }
+        Ok(Some(revisit))
     }
 
     /// Notes a response that is written whole.
@@ -88,7 +149,11 @@ impl Deduper {
             return Ok(());
         };
         let own = Original::of(record, &self.store)?;
-        for scope in self.scopes() {
+        // An archive of one part needs no second key.
+        for scope in [None]
+            .into_iter()
+            .chain((self.part > 0).then_some(Some(self.part)))
+        {
             self.firsts
                 .get_or_insert_with(&(content, None, scope), || Ok(own.clone()))?;
             if let Some(name) = name_of(record) {
@@ -96,86 +161,5 @@ impl Deduper {
             }
         }
         Ok(())
-    }
-}
-
-impl Original {
-    /// Makes `record` a revisit of this.
-    fn stand_in_for(&self, record: &mut Record) {
-        make_revisit(record, &self.uri, &self.date, &self.digest);
-        if let Some(id) = &self.id {
-            record.set_refers_to(id);
-        }
-    }
-}
-
-/// The warning on responses of the inputs that revisits in other archives would look for in vain.
-/// `kept` has the [names](name_of) by which they can find one, in order.
-pub(crate) fn lost_originals(originals: &Records, kept: &[u64]) -> io::Result<Option<String>> {
-    let mut first = None;
-    let mut count = 0;
-    for found in originals.without_requests() {
-        let (_, record) = found?;
-        let is_lost = name_of(&record).is_some_and(|name| kept.binary_search(&name).is_err());
-        if is_lost && !record.is_unresolved() && record.payload.len > 0 {
-            count += 1;
-            first.get_or_insert(record);
-        }
-    }
-    Ok(first.map(|first| {
-        format!(
-            "some responses were changed or left out ({count}, the first for {}). That matters only if other archives \
-             have revisit records that point to them. If so, reduce those archives together with these",
-            first.target_uri().unwrap_or_default()
-        )
-    }))
-}
-
-#[cfg(test)]
-mod tests {
-    use leanwarc_archive::Head;
-
-    use super::*;
-
-    #[test]
-    fn a_repeat_becomes_a_revisit_unless_a_replay_tool_would_lose_it() {
-        let home = tempfile::tempdir().unwrap();
-        let store = Store::create(home.path()).unwrap();
-        let deduper = Deduper::new(&store, ExternalBodies::default());
-        // In the order of writing. A response of an input has a stated digest, by which other
-        // archives may name it.
-        for (path, status, method, is_named, original) in [
-            ("post", 200, "POST", false, None),
-            ("a", 200, "GET", false, None),
-            ("b", 200, "GET", false, Some("a")),
-            ("post", 200, "POST", false, None),
-            ("c", 404, "GET", false, None),
-            ("d", 302, "GET", false, None),
-            ("e", 302, "GET", false, None),
-            ("f", 200, "GET", true, None),
-            ("f", 200, "GET", true, Some("f")),
-            ("g", 200, "GET", false, Some("a")),
-        ] {
-            let url = format!("http://a.test/{path}");
-            let mut record = Record::response(
-                &url,
-                Default::default(),
-                Head::status(status),
-                store.put(b"same").unwrap(),
-            );
-            if is_named {
-                record.set_payload_digest(record.payload.digest);
-            }
-            let request = record.with_request(
-                Head::request(method, &url.parse().unwrap()),
-                Default::default(),
-            );
-            let found = deduper.original_of(&record, Some(&request)).unwrap();
-            assert_eq!(
-                found.as_ref().map(|found| &found.uri[14..]),
-                original,
-                "{path}"
-            );
-        }
     }
 }

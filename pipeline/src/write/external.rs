@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use leanwarc_archive::{
-    Collection, HeldResponse, Record, RecordType, ResponseFinder, Store, Table, fingerprint,
+    Blob, Collection, Framing, HeldResponse, Record, RecordType, ResponseFinder, Store, Table,
+    fingerprint, is_digest_of,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,9 @@ pub(crate) struct Original {
     pub date: String,
     /// Its payload digest as it is written.
     pub digest: String,
+    pub framing: Framing,
+    /// Its body as it is stored, if nobody has checked yet that it has that digest.
+    pub unchecked: Option<Blob>,
     /// Whether `--since` names the run that holds it.
     pub is_of_earlier_run: bool,
 }
@@ -38,8 +42,22 @@ impl Original {
             uri: record.target_uri().unwrap_or_default().into(),
             date: record.date().unwrap_or_default().to_string(),
             digest: record.verified_payload_digest(store)?,
+            framing: Framing::of(record),
+            unchecked: record
+                .payload_digest()
+                .and(record.unaltered())
+                .map(|exact| exact.body),
             is_of_earlier_run: false,
         })
+    }
+
+    /// Whether a revisit of it can stand for `repeat`. A false digest might lead to another body.
+    pub fn suits(&self, repeat: &Record, store: &Store) -> io::Result<bool> {
+        match self.unchecked {
+            _ if !self.framing.suits(repeat) => Ok(false),
+            Some(sent) => is_digest_of(&self.digest, sent, repeat.payload, store),
+            None => Ok(true),
+        }
     }
 
     /// As [`name_of`], for the record as it is written.

@@ -227,10 +227,7 @@ impl Markers {
     pub fn marked(&self, record: &Record) -> Option<Record> {
         let url = self.marked_url(&record.url()?)?;
         let mut marked = record.clone();
-        marked.set_target_uri(url);
-        marked
-            .warc
-            .set("Leanwarc-Original-Target-URI", record.target_uri()?);
+        marked.move_to(url);
         Some(marked)
     }
 

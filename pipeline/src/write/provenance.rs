@@ -10,6 +10,8 @@ use crate::context::software::{SOFTWARE, now};
 use crate::filter_check::drops::Cause;
 use crate::write::series::FIELDS_TYPE;
 
+pub(crate) const DROP_LIST_URI: &str = "urn:leanwarc:dropped";
+
 /// How a body is altered.
 #[derive(Clone, Copy)]
 pub(crate) struct Alterations {
@@ -120,6 +122,7 @@ pub(crate) fn note_on(
     );
     note.set_record_id(&record.derived_id("details"));
     note.set_refers_to(record.record_id());
+    note.mark_added("note");
     Ok(note)
 }
 
@@ -138,11 +141,13 @@ pub(crate) fn drop_list<'a>(
         let line = serde_json::json!({"url": url, "date": date, "digest": record.payload.digest, "rule": rule, "loaded_by": cause.loaded_by});
         list += &format!("{line}\n");
     }
-    Ok(Record::new(
+    let mut record = Record::new(
         RecordType::Resource,
-        Some("urn:leanwarc:dropped"),
+        Some(DROP_LIST_URI),
         now(),
         "application/x-ndjson",
         store.put(list.as_bytes())?,
-    ))
+    );
+    record.mark_added("note");
+    Ok(record)
 }

@@ -5,10 +5,10 @@
 //! writes its archive anew, since its inputs hold every body.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fs_err::{self as fs, File};
-use leanwarc_archive::{Blob, Codec, Placement, Record, Saved, Store, Table, read_members};
+use leanwarc_archive::{Codec, Placement, Record, Saved, Store, Table, read_members};
 use leanwarc_crawler::{Origin, RecordId};
 
 use crate::state::output::remove;
@@ -27,29 +27,13 @@ struct LeftFile {
 #[derive(Default)]
 pub(crate) struct LeftFiles(Vec<LeftFile>);
 
-/// The body of a record as we wrote it. Reading may decode a body that the crawl left as it was
-/// sent.
-fn body_of(record: &Record) -> Blob {
-    record
-        .as_read
-        .as_ref()
-        .map_or(record.payload, |exact| exact.body)
-}
-
 impl LeftFiles {
-    /// Reads the files in `dir` whose names have `prefix`, after which `store` has all their bodies. Unless it `may_keep`
+    /// Reads the files at `paths`, after which `store` has all their bodies. Unless it `may_keep`
     /// them, or if they are not gzip, their bodies are staged again and the files are deleted, one
     /// by one.
-    pub fn read(dir: &Path, prefix: &str, store: &Store, may_keep: bool) -> io::Result<Self> {
+    pub fn read(paths: Vec<PathBuf>, store: &Store, may_keep: bool) -> io::Result<Self> {
         let mut files = Vec::new();
-        if !dir.try_exists()? {
-            return Ok(Self(files));
-        }
-        let mut paths = fs::read_dir(dir)?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| file_name_of(path).starts_with(&format!("{prefix}-")));
-        paths.sort();
+
         for found in paths {
             let is_open = found
                 .extension()
@@ -76,7 +60,7 @@ impl LeftFiles {
             File::open(&found)?.sync_all()?;
             let mut records = Vec::new();
             read_members(&found, store, |record, place| {
-                store.release(body_of(&record), &path, place.offset)?;
+                store.release(record.stored_body(), &path, place.offset)?;
                 records.push((store.save(&record)?, place));
                 Ok(())
             })?;
@@ -114,7 +98,7 @@ impl LeftFiles {
             };
             has_ended |= kept.len() < captures.len();
             for (record, place) in &captures[kept.len()..] {
-                store.take_back(body_of(&store.load(*record)?), &file.path, place.offset)?;
+                store.take_back(store.load(*record)?.stored_body(), &file.path, place.offset)?;
             }
             if kept.is_empty() {
                 remove(&file.path)?;

@@ -1,9 +1,9 @@
 //! The WARC files of one folder: their names, their `warcinfo` records, and rolling over from one
 //! to the next.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use leanwarc_archive::{
     Blob, Compression, Head, Placement, Record, RecordType, Store, WarcWriter, timestamp14,
@@ -12,10 +12,13 @@ use leanwarc_archive::{
 use crate::context::config::Writing;
 use crate::context::software::{SOFTWARE, now};
 use crate::read::names::InputFile;
+use crate::state::archive_folder::ArchiveFolder;
 
 /// The version of what we add to WARC. It changes when a reader would have to.
 const FORMAT_VERSION: u32 = 1;
 pub(crate) const FIELDS_TYPE: &str = "application/warc-fields";
+/// A file whose `warcinfo` has this marks each record that is not as it was read or fetched.
+pub(crate) const UNMARKED_FIELD: &str = "leanwarc-unmarked-records";
 const USUAL_ROLLOVER: u64 = 1_000_000_000;
 /// The open file is synced, and the staged copies of its bodies are freed, whenever they take this
 /// much.
@@ -24,7 +27,7 @@ const MAX_UNSYNCED: u64 = 4 << 20;
 /// How the files of an archive are made.
 #[derive(Clone, Default)]
 pub(crate) struct SeriesOptions {
-    pub dir: PathBuf,
+    pub folder: ArchiveFolder,
     /// The number of the shard that writes them, which goes into their names.
     pub shard: Option<u32>,
     /// Whether the staged copy of a body is deleted once a file has it.
@@ -92,7 +95,6 @@ impl Series {
     }
 
     fn start_file(&mut self) -> io::Result<WarcWriter> {
-        fs::create_dir_all(&self.options.dir)?;
         let input = self.options.per_input.get(self.files.len());
         let numbered = format!(
             "{}-{:05}{}",
@@ -108,7 +110,8 @@ impl Series {
                 "conformsTo",
                 "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/",
             )
-            .with("leanwarc-format", FORMAT_VERSION);
+            .with("leanwarc-format", FORMAT_VERSION)
+            .with(UNMARKED_FIELD, "original");
         if let Some(input) = input {
             fields.push("leanwarc-source-file", &input.name);
         }
@@ -123,7 +126,7 @@ impl Series {
             self.store.put(&fields.field_bytes())?,
         );
         info.set_filename(&name);
-        let path = self.options.dir.join(name);
+        let path = self.options.folder.new_file(Path::new(&name))?;
         let mut writer = WarcWriter::create(&path, Arc::clone(&self.compression))?;
         writer.write(&info, &self.store)?;
         self.overhead += writer.written();
@@ -147,9 +150,10 @@ impl Series {
             Some(packed) => writer.write_packed(packed)?,
             None => writer.write(record, &self.store)?,
         };
-        if self.options.frees_bodies && record.payload.len > 0 {
-            self.unsynced.push((record.payload, place.offset));
-            self.unsynced_bytes += record.payload.len;
+        let body = record.stored_body();
+        if self.options.frees_bodies && body.len > 0 {
+            self.unsynced.push((body, place.offset));
+            self.unsynced_bytes += body.len;
             if self.unsynced_bytes >= MAX_UNSYNCED {
                 writer.sync()?;
                 self.free_bodies()?;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use leanwarc_archive::{
     ArchivedForm, Codec, Compression, Index, Placement, Record, RecordType, Saved, can_be_base,
-    copied_index_line, index_line,
+    index_line,
 };
 use leanwarc_crawler::{CrawlContext, Origin, RecordId};
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use crate::context::progress::Progress;
 use crate::read::names::InputFile;
 use crate::write::dedupe::Deduper;
 use crate::write::draft::{Draft, DraftItem, SourceId};
-use crate::write::external::{ExternalBodies, Original, name_of};
+use crate::write::external::ExternalBodies;
 use crate::write::forms::Forms;
 use crate::write::series::{Series, SeriesOptions, file_name_of};
 use crate::write::weigher::{BATCH, DraftWeigher};
@@ -36,9 +36,6 @@ pub(crate) struct ArchiveSink {
     sources: Vec<SourceId>,
     sizes: Vec<u64>,
     forms: Forms,
-    /// The [names](name_of) of the responses of the inputs that revisits in other archives can
-    /// still find.
-    kept_names: Vec<u64>,
 }
 
 impl ArchiveSink {
@@ -59,7 +56,6 @@ impl ArchiveSink {
             sources: Vec::new(),
             sizes: Vec::new(),
             forms: Forms::new(store),
-            kept_names: Vec::new(),
         }
     }
 
@@ -112,7 +108,7 @@ impl ArchiveSink {
                     .note_whole(&item.record, item.request.as_ref())?;
                 self.weigher.note(&item.record, place.len)?;
             }
-            self.index.add(copied_index_line(
+            self.index.add(index_line(
                 &stored,
                 item.request.as_ref(),
                 &file_name_of(path),
@@ -155,7 +151,7 @@ impl ArchiveSink {
                 .collect::<io::Result<Vec<_>>>()?;
             let compression = &self.series.compression;
             let pack = |(item, _): &(DraftItem, bool)| {
-                (item.record.payload.len <= MAX_PACKED)
+                (item.record.stored_body().len <= MAX_PACKED)
                     .then(|| compression.packed(&item.record, store))
                     .transpose()
             };
@@ -194,20 +190,10 @@ impl ArchiveSink {
     /// Makes a repeat a revisit. Also tells whether the record is then still its source, verbatim.
     fn dedupe(&mut self, mut item: DraftItem) -> io::Result<(DraftItem, bool)> {
         let origin = &self.crawl.origin;
-        let is_named = name_of(&item.record).is_some();
-        if let Some(name) = self.deduper.dedupe(&mut item)? {
-            if is_named {
-                self.kept_names.extend(name);
-            }
-            return Ok((item, false));
-        }
-        if is_named {
-            self.kept_names
-                .push(Original::of(&item.record, &origin.store)?.name());
-        }
-        // A record from a WARC gets new digests, and so is never written verbatim.
+        self.deduper.dedupe(&mut item)?;
         let is_verbatim = match item.source {
-            Some(id) if item.record.as_read.is_none() && id.0 < origin.recording.count() => {
+            _ if item.record.as_read.is_some() => item.record.unaltered().is_some(),
+            Some(id) if id.0 < origin.recording.count() => {
                 origin.recording.record(id)? == item.record
             }
             _ => false,
@@ -226,6 +212,7 @@ impl ArchiveSink {
         progress: &dyn Progress,
     ) -> io::Result<FinishedSink> {
         let crawl = Arc::clone(&self.crawl);
+        self.deduper.expect(draft, &crawl.origin.recording)?;
         let rest = self.sizes.len()..draft.len();
         self.sources.reserve_exact(rest.len());
         self.sizes.reserve_exact(rest.len());
@@ -240,12 +227,12 @@ impl ArchiveSink {
         for warning in self.deduper.elsewhere.take_warnings() {
             progress.warn(&warning);
         }
-        self.kept_names.sort_unstable();
+
         Ok(FinishedSink {
             files,
             overhead: self.series.overhead,
             sizes: self.sizes,
-            kept_names: self.kept_names,
+            revisits_made: self.deduper.made,
             elsewhere: self.deduper.elsewhere,
             forms: self.forms,
             draft: draft.clone(),
@@ -264,7 +251,8 @@ pub(crate) struct FinishedSink {
     /// Its records before deduping, and the bytes that each takes.
     pub draft: Draft,
     pub sizes: Vec<u64>,
-    pub kept_names: Vec<u64>,
+    /// How many of them it has made revisits.
+    pub revisits_made: usize,
     pub elsewhere: ExternalBodies,
     pub forms: Forms,
     compression: Arc<Compression>,
@@ -286,20 +274,37 @@ impl FinishedSink {
         if self.is_same_as(draft, elsewhere) {
             return Ok(self.sizes.clone());
         }
-        let origin = &self.crawl.origin;
-        let deduper = Deduper::new(&origin.store, elsewhere.clone());
-        self.weigher
-            .weigh(draft, &origin.recording, Some(deduper), &self.compression)
+        self.weigh_after(draft, elsewhere, Deduper::dedupe)
     }
 
-    /// The bytes that each of its own records would take without deduping.
+    /// The same with no revisits but those of the inputs.
+    pub fn weigh_with_repeats(&self, draft: &Draft) -> io::Result<Vec<u64>> {
+        self.weigh_after(draft, &ExternalBodies::default(), |deduper, item| {
+            deduper.pass_on(item).map(drop)
+        })
+    }
+
+    /// The bytes that each of its own records would take with no revisits at all.
     pub fn weigh_undeduped(&self) -> io::Result<Vec<u64>> {
-        self.weigher.weigh(
-            &self.draft,
-            &self.crawl.origin.recording,
-            None,
-            &self.compression,
-        )
+        self.weigh_after(&self.draft, &ExternalBodies::default(), |_, _| Ok(()))
+    }
+
+    fn weigh_after(
+        &self,
+        draft: &Draft,
+        elsewhere: &ExternalBodies,
+        step: impl Fn(&mut Deduper, &mut DraftItem) -> io::Result<()>,
+    ) -> io::Result<Vec<u64>> {
+        let Origin {
+            recording, store, ..
+        } = &self.crawl.origin;
+        let mut deduper = Deduper::new(store, elsewhere.clone());
+        deduper.expect(draft, recording)?;
+        let records = (0..draft.len()).map(|at| {
+            let mut item = draft.item(at, recording)?;
+            step(&mut deduper, &mut item).map(|()| item.record)
+        });
+        self.weigher.weigh(records, &self.compression)
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use leanwarc_archive::{MediaKind, Record, essence};
+use leanwarc_archive::{MediaKind, Record, RecordType, essence};
 use leanwarc_crawler::{CrawlContext, RecordId, Use, is_manifest};
 
 use crate::context::run_context::Used;
@@ -170,7 +170,13 @@ impl StreamWriter {
                 .filter(|(id, _)| !self.sink.has_written(*id))
             {
                 let response = recording.record(id)?;
+                // Whether a revisit of the inputs stays one is known only at the end.
+                let was_revisit = response
+                    .as_read
+                    .as_ref()
+                    .is_some_and(|exact| exact.is(RecordType::Revisit));
                 if self.finality.is_final(&response, purpose)
+                    && !was_revisit
                     && !links_to_others(&response, recording.request(id)?.as_ref())
                 {
                     ready.push(id);

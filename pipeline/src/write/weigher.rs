@@ -2,12 +2,9 @@
 
 use std::io;
 
+use itertools::Itertools;
 use leanwarc_archive::{Compression, Record, Store, Table, fingerprint};
-use leanwarc_crawler::Recording;
 use rayon::prelude::*;
-
-use crate::write::dedupe::Deduper;
-use crate::write::draft::Draft;
 
 /// So many records are compressed side by side.
 pub(crate) const BATCH: usize = 64;
@@ -24,6 +21,7 @@ fn key_of(record: &Record) -> u64 {
         &record.http,
         record.payload,
         record.as_read.is_some(),
+        record.key_as_read(),
     ))
 }
 
@@ -40,24 +38,15 @@ impl DraftWeigher {
         self.known.insert(&key_of(record), &len)
     }
 
-    /// The size of each record of `draft`. With a `deduper`, repeats count as revisits.
+    /// The size of each of `records`.
     pub fn weigh(
         &self,
-        draft: &Draft,
-        recording: &Recording,
-        mut deduper: Option<Deduper>,
+        records: impl ExactSizeIterator<Item = io::Result<Record>>,
         compression: &Compression,
     ) -> io::Result<Vec<u64>> {
-        let mut sizes = Vec::with_capacity(draft.len());
-        for start in (0..draft.len()).step_by(BATCH) {
-            let mut batch = Vec::new();
-            for at in start..draft.len().min(start + BATCH) {
-                let mut item = draft.item(at, recording)?;
-                if let Some(deduper) = &mut deduper {
-                    deduper.dedupe(&mut item)?;
-                }
-                batch.push(item.record);
-            }
+        let mut sizes = Vec::with_capacity(records.len());
+        for batch in &records.chunks(BATCH) {
+            let batch = batch.collect::<io::Result<Vec<_>>>()?;
             let weigh = |record: &Record| {
                 self.known
                     .get_or_insert_with(&key_of(record), || compression.len_of(record, &self.store))

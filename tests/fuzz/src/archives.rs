@@ -89,6 +89,10 @@ fn round_trip(bytes: &[u8]) -> bool {
     );
     for (before, after) in all(&contents.records).zip(all(&again.records)) {
         assert_eq!((after.url(), after.date()), (before.url(), before.date()));
+        if let Some(exact) = before.unaltered() {
+            assert_eq!(after.as_read.as_ref(), Some(exact));
+            continue;
+        }
         let heads = before.http.as_ref().map(Head::to_bytes).unwrap_or_default();
         let exact = after.as_read.unwrap();
         assert!(
@@ -333,13 +337,15 @@ pub const STATE: Property = Property {
             let file = scratch.file("remainder", &zstd::encode_all(remainder, 1).unwrap());
             let run = Restorable {
                 dir: STORED.as_ref(),
-                remainder: &file,
+                remainder: Some(&file),
                 collection: &[],
                 reading: Default::default(),
             };
             let warc = run.restore(&scratch.path(name)).ok()?.warc?;
             let contents = read(&warc, &scratch.store).ok()?;
-            Some(Vec::from_iter(all(&contents.records)))
+            Some(Vec::from_iter(
+                all(&contents.records).map(|record| record.as_read),
+            ))
         };
         if let Some(records) = bytes
             .starts_with(b"{")
