@@ -1,8 +1,9 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting
+.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store
 
 # The recordings and the recorded mirrors that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
 MIRRORS ?=
+SERIES ?=
 BENCH_FLAGS ?=
 
 TOOLS = .venv/installed node_modules/.package-lock.json target/replaywebpage/package/sw.js
@@ -60,7 +61,8 @@ test-cluster:
 # structure.mjs refuses folders that import each other, and any import circle of more than three files.
 lint:
 	.ci/setup lint
-	$(MAKE) node_modules/.package-lock.json
+	$(MAKE) node_modules/.package-lock.json .venv/installed
+	.venv/bin/ruff check --no-cache --line-length 120 tests/e2e
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	node tests/structure.mjs
@@ -79,12 +81,13 @@ bench-lookup: SCRIPT = lookup
 bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
 bench-adopting: SCRIPT = adopting
-bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting:
+bench-store: SCRIPT = store
+bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked
 	rm -rf target/bench
-	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) --mirrors=$(MIRRORS) $(BENCH_FLAGS)
+	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) --mirrors=$(MIRRORS) --series=$(SERIES) $(BENCH_FLAGS)
 
 # Other people's readers and replay tools, which the tests run as separate programs.
 .venv/installed: tests/requirements.txt

@@ -45,9 +45,9 @@ pub enum Error {
         /// What that says.
         named: String,
     },
-    /// A WARC of a finished run is not as it was written, and all of it is needed.
+    /// A WARC of a finished run, or a pack of a store, is not as it was written, and all of it is needed.
     #[error("{path} {cause}. The archive needs all of that file: put a whole copy of it back")]
-    BadWarc {
+    BadFile {
         /// The WARC.
         path: PathBuf,
         /// What is wrong with it, such as "is missing".
@@ -59,6 +59,14 @@ pub enum Error {
         /// The index.
         path: PathBuf,
         /// What is wrong with it.
+        cause: String,
+    },
+    /// A pack of a store is as it was written, and cannot be used.
+    #[error("cannot use {path}: {cause}")]
+    Store {
+        /// The pack.
+        path: PathBuf,
+        /// Why.
         cause: String,
     },
     /// A remainder cannot be used.
@@ -75,6 +83,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// Gives it back as a fault of an input, unless it is one of our own disk.
+    pub fn unless_staging(self) -> Result<Self, Self> {
+        if matches!(self, Self::Staging(_)) {
+            Err(self)
+        } else {
+            Ok(self)
+        }
+    }
+
     pub(crate) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
         move |cause| Self::Unreadable {
             path: path.into(),

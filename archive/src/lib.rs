@@ -5,7 +5,7 @@
 //! is small whatever it holds, and a list of [`Records`] lies there too.
 //!
 //! Each folder uses only those before it: `files`, `store`, `http`, `warc`, `import`, `index`, and
-//! then `mirror`, `package` and `remainder`.
+//! then `mirror`, `package`, `remainder`, `pack` and `source`.
 //!
 //! ```
 //! use leanwarc_archive::{Head, Record, Store, WarcWriter};
@@ -32,14 +32,17 @@ mod http;
 mod import;
 mod index;
 mod mirror;
+mod pack;
 mod package;
 mod remainder;
+mod source;
 mod store;
 mod warc;
 
 pub use error::{Error, RemainderFault};
 pub use files::head::{Head, escaped_url, field_bytes};
 pub use files::journal::{Journal, JournalFormat};
+pub use files::layout::is_store;
 pub use files::unpacking::unpacked;
 pub use files::version::check_version;
 pub use files::whole::write_whole;
@@ -50,10 +53,10 @@ pub use http::media::{MediaKind, essence};
 pub use http::text::{body_encoding, declared_encodings, html_text_length, html_title};
 pub use import::contents::{Contents, ListedPage, Skipped};
 pub use import::folder::{files_in, is_run_folder, passed_over};
-pub use import::input::read;
+pub use import::input::first_url;
 pub use import::wacz::is_signed_package;
 pub use index::capture::Capture;
-pub use index::catalog::Catalog;
+
 pub use index::cdxj::{IndexEntry, index_entries, index_line};
 pub use index::collection::{Collection, HeldResponse, stage_held_bodies};
 pub use index::integrity::{SoundRecords, check_indexed_warcs};
@@ -65,14 +68,23 @@ pub use index::post_query::posted;
 pub use index::sorting::Index;
 pub use mirror::folder::Mirror;
 pub use mirror::rebuild::mirror_redirect;
+pub use pack::adding::Packer;
+pub use pack::checking::{Flaw, LostRecord, StoreLosses};
+pub use pack::encoding::Effort;
+pub use pack::files::PackedFile;
+pub use pack::intake::{PackInput, PackRole};
+pub use pack::opening::PackStore;
+pub use pack::sizes::{BodyKind, KindSizes, PackSizes};
 pub use package::writer::{PackageLabel, write_wacz};
 pub use remainder::file_rebuilding::RestoredFile;
 pub use remainder::heads::can_be_base;
 pub use remainder::read::{Restored, first_lacking, read_originals, read_unpruned};
 
 pub use remainder::write::{ArchivedForm, ArchivedRecord, RemainderWriter};
+pub use source::catalog::Catalog;
+pub use source::reading::read;
 pub use store::blob::Blob;
-pub use store::bodies::{BlobWriter, Store};
+pub use store::bodies::{BlobWriter, MAX_UNPACKED, Store};
 pub use store::digest::{Digest, fingerprint};
 pub use store::reading::BodyReader;
 pub use store::tables::{Lists, Saved, Table};
@@ -85,11 +97,11 @@ pub use warc::members::read_members;
 pub use warc::pairs::Pairs;
 pub use warc::ranges::Pieces;
 pub use warc::reader::read_at;
-pub use warc::record::{AsRead, Record};
+pub use warc::record::{AsRead, Record, Seal};
 pub use warc::records::{Records, Tag};
 pub use warc::revisit::{make_revisit, own_names, sought_names};
 pub use warc::scanning::{ScannedRecord, has_payload_digest, scan_warc};
-pub use warc::seal::Seal;
+
 pub use warc::segments::join_segments;
 
 pub use warc::writer::{Placement, WarcWriter, gzip_len};

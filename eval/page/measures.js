@@ -31,7 +31,7 @@ function spreadColumn(title, spread, write) {
 }
 
 /** @param {Evaluation} evaluation */
-function storageSection({ summary }) {
+function storageSection({ summary, storage }) {
   return section(
     "Storage",
     element("p", { class: "note" }, `Savings count against the baseline. Small figures are 95% intervals, from resampling the ${summary.resampled}.`),
@@ -40,6 +40,7 @@ function storageSection({ summary }) {
       bytesColumn("On disk", (row) => row.bytes),
       estimateColumn("Saved", (row) => row.saving),
       estimateColumn("Of the median page", (row) => row.page_saving?.median),
+      bytesColumn("Packed", (row) => storage.find(({ arm }) => arm === row.arm)?.packed_bytes ?? 0),
       bytesColumn("Not deduped", (row) => row.undeduped_bytes),
       bytesColumn("Scripts", (row) => row.js_bytes),
       estimateColumn("Scripts saved", (row) => row.js_saving),

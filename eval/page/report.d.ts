@@ -92,7 +92,7 @@ interface Evaluation {
     machine: { system: string; processor: string | null; cores: number; memory_bytes: number | null };
   };
   summary: Summary;
-  storage: { arm: string; by_type: Record<string, Stored> }[];
+  storage: { arm: string; packed_bytes: number; by_type: Record<string, Stored> }[];
   stages: { stage: string; cost: { seconds: number; cpu_seconds: number | null } | null }[];
   pages: PageScores[];
   unmeasured: (Missing & { page: number; measure: string; is_failure: boolean })[];

@@ -142,6 +142,8 @@ pub struct ArmStorage {
     pub arm: Arm,
     /// The folder of its WARC files, in the output folder.
     pub folder: String,
+    /// The size of a store of them.
+    pub packed_bytes: u64,
     /// Their bytes.
     #[serde(flatten)]
     pub stored: Breakdown,

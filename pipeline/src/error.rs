@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use leanwarc_crawler::ClientError;
 
-use crate::state::damage::Damage;
+use crate::damage::Damage;
 
 /// A fault that ends a run. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +31,15 @@ pub enum Error {
         "{0} was not made by this run. Nothing is overwritten: move it away, and run the command again"
     )]
     Foreign(PathBuf),
+    /// A folder is neither a store nor a place for one.
+    #[error("{0} is neither a store nor an empty folder. Nothing is overwritten: choose another")]
+    NotAStore(PathBuf),
+    /// An input cannot go into a store. The text says why.
+    #[error("cannot pack {0}: {1}")]
+    Unpackable(PathBuf, &'static str),
+    /// A store has no file of a name.
+    #[error("{0} has no file {1}. leanwarc restore --list names those that it has")]
+    NoFile(PathBuf, PathBuf),
     /// Two outputs would have one name.
     #[error("{0} is the name of another file that the run writes. Choose another")]
     NameTaken(PathBuf),
@@ -50,7 +59,7 @@ pub enum Error {
     Retry(PathBuf, String),
     /// A mirror is no file that could be given back.
     #[error(
-        "--per-file needs archive files, and {0} is a mirror. Make files of it with leanwarc convert"
+        "--per-file needs archive files, and {0} is a mirror or a store. Make files of it with leanwarc convert or leanwarc restore"
     )]
     PerFileOfMirror(PathBuf),
     /// An input is a pipe or a device.

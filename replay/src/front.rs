@@ -7,10 +7,10 @@ use futures_util::future::BoxFuture;
 use leanwarc_archive::{ListedPage, timestamp14};
 use url::Position;
 
-use crate::SERVER_NAME;
 use crate::answer::Replay;
 use crate::message::{ClientRequest, Reply};
 use crate::wayback::{parse_time, split_route};
+use crate::{SERVER_NAME, warcs};
 
 /// The host through which the list opens a page. Only the proxy answers for it, so a browser that
 /// is not set up gets an error there, and not the live page.
@@ -86,6 +86,15 @@ impl Front {
             ("/", _) => self.list(&asked, is_proxied),
             ("/ca.pem", _) => Reply::new(200, "application/x-pem-file", self.certificate.as_str()),
             (_, Some(number)) => self.thumbnail(number).await,
+            (path, _)
+                if let Some((name, packs)) = path
+                    .strip_prefix("/warcs/")
+                    .zip(self.replay.library.packs()) =>
+            {
+                let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
+                let answer = || warcs::answer(packs, &name, &asked, self.replay.library.store());
+                tokio::task::block_in_place(answer).unwrap_or_else(|fault| Reply::text(500, fault))
+            }
             _ => tokio::task::block_in_place(|| self.replay.answer_route(&asked)).unwrap_or_else(
                 || {
                     Reply::text(

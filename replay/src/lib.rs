@@ -32,6 +32,7 @@ mod server;
 mod sizes;
 mod snapshots;
 mod turns;
+mod warcs;
 mod wayback;
 
 pub use answer::{Replay, Settings};

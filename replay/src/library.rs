@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Capture, Catalog, Error, ListedPage, Pieces, Record, Store};
+use leanwarc_archive::{
+    Blob, Capture, Catalog, Error, ListedPage, PackStore, Pieces, Record, Store,
+};
 use leanwarc_determinism::{
     Closeness, Fit, Kind, Matcher, Request, file_form, is_of_markers, is_same_variant, parse_range,
     without_markers,
@@ -140,6 +142,11 @@ impl Library {
     /// Where it is cut or corrupt, as far as opening it has shown.
     pub fn damage(&self) -> &[Error] {
         &self.catalog.damage
+    }
+
+    /// The store that it is, if it is one.
+    pub fn packs(&self) -> Option<&PackStore> {
+        self.catalog.packs()
     }
 
     /// Where bodies go when they are read.

@@ -1,8 +1,12 @@
 //! The commands `crawl` and `reduce`.
 
+use std::path::{PathBuf, absolute};
+
 use anyhow::{bail, ensure};
 use leanwarc_eval::Report;
-use leanwarc_pipeline::{Archives, Config, Crawl, Progress, Reading, Source, retry_failed, run};
+use leanwarc_pipeline::{
+    Archives, Config, Crawl, Progress, Reading, Source, check_store, retry_failed, run,
+};
 
 use crate::flags::cli::Command;
 use crate::ui::exit::Exit;
@@ -16,6 +20,8 @@ pub struct ArchiveJob {
     /// Whether its seed list has lines that are passed over.
     pub has_bad_lines: bool,
     pub log_format: LogFormat,
+    /// The store that it is added to.
+    pub store: Option<PathBuf>,
 }
 
 impl ArchiveJob {
@@ -29,6 +35,8 @@ impl ArchiveJob {
             .folder_flags()
             .map(|flags| flags.log_format)
             .unwrap_or_default();
+        let store = command.store();
+        store.iter().try_for_each(|store| check_store(store))?;
         let (source, mut config, has_bad_lines) = match command {
             Command::Crawl { crawl, run } => {
                 let (run, only_captures) = if crawl.no_browser || crawl.raw {
@@ -65,8 +73,15 @@ impl ArchiveJob {
                     false,
                 )
             }
-            _ => bail!("only a crawl or a reduce can be run in shards"),
+            _ => bail!("only a crawl, a reduce or a pack can be run in shards"),
         };
+        let inside = |store: &PathBuf| {
+            Ok::<_, std::io::Error>(absolute(store)?.starts_with(absolute(&config.folder.path)?))
+        };
+        ensure!(
+            store.as_ref().map(inside).transpose()? != Some(true),
+            "the store cannot lie in the output folder. Give --pack a folder beside it"
+        );
         config.folder.command = saved;
         for (secrets, word) in source
             .secrets()
@@ -81,6 +96,7 @@ impl ArchiveJob {
             config,
             has_bad_lines,
             log_format,
+            store,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The command `audit`.
 
-use leanwarc_pipeline::{Audit, Originals, Reading, Remainders, audit};
+use leanwarc_archive::is_store;
+use leanwarc_pipeline::{Audit, Originals, Reading, Remainders, audit, audit_store};
 
 use crate::flags::finished::AuditFlags;
 use crate::ui::exit::Exit;
@@ -14,7 +15,16 @@ pub fn execute(flags: AuditFlags, reading: Reading, terminal: Terminal) -> anyho
         moved: &flags.remainder,
         are_needed: !flags.no_remainder,
     };
-    let found = audit(&flags.dir, remainders, reading, &terminal)?;
+    let found = if is_store(&flags.dir) {
+        audit_store(&flags.dir, flags.repair, reading, &terminal)?
+    } else {
+        anyhow::ensure!(
+            !flags.repair,
+            "--repair mends a store, and {} is none",
+            flags.dir.display()
+        );
+        audit(&flags.dir, remainders, reading, &terminal)?
+    };
     drop(terminal);
     if flags.json {
         say(serde_json::to_string_pretty(&found)?);
@@ -39,7 +49,28 @@ fn lines(found: &Audit) -> Vec<String> {
             .iter()
             .map(|damage| format!("Damaged    {damage}")),
     );
-    for (name, urls) in [("Lost", &found.lost), ("Page", &found.pages)] {
+    lines.extend(
+        found
+            .repaired
+            .iter()
+            .map(|file| format!("Repaired   {file}")),
+    );
+    let records = found.lost_records.iter().map(|record| {
+        format!(
+            "{} (record {} of {})",
+            record.url, record.number, record.file
+        )
+    });
+    let lost = if found.lost_records.is_empty() {
+        Vec::from_iter(found.lost.iter().cloned())
+    } else {
+        records.collect()
+    };
+    for (name, urls) in [
+        ("Lost file", &found.lost_files),
+        ("Lost", &lost),
+        ("Page", &Vec::from_iter(found.pages.iter().cloned())),
+    ] {
         lines.extend(
             urls.iter()
                 .take(MAX_LISTED)

@@ -10,7 +10,7 @@ use leanwarc_pipeline::{
 
 use crate::commands::archive::ArchiveJob;
 use crate::commands::cluster_stages::{Stage, quoted, stages};
-use crate::commands::slurm;
+use crate::commands::{cluster_pack, pack, slurm};
 use crate::flags::cli::{Cli, Command};
 use crate::flags::cluster::{ClusterCommand, PlanFlags, ShardFlags};
 use crate::flags::config;
@@ -193,6 +193,14 @@ pub async fn execute(
     terminal: Terminal,
 ) -> anyhow::Result<Exit> {
     match command {
+        ClusterCommand::Slurm { sbatch, wait, plan }
+            if let Command::Pack(flags) = parse(&plan.command)?.0 =>
+        {
+            cluster_pack::submit(&plan, &flags, &sbatch, wait)
+        }
+        ClusterCommand::Plan(plan) if let Command::Pack(flags) = parse(&plan.command)?.0 => {
+            cluster_pack::plan(&plan, &flags)
+        }
         ClusterCommand::Slurm {
             sbatch,
             wait,
@@ -259,9 +267,8 @@ pub async fn execute(
                 sizes(&done.storage, &job.config),
                 dir.join("report.html").display()
             ));
-            Ok(Exit::done(
-                done.has_failures || job.has_bad_lines || unpacked.is_some(),
-            ))
+            let exit = Exit::done(done.has_failures || job.has_bad_lines || unpacked.is_some());
+            pack::after_run(exit, &cluster.dir, job.store.as_deref(), reading, terminal)
         }
     }
 }

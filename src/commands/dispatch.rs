@@ -6,7 +6,7 @@ use crate::commands::archive::{ArchiveJob, archive, retry};
 
 use crate::commands::{
     audit, cluster, convert, demo, doctor, estimate, evaluate, explain, filters, login, manual,
-    replay, restore, slurm, verify,
+    pack, replay, restore, slurm, verify,
 };
 use crate::flags::cli::Command;
 use crate::ui::exit::Exit;
@@ -29,7 +29,14 @@ pub async fn execute(
             "The run in {} is finished; there is nothing to resume.",
             run.output.display()
         ));
-        return Ok(Exit::done(some_failed));
+        // It may have been stopped while it was being packed.
+        return pack::after_run(
+            Exit::done(some_failed),
+            &run.output,
+            command.store().as_deref(),
+            reading,
+            terminal,
+        );
     }
     match command {
         Command::Crawl { crawl, run } if is_dry => {
@@ -43,12 +50,20 @@ pub async fn execute(
                 Source::Live(crawl) if is_retry => retry(crawl, &job.config, terminal).await?,
                 source => archive(source, &job.config, terminal).await?,
             };
-            Ok(if job.has_bad_lines {
+            let exit = if job.has_bad_lines {
                 Exit::SomeFailed
             } else {
                 exit
-            })
+            };
+            pack::after_run(
+                exit,
+                &job.config.folder.path,
+                job.store.as_deref(),
+                reading,
+                Terminal::new(job.log_format),
+            )
         }
+        Command::Pack(flags) => pack::execute(flags, reading, terminal),
         Command::Login(flags) => login::execute(flags).await.map(|()| Exit::Done),
         Command::Cluster(command) => cluster::execute(command, reading, terminal).await,
         Command::Eval(flags) => evaluate::execute(*flags, saved, reading, terminal).await,

@@ -34,7 +34,10 @@ fn scan_lines(scan: &Scan) -> String {
         text += &line(&format!("  {kind:?}"), *bytes);
     }
     text += &line("Filters match", scan.listed_bytes);
-    text + "Sizes are those in a .warc.gz."
+    if let Some(bytes) = scan.packed_bytes {
+        text += &line("Packed", bytes);
+    }
+    text + "Sizes are those in a .warc.gz. Packed is about what leanwarc pack would make."
 }
 
 fn projection_lines(projection: &Projection) -> String {

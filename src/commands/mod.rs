@@ -3,6 +3,7 @@
 pub(crate) mod archive;
 pub(crate) mod audit;
 pub(crate) mod cluster;
+mod cluster_pack;
 pub(crate) mod cluster_stages;
 mod convert;
 pub(crate) mod demo;
@@ -14,6 +15,7 @@ pub(crate) mod explain;
 mod filters;
 pub mod login;
 pub(crate) mod manual;
+mod pack;
 pub(crate) mod replay;
 pub(crate) mod restore;
 pub(crate) mod slurm;

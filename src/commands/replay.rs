@@ -57,7 +57,7 @@ pub async fn execute(
         .map(|path| read_unpruned(&path, library.store(), library.stager()))
         .transpose()?
         .unwrap_or_default();
-    let count = library.pages().len();
+    let (count, is_store) = (library.pages().len(), library.packs().is_some());
     let replay = Arc::new(Replay::new(
         library,
         Settings {
@@ -89,6 +89,9 @@ pub async fn execute(
     say(format!(
         "Chromium   --proxy-server={address} --proxy-bypass-list='<-loopback>' --ignore-certificate-errors-spki-list={key_digest}"
     ));
+    if is_store {
+        say(format!("pywb       archive_paths: {list}warcs/"));
+    }
     say("Ctrl-C stops it.");
     let Some(executable) = windowed else {
         match server.run().await {}

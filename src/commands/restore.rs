@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use leanwarc_pipeline::{LOST_NAME, Losses, Progress, Reading, Restorable};
+use leanwarc_archive::{PackStore, is_store};
+use leanwarc_pipeline::{
+    LOST_NAME, Losses, Progress, Reading, Restorable, Restoration, restore_from_store,
+    restore_store,
+};
 
 use crate::flags::finished::RestoreFlags;
 use crate::ui::exit::Exit;
@@ -20,9 +24,28 @@ pub fn execute(
         dir,
         remainder,
         url,
+        file,
+        list,
         collection,
         output,
     } = &flags;
+    let is_packed = is_store(dir);
+    anyhow::ensure!(
+        is_packed || (file.is_empty() && !list),
+        "--file and --list need a store, and {} is none",
+        dir.display()
+    );
+    let Some(output) = output else {
+        for file in PackStore::open(dir, u64::MAX)?.files() {
+            say(format!(
+                "{}  {:>12}  {}",
+                file.digest().hex(),
+                file.size(),
+                file.name()
+            ));
+        }
+        return Ok(Exit::Done);
+    };
     let run = Restorable {
         dir,
         remainder: remainder.as_deref(),
@@ -30,9 +53,18 @@ pub fn execute(
         reading,
     };
     let losses = match url {
-        None => restore_all(run, output, progress)?,
+        None if is_packed => tell(
+            restore_store(dir, file, output, reading, progress)?,
+            output,
+            progress,
+        ),
+        None => tell(run.restore(output)?, output, progress),
         Some(url) => {
-            let (bodies, losses) = run.restore_resource(url, output)?;
+            let (bodies, losses) = if is_packed {
+                restore_from_store(dir, url, output, reading, progress)
+            } else {
+                run.restore_resource(url, output)
+            }?;
             bodies
                 .iter()
                 .for_each(|body| say(format!("Body       {}", body.display())));
@@ -53,8 +85,8 @@ pub fn execute(
     ))
 }
 
-fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyhow::Result<Losses> {
-    let done = run.restore(output)?;
+/// Prints what has been restored, and gives what has not.
+fn tell(done: Restoration, output: &Path, progress: &dyn Progress) -> Losses {
     for name in &done.lost_signatures {
         progress.warn(&format!(
             "the signature of {name} is lost: its records are restored, but not the package. \
@@ -94,5 +126,5 @@ fn restore_all(run: Restorable, output: &Path, progress: &dyn Progress) -> anyho
             "A file with the same contents unpacks to the same bytes, but its compression could not be made again.",
         );
     }
-    Ok(losses)
+    losses
 }

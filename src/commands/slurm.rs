@@ -5,7 +5,7 @@
 //! submits again what is not done: a task that was killed, or has reached its time limit, goes on
 //! from its last page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -37,15 +37,15 @@ fn command_line(args: &str, cluster: &Cluster) -> anyhow::Result<String> {
     ))
 }
 
-/// Submits one job or job array, and gives its ID. The user's arguments come last, so that they
+/// Submits one job or job array, and gives its ID with whether `sbatch` has succeeded. The user's arguments come last, so that they
 /// win.
-fn sbatch(
-    cluster: &Cluster,
+pub fn sbatch(
+    logs: &Path,
     name: &str,
     own: &[String],
     users: &[String],
     script: &str,
-) -> anyhow::Result<String> {
+) -> anyhow::Result<(String, bool)> {
     let task = if own.iter().any(|arg| arg.starts_with("--array")) {
         "-%a"
     } else {
@@ -53,7 +53,7 @@ fn sbatch(
     };
     let log = format!(
         "{}/{name}{task}.log",
-        logs_of(cluster).display().to_string().replace('%', "%%")
+        logs.display().to_string().replace('%', "%%")
     );
     let answer = Command::new("sbatch")
         .args([
@@ -78,7 +78,7 @@ fn sbatch(
         .split(';')
         .next()
         .filter(|id| id.parse::<u64>().is_ok());
-    id.map(String::from)
+    id.map(|id| (id.into(), answer.status.success()))
         .ok_or_else(|| anyhow!("sbatch did not take {name}. Mend what it says and run this again"))
 }
 
@@ -118,7 +118,7 @@ fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> 
         script += &format!(" --shard $SLURM_ARRAY_TASK_ID/{}", cluster.plan.shards);
         own.push(format!("--array={}", array_of(&behind)));
     }
-    let stage = sbatch(cluster, &name, &own, &relay.sbatch, &script)?;
+    let (stage, _) = sbatch(&logs_of(cluster), &name, &own, &relay.sbatch, &script)?;
 
     let mut script = command_line(
         &format!("submit-next --reached {reached} --idle-tries {idle_tries}"),
@@ -133,8 +133,8 @@ fn submit_next(cluster: &Cluster, relay: &Relay) -> anyhow::Result<[String; 2]> 
         &[format!("--dependency=afterany:{stage}")],
     ]
     .concat();
-    let next = sbatch(cluster, "next", &[], &users, &script);
-    let next = next.map_err(|fault| anyhow!("{fault}, once the job {stage} has ended"))?;
+    let next = sbatch(&logs_of(cluster), "next", &[], &users, &script);
+    let (next, _) = next.map_err(|fault| anyhow!("{fault}, once the job {stage} has ended"))?;
     fs::write(logs_of(cluster).join(LAST_JOB_NAME), &next)?;
     Ok([stage, next])
 }

@@ -16,6 +16,7 @@ use crate::flags::finished::{AuditFlags, ConvertFlags, RestoreFlags, VerifyFlags
 use crate::flags::lists::ListFlags;
 use crate::flags::login::LoginFlags;
 use crate::flags::mirror::MirrorFlags;
+use crate::flags::pack::PackFlags;
 use crate::flags::replay::ReplayFlags;
 use crate::flags::run::{BrowserFlags, FolderFlags, PARSE_COMMAND, RunFlags};
 
@@ -72,6 +73,9 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Keep archives in a store, which gives the same files back and is far smaller for repeat crawls
+    #[command(after_help = "Example: leanwarc pack january/ old.warc.gz -o store")]
+    Pack(PackFlags),
     /// Say what archives hold, and what reducing them would save and cost
     #[command(
         after_help = "Examples:\n  leanwarc estimate warcs/\n  leanwarc estimate warcs/ --sample 30"
@@ -90,7 +94,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         after_help = "Examples:\n  leanwarc verify out\n  leanwarc verify out --replayer http://localhost:8080/collection/"
     )]
     Verify(VerifyFlags),
-    /// Check that no file of a finished run is missing or damaged, and whether its originals can be rebuilt
+    /// Check that no file of a finished run or a store is missing or damaged, and whether its originals can be rebuilt
     #[command(
         after_help = "Examples:\n  leanwarc audit out\n  leanwarc audit out --remainder /cold/out.zst --json"
     )]
@@ -109,7 +113,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         #[arg(long, value_name = "NAME")]
         function: Option<String>,
     },
-    /// Rebuild the original records or files from an archive and its remainder
+    /// Rebuild the original records or files from an archive and its remainder, or from a store
     #[command(
         after_help = "Examples:\n  leanwarc restore out -o original\n  leanwarc restore out --url https://example.org/app.js -o app"
     )]
@@ -119,7 +123,7 @@ mut_arg("output", |arg| arg.required(false).required_unless_present("dry_run").d
         after_help = "Examples:\n  leanwarc convert out --wacz -o out-gz\n  leanwarc convert old.warc.gz --compress zstd -o cold"
     )]
     Convert(ConvertFlags),
-    /// Run a crawl or a reduce in shards, on many machines
+    /// Run a crawl, a reduce or a pack in shards, on many machines
     #[command(
         subcommand,
         after_help = "Example: leanwarc cluster slurm --shards 200 -- crawl --seeds pages.txt -o /shared/out"
@@ -194,6 +198,14 @@ impl Command {
 
     pub fn is_retry(&self) -> bool {
         matches!(self, Self::Crawl { crawl, .. } if crawl.retry_failed)
+    }
+
+    /// The store that a run is to be added to.
+    pub fn store(&self) -> Option<PathBuf> {
+        match self {
+            Self::Crawl { run, .. } | Self::Reduce { run, .. } => run.pack.clone(),
+            _ => None,
+        }
     }
 
     /// The flags of a command that can be resumed.

@@ -11,7 +11,7 @@ pub struct PlanFlags {
     /// How many shards to make, if there are as many sites or inputs
     #[arg(long, value_name = "N")]
     pub shards: NonZeroU32,
-    /// A crawl or a reduce, whose -o names a folder that all machines share
+    /// A crawl, a reduce or a pack, whose -o names a folder that all machines share
     #[arg(value_name = "COMMAND", last = true, required = true)]
     pub command: Vec<String>,
 }
@@ -84,7 +84,7 @@ pub enum ClusterCommand {
     },
 }
 
-fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
+pub fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));

@@ -30,7 +30,7 @@ pub struct VerifyFlags {
 
 #[derive(Args)]
 pub struct AuditFlags {
-    /// The output folder of a run. The runs that it builds on are checked too
+    /// The output folder of a run, or a store. The runs that a run builds on are checked too
     pub dir: PathBuf,
     /// A remainder that you have moved out of its run (repeatable)
     #[arg(long, value_name = "FILE")]
@@ -38,6 +38,9 @@ pub struct AuditFlags {
     /// Do not count a remainder that is not at hand as missing
     #[arg(long)]
     pub no_remainder: bool,
+    /// For a store, also mend each file that its parity or its second copies can
+    #[arg(long, conflicts_with_all = ["remainder", "no_remainder"])]
+    pub repair: bool,
     /// Print the findings as JSON
     #[arg(long)]
     pub json: bool,
@@ -45,7 +48,7 @@ pub struct AuditFlags {
 
 #[derive(Args)]
 pub struct RestoreFlags {
-    /// The output folder of a run
+    /// The output folder of a run, or a store
     pub dir: PathBuf,
     /// The remainder of that run [default: the one in DIR]
     #[arg(long, value_name = "FILE")]
@@ -53,12 +56,18 @@ pub struct RestoreFlags {
     /// Restore only this resource: its records, and each of its bodies as a file
     #[arg(long, value_name = "URL", value_parser = parse_seed)]
     pub url: Option<Url>,
+    /// From a store, restore only the file or the run of this name (repeatable)
+    #[arg(long, value_name = "NAME", conflicts_with = "url")]
+    pub file: Vec<PathBuf>,
+    /// Only list the files of a store, each with its checksum and its size
+    #[arg(long, conflicts_with_all = ["url", "file", "output"])]
+    pub list: bool,
     /// For a run with --dedupe-index, where the WARC files of that collection are (repeatable)
     #[arg(long, value_name = "DIR|FILE")]
     pub collection: Vec<PathBuf>,
     /// The folder to write, which must be absent or empty
-    #[arg(short, long, value_name = "DIR")]
-    pub output: PathBuf,
+    #[arg(short, long, value_name = "DIR", required_unless_present = "list")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -14,6 +14,7 @@ pub(crate) mod lists;
 pub mod login;
 pub(crate) mod mirror;
 pub mod network;
+pub(crate) mod pack;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod seeds;

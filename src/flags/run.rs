@@ -171,6 +171,9 @@ pub struct RunFlags {
     pub rollover_size: Option<u64>,
     #[command(flatten)]
     pub packing: PackingFlags,
+    /// Also add the finished run to this store, or make that
+    #[arg(long, value_name = "STORE", help_heading = "Output")]
+    pub pack: Option<PathBuf>,
     /// Deduplicate against the finished run in this folder, which the new archive then needs
     #[arg(long, value_name = "DIR", conflicts_with = "wacz")]
     pub since: Option<PathBuf>,

@@ -27,6 +27,7 @@ const TABLES = {
   "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=1", "--filter-visits=1", "--pruned-visits=4"],
   "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
   since: ["since"],
+  store: ["store"],
 };
 
 /** The text that `make` gives, unless an earlier run has saved it under `name`. */
@@ -38,7 +39,7 @@ function saved(name, make) {
 
 function run(script, ...args) {
   console.error(`\nRunning ${script} ${args.join(" ")}`);
-  const shared = ["corpus", "mirrors", "leanwarc", "tabs"].map((name) => `--${name}=${flags[name]}`);
+  const shared = ["corpus", "mirrors", "series", "leanwarc", "tabs"].map((name) => `--${name}=${flags[name]}`);
   const file = fileURLToPath(new URL(`${script}.mjs`, import.meta.url));
   return execFileSync("node", [file, ...shared, `--out=${out}`, ...args], { stdio: ["ignore", "pipe", "inherit"] });
 }

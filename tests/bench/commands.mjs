@@ -9,7 +9,7 @@ import { measured } from "./usage.mjs";
 export const text = (fallback) => ({ type: "string", default: fallback });
 
 /** The flags that all benchmarks take. */
-export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
+export const OPTIONS = { corpus: { type: "string" }, mirrors: { type: "string" }, series: { type: "string" }, out: text("target/bench"), leanwarc: text("target/release/leanwarc"), tabs: text("4") };
 
 /** The flags of each way to reduce a set. */
 export const ARMS = {

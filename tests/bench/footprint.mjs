@@ -11,7 +11,7 @@ import { gzipSync } from "node:zlib";
 import { OPTIONS, reportOf, text } from "./commands.mjs";
 import { measured } from "./usage.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, jobs: text("crawl-disk,reduce-disk,copy-cpu,records-memory,pages-memory") } });
+const { values: flags } = parseArgs({ options: { ...OPTIONS, jobs: text("crawl-disk,reduce-disk,copy-cpu,records-memory,store-memory,pages-memory") } });
 const home = join(flags.out, "footprint");
 const [input, out] = [join(home, "input.warc.gz"), join(home, "out")];
 const UNALTERED = ["--no-filter", "--no-prune"];
@@ -104,6 +104,14 @@ const JOBS = {
     const ours = await measured(flags.leanwarc, ["reduce", input, ...UNALTERED, "-o", out]);
     const theirs = await measured(".venv/bin/warcio", ["recompress", input, join(home, "copy.warc.gz")]);
     return [ours.cpuSeconds / theirs.cpuSeconds, 0.5, `${ours.cpuSeconds.toFixed(0)} CPU seconds, and ${theirs.cpuSeconds.toFixed(0)} for warcio`];
+  },
+  "store-memory": async () => {
+    writeInput(smallParts(1_000_000));
+    const first = await measured(flags.leanwarc, ["pack", input, "-o", out]);
+    writeInput(smallParts(1000));
+    const later = [await measured(flags.leanwarc, ["pack", input, "-o", out]), await measured(flags.leanwarc, ["audit", out])];
+    const peaks = [first, ...later].map(({ ownMegabytes }) => ownMegabytes);
+    return [Math.max(...peaks), 1000, `MB: ${peaks.join(", ")} to pack a million records, to add to them and to audit them`];
   },
   "records-memory": async () => {
     writeInput(smallPartsWithPage(1_000_000));

@@ -33,7 +33,7 @@ async function listen(server) {
 }
 
 /** Several folders are one collection. */
-async function pywb(dirs, settings) {
+export async function pywb(dirs, settings) {
   const home = mkdtempSync(join(tmpdir(), "pywb-"));
   const within = (name) => [dirs].flat().map((dir) => resolve(dir, name));
   const paths = { index_group: { ...within("index.cdxj") }, archive_paths: within("archive").map((folder) => `${folder}/`) };

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use serde_json::Value;
 
+use crate::per_file::unpacked;
 use crate::run::{Run, home_with, read_warc};
 use crate::samples::{APRIL, UNALTERED, capture, digest_field, file, gzip, noise};
 use crate::site::typed;
@@ -58,7 +59,7 @@ fn chain() -> Run {
     .exits(0)
 }
 
-fn files_in(dir: &Path) -> Vec<PathBuf> {
+pub fn files_in(dir: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(dir)
         .unwrap()
         .map(|entry| entry.unwrap().path());
@@ -72,14 +73,6 @@ fn files_in(dir: &Path) -> Vec<PathBuf> {
             }
         })
         .collect()
-}
-
-fn unzipped(path: &Path) -> Vec<u8> {
-    let mut plain = Vec::new();
-    if let Ok(file) = fs::File::open(path) {
-        std::io::copy(&mut flate2::read::MultiGzDecoder::new(file), &mut plain).unwrap();
-    }
-    plain
 }
 
 #[test]
@@ -134,7 +127,8 @@ fn any_damage_to_a_chain_is_found_and_no_wrong_byte_is_restored() {
 
         run = run.then(&["restore", "out", "-o", "back"]);
         assert!([0, 3].contains(&run.code), "{case}: {}", run.stderr);
-        let mut rest = &unzipped(&home.join("back/archive/restored.warc.gz"))[..];
+        let back = Some(home.join("back/archive/restored.warc.gz")).filter(|path| path.exists());
+        let mut rest = &back.map(|path| unpacked(&path)).unwrap_or_default()[..];
         let mut count = 0;
         while !rest.is_empty() {
             let next = originals

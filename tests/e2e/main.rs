@@ -30,6 +30,7 @@ mod mirrors;
 mod networking;
 mod obstacles;
 mod other_tools;
+mod packing;
 mod passing_on;
 mod per_file;
 mod progress;

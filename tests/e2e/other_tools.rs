@@ -192,6 +192,11 @@ fn two_scripts_that_race_work_in_either_order() {
 pub fn start_pywb(run: &Run, dirs: &[&str], address: SocketAddr) -> Running {
     let indexes = Value::from_iter(dirs.iter().map(|dir| (*dir, format!("{dir}/index.cdxj"))));
     let paths = json!({"index_group": indexes, "archive_paths": Vec::from_iter(dirs.iter().map(|dir| format!("{dir}/archive/")))});
+    start_pywb_with(run, &paths, address)
+}
+
+/// Starts pywb with a collection that has these `paths`.
+pub fn start_pywb_with(run: &Run, paths: &Value, address: SocketAddr) -> Running {
     std::fs::write(
         run.path("config.yaml"),
         json!({"collections": {"lean": paths}, "proxy": {"coll": "lean", "enable_banner": false}})

@@ -117,7 +117,7 @@ fn long_post(number: u32) -> String {
 }
 
 pub struct Replay {
-    base: String,
+    pub base: String,
     direct: Client,
     /// It trusts the server's certificate, and no other.
     pub proxied: Client,

@@ -3,6 +3,7 @@
 pub(crate) mod dictionary;
 pub(crate) mod head;
 pub(crate) mod journal;
+pub(crate) mod layout;
 pub(crate) mod limits;
 pub(crate) mod ranges;
 pub(crate) mod stamp;

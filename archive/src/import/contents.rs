@@ -19,6 +19,10 @@ pub struct Contents {
     pub skipped: Vec<Skipped>,
     /// Places where it is cut or corrupt.
     pub damage: Vec<Error>,
+    /// Where each record starts in its WARC or ARC, as an index would say, as far as that is known.
+    pub(crate) offsets: Vec<Option<u64>>,
+    /// For a package, the name of each WARC in it with the place of its first record.
+    pub(crate) parts: Vec<(String, usize)>,
 }
 
 impl Contents {
@@ -28,6 +32,8 @@ impl Contents {
             pages: Vec::new(),
             skipped: Vec::new(),
             damage: Vec::new(),
+            offsets: Vec::new(),
+            parts: Vec::new(),
         }
     }
 

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::error::Error;
-use crate::import::contents::Contents;
-use crate::import::input::read;
-use crate::store::bodies::Store;
+use crate::files::layout::is_store;
 
 /// Whether `dir` has an index and its WARCs, as a run leaves them.
 pub fn is_run_folder(dir: &Path) -> bool {
@@ -15,8 +13,11 @@ pub fn is_run_folder(dir: &Path) -> bool {
 }
 
 /// The WARC files of a run's folder, or all files in another folder that are not hidden. What
-/// cannot be listed stands for itself, so that reading it tells why.
+/// cannot be listed stands for itself, so that reading it tells why. So does a store.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
+    if is_store(path) {
+        return vec![path.into()];
+    }
     let folder = if is_run_folder(path) {
         path.join("archive")
     } else {
@@ -59,34 +60,4 @@ pub fn passed_over(fault: &Error) -> Option<String> {
         }
         _ => None,
     }
-}
-
-/// All that the archives in `dir` hold. One that cannot be read counts as damage.
-pub(crate) fn read_folder(dir: &Path, store: &Store) -> Result<Contents, Error> {
-    let mut all = Contents::new(store);
-    let mut each_lists_pages = true;
-    for file in files_in(dir) {
-        match read(&file, store) {
-            Ok(contents) => {
-                all.records.append(&contents.records);
-                each_lists_pages &= !contents.pages.is_empty();
-                all.pages.extend(contents.pages);
-                all.damage.extend(contents.damage);
-            }
-            Err(fault @ Error::Staging(_)) => return Err(fault),
-            Err(fault) => all
-                .damage
-                .extend(passed_over(&fault).is_none().then_some(fault)),
-        }
-    }
-    // A list that lacks the pages of some files would hide them.
-    all.pages.retain(|_| each_lists_pages);
-    if all.records.is_empty() {
-        let cause = format!(
-            "there is no {}, and no readable archive in it",
-            dir.join("index.cdxj").display()
-        );
-        return Err(Error::format(dir, cause));
-    }
-    Ok(all)
 }

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use crate::error::Error;
 use crate::files::limits::Allowance;
@@ -15,7 +18,7 @@ use crate::store::bodies::Store;
 /// Reads a WARC, ARC, WACZ or HAR file, staging its bodies in `store`.
 ///
 /// A file that is damaged part of the way is no error: see [`Contents::damage`].
-pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
+pub(crate) fn read_file(path: &Path, store: &Store) -> Result<Contents, Error> {
     let unreadable = Error::unreadable(path);
     let mut file = File::open(path).map_err(unreadable)?;
     let mut signature = Vec::new();
@@ -57,4 +60,21 @@ pub fn read(path: &Path, store: &Store) -> Result<Contents, Error> {
         return Err(Error::format(path, cause));
     }
     Ok(contents)
+}
+
+/// The URL of the first record on the web in an archive, which tells its site. It reads only the
+/// start of the file.
+pub fn first_url(path: &Path) -> Option<url::Url> {
+    static URL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"(?m-u)(?:^WARC-Target-URI: *<?|^|"url": ?")(https?://[^\s>"/]+)"#).ok()
+    });
+    let file = File::open(path).ok()?;
+    let mut start = Vec::new();
+    let source = unpacking::open(&file, &Allowance::of(&file, 1 << 20)).ok()?;
+    // What lies before any damage will do.
+    let _ = source.take(256 << 10).read_to_end(&mut start);
+    str::from_utf8(&URL.as_ref()?.captures(&start)?[1])
+        .ok()?
+        .parse()
+        .ok()
 }

@@ -13,9 +13,9 @@ use crate::store::blob::Blob;
 use crate::warc::fields;
 use crate::warc::fixity::belied_digest;
 use crate::warc::reader::{self, Fault, MARK, skip_line_ends};
-use crate::warc::record::Record;
+use crate::warc::record::{Member, Record};
 use crate::warc::records::Records;
-use crate::warc::seal::Member;
+
 use crate::warc::serializing::RECORD_END;
 
 /// Where the bytes of a WARC lie in an input that can be read again.
@@ -89,6 +89,10 @@ fn read_all<R: Read>(
                     && unpacking::offset(source) == offset
                     && last_offset != Some(offset))
                 {
+                    contents.offsets.resize(contents.records.len(), None);
+                    contents
+                        .offsets
+                        .push(Some(offset).filter(|_| last_offset != Some(offset)));
                     contents.records.add(&record).map_err(Error::Staging)?;
                 }
                 if source.get_ref().is_plain()

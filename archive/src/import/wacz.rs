@@ -146,6 +146,11 @@ impl Package {
         if !(lies_in(name, "archive") || is_page_list(name)) {
             return Ok(());
         }
+        if !is_page_list(name) {
+            self.contents
+                .parts
+                .push((name.into(), self.contents.records.len()));
+        }
         let outcome = match entry.and_then(|entry| unpacking::open(entry, &self.allowance)) {
             Ok(entry) if is_page_list(name) => self
                 .allowance

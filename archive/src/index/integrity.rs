@@ -5,13 +5,13 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::import::input::read;
+use crate::import::input::read_file;
 use crate::index::cdxj::index_entries;
 use crate::store::bodies::Store;
 use crate::warc::records::Records;
 
 fn bad_warc(path: &Path, cause: String) -> Error {
-    Error::BadWarc {
+    Error::BadFile {
         path: path.into(),
         cause,
     }
@@ -44,7 +44,7 @@ impl SoundRecords {
         for warc in warcs {
             all.starts.insert(all.records.len());
             all.gaps.insert(all.records.len());
-            let (records, fault) = match read(warc, store) {
+            let (records, fault) = match read_file(warc, store) {
                 Ok(contents) => (contents.records, contents.damage.into_iter().next()),
                 Err(fault @ Error::Staging(_)) => return Err(fault),
                 Err(fault) => (Records::new(store), Some(fault)),

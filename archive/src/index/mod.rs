@@ -1,7 +1,7 @@
 //! CDXJ indexes, and reading single records through them.
 
 pub(crate) mod capture;
-pub(crate) mod catalog;
+
 pub(crate) mod cdxj;
 pub(crate) mod collection;
 pub(crate) mod integrity;

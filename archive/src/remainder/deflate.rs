@@ -25,6 +25,16 @@ pub(crate) struct Inflated {
 
 /// Takes apart the stream that `bytes` start with. `None` unless that is seen to give it back.
 pub(crate) fn inflate(bytes: &[u8]) -> Option<Inflated> {
+    let inflated = take_apart(bytes)?;
+    let again = deflate(&inflated.plain, &inflated.corrections).ok()?;
+    (!again.is_empty() && bytes.starts_with(&again)).then_some(Inflated {
+        len: again.len(),
+        ..inflated
+    })
+}
+
+/// The same without that check.
+pub(crate) fn take_apart(bytes: &[u8]) -> Option<Inflated> {
     let config = PreflateConfig {
         plain_text_limit: MAX_PLAIN_LEN as usize,
         verify_compression: false,
@@ -32,11 +42,10 @@ pub(crate) fn inflate(bytes: &[u8]) -> Option<Inflated> {
     };
     let outcome = catch_unwind(|| preflate_whole_deflate_stream(bytes, &config));
     let (result, plain) = outcome.ok()?.ok()?;
-    let again = deflate(plain.text(), &result.corrections).ok()?;
-    (!again.is_empty() && bytes.starts_with(&again)).then(|| Inflated {
+    Some(Inflated {
         plain: plain.text().into(),
         corrections: result.corrections,
-        len: again.len(),
+        len: result.compressed_size,
     })
 }
 

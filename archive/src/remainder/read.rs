@@ -381,7 +381,7 @@ fn in_store(body: Blob, store: &Store) -> io::Result<Blob> {
 }
 
 /// Puts the body that `item` states into `store`.
-fn stage_body(item: Item, source: &mut impl Read, store: &Store) -> io::Result<()> {
+pub(crate) fn stage_body(item: Item, source: &mut impl Read, store: &Store) -> io::Result<()> {
     let mut out = store.writer();
     let body = match item {
         Item::Original { body, base, pieces } | Item::Framed { body, base, pieces } => {

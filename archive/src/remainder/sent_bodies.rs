@@ -59,42 +59,65 @@ impl KnownBodies {
         if body == payload || self.has(body)? {
             return self.add_whole(body, out);
         }
-        let Some(framing) = chunk_framing(body, &self.store)? else {
+        let Some((base, item)) = framing_item(body, &self.store)? else {
             return self.add_coded(body, payload, out);
         };
-        let base = without_framing(body, &framing, &self.store)?;
         self.add_coded(base, payload, out)?;
-        let pieces = pieces_of(body.len, framing.into_iter().map(|range| (range, 0)));
-        let item = Item::Framed {
-            body,
-            base,
-            pieces: pieces.clone(),
-        };
-        item.write(&[], out)?;
-        write_literals(self.store.reader(body)?, &pieces, out)?;
+        out.write_all(&item)?;
         self.note(body)
     }
 
-    /// No other coding than gzip can be made again, so Brotli and zstd are kept whole.
     fn add_coded(&self, body: Blob, payload: Blob, out: &mut impl Write) -> io::Result<()> {
-        if body == payload || self.has(body)? || body.len.max(payload.len) > MAX_PLAIN_LEN {
+        let item = if self.has(body)? {
+            None
+        } else {
+            gzip_item(body, payload, &self.store)?
+        };
+        let Some(item) = item else {
             return self.add_whole(body, out);
-        }
-        let bytes = self.store.get(body)?;
-        if let Some((header, stream)) = split_gzip_header(&bytes)
-            && let Some(inflated) = inflate(stream)
-            && Blob::of(&inflated.plain) == payload
-        {
-            self.add_whole(payload, out)?;
-            let raw = [header, &inflated.corrections, &stream[inflated.len..]];
-            let item = Item::Deflated {
-                body,
-                base: payload,
-                parts: raw.map(|part| part.len() as u64),
-            };
-            item.write(&raw, out)?;
-            return self.note(body);
-        }
-        self.add_whole(body, out)
+        };
+        self.add_whole(payload, out)?;
+        out.write_all(&item)?;
+        self.note(body)
     }
+}
+
+/// If `body` is in chunks: the body without them, and the item that puts them back, with its raw bytes.
+pub(crate) fn framing_item(body: Blob, store: &Store) -> io::Result<Option<(Blob, Vec<u8>)>> {
+    let Some(framing) = chunk_framing(body, store)? else {
+        return Ok(None);
+    };
+    let base = without_framing(body, &framing, store)?;
+    let pieces = pieces_of(body.len, framing.into_iter().map(|range| (range, 0)));
+    let mut bytes = Vec::new();
+    Item::Framed {
+        body,
+        base,
+        pieces: pieces.clone(),
+    }
+    .write(&[], &mut bytes)?;
+    write_literals(store.reader(body)?, &pieces, &mut bytes)?;
+    Ok(Some((base, bytes)))
+}
+
+/// The item that makes `body` of `payload`, if that is its gzip. No other coding can be made again.
+pub(crate) fn gzip_item(body: Blob, payload: Blob, store: &Store) -> io::Result<Option<Vec<u8>>> {
+    if body == payload || body.len.max(payload.len) > MAX_PLAIN_LEN {
+        return Ok(None);
+    }
+    let sent = store.get(body)?;
+    let mut bytes = Vec::new();
+    if let Some((header, stream)) = split_gzip_header(&sent)
+        && let Some(inflated) = inflate(stream)
+        && Blob::of(&inflated.plain) == payload
+    {
+        let raw = [header, &inflated.corrections, &stream[inflated.len..]];
+        Item::Deflated {
+            body,
+            base: payload,
+            parts: raw.map(|part| part.len() as u64),
+        }
+        .write(&raw, &mut bytes)?;
+    }
+    Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
 }

@@ -156,7 +156,7 @@ impl RemainderWriter {
         let exact = exact_bytes(record, &self.store)?;
         self.chain = chained(self.chain, &exact);
         let is_verbatim = matches!(form, Some(ArchivedForm::Verbatim));
-        if is_verbatim {
+        if is_verbatim && exact.body != record.payload {
             self.known.note(exact.body)?;
         }
         if is_verbatim && !self.ambiguous.contains(&fingerprint(&exact.heads)) {

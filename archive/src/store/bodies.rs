@@ -22,6 +22,8 @@ use crate::store::tables::{Lists, Saved, Table};
 /// A file of fewer bytes takes a whole block of the disk, and making it costs more than compressing
 /// them.
 const SMALL_BODY: u64 = 4096;
+/// How many bytes an input may unpack to by default, beyond 200 times its size.
+pub const MAX_UNPACKED: u64 = 1 << 30;
 
 /// A folder of bodies, with a scratch database. Equal bodies are stored once, and any number of
 /// threads may use it.
@@ -53,7 +55,7 @@ impl Store {
             released,
             inputs: Arc::default(),
             is_lasting: true,
-            max_unpacked: 1 << 30,
+            max_unpacked: MAX_UNPACKED,
         })
     }
 

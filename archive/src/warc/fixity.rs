@@ -42,6 +42,14 @@ fn hash(mut hasher: Box<dyn DynDigest>, mut source: impl BufRead) -> io::Result<
     Ok(hasher.finalize().into())
 }
 
+/// The digest of `source` by an `algorithm` that we compute.
+pub(crate) fn digest_by(algorithm: &str, source: impl BufRead) -> io::Result<Vec<u8>> {
+    hash(
+        hasher_of(algorithm).ok_or(io::ErrorKind::Unsupported)?,
+        source,
+    )
+}
+
 /// Tells whether the bytes that it is given have a stated digest.
 pub(crate) struct Checker {
     hasher: Box<dyn DynDigest>,

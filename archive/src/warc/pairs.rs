@@ -23,26 +23,43 @@ pub struct Pairs {
     is_answer: Vec<bool>,
 }
 
+/// What pairing needs of a record: the fingerprints of its ID, of those that it names and of its URI.
+pub(crate) struct PairKey {
+    id: u64,
+    links: Vec<u64>,
+    uri: u64,
+    side: Side,
+}
+
 impl Pairs {
+    pub(crate) fn key_of(record: &Record) -> PairKey {
+        let side = if record.is(RecordType::Request) {
+            Side::Request
+        } else if record.is_response_or_revisit() {
+            Side::Answer
+        } else {
+            Side::Neither
+        };
+        PairKey {
+            id: fingerprint(record.record_id()),
+            links: record.concurrent_to().map(fingerprint).collect(),
+            uri: fingerprint(record.target_uri()),
+            side,
+        }
+    }
+
     /// Writers link the two in either direction, or only put them side by side, in either order.
-    pub(crate) fn of(records: impl Iterator<Item = io::Result<Record>>) -> io::Result<Self> {
+    pub(crate) fn of_keys(keys: impl Iterator<Item = io::Result<PairKey>>) -> io::Result<Self> {
         let mut ids = Vec::new();
         let mut links = Vec::new();
         let mut sides = Vec::new();
         let mut uris = Vec::new();
-        for (at, record) in records.enumerate() {
-            let record = record?;
-
-            ids.push((fingerprint(record.record_id()), at));
-            links.extend(record.concurrent_to().map(|id| (at, fingerprint(id))));
-            uris.push(fingerprint(record.target_uri()));
-            sides.push(if record.is(RecordType::Request) {
-                Side::Request
-            } else if record.is_response_or_revisit() {
-                Side::Answer
-            } else {
-                Side::Neither
-            });
+        for (at, key) in keys.enumerate() {
+            let key = key?;
+            ids.push((key.id, at));
+            links.extend(key.links.into_iter().map(|id| (at, id)));
+            uris.push(key.uri);
+            sides.push(key.side);
         }
         ids.sort_unstable();
         let first_with = |id: u64| {

@@ -11,7 +11,6 @@ use crate::http::codings;
 use crate::http::media::MediaKind;
 use crate::store::blob::Blob;
 use crate::warc::fields::{self, RecordType};
-use crate::warc::seal::Seal;
 
 /// A record. It is written as it was read if nothing has changed it. Otherwise its length and digests
 /// are worked out then.
@@ -38,6 +37,26 @@ pub struct AsRead {
     pub heads: Vec<u8>,
     /// The rest of the block, with any framing and coding.
     pub body: Blob,
+}
+
+/// What a record was when it was read. Any change to its fields or its payload breaks the seal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seal {
+    pub(super) fingerprint: u64,
+    /// For a revisit that has been given its body, the [key](Record::key_as_read) of its original.
+    pub(super) rests_on: Option<u64>,
+    /// Whether a revisit of the inputs rests on it.
+    pub(super) is_original: bool,
+    pub(super) member: Option<Member>,
+}
+
+/// A gzip member or a zstd frame that holds one record and nothing else, and whose checksum is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    /// The [number](crate::Store::note_input) of its file, if it is a gzip member that can be read again.
+    pub input: Option<u32>,
+    pub offset: u64,
+    pub len: u64,
 }
 
 impl Record {

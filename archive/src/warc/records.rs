@@ -127,7 +127,7 @@ impl Records {
 
     /// Which of them are a request and its response.
     pub fn pairs(&self) -> io::Result<Pairs> {
-        Pairs::of((0..self.len()).map(|at| self.read(at)))
+        Pairs::of_keys((0..self.len()).map(|at| Ok(Pairs::key_of(&self.read(at)?))))
     }
 
     /// Whether `other`, a list in the same store, was copied from this one or this one from it,

@@ -12,7 +12,7 @@ use crate::files::head::read_raw;
 use crate::files::limits::Allowance;
 use crate::files::ranges::FileRange;
 use crate::files::unpacking::{self, Unpacked};
-use crate::store::bodies::Store;
+use crate::store::bodies::{MAX_UNPACKED, Store};
 use crate::warc::fields::RecordType;
 use crate::warc::fixity::{StatedDigest, is_digest_of};
 use crate::warc::reader::{Fault, read_at, read_http_head, read_warc_head, skip_line_ends};
@@ -42,7 +42,7 @@ pub fn scan_warc(
 ) -> io::Result<Vec<(u64, String)>> {
     let file = File::open(path)?;
     let dictionary = read_dictionary(&mut BufReader::with_capacity(16, &file))?;
-    let allowance = Allowance::of(file.file(), 1 << 30);
+    let allowance = Allowance::of(file.file(), MAX_UNPACKED);
     let start = range.start;
     let mut source = unpacking::open_with(FileRange(&file, range), allowance, |_| Ok(dictionary))?;
     if source.get_ref().is_plain() {

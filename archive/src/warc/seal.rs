@@ -3,7 +3,6 @@
 use std::io::{self, Read, Seek, SeekFrom, Take};
 
 use fs_err::File;
-use serde::{Deserialize, Serialize};
 
 use crate::files::head::{Head, read_raw};
 use crate::files::stamp::StampedFile;
@@ -11,27 +10,7 @@ use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::store::digest::{Digest, fingerprint};
 use crate::warc::reader::parsed_heads;
-use crate::warc::record::{AsRead, Record};
-
-/// What a record was when it was read. Any change to its fields or its payload breaks the seal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seal {
-    fingerprint: u64,
-    /// For a revisit that has been given its body, the [key](Record::key_as_read) of its original.
-    rests_on: Option<u64>,
-    /// Whether a revisit of the inputs rests on it.
-    is_original: bool,
-    member: Option<Member>,
-}
-
-/// A gzip member or a zstd frame that holds one record and nothing else, and whose checksum is right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Member {
-    /// The [number](Store::note_input) of its file, if it is a gzip member that can be read again.
-    pub input: Option<u32>,
-    pub offset: u64,
-    pub len: u64,
-}
+use crate::warc::record::{AsRead, Member, Record, Seal};
 
 impl Member {
     /// Its bytes, unless its file has changed or gone. The caller then compresses the record anew.

@@ -4,14 +4,14 @@ use std::io::{self, BufWriter, Read, Take, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use flate2::write::GzEncoder;
 use fs_err::{self as fs, File};
 
 use crate::store::blob::Blob;
 use crate::store::bodies::Store;
 use crate::warc::compression::{Codec, Compression, shortfall};
-use crate::warc::seal::Member;
 
-use crate::warc::record::Record;
+use crate::warc::record::{Member, Record};
 use crate::warc::serializing::{Counting, framed, record_bytes, serialized_heads};
 
 /// Where a record lies in its file.
@@ -175,7 +175,15 @@ impl Compression {
     }
 }
 
-/// The size of a body alone under the gzip of a `.warc.gz`.
+/// The size of a body alone under gzip at its usual level.
 pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
-    Compression::default().counted(None, store.reader(body)?.take(body.len))
+    let mut member = GzEncoder::new(
+        Counting {
+            inner: io::sink(),
+            len: 0,
+        },
+        flate2::Compression::default(),
+    );
+    io::copy(&mut store.reader(body)?, &mut member)?;
+    Ok(member.finish()?.len)
 }

@@ -11,7 +11,7 @@ use leanwarc_archive::{
 use rayon::prelude::*;
 
 use crate::context::progress::Progress;
-use crate::state::damage::Damage;
+use crate::damage::Damage;
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME};
 
 /// A file is scanned in pieces of about this size, so that one large file keeps all cores busy.

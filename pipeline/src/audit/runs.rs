@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
-    Digest, Store, earlier_run, fingerprint, first_lacking, has_payload_digest,
+    Digest, LostRecord, Store, earlier_run, fingerprint, first_lacking, has_payload_digest,
 };
 use leanwarc_determinism::PINS_URL;
 use rayon::prelude::*;
@@ -14,8 +14,9 @@ use crate::audit::pages::affected_pages;
 use crate::audit::records::RunRecords;
 use crate::context::config::Reading;
 use crate::context::progress::Progress;
+use crate::damage::Damage;
 use crate::error::Error;
-use crate::state::damage::{Damage, check_file, digest_of, is_remainder, is_warc, manifest_of};
+use crate::state::damage::{check_file, digest_of, is_remainder, is_warc, manifest_of};
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::manifest::{MANIFEST_NAME, Manifest};
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, REMAINDER_NAME, WORK_NAME, is_own_name};
@@ -67,6 +68,21 @@ pub struct Audit {
     pub pages: BTreeSet<String>,
     /// Flaws that the inputs had already, and that are no damage.
     pub notes: Vec<String>,
+    /// For a store: the packed files that cannot be made again.
+    pub lost_files: Vec<String>,
+    /// For a store: the records that they lack.
+    pub lost_records: Vec<LostRecord>,
+    /// For a store: its own files that have been mended.
+    pub repaired: Vec<String>,
+}
+
+impl Audit {
+    pub(crate) fn new() -> Self {
+        Self {
+            version: VERSION,
+            ..Self::default()
+        }
+    }
 }
 
 /// Where the remainders of a chain are.
@@ -123,10 +139,7 @@ pub fn audit(
         .par_iter()
         .map(|path| digest_of(path).ok())
         .collect();
-    let audit = Audit {
-        version: VERSION,
-        ..Audit::default()
-    };
+    let audit = Audit::new();
     let mut auditor = Auditor {
         remainders,
         moved,
@@ -156,7 +169,7 @@ pub fn audit(
 }
 
 /// A place for the few bodies that have to be read.
-fn scratch_store(reading: Reading) -> Result<(Store, tempfile::TempDir), Error> {
+pub(crate) fn scratch_store(reading: Reading) -> Result<(Store, tempfile::TempDir), Error> {
     let folder = scratch_folder(&std::env::temp_dir())?;
     Ok((
         reading.limit(Store::create(folder.path())?).temporary(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use leanwarc_archive::{Codec, PackageLabel, Store};
+use leanwarc_archive::{Codec, MAX_UNPACKED, PackageLabel, Store};
 use leanwarc_crawler::Effort;
 use leanwarc_filters::Filters;
 use leanwarc_js_prune::Parser;
@@ -76,12 +76,14 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// That limit, or the usual one.
+    pub(crate) fn max_unpacked(self) -> u64 {
+        self.max_unpacked.unwrap_or(MAX_UNPACKED)
+    }
+
     /// Gives `store` this limit.
     pub fn limit(self, store: Store) -> Store {
-        match self.max_unpacked {
-            Some(bytes) => store.with_max_unpacked(bytes),
-            None => store,
-        }
+        store.with_max_unpacked(self.max_unpacked())
     }
 }
 

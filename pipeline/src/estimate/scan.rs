@@ -14,6 +14,7 @@ use crate::context::progress::Progress;
 use crate::context::source::Archives;
 use crate::error::Error;
 use crate::estimate::file_scan::{FileScan, scan_file};
+use crate::pack::measuring::predict_size;
 use crate::read::inputs::{files_of, size_of_input};
 
 #[derive(Clone, Debug)]
@@ -45,6 +46,8 @@ pub struct Scan {
     pub input_bytes: Option<u64>,
     /// What deduplication would save. The other figures are without these bytes.
     pub deduplicated_bytes: u64,
+    /// About what `pack` would make of the inputs. Mirrors and stores have no such figure.
+    pub packed_bytes: Option<u64>,
     /// All bytes.
     pub total_bytes: u64,
     /// The same for each type of resource.
@@ -163,6 +166,10 @@ pub fn scan(
     }
     if scan.records == 0 {
         return Err(Error::NoInput);
+    }
+    if archives.mirrors.is_empty() && scan.input_bytes.is_some() {
+        progress.stage("Trying a pack", 0, "files");
+        scan.packed_bytes = predict_size(named, config.reading, scratch)?;
     }
     Ok(scan)
 }

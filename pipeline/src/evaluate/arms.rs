@@ -18,6 +18,7 @@ use crate::evaluate::forms::ARMS_FOLDER;
 use crate::evaluate::levels::{OtherLevel, removed_by_page};
 use crate::filter_check::drops::{Drops, find_drops};
 use crate::filter_check::policy::{FilterPolicy, needs_of};
+use crate::pack::measuring::size_when_packed;
 use crate::pages::results::PageFacts;
 use crate::prune::edits::Edits;
 use crate::read::pages::FoundPages;
@@ -140,12 +141,24 @@ impl Evaluator<'_> {
             measured(Arm::Pruned.name(), ARCHIVE_NAME.into(), tally(sink)?),
         ];
         set_baseline(report, &arms[1].stored, &arms[4].stored);
-        let named = NAMED.into_iter().zip(&arms).map(|(arm, own)| ArmStorage {
-            arm,
-            folder: own.folder.clone(),
-            stored: own.stored.clone(),
+        self.run
+            .progress
+            .stage("Packing the arms", NAMED.len(), "arms");
+        let named = NAMED.into_iter().zip(&arms).map(|(arm, own)| {
+            let packed_bytes = size_when_packed(
+                &[output.dir.join(&own.folder)],
+                self.config.reading,
+                &output.work(""),
+            )?;
+            self.run.progress.step();
+            Ok(ArmStorage {
+                arm,
+                folder: own.folder.clone(),
+                packed_bytes,
+                stored: own.stored.clone(),
+            })
         });
-        let named = named.collect();
+        let named = named.collect::<Result<_, Error>>()?;
         if let Some(scripts) = self.subject.scripts {
             arms.push(write_with(UNFILTERED, &Drops::new(), &decisions.edits)?);
             let removed = removed_by_page(scripts, &sizer)?;

@@ -6,8 +6,8 @@ use leanwarc_archive::ancestors;
 
 use crate::error::Error;
 use crate::state::finished::{finished_with_failures, warcs_of};
-use crate::state::output::RETRY_NAME;
-use crate::state::verdicts::{self, VERDICTS_NAME};
+use crate::state::output::{RETRY_NAME, VERDICTS_NAME};
+use crate::state::verdicts::{self,};
 
 pub(crate) struct Earlier {
     /// Its folder, and then those that it builds on.

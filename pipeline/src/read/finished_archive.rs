@@ -4,8 +4,8 @@ use std::path::Path;
 
 use leanwarc_archive::{Records, SoundRecords, Store, ancestors, earlier_originals};
 
+use crate::damage::Damage;
 use crate::error::Error;
-use crate::state::damage::Damage;
 use crate::state::finished::warcs_of;
 
 /// The records of a finished run, with a body for each revisit. Any damage is an error.

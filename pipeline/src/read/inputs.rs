@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{
     Error as ArchiveError, ListedPage, Mirror, Records, Store, Tag, ancestors, earlier_originals,
-    files_in, is_run_folder, join_segments, passed_over, read,
+    files_in, is_run_folder, is_store, join_segments, passed_over, read,
 };
 use leanwarc_eval::{Input, Missing};
 use rayon::prelude::*;
 
 use crate::context::progress::Progress;
+use crate::damage::Damage;
 use crate::error::Error;
 use crate::read::warnings::{Flaws, tell_flaws};
-use crate::state::damage::{Damage, damage_in, is_warc};
+use crate::state::damage::{damage_in, is_warc};
+use crate::state::output::size_on_disk;
 
 pub(crate) struct Inputs {
     pub records: Records,
@@ -42,6 +44,9 @@ pub(crate) fn files_of(input: &Path, written: &[&Path]) -> Vec<PathBuf> {
 
 /// The size of the file or the mirror at `path`, which has given `records`. That of a pipe is not known.
 pub(crate) fn size_of_input(path: &Path, records: &Records) -> io::Result<Option<u64>> {
+    if is_store(path) {
+        return Ok(Some(size_on_disk(path)));
+    }
     if path.is_dir() {
         return records
             .scan()

@@ -37,25 +37,36 @@ fn place_of(path: &Path) -> PathBuf {
     folder.join(path.file_name().unwrap_or_default())
 }
 
-/// `counts` has each input in order, with the number of its records.
-pub(crate) fn input_files(counts: &[(PathBuf, usize)], codec: Codec) -> Vec<InputFile> {
-    let counts: Vec<_> = counts.iter().filter(|(_, count)| *count > 0).collect();
-    let places: Vec<_> = counts.iter().map(|(path, _)| place_of(path)).collect();
+/// Each of `paths` from the deepest folder that holds them all.
+pub(crate) fn names_from_root(paths: &[PathBuf]) -> Vec<String> {
+    let places: Vec<_> = paths.iter().map(|path| place_of(path)).collect();
     let mut folders = places
         .iter()
         .take(1)
         .flat_map(|first| first.ancestors().skip(1));
     let root = folders.find(|folder| places.iter().all(|place| place.starts_with(folder)));
+    let name = |place: &PathBuf| {
+        root.and_then(|root| place.strip_prefix(root).ok())
+            .unwrap_or(place)
+            .display()
+            .to_string()
+    };
+    places.iter().map(name).collect()
+}
+
+/// `counts` has each input in order, with the number of its records.
+pub(crate) fn input_files(counts: &[(PathBuf, usize)], codec: Codec) -> Vec<InputFile> {
+    let counts: Vec<_> = counts.iter().filter(|(_, count)| *count > 0).collect();
+    let names = names_from_root(&Vec::from_iter(counts.iter().map(|(path, _)| path.clone())));
     let mut taken = HashSet::new();
     let mut end = 0;
     let mut files = Vec::new();
-    for ((path, count), place) in counts.into_iter().zip(&places) {
-        let name = root.and_then(|root| place.strip_prefix(root).ok());
+    for ((path, count), name) in counts.into_iter().zip(names) {
         let warc_name = warc_names(path, codec).find(|name| taken.insert(name.clone()));
         end += count;
         files.push(InputFile {
             path: path.clone(),
-            name: name.unwrap_or(place).display().to_string(),
+            name,
             warc_name: warc_name.unwrap_or_default(),
             records: end - count..end,
         });

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use leanwarc_archive::is_store;
 use leanwarc_crawler::{VisitError, invalid_behavior, invalid_selector};
 use leanwarc_determinism::ClientProfile;
 
@@ -75,6 +76,9 @@ async fn check_page_code(pool: &BrowserPool, crawl: &Crawl) -> Result<(), Error>
 
 /// Each input has to be a file that can be read a second time.
 fn check_per_file(archives: &Archives) -> Result<(), Error> {
+    if let Some(store) = archives.files.iter().find(|path| is_store(path)) {
+        return Err(Error::PerFileOfMirror(store.clone()));
+    }
     let is_stream = |path: &&PathBuf| path.exists() && !path.is_file() && !path.is_dir();
     match (
         archives.mirrors.first(),

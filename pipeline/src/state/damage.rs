@@ -1,80 +1,18 @@
 //! Finds the files of a finished run that are missing, cut or changed.
 
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{ fs, io};
 
 use leanwarc_archive::{
-    BUILDS_ON_NAME, Digest, Error as ArchiveError, check_indexed_warcs, has_sound_note,
+    BUILDS_ON_NAME, Digest, check_indexed_warcs, has_sound_note,
 };
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize,};
 
+use crate::damage::Damage;
 use crate::state::finished::read_report;
 use crate::state::manifest::{MANIFEST_NAME, Manifest};
 use crate::state::output::{ARCHIVE_NAME, REMAINDER_NAME};
-
-/// A file that is not as it was written.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Damage {
-    /// Its path.
-    pub file: String,
-    /// What is wrong with it, such as "is missing".
-    pub cause: String,
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.file, self.cause)
-    }
-}
-
-impl Damage {
-    pub(crate) fn new(file: &Path, cause: impl ToString) -> Self {
-        Self {
-            file: file.display().to_string(),
-            cause: cause.to_string(),
-        }
-    }
-
-    /// What `fault` says of a file of the run in `dir`, or of one that it builds on.
-    pub(crate) fn of(fault: &ArchiveError, dir: &Path) -> Self {
-        match fault {
-            ArchiveError::BadWarc { path, cause } => Self::new(path, cause),
-            ArchiveError::Damaged {
-                file,
-                offset,
-                cause,
-            } => Self::new(
-                Path::new(file),
-                format!("is damaged at byte {offset}: {cause}"),
-            ),
-            ArchiveError::Unreadable { path, cause } => Self::unreadable(path, cause),
-            ArchiveError::NoAncestor { note, named } => Self::new(
-                note,
-                format!("names the earlier run {named:?}, which is not there"),
-            ),
-            ArchiveError::Remainder { path, fault } => {
-                Self::new(path, format!("cannot be used: {fault}"))
-            }
-            other => Self::new(dir, format!("cannot be read: {other}")),
-        }
-    }
-
-    pub(crate) fn unreadable(file: &Path, fault: &io::Error) -> Self {
-        match fault.kind() {
-            io::ErrorKind::NotFound => Self::new(file, "is missing"),
-            _ => Self::new(file, format!("cannot be read: {fault}")),
-        }
-    }
-
-    /// Adds it to `all`, unless that has its file already.
-    pub(crate) fn add_to(self, all: &mut Vec<Self>) {
-        let place = |damage: &Self| crate::state::output::resolved(Path::new(&damage.file));
-        if !all.iter().any(|other| place(other) == place(&self)) {
-            all.push(self);
-        }
-    }
-}
 
 /// Whether a name in a manifest is that of the remainder. Only that may lie outside the run's folder.
 pub(crate) fn is_remainder(name: &Path) -> bool {

@@ -8,10 +8,10 @@ use leanwarc_archive::check_version;
 use leanwarc_js_prune::{Reason, Split};
 use serde::{Deserialize, Serialize};
 
+use crate::state::output::EXPLANATIONS_NAME;
 use crate::error::Error;
 use crate::state::json_lines::{read_lines, write_lines};
 
-pub(crate) const EXPLANATIONS_NAME: &str = "explanations.jsonl.gz";
 const VERSION: u64 = 1;
 
 /// What pruning has done with one script.

@@ -19,8 +19,6 @@ use crate::state::settings::{SEEDS, settings_of};
 
 const NAME: &str = "crawl.json";
 const VERSION: u64 = 1;
-/// The seed list of a run's failed pages.
-pub(crate) const FAILED_NAME: &str = "failed.txt";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FinishedCrawl {

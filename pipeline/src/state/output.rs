@@ -14,11 +14,8 @@ use crate::context::config::Config;
 use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::state::archive_folder::ArchiveFolder;
-use crate::state::explanations::EXPLANATIONS_NAME;
-use crate::state::finished_crawl::FAILED_NAME;
 use crate::state::manifest::{MANIFEST_NAME, VERIFIED_NAME, write_manifest};
 use crate::state::scraps::{keep_within, note_scrap};
-use crate::state::verdicts::VERDICTS_NAME;
 
 /// The name of the remainder in an output folder.
 pub const REMAINDER_NAME: &str = "remainder.zst";
@@ -27,6 +24,10 @@ pub(crate) const ARCHIVE_NAME: &str = "archive";
 pub(crate) const INDEX_NAME: &str = "index.cdxj";
 
 pub(crate) const PACKAGE_NAME: &str = "archive.wacz";
+pub(crate) const EXPLANATIONS_NAME: &str = "explanations.jsonl.gz";
+/// The seed list of a run's failed pages.
+pub(crate) const FAILED_NAME: &str = "failed.txt";
+pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
 pub(crate) const WORK_NAME: &str = ".work";
 /// In the work folder: the plan of a cluster, the journal of visits, and the journal of a crawl's
 /// responses.

@@ -18,7 +18,6 @@ use crate::error::Error;
 use crate::pages::results::Decoding;
 use crate::state::json_lines::{read_lines, write_lines};
 
-pub(crate) const VERDICTS_NAME: &str = "verdicts.jsonl.gz";
 /// Version 2 has the lines on explored pages.
 const VERSION: u64 = 2;
 /// Most systems let a process have 1,024.

@@ -17,18 +17,17 @@ use serde_json::{Map, Value, json};
 use crate::context::config::{Reading, Writing};
 use crate::context::progress::Progress;
 use crate::context::software::SOFTWARE;
+use crate::damage::Damage;
 use crate::error::Error;
 use crate::read::inputs::{check_self_contained, files_of, size_of_input};
 use crate::read::names::warc_names;
 use crate::read::pages::find_pages;
 use crate::read::warnings::{Flaws, tell_flaws};
 use crate::state::archive_folder::ArchiveFolder;
-use crate::state::damage::{Damage, damage_in, is_remainder};
-use crate::state::explanations::EXPLANATIONS_NAME;
+use crate::state::damage::{damage_in, is_remainder};
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::manifest::Manifest;
-use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json};
-use crate::state::verdicts::VERDICTS_NAME;
+use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json, EXPLANATIONS_NAME, VERDICTS_NAME};
 use crate::write::series::file_name_of;
 
 /// What a run's report and `restore` need beside its WARCs.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use leanwarc_archive::{AsRead, Tag, read, timestamp14, write_whole};
+use leanwarc_archive::{Record, Store, Tag, read, timestamp14, write_whole};
 use url::Url;
 
 use crate::error::Error;
@@ -12,10 +12,28 @@ use crate::state::output::Output;
 use crate::tools::restore::write_records;
 use crate::tools::salvage::{Losses, Restorable};
 
-/// Whether `record` is about `url`.
-fn is_about(record: &AsRead, url: &Url) -> bool {
-    let own = Url::parse(&record.target_uri().unwrap_or_default());
-    own.is_ok_and(|own| own[..url::Position::AfterQuery] == url[..url::Position::AfterQuery])
+/// Whether a record's `uri` is `url`.
+pub(crate) fn is_same_resource(uri: &str, url: &Url) -> bool {
+    Url::parse(uri)
+        .is_ok_and(|own| own[..url::Position::AfterQuery] == url[..url::Position::AfterQuery])
+}
+
+/// Writes the decoded body of a `capture` of `url` as a file, unless it has none of its own.
+pub(crate) fn write_body(
+    capture: &Record,
+    url: &Url,
+    number: usize,
+    output: &mut Output,
+    store: &Store,
+) -> Result<Option<PathBuf>, Error> {
+    if !capture.is_response_or_resource() {
+        return Ok(None);
+    }
+    let time = timestamp14(capture.date().unwrap_or_default());
+    let path = output.replace(&format!("{number}-{time}-{}", file_name_of(url)))?;
+    let mut body = store.reader(capture.payload)?;
+    write_whole(&path, |out| io::copy(&mut body, out).map(drop))?;
+    Ok(Some(path))
 }
 
 /// The last part of the path of `url`, as a file may safely be called.
@@ -46,7 +64,10 @@ impl Restorable<'_> {
         let records = Vec::from_iter(all.records.into_iter().flatten());
         let mut wanted = Vec::new();
         for saved in &records {
-            wanted.extend(is_about(&store.load(*saved)?, url).then_some(*saved));
+            wanted.extend(
+                is_same_resource(&store.load(*saved)?.target_uri().unwrap_or_default(), url)
+                    .then_some(*saved),
+            );
         }
         let mut losses = all.losses;
         losses
@@ -73,16 +94,13 @@ impl Restorable<'_> {
         }
         let mut files = Vec::new();
         for found in captures.without_requests() {
-            let (_, capture) = found?;
-            if !capture.is_response_or_resource() {
-                continue;
-            }
-            let time = timestamp14(capture.date().unwrap_or_default());
-            let number = files.len() + 1;
-            let path = output.replace(&format!("{number}-{time}-{}", file_name_of(url)))?;
-            let mut body = store.reader(capture.payload)?;
-            write_whole(&path, |out| io::copy(&mut body, out).map(drop))?;
-            files.push(path);
+            files.extend(write_body(
+                &found?.1,
+                url,
+                files.len() + 1,
+                &mut output,
+                &store,
+            )?);
         }
         output.finish()?;
         Ok((files, losses))

@@ -58,15 +58,7 @@ impl Restorable<'_> {
                 .then(|| write_records(&rest, &folder, &store))
                 .transpose()?;
         }
-        if losses.has_lost_records {
-            write_whole(&output.replace(LOST_NAME)?, |out| {
-                losses
-                    .files
-                    .iter()
-                    .chain(&losses.urls)
-                    .try_for_each(|name| writeln!(out, "{name}"))
-            })?;
-        }
+        write_lost(&losses, &mut output)?;
         output.finish()?;
         Ok(Restoration {
             records: count,
@@ -78,8 +70,22 @@ impl Restorable<'_> {
     }
 }
 
-/// The path of a new file in `folder` that is called `name`, or that with a number before it.
-fn free_path(name: &Path, folder: &ArchiveFolder) -> io::Result<PathBuf> {
+/// Lists the files and the URLs that are lost, if there are any.
+pub(crate) fn write_lost(losses: &Losses, output: &mut Output) -> Result<(), Error> {
+    if losses.has_lost_records {
+        let mut names = losses.files.iter().chain(&losses.urls);
+        write_whole(&output.replace(LOST_NAME)?, |out| {
+            names.try_for_each(|name| writeln!(out, "{name}"))
+        })?;
+    }
+    Ok(())
+}
+
+/// The path of a new file that is called `name` as far as that stays within `folder`, with a number
+/// before it if that is taken.
+fn free_path(name: &str, folder: &ArchiveFolder) -> io::Result<PathBuf> {
+    let parts = Path::new(name).components();
+    let name = &PathBuf::from_iter(parts.filter(|part| matches!(part, Component::Normal(_))));
     let last = name.file_name().unwrap_or_default().display();
     let numbered = (2..).map(|number| name.with_file_name(format!("{number}-{last}")));
     let mut names = std::iter::once(name.to_owned()).chain(numbered);
@@ -96,7 +102,16 @@ pub(crate) fn write_records(
     folder: &ArchiveFolder,
     store: &Store,
 ) -> io::Result<PathBuf> {
-    let path = free_path(Path::new("restored.warc.gz"), folder)?;
+    write_records_as("restored.warc.gz", records, folder, store)
+}
+
+pub(crate) fn write_records_as(
+    name: &str,
+    records: &[Saved<AsRead>],
+    folder: &ArchiveFolder,
+    store: &Store,
+) -> io::Result<PathBuf> {
+    let path = free_path(name, folder)?;
     let mut writer = WarcWriter::create(&path, Default::default())?;
     for saved in records {
         let exact = store.load(*saved)?;
@@ -105,14 +120,12 @@ pub(crate) fn write_records(
     writer.finish().map(|()| path)
 }
 
-/// Writes `file` under its name, as far as that stays within `folder`.
+/// Writes `file` under its name in `folder`.
 pub(crate) fn write_file(
     mut file: RestoredFile,
     folder: &ArchiveFolder,
 ) -> io::Result<(PathBuf, bool)> {
-    let parts = Path::new(&file.name).components();
-    let inner = parts.filter(|part| matches!(part, Component::Normal(_)));
-    let path = free_path(&PathBuf::from_iter(inner), folder)?;
+    let path = free_path(&file.name, folder)?;
     write_whole(&path, |out| io::copy(&mut file.contents, out).map(drop))?;
     Ok((path, file.is_identical))
 }

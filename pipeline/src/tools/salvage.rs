@@ -11,8 +11,9 @@ use leanwarc_archive::{
 };
 
 use crate::context::config::Reading;
+use crate::damage::Damage;
 use crate::error::Error;
-use crate::state::damage::{Damage, damage_in, digest_of, is_remainder, is_warc};
+use crate::state::damage::{damage_in, digest_of, is_remainder, is_warc};
 use crate::state::finished::warcs_of;
 use crate::state::manifest::Manifest;
 use crate::state::output::{ARCHIVE_NAME, INDEX_NAME, REMAINDER_NAME};

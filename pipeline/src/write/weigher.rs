@@ -3,7 +3,7 @@
 use std::io;
 
 use itertools::Itertools;
-use leanwarc_archive::{Compression, Record, Store, Table, fingerprint};
+use leanwarc_archive::{Codec, Compression, Record, Store, Table, fingerprint};
 use rayon::prelude::*;
 
 /// So many records are compressed side by side.
@@ -35,6 +35,9 @@ impl DraftWeigher {
 
     /// Notes the size that a record has had.
     pub fn note(&self, record: &Record, len: u64) -> io::Result<()> {
+        if record.member_len() == Some(len) {
+            return Ok(());
+        }
         self.known.insert(&key_of(record), &len)
     }
 
@@ -48,6 +51,9 @@ impl DraftWeigher {
         for batch in &records.chunks(BATCH) {
             let batch = batch.collect::<io::Result<Vec<_>>>()?;
             let weigh = |record: &Record| {
+                if record.member_len().is_some() && compression.codec() == Codec::Gzip {
+                    return compression.len_of(record, &self.store);
+                }
                 self.known
                     .get_or_insert_with(&key_of(record), || compression.len_of(record, &self.store))
             };

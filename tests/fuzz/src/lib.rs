@@ -4,9 +4,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod archives;
+mod store;
 mod texts;
 
 pub use archives::{HAR, HTTP, INDEX, STATE, WACZ, WARC};
+pub use store::STORE;
 pub use texts::{LISTS, MARKUP, SCRIPT, URLS};
 
 /// One family of parsers.
@@ -21,8 +23,8 @@ pub struct Property {
 }
 
 /// All of them.
-pub const ALL: [Property; 10] = [
-    WARC, HAR, WACZ, HTTP, INDEX, STATE, LISTS, MARKUP, URLS, SCRIPT,
+pub const ALL: [Property; 11] = [
+    WARC, HAR, WACZ, HTTP, INDEX, STATE, STORE, LISTS, MARKUP, URLS, SCRIPT,
 ];
 
 /// A folder for one input.

@@ -12,13 +12,15 @@ use parking_lot::Mutex;
 
 use crate::error::Error;
 use crate::import::contents::{Contents, ListedPage};
-use crate::import::folder::read_folder;
-use crate::import::input::read;
+
+use crate::files::layout::is_store;
 use crate::import::wacz;
 use crate::index::capture::Capture;
-use crate::index::cdxj::{index_lines, parse_line};
+use crate::index::cdxj::{IndexEntry, index_lines, parse_line};
 use crate::index::lineage::ancestors;
 use crate::index::post_query::{posted, start_of};
+use crate::pack::opening::PackStore;
+use crate::source::reading::{read, read_folder};
 use crate::store::bodies::Store;
 use crate::store::tables::Saved;
 use crate::warc::fields::RecordType;
@@ -65,6 +67,9 @@ pub struct Catalog {
     path: PathBuf,
     places: Vec<Place>,
     files: Vec<PathBuf>,
+    /// For a store: that, and the place in it of each of its archives. The offset of a record is then
+    /// its number.
+    packed: Option<(PackStore, Vec<(u32, usize)>)>,
     read: Mutex<HashMap<usize, Slot>>,
     /// The records that are in segments, each joined, once one of them has been asked for.
     joined: Mutex<Option<Records>>,
@@ -91,11 +96,14 @@ impl Catalog {
             path: path.into(),
             places: Vec::new(),
             files: Vec::new(),
+            packed: None,
             read: Mutex::default(),
             joined: Mutex::default(),
         };
         let mut captures = Vec::new();
-        if path.is_dir() && !path.join("index.cdxj").exists() {
+        if is_store(path) {
+            captures = catalog.take_store(PackStore::open(path, catalog.store.max_unpacked)?)?;
+        } else if path.is_dir() && !path.join("index.cdxj").exists() {
             captures = catalog
                 .stage(read_folder(path, &catalog.store)?)
                 .map_err(Error::Staging)?;
@@ -142,6 +150,45 @@ impl Catalog {
             }
         }
         Ok(captures)
+    }
+
+    fn take_store(&mut self, packs: PackStore) -> Result<Vec<Capture>, Error> {
+        (self.pages, self.damage) = (packs.pages(), packs.lost_packs());
+        let (mut captures, mut places) = (Vec::new(), Vec::new());
+        for file in packs.archives() {
+            let listed = file.captures().or_else(|fault| {
+                fault.unless_staging().map(|fault| {
+                    self.damage.push(fault);
+                    Vec::new()
+                })
+            })?;
+            for entry in listed {
+                let IndexEntry {
+                    offset,
+                    end,
+                    has_status,
+                    is_rebuilt,
+                    ..
+                } = entry;
+                self.places.push(Place::Indexed(Indexed {
+                    file: places.len() as u32,
+                    offset,
+                    end,
+                    has_status,
+                    is_rebuilt,
+                    original: None,
+                }));
+                captures.push(entry.capture);
+            }
+            places.push(file.place);
+        }
+        self.packed = Some((packs, places));
+        Ok(captures)
+    }
+
+    /// The store that it is of, if it is of one.
+    pub fn packs(&self) -> Option<&PackStore> {
+        self.packed.as_ref().map(|(packs, _)| packs)
     }
 
     /// `locate` gives the file that holds a WARC, and where in it that starts.
@@ -306,6 +353,13 @@ impl Catalog {
     }
 
     fn read_indexed(&self, indexed: Indexed) -> Result<Record, Error> {
+        if let Some((packs, places)) = &self.packed {
+            let file = packs.file(places[indexed.file as usize]);
+            return file.record_of(
+                file.exact_record(indexed.offset as usize, &self.store)?,
+                &self.store,
+            );
+        }
         read_at(
             &self.files[indexed.file as usize],
             indexed.offset,
