@@ -104,4 +104,4 @@ pub use warc::scanning::{ScannedRecord, has_payload_digest, scan_warc};
 
 pub use warc::segments::join_segments;
 
-pub use warc::writer::{Placement, WarcWriter, gzip_len};
+pub use warc::writer::{Placement, WarcWriter, gzip_len, quick_gzip_len};

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::events::{Watcher, attach_to};
 use crate::launch::{Executable, Process};
 use crate::options::TabOptions;
-use crate::request::{PausedRequest, Request};
+use crate::request::{PausedRequest,};
 use crate::tab::Tab;
 
 /// A running browser. Dropping it ends its processes.
@@ -35,7 +35,7 @@ impl Browser {
         let route = move |connection: &Connection, event: Message| match routed.lock().upgrade() {
             Some(watcher) => watcher.handle(event),
             None if event.method == "Fetch.requestPaused" => {
-                PausedRequest::new(connection, Request::of(&event.params)).fail()
+                PausedRequest::refuse(connection, &event.params)
             }
             None => {}
         };

@@ -100,7 +100,7 @@ impl Watcher {
         let mut state = self.state.lock();
         match method.as_str() {
             "Fetch.requestPaused" if state.is_offered => {
-                return PausedRequest::new(&self.connection, Request::of(&params)).fail();
+                return PausedRequest::refuse(&self.connection, &params);
             }
             "Fetch.requestPaused" => {
                 let mut request = Request::of(&params);
@@ -109,8 +109,10 @@ impl Watcher {
                 request.route.clone_from(&state.route);
                 request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
+                let paused =
+                    PausedRequest::new(&self.connection, request, &params, &state.unanswered);
                 drop(state);
-                return (self.on_request)(PausedRequest::new(&self.connection, request));
+                return (self.on_request)(paused);
             }
             "Target.attachedToTarget" => self.attach(
                 &mut state,

@@ -3,11 +3,14 @@
 //! Unlike a proxy, DevTools gives each request's type and frame, which filters and pins need, and it
 //! needs no certificate authority.
 
+use std::collections::HashSet;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use chromiumoxide_cdp::cdp::browser_protocol::{fetch, network};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::connection::{BROWSER, Connection};
@@ -88,10 +91,16 @@ impl Request {
     }
 }
 
+/// The network IDs of the requests that a tab need not wait for.
+pub(crate) type Unanswered = Arc<Mutex<HashSet<String>>>;
+
 /// A request that the browser holds until it is answered.
 pub struct PausedRequest {
     connection: Connection,
     request: Request,
+    /// Its ID among the tab's open requests, and those of them that will get no answer.
+    network_id: String,
+    unanswered: Unanswered,
 }
 
 impl Deref for PausedRequest {
@@ -103,12 +112,34 @@ impl Deref for PausedRequest {
 }
 
 impl PausedRequest {
-    pub(crate) fn new(connection: &Connection, request: Request) -> Self {
-        let connection = connection.clone();
+    pub(crate) fn new(
+        connection: &Connection,
+        request: Request,
+        event: &Value,
+        unanswered: &Unanswered,
+    ) -> Self {
         Self {
-            connection,
+            connection: connection.clone(),
             request,
+            network_id: event["networkId"].as_str().unwrap_or_default().into(),
+            unanswered: Arc::clone(unanswered),
         }
+    }
+
+    /// Fails the request of an `event` that no page is waiting for.
+    pub(crate) fn refuse(connection: &Connection, event: &Value) {
+        Self::new(
+            connection,
+            Request::of(event),
+            event,
+            &Unanswered::default(),
+        )
+        .fail();
+    }
+
+    /// Lets the page wait for it for ever.
+    pub fn leave_unanswered(self) {
+        self.unanswered.lock().insert(self.network_id);
     }
 
     /// Answers it. `body` has no content coding.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::request::Destination;
+use crate::request::{Destination, Unanswered};
 use crate::scripts::Scripts;
 
 /// Stands among the [initiators](Log::initiators) of each script that a worker or a worklet runs.
@@ -51,6 +51,7 @@ pub(crate) struct State {
     pub scripts: Scripts,
     /// When each unfinished request was sent, and for which frame.
     pub loading: HashMap<String, (Instant, String)>,
+    pub unanswered: Unanswered,
     pub loaded: bool,
     pub crashed: bool,
     pub log: Log,

@@ -260,10 +260,11 @@ impl Tab {
     pub async fn requests_done(&self, patience: Duration) -> bool {
         let started = Instant::now();
         let is_quiet = |state: &State| {
+            let unanswered = state.unanswered.lock();
             state
                 .loading
-                .values()
-                .all(|(sent, _)| sent.elapsed() >= patience)
+                .iter()
+                .all(|(id, (sent, _))| sent.elapsed() >= patience || unanswered.contains(id))
         };
         if is_quiet(&self.watcher.state.lock()) {
             return false;

@@ -35,6 +35,8 @@ function behaviorLibrary(log) {
 
   return {
     waitUnit,
+    // A random number would move the page's own on.
+    fuzzyWaitUnit: () => waitUnit,
     sleep,
     xpathNode,
     xpathString,
@@ -85,6 +87,12 @@ function behaviorLibrary(log) {
     addLink: (url) => ask(asked.links, url),
     /** @param {string} url */
     doExternalFetch: (url) => ask(asked.files, url),
+    /** @param {string} url The page at this, and at any address that the window is sent to, is taken as a link. */
+    async openWindow(url) {
+      const location = Object.defineProperty({}, "href", { get: () => url, set: (next) => void ask(asked.links, (url = next)) });
+      await ask(asked.links, url);
+      return { location, close() {} };
+    },
     /** @param {string} url */
     addToExternalSet: async (url) => !known.has(url) && Boolean(known.add(url)),
     /** @type {(holds: () => unknown, reason?: string) => void} */

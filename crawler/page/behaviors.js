@@ -28,20 +28,40 @@ async function runBehavior(Behavior, state) {
   }
 }
 
+/** @param {any} Behavior */
+const isMeantForFrame = (Behavior) => (realm.top === realm || Behavior.runInIframe || Behavior.runInIframes) && Behavior.isMatch();
+
+/** @type {Map<string, unknown>} What the `onPageInit` of each behavior has thrown. */
+const initFaults = new Map();
+
+/**
+ * Runs the `onPageInit` of a behavior, before the page's scripts.
+ * @param {string} name
+ * @param {string} source Its class as an expression.
+ */
+function initBehavior(name, source) {
+  try {
+    const Behavior = realm.eval(source);
+    if (isMeantForFrame(Behavior)) Behavior.onPageInit?.();
+  } catch (error) {
+    initFaults.set(name, error);
+  }
+}
+
 /**
  * Starts a behavior, if it is meant for this frame.
+ * @param {string} name
  * @param {() => any} define Gives its class.
  */
-function startBehavior(define) {
+function startBehavior(name, define) {
   /** @type {BehaviorState} */
   const state = { steps: 0, isDone: false, error: null, message: null };
   /** @param {unknown} [error] */
   const end = (error) => Object.assign(state, { isDone: true, error: error === undefined ? null : `${error}`.slice(0, 300) });
   try {
     const Behavior = define();
-    const runsHere = realm.top === realm || Behavior.runInIframe || Behavior.runInIframes;
-    if (!runsHere || !Behavior.isMatch()) return;
-    runBehavior(Behavior, state).then(() => end(), end);
+    if (!isMeantForFrame(Behavior)) return;
+    runBehavior(Behavior, state).then(() => end(initFaults.get(name)), end);
   } catch (error) {
     end(error);
   }

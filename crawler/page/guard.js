@@ -5,9 +5,30 @@ const stay = { isUsed: false, leadsTo: null };
 /** The page may set out for this address. The driver answers it with a 204, so the page stays. */
 const NOWHERE = "https://leanwarc.invalid/nowhere";
 
+/** @type {Set<string>} What input has put in fields. */
+const typedTexts = new OwnSet();
+invoke(listen, realm, ["input", (/** @type {any} */ { target }) => typedTexts.add(`${target.value}`), true]);
+
+/**
+ * Takes an address that a handler opens as a link, unless it is made of our own made-up text.
+ * @param {unknown} address
+ */
+function noteOpened(address) {
+  const url = `${address ?? ""}`;
+  const spellings = (/** @type {string} */ text) => [text, encodeURIComponent(text.toWellFormed()), text.replaceAll(" ", "+")];
+  const isMadeUp = [...typedTexts].some((text) => text.length > 2 && spellings(text).some((spelt) => url.includes(spelt)));
+  if (url && url !== NOWHERE && !isMadeUp) asked.links.push(url);
+}
+intercept(realm, "open", (open, receiver, values) => {
+  if (stay.isUsed) noteOpened(values[0]);
+  return invoke(open, receiver, values);
+});
+
 if (realm.top === realm && realm.navigation) {
   /** @param {any} event */
   const hold = (event) => {
+    const isNewPage = event.destination.sameDocument ? event.navigationType === "push" : event.navigationType !== "reload";
+    if (stay.isUsed && isNewPage && !event.formData && !event.sourceElement) noteOpened(event.destination.url);
     if (event.destination.sameDocument || !event.cancelable || event.destination.url === NOWHERE) return;
     if (!stay.isUsed && !event.formData) stay.leadsTo ??= event.destination.url;
     event.preventDefault();

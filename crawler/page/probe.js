@@ -129,6 +129,7 @@ function startProbe(held, spared) {
     startConsent,
     consent: () => consent,
     readState,
+    initBehavior,
     startBehavior,
     behavior: () => behavior,
     stopBehavior,

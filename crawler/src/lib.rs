@@ -54,7 +54,7 @@ mod visits;
 
 pub use context::actions::{Acted, ActionResult, ConsentAnswer, ConsentOutcome, PageActions};
 pub use context::block_policy::BlockPolicy;
-pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse, Use};
+pub use context::observation::{Feature, Observation, ObservationSink, ScriptUse, Stop, Use};
 pub use context::options::{NetworkAccess, VisitOptions};
 pub use context::shared::CrawlContext;
 pub use context::streams::{StoredStream, StreamCut, TrimmedManifest};

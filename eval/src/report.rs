@@ -387,6 +387,12 @@ pub struct Page {
     pub spared: Vec<Filtered>,
     /// Its requests that had no answer.
     pub missing: Vec<Missing>,
+    /// The requests that a crawl has kept from the site, each as its method and its URL.
+    #[serde(default)]
+    pub refused: Vec<String>,
+    /// The limits that have ended something of which it had more.
+    #[serde(default)]
+    pub limits: Vec<String>,
     /// The styles, scripts and images of its own domain that had no answer, or an error for one.
     #[serde(default)]
     pub failed_parts: Vec<Missing>,

@@ -15,11 +15,16 @@ use crate::library::{Library, Match, get};
 use crate::message::{ClientRequest, Reply};
 use crate::recorded::is_editable;
 use crate::sizes::{fit_css, fit_html};
-use crate::snapshots::Snapshots;
+use crate::snapshots::{Snapshots, clear_site_data};
 use crate::turns::Turns;
 
+const CLEAR_STORAGE: &str = include_str!("../page/clear_storage.js");
 const FIRST_SCRIPTS: [&str; 2] = [include_str!("../page/epoch.js"), DROP_INTEGRITY];
 
+/// At capture, service workers were registered but saw no request of the page. This one takes control, which
+/// a page may wait for, and does nothing else.
+const IDLE_WORKER: &str =
+    "oninstall = () => skipWaiting(); onactivate = (event) => event.waitUntil(clients.claim());";
 /// Says how close the capture's URL is to the one asked for, or that there is none.
 const MATCH_HEADER: &str = "Leanwarc-Match";
 
@@ -103,14 +108,14 @@ impl Replay {
         if asked.method == "OPTIONS" && asked.header("access-control-request-method").is_some() {
             return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
         }
-        // At capture, service workers were registered but saw no request of the page.
-        if asked.header("service-worker").is_some()
-            || (self.settings.no_pins && asked.url.as_str() == PINS_URL)
-        {
-            let inert = Reply::new(200, "text/javascript", "");
-            return Ok(inert
+        if asked.header("service-worker").is_some() {
+            let idle = Reply::new(200, "text/javascript", IDLE_WORKER);
+            return Ok(idle
                 .with("Service-Worker-Allowed", "/")
                 .with("Cache-Control", "no-cache"));
+        }
+        if self.settings.no_pins && asked.url.as_str() == PINS_URL {
+            return Ok(Reply::new(200, "text/javascript", "").with("Cache-Control", "no-cache"));
         }
         let time = given.unwrap_or_else(|| {
             self.snapshots
@@ -138,6 +143,12 @@ impl Replay {
         let Some(record) = self.library.record_for(asked, at)? else {
             return Ok(miss(asked));
         };
+        let is_event_stream = asked.header("accept") == Some("text/event-stream");
+        if is_event_stream && has_had(at) && !record.is_truncated() {
+            // This tells a browser not to connect again.
+            return Ok(Reply::of_bytes(204, Head::default(), Vec::new()));
+        }
+        let is_reset = is_document && takes_turns && self.snapshots.lock().takes_over(&asked.url);
         let page = if is_document {
             Some(asked.url.as_str())
         } else {
@@ -146,41 +157,7 @@ impl Replay {
         if let Some(page) = page.filter(|_| takes_turns) {
             self.turns.lock().note(at, page);
         }
-        let date = record.date().unwrap_or(time);
-        let holds = |base: &Url, name: &str| {
-            base.join(name).is_ok_and(|url| {
-                self.library
-                    .find(&get(&url, time), self.settings.matching)
-                    .is_some()
-            })
-        };
-        let add_to_document = |markup: &Markup, html: &mut Vec<u8>| {
-            add_first_scripts(markup, html, record.content_type(), date);
-            let base = markup
-                .base
-                .as_ref()
-                .and_then(|href| asked.url.join(href).ok());
-            fit_html(html, &|name| {
-                holds(base.as_ref().unwrap_or(&asked.url), name)
-            });
-        };
-        let reply = self.as_stored(&record)?.adapted(
-            &record,
-            &asked.url,
-            is_document.then_some(add_to_document),
-        );
-        let mut reply = reply.map_err(Error::Staging)?;
-        if is_editable(&record) && Kind::of(record.content_type()) == Kind::Style {
-            reply = reply
-                .edited(|css| fit_css(css, &|name| holds(&asked.url, name)))
-                .map_err(Error::Staging)?;
-        }
-        if is_document && record.media_kind() == MediaKind::Html && asked.url.scheme() == "https" {
-            // Many archives hold a secure page's parts under `http`, which a browser would block.
-            reply
-                .head
-                .set("Content-Security-Policy", "upgrade-insecure-requests");
-        }
+        let mut reply = self.shown(asked, &record, time, is_reset)?;
         if is_document && given.is_none() {
             // A frame's parts belong to its page's snapshot, though the frame may be older.
             let is_top = asked
@@ -193,11 +170,68 @@ impl Replay {
                 .lock()
                 .show(&asked.url, if is_top { indexed } else { time });
         }
+        if is_reset {
+            clear_site_data(asked, &mut reply.head);
+        }
+        // The live stream had not ended either.
+        reply.stays_open = is_event_stream && record.is_truncated();
         // Another snapshot may have another body for this URL.
         let reply = reply
             .with("Cache-Control", "private, no-cache")
             .with(MATCH_HEADER, name_of(closeness));
         reply.ranged(asked.header("range")).map_err(Error::Staging)
+    }
+
+    /// `record` as a browser needs it, in the snapshot of `time`. A document that `is_reset` starts with no storage.
+    fn shown(
+        &self,
+        asked: &ClientRequest,
+        record: &Record,
+        time: Timestamp,
+        is_reset: bool,
+    ) -> Result<Reply, Error> {
+        let is_document = is_navigation(asked);
+        let holds = |base: &Url, name: &str| {
+            base.join(name).is_ok_and(|url| {
+                self.library
+                    .find(&get(&url, time), self.settings.matching)
+                    .is_some()
+            })
+        };
+        let add_to_document = |markup: &Markup, html: &mut Vec<u8>| {
+            add_first_scripts(
+                markup,
+                html,
+                record.content_type(),
+                record.date().unwrap_or(time),
+                is_reset,
+            );
+            let base = markup
+                .base
+                .as_ref()
+                .and_then(|href| asked.url.join(href).ok());
+            fit_html(html, &|name| {
+                holds(base.as_ref().unwrap_or(&asked.url), name)
+            });
+        };
+        let reply = self.as_stored(record)?.adapted(
+            record,
+            &asked.url,
+            is_document.then_some(add_to_document),
+        );
+        let mut reply = reply.map_err(Error::Staging)?;
+        if is_editable(record) && Kind::of(record.content_type()) == Kind::Style {
+            reply = reply
+                .edited(|css| fit_css(css, &|name| holds(&asked.url, name)))
+                .map_err(Error::Staging)?;
+        }
+        if is_document && record.media_kind() == MediaKind::Html && asked.url.scheme() == "https" {
+            // Many archives hold a secure page's parts under `http`, which a browser would block.
+            reply
+                .head
+                .set("Content-Security-Policy", "upgrade-insecure-requests");
+        }
+        Ok(reply)
     }
 
     pub(crate) fn as_stored(&self, record: &Record) -> Result<Reply, Error> {
@@ -251,12 +285,19 @@ pub(crate) fn miss(asked: &ClientRequest) -> Reply {
         .with(MATCH_HEADER, "none")
 }
 
-fn add_first_scripts(markup: &Markup, html: &mut Vec<u8>, content_type: &str, date: Timestamp) {
+fn add_first_scripts(
+    markup: &Markup,
+    html: &mut Vec<u8>,
+    content_type: &str,
+    date: Timestamp,
+    is_reset: bool,
+) {
     let Some(at) = markup.before_scripts() else {
         return;
     };
     let lines = FIRST_SCRIPTS
         .iter()
+        .chain(is_reset.then_some(&CLEAR_STORAGE))
         .flat_map(|script| script.lines())
         .map(str::trim);
     let code: String = lines

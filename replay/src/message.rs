@@ -46,6 +46,8 @@ pub struct Reply {
     /// How much of its body is left to read.
     pub len: u64,
     pub(crate) source: Box<dyn Source>,
+    /// Whether the connection is left open after the body.
+    pub(crate) stays_open: bool,
 }
 
 impl Read for Reply {
@@ -79,6 +81,7 @@ impl Reply {
             status,
             head,
             len: body.len() as u64,
+            stays_open: false,
             source: Box::new(Cursor::new(body)),
         }
     }
@@ -88,6 +91,7 @@ impl Reply {
             status,
             head,
             len: body.len,
+            stays_open: false,
             source: Box::new(store.reader(body)?),
         })
     }

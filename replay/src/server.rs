@@ -5,9 +5,11 @@ use std::error::Error;
 use std::io::{self, Read};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, stream};
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Limited, StreamBody};
 use hyper::body::{Bytes, Frame, Incoming};
@@ -204,17 +206,25 @@ fn response(mut reply: Reply) -> Response<Body> {
         }
     }
     // An empty body states no length, which an answer to `CONNECT` must not.
-    if reply.len > 0 {
+    let stays_open = reply.stays_open;
+    if reply.len > 0 || stays_open {
         response
             .headers_mut()
-            .insert(CONTENT_LENGTH, reply.len.into());
+            .extend((!stays_open).then(|| (CONTENT_LENGTH, reply.len.into())));
         let pieces = std::iter::from_fn(move || {
             let mut piece = Vec::new();
             let read = reply.by_ref().take(1 << 16).read_to_end(&mut piece);
             read.map(|count| (count > 0).then(|| Frame::data(piece.into())))
                 .transpose()
         });
-        *response.body_mut() = StreamBody::new(futures_util::stream::iter(pieces)).boxed();
+        let end = stream::poll_fn(move |_| {
+            if stays_open {
+                Poll::Pending
+            } else {
+                Poll::Ready(None)
+            }
+        });
+        *response.body_mut() = BodyExt::boxed(StreamBody::new(stream::iter(pieces).chain(end)));
     }
     response
 }

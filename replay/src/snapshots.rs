@@ -3,8 +3,12 @@
 
 use std::collections::HashMap;
 
+use itertools::{Itertools, iproduct};
 use jiff::Timestamp;
-use url::{Position, Url};
+use leanwarc_archive::Head;
+use url::{Origin, Position, Url};
+
+use crate::message::ClientRequest;
 
 #[derive(Default)]
 pub(crate) struct Snapshots {
@@ -13,6 +17,10 @@ pub(crate) struct Snapshots {
     /// The time of each document that was served, by its URL; and of the last one of each origin.
     shown: HashMap<String, Timestamp>,
     last: Option<Timestamp>,
+    /// The time that the reader chose last.
+    choice: Option<Timestamp>,
+    /// The choice under which each origin has last run, and so has made its cookies and its storage.
+    owners: HashMap<Origin, Option<Timestamp>>,
 }
 
 fn key(url: &Url) -> &str {
@@ -22,7 +30,15 @@ fn key(url: &Url) -> &str {
 impl Snapshots {
     pub fn choose(&mut self, page: &Url, time: Timestamp) {
         self.chosen.insert(key(page).into(), time);
+        self.choice = Some(time);
         self.last = Some(time);
+    }
+
+    /// Notes that a document is about to run. True if another snapshot has left its state in that origin.
+    pub fn takes_over(&mut self, document: &Url) -> bool {
+        self.owners
+            .insert(document.origin(), self.choice)
+            .is_some_and(|owner| owner != self.choice)
     }
 
     pub fn show(&mut self, document: &Url, time: Timestamp) {
@@ -46,5 +62,55 @@ impl Snapshots {
             None => self.chosen.get(key(url)),
         };
         time.copied().or(self.last).unwrap_or_else(Timestamp::now)
+    }
+}
+
+/// Makes the response with `head` end the cookies that came with the request, before it sets its own. On a
+/// secure origin it also clears IndexedDB and the caches of service workers.
+pub(crate) fn clear_site_data(asked: &ClientRequest, head: &mut Head) {
+    /// A browser takes no response with more than 256 kB of headers.
+    const MOST: usize = 1000;
+    let (host, path) = (asked.url.host_str().unwrap_or_default(), asked.url.path());
+    let parents = host.match_indices('.').map(|(at, _)| &host[at + 1..]);
+    let domains = ["", host].into_iter().chain(parents);
+    let folders = path
+        .match_indices('/')
+        .flat_map(|(at, _)| [&path[..at.max(1)], &path[..=at]]);
+    let paths = folders.chain([path]).unique();
+    let cookies = asked.header("cookie").unwrap_or_default().split("; ");
+    let names = cookies.filter_map(|cookie| Some(cookie.split_once('=')?.0));
+    let secure = if asked.url.scheme() == "https" {
+        "; Secure; SameSite=None"
+    } else {
+        ""
+    };
+    let ends = iproduct!(Vec::from_iter(paths), domains, names).map(|(path, domain, name)| {
+        let domain = if domain.is_empty() {
+            String::new()
+        } else {
+            format!("; Domain={domain}")
+        };
+        (
+            "Set-Cookie".into(),
+            format!("{name}=; Max-Age=0; Path={path}{domain}{secure}"),
+        )
+    });
+    head.fields.splice(..0, ends.take(MOST));
+    head.set("Clear-Site-Data", "\"storage\"");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_another_choice_resets_an_origin_and_only_once() {
+        let mut snapshots = Snapshots::default();
+        let url = Url::parse("http://a.test/").unwrap();
+        let resets = [1, 1, 2, 2, 1].map(|second| {
+            snapshots.choose(&url, Timestamp::from_second(second).unwrap());
+            snapshots.takes_over(&url)
+        });
+        assert_eq!(resets, [false, false, true, false, true]);
     }
 }

@@ -49,7 +49,11 @@ impl Replay {
         if let Some(("link", url)) = route.strip_prefix("timemap/").and_then(split_route) {
             return Some(time_map(self, asked, base, &url));
         }
-        let (first, url) = split_route(route)?;
+        let (first, url) = match split_route(route)? {
+            // This is where pywb's `memento+` looks for the TimeGate.
+            ("http:" | "https:", _) => ("id_", route.parse().ok()?),
+            other => other,
+        };
         let digits = first.strip_suffix("id_")?;
         let time = if digits.is_empty() {
             Some(accepted_time(asked).unwrap_or_else(Timestamp::now))

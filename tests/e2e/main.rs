@@ -45,6 +45,7 @@ mod restoring;
 mod restraint;
 mod resuming;
 mod retrying;
+mod revealing;
 mod run;
 mod samples;
 mod secrets;

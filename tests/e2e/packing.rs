@@ -40,7 +40,8 @@ fn picture(format: ImageFormat, shape: fn(DynamicImage) -> DynamicImage) -> Vec<
     let pixel = |x: u32, y: u32| {
         image::Rgba([
             x as u8,
-            ((x * y) >> 5) as u8 ^ random.u8(..2), (y ^ x) as u8,
+            ((x * y) >> 5) as u8 ^ random.u8(..2),
+            (y ^ x) as u8,
             (x * 2) as u8,
         ])
     };

@@ -236,6 +236,7 @@ impl Packer {
         };
         self.listings.extend(&frame);
         let listing = if is_archive {
+            drop(listing);
             unpacked_json(&frame)?
         } else {
             listing

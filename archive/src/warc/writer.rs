@@ -175,14 +175,23 @@ impl Compression {
     }
 }
 
-/// The size of a body alone under gzip at its usual level.
+/// The size of a body alone under gzip at its best level.
 pub fn gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
+    gzip_len_at(flate2::Compression::best(), body, store)
+}
+
+/// The same at gzip's usual level, which is faster.
+pub fn quick_gzip_len(body: Blob, store: &Store) -> io::Result<u64> {
+    gzip_len_at(flate2::Compression::default(), body, store)
+}
+
+fn gzip_len_at(level: flate2::Compression, body: Blob, store: &Store) -> io::Result<u64> {
     let mut member = GzEncoder::new(
         Counting {
             inner: io::sink(),
             len: 0,
         },
-        flate2::Compression::default(),
+        level,
     );
     io::copy(&mut store.reader(body)?, &mut member)?;
     Ok(member.finish()?.len)

@@ -1,6 +1,7 @@
 //! What visits to a page have seen.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::discover::frontier::PageLinks;
 use crate::discover::reference::Reference;
 use crate::origin::request::RecordId;
 
@@ -58,6 +60,37 @@ pub struct Feature {
     pub is_widget: bool,
 }
 
+/// A limit that a page has reached.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stop {
+    /// It was still getting new content when the time for a load was up.
+    Loading,
+    /// It still grew when it had been scrolled as far as any page is.
+    Scrolling,
+    /// Input still brought new content when the steps or the time for that were used up.
+    Input,
+    /// It kept repeating a failing request for this URL.
+    Repeating(String),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Loading => f.write_str(
+                "its load was cut short, since it was still getting content at the time limit",
+            ),
+            Self::Scrolling => f.write_str("it still grew at the limit of scrolling"),
+            Self::Input => {
+                f.write_str("its controls still brought new content at the limit of exploring")
+            }
+            Self::Repeating(url) => write!(
+                f,
+                "it was stopped from repeating a failing request for {url}"
+            ),
+        }
+    }
+}
+
 /// What one or more visits saw.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
@@ -99,6 +132,15 @@ pub struct Observation {
     /// The keys of a login's local storage that were read, each after its origin and a space.
     #[serde(default)]
     pub storage: BTreeSet<String>,
+    /// The method and the URL of each request that was not let through to the live site.
+    #[serde(default)]
+    pub refused: BTreeSet<(String, Url)>,
+    /// The limits that have ended something of which the page had more.
+    #[serde(default)]
+    pub stops: BTreeSet<Stop>,
+    /// The links that exploring a live page has met.
+    #[serde(default)]
+    pub links: PageLinks,
     /// The kinds of URL matching that its answers needed, if the options ask for that.
     #[serde(skip)]
     pub matches: BTreeSet<Closeness>,
@@ -162,6 +204,15 @@ pub struct ObservationSink {
 }
 
 impl ObservationSink {
+    pub(crate) fn note_stop(&self, stop: Stop) {
+        self.observation.lock().stops.insert(stop);
+    }
+
+    /// How many different URLs have had an answer.
+    pub(crate) fn answered(&self) -> usize {
+        self.observation.lock().answered.len()
+    }
+
     /// Takes out what has been seen so far.
     pub fn take(&self) -> Observation {
         std::mem::take(&mut self.observation.lock())

@@ -4,9 +4,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::discover::reference::{Reference, Role};
 use crate::discover::scope::Scope;
 use crate::discover::site::site_of;
 
@@ -36,6 +38,24 @@ pub struct PageLinks {
     /// Those of its links that would act in the user's name, by their text or their attributes.
     #[serde(default)]
     pub acting: Vec<Url>,
+}
+
+impl PageLinks {
+    /// Those among `named`. One can only act where the crawl `is_signed_in`.
+    pub fn among(named: &[Reference], is_signed_in: impl Fn(&Url) -> bool) -> Self {
+        let links = named.iter().filter(|named| named.role == Role::Link);
+        let acting = links
+            .clone()
+            .filter(|link| link.acts && is_signed_in(&link.url));
+        Self {
+            acting: acting.map(|link| link.url.clone()).collect(),
+            links: links
+                .map(|link| (link.url.clone(), link.is_trusted))
+                .unique()
+                .collect(),
+            forward: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -245,6 +265,12 @@ impl<'a> Frontier<'a> {
     /// A page's place in the order in which pages were found.
     pub fn place(&self, url: &Url) -> Option<usize> {
         self.known.get(url).copied()
+    }
+
+    /// Whether a page is in scope and within the depth.
+    pub fn reaches(&self, url: &Url) -> bool {
+        self.place(url)
+            .is_some_and(|at| self.nodes[at].state != State::TooDeep)
     }
 
     /// How many pages are waiting.

@@ -14,6 +14,7 @@ use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::budget::Budget;
+use crate::explore::content::Content;
 use crate::explore::leads::Leads;
 use crate::explore::outcome::Explored;
 use crate::explore::preferences::Preference;
@@ -34,6 +35,7 @@ pub(crate) struct Explorer<'a> {
     pub budget: Budget,
     tab: u64,
     pub leads: Leads,
+    pub content: Content,
     pub random: Rng,
     pub tried_preferences: BTreeSet<Vec<Preference>>,
     /// Whether the last visit ran new code or a new script.
@@ -62,6 +64,7 @@ impl<'a> Explorer<'a> {
             budget,
             tab: TABS.fetch_add(1, Ordering::Relaxed),
             leads: Leads::default(),
+            content: Content::new(&budget),
             random: Rng::with_seed(0),
             tried_preferences: BTreeSet::new(),
             was_fruitful: false,

@@ -12,7 +12,7 @@ use crate::explore::leads::{Move, Outcome};
 use crate::explore::plan::Activity;
 use crate::explore::preferences::{self, Preference};
 use crate::explore::wander::random_step;
-use crate::session::gesture::{PAUSE, page_keys};
+use crate::session::gesture::{Gesture, PAUSE, page_keys};
 use crate::session::visit::Visit;
 
 pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
@@ -119,6 +119,7 @@ impl Explorer<'_> {
     pub async fn follow_leads(&mut self, visit: &Visit, patience: u32) -> Result<(), Error> {
         let mut patience = Patience::new(patience, self.budget.effort);
         visit.take_coverage().await?;
+        self.has_new_content(visit, true).await?;
         let mut may_be_covered = true;
         while let Some(lead) = self.leads.next(patience.lasts() && self.steps_left > 0) {
             let due = self.leads.due_kinds() + u32::from(lead.is_due);
@@ -127,7 +128,8 @@ impl Explorer<'_> {
                 break;
             }
             let before = visit.settles();
-            let mut ran_new_code = false;
+            let (mut ran_new_code, mut brought_content) = (false, false);
+            let is_again = lead.is_again;
             match try_lead(visit, &lead, &mut may_be_covered).await? {
                 Some(changed_page) => {
                     self.done.actions += 1;
@@ -141,11 +143,17 @@ impl Explorer<'_> {
                         target.path,
                         self.steps_left
                     );
+                    let is_click = *gesture == Gesture::Click;
+                    brought_content = self.has_new_content(visit, changed_page).await?
+                        && is_click
+                        && !target.leaves
+                        && self.content.may_go_on(self.sink);
                     let revealed = visit.probe().targets(None).await?;
                     self.leads.tried(
                         lead,
                         Outcome {
                             ran_new_code,
+                            brought_content,
                             changed_page,
                             revealed,
                         },
@@ -153,11 +161,23 @@ impl Explorer<'_> {
                 }
                 None => self.leads.missed(lead),
             }
-            let steps = visit.settles() - before;
+            let steps = if brought_content || is_again {
+                0
+            } else {
+                visit.settles() - before
+            };
             self.steps_left = self.steps_left.saturating_sub(steps);
-            patience.spend(steps, ran_new_code);
+            patience.spend(steps, ran_new_code || brought_content);
         }
-        Ok(())
+        visit.gather().await
+    }
+
+    /// Whether a live page has more content than at the last call. What it names is only looked for if it `has_changed`.
+    async fn has_new_content(&mut self, visit: &Visit, has_changed: bool) -> Result<bool, Error> {
+        if has_changed {
+            visit.gather().await?;
+        }
+        Ok(self.context.origin.is_live() && self.content.has_grown(self.sink))
     }
 
     /// Takes the window through each range between the page's breakpoints, and back to its own

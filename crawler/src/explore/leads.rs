@@ -53,11 +53,14 @@ pub(crate) struct Lead {
     pub is_due: bool,
     /// Whether only its look, or what worked elsewhere, suggests that the element answers it.
     is_guess: bool,
+    /// Whether it repeats a click that has brought new content.
+    pub is_again: bool,
 }
 
 /// What came of a lead.
 pub(crate) struct Outcome {
     pub ran_new_code: bool,
+    pub brought_content: bool,
     pub changed_page: bool,
     pub revealed: Vec<(usize, Target)>,
 }
@@ -72,6 +75,8 @@ struct Tally {
     is_owed_retry: bool,
     /// Tries in this load that could not reach their element.
     missed: u32,
+    /// Second clicks in a row that brought no further content.
+    vain_repeats: u32,
 }
 
 #[derive(Default)]
@@ -194,6 +199,7 @@ impl Leads {
                 Lead {
                     is_due: !action.is_guess(),
                     is_guess: action.is_guess(),
+                    is_again: false,
                     action,
                     openers: openers.into(),
                 }
@@ -293,7 +299,8 @@ impl Leads {
                 .pop()
                 .or_else(|| links.pop_if(|_| !self.defers_links))?;
             lead.is_due = self.is_due(&lead);
-            let is_wanted = lead.is_due || (is_patience && self.is_worth_trying(&lead));
+            let is_wanted =
+                lead.is_due || lead.is_again || (is_patience && self.is_worth_trying(&lead));
             if !is_wanted {
                 continue;
             }
@@ -304,12 +311,47 @@ impl Leads {
         }
     }
 
+    /// Takes in what came of a lead. A click that brings content is made again at once, as on "next" or on
+    /// "load more", and makes the controls that are like it worth trying.
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
+        let brought_content = outcome.brought_content;
+        let again = Lead {
+            is_due: false,
+            is_again: true,
+            ..lead.clone()
+        };
+        let is_again = lead.is_again;
+        if is_again {
+            self.add(
+                outcome.revealed,
+                &[&lead.openers[..], &[lead.action]].concat(),
+            );
+        } else {
+            self.judge(lead, outcome);
+        }
+        let tally = self.tallies.entry(again.action.kind()).or_default();
+        if is_again {
+            tally.vain_repeats = if brought_content {
+                0
+            } else {
+                tally.vain_repeats + 1
+            };
+        }
+        if brought_content {
+            (tally.barren, self.since_new_code) = (0, 0);
+            self.barren_guesses.remove(&Gesture::Click);
+            self.open
+                .extend((tally.vain_repeats < ELEMENT_PATIENCE).then_some(again));
+        }
+    }
+
+    fn judge(&mut self, lead: Lead, outcome: Outcome) {
         let Lead {
             action,
             mut openers,
             is_guess,
             is_due,
+            ..
         } = lead;
         self.has_got_on |= is_due;
         // A key handler may wait for another key, and change nothing until then.
@@ -335,6 +377,7 @@ impl Leads {
                 action,
                 openers: openers.clone(),
                 is_due: false,
+                is_again: false,
                 // Few widgets tell a fourth click from the second.
                 is_guess: !(outcome.ran_new_code || takes_keys) || gesture == Gesture::Repeat,
             });
@@ -371,6 +414,9 @@ impl Leads {
 
     /// Puts aside a lead whose element is out of reach. A later action may reveal it anew.
     pub fn missed(&mut self, lead: Lead) {
+        if lead.is_again {
+            return;
+        }
         let Move { frame, target, .. } = &lead.action;
         self.listed
             .remove(&(*frame, target.path.clone(), target.group.clone()));

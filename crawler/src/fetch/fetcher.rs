@@ -201,8 +201,12 @@ impl<'a> Fetcher<'a> {
         let frame = naming.and_then(|naming| naming.frame.cloned());
         let mut headers = headers_of(role, referrer.clone(), &self.jar.pairs(&url));
         if let Some(player) = &self.player {
-            let is_same_origin = player.manifest.origin() == url.origin();
-            headers = as_player(headers, &player.headers, is_same_origin);
+            let example = player.example_for(&url);
+            headers = as_player(
+                headers,
+                &example.headers,
+                example.url.origin() == url.origin(),
+            );
         }
         let may_fetch = self.player.as_ref().is_none_or(|player| player.may_fetch);
         let context = Arc::clone(self.context);

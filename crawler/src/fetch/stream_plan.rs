@@ -1,45 +1,42 @@
 //! Reads the manifests of a stream, and decides what to store of it.
 
-use std::error::Error;
 use std::io;
 
 use itertools::Itertools;
-use leanwarc_archive::Record;
-use m3u8_rs::{MasterPlaylist, MediaPlaylist, Playlist};
+
 use url::Url;
 
 use crate::context::streams::{StreamCut, TrimmedManifest};
 use crate::fetch::fetcher::Fetcher;
 use crate::manifest::dash::Dash;
-use crate::manifest::hls;
+use crate::manifest::hls::{Playlist, Variables};
 use crate::manifest::kind::is_whole_text;
 use crate::manifest::rendition::Segment;
 use crate::origin::request::RecordId;
 
 const PROTECTED: &str = "it is encrypted, and only a licence server has its key";
+const UNREAD: &str = "its manifest has a track whose segments cannot be told";
 
 enum Manifest {
     /// `None` if it lists one rendition anyway.
-    Master(Option<MasterPlaylist>),
-    Media(MediaPlaylist),
+    Master(Option<Vec<u8>>),
+    Media(Playlist),
     Dash(Box<Dash>),
 }
 
 impl Manifest {
     /// Its text for a stream that ends at the second `end`, unless its own will do.
-    fn trimmed(&self, end: f64) -> Result<Option<Vec<u8>>, Box<dyn Error>> {
-        let mut text = Vec::new();
-        match self {
-            Self::Master(Some(master)) => master.write_to(&mut text)?,
-            Self::Media(playlist) if hls::is_live(playlist) || end < hls::seconds_of(playlist) => {
-                hls::ended(playlist, end).write_to(&mut text)?;
+    fn trimmed(&self, end: f64) -> Result<Option<Vec<u8>>, roxmltree::Error> {
+        Ok(match self {
+            Self::Master(text) => text.clone(),
+            Self::Media(playlist) if playlist.is_live() || end < playlist.seconds() => {
+                Some(playlist.ended(end))
             }
             Self::Dash(dash) if dash.is_changed || end < dash.seconds => {
-                text = dash.text(end)?.into();
+                Some(dash.text(end)?.into())
             }
-            _ => return Ok(None),
-        }
-        Ok(Some(text))
+            _ => None,
+        })
     }
 }
 
@@ -57,17 +54,11 @@ pub(crate) struct StreamPlan {
     pub fault: Option<String>,
 }
 
-/// The bytes of a manifest as text, without a byte order mark.
-fn text_of(manifest: &Record, fetcher: &Fetcher) -> io::Result<String> {
-    let bytes = fetcher.context.origin.store.get(manifest.payload)?;
-    // The HLS parser passes over a last line that has no end.
-    Ok(format!("{}\n", encoding_rs::UTF_8.decode(&bytes).0.trim()))
-}
-
 async fn fetch_playlist(
     url: &Url,
+    master: &Playlist,
     fetcher: &Fetcher<'_>,
-) -> io::Result<Result<(RecordId, Url, MediaPlaylist), String>> {
+) -> io::Result<Result<(RecordId, Playlist), String>> {
     let failed = |cause: String| Ok(Err(format!("its playlist {url} cannot be had: {cause}")));
     let arrived = match fetcher.playlist(url).await {
         Ok(arrived) => arrived,
@@ -80,8 +71,9 @@ async fn fetch_playlist(
             "the server answers {status} with no whole playlist"
         ));
     }
-    match m3u8_rs::parse_playlist_res(text_of(&record, fetcher)?.as_bytes()) {
-        Ok(Playlist::MediaPlaylist(playlist)) => Ok(Ok((arrived.id, arrived.url, playlist))),
+    let bytes = fetcher.context.origin.store.get(record.payload)?;
+    match Playlist::read(&bytes, &arrived.url, &master.variables) {
+        Some(playlist) if !playlist.is_master() => Ok(Ok((arrived.id, playlist))),
         _ => failed("it is no media playlist".into()),
     }
 }
@@ -95,21 +87,26 @@ impl StreamPlan {
         max_bytes: u64,
     ) -> io::Result<Result<Self, String>> {
         let record = fetcher.context.origin.recording.record(id)?;
-        let text = text_of(&record, fetcher)?;
+        let bytes = fetcher.context.origin.store.get(record.payload)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
         let mut plan = Self::default();
-        let outcome = match m3u8_rs::parse_playlist_res(text.as_bytes()) {
-            Ok(Playlist::MasterPlaylist(master)) => {
-                plan.add_master(id, url, &master, fetcher, max_bytes)
-                    .await?
+        let outcome = match Playlist::read(&bytes, url, &Variables::new()) {
+            Some(master) if master.is_master() => {
+                plan.add_master(id, &master, fetcher, max_bytes).await?
             }
-            Ok(Playlist::MediaPlaylist(playlist)) => {
-                plan.add_playlist(id, url, playlist);
+            Some(playlist) => {
+                plan.add_playlist(id, playlist);
                 Ok(())
             }
-            Err(_) if !text.contains("<MPD") => Err("its manifest is neither HLS nor DASH".into()),
-            Err(_) => Dash::new(&text, url, record.date().unwrap_or_default(), max_bytes)
-                .map(|dash| plan.add_dash(id, dash))
-                .map_err(|cause| format!("its manifest cannot be used: {cause}")),
+            None if !text.contains("MPD") => Err("its manifest is neither HLS nor DASH".into()),
+            None => Dash::new(
+                text.trim_start(),
+                url,
+                record.date().unwrap_or_default(),
+                max_bytes,
+            )
+            .map(|dash| plan.add_dash(id, dash))
+            .map_err(|cause| format!("its manifest cannot be used: {cause}")),
         };
         plan.segments.sort_by(|a, b| a.start.total_cmp(&b.start));
         let segments = plan.segments.into_iter().unique_by(|own| own.url.clone());
@@ -125,16 +122,18 @@ impl StreamPlan {
             rendition: dash.rendition.take(),
             seconds: dash.seconds,
             is_live: dash.is_live,
-            fault: dash.is_protected.then(|| PROTECTED.into()),
+            fault: (dash.is_protected.then_some(PROTECTED))
+                .or(dash.has_unread_track.then_some(UNREAD))
+                .map(Into::into),
         };
         self.manifests.push((id, Manifest::Dash(dash.into())));
     }
 
-    fn add_playlist(&mut self, id: RecordId, url: &Url, playlist: MediaPlaylist) {
-        self.segments.extend(hls::segments_of(&playlist, url));
-        self.seconds = self.seconds.max(hls::seconds_of(&playlist));
-        self.is_live |= hls::is_live(&playlist);
-        if hls::is_protected(&playlist) {
+    fn add_playlist(&mut self, id: RecordId, playlist: Playlist) {
+        self.segments.extend(playlist.files());
+        self.seconds = self.seconds.max(playlist.seconds());
+        self.is_live |= playlist.is_live();
+        if playlist.is_protected() {
             self.fault = Some(PROTECTED.into());
         }
         self.manifests.push((id, Manifest::Media(playlist)));
@@ -143,30 +142,30 @@ impl StreamPlan {
     async fn add_master(
         &mut self,
         id: RecordId,
-        url: &Url,
-        master: &MasterPlaylist,
+        master: &Playlist,
         fetcher: &Fetcher<'_>,
         max_bytes: u64,
     ) -> io::Result<Result<(), String>> {
         // Only a media playlist tells how long the stream is, and so which variant fits.
-        let best = hls::one_variant(master, f64::INFINITY);
-        let first = best.and_then(|(best, _)| hls::playlists_of(&best, url).into_iter().next());
-        let seconds = match &first {
-            Some(first) => fetch_playlist(first, fetcher).await?,
-            None => return Ok(Err("its playlist names no variant".into())),
-        };
-        let seconds = seconds.map_or(0.0, |(.., playlist)| hls::seconds_of(&playlist));
-        let bandwidth = max_bytes as f64 * 8.0 / seconds;
-        let Some((reduced, rendition)) = hls::one_variant(master, bandwidth) else {
+        let Some(first) = master
+            .variant(f64::INFINITY)
+            .and_then(|best| best.playlists.into_iter().next())
+        else {
             return Ok(Err("its playlist names no variant".into()));
         };
-        let playlists = hls::playlists_of(&reduced, url);
-        let changed = (reduced != *master).then_some(reduced);
-        self.manifests.push((id, Manifest::Master(changed)));
-        self.rendition = Some(rendition);
-        for (at, url) in playlists.iter().enumerate() {
-            match fetch_playlist(url, fetcher).await? {
-                Ok((id, url, playlist)) => self.add_playlist(id, &url, playlist),
+        fetcher.learn_from_player(master.named().iter())?;
+        let seconds = fetch_playlist(&first, master, fetcher)
+            .await?
+            .map_or(0.0, |(_, playlist)| playlist.seconds());
+        let Some(variant) = master.variant(max_bytes as f64 * 8.0 / seconds) else {
+            return Ok(Err("its playlist names no variant".into()));
+        };
+        self.segments.extend(master.files());
+        self.manifests.push((id, Manifest::Master(variant.master)));
+        self.rendition = Some(variant.description);
+        for (at, url) in variant.playlists.iter().enumerate() {
+            match fetch_playlist(url, master, fetcher).await? {
+                Ok((id, playlist)) => self.add_playlist(id, playlist),
                 Err(cause) if at == 0 => return Ok(Err(cause)),
                 // A player goes on without a language or its subtitles.
                 Err(cause) => self.fault = self.fault.take().or(Some(cause)),

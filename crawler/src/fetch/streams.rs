@@ -41,7 +41,7 @@ pub(crate) async fn shown_manifest(
     record: &Record,
     may_fetch: bool,
 ) -> io::Result<Option<Blob>> {
-    if let Some(stream) = StreamFetcher::new(context, page, id, record, may_fetch)?
+    if let Some(stream) = StreamFetcher::new(context, page, id, record, &[], may_fetch)?
         && !context.streams.trimmed.lock().contains_key(&id)
         && let Ok(plan) = stream.plan().await?
     {
@@ -65,9 +65,9 @@ pub async fn store_streams(
     }
     // A master playlist then comes before those that it names.
     got.sort_unstable();
-    for id in got {
+    for &id in &got {
         let record = context.origin.recording.record(id)?;
-        if let Some(stream) = StreamFetcher::new(context, page, id, &record, may_fetch)?
+        if let Some(stream) = StreamFetcher::new(context, page, id, &record, &got, may_fetch)?
             && !context.streams.members.lock().contains(&id)
         {
             let once = Arc::clone(context.streams.stored.lock().entry(id).or_default());
@@ -78,12 +78,13 @@ pub async fn store_streams(
 }
 
 impl<'a> StreamFetcher<'a> {
-    /// `None` unless `record` is a manifest of a live crawl.
+    /// `None` unless `record` is a manifest of a live crawl. The page has `got` those responses.
     fn new(
         context: &'a Arc<CrawlContext>,
         page: &Page,
         id: RecordId,
         record: &Record,
+        got: &[RecordId],
         may_fetch: bool,
     ) -> io::Result<Option<Self>> {
         let network = context.origin.crawl_network();
@@ -91,14 +92,15 @@ impl<'a> StreamFetcher<'a> {
         let Some((network, url)) = network.and_then(|own| Some((own, record.url()?))) else {
             return Ok(None);
         };
-        let request = context.origin.recording.request(id)?;
-        let headers = request.and_then(|request| request.http).unwrap_or_default();
+
         let mut fetcher = Fetcher::new(context, page.clone());
-        fetcher.player = Some(Player {
-            manifest: url.clone(),
-            headers: headers.fields,
+        fetcher.player = Some(Player::new(
+            id,
+            &url,
+            got,
             may_fetch,
-        });
+            &context.origin.recording,
+        )?);
         fetcher.add_cookies_of([id])?;
         Ok(Some(Self {
             id,
@@ -125,6 +127,8 @@ impl<'a> StreamFetcher<'a> {
         };
         match self.plan().await? {
             Ok(plan) => {
+                self.fetcher
+                    .learn_from_player(plan.segments.iter().map(|segment| &segment.url))?;
                 stream.cut = plan.is_live.then_some(StreamCut::Live);
                 let end = self.fetch_all(&plan.segments, &mut stream, got).await?;
                 let untrimmed = plan.trim(end, stream.cut, &self.fetcher)?;

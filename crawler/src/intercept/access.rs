@@ -9,6 +9,8 @@ pub(crate) struct Access {
     /// Set while the page gets the input that the user has asked for. It may then send what it may
     /// while it loads.
     pub follows_user: bool,
+    /// Set while the page is scrolled. What that causes is a read, as a request at load is.
+    pub is_scrolling: bool,
     /// Set once nothing more may be sent to the site.
     pub is_offline: bool,
 }
@@ -17,7 +19,7 @@ impl Access {
     pub fn may_send(&self, method: &str) -> bool {
         let needed = match method {
             "GET" | "HEAD" => NetworkAccess::Safe,
-            _ if self.is_loaded && !self.follows_user => NetworkAccess::Any,
+            _ if self.is_loaded && !self.follows_user && !self.is_scrolling => NetworkAccess::Any,
             _ => NetworkAccess::AnyAtLoad,
         };
         !self.is_offline && self.granted >= needed
@@ -41,6 +43,7 @@ mod tests {
             (Any, "user offline", ""),
         ] {
             let access = Access {
+                is_scrolling: false,
                 granted,
                 is_loaded: state.contains("loaded"),
                 follows_user: state.contains("user"),

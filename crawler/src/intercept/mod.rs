@@ -8,6 +8,7 @@ mod exchange;
 mod layer;
 mod layers;
 mod lookup;
+mod repeats;
 pub(crate) mod reply;
 pub(crate) mod saved_storage;
 pub(crate) mod server;

@@ -10,7 +10,7 @@ use leanwarc_determinism::Markup;
 use parking_lot::Mutex;
 use url::Url;
 
-use crate::context::observation::{ObservationSink, Use};
+use crate::context::observation::{ObservationSink, Stop, Use};
 use crate::context::options::{Failure, NetworkAccess, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
@@ -22,6 +22,7 @@ use crate::intercept::layers::{
     block, cache, cookies, cors, delay, imports, navigation, pin, record, restrict, start, withhold,
 };
 use crate::intercept::lookup::Lookup;
+use crate::intercept::repeats::Repeats;
 use crate::intercept::reply::{Reply, from_pieces, is_page, show};
 use crate::origin::request::Page;
 
@@ -34,6 +35,8 @@ pub(crate) struct Server {
     pub delay: Arc<delay::Delay>,
     pub lookup: Arc<Lookup>,
     layers: Vec<Arc<dyn Layer>>,
+    sink: ObservationSink,
+    repeats: Mutex<Repeats>,
     failure: Failure,
     /// Bodies to serve in place of the recorded ones.
     substitutes: Arc<HashMap<Blob, Blob>>,
@@ -105,6 +108,8 @@ impl Server {
             delay,
             lookup,
             layers,
+            sink: sink.clone(),
+            repeats: Mutex::default(),
             failure: options.failure,
             substitutes: options.substitutes,
         }
@@ -121,6 +126,18 @@ impl Server {
             }
             None
         });
+        // The load of a document would wait for its other parts.
+        let may_wait = self.access.lock().is_loaded || purpose(&request).0 == Use::Data;
+        let url = request.url.split('?').next().unwrap_or_default();
+        let has_failed = reply.as_ref().is_none_or(|reply| reply.status >= 400);
+        if has_failed
+            && may_wait
+            && request.destination.is_none()
+            && self.repeats.lock().is_endless(url)
+        {
+            self.sink.note_stop(Stop::Repeating(url.into()));
+            return request.leave_unanswered();
+        }
         let _ = self.delay.line_up(&request, number).await;
         match reply {
             Some(reply) => request.respond(reply.status, &reply.headers, &reply.body),
@@ -158,7 +175,10 @@ impl Server {
                 self.navigation.arrive(Err(VisitError::Unavailable(text)));
                 return Ok(Some(Reply::stay()));
             }
-            Err(cause) => return Ok(self.carry_out(exchange, Verdict::Missing(cause))),
+            Err(cause) => {
+                let cause = self.note_refusal(exchange).unwrap_or(cause);
+                return Ok(self.carry_out(exchange, Verdict::Missing(cause)));
+            }
         };
         match self.first_verdict(|layer| layer.on_answer(exchange, &answer))? {
             Some(verdict) => Ok(self.carry_out(exchange, verdict)),
@@ -174,6 +194,26 @@ impl Server {
             Url::parse(route).is_ok_and(|url| self.context.origin.restrictions.has_route(&url))
         };
         access.may_send(method) && (access.follows_user || route.is_none_or(is_in_scope))
+    }
+
+    /// Notes a request without a record that a visit to a live site has kept back, and says why.
+    fn note_refusal(&self, exchange: &Exchange) -> Option<String> {
+        let is_live = self.access.lock().granted > NetworkAccess::Recorded;
+        if !is_live
+            || exchange.may_send
+            || exchange.request.destination == Some(Destination::Onward)
+        {
+            return None;
+        }
+        let method = &exchange.request.method;
+        self.sink
+            .observation
+            .lock()
+            .refused
+            .insert((method.clone(), exchange.url.clone()));
+        Some(format!(
+            "the crawl did not send this {method}, since input had caused it"
+        ))
     }
 
     fn first_verdict(

@@ -7,7 +7,7 @@ use dash_mpd_core::{AdaptationSet, BaseURL, MPD, Period, Representation, is_vide
 use jiff::Timestamp;
 use url::Url;
 
-use crate::manifest::dash_track::{Track, inherited, listed_files};
+use crate::manifest::dash_track::{Track, inherited, listed_files, single_files};
 use crate::manifest::rendition::{Quality, Segment, choose};
 
 /// How many seconds of a live stream are taken, unless its manifest lists its segments.
@@ -15,10 +15,10 @@ const LIVE_WINDOW: f64 = 60.0;
 
 /// A stream with one rendition of its video, and one of each of its other tracks.
 pub(crate) struct Dash {
-    /// It lists only those, and is never live.
-    manifest: MPD,
-    /// The second at which each period starts.
-    starts: Vec<f64>,
+    pub(super) original: String,
+    pub(super) periods: Vec<KeptPeriod>,
+    /// Whether a track names no file that we can tell.
+    pub has_unread_track: bool,
     pub is_changed: bool,
     pub is_live: bool,
     pub is_protected: bool,
@@ -27,8 +27,21 @@ pub(crate) struct Dash {
     pub segments: Vec<Segment>,
 }
 
-fn duration(seconds: f64) -> Option<Duration> {
-    Duration::try_from_secs_f64(seconds).ok()
+/// The places of a set in its period, and of the one representation that is kept of it.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub set: usize,
+    pub representation: usize,
+}
+
+/// What is kept of the period at a place.
+pub(super) struct KeptPeriod {
+    pub place: usize,
+    /// The seconds of the stored stream that it takes.
+    pub span: Range<f64>,
+    pub choices: Vec<Choice>,
+    /// In a live stream, the track of each of those.
+    pub frozen: Vec<Option<Track>>,
 }
 
 fn quality<'a>(set: &'a AdaptationSet, own: &'a Representation) -> Quality<'a> {
@@ -43,42 +56,69 @@ fn quality<'a>(set: &'a AdaptationSet, own: &'a Representation) -> Quality<'a> {
     }
 }
 
-/// Leaves one representation in `set`, and gives its bandwidth.
-fn keep_best(set: &mut AdaptationSet, bandwidth: f64) -> f64 {
-    let qualities = Vec::from_iter(set.representations.iter().map(|own| quality(set, own)));
-    let Some(at) = choose(&qualities, bandwidth) else {
-        return 0.0;
+/// Chooses one representation in each set of `period`, and one set of video, which it describes.
+fn one_rendition(period: &Period, mut bandwidth: f64) -> (Vec<Choice>, Option<String>) {
+    let best = |(at, set): (usize, &AdaptationSet), bandwidth| {
+        let qualities = Vec::from_iter(set.representations.iter().map(|own| quality(set, own)));
+        Choice {
+            set: at,
+            representation: choose(&qualities, bandwidth).unwrap_or(0),
+        }
     };
-    let taken = qualities[at].bandwidth;
-    set.representations = vec![set.representations.swap_remove(at)];
-    taken as f64
+    let quality_of = |choice: &Choice| {
+        let set = &period.adaptations[choice.set];
+        set.representations
+            .get(choice.representation)
+            .map(|own| quality(set, own))
+            .unwrap_or_default()
+    };
+    let (videos, others): (Vec<_>, Vec<_>) = period
+        .adaptations
+        .iter()
+        .enumerate()
+        .partition(|(_, set)| is_video_adaptation(set) && !set.representations.is_empty());
+    let mut choices = Vec::new();
+    for set in others {
+        let choice = best(set, bandwidth);
+        bandwidth -= quality_of(&choice).bandwidth as f64;
+        choices.push(choice);
+    }
+    // A set for fast forward has only some of the pictures.
+    let is_whole = |set: &AdaptationSet| {
+        set.essential_property
+            .iter()
+            .all(|own| !own.schemeIdUri.ends_with("trickmode"))
+    };
+    let videos = Vec::from_iter(
+        videos
+            .into_iter()
+            .filter(|(_, set)| is_whole(set))
+            .map(|set| best(set, bandwidth)),
+    );
+    let qualities = Vec::from_iter(videos.iter().map(quality_of));
+    let video = choose(&qualities, bandwidth);
+    choices.splice(..0, video.map(|at| videos[at]));
+    (choices, video.map(|at| qualities[at].describe()))
 }
 
-/// Leaves one representation in each set of `period`, and one set of video, which it describes.
-fn keep_one_rendition(period: &mut Period, mut bandwidth: f64) -> Option<String> {
-    let all = std::mem::take(&mut period.adaptations).into_iter();
-    let (mut videos, mut others): (Vec<_>, Vec<_>) = all.partition(|set| is_video_adaptation(&set));
-    for set in &mut others {
-        bandwidth -= keep_best(set, bandwidth);
-    }
-    period.adaptations = others;
-    // A set for fast forward has only some of the pictures.
-    videos.retain(|set| {
-        let mut schemes = set.essential_property.iter().map(|own| &own.schemeIdUri);
-        !set.representations.is_empty() && !schemes.any(|uri| uri.ends_with("trickmode"))
-    });
-    for set in &mut videos {
-        keep_best(set, bandwidth);
-    }
-    let qualities = Vec::from_iter(
-        videos
+/// Leaves only the `choices` in `period`, in their order. True if it had more.
+fn narrow(period: &mut Period, choices: &[Choice]) -> bool {
+    let count = |period: &Period| -> usize {
+        period
+            .adaptations
             .iter()
-            .map(|set| quality(set, &set.representations[0])),
-    );
-    let at = choose(&qualities, bandwidth)?;
-    let described = qualities[at].describe();
-    period.adaptations.insert(0, videos.swap_remove(at));
-    Some(described)
+            .map(|set| set.representations.len())
+            .sum()
+    };
+    let listed = count(period);
+    let kept = choices.iter().map(|choice| {
+        let mut set = period.adaptations[choice.set].clone();
+        set.representations =
+            Vec::from_iter(set.representations.into_iter().nth(choice.representation));
+        set
+    });
+    period.adaptations = kept.collect();
+    count(period) < listed
 }
 
 /// The seconds of the stream that each period takes. One that has no known end goes on for ever.
@@ -110,20 +150,16 @@ fn tracks_of(period: &Period, window: &Range<f64>) -> Result<Vec<Option<Track>>,
         .collect()
 }
 
-/// Makes a live `period` a finished one, of the part that all its `tracks` have by the second `now`.
-/// Gives its length.
-fn freeze(period: &mut Period, tracks: &mut [Option<Track>], now: f64) -> Option<f64> {
+/// Narrows the `tracks` of a live period to the part that all have by the second `now`. Gives its length.
+fn freeze(tracks: &mut [Option<Track>], now: f64) -> Option<f64> {
     let spans = tracks.iter_mut().flatten().filter_map(|track| {
         track.narrow(&(0.0..now), now);
         track.span()
     });
     let shared = spans.reduce(|a, b| a.start.max(b.start)..a.end.min(b.end))?;
-    period.SegmentTemplate = None;
-    for (set, track) in period.adaptations.iter_mut().zip(tracks) {
-        if let Some((track, own)) = track.as_mut().zip(set.representations.first_mut()) {
-            track.narrow(&shared, now);
-            (set.SegmentTemplate, own.SegmentTemplate) = (None, Some(track.fix_at(shared.start)));
-        }
+    for track in tracks.iter_mut().flatten() {
+        track.narrow(&shared, now);
+        track.start_at(shared.start);
     }
     (!shared.is_empty()).then_some(shared.end - shared.start)
 }
@@ -135,13 +171,15 @@ fn below(base: &Url, named: &[BaseURL]) -> Url {
     first.unwrap_or_else(|| base.clone())
 }
 
-/// The files of a `period` that starts at the second `start`.
-fn segments_of(period: &Period, tracks: &[Option<Track>], base: &Url, start: f64) -> Vec<Segment> {
-    let mut segments = Vec::new();
-    for (set, track) in period.adaptations.iter().zip(tracks) {
-        let Some(own) = set.representations.first() else {
-            continue;
-        };
+/// The files of each track of a `period` that starts at the second `start`.
+fn segments_of(
+    period: &Period,
+    tracks: &[Option<Track>],
+    base: &Url,
+    start: f64,
+) -> Vec<Vec<Segment>> {
+    let of_set = |(set, track): (&AdaptationSet, &Option<Track>)| {
+        let own = set.representations.first()?;
         let levels = [&period.BaseURL, &set.BaseURL, &own.BaseURL];
         let base = levels
             .iter()
@@ -149,15 +187,24 @@ fn segments_of(period: &Period, tracks: &[Option<Track>], base: &Url, start: f64
         let lists = [&own.SegmentList, &set.SegmentList, &period.SegmentList];
         let files = match track {
             Some(track) => track.files(own),
-            None if lists.iter().all(|list| list.is_none()) => vec![(String::new(), 0.0)],
+            None if lists.iter().all(|list| list.is_none()) => {
+                single_files([&own.SegmentBase, &set.SegmentBase, &period.SegmentBase])
+            }
             None => lists.into_iter().flatten().flat_map(listed_files).collect(),
         };
-        segments.extend(files.into_iter().filter_map(|(name, second)| {
-            let (url, start) = (base.join(&name).ok()?, start + second);
-            Some(Segment { url, start })
-        }));
-    }
-    segments
+        Some(Vec::from_iter(files.into_iter().filter_map(
+            |(name, second)| {
+                let (url, start) = (base.join(&name).ok()?, start + second);
+                Some(Segment { url, start })
+            },
+        )))
+    };
+    period
+        .adaptations
+        .iter()
+        .zip(tracks)
+        .map(|set| of_set(set).unwrap_or_default())
+        .collect()
 }
 
 impl Dash {
@@ -183,11 +230,9 @@ impl Dash {
         };
         let base = below(url, &original.base_url);
         let mut dash = Self {
-            manifest: MPD {
-                periods: Vec::new(),
-                ..original.clone()
-            },
-            starts: Vec::new(),
+            original: text.into(),
+            periods: Vec::new(),
+            has_unread_track: false,
             is_changed: is_live,
             is_live,
             is_protected: text.contains("ContentProtection"),
@@ -195,18 +240,10 @@ impl Dash {
             seconds: 0.0,
             segments: Vec::new(),
         };
-        for (mut period, span) in original.periods.into_iter().zip(spans) {
-            let count = |period: &Period| -> usize {
-                period
-                    .adaptations
-                    .iter()
-                    .map(|set| set.representations.len())
-                    .sum()
-            };
-            let listed = count(&period);
-            let rendition = keep_one_rendition(&mut period, max_bytes as f64 * 8.0 / expected);
+        for (place, (mut period, span)) in original.periods.into_iter().zip(spans).enumerate() {
+            let (choices, rendition) = one_rendition(&period, max_bytes as f64 * 8.0 / expected);
             dash.rendition = dash.rendition.or(rendition);
-            dash.is_changed |= count(&period) < listed;
+            dash.is_changed |= narrow(&mut period, &choices);
             let mut window = 0.0..span.end - span.start;
             if is_live {
                 window = (now - depth - span.start).max(0.0)..window.end.min(now - span.start);
@@ -214,51 +251,27 @@ impl Dash {
             let mut tracks = tracks_of(&period, &window)?;
             let mut length = window.end;
             if is_live {
-                let Some(frozen) = freeze(&mut period, &mut tracks, now - span.start) else {
+                let Some(frozen) = freeze(&mut tracks, now - span.start) else {
                     continue;
                 };
                 length = frozen;
-                (period.start, period.duration) = (duration(dash.seconds), duration(length));
             }
-            dash.segments
-                .extend(segments_of(&period, &tracks, &base, dash.seconds));
-            dash.starts.push(dash.seconds);
-            dash.manifest.periods.push(period);
+            let files = segments_of(&period, &tracks, &base, dash.seconds);
+            dash.has_unread_track |= files.is_empty() || files.iter().any(Vec::is_empty);
+            dash.segments.extend(files.into_iter().flatten());
+            let frozen = if is_live { tracks } else { Vec::new() };
+            dash.periods.push(KeptPeriod {
+                place,
+                span: dash.seconds..dash.seconds + length,
+                choices,
+                frozen,
+            });
             dash.seconds += if length.is_finite() { length } else { 0.0 };
         }
         if dash.segments.is_empty() {
             return Err("it names no segment that can be had".into());
         }
         Ok(dash)
-    }
-
-    /// The manifest of the stream up to the second `end`.
-    pub fn text(&self, end: f64) -> Result<String, std::fmt::Error> {
-        let mut manifest = self.manifest.clone();
-        if self.is_live || end < self.seconds {
-            let end = end.min(self.seconds);
-            manifest
-                .periods
-                .truncate(self.starts.partition_point(|start| *start < end));
-            if let Some((last, start)) = manifest.periods.iter_mut().zip(&self.starts).next_back() {
-                last.duration = duration(end - start);
-            }
-            manifest = MPD {
-                mpdtype: Some("static".into()),
-                mediaPresentationDuration: duration(end),
-                availabilityStartTime: None,
-                minimumUpdatePeriod: None,
-                timeShiftBufferDepth: None,
-                suggestedPresentationDelay: None,
-                locations: Vec::new(),
-                PatchLocation: Vec::new(),
-                ServiceDescription: Vec::new(),
-                UTCTiming: Vec::new(),
-                ..manifest
-            };
-        }
-        let mut text = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-        std::fmt::write(&mut text, format_args!("{manifest}\n")).map(|()| text)
     }
 }
 
@@ -307,10 +320,22 @@ mod tests {
                 "i@0 a@0 b@3",
             ),
             ("<BaseURL>whole.mp4</BaseURL>", "whole.mp4@0"),
+            (
+                r#"<BaseURL>w</BaseURL><SegmentBase><Initialization sourceURL="i"/><RepresentationIndex sourceURL="x"/></SegmentBase>"#,
+                "i@0 x@0 w@0",
+            ),
+            (
+                r#"<SegmentTemplate media="$Number$" index="$Number$.sidx" duration="6"/>"#,
+                "1.sidx@0 1@0",
+            ),
         ] {
             let dash = read(r#"mediaPresentationDuration="PT6S""#, &period(addressing)).unwrap();
             assert_eq!(names(&dash), expect);
-            assert!(dash.is_changed && !dash.text(6.0).unwrap().contains("\"lo\""));
+            let expected = dash
+                .original
+                .replace(r#"<Representation id="lo" bandwidth="1"/>"#, "");
+            assert!(dash.is_changed && !dash.has_unread_track);
+            assert_eq!(dash.text(6.0).unwrap(), expected);
         }
     }
 

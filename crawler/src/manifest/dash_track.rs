@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dash_mpd_core::{Representation, S, SegmentList, SegmentTemplate, SegmentTimeline};
+use dash_mpd_core::{Representation, SegmentBase, SegmentList, SegmentTemplate, SegmentTimeline};
 
 /// Two days in segments of two seconds.
 const MAX_SEGMENTS: usize = 100_000;
@@ -20,6 +20,9 @@ struct Slot {
 pub(crate) fn inherited(levels: [&Option<SegmentTemplate>; 3]) -> Option<SegmentTemplate> {
     let fill = |own: SegmentTemplate, above: SegmentTemplate| SegmentTemplate {
         media: own.media.or(above.media),
+        index: own.index.or(above.index),
+        representation_index: own.representation_index.or(above.representation_index),
+        bitstreamSwitching: own.bitstreamSwitching.or(above.bitstreamSwitching),
         initialization: own.initialization.or(above.initialization),
         startNumber: own.startNumber.or(above.startNumber),
         endNumber: own.endNumber.or(above.endNumber),
@@ -153,38 +156,57 @@ impl Track {
         });
     }
 
-    /// Makes the second `start` the first of its period, and gives a template that lists just its
-    /// segments.
-    pub fn fix_at(&mut self, start: f64) -> SegmentTemplate {
-        let run = |slot: &Slot| S {
-            t: Some(slot.time),
-            d: slot.duration,
-            ..S::default()
-        };
-        self.template = SegmentTemplate {
-            presentationTimeOffset: Some(self.ticks_at(start)),
-            startNumber: self.slots.first().map(|slot| slot.number),
-            duration: None,
-            SegmentTimeline: Some(SegmentTimeline {
-                segments: self.slots.iter().map(run).collect(),
-            }),
-            ..self.template.clone()
-        };
-        self.template.clone()
+    /// Makes the second `start` the first of its period.
+    pub fn start_at(&mut self, start: f64) {
+        self.template.presentationTimeOffset = Some(self.ticks_at(start));
+    }
+
+    /// The ticks at the start of its period, and the number of its first segment.
+    pub fn origin(&self) -> (u64, u64) {
+        (
+            self.ticks_at(0.0),
+            self.slots.first().map_or(1, |slot| slot.number),
+        )
+    }
+
+    /// The start and the duration of each segment, in ticks.
+    pub fn times(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.slots.iter().map(|slot| (slot.time, slot.duration))
     }
 
     /// The address of each file, with the second of its period at which it starts.
     pub fn files(&self, representation: &Representation) -> Vec<(String, f64)> {
-        let element = self.template.Initialization.iter();
-        let initial = self.template.initialization.iter();
-        let initial = initial.chain(element.flat_map(|own| &own.sourceURL));
-        let initial = initial.map(|name| (expand(name, representation, None), 0.0));
-        let media = self.template.media.as_deref().unwrap_or_default();
-        let file = |slot: &Slot| {
-            let name = expand(media, representation, Some(*slot));
-            (name, self.second_at(slot.time))
+        let template = &self.template;
+        let Some(media) = template.media.as_ref().filter(|_| !self.slots.is_empty()) else {
+            return Vec::new();
         };
-        initial.chain(self.slots.iter().map(file)).collect()
+        let initial = template
+            .initialization
+            .iter()
+            .chain(&template.bitstreamSwitching)
+            .chain(
+                template
+                    .Initialization
+                    .iter()
+                    .flat_map(|own| &own.sourceURL),
+            )
+            .chain(
+                template
+                    .representation_index
+                    .iter()
+                    .flat_map(|own| &own.sourceURL),
+            );
+        let initial = initial.map(|name| (expand(name, representation, None), 0.0));
+        let of_slot = |slot: &Slot| {
+            let slot = *slot;
+            template.index.iter().chain([media]).map(move |name| {
+                (
+                    expand(name, representation, Some(slot)),
+                    self.second_at(slot.time),
+                )
+            })
+        };
+        initial.chain(self.slots.iter().flat_map(of_slot)).collect()
     }
 }
 
@@ -194,11 +216,30 @@ pub(crate) fn listed_files(list: &SegmentList) -> Vec<(String, f64)> {
     let seconds = list.duration.unwrap_or(0) as f64 / ticks as f64;
     let initial = list.Initialization.iter();
     let initial = initial.map(|own| (own.sourceURL.clone().unwrap_or_default(), 0.0));
-    let media = list.segment_urls.iter().zip(0..).map(|(own, at)| {
-        (
-            own.media.clone().unwrap_or_default(),
-            f64::from(at) * seconds,
-        )
+    let media = list.segment_urls.iter().zip(0..).flat_map(|(own, at)| {
+        let names = own
+            .index
+            .clone()
+            .into_iter()
+            .chain([own.media.clone().unwrap_or_default()]);
+        names.map(move |name| (name, f64::from(at) * seconds))
     });
     initial.chain(media).collect()
+}
+
+/// The same for a track that is one file, with the files that its `levels` name beside it.
+pub(crate) fn single_files(levels: [&Option<SegmentBase>; 3]) -> Vec<(String, f64)> {
+    let beside = levels.into_iter().flatten().flat_map(|base| {
+        let initial = base.Initialization.iter().flat_map(|own| &own.sourceURL);
+        initial.chain(
+            base.representation_index
+                .iter()
+                .flat_map(|own| &own.sourceURL),
+        )
+    });
+    beside
+        .cloned()
+        .chain([String::new()])
+        .map(|name| (name, 0.0))
+        .collect()
 }

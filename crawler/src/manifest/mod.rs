@@ -2,7 +2,9 @@
 //! I/O happens here.
 
 pub(crate) mod dash;
-pub(crate) mod dash_track;
+mod dash_text;
+mod dash_track;
 pub(crate) mod hls;
 pub(crate) mod kind;
 pub(crate) mod rendition;
+mod xml_edits;

@@ -76,7 +76,7 @@ impl Visit {
     async fn run_behavior(&self, name: &str, class: &str) -> Result<Option<ActionResult>, Error> {
         let limit = self.server.context.actions.time_limit;
         let probe = self.probe();
-        let start = format!("startBehavior(() => {class})");
+        let start = format!("startBehavior({}, () => {class})", json!(name));
         probe.in_all::<IgnoredAny>(&start).await?;
         let started = Instant::now();
         let mut skipped = Duration::ZERO;

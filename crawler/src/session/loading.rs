@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use leanwarc_browser::Error;
 
+use crate::context::observation::Stop;
 use crate::context::options::Order;
 use crate::error::VisitError;
 use crate::origin::request::RecordId;
@@ -13,6 +14,8 @@ use crate::session::visit::{Cause, LOAD_LIMIT, Visit};
 
 /// How often a page may reload itself in one load.
 const MAX_RELOADS: u32 = 3;
+/// How long a load may go on getting new content.
+const CONTENT_LIMIT: Duration = Duration::from_secs(90);
 const TURN_PAUSE: Duration = Duration::from_millis(10);
 /// How many milliseconds a page may count down before it sends its reader on.
 const COUNTDOWN: u32 = 10_000;
@@ -117,8 +120,18 @@ impl Visit {
             self.probe().settle_top().await?;
         }
         self.requests_done().await;
+        let mut answered = 0;
         for duration in [50, 450, 2500] {
+            answered = self.sink.answered();
             self.settle(duration).await?;
+        }
+        // Each answer may lead to the next request. No time passes meanwhile, so a poll does not count.
+        while std::mem::replace(&mut answered, self.sink.answered()) < answered {
+            if started.elapsed() >= CONTENT_LIMIT {
+                self.sink.note_stop(Stop::Loading);
+                break;
+            }
+            self.calm().await?;
         }
         Ok(())
     }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
+use itertools::Itertools;
 use leanwarc_browser::{Error, Frame, Point, Tab};
 use leanwarc_determinism::DROP_INTEGRITY;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
+use crate::context::actions::PageActions;
 use crate::discover::html::Document;
 use crate::origin::source::Origin;
 use crate::session::answers::{
@@ -61,6 +63,17 @@ pub(crate) fn frame_script(held: bool, origin: &Origin, pins: &str) -> String {
         "(() => {{\n{once}\n{{\n{WATCH}{}\nstartProbe({held}, {selectors});{watch}\n}}\n}})();\n{pins};\n{PROBE}.pinned();",
         FOR_FRAMES.concat()
     )
+}
+
+/// What a frame runs after its [`frame_script`], so that the user's behaviors can prepare it.
+pub(crate) fn init_script(actions: &PageActions) -> String {
+    let with_hook = actions
+        .behaviors
+        .iter()
+        .filter(|(_, class)| class.contains("onPageInit"));
+    with_hook
+        .map(|(name, class)| format!("\n{PROBE}.initBehavior({}, {});", json!(name), json!(class)))
+        .join("")
 }
 
 /// A worklet has no pins at replay, so it gets none here.

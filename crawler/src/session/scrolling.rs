@@ -2,6 +2,7 @@
 
 use leanwarc_browser::Error;
 
+use crate::context::observation::Stop;
 use crate::session::visit::Visit;
 
 const MAX_SCREENS: usize = 40;
@@ -41,15 +42,26 @@ impl Visit {
     /// Scrolls through all frames and the panes in them, and back, noting what they name on the
     /// way.
     pub async fn scroll_through(&self) -> Result<(), Error> {
+        self.server.access.lock().is_scrolling = true;
+        let outcome = self.scroll_all().await;
+        self.server.access.lock().is_scrolling = false;
+        outcome
+    }
+
+    async fn scroll_all(&self) -> Result<(), Error> {
         let mut growths = 0;
         self.gather().await?;
         if !self.heeds_scrolling().await? {
             return Ok(());
         }
-        for _ in 0..MAX_STEPS {
+        for count in 1.. {
             let steps = self.probe().scroll_through().await?;
             growths += usize::from(steps.iter().any(|step| step.grew));
-            if growths > MAX_SCREENS || !steps.iter().any(|step| step.moved) {
+            if !steps.iter().any(|step| step.moved) {
+                break;
+            }
+            if growths > MAX_SCREENS || count > MAX_STEPS {
+                self.sink.note_stop(Stop::Scrolling);
                 break;
             }
             // A long list may hold only the rows that are in view.

@@ -4,10 +4,10 @@ use leanwarc_browser::{TabOptions, TabReuseKey};
 use leanwarc_determinism::pins_script;
 use url::Url;
 
-use crate::context::options::{Order, VisitOptions};
+use crate::context::options::{NetworkAccess, Order, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::origin::request::Page;
-use crate::session::probe::{SAMPLED, frame_script, worker_script};
+use crate::session::probe::{SAMPLED, frame_script, init_script, worker_script};
 
 /// `exploring` is the number that the visits of one exploring have in common.
 pub(super) fn tab_options(
@@ -28,6 +28,13 @@ pub(super) fn tab_options(
     };
     let is_bare_phone = options.device.touch && !options.pinned;
     let holds_clock = exploring.is_none();
+    // No behavior prepares a reader's page, so exploring has to meet it as it comes.
+    let is_first = holds_clock && options.access >= NetworkAccess::AnyAtLoad;
+    let init = if is_first {
+        init_script(&context.actions)
+    } else {
+        String::new()
+    };
     TabOptions {
         reuse_key: reuse_key(&page.url, options, exploring, origin.is_live()),
         skips_coverage: options.skips_coverage,
@@ -37,7 +44,7 @@ pub(super) fn tab_options(
         } else {
             profile.user_agent.clone()
         },
-        frame_script: frame_script(holds_clock, origin, &pins),
+        frame_script: frame_script(holds_clock, origin, &pins) + &init,
         worker_script: worker_script(&pins),
     }
 }

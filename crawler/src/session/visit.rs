@@ -10,6 +10,7 @@ use crate::context::finds::Finder;
 use crate::context::observation::ObservationSink;
 use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
+use crate::discover::reference::Role;
 use crate::intercept::server::Server;
 use crate::origin::request::Page;
 use crate::session::answers::View;
@@ -204,7 +205,9 @@ impl Visit {
         }
         for (at, document) in self.probe().references().await? {
             let is_trusted = self.server.lookup.trusts((at > 0).then_some(""));
-            let named = document.references(is_trusted);
+            let mut named = document.references(is_trusted);
+            // A made-up event makes up addresses too.
+            named.retain(|named| named.role != Role::Link || self.cause != Cause::MadeUpEvents);
             self.sink.observation.lock().references.extend(named);
         }
         Ok(())

@@ -1,89 +1,183 @@
 //! Takes a live crawl from its seeds to its limits.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use leanwarc_archive::fingerprint;
 use leanwarc_crawler::{Frontier, PageLinks, read_sitemaps};
 use leanwarc_eval::{Limit, LoginWall, Missing, Status};
 use url::Url;
 
-use crate::capture::live_page::{PageFetcher, PageOutcome};
+use crate::capture::live_page::{KnownPages, PageFetcher, PageOutcome};
 use crate::capture::loader::Loader;
 use crate::capture::login_watch::LoginWatch;
+use crate::context::run_context::RunContext;
 use crate::context::source::Crawl;
 use crate::pages::results::{CrawlEnd, FirstVisit};
 use crate::pages::row::PageRow;
-use crate::pages::table::PageTable;
 
-struct Crawler<'a> {
+/// What a crawl keeps between its rounds. The first starts from the seeds, and each later one from the
+/// links that exploring has revealed.
+pub(crate) struct LiveCrawl<'a> {
+    crawl: &'a Crawl,
+    frontier: Frontier<'a>,
+    known: KnownPages,
+    /// How many pages earlier rounds, or a first try, have done.
+    done_before: usize,
+    /// The fingerprints of the links that first visits have shown.
+    shown_links: HashSet<u64>,
+    /// Whether an earlier process has ended it, so that it starts no page.
+    has_ended: bool,
+    /// The links that only exploring has shown.
+    revealed: BTreeSet<Url>,
+}
+
+/// One round.
+struct Crawler<'a, 'c> {
     crawl: &'a Crawl,
     loader: &'a Loader<'a>,
     fetcher: &'a PageFetcher<'a>,
-    frontier: Frontier<'a>,
+    frontier: &'a mut Frontier<'c>,
+    shown_links: &'a mut HashSet<u64>,
     done: Vec<PageRow>,
-    /// In a second try, how many pages the first has done.
     done_before: usize,
     logins: LoginWatch<'a>,
     /// The pages that got no response. They are tried once more when all others are done.
     unreachable: HashMap<Url, FirstVisit>,
 }
 
-/// Loads the pages of `crawl`. The table has them in the order in which they were found.
-pub(crate) async fn crawl_live(
-    crawl: &Crawl,
-    loader: &Loader<'_>,
-) -> io::Result<(PageTable, CrawlEnd)> {
-    let run = loader.run;
-    let second_try = crawl.second_try.as_deref();
-    let seeds = second_try.map_or(&crawl.seeds, |again| &again.added);
-    let mut frontier = Frontier::new(seeds, &crawl.scope, crawl.depth, run.browsers.size * 2);
-    if let Some(again) = second_try {
-        for entry in &again.failed {
-            frontier.add(entry.clone());
+impl<'c> LiveCrawl<'c> {
+    pub fn new(crawl: &'c Crawl, run: &RunContext) -> Self {
+        let second_try = crawl.second_try.as_deref();
+        let seeds = second_try.map_or(&crawl.seeds, |again| &again.added);
+        let mut frontier = Frontier::new(seeds, &crawl.scope, crawl.depth, run.browsers.size * 2);
+        if let Some(again) = second_try {
+            for entry in &again.failed {
+                frontier.add(entry.clone());
+            }
+            for url in &again.done {
+                frontier.finish(url, &PageLinks::default());
+            }
         }
-        for url in &again.done {
-            frontier.finish(url, &PageLinks::default());
-        }
-    }
-    let mut crawler = Crawler {
-        crawl,
-        loader,
-        fetcher: &PageFetcher::new(crawl, loader),
-        frontier,
-        done: Vec::new(),
-        done_before: second_try.map_or(0, |again| again.done.len()),
-        logins: LoginWatch::new(run, crawl.network.credentials.has_secrets()),
-        unreachable: HashMap::new(),
-    };
-    let saved_end = loader.checkpoint.take_crawl_end();
-    if saved_end.is_none() && second_try.is_none() {
-        crawler.add_sitemaps().await;
-    }
-    crawler.take_up_saved()?;
-    let mut end = match saved_end {
-        Some(end) => end,
-        None => crawler.load_all().await?,
-    };
-    let Crawler {
-        mut done,
-        frontier,
-        mut logins,
-        ..
-    } = crawler;
-    done.sort_by_cached_key(|row| frontier.place(row.url()));
-    for row in &mut done {
-        // A page may have been done before the form that it leads to.
-        logins.check(row)?;
-        if row.outcome().0 == Status::Failed || row.login_wall == Some(LoginWall::Refused) {
-            end.failed.extend(frontier.entry(row.url()));
+        Self {
+            crawl,
+            frontier,
+            known: KnownPages::new(run.store()),
+            done_before: second_try.map_or(0, |again| again.done.len()),
+            shown_links: HashSet::new(),
+            has_ended: false,
+            revealed: BTreeSet::new(),
         }
     }
-    Ok((PageTable::new(run.store(), done, Vec::new()), end))
+
+    /// Loads the pages that the seeds lead to, and gives them in the order in which they were found.
+    pub async fn start(
+        &mut self,
+        loader: &Loader<'_>,
+        end: &mut CrawlEnd,
+    ) -> io::Result<Vec<PageRow>> {
+        let saved_end = loader.checkpoint.take_crawl_end();
+        self.has_ended = saved_end.is_some();
+        *end = saved_end.unwrap_or_default();
+        self.round(loader, true, end).await
+    }
+
+    /// Loads the further pages that exploring the `explored` ones has revealed. If there is none, it lists
+    /// the revealed links that were not followed.
+    pub async fn follow_revealed(
+        &mut self,
+        loader: &Loader<'_>,
+        explored: &[PageRow],
+        end: &mut CrawlEnd,
+    ) -> io::Result<Vec<PageRow>> {
+        for row in explored {
+            for seen in row.observations(loader.run.store()) {
+                let mut links = seen?.links;
+                self.known.note_acting(&links)?;
+                self.frontier.finish(row.url(), &links);
+                links
+                    .links
+                    .retain(|(url, _)| !self.shown_links.contains(&fingerprint(url)));
+                self.revealed
+                    .extend(links.links.into_iter().map(|(url, _)| url));
+            }
+        }
+        let has_more = self.frontier.waiting() > 0 && !self.has_ended;
+        let rows = if has_more {
+            self.round(loader, false, end).await?
+        } else {
+            Vec::new()
+        };
+        if rows.is_empty() {
+            let waiting = HashSet::<_>::from_iter(self.frontier.unvisited().map(|(url, _)| url));
+            for url in &self.revealed {
+                let because = match self.frontier.reaches(url) {
+                    false => "it is out of scope or beyond --depth",
+                    true if self.has_ended && waiting.contains(url) => {
+                        "the crawl had ended by then"
+                    }
+                    true => continue,
+                };
+                end.left_out.push(Missing {
+                    url: url.to_string(),
+                    reason: format!("input reveals it, but {because}"),
+                });
+            }
+        }
+        Ok(rows)
+    }
+
+    async fn round(
+        &mut self,
+        loader: &Loader<'_>,
+        is_first: bool,
+        end: &mut CrawlEnd,
+    ) -> io::Result<Vec<PageRow>> {
+        let crawl = self.crawl;
+        let mut crawler = Crawler {
+            crawl,
+            loader,
+            fetcher: &PageFetcher::new(crawl, loader, &self.known),
+            frontier: &mut self.frontier,
+            shown_links: &mut self.shown_links,
+            done: Vec::new(),
+            done_before: self.done_before,
+            logins: LoginWatch::new(loader.run, crawl.network.credentials.has_secrets()),
+            unreachable: HashMap::new(),
+        };
+        if is_first && !self.has_ended && crawl.second_try.is_none() {
+            crawler.add_sitemaps().await;
+        }
+        crawler.take_up_saved()?;
+        if !self.has_ended {
+            CrawlEnd {
+                stopped_by: end.stopped_by,
+                left_out: end.left_out,
+                ..
+            } = crawler.load_all().await?;
+        }
+        let Crawler {
+            mut done,
+            frontier,
+            mut logins,
+            ..
+        } = crawler;
+        done.sort_by_cached_key(|row| frontier.place(row.url()));
+        for row in &mut done {
+            // A page may have been done before the form that it leads to.
+            logins.check(row)?;
+            if row.outcome().0 == Status::Failed || row.login_wall == Some(LoginWall::Refused) {
+                end.failed.extend(frontier.entry(row.url()));
+            }
+        }
+        self.done_before += done.len();
+        Ok(done)
+    }
 }
 
-impl Crawler<'_> {
+impl Crawler<'_, '_> {
     async fn add_sitemaps(&mut self) {
         let crawl = self.crawl;
         let run = self.loader.run;
@@ -118,11 +212,17 @@ impl Crawler<'_> {
     fn take_up_saved(&mut self) -> io::Result<()> {
         for saved in self.loader.checkpoint.take_first_visits() {
             let (visit, links) = saved.load(self.loader.run.store())?;
-            self.fetcher.note_done(&visit, &links)?;
+            self.note_done(&visit, &links)?;
             self.frontier.finish(&saved.page.url, &links);
             self.add_done(self.loader.row_of(visit)?)?;
         }
         Ok(())
+    }
+
+    fn note_done(&mut self, visit: &FirstVisit, links: &PageLinks) -> io::Result<()> {
+        self.shown_links
+            .extend(links.links.iter().map(|(url, _)| fingerprint(url)));
+        self.fetcher.note_done(visit, links)
     }
 
     fn add_done(&mut self, mut row: PageRow) -> io::Result<()> {
@@ -245,7 +345,7 @@ impl Crawler<'_> {
         let progress = self.loader.run.progress;
         progress.expect(open + self.frontier.waiting().min(room));
         if let Some((visit, links)) = loaded {
-            self.fetcher.note_done(&visit, &links)?;
+            self.note_done(&visit, &links)?;
             self.add_done(self.loader.keep(visit, &links)?)?;
             progress.step();
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{MediaKind, Record, Table, fingerprint};
+use leanwarc_archive::{MediaKind, Record, Store, Table, fingerprint};
 use leanwarc_crawler::{
     Cookie, Entry, FetchError, Fetched, Fetcher, LinkSource, Observation, Page, PageLinks,
     RecordId, Robots, Role, Use, is_manifest, is_page, url_acts,
@@ -36,6 +36,11 @@ pub(crate) struct PageFetcher<'a> {
     crawl: &'a Crawl,
     loader: &'a Loader<'a>,
     pub robots: Robots<'a>,
+    known: &'a KnownPages,
+}
+
+/// What the pages of a crawl have told of others.
+pub(crate) struct KnownPages {
     /// The page that has come to each document, so that no other which redirects there loads it
     /// again.
     documents: Table<Url, (Url, RecordId)>,
@@ -45,6 +50,24 @@ pub(crate) struct PageFetcher<'a> {
     cookies: Table<Url, Vec<Cookie>>,
     /// The links that some page has shown to act.
     acting: Table<Url, bool>,
+}
+
+impl KnownPages {
+    pub fn new(store: &Store) -> Self {
+        Self {
+            documents: store.table(),
+            link_sources: store.table(),
+            cookies: store.table(),
+            acting: store.table(),
+        }
+    }
+
+    pub fn note_acting(&self, links: &PageLinks) -> io::Result<()> {
+        links
+            .acting
+            .iter()
+            .try_for_each(|url| self.acting.insert(url, &true).map(drop))
+    }
 }
 
 /// What is wrong with a page's document, if anything.
@@ -67,16 +90,12 @@ fn with_fragment(url: &Url, of: &Url) -> Url {
 }
 
 impl<'a> PageFetcher<'a> {
-    pub fn new(crawl: &'a Crawl, loader: &'a Loader<'a>) -> Self {
-        let store = loader.run.store();
+    pub fn new(crawl: &'a Crawl, loader: &'a Loader<'a>, known: &'a KnownPages) -> Self {
         Self {
             crawl,
             loader,
             robots: Robots::new(&loader.run.crawl),
-            documents: store.table(),
-            link_sources: store.table(),
-            cookies: store.table(),
-            acting: store.table(),
+            known,
         }
     }
 
@@ -87,20 +106,19 @@ impl<'a> PageFetcher<'a> {
         if let Some(document) = visit.facts.document {
             self.note_document(page, document)?;
         }
-        for url in &links.acting {
-            self.acting.insert(url, &true)?;
-        }
+        self.known.note_acting(links)?;
         let Some(source) = LinkSource::new(page, &visit.cookies) else {
             return Ok(());
         };
-        self.cookies.insert(page, &visit.cookies)?;
+        self.known.cookies.insert(page, &visit.cookies)?;
         for (url, _) in links
             .links
             .iter()
             .chain(&links.forward)
             .filter(|(url, _)| source.has_cookies_for(url))
         {
-            self.link_sources
+            self.known
+                .link_sources
                 .get_or_insert_with(&fingerprint(url), || Ok(page.clone()))?;
         }
         Ok(())
@@ -108,17 +126,19 @@ impl<'a> PageFetcher<'a> {
 
     fn note_document(&self, page: &Url, document: RecordId) -> io::Result<()> {
         if let Some(url) = self.loader.run.recording().record(document)?.url() {
-            self.documents
+            self.known
+                .documents
                 .get_or_insert_with(&with_fragment(&url, page), || Ok((page.clone(), document)))?;
         }
         Ok(())
     }
 
     fn link_source(&self, url: &Url) -> io::Result<Option<Arc<LinkSource>>> {
-        let Some(page) = self.link_sources.get(&fingerprint(url))? else {
+        let Some(page) = self.known.link_sources.get(&fingerprint(url))? else {
             return Ok(None);
         };
         Ok(self
+            .known
             .cookies
             .get(&page)?
             .and_then(|cookies| LinkSource::new(&page, &cookies)))
@@ -138,6 +158,7 @@ impl<'a> PageFetcher<'a> {
         // Set if the page leads to a document that another page has loaded.
         let known = OnceLock::new();
         let check = async |url: &Url, is_trusted| match self
+            .known
             .documents
             .get(&with_fragment(url, &entry.url))
             .transpose()
@@ -187,7 +208,7 @@ impl<'a> PageFetcher<'a> {
 
     /// Whether requesting `url` for `entry` would do something that the user has not asked for.
     fn would_act(&self, entry: &Entry, url: &Url) -> bool {
-        let acts = |url: &Url| url_acts(url) || !matches!(self.acting.get(url), Ok(None));
+        let acts = |url: &Url| url_acts(url) || !matches!(self.known.acting.get(url), Ok(None));
         let url = &with_fragment(url, &entry.url);
         let is_asked_for = || {
             self.crawl.scope.includes_on_purpose(url)
@@ -340,18 +361,9 @@ impl<'a> PageFetcher<'a> {
             });
         }
         let origin = self.loader.run.origin();
-        let acting = parts
-            .links
-            .iter()
-            .filter(|link| link.acts && origin.is_signed_in_at(&link.url));
-        let links = parts
-            .links
-            .iter()
-            .map(|link| (link.url.clone(), link.is_trusted));
         Ok(PageLinks {
-            acting: acting.map(|link| link.url.clone()).collect(),
-            links: links.unique().collect(),
             forward,
+            ..PageLinks::among(&parts.links, |url| origin.is_signed_in_at(url))
         })
     }
 }

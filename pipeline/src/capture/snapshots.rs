@@ -19,10 +19,12 @@ fn is_complete(snapshot: Snapshot, crawl: &Crawl, store: &Store) -> io::Result<b
     Ok((!crawl.screenshots || has(snapshot.picture)?) && (!crawl.text || has(snapshot.text)?))
 }
 
+/// Takes those of the pages from the place `first` on.
 pub(crate) async fn take_snapshots(
     crawl: &Crawl,
     loader: &Loader<'_>,
     pages: &mut PageTable,
+    first: usize,
 ) -> io::Result<()> {
     if !crawl.screenshots && !crawl.text {
         return Ok(());
@@ -90,7 +92,7 @@ pub(crate) async fn take_snapshots(
             stage,
             "pages",
             run.progress,
-            pages.shown().map(with_url),
+            pages.shown().filter(|(at, _)| *at >= first).map(with_url),
             job,
         )
         .await?;

@@ -15,8 +15,8 @@ use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::report::files::{read_splits, write_failed};
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::finished_crawl::FinishedCrawl;
-use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME, VERDICTS_NAME, EXPLANATIONS_NAME};
-use crate::state::verdicts::{self,};
+use crate::state::output::{EXPLANATIONS_NAME, INDEX_NAME, Output, PACKAGE_NAME, VERDICTS_NAME};
+use crate::state::verdicts::{self};
 
 /// No browser could show one report of more pages.
 const MAX_SHOWN_PAGES: usize = 20_000;

@@ -138,7 +138,7 @@ impl Evaluator<'_> {
         mut pages: PageTable,
         checkpoint: &Checkpoint,
     ) -> Result<ScriptTable, Error> {
-        let explorer = PageExplorer {
+        let mut explorer = PageExplorer {
             marks_urls: false,
             run: self.run,
             policy: self.subject.policy,
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
             coverage_file: None,
             effort: Effort::Once,
         };
-        explorer.explore_all(&mut pages).await?;
+        explorer.explore_all(&mut pages, 0).await?;
         self.prune(Level::Max, &mut pages)
     }
 }

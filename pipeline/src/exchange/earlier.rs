@@ -7,7 +7,7 @@ use leanwarc_archive::ancestors;
 use crate::error::Error;
 use crate::state::finished::{finished_with_failures, warcs_of};
 use crate::state::output::{RETRY_NAME, VERDICTS_NAME};
-use crate::state::verdicts::{self,};
+use crate::state::verdicts::{self};
 
 pub(crate) struct Earlier {
     /// Its folder, and then those that it builds on.

@@ -137,10 +137,11 @@ impl Wave {
 
 impl<'a> Templates<'a> {
     /// `pages` have had their first visits, at the end of which there were `loaded_records`.
-    /// Without `shares`, every page is explored.
+    /// Those from the place `first` on are left to explore. Without `shares`, each of them is explored.
     pub fn new(
         origin: &'a Origin,
         pages: &PageTable,
+        first: usize,
         blocks: Option<&BlockPolicy>,
         loaded_records: usize,
         shares: bool,
@@ -156,7 +157,7 @@ impl<'a> Templates<'a> {
         };
         let mut sizes = HashMap::<_, usize>::new();
         let mut members = Vec::new();
-        for (at, row) in pages.shown() {
+        for (at, row) in pages.shown().filter(|(at, _)| *at >= first) {
             let Some(first) = row.first_seen(&origin.store)? else {
                 continue;
             };

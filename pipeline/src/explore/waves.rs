@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use leanwarc_crawler::{
-    Budget, Effort, Explored, ObservationSink, Page, Role, VisitError, explore, explore_features,
+    Budget, Effort, Explored, ObservationSink, Page, PageLinks, Role, VisitError, explore,
+    explore_features,
 };
 use parking_lot::Mutex;
 
@@ -46,13 +47,15 @@ struct Assignment {
 }
 
 impl PageExplorer<'_> {
-    pub async fn explore_all(mut self, pages: &mut PageTable) -> io::Result<()> {
+    /// Explores the pages from the place `first` on.
+    pub async fn explore_all(&mut self, pages: &mut PageTable, first: usize) -> io::Result<()> {
         let run = self.run;
         let checkpoint = self.checkpoint;
         let shares = !self.exploring.every_page && self.effort != Effort::Once;
         let mut templates = Templates::new(
             run.origin(),
             pages,
+            first,
             self.policy.blocks(),
             checkpoint.loaded_records(),
             shares,
@@ -199,6 +202,7 @@ impl PageExplorer<'_> {
         drop(worker);
         let mut seen = sink.take();
         let mut named = std::mem::take(&mut seen.references);
+        seen.links = PageLinks::among(&named, |url| self.run.origin().is_signed_in_at(url));
         named.retain(|named| matches!(named.role, Role::Sheet | Role::Image | Role::Other));
         self.run
             .fetch_parts(

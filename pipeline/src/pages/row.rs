@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::io;
 
 use leanwarc_archive::{Blob, Record, Saved, Store, Truncation};
-use leanwarc_crawler::{Explored, Observation, Origin, RecordId, Recording, Thoroughness, Use};
+use leanwarc_crawler::{
+    Explored, Observation, Origin, RecordId, Recording, Stop, Thoroughness, Use,
+};
 use leanwarc_eval::{LoginWall, Status, Verified};
 use url::Url;
 
@@ -76,6 +78,16 @@ impl PageRow {
         }
         for trial in &visit.trials {
             row.trials.push(store.save(trial)?);
+        }
+        if visit
+            .seen
+            .iter()
+            .any(|seen| seen.stops.contains(&Stop::Loading))
+        {
+            row.give_up(
+                Status::KeptWhole,
+                "its scripts stay whole, since it has not loaded in full".into(),
+            );
         }
         if let Some((status, reason)) = visit.failure {
             row.give_up(status, reason);

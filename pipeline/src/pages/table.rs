@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use leanwarc_archive::Store;
 use leanwarc_crawler::{Explored, Thoroughness};
 use leanwarc_eval::{PutBack, Status};
+use url::Url;
 
 use crate::pages::results::{Exploration, Findings, Snapshot};
 use crate::pages::row::{PageRow, Recalled};
@@ -30,6 +31,10 @@ impl PageTable {
             unobserved,
             ignores_unobserved: false,
         }
+    }
+
+    pub fn extend(&mut self, rows: Vec<PageRow>) {
+        self.rows.extend(rows);
     }
 
     pub fn rows(&self) -> &[PageRow] {
@@ -70,6 +75,23 @@ impl PageTable {
     /// Gives up on a page, so that all its scripts stay whole.
     pub fn hold_back(&mut self, at: usize, reason: String) {
         self.rows[at].give_up(Status::KeptWhole, reason);
+    }
+
+    /// Gives up on each of the first `count` pages that was explored without a script which it `now_gets`.
+    pub fn hold_back_blocking(
+        &mut self,
+        count: usize,
+        now_gets: impl Fn(&Url) -> bool,
+    ) -> io::Result<()> {
+        for row in self.rows[..count].iter_mut().filter(|row| !row.holds_back) {
+            if row
+                .first_seen(&self.store)?
+                .is_some_and(|seen| seen.blocked.keys().any(&now_gets))
+            {
+                row.give_up(Status::KeptWhole, "its scripts stay whole, since it was explored without one that a later page needs".into());
+            }
+        }
+        Ok(())
     }
 
     pub fn set_snapshot(&mut self, at: usize, snapshot: Snapshot) {

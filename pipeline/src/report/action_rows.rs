@@ -68,8 +68,13 @@ fn fault_of(stream: &StoredStream) -> Option<String> {
     (!faults.is_empty()).then(|| faults.join("; "))
 }
 
-/// Warns of each action that has fallen short, and lists each such stream among what is truncated.
+/// Warns of each page and each action that has fallen short, and lists each such stream among what is truncated.
 pub(crate) fn note_action_faults(report: &mut Report, progress: &dyn Progress) {
+    for page in &report.pages {
+        for limit in &page.limits {
+            progress.warn(&format!("{} may lack content: {limit}", page.url));
+        }
+    }
     for (page, row) in &report.actions {
         if let Some(consent) = &row.consent
             && consent.outcome == ConsentOutcome::Failed

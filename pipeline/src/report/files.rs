@@ -10,8 +10,8 @@ use leanwarc_js_prune::Split;
 
 use crate::error::Error;
 use crate::state::explanations::read_explanations;
-use crate::state::finished_crawl::{ FinishedCrawl};
-use crate::state::output::{Output, write_json, FAILED_NAME};
+use crate::state::finished_crawl::FinishedCrawl;
+use crate::state::output::{FAILED_NAME, Output, write_json};
 use crate::state::scrubbing::find_secret;
 
 /// What has become of the bytes of each pruned script of the run in `dir`, by its digest.

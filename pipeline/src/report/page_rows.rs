@@ -5,7 +5,7 @@ use std::io;
 
 use itertools::Itertools;
 use leanwarc_archive::{MediaKind, Record, Store, html_text_length, timestamp14};
-use leanwarc_crawler::{Explored, Origin, Thoroughness, is_readable};
+use leanwarc_crawler::{Explored, Origin, Stop, Thoroughness, is_readable};
 use leanwarc_eval as eval;
 use leanwarc_filters::Rule;
 use url::{Position, Url};
@@ -60,15 +60,25 @@ fn explored_row(done: Explored) -> eval::Explored {
 struct Unanswered {
     blocked: BTreeMap<Url, Rule>,
     missing: BTreeMap<Url, String>,
+    refused: BTreeSet<(String, Url)>,
+    stops: BTreeSet<Stop>,
 }
 
 impl Unanswered {
     fn of(row: &PageRow, origin: &Origin) -> io::Result<Self> {
         let mut blocked = BTreeMap::new();
         let mut missing = BTreeMap::new();
+        let (mut refused, mut stops) = (BTreeSet::new(), BTreeSet::new());
         for (visit, seen) in row.observations(&origin.store).enumerate() {
             let seen = seen?;
             blocked.extend(seen.blocked);
+            refused.extend(seen.refused);
+            // Exploring makes requests fail on purpose.
+            stops.extend(
+                seen.stops
+                    .into_iter()
+                    .filter(|stop| visit == 0 || !matches!(stop, Stop::Repeating(_))),
+            );
             // Exploring provokes requests without end, so only those of the first visit are listed.
             if visit == 0 {
                 missing.extend(seen.missing);
@@ -76,15 +86,21 @@ impl Unanswered {
         }
         missing.extend(row.facts.missing.clone());
         for id in row.served_ids() {
-            if blocked.is_empty() && missing.is_empty() {
+            if blocked.is_empty() && missing.is_empty() && refused.is_empty() {
                 break;
             }
             if let Some(url) = origin.recording.record(id)?.url() {
                 blocked.remove(&url);
                 missing.remove(&url);
+                refused.remove(&("GET".into(), url));
             }
         }
-        Ok(Self { blocked, missing })
+        Ok(Self {
+            blocked,
+            missing,
+            refused,
+            stops,
+        })
     }
 }
 
@@ -124,7 +140,12 @@ impl<'a> PageReporter<'a> {
     pub fn visited(&mut self, at: usize, row: &PageRow) -> io::Result<eval::Page> {
         let facts = &row.facts;
         let document = row.document(&self.origin.recording)?;
-        let Unanswered { blocked, missing } = Unanswered::of(row, self.origin)?;
+        let Unanswered {
+            blocked,
+            missing,
+            refused,
+            stops,
+        } = Unanswered::of(row, self.origin)?;
         let parts = OwnParts::of(row, document.as_ref(), &missing, self.origin)?;
         let text_length = match &document {
             Some(document) if !facts.is_shown => markup_text_length(document, &self.origin.store)?,
@@ -134,6 +155,7 @@ impl<'a> PageReporter<'a> {
         let remarks = reason
             .map(String::from)
             .into_iter()
+            .chain(stops.iter().map(Stop::to_string))
             .chain(lack_of(&parts.failed))
             .chain(ending_of(facts, document.as_ref()))
             .join("; ");
@@ -175,6 +197,11 @@ impl<'a> PageReporter<'a> {
                 .map(|(url, rule)| filtered(url.as_str(), rule))
                 .collect(),
             spared: spared.collect(),
+            refused: refused
+                .iter()
+                .map(|(method, url)| format!("{method} {url}"))
+                .collect(),
+            limits: stops.iter().map(Stop::to_string).collect(),
             failed_parts: parts.failed,
             parts: parts.got,
             text_length,

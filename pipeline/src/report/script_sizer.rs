@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use leanwarc_archive::{Blob, Records, Store, Table, Tag, gzip_len};
+use leanwarc_archive::{Blob, Records, Store, Table, Tag, quick_gzip_len};
 use leanwarc_crawler::{RecordId, Recording};
 use rayon::prelude::*;
 
@@ -26,7 +26,7 @@ impl ScriptSizer {
 
     pub fn gzipped(&self, body: Blob) -> io::Result<u64> {
         self.known
-            .get_or_insert_with(&body, || gzip_len(body, &self.store))
+            .get_or_insert_with(&body, || quick_gzip_len(body, &self.store))
     }
 
     /// The size of each script of `records` that is not stored `elsewhere`, by the place of its

@@ -27,9 +27,11 @@ use crate::error::Error;
 use crate::pages::results::SNAPSHOTS_FOLDER;
 use crate::run::archive::run;
 use crate::state::finished::{finished_with_failures, read_report, warcs_of};
-use crate::state::finished_crawl::{ FinishedCrawl};
+use crate::state::finished_crawl::FinishedCrawl;
 use crate::state::manifest::{Manifest, renew_manifest};
-use crate::state::output::{ARCHIVE_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, RETRY_NAME, WORK_NAME, remove, FAILED_NAME};
+use crate::state::output::{
+    ARCHIVE_NAME, FAILED_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, RETRY_NAME, WORK_NAME, remove,
+};
 use crate::state::settings::changes;
 
 /// In the hidden folder: the second try, and the two combined, before and after that is complete.

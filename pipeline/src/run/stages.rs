@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use leanwarc_crawler::{RecordId, plan_figures};
 use leanwarc_eval::Report;
 
-use crate::capture::crawl::crawl_live;
+use crate::capture::crawl::LiveCrawl;
 use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
 use crate::capture::snapshots::take_snapshots;
@@ -72,6 +72,8 @@ pub(crate) struct Run<'a> {
     /// The manifests of a crawl's streams, once its visits have ended.
     manifests: Vec<RecordId>,
     pending: Pending<'a>,
+    /// Only in a crawl, once that has started.
+    live: Option<LiveCrawl<'a>>,
     outline: RunOutline,
     tools: Tools,
     costs: CostMeter,
@@ -93,6 +95,7 @@ impl<'a> Run<'a> {
             pages: PageTable::new(context.store(), Vec::new(), Vec::new()),
             outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
+            live: None,
             manifests: Vec::new(),
             config,
             context,
@@ -144,7 +147,9 @@ impl<'a> Run<'a> {
         let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
         match &mut self.pending {
             Pending::Live(crawl) => {
-                (self.pages, self.outline.end) = crawl_live(crawl, &loader).await?
+                let live = self.live.insert(LiveCrawl::new(crawl, &self.context));
+                self.pages
+                    .extend(live.start(&loader, &mut self.outline.end).await?);
             }
             Pending::Recorded(found, end) => {
                 let found = std::mem::take(found);
@@ -184,7 +189,7 @@ impl<'a> Run<'a> {
             return Ok(());
         };
         let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
-        take_snapshots(crawl, &loader, &mut self.pages).await?;
+        take_snapshots(crawl, &loader, &mut self.pages, 0).await?;
         if crawl.screenshots || crawl.text {
             self.costs.end_stage("snapshots");
         }
@@ -207,22 +212,53 @@ impl<'a> Run<'a> {
             )
             .await?;
         }
-        let explorer = PageExplorer {
-            run: &self.context,
-            policy: &self.policy,
-            checkpoint: &self.checkpoint,
-            outlines: &self.outlines,
-            exploring: &self.config.exploring,
-            is_for_pruning: self.config.needs_coverage(),
-            must_finish: self.config.pruning.level != Some(Level::Max),
-            marks_urls: self.tools.marks_urls,
-            coverage_file: self.tools.coverage.take(),
-            effort,
-        };
-        explorer.explore_all(&mut self.pages).await?;
+        let mut first = 0;
+        while first < self.pages.rows().len() {
+            let mut explorer = PageExplorer {
+                run: &self.context,
+                policy: &self.policy,
+                checkpoint: &self.checkpoint,
+                outlines: &self.outlines,
+                exploring: &self.config.exploring,
+                is_for_pruning: self.config.needs_coverage(),
+                must_finish: self.config.pruning.level != Some(Level::Max),
+                marks_urls: self.tools.marks_urls,
+                coverage_file: self.tools.coverage.take(),
+                effort,
+            };
+            explorer.explore_all(&mut self.pages, first).await?;
+            first = self.follow_revealed(first).await?;
+        }
         self.costs.spent.plan = plan_figures(&self.context.crawl);
         self.costs.end_stage("exploring");
         Ok(())
+    }
+
+    /// Loads the pages that exploring those from the place `first` on has revealed. Gives the place of the first new one.
+    async fn follow_revealed(&mut self, first: usize) -> Result<usize, Error> {
+        let count = self.pages.rows().len();
+        let (Some(live), Pending::Live(crawl)) = (&mut self.live, &self.pending) else {
+            return Ok(count);
+        };
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+        let rows = live
+            .follow_revealed(&loader, &self.pages.rows()[first..], &mut self.outline.end)
+            .await?;
+        if rows.is_empty() {
+            return Ok(count);
+        }
+        self.pages.extend(rows);
+        hold_back_exempt(&mut self.pages, &self.context)?;
+        let before = self.policy.blocks().cloned();
+        self.policy
+            .spare_what_pages_need(&self.pages, self.context.origin())?;
+        if let Some((before, now)) = before.as_ref().zip(self.policy.blocks()) {
+            self.pages
+                .hold_back_blocking(count, |url| now.spares(url) && !before.spares(url))?;
+        }
+        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+        take_snapshots(crawl, &loader, &mut self.pages, count).await?;
+        Ok(count)
     }
 
     /// Cuts each distinct script. One whose record `is_written` already stays whole.

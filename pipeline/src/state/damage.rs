@@ -1,13 +1,11 @@
 //! Finds the files of a finished run that are missing, cut or changed.
 
 use std::path::{Path, PathBuf};
-use std::{ fs, io};
+use std::{fs, io};
 
-use leanwarc_archive::{
-    BUILDS_ON_NAME, Digest, check_indexed_warcs, has_sound_note,
-};
+use leanwarc_archive::{BUILDS_ON_NAME, Digest, check_indexed_warcs, has_sound_note};
 use rayon::prelude::*;
-use serde::{Deserialize,};
+use serde::Deserialize;
 
 use crate::damage::Damage;
 use crate::state::finished::read_report;

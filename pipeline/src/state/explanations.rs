@@ -8,9 +8,9 @@ use leanwarc_archive::check_version;
 use leanwarc_js_prune::{Reason, Split};
 use serde::{Deserialize, Serialize};
 
-use crate::state::output::EXPLANATIONS_NAME;
 use crate::error::Error;
 use crate::state::json_lines::{read_lines, write_lines};
+use crate::state::output::EXPLANATIONS_NAME;
 
 const VERSION: u64 = 1;
 

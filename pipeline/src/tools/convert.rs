@@ -27,7 +27,9 @@ use crate::state::archive_folder::ArchiveFolder;
 use crate::state::damage::{damage_in, is_remainder};
 use crate::state::finished::{read_report, warcs_of};
 use crate::state::manifest::Manifest;
-use crate::state::output::{INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, write_json, EXPLANATIONS_NAME, VERDICTS_NAME};
+use crate::state::output::{
+    EXPLANATIONS_NAME, INDEX_NAME, Output, PACKAGE_NAME, REMAINDER_NAME, VERDICTS_NAME, write_json,
+};
 use crate::write::series::file_name_of;
 
 /// What a run's report and `restore` need beside its WARCs.
