@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::events::{Watcher, attach_to};
 use crate::launch::{Executable, Process};
 use crate::options::TabOptions;
-use crate::request::{PausedRequest,};
+use crate::request::PausedRequest;
 use crate::tab::Tab;
 
 /// A running browser. Dropping it ends its processes.

@@ -89,7 +89,7 @@ function behaviorLibrary(log) {
     doExternalFetch: (url) => ask(asked.files, url),
     /** @param {string} url The page at this, and at any address that the window is sent to, is taken as a link. */
     async openWindow(url) {
-      const location = Object.defineProperty({}, "href", { get: () => url, set: (next) => void ask(asked.links, (url = next)) });
+      const location = Object.defineProperty({}, "href", { get: () => url, set(next) { ask(asked.links, (url = next)); } });
       await ask(asked.links, url);
       return { location, close() {} };
     },

@@ -82,7 +82,10 @@ const saved = ({ before, after }) => (before ? 1 - after / before : null);
  * @param {Estimate | null | undefined} estimate
  * @param {(value: number) => string} write
  */
-const interval = (estimate, write = percent) => (typeof estimate?.low === "number" ? `${write(estimate.low)} to ${write(estimate.high ?? 0)}` : "");
+function interval(estimate, write = percent) {
+  const [low, high] = typeof estimate?.low === "number" ? [write(estimate.low), write(estimate.high ?? 0)] : [];
+  return low === high ? "" : `${low} to ${high}`;
+}
 
 /**
  * @param {Estimate | null | undefined} estimate

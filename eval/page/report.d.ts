@@ -82,6 +82,7 @@ interface Summary {
 interface Evaluation {
   method: {
     command: string[];
+    commit?: string | null;
     date: string;
     seed: number;
     recording: string;
@@ -93,12 +94,21 @@ interface Evaluation {
   };
   summary: Summary;
   storage: { arm: string; packed_bytes: number; by_type: Record<string, Stored> }[];
+  storage_by_snapshots?: SnapshotStorage[];
   stages: { stage: string; cost: { seconds: number; cpu_seconds: number | null } | null }[];
   pages: PageScores[];
   unmeasured: (Missing & { page: number; measure: string; is_failure: boolean })[];
 }
 
-type FigureName = "saving" | "net_saving" | "js_saving" | "js_functions" | "js_white_space" | "intact" | "cpu_seconds_a_page" | "pages_a_minute" | "relative_speed";
+interface SnapshotStorage {
+  arm: string;
+  snapshots: number;
+  undeduped_bytes: number;
+  bytes: number;
+  packed_bytes: number;
+}
+
+type FigureName = "saving" | "net_saving" | "js_saving" | "js_functions" | "js_white_space" | "intact" | "same_layout" | "same_screenshot" | "ssim" | "cpu_seconds_a_page" | "pages_a_minute" | "relative_speed";
 
 interface ArmFigures extends Record<FigureName, Estimate | null> {
   arm: string;
@@ -136,7 +146,7 @@ interface RunReport {
   lost: Missing[];
   truncated: (Missing & { bytes: number })[];
   scripts: Script[];
-  headline: { pages: number; caveat: string | null; arms: ArmFigures[] } | null;
+  headline: { pages: number; caveat: string | null; busy?: string | null; arms: ArmFigures[] } | null;
   actions: Record<string, Actions | undefined>;
   splits: Record<string, Split | undefined>;
   dropped: Dropped[];

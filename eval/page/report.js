@@ -46,7 +46,7 @@ function methodSection() {
   const method = evaluation?.method;
   const machine = method?.machine;
   const facts = Object.entries({
-    Software: [report.software, report.browser].filter(Boolean).join(", "),
+    Software: [report.software, method?.commit && `commit ${method.commit}`, report.browser].filter(Boolean).join(", "),
     Command: method && ["leanwarc", ...method.command].join(" "),
     Ended: method?.date,
     Seed: method && `${method.seed}`,
@@ -60,12 +60,12 @@ function methodSection() {
 function showReport() {
   const counts = [...Map.groupBy(report.pages, (page) => (lacksParts(page) ? "lacking parts" : page.status))].map(([status, pages]) => `${decimal(pages.length)} ${status.replace("-", " ")}`);
   const measures = evaluation ? [storageSection(evaluation), throughputSection(evaluation), fidelitySection(evaluation)] : [];
-  const sections = [armsSection(), whereBytesWent(), distributions(), pagesSection(), ...measures, actionsSection(), savingsSection(), gapsSection(), methodSection()];
-  const links = sections.slice(3).map((part) => part && element("a", { href: `#${part.id}` }, part.firstChild?.textContent));
+  const sections = [armsSection(), snapshotsSection(), whereBytesWent(), distributions(), pagesSection(), ...measures, actionsSection(), savingsSection(), gapsSection(), methodSection()];
+  const links = sections.slice(4).map((part) => part && element("a", { href: `#${part.id}` }, part.firstChild?.textContent));
   const unobserved = report.unobserved.length ? `; ${decimal(report.unobserved.length)} more were not visited` : "";
   const count = `${counted(report.pages.length, "page")}${counts.length ? ": " : ""}${counts.join(", ")}${unobserved}`;
   const header = element("header", {}, element("div", {}, element("h1", {}, `leanwarc ${report.command}`), element("p", { class: "note" }, count)), element("nav", {}, links));
-  document.body.append(element("main", {}, header, warnings(), headline(), sections));
+  document.body.append(element("main", {}, header, headline(), sections[0], warnings(), sections.slice(1)));
 }
 
 showReport();

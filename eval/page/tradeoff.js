@@ -34,6 +34,22 @@ function logarithmicScale(values) {
 const endsOf = (estimate) => (estimate ? [estimate.value, estimate.low ?? estimate.value, estimate.high ?? estimate.value] : []);
 
 /**
+ * Names each point at the right of the panel, with a line to it, so that points which lie on each other are all named.
+ * @param {{ x: number, y: number, name: string, colour: string }[]} points
+ * @param {number} right
+ * @param {number} bottom
+ */
+function pointLabels(points, right, bottom) {
+  const GAP = 14;
+  const sorted = points.toSorted((a, b) => a.y - b.y);
+  let last = 0;
+  return sorted.flatMap(({ x, y, name, colour }, at) => {
+    last = Math.min(Math.max(y, last + GAP), bottom - (sorted.length - 1 - at) * GAP);
+    return [shape("path", { d: `M${x} ${y}L${right + 10} ${last}h6`, stroke: colour, "stroke-dasharray": "2 2", fill: "none" }), caption(right + 19, last + 4, name)];
+  });
+}
+
+/**
  * One panel, with a point and its intervals for each arm that has both figures.
  * @param {{ saving: Estimate | null, across: Estimate | null, arm: string }[]} points
  * @param {Scale} up
@@ -42,7 +58,7 @@ const endsOf = (estimate) => (estimate ? [estimate.value, estimate.low ?? estima
  * @param {number} width
  */
 function scatterPanel(points, up, across, axis, width) {
-  const [left, right, bottom] = [56, width - 22, 250];
+  const [left, right, bottom] = [56, width - 116, 250];
   /** @param {number} value */
   const xOf = (value) => left + across.share(value) * (right - left);
   /** @param {number} value */
@@ -53,15 +69,18 @@ function scatterPanel(points, up, across, axis, width) {
     caption((left + right) / 2, bottom + 38, axis, "middle"),
     shape("text", { transform: `translate(8 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, "Share of all bytes saved"),
   ];
+  /** @type {Parameters<typeof pointLabels>[0]} */
+  const placed = [];
   const dots = points.flatMap((point, at) => {
     if (!point.saving || !point.across) return [];
     const [[x, ...xs], [y, ...ys]] = [endsOf(point.across).map(xOf), endsOf(point.saving).map(yOf)];
     marks.push(shape("path", { d: `M${xs[0]} ${y}H${xs[1]}M${x} ${ys[0]}V${ys[1]}`, stroke: COLOURS[at], opacity: 0.6 }));
+    placed.push({ x, y, name: point.arm, colour: COLOURS[at] });
     // Each is smaller than the one before, so that none can hide another.
-    const dot = { cx: x, cy: y, r: 8.5 - at * 0.6, fill: COLOURS[at], stroke: "white" };
+    const dot = { cx: x, cy: y, r: 11 - at * 1.2, fill: COLOURS[at], stroke: "white" };
     return shape("circle", dot, shape("title", {}, `${point.arm}: ${percent(point.saving.value)} saved, at ${across.write(point.across.value)}`));
   });
-  return [...marks, ...dots];
+  return [...marks, ...pointLabels(placed, right, bottom), ...dots];
 }
 
 /** @param {ArmFigures[]} arms */
@@ -78,12 +97,25 @@ function tradeoffChart(arms) {
   const [right, down] = innerWidth < 1150 ? [0, 300] : [CHART_WIDTH + 20, 0];
   const placed = panels.map((panel, at) => shape("g", { transform: `translate(${at * right} ${at * down})` }, panel));
   const more = panels.length - 1;
-  return panels.length && chart("Savings against intact visits and CPU", arms.map(({ arm }, at) => [arm, COLOURS[at]]), 292 + more * down, placed, CHART_WIDTH + more * right);
+  return panels.length && chart("Savings against intact visits and CPU", [], 292 + more * down, placed, CHART_WIDTH + more * right);
 }
+
+/** @type {Record<string, string>} */
+const ARM_MEANINGS = {
+  "no-browser": "Only what markup and style sheets name",
+  baseline: "Every record; the others are compared with it",
+  "own-lists": "Without what the built-in rules block",
+  "all-lists": "Without what any filter list blocks",
+  pruned: "Filtered, and without unused functions",
+  "pruned-unfiltered": "Without the same functions, and not filtered",
+  default: "Pruned at the default level",
+  max: "Pruned with no margin",
+  once: "Pruned after firing each handler once, as Jawa does",
+};
 
 function armsSection() {
   if (!report.headline) return null;
-  const { arms } = report.headline;
+  const { arms, busy } = report.headline;
   /** @type {[string, FigureName, (value: number) => string][]} */
   const figures = [
     ["All bytes saved", "saving", percent],
@@ -91,10 +123,13 @@ function armsSection() {
     ["Functions removed", "js_functions", percent],
     ["Spaces removed", "js_white_space", percent],
     ["Intact visits", "intact", percent],
+    ["Same layout", "same_layout", percent],
+    ["Same picture", "same_screenshot", percent],
     ["CPU seconds a page", "cpu_seconds_a_page", precise],
     ["Pages a minute", "pages_a_minute", precise],
   ];
   const columns = figures.map(([title, name, write]) => estimateColumn(title, (/** @type {ArmFigures} */ arm) => arm[name], write));
-  const note = "Each arm against the baseline, with 95% intervals. The bytes that the pins add count against its savings. The cost of a pruned arm is that of all its stages; for the others it is their capture.";
-  return section("Arms", element("p", { class: "note" }, note), tradeoffChart(arms), table("Arms", arms, [ARM, ...columns]));
+  const note = "An arm is one way of archiving the pages. Each is shown against the baseline, with 95% intervals. The bytes that the pins add count against its savings. The cost of a pruned arm is that of all its stages; for the others it is their capture. A blank was not measured.";
+  const meanings = element("dl", {}, arms.flatMap(({ arm }) => [element("dt", {}, arm), element("dd", {}, ARM_MEANINGS[arm])]));
+  return section("Arms", element("p", { class: "note" }, note), meanings, tradeoffChart(arms), table("Arms", arms, [ARM, ...columns]), busy && element("p", { class: "warning" }, `The speeds are too low: ${busy}.`));
 }

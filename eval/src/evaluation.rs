@@ -19,6 +19,8 @@ pub struct Evaluation {
     pub summary: Summary,
     /// What each arm stores.
     pub storage: Vec<ArmStorage>,
+    /// The same as snapshots are added, if pages were captured more than once.
+    pub storage_by_snapshots: Vec<SnapshotStorage>,
     /// Each timed capture, in the order in which they ran.
     pub trials: Vec<Trial>,
     /// What the stages beyond capture cost.
@@ -34,6 +36,10 @@ pub struct Evaluation {
 pub struct Method {
     /// Its command line, without secrets.
     pub command: Vec<String>,
+    /// The commit that the program was built from, if that is known.
+    pub commit: Option<String>,
+    /// The digest of each input file, by its path.
+    pub inputs: BTreeMap<String, String>,
     /// When it ended.
     pub date: String,
     /// The seed of the visits and of the resampling.
@@ -149,6 +155,21 @@ pub struct ArmStorage {
     pub stored: Breakdown,
 }
 
+/// What an arm stores of the first few captures of each page.
+#[derive(Clone, Debug, Serialize)]
+pub struct SnapshotStorage {
+    /// The arm.
+    pub arm: String,
+    /// How many captures of each page.
+    pub snapshots: usize,
+    /// The size of its WARC files if no repeat were a revisit.
+    pub undeduped_bytes: u64,
+    /// Their size.
+    pub bytes: u64,
+    /// The size of a store of them.
+    pub packed_bytes: u64,
+}
+
 /// Time that some work took.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Cost {
@@ -173,7 +194,7 @@ impl std::ops::Add for Cost {
 /// One timed capture of all pages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
-    /// The arm. Pruning changes no capture, so `pruned` has those of `all-lists`.
+    /// The arm. The trial of `pruned` has all its stages.
     pub arm: Arm,
     /// The round, from 1.
     pub repeat: u32,
@@ -184,6 +205,9 @@ pub struct Trial {
     /// Its time.
     #[serde(flatten)]
     pub cost: Cost,
+    /// The share of the machine's CPU time that other programs took meanwhile, if the system tells.
+    #[serde(default)]
+    pub other_load: Option<f64>,
     /// The requests that went out, answered or not.
     pub requests: u64,
     /// The bodies that came back, compressed.
@@ -320,6 +344,7 @@ impl Behaviour {
             && self.new_errors.is_empty()
             && self.text_difference.is_none()
             && self.broke_off.is_none()
+            && self.new_failed_requests.is_empty()
     }
 }
 

@@ -1,12 +1,19 @@
 //! The headline of an evaluation: what each arm saves, breaks and costs, against the baseline.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::statistics::Bootstrap;
-use crate::{Arm, Behaviour, Breakdown, Cost, Estimate, Evaluation, Report, Status};
+use crate::{
+    Arm, Behaviour, Breakdown, Cost, Estimate, Evaluation, LayoutScore, PictureScore, Report,
+    Status,
+};
 
 /// Resampling fewer pages than this gives intervals that are too narrow.
 const MIN_PAGES: usize = 10;
+/// With more of its CPU time taken by other programs, a machine counts as busy.
+const MOST_OTHER_LOAD: f64 = 0.15;
 
 /// The compressed script bytes that pruning has removed on account of one page.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +33,8 @@ pub struct ArmVisit {
     pub visit: u32,
     /// What went wrong in it.
     pub behaviour: Behaviour,
+    /// How its elements differ.
+    pub layout: LayoutScore,
 }
 
 /// All that was measured of one arm.
@@ -43,6 +52,8 @@ pub struct MeasuredArm {
     pub cost: Option<Cost>,
     /// Its visits.
     pub visits: Vec<ArmVisit>,
+    /// The score of its screenshot, for the place of each page.
+    pub screenshots: Vec<(usize, PictureScore)>,
 }
 
 /// The headline figures of one arm. Shares run from 0 to 1, and are of the baseline.
@@ -70,6 +81,15 @@ pub struct ArmFigures {
     pub intact_visits: usize,
     /// Their share.
     pub intact: Option<Estimate>,
+    /// The share of its visits whose layout never differed.
+    #[serde(default)]
+    pub same_layout: Option<Estimate>,
+    /// The share of its pages whose screenshot does not differ.
+    #[serde(default)]
+    pub same_screenshot: Option<Estimate>,
+    /// The mean structural similarity of those screenshots.
+    #[serde(default)]
+    pub ssim: Option<Estimate>,
     /// What it takes to make it: its capture, or all its stages if it is pruned.
     pub cpu_seconds_a_page: Option<Estimate>,
     /// The speed of the same.
@@ -85,6 +105,9 @@ pub struct Headline {
     pub pages: usize,
     /// Why its intervals cannot be trusted, if they cannot.
     pub caveat: Option<String>,
+    /// Says that the machine was busy while speeds were measured, if it was.
+    #[serde(default)]
+    pub busy: Option<String>,
     /// Each arm.
     pub arms: Vec<ArmFigures>,
 }
@@ -119,13 +142,13 @@ impl Context<'_> {
             let relative = timed.speedup.map(|speedup| speedup.mean);
             return [cpu, Some(timed.pages_a_minute.mean), relative];
         }
-        let cost = arm.cost.filter(|cost| cost.seconds > 0.0 && self.pages > 0);
-        let speed = cost.map(|cost| pages * 60.0 / cost.seconds);
-        let baseline = timed(Arm::Baseline.name()).map(|timed| timed.pages_a_minute.mean.value);
-        let relative = speed.zip(baseline).map(|(own, baseline)| own / baseline);
-        let cpu = cost.and_then(|cost| Some(cost.cpu_seconds? / pages));
-        [cpu, speed, relative]
-            .map(|figure| figure.filter(|it| it.is_finite()).map(Estimate::single))
+        // Its stages ran without the simulated network, so only their CPU time can stand beside the others'.
+        let cpu = arm.cost.and_then(|cost| Some(cost.cpu_seconds? / pages));
+        [
+            cpu.filter(|it| it.is_finite()).map(Estimate::single),
+            None,
+            None,
+        ]
     }
 
     fn figures(&self, arm: &MeasuredArm) -> ArmFigures {
@@ -140,6 +163,18 @@ impl Context<'_> {
         let intact = arm.visits.iter().filter(|own| own.behaviour.is_intact());
         let intact_visits = intact.count();
         let [cpu_seconds_a_page, pages_a_minute, relative_speed] = self.speeds(arm);
+        let same_layouts = arm
+            .visits
+            .iter()
+            .filter(|own| own.layout.differing_moments == 0)
+            .count();
+        let same_shots = arm
+            .screenshots
+            .iter()
+            .filter(|(_, own)| !own.differs())
+            .count();
+        let shots = HashMap::<_, _>::from_iter(arm.screenshots.iter().copied());
+        let ssims = (0..self.report.pages.len()).map(|page| Some(shots.get(&page)?.ssim));
         ArmFigures {
             arm: arm.name.clone(),
             folder: arm.folder.clone(),
@@ -153,6 +188,9 @@ impl Context<'_> {
             visits: arm.visits.len(),
             intact_visits,
             intact: Estimate::share(intact_visits, arm.visits.len()),
+            same_layout: Estimate::share(same_layouts, arm.visits.len()),
+            same_screenshot: Estimate::share(same_shots, shots.len()),
+            ssim: self.bootstrap.distribution(ssims).map(|all| all.mean),
             cpu_seconds_a_page,
             pages_a_minute,
             relative_speed,
@@ -182,9 +220,21 @@ impl Headline {
             let caveat = "too few sites to resample, so the intervals hold only for more pages of these sites";
             (!context.bootstrap.draws_sites).then(|| caveat.into())
         };
+        let load = evaluation
+            .trials
+            .iter()
+            .filter_map(|trial| trial.other_load)
+            .fold(0.0, f64::max);
+        let busy = (load > MOST_OTHER_LOAD).then(|| {
+            format!(
+                "other programs took up to {:.0}% of the machine while speeds were measured",
+                load * 100.0
+            )
+        });
         Some(Self {
             pages,
             caveat,
+            busy,
             arms: arms.iter().map(|arm| context.figures(arm)).collect(),
         })
     }

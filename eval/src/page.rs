@@ -111,6 +111,7 @@ const SCRIPT: &str = concat!(
     include_str!("../page/overview.js"),
     include_str!("../page/measures.js"),
     include_str!("../page/tradeoff.js"),
+    include_str!("../page/growth.js"),
     include_str!("../page/actions.js"),
     include_str!("../page/details.js"),
     include_str!("../page/report.js"),

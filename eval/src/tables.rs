@@ -215,9 +215,16 @@ impl Report {
                 "throughput",
                 table(
                     &[
-                        "arm round pages failed_pages seconds pages_a_minute cpu_seconds requests fetched_bytes",
+                        "arm round pages failed_pages seconds pages_a_minute cpu_seconds requests fetched_bytes other_load",
                     ],
                     trials,
+                ),
+            ),
+            (
+                "storage_by_snapshots",
+                table(
+                    &["arm snapshots undeduped_bytes bytes packed_bytes"],
+                    &evaluation.storage_by_snapshots,
                 ),
             ),
             ("stages", table(&["stage seconds cpu_seconds"], stages)),

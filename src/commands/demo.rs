@@ -75,7 +75,7 @@ pub async fn execute(
         return archive(&source, &config, terminal).await;
     }
     config.folder.command = vec!["demo".into(), "--eval".into()];
-    measure(&source, config, &MeasureFlags::plain(), terminal).await
+    measure(&source, config, &MeasureFlags::plain(), None, terminal).await
 }
 
 /// Starts the server, which runs until the program ends, and gives the site's pages.

@@ -11,6 +11,7 @@ use leanwarc_pipeline::{finished_command, unfinished_command};
 
 use crate::flags::cli::Cli;
 use crate::flags::config_file::read_file;
+use crate::flags::earlier_evaluation::EarlierEvaluation;
 
 /// Stands in a saved command for a value that holds a secret.
 const WITHHELD: &str = "(secret)";
@@ -89,7 +90,7 @@ fn under(command: &Command, mut below: Vec<Given>, above: &[Given]) -> Vec<Given
     below
 }
 
-/// Adds the flags of `--config`; and for `--retry-failed`, or `--resume` with no pages or inputs
+/// Adds the flags of `--config` and of `--again`; and for `--retry-failed`, or `--resume` with no pages or inputs
 /// named, those that the run began with.
 pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
     let mut cli = Cli::command().ignore_errors(true);
@@ -114,6 +115,9 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
         .any(|(arg, values)| values.iter().any(|value| holds_secret(arg, value)));
     if let Some(path) = matches.get_one::<PathBuf>("config") {
         all.extend(under(command, read_file(path, command, &cli)?, &all));
+    }
+    if let Ok(Some(path)) = matches.try_get_one::<PathBuf>("again") {
+        add_evaluated(&mut all, path, command)?;
     }
     let value = |id: &str| {
         all.iter()
@@ -186,6 +190,26 @@ pub fn expand(mut args: Vec<OsString>) -> anyhow::Result<Expanded> {
             .chain(all.iter().flat_map(spell))
             .collect(),
     })
+}
+
+/// Adds the flags of the evaluation whose report is at `path`. Live pages have changed since, so its
+/// recording takes the place of its seeds.
+fn add_evaluated(all: &mut Vec<Given>, path: &Path, command: &Command) -> anyhow::Result<()> {
+    let mut saved = EarlierEvaluation::read(path)?.evaluation.method.command;
+    saved.retain(|word| !word.starts_with("--again="));
+    if saved.iter().any(|word| word.starts_with("--seeds=")) {
+        let recording = vec![
+            "eval".into(),
+            path.with_file_name("recording").display().to_string(),
+        ];
+        all.extend(under(
+            command,
+            begun_with(Some(recording), path, command)?,
+            all,
+        ));
+    }
+    all.extend(under(command, begun_with(Some(saved), path, command)?, all));
+    Ok(())
 }
 
 fn begun_with(

@@ -18,7 +18,7 @@ use crate::flags::units::{parse_rate, parse_time};
 #[derive(Args)]
 pub struct EvalFlags {
     /// WARC, ARC, WACZ or HAR files
-    #[arg(value_name = "FILE", required_unless_present_any = ["seeds", "resume", "mirrors"])]
+    #[arg(value_name = "FILE", required_unless_present_any = ["seeds", "resume", "mirrors", "again"])]
     #[arg(conflicts_with_all = ["seeds", "ReachFlags", "NetworkFlags"])]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -26,6 +26,9 @@ pub struct EvalFlags {
     /// Record the live pages of this seed list, and evaluate that recording
     #[arg(long, value_name = "FILE", conflicts_with = "mirrors")]
     pub seeds: Option<PathBuf>,
+    /// Repeat the evaluation of this report.json with its inputs and flags, and show what differs
+    #[arg(long, value_name = "REPORT")]
+    pub again: Option<PathBuf>,
     /// Cache the code coverage of each page in this file, so that later runs need not explore it
     /// again
     #[arg(long, value_name = "FILE")]
@@ -52,7 +55,7 @@ pub struct MeasureFlags {
     /// Also measure the other levels of pruning, and firing each handler once, as Jawa does
     #[arg(long)]
     levels: bool,
-    /// How many times to time the capture of each arm, which is one way of archiving the pages; 0
+    /// How many times to time each arm, which is one way of archiving the pages; 0
     /// skips this
     #[arg(long, value_name = "N", default_value_t = 3)]
     repeats: u32,
@@ -87,6 +90,7 @@ impl MeasureFlags {
             visits: self.visits,
             seed: self.seed,
             compares_levels: self.levels,
+            commit: option_env!("LEANWARC_COMMIT"),
         }
     }
 }

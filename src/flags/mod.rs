@@ -7,6 +7,7 @@ pub(crate) mod collection;
 pub(crate) mod config;
 pub(crate) mod config_file;
 pub(crate) mod crawl;
+pub(crate) mod earlier_evaluation;
 pub(crate) mod estimate;
 pub(crate) mod evaluate;
 pub(crate) mod finished;

@@ -62,6 +62,12 @@ pub fn tables(evaluation: &Evaluation, headline: &Headline) -> String {
         ]);
     }
     text.extend(speed_line(headline).map(|line| format!("\n{line}")));
+    text.extend(
+        headline
+            .busy
+            .as_ref()
+            .map(|busy| format!("\nBusy       {busy}")),
+    );
     let caveat = headline
         .caveat
         .as_ref()

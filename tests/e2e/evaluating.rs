@@ -107,6 +107,11 @@ fn planted_faults_are_caught_and_a_clock_and_a_carousel_are_not() {
     let broken = Vec::from_iter(broken.map(|row| format!("{} {}", row["arm"], row["page"])));
     assert_eq!(broken, ["pruned 2", "pruned-unfiltered 2"]);
 
+    let same = |arm: usize, figure: &str| report["headline"]["arms"][arm][figure]["value"].as_f64();
+    assert_eq!(
+        [2, 3].map(|arm| [same(arm, "same_screenshot"), same(arm, "same_layout")]),
+        [[Some(1.0); 2], [Some(0.5); 2]]
+    );
     assert_storage_is_that_of_the_files(&run);
     let rule = items(&report["storage"]["by_rule"])
         .find(|rule| rule["rule"] == "/planted-")
@@ -308,8 +313,8 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
             .filter(|row| row["figure"] == "pages_a_minute"),
     );
     assert!(
-        speeds.len() == 6
-            && speeds[..4]
+        speeds.len() == 5
+            && speeds
                 .iter()
                 .all(|row| row["low"].parse::<f64>().unwrap() > 0.0)
     );
@@ -317,15 +322,18 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
 }
 
 fn assert_arms_took_turns(run: &Run, trials: &[HashMap<String, String>]) {
+    // Exploring and verifying load each page many times.
+    let requests = |row: &HashMap<String, String>| row["requests"].parse::<u32>().unwrap().min(10);
     let order: Vec<_> = trials
         .iter()
-        .map(|row| format!("{} {} {}", row["arm"], row["pages"], row["requests"]))
+        .map(|row| format!("{} {} {}", row["arm"], row["pages"], requests(row)))
         .collect();
     let round = [
         "no-browser 2 6",
         "baseline 2 6",
         "own-lists 2 6",
         "all-lists 2 5",
+        "pruned 2 10",
     ];
     assert_eq!(
         order,
@@ -447,4 +455,53 @@ fn each_level_is_an_arm_and_is_scored_against_the_baseline() {
         latex.contains("\nmax & ") && latex.contains("100.0\\%") && latex.contains("[20.7, 100.0]")
     );
     run.assert_report_works();
+}
+
+#[test]
+fn repeat_crawls_get_a_curve_and_an_evaluation_can_be_repeated() {
+    let picture = crate::samples::noise("picture", 40_000);
+    let site = Site::with_routes("none", move |request| {
+        Some(match request.path.as_str() {
+            "/" => typed("", "<!doctype html><p>Text<link rel=stylesheet href=a.css>"),
+            _ => typed(".css", &picture),
+        })
+    });
+    let crawls = [0, 1].map(|_| {
+        // The captures of a page are told apart by their seconds.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        leanwarc(&["crawl", &site.url("/"), "--raw"], &[]).exits(0)
+    });
+    let run = leanwarc(
+        &["eval", &crawls[0].warc(), &crawls[1].warc()],
+        &["--repeats", "0", "--visits", "0", "--seed", "7"],
+    )
+    .exits(0);
+    let rows = table(&run, "storage_by_snapshots");
+    let growth = |column: &str| {
+        (rows[1][column].parse::<f64>().unwrap() / rows[0][column].parse::<f64>().unwrap()).round()
+    };
+    assert_eq!(
+        (rows.len(), growth("undeduped_bytes"), growth("bytes")),
+        (8, 2.0, 1.0)
+    );
+    assert_eq!(
+        run.report()["evaluation"]["method"]["inputs"]
+            .as_object()
+            .unwrap()
+            .len(),
+        2
+    );
+    run.assert_report_works();
+    let run = run
+        .then(&["eval", "--again", "out/report.json", "-o", "again"])
+        .exits(0);
+    let run = run.says(&["with the same recording and the same program"]);
+    assert!(
+        fs::read_to_string(run.path("again/summary.tex"))
+            .unwrap()
+            .contains("seed 7")
+    );
+    run.then(&["eval", "--again", "out/summary.csv", "-o", "third"])
+        .exits(2)
+        .says(&["is not the report.json of an evaluation"]);
 }

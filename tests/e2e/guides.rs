@@ -60,19 +60,26 @@ fn follow(page: &str, home: &Path, site: &Site) -> String {
     let text = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
     let blocks = text.split("```sh\n").skip(1);
     let lines = blocks.flat_map(|rest| rest.split("```").next().unwrap().lines());
-    let port = TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port();
+    let free =
+        [8080, 8081, 8082].map(|written| (written, TcpListener::bind("127.0.0.1:0").unwrap()));
+    let ports = free
+        .map(|(written, listener)| (written.to_string(), listener.local_addr().unwrap().port()));
     let (mut said, mut servers) = (String::new(), Vec::new());
     for line in lines {
         let line = line
             .replace("https://docs.python.org", &site.url(""))
             .replace("--open", "--port 8080")
             .replace("wayback --port", "wayback --bind 127.0.0.1 --port")
-            .replace("port 8080", &format!("port {port}"))
-            .replace("localhost:8080", &format!("127.0.0.1:{port}"));
+            .replace("localhost:", "127.0.0.1:");
+        let written = ports.iter().find(|(written, _)| {
+            line.contains(&format!(" {written}")) || line.contains(&format!(":{written}/"))
+        });
+        let (written, port) = written.map_or(("", 0), |(written, port)| (written.as_str(), *port));
+        let line = if port == 0 {
+            line
+        } else {
+            line.replace(written, &port.to_string())
+        };
         if !line.contains("--port") {
             said += &succeed(&mut shell(home, &line));
             continue;

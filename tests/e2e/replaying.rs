@@ -303,13 +303,15 @@ async fn wayback_routes_give_stored_bodies_with_memento_headers() {
             replay.base
         )
     );
-    let gate = send(
-        replay
-            .own("/id_/https://site.test/")
-            .header("Accept-Datetime", "Tue, 01 Oct 2024 00:00:00 GMT"),
-    )
-    .await;
-    assert!(header(&gate, "location").contains("/20241001120000id_/"));
+    for route in ["/id_/https://site.test/", "/https://site.test/"] {
+        let gate = send(
+            replay
+                .own(route)
+                .header("Accept-Datetime", "Tue, 01 Oct 2024 00:00:00 GMT"),
+        )
+        .await;
+        assert!(header(&gate, "location").contains("/20241001120000id_/"));
+    }
     assert_eq!(
         text(replay.own("/timemap/link/https://site.test/"))
             .await

@@ -120,7 +120,7 @@ fn a_behavior_prepares_the_page_before_its_scripts() {
         "1",
         "--capture-only",
         "--behavior",
-        "own.js",
+        "in/own.js",
         "-o",
         "out",
     ];

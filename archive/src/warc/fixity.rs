@@ -61,7 +61,7 @@ impl Checker {
         self.hasher.update(bytes);
     }
 
-    pub fn is_true(self) -> bool {
+    pub fn matches(self) -> bool {
         *self.hasher.finalize() == self.value
     }
 }

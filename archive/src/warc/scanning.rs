@@ -126,8 +126,8 @@ fn scan_record(
         record,
         key: key_of(&heads),
         offset,
-        has_block_digest: of_block.map(|checker| checker.is_true()),
-        has_payload_digest: of_payload.map(|checker| checker.is_true()),
+        has_block_digest: of_block.map(|checker| checker.matches()),
+        has_payload_digest: of_payload.map(|checker| checker.matches()),
     })
 }
 

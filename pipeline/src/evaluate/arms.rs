@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
+use itertools::Itertools;
 use leanwarc_archive::Records;
 use leanwarc_crawler::{CrawlContext, Fetcher, Page, RecordId};
-use leanwarc_eval::{Arm, ArmStorage, Breakdown, MeasuredArm, Report, Stage};
+use leanwarc_eval::{Arm, ArmStorage, Breakdown, MeasuredArm, Report, SnapshotStorage, Stage};
 
 use crate::capture::loader::Loader;
-use crate::capture::recorded::load_recorded;
 use crate::context::run_context::RunContext;
 use crate::error::Error;
 use crate::evaluate::evaluator::Evaluator;
@@ -19,9 +19,7 @@ use crate::evaluate::levels::{OtherLevel, removed_by_page};
 use crate::filter_check::drops::{Drops, find_drops};
 use crate::filter_check::policy::{FilterPolicy, needs_of};
 use crate::pack::measuring::size_when_packed;
-use crate::pages::results::PageFacts;
 use crate::prune::edits::Edits;
-use crate::read::pages::FoundPages;
 use crate::report::ledger::{Ledger, Weighed};
 use crate::report::script_sizer::ScriptSizer;
 use crate::report::storage::set_shares;
@@ -121,17 +119,8 @@ impl Evaluator<'_> {
             ))
         };
         let as_read = drafts.all()[AS_READ];
-        let write_with = |name: &str, drops: &Drops, edits: &Edits| {
-            let changes = Changes {
-                drops,
-                edits,
-                ..decisions.changes(0)
-            };
-            write(
-                name,
-                &rewrite(as_read, changes, self.run.recording())?.draft,
-            )
-        };
+        let write_with =
+            |name: &str, drops: &Drops, edits: &Edits| write(name, &self.draft_with(drops, edits)?);
         let plain = self.plain_draft(&drafts.originals).await?;
         let mut arms = vec![
             write(Arm::NoBrowser.name(), &plain)?,
@@ -162,16 +151,16 @@ impl Evaluator<'_> {
         if let Some(scripts) = self.subject.scripts {
             arms.push(write_with(UNFILTERED, &Drops::new(), &decisions.edits)?);
             let removed = removed_by_page(scripts, &sizer)?;
+            for arm in &mut arms[4..] {
+                arm.removed.clone_from(&removed);
+            }
             let stages = [
                 Stage::Screening,
                 Stage::Exploring,
                 Stage::Pruning,
                 Stage::Verifying,
             ];
-            let cost = self.measures.total_cost(self.config, &stages);
-            for arm in &mut arms[4..] {
-                (arm.removed, arm.cost) = (removed.clone(), cost);
-            }
+            arms[4].cost = self.measures.total_cost(self.config, &stages);
         }
         for level in levels {
             let mut arm = write_with(&level.name, &decisions.drops, &level.scripts.edits()?)?;
@@ -181,7 +170,57 @@ impl Evaluator<'_> {
         Ok((named, arms))
     }
 
-    fn write_arm(&self, name: &str, draft: &Draft, dir: &Path) -> io::Result<FinishedSink> {
+    fn draft_with(&self, drops: &Drops, edits: &Edits) -> io::Result<Draft> {
+        let WrittenArchive {
+            decisions, drafts, ..
+        } = self.subject.written;
+        let changes = Changes {
+            drops,
+            edits,
+            ..decisions.changes(0)
+        };
+        Ok(rewrite(drafts.all()[AS_READ], changes, self.run.recording())?.draft)
+    }
+
+    /// How filtering and pruning, alone and together, fare as snapshots are added.
+    pub(super) fn storage_by_snapshots(
+        &self,
+        output: &Output,
+    ) -> Result<Vec<SnapshotStorage>, Error> {
+        let snapshots = self.snapshots();
+        if !snapshots.has_repeats() {
+            return Ok(Vec::new());
+        }
+        let WrittenArchive {
+            decisions,
+            drafts,
+            sink,
+            ..
+        } = self.subject.written;
+        let arms = [
+            (Arm::Baseline.name(), drafts.all()[AS_READ]),
+            (
+                Arm::AllLists.name(),
+                &self.draft_with(&decisions.drops, &Edits::default())?,
+            ),
+            (
+                UNFILTERED,
+                &self.draft_with(&Drops::new(), &decisions.edits)?,
+            ),
+            (Arm::Pruned.name(), &sink.draft),
+        ];
+        arms.into_iter()
+            .map(|(arm, draft)| self.growth_of(arm, draft, &snapshots, output))
+            .flatten_ok()
+            .collect()
+    }
+
+    pub(super) fn write_arm(
+        &self,
+        name: &str,
+        draft: &Draft,
+        dir: &Path,
+    ) -> io::Result<FinishedSink> {
         let RunContext {
             progress, crawl, ..
         } = self.run;
@@ -233,20 +272,8 @@ impl Evaluator<'_> {
             &self.run.crawl,
         )?;
         let mut policy = FilterPolicy::new(Some(filters), self.run);
-        let to_visit = self
-            .shown()
-            .map(|(_, row)| PageFacts::new(row.facts.page.clone(), row.facts.document))
-            .collect();
         let loader = Loader::new(self.config, self.run, &policy, &checkpoint);
-        let pages = load_recorded(
-            &loader,
-            "Loading own-lists",
-            FoundPages {
-                to_visit,
-                ..FoundPages::default()
-            },
-        )
-        .await?;
+        let pages = self.load_again(&loader, "Loading own-lists").await?;
         policy.spare_what_pages_need(&pages, origin)?;
         for (row, (at, _)) in pages.rows().iter().zip(self.shown()) {
             if !row.facts.is_shown {

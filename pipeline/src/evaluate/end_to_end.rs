@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 use leanwarc_archive::Digest;
 use leanwarc_crawler::VisitOptions;
-use leanwarc_eval::{Arm, ArmVisit, Behaviour, MeasuredArm};
+use leanwarc_eval::{Arm, ArmVisit, Behaviour, LayoutScore, MeasuredArm};
 
 use crate::context::browsers::Worker;
 use crate::error::Error;
@@ -16,7 +16,7 @@ use crate::evaluate::reader::Reader;
 use crate::pages::row::PageRow;
 
 impl Evaluator<'_> {
-    /// Adds their visits to `arms`, whose archives lie under `dir`.
+    /// Adds their visits and their screenshots to `arms`, whose archives lie under `dir`.
     pub(super) async fn score_arms(
         &self,
         forms: &Forms,
@@ -51,8 +51,14 @@ impl Evaluator<'_> {
                 .as_bytes(),
         );
         let job = async |mut worker: Worker, (at, row, visit): (usize, &PageRow, u32)| {
-            let key = format!("arms {at} {visit} {} {} {all}", self.plan.seed, self.digest);
-            if let Some(saved) = self.measures.get::<Result<Vec<Behaviour>, String>>(&key) {
+            let key = format!(
+                "arm visits {at} {visit} {} {} {all}",
+                self.plan.seed, self.digest
+            );
+            if let Some(saved) = self
+                .measures
+                .get::<Result<Vec<(Behaviour, LayoutScore)>, String>>(&key)
+            {
                 return Ok((at, visit, saved));
             }
             let mut reader = Reader::new(&mut worker, forms, &row.facts.page, visit);
@@ -94,12 +100,22 @@ impl Evaluator<'_> {
                     .iter()
                     .zip(&behaviours)
                     .find(|((own, _), _)| own == digest);
-                arm.visits.extend(own.map(|(_, seen)| ArmVisit {
-                    page: at,
-                    visit,
-                    behaviour: seen.clone(),
-                }));
+                arm.visits
+                    .extend(own.map(|(_, (behaviour, layout))| ArmVisit {
+                        page: at,
+                        visit,
+                        behaviour: behaviour.clone(),
+                        layout: layout.clone(),
+                    }));
             }
+        }
+        let shots = self.shoot_arms(forms, &distinct, all).await?;
+        for (arm, digest) in compared {
+            let place = distinct.iter().position(|(own, _)| *own == digest);
+            arm.screenshots = shots
+                .iter()
+                .filter_map(|(page, scores)| Some((*page, *scores.get(place?)?)))
+                .collect();
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! What all measures of an evaluation share.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use leanwarc_archive::Digest;
 use leanwarc_crawler::Effort;
-use leanwarc_eval::{Method, Status, Unmeasured};
+use leanwarc_eval::{Input, Method, Report, Status, Unmeasured};
 use leanwarc_filters::Filters;
 use parking_lot::Mutex;
 
@@ -42,6 +43,8 @@ pub struct Plan {
     pub seed: u64,
     /// Whether there is also an arm for each other level of pruning, and one that fires each handler once.
     pub compares_levels: bool,
+    /// The commit that the program was built from, if that is known.
+    pub commit: Option<&'static str>,
 }
 
 /// The pages of a run as they were before its own pruning and verifying.
@@ -127,7 +130,17 @@ impl<'a> Evaluator<'a> {
         rows
     }
 
-    pub fn method(&self) -> io::Result<Method> {
+    pub fn method(&self, report: &Report) -> io::Result<Method> {
+        let files = report
+            .inputs
+            .iter()
+            .filter(|input| Path::new(&input.path).is_file());
+        let digest = |input: &Input| {
+            Ok((
+                input.path.clone(),
+                Digest::of_stream(fs_err::File::open(&input.path)?)?.to_string(),
+            ))
+        };
         let plan = self.plan;
         let exploring = &self.config.exploring;
         let has_limit = exploring
@@ -136,6 +149,8 @@ impl<'a> Evaluator<'a> {
         let explore_seconds = has_limit.then_some(exploring.time.as_secs());
         Ok(Method {
             command: self.config.folder.command.clone(),
+            commit: plan.commit.map(Into::into),
+            inputs: files.map(digest).collect::<io::Result<_>>()?,
             date: now().to_string(),
             seed: plan.seed,
             seeds: self.subject.seeds.clone(),

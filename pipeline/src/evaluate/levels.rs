@@ -123,13 +123,22 @@ impl Evaluator<'_> {
             pinning: self.subject.written.decisions.pinning.clone(),
             marks_urls: false,
         };
+        self.verify_all(&verifier, &mut pages, &mut scripts).await?;
+        Ok(scripts)
+    }
+
+    /// All rounds of verifying, if the run verifies.
+    pub(super) async fn verify_all(
+        &self,
+        verifier: &Verifier<'_>,
+        pages: &mut PageTable,
+        scripts: &mut ScriptTable,
+    ) -> Result<(), Error> {
         let mut pending = Vec::from_iter(0..pages.rows().len());
         for round in (1..=MAX_ROUNDS).filter(|_| self.config.verify) {
-            pending = verifier
-                .round(round, pending, &mut pages, &mut scripts)
-                .await?;
+            pending = verifier.round(round, pending, pages, scripts).await?;
         }
-        Ok(scripts)
+        Ok(())
     }
 
     /// Fires each handler once, keeps no margin, and verifies nothing.

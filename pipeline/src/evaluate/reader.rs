@@ -70,27 +70,30 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// How each of `forms` behaves on the baseline's input. It fails if the baseline does.
+    /// How each of `forms` behaves and is laid out on the baseline's input. It fails if the baseline does.
     pub async fn against_baseline(
         &mut self,
         forms: impl Iterator<Item = &Form>,
         seed: u64,
-    ) -> Result<Vec<Behaviour>, VisitError> {
+    ) -> Result<Vec<(Behaviour, LayoutScore)>, VisitError> {
         let (device, _) = self.device();
-        let on_device = |form: &Form| form.with(|options| VisitOptions { device, ..options });
+        let on_device = |form: &Form| {
+            form.with(|options| VisitOptions {
+                device,
+                notes_layout: true,
+                ..options
+            })
+        };
         let baseline = on_device(&self.forms.baseline);
         let (context, options) = (&baseline.context, &baseline.options);
         let input = Itinerary::Random(seed);
         let mut whole = Reference::new(self.worker, context, self.page, options, input).await?;
         let mut behaviours = Vec::new();
         for form in forms {
-            let is_doubtful = |judged: &Judged| !judged.behaviour.is_intact();
-
-            behaviours.push(
-                self.compare(&mut whole, 1, &baseline, &on_device(form), is_doubtful)
-                    .await?
-                    .behaviour,
-            );
+            let judged = self
+                .compare(&mut whole, 1, &baseline, &on_device(form), Judged::differs)
+                .await?;
+            behaviours.push((judged.behaviour, judged.layout));
         }
         Ok(behaviours)
     }

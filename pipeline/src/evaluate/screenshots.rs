@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use fs_err::{self as fs, File};
-use leanwarc_archive::{Blob, Store};
+use leanwarc_archive::{Blob, Digest, Store};
 use leanwarc_crawler::{ObservationSink, Page, VisitOptions, portray};
 use leanwarc_eval::{
     Comparison, PageScores, PictureScore, Pictures, ScreenshotScore, compare_screenshots,
@@ -103,6 +103,49 @@ impl Evaluator<'_> {
         }
         Ok(())
     }
+
+    /// For the place of each page, the score of each of `arms` against the baseline. `all` stands for those.
+    pub(super) async fn shoot_arms(
+        &self,
+        forms: &Forms,
+        arms: &[(Digest, Form)],
+        all: Digest,
+    ) -> io::Result<Vec<(usize, Vec<PictureScore>)>> {
+        let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| {
+            let key = format!("arm screenshots {at} {} {all}", self.digest);
+            if let Some(saved) = self.measures.get::<Result<Vec<PictureScore>, String>>(&key) {
+                return Ok((at, saved));
+            }
+            let mut camera = Camera {
+                worker: &mut worker,
+                page: &row.facts.page,
+            };
+            let outcome = camera
+                .against(&forms.baseline, arms)
+                .await
+                .map_err(|fault| fault.to_string());
+            forms.check_disk()?;
+            self.measures.save(&key, &outcome).map(|()| (at, outcome))
+        };
+        let (browsers, pages) = (self.run.browsers.drawing(), self.shown().map(with_url));
+        let mut scores = Vec::new();
+        for (at, outcome) in browsers
+            .map(
+                "Comparing the arms' screenshots",
+                "pages",
+                self.run.progress,
+                pages,
+                job,
+            )
+            .await?
+        {
+            match outcome {
+                Ok(own) => scores.push((at, own)),
+                Err(reason) => self.note_unmeasured(at, "screenshots of each arm", reason),
+            }
+        }
+        Ok(scores)
+    }
 }
 
 struct Camera<'a> {
@@ -146,8 +189,10 @@ impl Camera<'_> {
             self.shoot(baseline, &baseline.options).await?,
         ];
         let noise = compare_screenshots(&whole[0], &[], &whole[1])?;
-        let (filtering, unpruned) = self.compare(&mut whole, baseline, filtered).await?;
-        let (pruning, after) = self.compare(&mut vec![unpruned], filtered, pruned).await?;
+        let (filtering, unpruned) = self.compare(&mut whole, 2, baseline, filtered).await?;
+        let (pruning, after) = self
+            .compare(&mut vec![unpruned], 1, filtered, pruned)
+            .await?;
         let scores = Comparison::ALL.into_iter().zip([noise, filtering, pruning]);
         let pictures = [
             shrink(&whole[0])?,
@@ -162,11 +207,25 @@ impl Camera<'_> {
         ))
     }
 
+    async fn against(
+        &mut self,
+        baseline: &Form,
+        arms: &[(Digest, Form)],
+    ) -> Result<Vec<PictureScore>, Fault> {
+        let mut shots = vec![self.shoot(baseline, &baseline.options).await?];
+        let mut scores = Vec::new();
+        for (_, arm) in arms {
+            scores.push(self.compare(&mut shots, 1, baseline, arm).await?.0);
+        }
+        Ok(scores)
+    }
+
     /// A difference counts if further `shots` of the reference do not explain it, and a second shot
-    /// has it too.
+    /// has it too. Arms that share a reference get as many further shots, beyond its `plain_shots`.
     async fn compare(
         &mut self,
         shots: &mut Vec<Vec<u8>>,
+        plain_shots: usize,
         of: &Form,
         form: &Form,
     ) -> Result<(PictureScore, Vec<u8>), Fault> {
@@ -175,7 +234,7 @@ impl Camera<'_> {
         let own = self.shoot(form, &form.options).await?;
         let mut score = judge(shots, &own)?;
         for load in 1..=FURTHER_LOADS {
-            if score.differs() {
+            if score.differs() && shots.len() < plain_shots + load as usize {
                 shots.push(self.shoot(of, &at_another_time(&of.options, load)).await?);
                 score = judge(shots, &own)?;
             }

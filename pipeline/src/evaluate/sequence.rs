@@ -38,7 +38,10 @@ pub(crate) async fn measure_subject(
         .write_arms(report, &own_drops, &levels, output)
         .await?;
     drop(levels);
-    let trials = evaluator.time_captures(&own_policy).await?;
+    let storage_by_snapshots = evaluator.storage_by_snapshots(output)?;
+    let trials = evaluator
+        .time_captures(&own_policy, &output.work(""))
+        .await?;
     let pictures = output.replace(screenshots::FOLDER)?;
     let mut pages = vec![PageScores::default(); rows.len()];
     if plan.visits > 0 {
@@ -52,9 +55,10 @@ pub(crate) async fn measure_subject(
     pages.iter_mut().for_each(PageScores::raise_alarms);
 
     let mut evaluation = Evaluation {
-        method: evaluator.method()?,
+        method: evaluator.method(report)?,
         summary: Summary::default(),
         storage,
+        storage_by_snapshots,
         trials,
         stages: measures.stage_costs(subject.config),
         pages,
@@ -75,7 +79,7 @@ pub(crate) async fn measure_subject(
     if let Some(headline) = &report.headline {
         for (name, bytes) in [
             ("summary.csv", headline.to_csv()?),
-            ("summary.tex", headline.to_latex().into()),
+            ("summary.tex", headline.to_latex(report).into()),
         ] {
             write_whole(&output.replace(name)?, |out| out.write_all(&bytes))?;
         }

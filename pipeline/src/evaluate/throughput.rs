@@ -3,9 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
+use itertools::Itertools;
 use leanwarc_archive::{Blob, Compression, Record, Store, gzip_len};
 use leanwarc_crawler::{
     BlockPolicy, CrawlContext, ObservationSink, Origin, PreviewOptions, Recording,
@@ -17,16 +19,25 @@ use rayon::prelude::*;
 
 use crate::context::browsers::Worker;
 use crate::context::stopwatch::Stopwatch;
+use crate::error::Error;
 use crate::evaluate::arms::fetch_plainly;
 use crate::evaluate::evaluator::Evaluator;
+use crate::evaluate::machine::Load;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::row::{PageRow, with_url};
+
+/// The place of a page that has failed, and why.
+type Failure = Option<(usize, String)>;
 
 /// A trial, with the places of the pages that failed in it, and why.
 type Outcome = (Trial, Vec<(usize, String)>);
 
 impl Evaluator<'_> {
-    pub(super) async fn time_captures(&self, own_policy: &FilterPolicy) -> io::Result<Vec<Trial>> {
+    pub(super) async fn time_captures(
+        &self,
+        own_policy: &FilterPolicy,
+        scratch: &Path,
+    ) -> Result<Vec<Trial>, Error> {
         let plan = self.plan;
         let mut trials = Vec::new();
         if plan.repeats == 0 || self.shown().next().is_none() {
@@ -39,6 +50,7 @@ impl Evaluator<'_> {
             (Arm::Baseline, None),
             (Arm::OwnLists, blocks_of(own_policy)),
             (Arm::AllLists, blocks_of(self.subject.policy)),
+            (Arm::Pruned, None),
         ];
         let terms = format!(
             "{} {:?} {:?} {}",
@@ -50,7 +62,9 @@ impl Evaluator<'_> {
                 let (trial, failures) = match self.measures.get::<Outcome>(&key) {
                     Some(saved) => saved,
                     None => {
-                        let outcome = self.trial(*arm, repeat, blocks.clone(), &sizes).await?;
+                        let outcome = self
+                            .trial(*arm, repeat, blocks.clone(), &sizes, scratch)
+                            .await?;
                         self.measures.save(&key, &outcome).map(|()| outcome)?
                     }
                 };
@@ -90,7 +104,8 @@ impl Evaluator<'_> {
         repeat: u32,
         blocks: Option<Arc<BlockPolicy>>,
         sizes: &Arc<HashMap<Blob, u64>>,
-    ) -> io::Result<Outcome> {
+        scratch: &Path,
+    ) -> Result<Outcome, Error> {
         let pool = &self.run.browsers;
         let own = &self.run.crawl;
         let wire = Arc::new(SimulatedNetwork::new(
@@ -104,6 +119,52 @@ impl Evaluator<'_> {
             Origin::simulated(recording, own.origin.store.clone(), Arc::clone(&wire)),
             own.profile.clone(),
         );
+        // Starting the browsers is no part of any arm. One that does not start fails a page below.
+        let mut workers = join_all((0..pool.size).map(|_| pool.worker())).await;
+        join_all(
+            workers
+                .iter_mut()
+                .map(|worker| worker.visit(async |_| Ok(()))),
+        )
+        .await;
+        drop(workers);
+        let stage = format!("Timing {} {repeat}/{}", arm.name(), self.plan.repeats);
+        let (watch, load) = (Stopwatch::start(), Load::now());
+        let results = if arm == Arm::Pruned {
+            self.all_stages(&context, &stage, scratch).await?
+        } else {
+            self.capture(arm, &context, blocks, &stage).await?
+        };
+        let cost = watch.read();
+        let count = results.len();
+        let (requests, fetched_bytes) = wire.traffic();
+        context.origin.check_disk()?;
+        let failures: Vec<_> = results.into_iter().flatten().collect();
+        let pages = count - failures.len();
+        let failed_pages = failures.len();
+        Ok((
+            Trial {
+                arm,
+                repeat,
+                pages,
+                failed_pages,
+                cost,
+                other_load: load.and_then(|load| load.share_of_others(cost)),
+                requests,
+                fetched_bytes,
+            },
+            failures,
+        ))
+    }
+
+    /// Gives for each page why it has failed, if it has.
+    async fn capture(
+        &self,
+        arm: Arm,
+        context: &Arc<CrawlContext>,
+        blocks: Option<Arc<BlockPolicy>>,
+        stage: &str,
+    ) -> io::Result<Vec<Failure>> {
         let options = VisitOptions {
             blocks,
             pinned: true,
@@ -114,13 +175,13 @@ impl Evaluator<'_> {
         let stored = Mutex::new(HashSet::new());
         let job = async |mut worker: Worker, (at, row): (usize, &PageRow)| {
             let (answers, fault) = if arm == Arm::NoBrowser {
-                fetch_plainly(&context, &row.facts.page).await?
+                fetch_plainly(context, &row.facts.page).await?
             } else {
                 let sink = ObservationSink::default();
                 let visit = async |browser: &mut _| {
                     preview(
                         browser,
-                        &context,
+                        context,
                         &row.facts.page,
                         options.clone(),
                         PreviewOptions::default(),
@@ -148,45 +209,39 @@ impl Evaluator<'_> {
             io::Result::Ok(fault.map(|fault| (at, fault)))
         };
 
-        // Starting the browsers is no part of any arm. One that does not start fails a page below.
-        let mut workers = join_all((0..pool.size).map(|_| pool.worker())).await;
-        join_all(
-            workers
-                .iter_mut()
-                .map(|worker| worker.visit(async |_| Ok(()))),
-        )
-        .await;
-        drop(workers);
-        let stage = format!("Timing {} {repeat}/{}", arm.name(), self.plan.repeats);
-        let watch = Stopwatch::start();
-        let results = pool
+        self.run
+            .browsers
             .map(
-                &stage,
+                stage,
                 "pages",
                 self.run.progress,
                 self.shown().map(with_url),
                 job,
             )
-            .await?;
-        let cost = watch.read();
-        let count = results.len();
-        let (requests, fetched_bytes) = wire.traffic();
-        context.origin.check_disk()?;
-        let failures: Vec<_> = results.into_iter().flatten().collect();
-        let pages = count - failures.len();
-        let failed_pages = failures.len();
-        Ok((
-            Trial {
-                arm,
-                repeat,
-                pages,
-                failed_pages,
-                cost,
-                requests,
-                fetched_bytes,
-            },
-            failures,
-        ))
+            .await
+    }
+
+    /// The same with exploring, pruning and verifying.
+    async fn all_stages(
+        &self,
+        context: &Arc<CrawlContext>,
+        stage: &str,
+        scratch: &Path,
+    ) -> Result<Vec<Failure>, Error> {
+        self.run.progress.stage(stage, 0, "pages");
+        let pages = self.run_whole(context, scratch).await?;
+        let served = pages
+            .rows()
+            .iter()
+            .flat_map(PageRow::served_ids)
+            .map(|id| context.origin.recording.record(id));
+        let responses =
+            served.process_results(|all| all.unique_by(|response| response.payload).collect())?;
+        compress(responses, context.origin.store.clone()).await?;
+        let failure = |(row, (at, _)): (&PageRow, (usize, _))| {
+            (!row.facts.is_shown).then(|| (at, row.reason.clone().unwrap_or_default()))
+        };
+        Ok(pages.rows().iter().zip(self.shown()).map(failure).collect())
     }
 }
 

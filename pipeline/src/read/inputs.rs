@@ -156,28 +156,7 @@ pub(crate) fn read_inputs(
     join_segments(&mut inputs.records)?;
     inputs.records.resolve_revisits(None)?;
     for dir in named.iter().filter(|path| is_run_folder(path)) {
-        let mut damage = damage_in(dir, is_warc);
-        let earlier = earlier_originals(&ancestors(dir)?, &inputs.records, |fault| {
-            Damage::of(&fault, dir).add_to(&mut damage)
-        })?;
-        inputs.records.resolve_revisits(Some(&earlier))?;
-        // A file that could not be read whole has been named already.
-        let is_told = |damage: &Damage| {
-            inputs
-                .rows
-                .iter()
-                .any(|row| row.path == damage.file && !row.errors.is_empty())
-        };
-        damage.retain(|damage| !is_told(damage));
-        for damage in damage {
-            progress.warn(&damage.to_string());
-            inputs.rows.push(Input {
-                errors: vec![damage.to_string()],
-                path: damage.file,
-                bytes: Some(0),
-                ..Input::default()
-            });
-        }
+        add_chain(&mut inputs, dir, progress)?;
     }
     let mut start = 0;
     for row in &mut inputs.rows {
@@ -185,4 +164,31 @@ pub(crate) fn read_inputs(
         start += row.records;
     }
     Ok(inputs)
+}
+
+/// Resolves the revisits of the run in `dir` from those that it builds on, and names any damage in them.
+fn add_chain(inputs: &mut Inputs, dir: &Path, progress: &dyn Progress) -> Result<(), Error> {
+    let mut damage = damage_in(dir, is_warc);
+    let earlier = earlier_originals(&ancestors(dir)?, &inputs.records, |fault| {
+        Damage::of(&fault, dir).add_to(&mut damage)
+    })?;
+    inputs.records.resolve_revisits(Some(&earlier))?;
+    // A file that could not be read whole has been named already.
+    let is_told = |damage: &Damage| {
+        inputs
+            .rows
+            .iter()
+            .any(|row| row.path == damage.file && !row.errors.is_empty())
+    };
+    damage.retain(|damage| !is_told(damage));
+    for damage in damage {
+        progress.warn(&damage.to_string());
+        inputs.rows.push(Input {
+            errors: vec![damage.to_string()],
+            path: damage.file,
+            bytes: Some(0),
+            ..Input::default()
+        });
+    }
+    Ok(())
 }

@@ -257,7 +257,8 @@ impl Salvaged {
                 }
                 _ if record.is_added() => {}
                 Some(exact) if is_marking && !record.is_marked_as_changed() => {
-                    if stands_alone || !self.given.contains(&fingerprint(&exact.heads)) {
+                    let is_given = !stands_alone && self.given.contains(&fingerprint(&exact.heads));
+                    if !is_given {
                         self.add(exact, store)?;
                     }
                 }
