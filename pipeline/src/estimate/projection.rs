@@ -1,4 +1,4 @@
-//! Projects the reduction of a sample to all inputs. `docs/collections.md` has the method.
+//! Projects the reduction of a sample to all inputs. `docs/report.md` has the method.
 
 use leanwarc_archive::Digest;
 use leanwarc_eval::{Estimate, NamedCost, Report};
