@@ -245,6 +245,7 @@ impl RunFlags {
             pins: !self.no_pins && (filters.is_some() || level.is_some()),
             filters: filters.map(Arc::new),
             exploring: self.pruning.exploring(only_captures),
+            checks_filters: !self.pruning.no_verify,
             verify: !self.pruning.no_verify && !only_captures,
             pruning: Pruning {
                 level,

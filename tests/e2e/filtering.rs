@@ -31,6 +31,7 @@ fn a_crawl_never_sends_a_blocked_request() {
             "--filter-rule",
             "@@matomo.js",
             "--capture-only",
+            "--no-verify",
         ],
         &[],
     )
@@ -80,8 +81,14 @@ fn crawl_three(site: &Site, flags: &[&str]) -> Run {
 
 #[test]
 fn a_crawl_tries_a_script_that_may_add_content_once_for_a_site() {
+    for flags in [&QUICK[..], &["--capture-only"]] {
+        assert_quiet_content_is_kept(flags);
+    }
+}
+
+fn assert_quiet_content_is_kept(flags: &[&str]) {
     let site = site_with_quiet_content();
-    let run = crawl_three(&site, &QUICK);
+    let run = crawl_three(&site, flags);
     for page in ["/a", "/b", "/c"] {
         let text = format!("{page}.txt");
         let is_stored = |url: String| run.records().iter().any(|record| record.url() == url);
@@ -100,14 +107,9 @@ fn a_crawl_tries_a_script_that_may_add_content_once_for_a_site() {
 
 #[test]
 fn a_crawl_that_does_not_verify_tries_no_script_for_its_content() {
-    for flags in [&["--no-verify", "--explore=once"][..], &["--capture-only"]] {
-        let site = site_with_quiet_content();
-        crawl_three(&site, flags);
-        assert!(
-            site.was_asked("/c") && !site.was_asked("/listed-"),
-            "{flags:?}"
-        );
-    }
+    let site = site_with_quiet_content();
+    crawl_three(&site, &["--no-verify", "--capture-only"]);
+    assert!(site.was_asked("/c") && !site.was_asked("/listed-"));
 }
 
 #[test]

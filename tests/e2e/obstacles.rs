@@ -43,6 +43,7 @@ fn rules_are_judged_against_the_frame_that_asks() {
             "crawl",
             &site.url("/").replace("127.0.0.1", "news.test"),
             "--capture-only",
+            "--no-verify",
         ],
         &flags.concat(),
     )

@@ -49,12 +49,13 @@ pub struct Preview {
 pub struct PreviewOptions {
     /// Whether to take [`Preview::view`], even if nothing was blocked.
     pub view: bool,
+    /// Whether to take it if something was blocked.
+    pub view_if_blocked: bool,
     /// Whether to take [`Preview::outward`].
     pub outward: bool,
     /// Whether to note its [features](crate::Observation::features).
     pub features: bool,
-    /// Whether each handler gets an event, to bring out its errors. If something was blocked, the
-    /// view is taken too.
+    /// Whether each handler gets an event, to bring out its errors.
     pub fire: bool,
     /// Whether to take [`Preview::cookies`].
     pub cookies: bool,
@@ -102,7 +103,7 @@ pub async fn preview(
         } else {
             visit.scroll().await?
         }
-        let wants_view = wanted.view || (wanted.fire && has_blocked());
+        let wants_view = wanted.view || (wanted.view_if_blocked && has_blocked());
         let frames = if wants_view {
             Some(visit.probe().snapshots().await?)
         } else {

@@ -20,6 +20,7 @@ pub(crate) struct Loader<'a> {
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
     /// Without this, the only check of the filters is that no page is left covered or locked.
+    checks_filters: bool,
     verifies: bool,
     /// Whether the pages will be explored.
     explores: bool,
@@ -39,6 +40,7 @@ impl<'a> Loader<'a> {
             run,
             policy,
             checkpoint,
+            checks_filters: config.checks_filters && policy.blocks().is_some(),
             verifies: config.verify,
             explores: config.exploring.effort.is_some() && is_needed,
             findings: ScriptFindings::default(),
@@ -59,7 +61,8 @@ impl<'a> Loader<'a> {
             options,
             series: needed.len() as u32,
             findings: &self.findings,
-            checks_filters: self.verifies && self.policy.blocks().is_some(),
+            checks_filters: self.checks_filters,
+            fires: self.checks_filters && self.verifies,
             explores: self.explores,
         }
     }

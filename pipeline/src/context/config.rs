@@ -27,7 +27,9 @@ pub struct Config {
     pub exploring: Exploring,
     /// How scripts are cut.
     pub pruning: Pruning,
-    /// Whether to check filtering and pruning, and undo what breaks a page.
+    /// Whether to look for blocked scripts that a page needs, and keep them.
+    pub checks_filters: bool,
+    /// Whether to give pages input that tests filtering and pruning, and undo what breaks them.
     pub verify: bool,
     /// Whether to pin pages, at capture and in the archive.
     pub pins: bool,

@@ -29,6 +29,8 @@ pub(crate) struct FirstVisitor<'a> {
     pub findings: &'a ScriptFindings,
     /// Without this, the only check is that no page is left covered or locked.
     pub checks_filters: bool,
+    /// Whether the check also fires the handlers. A crawl that only captures gives a page no events.
+    pub fires: bool,
     /// Whether the pages will be explored.
     pub explores: bool,
 }
@@ -44,9 +46,10 @@ impl FirstVisitor<'_> {
         };
         let wanted = PreviewOptions {
             view: false,
+            view_if_blocked: self.checks_filters,
             outward: self.explores,
             features: self.explores,
-            fire: self.checks_filters,
+            fire: self.fires,
             cookies: true,
             stuck: true,
         };
@@ -177,7 +180,7 @@ impl FirstVisitor<'_> {
             skips_coverage: !self.explores,
             ..self.options.clone()
         };
-        self.load_with(worker, page, options, self.checks_filters, true)
+        self.load_with(worker, page, options, self.fires, true)
             .await
     }
 
@@ -195,7 +198,7 @@ impl FirstVisitor<'_> {
             ..self.options.clone()
         };
         // Events and presses only tell which errors the page has without the filters too.
-        let fire = self.checks_filters && !filtered.seen.errors.is_empty();
+        let fire = self.fires && !filtered.seen.errors.is_empty();
         self.load_with(worker, page, options, fire, fire || filtered.is_stuck)
             .await
     }
