@@ -128,14 +128,17 @@ impl Server {
         });
         // The load of a document would wait for its other parts.
         let may_wait = self.access.lock().is_loaded || purpose(&request).0 == Use::Data;
-        let url = request.url.split('?').next().unwrap_or_default();
         let has_failed = reply.as_ref().is_none_or(|reply| reply.status >= 400);
         if has_failed
             && may_wait
             && request.destination.is_none()
-            && self.repeats.lock().is_endless(url)
+            && request
+                .url
+                .parse()
+                .is_ok_and(|url| self.repeats.lock().is_endless(&url))
         {
-            self.sink.note_stop(Stop::Repeating(url.into()));
+            let path = request.url.split('?').next().unwrap_or_default();
+            self.sink.note_stop(Stop::Repeating(path.into()));
             return request.leave_unanswered();
         }
         let _ = self.delay.line_up(&request, number).await;
