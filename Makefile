@@ -1,4 +1,4 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store
+.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing
 
 # The recordings and the recorded mirrors that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
@@ -82,7 +82,8 @@ bench-limits: SCRIPT = limits
 bench-soak: SCRIPT = soak
 bench-adopting: SCRIPT = adopting
 bench-store: SCRIPT = store
-bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store:
+bench-timing: SCRIPT = timing
+bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

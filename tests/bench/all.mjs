@@ -28,6 +28,7 @@ const TABLES = {
   "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
   since: ["since"],
   store: ["store"],
+  timing: ["timing"],
 };
 
 /** The text that `make` gives, unless an earlier run has saved it under `name`. */

@@ -5,7 +5,7 @@ import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { OPTIONS, coverageFile, inputsOf, leanwarc, percent, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, set: text("corpus") } });
+const { values: flags } = parseArgs({ options: { ...OPTIONS, set: text("corpus"), repeats: text("1") } });
 
 function withInterval(estimate, write) {
   if (!estimate) return "";
@@ -14,7 +14,7 @@ function withInterval(estimate, write) {
 
 mkdirSync(flags.out, { recursive: true });
 const reduced = await reduceCorpus(flags, "default", [], flags.set);
-const args = ["eval", ...inputsOf(flags, flags.set), "--coverage", coverageFile(flags, flags.set), "--visits", "0"];
+const args = ["eval", ...inputsOf(flags, flags.set), "--coverage", coverageFile(flags, flags.set), "--visits", "0", "--repeats", flags.repeats];
 const { headline: { arms, caveat }, evaluation } = reportOf(await leanwarc(flags, `${flags.set}-eval`, args));
 const cells = (arm) => {
   const shares = [arm.saving, arm.js_saving, arm.js_functions, arm.js_white_space].map((share) => withInterval(share, (value) => percent(value, 1)));
@@ -22,7 +22,7 @@ const cells = (arm) => {
   const rounds = speedup && { value: speedup.median, low: speedup.min, high: speedup.max };
   return [`\`${arm.arm}\``, ...shares, withInterval(rounds, (value) => value.toFixed(2))];
 };
-const headings = ["Arm", "All bytes saved", "Script bytes saved", "Functions removed", "White space removed", "Relative speed of capture: median (range)"];
+const headings = ["Arm", "All bytes saved", "Script bytes saved", "Functions removed", "White space removed", "Speed over the baseline's"];
 printTable(headings, arms.filter(({ arm }) => arm !== "baseline").map(cells));
 if (caveat) console.log(`There are ${caveat}.`);
 
