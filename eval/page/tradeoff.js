@@ -131,5 +131,5 @@ function armsSection() {
   const columns = figures.map(([title, name, write]) => estimateColumn(title, (/** @type {ArmFigures} */ arm) => arm[name], write));
   const note = "An arm is one way of archiving the pages. Each is shown against the baseline, with 95% intervals. The bytes that the pins add count against its savings. The cost of a pruned arm is that of all its stages; for the others it is their capture. A blank was not measured.";
   const meanings = element("dl", {}, arms.flatMap(({ arm }) => [element("dt", {}, arm), element("dd", {}, ARM_MEANINGS[arm])]));
-  return section("Arms", element("p", { class: "note" }, note), meanings, tradeoffChart(arms), table("Arms", arms, [ARM, ...columns]), busy && element("p", { class: "warning" }, `The speeds are too low: ${busy}.`));
+  return section("Arms", element("p", { class: "note" }, note), meanings, tradeoffChart(arms), table("Arms", arms, [ARM, ...columns]), busy && element("p", {}, element("strong", {}, `The speeds are too low: ${busy}.`)));
 }

@@ -322,8 +322,8 @@ fn captures_are_timed_in_turn_and_an_evaluation_resumes() {
 }
 
 fn assert_arms_took_turns(run: &Run, trials: &[HashMap<String, String>]) {
-    // Exploring and verifying load each page many times.
-    let requests = |row: &HashMap<String, String>| row["requests"].parse::<u32>().unwrap().min(10);
+    // The pruned arm also asks for what is blocked, to check the filters.
+    let requests = |row: &HashMap<String, String>| row["requests"].parse::<u32>().unwrap().min(7);
     let order: Vec<_> = trials
         .iter()
         .map(|row| format!("{} {} {}", row["arm"], row["pages"], requests(row)))
@@ -333,7 +333,7 @@ fn assert_arms_took_turns(run: &Run, trials: &[HashMap<String, String>]) {
         "baseline 2 6",
         "own-lists 2 6",
         "all-lists 2 5",
-        "pruned 2 10",
+        "pruned 2 7",
     ];
     assert_eq!(
         order,
@@ -462,7 +462,11 @@ fn repeat_crawls_get_a_curve_and_an_evaluation_can_be_repeated() {
     let picture = crate::samples::noise("picture", 40_000);
     let site = Site::with_routes("none", move |request| {
         Some(match request.path.as_str() {
-            "/" => typed("", "<!doctype html><p>Text<link rel=stylesheet href=a.css>"),
+            "/" => typed(
+                "",
+                "<!doctype html><p>Text<link rel=stylesheet href=a.css><script src=a.js></script>",
+            ),
+            "/a.js" => typed(".js", "document.title = 'Text'"),
             _ => typed(".css", &picture),
         })
     });

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use fastrand::Rng;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use serde_json::{Value, json};
 
@@ -35,20 +36,26 @@ fn bundle(build: u64) -> String {
     (0..1500 + build).map(function).collect::<String>() + "document.title='Built'"
 }
 
+/// As in a photograph, the colours of a pixel share their light and their grain.
 fn picture(format: ImageFormat, shape: fn(DynamicImage) -> DynamicImage) -> Vec<u8> {
     let mut random = Rng::with_seed(2);
     let pixel = |x: u32, y: u32| {
-        image::Rgba([
-            x as u8,
-            ((x * y) >> 5) as u8 ^ random.u8(..2),
-            (y ^ x) as u8,
-            (x * 2) as u8,
-        ])
+        let light = (x * y / 400) as u8 + random.u8(..8);
+        image::Rgba([light + x as u8 / 4, light, light + 40, (x * 2) as u8])
     };
     let mut bytes = Cursor::new(Vec::new());
-    shape(RgbaImage::from_fn(250, 200, pixel).into())
-        .write_to(&mut bytes, format)
-        .unwrap();
+    let picture = shape(RgbaImage::from_fn(250, 200, pixel).into());
+    // The crate's quick way of deflating is not one that the web's pictures have.
+    let deflating = CompressionType::Default;
+    match format {
+        ImageFormat::Png => picture.write_with_encoder(PngEncoder::new_with_quality(
+            &mut bytes,
+            deflating,
+            FilterType::Adaptive,
+        )),
+        _ => picture.write_to(&mut bytes, format),
+    }
+    .unwrap();
     bytes.into_inner()
 }
 

@@ -32,7 +32,8 @@ for (const device of ["desktop", "phone"]) {
   assert.equal(await overflow(page), 0);
 
   for (const [at, own] of report.pages.entries()) {
-    await page.locator("#pages").getByRole("button", { name: own.url, exact: true }).click();
+    const snapshot = report.pages.slice(0, at).filter(({ url }) => url === own.url).length;
+    await page.locator("#pages").getByRole("button", { name: own.url, exact: true }).nth(snapshot).click();
     const text = await page.locator("dialog").textContent();
     const scores = report.evaluation?.pages[at];
     const missing = scores?.visits.filter(({ comparison }) => comparison !== "noise").flatMap(({ layout }) => layout.missing_elements.map(({ name }) => name)) ?? [];

@@ -10,7 +10,7 @@ use leanwarc_replay::{ClientRequest, Library, Replay, Settings};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::other_tools::shown_text;
+use crate::other_tools::{shown_text, succeed};
 use crate::per_file::unpacked;
 use crate::released::{assert_has_released_fields, columns};
 use crate::run::{QUICK, Run, read_warc};
@@ -54,7 +54,7 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
             assert!(served.contains("leanwarc: pruned") && served.len() < script.body().len());
         }
     }
-    let run = Run::of(|command| command.args(["verify", STORED]))
+    let run = Run::within(copies(), |command| command.args(["verify", "archive-1"]))
         .exits(0)
         .says(&["2 of 2"]);
     let run = run
@@ -77,6 +77,14 @@ fn a_stored_archive_is_restored_replayed_verified_and_built_on() {
 
 pub fn stored(name: &str) -> String {
     format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A folder with copies of the stored runs, since `verify` saves its result in a run.
+fn copies() -> TempDir {
+    let home = TempDir::new().unwrap();
+    let runs = ["archive-1", "builds-on-1", "per-file-2"].map(stored);
+    succeed(Command::new("cp").arg("-R").args(runs).arg(home.path()));
+    home
 }
 
 /// A folder with a stored run in `out`, and the inputs that it began with.
@@ -103,21 +111,26 @@ fn is_marked(run: &Run, script: &str) -> bool {
 
 #[test]
 fn a_stored_run_that_builds_on_another_is_restored_and_verified() {
-    let dir = stored("builds-on-1");
-    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"]))
-        .exits(0)
-        .says(&["16 records"]);
-    run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
+    let dir = "builds-on-1";
+    let run = Run::within(copies(), |command| {
+        command.args(["restore", dir, "-o", "back"])
+    })
+    .exits(0)
+    .says(&["16 records"]);
+    run.then(&["verify", dir]).exits(0).says(&["2 of 2"]);
 }
 
 /// Its remainder is of version 2, with bundles, changed heads and the corrections of gzip members.
 #[test]
 fn a_stored_run_gives_back_its_input_file() {
-    let dir = stored("per-file-2");
-    let run = Run::of(|command| command.args(["restore", &dir, "-o", "back"])).exits(0);
+    let dir = "per-file-2";
+    let run = Run::within(copies(), |command| {
+        command.args(["restore", dir, "-o", "back"])
+    })
+    .exits(0);
     let restored = fs::read(run.path("back/archive/input-1.warc.gz")).unwrap();
     assert!(restored == fs::read(stored("input-1.warc.gz")).unwrap());
-    run.then(&["verify", &dir]).exits(0).says(&["2 of 2"]);
+    run.then(&["verify", dir]).exits(0).says(&["2 of 2"]);
 }
 
 /// Its exploring did not try every control, so it is done again.
