@@ -77,7 +77,7 @@ function scatterPanel(points, up, across, axis, width) {
     marks.push(shape("path", { d: `M${xs[0]} ${y}H${xs[1]}M${x} ${ys[0]}V${ys[1]}`, stroke: COLOURS[at], opacity: 0.6 }));
     placed.push({ x, y, name: point.arm, colour: COLOURS[at] });
     // Each is smaller than the one before, so that none can hide another.
-    const dot = { cx: x, cy: y, r: 11 - at * 1.2, fill: COLOURS[at], stroke: "white" };
+    const dot = { cx: x, cy: y, r: 11 - at * 1.2, fill: COLOURS[at] };
     return shape("circle", dot, shape("title", {}, `${point.arm}: ${percent(point.saving.value)} saved, at ${across.write(point.across.value)}`));
   });
   return [...marks, ...pointLabels(placed, right, bottom), ...dots];
