@@ -4,9 +4,9 @@
 const GROWTH_LINES = [
   ["Every copy", "baseline", "undeduped_bytes"],
   ["Deduplicated", "baseline", "bytes"],
-  ["… and filtered", "all-lists", "bytes"],
-  ["… and pruned", "pruned-unfiltered", "bytes"],
-  ["… and both", "pruned", "bytes"],
+  ["Filtered", "all-lists", "bytes"],
+  ["Pruned", "pruned-unfiltered", "bytes"],
+  ["Filtered, pruned", "pruned", "bytes"],
   ["Packed", "baseline", "packed_bytes"],
   ["All together", "pruned", "packed_bytes"],
 ];
@@ -39,5 +39,5 @@ function snapshotsSection() {
   if (!rows.length) return null;
   const all = rows.filter(({ snapshots }) => snapshots === rows.at(-1)?.snapshots);
   const sizes = table("All snapshots by arm", all, [ARM, bytesColumn("Every copy", (row) => row.undeduped_bytes), bytesColumn("Deduplicated", (row) => row.bytes), bytesColumn("Packed", (row) => row.packed_bytes)]);
-  return section("Repeat crawls", element("p", { class: "note" }, "Snapshot N is the Nth capture of each page. The table has all of them."), growthChart(rows), sizes);
+  return section("Repeat crawls", element("p", { class: "note" }, "Snapshot N is the Nth capture of each page. All lines but the highest are deduplicated. The table is for all snapshots."), growthChart(rows), sizes);
 }
