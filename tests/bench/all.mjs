@@ -18,7 +18,7 @@ const out = join(flags.out, createHash("sha256").update(readFileSync(flags.leanw
 
 /** Each table by its name in the docs, with the benchmark that prints it. */
 const TABLES = {
-  "mirrors-speed": ["speed", "--sets=mirrors", "--runs=no-prune,default,since"],
+  "mirrors-speed": ["speed", "--sets=mirrors", "--runs=capture-only,no-prune,default,since"],
   "mirrors-fidelity": ["fidelity", "--sets=mirrors", "--arms=default", "--visits=2", "--pruned-visits=20"],
   "mirrors-evaluation": ["evaluation", "--set=mirrors"],
   "mirrors-replay": ["tools", "--set=mirrors", "--tools=pywb,replaywebpage", "--readers=desktop"],
