@@ -388,7 +388,8 @@ fn write_synced(
 /// What has to be stored for the body of `record`, the innermost first: its payload, and what puts its
 /// gzip and its chunks back. A coding that cannot be made again stays on.
 fn layers_of(record: &TakenRecord, kind: BodyKind, store: &Store) -> io::Result<Vec<NewBody>> {
-    let (mut layers, mut inner) = (Vec::new(), record.body);
+    // Most have one layer, and the layers of all records of a file are held at once.
+    let (mut layers, mut inner) = (Vec::with_capacity(1), record.body);
     if inner != record.payload
         && let Some((base, item)) = framing_item(inner, store)?.filter(|(base, _)| base.len > 0)
     {
