@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync, constants, gunzipSync, unzipSync } from "node:zlib";
 
 const PINS = /<script src="https:\/\/leanwarc\.invalid\/pins\.js"><\/script>|\/\/ leanwarc pins[^]*?\n\}\)\(\{"user_agent.*\n/;
 
@@ -12,6 +12,33 @@ function splitHead(bytes) {
   const fields = lines.map((line) => [line.slice(0, line.indexOf(":")), line.slice(line.indexOf(":") + 1).trim()]);
   const get = (name) => fields.find(([key]) => key.toLowerCase() === name)?.[1];
   return { first, fields, get, rest: bytes.subarray(end + 4) };
+}
+
+/** A body without its chunks. Some writers take them off and leave the header. */
+function unchunked(bytes) {
+  const chunks = [];
+  for (let at = 0; at < bytes.length; ) {
+    const [line, size] = /^([\da-f]+).*\r\n/i.exec(bytes.toString("latin1", at, at + 200)) ?? [];
+    if (!line) break;
+    const [start, length] = [at + line.length, parseInt(size, 16)];
+    chunks.push(bytes.subarray(start, start + length));
+    at = start + length + 2;
+  }
+  return chunks.length ? Buffer.concat(chunks) : bytes;
+}
+
+const unzip = (bytes) => unzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH });
+const DECODERS = { gzip: unzip, deflate: unzip, br: brotliDecompressSync };
+
+/** The body of a response as a page gets it. A record that nothing has altered has it as it was sent. */
+function decoded({ get, rest }) {
+  const sent = /chunked/i.test(get("transfer-encoding") ?? "") ? unchunked(rest) : rest;
+  try {
+    return DECODERS[get("content-encoding")?.toLowerCase()]?.(sent) ?? sent;
+  } catch {
+    // The header is false.
+    return sent;
+  }
 }
 
 const exactKey = (url) => url.replace(/^https?:|#.*/g, "");
@@ -54,7 +81,7 @@ export class Archive {
         digest: entry.digest,
         isRebuilt: "rebuilt" in entry,
         original: warc.get("leanwarc-original-payload-digest"),
-        body: entry.mime === "warc/revisit" ? undefined : http.rest,
+        body: entry.mime === "warc/revisit" ? undefined : decoded(http),
       });
     }
     const bodies = new Map(captures.filter(({ body }) => body).map(({ digest, body }) => [digest, body]));
