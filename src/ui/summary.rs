@@ -24,11 +24,6 @@ pub fn sizes(storage: &Storage, config: &Config) -> String {
         .as_ref()
         .filter(|path| !path.starts_with(dir));
     let on_disk = size_on_disk(dir) + outside.and(storage.remainder_bytes).unwrap_or(0);
-    let parts = if storage.remainder_bytes.is_some() {
-        "index, remainder and report"
-    } else {
-        "index and report"
-    };
     let mut lines = Vec::new();
     let mut change = String::new();
     if let Some(before) = storage.input_bytes {
@@ -44,7 +39,7 @@ pub fn sizes(storage: &Storage, config: &Config) -> String {
         );
     }
     lines.push(format!(
-        "On disk    {} with the {parts}{change}",
+        "On disk    {} with the index, the report and all other files{change}",
         Bytes(on_disk)
     ));
     lines.push(format!("Archive    {}", storage.account()));
