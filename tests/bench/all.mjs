@@ -47,7 +47,8 @@ function run(script, ...args) {
 
 /** The README's figures, which are those of the default run on the mirrors. */
 function headline() {
-  const [{ pruned: checked, savings }, { pages, floor, rows }] = ["visits", "speed"].map((name) => JSON.parse(readFileSync(join(out, `mirrors-${name}.json`))));
+  const [{ pruned: checked, savings }, { floor, rows }] = ["visits", "speed"].map((name) => JSON.parse(readFileSync(join(out, `mirrors-${name}.json`))));
+  const pages = checked.of;
   const { filtered, pruned, gross, net } = savings.default;
   const cost = (name) => {
     const { cpuSeconds } = rows.find((row) => row.name === name);
