@@ -1,7 +1,6 @@
 //! Adds up what all inputs hold, a few files at a time, so that it needs room only for those.
 
 use std::collections::{BTreeMap, HashSet};
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use leanwarc_archive::{Error as ArchiveError, Mirror, Store, passed_over, read};
@@ -117,29 +116,6 @@ pub fn scan(
     scratch: &Path,
     progress: &dyn Progress,
 ) -> Result<Scan, Error> {
-    let (files, reading) = (&archives.files, config.reading);
-    // A pipe can be read only once.
-    let is_lasting = |path: &PathBuf| path.is_file() || path.is_dir();
-    let can_pack = archives.mirrors.is_empty() && files.iter().all(is_lasting);
-    // Each of the two leaves a core idle while it reads a large file.
-    std::thread::scope(|scope| {
-        let trial = can_pack.then(|| scope.spawn(|| predict_size(files, reading, scratch)));
-        let mut scan = weigh(archives, config, scratch, progress)?;
-        if let Some(trial) = trial {
-            progress.stage("Trying a pack", 0, "files");
-            scan.packed_bytes = trial.join().unwrap_or_else(|panic| resume_unwind(panic))?;
-        }
-        Ok(scan)
-    })
-}
-
-/// All of a scan but its `packed_bytes`.
-fn weigh(
-    archives: &Archives,
-    config: &Config,
-    scratch: &Path,
-    progress: &dyn Progress,
-) -> Result<Scan, Error> {
     let (named, filters) = (&archives.files, config.filters.as_deref());
     let files = named.iter().flat_map(|path| files_of(path, &[scratch]));
     let mirrors = archives.mirrors.iter().cloned().map(InputSource::Mirror);
@@ -190,6 +166,10 @@ fn weigh(
     }
     if scan.records == 0 {
         return Err(Error::NoInput);
+    }
+    if archives.mirrors.is_empty() && scan.input_bytes.is_some() {
+        progress.stage("Trying a pack", 0, "files");
+        scan.packed_bytes = predict_size(named, config.reading, scratch)?;
     }
     Ok(scan)
 }
