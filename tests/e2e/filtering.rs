@@ -107,9 +107,11 @@ fn assert_quiet_content_is_kept(flags: &[&str]) {
 
 #[test]
 fn a_crawl_that_does_not_verify_tries_no_script_for_its_content() {
-    let site = site_with_quiet_content();
-    crawl_three(&site, &["--no-verify", "--capture-only"]);
-    assert!(site.was_asked("/c") && !site.was_asked("/listed-"));
+    for way in ["--explore=once", "--capture-only"] {
+        let site = site_with_quiet_content();
+        crawl_three(&site, &["--no-verify", way]);
+        assert!(site.was_asked("/c") && !site.was_asked("/listed-"), "{way}");
+    }
 }
 
 #[test]
