@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::other_tools::assert_works_in_pywb;
-use crate::run::{QUICK, Run, leanwarc};
+use crate::run::{QUICK, Run, home_with, leanwarc};
+use crate::samples::{APRIL, OCTOBER, capture, id_of};
 use crate::site::{Site, typed};
 
 /// Each crawl of it is another snapshot, which calls one function of the library.
@@ -181,5 +182,84 @@ fn a_page_is_explored_again_only_if_its_code_or_its_controls_have_changed() {
         assert_eq!(page["explored"]["loads"] != 0, is_explored, "{page}");
         assert_eq!(page["status"], "ok");
         assert_eq!(run.capture("/a.js").unwrap().field("WARC-Type"), "revisit");
+    }
+}
+
+/// A page that needs a listed script, has a tracker with a picture, sends a `POST` on a click, and runs
+/// other code from July on.
+fn snapshot(date: &str, answer: &str) -> Vec<u8> {
+    let response = |url: &str, body: &str| capture("response", url, date, "", &typed(url, body));
+    let page = "<button id=send>Send</button><script src=listed-words.js></script>\
+        <script src=listed-tracker.js></script><script src=app.js></script>";
+    let app = "const ways = {
+          send: () => fetch('answer.txt', { method: 'POST' }).then((r) => r.text()).then((name) => ways[name]()),
+          yes() { document.body.append('YES is what the server has said to the click') },
+          no() { document.body.append('NO is what the server has said to that click') },
+          season0() { document.body.append('SPRING is the season in which this was captured') },
+          season1() { document.body.append('AUTUMN is the season in which this was captured') } };
+        ways['season' + Math.floor(new Date().getMonth() / 6)]();
+        document.body.append(words());
+        onclick = (event) => event.isTrusted && event.target.id && ways[event.target.id]();";
+    let posted = "https://a.test/answer.txt";
+    let link = format!(
+        "WARC-Concurrent-To: {}\r\n",
+        id_of("response", posted, date)
+    );
+    [
+        response("https://a.test/index.html", page),
+        response("https://a.test/app.js", app),
+        response("https://a.test/listed-words.js", "words = () => 'Words'"),
+        response(
+            "https://a.test/listed-tracker.js",
+            "new Image().src = 'https://b.test/pixel.svg'",
+        ),
+        response("https://b.test/pixel.svg", "<svg/>"),
+        response(posted, answer),
+        capture(
+            "request",
+            posted,
+            date,
+            &link,
+            b"POST /answer.txt HTTP/1.1\r\n\r\n",
+        ),
+    ]
+    .concat()
+}
+
+#[test]
+fn a_recorded_page_with_the_same_files_is_only_loaded() {
+    let home = home_with(&[
+        ("1.warc", &snapshot(APRIL, "yes")),
+        ("2.warc", &snapshot(OCTOBER, "yes")),
+        ("3.warc", &snapshot("2024-11-01T12:00:00Z", "yes")),
+        ("4.warc", &snapshot("2024-12-01T12:00:00Z", "no")),
+    ]);
+    let flags = ["reduce", "--filter-rule", "/listed-", "-o", "out"];
+    let mut run = Run::within(home, |command| command.args(flags).arg("in/1.warc")).exits(0);
+    let kept = |run: &Run| ["YES", "AUTUMN", "NO is"].map(|own| run.text("/app.js").contains(own));
+    assert_eq!(kept(&run), [true, false, false]);
+    for (number, expect) in [
+        (2, Some([true, true, false])),
+        (3, None),
+        (4, Some([true; 3])),
+    ] {
+        let (earlier, input) = (format!("before-{number}"), format!("in/{number}.warc"));
+        fs::rename(run.path("out"), run.path(&earlier)).unwrap();
+        run = run
+            .then(&[&flags[..], &[&input, "--since", &earlier]].concat())
+            .exits(0);
+        let page = run.page("/index.html");
+        assert_eq!(page["explored"]["loads"] != 0, number == 4, "{page}");
+        assert_eq!(page["spared"][0]["url"], "https://a.test/listed-words.js");
+        let held = ["listed-words.js", "listed-tracker.js", "pixel.svg"]
+            .map(|end| run.capture(end).is_some());
+        assert_eq!(held, [true, false, false], "{number}");
+        match expect {
+            Some(expect) => assert_eq!(kept(&run), expect, "{number}"),
+            None => assert_eq!(
+                run.capture("/app.js").unwrap().field("WARC-Type"),
+                "revisit"
+            ),
+        }
     }
 }

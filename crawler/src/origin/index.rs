@@ -84,6 +84,8 @@ pub(crate) struct CaptureIndex {
     by_near_url: Lists<u64, Row>,
     /// The scripts and the data of each URL without its query, with their methods.
     by_path: Lists<u64, (String, RecordId)>,
+    /// The answers to other methods than `GET`, by their very URLs.
+    sent: Lists<u64, RecordId>,
     /// The captures whose bodies we lack, though a replay tool with more archives may have them.
     unresolved: Lists<u64, RecordId>,
     /// The URL of a record that was rebuilt from a file, by its [`file_form`].
@@ -98,6 +100,7 @@ impl CaptureIndex {
             by_canonical_url: store.lists(),
             by_near_url: store.lists(),
             by_path: store.lists(),
+            sent: store.lists(),
             unresolved: store.lists(),
             rebuilt: store.table(),
             cached: HashMap::new(),
@@ -132,6 +135,9 @@ impl CaptureIndex {
         if !matches!(kind, Kind::Image | Kind::Style) {
             self.by_path
                 .push(&path_key(&url), &(capture.method.clone(), id))?;
+        }
+        if capture.method != "GET" {
+            self.sent.push(&fingerprint(&url), &id)?;
         }
         let time = capture.date.as_millisecond();
         let request = Request {
@@ -211,6 +217,10 @@ impl CaptureIndex {
     /// The scripts and the data at the path of `url`, with any query, each with its method.
     pub fn at_path_of(&self, url: &Url) -> io::Result<Vec<(String, RecordId)>> {
         self.by_path.all(&path_key(url))
+    }
+
+    pub fn sent_to(&self, url: &Url) -> io::Result<Vec<RecordId>> {
+        self.sent.all(&fingerprint(url))
     }
 
     pub fn unresolved(&self, url: &Url) -> io::Result<Vec<RecordId>> {

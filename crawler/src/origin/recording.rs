@@ -257,6 +257,11 @@ impl Recording {
         self.find_within(url, Closeness::Exact)
     }
 
+    /// Every response to another method, such as `POST`, at this very URL.
+    pub fn find_sent(&self, url: &Url) -> io::Result<Vec<RecordId>> {
+        self.indexed()?.index.sent_to(url)
+    }
+
     fn find_within(&self, url: &Url, loosest: Closeness) -> io::Result<Vec<RecordId>> {
         let matcher = self.indexed()?.index.same_as(url)?;
         let found = matcher

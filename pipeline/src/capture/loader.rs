@@ -4,13 +4,16 @@ use std::io;
 use std::sync::Arc;
 
 use leanwarc_crawler::{PageLinks, Use};
+use url::Url;
 
+use crate::capture::repeats::Repeats;
+use crate::context::browsers::Worker;
 use crate::context::config::Config;
 use crate::context::run_context::RunContext;
 use crate::filter_check::findings::ScriptFindings;
 use crate::filter_check::first_visit::FirstVisitor;
 use crate::filter_check::policy::FilterPolicy;
-use crate::pages::results::FirstVisit;
+use crate::pages::results::{FirstVisit, PageFacts};
 use crate::pages::row::PageRow;
 use crate::state::checkpoint::Checkpoint;
 
@@ -19,6 +22,7 @@ pub(crate) struct Loader<'a> {
     pub run: &'a RunContext<'a>,
     pub policy: &'a FilterPolicy,
     pub checkpoint: &'a Checkpoint,
+    pub repeats: Option<&'a Repeats>,
     /// Without this, the only check of the filters is that no page is left covered or locked.
     checks_filters: bool,
     verifies: bool,
@@ -40,6 +44,7 @@ impl<'a> Loader<'a> {
             run,
             policy,
             checkpoint,
+            repeats: None,
             checks_filters: config.checks_filters && policy.blocks().is_some(),
             verifies: config.verify,
             explores: config.exploring.effort.is_some() && is_needed,
@@ -49,10 +54,13 @@ impl<'a> Loader<'a> {
 
     /// In a crawl, it lets through the scripts that pages have needed up to now.
     pub fn visitor(&self) -> FirstVisitor<'_> {
+        self.visitor_sparing(&self.findings.needed())
+    }
+
+    fn visitor_sparing(&self, needed: &[Url]) -> FirstVisitor<'_> {
         let mut options = self.policy.visit_options(self.run);
-        let needed = self.findings.needed();
         if let Some(blocks) = &mut options.blocks {
-            for url in &needed {
+            for url in needed {
                 Arc::make_mut(blocks).spare(url);
             }
         }
@@ -64,7 +72,37 @@ impl<'a> Loader<'a> {
             checks_filters: self.checks_filters,
             fires: self.checks_filters && self.verifies,
             explores: self.explores,
+            lists_features: self.explores,
         }
+    }
+
+    /// The first visit of a recorded page. It is a mere load if the page proves to be as the earlier
+    /// run had it.
+    pub async fn visit_recorded(
+        &self,
+        worker: &mut Worker,
+        facts: &PageFacts,
+    ) -> io::Result<FirstVisit> {
+        let origin = self.run.origin();
+        if let Some(repeats) = self.repeats
+            && let Some(repeat) = repeats.find(facts, origin)?
+        {
+            let spared = Vec::from_iter(repeat.spared().map(|own| own.url.clone()));
+            let visitor = FirstVisitor {
+                checks_filters: false,
+                fires: false,
+                lists_features: false,
+                ..self.visitor_sparing(&spared)
+            };
+            let mut visit = visitor.visit(worker, facts.clone()).await?;
+            if let (None, Some(seen)) = (&visit.failure, visit.seen.first())
+                && repeat.covers(seen, &facts.page, origin)?
+            {
+                repeat.complete(&mut visit);
+                return Ok(visit);
+            }
+        }
+        self.visitor().visit(worker, facts.clone()).await
     }
 
     /// Saves a first visit, tells of it, and gives its row.

@@ -5,5 +5,6 @@ pub(crate) mod live_page;
 pub(crate) mod loader;
 mod login_watch;
 pub(crate) mod recorded;
+pub(crate) mod repeats;
 pub(crate) mod snapshots;
 pub(crate) mod streams;

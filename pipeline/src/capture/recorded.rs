@@ -57,9 +57,8 @@ async fn load_each(
             None => unvisited.push((row.url().to_string(), row)),
         }
     }
-    let visitor = loader.visitor();
     let job = async |mut worker: Worker, row: &mut PageRow| {
-        let visit = visitor.visit(&mut worker, row.facts.clone()).await?;
+        let visit = loader.visit_recorded(&mut worker, &row.facts).await?;
         *row = loader.keep(visit, &PageLinks::default())?;
         io::Result::Ok(())
     };

@@ -3,6 +3,7 @@
 pub(crate) mod body_lists;
 pub(crate) mod earlier;
 pub(crate) mod follow;
+pub(crate) mod known_pages;
 pub(crate) mod phase;
 pub(crate) mod publish;
 pub(crate) mod script_urls;

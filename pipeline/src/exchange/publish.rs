@@ -75,13 +75,13 @@ pub(crate) fn write_share(
     verdicts::write(path, sources, |_| true)
 }
 
-/// Writes what a later run has to know: of this one, which has `held` these scripts and `explored` these pages, and of the
+/// Writes what a later run has to know: of this one, which has `held` these scripts and `known` these pages, and of the
 /// `earlier` one that it builds on.
 pub(crate) fn write_verdicts(
     path: &Path,
     held: BTreeMap<String, BTreeSet<Blob>>,
     scripts: Option<&ScriptTable>,
-    explored: Vec<Line>,
+    known: Vec<Line>,
     earlier: Option<&Earlier>,
 ) -> Result<(), Error> {
     let is_cut = |body: Blob| {
@@ -104,12 +104,12 @@ pub(crate) fn write_verdicts(
     };
     let mut sources = script_lines(scripts);
     if let Some(earlier) = earlier {
-        let is_lasting = |line: &Result<Line, Error>| !matches!(line, Ok(Line::Explored(_)));
+        let is_lasting = |line: &Result<Line, Error>| !matches!(line, Ok(Line::Page(_)));
         sources.push(Box::new(
             verdicts::read(&earlier.verdicts())?.filter(is_lasting),
         ));
     }
-    sources.push(lines(explored));
+    sources.push(lines(known));
     sources.push(lines(whole.into_iter().map(stays_whole)));
     sources.push(lines(held.into_keys().map(|url| Line::Url {
         url,

@@ -1,160 +1,140 @@
 //! Spares a repeat crawl the exploring of the pages whose code and controls are as they were.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use leanwarc_archive::{Blob, Digest};
-use leanwarc_crawler::{Explored, Observation, Origin, Reference, Thoroughness, Use};
-use leanwarc_determinism::Markup;
+use leanwarc_archive::Digest;
+use leanwarc_crawler::{Explored, Observation, Reference, Thoroughness};
 
+use crate::capture::repeats::Repeats;
 use crate::context::config::Config;
 use crate::context::run_context::RunContext;
 use crate::error::Error;
-use crate::explore::templates::without_data;
+use crate::exchange::known_pages::keys_of;
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
 use crate::pages::row::{PageRow, Recalled};
 use crate::pages::table::PageTable;
-use crate::prune::table::ScriptTable;
-use crate::state::verdicts::{self, ExploredPage, Line};
+use crate::state::known_page::{Ending, KnownPage, Served};
+use crate::state::verdicts::{self, Line};
 
-/// What a page is known by.
-struct Keys {
-    /// Its URL, its code, its controls and the settings.
-    page: String,
-    /// The handlers and timers of its first visit. They vary a little from load to load, so they count only
-    /// if the document has changed.
-    handlers: Digest,
-}
-
-/// Hashes all that decides what exploring finds on a page, as far as its first visit shows. Code in a
-/// document counts without its strings and numbers, which are mostly the day's data.
-fn keys_of(row: &PageRow, config: &Config, origin: &Origin) -> io::Result<Option<Keys>> {
-    let first = row.first_seen(&origin.store)?;
-    let Some(Observation {
-        features: Some(features),
-        served,
-        registered,
-        ..
-    }) = first
-    else {
-        return Ok(None);
-    };
-    let handlers = BTreeSet::from_iter(registered.iter().map(|code| without_data(code)));
-    let mut code = BTreeSet::new();
-    for (id, purpose) in served {
-        let body = origin.recording.record(id)?.payload;
-        if purpose == Use::Script {
-            code.insert(body.digest);
-        } else if matches!(purpose, Use::Page | Use::Frame) {
-            let html = origin.store.get(body)?;
-            let inline = Markup::scan(&html).inline_scripts.into_iter();
-            let texts = inline.map(|range| without_data(&String::from_utf8_lossy(&html[range])));
-            code.extend(texts.map(|text| Digest::of(text.as_bytes())));
-        }
-    }
-    let level = config.pruning.level.map(|level| level.to_string());
-    let settings = (
-        config.exploring.effort_name(),
-        level,
-        config.pins,
-        config.verify,
-        config.pruning.pywb.is_some(),
-    );
-
-    let all = serde_json::to_vec(&(row.url(), settings, code, features))?;
-    Ok(Some(Keys {
-        page: Digest::of(&all).hex(),
-        handlers: Digest::of(&serde_json::to_vec(&handlers)?),
-    }))
-}
-
-/// The lines by which a later run knows the explored `pages`, in order.
-pub(crate) fn explored_lines(
-    config: &Config,
-    pages: &PageTable,
-    scripts: Option<&ScriptTable>,
-    origin: &Origin,
-) -> io::Result<Vec<Line>> {
-    let mut all = Vec::new();
-    for (at, row) in pages.shown() {
-        let is_cut_short = match row.explored {
-            // A live page is tried again, since it may have more to load.
-            _ if row.has_broken_off && !origin.is_live() => true,
-            // A later try may have more time, or more luck.
-            Some(done) if !done.is_out_of_time && (done.cut_short || !row.holds_back) => {
-                done.cut_short
-            }
-            _ => continue,
-        };
-        let Some((keys, document)) =
-            keys_of(row, config, origin)?.zip(row.document(&origin.recording)?)
-        else {
-            continue;
-        };
-        let first = row.first_seen(&origin.store)?.unwrap_or_default().served;
-        let mut loaded = Vec::new();
-        for &(id, purpose) in row.served.iter().filter(|used| !first.contains(used)) {
-            let record = origin.recording.record(id)?;
-            loaded.extend(record.url().map(|url| (url, record.payload, purpose)));
-        }
-        let ran = scripts
-            .iter()
-            .flat_map(|scripts| &scripts.used_by_page()[at]);
-        let scripts = ran
-            .filter(|key| key.is_worth_cutting())
-            .map(|key| key.body)
-            .collect();
-        all.push(ExploredPage {
-            key: keys.page,
-            handlers: keys.handlers,
-            document: document.payload,
-            is_cut_short,
-            scripts,
-            loaded,
-        });
-    }
-    all.sort_by(|a, b| a.key.cmp(&b.key));
-    Ok(all.into_iter().map(Line::Explored).collect())
-}
-
-/// What the page has `loaded` in the earlier run, as this run has it. `None` unless all is there, and
-/// its code and data are the same.
+/// What the page has loaded in the earlier run, as this run has it. `None` unless the page's `handlers` and
+/// all that it has loaded are as they were.
 async fn load_again(
-    earlier: &ExploredPage,
+    earlier: &KnownPage,
     row: &PageRow,
+    handlers: Digest,
     run: &RunContext<'_>,
     policy: &FilterPolicy,
-) -> io::Result<Option<Observation>> {
-    let page = &row.facts.page;
-    let origin = run.origin();
-    if origin.is_live() && !earlier.loaded.is_empty() {
+) -> io::Result<Option<Served>> {
+    let (page, origin) = (&row.facts.page, run.origin());
+    // Where input has fetched content, another document may lead it to other content.
+    let may_fetch_more = origin.is_live() && !earlier.loaded.is_empty();
+    let has_same_handlers = earlier.keys.as_ref().map(|keys| keys.handlers) == Some(handlers);
+    if !has_same_document(earlier, row, run)? && (may_fetch_more || !has_same_handlers) {
+        return Ok(None);
+    }
+    if may_fetch_more {
         let is_trusted = origin.is_private(&page.url);
-        let named = earlier
-            .loaded
-            .iter()
-            .map(|(url, ..)| Reference::of_part(url.clone(), is_trusted));
+        let gets = earlier.loaded.iter().filter(|own| !own.is_sent);
+        let named = gets.map(|own| Reference::of_part(own.url.clone(), is_trusted));
         run.fetch_parts(page, row.served_ids(), named.collect(), policy.blocks())
             .await?;
     }
-    let mut seen = Observation::default();
-    for (url, body, purpose) in &earlier.loaded {
-        let Some(id) = origin.recording.find(url, page)? else {
-            return Ok(None);
-        };
-        if *purpose != Use::Other && origin.recording.record(id)?.payload != *body {
-            return Ok(None);
-        }
-        seen.served.insert((id, *purpose));
-        seen.answered.insert(url.clone());
-        seen.initiators.entry(url.to_string()).or_default();
-    }
-    Ok(Some(seen))
+    earlier.find_loaded(page, run.recording())
 }
 
-/// Takes the exploring of each unchanged page from the verdicts at `path`.
+fn has_same_document(earlier: &KnownPage, row: &PageRow, run: &RunContext) -> io::Result<bool> {
+    Ok(row.document(run.recording())?.map(|own| own.payload) == Some(earlier.document))
+}
+
+/// Whether another page needs a script that this one has been without, in both runs.
+fn gains_script(
+    row: &PageRow,
+    loaded: &Served,
+    run: &RunContext,
+    policy: &FilterPolicy,
+) -> io::Result<bool> {
+    let Some((blocks, first)) = policy.blocks().zip(row.first_seen(run.store())?) else {
+        return Ok(false);
+    };
+    for url in first.blocked.keys().filter(|url| blocks.spares(url)) {
+        let found = run.recording().find_near(url, &row.facts.page)?;
+        if found.is_some_and(|id| loaded.iter().all(|(own, _)| *own != id)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Lets the `earlier` exploring of the page at a place stand for its own, unless it gains a script.
+fn recall(
+    at: usize,
+    earlier: KnownPage,
+    served: Served,
+    run: &RunContext,
+    policy: &FilterPolicy,
+    pages: &mut PageTable,
+) -> io::Result<()> {
+    if gains_script(&pages.rows()[at], &served, run, policy)? {
+        return Ok(());
+    }
+    let is_same_document = has_same_document(&earlier, &pages.rows()[at], run)?;
+    let mut seen = Observation {
+        missing: earlier.missed,
+        ..Observation::default()
+    };
+    for (id, _) in &served {
+        if let Some(url) = run.recording().record(*id)?.url() {
+            seen.initiators.entry(url.to_string()).or_default();
+            seen.answered.insert(url);
+        }
+    }
+    run.announce_used(served.iter().copied());
+    seen.served = served;
+    if earlier.ending == Ending::PassedOver {
+        pages.add_observation(at, &seen)?;
+        pages.pass_over(at);
+    } else {
+        let outcome = Ok(Explored {
+            cut_short: earlier.ending == Ending::CutShort,
+            thoroughness: Thoroughness::Shared,
+            ..Explored::default()
+        });
+        pages.add_exploration(at, Exploration { seen, outcome })?;
+    }
+    let recalled = Recalled {
+        scripts: earlier.scripts,
+        is_same_document,
+        keys: earlier.keys,
+    };
+    pages.recall(at, recalled);
+    Ok(())
+}
+
+/// Recalls the recorded pages that have all their files as they were.
+fn recall_repeats(
+    repeats: &Repeats,
+    run: &RunContext,
+    policy: &FilterPolicy,
+    pages: &mut PageTable,
+) -> io::Result<()> {
+    let origin = run.origin();
+    for at in Vec::from_iter(pages.shown().map(|(at, _)| at)) {
+        let row = &pages.rows()[at];
+        if let Some(repeat) = repeats.find(&row.facts, origin)?
+            && let Some(first) = row.first_seen(&origin.store)?
+            && repeat.covers(&first, &row.facts.page, origin)?
+        {
+            recall(at, repeat.known, repeat.loaded, run, policy, pages)?;
+        }
+    }
+    Ok(())
+}
+
+/// Recalls the pages whose code and controls are as the verdicts at `path` have them.
 pub(crate) async fn recall_unchanged(
     path: &Path,
     config: &Config,
@@ -162,58 +142,36 @@ pub(crate) async fn recall_unchanged(
     policy: &FilterPolicy,
     pages: &mut PageTable,
 ) -> Result<(), Error> {
+    if let Some(repeats) = Repeats::read(Some(path), config, run.origin())? {
+        recall_repeats(&repeats, run, policy, pages)?;
+    }
     let mut by_key = HashMap::new();
-    for (at, row) in pages.shown().filter(|_| !config.exploring.every_page) {
-        by_key.extend(
-            keys_of(row, config, run.origin())?.map(|keys| (keys.page, (at, keys.handlers))),
-        );
+    for (at, row) in pages.shown() {
+        if row.recalled.is_none() && !config.exploring.every_page {
+            let keys = keys_of(row, config, run.origin())?;
+            by_key.extend(keys.map(|keys| (keys.page, (at, keys.handlers))));
+        }
     }
     let mut alike = Vec::new();
     for line in verdicts::read(path)? {
-        if let Line::Explored(earlier) = line? {
-            alike.extend(
-                by_key
-                    .remove(&earlier.key)
-                    .map(|(at, handlers)| (at, handlers, earlier)),
-            );
+        if let Line::Page(earlier) = line?
+            && earlier.ending != Ending::PassedOver
+            && let Some(own) = (earlier.keys.as_ref()).and_then(|keys| by_key.remove(&keys.page))
+        {
+            alike.push((own, *earlier));
         }
     }
     let rows = pages.rows();
-    let check = async |at: usize, handlers: Digest, earlier: ExploredPage| {
-        let document: Option<Blob> = rows[at].document(run.recording())?.map(|own| own.payload);
-        let is_same_document = document == Some(earlier.document);
-        // Where input has fetched content, another document may lead it to other content.
-        let may_fetch_more = run.origin().is_live() && !earlier.loaded.is_empty();
-        let seen = if !is_same_document && (may_fetch_more || handlers != earlier.handlers) {
-            None
-        } else {
-            load_again(&earlier, &rows[at], run, policy).await?
-        };
-        io::Result::Ok(seen.map(|seen| (at, seen, earlier, is_same_document)))
+    let check = async |(at, handlers): (usize, Digest), earlier: KnownPage| {
+        let served = load_again(&earlier, &rows[at], handlers, run, policy).await?;
+        io::Result::Ok(served.map(|served| (at, earlier, served)))
     };
-    let checks = stream::iter(alike).map(|(at, handlers, earlier)| check(at, handlers, earlier));
-    for found in checks
-        .buffered(run.browsers.capacity())
-        .collect::<Vec<_>>()
-        .await
-    {
-        let Some((at, seen, earlier, is_same_document)) = found? else {
-            continue;
-        };
-        run.announce_used(seen.served.iter().copied());
-        let outcome = Ok(Explored {
-            cut_short: earlier.is_cut_short,
-            thoroughness: Thoroughness::Shared,
-            ..Explored::default()
-        });
-        pages.add_exploration(at, Exploration { seen, outcome })?;
-        pages.recall(
-            at,
-            Recalled {
-                scripts: earlier.scripts,
-                is_same_document,
-            },
-        );
+    let checks = stream::iter(alike).map(|(own, earlier)| check(own, earlier));
+    let found: Vec<_> = checks.buffered(run.browsers.capacity()).collect().await;
+    for own in found {
+        if let Some((at, earlier, served)) = own? {
+            recall(at, earlier, served, run, policy, pages)?;
+        }
     }
     Ok(())
 }

@@ -33,6 +33,8 @@ pub(crate) struct FirstVisitor<'a> {
     pub fires: bool,
     /// Whether the pages will be explored.
     pub explores: bool,
+    /// Whether to list their controls for that.
+    pub lists_features: bool,
 }
 
 impl FirstVisitor<'_> {
@@ -48,7 +50,7 @@ impl FirstVisitor<'_> {
             view: false,
             view_if_blocked: self.checks_filters,
             outward: self.explores,
-            features: self.explores,
+            features: self.lists_features,
             fire: self.fires,
             cookies: true,
             stuck: true,

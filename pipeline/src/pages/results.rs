@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use leanwarc_archive::Blob;
+use leanwarc_archive::{Blob, Digest};
 use leanwarc_crawler::{Acted, Cookie, Entry, Explored, Observation, Page, RecordId, Use};
 use leanwarc_eval::{Limit, Missing, Status};
 use leanwarc_filters::Rule;
@@ -101,6 +101,16 @@ impl FirstVisit {
             .iter()
             .flat_map(|seen| seen.served.iter().copied())
     }
+}
+
+/// What a later run knows a page by.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PageKeys {
+    /// The digest of its URL, its code, its controls and the settings.
+    pub page: Digest,
+    /// The handlers and timers of its first visit. They vary a little from load to load, so they count only
+    /// if the document has changed.
+    pub handlers: Digest,
 }
 
 /// Where a crawl ended.

@@ -10,7 +10,7 @@ use leanwarc_crawler::{
 use leanwarc_eval::{LoginWall, Status, Verified};
 use url::Url;
 
-use crate::pages::results::{FirstVisit, PageFacts, Snapshot};
+use crate::pages::results::{FirstVisit, PageFacts, PageKeys, Snapshot};
 
 /// Stands for the exploring of an unchanged page by an earlier run.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub(crate) struct Recalled {
     pub scripts: Vec<Blob>,
     /// Whether its document is the same too.
     pub is_same_document: bool,
+    pub keys: Option<PageKeys>,
 }
 
 /// A row of the [page table](super::table::PageTable). Stages get it only to read.

@@ -5,7 +5,7 @@ use std::io;
 
 use jiff::Timestamp;
 use leanwarc_archive::Store;
-use leanwarc_crawler::{Explored, Thoroughness};
+use leanwarc_crawler::{Explored, Observation, Thoroughness};
 use leanwarc_eval::{PutBack, Status};
 use url::Url;
 
@@ -98,6 +98,10 @@ impl PageTable {
         self.rows[at].snapshot = snapshot;
     }
 
+    pub fn add_observation(&mut self, at: usize, seen: &Observation) -> io::Result<()> {
+        self.rows[at].add_observation(seen, &self.store)
+    }
+
     pub fn add_exploration(&mut self, at: usize, exploration: Exploration) -> io::Result<()> {
         let row = &mut self.rows[at];
         row.add_observation(&exploration.seen, &self.store)?;
@@ -146,7 +150,7 @@ impl PageTable {
     /// Notes that a page is not worth exploring, unless it has been explored already.
     pub fn pass_over(&mut self, at: usize) {
         let row = &mut self.rows[at];
-        row.is_passed_over = !row.is_explored && row.explored.is_none();
+        row.is_passed_over |= !row.is_explored && row.explored.is_none();
     }
 
     /// Notes that a page which has had no exploring of its own needs none, since others of its

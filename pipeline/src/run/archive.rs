@@ -103,7 +103,7 @@ async fn stages(
     let Opened { run, destination } = &mut opened;
     let earlier = destination.earlier_verdicts();
     let writer = destination.start_writing(run, finality)?;
-    run.capture().await?;
+    run.capture(earlier.clone()).await?;
     if opened.has_saved_secret().await? {
         return Ok(Ending::HasSavedSecret(opened.run.into_costs()));
     }

@@ -10,9 +10,9 @@ use crate::context::config::Writing;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::exchange::earlier::Earlier;
+use crate::exchange::known_pages::page_lines;
 use crate::exchange::publish::write_verdicts;
 use crate::exchange::script_urls::held_scripts;
-use crate::exchange::unchanged::explored_lines;
 use crate::read::names::InputFile;
 use crate::run::stages::Run;
 use crate::state::explanations::write_explanations;
@@ -203,7 +203,7 @@ impl<'a> Destination<'a> {
             &self.output.replace(VERDICTS_NAME)?,
             held,
             run.scripts(),
-            explored_lines(
+            page_lines(
                 run.config(),
                 run.pages(),
                 run.scripts(),

@@ -82,7 +82,7 @@ async fn stages(
     source: &Source,
 ) -> Result<Report, Error> {
     let Opened { run, destination } = &mut opened;
-    measures.timed(Stage::Screening, run.capture()).await?;
+    measures.timed(Stage::Screening, run.capture(None)).await?;
     run.follow_filters(destination.earlier_verdicts())?;
     let loaded = plan.compares_levels.then(|| run.pages().clone());
     measures.timed(Stage::Exploring, run.explore(None)).await?;

@@ -32,7 +32,7 @@ impl Shard<'_> {
     async fn stages(&self, mut opened: Opened<'_>, job: Job<'_>) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
         let merged = |phase| [self.folder.merged(phase)];
-        run.capture().await?;
+        run.capture(destination.earlier_verdicts()).await?;
         run.follow_filters(destination.earlier_verdicts())?;
         if self.phase == Phase::Screen {
             run.end_crawl()?;

@@ -12,6 +12,7 @@ use leanwarc_eval::Report;
 use crate::capture::crawl::LiveCrawl;
 use crate::capture::loader::Loader;
 use crate::capture::recorded::load_recorded;
+use crate::capture::repeats::Repeats;
 use crate::capture::snapshots::take_snapshots;
 use crate::capture::streams::take_stock_of_streams;
 use crate::context::config::{Config, Level};
@@ -141,9 +142,11 @@ impl<'a> Run<'a> {
     }
 
     /// Loads each page, checks that it can do without what the filters block, and spares what any
-    /// page needs.
-    pub async fn capture(&mut self) -> Result<(), Error> {
-        let loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+    /// page needs. The verdicts of an `earlier` run stand for the pages that have the same files.
+    pub async fn capture(&mut self, earlier: Option<PathBuf>) -> Result<(), Error> {
+        let repeats = Repeats::read(earlier.as_deref(), self.config, self.context.origin())?;
+        let mut loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
+        loader.repeats = repeats.as_ref();
         let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
         match &mut self.pending {
             Pending::Live(crawl) => {

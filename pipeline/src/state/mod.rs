@@ -10,6 +10,7 @@ pub(crate) mod explanations;
 pub(crate) mod finished;
 pub(crate) mod finished_crawl;
 mod json_lines;
+pub(crate) mod known_page;
 pub(crate) mod manifest;
 pub(crate) mod output;
 pub(crate) mod scraps;

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use leanwarc_archive::{Blob, Digest, Framing, check_version};
-use leanwarc_crawler::Use;
+use leanwarc_archive::{Blob, Framing, check_version};
 use leanwarc_determinism::ClientProfile;
 use leanwarc_js_prune::Kept;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use crate::error::Error;
 use crate::pages::results::Decoding;
 use crate::state::json_lines::{read_lines, write_lines};
+use crate::state::known_page::KnownPage;
 
-/// Version 2 has the lines on explored pages.
-const VERSION: u64 = 2;
+/// Version 3 has the lines on pages.
+const VERSION: u64 = 3;
 /// Most systems let a process have 1,024.
 const OPEN_FILES: usize = 900;
 
@@ -42,22 +42,6 @@ pub(crate) struct StoredOriginal {
     pub framing: Framing,
     #[serde(default)]
     pub unchecked: Option<Blob>,
-}
-
-/// What exploring a page has come to, for a later run that finds the page unchanged.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct ExploredPage {
-    /// The digest of its URL, its code, its controls and the settings.
-    pub key: String,
-    /// A hash of the handlers that its first visit has registered.
-    pub handlers: Digest,
-    pub document: Blob,
-    /// Whether it had more controls than exploring may try.
-    pub is_cut_short: bool,
-    /// The scripts that ran on it.
-    pub scripts: Vec<Blob>,
-    /// What it loaded beyond its first visit.
-    pub loaded: Vec<(Url, Blob, Use)>,
 }
 
 /// What may be done to a body.
@@ -104,7 +88,10 @@ pub(crate) enum Line {
         original: Option<StoredOriginal>,
         shared: bool,
     },
-    Explored(ExploredPage),
+    Page(Box<KnownPage>),
+    /// What version 2 has in place of [`Page`](Self::Page). Such a page is explored again.
+    #[serde(skip_serializing)]
+    Explored(IgnoredAny),
 }
 
 pub(crate) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, Error>> + 'a>;
@@ -118,7 +105,8 @@ impl Line {
             Self::Script { body, .. } => (2, Some((*body, 0)), ""),
             Self::Url { url, .. } => (3, None, url),
             Self::Sought(name) => (4, None, name),
-            Self::Explored(page) => (usize::MAX, None, &page.key),
+            Self::Page(page) => (usize::MAX, None, &page.name),
+            Self::Explored(_) => (usize::MAX, None, ""),
             Self::Stored { draft, content, .. } => (draft.saturating_add(5), Some(*content), ""),
         }
     }
@@ -196,6 +184,7 @@ pub(crate) fn read(path: &Path) -> Result<Lines<'static>, Error> {
     match lines.next() {
         Some(Ok(Line::LeanwarcVerdicts { version })) => {
             check_version(version, VERSION).map_err(&named)?;
+            let lines = lines.filter(|line| !matches!(line, Ok(Line::Explored(_))));
             Ok(Box::new(lines.map(move |line| line.map_err(&named))))
         }
         _ => Err(named(io::Error::other("it holds no verdicts"))),
