@@ -102,7 +102,7 @@ fn a_page_with_next_to_nothing_to_lose_stays_whole_and_is_not_explored() {
 }
 
 #[test]
-fn without_pruning_a_page_is_explored_only_if_a_drop_could_break_it() {
+fn what_a_blocked_script_loads_stays_if_an_unexplored_page_names_it() {
     let tracker = "https://www.google-analytics.com/analytics.js";
     let page = |name: &str, script: &str| {
         let html = format!(
@@ -122,8 +122,7 @@ fn without_pruning_a_page_is_explored_only_if_a_drop_could_break_it() {
         file("own.json", &noise("own", 640)),
     ];
     let run = reduce(&records, &["--no-prune"]).exits(0);
-    assert!(run.page("/plain.html")["explored"].is_null());
-    assert!(run.page("/clicks.html")["explored"].is_object());
+    assert!(run.page("/clicks.html")["explored"].is_null());
     assert_eq!(
         ["/shared.json", "/own.json"].map(|path| run.capture(path).is_some()),
         [true, false]

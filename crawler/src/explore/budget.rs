@@ -35,8 +35,6 @@ pub struct Budget {
     pub(crate) steps: u32,
     /// Whether exploring ends as soon as it is clear that it cannot try every control.
     pub(crate) gives_up: bool,
-    /// Whether it also brings about the circumstances of replay, which run other code.
-    pub(crate) varies_circumstances: bool,
 }
 
 /// No exploring takes so long, and any clock can add it.
@@ -64,17 +62,6 @@ impl Budget {
             deadline: Instant::now() + time,
             steps: effort.scale(worth.min(MOST_STEPS.into()) as u32),
             gives_up: stake.is_some(),
-            varies_circumstances: true,
-        }
-    }
-
-    /// The part of this that suits a page which is only explored to learn which records it needs.
-    #[must_use]
-    pub fn only_for_records(self) -> Self {
-        Self {
-            steps: self.steps / 4,
-            varies_circumstances: false,
-            ..self
         }
     }
 

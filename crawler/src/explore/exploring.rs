@@ -15,7 +15,7 @@ use crate::explore::budget::{Budget, Effort};
 use crate::explore::explorer::{Explorer, Setup};
 use crate::explore::input::HALF_AN_HOUR;
 use crate::explore::outcome::{Explored, Thoroughness};
-use crate::explore::plan::{Activity, BRIEF, Circumstance, ONCE, PLAN, PlanStep};
+use crate::explore::plan::{Activity, BRIEF, ONCE, PLAN, PlanStep};
 use crate::origin::request::Page;
 use crate::session::visit::Visit;
 
@@ -35,13 +35,6 @@ pub async fn explore(
     let mut explorer = Explorer::new(browser, context, page, sink, budget);
     let is_once = budget.effort == Effort::Once;
     for (at, step) in if is_once { &ONCE[..] } else { &PLAN }.iter().enumerate() {
-        let is_main = matches!(
-            step.circumstance,
-            Circumstance::Plain | Circumstance::JsonErrors
-        );
-        if !(is_main || budget.varies_circumstances) {
-            continue;
-        }
         let finder = if is_once { BRIEF } else { Finder::at(at) };
         take_step(&mut explorer, step, finder, options).await?;
         // The first visit decides whether a page is worth it, so that little is spent in vain.

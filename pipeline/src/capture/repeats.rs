@@ -8,14 +8,14 @@ use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Digest, Table};
-use leanwarc_crawler::{Observation, Origin, Page, RecordId, Use};
+use leanwarc_crawler::{Observation, Origin, Page, Use};
 use leanwarc_determinism::canonical;
 
 use crate::context::config::Config;
 use crate::context::software::SOFTWARE;
 use crate::error::Error;
 use crate::pages::results::{FirstVisit, PageFacts, Spared};
-use crate::state::known_page::{KnownPage, KnownResponse, Served};
+use crate::state::known_page::{KnownPage, KnownResponse, Served, are_among};
 use crate::state::verdicts::{self, Line};
 
 /// The settings that decide what exploring finds.
@@ -56,16 +56,17 @@ impl Repeat {
 
     /// Whether a load has asked for no code or data that is new to the page, blocked or not.
     pub fn covers(&self, seen: &Observation, page: &Page, origin: &Origin) -> io::Result<bool> {
-        let ids = |served: &Served| HashSet::<RecordId>::from_iter(served.iter().map(|own| own.0));
-        let (used, unused) = (&ids(&self.served) | &ids(&self.loaded), ids(&self.unused));
+        let (recording, screening) = (&origin.recording, self.known.screening.iter());
+        let used = screening.clone().flat_map(|own| &own.served);
+        let used = used.chain(&self.known.loaded);
+        let unused = screening.flat_map(|own| &own.unused);
+        let code = seen.served.iter().filter(|own| own.1 != Use::Other);
+        let mut blocked = Vec::new();
         for url in seen.blocked.keys() {
-            let found = origin.recording.find_near(url, page)?;
-            if found.is_some_and(|id| !unused.contains(&id) && !used.contains(&id)) {
-                return Ok(false);
-            }
+            blocked.extend(recording.find_near(url, page)?);
         }
-        let mut served = seen.served.iter();
-        Ok(served.all(|(id, purpose)| *purpose == Use::Other || used.contains(id)))
+        Ok(are_among(code.map(|own| own.0), used.clone(), recording)?
+            && are_among(blocked, used.chain(unused), recording)?)
     }
 
     /// Adds to one load of the page what the earlier run has found beyond that.

@@ -75,13 +75,13 @@ fn screening_of(
     settings: Digest,
     origin: &Origin,
 ) -> io::Result<Screening> {
-    let recording = &origin.recording;
+    let (page, recording) = (&row.facts.page, &origin.recording);
     let (mut blocked, mut unused) = (BTreeMap::new(), Served::new());
     let mut asked = BTreeSet::new();
     for seen in row.observations(&origin.store) {
         let seen = seen?;
         for (url, rule) in seen.blocked {
-            if let Some(id) = recording.find_near(&url, &row.facts.page)? {
+            if let Some(id) = recording.find_near(&url, page)? {
                 unused.insert((id, Use::Script));
                 blocked.insert(url, rule);
             }
@@ -102,10 +102,10 @@ fn screening_of(
     blocked.retain(|url, _| !asked.contains(url.as_str()));
     Ok(Screening {
         settings,
-        served: KnownResponse::all(first, recording)?,
+        served: KnownResponse::all(first, page, recording)?,
         spared: row.facts.spared.clone(),
         blocked,
-        unused: KnownResponse::all(&unused, recording)?,
+        unused: KnownResponse::all(&unused, page, recording)?,
         initiators,
     })
 }
@@ -146,7 +146,7 @@ pub(crate) fn page_lines(
             document: document.payload,
             ending,
             scripts: ran.collect(),
-            loaded: KnownResponse::all(&loaded, recording)?,
+            loaded: KnownResponse::all(&loaded, &row.facts.page, recording)?,
             missed,
             screening: screening.transpose()?,
         }));

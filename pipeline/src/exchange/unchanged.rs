@@ -17,7 +17,7 @@ use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
 use crate::pages::row::{PageRow, Recalled};
 use crate::pages::table::PageTable;
-use crate::state::known_page::{Ending, KnownPage, Served};
+use crate::state::known_page::{Ending, KnownPage, Served, are_among};
 use crate::state::verdicts::{self, Line};
 
 /// What the page has loaded in the earlier run, as this run has it. `None` unless the page's `handlers` and
@@ -53,20 +53,18 @@ fn has_same_document(earlier: &KnownPage, row: &PageRow, run: &RunContext) -> io
 /// Whether another page needs a script that this one has been without, in both runs.
 fn gains_script(
     row: &PageRow,
-    loaded: &Served,
+    earlier: &KnownPage,
     run: &RunContext,
     policy: &FilterPolicy,
 ) -> io::Result<bool> {
     let Some((blocks, first)) = policy.blocks().zip(row.first_seen(run.store())?) else {
         return Ok(false);
     };
+    let mut spared = Vec::new();
     for url in first.blocked.keys().filter(|url| blocks.spares(url)) {
-        let found = run.recording().find_near(url, &row.facts.page)?;
-        if found.is_some_and(|id| loaded.iter().all(|(own, _)| *own != id)) {
-            return Ok(true);
-        }
+        spared.extend(run.recording().find_near(url, &row.facts.page)?);
     }
-    Ok(false)
+    Ok(!are_among(spared, &earlier.loaded, run.recording())?)
 }
 
 /// Lets the `earlier` exploring of the page at a place stand for its own, unless it gains a script.
@@ -78,7 +76,7 @@ fn recall(
     policy: &FilterPolicy,
     pages: &mut PageTable,
 ) -> io::Result<()> {
-    if gains_script(&pages.rows()[at], &served, run, policy)? {
+    if gains_script(&pages.rows()[at], &earlier, run, policy)? {
         return Ok(());
     }
     let is_same_document = has_same_document(&earlier, &pages.rows()[at], run)?;

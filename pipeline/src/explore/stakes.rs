@@ -4,17 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use leanwarc_archive::{Blob, gzip_len};
-use leanwarc_crawler::{BlockPolicy, Origin, is_readable};
-use leanwarc_determinism::Kind;
-use leanwarc_filters::Query;
+use leanwarc_crawler::Origin;
 use leanwarc_js_prune::most_removable;
 use rayon::prelude::*;
-use url::Url;
 
-use crate::explore::templates::MAX_BEACON_LEN;
 use crate::markers::unmarkable::find_unmarkable;
 use crate::pages::results::ScriptKey;
-use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 use crate::prune::outlines::Outlines;
 use crate::prune::scripts::Scripts;
@@ -103,59 +98,6 @@ pub(crate) fn negligible(stakes: &[u64]) -> Vec<usize> {
         allowed >= NEXT_TO_NONE && lost <= allowed
     });
     small
-}
-
-/// What a blocked script loads is dropped with it, unless the page itself loads that too. This tells
-/// whether the page might do so on a click, which only exploring would show: whether its own files
-/// name such a part, and no list does.
-pub(crate) fn may_lose_needed_parts(
-    row: &PageRow,
-    origin: &Origin,
-    blocks: &BlockPolicy,
-) -> io::Result<bool> {
-    let served: BTreeSet<_> = row.served_ids().collect();
-    let mut parts = BTreeSet::new();
-    for trial in &row.trials {
-        for (id, _) in origin.store.load(*trial)?.served {
-            let record = origin.recording.record(id)?;
-            let has_substance = record.payload.len > MAX_BEACON_LEN;
-            parts.extend(
-                record
-                    .url()
-                    .filter(|_| has_substance && !served.contains(&id)),
-            );
-        }
-    }
-    parts.retain(|url| {
-        let page = row.url();
-        let kind = "script";
-        blocks.blocks_in(page, &Query { url, page, kind }).is_none()
-    });
-    if parts.is_empty() {
-        return Ok(false);
-    }
-    let mut unnamed: Vec<_> = parts.iter().map(words_of).collect();
-    for id in served {
-        let record = origin.recording.record(id)?;
-        let kind = Kind::of(record.content_type());
-        if kind == Kind::Image || !is_readable(&record) {
-            continue;
-        }
-        // A relative URL gets its host from the file that it is in.
-        let own_url = record.target_uri().unwrap_or_default().as_bytes();
-        let text = [own_url, &origin.store.get(record.payload)?].concat();
-        for words in &mut unnamed {
-            words.retain(|word| memchr::memmem::find(&text, word.as_bytes()).is_none());
-        }
-    }
-    Ok(unnamed.iter().any(Vec::is_empty))
-}
-
-/// What code has to spell out to ask for `url`: its host, and the start of its file's name.
-fn words_of(url: &Url) -> Vec<&str> {
-    let file = url.path().rsplit('/').next().unwrap_or_default();
-    let stem = file.split('.').next().unwrap_or_default();
-    vec![url.host_str().unwrap_or_default(), stem]
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ use leanwarc_crawler::{
     BlockPolicy, Feature, Observation, Origin, RecordId, Thoroughness, Use, has_saved_storage,
 };
 
+use crate::filter_check::named::MAX_BEACON_LEN;
 use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 
@@ -24,8 +25,6 @@ const FIRST_SAMPLE: usize = 128;
 /// `OWN_SHARE` of its functions, it is explored in full.
 const FEW_FUNCTIONS: usize = 8;
 const OWN_SHARE: usize = 5;
-/// The answer to a beacon is no longer than this.
-pub(crate) const MAX_BEACON_LEN: u64 = 100;
 
 /// What to try on a page.
 #[derive(Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use crate::context::browsers::Worker;
 use crate::context::config::Exploring;
 use crate::context::run_context::{OUT_OF_TIME, RunContext};
 use crate::explore::coverage_file::CoverageFile;
-use crate::explore::stakes::{Stakes, may_lose_needed_parts, negligible, stakes_of};
+use crate::explore::stakes::{Stakes, negligible, stakes_of};
 use crate::explore::templates::{Task, Templates};
 use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::Exploration;
@@ -74,7 +74,7 @@ impl PageExplorer<'_> {
                 for at in explored {
                     let row = &pages.rows()[at];
                     if row.holds_back || (row.is_explored && row.unfinished().is_some()) {
-                        self.pass_over(stakes.write_off(at), pages)?;
+                        self.pass_over(stakes.write_off(at), pages);
                     }
                 }
             }
@@ -97,33 +97,21 @@ impl PageExplorer<'_> {
         }
         let all = 0..pages.rows().len();
         if !self.is_for_pruning || pages.rows().iter().all(|row| row.is_explored) {
-            return self.pass_over(all.collect(), pages).map(|()| None);
+            self.pass_over(all.collect(), pages);
+            return Ok(None);
         }
         let stakes = stakes_of(pages, origin, self.outlines, self.marks_urls)?;
         self.pass_over(
             negligible(&Vec::from_iter(all.map(|at| stakes.of_page(at)))),
             pages,
-        )?;
+        );
         Ok(Some(stakes))
     }
 
-    /// Passes over the `candidates`, unless a click on one might load what filtering would drop.
-    fn pass_over(&self, candidates: Vec<usize>, pages: &mut PageTable) -> io::Result<()> {
-        for at in candidates
-            .into_iter()
-            .filter(|_| !(self.is_for_pruning && self.exploring.every_page))
-        {
-            let is_at_risk = match self.policy.blocks() {
-                Some(blocks) => {
-                    may_lose_needed_parts(&pages.rows()[at], self.run.origin(), blocks)?
-                }
-                None => false,
-            };
-            if !is_at_risk {
-                pages.pass_over(at);
-            }
+    fn pass_over(&self, candidates: Vec<usize>, pages: &mut PageTable) {
+        if !(self.is_for_pruning && self.exploring.every_page) {
+            candidates.into_iter().for_each(|at| pages.pass_over(at));
         }
-        Ok(())
     }
 
     /// Takes up what earlier processes of this run have explored, and what the coverage file has.
@@ -244,14 +232,7 @@ impl PageExplorer<'_> {
             return worker.visit(briefly).await;
         }
         let stake = assignment.stake.filter(|_| self.must_finish);
-
         let budget = Budget::new(self.effort, time, stake);
-        let is_for_records = !self.is_for_pruning && !crawl.origin.is_live();
-        let budget = if is_for_records {
-            budget.only_for_records()
-        } else {
-            budget
-        };
         let visits =
             async |browser: &mut _| explore(browser, crawl, page, options, budget, sink).await;
         // Where only a saving is at stake, a page that hangs simply stays whole.

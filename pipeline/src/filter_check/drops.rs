@@ -9,6 +9,7 @@ use leanwarc_determinism::canonical;
 use leanwarc_filters::{Query, Rule};
 use url::Url;
 
+use crate::filter_check::named::named_parts;
 use crate::pages::table::{PageTable, Timeline};
 
 /// Why a record is left out.
@@ -190,6 +191,9 @@ pub(crate) fn find_drops(
             .iter()
             .flat_map(|row| row.served_ids().chain(row.facts.document)),
     );
+    for row in pages.rows() {
+        needed.extend(named_parts(row, origin, blocks)?);
+    }
     for id in needed {
         let url = origin.recording.record(id)?.url();
         finder

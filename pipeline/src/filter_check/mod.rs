@@ -7,4 +7,5 @@ pub(crate) mod findings;
 pub(crate) mod first_visit;
 pub(crate) mod harm;
 mod inquiry;
+pub(crate) mod named;
 pub(crate) mod policy;

@@ -166,6 +166,8 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
     let asked = |name| request.and_then(|request| request.header(name));
     let is_navigation = match asked("sec-fetch-dest") {
         Some(destination) => Some(destination == "document"),
+        // A browser prefetches any kind of file with the `Accept` of a page.
+        None if asked("sec-purpose").or(asked("purpose")).is_some() => None,
         None if asked("x-requested-with").is_some() => Some(false),
         None => asked("accept")
             .filter(|types| types.starts_with("text/html"))
@@ -206,4 +208,33 @@ fn looks_like_page(record: &Record, request: Option<&Record>, store: &Store) -> 
     ];
     Ok(is_navigation == Some(true)
         || (start.starts_with('<') && tags.iter().any(|tag| start.contains(tag))))
+}
+
+#[cfg(test)]
+mod tests {
+    use leanwarc_archive::Head;
+
+    use super::*;
+
+    #[test]
+    fn only_a_navigation_makes_a_page_of_an_error_or_of_data() {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::create(dir.path()).unwrap();
+        for (status, body, more, expect) in [
+            (404, "<html>", "", true),
+            (404, "<html>", "Sec-Purpose: prefetch", false),
+            (200, "{}", "", true),
+            (200, "{}", "Purpose: prefetch", false),
+            (200, "<html>", "Sec-Purpose: prefetch", true),
+        ] {
+            let head = |text: String| Head::parse(text.as_bytes());
+            let http = head(format!("HTTP/1.1 {status}\nContent-Type: text/html"));
+            let body = store.put(body.as_bytes()).unwrap();
+            let record = Record::response("http://a.test/", Default::default(), http, body);
+            let asked = head(format!("GET / HTTP/1.1\nAccept: text/html\n{more}"));
+            let request = record.with_request(asked, Default::default());
+            let is_page = looks_like_page(&record, Some(&request), &store).unwrap();
+            assert_eq!(is_page, expect, "{status} {more}");
+        }
+    }
 }

@@ -20,6 +20,8 @@ pub(crate) struct KnownResponse {
     purpose: Use,
     /// A hash of its status, its `Location` and its body. A picture or a style may change, and has none.
     content: Option<u64>,
+    /// That of the likeliest capture of its URL, if that was another. A poll has several answers.
+    rival: Option<u64>,
 }
 
 /// Responses, each with what a page wanted it for.
@@ -32,23 +34,29 @@ fn content_of(record: &Record) -> u64 {
 }
 
 impl KnownResponse {
-    pub fn all(served: &Served, recording: &Recording) -> io::Result<Vec<Self>> {
+    pub fn all(served: &Served, page: &Page, recording: &Recording) -> io::Result<Vec<Self>> {
         let mut all = Vec::new();
         for &(id, purpose) in served {
             let record = recording.record(id)?;
             let Some(url) = record.url() else { continue };
             let may_change = purpose == Use::Other && !record.is_script();
-            all.push(Self {
+            let mut own = Self {
                 is_sent: recording.find_sent(&url)?.contains(&id),
                 content: (!may_change).then(|| content_of(&record)),
+                rival: None,
                 url,
                 purpose,
-            });
+            };
+            if let Some(content) = own.content {
+                let likeliest = own.captures(page, recording)?.first().map(|first| first.1);
+                own.rival = likeliest.filter(|other| *other != content);
+            }
+            all.push(own);
         }
         Ok(all)
     }
 
-    /// The captures that may answer its request on `page`, the likeliest first.
+    /// The captures that may answer its request on `page`, each with its content, the likeliest first.
     fn captures(&self, page: &Page, recording: &Recording) -> io::Result<Vec<(RecordId, u64)>> {
         let (chosen, others) = if self.is_sent {
             (None, recording.find_sent(&self.url)?)
@@ -75,14 +83,11 @@ impl KnownResponse {
         page: &Page,
         recording: &Recording,
     ) -> io::Result<Option<Served>> {
-        let contents: HashSet<_> = known.iter().map(|own| (&own.url, own.content)).collect();
         let mut served = Served::new();
         for own in known {
             let captures = own.captures(page, recording)?;
-            // A URL may have had several answers, as a poll has.
-            let is_known = |(_, content): &(RecordId, u64)| {
-                contents.contains(&(&own.url, own.content.and(Some(*content))))
-            };
+            let expected = own.rival.or(own.content);
+            let is_known = |first: &(RecordId, u64)| expected.is_none_or(|own| own == first.1);
             let mut same = captures
                 .iter()
                 .filter(|(_, content)| own.content.is_none_or(|own| own == *content));
@@ -90,11 +95,31 @@ impl KnownResponse {
                 Some((id, _)) if captures.first().is_some_and(is_known) => {
                     served.insert((*id, own.purpose))
                 }
-                _ => return Ok(None),
+                _ => {
+                    tracing::debug!("{}: {} has changed", page.url, own.url);
+                    return Ok(None);
+                }
             };
         }
         Ok(Some(served))
     }
+}
+
+/// Whether each of the records at `ids` has the content of a `known` response.
+pub(crate) fn are_among<'a>(
+    ids: impl IntoIterator<Item = RecordId>,
+    known: impl IntoIterator<Item = &'a KnownResponse>,
+    recording: &Recording,
+) -> io::Result<bool> {
+    let contents: HashSet<_> = known.into_iter().flat_map(|own| own.content).collect();
+    for id in ids {
+        let record = recording.record(id)?;
+        if !contents.contains(&content_of(&record)) {
+            tracing::debug!("{:?} is new to its page", record.target_uri());
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// How the exploring of a page has ended.
