@@ -121,7 +121,7 @@ fn the_page_of_a_frame_keeps_what_a_later_page_in_that_frame_calls() {
 }
 
 #[test]
-fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
+fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_that_it_does_not_take() {
     let page = "<!doctype html><body><button>More</button> <a href=/other>Other</a><script>
         const show = (src) => document.body.append(Object.assign(new Image(), { src }));
         document.querySelector('button').onclick = () => show('/more.svg');
@@ -131,7 +131,12 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
           show('/routed.svg');
         };
         onpopstate = () => document.querySelectorAll('[src=\"/routed.svg\"]').forEach((image) => image.remove());</script>";
-    for (flags, is_in_scope) in [(&[][..], false), (&["--scope", "host"], true)] {
+    for (flags, is_taken) in [
+        (&[][..], false),
+        (&["--scope", "host", "--max-pages", "1"], false),
+        (&["--depth", "0"], false),
+        (&["--depth", "1"], true),
+    ] {
         let site = Site::with_routes("none", move |request| {
             Some(match request.path.ends_with(".svg") {
                 true => typed(".svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
@@ -140,7 +145,9 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_out_of_scope() {
         });
         let run = leanwarc(&["crawl", &site.url("/")], flags).exits(0);
         assert!(run.capture("/more.svg").is_some());
-        assert_eq!(site.was_asked("/routed.svg"), is_in_scope);
+        assert_eq!(site.was_asked("/routed.svg"), is_taken, "{flags:?}");
+        let page = &run.report()["pages"][0];
+        assert!(page["reason"].is_null(), "{page}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use regex::Regex;
 use url::Url;
 
@@ -22,6 +23,8 @@ pub(crate) struct Restrictions {
     pub keeps_input_offline: bool,
     /// The routes of a single-page app that may use the network. `None` allows all.
     pub routes: Option<RouteTest>,
+    /// Those of them that the crawl's limits leave, once its pages are known.
+    pub routes_in_limits: Arc<Mutex<Option<RouteTest>>>,
 }
 
 fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {
@@ -32,7 +35,9 @@ fn first_match<'a>(patterns: &'a [Regex], url: &Url) -> Option<&'a Regex> {
 
 impl Restrictions {
     pub fn has_route(&self, url: &Url) -> bool {
-        self.routes.as_ref().is_none_or(|contains| contains(url))
+        let in_limits = self.routes_in_limits.lock();
+        let mut tests = self.routes.iter().chain(&*in_limits);
+        tests.all(|contains| contains(url))
     }
 
     /// Why `url` is never requested, if it is not.

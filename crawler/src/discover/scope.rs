@@ -69,6 +69,7 @@ impl Scope {
         let scope = self.clone();
         Restrictions {
             routes: Some(Arc::new(move |url| scope.contains(url))),
+            routes_in_limits: Arc::default(),
             never_requested: self.never_requested.clone(),
             excluded_parts: if has_credentials {
                 self.exclude.clone()

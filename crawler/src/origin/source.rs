@@ -123,6 +123,11 @@ impl Origin {
         self.live.is_some()
     }
 
+    /// Leaves the network to only those other routes of a single-page app that pass `test`.
+    pub fn limit_routes(&self, test: impl Fn(&Url) -> bool + Send + Sync + 'static) {
+        *self.restrictions.routes_in_limits.lock() = Some(Arc::new(test));
+    }
+
     /// Whether it has lost some of the `count` records that an earlier process had fetched.
     pub fn has_lost_records(&self, count: usize) -> bool {
         self.is_live() && count > self.recording.count()

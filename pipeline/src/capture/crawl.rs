@@ -8,7 +8,7 @@ use futures_util::stream::FuturesUnordered;
 use leanwarc_archive::fingerprint;
 use leanwarc_crawler::{Frontier, PageLinks, read_sitemaps};
 use leanwarc_eval::{Limit, LoginWall, Missing, Status};
-use url::Url;
+use url::{Position, Url};
 
 use crate::capture::live_page::{KnownPages, PageFetcher, PageOutcome};
 use crate::capture::loader::Loader;
@@ -28,6 +28,8 @@ pub(crate) struct LiveCrawl<'a> {
     done_before: usize,
     /// The fingerprints of the links that first visits have shown.
     shown_links: HashSet<u64>,
+    /// The [keys](route_key) of the pages that are done.
+    taken: HashSet<u64>,
     /// Whether an earlier process has ended it, so that it starts no page.
     has_ended: bool,
     /// The links that only exploring has shown.
@@ -46,6 +48,12 @@ struct Crawler<'a, 'c> {
     logins: LoginWatch<'a>,
     /// The pages that got no response. They are tried once more when all others are done.
     unreachable: HashMap<Url, FirstVisit>,
+}
+
+/// What a page has in common with the routes that only show another state of it.
+fn route_key(url: &Url) -> u64 {
+    let place = url[Position::BeforeHost..Position::AfterPath].trim_end_matches('/');
+    fingerprint(place.trim_start_matches("www."))
 }
 
 impl<'c> LiveCrawl<'c> {
@@ -67,6 +75,9 @@ impl<'c> LiveCrawl<'c> {
             known: KnownPages::new(run.store()),
             done_before: second_try.map_or(0, |again| again.done.len()),
             shown_links: HashSet::new(),
+            taken: (second_try.iter().flat_map(|again| &again.done))
+                .map(route_key)
+                .collect(),
             has_ended: false,
             revealed: BTreeSet::new(),
         }
@@ -136,6 +147,8 @@ impl<'c> LiveCrawl<'c> {
         end: &mut CrawlEnd,
     ) -> io::Result<Vec<PageRow>> {
         let crawl = self.crawl;
+        // Which routes it will take is not known before the round has ended.
+        self.limit_routes(loader.run, true);
         let mut crawler = Crawler {
             crawl,
             loader,
@@ -173,7 +186,23 @@ impl<'c> LiveCrawl<'c> {
             }
         }
         self.done_before += done.len();
+        self.taken
+            .extend(done.iter().map(|row| route_key(row.url())));
+        let is_at_limit = crawl.max_pages.is_some_and(|most| self.done_before >= most);
+        self.limit_routes(loader.run, is_at_limit || end.stopped_by.is_some());
         Ok(done)
+    }
+
+    /// A route that the crawl will not take as a page gets no network. That is any link beyond `--depth`, and
+    /// any further route if the crawl `is_full`.
+    fn limit_routes(&self, run: &RunContext, is_full: bool) {
+        let crawl = self.crawl;
+        if crawl.depth.is_some() || crawl.max_pages.is_some() || crawl.max_bytes.is_some() {
+            let (taken, shown) = (self.taken.clone(), self.shown_links.clone());
+            run.origin().limit_routes(move |url| {
+                taken.contains(&route_key(url)) || !(is_full || shown.contains(&fingerprint(url)))
+            });
+        }
     }
 }
 

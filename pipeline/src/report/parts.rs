@@ -39,6 +39,8 @@ impl OwnParts {
             |url: &Url| domain_of(url) == domain_of(&home) && !url.path().ends_with("/favicon.ico");
 
         let (mut got, mut failed) = (BTreeSet::new(), missing.clone());
+        // Only our own input has asked for these, as for the parts of another route.
+        failed.retain(|url, _| !seen.refused.contains(&("GET".into(), url.clone())));
         let mut sure = seen.lacking_scripts;
         for (id, purpose) in seen
             .served
