@@ -1,4 +1,4 @@
-.PHONY: demo dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing
+.PHONY: demo tools dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-busy
 
 # The recordings and the recorded mirrors that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
@@ -83,12 +83,16 @@ bench-soak: SCRIPT = soak
 bench-adopting: SCRIPT = adopting
 bench-store: SCRIPT = store
 bench-timing: SCRIPT = timing
-bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing:
+bench-guards: SCRIPT = guards
+bench-busy: SCRIPT = busy
+bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-busy:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked
 	rm -rf target/bench
 	node tests/bench/$(SCRIPT).mjs --corpus $(CORPUS) --mirrors=$(MIRRORS) --series=$(SERIES) $(BENCH_FLAGS)
+
+tools: $(TOOLS)
 
 # Other people's readers and replay tools, which the tests run as separate programs.
 .venv/installed: tests/requirements.txt

@@ -26,6 +26,8 @@ const TABLES = {
   "corpus-speed": ["speed", "--sets=corpus", "--runs=capture-only,no-prune,default"],
   "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=1", "--filter-visits=1", "--pruned-visits=4"],
   "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
+  guards: ["guards"],
+  busy: ["busy"],
   since: ["since"],
   store: ["store"],
   timing: ["timing"],

@@ -60,8 +60,17 @@ export async function reduceCorpus(flags, arm, args, set = "corpus") {
   return leanwarc(flags, `${set}-${arm}`, ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, "--wacz", ...shared, ...args]);
 }
 
+/** Evaluates a set without visits, on the exploring of its default run. `files` may be some of its inputs. */
+export async function evaluateSet(flags, set, repeats, files = inputsOf(flags, set)) {
+  await reduceCorpus(flags, "default", [], set);
+  const args = ["eval", ...files, "--coverage", coverageFile(flags, set), "--visits", "0", "--repeats", repeats];
+  return leanwarc(flags, `${set}-eval-${files.length}`, args);
+}
+
 export const warcsOf = (dir) => readdirSync(join(dir, "archive")).map((name) => join(dir, "archive", name));
 export const reportOf = (dir) => JSON.parse(readFileSync(join(dir, "report.json")));
+
+export const sum = (numbers) => numbers.reduce((all, one) => all + one, 0);
 
 export const percent = (part, all) => `${((100 * part) / all).toFixed(1)}%`;
 

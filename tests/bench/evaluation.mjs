@@ -3,7 +3,7 @@
 
 import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { OPTIONS, coverageFile, inputsOf, leanwarc, percent, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
+import { OPTIONS, evaluateSet, leanwarc, percent, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
 
 const { values: flags } = parseArgs({ options: { ...OPTIONS, set: text("corpus"), repeats: text("1") } });
 
@@ -14,8 +14,7 @@ function withInterval(estimate, write) {
 
 mkdirSync(flags.out, { recursive: true });
 const reduced = await reduceCorpus(flags, "default", [], flags.set);
-const args = ["eval", ...inputsOf(flags, flags.set), "--coverage", coverageFile(flags, flags.set), "--visits", "0", "--repeats", flags.repeats];
-const { headline: { arms, caveat }, evaluation } = reportOf(await leanwarc(flags, `${flags.set}-eval`, args));
+const { headline: { arms, caveat }, evaluation } = reportOf(await evaluateSet(flags, flags.set, flags.repeats));
 const cells = (arm) => {
   const shares = [arm.saving, arm.js_saving, arm.js_functions, arm.js_white_space].map((share) => withInterval(share, (value) => percent(value, 1)));
   const speedup = evaluation.summary.throughput.find((timed) => timed.arm === arm.arm)?.speedup;

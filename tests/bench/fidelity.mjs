@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { serveApps } from "./apps.mjs";
 import { Archive } from "./archive.mjs";
 import { ARMS, OPTIONS, inParallel, leanwarc, once, percent, printTable, reduceCorpus, reportOf, text } from "./commands.mjs";
-import { VISITS, broke, faultOf, wholeOf } from "./intact.mjs";
+import { broke, faultOf, listen, plansOf, prunedPages, wholeOf } from "./intact.mjs";
 import { visit } from "./reader.mjs";
 import { launch } from "./replay.mjs";
 import { todoFault } from "./todo.mjs";
@@ -34,22 +34,6 @@ async function runArms(set) {
   return { dirs, whole: await wholeOf(flags, set, dirs.default) };
 }
 
-const planOf = (page, at) => ({ page, at, device: VISITS[at % VISITS.length], seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}` });
-const plansOf = (pages, count) => Array.from({ length: Number(count) }, (_, at) => pages.map((page) => planOf(page, at))).flat();
-
-/** Visits that only listen for removed functions. They need no unpruned page, so many can be made. */
-async function visitPruned(browser, set, archive, { pages, scripts }) {
-  const pruned = pages.filter((page) => page.scripts.some((at) => scripts[at].after < scripts[at].before));
-  const visits = [];
-  await inParallel(flags.tabs, plansOf(pruned, flags["pruned-visits"]), async (plan) => {
-    const listen = async () => [...(await visit(browser, archive, plan)).removed];
-    const result = await once(flags, `${set}-pruned-visits`, plan.seed, listen).then((removed) => ({ removed }), broke);
-    visits.push({ url: plan.page.url, device: plan.device, ...result });
-    console.error(`${visits.length} ${plan.page.url} ${plan.device}`, result.removed?.[0] ?? result.detail ?? "");
-  });
-  return { pages: pruned.length, of: pages.length, visits };
-}
-
 async function measure(browser, set) {
   const { dirs, whole } = await runArms(set);
   const archives = Object.fromEntries(arms.map((arm) => [arm, Archive.read(dirs[arm])]));
@@ -57,7 +41,7 @@ async function measure(browser, set) {
   const unfiltered = unpruned.unfiltered(whole);
   const { pages } = reportOf(dirs.default);
   const rows = [];
-  await inParallel(flags.tabs, plansOf(pages, flags.visits), async (plan) => {
+  await inParallel(flags.tabs, plansOf(flags, pages, flags.visits), async (plan) => {
     const row = { url: plan.page.url, timestamp: plan.page.timestamp, device: plan.device, faults: {} };
     const saved = (name, work) => once(flags, `${set}-${name}-visits`, plan.seed, work);
     try {
@@ -80,7 +64,8 @@ async function measure(browser, set) {
   for (const page of pages.filter(({ url }) => url.includes("/todomvc/"))) {
     todo[page.url.split("/").at(-2)] = (await todoFault(browser, archives.default, page)) ?? "works";
   }
-  const pruned = await visitPruned(browser, set, archives.default, reportOf(dirs.default));
+  const cut = prunedPages(reportOf(dirs.default));
+  const pruned = { pages: cut.length, of: pages.length, visits: await listen(flags, browser, `${set}-default`, archives.default, cut) };
   return { set, rows, pruned, todo, savings: Object.fromEntries(arms.map((arm) => [arm, savingsOf(reportOf(dirs[arm]))])) };
 }
 

@@ -1,12 +1,46 @@
 // Says whether a reader's visit to a reduced page is intact. docs/benchmarks.md has the method.
 
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { Archive } from "./archive.mjs";
-import { leanwarc, warcsOf } from "./commands.mjs";
+import { inParallel, inputsOf, leanwarc, once, reduceCorpus, reportOf, warcsOf } from "./commands.mjs";
 import { newError, textDifference, visit } from "./reader.mjs";
 
-export const VISITS = ["desktop", "phone", "desktop", "narrow"];
+const VISITS = ["desktop", "phone", "desktop", "narrow"];
 
 export const broke = (error) => ({ cause: "no result", detail: error.message.split("\n")[0] });
+
+/** So many visits to each of `pages`. */
+export function plansOf(flags, pages, count) {
+  const planOf = (page, at) => ({ page, at, device: VISITS[at % VISITS.length], seed: `${flags.seed} ${page.url} ${page.timestamp} ${at}` });
+  return Array.from({ length: Number(count) }, (_, at) => pages.map((page) => planOf(page, at))).flat();
+}
+
+/** The pages of a report that have lost any code. */
+export const prunedPages = ({ pages, scripts }) => pages.filter((page) => page.scripts.some((at) => scripts[at].after < scripts[at].before));
+
+/** The report of a set's default run, and the input files of the pages that it has pruned. */
+export async function prunedInputs(flags, set) {
+  const report = reportOf(await reduceCorpus(flags, "default", [], set));
+  const fields = prunedPages(report).map(({ url }) => `WARC-Target-URI: ${url}\r`);
+  const holdsPage = (file) => {
+    const records = gunzipSync(readFileSync(file));
+    return fields.some((field) => records.includes(field));
+  };
+  return { report, files: inputsOf(flags, set).sort().filter(holdsPage) };
+}
+
+/** Visits to the run `name` that only listen for removed functions. They need no unpruned page, so many can be made. */
+export async function listen(flags, browser, name, archive, pages) {
+  const visits = [];
+  await inParallel(flags.tabs, plansOf(flags, pages, flags["pruned-visits"]), async (plan) => {
+    const calls = async () => [...(await visit(browser, archive, plan)).removed];
+    const result = await once(flags, `${name}-calls`, plan.seed, calls).then((removed) => ({ removed }), broke);
+    visits.push({ url: plan.page.url, device: plan.device, ...result });
+    console.error(`${visits.length} ${plan.page.url} ${plan.device}`, result.removed?.[0] ?? result.detail ?? "");
+  });
+  return visits;
+}
 
 /** The records of the run in `dir` as they were read or fetched. */
 export async function wholeOf(flags, name, dir) {

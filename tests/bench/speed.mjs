@@ -1,6 +1,6 @@
 // Times crawls and reductions beside the floor. docs/benchmarks.md has the method.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,7 +15,7 @@ const { values: flags } = parseArgs({
   options: { ...OPTIONS, sets: text("docs-200,corpus"), runs: text("capture-only,crawl,no-prune,default,since,peer") },
 });
 const FLOOR = fileURLToPath(new URL("floor.mjs", import.meta.url));
-/** The runs that can be timed, as the tables name them. `busy` has two endless loops beside it. */
+/** The runs that can be timed, as the tables name them. */
 const TITLES = {
   "capture-only": "`crawl --capture-only`",
   crawl: "`crawl`",
@@ -25,7 +25,6 @@ const TITLES = {
   default: "`reduce`",
   thorough: "`reduce --explore thorough`",
   since: "`reduce --since`, all unchanged",
-  busy: "`reduce` on a busy machine",
 };
 
 /** So many pages, evenly from the whole list. */
@@ -39,7 +38,9 @@ async function docs(count) {
 async function recorded(set) {
   const dir = await leanwarc(flags, `speed-web-${set}`, ["reduce", ...inputsOf(flags, set), "--no-filter", "--no-prune", "--no-remainder"]);
   const { proxy, pid, stop } = await TOOLS.leanwarc(dir, flags.leanwarc);
-  return { seeds: [...new Set(reportOf(dir).pages.map(({ url }) => url))], proxy, servers: [pid], close: stop };
+  // Only a run with a browser tells the frames from the pages.
+  const { pages } = reportOf(await reduceCorpus(flags, "no-prune", ARMS["no-prune"], set));
+  return { seeds: [...new Set(pages.map(({ url }) => url))], proxy, servers: [pid], close: stop };
 }
 
 /** The distinct URLs that have a good response in any WARC under `dir`. */
@@ -58,7 +59,6 @@ async function measure(set) {
   const isRecorded = !set.startsWith("docs-");
   const commands = { "capture-only": (dir) => crawl(dir, "--capture-only"), crawl };
   if (process.env.PEER) commands.peer = () => ["sh", ["-c", process.env.PEER]];
-  if (isRecorded) commands.busy = (dir) => [flags.leanwarc, ["reduce", ...inputsOf(flags, set), "--workers", flags.tabs, "-o", dir]];
   const floor = () => measured("node", [FLOOR, browserPath(), list, flags.tabs, proxy], { servers });
   const [floors, rows] = [[await floor(), await floor()], []];
   for (const name of flags.runs.split(",")) {
@@ -71,9 +71,7 @@ async function measure(set) {
     const dir = resolve(flags.out, `${set}-${name}`);
     rmSync(dir, { recursive: true, force: true });
     const env = { SEEDS: list, OUT: dir, TABS: flags.tabs, PROXY: proxy, BROWSER: browserPath() };
-    const loops = Array.from({ length: name === "busy" ? 2 : 0 }, () => spawn("node", ["-e", "for (const parent = process.ppid; process.ppid === parent; );"]));
-    const bystanders = [...servers, ...loops.map(({ pid }) => pid)];
-    const cost = await measured(...commands[name](dir), { env, servers: bystanders }).finally(() => loops.forEach((loop) => loop.kill()));
+    const cost = await measured(...commands[name](dir), { env, servers });
     rows.push({ name, ...cost, urls: urlsIn(dir) });
   }
   floors.push(await floor());

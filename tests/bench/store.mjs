@@ -8,7 +8,7 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync }
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import { OPTIONS, inputsOf, printTable, reportOf, text, warcsOf } from "./commands.mjs";
+import { OPTIONS, inputsOf, printTable, reportOf, sum, text, warcsOf } from "./commands.mjs";
 import { measured } from "./usage.mjs";
 import { TOOLS, launchFor, pywb } from "./viewers.mjs";
 
@@ -16,7 +16,6 @@ const { values: flags } = parseArgs({ options: { ...OPTIONS, parts: text("sizes,
 const home = resolve(flags.out, "store");
 const within = (name) => join(home, name);
 const run = (...args) => measured(flags.leanwarc, args, { codes: [0] });
-const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 const sizeOf = (dir) => sum(readdirSync(dir, { recursive: true }).map((name) => statSync(join(dir, name))).filter((about) => about.isFile()).map(({ size }) => size));
 const megabytes = (bytes) => (bytes / 1e6).toFixed(2);

@@ -1,10 +1,12 @@
-// Times each command that needs no browser, on a small and a large input, beside the nearest thing that another tool does.
+// Times each command but `crawl` and `reduce` with a browser, on a small and a large input, beside the nearest thing that another tool does.
 
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { OPTIONS, inputsOf, printTable } from "./commands.mjs";
+import { OPTIONS, costOf, evaluateSet, inParallel, inputsOf, leanwarc, printTable, reduceCorpus, reportOf } from "./commands.mjs";
+import { prunedInputs } from "./intact.mjs";
 import { measured } from "./usage.mjs";
+import { TOOLS } from "./viewers.mjs";
 
 const { values: flags } = parseArgs({ options: OPTIONS });
 const home = resolve(flags.out, "timing");
@@ -50,10 +52,46 @@ async function timeAll(files) {
   return { headings: [`Seconds for ${(statSync(input).size / 1e6).toFixed(1)} MB`, "Over the peer"], cells };
 }
 
+/** The seconds from the start of a replay tool until it has answered each good `GET` of the run in `dir`. */
+async function secondsToServe(name, dir) {
+  const lines = readFileSync(join(dir, "index.cdxj"), "utf8").trim().split("\n");
+  const captures = lines.map((line) => ({ ...JSON.parse(line.slice(line.indexOf(" {"))), timestamp: line.split(" ")[1] }));
+  const started = performance.now();
+  const { address, stop } = await TOOLS[name](dir, flags.leanwarc);
+  const get = async ({ timestamp, url }) => (await fetch(`${address.replace(/\/$/, "")}/${timestamp}id_/${url}`, { redirect: "manual" })).arrayBuffer();
+  await inParallel(flags.tabs, captures.filter(({ status, method }) => status === "200" && !method), get);
+  const seconds = (performance.now() - started) / 1000;
+  stop();
+  return seconds;
+}
+
+/** The commands that read a pruned run: the one in `dir`, which is of `files`. */
+async function timeReaders(dir, files) {
+  cpSync(dir, run, { recursive: true });
+  const [{ url }] = reportOf(run).scripts.filter(({ inline }) => !inline).sort((a, b) => b.before - b.after - (a.before - a.after));
+  const reducing = costOf(dir).seconds;
+  const pairs = [
+    [await secondsToServe("leanwarc", run), await secondsToServe("pywb", run)],
+    [await secondsOf(flags.leanwarc, "explain", run, url), await secondsOf("zgrep", "-c", "-F", url, join(run, "explanations.jsonl.gz"))],
+    [(await measured(flags.leanwarc, ["verify", run])).seconds, reducing],
+    [costOf(await evaluateSet(flags, "mirrors", "1", files)).seconds, reducing],
+  ];
+  rmSync(run, { recursive: true });
+  return pairs.map(([own, peer]) => [own.toFixed(2), (own / peer).toFixed(2)]);
+}
+
 const mirrors = inputsOf(flags, "mirrors").sort();
 const [small, large] = [await timeAll(mirrors.slice(0, 1)), await timeAll([...mirrors, ...inputsOf(flags, "series").sort()])];
 rmSync(home, { recursive: true });
+const one = (await prunedInputs(flags, "mirrors")).files.slice(0, 1);
+const ofOne = await timeReaders(await leanwarc(flags, "one-mirror", ["reduce", ...one]), one);
+const ofAll = await timeReaders(await reduceCorpus(flags, "default", [], "mirrors"), mirrors);
 printTable(
   ["Command", "Peer", ...small.headings, ...large.headings],
   COMMANDS.map(([name, , peer], at) => [name, `\`${peer}\``, ...small.cells[at], ...large.cells[at]]),
+);
+const READERS = [["`replay`, to serve each URL once", "pywb"], ["`explain`", "`zgrep`"], ["`verify`", "`reduce`"], ["`eval --visits 0 --repeats 1`", "`reduce`"]];
+printTable(
+  ["Command", "Peer", "Seconds for one mirror", "Over the peer", "For all mirrors", "Over the peer"],
+  READERS.map((names, at) => [...names, ...ofOne[at], ...ofAll[at]]),
 );
