@@ -3,13 +3,11 @@
 //! Such a page needs no check of its filters and no list of its controls. It is still loaded once,
 //! since what it runs may depend on its date.
 
-use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
 use leanwarc_archive::{Digest, Table};
 use leanwarc_crawler::{Observation, Origin, Page, Use};
-use leanwarc_determinism::canonical;
 
 use crate::context::config::Config;
 use crate::context::software::SOFTWARE;
@@ -74,10 +72,7 @@ impl Repeat {
         let Some(screening) = self.known.screening else {
             return;
         };
-        let own = HashSet::<_>::from_iter(visit.facts.spared.iter().map(|own| canonical(&own.url)));
-        let spared = screening.spared.into_iter();
-        let spared = spared.filter(|spared| !own.contains(&canonical(&spared.url)));
-        visit.facts.spared.extend(spared);
+        visit.facts.spared.extend(screening.spared);
         if let Some(first) = visit.seen.first_mut() {
             first.served.extend(self.served);
             first.blocked.extend(screening.blocked);

@@ -113,7 +113,7 @@ fn recall(
 }
 
 /// Recalls the recorded pages that have all their files as they were.
-fn recall_repeats(
+pub(crate) fn recall_repeats(
     repeats: &Repeats,
     run: &RunContext,
     policy: &FilterPolicy,
@@ -132,7 +132,7 @@ fn recall_repeats(
     Ok(())
 }
 
-/// Recalls the pages whose code and controls are as the verdicts at `path` have them.
+/// Recalls the other pages whose code and controls are as the verdicts at `path` have them.
 pub(crate) async fn recall_unchanged(
     path: &Path,
     config: &Config,
@@ -140,9 +140,6 @@ pub(crate) async fn recall_unchanged(
     policy: &FilterPolicy,
     pages: &mut PageTable,
 ) -> Result<(), Error> {
-    if let Some(repeats) = Repeats::read(Some(path), config, run.origin())? {
-        recall_repeats(&repeats, run, policy, pages)?;
-    }
     let mut by_key = HashMap::new();
     for (at, row) in pages.shown() {
         if row.recalled.is_none() && !config.exploring.every_page {

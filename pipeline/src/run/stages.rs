@@ -21,7 +21,7 @@ use crate::context::run_context::{RunContext, Used};
 use crate::context::source::Crawl;
 use crate::error::Error;
 use crate::exchange::follow::{follow_filters, follow_verdicts};
-use crate::exchange::unchanged::recall_unchanged;
+use crate::exchange::unchanged::{recall_repeats, recall_unchanged};
 use crate::explore::coverage_file::CoverageFile;
 use crate::explore::waves::PageExplorer;
 use crate::filter_check::exempt::hold_back_exempt;
@@ -75,6 +75,8 @@ pub(crate) struct Run<'a> {
     pending: Pending<'a>,
     /// Only in a crawl, once that has started.
     live: Option<LiveCrawl<'a>>,
+    /// The pages of the earlier run, from the capture until they have been recalled.
+    repeats: Option<Repeats>,
     outline: RunOutline,
     tools: Tools,
     costs: CostMeter,
@@ -97,6 +99,7 @@ impl<'a> Run<'a> {
             outlines: Outlines::new(config.pruning.parser.clone(), context.store()),
             scripts: None,
             live: None,
+            repeats: None,
             manifests: Vec::new(),
             config,
             context,
@@ -144,9 +147,9 @@ impl<'a> Run<'a> {
     /// Loads each page, checks that it can do without what the filters block, and spares what any
     /// page needs. The verdicts of an `earlier` run stand for the pages that have the same files.
     pub async fn capture(&mut self, earlier: Option<PathBuf>) -> Result<(), Error> {
-        let repeats = Repeats::read(earlier.as_deref(), self.config, self.context.origin())?;
+        self.repeats = Repeats::read(earlier.as_deref(), self.config, self.context.origin())?;
         let mut loader = Loader::new(self.config, &self.context, &self.policy, &self.checkpoint);
-        loader.repeats = repeats.as_ref();
+        loader.repeats = self.repeats.as_ref();
         let is_sample = matches!(&self.pending, Pending::Recorded(found, _) if found.is_sample);
         match &mut self.pending {
             Pending::Live(crawl) => {
@@ -205,6 +208,9 @@ impl<'a> Run<'a> {
         else {
             return Ok(());
         };
+        if let Some(repeats) = self.repeats.take() {
+            recall_repeats(&repeats, &self.context, &self.policy, &mut self.pages)?;
+        }
         if let Some(path) = earlier {
             recall_unchanged(
                 &path,
