@@ -109,8 +109,7 @@ impl Watcher {
                 request.route.clone_from(&state.route);
                 request.ancestors = state.ancestors(&request.frame);
                 request.is_background = state.service_workers.contains(&request.frame);
-                let paused =
-                    PausedRequest::new(&self.connection, request, &params, &state.unanswered);
+                let paused = PausedRequest::new(&self.connection, request, &params, &state);
                 drop(state);
                 return (self.on_request)(paused);
             }

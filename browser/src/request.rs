@@ -3,9 +3,10 @@
 //! Unlike a proxy, DevTools gives each request's type and frame, which filters and pins need, and it
 //! needs no certificate authority.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -14,6 +15,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::connection::{BROWSER, Connection};
+use crate::state::State;
 
 /// Where a document would be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +96,12 @@ impl Request {
 /// The network IDs of the requests that a tab need not wait for.
 pub(crate) type Unanswered = Arc<Mutex<HashSet<String>>>;
 
+/// The route that the page was on when it made each request, by the request's network ID.
+pub(crate) type Routes = Arc<Mutex<HashMap<String, Option<String>>>>;
+
+/// So many milliseconds are waited for the page to tell of a request that the browser holds.
+const TELLING_TIME: u32 = 200;
+
 /// A request that the browser holds until it is answered.
 pub struct PausedRequest {
     connection: Connection,
@@ -101,6 +109,7 @@ pub struct PausedRequest {
     /// Its ID among the tab's open requests, and those of them that will get no answer.
     network_id: String,
     unanswered: Unanswered,
+    routes: Routes,
 }
 
 impl Deref for PausedRequest {
@@ -116,25 +125,31 @@ impl PausedRequest {
         connection: &Connection,
         request: Request,
         event: &Value,
-        unanswered: &Unanswered,
+        state: &State,
     ) -> Self {
         Self {
             connection: connection.clone(),
             request,
             network_id: event["networkId"].as_str().unwrap_or_default().into(),
-            unanswered: Arc::clone(unanswered),
+            unanswered: Arc::clone(&state.unanswered),
+            routes: Arc::clone(&state.routes),
         }
     }
 
     /// Fails the request of an `event` that no page is waiting for.
     pub(crate) fn refuse(connection: &Connection, event: &Value) {
-        Self::new(
-            connection,
-            Request::of(event),
-            event,
-            &Unanswered::default(),
-        )
-        .fail();
+        Self::new(connection, Request::of(event), event, &State::default()).fail();
+    }
+
+    /// Makes [`Request::route`] that of the moment at which the page made the request. The browser's
+    /// word of a request and the page's word of its route may overtake each other.
+    pub async fn settle_route(&mut self) {
+        for _ in (0..TELLING_TIME).filter(|_| !self.network_id.is_empty()) {
+            if let Some(route) = self.routes.lock().get(&self.network_id) {
+                return self.request.route.clone_from(route);
+            }
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
     }
 
     /// Lets the page wait for it for ever.

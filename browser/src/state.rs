@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::request::{Destination, Unanswered};
+use crate::request::{Destination, Routes, Unanswered};
 use crate::scripts::Scripts;
 
 /// Stands among the [initiators](Log::initiators) of each script that a worker or a worklet runs.
@@ -71,6 +71,7 @@ pub(crate) struct State {
     pub service_workers: HashSet<String>,
     leaving: HashSet<String>,
     pub route: Option<String>,
+    pub routes: Routes,
     /// The frame that each other one lies in.
     parents: HashMap<String, String>,
 }
@@ -262,6 +263,8 @@ impl State {
                 (Instant::now(), text(&params["frameId"]).into()),
             );
         }
+        let id = text(&params["requestId"]).into();
+        self.routes.lock().insert(id, self.route.clone());
         let initiator = &params["initiator"];
         if params["type"] == "Script" && initiator.get("stack").is_some() {
             self.log.late_scripts.insert(url.into());

@@ -116,7 +116,11 @@ impl Server {
     }
 
     /// `number` counts the requests of the visit.
-    pub async fn serve(&self, request: PausedRequest, number: usize) {
+    pub async fn serve(&self, mut request: PausedRequest, number: usize) {
+        let may_be_routed = self.context.origin.is_live() && self.access.lock().is_loaded;
+        if may_be_routed {
+            request.settle_route().await;
+        }
         // After a fault of the disk the request fails, and so does the origin's disk check, so this
         // visit is not saved.
         let reply = self.reply(&request).await.unwrap_or_else(|fault| {
