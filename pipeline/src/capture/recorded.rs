@@ -43,10 +43,27 @@ fn remove_parts(guesses: &mut Vec<PageRow>, pages: &[PageRow], origin: &Origin) 
     Ok(())
 }
 
+/// The `guesses` that another of them has asked for, and which may thus be its frames.
+fn asked_by_others(guesses: &[PageRow], origin: &Origin) -> io::Result<HashSet<Page>> {
+    let urls: HashSet<_> = guesses.iter().map(|row| row.url().as_str()).collect();
+    let mut asked = HashSet::new();
+    for row in guesses {
+        let request = row.facts.document.map(|id| origin.recording.request(id));
+        if let Some(request) = request.transpose()?.flatten()
+            && let Some(referrer) = request.header("referer")
+            && referrer != row.url().as_str()
+            && urls.contains(referrer)
+        {
+            asked.insert(row.facts.page.clone());
+        }
+    }
+    Ok(asked)
+}
+
 async fn load_each(
     loader: &Loader<'_>,
     stage: &str,
-    rows: &mut [PageRow],
+    rows: impl IntoIterator<Item = &mut PageRow>,
     saved: &mut HashMap<Page, SavedVisit>,
 ) -> io::Result<()> {
     let run = loader.run;
@@ -84,8 +101,12 @@ pub(crate) async fn load_recorded(
     // The sure pages go first, since they show which of the guesses are only their frames.
     load_each(loader, stage, &mut rows, &mut saved).await?;
     remove_parts(&mut guesses, &rows, origin)?;
-    load_each(loader, stage, &mut guesses, &mut saved).await?;
-    remove_parts(&mut guesses, &[], origin)?;
+    let asked = asked_by_others(&guesses, origin)?;
+    for is_asked in [false, true] {
+        let is_due = |row: &&mut PageRow| asked.contains(&row.facts.page) == is_asked;
+        load_each(loader, stage, guesses.iter_mut().filter(is_due), &mut saved).await?;
+        remove_parts(&mut guesses, &[], origin)?;
+    }
     rows.extend(guesses);
     remove_parts(&mut others, &rows, origin)?;
     Ok(PageTable::new(&origin.store, rows, others))

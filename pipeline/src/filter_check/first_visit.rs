@@ -9,16 +9,14 @@ use leanwarc_crawler::{
     Preview, PreviewOptions, RecordId, Use, VisitError, VisitOptions, preview,
 };
 use leanwarc_eval::Status;
-use leanwarc_filters::{Query, Rule};
+use leanwarc_filters::Query;
 use url::Url;
 
 use crate::context::browsers::Worker;
 use crate::filter_check::findings::ScriptFindings;
 use crate::filter_check::harm::{Frame, Load};
+use crate::filter_check::suspects::Suspects;
 use crate::pages::results::{FirstVisit, PageFacts};
-
-/// Blocked scripts, with the rules that block them.
-pub(super) type Suspects = BTreeMap<Url, Rule>;
 
 /// Makes the first visits of a run.
 pub(crate) struct FirstVisitor<'a> {
@@ -200,7 +198,7 @@ impl FirstVisitor<'_> {
             ..self.options.clone()
         };
         // Events and presses only tell which errors the page has without the filters too.
-        let fire = self.fires && !filtered.seen.errors.is_empty();
+        let fire = self.fires && filtered.has_errors_of_events();
         self.load_with(worker, page, options, fire, fire || filtered.is_stuck)
             .await
     }

@@ -103,6 +103,12 @@ impl Load {
             .any(lacks)
     }
 
+    /// Whether made-up events have brought out errors that a missing script may have caused.
+    pub fn has_errors_of_events(&self) -> bool {
+        let mut errors = self.seen.errors.difference(&self.load_errors);
+        errors.any(|error| !self.is_our_doing(error))
+    }
+
     fn frames_at<'a>(&'a self, place: &'a str) -> impl Iterator<Item = &'a Frame> {
         self.frames.iter().filter(move |frame| frame.place == place)
     }

@@ -11,10 +11,10 @@ use leanwarc_crawler::{BlockPolicy, NetworkAccess, Page, VisitOptions};
 use leanwarc_filters::{Query, Rule};
 use url::Url;
 
-use crate::compare::differences::Difference;
 use crate::context::browsers::Worker;
-use crate::filter_check::first_visit::{FirstVisitor, Suspects};
+use crate::filter_check::first_visit::FirstVisitor;
 use crate::filter_check::harm::{Harm, Load};
+use crate::filter_check::suspects::{Suspects, take_likeliest};
 use crate::pages::results::{FirstVisit, Spared};
 
 const MAX_TRIALS: usize = 12;
@@ -219,11 +219,12 @@ impl FirstVisitor<'_> {
 
         // Let suspects through, one more at a time, with those that they load, until the harm is
         // gone.
+        let origin = &self.crawl.origin;
         let mut rest = harm.clone();
         let mut tried = Vec::<(Url, Rule)>::new();
         let mut best = None;
         while rest.size() > 0 && tried.len() < MAX_TRIALS {
-            let Some(suspect) = likeliest(&mut suspects, &rest) else {
+            let Some(suspect) = take_likeliest(&mut suspects, &rest, page, origin)? else {
                 break;
             };
             tried.push(suspect);
@@ -285,35 +286,4 @@ fn note_spared(
         because: because.into(),
     });
     visit.facts.spared.extend(spared);
-}
-
-/// Takes out the likeliest suspect: a consent manager if the page is covered, or one whose URL has
-/// a word of the errors in it, or one that may add content, or else the first.
-fn likeliest(suspects: &mut Suspects, harm: &Harm) -> Option<(Url, Rule)> {
-    let words = harm
-        .found
-        .iter()
-        .filter_map(|found| match found {
-            Difference::Error(error) => Some(error),
-            _ => None,
-        })
-        .flat_map(|error| error.split(|c: char| !c.is_ascii_alphanumeric()));
-    let words: Vec<_> = words
-        .filter(|word| word.len() > 3)
-        .map(str::to_ascii_lowercase)
-        .collect();
-    let named = suspects.keys().find(|url| {
-        words
-            .iter()
-            .any(|word| url.as_str().to_ascii_lowercase().contains(word))
-    });
-    let of_consent = suspects
-        .iter()
-        .find(|(_, rule)| harm.is_stuck && rule.category == "consent")
-        .map(|(url, _)| url);
-    let of_content = suspects
-        .keys()
-        .min_by_key(|url| !suspects[url].may_block_content());
-    let url = of_consent.or(named).or(of_content)?.clone();
-    suspects.remove_entry(&url)
 }

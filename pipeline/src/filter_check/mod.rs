@@ -9,3 +9,4 @@ pub(crate) mod harm;
 mod inquiry;
 pub(crate) mod named;
 pub(crate) mod policy;
+mod suspects;
