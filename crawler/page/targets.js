@@ -11,10 +11,11 @@
  * @property {string[]} inherited The events that something around it listens for.
  * @property {string} inputType For a button of a form too.
  * @property {boolean} leaves Whether it is a link to another page or route.
+ * @property {boolean} isToItself Whether it is a link to the path that is shown.
  * @property {boolean} sendsForm Whether it may send fields that lie beside it.
  * @property {string} route The view of a single-page app on which it was found.
  */
-/** @typedef {Pick<Target, "group" | "code" | "kind" | "types" | "leaves">} Sketch */
+/** @typedef {Pick<Target, "group" | "code" | "kind" | "types" | "leaves" | "isToItself">} Sketch */
 /** @typedef {{ x: number, y: number }} Point */
 
 const CONTROLS =
@@ -143,12 +144,12 @@ function sketch(element, types) {
   // Code often tells its controls apart by these alone.
   const own = kind === "plain" || kind === "link" ? "" : [element.id, /^#[/!]/.test(href) ? href : ""];
   // A router takes other paths for a link to the route that it shows.
-  const isToItself = href && /** @type {HTMLAnchorElement} */ (element).pathname === location.pathname;
+  const isToItself = href !== "" && /** @type {HTMLAnchorElement} */ (element).pathname === location.pathname;
   const address = href && [isToItself, href.includes("#"), /^(\w+:|#)?/.exec(href)?.[0], /\.(pdf|zip|docx?|jpe?g|png)$/i.test(href), element.hasAttribute("target")];
   const [code, leaves] = [codeOf(element), !/^(#|javascript:|$)/.test(href)];
   // A router gives all its links one handler, wherever they lie and however they look.
   const look = leaves && code ? "" : `${shapeOf(element)} ${`${own}`.replace(/\d+/g, "")} < ${shapeOf(parent)}`;
-  return { group: `${code} ${types} ${address} ${look}`, code, kind, types, leaves };
+  return { group: `${code} ${types} ${address} ${look}`, code, kind, types, leaves, isToItself };
 }
 
 /**

@@ -102,6 +102,35 @@ fn a_page_with_next_to_nothing_to_lose_stays_whole_and_is_not_explored() {
 }
 
 #[test]
+fn a_script_stays_whole_if_a_page_that_is_not_explored_may_load_it() {
+    let large = |seed| {
+        format!(
+            "window.{seed} = {{ never: () => '{}' }};",
+            noise(seed, 200_000)
+        )
+    };
+    let loader = "const late = () => document.body.append(Object.assign(document.createElement('script'), { src: 'late.js' }));";
+    let page = |rest: &str| format!("<!doctype html><body><script src=loader.js></script>{rest}");
+    let records = [
+        file(
+            "heavy.html",
+            &page("<script src=own.js></script><script>late()</script>"),
+        ),
+        file(
+            "light.html",
+            &page("<button onclick='event.isTrusted && late()'>More</button>"),
+        ),
+        file("loader.js", loader),
+        file("own.js", &large("own")),
+        file("late.js", &large("late")),
+    ];
+    let run = reduce(&records, &NO_MARGIN).exits(0);
+    assert!(run.page("/light.html")["explored"].is_null());
+    assert!(run.text("/own.js").len() < 1000);
+    assert!(run.text("/late.js") == large("late"));
+}
+
+#[test]
 fn what_a_blocked_script_loads_stays_if_an_unexplored_page_names_it() {
     let tracker = "https://www.google-analytics.com/analytics.js";
     let page = |name: &str, script: &str| {

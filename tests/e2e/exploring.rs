@@ -141,7 +141,31 @@ fn a_prefetched_script_is_cut_unless_it_is_the_code_of_another_route() {
     assert_eq!(run.text("/route.js"), route);
     run.then(&["explain", "out", "https://a.test/route.js"])
         .exits(0)
-        .says(&["prefetches it for another of its routes"]);
+        .says(&["may need it for another of its routes"]);
+}
+
+#[test]
+fn a_router_keeps_the_routes_that_pointing_loads_and_the_code_for_its_fresh_cache() {
+    let page = "<!doctype html><body><a href=/other>Other</a><script src=app.js></script>";
+    let app = "const ways = { cached() { return 'KEEP what runs only while the cache of routes is fresh' } };
+        function never() { return 'CUT what nothing calls, whenever a link is followed' }
+        const [link, start] = [document.querySelector('a'), performance.now()];
+        link.onmouseover = () => { document.body.appendChild(document.createElement('script')).src = 'route.js' };
+        link.onclick = (event) => {
+          event.preventDefault();
+          if (event.isTrusted && performance.now() - start < 10000) ways['cach' + 'ed']();
+        };";
+    let route =
+        "window.routes = { untried() { return 'what only a part of the other route shows' } };";
+    let records = [("index.html", page), ("app.js", app), ("route.js", route)];
+    let flags = ["--prune", "max", "--no-verify"];
+    let run = reduce(&records.map(|(name, body)| file(name, body)), &flags).exits(0);
+    let stored = run.text("/app.js");
+    assert!(
+        stored.contains("KEEP") && !stored.contains("CUT"),
+        "{stored}"
+    );
+    assert_eq!(run.text("/route.js"), route);
 }
 
 #[test]

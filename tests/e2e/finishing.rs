@@ -1,7 +1,7 @@
 //! A page is pruned only if exploring has tried all its controls, and is tested as it is stored.
 
 use crate::run::{QUICK, Run, leanwarc};
-use crate::samples::{capture, file, noise, reduce};
+use crate::samples::{APRIL, capture, file, id_of, noise, reduce};
 use crate::site::{Site, typed};
 
 /// Only what has run stays, so that a test sees what exploring has reached.
@@ -45,6 +45,20 @@ fn controls_that_look_alike_are_each_tried_if_their_handlers_differ() {
 }
 
 #[test]
+fn each_link_of_a_router_is_tried_once_several_have_led_to_code_of_their_own() {
+    // The six that lead nowhere would end a row of equal links.
+    let routes = [0, 1, 2, 3, 9, 9, 9, 9, 9, 9, 4, 9];
+    let markup = String::from_iter(routes.map(|way| format!("<p><a href=/w{way}>Go</a>")));
+    let script = ways(5)
+        + "const follow = (event) => {
+          event.preventDefault();
+          if (event.isTrusted) ways[event.target.pathname.slice(1)]?.();
+        };
+        for (const link of document.links) link.onclick = follow;";
+    assert_keeps(&reduced(&markup, &script, &BARE), 5);
+}
+
+#[test]
 fn a_button_that_typing_reveals_is_pressed_and_a_form_is_sent_with_valid_values() {
     let markup = "<p><input id=search><button id=clear hidden>Clear</button></p>
         <form><input name=address type=email required><input name=zip pattern=[0-9]{5} required>
@@ -82,8 +96,7 @@ fn a_page_with_too_many_controls_stays_whole_and_is_given_up_at_once() {
     let page = run.page("/index.html");
     assert_eq!(page["status"], "kept-whole");
     assert!(page["reason"].to_string().contains("more controls than"));
-    assert_eq!(page["explored"]["loads"], 1);
-    assert!(page["explored"]["actions"].as_u64() < Some(10), "{page}");
+    assert_eq!(page["explored"]["loads"], 0);
     assert_eq!(run.text("/a.js"), format!("{script}\n{NEVER}"));
 }
 
@@ -121,12 +134,31 @@ fn the_page_of_a_frame_keeps_what_a_later_page_in_that_frame_calls() {
 }
 
 #[test]
+fn a_frame_that_its_request_gives_away_is_not_loaded_as_a_page() {
+    let url = "https://a.test/frame.html";
+    let request = b"GET /frame.html HTTP/1.1\r\nReferer: https://a.test/index.html\r\n\r\n";
+    let link = format!("WARC-Concurrent-To: {}\r\n", id_of("response", url, APRIL));
+    let records = [
+        file(
+            "index.html",
+            "<!doctype html><iframe src=frame.html></iframe>",
+        ),
+        file("frame.html", "<!doctype html><p>Text"),
+        capture("request", url, APRIL, &link, request),
+    ];
+    let run = reduce(&records, &["--no-prune"]).exits(0);
+    let said = run.says(&["https://a.test/index.html"]).stderr;
+    assert!(!said.contains(url), "{said}");
+}
+
+#[test]
 fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_that_it_does_not_take() {
     let page = "<!doctype html><body><button>More</button> <a href=/other>Other</a><script>
         const show = (src) => document.body.append(Object.assign(new Image(), { src }));
         document.querySelector('button').onclick = () => show('/more.svg');
         document.querySelector('a').onclick = (event) => {
           event.preventDefault();
+          fetch('/before.svg');
           history.pushState(0, '', '/other');
           show('/routed.svg');
         };
@@ -144,7 +176,7 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_that_it_does_not_tak
             })
         });
         let run = leanwarc(&["crawl", &site.url("/")], flags).exits(0);
-        assert!(run.capture("/more.svg").is_some());
+        assert!(run.capture("/more.svg").is_some() && run.capture("/before.svg").is_some());
         assert_eq!(site.was_asked("/routed.svg"), is_taken, "{flags:?}");
         let page = &run.report()["pages"][0];
         assert!(page["reason"].is_null(), "{page}");

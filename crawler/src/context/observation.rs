@@ -129,6 +129,12 @@ pub struct Observation {
     /// What a first visit found that a reader could use, or what a brief exploring was to try.
     #[serde(default)]
     pub features: Option<BTreeSet<Feature>>,
+    /// How many kinds of control the first visit of a recorded page has shown at one time.
+    #[serde(default)]
+    pub kinds_of_control: u32,
+    /// Whether exploring has met a link that the page's own code handles, as a router does.
+    #[serde(default)]
+    pub has_router: bool,
     /// The keys of a login's local storage that were read, each after its origin and a space.
     #[serde(default)]
     pub storage: BTreeSet<String>,

@@ -39,6 +39,7 @@ impl Explorer<'_> {
                 self.done.cut_short |= is_due && !has_room;
                 is_due && has_room
             }
+            Circumstance::Routed => is_first && self.sink.observation.lock().has_router,
             Circumstance::Contrary if is_first => {
                 options.failure = Failure::Aborted;
                 options.matching = Closeness::Canonical;

@@ -58,6 +58,10 @@ impl Explorer<'_> {
                 self.leads.defers_links = false;
                 self.follow_leads(visit, FURTHER_PATIENCE).await?;
             }
+            Activity::FirstLinks => {
+                self.leads.repeat_links();
+                self.follow_leads(visit, FURTHER_PATIENCE).await?;
+            }
             Activity::History => {
                 for _ in 0..2 {
                     visit.probe().back().await?;
@@ -123,7 +127,7 @@ impl Explorer<'_> {
         let mut may_be_covered = true;
         while let Some(lead) = self.leads.next(patience.lasts() && self.steps_left > 0) {
             let due = self.leads.due_kinds() + u32::from(lead.is_due);
-            self.done.cut_short |= self.budget.is_hopeless(due);
+            self.done.cut_short |= self.budget.is_overrun(due, self.steps_left);
             if !self.has_room_for(due) {
                 break;
             }
@@ -143,6 +147,7 @@ impl Explorer<'_> {
                         target.path,
                         self.steps_left
                     );
+                    self.sink.observation.lock().has_router |= target.is_routed();
                     let is_click = *gesture == Gesture::Click;
                     brought_content = self.has_new_content(visit, changed_page).await?
                         && is_click

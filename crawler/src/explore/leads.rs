@@ -13,6 +13,9 @@ use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::Gesture;
 
 const MAX_DEPTH: usize = 6;
+const REPEATED_LINKS: usize = 6;
+/// If so many links of one kind have run new code, each of the others may lead to code of its own too.
+const SEVERAL_ROUTES: u32 = 3;
 /// How the events start that no press causes.
 const PASSIVE_EVENTS: [&str; 6] = [
     "load",
@@ -53,7 +56,7 @@ pub(crate) struct Lead {
     pub is_due: bool,
     /// Whether only its look, or what worked elsewhere, suggests that the element answers it.
     is_guess: bool,
-    /// Whether it repeats a click that has brought new content.
+    /// Whether it repeats a click, which may bring more content or run other code by now.
     pub is_again: bool,
 }
 
@@ -69,6 +72,8 @@ pub(crate) struct Outcome {
 struct Tally {
     /// Tries in a row that found nothing.
     barren: u32,
+    /// Tries that ran new code.
+    fruitful: u32,
     /// Whether the page reacts at all.
     answers: bool,
     /// Whether it has yet to be tried on this device.
@@ -86,7 +91,9 @@ pub(crate) struct Leads {
     open: Vec<Lead>,
     /// The same for links, which come after all else.
     links: Vec<Lead>,
-    /// Whether those have to wait.
+    /// A click on each link that a router handles.
+    routed: Vec<Lead>,
+    /// Whether the links have to wait.
     pub defers_links: bool,
     /// The due leads that were out of reach in this load.
     closed_off: Vec<Lead>,
@@ -102,6 +109,16 @@ pub(crate) struct Leads {
     since_new_code: u32,
     /// Whether a due lead has been tried since the last fresh load was asked for.
     has_got_on: bool,
+}
+
+impl Lead {
+    fn again(self) -> Self {
+        Self {
+            is_due: false,
+            is_again: true,
+            ..self
+        }
+    }
 }
 
 impl Move {
@@ -145,6 +162,13 @@ impl Move {
             _ => false,
         }
     }
+}
+
+/// How many kinds of control exploring would have to try among `targets`.
+pub(crate) fn kinds_among(targets: Vec<(usize, Target)>) -> u32 {
+    let mut leads = Leads::default();
+    leads.add(targets, &[]);
+    leads.due_kinds()
 }
 
 impl Leads {
@@ -205,6 +229,9 @@ impl Leads {
                 }
             };
             first.extend((target.input_type == "submit").then(|| lead(Gesture::Rush)));
+            if target.is_routed() {
+                self.routed.push(lead(Gesture::Click));
+            }
             let list = if target.leaves {
                 &mut self.links
             } else {
@@ -222,6 +249,15 @@ impl Leads {
         self.groups.len() > known
     }
 
+    /// Puts another click on a few routed links next. A link to the page itself goes first, since a
+    /// router that cannot go on may stop the whole page.
+    pub fn repeat_links(&mut self) {
+        let mut links = std::mem::take(&mut self.routed);
+        links.sort_by_key(|lead| !lead.action.target.is_to_itself);
+        links.truncate(REPEATED_LINKS);
+        self.open.extend(links.into_iter().rev().map(Lead::again));
+    }
+
     fn tally(&self, action: &Move) -> Tally {
         self.tallies
             .get(&action.kind())
@@ -233,13 +269,16 @@ impl Leads {
     fn is_due(&self, lead: &Lead) -> bool {
         let action = &lead.action;
         let [click, link, other] = ROW_PATIENCE;
+        let tally = self.tally(action);
+        let has_routes = action.target.is_routed() && tally.fruitful >= SEVERAL_ROUTES;
         let patience = match action.gesture {
+            Gesture::Click if has_routes => u32::MAX,
             Gesture::Click if action.target.leaves => link,
             Gesture::Click => click,
             _ => other,
         };
         lead.is_due
-            && self.tally(action).barren < patience
+            && tally.barren < patience
             && !self.ever_tried.contains(&action.control())
             && !self.is_spent(action)
     }
@@ -315,11 +354,7 @@ impl Leads {
     /// "load more", and makes the controls that are like it worth trying.
     pub fn tried(&mut self, lead: Lead, outcome: Outcome) {
         let brought_content = outcome.brought_content;
-        let again = Lead {
-            is_due: false,
-            is_again: true,
-            ..lead.clone()
-        };
+        let again = lead.clone().again();
         let is_again = lead.is_again;
         if is_again {
             self.add(
@@ -393,6 +428,7 @@ impl Leads {
         let revealed_new_kind = self.add(outcome.revealed, &openers);
         let tally = self.tallies.entry(action.kind()).or_default();
         tally.answers |= answers;
+        tally.fruitful += u32::from(outcome.ran_new_code);
         tally.is_owed_retry = false;
         tally.barren = if outcome.ran_new_code || revealed_new_kind {
             0

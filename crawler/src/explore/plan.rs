@@ -5,7 +5,7 @@ use leanwarc_browser::Device;
 use serde::{Deserialize, Serialize};
 
 use self::Activity::{
-    Fire, FireBroadly, History, Hurry, Leave, Links, PageKeys, Resize, Return, Scroll,
+    Fire, FireBroadly, FirstLinks, History, Hurry, Leave, Links, PageKeys, Resize, Return, Scroll,
     SwitchPreferences, Wait, Wander, Widgets,
 };
 use crate::context::finds::Finder;
@@ -21,6 +21,9 @@ pub(crate) enum Circumstance {
     JsonErrors,
     /// A fresh load for what earlier input has closed off, such as the other button of a dialog.
     ClosedOff,
+    /// A fresh load for a page with a router. What that has fetched ahead expires within minutes, and
+    /// a link runs other code until then.
+    Routed,
     /// Replay tools differ in which near misses they answer, in how they refuse, and in which of
     /// two captures they choose. This is the other way in each. Responses arrive in reverse order,
     /// and the reader has all the preferences that the page asks about.
@@ -56,6 +59,8 @@ pub(crate) enum Activity {
     /// The same for links, which `Widgets` leaves for later if this follows. A router that cannot go on
     /// may stop the whole page.
     Links,
+    /// Follows a few links that a router handles, whether or not they have been tried.
+    FirstLinks,
     /// Goes back and forward in the history.
     History,
     /// Lets half an hour pass.
@@ -112,7 +117,7 @@ const ON_DESKTOP: &[Activity] = &[
     Return,
 ];
 
-pub(crate) const PLAN: [PlanStep; 13] = [
+pub(crate) const PLAN: [PlanStep; 14] = [
     PlanStep {
         name: "desktop",
         activities: ON_DESKTOP,
@@ -124,6 +129,13 @@ pub(crate) const PLAN: [PlanStep; 13] = [
         circumstance: Circumstance::ClosedOff,
         activities: &[Widgets(4)],
         if_fruitful: &[],
+        ..GLANCE
+    },
+    PlanStep {
+        name: "links",
+        circumstance: Circumstance::Routed,
+        activities: &[FirstLinks],
+        if_fruitful: &[History],
         ..GLANCE
     },
     PlanStep {

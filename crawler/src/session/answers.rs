@@ -28,11 +28,17 @@ pub(crate) struct Target {
     pub inherited: Vec<String>,
     pub input_type: String,
     pub leaves: bool,
+    pub is_to_itself: bool,
     pub sends_form: bool,
     pub route: String,
 }
 
 impl Target {
+    /// Whether it is a link that code may follow in place of the browser, as a router does.
+    pub fn is_routed(&self) -> bool {
+        self.leaves && self.handles(&["click"])
+    }
+
     pub fn handles(&self, types: &[&str]) -> bool {
         self.types.iter().any(|own| types.contains(&own.as_str()))
     }

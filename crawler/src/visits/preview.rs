@@ -11,6 +11,7 @@ use crate::context::options::VisitOptions;
 use crate::context::shared::CrawlContext;
 use crate::error::VisitError;
 use crate::explore::aiming::stays_obstructed;
+use crate::explore::leads::kinds_among;
 use crate::origin::live::cookies::Cookie;
 use crate::origin::request::{Page, RecordId};
 use crate::session::answers::{FrameView, View};
@@ -53,7 +54,7 @@ pub struct PreviewOptions {
     pub view_if_blocked: bool,
     /// Whether to take [`Preview::outward`].
     pub outward: bool,
-    /// Whether to note its [features](crate::Observation::features).
+    /// Whether to note its [features](crate::Observation::features) and its kinds of control.
     pub features: bool,
     /// Whether each handler gets an event, to bring out its errors.
     pub fire: bool,
@@ -135,6 +136,10 @@ pub async fn preview(
     } else {
         None
     };
+    if listed.is_some() && !is_live {
+        let kinds = kinds_among(visit.probe().targets(None).await?);
+        sink.observation.lock().kinds_of_control = kinds;
+    }
     let fires = wanted.fire || listed.is_some();
     let mut is_stuck =
         wanted.stuck && (wanted.view || has_blocked()) && visit.probe().is_obstructed().await?;

@@ -16,6 +16,7 @@ use crate::filter_check::policy::FilterPolicy;
 use crate::pages::results::{FirstVisit, PageFacts};
 use crate::pages::row::PageRow;
 use crate::state::checkpoint::Checkpoint;
+use crate::state::known_page::Ending;
 
 /// What loading pages takes, whether they are live or recorded.
 pub(crate) struct Loader<'a> {
@@ -91,6 +92,8 @@ impl<'a> Loader<'a> {
             let visitor = FirstVisitor {
                 checks_filters: false,
                 fires: false,
+                // Its scripts stay whole, so what it runs of them does not matter.
+                explores: self.explores && repeat.known.ending != Ending::CutShort,
                 lists_features: false,
                 ..self.visitor_sparing(&spared)
             };

@@ -11,7 +11,6 @@ use jiff::Timestamp;
 use leanwarc_archive::{Blob, RecordType, Records, Table, own_names};
 use leanwarc_crawler::Origin;
 
-use crate::context::progress::Silent;
 use crate::error::Error;
 use crate::exchange::script_urls::ScriptUrls;
 use crate::filter_check::policy::FilterPolicy;
@@ -122,7 +121,7 @@ fn follow_script(
 }
 
 /// After pages are explored: keeps all that the verdicts at `path` keep, and cuts the scripts that
-/// only others have run.
+/// only others have run. That takes effect with the next update of `scripts`.
 pub(crate) fn follow_verdicts(
     path: &Path,
     pages: &mut PageTable,
@@ -159,5 +158,5 @@ pub(crate) fn follow_verdicts(
             _ => {}
         }
     }
-    Ok(scripts.update(pages, origin, &Silent)?)
+    Ok(())
 }

@@ -44,6 +44,8 @@ struct Assignment {
     page: Page,
     task: Task,
     stake: Option<u64>,
+    /// How many kinds of control its first visit has shown.
+    kinds: u32,
 }
 
 impl PageExplorer<'_> {
@@ -145,6 +147,7 @@ impl PageExplorer<'_> {
         for (at, task) in tasks {
             let row = &pages.rows()[at];
             let rank = (task != Task::All, Reverse(row.weight(run.origin())?));
+            let first = row.first_seen(run.store())?;
             ranked.push((
                 rank,
                 Assignment {
@@ -152,6 +155,7 @@ impl PageExplorer<'_> {
                     page: row.facts.page.clone(),
                     task,
                     stake: stakes.map(|stakes| stakes.of_page(at)),
+                    kinds: first.map_or(0, |seen| seen.kinds_of_control),
                 },
             ));
         }
@@ -200,7 +204,9 @@ impl PageExplorer<'_> {
                 self.policy.blocks(),
             )
             .await?;
-        if let (Some(file), Ok(explored), Task::All) = (&self.coverage_file, &outcome, task) {
+        if let (Some(file), Ok(explored), Task::All) = (&self.coverage_file, &outcome, task)
+            && explored.loads > 0
+        {
             self.run.origin().check_disk()?;
             file.save(page, explored, &seen, self.run.recording())?;
         }
@@ -233,6 +239,13 @@ impl PageExplorer<'_> {
         }
         let stake = assignment.stake.filter(|_| self.must_finish);
         let budget = Budget::new(self.effort, time, stake);
+        tracing::debug!("{} shows {} kinds of control", page.url, assignment.kinds);
+        if budget.is_hopeless(assignment.kinds) {
+            return Ok(Explored {
+                cut_short: true,
+                ..Explored::default()
+            });
+        }
         let visits =
             async |browser: &mut _| explore(browser, crawl, page, options, budget, sink).await;
         // Where only a saving is at stake, a page that hangs simply stays whole.

@@ -78,8 +78,13 @@ impl Pruner {
         groups: &[(&[ScriptKey], Margin)],
         progress: &dyn Progress,
     ) -> io::Result<()> {
-        self.parse(scripts, progress)?;
-        self.choose(scripts, groups)?;
+        // Parsing and choosing are most of the work, and a page that stays whole needs neither.
+        let mut groups = Vec::from(groups);
+        groups.retain(|(keys, _)| keys.iter().any(|key| scripts.may_cut(*key)));
+        let cuttable = scripts.ran.keys().filter(|key| scripts.may_cut(**key));
+        let needed = groups.iter().flat_map(|(keys, _)| *keys).chain(cuttable);
+        self.parse(scripts, needed.copied().collect(), progress)?;
+        self.choose(scripts, &groups)?;
 
         let is_cut = |key: &ScriptKey| scripts.may_cut(*key);
         let outdated = std::mem::take(&mut self.outdated);
@@ -107,8 +112,13 @@ impl Pruner {
         Ok(())
     }
 
-    fn parse(&mut self, scripts: &mut Scripts, progress: &dyn Progress) -> io::Result<()> {
-        let all = scripts.ran.iter();
+    fn parse(
+        &mut self,
+        scripts: &mut Scripts,
+        keys: BTreeSet<ScriptKey>,
+        progress: &dyn Progress,
+    ) -> io::Result<()> {
+        let all = keys.iter().map(|key| (key, &scripts.ran[key]));
         let unparsed = Vec::from_iter(all.filter(|(key, _)| !self.outlines.contains_key(key)));
         progress.stage("Parsing", unparsed.len(), "scripts");
         let parsed = unparsed

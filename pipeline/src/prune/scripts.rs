@@ -56,9 +56,11 @@ pub(crate) struct Scripts {
     attribute_code: HashMap<Blob, ScriptKey>,
     /// Bodies that must not be cut, and why. For a document, that goes for its inline scripts.
     pub whole: HashMap<Blob, String>,
-    /// The scripts that a page has fetched ahead, for later use.
-    prefetched: BTreeSet<ScriptKey>,
-    /// Those of them that are the code of a page's other routes. Any of their functions may run.
+    /// The scripts that a page has fetched ahead, or that its router may have loaded.
+    maybe_of_routes: BTreeSet<ScriptKey>,
+    /// The scripts that have run code while a page loaded for the first time.
+    at_load: HashSet<ScriptKey>,
+    /// The scripts that are the code of a page's other routes. Any of their functions may run.
     pub of_other_routes: HashSet<ScriptKey>,
     /// The fingerprints of the uses that have been noted. The pages of a template mostly repeat
     /// them.
@@ -105,6 +107,13 @@ fn is_of_worker(seen: &Observation, record: &Record) -> bool {
     urls.any(|url| url.parse().is_ok_and(|url| seen.workers.contains(&url)))
 }
 
+/// Whether a script was prefetched, or was asked for by the code of a page with a router.
+fn may_be_of_route(seen: &Observation, record: &Record, purpose: Use) -> bool {
+    let is_late = |uri| seen.has_router && seen.late_scripts.contains(uri);
+    (purpose == Use::Other || record.target_uri().is_some_and(is_late))
+        && !is_of_worker(seen, record)
+}
+
 impl Scripts {
     pub fn keep_whole(&mut self, body: Blob, reason: impl Into<String>) {
         self.whole.entry(body).or_insert_with(|| reason.into());
@@ -136,18 +145,17 @@ impl Scripts {
                 Use::Page | Use::Frame if is_markup => {
                     self.inline_scripts(record.payload, origin)?
                 }
-                Use::Script => vec![ScriptKey {
-                    body: record.payload,
-                    inline: false,
-                }],
-                // A worker's script, or a prefetch.
-                Use::Other if record.media_kind() == MediaKind::Script => {
+                // The second is a worker's script, or a prefetch.
+                Use::Script | Use::Other
+                    if purpose == Use::Script || record.media_kind() == MediaKind::Script =>
+                {
                     let key = ScriptKey {
                         body: record.payload,
                         inline: false,
                     };
-                    self.prefetched
-                        .extend((!is_of_worker(seen, &record)).then_some(key));
+                    if may_be_of_route(seen, &record, purpose) {
+                        self.maybe_of_routes.insert(key);
+                    }
                     vec![key]
                 }
                 _ => continue,
@@ -175,20 +183,26 @@ impl Scripts {
         Ok(keys)
     }
 
-    /// A prefetched script of which no load runs anything is the code of another route of a
-    /// single-page app. Exploring sees those only in passing.
-    pub fn keep_other_routes_whole(&mut self, store: &Store) -> io::Result<()> {
-        for key in std::mem::take(&mut self.prefetched) {
-            let Some(script) = self.ran.get(&key) else {
-                continue;
-            };
+    /// To be called when the first visits of all pages have been added, and no other.
+    pub fn end_first_visits(&mut self, store: &Store) -> io::Result<()> {
+        for (key, script) in &self.ran {
             let Coverage { ran, active, .. } = store.load(script.coverage)?;
-            if ran.is_subset(&active) && self.of_other_routes.insert(key) {
-                self.keep_whole(key.body, "a page prefetches it for another of its routes");
+            self.at_load
+                .extend((!ran.is_subset(&active)).then_some(key));
+        }
+        Ok(())
+    }
+
+    /// A script that a single-page app runs only after its load may be the code of another route.
+    /// Exploring sees those only in passing.
+    pub fn keep_other_routes_whole(&mut self) {
+        for key in std::mem::take(&mut self.maybe_of_routes) {
+            let is_late = self.ran.contains_key(&key) && !self.at_load.contains(&key);
+            if is_late && self.of_other_routes.insert(key) {
+                self.keep_whole(key.body, "a page may need it for another of its routes");
                 self.grown.insert(key);
             }
         }
-        Ok(())
     }
 
     fn inline_scripts(&mut self, document: Blob, origin: &Origin) -> io::Result<Vec<ScriptKey>> {

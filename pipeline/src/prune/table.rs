@@ -13,6 +13,7 @@ use crate::context::progress::Progress;
 use crate::context::run_context::RunContext;
 use crate::pages::held::Holdings;
 use crate::pages::results::{Decoding, ScriptKey, Trace};
+use crate::pages::row::PageRow;
 use crate::pages::table::PageTable;
 use crate::pages::unseen::hold_back_unseen;
 use crate::prune::edits::{Edit, Edits};
@@ -60,14 +61,18 @@ impl ScriptTable {
         keep_forbidden_whole(&mut scripts, pages, run, is_written)?;
         let store = run.store();
         let count = pages.rows().len();
-        Ok(Self {
+        let mut table = Self {
             store: store.clone(),
             level,
             scripts,
             pruner: Pruner::new(outlines, store),
             used: vec![Vec::new(); count],
             merged: vec![0; count],
-        })
+        };
+        table.merge(pages, 1, run.origin())?;
+        table.scripts.end_first_visits(store)?;
+        table.merge(pages, usize::MAX, run.origin())?;
+        Ok(table)
     }
 
     /// Merges what is new in `pages`, and cuts.
@@ -77,22 +82,15 @@ impl ScriptTable {
         origin: &Origin,
         progress: &dyn Progress,
     ) -> io::Result<()> {
-        let is_first_update = self.merged.iter().all(|count| *count == 0);
         let explored: HashSet<_> = self.scripts.ran.keys().copied().collect();
-        self.merge(pages, origin)?;
-        if !is_first_update {
-            for key in self
-                .used
-                .iter()
-                .flatten()
-                .filter(|key| !explored.contains(key))
-            {
-                self.scripts
-                    .keep_whole(key.body, "only a check loaded it, so it was never explored");
-            }
+        self.merge(pages, usize::MAX, origin)?;
+        let used = self.used.iter().flatten();
+        for key in used.filter(|key| !explored.contains(key)) {
+            self.scripts
+                .keep_whole(key.body, "only a check loaded it, so it was never explored");
         }
         self.keep_unexplored_whole(pages, origin)?;
-        self.scripts.keep_other_routes_whole(&self.store)?;
+        self.scripts.keep_other_routes_whole();
         let mut groups = Vec::new();
         for (row, keys) in pages.rows().iter().zip(&self.used) {
             let bytes = keys.iter().map(|key| key.body.len).sum();
@@ -102,13 +100,15 @@ impl ScriptTable {
         self.pruner.prune(&mut self.scripts, &groups, progress)
     }
 
-    fn merge(&mut self, pages: &PageTable, origin: &Origin) -> io::Result<()> {
+    /// Merges what is new among the first `most` observations of each page.
+    fn merge(&mut self, pages: &PageTable, most: usize, origin: &Origin) -> io::Result<()> {
         for (at, row) in pages.rows().iter().enumerate() {
             let mut keys = BTreeSet::from_iter(std::mem::take(&mut self.used[at]));
-            for seen in &row.seen[self.merged[at]..] {
+            let count = row.seen.len().min(most);
+            for seen in &row.seen[self.merged[at]..count] {
                 keys.extend(self.scripts.add(&self.store.load(*seen)?, origin)?);
             }
-            self.merged[at] = row.seen.len();
+            self.merged[at] = count;
             self.used[at] = keys.into_iter().collect();
         }
         Ok(())
@@ -134,24 +134,26 @@ impl ScriptTable {
             self.scripts
                 .keep_whole(key.body, "no page that runs it was explored in full");
         }
-        let rows = pages.rows().iter().zip(&self.used);
-        for (_, keys) in rows.filter(|(row, _)| row.is_passed_over) {
-            for key in keys {
-                self.scripts.keep_whole(
-                    key.body,
-                    "a page that runs it has too little to lose to be worth exploring",
-                );
+        let reason_of = |row: &PageRow| {
+            if row.holds_back || !row.is_passed_over {
+                let url = row.url();
+                format!("{url} may use it, and that page was not fully observed")
+            } else {
+                "a page that may run it has too little to lose to be worth exploring".into()
+            }
+        };
+        let passed_over = pages.rows().iter().filter(|row| row.is_passed_over);
+        let mut holdings = Holdings::new(origin, pages);
+        for row in passed_over.chain(pages.holding_back()) {
+            for id in holdings.of(row)? {
+                let body = origin.recording.record(id)?.payload;
+                self.scripts.keep_whole(body, reason_of(row));
             }
         }
-        let mut holdings = Holdings::new(origin, pages);
-        for row in pages.holding_back() {
-            for id in holdings.of(row)? {
-                let reason = format!(
-                    "{} may use it, and that page was not fully observed",
-                    row.url()
-                );
-                self.scripts
-                    .keep_whole(origin.recording.record(id)?.payload, reason);
+        let rows = pages.rows().iter().zip(&self.used);
+        for (row, keys) in rows.filter(|(row, _)| row.is_passed_over || row.holds_back) {
+            for key in keys.iter().filter(|key| key.is_worth_cutting()) {
+                self.scripts.keep_whole(key.body, reason_of(row));
             }
         }
         Ok(())

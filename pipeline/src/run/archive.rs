@@ -113,8 +113,7 @@ async fn stages(
     run.explore(earlier.clone()).await?;
     let sink = writer.finish(run).await?;
 
-    run.prune(|id| sink.has_written(id))?;
-    run.follow_verdicts(earlier)?;
+    run.prune(|id| sink.has_written(id), earlier)?;
     run.verify().await?;
     run.end_visits().await?;
     if opened.has_saved_secret().await? {

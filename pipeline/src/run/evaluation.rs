@@ -90,10 +90,8 @@ async fn stages(
         loaded,
         explored: run.pages().clone(),
     });
-    measures
-        .timed(Stage::Pruning, async { run.prune(|_| false) })
-        .await?;
-    run.follow_verdicts(destination.earlier_verdicts())?;
+    let pruning = async { run.prune(|_| false, destination.earlier_verdicts()) };
+    measures.timed(Stage::Pruning, pruning).await?;
     measures.timed(Stage::Verifying, run.verify()).await?;
     run.end_visits().await?;
     // The arms are timed on the staged bodies, which must be as quick to read for the last arm as

@@ -31,23 +31,22 @@ impl Shard<'_> {
 
     async fn stages(&self, mut opened: Opened<'_>, job: Job<'_>) -> Result<(), Error> {
         let Opened { run, destination } = &mut opened;
-        let merged = |phase| [self.folder.merged(phase)];
+        let merged = |phase| self.folder.merged(phase);
         run.capture(destination.earlier_verdicts()).await?;
         run.follow_filters(destination.earlier_verdicts())?;
         if self.phase == Phase::Screen {
             run.end_crawl()?;
             return self.share(run).await;
         }
-        run.follow_filters(merged(Phase::Screen))?;
+        run.follow_filters([merged(Phase::Screen)])?;
         run.take_snapshots().await?;
         run.explore(destination.earlier_verdicts()).await?;
 
-        run.prune(|_| false)?;
-        run.follow_verdicts(destination.earlier_verdicts())?;
+        run.prune(|_| false, destination.earlier_verdicts())?;
         if self.phase == Phase::Observe {
             return self.share(run).await;
         }
-        run.follow_verdicts(merged(Phase::Observe))?;
+        run.follow_verdicts(&merged(Phase::Observe))?;
         run.heal_in_pywb().await?;
         let mut pending = run.pages_to_verify();
         for round in 1..=MAX_ROUNDS {
@@ -55,7 +54,7 @@ impl Shard<'_> {
             if self.phase == Phase::Verify(round) {
                 return self.share(run).await;
             }
-            run.follow_verdicts(merged(Phase::Verify(round)))?;
+            run.follow_verdicts(&merged(Phase::Verify(round)))?;
         }
         run.end_visits().await?;
         self.list_or_write(opened, job)

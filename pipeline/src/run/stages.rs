@@ -2,7 +2,7 @@
 //! others.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use jiff::Timestamp;
@@ -16,6 +16,7 @@ use crate::capture::repeats::Repeats;
 use crate::capture::snapshots::take_snapshots;
 use crate::capture::streams::take_stock_of_streams;
 use crate::context::config::{Config, Level};
+use crate::context::progress::Silent;
 use crate::context::pywb::Pywb;
 use crate::context::run_context::{RunContext, Used};
 use crate::context::source::Crawl;
@@ -270,8 +271,13 @@ impl<'a> Run<'a> {
         Ok(count)
     }
 
-    /// Cuts each distinct script. One whose record `is_written` already stays whole.
-    pub fn prune(&mut self, is_written: impl Fn(RecordId) -> bool) -> Result<(), Error> {
+    /// Cuts each distinct script. One whose record `is_written` already stays whole, and so does all
+    /// that the verdicts of an `earlier` run keep.
+    pub fn prune(
+        &mut self,
+        is_written: impl Fn(RecordId) -> bool,
+        earlier: Option<PathBuf>,
+    ) -> Result<(), Error> {
         let Some(level) = self.config.pruning.level else {
             return Ok(());
         };
@@ -289,28 +295,22 @@ impl<'a> Run<'a> {
                 scripts.keep_whole(body, reason);
             }
         }
+        if let Some(path) = earlier {
+            follow_verdicts(&path, &mut self.pages, &self.policy, scripts, origin)?;
+        }
         scripts.update(&self.pages, origin, self.context.progress)?;
         self.costs.end_stage("pruning");
         Ok(())
     }
 
-    /// Keeps the code that other archives keep, by the files of their `verdicts`.
-    pub fn follow_verdicts(
-        &mut self,
-        verdicts: impl IntoIterator<Item = PathBuf>,
-    ) -> Result<(), Error> {
+    /// Keeps the code that other shards keep, by the file of their `verdicts`.
+    pub fn follow_verdicts(&mut self, verdicts: &Path) -> Result<(), Error> {
         let Some(scripts) = &mut self.scripts else {
             return Ok(());
         };
-        verdicts.into_iter().try_for_each(|path| {
-            follow_verdicts(
-                &path,
-                &mut self.pages,
-                &self.policy,
-                scripts,
-                self.context.origin(),
-            )
-        })
+        let origin = self.context.origin();
+        follow_verdicts(verdicts, &mut self.pages, &self.policy, scripts, origin)?;
+        Ok(scripts.update(&self.pages, origin, &Silent)?)
     }
 
     /// The places of the pages that the first round of verifying checks.
