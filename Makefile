@@ -1,4 +1,4 @@
-.PHONY: demo tools dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-busy
+.PHONY: demo tools dist test test-cluster test-install fuzz lint bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-markers bench-busy
 
 # The recordings and the recorded mirrors that the benchmarks reduce, and further flags for them.
 CORPUS ?= ../shared/corpus/pages
@@ -84,8 +84,9 @@ bench-adopting: SCRIPT = adopting
 bench-store: SCRIPT = store
 bench-timing: SCRIPT = timing
 bench-guards: SCRIPT = guards
+bench-markers: SCRIPT = markers
 bench-busy: SCRIPT = busy
-bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-busy:
+bench-all bench bench-growth bench-footprint bench-since bench-fidelity bench-replay bench-lookup bench-limits bench-soak bench-adopting bench-store bench-timing bench-guards bench-markers bench-busy:
 	.ci/setup bench
 	$(MAKE) $(TOOLS)
 	cargo build --release --locked

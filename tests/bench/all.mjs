@@ -27,6 +27,7 @@ const TABLES = {
   "corpus-fidelity": ["fidelity", "--sets=corpus", "--arms=default", "--visits=1", "--filter-visits=1", "--pruned-visits=4"],
   "corpus-replay": ["tools", "--tools=pywb,replaywebpage", "--readers=desktop"],
   guards: ["guards"],
+  markers: ["markers"],
   busy: ["busy"],
   since: ["since"],
   store: ["store"],

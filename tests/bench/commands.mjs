@@ -51,6 +51,17 @@ export function inputsOf(flags, set) {
   return readdirSync(flags[set]).map((name) => join(flags[set], name));
 }
 
+/** The flags that name the two snapshots in a corpus, by a part of their files' names. */
+export const SNAPSHOTS = { earlier: text("_202404"), later: text("_202410") };
+
+/** The files of the corpus that are there in both snapshots. */
+export function snapshotsOf(flags) {
+  const all = inputsOf(flags, "corpus");
+  const earlierOf = (file) => file.replace(flags.later, flags.earlier);
+  const later = all.filter((file) => file.includes(flags.later) && all.includes(earlierOf(file)));
+  return { earlier: later.map(earlierOf), later };
+}
+
 /** Reduces a set. The runs that explore in the default way share the exploring of the default run, which is made first. */
 export async function reduceCorpus(flags, arm, args, set = "corpus") {
   const isSharing = !args.includes("--explore") && !args.includes("--no-prune");

@@ -1,18 +1,20 @@
 // Shows what each step of exploring and each guard of pruning costs and buys. docs/benchmarks.md has the method.
 
-import { mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Archive } from "./archive.mjs";
-import { ARMS, OPTIONS, percent, printTable, reduceCorpus, reportOf, sum, text } from "./commands.mjs";
-import { listen, prunedPages } from "./intact.mjs";
+import { ARMS, OPTIONS, coverageFile, inputsOf, leanwarc, percent, printTable, reduceCorpus, reportOf, sum, text } from "./commands.mjs";
+import { listen, prunedInputs, prunedPages } from "./intact.mjs";
 import { launch } from "./replay.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, set: text("corpus"), seed: text("1"), "pruned-visits": text("2") } });
-const SETS = ["mirrors", "corpus"];
+const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("mirrors,corpus"), seed: text("1"), "pruned-visits": text("") } });
+const SETS = flags.sets.split(",");
+const VISITS = { mirrors: 10, corpus: 2 };
 
-/** The runs that are compared, each with the flags that take guards away. They share one exploring. */
-const WITHOUT = [
-  ["With all guards", "default", []],
+/** The runs that are compared with the default, each with its flags. */
+const VARIANTS = [
+  ["With `--pywb`", "healed", ["--pywb", ".venv/bin/wayback"]],
   ["Without the margin", "max", ARMS.max],
   ["Without verifying too", "unverified", [...ARMS.max, "--no-verify"]],
 ];
@@ -27,29 +29,44 @@ function printSteps(reports) {
   printTable(["Step", ...SETS.flatMap((set) => [`CPU time, ${set}`, "kB that only it ran"])], made.map(([step, at]) => [`\`${step}\``, ...cells(at)]));
 }
 
-/** What is pruned on `pages`, and how many visits to them call a removed function. */
-async function cellsOf(browser, name, dir, pages) {
-  const { scripts } = reportOf(dir);
+const nameOf = ({ url, timestamp }) => `${url} ${timestamp}`;
+
+/** What a run has pruned and put back on the pages that have `names`, and how many visits to them call a removed function. */
+async function cellsOf(browser, set, arm, dir, names) {
+  const { scripts, pages: all } = reportOf(dir);
+  const pages = all.filter((page) => names.has(nameOf(page)));
   const own = [...new Set(pages.flatMap((page) => page.scripts))].map((at) => scripts[at]).filter(({ inline }) => !inline);
   const [before, after] = ["before", "after"].map((field) => sum(own.map((script) => script[field])));
-  const visits = await listen(flags, browser, name, Archive.read(dir), pages);
-  return [pages.length, percent(before - after, before), `${visits.filter(({ removed }) => removed?.length !== 0).length} of ${visits.length}`];
+  const putBack = sum(pages.map(({ verified }) => verified?.put_back.length ?? 0));
+  const cells = [pages.length, percent(before - after, before), putBack];
+  // The reader does not use pywb.
+  if (arm === "healed") return [...cells, ""];
+  const visits = await listen({ ...flags, "pruned-visits": flags["pruned-visits"] || VISITS[set] }, browser, `${set}-${arm}`, Archive.read(dir), pages);
+  return [...cells, `${visits.filter(({ removed }) => removed?.length !== 0).length} of ${visits.length}`];
+}
+
+async function printGuards(browser, set, report) {
+  const finished = new Set(prunedPages(report).map(nameOf));
+  // Exploring the unfinished mirrors as `--prune max` does would take longer than all the rest.
+  const isPart = set === "mirrors";
+  const files = isPart ? (await prunedInputs(flags, set)).files : inputsOf(flags, set);
+  const unfinished = new Set(report.pages.filter(({ explored }) => explored?.cut_short).map(nameOf));
+  // Other benchmarks must not get what `--prune max` adds to the exploring.
+  const coverage = join(flags.out, `${set}-guards-coverage.gz`);
+  copyFileSync(coverageFile(flags, set), coverage);
+  const rows = [["The default", ...(await cellsOf(browser, set, "default", await reduceCorpus(flags, "default", [], set), finished))]];
+  for (const [title, arm, args] of VARIANTS) {
+    const dir = await leanwarc(flags, `${set}-guards-${arm}`, ["reduce", ...files, "--workers", flags.tabs, "--coverage", coverage, ...args]);
+    rows.push([title, ...(await cellsOf(browser, set, arm, dir, finished))]);
+  }
+  if (!isPart) rows.push(["Without the margin, on unfinished pages", ...(await cellsOf(browser, set, "max", join(flags.out, `${set}-guards-max`), unfinished))]);
+  printTable([`On the ${set}`, "Pages", "Pruned, of their scripts", "Functions put back", "Visits that called a removed function"], rows);
 }
 
 mkdirSync(flags.out, { recursive: true });
-const defaults = {};
-for (const set of SETS) defaults[set] = reportOf(await reduceCorpus(flags, "default", [], set));
-printSteps(Object.values(defaults));
-
-const nameOf = ({ url, timestamp }) => `${url} ${timestamp}`;
-const finished = new Set(prunedPages(defaults[flags.set]).map(nameOf));
-const unfinished = new Set(defaults[flags.set].pages.filter(({ explored }) => explored?.cut_short).map(nameOf));
-const [browser, rows] = [await launch(), []];
-for (const [title, arm, args] of WITHOUT) {
-  const dir = await reduceCorpus(flags, arm, args, flags.set);
-  const among = (names) => cellsOf(browser, `${flags.set}-${arm}`, dir, reportOf(dir).pages.filter((page) => names.has(nameOf(page))));
-  rows.push([title, ...(await among(finished))]);
-  if (arm === "max") rows.push(["Without the margin, on unfinished pages", ...(await among(unfinished))]);
-}
+const defaults = [];
+for (const set of SETS) defaults.push(reportOf(await reduceCorpus(flags, "default", [], set)));
+printSteps(defaults);
+const browser = await launch();
+for (const [at, set] of SETS.entries()) await printGuards(browser, set, defaults[at]);
 await browser.close();
-printTable([`On the ${flags.set}`, "Pages", "Pruned, of their scripts", "Visits that called a removed function"], rows);

@@ -1,27 +1,21 @@
 // Reduces the later recordings of a corpus alone and on top of the earlier ones, and checks both snapshots in one pywb.
 
 import { execFile } from "node:child_process";
-import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { OPTIONS, coverageFile, leanwarc, percent, reduceCorpus, reportOf, text } from "./commands.mjs";
+import { OPTIONS, SNAPSHOTS, coverageFile, leanwarc, percent, reduceCorpus, reportOf, snapshotsOf } from "./commands.mjs";
 import { TOOLS } from "./viewers.mjs";
 
-const { values: flags } = parseArgs({ options: { ...OPTIONS, earlier: text("_202404"), later: text("_202410") } });
-if (!flags.corpus) throw new Error("give the folder of recordings with --corpus");
-const names = readdirSync(flags.corpus);
-const paired = names.filter((name) => name.includes(flags.later) && names.includes(name.replace(flags.later, flags.earlier)));
-const reduce = (name, mark, ...more) => {
-  const files = paired.map((file) => join(flags.corpus, file.replace(flags.later, mark)));
-  return leanwarc(flags, `since-${name}`, ["reduce", ...files, "--coverage", coverageFile(flags), ...more]);
-};
+const { values: flags } = parseArgs({ options: { ...OPTIONS, ...SNAPSHOTS } });
+const files = snapshotsOf(flags);
+const reduce = (name, inputs, ...more) => leanwarc(flags, `since-${name}`, ["reduce", ...inputs, "--coverage", coverageFile(flags), ...more]);
 
 mkdirSync(flags.out, { recursive: true });
 // Its exploring serves these runs too.
 await reduceCorpus(flags, "default", []);
-const earlier = await reduce("earlier", flags.earlier);
-const runs = { Earlier: earlier, "Later, alone": await reduce("alone", flags.later), "Later, with --since": await reduce("later", flags.later, "--since", earlier) };
-console.log(`| ${paired.length} pages | Archive | Scripts | Saved by deduplication |\n|---|---|---|---|`);
+const earlier = await reduce("earlier", files.earlier);
+const runs = { Earlier: earlier, "Later, alone": await reduce("alone", files.later), "Later, with --since": await reduce("later", files.later, "--since", earlier) };
+console.log(`| ${files.later.length} pages | Archive | Scripts | Saved by deduplication |\n|---|---|---|---|`);
 for (const [name, dir] of Object.entries(runs)) {
   const { total_bytes: { after, removed_by_earlier_run: left }, js_bytes: scripts } = reportOf(dir).storage;
   console.log(`| ${name} | ${(after / 1e6).toFixed(2)} MB | ${(scripts.after / 1e6).toFixed(2)} MB | ${percent(left, after + left)} |`);
