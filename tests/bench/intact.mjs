@@ -16,8 +16,10 @@ export function plansOf(flags, pages, count) {
   return Array.from({ length: Number(count) }, (_, at) => pages.map((page) => planOf(page, at))).flat();
 }
 
-/** The pages of a report that have lost any code. */
-export const prunedPages = ({ pages, scripts }) => pages.filter((page) => page.scripts.some((at) => scripts[at].after < scripts[at].before));
+/** The pages of a default run that have lost any code. An unfinished page has not, though a capture that no page asked for may be listed with it. */
+export function prunedPages({ pages, scripts }) {
+  return pages.filter((page) => !page.explored?.cut_short && page.scripts.some((at) => scripts[at].after < scripts[at].before));
+}
 
 /** The report of a set's default run, and the input files of the pages that it has pruned. */
 export async function prunedInputs(flags, set) {
