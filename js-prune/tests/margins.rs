@@ -188,3 +188,17 @@ fn each_byte_is_accounted_for_and_each_kept_function_has_its_link() {
         (Ground::Branch, "opened")
     );
 }
+
+#[test]
+fn a_polyfill_of_fetch_stays_whole_once_it_has_been_set_up() {
+    let code = "(‹function (own) {
+            function Body() { this.text = function () { return @KEPT } }
+            Body.prototype.get = function () { return @KEPT };
+            Body.Abort = own.DOMException;
+            if (!own.fetch) own.fetch = function () { return @KEPT };
+        }›)(Object.create(self));
+        (‹function (own) { if (!own.fetch) own.unrelated = function () { return @OTHER } }›)(self);";
+    let text = pruned(&[sample("a.js", code)], Margin::likely(0, 0));
+    let counts = ["KEPT", "OTHER"].map(|word| text.matches(word).count());
+    assert_eq!(counts, [3, 0], "{text}");
+}

@@ -40,11 +40,10 @@ pub struct Budget {
 /// No exploring takes so long, and any clock can add it.
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 const MOST_STEPS: u32 = 600;
-/// A page that starts with more kinds of control seldom gets to the end within its steps, since each
-/// kind gets further gestures and reveals others.
+/// A page that shows more untried kinds of control at one time seldom gets to the end within its
+/// steps, since each kind gets further gestures and reveals others. Those that do get there are the
+/// likeliest to have code that exploring misses.
 const MOST_KINDS: u32 = 33;
-/// The fewest steps that pages take for each kind that is due.
-const STEPS_A_KIND: u32 = 10;
 
 impl Budget {
     /// A budget whose `time` runs from now. When that is up, exploring ends at once.
@@ -67,14 +66,9 @@ impl Budget {
         }
     }
 
-    /// Whether a page whose first visit has shown so many `kinds` of control is not worth starting on.
+    /// Whether a page with so many untried `kinds` of control should be given up at once.
     pub fn is_hopeless(&self, kinds: u32) -> bool {
         self.gives_up && kinds > self.effort.scale(MOST_KINDS)
-    }
-
-    /// Whether a page should be given up that has come to have so many untried `kinds`.
-    pub(crate) fn is_overrun(&self, kinds: u32, steps_left: u32) -> bool {
-        self.is_hopeless(kinds) && kinds * STEPS_A_KIND > steps_left
     }
 }
 
@@ -111,14 +105,6 @@ impl Patience {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn many_controls_end_an_exploring_only_if_its_steps_cannot_do_for_them() {
-        let budget = Budget::new(Effort::Normal, Duration::MAX, Some(0));
-        for (kinds, steps_left, expect) in [(40, 400, false), (40, 399, true), (30, 30, false)] {
-            assert_eq!(budget.is_overrun(kinds, steps_left), expect, "{kinds}");
-        }
-    }
 
     #[test]
     fn a_stake_buys_steps() {

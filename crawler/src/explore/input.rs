@@ -127,7 +127,7 @@ impl Explorer<'_> {
         let mut may_be_covered = true;
         while let Some(lead) = self.leads.next(patience.lasts() && self.steps_left > 0) {
             let due = self.leads.due_kinds() + u32::from(lead.is_due);
-            self.done.cut_short |= self.budget.is_overrun(due, self.steps_left);
+            self.done.cut_short |= self.budget.is_hopeless(due);
             if !self.has_room_for(due) {
                 break;
             }

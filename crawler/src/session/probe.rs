@@ -22,7 +22,7 @@ pub(crate) const MAX_FRAMES: usize = 12;
 const WATCH: &str = include_str!("../../page/watch.js");
 
 /// It takes the place of the pins in the visit that the plan makes without them.
-pub(crate) const SAMPLED: &str = include_str!("../../page/sampled.js");
+pub(crate) const UNPINNED: &str = include_str!("../../page/unpinned.js");
 
 const FOR_FRAMES: [&str; 19] = [
     include_str!("../../page/clock.js"),

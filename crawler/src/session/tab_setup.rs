@@ -7,7 +7,7 @@ use url::Url;
 use crate::context::options::{NetworkAccess, Order, VisitOptions};
 use crate::context::shared::CrawlContext;
 use crate::origin::request::Page;
-use crate::session::probe::{SAMPLED, frame_script, init_script, worker_script};
+use crate::session::probe::{UNPINNED, frame_script, init_script, worker_script};
 
 /// `exploring` is the number that the visits of one exploring have in common.
 pub(super) fn tab_options(
@@ -22,7 +22,7 @@ pub(super) fn tab_options(
     let pins = if options.pinned {
         pins_script(profile, page.date.as_second() + options.time_shift)
     } else if options.is_sampled {
-        SAMPLED.into()
+        UNPINNED.into()
     } else {
         String::new()
     };

@@ -2,11 +2,12 @@
 //! those that the kept code may lead to.
 
 use crate::coverage::Coverage;
-use crate::parse::outline::{Function, Outline, Role};
+use crate::parse::outline::{Outline, Role};
 use crate::parse::parser::Refusal;
 use crate::select::costs::Margin;
 use crate::select::kept::Kept;
 use crate::select::reasons::{Landmark, Link, Reason};
+use crate::select::runtimes::{is_of_fetch_polyfill, is_of_react};
 use crate::select::search::{Arrival, Code, search};
 use crate::select::twins::keep_twins;
 use crate::select::usage::{Activity, Script, activities, mark_with_outer, within};
@@ -42,7 +43,8 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
             let is_created = function.parent.is_none_or(|at| activities[at].has_run());
             let is_untried = function.role == Role::Handler
                 && matches!(activities[index], Activity::Idle | Activity::Forced);
-            is_created && (is_untried || is_of_runtime(function, outline))
+            (is_created && (is_untried || is_of_react(function, outline)))
+                || is_of_fetch_polyfill(function, outline, activities)
         };
         let reachable = search(scripts, &assumed, &Margin::EXACT, &is_root);
         for (own, more) in arrivals
@@ -57,17 +59,6 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
     let each = found.into_iter().zip(arrivals).enumerate();
     each.map(|(at, (found, arrivals))| Ok(choice(scripts, at, &found?, &arrivals)))
         .collect()
-}
-
-/// Whether a function works on the fibers of React. What that runtime does depends on timing and on
-/// the replay tool: it replays early events, retries, and recovers when hydrating fails.
-fn is_of_runtime(function: &Function, outline: &Outline) -> bool {
-    let mut names = function
-        .sites
-        .iter()
-        .map(|site| &outline.names[site.name as usize]);
-    function.role != Role::Module
-        && names.any(|name| matches!(name.text(), "memoizedState" | "stateNode"))
 }
 
 fn choice(

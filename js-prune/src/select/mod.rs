@@ -5,6 +5,7 @@ pub(crate) mod costs;
 pub(crate) mod graph;
 pub(crate) mod kept;
 pub(crate) mod reasons;
+mod runtimes;
 pub(crate) mod search;
 pub(crate) mod twins;
 pub(crate) mod usage;
