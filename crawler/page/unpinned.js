@@ -12,5 +12,12 @@
 // A library that hides `fetch` on such an object thus puts its polyfill in place for the whole page.
 {
   let current = globalThis.fetch;
-  Object.defineProperty(globalThis, "fetch", { get: () => current, set: (value) => (current = value), enumerable: true, configurable: true });
+  Object.defineProperty(globalThis, "fetch", {
+    get: () => current,
+    set(value) {
+      current = value;
+    },
+    enumerable: true,
+    configurable: true,
+  });
 }
