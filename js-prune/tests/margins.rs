@@ -202,3 +202,14 @@ fn a_polyfill_of_fetch_stays_whole_once_it_has_been_set_up() {
     let counts = ["KEPT", "OTHER"].map(|word| text.matches(word).count());
     assert_eq!(counts, [3, 0], "{text}");
 }
+
+#[test]
+fn a_call_that_ends_what_is_under_way_keeps_each_function_that_it_may_mean() {
+    let class =
+        |at| format!("class A{at} {{ stop() {{ return @ENDS }} get() {{ return @OTHER }} }}");
+    let code = String::from_iter((0..64).map(class))
+        + "«function leave(it) { if (it) { it.stop(); it.get() } }»";
+    let text = pruned(&[sample("a.js", &code)], USUAL);
+    let counts = ["ENDS", "OTHER"].map(|word| text.matches(word).count());
+    assert_eq!(counts, [64, 0], "{text}");
+}

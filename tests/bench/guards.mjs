@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Archive } from "./archive.mjs";
 import { ARMS, OPTIONS, coverageFile, inputsOf, leanwarc, percent, printTable, reduceCorpus, reportOf, sum, text } from "./commands.mjs";
-import { listen, prunedInputs, prunedPages } from "./intact.mjs";
+import { brokenCell, listen, prunedInputs, prunedPages } from "./intact.mjs";
 import { launch } from "./replay.mjs";
 
 const { values: flags } = parseArgs({ options: { ...OPTIONS, sets: text("mirrors,corpus"), seed: text("1"), "pruned-visits": text("") } });
@@ -42,7 +42,7 @@ async function cellsOf(browser, set, arm, dir, names) {
   // The reader does not use pywb.
   if (arm === "healed") return [...cells, ""];
   const visits = await listen({ ...flags, "pruned-visits": flags["pruned-visits"] || VISITS[set] }, browser, `${set}-${arm}`, Archive.read(dir), pages);
-  return [...cells, `${visits.filter(({ removed }) => removed?.length !== 0).length} of ${visits.length}`];
+  return [...cells, brokenCell(visits)];
 }
 
 async function printGuards(browser, set, report) {

@@ -44,6 +44,13 @@ export async function listen(flags, browser, name, archive, pages) {
   return visits;
 }
 
+/** How many of the `visits` that `listen` has made called a removed function, as the cell of a table. */
+export function brokenCell(visits) {
+  const ended = visits.filter(({ removed }) => removed);
+  const lost = ended.length < visits.length ? `, and ${visits.length - ended.length} without a result` : "";
+  return visits.length ? `${ended.filter(({ removed }) => removed.length).length} of ${ended.length}${lost}` : "";
+}
+
 /** The records of the run in `dir` as they were read or fetched. */
 export async function wholeOf(flags, name, dir) {
   const restored = await leanwarc(flags, `${name}-restored`, ["restore", dir]);

@@ -5,7 +5,7 @@ import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Archive } from "./archive.mjs";
 import { OPTIONS, SNAPSHOTS, coverageFile, leanwarc, percent, printTable, reduceCorpus, reportOf, snapshotsOf, text } from "./commands.mjs";
-import { listen } from "./intact.mjs";
+import { brokenCell, listen } from "./intact.mjs";
 import { launch } from "./replay.mjs";
 
 const { values: flags } = parseArgs({ options: { ...OPTIONS, ...SNAPSHOTS, seed: text("1"), "pruned-visits": text("4") } });
@@ -26,8 +26,7 @@ for (const [title, name, args] of [["With markers", "since-earlier", []], ["With
   const exposed = pages.filter((page) => page.scripts.some((at) => bodies.has(scripts[at].url)));
   const visits = await listen(flags, browser, name, mixed, exposed);
   const { saving, storage } = reportOf(dir);
-  const broken = visits.filter(({ removed }) => removed?.length !== 0);
-  rows.push([title, percent(saving.gross, storage.total_bytes.before), exposed.length, visits.length ? `${broken.length} of ${visits.length}` : ""]);
+  rows.push([title, percent(saving.gross, storage.total_bytes.before), exposed.length, brokenCell(visits)]);
 }
 await browser.close();
 printTable([`${pages.length} pages`, "All bytes saved", "Later pages that get a pruned script", "Visits to those that called a removed function"], rows);

@@ -74,6 +74,12 @@ fn a_button_that_typing_reveals_is_pressed_and_a_form_is_sent_with_valid_values(
 }
 
 #[test]
+fn what_a_page_runs_stays_when_a_library_hides_fetch_as_it_does_in_pywb() {
+    let script = ways(1) + "Object.create(self).fetch = false; self.fetch || ways['w' + 0]();";
+    assert_keeps(&reduced("<p>Text", &script, &BARE), 1);
+}
+
+#[test]
 fn a_handler_that_no_input_has_run_keeps_all_that_it_can_reach() {
     let link = |at: usize| {
         let text = noise(&at.to_string(), 640);

@@ -59,9 +59,9 @@ pub struct VisitOptions {
     pub blocks: Option<Arc<BlockPolicy>>,
     /// Whether to add pins to each frame and worker.
     pub pinned: bool,
-    /// Whether a page without pins gets random numbers that put its reader in any sample that it
-    /// draws.
-    pub is_sampled: bool,
+    /// Whether a page without pins meets what only some readers do: it is in any sample that it
+    /// draws, and a polyfill can replace its `fetch`. See `unpinned.js`.
+    pub provokes_rare_cases: bool,
     /// Bodies to serve in place of the recorded ones.
     pub substitutes: Arc<HashMap<Blob, Blob>>,
     /// What may be fetched live.

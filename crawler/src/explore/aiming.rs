@@ -3,7 +3,7 @@
 use leanwarc_browser::{Error, Point};
 
 use crate::explore::leads::{Lead, Move};
-use crate::session::answers::TargetKind;
+use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::{Gesture, PAUSE, dismissal};
 use crate::session::visit::Visit;
 
@@ -32,7 +32,11 @@ async fn try_move(visit: &Visit, action: &Move) -> Result<bool, Error> {
 }
 
 /// Whether an obstructed page stays so when a reader waits, and then presses what is in reach.
-pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
+/// `found` are the targets that have been listed already, since a page tells of each only once.
+pub(crate) async fn stays_obstructed(
+    visit: &Visit,
+    mut found: Vec<(usize, Target)>,
+) -> Result<bool, Error> {
     const PATIENCE: u32 = 10_000;
     const MAX_TRIES: usize = 40;
     const MAX_PRESSES: usize = 10;
@@ -43,7 +47,7 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
         if !visit.probe().is_obstructed().await? {
             return Ok(false);
         }
-        let mut found = visit.probe().targets(None).await?;
+        found.extend(visit.probe().targets(None).await?);
         found.retain(|(_, target)| {
             matches!(target.kind, TargetKind::Control | TargetKind::Link)
                 || target.handles(&["click"])
@@ -51,7 +55,7 @@ pub(crate) async fn stays_obstructed(visit: &Visit) -> Result<bool, Error> {
         // The last is next: what the latest press has revealed, and buttons before links.
         found.reverse();
         found.sort_by_key(|(_, target)| target.kind != TargetKind::Link);
-        open.extend(found);
+        open.append(&mut found);
         let (true, Some((frame, target))) = (presses < MAX_PRESSES, open.pop()) else {
             break;
         };

@@ -84,7 +84,7 @@ impl Explorer<'_> {
                     && self.has_used(&[Use::Script, Use::Data])
             }
             Circumstance::Unpinned => {
-                options.is_sampled = true;
+                options.provokes_rare_cases = true;
                 options.access = NetworkAccess::Recorded;
                 options.order = Order::FirstToLast;
                 let was_pinned = std::mem::take(&mut options.pinned);

@@ -254,6 +254,8 @@ impl Leads {
     pub fn repeat_links(&mut self) {
         let mut links = std::mem::take(&mut self.routed);
         links.sort_by_key(|lead| !lead.action.target.is_to_itself);
+        let mut paths = HashSet::new();
+        links.retain(|lead| paths.insert(lead.action.element()));
         links.truncate(REPEATED_LINKS);
         self.open.extend(links.into_iter().rev().map(Lead::again));
     }

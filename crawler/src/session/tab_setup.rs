@@ -21,7 +21,7 @@ pub(super) fn tab_options(
     } = context;
     let pins = if options.pinned {
         pins_script(profile, page.date.as_second() + options.time_shift)
-    } else if options.is_sampled {
+    } else if options.provokes_rare_cases {
         UNPINNED.into()
     } else {
         String::new()

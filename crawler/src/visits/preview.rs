@@ -136,19 +136,20 @@ pub async fn preview(
     } else {
         None
     };
-    if listed.is_some() && !is_live {
-        let kinds = kinds_among(visit.probe().targets(None).await?);
-        sink.observation.lock().kinds_of_control = kinds;
-    }
     let fires = wanted.fire || listed.is_some();
     let mut is_stuck =
         wanted.stuck && (wanted.view || has_blocked()) && visit.probe().is_obstructed().await?;
+    let mut targets = Vec::new();
+    if listed.is_some() && !is_live {
+        targets = visit.probe().targets(None).await?;
+        sink.observation.lock().kinds_of_control = kinds_among(targets.clone());
+    }
     if is_stuck {
         // A crawl that only records sends nothing that a click causes.
         if !fires {
             visit.go_offline();
         }
-        is_stuck = stays_obstructed(&visit).await?;
+        is_stuck = stays_obstructed(&visit, targets).await?;
     }
     if fires {
         visit.fire_handlers(false).await?;

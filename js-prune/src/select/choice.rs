@@ -7,7 +7,7 @@ use crate::parse::parser::Refusal;
 use crate::select::costs::Margin;
 use crate::select::kept::Kept;
 use crate::select::reasons::{Landmark, Link, Reason};
-use crate::select::runtimes::{is_of_fetch_polyfill, is_of_react};
+use crate::select::runtimes::{in_fetch_polyfill, is_of_react};
 use crate::select::search::{Arrival, Code, search};
 use crate::select::twins::keep_twins;
 use crate::select::usage::{Activity, Script, activities, mark_with_outer, within};
@@ -37,6 +37,9 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
     let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
     let mut arrivals = search(scripts, &assumed, margin, &|_, _| false);
     if margin.keeps_reachable {
+        let each = scripts.iter().zip(&assumed);
+        let in_polyfill =
+            Vec::from_iter(each.map(|(script, own)| in_fetch_polyfill(script.outline, own)));
         let is_root = |script: usize, index: usize| {
             let (outline, activities) = (scripts[script].outline, &assumed[script]);
             let function = &outline.functions[index];
@@ -44,7 +47,7 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
             let is_untried = function.role == Role::Handler
                 && matches!(activities[index], Activity::Idle | Activity::Forced);
             (is_created && (is_untried || is_of_react(function, outline)))
-                || is_of_fetch_polyfill(function, outline, activities)
+                || in_polyfill[script][index]
         };
         let reachable = search(scripts, &assumed, &Margin::EXACT, &is_root);
         for (own, more) in arrivals

@@ -18,20 +18,20 @@ pub(super) fn is_of_react(function: &Function, outline: &Outline) -> bool {
     function.role != Role::Module && fields.iter().any(|field| names(function, outline, field))
 }
 
-/// Whether a function lies in a polyfill of `fetch` that has been set up. One may hide the browser's
-/// `fetch` on an object that inherits from the window. The window of pywb and ReplayWeb.page takes
-/// that assignment itself, so the whole page then uses the polyfill.
-pub(super) fn is_of_fetch_polyfill(
-    function: &Function,
-    outline: &Outline,
-    activities: &[Activity],
-) -> bool {
-    let outer = std::iter::successors(function.parent, |at| outline.functions[*at].parent);
-    outer
-        .map(|at| (&outline.functions[at], activities[at]))
-        .take_while(|(outer, _)| outer.whole.range().len() <= MAX_POLYFILL_LEN)
-        .any(|(outer, activity)| {
-            let globals = ["fetch", "DOMException"];
-            activity.has_run() && globals.iter().all(|name| names(outer, outline, name))
-        })
+/// For each function, whether it lies in a polyfill of `fetch` that has been set up. One may hide the
+/// browser's `fetch` on an object that inherits from the window. The window of pywb and ReplayWeb.page
+/// takes that assignment itself, so the whole page then uses the polyfill.
+pub(super) fn in_fetch_polyfill(outline: &Outline, activities: &[Activity]) -> Vec<bool> {
+    let functions = &outline.functions;
+    let is_polyfill = |(function, activity): (&Function, &Activity)| {
+        let globals = ["fetch", "DOMException"];
+        activity.has_run()
+            && function.whole.range().len() <= MAX_POLYFILL_LEN
+            && globals.iter().all(|name| names(function, outline, name))
+    };
+    let polyfills = Vec::from_iter(functions.iter().zip(activities).map(is_polyfill));
+    let lies_in_one = |function: &Function| {
+        std::iter::successors(function.parent, |at| functions[*at].parent).any(|at| polyfills[at])
+    };
+    functions.iter().map(lies_in_one).collect()
 }

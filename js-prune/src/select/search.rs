@@ -246,6 +246,7 @@ impl Search<'_> {
             .max(1)
             .ilog2();
         let cost = match meaning.is_shared {
+            true if meaning.is_teardown => costs.shared + costs.teardown_doubling * doublings,
             true if self.has_held_code_that_ran(id) => {
                 costs.shared + costs.shared_doubling * doublings + costs.held
             }

@@ -33,6 +33,16 @@ fn has_word_of(url: &Url, error: &str) -> bool {
     words.any(|word| word.len() > 3 && url.contains(&word.to_ascii_lowercase()))
 }
 
+/// The script at `url`, or nothing if it has not been recorded.
+fn recorded_code(url: &Url, page: &Page, origin: &Origin) -> io::Result<Vec<u8>> {
+    let found = origin.recording.find_near(url, page)?;
+    let record = found.map(|id| origin.recording.record(id)).transpose()?;
+    match record.filter(|record| is_readable(record)) {
+        Some(record) => origin.store.get(record.payload),
+        None => Ok(Vec::new()),
+    }
+}
+
 /// Takes out the likeliest cause of `harm`: a consent manager if the page is covered, or a recorded
 /// script that defines a missing name, or one whose URL has a word of the errors in it, or one that
 /// may add content, or else the first.
@@ -48,11 +58,10 @@ pub(super) fn take_likeliest(
     }));
     let mut ranked = Vec::new();
     for (url, rule) in suspects.iter() {
-        let found = origin.recording.find_near(url, page)?;
-        let record = found.map(|id| origin.recording.record(id)).transpose()?;
-        let code = match record.filter(|record| !errors.is_empty() && is_readable(record)) {
-            Some(record) => origin.store.get(record.payload)?,
-            None => Vec::new(),
+        let code = if errors.is_empty() {
+            Vec::new()
+        } else {
+            recorded_code(url, page, origin)?
         };
         let signs = [
             harm.is_stuck && rule.category == "consent",
