@@ -204,12 +204,20 @@ fn a_polyfill_of_fetch_stays_whole_once_it_has_been_set_up() {
 }
 
 #[test]
-fn a_call_that_ends_what_is_under_way_keeps_each_function_that_it_may_mean() {
-    let class =
-        |at| format!("class A{at} {{ stop() {{ return @ENDS }} get() {{ return @OTHER }} }}");
+fn a_call_that_ends_what_is_under_way_keeps_that_method_of_each_class_in_use() {
+    let class = |at| {
+        let (start, word) = match at {
+            0 => ("«start() {}»", "ENDS"),
+            _ => ("", "OTHER"),
+        };
+        format!(
+            "class A{at} {{ {start} stop() {{ return this.state + @{word} }}
+              get state() {{ return @{word} }} get() {{ return @OTHER }} }}"
+        )
+    };
     let code = String::from_iter((0..64).map(class))
         + "«function leave(it) { if (it) { it.stop(); it.get() } }»";
     let text = pruned(&[sample("a.js", &code)], USUAL);
     let counts = ["ENDS", "OTHER"].map(|word| text.matches(word).count());
-    assert_eq!(counts, [64, 0], "{text}");
+    assert_eq!(counts, [2, 0], "{text}");
 }

@@ -92,6 +92,8 @@ pub(crate) struct Function {
     /// Its braces and what they hold, or an arrow's expression.
     pub body: Span,
     pub parent: Option<usize>,
+    /// A number for the class whose body it stands in directly.
+    pub class: Option<u32>,
     /// What may stand in for its body. With `None` it is never cut.
     pub stub: Option<Stub>,
     pub role: Role,

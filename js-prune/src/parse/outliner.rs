@@ -169,6 +169,7 @@ impl Visit for Walk {
             node.super_class.visit_with(walk)
         });
         let outer = replace(&mut self.in_derived_class, node.super_class.is_some());
+        let outer_class = self.class.replace(node.span.lo.0);
         for member in &node.body {
             match member {
                 ClassMember::Method(method) => {
@@ -193,7 +194,7 @@ impl Visit for Walk {
                 other => other.visit_with(self),
             }
         }
-        self.in_derived_class = outer;
+        (self.in_derived_class, self.class) = (outer, outer_class);
     }
 
     fn visit_object_lit(&mut self, node: &ObjectLit) {

@@ -32,6 +32,8 @@ pub(crate) struct Walk {
     /// Where the method whose function comes next starts, key and all.
     pub method_start: Option<BytePos>,
     pub in_derived_class: bool,
+    /// The number of the class whose body is being walked, outside its functions.
+    pub class: Option<u32>,
     in_asm: bool,
     /// Set within a pattern that declares, to whether its names hoist.
     pub declaring: Option<bool>,
@@ -137,6 +139,7 @@ impl Walk {
             whole: span(start, body.hi),
             body: span(body.lo, body.hi),
             parent: self.inside,
+            class: self.class,
             stub: (!self.in_asm).then_some(stub),
             role: self.role,
             place: self.place,
@@ -154,9 +157,16 @@ impl Walk {
             replace(&mut self.in_asm, in_asm),
             self.declaring.take(),
             take(&mut self.place),
+            self.class.take(),
         );
         self.stored_as(None, Role::Value, walk);
-        (self.inside, self.in_asm, self.declaring, self.place) = outer;
+        (
+            self.inside,
+            self.in_asm,
+            self.declaring,
+            self.place,
+            self.class,
+        ) = outer;
         self.scopes.leave();
     }
 }

@@ -9,6 +9,7 @@ use crate::select::kept::Kept;
 use crate::select::reasons::{Landmark, Link, Reason};
 use crate::select::runtimes::{in_fetch_polyfill, is_of_react};
 use crate::select::search::{Arrival, Code, search};
+use crate::select::teardowns::wanted_teardowns;
 use crate::select::twins::keep_twins;
 use crate::select::usage::{Activity, Script, activities, mark_with_outer, within};
 
@@ -35,19 +36,30 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
     let or_all =
         |(found, script): (&Result<Vec<_>, _>, _)| found.clone().unwrap_or_else(|_| all_of(script));
     let assumed: Vec<_> = found.iter().zip(scripts).map(or_all).collect();
-    let mut arrivals = search(scripts, &assumed, margin, &|_, _| false);
+    let is_created = |script: usize, index: usize| {
+        let parent = scripts[script].outline.functions[index].parent;
+        parent.is_none_or(|at| assumed[script][at].has_run())
+    };
+    let teardowns = wanted_teardowns(scripts, &assumed);
+    let is_teardown = |script: usize, index: usize| {
+        margin.keeps_reachable
+            && teardowns[script][index]
+            && !assumed[script][index].has_run()
+            && is_created(script, index)
+    };
+    let mut arrivals = search(scripts, &assumed, margin, &is_teardown);
     if margin.keeps_reachable {
         let each = scripts.iter().zip(&assumed);
         let in_polyfill =
             Vec::from_iter(each.map(|(script, own)| in_fetch_polyfill(script.outline, own)));
         let is_root = |script: usize, index: usize| {
-            let (outline, activities) = (scripts[script].outline, &assumed[script]);
+            let outline = scripts[script].outline;
             let function = &outline.functions[index];
-            let is_created = function.parent.is_none_or(|at| activities[at].has_run());
             let is_untried = function.role == Role::Handler
-                && matches!(activities[index], Activity::Idle | Activity::Forced);
-            (is_created && (is_untried || is_of_react(function, outline)))
+                && matches!(assumed[script][index], Activity::Idle | Activity::Forced);
+            (is_created(script, index) && (is_untried || is_of_react(function, outline)))
                 || in_polyfill[script][index]
+                || is_teardown(script, index)
         };
         let reachable = search(scripts, &assumed, &Margin::EXACT, &is_root);
         for (own, more) in arrivals

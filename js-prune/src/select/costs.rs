@@ -73,9 +73,6 @@ pub(crate) struct Costs {
     /// For a global or a property, and for each doubling of the number of values that it is given.
     pub shared: u32,
     pub shared_doubling: u32,
-    /// For each such doubling of a teardown's values, in place of that and of `held`. Whatever is
-    /// running when a reader goes on is torn down, so any of them may be meant.
-    pub teardown_doubling: u32,
     /// For each such doubling of a variable's or an export's values.
     pub local_doubling: u32,
     /// For a property that has held a function which ran. Most likely it means that one.
@@ -99,7 +96,6 @@ impl Costs {
         failure: 0,
         shared: 0,
         shared_doubling: 0,
-        teardown_doubling: 0,
         local_doubling: 0,
         held: 0,
         alias: 0,
@@ -143,7 +139,6 @@ impl Costs {
         failure: 6,
         shared: 2,
         shared_doubling: 4,
-        teardown_doubling: 0,
         local_doubling: 10,
         held: 4,
         alias: 4,
@@ -221,7 +216,6 @@ impl Margin {
                 ran_branch: ran,
                 idle,
                 shared_doubling: NEVER,
-                teardown_doubling: NEVER,
                 ..Costs::FREE
             },
             from_load: 0,

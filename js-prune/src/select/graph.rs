@@ -6,22 +6,6 @@ use crate::bundle::shapes::{ModuleId, file_id};
 use crate::parse::outline::{Name, NameId};
 use crate::select::usage::Script;
 
-/// The properties by which code ends what is still under way. The words are model-labelled.
-const TEARDOWNS: [&str; 12] = [
-    "abort",
-    "cancel",
-    "cleanup",
-    "destroy",
-    "disconnect",
-    "dispose",
-    "interrupt",
-    "kill",
-    "stop",
-    "teardown",
-    "unmount",
-    "unsubscribe",
-];
-
 /// A function, by the place of its script in the page's list and its own place in that script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FunctionId {
@@ -40,8 +24,6 @@ pub(crate) struct Meaning {
     pub aliases: Vec<MeaningId>,
     /// Whether it is a global or a property, which unrelated code may use for something else.
     pub is_shared: bool,
-    /// Whether it is such a name, and one of the [`TEARDOWNS`].
-    pub is_teardown: bool,
 }
 
 pub(crate) struct Graph {
@@ -88,10 +70,7 @@ impl Graph {
             self.common(Name::Shared(text.clone()), common);
         }
         let is_shared = matches!(name, Name::Shared(_));
-        let is_teardown = is_shared && TEARDOWNS.contains(&name.text());
-        let id = *common.entry(name).or_insert_with(|| self.add(is_shared));
-        self.meanings[id].is_teardown = is_teardown;
-        id
+        *common.entry(name).or_insert_with(|| self.add(is_shared))
     }
 
     fn add_values(&mut self, script: usize, Script { outline, .. }: &Script) {

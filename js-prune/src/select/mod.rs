@@ -7,5 +7,6 @@ pub(crate) mod kept;
 pub(crate) mod reasons;
 mod runtimes;
 pub(crate) mod search;
+mod teardowns;
 pub(crate) mod twins;
 pub(crate) mod usage;

@@ -205,10 +205,11 @@ impl Search<'_> {
                 Ground::Callback
             };
             let next = link(ground, Some(site.name)).after(of_place + links.of_usage(site.usage));
-            self.offer(
-                Node::Meaning(self.graph.meaning_of(script, site.name)),
-                next,
-            );
+            let meaning = self.graph.meaning_of(script, site.name);
+            self.offer(Node::Meaning(meaning), next);
+            if !has_run && site.usage != Usage::Text {
+                self.follow_in_class(code, meaning, next);
+            }
         }
         let inner = match index {
             Some(index) => self.functions[script][index].inner.clone(),
@@ -246,7 +247,6 @@ impl Search<'_> {
             .max(1)
             .ilog2();
         let cost = match meaning.is_shared {
-            true if meaning.is_teardown => costs.shared + costs.teardown_doubling * doublings,
             true if self.has_held_code_that_ran(id) => {
                 costs.shared + costs.shared_doubling * doublings + costs.held
             }
@@ -266,6 +266,19 @@ impl Search<'_> {
                 self.enter(function, arrival);
             } else if arrival.left > 0 {
                 self.functions[script][index].waiting.get_or_insert(arrival);
+            }
+        }
+    }
+
+    /// In a method, a name most likely means the member of its own class, however many others have it.
+    fn follow_in_class(&mut self, code: Code, id: MeaningId, arrival: Arrival) {
+        let functions = &self.scripts[code.script].outline.functions;
+        let Some(class) = code.index.and_then(|index| functions[index].class) else {
+            return;
+        };
+        for &value in &self.graph.meanings[id].functions {
+            if value.script == code.script && functions[value.index].class == Some(class) {
+                self.enter(value, arrival);
             }
         }
     }
