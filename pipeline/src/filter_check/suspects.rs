@@ -37,7 +37,7 @@ fn has_word_of(url: &Url, error: &str) -> bool {
 fn recorded_code(url: &Url, page: &Page, origin: &Origin) -> io::Result<Vec<u8>> {
     let found = origin.recording.find_near(url, page)?;
     let record = found.map(|id| origin.recording.record(id)).transpose()?;
-    match record.filter(|record| is_readable(record)) {
+    match record.filter(is_readable) {
         Some(record) => origin.store.get(record.payload),
         None => Ok(Vec::new()),
     }
