@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { Archive } from "./archive.mjs";
-import { inParallel, inputsOf, leanwarc, once, reduceCorpus, reportOf, warcsOf } from "./commands.mjs";
+import { inParallel, inputsOf, leanwarc, once, reduceCorpus, reportOf, sum, warcsOf } from "./commands.mjs";
 import { newError, textDifference, visit } from "./reader.mjs";
 
 const VISITS = ["desktop", "phone", "desktop", "narrow"];
@@ -21,10 +21,12 @@ export function prunedPages({ pages, scripts }) {
   return pages.filter((page) => !page.explored?.cut_short && page.scripts.some((at) => scripts[at].after < scripts[at].before));
 }
 
-/** The report of a set's default run, and the input files of the pages that it has pruned. */
-export async function prunedInputs(flags, set) {
+/** The report of a set's default run, and the input files of the pages that it has pruned, or of the `count` that have lost most. */
+export async function prunedInputs(flags, set, count = Infinity) {
   const report = reportOf(await reduceCorpus(flags, "default", [], set));
-  const fields = prunedPages(report).map(({ url }) => `WARC-Target-URI: ${url}\r`);
+  const lossOf = (page) => sum(page.scripts.map((at) => report.scripts[at].before - report.scripts[at].after));
+  const pages = prunedPages(report).sort((a, b) => lossOf(b) - lossOf(a));
+  const fields = pages.slice(0, count).map(({ url }) => `WARC-Target-URI: ${url}\r`);
   const holdsPage = (file) => {
     const records = gunzipSync(readFileSync(file));
     return fields.some((field) => records.includes(field));

@@ -83,7 +83,7 @@ async function timeReaders(dir, files) {
 const mirrors = inputsOf(flags, "mirrors").sort();
 const [small, large] = [await timeAll(mirrors.slice(0, 1)), await timeAll([...mirrors, ...inputsOf(flags, "series").sort()])];
 rmSync(home, { recursive: true });
-const one = (await prunedInputs(flags, "mirrors")).files.slice(0, 1);
+const { files: one } = await prunedInputs(flags, "mirrors", 1);
 const ofOne = await timeReaders(await leanwarc(flags, "one-mirror", ["reduce", ...one]), one);
 const ofAll = await timeReaders(await reduceCorpus(flags, "default", [], "mirrors"), mirrors);
 printTable(
