@@ -40,13 +40,18 @@ if (realm.top === realm && realm.navigation) {
 /** Tells the driver when a press takes a single-page app to another path. A list that changes its address while it is scrolled stays the same page. */
 function watchRoute() {
   const route = { isPressed: false, home: "" };
+  /** @type {Set<string>} The history can lead back to these without a press. */
+  const others = new OwnSet();
   invoke(listen, realm, ["click", () => (route.isPressed = true), true]);
   invoke(listen, realm, ["scroll", () => (route.isPressed = false), { capture: true, passive: true }]);
   /** @param {any} event */
   const tell = ({ destination: { sameDocument, url } }) => {
-    if (!sameDocument || !(route.isPressed || route.home)) return;
+    if (!sameDocument) return;
+    const path = new URL(url).pathname;
+    if (!route.isPressed && !route.home && !others.has(path)) return;
     route.home ||= location.pathname;
-    if (new URL(url).pathname === route.home) route.home = "";
+    if (path === route.home) route.home = "";
+    else others.add(path);
     sendNote(`route ${route.home && url}`);
   };
   invoke(listen, realm.navigation, ["navigate", tell]);

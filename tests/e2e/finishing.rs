@@ -165,10 +165,14 @@ fn a_crawl_fetches_what_input_loads_but_nothing_for_a_route_that_it_does_not_tak
         document.querySelector('a').onclick = (event) => {
           event.preventDefault();
           fetch('/before.svg');
-          history.pushState(0, '', '/other');
+          if (location.pathname !== '/other') history.pushState(0, '', '/other');
           show('/routed.svg');
         };
-        onpopstate = () => document.querySelectorAll('[src=\"/routed.svg\"]').forEach((image) => image.remove());</script>";
+        onpopstate = () => {
+          document.querySelectorAll('[src=\"/routed.svg\"]').forEach((image) => image.remove());
+          dispatchEvent(new Event('scroll'));
+          if (location.pathname === '/other') show('/routed.svg');
+        };</script>";
     for (flags, is_taken) in [
         (&[][..], false),
         (&["--scope", "host", "--max-pages", "1"], false),
