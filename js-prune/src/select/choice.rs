@@ -40,10 +40,11 @@ pub fn choose(scripts: &[Script], margin: &Margin) -> Vec<Result<Choice, Refusal
         let parent = scripts[script].outline.functions[index].parent;
         parent.is_none_or(|at| assumed[script][at].has_run())
     };
-    let teardowns = wanted_teardowns(scripts, &assumed);
+    let teardowns = margin
+        .keeps_reachable
+        .then(|| wanted_teardowns(scripts, &assumed));
     let is_teardown = |script: usize, index: usize| {
-        margin.keeps_reachable
-            && teardowns[script][index]
+        teardowns.as_ref().is_some_and(|all| all[script][index])
             && !assumed[script][index].has_run()
             && is_created(script, index)
     };
