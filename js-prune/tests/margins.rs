@@ -151,13 +151,28 @@ const APP: &str = "‹function load(rare) { if (rare) near(); try {} catch { fai
 #[test]
 fn the_less_likely_a_chain_is_the_more_reach_it_takes() {
     let words = [
-        "NEAR", "OPENED", "DEEPER", "LATE", "FAILED", "OTHER", "IDLE", "ALONE",
+        "NEAR", "OPENED", "DEEPER", "LATE", "IDLE", "FAILED", "OTHER", "ALONE",
     ];
-    for (margin, count) in [(Margin::NONE, 0), (USUAL, 4), (Margin::likely(21, 60), 7)] {
+    for (margin, count) in [(Margin::NONE, 0), (USUAL, 5), (Margin::likely(21, 60), 7)] {
         let text = pruned(&[sample("a.js", APP)], margin);
         let kept = Vec::from_iter(words.into_iter().filter(|word| text.contains(word)));
         assert_eq!(kept, words[..count]);
     }
+}
+
+#[test]
+fn a_variable_leads_to_the_function_that_a_wrapper_was_given() {
+    // These are too long to stay only because they have been handed over.
+    let long = "@".repeat(8);
+    let code = format!(
+        "‹function render(rare) {{ return rare ? classes.value : 0 }}›
+        const classes = computed(() => {long}NAMED), unnamed = computed(() => {long}OTHER);"
+    );
+    let text = pruned(&[sample("a.mjs", &code)], USUAL);
+    assert_eq!(
+        ["NAMED", "OTHER"].map(|word| text.contains(word)),
+        [true, false]
+    );
 }
 
 #[test]
@@ -174,8 +189,14 @@ fn each_byte_is_accounted_for_and_each_kept_function_has_its_link() {
         parts.branches as usize,
         body("NEAR") + body("deeper(OPENED)") + body("DEEPER")
     );
+    assert_eq!(parts.callbacks as usize, body("IDLE"));
     assert_eq!(
-        (parts.ran + parts.handlers + parts.branches + parts.cut + parts.white_space) as usize,
+        (parts.ran
+            + parts.handlers
+            + parts.branches
+            + parts.callbacks
+            + parts.cut
+            + parts.white_space) as usize,
         len
     );
     let deeper = margin

@@ -83,7 +83,8 @@ pub(crate) struct Costs {
     pub reentry: u32,
     /// Into any other, for each doubling of its length beyond 128 bytes.
     pub length_doubling: u32,
-    /// Whether a name that is given only one function leads to it at no cost, whatever else it may hold.
+    /// Whether a global or a property that is given only one function leads to it at no cost, as a
+    /// variable does.
     pub is_sole_function_free: bool,
 }
 
@@ -113,7 +114,8 @@ impl Costs {
             member: 24,
             handler: 0,
             module: 40,
-            value: 10,
+            // Within the reach of a load, so that a short callback stays once it has been handed over.
+            value: 8,
         },
         ran_branch: Links {
             call: 2,

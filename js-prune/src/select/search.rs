@@ -256,7 +256,9 @@ impl Search<'_> {
         for &alias in &meaning.aliases {
             self.offer(Node::Meaning(alias), arrival.after(cost + costs.alias));
         }
-        let is_free = costs.is_sole_function_free && meaning.functions.len() == 1;
+        // `f = debounce(g)` gives `f` two values, the callee and `g`, but leaves no doubt about `g`.
+        let is_free =
+            meaning.functions.len() == 1 && (!meaning.is_shared || costs.is_sole_function_free);
         let arrival = arrival.after(if is_free { 0 } else { cost });
         for &function in &meaning.functions {
             let FunctionId { script, index } = function;
