@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::run::{QUICK, Run, leanwarc};
+use crate::samples::{OCTOBER, UNALTERED, capture, file, id_of};
 use crate::site::{content_type, fixture, typed};
 
 fn record(kind: &str, id: u32, uri: &str, fields: &str, block: &[u8]) -> Vec<u8> {
@@ -342,4 +343,28 @@ fn what_a_lenient_replay_tool_leads_to_is_kept() {
     Run::within(home, |command| command.args(args))
         .exits(0)
         .assert_pruned("pins/lenient.js");
+}
+
+#[test]
+fn a_script_that_no_page_asks_for_is_listed_with_its_own_site() {
+    let late = |url, body| capture("response", url, OCTOBER, "", &typed(url, body));
+    let url = "https://cdn.test/referred.js";
+    let link = format!(
+        "WARC-Concurrent-To: {}\r\n",
+        id_of("response", url, OCTOBER)
+    );
+    let request = b"GET /referred.js HTTP/1.1\r\nReferer: https://a.test/\r\n\r\n";
+    let records = [
+        file("index.html", "<!doctype html><p>April"),
+        late("https://b.test/index.html", "<!doctype html><p>October"),
+        late("https://a.test/own.js", "1"),
+        late(url, "2"),
+        capture("request", url, OCTOBER, &link, request),
+        late("https://cdn.test/stray.js", "3"),
+    ];
+    let report = reduce("a.warc", &records.concat(), &UNALTERED)
+        .exits(0)
+        .report();
+    let counts = [0, 1].map(|at| report["pages"][at]["scripts"].as_array().unwrap().len());
+    assert_eq!(counts, [2, 1], "{report}");
 }

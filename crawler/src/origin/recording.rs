@@ -212,6 +212,12 @@ impl Recording {
         self.contents.lock().request(id)
     }
 
+    /// The `Referer` of that request.
+    pub fn referrer(&self, id: RecordId) -> io::Result<Option<Url>> {
+        let request = self.request(id)?;
+        Ok(request.and_then(|request| Url::parse(request.header("referer")?).ok()))
+    }
+
     /// All records so far. A [`RecordId`] is an index into them.
     pub fn records(&self) -> Records {
         self.contents.lock().records.clone()

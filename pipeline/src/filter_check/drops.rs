@@ -98,8 +98,7 @@ impl DropFinder<'_> {
             let Some((nearest, url)) = nearest.zip(record.url()) else {
                 continue;
             };
-            let request = self.recording.request(RecordId(at))?;
-            let frame = request.and_then(|request| Url::parse(request.header("referer")?).ok());
+            let frame = self.recording.referrer(RecordId(at))?;
             let query = Query {
                 url: &url,
                 page: pages.rows()[nearest].url(),

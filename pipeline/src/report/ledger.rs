@@ -67,8 +67,8 @@ fn asked_by(row: &PageRow, origin: &Origin) -> io::Result<BTreeSet<RecordId>> {
 
 impl Ledger {
     /// A record belongs to the pages that asked for it. One that none asked for belongs to the page
-    /// that a crawl fetched it for, or else to the nearest in time. A request goes with its
-    /// response.
+    /// that a crawl fetched it for, or else to the nearest in time: of the site that its referrer
+    /// or its URL names, if that has pages. A request goes with its response.
     pub fn new(origin: &Origin, originals: &Records, pages: &PageTable) -> io::Result<Self> {
         let recording = &origin.recording;
         let sites = pages
@@ -93,6 +93,14 @@ impl Ledger {
         }
         let by_url: HashMap<_, _> = pages.all().map(PageRow::url).zip(0..).collect();
         let timeline = Timeline::of(pages.all().enumerate());
+        let by_site = pages
+            .all()
+            .enumerate()
+            .into_group_map_by(|(_, row)| site_of(row.url()));
+        let by_site: HashMap<_, _> = by_site
+            .into_iter()
+            .map(|(site, rows)| (site, Timeline::of(rows.into_iter())))
+            .collect();
         for at in (0..originals.len())
             .filter(|at| !is_asked[*at] && !originals.has_tag(*at, Tag::Request))
         {
@@ -103,6 +111,13 @@ impl Ledger {
             let fetched_for = recording
                 .fetched_for(RecordId(at))?
                 .and_then(|url| by_url.get(&url).copied());
+            let mut named = recording
+                .referrer(RecordId(at))?
+                .into_iter()
+                .chain(record.url());
+            let timeline = named
+                .find_map(|url| by_site.get(site_of(&url)))
+                .unwrap_or(&timeline);
             if let Some(page) = fetched_for.or_else(|| timeline.nearest(record.date()?)) {
                 ledger.add(RecordId(at), page, recording);
             }
