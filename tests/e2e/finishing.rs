@@ -59,6 +59,16 @@ fn each_link_of_a_router_is_tried_once_several_have_led_to_code_of_their_own() {
 }
 
 #[test]
+fn what_input_runs_only_in_the_first_seconds_stays() {
+    let script = ways(3)
+        + "let second = 0;
+        setInterval(() => second++, 1000);
+        for (const type of ['pointerdown', 'keydown'])
+          addEventListener(type, (event) => event.isTrusted && ways['w' + second]?.());";
+    assert_keeps(&reduced("<button>Skip</button>", &script, &BARE), 3);
+}
+
+#[test]
 fn a_button_that_typing_reveals_is_pressed_and_a_form_is_sent_with_valid_values() {
     let markup = "<p><input id=search><button id=clear hidden>Clear</button></p>
         <form><input name=address type=email required><input name=zip pattern=[0-9]{5} required>

@@ -18,13 +18,13 @@ impl FunctionKey {
 
 /// A step of the plan, as one bit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Finder(u16);
+pub(crate) struct Finder(u32);
 
 impl Finder {
     /// Any visit that is no step of the plan, such as a page's first.
     pub const OTHER: Self = Self(1);
 
-    /// The step at this place in the plan, which has room for 15.
+    /// The step at this place in the plan, which has room for 31.
     pub const fn at(place: usize) -> Self {
         Self(2 << place)
     }
@@ -43,7 +43,7 @@ pub(crate) struct Spent {
 struct Found {
     length: u32,
     /// The bits of all that have made it run.
-    finders: u16,
+    finders: u32,
     /// Whether it has run on more than made-up events.
     is_real: bool,
 }

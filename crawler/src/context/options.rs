@@ -62,6 +62,8 @@ pub struct VisitOptions {
     /// Whether a page without pins meets what only some readers do: it is in any sample that it
     /// draws, and a polyfill can replace its `fetch`. See `unpinned.js`.
     pub provokes_rare_cases: bool,
+    /// Whether the load ends before the page's first seconds have passed, so that input meets them.
+    pub starts_early: bool,
     /// Bodies to serve in place of the recorded ones.
     pub substitutes: Arc<HashMap<Blob, Blob>>,
     /// What may be fetched live.

@@ -40,6 +40,10 @@ impl Explorer<'_> {
                 is_due && has_room
             }
             Circumstance::Routed => is_first && self.sink.observation.lock().has_router,
+            Circumstance::Early => {
+                options.starts_early = true;
+                is_first
+            }
             Circumstance::Contrary if is_first => {
                 options.failure = Failure::Aborted;
                 options.matching = Closeness::Canonical;

@@ -12,7 +12,7 @@ use crate::explore::leads::{Move, Outcome};
 use crate::explore::plan::Activity;
 use crate::explore::preferences::{self, Preference};
 use crate::explore::wander::random_step;
-use crate::session::gesture::{Gesture, PAUSE, page_keys};
+use crate::session::gesture::{Gesture, PAUSE, Step, dismissal, page_keys};
 use crate::session::visit::Visit;
 
 pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
@@ -20,6 +20,8 @@ pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
 const FURTHER_PATIENCE: u32 = 4;
 /// A pause of 100 ms or more brings the browser's own animations to their end.
 const HURRIED_PAUSE: u32 = 80;
+/// The pauses after early input, which add up to a page's first seconds.
+const EARLY_PAUSES: [u32; 6] = [250, 250, 500, 500, 750, 750];
 
 impl Explorer<'_> {
     /// `preferences` are those that the page was loaded with.
@@ -79,6 +81,7 @@ impl Explorer<'_> {
             Activity::Resize => self.resize(visit).await?,
             Activity::Wander(patience) => self.wander(visit, patience, PAUSE).await?,
             Activity::Hurry(patience) => self.wander(visit, patience, HURRIED_PAUSE).await?,
+            Activity::Interrupt => self.interrupt(visit).await?,
             Activity::SwitchPreferences => {
                 let prints = preferences::asks_about_print(&self.sink.media_queries.lock());
                 if prints || !preferences.is_empty() {
@@ -219,6 +222,19 @@ impl Explorer<'_> {
             if size.width > 600 {
                 self.try_widgets(visit, FURTHER_PATIENCE).await?;
             }
+        }
+        Ok(())
+    }
+
+    async fn interrupt(&mut self, visit: &Visit) -> Result<(), Error> {
+        for pause in EARLY_PAUSES {
+            let random = random_step(visit, &mut self.random).await?;
+            let sure = dismissal(visit.device)
+                .into_iter()
+                .flat_map(|step| step.inputs);
+            let inputs = Vec::from_iter(random.inputs.into_iter().chain(sure));
+            visit.act(&[Step::new(inputs, pause)]).await?;
+            self.done.actions += 1;
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use leanwarc_browser::Device;
 use serde::{Deserialize, Serialize};
 
 use self::Activity::{
-    Fire, FireBroadly, FirstLinks, History, Hurry, Leave, Links, PageKeys, Resize, Return, Scroll,
-    SwitchPreferences, Wait, Wander, Widgets,
+    Fire, FireBroadly, FirstLinks, History, Hurry, Interrupt, Leave, Links, PageKeys, Resize,
+    Return, Scroll, SwitchPreferences, Wait, Wander, Widgets,
 };
 use crate::context::finds::Finder;
 use crate::context::shared::CrawlContext;
@@ -24,6 +24,9 @@ pub(crate) enum Circumstance {
     /// A fresh load for a page with a router. What that has fetched ahead expires within minutes, and
     /// a link runs other code until then.
     Routed,
+    /// Input starts as soon as the page has loaded. Some code heeds a reader only for the first
+    /// seconds, such as an intro that can be skipped.
+    Early,
     /// Replay tools differ in which near misses they answer, in how they refuse, and in which of
     /// two captures they choose. This is the other way in each. Responses arrive in reverse order,
     /// and the reader has all the preferences that the page asks about.
@@ -71,6 +74,9 @@ pub(crate) enum Activity {
     Wander(u32),
     /// The same too fast for any animation to end, so that one interrupts another.
     Hurry(u32),
+    /// Does random things in the three seconds that other visits let pass first. Each is followed by a
+    /// key and a click, so that no moment lacks those.
+    Interrupt,
     /// Changes the preferences of the visit while the page is open, and prints it.
     SwitchPreferences,
     /// Tells the page that its reader leaves.
@@ -117,7 +123,7 @@ const ON_DESKTOP: &[Activity] = &[
     Return,
 ];
 
-pub(crate) const PLAN: [PlanStep; 14] = [
+pub(crate) const PLAN: [PlanStep; 15] = [
     PlanStep {
         name: "desktop",
         activities: ON_DESKTOP,
@@ -136,6 +142,13 @@ pub(crate) const PLAN: [PlanStep; 14] = [
         circumstance: Circumstance::Routed,
         activities: &[FirstLinks],
         if_fruitful: &[History],
+        ..GLANCE
+    },
+    PlanStep {
+        name: "early",
+        circumstance: Circumstance::Early,
+        activities: &[Interrupt],
+        if_fruitful: &[Wait],
         ..GLANCE
     },
     PlanStep {

@@ -121,7 +121,12 @@ impl Visit {
         }
         self.requests_done().await;
         let mut answered = 0;
-        for duration in [50, 450, 2500] {
+        let durations: &[u32] = if self.starts_early {
+            &[50]
+        } else {
+            &[50, 450, 2500]
+        };
+        for &duration in durations {
             answered = self.sink.answered();
             self.settle(duration).await?;
         }

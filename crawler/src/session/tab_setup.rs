@@ -27,9 +27,9 @@ pub(super) fn tab_options(
         String::new()
     };
     let is_bare_phone = options.device.touch && !options.pinned;
-    let holds_clock = exploring.is_none();
+    let holds_clock = exploring.is_none() || options.starts_early;
     // No behavior prepares a reader's page, so exploring has to meet it as it comes.
-    let is_first = holds_clock && options.access >= NetworkAccess::AnyAtLoad;
+    let is_first = exploring.is_none() && options.access >= NetworkAccess::AnyAtLoad;
     let init = if is_first {
         init_script(&context.actions)
     } else {

@@ -48,6 +48,7 @@ pub(crate) struct Visit {
     /// Whether its tab may have shown other pages, and may show more.
     pub(super) is_in_series: bool,
     pub(super) notes_layout: bool,
+    pub(super) starts_early: bool,
     pub(super) cause: Cause,
     pub(super) reloads_left: u32,
     pub(super) finder: Finder,
@@ -61,8 +62,8 @@ pub(crate) struct Visit {
 impl Visit {
     /// Opens a tab with no cookies or storage. [`load`](Self::load) comes next.
     ///
-    /// Time passes by itself only while a page loads for `exploring`. Otherwise it passes in
-    /// [`settle`](Self::settle), so that equal pages end up equal.
+    /// Time passes by itself only while a page loads for `exploring`, unless its input starts early.
+    /// Otherwise it passes in [`settle`](Self::settle), so that equal pages end up equal.
     pub async fn open(
         browser: &mut Browser,
         context: &Arc<CrawlContext>,
@@ -76,6 +77,7 @@ impl Visit {
             device,
             series,
             notes_layout,
+            starts_early,
             ..
         } = options;
         let is_exploring = exploring.is_some();
@@ -94,6 +96,7 @@ impl Visit {
             sink: sink.clone(),
             is_in_series: series.is_some(),
             notes_layout,
+            starts_early,
             cause: Cause::Load,
             reloads_left: 0,
             finder: exploring.map_or(Finder::OTHER, |exploring| exploring.finder),
