@@ -66,8 +66,11 @@ function keepWindowsShut(event) {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (link && (link.target === "_blank" || !/^(https?:|javascript:|$)/.test(link.protocol))) event.preventDefault();
 }
+/** @type {{ last?: Event }} */
+const clicks = {};
 // Added during the event, it runs after the page's own listeners.
-const armLast = () => {
+const armLast = (/** @type {Event} */ event) => {
+  clicks.last = event;
   realm.removeEventListener("click", keepWindowsShut);
   invoke(listen, realm, ["click", keepWindowsShut]);
 };

@@ -136,6 +136,7 @@ function startProbe(held, spared) {
     nextToPress,
     showsMore,
     back: () => realm.navigation?.canGoBack !== false && history.back(),
+    tookClick: () => clicks.last?.defaultPrevented ?? false,
     returnTo,
     forward: () => history.forward(),
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */

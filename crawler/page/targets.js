@@ -12,6 +12,7 @@
  * @property {string} inputType For a button of a form too.
  * @property {boolean} leaves Whether it is a link to another page or route.
  * @property {boolean} isToItself Whether it is a link to the path that is shown.
+ * @property {boolean} isToOtherPath Whether it is a link of the top frame to another path of its origin, for the same window.
  * @property {boolean} sendsForm Whether it may send fields that lie beside it.
  * @property {string} route The view of a single-page app on which it was found.
  */
@@ -161,7 +162,9 @@ function describe(element, sketched) {
   const inputType = element.getAttribute("type") ?? (element.matches("form button") ? "submit" : "");
   const [path, route] = [pathOf(element), routeOf(location.href)];
   const sendsForm = !sketched.leaves && element.matches(SENDERS) && fieldsBeside(element).length > 0;
-  return { ...sketched, path, route, feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType, sendsForm };
+  const isOwnLink = realm.top === realm && element instanceof HTMLAnchorElement && element.origin === location.origin;
+  const isToOtherPath = isOwnLink && sketched.leaves && !sketched.isToItself && !element.matches("[download],[target]:not([target=_self],[target=''])");
+  return { ...sketched, path, route, feature: featureOf(element, sketched.types), inherited: inheritedTypes(element), inputType, isToOtherPath, sendsForm };
 }
 
 /**

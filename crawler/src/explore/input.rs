@@ -150,8 +150,12 @@ impl Explorer<'_> {
                         target.path,
                         self.steps_left
                     );
-                    self.sink.observation.lock().has_router |= target.is_routed();
                     let is_click = *gesture == Gesture::Click;
+                    let delegation = &mut self.leads.delegation;
+                    if is_click && delegation.doubts(target) {
+                        delegation.learn(visit.probe().took_click().await?);
+                    }
+                    self.sink.observation.lock().has_router |= delegation.routes(target);
                     brought_content = self.has_new_content(visit, changed_page).await?
                         && is_click
                         && !target.leaves

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use leanwarc_browser::Device;
 
+use crate::explore::delegation::Delegation;
 use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::Gesture;
 
@@ -91,8 +92,9 @@ pub(crate) struct Leads {
     open: Vec<Lead>,
     /// The same for links, which come after all else.
     links: Vec<Lead>,
-    /// A click on each link that a router handles.
+    /// A click on each link that a router may handle.
     routed: Vec<Lead>,
+    pub delegation: Delegation,
     /// Whether the links have to wait.
     pub defers_links: bool,
     /// The due leads that were out of reach in this load.
@@ -221,7 +223,8 @@ impl Leads {
                     gesture,
                 };
                 Lead {
-                    is_due: !action.is_guess(),
+                    is_due: !action.is_guess()
+                        || (gesture == Gesture::Click && target.may_be_routed()),
                     is_guess: action.is_guess(),
                     is_again: false,
                     action,
@@ -229,7 +232,7 @@ impl Leads {
                 }
             };
             first.extend((target.input_type == "submit").then(|| lead(Gesture::Rush)));
-            if target.is_routed() {
+            if target.is_routed() || target.may_be_routed() {
                 self.routed.push(lead(Gesture::Click));
             }
             let list = if target.leaves {
@@ -253,6 +256,7 @@ impl Leads {
     /// router that cannot go on may stop the whole page.
     pub fn repeat_links(&mut self) {
         let mut links = std::mem::take(&mut self.routed);
+        links.retain(|lead| self.delegation.routes(&lead.action.target));
         links.sort_by_key(|lead| !lead.action.target.is_to_itself);
         let mut paths = HashSet::new();
         links.retain(|lead| paths.insert(lead.action.element()));
@@ -272,9 +276,12 @@ impl Leads {
         let action = &lead.action;
         let [click, link, other] = ROW_PATIENCE;
         let tally = self.tally(action);
-        let has_routes = action.target.is_routed() && tally.fruitful >= SEVERAL_ROUTES;
+        let has_routes = self.delegation.routes(&action.target) && tally.fruitful >= SEVERAL_ROUTES;
         let patience = match action.gesture {
             Gesture::Click if has_routes => u32::MAX,
+            Gesture::Click if self.delegation.doubts(&action.target) => {
+                self.delegation.has_tries_left().into()
+            }
             Gesture::Click if action.target.leaves => link,
             Gesture::Click => click,
             _ => other,
@@ -283,6 +290,11 @@ impl Leads {
             && tally.barren < patience
             && !self.ever_tried.contains(&action.control())
             && !self.is_spent(action)
+    }
+
+    /// Whether it is due only to find a router, and so is not yet known to be a control.
+    fn is_in_doubt(&self, Lead { action, .. }: &Lead) -> bool {
+        action.gesture == Gesture::Click && self.delegation.doubts(&action.target)
     }
 
     fn is_spent(&self, action: &Move) -> bool {
@@ -297,7 +309,7 @@ impl Leads {
             .open
             .iter()
             .chain(&self.links)
-            .filter(|lead| self.is_due(lead));
+            .filter(|lead| self.is_due(lead) && !self.is_in_doubt(lead));
         HashSet::<_>::from_iter(due.map(|lead| lead.action.kind())).len() as u32
     }
 
@@ -459,7 +471,7 @@ impl Leads {
         self.listed
             .remove(&(*frame, target.path.clone(), target.group.clone()));
         self.tallies.entry(lead.action.kind()).or_default().missed += 1;
-        if lead.is_due {
+        if lead.is_due && !self.is_in_doubt(&lead) {
             self.closed_off.push(lead);
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod aiming;
 pub(crate) mod budget;
 pub(crate) mod circumstances;
 mod content;
+mod delegation;
 pub(crate) mod explorer;
 pub(crate) mod exploring;
 pub(crate) mod input;

@@ -29,6 +29,7 @@ pub(crate) struct Target {
     pub input_type: String,
     pub leaves: bool,
     pub is_to_itself: bool,
+    pub is_to_other_path: bool,
     pub sends_form: bool,
     pub route: String,
 }
@@ -37,6 +38,11 @@ impl Target {
     /// Whether it is a link that code may follow in place of the browser, as a router does.
     pub fn is_routed(&self) -> bool {
         self.leaves && self.handles(&["click"])
+    }
+
+    /// Whether it is a link that a router may take through a listener around it.
+    pub fn may_be_routed(&self) -> bool {
+        self.is_to_other_path && self.inherits("click") && !self.is_routed()
     }
 
     pub fn handles(&self, types: &[&str]) -> bool {

@@ -221,6 +221,11 @@ impl Probe<'_> {
         self.in_top::<IgnoredAny>("forward()").await.map(drop)
     }
 
+    /// Whether the page has kept the browser from acting on the last click.
+    pub async fn took_click(self) -> Result<bool, Error> {
+        Ok(self.in_top("tookClick()").await? == Some(true))
+    }
+
     /// False if nothing in the top frame reacts to scrolling.
     pub async fn heeds_scrolling(self) -> Result<bool, Error> {
         Ok(self.in_top("heedsScrolling()").await? != Some(false))
