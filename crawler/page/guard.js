@@ -24,29 +24,64 @@ intercept(realm, "open", (open, receiver, values) => {
   return invoke(open, receiver, values);
 });
 
+/** @type {{ last?: Event, wasIntercepted?: boolean }} */
+const clicks = {};
+/** @type {WeakSet<Event>} The navigations that a router has taken over through the Navigation API. */
+const intercepted = new OwnWeakSet();
+/** @param {any} event */
+const staysInDocument = (event) => event.destination.sameDocument || intercepted.has(event);
+
 if (realm.top === realm && realm.navigation) {
+  intercept(realm.NavigateEvent?.prototype, "intercept", (takeOver, event, values) => {
+    invoke(takeOver, event, values);
+    intercepted.add(event);
+    clicks.wasIntercepted = true;
+  });
   /** @param {any} event */
   const hold = (event) => {
-    const isNewPage = event.destination.sameDocument ? event.navigationType === "push" : event.navigationType !== "reload";
+    const isNewPage = staysInDocument(event) ? event.navigationType === "push" : event.navigationType !== "reload";
     if (stay.isUsed && isNewPage && !event.formData && !event.sourceElement) noteOpened(event.destination.url);
-    if (event.destination.sameDocument || !event.cancelable || event.destination.url === NOWHERE) return;
+    if (staysInDocument(event) || !event.cancelable || event.destination.url === NOWHERE) return;
     if (!stay.isUsed && !event.formData) stay.leadsTo ??= event.destination.url;
     event.preventDefault();
   };
-  invoke(listen, realm.navigation, ["navigate", hold]);
-  watchRoute();
+  hearNavigationsLast([hold, watchRoute()]);
 }
 
-/** Tells the driver when a press takes a single-page app to another path. A list that changes its address while it is scrolled stays the same page. */
+/**
+ * A router cannot take over a navigation that has been cancelled, so the page's own listeners have to come first.
+ * @param {((event: Event) => void)[]} hearers
+ */
+function hearNavigationsLast(hearers) {
+  /** @param {unknown} target */
+  const moveToEnd = (target) => {
+    for (const hear of target === realm.navigation ? hearers : []) {
+      realm.navigation.removeEventListener("navigate", hear);
+      invoke(listen, realm.navigation, ["navigate", hear]);
+    }
+  };
+  intercept(EventTarget.prototype, "addEventListener", (add, target, values) => {
+    invoke(add, target, values);
+    if (values[0] === "navigate") moveToEnd(target);
+  });
+  interceptSetter(realm.Navigation.prototype, "onnavigate", moveToEnd);
+  moveToEnd(realm.navigation);
+}
+
+/**
+ * Tells the driver when a press takes a single-page app to another path. A list that changes its address while it is scrolled stays the same page.
+ * @returns {(event: Event) => void} The listener for navigations.
+ */
 function watchRoute() {
   const route = { isPressed: false, home: "" };
   /** @type {Set<string>} The history can lead back to these without a press. */
   const others = new OwnSet();
   invoke(listen, realm, ["click", () => (route.isPressed = true), true]);
   invoke(listen, realm, ["scroll", () => (route.isPressed = false), { capture: true, passive: true }]);
-  /** @param {any} event */
-  const tell = ({ destination: { sameDocument, url } }) => {
-    if (!sameDocument) return;
+  sendNote("route ");
+  return (/** @type {any} */ event) => {
+    if (!staysInDocument(event)) return;
+    const { url } = event.destination;
     const path = new URL(url).pathname;
     if (!route.isPressed && !route.home && !others.has(path)) return;
     route.home ||= location.pathname;
@@ -54,8 +89,6 @@ function watchRoute() {
     else others.add(path);
     sendNote(`route ${route.home && url}`);
   };
-  invoke(listen, realm.navigation, ["navigate", tell]);
-  sendNote("route ");
 }
 
 /**
@@ -66,11 +99,10 @@ function keepWindowsShut(event) {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (link && (link.target === "_blank" || !/^(https?:|javascript:|$)/.test(link.protocol))) event.preventDefault();
 }
-/** @type {{ last?: Event }} */
-const clicks = {};
 // Added during the event, it runs after the page's own listeners.
 const armLast = (/** @type {Event} */ event) => {
   clicks.last = event;
+  clicks.wasIntercepted = false;
   realm.removeEventListener("click", keepWindowsShut);
   invoke(listen, realm, ["click", keepWindowsShut]);
 };

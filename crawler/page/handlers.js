@@ -117,9 +117,9 @@ function handledTypes(target) {
  * @param {Element} element
  */
 function inheritedTypes(element) {
-  const around = /** @type {EventTarget[]} */ ([realm, document]);
+  const around = /** @type {EventTarget[]} */ ([realm, document, ...(realm.navigation ? [realm.navigation] : [])]);
   for (let above = parentOf(element); above; above = parentOf(above)) around.push(above);
-  const types = ["click", "dblclick", "contextmenu", "mousedown", "mouseover", "change", "keydown", "focusin"];
+  const types = ["click", "dblclick", "contextmenu", "mousedown", "mouseover", "change", "keydown", "focusin", "navigate"];
   return types.filter((type) => around.some((target) => listeners.get(target)?.has(type) || /** @type {any} */ (target)[`on${type}`]));
 }
 

@@ -136,7 +136,7 @@ function startProbe(held, spared) {
     nextToPress,
     showsMore,
     back: () => realm.navigation?.canGoBack !== false && history.back(),
-    tookClick: () => clicks.last?.defaultPrevented ?? false,
+    tookClick: () => Boolean(clicks.last?.defaultPrevented || clicks.wasIntercepted),
     returnTo,
     forward: () => history.forward(),
     /** Ends the load: from here on, where the page wants to go is a reader's doing. */

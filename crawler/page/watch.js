@@ -83,8 +83,8 @@ function interceptSetter(owner, name, hear) {
   const property = owner && Object.getOwnPropertyDescriptor(owner, name);
   if (!property) return;
   intercept(property, "set", (set, receiver, values) => {
+    invoke(set, receiver, values);
     hear(receiver, values[0]);
-    return invoke(set, receiver, values);
   });
   Object.defineProperty(owner, name, property);
 }

@@ -58,21 +58,42 @@ fn each_link_of_a_router_is_tried_once_several_have_led_to_code_of_their_own() {
     assert_keeps(&reduced(&markup, &script, &BARE), 5);
 }
 
-#[test]
-fn the_links_of_a_router_are_tried_though_it_listens_on_the_window() {
+/// Five links without handlers, far down a page.
+fn plain_links() -> String {
     // These plain elements and outside links use up the patience for guesses.
     let filler = String::from_iter(('a'..='l').map(|name| {
         format!("<p class={name}>Text</p><a class={name} href=https://b.test/>Away</a>")
     }));
     let links = String::from_iter((0..5).map(|way| format!("<p><a href=/w{way}>Go</a>")));
+    format!("{filler}<p style=height:3000px></p>{links}")
+}
+
+#[test]
+fn the_links_of_a_router_are_tried_though_it_listens_on_the_window() {
     let script = ways(5)
         + "addEventListener('click', (event) => {
           if (!event.isTrusted || event.target.origin !== location.origin) return;
           event.preventDefault();
           ways[event.target.pathname.slice(1)]();
         }, true);";
-    let markup = format!("{filler}<p style=height:3000px></p>{links}");
-    assert_keeps(&reduced(&markup, &script, &BARE), 5);
+    assert_keeps(&reduced(&plain_links(), &script, &BARE), 5);
+}
+
+#[test]
+fn the_links_of_a_router_are_tried_though_it_only_intercepts_navigations() {
+    for listening in [
+        "navigation.addEventListener('navigate', route)",
+        "navigation.onnavigate = route",
+    ] {
+        let script = ways(5)
+            + "function route(event) {
+              if (!event.isTrusted || !event.canIntercept) return;
+              const way = ways[new URL(event.destination.url).pathname.slice(1)];
+              event.intercept({ handler: async () => way?.() });
+            }"
+            + listening;
+        assert_keeps(&reduced(&plain_links(), &script, &BARE), 5);
+    }
 }
 
 #[test]

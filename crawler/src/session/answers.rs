@@ -42,7 +42,8 @@ impl Target {
 
     /// Whether it is a link that a router may take through a listener around it.
     pub fn may_be_routed(&self) -> bool {
-        self.is_to_other_path && self.inherits("click") && !self.is_routed()
+        let is_heard = self.inherits("click") || self.inherits("navigate");
+        self.is_to_other_path && is_heard && !self.is_routed()
     }
 
     pub fn handles(&self, types: &[&str]) -> bool {
