@@ -2,7 +2,8 @@
 
 use leanwarc_browser::{Error, Point};
 
-use crate::explore::leads::{Lead, Move};
+use crate::explore::leads::Lead;
+use crate::explore::moves::Move;
 use crate::session::answers::{Target, TargetKind};
 use crate::session::gesture::{Gesture, PAUSE, dismissal};
 use crate::session::visit::Visit;

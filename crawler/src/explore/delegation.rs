@@ -2,7 +2,9 @@
 //! VitePress, SvelteKit and Turbo do. Such links have no handler, and most listeners around a link
 //! are for something else. So a few are tried, to see whether the page takes the click.
 
+use crate::explore::moves::Move;
 use crate::session::answers::Target;
+use crate::session::gesture::Gesture;
 
 /// So many links that the page leaves to the browser show that it has no such router.
 const MOST_TRIES: u32 = 3;
@@ -19,9 +21,9 @@ impl Delegation {
         target.is_routed() || (self.is_found && target.may_be_routed())
     }
 
-    /// Whether `target` may be such a link, though none has been found to be.
-    pub fn doubts(&self, target: &Target) -> bool {
-        target.may_be_routed() && !self.is_found
+    /// Whether `action` clicks on what may be such a link, though none has been found to be.
+    pub fn doubts(&self, action: &Move) -> bool {
+        action.gesture == Gesture::Click && action.target.may_be_routed() && !self.is_found
     }
 
     pub fn has_tries_left(&self) -> bool {

@@ -8,20 +8,21 @@ use crate::error::VisitError;
 use crate::explore::aiming::try_lead;
 use crate::explore::budget::Patience;
 use crate::explore::explorer::Explorer;
-use crate::explore::leads::{Move, Outcome};
+use crate::explore::leads::Outcome;
+use crate::explore::moves::Move;
 use crate::explore::plan::Activity;
 use crate::explore::preferences::{self, Preference};
 use crate::explore::wander::random_step;
 use crate::session::gesture::{Gesture, PAUSE, Step, dismissal, page_keys};
-use crate::session::visit::Visit;
+use crate::session::visit::{FIRST_SECONDS, Visit};
 
 pub(crate) const HALF_AN_HOUR: u32 = 1_800_000;
 /// The patience for the elements that show only at another width, or on a return visit.
 const FURTHER_PATIENCE: u32 = 4;
 /// A pause of 100 ms or more brings the browser's own animations to their end.
 const HURRIED_PAUSE: u32 = 80;
-/// The pauses after early input, which add up to a page's first seconds.
-const EARLY_PAUSES: [u32; 6] = [250, 250, 500, 500, 750, 750];
+/// The pauses after early input, in twelfths of a page's first seconds.
+const EARLY_PAUSES: [u32; 6] = [1, 1, 2, 2, 3, 3];
 
 impl Explorer<'_> {
     /// `preferences` are those that the page was loaded with.
@@ -152,7 +153,7 @@ impl Explorer<'_> {
                     );
                     let is_click = *gesture == Gesture::Click;
                     let delegation = &mut self.leads.delegation;
-                    if is_click && delegation.doubts(target) {
+                    if delegation.doubts(&lead.action) {
                         delegation.learn(visit.probe().took_click().await?);
                     }
                     self.sink.observation.lock().has_router |= delegation.routes(target);
@@ -231,7 +232,7 @@ impl Explorer<'_> {
     }
 
     async fn interrupt(&mut self, visit: &Visit) -> Result<(), Error> {
-        for pause in EARLY_PAUSES {
+        for pause in EARLY_PAUSES.map(|twelfths| twelfths * FIRST_SECONDS / 12) {
             let random = random_step(visit, &mut self.random).await?;
             let sure = dismissal(visit.device)
                 .into_iter()

@@ -10,22 +10,14 @@ use std::sync::Arc;
 use leanwarc_browser::Device;
 
 use crate::explore::delegation::Delegation;
-use crate::session::answers::{Target, TargetKind};
+use crate::explore::moves::Move;
+use crate::session::answers::Target;
 use crate::session::gesture::Gesture;
 
 const MAX_DEPTH: usize = 6;
 const REPEATED_LINKS: usize = 6;
 /// If so many links of one kind have run new code, each of the others may lead to code of its own too.
 const SEVERAL_ROUTES: u32 = 3;
-/// How the events start that no press causes.
-const PASSIVE_EVENTS: [&str; 6] = [
-    "load",
-    "error",
-    "animation",
-    "transition",
-    "scroll",
-    "resize",
-];
 /// So many controls of one group in a row have to find nothing before the rest count as the same: for
 /// a click, for a click on a link, and for other gestures.
 const ROW_PATIENCE: [u32; 3] = [8, 4, 1];
@@ -38,15 +30,6 @@ const ELEMENT_PATIENCE: u32 = 2;
 /// After this many gestures with no new code, only elements and kinds that are wholly new are
 /// tried, and no guess at what may follow a click.
 const STALE: u32 = 8;
-
-/// One gesture on one element.
-#[derive(Clone, Debug)]
-pub(crate) struct Move {
-    /// The element's frame, by its place among the tab's frames.
-    pub frame: usize,
-    pub target: Arc<Target>,
-    pub gesture: Gesture,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lead {
@@ -119,49 +102,6 @@ impl Lead {
             is_due: false,
             is_again: true,
             ..self
-        }
-    }
-}
-
-impl Move {
-    /// A press or a text may do something else on each element that looks different. The other gestures
-    /// run the mechanics of a widget, which are the same wherever its handlers are.
-    fn kind(&self) -> (String, Gesture) {
-        use Gesture::{Choose, Click, Rush, Send, Submit, Type};
-        let is_main = matches!(self.gesture, Click | Rush | Send | Type | Submit | Choose);
-        match self.target.code {
-            code @ 1.. if !is_main => (format!("{code} {:?}", self.target.types), self.gesture),
-            _ => (self.target.group.clone(), self.gesture),
-        }
-    }
-
-    fn element(&self) -> (String, Gesture) {
-        (self.target.path.clone(), self.gesture)
-    }
-
-    /// The element as it is now, with the gesture.
-    fn control(&self) -> (String, Gesture) {
-        (
-            format!("{} {} {}", self.frame, self.target.path, self.target.group),
-            self.gesture,
-        )
-    }
-
-    fn is_guess(&self) -> bool {
-        let target = &self.target;
-        match self.gesture {
-            Gesture::Click => {
-                let is_passive =
-                    |name: &String| PASSIVE_EVENTS.iter().any(|start| name.starts_with(start));
-                target.types.iter().all(is_passive)
-                    && matches!(target.kind, TargetKind::Link | TargetKind::Plain)
-            }
-            Gesture::DoubleClick => !target.handles(&["dblclick"]),
-            Gesture::Drag => {
-                !target.handles(&["dragstart", "touchstart", "pointerdown", "mousemove"])
-                    && target.input_type != "range"
-            }
-            _ => false,
         }
     }
 }
@@ -279,9 +219,7 @@ impl Leads {
         let has_routes = self.delegation.routes(&action.target) && tally.fruitful >= SEVERAL_ROUTES;
         let patience = match action.gesture {
             Gesture::Click if has_routes => u32::MAX,
-            Gesture::Click if self.delegation.doubts(&action.target) => {
-                self.delegation.has_tries_left().into()
-            }
+            _ if self.delegation.doubts(action) => self.delegation.has_tries_left().into(),
             Gesture::Click if action.target.leaves => link,
             Gesture::Click => click,
             _ => other,
@@ -290,11 +228,6 @@ impl Leads {
             && tally.barren < patience
             && !self.ever_tried.contains(&action.control())
             && !self.is_spent(action)
-    }
-
-    /// Whether it is due only to find a router, and so is not yet known to be a control.
-    fn is_in_doubt(&self, Lead { action, .. }: &Lead) -> bool {
-        action.gesture == Gesture::Click && self.delegation.doubts(&action.target)
     }
 
     fn is_spent(&self, action: &Move) -> bool {
@@ -309,7 +242,7 @@ impl Leads {
             .open
             .iter()
             .chain(&self.links)
-            .filter(|lead| self.is_due(lead) && !self.is_in_doubt(lead));
+            .filter(|lead| self.is_due(lead) && !self.delegation.doubts(&lead.action));
         HashSet::<_>::from_iter(due.map(|lead| lead.action.kind())).len() as u32
     }
 
@@ -471,7 +404,7 @@ impl Leads {
         self.listed
             .remove(&(*frame, target.path.clone(), target.group.clone()));
         self.tallies.entry(lead.action.kind()).or_default().missed += 1;
-        if lead.is_due && !self.is_in_doubt(&lead) {
+        if lead.is_due && !self.delegation.doubts(&lead.action) {
             self.closed_off.push(lead);
         }
     }

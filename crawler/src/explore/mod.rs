@@ -12,6 +12,7 @@ pub(crate) mod explorer;
 pub(crate) mod exploring;
 pub(crate) mod input;
 pub(crate) mod leads;
+mod moves;
 pub(crate) mod outcome;
 pub(crate) mod plan;
 pub(crate) mod preferences;

@@ -252,6 +252,13 @@ impl Recording {
         self.best(&wanted)
     }
 
+    /// The record that [`find_near`](Self::find_near) finds.
+    pub fn record_near(&self, url: &Url, page: &Page) -> io::Result<Option<Record>> {
+        self.find_near(url, page)?
+            .map(|id| self.record(id))
+            .transpose()
+    }
+
     /// Every response that a `GET` of `url` may have, on any page.
     pub fn find_all(&self, url: &Url) -> io::Result<Vec<RecordId>> {
         let file = self.indexed()?.index.file_for(url)?;

@@ -10,7 +10,7 @@ use crate::context::options::Order;
 use crate::error::VisitError;
 use crate::origin::request::RecordId;
 use crate::session::answers::Arrival;
-use crate::session::visit::{Cause, LOAD_LIMIT, Visit};
+use crate::session::visit::{Cause, FIRST_SECONDS, LOAD_LIMIT, Visit};
 
 /// How often a page may reload itself in one load.
 const MAX_RELOADS: u32 = 3;
@@ -124,7 +124,7 @@ impl Visit {
         let durations: &[u32] = if self.starts_early {
             &[50]
         } else {
-            &[50, 450, 2500]
+            &[50, 450, FIRST_SECONDS - 500]
         };
         for &duration in durations {
             answered = self.sink.answered();

@@ -19,6 +19,8 @@ use crate::session::probe::{MAX_FRAMES, Probe};
 use crate::session::tab_setup::tab_options;
 
 pub(crate) const LOAD_LIMIT: Duration = Duration::from_secs(30);
+/// The milliseconds of page time that a load lets pass.
+pub(crate) const FIRST_SECONDS: u32 = 3000;
 /// A request that is open for longer than this, such as a long poll, is no longer waited for.
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
 

@@ -84,8 +84,7 @@ impl Judge<'_> {
             page: self.pages.rows()[nearest].url(),
             kind: "script",
         };
-        let request = self.origin.recording.request(id)?;
-        let frame = request.and_then(|request| Url::parse(request.header("referer")?).ok());
+        let frame = self.origin.recording.referrer(id)?;
         let frame = frame.as_ref().unwrap_or(query.page);
         let is_block = |verdict| matches!(verdict, Verdict::Block(_));
         let text = self.origin.store.get(script.payload)?;

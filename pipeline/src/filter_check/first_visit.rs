@@ -231,8 +231,7 @@ impl FirstVisitor<'_> {
         let origin = &self.crawl.origin;
         let mut available = BTreeMap::new();
         for (url, rule) in &seen.blocked {
-            let found = origin.recording.find_near(url, page)?;
-            let record = found.map(|id| origin.recording.record(id)).transpose()?;
+            let record = origin.recording.record_near(url, page)?;
             if origin.is_live() || record.is_some_and(|record| record.status() < Some(400)) {
                 available.insert(url.clone(), rule.clone());
             }

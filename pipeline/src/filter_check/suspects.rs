@@ -35,9 +35,7 @@ fn has_word_of(url: &Url, error: &str) -> bool {
 
 /// The script at `url`, or nothing if it has not been recorded.
 fn recorded_code(url: &Url, page: &Page, origin: &Origin) -> io::Result<Vec<u8>> {
-    let found = origin.recording.find_near(url, page)?;
-    let record = found.map(|id| origin.recording.record(id)).transpose()?;
-    match record.filter(is_readable) {
+    match origin.recording.record_near(url, page)?.filter(is_readable) {
         Some(record) => origin.store.get(record.payload),
         None => Ok(Vec::new()),
     }

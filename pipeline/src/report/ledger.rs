@@ -111,10 +111,13 @@ impl Ledger {
             let fetched_for = recording
                 .fetched_for(RecordId(at))?
                 .and_then(|url| by_url.get(&url).copied());
-            let mut named = recording
-                .referrer(RecordId(at))?
-                .into_iter()
-                .chain(record.url());
+            let is_site_open = fetched_for.is_none() && by_site.len() > 1;
+            let referrer = if is_site_open {
+                recording.referrer(RecordId(at))?
+            } else {
+                None
+            };
+            let mut named = referrer.into_iter().chain(record.url());
             let timeline = named
                 .find_map(|url| by_site.get(site_of(&url)))
                 .unwrap_or(&timeline);
