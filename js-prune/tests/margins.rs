@@ -242,3 +242,17 @@ fn a_call_that_ends_what_is_under_way_keeps_that_method_of_each_class_in_use() {
     let counts = ["ENDS", "OTHER"].map(|word| text.matches(word).count());
     assert_eq!(counts, [2, 0], "{text}");
 }
+
+#[test]
+fn a_use_of_a_property_keeps_its_accessors_though_many_values_have_that_name() {
+    let unused = String::from_iter(
+        (0..64).map(|at| format!("class U{at} {{ get began() {{ return @OTHER }} }}")),
+    );
+    let code = unused
+        + "class Base { ‹constructor() {}› get began() { return @USED } get ended() { return @OTHER } }
+        class Child extends Base { ‹age(is) { if (is) return this.began }› }
+        var plain = { set began(at) { this.at = @USED } };";
+    let text = pruned(&[sample("a.js", &code)], USUAL);
+    let counts = ["USED", "OTHER"].map(|word| text.matches(word).count());
+    assert_eq!(counts, [2, 0], "{text}");
+}

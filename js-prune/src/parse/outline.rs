@@ -121,6 +121,8 @@ pub(crate) enum Role {
     Variable,
     /// Makes it a method or a property.
     Member,
+    /// Makes it a getter or a setter, which the mere use of its property calls.
+    Accessor,
     /// Gives it to a call such as `.on()` or `.then()`, or to a property such as `onClick`.
     Handler,
     /// Gives it to `setTimeout` or `setInterval`.

@@ -12,7 +12,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 use crate::bundle::shapes::{as_export_list, factories_in_array, factories_in_object};
 use crate::parse::outline::{Goal, Outline, Place, Role, Usage};
 use crate::parse::references::{key_name, key_text, private_name, property_of, string_of};
-use crate::parse::roles::{place_of_branch, role_of_arguments, role_of_property};
+use crate::parse::roles::{place_of_branch, role_of_arguments, role_of_method, role_of_property};
 use crate::parse::scopes::Reference;
 use crate::parse::walk::Walk;
 
@@ -84,6 +84,8 @@ impl Walk {
         };
         self.unnamed(key);
         let (names, role) = named(key_text(key));
+        let is_accessor = role == Role::Member && !prop.is_method();
+        let role = if is_accessor { Role::Accessor } else { role };
         self.method(start, names, role, function);
     }
 }
@@ -175,11 +177,21 @@ impl Visit for Walk {
                 ClassMember::Method(method) => {
                     self.unnamed(&method.key);
                     let names = Vec::from_iter(key_name(&method.key));
-                    self.method(method.span.lo, names, Role::Member, &method.function);
+                    self.method(
+                        method.span.lo,
+                        names,
+                        role_of_method(method.kind),
+                        &method.function,
+                    );
                 }
                 ClassMember::PrivateMethod(method) => {
                     let names = vec![private_name(&method.key)];
-                    self.method(method.span.lo, names, Role::Member, &method.function);
+                    self.method(
+                        method.span.lo,
+                        names,
+                        role_of_method(method.kind),
+                        &method.function,
+                    );
                 }
                 ClassMember::ClassProp(field) => {
                     self.stored_as(key_name(&field.key), Role::Member, |walk| {

@@ -1,6 +1,6 @@
 //! Guesses from the code around a function or a statement how likely it is to run.
 
-use swc_ecma_ast::{Expr, Stmt};
+use swc_ecma_ast::{Expr, MethodKind, Stmt};
 
 use crate::parse::outline::{Place, Role};
 
@@ -16,6 +16,13 @@ pub(crate) fn role_of_property(name: Option<&str>) -> Role {
         Role::Handler
     } else {
         Role::Member
+    }
+}
+
+pub(crate) fn role_of_method(kind: MethodKind) -> Role {
+    match kind {
+        MethodKind::Method => Role::Member,
+        MethodKind::Getter | MethodKind::Setter => Role::Accessor,
     }
 }
 

@@ -51,7 +51,7 @@ impl Links {
     pub fn of_role(&self, role: Role) -> u32 {
         match role {
             Role::Variable => self.variable,
-            Role::Member => self.member,
+            Role::Member | Role::Accessor => self.member,
             Role::Handler | Role::Timer => self.handler,
             Role::Module => self.module,
             Role::Value => self.value,

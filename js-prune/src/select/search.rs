@@ -1,13 +1,13 @@
 //! Follows chains of names from the code that ran, for as long as the [`Margin`]'s reach lasts.
 //! This is Dijkstra's search, over functions and the meanings of names.
 
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashMap};
 
 use crate::parse::outline::{NameId, Place, Role, Usage};
 use crate::select::costs::Margin;
 use crate::select::graph::{FunctionId, Graph, MeaningId};
 use crate::select::reasons::Ground;
-use crate::select::usage::{Activity, Script, within};
+use crate::select::usage::{Activity, Script, classes_in_use, within};
 
 /// The length up to which a function costs nothing to keep.
 const SMALL_FUNCTION: usize = 128;
@@ -73,6 +73,7 @@ struct Search<'a> {
     graph: &'a Graph,
     functions: Vec<Vec<FunctionState>>,
     meanings: Vec<Option<Arrival>>,
+    accessors: &'a HashMap<MeaningId, Vec<FunctionId>>,
     queue: BinaryHeap<(u32, Node)>,
 }
 
@@ -88,6 +89,37 @@ fn initial_states(script: &Script) -> Vec<FunctionState> {
         }
     }
     states
+}
+
+/// The getters and setters that have not run, though their object exists or their class is in use.
+fn idle_accessors(
+    scripts: &[Script],
+    activities: &[Vec<Activity>],
+    graph: &Graph,
+) -> HashMap<MeaningId, Vec<FunctionId>> {
+    let mut found = HashMap::<_, Vec<_>>::new();
+    for (script, (Script { outline, .. }, activities)) in scripts.iter().zip(activities).enumerate()
+    {
+        let in_use = classes_in_use(outline, activities);
+        for (index, function) in outline.functions.iter().enumerate() {
+            if function.role == Role::Accessor
+                && !activities[index].has_run()
+                && function
+                    .parent
+                    .is_none_or(|parent| activities[parent].has_run())
+                && function.class.is_none_or(|class| in_use.contains(&class))
+            {
+                for name in &function.known_as {
+                    let meaning = graph.meaning_of(script, *name);
+                    found
+                        .entry(meaning)
+                        .or_default()
+                        .push(FunctionId { script, index });
+                }
+            }
+        }
+    }
+    found
 }
 
 /// For each function of each script, the best chain that reaches it. Those for which `is_root` holds,
@@ -106,6 +138,7 @@ pub(crate) fn search(
         graph: &graph,
         functions: scripts.iter().map(initial_states).collect(),
         meanings: vec![None; graph.meanings.len()],
+        accessors: &idle_accessors(scripts, activities, &graph),
         queue: BinaryHeap::new(),
     };
     (0..scripts.len()).for_each(|script| search.start_in(script, is_root));
@@ -207,8 +240,16 @@ impl Search<'_> {
             let next = link(ground, Some(site.name)).after(of_place + links.of_usage(site.usage));
             let meaning = self.graph.meaning_of(script, site.name);
             self.offer(Node::Meaning(meaning), next);
-            if !has_run && site.usage != Usage::Text {
+            if site.usage == Usage::Text {
+                continue;
+            }
+            if !has_run {
                 self.follow_in_class(code, meaning, next);
+            }
+            // To use a property is to call its accessor, however many plain values have that name.
+            let call = link(ground, Some(site.name)).after(of_place + links.call);
+            for &accessor in self.accessors.get(&meaning).into_iter().flatten() {
+                self.enter(accessor, call);
             }
         }
         let inner = match index {

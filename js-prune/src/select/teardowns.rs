@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use crate::parse::outline::{Function, Name, NameId, Outline, Usage};
-use crate::select::usage::{Activity, Script};
+use crate::select::usage::{Activity, Script, classes_in_use, that_ran};
 
 /// The words are model-labelled.
 const TEARDOWNS: [&str; 12] = [
@@ -30,14 +30,6 @@ fn teardown_of(outline: &Outline, name: NameId) -> Option<&'static str> {
     TEARDOWNS.into_iter().find(|word| word == text)
 }
 
-fn that_ran<'a>(
-    outline: &'a Outline,
-    activities: &'a [Activity],
-) -> impl Iterator<Item = &'a Function> {
-    let each = outline.functions.iter().zip(activities);
-    each.filter_map(|(function, activity)| activity.has_run().then_some(function))
-}
-
 /// For each function of each script, whether it is a teardown that code which ran may call. In a
 /// class of which nothing has run, there is nothing to end.
 pub(super) fn wanted_teardowns(scripts: &[Script], activities: &[Vec<Activity>]) -> Vec<Vec<bool>> {
@@ -49,8 +41,7 @@ pub(super) fn wanted_teardowns(scripts: &[Script], activities: &[Vec<Activity>])
         called.extend(calls.filter_map(|site| teardown_of(outline, site.name)));
     }
     let of_script = |(outline, activities): (&Outline, &Vec<Activity>)| {
-        let classes = that_ran(outline, activities).filter_map(|function| function.class);
-        let in_use = HashSet::<_>::from_iter(classes);
+        let in_use = classes_in_use(outline, activities);
         let is_wanted = |function: &Function| {
             let mut words = function.known_as.iter();
             function.class.is_none_or(|class| in_use.contains(&class))

@@ -1,5 +1,7 @@
 //! Ties a script's coverage to the functions of its outline.
 
+use std::collections::HashSet;
+
 use crate::coverage::{Coverage, Span};
 use crate::parse::outline::{Function, Locator, Outline};
 use crate::parse::parser::Refusal;
@@ -54,6 +56,21 @@ pub(crate) fn activities(outline: &Outline, coverage: &Coverage) -> Result<Vec<A
         }
     }
     Ok(all)
+}
+
+pub(crate) fn that_ran<'a>(
+    outline: &'a Outline,
+    activities: &'a [Activity],
+) -> impl Iterator<Item = &'a Function> {
+    let each = outline.functions.iter().zip(activities);
+    each.filter_map(|(function, activity)| activity.has_run().then_some(function))
+}
+
+/// The classes of which a member has run.
+pub(crate) fn classes_in_use(outline: &Outline, activities: &[Activity]) -> HashSet<u32> {
+    that_ran(outline, activities)
+        .filter_map(|function| function.class)
+        .collect()
 }
 
 /// The functions whose bodies lie in `span`, outermost first.
